@@ -1,0 +1,33 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(srcdir)/core/include -I$(srcdir)/plugins -D_GNU_SOURCE
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	$(WERROR_CFLAGS) $(FLOAT_CFLAGS) -fvisibility=hidden
+
+# What a family's Makefile.inc builds on. FAMILY.avx2.so and FAMILY.avx512.so are the same sources
+# again, and the host picks a file after checking the CPU.
+plugindir = $(pkglibdir)/plugins
+plugin_LTLIBRARIES =
+MODULE_LDFLAGS = -module -avoid-version -shared -lm
+MODULE_AVX2_CFLAGS = $(AM_CFLAGS) $(AVX2_CFLAGS)
+MODULE_AVX512_CFLAGS = $(AM_CFLAGS) $(AVX512_CFLAGS)
+
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+CLEANFILES =
+# Whole folders, so that no header, test or picture can be forgotten.
+EXTRA_DIST = LICENSE core plugins graphs docs tests
+
+include core/Makefile.inc
+include plugins/noise/Makefile.inc
+include plugins/landforms/Makefile.inc
+include plugins/surface/Makefile.inc
+include plugins/preview/Makefile.inc
+include plugins/filters/Makefile.inc
+include plugins/erosion/Makefile.inc
+include plugins/rivers/Makefile.inc
+include plugins/hexagons/Makefile.inc
+include plugins/mesh/Makefile.inc
+include plugins/files/Makefile.inc
+include tests/Makefile.inc

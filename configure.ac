@@ -1,0 +1,47 @@
+AC_PREREQ([2.69])
+AC_INIT([orograph], [1.0.0])
+AC_CONFIG_SRCDIR([core/include/orograph/plugin.h])
+AC_CONFIG_AUX_DIR([aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar serial-tests -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-O3 -g}"
+AC_PROG_CC
+AC_PROG_LN_S
+AM_PROG_AR
+LT_INIT([disable-static dlopen])
+PKG_INSTALLDIR
+
+AC_SEARCH_LIBS([dlopen], [dl])
+PKG_CHECK_MODULES([XML], [libxml-2.0])
+PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
+PKG_CHECK_MODULES([PNG], [libpng])
+PKG_CHECK_MODULES([ZLIB], [zlib])
+
+dnl ORO_OPTIONAL(NAME, pkg-config module, what is lost without it)
+AC_DEFUN([ORO_OPTIONAL], [
+  PKG_CHECK_MODULES([$1], [$2], [have_$1=yes], [have_$1=no; AC_MSG_WARN([no $2: $3])])
+  AM_CONDITIONAL([HAVE_$1], [test "$have_$1" = yes])
+])
+ORO_OPTIONAL([ISAL], [libisal], [PNG files are written more slowly])
+ORO_OPTIONAL([TIFF], [libtiff-4], [GeoTIFF is left out])
+ORO_OPTIONAL([EXR], [OpenEXR >= 3.1], [EXR is left out])
+ORO_OPTIONAL([CUNIT], [cunit], [the unit tests cannot run])
+
+dnl These keep every compiler and CPU to the same rounding. Plugins get them from orograph.pc.
+AC_SUBST([FLOAT_CFLAGS], ["-ffp-contract=off -fno-math-errno -fno-trapping-math"])
+AC_SUBST([AVX2_CFLAGS], ["-mavx2"])
+AC_SUBST([AVX512_CFLAGS], ["-mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512"])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+AM_CONDITIONAL([CROSS], [test "$cross_compiling" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
+
+dnl The first Python on PATH is often a private one, without the system's packages.
+AC_ARG_VAR([PYTHON], [the Python, with pytest and NumPy, that runs the tests])
+AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,1 @@
+pkginclude_HEADERS = core/include/orograph/plugin.h

@@ -1,0 +1,62 @@
+/* File formats, which nodes such as read and write reach through the host.
+ * Include <orograph/plugin.h>. A codec gets the calling node, and with it every host service. */
+#ifndef OROGRAPH_CODEC_H
+#define OROGRAPH_CODEC_H
+
+#include <orograph/node.h>
+
+/* An open file. The host owns it. */
+typedef struct oro_stream oro_stream;
+
+/* The contents of one file to write. It lasts for the call. */
+typedef struct oro_dataset {
+    uint32_t size;
+    uint32_t type;            /* one of the type bits that the codec writes */
+    uint32_t kind;            /* rasters: ORO_KIND_... */
+    int32_t channels;         /* rasters: at least 1 */
+    const char *const *names; /* layers: the name of each channel */
+    oro_grid grid;            /* of this file's samples; for geometry, of the map that it lies on */
+    const oro_georef *georef; /* or NULL */
+    double low, high;         /* what 0 and full scale stand for, if the codec needs a range */
+    const void *geometry;     /* an oro_mesh, oro_paths, oro_points or oro_cells, by type */
+    /* Rasters: gives a rectangle of `grid`, as oro_read does. Any thread may call it. */
+    oro_view (*read)(const struct oro_dataset *self, oro_node *node, oro_rect rect);
+    void *context; /* belongs to `read` */
+} oro_dataset;
+
+/* A file being read. The node fills in what the graph says, and the codec what the file says. */
+typedef struct oro_source {
+    uint32_t size;
+    uint32_t type;               /* node: the type bit that it wants */
+    const char *path;            /* node: the file's name, for messages and neighbors */
+    oro_stream *stream;          /* node: the open file */
+    int64_t width, height;       /* probe: samples; for a headerless file the node's, or 0 */
+    double spacing_x, spacing_y; /* probe: meters between samples, or 0 if the file does not say */
+    const oro_georef *georef;    /* probe: with sample (0, 0) as world zero, or NULL */
+    void *state;                 /* the codec's own, from oro_alloc */
+    const void *geometry;        /* load: the result, if type is not a raster */
+} oro_source;
+
+/* Bits of oro_codec.flags. */
+enum { ORO_CODEC_NEEDS_RANGE = 1 /* stores heights as fractions of low..high */ };
+
+/* One file format. Constant, and alive as long as its module. */
+typedef struct oro_codec {
+    uint32_t size;
+    const char *name;       /* such as "PNG"; unique among codecs */
+    const char *extensions; /* lower case, without dots, separated by spaces */
+    const char *signatures; /* how its files start, in hexadecimal, separated by spaces; or NULL */
+    uint32_t reads, writes; /* type bits */
+    uint32_t flags;         /* ORO_CODEC_... */
+    /* Called from prepare: reads no more than the header, and checks it against the file's size. */
+    void (*probe)(oro_node *node, oro_source *source);
+    /* Called once from build, after probe: decodes the file or readies it for `region`. */
+    void (*load)(oro_node *node, oro_source *source);
+    /* Rasters: fills `into` with a rectangle within the file, NaN at voids. On any thread. */
+    void (*region)(oro_node *node, const oro_source *source, oro_rect rect, const oro_view *into);
+    /* Called from build, perhaps for several files at once: writes all of `data`. */
+    void (*write)(oro_node *node, const oro_dataset *data, oro_stream *stream);
+    const char *doc; /* a sentence or two of help */
+} oro_codec;
+
+#endif
