@@ -8,9 +8,9 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wm
 # again, and the host picks a file after checking the CPU.
 plugindir = $(pkglibdir)/plugins
 plugin_LTLIBRARIES =
-MODULE_LDFLAGS = -module -avoid-version -shared -lm
-MODULE_AVX2_CFLAGS = $(AM_CFLAGS) $(AVX2_CFLAGS)
-MODULE_AVX512_CFLAGS = $(AM_CFLAGS) $(AVX512_CFLAGS)
+AS_MODULE = -module -avoid-version -shared -lm
+FOR_AVX2 = $(AM_CFLAGS) $(AVX2_CFLAGS)
+FOR_AVX512 = $(AM_CFLAGS) $(AVX512_CFLAGS)
 
 bin_PROGRAMS =
 check_PROGRAMS =
