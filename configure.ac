@@ -1,7 +1,7 @@
 AC_PREREQ([2.69])
 AC_INIT([orograph], [1.0.0])
 AC_CONFIG_SRCDIR([core/include/orograph/plugin.h])
-AC_CONFIG_AUX_DIR([aux])
+AC_CONFIG_AUX_DIR([autotools])
 AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar serial-tests -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
