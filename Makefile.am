@@ -29,5 +29,6 @@ include plugins/erosion/Makefile.inc
 include plugins/rivers/Makefile.inc
 include plugins/hexagons/Makefile.inc
 include plugins/mesh/Makefile.inc
+include plugins/vector/Makefile.inc
 include plugins/files/Makefile.inc
 include tests/Makefile.inc

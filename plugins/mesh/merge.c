@@ -1,0 +1,338 @@
+/* Joins meshes, paths or points into one. */
+#include "common/field.h"
+#include "mesh/mesh.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum { INPUTS = 4, MERGEABLE = ORO_MESH | ORO_PATHS | ORO_POINTS };
+
+/* The fields of one input, and where its entries go. */
+typedef struct {
+    const oro_field *fields;
+    int32_t field_count;
+    int64_t first, count;
+} share;
+
+typedef struct {
+    int32_t count;
+    const void *inputs[INPUTS];
+    share shares[INPUTS];
+    int64_t total; /* vertices or points */
+} merge;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("a", MERGEABLE, .doc = "A mesh, paths or points."),
+    ORO_INPUT("b", MERGEABLE, .doc = "More of the same type."),
+    ORO_INPUT("c", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
+    ORO_INPUT("d", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
+    ORO_OUTPUT("merged", MERGEABLE,
+               .doc = "All of them, in order. An attribute that an input lacks is 0 or empty."),
+};
+
+static const char *type_name(uint32_t type)
+{
+    return type == ORO_MESH ? "a mesh" : type == ORO_PATHS ? "paths" : "points";
+}
+
+static bool same_count(int32_t a, int32_t b)
+{
+    return a == b || (a <= 1 && b <= 1);
+}
+
+static void prepare(void *self, oro_node *node)
+{
+    (void)self;
+    const oro_port *a = node->in[0];
+    oro_port *out = node->out[0];
+    for (int32_t i = 1; i < INPUTS; i++) {
+        const oro_port *in = node->in[i];
+        if (!in->type)
+            continue;
+        if (in->type != a->type)
+            oro_fail(node, "\"a\" gives %s, but \"%s\" gives %s; merge things of one type",
+                     type_name(a->type), attrs[i].name, type_name(in->type));
+        if (!same_count(in->tile_columns, a->tile_columns) ||
+            !same_count(in->tile_rows, a->tile_rows) || !same_count(in->levels, a->levels))
+            oro_fail(node,
+                     "\"a\" and \"%s\" differ in their tiles or levels of detail; write each to "
+                     "files of its own",
+                     attrs[i].name);
+        if (!out->georef)
+            out->georef = in->georef;
+    }
+    out->tile_columns = a->tile_columns;
+    out->tile_rows = a->tile_rows;
+    out->levels = a->levels;
+}
+
+static void copy_into(void *array, int64_t first, const void *items, int64_t count, size_t size)
+{
+    if (items && count > 0)
+        memcpy((char *)array + (size_t)first * size, items, (size_t)count * size);
+}
+
+static oro_field *find_field(oro_field *fields, int32_t count, const char *name)
+{
+    for (int32_t i = 0; i < count; i++)
+        if (strcmp(fields[i].name, name) == 0)
+            return &fields[i];
+    return NULL;
+}
+
+/* Lists each name once, without values. Returns how many there are. */
+static int32_t unite_fields(const merge *m, oro_node *node, oro_field *united)
+{
+    int32_t count = 0;
+    for (const share *s = m->shares; s < m->shares + m->count; s++) {
+        for (int32_t f = 0; f < s->field_count; f++) {
+            const oro_field *field = &s->fields[f];
+            oro_field *known = find_field(united, count, field->name);
+            if (!known)
+                united[count++] = *field;
+            else if (known->components != field->components ||
+                     (known->type == ORO_FIELD_TEXT) != (field->type == ORO_FIELD_TEXT))
+                oro_fail(
+                    node,
+                    "the inputs hold different kinds of value under \"%s\"; rename one of them",
+                    field->name);
+            else if (known->type != field->type)
+                known->type = ORO_FIELD_DOUBLE;
+        }
+    }
+    return count;
+}
+
+static void copy_field(const oro_field *into, void *values, const share *s)
+{
+    const oro_field *from = NULL;
+    for (int32_t f = 0; f < s->field_count; f++)
+        if (strcmp(s->fields[f].name, into->name) == 0)
+            from = &s->fields[f];
+    const int64_t first = s->first * into->components;
+    for (int64_t i = 0; i < s->count * into->components; i++) {
+        if (into->type == ORO_FIELD_TEXT)
+            ((const char **)values)[first + i] = from ? field_text(from, i) : "";
+        else if (into->type == ORO_FIELD_FLOAT)
+            ((float *)values)[first + i] = from ? (float)field_number(from, i) : 0;
+        else
+            ((double *)values)[first + i] = from ? field_number(from, i) : 0;
+    }
+}
+
+static const oro_field *merge_fields(const merge *m, oro_node *node, int32_t *count)
+{
+    int64_t most = 0;
+    for (int32_t i = 0; i < m->count; i++)
+        most += m->shares[i].field_count;
+    oro_field *fields = oro_alloc(node, most, sizeof *fields);
+    *count = unite_fields(m, node, fields);
+    for (oro_field *field = fields; field < fields + *count; field++) {
+        const size_t size = field->type == ORO_FIELD_FLOAT ? sizeof(float) : sizeof(double);
+        void *values = oro_alloc(node, m->total * field->components, size);
+        for (int32_t i = 0; i < m->count; i++)
+            copy_field(field, values, &m->shares[i]);
+        field->values = values;
+    }
+    return fields;
+}
+
+static const oro_points *merge_points(const merge *m, oro_node *node)
+{
+    oro_point *places = oro_alloc(node, m->total, sizeof *places);
+    for (int32_t i = 0; i < m->count; i++) {
+        const oro_points *in = m->inputs[i];
+        copy_into(places, m->shares[i].first, in->points, in->count, sizeof *places);
+    }
+    oro_points *out = oro_alloc(node, 1, sizeof *out);
+    *out = (oro_points){.size = sizeof *out, .count = m->total, .points = places};
+    out->fields = merge_fields(m, node, &out->field_count);
+    return out;
+}
+
+static const oro_paths *merge_paths(const merge *m, oro_node *node)
+{
+    int64_t count = 0;
+    for (int32_t i = 0; i < m->count; i++)
+        count += ((const oro_paths *)m->inputs[i])->count;
+    int64_t *starts = oro_alloc(node, count + 1, sizeof *starts);
+    uint32_t *flags = oro_alloc(node, count, sizeof *flags);
+    oro_point *places = oro_alloc(node, m->total, sizeof *places);
+    double *widths = oro_alloc(node, m->total, sizeof *widths);
+
+    oro_paths *out = oro_alloc(node, 1, sizeof *out);
+    *out = (oro_paths){
+        .size = sizeof *out, .starts = starts, .points = places, .widths = widths, .flags = flags};
+    for (int32_t i = 0; i < m->count; i++) {
+        const oro_paths *in = m->inputs[i];
+        const share *s = &m->shares[i];
+        copy_into(places, s->first, in->points, s->count, sizeof *places);
+        copy_into(widths, s->first, in->widths, s->count, sizeof *widths);
+        copy_into(flags, out->count, in->flags, in->count, sizeof *flags);
+        for (int64_t p = 0; p < in->count; p++)
+            starts[++out->count] = s->first + in->starts[p + 1];
+    }
+    out->fields = merge_fields(m, node, &out->field_count);
+    return out;
+}
+
+/* The index of a material, which is added unless one of that name and look is there. */
+static int32_t adopt_material(oro_material *materials, int32_t *count, const oro_material *wanted)
+{
+    for (int32_t i = 0; i < *count; i++) {
+        const oro_material *known = &materials[i];
+        if (strcmp(known->name, wanted->name) == 0 && known->color.r == wanted->color.r &&
+            known->color.g == wanted->color.g && known->color.b == wanted->color.b &&
+            known->color.a == wanted->color.a && known->roughness == wanted->roughness &&
+            known->metalness == wanted->metalness)
+            return i;
+    }
+    materials[*count] = *wanted;
+    return (*count)++;
+}
+
+static void merge_triangles(const merge *m, oro_node *node, oro_mesh *out)
+{
+    int64_t triangle_count = 0, part_count = 0, material_count = 0;
+    for (int32_t i = 0; i < m->count; i++) {
+        const oro_mesh *in = m->inputs[i];
+        triangle_count += in->triangle_count;
+        part_count += in->part_count + 1;
+        material_count += in->material_count;
+    }
+    uint32_t *indices = oro_alloc(node, 3 * triangle_count, sizeof *indices);
+    oro_part *parts = oro_alloc(node, part_count, sizeof *parts);
+    oro_material *materials = oro_alloc(node, material_count, sizeof *materials);
+    for (int32_t i = 0; i < m->count; i++) {
+        const oro_mesh *in = m->inputs[i];
+        const part_list own = list_parts(node, in);
+        for (int32_t p = 0; p < own.count; p++) {
+            oro_part part = own.items[p];
+            part.first += out->triangle_count;
+            if (part.material >= 0)
+                part.material =
+                    adopt_material(materials, &out->material_count, &in->materials[part.material]);
+            parts[out->part_count++] = part;
+        }
+        for (int64_t k = 0; k < 3 * in->triangle_count; k++)
+            indices[3 * out->triangle_count + k] = in->indices[k] + (uint32_t)m->shares[i].first;
+        out->triangle_count += in->triangle_count;
+    }
+    out->indices = indices;
+    out->parts = parts;
+    out->materials = materials;
+}
+
+static void move_positions(const oro_mesh *in, oro_point origin, float *positions)
+{
+    const double shift[3] = {in->origin.x - origin.x, in->origin.z - origin.z,
+                             in->origin.y - origin.y};
+    for (int64_t v = 0; v < in->vertex_count; v++)
+        for (int32_t axis = 0; axis < 3; axis++)
+            positions[3 * v + axis] = (float)(in->positions[3 * v + axis] + shift[axis]);
+}
+
+static void fill_normals(const oro_mesh *in, float *normals)
+{
+    copy_into(normals, 0, in->normals, 3 * in->vertex_count, sizeof *normals);
+    if (in->normals || in->triangle_count == 0)
+        return;
+    for (int64_t v = 0; v < in->vertex_count; v++)
+        normals[3 * v + 1] = 1;
+    smooth_normals(in->positions, in->indices, in->triangle_count, normals);
+}
+
+/* What one input has, all get: normals from their faces, UVs of 0, and white, which tints nothing.
+ */
+static void merge_vertices(const merge *m, oro_node *node, oro_mesh *out)
+{
+    float *positions = oro_alloc(node, 3 * m->total, sizeof *positions);
+    float *normals = NULL, *uvs = NULL;
+    oro_color *colors = NULL;
+    for (int32_t i = m->count - 1; i >= 0; i--) {
+        const oro_mesh *in = m->inputs[i];
+        if (in->vertex_count > 0)
+            out->origin = in->origin;
+        if (in->normals && !normals)
+            normals = oro_alloc(node, 3 * m->total, sizeof *normals);
+        if (in->uvs && !uvs)
+            uvs = oro_alloc(node, 2 * m->total, sizeof *uvs);
+        if (in->colors && !colors)
+            colors = oro_alloc(node, m->total, sizeof *colors);
+    }
+    for (int32_t i = 0; i < m->count; i++) {
+        const oro_mesh *in = m->inputs[i];
+        const int64_t first = m->shares[i].first;
+        move_positions(in, out->origin, positions + 3 * first);
+        if (normals)
+            fill_normals(in, normals + 3 * first);
+        if (uvs)
+            copy_into(uvs, 2 * first, in->uvs, 2 * in->vertex_count, sizeof *uvs);
+        for (int64_t v = 0; colors && v < in->vertex_count; v++)
+            colors[first + v] = in->colors ? in->colors[v] : (oro_color){1, 1, 1, 1};
+    }
+    out->positions = positions;
+    out->normals = normals;
+    out->uvs = uvs;
+    out->colors = colors;
+}
+
+static const oro_mesh *merge_meshes(const merge *m, oro_node *node)
+{
+    if (m->total > UINT32_MAX)
+        oro_fail(node,
+                 "%" PRId64 " vertices are over the limit of 2^32 - 1 for a mesh; use max-error",
+                 m->total);
+    oro_mesh *out = oro_alloc(node, 1, sizeof *out);
+    *out = (oro_mesh){.size = sizeof *out, .vertex_count = m->total};
+    merge_vertices(m, node, out);
+    merge_triangles(m, node, out);
+    out->fields = merge_fields(m, node, &out->field_count);
+    return out;
+}
+
+static share share_of(const oro_port *port, int64_t first)
+{
+    if (port->type == ORO_MESH) {
+        const oro_mesh *mesh = port->geometry;
+        return (share){mesh->fields, mesh->field_count, first, mesh->vertex_count};
+    }
+    if (port->type == ORO_PATHS) {
+        const oro_paths *paths = port->geometry;
+        return (share){paths->fields, paths->field_count, first,
+                       paths->count ? paths->starts[paths->count] : 0};
+    }
+    const oro_points *points = port->geometry;
+    return (share){points->fields, points->field_count, first, points->count};
+}
+
+static void build(void *self, oro_node *node)
+{
+    merge *m = self;
+    for (int32_t i = 0; i < INPUTS; i++) {
+        if (!node->in[i]->type)
+            continue;
+        m->inputs[m->count] = node->in[i]->geometry;
+        m->shares[m->count] = share_of(node->in[i], m->total);
+        m->total += m->shares[m->count++].count;
+    }
+    oro_port *out = node->out[0];
+    if (out->type == ORO_MESH)
+        out->geometry = merge_meshes(m, node);
+    else if (out->type == ORO_PATHS)
+        out->geometry = merge_paths(m, node);
+    else
+        out->geometry = merge_points(m, node);
+}
+
+const oro_node_type merge_node = ORO_NODE(
+    merge, attrs, .name = "merge", .prepare = prepare, .build = build,
+    .doc = "Joins meshes, paths or points into one. Meshes keep their materials, so that ground "
+           "and water can share a file.",
+    .example = "<perlin id=\"hills\"/>\n"
+               "<lakes id=\"lakes\" in=\"hills\"/>\n"
+               "<triangulate id=\"ground\" in=\"lakes\" max-error=\"4\"/>\n"
+               "<merge id=\"scene\" a=\"ground\" b=\"lakes.water\"/>\n"
+               "<write in=\"scene\" file=\"example.glb\"/>\n"
+               "<preview in=\"lakes\" water=\"lakes.water\" file=\"example.png\"/>");

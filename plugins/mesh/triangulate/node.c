@@ -1,0 +1,122 @@
+/* Turns a heightmap into a mesh. */
+#include "mesh/triangulate/triangulate.h"
+
+#include <inttypes.h>
+
+enum { MOST_LEVELS = 16, MOST_PARTS = 1000000 };
+
+typedef struct {
+    int32_t diagonal, tile, levels;
+    double max_error, coarsening;
+    terrain map;
+} triangulate;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .halo = 1, .doc = "The ground."),
+    ORO_INPUT("colors", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "Vertex colors: red, green, blue and perhaps alpha; or weights, which mix the "
+                     "colors of their layers."),
+    ORO_INPUT("weights", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "Layers that each vertex carries as named attributes."),
+    ORO_OUTPUT("mesh", ORO_MESH, .doc = "Triangles with normals, and UVs that span the map."),
+    ORO_CHOICE(triangulate, diagonal, "highest-sum",
+               "highest-sum highest-vertex fixed flipped alternate",
+               .doc = "How each cell of a full mesh is split: along the ends with the larger sum "
+                      "of heights, which keeps ridges whole; through the highest corner; from "
+                      "north-west to south-east; the other way; or both ways, as a checkerboard."),
+    ORO_DOUBLE(triangulate, max_error, NULL, .min = "0", .unit = "m",
+               .doc = "Makes an adaptive mesh, which is no further than this above or below any "
+                      "sample. Without it every sample is a vertex."),
+    ORO_INT(triangulate, tile, NULL, .min = "2", .max = "16777216", .unit = "samples",
+            .doc = "Cuts the mesh into square tiles of this side, which share their edges."),
+    ORO_INT(triangulate, levels, "1", .min = "1", .max = "16",
+            .doc = "Levels of detail of an adaptive mesh. Any two meet without cracks."),
+    ORO_DOUBLE(triangulate, coarsening, "2", .above = "1", .max = "100",
+               .doc = "How many times larger the error of each further level is."),
+};
+
+static void check_colors(oro_node *node)
+{
+    const oro_port *colors = node->in[IN_COLORS];
+    if (!colors->type || (colors->kind == ORO_KIND_WEIGHTS && colors->colors))
+        return;
+    if (colors->channels != 3 && colors->channels != 4)
+        oro_fail(node,
+                 "\"colors\" needs 3 or 4 channels, but has %" PRId32
+                 "; make them with colorize, or connect these layers to \"weights\"",
+                 colors->channels);
+}
+
+static uint64_t memory_needed(const triangulate *t, const oro_node *node)
+{
+    const oro_port *weights = node->in[IN_WEIGHTS];
+    uint64_t per_sample = sizeof(float) + 2;
+    if (!oro_given(t->max_error)) {
+        per_sample += 8 * sizeof(float) + 6 * sizeof(uint32_t);
+        per_sample += node->in[IN_COLORS]->type ? sizeof(oro_color) : 0;
+        per_sample += weights->type ? (uint64_t)weights->channels * sizeof(float) : 0;
+    }
+    return per_sample * (uint64_t)(node->grid.width * node->grid.height);
+}
+
+static void prepare(void *self, oro_node *node)
+{
+    triangulate *t = self;
+    const oro_grid *grid = &node->grid;
+    check_colors(node);
+    if (t->levels > 1 && !oro_given(t->max_error))
+        oro_fail(node, "\"levels\" needs \"max-error\", the error of the finest level in meters");
+    if (grid->width * grid->height > UINT32_MAX)
+        oro_fail(node,
+                 "%" PRId64 " by %" PRId64 " samples are over the limit of 2^32 - 1 for a mesh; "
+                 "crop or resample the map first",
+                 grid->width, grid->height);
+
+    const int32_t cells = t->tile == ORO_ABSENT ? 1 << 24 : t->tile - 1;
+    const int64_t columns = (grid->width - 2) / cells + 1, rows = (grid->height - 2) / cells + 1;
+    if (columns * rows * t->levels > MOST_PARTS)
+        oro_fail(node, "%" PRId64 " tiles and levels are over the limit of %d; raise \"tile\"",
+                 columns * rows * t->levels, MOST_PARTS);
+    t->map = (terrain){.tile_cells = cells,
+                       .columns = (int32_t)columns,
+                       .rows = (int32_t)rows,
+                       .levels = t->levels};
+    node->out[0]->tile_columns = t->tile == ORO_ABSENT ? 0 : t->map.columns;
+    node->out[0]->tile_rows = t->tile == ORO_ABSENT ? 0 : t->map.rows;
+    node->out[0]->levels = t->levels > 1 ? t->levels : 0;
+    node->memory = memory_needed(t, node);
+}
+
+static network choose_triangles(const triangulate *t, oro_node *node)
+{
+    if (!oro_given(t->max_error))
+        return regular_network(node, &t->map, t->diagonal);
+    double max_errors[MOST_LEVELS] = {t->max_error};
+    for (int32_t level = 1; level < t->levels; level++)
+        max_errors[level] = max_errors[level - 1] * t->coarsening;
+    return adaptive_network(node, &t->map, max_errors);
+}
+
+static void build(void *self, oro_node *node)
+{
+    triangulate *t = self;
+    const oro_rect with_halo = {-1, -1, (int32_t)node->grid.width + 2,
+                                (int32_t)node->grid.height + 2};
+    t->map.grid = node->grid;
+    t->map.heights = oro_read(node, IN_HEIGHTS, with_halo);
+    t->map.heights.data += t->map.heights.stride + 1;
+
+    const network net = choose_triangles(t, node);
+    node->out[0]->geometry = dress_network(node, &t->map, &net);
+    oro_release(node, net.samples);
+    oro_release(node, net.row_starts);
+}
+
+const oro_node_type triangulate_node = ORO_NODE(
+    triangulate, attrs, .name = "triangulate", .prepare = prepare, .build = build,
+    .doc = "Turns a heightmap into a mesh. The mesh is full or adaptive, and may come in tiles and "
+           "levels of detail.",
+    .example = "<perlin id=\"hills\"/>\n"
+               "<triangulate id=\"mesh\" in=\"hills\" max-error=\"4\"/>\n"
+               "<write in=\"mesh\" file=\"example.glb\"/>\n"
+               "<preview in=\"hills\" file=\"example.png\"/>");
