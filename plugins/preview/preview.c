@@ -1,0 +1,218 @@
+/* A lit picture of the terrain, as a map or in perspective. */
+#include "preview.h"
+
+enum { LARGEST_SIDE = 16385, LARGEST_USUAL_CELLS = 2048, PLANES_AT_ONCE = 8 };
+
+static const oro_attr overlay_attrs[] = {
+    ORO_CHILD_INPUT(overlay, in, ORO_HEIGHTMAP | ORO_GEOMETRY,
+                    .doc = "Paths, points, cells, a mask or a water mesh."),
+    ORO_COLOR(overlay, color, NULL,
+              .doc = "Its color. A mask or a river without one is water, and so is any mesh."),
+    ORO_FLOAT(overlay, width, NULL, .min = "0.5", .max = "50", .unit = "pixels",
+              .doc =
+                  "Of lines and dots, on a map up to 1200 pixels across. By default a path's own."),
+};
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("weights", ORO_LAYERS, .flags = ORO_OPTIONAL,
+              .doc = "Layers, each shown in its own color or in one that suits its name."),
+    ORO_INPUT("colors", ORO_LAYERS, .flags = ORO_OPTIONAL,
+              .doc = "The ground's color. Where it is translucent, weights or palette show."),
+    ORO_INPUT("water", ORO_HEIGHTMAP | ORO_MESH, .flags = ORO_OPTIONAL,
+              .doc = "Rivers and lakes, as a mask or a mesh."),
+    ORO_INPUT("paths", ORO_PATHS, .flags = ORO_OPTIONAL, .doc = "Rivers, roads and outlines."),
+    ORO_INPUT("points", ORO_POINTS, .flags = ORO_OPTIONAL, .doc = "Places to mark with dots."),
+    ORO_TEXT(preview, file, NULL, .flags = ORO_REQUIRED, .doc = "The picture, such as map.png."),
+    ORO_CHOICE(preview, view, "map", "map oblique",
+               .doc = "From straight above, or as a block of ground in perspective."),
+    ORO_INT(preview, width, NULL, .min = "2", .max = "16385", .unit = "pixels",
+            .doc = "Of the picture. By default a map has a pixel a sample, enlarged if it is small "
+                   "and reduced if it is over 2049, and an oblique view is at most 1600 wide."),
+    ORO_INT(preview, height, NULL, .min = "2", .max = "16385", .unit = "pixels",
+            .doc = "Of an oblique picture. By default 9/16 of its width."),
+    ORO_CHOICE(preview, palette, "natural", PALETTE_NAMES,
+               .doc = "Colors by height, and the light to go with them: moon has no air."),
+    ORO_BOOL(preview, sea, NULL,
+             .doc =
+                 "Whether to show a sea. By default it is shown if sea-level is given, or if "
+                 "there is land, the map's edge dips below 0 and the palette is not desert, moon "
+                 "or gray."),
+    ORO_DOUBLE(preview, sea_level, NULL, .min = "-1e12", .max = "1e12", .unit = "m",
+               .doc = "The height of the sea; 0 if absent."),
+    ORO_FLOAT(preview, exaggeration, "1", .min = "0.001", .max = "10000", .doc = "Scales heights."),
+    ORO_FLOAT(preview, sun, NULL, .min = "-360", .max = "360", .unit = "degrees",
+              .doc = "Where the sun is, clockwise from north. By default north-west on a map, and "
+                     "to the left in an oblique view."),
+    ORO_FLOAT(preview, sun_height, "32", .min = "1", .max = "90", .unit = "degrees",
+              .doc = "The sun's angle above the horizon."),
+    ORO_FLOAT(preview, shadows, "1", .min = "0", .max = "1", .doc = "Darkness of cast shadows."),
+    ORO_FLOAT(preview, occlusion, "1", .min = "0", .max = "10",
+              .doc = "How much hollows are darkened, for seeing less of the sky."),
+    ORO_FLOAT(preview, grain, "0", .min = "0", .max = "1",
+              .doc = "A fine texture on the ground, for detail that the heights lack."),
+    ORO_BOOL(preview, scale_bar, NULL,
+             .doc = "Whether to draw one; by default only on a map. In an oblique view it is true "
+                    "across the middle. Pictures under 160 pixels wide have none."),
+    ORO_FLOAT(preview, heading, "30", .min = "-360", .max = "360", .unit = "degrees",
+              .doc = "Oblique: the direction of view, clockwise from north."),
+    ORO_FLOAT(preview, tilt, "30", .min = "5", .max = "90", .unit = "degrees",
+              .doc = "Oblique: how steeply the view looks down."),
+    ORO_FLOAT(preview, zoom, "1", .min = "0.1", .max = "100",
+              .doc = "Oblique: at 1 the whole block fits the picture."),
+    ORO_NUMBERS(preview, focus, NULL, .min_count = 2, .max_count = 2, .min = "-1e12", .max = "1e12",
+                .unit = "m", .doc = "Oblique: the x and y of the place to put in the middle."),
+    ORO_COLOR(preview, background, "#1f252d", .doc = "Oblique: the color around the block."),
+    ORO_CHILDREN(preview, overlay, overlay, overlay_attrs, .doc = "Something more to draw."),
+};
+
+/* Cells along the longer side, near to `wanted`, by a whole factor so that no moire appears. */
+static double fitting_cells(double cells, double wanted)
+{
+    return cells > wanted ? ceil(cells / ceil(cells / wanted)) : cells * floor(wanted / cells);
+}
+
+/* Cells along the scene's longer side. */
+static double scene_cells(const preview *p, const oro_grid *map)
+{
+    const double across = (double)(map->width - 1),
+                 cells = oro_max(across, (double)(map->height - 1));
+    if (p->view == VIEW_OBLIQUE)
+        return fitting_cells(cells,
+                             oro_clamp(1.3 * p->width * p->zoom, 16, oro_max(3072, p->width)));
+    if (p->width != ORO_ABSENT)
+        return (p->width - 1) * cells / across;
+    return fitting_cells(cells,
+                         cells > 1024 ? LARGEST_USUAL_CELLS : oro_clamp(4 * cells, 256, 1024));
+}
+
+static oro_grid scene_grid(const preview *p, oro_node *node)
+{
+    const oro_grid *map = &node->grid;
+    const double across = (double)(map->width - 1), down = (double)(map->height - 1);
+    const double ratio = oro_max(across, down) / scene_cells(p, map);
+    if (down / ratio > LARGEST_SIDE)
+        oro_fail(node,
+                 "the picture would be %.0f pixels high, and the limit is %d; lower \"width\"",
+                 down / ratio + 1, LARGEST_SIDE);
+    return (oro_grid){.width = (int64_t)oro_max(across / ratio + 1.5, 2),
+                      .height = (int64_t)oro_max(down / ratio + 1.5, 2),
+                      .spacing = map->spacing * ratio,
+                      .origin_x = map->origin_x,
+                      .origin_y = map->origin_y};
+}
+
+static void fill_in_defaults(preview *p, const oro_grid *map)
+{
+    const int is_map = p->view == VIEW_MAP;
+    if (!oro_given(p->sun))
+        p->sun = is_map ? 315 : p->heading - 85;
+    if (p->scale_bar == ORO_ABSENT)
+        p->scale_bar = is_map;
+    if (!is_map && p->width == ORO_ABSENT)
+        p->width = (int32_t)oro_clamp(5 * (oro_max((double)map->width, (double)map->height) - 1),
+                                      480, 1600);
+    if (!is_map && p->height == ORO_ABSENT)
+        p->height = (int32_t)oro_max(p->width * 9 / 16.0, 2);
+}
+
+static void preview_prepare(void *self, oro_node *node)
+{
+    preview *p = self;
+    const oro_port *colors = node->in[IN_COLORS];
+    if (colors->type &&
+        (colors->kind == ORO_KIND_WEIGHTS || colors->channels < 3 || colors->channels > 4))
+        oro_fail(node, "\"colors\" needs red, green and blue; give other layers as \"weights\"");
+    if (p->view == VIEW_MAP && p->height != ORO_ABSENT)
+        oro_fail(node, "a map's height follows from its \"width\"; remove \"height\"");
+    fill_in_defaults(p, &node->grid);
+
+    const oro_grid grid = scene_grid(p, node);
+    for (int32_t k = 0; k < node->in_count; k++) {
+        if (node->in[k]->type & ORO_RASTER) {
+            node->in[k]->access = ORO_IN_BUILD;
+            node->in[k]->grid = grid;
+        }
+    }
+    const int64_t pixels = p->view == VIEW_OBLIQUE ? (int64_t)p->width * p->height : 0;
+    node->memory =
+        (uint64_t)(PLANES_AT_ONCE * grid.width * grid.height + 3 * pixels) * sizeof(float);
+    oro_find_writer(node, p->file, ORO_LAYERS);
+    oro_declare_file(node, p->file, ORO_WRITES);
+}
+
+static oro_view read_picture(const oro_dataset *data, oro_node *node, oro_rect rect)
+{
+    const picture *from = data->context;
+    const int64_t area = (int64_t)rect.width * rect.height;
+    const oro_view view = {oro_scratch(node, 3 * area, sizeof(float)), rect.width, area};
+    for (int32_t k = 0; k < 3; k++) {
+        for (int32_t y = 0; y < rect.height; y++) {
+            const float *in = from->rgb[k] + (rect.y + y) * from->width + rect.x;
+            float *out = oro_view_row(&view, k, y);
+            for (int32_t x = 0; x < rect.width; x++)
+                out[x] = oro_clampf(in[x], 0, 1);
+        }
+    }
+    return view;
+}
+
+static void save(const scene *s, picture *image, double cells_a_pixel)
+{
+    static const char *const names[] = {"r", "g", "b"};
+    oro_dataset data = {.size = sizeof data,
+                        .type = ORO_LAYERS,
+                        .kind = ORO_KIND_COLOR,
+                        .channels = 3,
+                        .names = names,
+                        .grid = s->grid,
+                        .high = 1,
+                        .georef = s->look->view == VIEW_MAP ? s->node->in[IN_GROUND]->georef : NULL,
+                        .read = read_picture,
+                        .context = image};
+    data.grid.width = image->width;
+    data.grid.height = image->height;
+    data.grid.spacing *= cells_a_pixel;
+    if (s->look->scale_bar)
+        draw_scale_bar(s->node, image, data.grid.spacing);
+    oro_write_file(s->node, s->look->file, &data);
+}
+
+static void preview_build(void *self, oro_node *node)
+{
+    const preview *p = self;
+    const oro_grid grid = node->in[IN_GROUND]->grid;
+    scene s = {.node = node,
+               .look = p,
+               .grid = grid,
+               .width = (int32_t)grid.width,
+               .height = (int32_t)grid.height};
+    if (!oro_should_write(node, p->file))
+        return;
+
+    read_ground(&s);
+    flood(&s);
+    light(&s);
+    oro_progress(node, 0.5);
+    cover_ground(&s);
+    shade(&s);
+    oro_release(node, s.sun);
+    oro_release(node, s.sky);
+    oro_release(node, s.wet);
+    draw_overlays(&s);
+    if (p->view == VIEW_MAP) {
+        save(&s, &s.color, 1);
+    } else {
+        picture image = new_picture(node, p->width, p->height);
+        save(&s, &image, draw_oblique(&s, &image));
+    }
+}
+
+static const oro_node_type preview_node = ORO_NODE(
+    preview, attrs, .name = "preview", .prepare = preview_prepare, .build = preview_build,
+    .doc = "Writes a picture of the terrain, with hillshade, soft shadows, ambient occlusion and "
+           "water. Its memory follows the picture's size and not the world's.",
+    .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
+               "<preview in=\"hills\" view=\"oblique\" file=\"example.png\"/>");
+
+ORO_PLUGIN(&preview_node)

@@ -1,0 +1,113 @@
+/* Lights the ground and the water. Light adds up in the square of sRGB, which is close to linear
+ * and cheap to undo. */
+#include "preview.h"
+
+typedef struct {
+    float east, south, up; /* toward the sun */
+    float sun[3], sky[3];  /* on level, open ground they sum to 1 */
+    float per_depth;       /* makes 1 of the depth at which the sea looks deep */
+} lighting;
+
+/* One row, in the terms that all three parts of its color share. */
+typedef struct {
+    float *direct, *ambient; /* light on the ground */
+    float *depth;            /* of the water, by per_depth */
+    float *surf;             /* in 0..1 */
+} row_light;
+
+static lighting choose_lighting(const scene *s)
+{
+    const preview *look = s->look;
+    const float up = oro_sin_turnsf(look->sun_height / 360);
+    const float out = oro_cos_turnsf(look->sun_height / 360);
+    const int has_air = look->palette != PALETTE_MOON;
+    const int is_neutral = look->palette == PALETTE_GRAY || look->palette == PALETTE_ATLAS;
+    const float blue_sky[] = {0.22f, 0.28f, 0.38f};
+    lighting l = {out * oro_sin_turnsf(look->sun / 360),
+                  -out * oro_cos_turnsf(look->sun / 360),
+                  up,
+                  {0},
+                  {0},
+                  0};
+    for (int k = 0; k < 3; k++) {
+        l.sky[k] = !has_air ? 0.06f : is_neutral ? 0.32f : blue_sky[k];
+        /* A low sun is made up for only in part, or every slope that faces it would burn out. */
+        l.sun[k] = (1 - l.sky[k]) / oro_maxf(up, 0.35f);
+    }
+    const double deep = oro_clamp(0.4 * s->sea / s->cells_a_meter, 4, 150);
+    l.per_depth = (float)oro_clamp(1 / (deep * s->cells_a_meter), 1e-9, 1e9);
+    return l;
+}
+
+static inline float speckle(uint32_t x, uint32_t y)
+{
+    return (float)(int32_t)(oro_hash32(0, x, y) >> 16) / 32768 - 1;
+}
+
+static void measure_light(const scene *s, const lighting *l, int32_t y, row_light row)
+{
+    const float *ground = row_of(s, s->ground, y), *surface = row_of(s, s->surface, y);
+    const float *sun = row_of(s, s->sun, y), *sky = row_of(s, s->sky, y);
+    const float grain = 0.25f * s->look->grain, sea = s->sea;
+    const float surf_width = 3 * (float)hairline(s);
+    const lighting from = *l;
+    float *east = scratch_row(s), *south = scratch_row(s);
+    float *restrict direct = row.direct, *restrict ambient = row.ambient;
+    float *restrict depth = row.depth, *restrict surf = row.surf;
+    slope_row(s, s->ground, y, east, south);
+
+    for (int32_t x = 0; x < s->width; x++) {
+        const float up = 1 / sqrtf(east[x] * east[x] + south[x] * south[x] + 1);
+        const float toward = (east[x] * from.east + south[x] * from.south) * up;
+        const float texture = 1 + grain * speckle((uint32_t)x, (uint32_t)y);
+        direct[x] = oro_maxf(from.up * up - toward, 0) * sun[x] * (0.6f + 0.4f * sky[x]) * texture;
+        /* The sky is brighter on the sun's side, which keeps relief visible in the shade. */
+        ambient[x] = sky[x] * (1 - 0.35f * toward) * texture;
+    }
+    for (int32_t x = 0; x < s->width; x++) {
+        const float slope = sqrtf(east[x] * east[x] + south[x] * south[x]) + 1e-12f;
+        const float below = surface[x] - ground[x], is_sea = surface[x] <= sea ? 1.0f : 0.0f;
+        /* Rivers and lakes are seldom deep, yet must read as water. */
+        depth[x] = below * from.per_depth + 0.45f * (1 - is_sea);
+        surf[x] = 0.3f * is_sea * oro_maxf(1 - below / (slope * surf_width), 0);
+    }
+}
+
+/* Rolls highlights off, so that sunlit snow keeps its relief, and returns to sRGB. */
+static inline float develop(float light)
+{
+    const float knee = 0.55f, over = oro_maxf(light - knee, 0) / (1 - knee);
+    return sqrtf(oro_clampf(light, 0, knee) + (1 - knee) * over / (1 + over));
+}
+
+static void shade_row(const scene *s, void *context, int32_t y)
+{
+    static const float seabed[] = {0.56f, 0.58f, 0.42f}, absorbed[] = {16, 6, 5};
+    static const float shallows[] = {0.030f, 0.290f, 0.360f}, deeps[] = {0.008f, 0.055f, 0.150f};
+    const lighting *l = context;
+    const row_light row = {scratch_row(s), scratch_row(s), scratch_row(s), scratch_row(s)};
+    const float *wet = row_of(s, s->wet, y), *lit = row_of(s, s->sun, y);
+    measure_light(s, l, y, row);
+
+    for (int k = 0; k < 3; k++) {
+        const float sun = l->sun[k], sky = l->sky[k], level_sun = sun * l->up;
+        float *restrict color = row_of(s, s->color.rgb[k], y);
+        for (int32_t x = 0; x < s->width; x++) {
+            const float on_ground = sun * row.direct[x] + sky * row.ambient[x];
+            const float on_water = level_sun * (0.35f + 0.65f * lit[x]) + sky;
+            const float land = color[x] * color[x] * on_ground, depth = row.depth[x];
+            const float body =
+                oro_mixf(deeps[k], shallows[k], 1 / (1 + 2 * depth + 3 * depth * depth));
+            const float haze = 1 + absorbed[k] * depth;
+            const float bed = oro_mixf(land, seabed[k] * on_ground, 0.8f);
+            const float water = oro_mixf(body * on_water, bed, 0.85f / (haze * haze));
+            color[x] = develop(oro_mixf(land, oro_mixf(water, on_water, row.surf[x]), wet[x]));
+        }
+    }
+}
+
+void shade(const scene *s)
+{
+    lighting l = choose_lighting(s);
+    for_each_row(s, shade_row, &l);
+}
