@@ -1,7 +1,7 @@
 #include "mesh/mesh.h"
 
-#include <math.h>
-#include <stdbool.h>
+#include <inttypes.h>
+#include <orograph/math.h>
 #include <string.h>
 
 static bool continues(const oro_part *part, const oro_part *next)
@@ -15,8 +15,9 @@ part_list list_parts(oro_node *node, const oro_mesh *mesh)
     const oro_part whole = {.count = mesh->triangle_count, .material = -1};
     const oro_part *parts = mesh->part_count ? mesh->parts : &whole;
     const int32_t count = mesh->part_count ? mesh->part_count : 1;
-    part_list list = {oro_scratch(node, count, sizeof(oro_part)), 0};
+    part_list list = {oro_scratch(node, count, sizeof(oro_part)), 0, false};
     for (int32_t i = 0; i < count; i++) {
+        list.is_divided |= parts[i].column > 0 || parts[i].row > 0 || parts[i].level > 0;
         if (list.count > 0 && continues(&list.items[list.count - 1], &parts[i]))
             list.items[list.count - 1].count += parts[i].count;
         else if (parts[i].count > 0)
@@ -57,6 +58,19 @@ void smooth_normals(const float *positions, const uint32_t *indices, int64_t tri
     }
 }
 
+void find_bounds(const float *positions, int64_t count, float *least, float *most)
+{
+    for (int32_t axis = 0; axis < 3; axis++) {
+        float low = positions[axis], high = low;
+        for (int64_t v = 1; v < count; v++) {
+            low = oro_minf(low, positions[3 * v + axis]);
+            high = oro_maxf(high, positions[3 * v + axis]);
+        }
+        least[axis] = low;
+        most[axis] = high;
+    }
+}
+
 char *plain_name(oro_node *node, const char *name)
 {
     const size_t length = strlen(name);
@@ -68,4 +82,37 @@ char *plain_name(oro_node *node, const char *name)
             *c = '_';
     }
     return plain;
+}
+
+const char *part_name(oro_node *node, const oro_mesh *mesh, const oro_part *part, bool is_divided)
+{
+    const char *name = part->material < 0 ? DEFAULT_MATERIAL : mesh->materials[part->material].name;
+    if (!is_divided)
+        return name;
+    return oro_text(node, "%s_x%" PRId32 "_y%" PRId32 "_lod%" PRId32, name, part->column, part->row,
+                    part->level);
+}
+
+field_list list_number_fields(oro_node *node, const oro_mesh *mesh, bool in_capitals,
+                              const char *reserved)
+{
+    field_list list = {oro_scratch(node, mesh->field_count, sizeof(oro_field)), 0};
+    for (int32_t i = 0; i < mesh->field_count; i++) {
+        oro_field field = mesh->fields[i];
+        if (field.type == ORO_FIELD_TEXT)
+            continue;
+        char *word = plain_name(node, field.name);
+        for (char *c = word; *c; c++) {
+            if ((unsigned char)*c > 127)
+                *c = '_';
+            else if (in_capitals && *c >= 'a' && *c <= 'z')
+                *c = (char)(*c - 'a' + 'A');
+        }
+        field.name = word;
+        for (int32_t copy = i + 1; strstr(reserved, oro_text(node, " %s ", field.name)); copy++)
+            field.name = oro_text(node, "%s_%" PRId32, word, copy);
+        reserved = oro_text(node, "%s %s ", reserved, field.name);
+        list.items[list.count++] = field;
+    }
+    return list;
 }

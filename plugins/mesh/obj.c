@@ -2,8 +2,6 @@
 #include "common/records.h"
 #include "mesh/mesh.h"
 
-#include <inttypes.h>
-
 typedef struct {
     const oro_mesh *mesh;
     const uint32_t *indices;
@@ -82,13 +80,12 @@ static void write_obj(oro_node *node, const oro_dataset *data, oro_stream *strea
 
     const part_list parts = list_parts(node, mesh);
     for (const oro_part *part = parts.items; part < parts.items + parts.count; part++) {
-        const char *material = plain_name(
-            node, part->material < 0 ? DEFAULT_MATERIAL : mesh->materials[part->material].name);
         if (parts.count > 1)
-            oro_print(node, stream, "g %s_x%" PRId32 "_y%" PRId32 "_lod%" PRId32 "\n", material,
-                      part->column, part->row, part->level);
+            oro_print(node, stream, "g %s\n",
+                      plain_name(node, part_name(node, mesh, part, parts.is_divided)));
         if (mesh->material_count > 0)
-            oro_print(node, stream, "usemtl %s\n", material);
+            oro_print(node, stream, "usemtl %s\n",
+                      plain_name(node, part_name(node, mesh, part, false)));
         const face_run run = {mesh, mesh->indices + 3 * part->first};
         write_records(node, stream, part->count, put_face, &run);
     }

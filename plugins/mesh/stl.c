@@ -1,0 +1,164 @@
+/* Binary STL: the surface, walls down from its open edges, and a flat base. Z is up and Y north. */
+#include "common/array.h"
+#include "common/records.h"
+#include "mesh/mesh.h"
+
+#include <inttypes.h>
+#include <orograph/math.h>
+
+enum { HEADER_BYTES = 80 };
+
+/* How far the base lies below the lowest ground, as a fraction of the longer side. */
+static const double BASE_THICKNESS = 0.02;
+
+typedef struct {
+    float x, y, z;
+} corner;
+
+typedef struct {
+    uint32_t from, to;
+} edge;
+
+typedef struct {
+    const oro_mesh *mesh;
+    ARRAY(edge) rim;
+    corner hub; /* the middle of the base */
+    bool base_is_fan;
+} solid;
+
+/* About the mesh's origin, since floats far from zero would fuse vertices. */
+static corner top_of(const solid *s, uint32_t vertex)
+{
+    const float *p = s->mesh->positions + 3 * (int64_t)vertex;
+    return (corner){p[0] + 0.0f, 0.0f - p[2], p[1] + 0.0f};
+}
+
+static corner foot_of(const solid *s, uint32_t vertex)
+{
+    const corner top = top_of(s, vertex);
+    return (corner){top.x, top.y, s->hub.z};
+}
+
+static edge edge_at(const uint32_t *indices, int64_t i)
+{
+    return (edge){indices[i], indices[i % 3 == 2 ? i - 2 : i + 1]};
+}
+
+/* An edge is open if no triangle has it the other way round. Edges are sorted by their lower end,
+ * where a tally for each higher end then finds the unmatched ones. */
+static void find_rim(oro_node *node, solid *s)
+{
+    const oro_mesh *mesh = s->mesh;
+    int64_t *ends = oro_alloc(node, mesh->vertex_count + 1, sizeof *ends);
+    edge *edges = oro_alloc(node, 3 * mesh->triangle_count, sizeof *edges);
+    int32_t *tally = oro_alloc(node, mesh->vertex_count, sizeof *tally);
+    for (int64_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        const edge e = edge_at(mesh->indices, i);
+        ends[(e.from < e.to ? e.from : e.to) + 1]++;
+    }
+    for (int64_t v = 0; v < mesh->vertex_count; v++)
+        ends[v + 1] += ends[v];
+    for (int64_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        const edge e = edge_at(mesh->indices, i);
+        edges[ends[e.from < e.to ? e.from : e.to]++] = e;
+    }
+    for (int64_t v = 0, first = 0; v < mesh->vertex_count; first = ends[v++]) {
+        for (const edge *e = edges + first; e < edges + ends[v]; e++) {
+            tally[e->to]++;
+            tally[e->from]--;
+        }
+        for (const edge *e = edges + first; e < edges + ends[v]; e++) {
+            if (e->from < e->to ? tally[e->to] > 0 : tally[e->from] < 0) {
+                ARRAY_PUSH(node, &s->rim, *e);
+                tally[e->to]--;
+                tally[e->from]++;
+            }
+        }
+    }
+    oro_release(node, ends);
+    oro_release(node, edges);
+    oro_release(node, tally);
+}
+
+/* A fan covers the base if the hub sees every wall from inside, as it does for any rectangle. */
+static bool hub_sees_all_walls(const solid *s)
+{
+    for (int64_t i = 0; i < s->rim.count; i++) {
+        const corner a = top_of(s, s->rim.items[i].from), b = top_of(s, s->rim.items[i].to);
+        if (((double)a.x - s->hub.x) * ((double)b.y - s->hub.y) <=
+            ((double)a.y - s->hub.y) * ((double)b.x - s->hub.x))
+            return false;
+    }
+    return true;
+}
+
+static corner place_hub(const oro_mesh *mesh)
+{
+    float least[3], most[3];
+    find_bounds(mesh->positions, mesh->vertex_count, least, most);
+    const double side = oro_max((double)most[0] - least[0], (double)most[2] - least[2]);
+    const double thickness = oro_max(BASE_THICKNESS * side, 1e-4 * fabsf(least[1]));
+    return (corner){to_float(((double)least[0] + most[0]) / 2),
+                    to_float(-((double)least[2] + most[2]) / 2), to_float(least[1] - thickness)};
+}
+
+static void put_facet(page *out, corner a, corner b, corner c)
+{
+    const double u[3] = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
+    const double v[3] = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
+    float values[12] = {0, 0, 0, a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
+    set_normal(values, u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
+               u[0] * v[1] - u[1] * v[0]);
+    for (int32_t i = 0; i < 12; i++)
+        put_float32(out, values[i]);
+    put_little(out, 0, 2);
+}
+
+/* Without a fan, the base repeats the surface's own triangles, which fit any outline. */
+static void put_surface(page *out, const void *context, int64_t triangle)
+{
+    const solid *s = context;
+    const uint32_t *v = s->mesh->indices + 3 * triangle;
+    put_facet(out, top_of(s, v[0]), top_of(s, v[1]), top_of(s, v[2]));
+    if (!s->base_is_fan)
+        put_facet(out, foot_of(s, v[2]), foot_of(s, v[1]), foot_of(s, v[0]));
+}
+
+static void put_wall(page *out, const void *context, int64_t index)
+{
+    const solid *s = context;
+    const edge e = s->rim.items[index];
+    put_facet(out, top_of(s, e.to), top_of(s, e.from), foot_of(s, e.from));
+    put_facet(out, top_of(s, e.to), foot_of(s, e.from), foot_of(s, e.to));
+    if (s->base_is_fan)
+        put_facet(out, foot_of(s, e.to), foot_of(s, e.from), s->hub);
+}
+
+static void write_stl(oro_node *node, const oro_dataset *data, oro_stream *stream)
+{
+    solid s = {.mesh = data->geometry};
+    if (s.mesh->triangle_count > 0) {
+        s.hub = place_hub(s.mesh);
+        find_rim(node, &s);
+    }
+    s.base_is_fan = hub_sees_all_walls(&s);
+    const int64_t facets = s.base_is_fan ? s.mesh->triangle_count + 3 * s.rim.count
+                                         : 2 * (s.mesh->triangle_count + s.rim.count);
+    if (facets > UINT32_MAX)
+        oro_fail(node,
+                 "%" PRId64 " facets are over STL's limit of 2^32 - 1; give triangulate a "
+                 "\"max-error\"",
+                 facets);
+
+    page header = {.node = node};
+    put_format(&header, "%-*s", HEADER_BYTES, "orograph: meters; x is east, y is north, z is up");
+    put_little(&header, (uint64_t)facets, 4);
+    page_flush(&header, stream);
+    write_records(node, stream, s.mesh->triangle_count, put_surface, &s);
+    write_records(node, stream, s.rim.count, put_wall, &s);
+    oro_release(node, s.rim.items);
+}
+
+const oro_codec stl_codec =
+    ORO_CODEC(.name = "STL", .extensions = "stl", .writes = ORO_MESH, .write = write_stl,
+              .doc = "A closed solid for printing, with walls and a flat base. Binary, Z up.");
