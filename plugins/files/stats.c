@@ -1,0 +1,148 @@
+/* Sums up a heightmap as JSON. */
+#include <math.h>
+
+#include "files/codecs/numbers.h"
+#include "files/codecs/strips.h"
+
+typedef struct {
+    const char *file;
+} stats;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .doc = "Heights to measure."),
+    ORO_TEXT(stats, file, NULL, .flags = ORO_REQUIRED, .doc = "The JSON file to write."),
+};
+
+enum { MOST_RUNS = 1024 };
+
+typedef struct {
+    float low, high;
+    double sum;
+} totals;
+
+/* Totals for each column of a piece, so that the order of sums is the same at any vector width. */
+typedef struct {
+    float low[PIECE_COLUMNS], high[PIECE_COLUMNS];
+    double sum[PIECE_COLUMNS];
+} column_totals;
+
+/* The grid is cut into pieces, and each task takes a run of them. */
+typedef struct {
+    int64_t columns, pieces, run_length;
+    totals *runs;
+} survey;
+
+static inline float lesser(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float greater(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static void add_row(column_totals *restrict t, const float *restrict row, int32_t count)
+{
+    for (int32_t x = 0; x < count; x++) {
+        t->low[x] = lesser(t->low[x], row[x]);
+        t->high[x] = greater(t->high[x], row[x]);
+        t->sum[x] += row[x];
+    }
+}
+
+/* Four rows at once touch the totals a quarter as often. */
+static void add_four_rows(column_totals *restrict t, const float *restrict row, int64_t stride,
+                          int32_t count)
+{
+    for (int32_t x = 0; x < count; x++) {
+        const float a = row[x], b = row[x + stride];
+        const float c = row[x + 2 * stride], d = row[x + 3 * stride];
+        t->low[x] = lesser(t->low[x], lesser(lesser(a, b), lesser(c, d)));
+        t->high[x] = greater(t->high[x], greater(greater(a, b), greater(c, d)));
+        t->sum[x] += ((double)a + b) + ((double)c + d);
+    }
+}
+
+static void add_piece(oro_node *node, column_totals *columns, int64_t left, int64_t top)
+{
+    const oro_rect rect = {left, top, at_most(node->grid.width - left, PIECE_COLUMNS),
+                           at_most(node->grid.height - top, PIECE_ROWS)};
+    const uint64_t mark = oro_scratch_mark(node);
+    const oro_view view = oro_read(node, 0, rect);
+    int32_t y = 0;
+    for (; y + 4 <= rect.height; y += 4)
+        add_four_rows(columns, oro_view_row(&view, 0, y), view.stride, rect.width);
+    for (; y < rect.height; y++)
+        add_row(columns, oro_view_row(&view, 0, y), rect.width);
+    oro_scratch_rewind(node, mark);
+}
+
+static totals merged(totals a, totals b)
+{
+    return (totals){lesser(a.low, b.low), greater(a.high, b.high), a.sum + b.sum};
+}
+
+static void measure_run(oro_node *node, void *context, int64_t run)
+{
+    const survey *s = context;
+    column_totals *columns = oro_scratch(node, 1, sizeof *columns);
+    for (int32_t x = 0; x < PIECE_COLUMNS; x++) {
+        columns->low[x] = INFINITY;
+        columns->high[x] = -INFINITY;
+        columns->sum[x] = 0;
+    }
+    for (int64_t i = run * s->run_length; i < (run + 1) * s->run_length && i < s->pieces; i++)
+        add_piece(node, columns, i % s->columns * PIECE_COLUMNS, i / s->columns * PIECE_ROWS);
+
+    totals all = {INFINITY, -INFINITY, 0};
+    for (int32_t x = 0; x < PIECE_COLUMNS; x++)
+        all = merged(all, (totals){columns->low[x], columns->high[x], columns->sum[x]});
+    s->runs[run] = all;
+}
+
+static totals measure(oro_node *node)
+{
+    survey s = {.columns = parts_of(node->grid.width, PIECE_COLUMNS)};
+    s.pieces = s.columns * parts_of(node->grid.height, PIECE_ROWS);
+    s.run_length = parts_of(s.pieces, MOST_RUNS) + 3;
+    const int64_t count = parts_of(s.pieces, s.run_length);
+    s.runs = oro_alloc(node, count, sizeof *s.runs);
+    oro_parallel(node, count, measure_run, &s);
+
+    totals all = s.runs[0];
+    for (int64_t i = 1; i < count; i++)
+        all = merged(all, s.runs[i]);
+    return all;
+}
+
+static void stats_prepare(void *self, oro_node *node)
+{
+    oro_declare_file(node, ((const stats *)self)->file, ORO_WRITES);
+}
+
+static void stats_build(void *self, oro_node *node)
+{
+    const char *file = ((const stats *)self)->file;
+    if (!oro_should_write(node, file))
+        return;
+    const oro_grid *grid = &node->grid;
+    const totals all = measure(node);
+    oro_stream *stream = oro_create(node, file);
+    oro_print(node, stream,
+              "{\n  \"min\": %s,\n  \"max\": %s,\n  \"mean\": %s,\n  \"samples\": [%d, %d],\n"
+              "  \"spacing\": %s,\n  \"origin\": [%s, %s]\n}\n",
+              number_text(node, all.low), number_text(node, all.high),
+              number_text(node, all.sum / (double)(grid->width * grid->height)), (int)grid->width,
+              (int)grid->height, number_text(node, grid->spacing),
+              number_text(node, grid->origin_x), number_text(node, grid->origin_y));
+    oro_close(node, stream);
+}
+
+const oro_node_type stats_node =
+    ORO_NODE(stats, attrs, .name = "stats", .prepare = stats_prepare, .build = stats_build,
+             .doc = "Writes the least, greatest and mean height as JSON, with the grid's samples, "
+                    "spacing and origin.",
+             .example = "<perlin id=\"hills\"/>\n"
+                        "<stats in=\"hills\" file=\"hills.json\"/>\n"
+                        "<preview in=\"hills\" file=\"example.png\"/>");

@@ -1,0 +1,16 @@
+/* Rounds samples for channels of 8 bits. The results are scratch memory, in 255ths. */
+#ifndef FILES_CHANNELS_H
+#define FILES_CHANNELS_H
+
+#include <orograph/plugin.h>
+
+/* Weights that sum to exactly 255 parts. Each is off by less than one part, and 0 stays 0. */
+oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, oro_rect rect);
+
+/* Red, green and blue under an ORO_ENCODING_... */
+oro_view heights_as_colors(oro_node *node, oro_view heights, int32_t encoding, oro_rect rect);
+
+/* The heights of black and of white under an ORO_ENCODING_... */
+void encoding_range(int32_t encoding, double *low, double *high);
+
+#endif

@@ -1,0 +1,260 @@
+#include "files/write/rasters.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "files/codecs/strips.h"
+#include "files/write/channels.h"
+#include "files/write/names.h"
+
+/* A tile of this many rows has enough strips to keep the threads busy by itself. */
+enum { LARGE_TILE = 2048 };
+
+typedef struct {
+    const raster_files *files;
+    const oro_port *port;
+    double low, high; /* what 0 and full scale stand for */
+    bool clips;       /* whether a sample may lie outside them */
+    atomic_int_least64_t clipped;
+} job;
+
+/* One file of a job. */
+typedef struct {
+    job *job;
+    oro_rect tile; /* on the port's grid */
+    oro_rect own;  /* the same, less the edges that the next tiles share */
+    int32_t group;
+} sheet;
+
+void take_range(oro_node *node, raster_files *files, oro_numbers range)
+{
+    if (range.count == 0)
+        return;
+    files->has_range = true;
+    files->low = range.values[0];
+    files->high = range.values[1];
+    if (files->low >= files->high)
+        oro_fail(node, "`range` is \"LOW HIGH\", and %g is not below %g", files->low, files->high);
+}
+
+static int32_t tile_step(const raster_files *files)
+{
+    return files->abutting ? files->tile : files->tile - 1;
+}
+
+static int64_t tiles_along(const raster_files *files, int64_t samples)
+{
+    return files->tile ? parts_of(files->abutting ? samples : samples - 1, tile_step(files)) : 1;
+}
+
+/* Layers of these kinds have a range by their nature. */
+static bool has_fixed_range(const oro_port *port)
+{
+    return port->type == ORO_LAYERS && port->kind != ORO_KIND_HEIGHT &&
+           port->kind != ORO_KIND_LABEL;
+}
+
+static bool stores_range(const raster_files *files)
+{
+    return files->codec->flags & ORO_CODEC_NEEDS_RANGE && !files->encoding;
+}
+
+/* Layers past the first four go to NAME_1.png, NAME_2.png and so on. */
+static const char *group_pattern(oro_node *node, const raster_files *files, int32_t group)
+{
+    if (group == 0 || files->group_size == 1)
+        return files->pattern;
+    const char *dot = strrchr(files->pattern, '.');
+    return oro_text(node, "%.*s_%d%s", (int)(dot - files->pattern), files->pattern, group, dot);
+}
+
+static void declare_files(oro_node *node, raster_files *files)
+{
+    const oro_port *port = node->in[files->input];
+    const int64_t tiles = files->columns * files->rows;
+    check_file_count(node, files->pattern, (double)tiles * files->groups);
+    files->names = oro_alloc(node, tiles * files->groups, sizeof *files->names);
+    for (int32_t group = 0; group < files->groups; group++) {
+        const char *pattern = group_pattern(node, files, group);
+        for (int64_t tile = 0; tile < tiles; tile++) {
+            const int64_t row = tile / files->columns;
+            const name_parts parts = {.column = tile % files->columns,
+                                      .row = files->tiles_from_south ? files->rows - 1 - row : row,
+                                      .layer = port->type == ORO_LAYERS ? port->names[group] : ""};
+            const char *name = expand_name(node, pattern, parts);
+            files->names[tile * files->groups + group] = name;
+            oro_declare_file(node, name, files->tile ? ORO_WRITES_TILE : ORO_WRITES);
+        }
+    }
+}
+
+static void check_pattern(oro_node *node, const raster_files *files, bool has_layers)
+{
+    const char *pattern = files->pattern;
+    check_placeholders(node, pattern,
+                       files->tile ? (has_layers ? "xyn" : "xy") : (has_layers ? "n" : ""));
+    if (files->tile && !(has_placeholder(pattern, 'x') && has_placeholder(pattern, 'y')))
+        oro_fail(node, "with `tile`, \"%s\" needs both %%x and %%y, as in \"height_%%x_%%y.png\"",
+                 pattern);
+}
+
+void plan_rasters(oro_node *node, raster_files *files)
+{
+    oro_port *port = node->in[files->input];
+    check_pattern(node, files, port->type == ORO_LAYERS);
+    const bool by_layer = has_placeholder(files->pattern, 'n');
+    files->type = by_layer                           ? ORO_HEIGHTMAP
+                  : files->encoding || files->as_rgb ? ORO_LAYERS
+                                                     : port->type;
+    files->codec = oro_find_writer(node, files->pattern, files->type);
+    const bool is_rgba = files->codec->flags & ORO_CODEC_RGBA;
+    if (files->encoding && (port->type != ORO_HEIGHTMAP || !is_rgba || files->has_range))
+        oro_fail(node, "`encoding` is for a heightmap written as PNG, with no `range`");
+    if (files->bits == 8 && !is_rgba)
+        oro_fail(node, "%s has no 8-bit form; remove `bits`", files->codec->name);
+
+    files->group_size = by_layer ? 1 : is_rgba ? 4 : port->channels;
+    files->groups = (int32_t)parts_of(port->channels, files->group_size);
+    files->columns = tiles_along(files, port->grid.width);
+    files->rows = tiles_along(files, port->grid.height);
+    if (stores_range(files) && !files->has_range && !has_fixed_range(port))
+        port->needs_range = 1;
+    declare_files(node, files);
+}
+
+static int64_t count_outside(const float *row, int32_t count, float low, float high)
+{
+    int32_t outside = 0;
+    for (int32_t x = 0; x < count; x++)
+        outside += (row[x] < low) | (row[x] > high);
+    return outside;
+}
+
+static void count_clipped(const sheet *s, const oro_view *view, int32_t channels, oro_rect rect)
+{
+    const int32_t width = at_most(s->own.x + s->own.width - rect.x, rect.width);
+    const int32_t height = at_most(s->own.y + s->own.height - rect.y, rect.height);
+    int64_t count = 0;
+    for (int32_t c = 0; c < channels; c++)
+        for (int32_t y = 0; y < height; y++)
+            count += count_outside(oro_view_row(view, c, y), width, (float)s->job->low,
+                                   (float)s->job->high);
+    if (count > 0)
+        atomic_fetch_add(&s->job->clipped, count);
+}
+
+static oro_view read_sheet(const oro_dataset *data, oro_node *node, oro_rect rect)
+{
+    const sheet *s = data->context;
+    const raster_files *files = s->job->files;
+    const oro_port *port = s->job->port;
+    rect.x += s->tile.x;
+    rect.y = s->tile.y + (files->south_first ? s->tile.height - rect.y - rect.height : rect.y);
+    oro_view view = oro_read(node, files->input, rect);
+
+    if (port->kind == ORO_KIND_WEIGHTS && port->type == ORO_LAYERS &&
+        files->codec->flags & ORO_CODEC_RGBA)
+        view = weights_in_255ths(node, view, port->channels, rect);
+    view.data += (int64_t)s->group * files->group_size * view.plane;
+    if (s->job->clips)
+        count_clipped(s, &view, files->encoding ? 1 : data->channels, rect);
+    if (files->encoding)
+        view = heights_as_colors(node, view, files->encoding, rect);
+    if (files->as_rgb)
+        view.plane = 0;
+    if (files->south_first)
+        view = (oro_view){oro_view_row(&view, 0, rect.height - 1), -view.stride, view.plane};
+    return view;
+}
+
+static sheet sheet_at(job *j, int64_t index)
+{
+    const raster_files *files = j->files;
+    const oro_grid *grid = &j->port->grid;
+    sheet s = {j, oro_grid_rect(grid), oro_grid_rect(grid), (int32_t)(index % files->groups)};
+    if (!files->tile)
+        return s;
+    const int64_t column = index / files->groups % files->columns;
+    const int64_t row = index / files->groups / files->columns;
+    const int64_t x = column * tile_step(files), y = row * tile_step(files);
+    s.tile = (oro_rect){x, y, at_most(grid->width - x, files->tile),
+                        at_most(grid->height - y, files->tile)};
+    s.own = (oro_rect){x, y, column + 1 < files->columns ? tile_step(files) : s.tile.width,
+                       row + 1 < files->rows ? tile_step(files) : s.tile.height};
+    return s;
+}
+
+static void describe_channels(oro_dataset *data, const sheet *s)
+{
+    static const char *const rgb[] = {"r", "g", "b"};
+    const raster_files *files = s->job->files;
+    const oro_port *port = s->job->port;
+    const int32_t first = s->group * files->group_size;
+    data->kind = files->encoding || files->as_rgb ? ORO_KIND_COLOR : port->kind;
+    if (port->type == ORO_LAYERS) {
+        data->channels = at_most(port->channels - first, files->group_size);
+        data->names = port->names + first;
+        data->bits = has_fixed_range(port) ? 8 : files->bits;
+    } else {
+        data->channels = files->type == ORO_LAYERS ? 3 : 1;
+        data->names = files->type == ORO_LAYERS ? rgb : NULL;
+        data->bits = files->bits;
+    }
+}
+
+static void write_sheet(oro_node *node, void *context, int64_t index)
+{
+    job *j = context;
+    sheet s = sheet_at(j, index);
+    const oro_grid *whole = &j->port->grid;
+    oro_dataset data = {
+        .size = sizeof data,
+        .type = j->files->type,
+        .grid = {s.tile.width, s.tile.height, whole->spacing, oro_grid_x(whole, s.tile.x),
+                 oro_grid_y(whole, s.tile.y), 0},
+        .georef = j->port->georef,
+        .low = j->low,
+        .high = j->files->in_65536ths ? j->high - (j->high - j->low) / 65536 : j->high,
+        .read = read_sheet,
+        .context = &s,
+    };
+    describe_channels(&data, &s);
+    oro_write_file(node, j->files->names[index], &data);
+}
+
+static void choose_range(job *j)
+{
+    const raster_files *files = j->files;
+    j->clips = files->encoding || (files->has_range && stores_range(files));
+    if (files->encoding) {
+        encoding_range(files->encoding, &j->low, &j->high);
+    } else if (files->has_range) {
+        j->low = files->low;
+        j->high = files->high;
+    } else if (has_fixed_range(j->port)) {
+        j->low = j->port->kind == ORO_KIND_NORMAL ? -1 : 0;
+        j->high = 1;
+    } else if (j->port->needs_range) {
+        j->low = j->port->low;
+        j->high = j->port->high;
+    }
+}
+
+void write_rasters(oro_node *node, const raster_files *files)
+{
+    job j = {.files = files, .port = node->in[files->input]};
+    choose_range(&j);
+    const int64_t count = files->columns * files->rows * files->groups;
+    if (files->tile && files->tile < LARGE_TILE && files->columns * files->rows > 1)
+        oro_parallel(node, count, write_sheet, &j);
+    else
+        for (int64_t i = 0; i < count; i++)
+            write_sheet(node, &j, i);
+
+    const int64_t clipped = atomic_load(&j.clipped);
+    if (clipped > 0)
+        oro_warn(node, "%" PRId64 " samples of \"%s\" lie outside %g to %g and were clipped%s",
+                 clipped, files->pattern, j.low, j.high, files->encoding ? "" : "; widen `range`");
+}

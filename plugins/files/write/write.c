@@ -1,0 +1,69 @@
+/* Writes any buffer in the format that the file's extension names. */
+#include "files/write/geometry.h"
+#include "files/write/rasters.h"
+
+typedef struct {
+    const char *file;
+    oro_numbers range;
+    int32_t tile, edges, bits, encoding;
+    raster_files rasters;
+    geometry_files geometry;
+} writer;
+
+enum { EDGES_SHARED, EDGES_ABUTTING };
+enum { BITS_16, BITS_8 };
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_RASTER | ORO_GEOMETRY, .access = ORO_IN_BUILD, .doc = "What to write."),
+    ORO_TEXT(writer, file, NULL, .flags = ORO_REQUIRED,
+             .doc = "The file's name, whose extension picks the format. %x and %y stand for a "
+                    "tile's column and row, %l for a mesh's level of detail, all from 0, and %n "
+                    "for a layer's name."),
+    ORO_NUMBERS(writer, range, NULL, .min_count = 2, .max_count = 2, .min = "-1e30", .max = "1e30",
+                .unit = "m",
+                .doc = "The heights that 0 and full scale stand for in PNG and R16. Without it, "
+                       "the whole map's own least and greatest."),
+    ORO_INT(writer, tile, NULL, .min = "2", .max = "16777216", .unit = "samples",
+            .doc = "Cuts a raster into files of this size a side."),
+    ORO_CHOICE(writer, edges, "shared", "shared abutting",
+               .doc = "Whether neighboring tiles both hold the samples on their common edge."),
+    ORO_CHOICE(writer, bits, "16", "16 8", .doc = "The depth of a heightmap or mask in PNG."),
+    ORO_CHOICE(writer, encoding, "none", "none terrain-rgb terrarium",
+               .doc = "Stores heights in a PNG's colors, as web map tiles do."),
+};
+
+static void write_prepare(void *self, oro_node *node)
+{
+    writer *w = self;
+    if (node->in[0]->type & ORO_GEOMETRY) {
+        if (w->tile != ORO_ABSENT)
+            oro_fail(node, "`tile` cuts only rasters here; to cut a mesh, give it to triangulate");
+        w->geometry = plan_geometry(node, 0, w->file);
+        return;
+    }
+    w->rasters = (raster_files){.pattern = w->file,
+                                .tile = w->tile == ORO_ABSENT ? 0 : w->tile,
+                                .abutting = w->edges == EDGES_ABUTTING,
+                                .bits = w->bits == BITS_8 ? 8 : 0,
+                                .encoding = w->encoding};
+    take_range(node, &w->rasters, w->range);
+    plan_rasters(node, &w->rasters);
+}
+
+static void write_build(void *self, oro_node *node)
+{
+    const writer *w = self;
+    if (node->in[0]->type & ORO_GEOMETRY)
+        write_geometry(node, &w->geometry, node->in[0]->geometry);
+    else
+        write_rasters(node, &w->rasters);
+}
+
+const oro_node_type write_node =
+    ORO_NODE(writer, attrs, .name = "write", .prepare = write_prepare, .build = write_build,
+             .doc = "Writes a heightmap, layers, a mesh, paths, points or cells to a file, whole "
+                    "or in tiles.",
+             .example = "<perlin id=\"hills\"/>\n"
+                        "<write in=\"hills\" file=\"hills.png\"/>\n"
+                        "<write in=\"hills\" file=\"tiles/hills_%x_%y.r16\" tile=\"513\"/>\n"
+                        "<preview in=\"hills\" file=\"example.png\"/>");
