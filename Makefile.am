@@ -31,4 +31,5 @@ include plugins/hexagons/Makefile.inc
 include plugins/mesh/Makefile.inc
 include plugins/vector/Makefile.inc
 include plugins/files/Makefile.inc
+include docs/Makefile.inc
 include tests/Makefile.inc

@@ -213,12 +213,13 @@ static void paint_ground(const camera *c, const track *t, column *onto)
         const double ahead = t->enter + step * k;
         const spot here = spot_at(c->s, t, ahead);
         const float row = row_at(c, ahead, sample(c->s->surface, here));
-        if (row > onto->painted) {
+        const int is_seen = row > onto->painted;
+        if (is_seen) {
             const rgb color = seen_color(c, here, ahead);
             paint(onto, last_row, has_color ? last_color : seen_color(c, last, ahead), row, color);
             last_color = color;
         }
-        has_color = row >= onto->painted && row > last_row && row > 0;
+        has_color = is_seen;
         last = here;
         last_row = row;
     }
