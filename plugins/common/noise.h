@@ -1,26 +1,52 @@
 /* Gradient noise at any position, after Perlin, "Improving Noise" (2002), and octaves of it.
- * It is all inline and pure, and a loop over noise_at vectorizes. */
+ *
+ * His noise is zero at every lattice point, which shows as straight lines. Here each point also has
+ * a height, as in a slice through noise of three dimensions, so that the noise varies about as much
+ * on the lattice as off it. It is all inline and pure, and a loop over noise_at vectorizes. */
 #ifndef COMMON_NOISE_H
 #define COMMON_NOISE_H
 
 #include <orograph/data.h>
 #include <orograph/math.h>
 
-/* Brings the highest peak that gradients from noise_gradient can make to just under 1. */
-#define NOISE_SCALE 1.4125f
-
+/* The tilted plane that belongs to a lattice point. */
 typedef struct {
-    float x, y;
-} noise_vector;
+    float east, south, height;
+} noise_plane;
 
-/* A direction that is uniform around the circle, and of length 1 to within a thousandth. */
-ORO_INLINE noise_vector noise_gradient(uint32_t hash)
+/* The planes at the two ends of a cell's northern or southern side. */
+typedef struct {
+    noise_plane west, change; /* the eastern plane less the western, both about the western end */
+} noise_side;
+
+/* The noise at one place along a side, and its slope to the south. */
+typedef struct {
+    float height, south;
+} noise_cut;
+
+/* How much a cell's two sides count at one place between them. */
+typedef struct {
+    float fade, upper, lower;
+} noise_blend;
+
+/* A random vector of at most unit length, scaled so that the noise cannot pass `peak`. */
+ORO_INLINE noise_plane noise_plane_of(uint32_t hash, float peak)
 {
+    const float depth = 0.3f, scale = peak * 1.3f; /* just under 1 / sqrt(1/2 + depth^2) */
+    const float up = (float)(int32_t)(hash << 16 >> 1) * 0x1p-30f - 1;
+    const float level = scale * (1 - up * up * (0.5f + 0.5f * (up * up)));
     /* Sine and cosine over half a turn; the lowest bit picks the half. */
-    const float t = (float)(int32_t)hash * (1 / 2147483648.0f), square = t * t;
+    const float t = (float)(int32_t)hash * 0x1p-31f, square = t * t;
     const float cosine = 1 - square * (1.2247f - square * 0.2247f);
-    return (noise_vector){oro_from_bitsf(oro_bitsf(cosine) ^ (hash << 31)),
-                          t * (1.5704f - square * (0.6419f - square * 0.0715f))};
+    const float sine = t * (1.5704f - square * (0.6419f - square * 0.0715f));
+    return (noise_plane){level * oro_from_bitsf(oro_bitsf(cosine) ^ (hash << 31)), level * sine,
+                         up * (scale * depth)};
+}
+
+ORO_INLINE noise_side noise_side_of(uint32_t west_hash, uint32_t east_hash, float peak)
+{
+    const noise_plane w = noise_plane_of(west_hash, peak), e = noise_plane_of(east_hash, peak);
+    return (noise_side){w, {e.east - w.east, e.south - w.south, e.height - e.east - w.height}};
 }
 
 /* From 0 to 1, with neither slope nor curvature at either end. */
@@ -29,31 +55,59 @@ ORO_INLINE float noise_fade(float t)
     return t * t * t * (10 + t * (t * 6 - 15));
 }
 
-/* The slope that a lattice point gives the place (dx, dy) from it. */
-ORO_INLINE float noise_corner(uint32_t hash, float dx, float dy)
+/* `fade` is noise_fade(dx). */
+ORO_INLINE noise_cut noise_cut_at(noise_side side, float dx, float fade)
 {
-    const noise_vector gradient = noise_gradient(hash);
-    return gradient.x * dx + gradient.y * dy;
+    const float west = side.west.height + side.west.east * dx;
+    return (noise_cut){west + (side.change.height + side.change.east * dx) * fade,
+                       side.west.south + side.change.south * fade};
+}
+
+ORO_INLINE noise_blend noise_blend_at(float dy)
+{
+    const float fade = noise_fade(dy);
+    return (noise_blend){fade, dy * (1 - fade), (dy - 1) * fade};
+}
+
+ORO_INLINE float noise_between(noise_cut upper, noise_cut lower, noise_blend blend)
+{
+    return (upper.height + (lower.height - upper.height) * blend.fade) +
+           (upper.south * blend.upper + lower.south * blend.lower);
+}
+
+/* A place along one axis of a lattice. */
+typedef struct {
+    uint32_t cell, next; /* the lattice lines before and after it */
+    float fraction;      /* of the way between them */
+} noise_place;
+
+ORO_INLINE float noise_in_cell(uint32_t key, noise_place x, noise_place y, float peak)
+{
+    const noise_side north =
+        noise_side_of(oro_hash32(key, x.cell, y.cell), oro_hash32(key, x.next, y.cell), peak);
+    const noise_side south =
+        noise_side_of(oro_hash32(key, x.cell, y.next), oro_hash32(key, x.next, y.next), peak);
+    const float fade = noise_fade(x.fraction);
+    return noise_between(noise_cut_at(north, x.fraction, fade),
+                         noise_cut_at(south, x.fraction, fade), noise_blend_at(y.fraction));
+}
+
+ORO_INLINE noise_place noise_place_of(double position)
+{
+    const double whole = oro_floor(position);
+    const uint32_t cell = oro_low_bits(whole);
+    return (noise_place){cell, cell + 1, (float)(position - whole)};
 }
 
 /* One octave at a finite position, in wavelengths. It lies in -1..1, with a mean of 0 and a
- * deviation of 0.3. The seed also shifts the lattice, so no place is zero for every seed. */
+ * deviation of 0.28. The seed also shifts the lattice. */
 ORO_INLINE float noise_at(uint64_t seed, double x, double y)
 {
     const uint64_t bits = oro_scramble(seed + 1);
-    const uint32_t key = (uint32_t)(bits >> 32);
-    const double u = x + (double)(int32_t)(bits & 0xffff) * 0x1p-16;
-    const double v = y + (double)(int32_t)(bits >> 16 & 0xffff) * 0x1p-16;
-    const double west = oro_floor(u), north = oro_floor(v);
-    const uint32_t i = oro_low_bits(west), j = oro_low_bits(north);
-    const float dx = (float)(u - west), dy = (float)(v - north), blend = noise_fade(dx);
-
-    const float nw = noise_corner(oro_hash32(key, i, j), dx, dy);
-    const float ne = noise_corner(oro_hash32(key, i + 1, j), dx - 1, dy);
-    const float sw = noise_corner(oro_hash32(key, i, j + 1), dx, dy - 1);
-    const float se = noise_corner(oro_hash32(key, i + 1, j + 1), dx - 1, dy - 1);
-    const float upper = nw + (ne - nw) * blend, lower = sw + (se - sw) * blend;
-    return (upper + (lower - upper) * noise_fade(dy)) * NOISE_SCALE;
+    const double east = (double)(int32_t)(bits & 0xffff) * 0x1p-16;
+    const double south = (double)(int32_t)(bits >> 16 & 0xffff) * 0x1p-16;
+    return noise_in_cell((uint32_t)(bits >> 32), noise_place_of(x + east),
+                         noise_place_of(y + south), 1);
 }
 
 /* Octaves, each of half the wavelength of the last. The first has a peak of 1. */

@@ -150,7 +150,7 @@ static void noise_is_smooth_and_bounded_far_away(void)
         sum += value;
         squares += value * value;
     }
-    CU_ASSERT(fabs(sum / TRIALS) < 0.01 && fabs(sqrt(squares / TRIALS) - 0.3) < 0.02);
+    CU_ASSERT(fabs(sum / TRIALS) < 0.01 && fabs(sqrt(squares / TRIALS) - 0.28) < 0.01);
 }
 
 static void a_row_of_octaves_equals_its_points(void)

@@ -1,0 +1,52 @@
+#include "octaves.h"
+
+static double series_gain(const octave_series *series)
+{
+    return oro_given(series->gain) ? series->gain : 1 / series->lacunarity;
+}
+
+double series_frequency(const octave_series *series, int32_t octave)
+{
+    return oro_min(oro_powi(series->lacunarity, octave) / series->wavelength, 1e100);
+}
+
+double series_amplitude(const octave_series *series, int32_t octave)
+{
+    return series->amplitude * oro_powi(series_gain(series), octave);
+}
+
+power_law series_power_law(const octave_series *series)
+{
+    const double per_octave = oro_log2(series->lacunarity);
+    return (power_law){.halvings = per_octave * (series->octaves - 1),
+                       .hurst = oro_clamp(-oro_log2(series_gain(series)) / per_octave, -1, 32)};
+}
+
+/* `extent` is the length in meters after which the axis must repeat, or 0. */
+static lattice_axis plan_axis(double frequency, double extent, uint64_t hash)
+{
+    lattice_axis axis = {.frequency = frequency, .shift = oro_unit(hash)};
+    if (extent > 0) {
+        axis.period = oro_clamp(oro_round(extent * frequency), 1, 0x1p31);
+        axis.per_period = 1 / axis.period;
+        axis.frequency = oro_min(axis.period / extent, 1e100);
+    }
+    return axis;
+}
+
+void plan_lattices(const octave_series *series, const oro_node *node, double stretch,
+                   lattice *lattices)
+{
+    const double step = series->wrap ? node->grid.spacing : 0;
+    const double width = step * (double)(node->grid.width - 1);
+    const double height = step * (double)(node->grid.height - 1);
+    for (int32_t octave = 0; octave < series->octaves; octave++) {
+        const double frequency = series_frequency(series, octave);
+        lattices[octave] = (lattice){
+            .x = plan_axis(frequency / stretch, width, oro_hash2(node->seed, 0, octave)),
+            .y = plan_axis(frequency, height, oro_hash2(node->seed, 1, octave)),
+            .key = (uint32_t)oro_hash2(node->seed, 2, octave),
+            .amplitude = (float)series_amplitude(series, octave),
+        };
+    }
+}

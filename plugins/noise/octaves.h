@@ -1,0 +1,115 @@
+/* What all noises share: their attributes, and the lattice that each octave lies on. */
+#ifndef NOISE_OCTAVES_H
+#define NOISE_OCTAVES_H
+
+#include "common/noise.h"
+
+#include <orograph/plugin.h>
+
+enum { MAX_OCTAVES = 32 };
+
+/* The first member of every noise's struct, so that the rows below fill it. */
+typedef struct {
+    double wavelength, amplitude;
+    int32_t octaves;
+    double lacunarity, gain;
+    float offset;
+    int32_t wrap;
+} octave_series;
+
+#define SERIES_ATTRS(usual_wavelength, usual_octaves, amplitude_doc)                               \
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The sum of the octaves."),                         \
+        ORO_DOUBLE(octave_series, wavelength, usual_wavelength, .above = "0", .max = "1e12",       \
+                   .unit = "m", .doc = "The size of the first octave's features."),                \
+        ORO_DOUBLE(octave_series, amplitude, "300", .min = "-1e12", .max = "1e12", .unit = "m",    \
+                   .doc = amplitude_doc " A negative one turns the noise upside down."),           \
+        ORO_INT(octave_series, octaves, usual_octaves, .min = "1", .max = "32",                    \
+                .doc = "How many ever finer layers are added up."),                                \
+        ORO_DOUBLE(octave_series, lacunarity, "2", .above = "1",                                   \
+                   .doc = "How many times shorter each octave's wavelength is than the last's."),  \
+        ORO_DOUBLE(octave_series, gain, NULL, .min = "0", .max = "2",                              \
+                   .doc = "Each octave's amplitude as a fraction of the last's; more is rougher. " \
+                          "The default is 1 / lacunarity."),                                       \
+        ORO_FLOAT(octave_series, offset, "0", .min = "-1e12", .max = "1e12", .unit = "m",          \
+                  .doc = "A height added everywhere.")
+
+#define WRAP_ATTR                                                                                  \
+    ORO_BOOL(octave_series, wrap, "false",                                                         \
+             .doc = "Makes opposite edges of the grid equal, so that it tiles. Wavelengths are "   \
+                    "rounded to fit it.")
+
+/* Cycles per meter of an octave, counted from 0. It is small enough to multiply by any position. */
+double series_frequency(const octave_series *series, int32_t octave);
+
+double series_amplitude(const octave_series *series, int32_t octave);
+
+/* The same series, for methods that know only halving. */
+typedef struct {
+    double halvings; /* of the wavelength, from the first octave to the last */
+    double hurst;    /* each halving multiplies the amplitude by 2^-hurst */
+} power_law;
+
+power_law series_power_law(const octave_series *series);
+
+/* One direction of a lattice. */
+typedef struct {
+    double frequency;  /* cells per meter */
+    double shift;      /* in cells, so that no two octaves line up */
+    double period;     /* cells after which it repeats; 0 stands for 2^32 */
+    double per_period; /* 1 / period, or 0 */
+} lattice_axis;
+
+typedef struct {
+    lattice_axis x, y;
+    uint32_t key; /* seeds oro_hash32 */
+    float amplitude;
+} lattice;
+
+/* Fills a lattice for each octave, with cells `stretch` times as long from west to east. */
+void plan_lattices(const octave_series *series, const oro_node *node, double stretch,
+                   lattice *lattices);
+
+/* The number by which a lattice line is hashed. */
+ORO_INLINE uint32_t lattice_line(const lattice_axis *axis, double whole)
+{
+    return oro_low_bits(whole - axis->period * oro_floor((whole + 0.5) * axis->per_period));
+}
+
+ORO_INLINE uint32_t lattice_next(const lattice_axis *axis, uint32_t line)
+{
+    return line + 1 == oro_low_bits(axis->period) ? 0 : line + 1;
+}
+
+/* Where a position in meters lies, counted from `lines_back` lattice lines before its own cell. */
+ORO_INLINE noise_place lattice_place(const lattice_axis *axis, double position, int32_t lines_back)
+{
+    const double cells = position * axis->frequency + axis->shift, whole = oro_floor(cells);
+    const uint32_t line = lattice_line(axis, whole - lines_back);
+    return (noise_place){line, lattice_next(axis, line), (float)(cells - whole)};
+}
+
+/* A lattice point's random height, in -1..1. */
+ORO_INLINE float lattice_height(uint32_t key, uint32_t column, uint32_t row)
+{
+    return (float)(int32_t)oro_hash32(key, column, row) * 0x1p-31f;
+}
+
+/* The weights of four points in a row on the cubic B-spline, at t between the middle two. It never
+ * overshoots, and its curvature is continuous, so the lattice does not show in a hillshade. */
+typedef struct {
+    float a, b, c, d;
+} spline_weights;
+
+ORO_INLINE spline_weights spline_at(float t)
+{
+    const float u = 1 - t, sixth = 1 / 6.0f;
+    return (spline_weights){u * u * u * sixth, 4 * sixth + t * t * (0.5f * t - 1),
+                            4 * sixth + u * u * (0.5f * u - 1), t * t * t * sixth};
+}
+
+ORO_INLINE float spline_sum(spline_weights w, float a, float b, float c, float d)
+{
+    return (w.a * a + w.b * b) + (w.c * c + w.d * d);
+}
+
+#endif
