@@ -1,0 +1,45 @@
+/* Smooths a raster. */
+#include "gaussian.h"
+
+typedef struct {
+    double radius;
+    gaussian gaussian;
+} blur;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_RASTER, .doc = "The heightmap or layers."),
+    ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME, .doc = "The same, smoothed."),
+    ORO_DOUBLE(blur, radius, "100", .min = "0", .max = "1e12", .unit = "m",
+               .doc = "How far a cliff spreads to each side: two standard deviations."),
+};
+
+static void blur_prepare(void *self, oro_node *node)
+{
+    blur *b = self;
+    b->gaussian = gaussian_prepare(node, b->radius);
+    node->in[0]->halo = b->gaussian.halo;
+    node->in[0]->access = b->gaussian.is_built ? ORO_IN_BUILD : ORO_HALO;
+    keep_channels(node);
+    if (node->in[0]->kind == ORO_KIND_LABEL)
+        node->out[0]->kind = ORO_KIND_HEIGHT;
+}
+
+static void blur_build(void *self, oro_node *node)
+{
+    gaussian_build(&((blur *)self)->gaussian, node);
+}
+
+static void blur_block(const void *self, const oro_block *block)
+{
+    for (int32_t channel = 0; channel < block->node->out[0]->channels; channel++)
+        gaussian_block(&((const blur *)self)->gaussian, block, channel, block->out);
+    restore_kind(block);
+}
+
+const oro_node_type blur_node = ORO_NODE(
+    blur, attrs, .name = "blur", .prepare = blur_prepare, .build = blur_build, .block = blur_block,
+    .doc = "A Gaussian blur. A wide one costs little more than a narrow one.",
+    .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
+               "<shape id=\"east\" type=\"ramp\" radius=\"500\"/>\n"
+               "<blur id=\"worn\" in=\"hills\" radius=\"300\" mask=\"east\"/>\n"
+               "<preview in=\"worn\" file=\"example.png\"/>");

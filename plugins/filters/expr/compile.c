@@ -1,0 +1,168 @@
+/* Turns a formula's postfix steps into instructions on strips. */
+#include "common/formula_value.h"
+#include "program.h"
+
+/* Work and scratch memory in each block grow with the formula. */
+enum { MAX_FORMULA_BYTES = 65536, NO_STRIP = -1 };
+
+typedef struct {
+    int32_t pace;
+    int32_t strip; /* NO_STRIP for a constant, until an instruction needs it */
+    double number; /* of a constant */
+    bool is_spare; /* nothing else reads its strip, which may be used again */
+} operand;
+
+typedef struct {
+    oro_node *node;
+    program made;
+    int32_t room;
+    int32_t *spares, spare_count;
+} compiler;
+
+/* Only strips that are rewritten for every row of samples can hold one value after another. */
+static operand append(compiler *c, instruction next)
+{
+    program *p = &c->made;
+    if (p->length == c->room) {
+        c->room = 2 * c->room + 16;
+        p->code = oro_resize(c->node, p->code, c->room, sizeof *p->code);
+    }
+    const bool is_brief = next.pace == BY_SAMPLE;
+    next.result = is_brief && c->spare_count > 0 ? c->spares[--c->spare_count] : p->strips++;
+    p->code[p->length++] = next;
+    return (operand){.pace = next.pace, .strip = next.result, .is_spare = is_brief};
+}
+
+static operand constant(double number)
+{
+    return (operand){.pace = CONSTANT, .strip = NO_STRIP, .number = number};
+}
+
+static int32_t strip_of(compiler *c, operand value)
+{
+    if (value.strip != NO_STRIP)
+        return value.strip;
+    return append(c, (instruction){.op = FORMULA_NUMBER, .number = value.number}).strip;
+}
+
+static void release(compiler *c, operand value)
+{
+    if (value.is_spare)
+        c->spares[c->spare_count++] = value.strip;
+}
+
+static operand apply(compiler *c, formula_op op, const operand *arguments, int32_t arity)
+{
+    instruction next = {.op = op};
+    double numbers[FORMULA_MAX_ARITY] = {0};
+    for (int32_t k = 0; k < arity; k++) {
+        next.pace |= arguments[k].pace;
+        numbers[k] = arguments[k].number;
+    }
+    if (next.pace == CONSTANT)
+        return constant(formula_apply(op, numbers));
+
+    for (int32_t k = 0; k < FORMULA_MAX_ARITY; k++)
+        next.arguments[k] = k < arity ? strip_of(c, arguments[k]) : next.arguments[0];
+    const operand result = append(c, next);
+    for (int32_t k = 0; k < arity; k++)
+        release(c, arguments[k]);
+    return result;
+}
+
+static operand multiply(compiler *c, operand a, operand b)
+{
+    return apply(c, FORMULA_MULTIPLY, (operand[]){a, b}, 2);
+}
+
+static operand borrowed(operand value)
+{
+    value.is_spare = false;
+    return value;
+}
+
+/* By repeated squaring, for an exponent of 2 or more. It leaves the base's strip alone. */
+static operand whole_power(compiler *c, operand base, int32_t exponent)
+{
+    const operand root = exponent < 4 ? borrowed(base) : whole_power(c, base, exponent / 2);
+    const operand square = multiply(c, root, borrowed(root));
+    return exponent % 2 ? multiply(c, square, borrowed(base)) : square;
+}
+
+static operand power(compiler *c, const operand *arguments)
+{
+    const operand base = arguments[0];
+    const double exponent = arguments[1].number;
+    if (base.pace == CONSTANT || arguments[1].pace != CONSTANT || exponent < 2 ||
+        !formula_is_small_whole(exponent))
+        return apply(c, FORMULA_POWER, arguments, 2);
+    const operand result = whole_power(c, base, (int32_t)exponent);
+    release(c, base);
+    return result;
+}
+
+static operand look_up(compiler *c, const formula_step *step)
+{
+    static const char letters[NAME_COUNT] = {'a', 'b', 'c', 'd', 'x', 'y'};
+    const char *letter = step->length == 1 ? memchr(letters, step->text[0], NAME_COUNT) : NULL;
+    const int shown = step->length < 40 ? (int)step->length : 40;
+    if (step->op == FORMULA_STRING)
+        oro_fail(c->node,
+                 "\"formula\", column %d: a string is not a height; put a comparison of "
+                 "parameters in braces",
+                 step->column);
+    if (!letter)
+        oro_fail(c->node,
+                 "\"formula\", column %d: \"%.*s\" is none of a, b, c, d, x and y; a parameter is "
+                 "written {%.*s}",
+                 step->column, shown, step->text, shown, step->text);
+
+    const int32_t name = (int32_t)(letter - letters);
+    if (name < NAME_X && !c->node->in[name]->type)
+        oro_fail(c->node, "\"formula\", column %d: nothing is connected to %c; add %c=\"ID\"",
+                 step->column, *letter, *letter);
+    if (name < NAME_X && c->node->in[name]->is_number)
+        return constant(c->node->in[name]->number);
+    c->made.names |= 1U << name;
+    return (operand){.pace = name == NAME_X   ? BY_COLUMN
+                             : name == NAME_Y ? BY_ROW
+                                              : BY_SAMPLE,
+                     .strip = name};
+}
+
+static operand translate(compiler *c, const formula_step *step, const operand *arguments)
+{
+    if (step->op == FORMULA_NUMBER)
+        return constant(step->number);
+    if (step->op == FORMULA_NAME || step->op == FORMULA_STRING)
+        return look_up(c, step);
+    if (step->op == FORMULA_POWER)
+        return power(c, arguments);
+    return apply(c, step->op, arguments, formula_arity(step->op));
+}
+
+program program_compile(oro_node *node, const char *formula)
+{
+    const size_t length = strlen(formula);
+    if (length > MAX_FORMULA_BYTES)
+        oro_fail(node,
+                 "\"formula\" is longer than the limit of %d bytes; split it among several nodes",
+                 MAX_FORMULA_BYTES);
+    formula_step *steps = oro_scratch(node, (int64_t)length + 1, sizeof *steps);
+    formula_error error;
+    const int32_t count = formula_parse(formula, length, steps, &error);
+    if (count == 0)
+        oro_fail(node, "\"formula\", column %d: %s", error.column, error.message);
+
+    /* A power holds up to two strips more than the stack does. */
+    compiler c = {.node = node,
+                  .made.strips = NAME_COUNT,
+                  .spares = oro_scratch(node, count + 2, sizeof(int32_t))};
+    operand *stack = oro_scratch(node, count, sizeof *stack);
+    for (int32_t i = 0, depth = 0; i < count; i++, depth++) {
+        depth -= formula_arity(steps[i].op);
+        stack[depth] = translate(&c, &steps[i], stack + depth);
+    }
+    c.made.result = strip_of(&c, stack[0]);
+    return c.made;
+}

@@ -1,0 +1,36 @@
+/* A formula, compiled to loops over strips of doubles that stay in the first-level cache. */
+#ifndef FILTERS_PROGRAM_H
+#define FILTERS_PROGRAM_H
+
+#include "common/formula.h"
+
+#include <orograph/plugin.h>
+
+/* The names that a formula may use: the node's first four inputs, then the position. */
+enum { NAME_A, NAME_B, NAME_C, NAME_D, NAME_X, NAME_Y, NAME_COUNT };
+
+/* What a value changes with, as bits. It is worked out no more often than that needs. */
+enum { CONSTANT, BY_COLUMN, BY_ROW, BY_SAMPLE, PACE_COUNT };
+
+typedef struct {
+    formula_op op;                                /* FORMULA_NUMBER fills a strip with `number` */
+    int32_t pace;                                 /* CONSTANT, BY_COLUMN, ... */
+    int32_t result, arguments[FORMULA_MAX_ARITY]; /* strips; the first NAME_COUNT hold the names */
+    double number;
+} instruction;
+
+typedef struct {
+    instruction *code;
+    int32_t length;
+    int32_t strips; /* how many the code uses */
+    int32_t result; /* the strip that ends up with the value */
+    uint32_t names; /* a bit for each name that is used */
+} program;
+
+/* From prepare. Fails the node if the formula is faulty. */
+program program_compile(oro_node *node, const char *formula);
+
+/* Fills the block's first output. Fails the node where a value is not finite. */
+void program_run(const program *p, const oro_block *block);
+
+#endif

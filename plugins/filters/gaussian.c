@@ -1,0 +1,371 @@
+/* A narrow blur is a separable convolution. A wide one averages the input onto a lattice of knots
+ * with a tent, convolves those, and draws a cubic B-spline through them: a one-level form of Burt's
+ * pyramid ("Fast filter transforms for image processing", 1981). The lattice is anchored to the
+ * world and every sum has a fixed order, so no block's outline reaches the result. */
+#include "gaussian.h"
+
+enum {
+    KNOTS_PER_DEVIATION = 3,
+    MAX_BUILT_KNOTS = 1 << 16,
+    MAX_HALO = 8192,
+    TILE = 256 /* samples a side that build reads at once */
+};
+
+static int64_t floor_divide(int64_t a, int64_t b)
+{
+    return a / b - (a % b < 0);
+}
+
+static int64_t within(int64_t value, int64_t low, int64_t high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+static oro_rect grown(oro_rect rect, int32_t x, int32_t y)
+{
+    return (oro_rect){rect.x - x, rect.y - y, rect.width + 2 * x, rect.height + 2 * y};
+}
+
+static oro_view scratch_view(oro_node *node, int64_t width, int64_t height)
+{
+    return (oro_view){oro_scratch(node, width * height, sizeof(float)), width, 0};
+}
+
+/* One channel of a view, from another corner. */
+static oro_view part_of(const oro_view *view, int32_t channel, int64_t x, int64_t y)
+{
+    return (oro_view){oro_view_row(view, channel, y) + x, view->stride, 0};
+}
+
+/* ---- Planning ---- */
+
+/* Fills in a bell curve that is lowered to end at zero, and returns its variance. */
+static double shape_kernel(float *kernel, int32_t reach, double width)
+{
+    const double scale = -0.5 / (width * width), foot = oro_exp(scale * (reach + 1) * (reach + 1));
+    double total = 1 - foot, moment = 0;
+    for (int32_t k = 1; k <= reach; k++) {
+        const double weight = oro_exp(scale * k * k) - foot;
+        total += 2 * weight;
+        moment += 2 * weight * k * k;
+    }
+    for (int32_t k = 0; k <= reach; k++)
+        kernel[k] = (float)((oro_exp(scale * k * k) - foot) / total);
+    return moment / total;
+}
+
+/* Searches for the bell with just this variance, so that a blur is as strong on any grid. */
+static void fit_kernel(oro_node *node, gaussian_axis *axis, double variance)
+{
+    axis->reach = (int32_t)(3 * sqrt(variance)) + 1;
+    float *kernel = oro_alloc(node, axis->reach + 1, sizeof *kernel);
+    double low = 0.01, high = axis->reach;
+    for (int32_t round = 0; round < 32; round++) {
+        const double width = (low + high) / 2;
+        *(shape_kernel(kernel, axis->reach, width) < variance ? &low : &high) = width;
+    }
+    axis->kernel = kernel;
+}
+
+/* `deviation` is in samples. */
+static gaussian_axis plan_axis(oro_node *node, double deviation, bool is_wide, int64_t samples,
+                               double origin)
+{
+    const bool is_bounded = node->grid.margin == 0;
+    gaussian_axis axis = {.step = 1};
+    if (!is_wide) {
+        fit_kernel(node, &axis, deviation * deviation);
+        return axis;
+    }
+    /* Past the edge there is only more edge: keep the knots, and the work, near the map. */
+    deviation = oro_min(deviation, is_bounded ? 4 * (double)samples : MAX_HALO);
+    const double widest = is_bounded ? oro_max((double)samples / 16, 1) : MAX_HALO;
+    const double step = oro_floor(oro_min(deviation / KNOTS_PER_DEVIATION, widest));
+    axis.step = (int64_t)step;
+    /* The odd fraction keeps origins at whole and half samples away from a tie. */
+    const double first = oro_floor(oro_clamp(origin / node->grid.spacing + 0.382, -0x1p62, 0x1p62));
+    axis.phase = (int64_t)first - floor_divide((int64_t)first, axis.step) * axis.step;
+    const double of_tent = (1 - 1 / (step * step)) / 6, of_spline = 1 / 3.0;
+    fit_kernel(node, &axis, deviation * deviation / (step * step) - of_tent - of_spline);
+    return axis;
+}
+
+/* The knots that the spline needs over a rectangle of samples. */
+static oro_rect knots_under(const gaussian *g, oro_rect rect)
+{
+    const int64_t west = floor_divide(rect.x + g->x.phase, g->x.step) - 1;
+    const int64_t north = floor_divide(rect.y + g->y.phase, g->y.step) - 1;
+    const int64_t east = floor_divide(rect.x + rect.width - 1 + g->x.phase, g->x.step) + 2;
+    const int64_t south = floor_divide(rect.y + rect.height - 1 + g->y.phase, g->y.step) + 2;
+    return (oro_rect){west, north, (int32_t)(east - west + 1), (int32_t)(south - north + 1)};
+}
+
+gaussian gaussian_prepare(oro_node *node, double radius)
+{
+    const oro_grid *grid = &node->grid;
+    const double deviation = radius / 2 / grid->spacing;
+    gaussian g = {.is_wide = deviation >= 2 * KNOTS_PER_DEVIATION};
+    g.x = plan_axis(node, deviation, g.is_wide, grid->width, grid->origin_x);
+    g.y = plan_axis(node, deviation, g.is_wide, grid->height, grid->origin_y);
+    g.span = knots_under(&g, oro_grid_rect(grid));
+    g.is_built =
+        g.is_wide && grid->margin == 0 && (int64_t)g.span.width * g.span.height <= MAX_BUILT_KNOTS;
+    if (g.is_built)
+        return g;
+
+    const int32_t beyond = g.is_wide ? 3 : 0; /* knots: two for the spline, one for the tent */
+    const int64_t across = (g.x.reach + beyond) * g.x.step, down = (g.y.reach + beyond) * g.y.step;
+    if (across > MAX_HALO || down > MAX_HALO)
+        oro_fail(
+            node,
+            "a radius of %g m reaches past the limit of %d samples around each block; lower it, or "
+            "resample to a coarser grid first",
+            radius, MAX_HALO);
+    g.halo = (int32_t)(across > down ? across : down);
+    return g;
+}
+
+/* ---- Convolving ---- */
+
+/* Along a row if `pitch` is 1, or across rows. Summing differences keeps flat ground flat. */
+static void convolve_row(const gaussian_axis *axis, const float *in, int64_t pitch, int32_t count,
+                         float *restrict out)
+{
+    memset(out, 0, (size_t)count * sizeof *out);
+    for (int32_t k = axis->reach; k > 0; k--) {
+        const float *before = in - k * pitch, *after = in + k * pitch, weight = axis->kernel[k];
+        for (int32_t i = 0; i < count; i++)
+            out[i] += weight * ((before[i] - in[i]) + (after[i] - in[i]));
+    }
+    for (int32_t i = 0; i < count; i++)
+        out[i] += in[i];
+}
+
+/* `in` has a halo of the kernels' reach. */
+static void convolve(const gaussian *g, oro_node *node, oro_view in, oro_rect rect, oro_view out)
+{
+    const int32_t reach = g->x.reach;
+    float *line = oro_scratch(node, rect.width + 2 * reach, sizeof *line);
+    for (int32_t y = 0; y < rect.height; y++) {
+        convolve_row(&g->y, oro_view_row(&in, 0, y) - reach, in.stride, rect.width + 2 * reach,
+                     line);
+        convolve_row(&g->x, line + reach, 1, rect.width, oro_view_row(&out, 0, y));
+    }
+}
+
+/* ---- From samples to knots ---- */
+
+/* What the samples between four knots give to each of them. */
+typedef struct {
+    double corner[2][2]; /* by row, then column */
+} cell;
+
+typedef struct {
+    oro_rect span; /* cell (i, j) lies south-east of knot (i, j) */
+    cell *items;
+} cells;
+
+static oro_rect samples_of(const gaussian *g, oro_rect span)
+{
+    return (oro_rect){span.x * g->x.step - g->x.phase, span.y * g->y.step - g->y.phase,
+                      (int32_t)(span.width * g->x.step), (int32_t)(span.height * g->y.step)};
+}
+
+/* Shares out a row of column sums between each cell's west and east knots. */
+static void share_columns(const gaussian_axis *axis, const double *sums, int32_t count,
+                          int64_t skipped, int32_t side, cell *into)
+{
+    const double step = (double)axis->step;
+    for (int32_t i = 0; i < count; into++, skipped = 0) {
+        double total = 0, east = 0;
+        for (int64_t k = skipped; k < axis->step && i < count; k++, i++) {
+            total += sums[i];
+            east += sums[i] * (double)k;
+        }
+        into->corner[side][0] += total * step - east;
+        into->corner[side][1] += east;
+    }
+}
+
+/* Adds a rectangle of samples to the cells that it touches. */
+static void gather(const gaussian *g, oro_node *node, oro_view in, oro_rect rect, const cells *into)
+{
+    const oro_rect all = samples_of(g, into->span);
+    const int32_t count = rect.width;
+    const int64_t x = rect.x - all.x, step = g->y.step;
+    double *restrict north = oro_scratch(node, count, sizeof *north);
+    double *restrict south = oro_scratch(node, count, sizeof *south);
+    for (int32_t y = 0; y < rect.height;) {
+        const int64_t top = rect.y + y - all.y;
+        memset(north, 0, (size_t)count * sizeof *north);
+        memset(south, 0, (size_t)count * sizeof *south);
+        for (int64_t k = top % step; k < step && y < rect.height; k++, y++) {
+            const float *row = oro_view_row(&in, 0, y);
+            for (int32_t i = 0; i < count; i++) {
+                north[i] += (double)row[i] * (double)(step - k);
+                south[i] += (double)row[i] * (double)k;
+            }
+        }
+        cell *first = into->items + top / step * into->span.width + x / g->x.step;
+        share_columns(&g->x, north, count, x % g->x.step, 0, first);
+        share_columns(&g->x, south, count, x % g->x.step, 1, first);
+    }
+}
+
+/* The outermost cells stand for all beyond them. */
+static const cell *cell_at(const cells *from, int64_t x, int64_t y)
+{
+    const oro_rect span = from->span;
+    return from->items + within(y - span.y, 0, span.height - 1) * span.width +
+           within(x - span.x, 0, span.width - 1);
+}
+
+/* Fills `out` with the blurred knots of `span`. */
+static void blur_knots(const gaussian *g, oro_node *node, const cells *from, oro_rect span,
+                       oro_view out)
+{
+    const oro_rect all = grown(span, g->x.reach, g->y.reach);
+    const double area = (double)g->x.step * (double)g->y.step, scale = 1 / (area * area);
+    oro_view knots = scratch_view(node, all.width, all.height);
+    float *knot = knots.data;
+    for (int64_t y = all.y; y < all.y + all.height; y++)
+        for (int64_t x = all.x; x < all.x + all.width; x++)
+            *knot++ =
+                (float)((cell_at(from, x, y)->corner[0][0] + cell_at(from, x - 1, y)->corner[0][1] +
+                         cell_at(from, x, y - 1)->corner[1][0] +
+                         cell_at(from, x - 1, y - 1)->corner[1][1]) *
+                        scale);
+    knots.data += g->y.reach * knots.stride + g->x.reach;
+    convolve(g, node, knots, span, out);
+}
+
+/* ---- From knots to samples ---- */
+
+/* The weights of the knots before, after and two after the one that a sample follows. */
+typedef struct {
+    float before, after, beyond;
+} spline;
+
+ORO_INLINE spline spline_at(float t)
+{
+    const float s = 1 - t;
+    return (spline){s * s * s / 6, 2 / 3.0F + s * s * (s / 2 - 1), t * t * t / 6};
+}
+
+ORO_INLINE float spline_value(spline w, const float *knot, int64_t pitch)
+{
+    return *knot + (w.before * (knot[-pitch] - *knot) + w.after * (knot[pitch] - *knot) +
+                    w.beyond * (knot[2 * pitch] - *knot));
+}
+
+/* `knots` starts at the corner of knots_under(rect). */
+static void enlarge(const gaussian *g, oro_node *node, oro_view knots, oro_rect rect, oro_view out)
+{
+    const oro_rect span = knots_under(g, rect), covered = samples_of(g, span);
+    const int32_t count = rect.width;
+    spline *weights = oro_scratch(node, count, sizeof *weights);
+    int32_t *columns = oro_scratch(node, count, sizeof *columns);
+    for (int32_t i = 0; i < count; i++) {
+        const int64_t x = rect.x + i - covered.x;
+        columns[i] = (int32_t)(x / g->x.step);
+        weights[i] = spline_at((float)(x % g->x.step) / (float)g->x.step);
+    }
+    const oro_view lines = scratch_view(node, count, span.height);
+    for (int32_t j = 0; j < span.height; j++) {
+        float *restrict line = oro_view_row(&lines, 0, j);
+        for (int32_t i = 0; i < count; i++)
+            line[i] = spline_value(weights[i], oro_view_row(&knots, 0, j) + columns[i], 1);
+    }
+    for (int32_t j = 0; j < rect.height; j++) {
+        const int64_t y = rect.y + j - covered.y;
+        const spline weight = spline_at((float)(y % g->y.step) / (float)g->y.step);
+        const float *line = oro_view_row(&lines, 0, y / g->y.step);
+        float *restrict row = oro_view_row(&out, 0, j);
+        for (int32_t i = 0; i < count; i++)
+            row[i] = spline_value(weight, line + i, count);
+    }
+}
+
+/* ---- The two ways to a wide blur ---- */
+
+typedef struct {
+    const gaussian *g;
+    cells *channels;
+    oro_rect samples;
+    int32_t band; /* rows that a task reads: whole cells, so that no two tasks share one */
+} survey;
+
+static void survey_band(oro_node *node, void *context, int64_t index)
+{
+    const survey *s = context;
+    const int64_t east = s->samples.x + s->samples.width;
+    const int64_t south = s->samples.y + within((index + 1) * s->band, 0, s->samples.height);
+    for (int64_t y = s->samples.y + index * s->band; y < south; y += TILE)
+        for (int64_t x = s->samples.x; x < east; x += 2 * TILE) {
+            const uint64_t mark = oro_scratch_mark(node);
+            const oro_rect tile = {x, y, (int32_t)within(east - x, 1, 2 * TILE),
+                                   (int32_t)within(south - y, 1, TILE)};
+            oro_view in = oro_read(node, 0, tile);
+            for (int32_t channel = 0; channel < node->in[0]->channels;
+                 channel++, in.data += in.plane)
+                gather(s->g, node, in, tile, &s->channels[channel]);
+            oro_scratch_rewind(node, mark);
+        }
+}
+
+/* Where the radius is a good part of the map, halos would cover it many times over; but then the
+ * knots are few, and one pass over the input finds them all. */
+void gaussian_build(gaussian *g, oro_node *node)
+{
+    if (!g->is_built)
+        return;
+    const int32_t channels = node->in[0]->channels;
+    const oro_rect span = {g->span.x, g->span.y, g->span.width - 1, g->span.height - 1};
+    survey s = {g, oro_scratch(node, channels, sizeof(cells)), samples_of(g, span),
+                (int32_t)(g->y.step * (1 + 64 / g->y.step))};
+    for (int32_t channel = 0; channel < channels; channel++)
+        s.channels[channel] =
+            (cells){span, oro_alloc(node, span.width * span.height, sizeof(cell))};
+    oro_parallel(node, (s.samples.height + s.band - 1) / s.band, survey_band, &s);
+
+    const int64_t plane = g->span.width * g->span.height;
+    g->knots = (oro_view){oro_alloc(node, plane * channels, sizeof(float)), g->span.width, plane};
+    for (int32_t channel = 0; channel < channels; channel++) {
+        const uint64_t mark = oro_scratch_mark(node);
+        blur_knots(g, node, &s.channels[channel], g->span, part_of(&g->knots, channel, 0, 0));
+        oro_release(node, s.channels[channel].items);
+        oro_scratch_rewind(node, mark);
+    }
+}
+
+static oro_view knots_from_halo(const gaussian *g, const oro_block *block, int32_t channel)
+{
+    oro_node *node = block->node;
+    const oro_rect span = knots_under(g, block->rect), all = grown(span, g->x.reach, g->y.reach);
+    cells gathered = {.span = {all.x - 1, all.y - 1, all.width + 1, all.height + 1}};
+    const int64_t count = (int64_t)gathered.span.width * gathered.span.height;
+    gathered.items =
+        memset(oro_scratch(node, count, sizeof(cell)), 0, (size_t)count * sizeof(cell));
+    const oro_rect rect = samples_of(g, gathered.span);
+    gather(g, node, part_of(block->in, channel, rect.x - block->rect.x, rect.y - block->rect.y),
+           rect, &gathered);
+    const oro_view knots = scratch_view(node, span.width, span.height);
+    blur_knots(g, node, &gathered, span, knots);
+    return knots;
+}
+
+void gaussian_block(const gaussian *g, const oro_block *block, int32_t channel, const oro_view *out)
+{
+    oro_node *node = block->node;
+    const uint64_t mark = oro_scratch_mark(node);
+    const oro_rect rect = block->rect, span = knots_under(g, rect);
+    const oro_view into = part_of(out, channel, 0, 0);
+    if (g->is_built)
+        enlarge(g, node, part_of(&g->knots, channel, span.x - g->span.x, span.y - g->span.y), rect,
+                into);
+    else if (g->is_wide)
+        enlarge(g, node, knots_from_halo(g, block, channel), rect, into);
+    else
+        convolve(g, node, part_of(block->in, channel, 0, 0), rect, into);
+    oro_scratch_rewind(node, mark);
+}

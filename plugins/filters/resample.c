@@ -1,0 +1,61 @@
+/* Puts a raster on another grid. The host does the resampling. */
+#include "raster.h"
+
+typedef struct {
+    oro_numbers samples;
+    double spacing;
+} resample;
+
+enum { MAX_SIDE = 1 << 24 };
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_RASTER, .doc = "The heightmap or layers."),
+    ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME, .doc = "The same, on the new grid."),
+    ORO_NUMBERS(resample, samples, NULL, .flags = ORO_WHOLE_NUMBERS, .min_count = 1, .max_count = 2,
+                .min = "2", .max = "16777216",
+                .doc = "Samples across the input's width, or \"W H\". Cells stay square, so H only "
+                       "says where to stop."),
+    ORO_DOUBLE(resample, spacing, NULL, LENGTH,
+               .doc = "In place of samples: the distance between them."),
+};
+
+/* How many samples come nearest to spanning a length. */
+static int64_t samples_over(oro_node *node, double length, double spacing)
+{
+    const double count = oro_round(length / spacing) + 1;
+    if (!(count <= MAX_SIDE))
+        oro_fail(node,
+                 "this makes %.0f samples a side, and the limit is %d; ask for a coarser grid",
+                 count, MAX_SIDE);
+    return (int64_t)oro_max(count, 2);
+}
+
+static void resample_prepare(void *self, oro_node *node)
+{
+    const resample *r = self;
+    keep_channels(node);
+    if (r->samples.count > 0 && oro_given(r->spacing))
+        oro_fail(node, "give \"samples\" or \"spacing\", not both");
+    if (r->samples.count == 0 && !oro_given(r->spacing))
+        return;
+
+    const oro_grid from = node->in[0]->is_number ? node->grid : node->in[0]->source;
+    const double width = extent(&from, from.width), height = extent(&from, from.height);
+    oro_grid *to = &node->grid;
+    *to = from;
+    to->spacing = r->samples.count > 0 ? width / (r->samples.values[0] - 1) : r->spacing;
+    to->width = samples_over(node, width, to->spacing);
+    to->height = r->samples.count > 1 ? (int64_t)r->samples.values[1]
+                                      : samples_over(node, height, to->spacing);
+    to->margin = margin_at(&from, to->spacing);
+}
+
+const oro_node_type resample_node = ORO_NODE(
+    resample, attrs, .name = "resample", .flags = ORO_GENERATOR | ORO_NO_MASK,
+    .prepare = resample_prepare, .block = copy_block,
+    .doc = "Puts a raster on the world's grid, or on a finer or coarser one of its own. Enlarging "
+           "is by "
+           "Catmull-Rom splines and reducing by area.",
+    .example = "<perlin id=\"coarse\" wavelength=\"3000\" amplitude=\"600\" samples=\"33\"/>\n"
+               "<resample id=\"fine\" in=\"coarse\"/>\n"
+               "<preview in=\"fine\" file=\"example.png\"/>");
