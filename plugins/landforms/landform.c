@@ -1,0 +1,206 @@
+/* Finds a shape's sites, and hands it the samples around each. */
+#include "landform.h"
+
+#define SMALLEST_SIZE 1e-6
+#define LARGEST_SIZE 1e9
+
+double landform_prepare(oro_node *node, double x, double y, double radius, double lone_radius)
+{
+    const bool at_points = node->in[PORT_AT]->type != 0;
+    if (at_points && (oro_given(x) || oro_given(y)))
+        oro_fail(node, "\"at\" gives the positions, so leave out \"x\" and \"y\"");
+    if (oro_given(radius))
+        return radius;
+    return at_points ? lone_radius / 10 : lone_radius;
+}
+
+/* A numeric attribute of the points, or NULL if they have none of that name. */
+static const oro_field *find_field(oro_node *node, const oro_points *points, const char *name)
+{
+    for (int32_t i = 0; i < points->field_count; i++) {
+        const oro_field *field = &points->fields[i];
+        if (strcmp(field->name, name) != 0)
+            continue;
+        if (field->type == ORO_FIELD_TEXT)
+            oro_fail(node, "the \"%s\" of the points of \"at\" is text; it must be a number", name);
+        return field;
+    }
+    return NULL;
+}
+
+static double value_or_one(const oro_field *field, int64_t point)
+{
+    if (!field)
+        return 1;
+    const int64_t at = point * field->components;
+    return field->type == ORO_FIELD_FLOAT ? ((const float *)field->values)[at]
+                                          : ((const double *)field->values)[at];
+}
+
+static site make_site(const oro_node *node, double x, double y, double radius, double size,
+                      double age)
+{
+    /* Adding 0 makes one number of 0 and -0. */
+    const uint64_t seed =
+        oro_hash2(node->seed, (int64_t)oro_bits(x + 0.0), (int64_t)oro_bits(y + 0.0));
+    return (site){x, y, radius * size, (float)size, (float)oro_clamp(age, 0, 1), seed};
+}
+
+static void sites_at_points(oro_node *node, double radius, site_list *sites)
+{
+    const oro_points *at = node->in[PORT_AT]->geometry;
+    const oro_field *sizes = find_field(node, at, "size"), *ages = find_field(node, at, "age");
+    sites->items = oro_alloc(node, at->count, sizeof *sites->items);
+    for (int64_t i = 0; i < at->count; i++) {
+        const double size = value_or_one(sizes, i);
+        if (!(size >= 0 && size <= LARGEST_SIZE))
+            oro_fail(node, "point %lld of \"at\" has the size %g; sizes lie between 0 and %g",
+                     (long long)i, size, LARGEST_SIZE);
+        if (size >= SMALLEST_SIZE)
+            sites->items[sites->count++] = make_site(node, at->points[i].x, at->points[i].y, radius,
+                                                     size, value_or_one(ages, i));
+    }
+}
+
+/* In an endless world the middle is that of the chunk at world zero, so that all chunks agree. */
+static double middle(const oro_grid *grid, double origin, int64_t samples)
+{
+    return (grid->margin > 0 ? 0 : origin) + (double)(samples - 1) / 2 * grid->spacing;
+}
+
+site_list landform_sites(oro_node *node, double x, double y, double radius, double reach)
+{
+    site_list sites = {.reach = reach};
+    if (node->in[PORT_AT]->type) {
+        sites_at_points(node, radius, &sites);
+    } else {
+        const oro_grid *grid = &node->grid;
+        sites.items = oro_alloc(node, 1, sizeof *sites.items);
+        sites.items[sites.count++] =
+            make_site(node, oro_given(x) ? x : middle(grid, grid->origin_x, grid->width),
+                      oro_given(y) ? y : middle(grid, grid->origin_y, grid->height), radius, 1, 1);
+    }
+
+    box *boxes = oro_alloc(node, sites.count, sizeof *boxes);
+    for (int64_t i = 0; i < sites.count; i++) {
+        const oro_point center = {sites.items[i].x, sites.items[i].y, 0};
+        boxes[i] = box_around(center, center, sites.items[i].radius * reach);
+    }
+    sites.index = buckets_build(node, boxes, sites.count);
+    return sites;
+}
+
+void patch_measure(patch *samples)
+{
+    for (int32_t i = 0; i < samples->count; i++) {
+        const float x = (float)samples->x[i], y = (float)samples->y[i];
+        samples->distance[i] = sqrtf(x * x + y * y);
+    }
+}
+
+/* A patch being filled, and the pieces of the block's rows that it came from. */
+typedef struct {
+    shaper *shape;
+    const void *self;
+    int32_t site_index, run_count;
+    struct {
+        float *ground;
+        int32_t length;
+    } runs[PATCH_SIZE];
+    patch samples;
+} gatherer;
+
+static void shape_and_return(gatherer *g)
+{
+    patch *samples = &g->samples;
+    for (; samples->count % PATCH_LANES; samples->count++) {
+        samples->x[samples->count] = samples->y[samples->count] = 0;
+        samples->ground[samples->count] = 0;
+    }
+    patch_measure(samples);
+    g->shape(g->self, g->site_index, samples);
+
+    const float *shaped = samples->ground;
+    for (int32_t i = 0; i < g->run_count; shaped += g->runs[i++].length)
+        memcpy(g->runs[i].ground, shaped, (size_t)g->runs[i].length * sizeof *shaped);
+    samples->count = g->run_count = 0;
+}
+
+static void gather(gatherer *g, const double *x, double y, float *ground, int32_t count)
+{
+    patch *samples = &g->samples;
+    for (int32_t done = 0, length; done < count; done += length) {
+        const int32_t start = samples->count, room = PATCH_SIZE - start;
+        length = count - done < room ? count - done : room;
+        for (int32_t i = 0; i < length; i++) {
+            samples->x[start + i] = x[done + i];
+            samples->y[start + i] = y;
+            samples->ground[start + i] = ground[done + i];
+        }
+        g->runs[g->run_count].ground = ground + done;
+        g->runs[g->run_count++].length = length;
+        samples->count += length;
+        if (samples->count == PATCH_SIZE)
+            shape_and_return(g);
+    }
+}
+
+/* Samples `first` to `end` - 1 of one axis of a block. */
+typedef struct {
+    int32_t first, end;
+} span;
+
+/* Those within `reach` of `center`, which are both in samples of the grid. */
+static span span_around(double center, double reach, int64_t block_start, int32_t block_length)
+{
+    const double start = (double)block_start;
+    return (span){(int32_t)oro_clamp(-oro_floor(reach - center) - start, 0, block_length),
+                  (int32_t)oro_clamp(oro_floor(center + reach) + 1 - start, 0, block_length)};
+}
+
+static void apply_site(gatherer *g, const site *place, double reach, const oro_block *block,
+                       double *x)
+{
+    const oro_grid *grid = &block->node->grid;
+    const oro_rect rect = block->rect;
+    const double column = (place->x - grid->origin_x) / grid->spacing;
+    const double row = (place->y - grid->origin_y) / grid->spacing;
+    const double radius_samples = place->radius / grid->spacing, per_radius = 1 / place->radius;
+    const span columns = span_around(column, reach * radius_samples, rect.x, rect.width);
+    const span rows = span_around(row, reach * radius_samples, rect.y, rect.height);
+
+    /* The clamp matters only where a shape is smaller than the rounding of its position. */
+    for (int32_t i = columns.first; i < columns.end; i++)
+        x[i] = oro_clamp((oro_grid_x(grid, rect.x + i) - place->x) * per_radius, -reach, reach);
+    for (int32_t j = rows.first; j < rows.end; j++) {
+        const double y = (oro_grid_y(grid, rect.y + j) - place->y) * per_radius;
+        if (fabs(y) >= reach)
+            continue;
+        const double half_chord = oro_min(sqrt(reach * reach - y * y), reach) * radius_samples;
+        const span chord = span_around(column, half_chord, rect.x, rect.width);
+        gather(g, x + chord.first, y, oro_view_row(&block->out[0], 0, j) + chord.first,
+               chord.end - chord.first);
+    }
+    if (g->samples.count)
+        shape_and_return(g);
+}
+
+void landform_block(const site_list *sites, shaper *shape, const void *self, const oro_block *block)
+{
+    oro_node *node = block->node;
+    const oro_rect rect = block->rect;
+    for (int32_t j = 0; j < rect.height; j++)
+        memcpy(oro_view_row(&block->out[0], 0, j), oro_view_row(&block->in[PORT_GROUND], 0, j),
+               (size_t)rect.width * sizeof(float));
+
+    const bucket_hits hits = buckets_find(node, &sites->index, box_of_rect(&node->grid, rect));
+    double *x = oro_scratch(node, rect.width, sizeof *x);
+    gatherer *g = oro_scratch(node, 1, sizeof *g);
+    g->shape = shape;
+    g->self = self;
+    g->samples.count = g->run_count = 0;
+    for (int64_t i = 0; i < hits.count; i++) {
+        g->site_index = hits.items[i];
+        apply_site(g, &sites->items[g->site_index], sites->reach, block, x);
+    }
+}

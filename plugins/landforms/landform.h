@@ -1,0 +1,87 @@
+/* What crater and volcano share: a round shape that is put on the ground at one or many sites. */
+#ifndef LANDFORMS_LANDFORM_H
+#define LANDFORMS_LANDFORM_H
+
+#include "common/buckets.h"
+#include "common/noise.h"
+
+enum { PORT_GROUND, PORT_AT };
+
+enum { PATCH_SIZE = 256, PATCH_LANES = 16 };
+
+/* One place where the shape stands. */
+typedef struct {
+    double x, y;
+    double radius; /* in meters, already scaled */
+    float size;    /* scales its heights */
+    float age;     /* 0 to 1 */
+    uint64_t seed; /* follows the position, so chunks of an endless world agree */
+} site;
+
+/* All sites, in the order in which they are applied. */
+typedef struct {
+    site *items;
+    int64_t count;
+    double reach; /* in radii; nothing changes beyond it */
+    buckets index;
+} site_list;
+
+/* Samples around one site, gathered from many rows so that even a tiny shape fills whole vectors.
+ */
+typedef struct {
+    int32_t count;
+    double x[PATCH_SIZE], y[PATCH_SIZE]; /* from the site, in radii */
+    float distance[PATCH_SIZE];          /* likewise */
+    float ground[PATCH_SIZE];            /* in meters */
+} patch;
+
+/* Changes the ground of a patch around one site. */
+typedef void shaper(const void *self, int32_t site_index, patch *samples);
+
+/* The rows that both nodes' tables start with. */
+#define LANDFORM_ATTRS(self)                                                                       \
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .doc = "The ground to stand on."),               \
+        ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,                                         \
+                  .doc = "Places one at each point, in order, scaled by the point's size."),       \
+        ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the " #self " on it."),        \
+        ORO_DOUBLE(self, x, NULL, .min = "-1e12", .max = "1e12", .unit = "m",                      \
+                   .doc = "The center, going east. Default: the middle of the map."),              \
+        ORO_DOUBLE(self, y, NULL, .min = "-1e12", .max = "1e12", .unit = "m",                      \
+                   .doc = "The center, going south. Default: the middle of the map.")
+
+/* From prepare: checks x and y against `at`. Gives the radius, or where that is absent the default,
+ * which is a tenth of `lone_radius` for shapes at points. */
+double landform_prepare(oro_node *node, double x, double y, double radius, double lone_radius);
+
+/* From build: the points of `at`, or else the one site at x and y. */
+site_list landform_sites(oro_node *node, double x, double y, double radius, double reach);
+
+/* Copies the ground, and lets `shape` change it around each site that reaches into the block. */
+void landform_block(const site_list *sites, shaper *shape, const void *self,
+                    const oro_block *block);
+
+/* Fills in the distances of a patch from its x and y. */
+void patch_measure(patch *samples);
+
+/* One of a site's own noises at the samples of a patch. The wavelength is in radii. */
+static inline void patch_noise(const patch *samples, uint64_t seed, double wavelength,
+                               int32_t octaves, float *out)
+{
+    fbm_points(&(fbm){seed, wavelength, octaves, 0.5f}, samples->x, samples->y, samples->count,
+               out);
+}
+
+/* The size of x, with its point at 0 rounded over about `softness`, which is above 0. */
+ORO_INLINE float soft_abs(float x, float softness)
+{
+    return sqrtf(x * x + softness * softness) - softness;
+}
+
+/* From 0 at t = 0 to 1 at t = 1, level at both. */
+ORO_INLINE float ease(float t)
+{
+    const float held = oro_clampf(t, 0, 1);
+    return held * held * (3 - 2 * held);
+}
+
+#endif
