@@ -27,6 +27,7 @@ AC_DEFUN([ORO_OPTIONAL], [
 ORO_OPTIONAL([ISAL], [libisal], [PNG files are written more slowly])
 ORO_OPTIONAL([TIFF], [libtiff-4], [GeoTIFF is left out])
 ORO_OPTIONAL([EXR], [OpenEXR >= 3.1], [EXR is left out])
+ORO_OPTIONAL([JANSSON], [jansson], [GeoJSON is left out])
 ORO_OPTIONAL([CUNIT], [cunit], [the unit tests cannot run])
 
 dnl These keep every compiler and CPU to the same rounding. Plugins get them from orograph.pc.

@@ -1,9 +1,7 @@
 /* Writes paths, points and the sites of cells as a table in world coordinates. */
 #include "common/field.h"
 #include "common/records.h"
-#include "vector/csv.h"
-
-#include <inttypes.h>
+#include "vector/csv/csv.h"
 
 static void put_cell(page *out, const char *text)
 {
@@ -29,9 +27,7 @@ static void put_header(page *out, const oro_dataset *data)
         const oro_field *field = &all.fields[f];
         for (int32_t c = 0; c < field->components; c++) {
             put_char(out, ',');
-            put_cell(out, field->components == 1
-                              ? field->name
-                              : oro_text(out->node, "%s_%" PRId32, field->name, c));
+            put_cell(out, component_name(out->node, field, c));
         }
     }
     put_char(out, '\n');

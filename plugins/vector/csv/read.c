@@ -1,0 +1,177 @@
+/* Makes points or paths of a table. */
+#include "common/paths.h"
+#include "vector/csv/csv.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <strings.h>
+
+enum { NO_COLUMN = -1 };
+
+typedef struct {
+    oro_node *node;
+    table sheet;
+    number_style style;
+    bool *is_taken; /* by column: has a meaning of its own, and so is no field */
+} reader;
+
+static const char *cell_at(const reader *r, int64_t row, int32_t column)
+{
+    return column == NO_COLUMN ? "" : r->sheet.cells[row * r->sheet.columns + column];
+}
+
+ORO_NORETURN static void reject_cell(const reader *r, int64_t row, int32_t column, const char *why)
+{
+    const char *cell = cell_at(r, row, column);
+    oro_fail(r->node, "%s:%" PRId64 ": \"%.60s\" in column \"%s\" %s", r->sheet.path,
+             r->sheet.lines[row], is_printable(cell) ? cell : "...", r->sheet.names[column], why);
+}
+
+static int32_t take_column(reader *r, const char *name)
+{
+    for (int32_t c = 0; c < r->sheet.columns; c++) {
+        if (strcmp(r->sheet.names[c], name) == 0) {
+            r->is_taken[c] = true;
+            return c;
+        }
+    }
+    return NO_COLUMN;
+}
+
+static double number_at(const reader *r, int64_t row, int32_t column)
+{
+    double value = 0;
+    const number_verdict verdict = parse_number(&r->style, cell_at(r, row, column), &value);
+    if (verdict == AMBIGUOUS)
+        reject_cell(r, row, column,
+                    "is ambiguous, since its comma or point may mark decimals or thousands; write "
+                    "all numbers like 1234.5");
+    if (verdict == NOT_A_NUMBER)
+        reject_cell(r, row, column, "is not a number; write a bare one, such as 1234.5");
+    return value;
+}
+
+static double number_or(const reader *r, int64_t row, int32_t column, double absent)
+{
+    return *cell_at(r, row, column) ? number_at(r, row, column) : absent;
+}
+
+static bool flag_at(const reader *r, int64_t row, int32_t column)
+{
+    const char *cell = cell_at(r, row, column);
+    if (strcasecmp(cell, "true") == 0 || strcasecmp(cell, "yes") == 0)
+        return true;
+    if (strcasecmp(cell, "false") == 0 || strcasecmp(cell, "no") == 0)
+        return false;
+    return number_or(r, row, column, 0) != 0;
+}
+
+static oro_point *read_places(reader *r)
+{
+    const int32_t x = take_column(r, "x"), y = take_column(r, "y"), z = take_column(r, "z");
+    if (x == NO_COLUMN || y == NO_COLUMN)
+        oro_fail(r->node, "%s: its header lacks x or y", r->sheet.path);
+    oro_point *places = oro_alloc(r->node, r->sheet.rows, sizeof *places);
+    for (int64_t row = 0; row < r->sheet.rows; row++) {
+        places[row].x = number_at(r, row, x);
+        places[row].y = number_at(r, row, y);
+        places[row].z = number_or(r, row, z, NAN);
+    }
+    return places;
+}
+
+static bool holds_numbers(const reader *r, int32_t column)
+{
+    double value;
+    bool has_one = false;
+    for (int64_t row = 0; row < r->sheet.rows; row++) {
+        const char *cell = cell_at(r, row, column);
+        if (*cell && parse_number(&r->style, cell, &value) == NOT_A_NUMBER)
+            return false;
+        has_one |= *cell != 0;
+    }
+    return has_one;
+}
+
+static oro_field read_field(const reader *r, int32_t column)
+{
+    const char *name = r->sheet.names[column];
+    const bool is_size = strcmp(name, "size") == 0;
+    if (is_size || holds_numbers(r, column)) {
+        double *numbers = oro_alloc(r->node, r->sheet.rows, sizeof *numbers);
+        for (int64_t row = 0; row < r->sheet.rows; row++)
+            numbers[row] = number_or(r, row, column, is_size ? 1 : 0);
+        return (oro_field){name, ORO_FIELD_DOUBLE, 1, numbers};
+    }
+    const char **texts = oro_alloc(r->node, r->sheet.rows, sizeof *texts);
+    for (int64_t row = 0; row < r->sheet.rows; row++) {
+        const char *cell = cell_at(r, row, column);
+        texts[row] = cell + (*cell == '\'' && looks_like_formula(cell));
+    }
+    return (oro_field){name, ORO_FIELD_TEXT, 1, texts};
+}
+
+static const oro_field *read_fields(const reader *r, int32_t *count)
+{
+    oro_field *fields = oro_alloc(r->node, r->sheet.columns, sizeof *fields);
+    for (int32_t c = 0; c < r->sheet.columns; c++)
+        if (!r->is_taken[c] && *r->sheet.names[c])
+            fields[(*count)++] = read_field(r, c);
+    return fields;
+}
+
+static const oro_points *read_points(reader *r)
+{
+    oro_points *points = oro_alloc(r->node, 1, sizeof *points);
+    *points =
+        (oro_points){.size = sizeof *points, .count = r->sheet.rows, .points = read_places(r)};
+    points->fields = read_fields(r, &points->field_count);
+    return points;
+}
+
+/* A path goes on while its name stays the same or is left out, as in merged cells. */
+static int64_t end_of_path(const reader *r, int64_t first, int32_t column)
+{
+    int64_t end = first + 1;
+    while (end < r->sheet.rows && (!*cell_at(r, end, column) ||
+                                   strcmp(cell_at(r, end, column), cell_at(r, first, column)) == 0))
+        end++;
+    if (end - first < 2)
+        oro_fail(r->node,
+                 "%s:%" PRId64 ": this path has one point; give each two or more, on rows that "
+                 "follow one another",
+                 r->sheet.path, r->sheet.lines[first]);
+    return end;
+}
+
+static const oro_paths *read_paths(reader *r)
+{
+    const int32_t name = take_column(r, "path"), width = take_column(r, "width");
+    const int32_t downhill = take_column(r, "downhill");
+    const oro_point *places = read_places(r);
+    paths_builder lines = {.node = r->node};
+    for (int64_t row = 0; row < r->sheet.rows;) {
+        const uint32_t flags = flag_at(r, row, downhill) ? ORO_PATH_DOWNHILL : 0;
+        for (const int64_t end = end_of_path(r, row, name); row < end; row++)
+            paths_add(&lines, places[row], number_or(r, row, width, NAN));
+        paths_end(&lines, flags);
+    }
+    oro_release(r->node, places);
+    oro_paths *paths = paths_finish(&lines);
+    paths->fields = read_fields(r, &paths->field_count);
+    return paths;
+}
+
+void load_csv(oro_node *node, oro_source *source)
+{
+    reader r = {.node = node, .sheet = split_table(node, source->path, load_text(node, source))};
+    r.is_taken = oro_alloc(node, r.sheet.columns, sizeof *r.is_taken);
+    for (int64_t i = 0; i < r.sheet.rows * r.sheet.columns; i++)
+        learn_style(&r.style, r.sheet.cells[i]);
+    if (source->type == ORO_PATHS)
+        source->geometry = read_paths(&r);
+    else
+        source->geometry = read_points(&r);
+    oro_release(node, r.sheet.cells);
+    oro_release(node, r.sheet.lines);
+}
