@@ -47,7 +47,7 @@ static void rise_to_ridge(const hexmap *m, stretch *s)
     least_distances(m, s->on->near_ridges, s, ridge);
     const float bend = 0.6f * m->roughness;
     for (int32_t i = 0; i < s->count; i++) {
-        const float t = border[i] / oro_maxf(border[i] + ridge[i], 1e-20f);
+        const float t = border[i] / (border[i] + ridge[i] + 1e-20f);
         s->rise[i] = t + bend * s->noise[i] * t * (1 - t);
     }
 }
@@ -66,15 +66,18 @@ static void shape_mountain(const hexmap *m, stretch *s)
     const float curvature = m->curvature;
     if (curvature != 1)
         for (int32_t i = 0; i < s->count; i++)
-            s->rise[i] = oro_exp2f(curvature * oro_log2f(s->rise[i]));
+            s->rise[i] = oro_powf(s->rise[i], curvature);
     vary_crest(m, s);
 }
 
 static void shape_water(const hexmap *m, stretch *s)
 {
     rise_to_ridge(m, s);
-    for (int32_t i = 0; i < s->count; i++)
-        s->rise[i] = (1 - oro_cos_turnsf(s->rise[i] / 2)) / 2;
+    /* (1 - cos 180t) / 2 is the square of sin 90t. */
+    for (int32_t i = 0; i < s->count; i++) {
+        const float sine = oro_sin_turnsf(s->rise[i] / 4);
+        s->rise[i] = sine * sine;
+    }
     vary_crest(m, s);
 }
 
@@ -95,6 +98,11 @@ static void rise_from_borders(const hexmap *m, stretch *s, float reach)
     }
     for (int32_t i = 0; i < s->count; i++)
         s->rise[i] *= s->rise[i] * (3 - 2 * s->rise[i]);
+}
+
+static void shape_plateau(const hexmap *m, stretch *s)
+{
+    rise_from_borders(m, s, PLATEAU_EDGE);
 }
 
 /* A dome is 1 at its tile's center and 0 at the next, so that a group has saddles between its tops.
@@ -195,14 +203,9 @@ static void raise_tile(const hexmap *m, const spots *at, int32_t first, int32_t 
     else if (ridged && m->roughness > 0)
         make_ridge_noise(m, &s, type->profile == PROFILE_MOUNTAIN);
 
-    if (type->profile == PROFILE_MOUNTAIN)
-        shape_mountain(m, &s);
-    else if (type->profile == PROFILE_WATER)
-        shape_water(m, &s);
-    else if (type->profile == PROFILE_HILL)
-        shape_hill(m, &s);
-    else
-        rise_from_borders(m, &s, PLATEAU_EDGE);
+    static void (*const shapes[PROFILES])(const hexmap *, stretch *) = {shape_water, shape_plateau,
+                                                                        shape_hill, shape_mountain};
+    shapes[type->profile](m, &s);
 
     /* A raised plain keeps its swells; all else ends at its level. */
     const float level = type->level, flattened = type->profile == PROFILE_PLAIN ? 0 : 1;

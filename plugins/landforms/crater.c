@@ -81,43 +81,69 @@ static void make_texture(const site *place, const patch *samples, texture *out)
     fbm_points(&(fbm){oro_hash(place->seed, 2), 0.13, 2, 0.6f}, x, y, samples->count, out->streaks);
 }
 
-/* The crater's own heights, for a size of 1. */
-static void make_relief(const crater *self, const site *place, const patch *samples,
-                        const texture *noise, float *restrict relief)
+/* Each sample's place on the profile. The rim is level, which rounds it. */
+typedef struct {
+    float radius[PATCH_SIZE];  /* its distance, as the uneven outline measures it */
+    float wall[PATCH_SIZE];    /* 0 on the floor, 1 from the rim outward */
+    float outside[PATCH_SIZE]; /* radii beyond the rim */
+} profile;
+
+static void place_on_profile(const crater *c, float wear, const texture *noise,
+                             const patch *samples, profile *restrict out)
 {
-    const crater c = *self;
-    const float wear = c.wear * place->age, left = 1 - 0.8f * wear;
-    const float softness = 0.012f + 0.4f * wear * wear + 0.05f * wear;
-    const float per_wall = 1 / soft_abs(1 - c.floor, softness);
-    const float steps = (float)c.terraces, slump = steps ? left * 0.16f / steps : 0;
-    const float per_peak = 1 / c.peak_radius, rise = c.depth + c.rim;
-
+    const float softness = 0.012f + wear * (0.05f + 0.4f * wear);
+    const float wall_length = soft_abs(1 - c->floor, softness);
+    const float lobed = 0.09f * c->roughness, scalloped = 0.028f * c->roughness * (1 - wear);
     for (int32_t i = 0; i < samples->count; i++) {
-        const float outline = c.roughness * noise->outline[i];
-        const float hummocks = c.roughness * noise->hummocks[i] * left;
-        const float streaks = c.roughness * noise->streaks[i] * left;
-        const float r = samples->distance[i] * (1 + 0.08f * outline + 0.025f * hummocks);
-        const float from_rim = soft_abs(r - 1, softness);
+        const float r =
+            samples->distance[i] * (1 + lobed * noise->outline[i] + scalloped * noise->hummocks[i]);
+        const float from_rim = soft_abs(r - 1, softness), outside = r > 1 ? from_rim : 0;
+        out->radius[i] = r;
+        out->wall[i] = oro_maxf(1 - (from_rim - outside) / wall_length, 0);
+        out->outside[i] = outside;
+    }
+}
 
-        float wall = oro_maxf(1 - from_rim * per_wall, 0);
-        wall += slump * oro_minf(6 * wall * (1 - wall), 1) *
-                oro_sin_turnsf(steps * wall + 2.5f * outline + 0.5f * hummocks);
-        const float bowl = wall * wall * (1.5f - 0.5f * wall);
-        const float mound =
-            oro_maxf(1 - soft_abs(r * per_peak, 0.1f) * oro_maxf(1.1f + 1.2f * hummocks, 0.5f), 0);
-        const float peak = c.peak * mound * mound * (1 + 5 * hummocks * (1 - mound));
+static void slump_wall(const crater *c, float wear, const texture *noise, int32_t count,
+                       profile *restrict at)
+{
+    const float steps = (float)c->terraces, slump = 0.15f * (1 - wear) / steps;
+    const float roughness = c->roughness;
+    for (int32_t i = 0; i < count; i++) {
+        const float wall = at->wall[i], midway = oro_minf(6 * wall * (1 - wall), 1);
+        const float drift = roughness * (2.8f * noise->outline[i] + 0.6f * noise->hummocks[i]);
+        at->wall[i] += slump * midway * oro_sin_turnsf(steps * wall + drift);
+    }
+}
+
+static void dig_bowl(const crater *c, float wear, const texture *noise, const profile *at,
+                     const patch *samples, float *restrict relief)
+{
+    const float depth = c->depth, rim = c->rim, roughness = c->roughness;
+    const float coarseness = roughness * (depth + rim) * (1 - 0.7f * wear);
+    for (int32_t i = 0; i < samples->count; i++) {
+        const float up = bowl(at->wall[i]), thinning = 1 / (1 + at->outside[i]);
+        const float exposed = up * thinning * thinning, ejecta = thinning * thinning * thinning;
+        const float crest = rim * (1 + 0.5f * roughness * noise->outline[i]);
+        const float r = at->radius[i];
+        const float rubble = 0.05f * noise->hummocks[i] * (0.3f * ease(4 * r) + 0.7f * exposed) +
+                             0.035f * noise->streaks[i] * exposed * oro_minf(r, 1);
 
         const float beyond = oro_clampf((samples->distance[i] - 1) / (REACH - 1), 0, 1);
         const float taper = (1 - beyond * beyond) * (1 - beyond * beyond);
-        const float thinning = 1 / (1 + from_rim);
-        const float ejecta = thinning * thinning * thinning;
+        relief[i] = (crest * up * ejecta - depth * (1 - up) + coarseness * rubble) * taper;
+    }
+}
 
-        const float raised = r < 1 ? bowl : ejecta, exposed = r < 1 ? bowl : thinning * thinning;
-        const float round = r < 1 ? rise * bowl - c.depth : c.rim * ejecta;
-        const float rough = 0.5f * c.rim * outline * raised * raised +
-                            0.05f * rise * hummocks * (0.3f * ease(4 * r) + 0.7f * exposed) +
-                            0.03f * rise * streaks * exposed * oro_minf(r, 1);
-        relief[i] = (round + peak + rough) * taper * left;
+static void raise_peak(const crater *c, const texture *noise, const profile *at, int32_t count,
+                       float *restrict relief)
+{
+    const float peak = c->peak, per_radius = 1 / c->peak_radius, roughness = c->roughness;
+    for (int32_t i = 0; i < count; i++) {
+        const float crags = roughness * noise->hummocks[i];
+        const float out = soft_abs(at->radius[i] * per_radius, 0.1f);
+        const float mound = oro_maxf(1 - out * oro_maxf(1.1f - crags, 0.7f), 0);
+        relief[i] += peak * mound * mound * (1 + 4 * crags * (1 - mound));
     }
 }
 
@@ -134,13 +160,19 @@ static void wipe_ground(const datum *plane, patch *samples)
 static void strike(const crater *c, int32_t index, const texture *noise, patch *samples)
 {
     const site *place = &c->sites.items[index];
+    const float wear = c->wear * place->age;
+    profile at;
     float relief[PATCH_SIZE];
-    make_relief(c, place, samples, noise, relief);
+    place_on_profile(c, wear, noise, samples, &at);
+    if (c->terraces)
+        slump_wall(c, wear, noise, samples->count, &at);
+    dig_bowl(c, wear, noise, &at, samples, relief);
+    if (c->peak > 0)
+        raise_peak(c, noise, &at, samples->count, relief);
+
     if (c->mode == MODE_REPLACE)
         wipe_ground(&c->datums[index], samples);
-    const float size = place->size;
-    for (int32_t i = 0; i < samples->count; i++)
-        samples->ground[i] += relief[i] * size;
+    patch_add(samples, relief, place->size * (1 - 0.8f * wear));
 }
 
 static const texture no_texture = {{0}, {0}, {0}};

@@ -71,6 +71,19 @@ static inline void patch_noise(const patch *samples, uint64_t seed, double wavel
                out);
 }
 
+static inline void patch_add(patch *samples, const float *restrict heights, float scale)
+{
+    for (int32_t i = 0; i < samples->count; i++)
+        samples->ground[i] += heights[i] * scale;
+}
+
+/* A crater's inside, from 0 at t = 0 to 1 at t = 1: a round bottom that goes over into a straight
+ * wall. */
+ORO_INLINE float bowl(float t)
+{
+    return t * t * (1.5f - 0.5f * t);
+}
+
 /* The size of x, with its point at 0 rounded over about `softness`, which is above 0. */
 ORO_INLINE float soft_abs(float x, float softness)
 {

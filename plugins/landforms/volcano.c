@@ -7,6 +7,12 @@
 
 enum { GENERATIONS = 4 };
 
+/* How many times narrower each generation of gullies is than the last. */
+#define BRANCHING 2.2f
+
+/* Of a generation's cuts, where its deeper floors have 1. */
+#define MEAN_DEPTH 0.3f
+
 typedef struct {
     double x, y, radius, vent;
     float height, vent_depth, roughness, concavity;
@@ -83,31 +89,43 @@ ORO_INLINE rib find_rib(uint32_t slope, int32_t number, int32_t period, float al
                  number & 1 ? 0.2f * b - 0.15f * sway : floor_depth};
 }
 
-/* Cuts one generation. `period` is the number of ribs around the cone, or 0 on a valley's side. */
+/* The slope between a valley's floor and the next crest, and a sample's place on it. */
+typedef struct {
+    float floor_depth, crest_depth, width, from_floor;
+    uint32_t name;
+} valley_side;
+
+/* `period` is the number of ribs around the cone, or 0 on the side of a larger valley. */
+ORO_INLINE valley_side find_side(uint32_t slope, int32_t period, float across, float along)
+{
+    const int32_t nearest = (int32_t)oro_roundf(across);
+    const rib own = find_rib(slope, nearest, period, along);
+    const int32_t beside = across < own.across ? nearest - 1 : nearest + 1;
+    const rib other = find_rib(slope, beside, period, along);
+    const bool on_crest = nearest & 1;
+    return (valley_side){.floor_depth = on_crest ? other.depth : own.depth,
+                         .crest_depth = on_crest ? own.depth : other.depth,
+                         .width = fabsf(other.across - own.across),
+                         .from_floor = fabsf(across - (on_crest ? other.across : own.across)),
+                         .name = wrap_rib(nearest, period) + wrap_rib(beside, period)};
+}
+
+/* Cuts one generation, and turns each sample's axes down the side that it now lies on. */
 static void cut_gullies(flank *f, int32_t count, int32_t period, float strength)
 {
     for (int32_t i = 0; i < count; i++) {
-        const float across = f->across[i], along = f->along[i];
-        const int32_t nearest = (int32_t)oro_roundf(across);
-        const rib own = find_rib(f->slope[i], nearest, period, along);
-        const int32_t beside = across < own.across ? nearest - 1 : nearest + 1;
-        const rib other = find_rib(f->slope[i], beside, period, along);
+        const float along = f->along[i], room = f->room[i];
+        const valley_side side = find_side(f->slope[i], period, f->across[i], along);
+        const float up = side.from_floor / side.width, bulging = up * (1.6f - 0.6f * up);
+        const float depth = side.floor_depth + (side.crest_depth - side.floor_depth) * bulging;
+        f->depth[i] += strength * room * (depth - MEAN_DEPTH);
 
-        const float width = fabsf(other.across - own.across);
-        const float t = fabsf(across - own.across) / width;
-        const float up = nearest & 1 ? 1 - t : t, from_floor = up * width;
-        const float floor_depth = nearest & 1 ? other.depth : own.depth;
-        const float crest_depth = nearest & 1 ? own.depth : other.depth;
-        const float side = up * (1.6f - 0.6f * up);
-        f->depth[i] +=
-            strength * f->room[i] * (floor_depth + (crest_depth - floor_depth) * side - 0.3f);
-
-        f->room[i] = oro_minf(1.5f * f->room[i], 1) * ease(2.5f * from_floor) *
-                     ease(5 * (width - from_floor)) * oro_minf(0.15f + floor_depth, 1);
-        f->across[i] = 2.2f * (0.6f * along + 0.8f * from_floor);
-        f->along[i] = 2.2f * (0.8f * along - 0.6f * from_floor);
-        const uint32_t sum = wrap_rib(nearest, period) + wrap_rib(beside, period);
-        f->slope[i] = oro_scramble32(f->slope[i] ^ sum);
+        const float midway =
+            ease(2.5f * side.from_floor) * ease(5 * (side.width - side.from_floor));
+        f->room[i] = oro_minf(1.5f * room, 1) * midway * oro_minf(0.15f + side.floor_depth, 1);
+        f->across[i] = BRANCHING * (0.6f * along + 0.8f * side.from_floor);
+        f->along[i] = BRANCHING * (0.8f * along - 0.6f * side.from_floor);
+        f->slope[i] = oro_scramble32(f->slope[i] ^ side.name);
     }
 }
 
@@ -121,8 +139,8 @@ static void make_texture(const volcano *v, const site *place, const patch *sampl
 {
     float bends[PATCH_SIZE];
     patch_noise(samples, oro_hash(place->seed, 0), 0.45, 2, out->lobes);
-    patch_noise(samples, oro_hash(place->seed, 1), 0.07, 3, out->lumps);
-    patch_noise(samples, oro_hash(place->seed, 2), 0.22, 3, bends);
+    patch_noise(samples, oro_hash(place->seed, 1), 0.06, 3, out->lumps);
+    patch_noise(samples, oro_hash(place->seed, 2), 0.22, 2, bends);
 
     /* The logarithm of the distance keeps gullies in proportion as they fan out. */
     flank *f = &out->gullies;
@@ -130,51 +148,68 @@ static void make_texture(const volcano *v, const site *place, const patch *sampl
     const float per_radian = (float)(period / (2 * ORO_PI));
     const uint32_t seed = (uint32_t)oro_hash(place->seed, 3);
     for (int32_t i = 0; i < samples->count; i++) {
-        const float r = oro_maxf(samples->distance[i], 1e-3f);
-        const float angle = oro_atan2f((float)samples->y[i], (float)samples->x[i]);
-        const float bent =
-            (angle + (float)ORO_PI + 0.06f * bends[i] + 0.011f * out->lumps[i]) * per_radian;
-        f->across[i] = bent;
-        f->along[i] = oro_logf(r) * per_radian;
+        const float angle = oro_atan2f((float)samples->y[i], (float)samples->x[i]) + (float)ORO_PI;
+        f->across[i] = (angle + 0.07f * bends[i] + 0.012f * out->lumps[i]) * per_radian;
+        f->along[i] = oro_logf(samples->distance[i] + 1e-3f) * per_radian;
         f->slope[i] = seed;
         f->room[i] = 1;
-        f->depth[i] = 0.3f;
+        f->depth[i] = MEAN_DEPTH;
     }
     float strength = 1;
-    for (int32_t generation = 0; generation < GENERATIONS; generation++, strength *= 0.38f)
+    for (int32_t generation = 0; generation < GENERATIONS; generation++) {
         cut_gullies(f, samples->count, generation ? 0 : period, strength);
+        strength *= 0.4f;
+    }
 }
 
-static void raise_cone(const volcano *self, float size, const texture *noise, patch *samples)
+/* Each sample's place on the profile. Both are 0 at the lip, and level there, which rounds it. */
+typedef struct {
+    float down[PATCH_SIZE];   /* 1 at the foot */
+    float inward[PATCH_SIZE]; /* 1 at the center */
+} profile;
+
+static void place_on_profile(const volcano *v, const texture *noise, const patch *samples,
+                             profile *restrict out)
 {
-    const volcano v = *self;
-    const float vent = oro_maxf((float)(v.vent / v.radius), 1e-6f), per_vent = 1 / vent;
-    const float vent_depth = v.vent > 0 ? v.vent_depth : 0;
-    const float softness = oro_minf(0.004f, 0.1f * vent + 0.001f);
-    const float per_flank = 1 / soft_abs(1 - vent, softness), per_wall = 1 / soft_abs(1, 0.06f);
-    const float gully_depth = v.roughness * oro_minf(7.0f / (float)v.gullies, 0.6f);
-
+    const float vent = oro_maxf((float)(v->vent / v->radius), 1e-6f), roughness = v->roughness;
+    const float softness = oro_minf(0.1f * vent + 0.001f, 0.004f);
+    const float flank_length = soft_abs(1 - vent, softness), wall_length = soft_abs(1, 0.06f);
+    const float scallops = roughness * oro_minf(0.3f, 0.03f / vent);
     for (int32_t i = 0; i < samples->count; i++) {
-        const float lobes = v.roughness * noise->lobes[i], lumps = v.roughness * noise->lumps[i];
-        const float r = samples->distance[i];
-        const float cut = gully_depth * noise->gullies.depth[i] * (1 + 0.9f * noise->lobes[i]);
-        const float from_lip =
-            r * (1 + 0.25f * lumps * oro_maxf(1 - r * per_vent * 0.4f, 0)) - vent;
+        const float r = samples->distance[i], near_lip = oro_maxf(1 - r / oro_minf(3 * vent, 1), 0);
+        const float from_lip = r * (1 + scallops * noise->lumps[i] * near_lip) - vent;
+        out->down[i] = oro_minf(soft_abs(oro_maxf(from_lip, 0), softness) / flank_length, 1);
+        out->inward[i] = soft_abs(oro_minf(from_lip, 0) / vent, 0.06f) / wall_length;
+    }
+}
 
-        /* A gully is where the cone is as low as it would otherwise be farther down. */
-        const float down = oro_minf(soft_abs(oro_maxf(from_lip, 0), softness) * per_flank, 1);
-        const float left = 1 - down;
-        const float shift =
-            (cut + 0.25f * lobes) * (down * (1 + 1.2f * down * down) + 0.07f * ease(14 * down)) +
-            0.025f * lumps * down;
-        const float cone = oro_powf(oro_maxf(left * (1 - shift), 0), v.concavity);
+/* A gully lowers the flank to what it would otherwise be farther down. So gullies start below the
+ * lip, are deepest on the steep middle, and run out on the apron. */
+static void raise_flank(const volcano *v, const texture *noise, const profile *at, int32_t count,
+                        float *restrict heights)
+{
+    const float roughness = v->roughness, concavity = v->concavity, height = v->height;
+    const float gully_depth = oro_minf(7.0f / (float)v->gullies, 0.6f);
+    for (int32_t i = 0; i < count; i++) {
+        const float down = at->down[i], lobes = noise->lobes[i];
+        const float cut = gully_depth * noise->gullies.depth[i] * (1 + 0.9f * lobes);
+        const float exposure = down * (1 + 1.2f * down * down) + 0.07f * ease(14 * down);
+        const float shift = (cut + 0.25f * lobes) * exposure + 0.02f * noise->lumps[i] * down;
+        heights[i] = oro_maxf((1 - down) * (1 - roughness * shift), 0);
+    }
+    for (int32_t i = 0; i < count; i++)
+        heights[i] = height * oro_exp2f(concavity * oro_log2f(heights[i]));
+}
 
-        const float wall =
-            oro_maxf(1 - soft_abs(oro_minf(from_lip, 0) * per_vent, 0.06f) * per_wall, 0);
-        const float bowl = 1 - wall * wall * (1.5f - 0.5f * wall);
-        const float summit = 0.25f * vent_depth * lumps * ease(2 * wall) *
-                             oro_maxf(1 - 8 * down, 0) * oro_maxf(1 - 8 * down, 0);
-        samples->ground[i] += r < 1 ? size * (v.height * cone - vent_depth * bowl + summit) : 0;
+static void sink_vent(const volcano *v, const texture *noise, const profile *at, int32_t count,
+                      float *restrict heights)
+{
+    const float depth = v->vent > 0 ? v->vent_depth : 0, roughness = v->roughness;
+    for (int32_t i = 0; i < count; i++) {
+        const float wall = oro_maxf(1 - at->inward[i], 0);
+        const float summit = oro_maxf(1 - 8 * at->down[i], 0);
+        const float notches = 0.35f * roughness * noise->lumps[i] * ease(wall) * summit * summit;
+        heights[i] -= depth * (1 - bowl(wall) + notches);
     }
 }
 
@@ -183,10 +218,17 @@ static void shape_volcano(const void *self, int32_t index, patch *samples)
     static const texture no_texture = {.lobes = {0}};
     const volcano *v = self;
     const site *place = &v->sites.items[index];
-    texture noise;
+    texture made;
     if (v->roughness > 0)
-        make_texture(v, place, samples, &noise);
-    raise_cone(v, place->size, v->roughness > 0 ? &noise : &no_texture, samples);
+        make_texture(v, place, samples, &made);
+    const texture *noise = v->roughness > 0 ? &made : &no_texture;
+
+    profile at;
+    float heights[PATCH_SIZE];
+    place_on_profile(v, noise, samples, &at);
+    raise_flank(v, noise, &at, samples->count, heights);
+    sink_vent(v, noise, &at, samples->count, heights);
+    patch_add(samples, heights, place->size);
 }
 
 static void volcano_build(void *self, oro_node *node)
