@@ -57,6 +57,18 @@ static inline box box_union(box a, box b)
                  a.east > b.east ? a.east : b.east, a.south > b.south ? a.south : b.south};
 }
 
+/* Turned inside out if the two do not meet. */
+static inline box box_overlap(box a, box b)
+{
+    return (box){a.west > b.west ? a.west : b.west, a.north > b.north ? a.north : b.north,
+                 a.east < b.east ? a.east : b.east, a.south < b.south ? a.south : b.south};
+}
+
+static inline box box_grown(box area, double by)
+{
+    return (box){area.west - by, area.north - by, area.east + by, area.south + by};
+}
+
 static inline bool boxes_meet(box a, box b)
 {
     return a.west <= b.east && b.west <= a.east && a.north <= b.south && b.north <= a.south;

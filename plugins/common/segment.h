@@ -21,6 +21,32 @@ static inline bool same_place(oro_point a, oro_point b)
     return a.x == b.x && a.y == b.y;
 }
 
+/* The direction from a to b: of length 1, or zero if they are at one place. */
+static inline oro_point plan_heading(oro_point a, oro_point b)
+{
+    const double length = plan_distance(a, b), scale = length > 0 ? 1 / length : 0;
+    return (oro_point){(b.x - a.x) * scale, (b.y - a.y) * scale, 0};
+}
+
+/* A quarter turn clockwise, on a north-up map. */
+static inline oro_point plan_right(oro_point way)
+{
+    return (oro_point){-way.y, way.x, 0};
+}
+
+static inline oro_point plan_step(oro_point from, oro_point way, double distance)
+{
+    return (oro_point){from.x + way.x * distance, from.y + way.y * distance, from.z};
+}
+
+/* The direction that halves the turn at b. Where the line doubles back, it turns to the right. */
+static inline oro_point plan_tangent(oro_point a, oro_point b, oro_point c)
+{
+    const oro_point in = plan_heading(a, b);
+    const oro_point way = plan_heading((oro_point){-in.x, -in.y, 0}, plan_heading(b, c));
+    return way.x != 0 || way.y != 0 ? way : plan_right(in);
+}
+
 /* Twice the area of a triangle: positive if, on a north-up map, p is to the right of a -> b. */
 static inline double side_of(oro_point a, oro_point b, oro_point p)
 {

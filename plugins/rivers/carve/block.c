@@ -1,0 +1,159 @@
+/* Shapes one block: each piece nearby visits only the samples of its own strip of ground. */
+#include "carve.h"
+
+#include "rivers/window.h"
+
+typedef struct {
+    const carve *carve;
+    const oro_block *block;
+    const double *columns;
+    oro_view height, wet;
+    oro_view nearest; /* for roads: how far each sample is outside the nearest roadway */
+} canvas;
+
+/* Columns `left` up to `right` of one row. */
+typedef struct {
+    int32_t row, left, right;
+    double y;
+} span;
+
+static void cut_span(const canvas *c, piece p, span s)
+{
+    const section shape = section_of(c->carve);
+    const float *restrict ground = oro_view_row(&c->block->in[CARVE_GROUND], 0, s.row);
+    const float *restrict beds = c->carve->beds;
+    float *restrict height = oro_view_row(&c->height, 0, s.row);
+    const double *restrict x = c->columns;
+    for (int32_t i = s.left; i < s.right; i++)
+        height[i] =
+            oro_minf(height[i], cut_height(shape, bearing_of(&p, beds, x[i], s.y), ground[i]));
+}
+
+/* The nearest piece wins, so that the slopes of one leg of a switchback spare the next leg. */
+static void grade_span(const canvas *c, piece p, span s)
+{
+    const section shape = section_of(c->carve);
+    const float *restrict ground = oro_view_row(&c->block->in[CARVE_GROUND], 0, s.row);
+    const float *restrict beds = c->carve->beds;
+    float *restrict height = oro_view_row(&c->height, 0, s.row);
+    float *restrict nearest = oro_view_row(&c->nearest, 0, s.row);
+    const double *restrict x = c->columns;
+    for (int32_t i = s.left; i < s.right; i++) {
+        const bearing b = bearing_of(&p, beds, x[i], s.y);
+        const float u = up_the_bank(shape, b), before = nearest[i], other = height[i];
+        const float outside = u < 1 ? b.distance - b.half_width : INFINITY;
+        const float graded = b.bed + (ground[i] - b.bed) * (u * u * (3 - 2 * u));
+        height[i] = outside < before ? graded : other;
+        nearest[i] = oro_minf(before, outside);
+    }
+}
+
+/* Covers at least a sample's width, so that a narrow stream stays a line. */
+static void wet_span(const canvas *c, piece p, span s)
+{
+    const float per_sample = (float)oro_min(1 / c->block->node->grid.spacing, 1e18);
+    const float *restrict beds = c->carve->beds;
+    float *restrict wet = oro_view_row(&c->wet, 0, s.row);
+    const double *restrict x = c->columns;
+    for (int32_t i = s.left; i < s.right; i++) {
+        const bearing b = bearing_of(&p, beds, x[i], s.y);
+        const float half_width = oro_maxf(b.half_width * per_sample, 0.5f);
+        wet[i] = oro_maxf(wet[i], oro_minf(half_width - b.distance * per_sample + 0.5f, 1));
+    }
+}
+
+/* The x at which a line through a place, in a direction, crosses each row. */
+typedef struct {
+    oro_point through;
+    double per_y;
+} slanted_line;
+
+/* The two sides of a rectangle that start at opposite corners and run in one direction. Where they
+ * lie along the rows they bound nothing. */
+static void bound_between(oro_point a, oro_point b, double east, double south, slanted_line pair[2])
+{
+    const bool is_level = fabs(south) < 1e-6;
+    const double per_y = is_level ? 0 : east / south;
+    const bool a_is_west = a.x + (b.y - a.y) * per_y < b.x;
+    pair[0] = (slanted_line){a_is_west ? a : b, per_y};
+    pair[1] = (slanted_line){a_is_west ? b : a, per_y};
+    if (is_level) {
+        pair[0].through.x = -INFINITY;
+        pair[1].through.x = INFINITY;
+    }
+}
+
+static double crossing(slanted_line line, double y)
+{
+    return line.through.x + (y - line.through.y) * line.per_y;
+}
+
+static void shape_piece(const canvas *c, int32_t number)
+{
+    const oro_grid *grid = &c->block->node->grid;
+    const oro_rect rect = c->block->rect;
+    const piece *p = &c->carve->pieces.items[number];
+    const window w = window_of(grid, rect, c->carve->piece_index.boxes[number]);
+    oro_point corners[4];
+    piece_corners(p, piece_reach(c->carve, p, grid->spacing), corners);
+    slanted_line sides[2], ends[2];
+    bound_between(corners[0], corners[2], p->east, p->south, sides);
+    bound_between(corners[0], corners[2], -p->south, p->east, ends);
+
+    const double scale = 1 / grid->spacing, spare = 1.0 / 16;
+    for (int32_t row = w.top; row < w.bottom; row++) {
+        const double y = oro_grid_y(grid, rect.y + row);
+        const double west = oro_max(crossing(sides[0], y), crossing(ends[0], y)) - grid->origin_x;
+        const double east = oro_min(crossing(sides[1], y), crossing(ends[1], y)) - grid->origin_x;
+        const span s = {row, samples_before(west * scale - spare, rect.x, rect.width),
+                        samples_before(east * scale + spare, rect.x, rect.width), y};
+        if (s.left >= s.right)
+            continue;
+        if (c->height.data)
+            (c->carve->mode == MODE_CUT ? cut_span : grade_span)(c, *p, s);
+        if (c->wet.data)
+            wet_span(c, *p, s);
+    }
+}
+
+static void set_chain(const canvas *c, chain_run run)
+{
+    const oro_rect rect = c->block->rect;
+    for (int64_t i = run.first; i < run.end; i++) {
+        const chain_link link = c->carve->chain.items[i];
+        const int64_t x = link.column - rect.x, y = link.row - rect.y;
+        if (x < 0 || y < 0 || x >= rect.width || y >= rect.height)
+            continue;
+        float *height = oro_view_row(&c->height, 0, y) + x;
+        if (c->carve->mode == MODE_CUT)
+            *height = oro_minf(*height, link.height);
+        else if (oro_view_row(&c->nearest, 0, y)[x] > 0)
+            *height = link.height;
+    }
+}
+
+void carve_block(const void *self, const oro_block *block)
+{
+    oro_node *node = block->node;
+    const box area = box_of_rect(&node->grid, block->rect);
+    canvas c = {.carve = self,
+                .block = block,
+                .columns = column_positions(node, block->rect),
+                .height = wanted_output(block, CARVE_HEIGHT),
+                .wet = wanted_output(block, CARVE_WET)};
+    copy_view(c.height, block->in[CARVE_GROUND], block->rect);
+    fill_view(c.wet, block->rect, 0);
+    if (c.carve->mode == MODE_GRADE) {
+        c.nearest = scratch_view(node, block->rect);
+        fill_view(c.nearest, block->rect, INFINITY);
+    }
+
+    const bucket_hits pieces = buckets_find(node, &c.carve->piece_index, area);
+    for (int64_t i = 0; i < pieces.count; i++)
+        shape_piece(&c, pieces.items[i]);
+    if (!c.height.data)
+        return;
+    const bucket_hits runs = buckets_find(node, &c.carve->run_index, area);
+    for (int64_t i = 0; i < runs.count; i++)
+        set_chain(&c, c.carve->runs.items[runs.items[i]]);
+}

@@ -1,0 +1,209 @@
+/* Digs a lake at each of some points, and fills it to the lowest place on its shore. */
+#include "lakes.h"
+
+#include "common/field.h"
+#include "common/segment.h"
+#include "rivers/course.h"
+#include "rivers/window.h"
+
+/* In radii. Waves move the shore by at most MOST_WAVE; the ground slopes down from SLOPE_END. */
+#define MOST_WAVE 0.6
+#define SLOPE_END 1.6f
+enum { MOST_SHORE_PROBES = 4096 };
+
+/* The shore's distance, in radii, in a direction. */
+ORO_INLINE float shore_at(const basin *b, float east, float south)
+{
+    float shore = 1, cosine = east, sine = south;
+#pragma GCC unroll 5
+    for (int wave = 0; wave < SHORE_WAVES; wave++) {
+        const float turned = cosine * east - sine * south;
+        sine = sine * east + cosine * south;
+        cosine = turned;
+        shore += b->cosines[wave] * cosine + b->sines[wave] * sine;
+    }
+    return shore;
+}
+
+/* 0 at the center and 1 on the shore. The waves fade inward, or they would crease the floor. */
+ORO_INLINE float outwardness(const basin *b, double x, double y)
+{
+    const float east = (float)((x - b->center.x) * (1 / b->radius));
+    const float south = (float)((y - b->center.y) * (1 / b->radius));
+    const float distance = sqrtf(east * east + south * south);
+    const float scale = 1 / oro_maxf(distance, 1e-18f);
+    const float shore = shore_at(b, east * scale, south * scale);
+    const float t = oro_minf(distance / shore, 1);
+    return distance / (1 + (shore - 1) * (t * (2 - t)));
+}
+
+static box basin_box(const lakes *l, const basin *b, double radii)
+{
+    return box_around(b->center, b->center, b->radius * radii * (1.001 + MOST_WAVE * l->roughness));
+}
+
+static basin shape_basin(const lakes *l, uint64_t seed, oro_point center, double size)
+{
+    basin b = {.center = center,
+               .radius = oro_clamp(l->radius * size, 1e-9, 1e12),
+               .depth = oro_min(l->depth * size, 1e12)};
+    seed = oro_hash(oro_hash(seed, (int64_t)oro_bits(center.x)), (int64_t)oro_bits(center.y));
+    static const double shares[SHORE_WAVES] = {0.42, 0.28, 0.15, 0.09, 0.06};
+    for (int wave = 0; wave < SHORE_WAVES; wave++) {
+        const double height = MOST_WAVE * l->roughness * shares[wave];
+        const double phase = oro_unit(oro_hash(seed, wave));
+        b.cosines[wave] = (float)(height * oro_cos_turns(phase));
+        b.sines[wave] = (float)(height * oro_sin_turns(phase));
+    }
+    return b;
+}
+
+/* The lowest ground on the shore and just beyond it, where the water's last triangles end. */
+static double lowest_shore(oro_node *node, const basin *b)
+{
+    const double spacing = node->grid.spacing;
+    const int64_t count = (int64_t)oro_clamp(12 * b->radius / spacing, 16, MOST_SHORE_PROBES);
+    const uint64_t mark = oro_scratch_mark(node);
+    oro_point *probes = oro_scratch(node, 2 * count, sizeof *probes);
+    for (int64_t i = 0; i < count; i++) {
+        const double turns = (double)i / (double)count;
+        const oro_point way = {oro_cos_turns(turns), oro_sin_turns(turns), 0};
+        const double shore = b->radius * shore_at(b, (float)way.x, (float)way.y);
+        probes[2 * i] = plan_step(b->center, way, shore);
+        probes[2 * i + 1] = plan_step(b->center, way, shore + 2 * spacing);
+    }
+    oro_drape(node, LAKES_GROUND, probes, 2 * count);
+    double lowest = INFINITY;
+    for (int64_t i = 0; i < 2 * count; i++)
+        lowest = oro_min(lowest, probes[i].z);
+    oro_scratch_rewind(node, mark);
+    return lowest;
+}
+
+static const oro_field *sizes_of(const oro_points *points)
+{
+    for (const oro_field *f = points->fields; f && f < points->fields + points->field_count; f++)
+        if (strcmp(f->name, "size") == 0 && f->type != ORO_FIELD_TEXT)
+            return f;
+    return NULL;
+}
+
+static void place_basins(lakes *l, oro_node *node)
+{
+    const oro_points *points = node->in[LAKES_AT]->geometry;
+    const oro_field *sizes = sizes_of(points);
+    long long at_sea = 0;
+    for (int64_t i = 0; i < points->count; i++) {
+        const double size = sizes ? field_number(sizes, i * sizes->components) : 1;
+        if (!(size > 0))
+            continue;
+        basin b = shape_basin(l, node->seed, points->points[i], size);
+        b.center.z = (float)lowest_shore(node, &b);
+        b.lake = (int32_t)l->basins.count;
+        if (b.center.z > l->sea_level)
+            ARRAY_PUSH(node, &l->basins, b);
+        else
+            at_sea++;
+    }
+    if (!points->count)
+        oro_warn(node, "\"at\" has no points, so there are no lakes");
+    if (at_sea)
+        oro_warn(node,
+                 "%lld of %lld lakes are left out, because their shores reach down to the "
+                 "sea level of %g m",
+                 at_sea, (long long)points->count, l->sea_level);
+}
+
+static int32_t first_of_lake(basin *basins, int32_t i)
+{
+    while (basins[i].lake != i)
+        i = basins[i].lake = basins[basins[i].lake].lake;
+    return i;
+}
+
+/* Basins that could cut into each other's shores share the lowest of their levels. */
+static void level_neighbors(const lakes *l, oro_node *node)
+{
+    basin *basins = l->basins.items;
+    const double widest = 1 + MOST_WAVE * l->roughness;
+    for (int32_t i = 0; i < l->basins.count; i++) {
+        const uint64_t mark = oro_scratch_mark(node);
+        const bucket_hits near = buckets_find(node, &l->basin_index, l->basin_index.boxes[i]);
+        for (int64_t k = 0; k < near.count; k++) {
+            const basin *other = &basins[near.items[k]];
+            if (plan_distance(basins[i].center, other->center) >
+                widest * (SLOPE_END * basins[i].radius + other->radius))
+                continue;
+            const int32_t a = first_of_lake(basins, i), b = first_of_lake(basins, near.items[k]);
+            const double level = oro_min(basins[a].center.z, basins[b].center.z);
+            basins[a].lake = basins[b].lake = a < b ? a : b;
+            basins[a].center.z = basins[b].center.z = level;
+        }
+        oro_scratch_rewind(node, mark);
+        oro_progress(node, (double)i / (double)l->basins.count);
+    }
+    for (int32_t i = 0; i < l->basins.count; i++) {
+        basins[i].lake = first_of_lake(basins, i);
+        basins[i].center.z = basins[basins[i].lake].center.z;
+    }
+}
+
+static void list_wet_samples(const lakes *l, oro_node *node, const basin *b, lake_runs *wet)
+{
+    const oro_grid *grid = &node->grid;
+    const window w = window_of(grid, oro_grid_rect(grid), basin_box(l, b, 1));
+    for (int64_t row = w.top; row < w.bottom; row++) {
+        oro_progress(node, (double)(b - l->basins.items) / (double)l->basins.count);
+        bool was_wet = false;
+        for (int64_t x = w.left; x < w.right; x++) {
+            const bool is_wet = outwardness(b, oro_grid_x(grid, x), oro_grid_y(grid, row)) < 1;
+            if (is_wet && !was_wet)
+                ARRAY_PUSH(node, wet, (lake_run){b->lake, row, x, x, (float)b->center.z});
+            if (is_wet)
+                ARRAY_LAST(wet).right = x;
+            was_wet = is_wet;
+        }
+    }
+}
+
+void plan_basins(lakes *l, oro_node *node, lake_runs *wet)
+{
+    place_basins(l, node);
+    box *boxes = oro_alloc(node, l->basins.count, sizeof *boxes);
+    for (int64_t i = 0; i < l->basins.count; i++)
+        boxes[i] = basin_box(l, &l->basins.items[i], SLOPE_END);
+    l->basin_index = buckets_build(node, boxes, l->basins.count);
+    level_neighbors(l, node);
+    for (int64_t i = 0; wet && i < l->basins.count; i++)
+        list_wet_samples(l, node, &l->basins.items[i], wet);
+}
+
+/* A bowl below the water, and above it a slope that rounds off into the ground. */
+static void dig_row(basin b, const double *restrict x, double y, int32_t count,
+                    const float *restrict ground, float *restrict bed, float *restrict surface)
+{
+    const float level = (float)b.center.z, depth = (float)b.depth;
+    for (int32_t i = 0; i < count; i++) {
+        const float t = outwardness(&b, x[i], y), inner = oro_minf(t, 1), before = surface[i];
+        const float u = oro_clampf((t - 1) * (1 / (SLOPE_END - 1)), 0, 1);
+        const float bowl = level - depth * (1 - inner * inner);
+        const float dug = bowl + (ground[i] - level) * (u * u * (3 - 2 * u));
+        bed[i] = oro_minf(bed[i], u < 1 ? dug : INFINITY);
+        surface[i] = t < 1 ? level : before;
+    }
+}
+
+void dig_basins(const lakes *l, const oro_block *block, oro_view bed, oro_view surface)
+{
+    const oro_grid *grid = &block->node->grid;
+    const double *columns = column_positions(block->node, block->rect);
+    const bucket_hits near =
+        buckets_find(block->node, &l->basin_index, box_of_rect(grid, block->rect));
+    for (const int32_t *i = near.items; i < near.items + near.count; i++) {
+        const window w = window_of(grid, block->rect, l->basin_index.boxes[*i]);
+        for (int32_t y = w.top; y < w.bottom; y++)
+            dig_row(l->basins.items[*i], columns + w.left, oro_grid_y(grid, block->rect.y + y),
+                    w.right - w.left, oro_view_row(&block->in[LAKES_GROUND], 0, y) + w.left,
+                    oro_view_row(&bed, 0, y) + w.left, oro_view_row(&surface, 0, y) + w.left);
+    }
+}

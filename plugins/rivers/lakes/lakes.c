@@ -1,0 +1,102 @@
+/* Lakes: found in the hollows of the ground, or dug where the graph says. */
+#include "lakes.h"
+
+#include "common/drainage.h"
+#include "rivers/window.h"
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,
+              .doc = "Digs a lake at each point, scaled by its `size`, instead of finding pits. "
+                     "That works block by block, while finding pits needs the whole map."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground, with the beds of the lakes."),
+    ORO_OUTPUT("water", ORO_MESH, .doc = "A flat sheet over each lake; UVs repeat every 100 m."),
+    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .unit = "m", .doc = "Depth of the water; 0 on dry land."),
+    ORO_OUTPUT("wet", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK, .doc = "1 in a lake, and 0 elsewhere."),
+    ORO_OUTPUT("surface", ORO_HEIGHTMAP,
+               .doc = "The ground with the water on it: what a river that passes through runs on."),
+    ORO_DOUBLE(lakes, min_area, "5000", .min = "0", .unit = "m²", .doc = "Smaller pits stay dry."),
+    ORO_DOUBLE(lakes, min_depth, "1", .min = "0", .unit = "m", .doc = "Shallower pits stay dry."),
+    ORO_DOUBLE(lakes, sea_level, "0", .min = "-1e12", .max = "1e12", .unit = "m",
+               .doc = "Ground at or below this is sea, into which the land drains."),
+    ORO_DOUBLE(lakes, radius, "200", .above = "0", .max = "1e12", .unit = "m",
+               .doc = "Mean radius of a dug lake."),
+    ORO_DOUBLE(lakes, depth, "12", .min = "0", .max = "1e12", .unit = "m",
+               .doc = "Depth of a dug lake at its center."),
+    ORO_DOUBLE(lakes, roughness, "0.6", .min = "0", .max = "1",
+               .doc = "How far a dug lake's shore strays from a circle."),
+};
+
+static bool digs(const oro_node *node)
+{
+    return node->in[LAKES_AT]->type != 0;
+}
+
+static void lakes_prepare(void *self, oro_node *node)
+{
+    (void)self;
+    if (digs(node))
+        return;
+    node->in[LAKES_GROUND]->access = ORO_WHOLE;
+    node->memory =
+        (uint64_t)(node->grid.width * node->grid.height) * (DRAINAGE_BYTES + sizeof(float));
+}
+
+static void lakes_build(void *self, oro_node *node)
+{
+    oro_port *water = node->out[LAKES_WATER];
+    lake_runs wet = {0};
+    (digs(node) ? plan_basins : fill_pits)(self, node, water->wanted ? &wet : NULL);
+    if (water->wanted)
+        water->geometry = lake_sheets(node, &wet);
+}
+
+static void write_outputs(const oro_block *block, oro_view beds, oro_view levels)
+{
+    const oro_rect rect = block->rect;
+    const oro_view depth = wanted_output(block, LAKES_DEPTH), wet = wanted_output(block, LAKES_WET);
+    const oro_view surface = wanted_output(block, LAKES_SURFACE);
+    copy_view(wanted_output(block, LAKES_HEIGHT), beds, rect);
+    for (int32_t y = 0; y < rect.height; y++) {
+        const float *bed = oro_view_row(&beds, 0, y), *level = oro_view_row(&levels, 0, y);
+        if (depth.data)
+            for (int32_t x = 0; x < rect.width; x++)
+                oro_view_row(&depth, 0, y)[x] = oro_maxf(0, level[x] - bed[x]);
+        if (wet.data)
+            for (int32_t x = 0; x < rect.width; x++)
+                oro_view_row(&wet, 0, y)[x] = level[x] > bed[x] ? 1 : 0;
+        if (surface.data)
+            for (int32_t x = 0; x < rect.width; x++)
+                oro_view_row(&surface, 0, y)[x] = oro_maxf(bed[x], level[x]);
+    }
+}
+
+static void lakes_block(const void *self, const oro_block *block)
+{
+    const lakes *l = self;
+    oro_node *node = block->node;
+    const oro_rect rect = block->rect;
+    const oro_view bed = scratch_view(node, rect);
+    if (digs(node)) {
+        const oro_view level = scratch_view(node, rect);
+        copy_view(bed, block->in[LAKES_GROUND], rect);
+        fill_view(level, rect, -INFINITY);
+        dig_basins(l, block, bed, level);
+        write_outputs(block, bed, level);
+        return;
+    }
+    const int64_t width = node->grid.width, corner = rect.y * width + rect.x;
+    for (int32_t y = 0; y < rect.height; y++)
+        memcpy(oro_view_row(&bed, 0, y), node->in[LAKES_GROUND]->samples + corner + y * width,
+               (size_t)rect.width * sizeof(float));
+    write_outputs(block, bed, (oro_view){l->surface + corner, width, 0});
+}
+
+const oro_node_type lakes_node = ORO_NODE(
+    lakes, attrs, .name = "lakes", .flags = ORO_SEEDED, .prepare = lakes_prepare,
+    .build = lakes_build, .block = lakes_block,
+    .doc = "Fills each pit of the ground to the level at which it spills, or digs lakes at points.",
+    .example =
+        "<perlin id=\"hills\" wavelength=\"2500\" amplitude=\"200\" octaves=\"6\"/>\n"
+        "<lakes id=\"lakes\" in=\"hills\" min-area=\"20000\" sea-level=\"-150\"/>\n"
+        "<preview in=\"lakes\" water=\"lakes.water\" sea-level=\"-150\" file=\"example.png\"/>");

@@ -1,0 +1,47 @@
+/* What the parts of the lakes node share. */
+#ifndef RIVERS_LAKES_H
+#define RIVERS_LAKES_H
+
+#include "common/array.h"
+#include "common/buckets.h"
+
+enum { LAKES_GROUND, LAKES_AT };
+enum { LAKES_HEIGHT, LAKES_WATER, LAKES_DEPTH, LAKES_WET, LAKES_SURFACE };
+enum { SHORE_WAVES = 5 };
+
+/* A lake to dig. Its shore is a circle with waves of 2, 3, ... crests a turn. */
+typedef struct {
+    oro_point center; /* z is the water's level */
+    double radius, depth;
+    float cosines[SHORE_WAVES], sines[SHORE_WAVES]; /* of each wave, as shares of the radius */
+    int32_t lake;                                   /* the first basin of those that touch it */
+} basin;
+
+typedef struct {
+    double min_area, min_depth, sea_level, radius, depth, roughness;
+
+    float *surface; /* found lakes: the whole map, with each filled to its level */
+    ARRAY(basin) basins;
+    buckets basin_index;
+} lakes;
+
+/* Columns `left` to `right` of one row, both included, that a lake covers. */
+typedef struct {
+    int64_t lake, row, left, right;
+    float level;
+} lake_run;
+
+typedef ARRAY(lake_run) lake_runs;
+
+/* Each of these two adds the samples under water to `wet`, unless that is NULL. */
+void fill_pits(lakes *l, oro_node *node, lake_runs *wet);
+void plan_basins(lakes *l, oro_node *node, lake_runs *wet);
+
+/* Lowers `bed` and raises `surface` to the water's level, where a basin lies. `bed` starts as the
+ * ground, and `surface` as minus infinity. */
+void dig_basins(const lakes *l, const oro_block *block, oro_view bed, oro_view surface);
+
+/* A flat sheet over each lake. Uses up the runs. */
+const oro_mesh *lake_sheets(oro_node *node, lake_runs *wet);
+
+#endif

@@ -1,0 +1,243 @@
+/* Routes rivers along the true drainage: the longest stems first, then their tributaries. */
+#include "river.h"
+
+#include "common/drainage.h"
+#include "common/heap.h"
+#include "common/segment.h"
+#include "rivers/places.h"
+
+#include <orograph/math.h>
+
+enum { EASING_PASSES = 12 };
+
+typedef struct {
+    const river *options;
+    oro_node *node;
+    const oro_grid *grid;
+    const float *lakes; /* or NULL */
+    drainage water;
+    routing *result;
+    uint32_t *point_at;    /* by cell: one more than the number of the river point there, or 0 */
+    ARRAY(uint32_t) cells; /* of the river being traced */
+    ARRAY(bool) is_end;    /* by river point: a source or a mouth */
+    place_table source_squares;
+    ARRAY(oro_point) sources; /* by square */
+} tracer;
+
+/* The longest way by which water comes to a cell. */
+typedef struct {
+    float length; /* in cells; 0 until something drains here */
+    uint32_t head;
+} stem;
+
+static bool is_mouth(const tracer *t, uint32_t cell)
+{
+    return drainage_is_outlet(&t->water, cell) || (t->lakes && is_lake(t->lakes[cell]));
+}
+
+static oro_point position_of(const tracer *t, uint32_t cell)
+{
+    return (oro_point){oro_grid_x(t->grid, cell % t->water.width),
+                       oro_grid_y(t->grid, cell / t->water.width), 0};
+}
+
+static void offer(const tracer *t, heap *heads, stem branch)
+{
+    if (branch.length > 0 && branch.length * t->grid->spacing >= t->result->min_length) {
+        const double luck = oro_unit(oro_hash(t->node->seed, branch.head));
+        heap_push(t->node, heads, -branch.length * (1 + luck / 4), branch.head);
+    }
+}
+
+/* Splits the drainage into branches, of which the longer goes on wherever two meet. Returns their
+ * heads, roughly the longest first: luck keeps a symmetric island from favoring a direction. */
+static heap rank_heads(const tracer *t)
+{
+    const int64_t count = t->water.width * t->water.height;
+    stem *stems = oro_alloc(t->node, count, sizeof *stems);
+    heap heads = {0};
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t cell = t->water.order[i];
+        stem own = stems[cell];
+        if (is_mouth(t, cell)) {
+            offer(t, &heads, own);
+            continue;
+        }
+        own.head = own.length > 0 ? own.head : cell;
+        own.length += t->water.direction[cell] >= DRAINAGE_DIAGONAL ? (float)ORO_SQRT2 : 1;
+        stem *below = &stems[drainage_receiver(&t->water, cell)];
+        const bool goes_on = own.length != below->length ? own.length > below->length
+                                                         : oro_hash(t->node->seed, cell) & 1;
+        offer(t, &heads, goes_on ? *below : own);
+        *below = goes_on ? own : *below;
+    }
+    oro_release(t->node, stems);
+    return heads;
+}
+
+/* Sources are filed in squares so small that none holds two. */
+static double source_square(const tracer *t, double offset)
+{
+    return floor(offset / oro_max(t->options->clearance / 1.5, t->grid->spacing / 1.5));
+}
+
+static bool is_near_a_source(const tracer *t, oro_point p)
+{
+    const double column = source_square(t, p.x), row = source_square(t, p.y);
+    for (int y = -2; y <= 2; y++)
+        for (int x = -2; x <= 2; x++) {
+            const int32_t found = place_find(&t->source_squares, column + x, row + y);
+            if (found >= 0 && plan_distance(t->sources.items[found], p) < t->options->clearance)
+                return true;
+        }
+    return false;
+}
+
+static void file_source(tracer *t, oro_point p)
+{
+    if (place_number(t->node, &t->source_squares, source_square(t, p.x), source_square(t, p.y)) ==
+        t->sources.count)
+        ARRAY_PUSH(t->node, &t->sources, p);
+}
+
+/* point_at of the cell in a direction, or 0 off the map. */
+static uint32_t point_beside(const tracer *t, uint32_t cell, int direction)
+{
+    static const int8_t east[] = {1, -1, 0, 0, 1, -1, -1, 1}, south[] = {0, 0, 1, -1, 1, -1, 1, -1};
+    const int64_t x = cell % t->water.width + east[direction];
+    const int64_t y = cell / t->water.width + south[direction];
+    const bool is_on_map = x >= 0 && y >= 0 && x < t->water.width && y < t->water.height;
+    return is_on_map ? t->point_at[y * t->water.width + x] : 0;
+}
+
+static void cut_back_to(tracer *t, int64_t count)
+{
+    while (t->cells.count > count)
+        t->point_at[t->cells.items[--t->cells.count]] = 0;
+}
+
+/* Adds a cell to the river. If that touches its earlier course, the loop between is dropped. */
+static void extend(tracer *t, uint32_t cell)
+{
+    const int64_t first = t->result->lines.open;
+    for (int direction = 0; direction < 8; direction++) {
+        const uint32_t point = point_beside(t, cell, direction);
+        if (point > first)
+            cut_back_to(t, point - first);
+    }
+    ARRAY_PUSH(t->node, &t->cells, cell);
+    t->point_at[cell] = (uint32_t)(first + t->cells.count);
+}
+
+/* The point of an earlier river that lies straight beside a cell, or -1. Joining there, before any
+ * diagonal step, rules out an X. */
+static int64_t river_beside(const tracer *t, uint32_t cell)
+{
+    int64_t found = -1;
+    for (int direction = 0; direction < DRAINAGE_DIAGONAL; direction++) {
+        const int64_t point = (int64_t)point_beside(t, cell, direction) - 1;
+        if (point < t->result->lines.open && point > found)
+            found = point;
+    }
+    return found;
+}
+
+/* Follows the water from a head. Returns the point of the river that it joins, or -1. */
+static int64_t trace(tracer *t, uint32_t cell)
+{
+    for (;; cell = drainage_receiver(&t->water, cell)) {
+        if (t->point_at[cell])
+            return t->point_at[cell] - 1;
+        extend(t, cell);
+        const int64_t joined = river_beside(t, cell);
+        if (joined >= 0 || is_mouth(t, cell))
+            return joined;
+    }
+}
+
+/* Takes out the grid's stair steps. No point moves by half a sample, so no two lines can cross. */
+static void ease(const tracer *t, oro_point *line)
+{
+    const double most = 0.49 * t->grid->spacing;
+    for (int pass = 0; pass < EASING_PASSES; pass++) {
+        oro_point before = line[0];
+        for (int64_t i = 1; i + 1 < t->cells.count; i++) {
+            const oro_point home = position_of(t, t->cells.items[i]);
+            const oro_point eased =
+                segment_point(line[i], segment_point(before, line[i + 1], 0.5), 0.6);
+            const double moved = plan_distance(home, eased);
+            before = line[i];
+            line[i] = moved > most ? segment_point(home, eased, most / moved) : eased;
+        }
+    }
+}
+
+static bool is_worth_keeping(const tracer *t, int64_t joined)
+{
+    double length = 0;
+    for (int64_t i = 1; i < t->cells.count; i++)
+        length +=
+            plan_distance(position_of(t, t->cells.items[i - 1]), position_of(t, t->cells.items[i]));
+    const bool shares_an_end =
+        joined >= 0 && (t->is_end.items[joined] || is_mouth(t, ARRAY_LAST(&t->cells)));
+    return length > 0 && length >= t->result->min_length && !shares_an_end;
+}
+
+static void try_head(tracer *t, uint32_t head)
+{
+    if (t->point_at[head] || is_near_a_source(t, position_of(t, head)))
+        return;
+    t->cells.count = 0;
+    const int64_t joined = trace(t, head);
+    if (!is_worth_keeping(t, joined)) {
+        cut_back_to(t, 0);
+        return;
+    }
+
+    paths_builder *lines = &t->result->lines;
+    for (int64_t i = 0; i < t->cells.count; i++) {
+        paths_add(lines, position_of(t, t->cells.items[i]), 0);
+        ARRAY_PUSH(t->node, &t->is_end, i == 0 || (joined < 0 && i + 1 == t->cells.count));
+    }
+    ease(t, lines->points.items + lines->open);
+    if (joined >= 0) {
+        paths_add(lines, lines->points.items[joined], 0);
+        ARRAY_PUSH(t->node, &t->is_end, true);
+    }
+    paths_end(lines, ORO_PATH_DOWNHILL);
+    file_source(t, position_of(t, head));
+}
+
+void route_by_flow(const river *r, oro_node *node, routing *result)
+{
+    const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
+    const float *ground = node->in[RIVER_GROUND]->samples, sea_level = (float)r->sea_level;
+    const int64_t count = grid->width * grid->height;
+    for (int64_t i = 0; i < count; i++) {
+        result->has_land |= ground[i] > sea_level;
+        result->has_sea |= ground[i] <= sea_level;
+    }
+    result->min_length = oro_given(r->min_length) ? r->min_length : 8 * grid->spacing;
+
+    tracer t = {.options = r,
+                .node = node,
+                .grid = grid,
+                .lakes = node->in[RIVER_LAKES]->type ? node->in[RIVER_LAKES]->samples : NULL,
+                .result = result};
+    t.water = drainage_find(node, ground, grid->width, grid->height, sea_level, NULL);
+    t.source_squares = place_table_create(node, 0);
+    heap heads = rank_heads(&t);
+    t.point_at = oro_alloc(node, count, sizeof *t.point_at);
+    while (heads.count && result->lines.flags.count < r->count) {
+        oro_progress(node, (double)result->lines.flags.count / r->count);
+        try_head(&t, (uint32_t)heap_pop(&heads).item);
+    }
+
+    heap_release(node, &heads);
+    drainage_release(node, &t.water);
+    place_table_release(node, &t.source_squares);
+    oro_release(node, t.point_at);
+    oro_release(node, t.cells.items);
+    oro_release(node, t.is_end.items);
+    oro_release(node, t.sources.items);
+}

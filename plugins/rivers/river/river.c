@@ -1,0 +1,131 @@
+/* Finds rivers from high ground to the sea, and gives them their heights and widths. */
+#include "river.h"
+
+#include "common/drainage.h"
+#include "common/segment.h"
+#include "rivers/course.h"
+
+#include <orograph/math.h>
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .doc = "The ground."),
+    ORO_INPUT("cells", ORO_CELLS, .flags = ORO_OPTIONAL,
+              .doc = "The diagram to route over, from `voronoi`. The flow route needs none."),
+    ORO_INPUT("lakes", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "A mask of lakes in which rivers end, such as `wet` of `lakes`."),
+    ORO_OUTPUT("paths", ORO_PATHS,
+               .doc = "The rivers, each from its source. z is the lowest ground so far."),
+    ORO_CHOICE(river, route, "centers", "centers edges flow",
+               .doc = "`centers` steps from site to site, across the plateaus; `edges` follows the "
+                      "sides of the cells; `flow` traces the true drainage, with tributaries."),
+    ORO_CHOICE(river, choose, "lowest", "lowest random",
+               .doc = "Which neighbor a river steps to: the lowest, or any that is not higher. "
+                      "The flow route has no choice."),
+    ORO_INT(river, count, "8", .min = "0", .max = "1000000", .doc = "How many rivers to find."),
+    ORO_DOUBLE(river, sea_level, "0", .min = "-1e12", .max = "1e12", .unit = "m",
+               .doc = "Ground at or below this is sea."),
+    ORO_DOUBLE(river, clearance, "200", .min = "0", .max = "1e12", .unit = "m",
+               .doc = "The least distance between rivers, which is never less than their width. "
+                      "Under the flow route, the least distance between sources."),
+    ORO_DOUBLE(river, width, "40", .min = "0", .max = "1e12", .unit = "m",
+               .doc = "Width at the mouth."),
+    ORO_DOUBLE(river, source_width, NULL, .min = "0", .max = "1e12", .unit = "m",
+               .doc = "Width at the source. By default a quarter of `width`."),
+    ORO_DOUBLE(river, min_length, NULL, .min = "0", .unit = "m",
+               .doc = "Shorter rivers are passed over. By default two steps of the route, or "
+                      "eight samples under the flow route."),
+};
+
+static void river_prepare(void *self, oro_node *node)
+{
+    river *r = self;
+    if (r->route != ROUTE_FLOW && !node->in[RIVER_CELLS]->type)
+        oro_fail(node, "this route needs \"cells\": connect those of a voronoi node, as in "
+                       "cells=\"plateaus.cells\", or use route=\"flow\"");
+    r->source_width = oro_given(r->source_width) ? r->source_width : r->width / 4;
+    if (r->source_width > r->width)
+        oro_fail(node,
+                 "\"source-width\" is %g m, but rivers widen downstream to a \"width\" of %g m",
+                 r->source_width, r->width);
+    node->is_whole_map = 1;
+    if (r->route == ROUTE_FLOW) {
+        const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
+        node->in[RIVER_GROUND]->access = node->in[RIVER_LAKES]->access = ORO_WHOLE;
+        node->memory = (uint64_t)(grid->width * grid->height) * DRAINAGE_BYTES;
+    }
+}
+
+/* Width goes with the square root of the length upstream, tributaries included, as a real river's
+ * does with its discharge. */
+static void widen_downstream(const river *r, oro_node *node, const oro_paths *paths, double *widths)
+{
+    const confluences joins = find_confluences(node, paths);
+    double *upstream = widths;
+    for (int64_t k = 0; k < paths->count; k++) {
+        const int64_t p = joins.order[k], last = paths->starts[p + 1] - 1;
+        for (int64_t i = paths->starts[p]; i < last; i++)
+            upstream[i + 1] += upstream[i] + plan_distance(paths->points[i], paths->points[i + 1]);
+        if (joins.ends[p].path >= 0)
+            upstream[joins.ends[p].point] += upstream[last];
+    }
+
+    double *at_mouth = oro_scratch(node, paths->count + 1, sizeof *at_mouth);
+    for (int64_t k = paths->count - 1; k >= 0; k--) {
+        const int64_t p = joins.order[k], into = joins.ends[p].path;
+        at_mouth[p] = into >= 0 ? at_mouth[into] : upstream[paths->starts[p + 1] - 1];
+        for (int64_t i = paths->starts[p]; i < paths->starts[p + 1]; i++)
+            widths[i] = oro_mix(r->source_width, r->width,
+                                at_mouth[p] > 0 ? sqrt(upstream[i] / at_mouth[p]) : 0);
+    }
+}
+
+static void explain_shortfall(const river *r, oro_node *node, const routing *result)
+{
+    const long long found = result->lines.flags.count;
+    if (!result->has_land) {
+        oro_warn(node, "there are no rivers, because no land rises above the sea level of %g m",
+                 r->sea_level);
+        return;
+    }
+    if (!result->has_sea && !node->in[RIVER_LAKES]->type && found)
+        oro_warn(node,
+                 "there is no sea, as all ground is above the sea level of %g m; rivers end "
+                 "at the map's edge",
+                 r->sea_level);
+    if (found == r->count)
+        return;
+    const bool by_width = r->route != ROUTE_FLOW && r->width > r->clearance;
+    oro_warn(node,
+             "only %lld of %d rivers fit: any other would be shorter than %g m or %s within "
+             "%g m of another; lower \"count\", \"min-length\" or \"%s\"%s",
+             found, r->count, result->min_length, r->route == ROUTE_FLOW ? "start" : "come",
+             by_width ? r->width : r->clearance, by_width ? "width" : "clearance",
+             r->route == ROUTE_FLOW ? "" : ", or use smaller cells");
+}
+
+static void river_build(void *self, oro_node *node)
+{
+    const river *r = self;
+    routing result = {.lines = {.node = node}};
+    if (r->route == ROUTE_FLOW)
+        route_by_flow(r, node, &result);
+    else
+        route_over_cells(r, node, &result);
+    explain_shortfall(r, node, &result);
+    warn_if_wider_than_map(node, &node->in[RIVER_GROUND]->grid, r->width);
+
+    const oro_paths *paths = paths_finish(&result.lines);
+    drape_paths(node, RIVER_GROUND, paths, result.lines.points.items);
+    widen_downstream(r, node, paths, result.lines.widths.items);
+    node->out[0]->geometry = paths;
+}
+
+const oro_node_type river_node = ORO_NODE(
+    river, attrs, .name = "river", .flags = ORO_SEEDED, .prepare = river_prepare,
+    .build = river_build,
+    .doc = "Finds rivers from high sources to the sea, a lake or the map's edge. They never rise, "
+           "never cross and never stop on dry land.",
+    .example = "<perlin id=\"hills\" wavelength=\"6000\" amplitude=\"500\"/>\n"
+               "<voronoi id=\"land\" in=\"hills\" cell=\"400\"/>\n"
+               "<river id=\"rivers\" in=\"land\" cells=\"land.cells\" count=\"6\"/>\n"
+               "<preview in=\"land\" paths=\"rivers\" file=\"example.png\"/>");

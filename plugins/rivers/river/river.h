@@ -1,0 +1,36 @@
+/* What the parts of the river node share. */
+#ifndef RIVERS_RIVER_H
+#define RIVERS_RIVER_H
+
+#include "common/paths.h"
+
+#include <stdbool.h>
+
+enum { RIVER_GROUND, RIVER_CELLS, RIVER_LAKES };
+enum { ROUTE_CENTERS, ROUTE_EDGES, ROUTE_FLOW };
+enum { CHOOSE_LOWEST, CHOOSE_RANDOM };
+
+typedef struct {
+    int32_t route, choose, count;
+    double sea_level, clearance, width, source_width, min_length;
+} river;
+
+/* The courses found so far, still without z or width, and what stood in the way of more. */
+typedef struct {
+    paths_builder lines;
+    bool has_land, has_sea;
+    double min_length; /* as applied */
+} routing;
+
+static inline bool is_lake(double mask)
+{
+    return mask >= 0.5;
+}
+
+/* Routes along the sites or the edges of a Voronoi diagram. */
+void route_over_cells(const river *r, oro_node *node, routing *result);
+
+/* Routes along the drainage of the whole map. */
+void route_by_flow(const river *r, oro_node *node, routing *result);
+
+#endif

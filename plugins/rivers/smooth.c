@@ -1,0 +1,311 @@
+/* Replaces each segment of a path by a cubic Bézier span through the same two points. */
+#include "common/buckets.h"
+#include "common/paths.h"
+#include "common/segment.h"
+#include "course.h"
+
+#include <orograph/math.h>
+
+typedef struct {
+    double tension, step;
+} smooth;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_PATHS, .doc = "The paths to smooth."),
+    ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "Gives z again along the curves, so that a cliff stays a cliff. Without it z "
+                     "changes evenly between the original points."),
+    ORO_OUTPUT("paths", ORO_PATHS, .doc = "The curves, as points that include the original ones."),
+    ORO_DOUBLE(smooth, tension, "0", .min = "0", .max = "1",
+               .doc = "0 gives round bends; towards 1 they tighten into the original corners."),
+    ORO_DOUBLE(smooth, step, NULL, .above = "0", .unit = "m",
+               .doc = "The greatest distance between points; tight bends get more. By default the "
+                      "spacing of the ground or else of the world, but at least 4."),
+};
+
+enum {
+    MOST_HALVINGS = 12, /* of a span's handles, before it is made straight */
+    MOST_SPLITS = 9     /* of a step, in a tight bend */
+};
+#define MOST_TURN_COSINE 0.996 /* 5 degrees, between a part of the curve and its tangents */
+
+/* The curve from one original point to the next. Handles are relative to their ends, and both
+ * point forward. */
+typedef struct {
+    int64_t path, from; /* it ends at point from + 1 */
+    oro_point out, in;
+    int32_t halvings;
+    bool is_unchecked, offends;
+    int64_t first, count; /* its points in `samples`, both ends included */
+} span;
+
+typedef struct {
+    oro_point at;
+    double t;
+} sample;
+
+typedef struct {
+    oro_node *node;
+    const oro_paths *paths;
+    double step;
+    ARRAY(span) spans;
+    ARRAY(sample) samples;
+} curves;
+
+static oro_point scaled(oro_point v, double by)
+{
+    return (oro_point){v.x * by, v.y * by, 0};
+}
+
+/* A handle is a third of its span, but cannot be much longer than the span beyond its point. */
+static oro_point handle(oro_point tangent, double own, double other, double slack)
+{
+    return scaled(tangent, slack * (other > 0 ? oro_min(own, 2 * other) : own) / 3);
+}
+
+static void add_spans(curves *c, int64_t path, double slack)
+{
+    const oro_point *p = c->paths->points;
+    const int64_t first = c->paths->starts[path], last = c->paths->starts[path + 1] - 1;
+    const bool is_ring = same_place(p[first], p[last]);
+    for (int64_t i = first; i < last; i++) {
+        const oro_point a = p[i], b = p[i + 1];
+        const oro_point before = i > first ? p[i - 1] : p[is_ring ? last - 1 : i];
+        const oro_point after = i + 1 < last ? p[i + 2] : p[is_ring ? first + 1 : last];
+        const double length = plan_distance(a, b);
+        const span s = {
+            .path = path,
+            .from = i,
+            .out = handle(plan_tangent(before, a, b), length, plan_distance(before, a), slack),
+            .in = handle(plan_tangent(a, b, after), length, plan_distance(b, after), slack)};
+        ARRAY_PUSH(c->node, &c->spans, s);
+    }
+}
+
+static void control_points(const curves *c, const span *s, oro_point p[4])
+{
+    p[0] = c->paths->points[s->from];
+    p[3] = c->paths->points[s->from + 1];
+    p[1] = (oro_point){p[0].x + s->out.x, p[0].y + s->out.y, 0};
+    p[2] = (oro_point){p[3].x - s->in.x, p[3].y - s->in.y, 0};
+}
+
+/* A place on a span, with the direction of the curve there. */
+typedef struct {
+    sample sample;
+    oro_point tangent;
+} knot;
+
+/* De Casteljau's construction. */
+static knot knot_at(const oro_point p[4], double t)
+{
+    const oro_point middle = segment_point(p[1], p[2], t);
+    const oro_point a = segment_point(segment_point(p[0], p[1], t), middle, t);
+    const oro_point b = segment_point(middle, segment_point(p[2], p[3], t), t);
+    oro_point at = t < 1 ? segment_point(a, b, t) : p[3];
+    at.z = oro_mix(p[0].z, p[3].z, t);
+    return (knot){{at, t}, plan_heading(a, b)};
+}
+
+static bool strays(oro_point chord, oro_point tangent)
+{
+    const double cosine = chord.x * tangent.x + chord.y * tangent.y;
+    return cosine < MOST_TURN_COSINE && (tangent.x != 0 || tangent.y != 0);
+}
+
+/* Adds the points after `a` up to `b`. */
+static void subdivide(curves *c, const oro_point p[4], knot a, knot b, int32_t splits)
+{
+    const oro_point chord = plan_heading(a.sample.at, b.sample.at);
+    const bool is_long = plan_distance(a.sample.at, b.sample.at) > c->step * (1 + 1e-9);
+    if (splits < MOST_SPLITS && !same_place(a.sample.at, b.sample.at) &&
+        (is_long || strays(chord, a.tangent) || strays(chord, b.tangent))) {
+        const knot middle = knot_at(p, (a.sample.t + b.sample.t) / 2);
+        subdivide(c, p, a, middle, splits + 1);
+        subdivide(c, p, middle, b, splits + 1);
+    } else {
+        ARRAY_PUSH(c->node, &c->samples, b.sample);
+    }
+}
+
+static void sample_span(curves *c, span *s)
+{
+    oro_point p[4];
+    control_points(c, s, p);
+    /* Nowhere is the curve faster than this, so even steps of t are short enough. */
+    const double middle = plan_distance(p[1], p[2]);
+    const double ends = oro_max(plan_distance(p[0], p[1]), plan_distance(p[2], p[3]));
+    const int64_t parts = parts_of(3 * oro_max(ends, (ends + middle) / 2), c->step);
+
+    knot before = knot_at(p, 0);
+    s->first = c->samples.count;
+    ARRAY_PUSH(c->node, &c->samples, before.sample);
+    for (int64_t k = 1; k <= parts; k++) {
+        const knot next = knot_at(p, (double)k / (double)parts);
+        subdivide(c, p, before, next, 0);
+        before = next;
+    }
+    s->count = c->samples.count - s->first;
+    s->is_unchecked = true;
+}
+
+static double half_width(const curves *c, const span *s)
+{
+    return oro_max(c->paths->widths[s->from], c->paths->widths[s->from + 1]) / 2;
+}
+
+/* Holds a span and its water, however its handles are shortened. */
+static box span_box(const curves *c, const span *s)
+{
+    oro_point p[4];
+    control_points(c, s, p);
+    return box_grown(box_union(box_around(p[0], p[1], 0), box_around(p[2], p[3], 0)),
+                     half_width(c, s));
+}
+
+typedef struct {
+    const sample *first;
+    int64_t segments;
+} run;
+
+static box run_box(run r)
+{
+    box area = box_around(r.first->at, r.first->at, 0);
+    for (int64_t i = 1; i <= r.segments; i++)
+        area = box_union(area, box_around(r.first[i].at, r.first[i].at, 0));
+    return area;
+}
+
+/* Whether two runs come within `gap`, other than at an end that they share. */
+static bool runs_meet(run a, box a_box, run b, box b_box, double gap)
+{
+    if (!boxes_meet(box_grown(a_box, gap), b_box))
+        return false;
+    if (a.segments < b.segments)
+        return runs_meet(b, b_box, a, a_box, gap);
+    if (a.segments > 1) {
+        const run head = {a.first, a.segments / 2};
+        const run tail = {a.first + head.segments, a.segments - head.segments};
+        return runs_meet(head, run_box(head), b, b_box, gap) ||
+               runs_meet(tail, run_box(tail), b, b_box, gap);
+    }
+    const oro_point p = a.first[0].at, q = a.first[1].at, r = b.first[0].at, s = b.first[1].at;
+    if (same_place(p, r) || same_place(p, s) || same_place(q, r) || same_place(q, s))
+        return false;
+    return segments_distance(p, q, r, s) <= gap;
+}
+
+/* Two spans clash if they cross, or if the waters of two paths touch, and it was not so before. */
+static bool spans_clash(const curves *c, const span *a, const span *b)
+{
+    const oro_point *p = c->paths->points + a->from, *q = c->paths->points + b->from;
+    if (segments_cross(p[0], p[1], q[0], q[1]))
+        return false;
+    const double widths = half_width(c, a) + half_width(c, b);
+    const bool were_apart =
+        a->path != b->path && segments_distance(p[0], p[1], q[0], q[1]) > widths;
+    const run first = {c->samples.items + a->first, a->count - 1};
+    const run second = {c->samples.items + b->first, b->count - 1};
+    return runs_meet(first, run_box(first), second, run_box(second), were_apart ? widths : 0);
+}
+
+static void find_offenders(curves *c, const buckets *index)
+{
+    for (int64_t i = 0; i < c->spans.count; i++) {
+        span *a = &c->spans.items[i];
+        if (!a->is_unchecked)
+            continue;
+        const uint64_t mark = oro_scratch_mark(c->node);
+        const bucket_hits near = buckets_find(c->node, index, index->boxes[i]);
+        a->is_unchecked = false;
+        for (int64_t k = 0; k < near.count; k++) {
+            span *b = &c->spans.items[near.items[k]];
+            /* An unchecked span has its own turn to come. */
+            if (b != a && !b->is_unchecked && spans_clash(c, a, b))
+                a->offends = b->offends = true;
+        }
+        oro_scratch_rewind(c->node, mark);
+        oro_progress(c->node, (double)i / (double)c->spans.count);
+    }
+}
+
+/* Returns whether any span changed. Handles keep their directions, and so the tangents stay. */
+static bool shorten_offenders(curves *c)
+{
+    bool changed = false;
+    for (int64_t i = 0; i < c->spans.count; i++) {
+        span *s = &c->spans.items[i];
+        if (s->offends && s->halvings <= MOST_HALVINGS) {
+            const double share = s->halvings++ < MOST_HALVINGS ? 0.5 : 0;
+            s->out = scaled(s->out, share);
+            s->in = scaled(s->in, share);
+            sample_span(c, s);
+            changed = true;
+        }
+        s->offends = false;
+    }
+    return changed;
+}
+
+static void untangle(curves *c)
+{
+    box *boxes = oro_scratch(c->node, c->spans.count + 1, sizeof *boxes);
+    for (int64_t i = 0; i < c->spans.count; i++)
+        boxes[i] = span_box(c, &c->spans.items[i]);
+    const buckets index = buckets_build(c->node, boxes, c->spans.count);
+    do
+        find_offenders(c, &index);
+    while (shorten_offenders(c));
+    buckets_release(c->node, &index);
+}
+
+static void draw(const curves *c, paths_builder *lines)
+{
+    for (int64_t i = 0; i < c->spans.count; i++) {
+        const span *s = &c->spans.items[i];
+        const double *widths = c->paths->widths + s->from;
+        for (int64_t k = s->from > c->paths->starts[s->path]; k < s->count; k++) {
+            const sample *point = &c->samples.items[s->first + k];
+            paths_add(lines, point->at, oro_mix(widths[0], widths[1], point->t));
+        }
+        if (s->from + 2 == c->paths->starts[s->path + 1])
+            paths_end(lines, c->paths->flags[s->path]);
+    }
+}
+
+static void smooth_build(void *self, oro_node *node)
+{
+    const smooth *s = self;
+    const oro_port *ground = node->in[1];
+    const double spacing = ground->type ? ground->grid.spacing : node->world->spacing;
+    curves c = {.node = node,
+                .paths = input_paths(node, 0, "there is nothing to smooth"),
+                .step = oro_given(s->step) ? s->step : oro_max(spacing, 4)};
+    check_point_limit(node, c.paths, c.step, "raise \"step\"");
+    for (int64_t p = 0; p < c.paths->count; p++)
+        add_spans(&c, p, 1 - s->tension);
+    for (int64_t i = 0; i < c.spans.count; i++)
+        sample_span(&c, &c.spans.items[i]);
+    untangle(&c);
+
+    paths_builder lines = {.node = node};
+    draw(&c, &lines);
+    oro_release(node, c.spans.items);
+    oro_release(node, c.samples.items);
+    const oro_paths *paths = paths_finish(&lines);
+    if (ground->type)
+        drape_paths(node, 1, paths, lines.points.items);
+    else
+        run_downhill(node, paths, lines.points.items);
+    node->out[0]->geometry = paths;
+}
+
+const oro_node_type smooth_node = ORO_NODE(
+    smooth, attrs, .name = "bezier-smooth", .build = smooth_build,
+    .doc = "Turns paths into curves through their points. Ends and junctions stay, no crossing "
+           "appears, and a river still never rises.",
+    .example =
+        "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\"/>\n"
+        "<path id=\"line\" points=\"500 7000  3500 6500  2500 3000  6000 4000  7500 800\"/>\n"
+        "<bezier-smooth id=\"curve\" in=\"line\" ground=\"hills\"/>\n"
+        "<preview in=\"hills\" paths=\"curve\" file=\"example.png\"/>");

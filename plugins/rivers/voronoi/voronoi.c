@@ -1,0 +1,181 @@
+/* Flat plateaus with cliffs between them: one Voronoi cell for each square of a lattice. */
+#include "voronoi.h"
+
+#include <orograph/math.h>
+
+#define MOST_CELLS 1e8
+#define MOST_CELLS_PER_SAMPLE 16 /* each way */
+
+typedef struct {
+    double cell, jitter, blend;
+    oro_numbers levels, range;
+
+    lattice sites;
+    double low, high;   /* of random heights and of evenly spaced levels */
+    square_range known; /* the squares that the map needs */
+    float *heights;     /* of those; an endless world works them out block by block instead */
+} voronoi;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "Each cell takes this height at its site. Without it the heights are random."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "A flat area for each cell, with cliffs between."),
+    ORO_OUTPUT("cells", ORO_CELLS, .doc = "The diagram. A site's z is the height of its cell."),
+    ORO_OUTPUT("distance", ORO_HEIGHTMAP, .unit = "m", .doc = "Distance to the cell's site."),
+    ORO_OUTPUT("border", ORO_HEIGHTMAP, .unit = "m", .doc = "Distance to the cell's edge."),
+    ORO_DOUBLE(voronoi, cell, "512", .above = "0", .max = "1e12", .unit = "m",
+               .doc = "Side of the squares, each of which holds one site."),
+    ORO_DOUBLE(voronoi, jitter, "0.8", .min = "0", .max = "1",
+               .doc = "How far a site strays from the middle of its square: 0 gives square cells, "
+                      "and 1 lets it lie anywhere in the square."),
+    ORO_DOUBLE(voronoi, blend, NULL, .min = "0", .unit = "m",
+               .doc = "Width of the cliffs, which is at most `cell`. By default a tenth of it."),
+    ORO_NUMBERS(voronoi, levels, NULL, .min = "-1e12", .max = "1e12",
+                .doc =
+                    "Snaps each cell to the nearest of some heights. One number is how many, "
+                    "evenly spaced over `range`; several are the heights themselves, in meters."),
+    ORO_NUMBERS(voronoi, range, NULL, .min_count = 2, .max_count = 2, .min = "-1e12", .max = "1e12",
+                .unit = "m",
+                .doc = "Lowest and highest of the random heights and of the levels. By default "
+                       "that of the sites on `in`, or without it 0 to 300."),
+};
+
+static box map_of(const oro_node *node)
+{
+    return box_of_rect(&node->grid, oro_grid_rect(&node->grid));
+}
+
+static bool has_automatic_range(const voronoi *v, const oro_node *node)
+{
+    return v->levels.count == 1 && !v->range.count && node->in[0]->type;
+}
+
+static void check_cell(const voronoi *v, oro_node *node)
+{
+    const box map = map_of(node);
+    const double cells = ((map.east - map.west) / v->cell) * ((map.south - map.north) / v->cell);
+    const double far = oro_max(oro_max(-map.west, map.east), oro_max(-map.north, map.south));
+    if (v->cell * MOST_CELLS_PER_SAMPLE < node->grid.spacing)
+        oro_fail(node,
+                 "cells of %g m are far smaller than the %g m between samples; raise \"cell\"",
+                 v->cell, node->grid.spacing);
+    if (cells > MOST_CELLS)
+        oro_fail(node, "the map would have %.3g cells, and the limit is %.0f; raise \"cell\"",
+                 cells, MOST_CELLS);
+    if (far > v->cell * 1e12)
+        oro_fail(node, "cells of %g m are too small to place %g m from zero; raise \"cell\"",
+                 v->cell, far);
+}
+
+static void voronoi_prepare(void *self, oro_node *node)
+{
+    voronoi *v = self;
+    check_cell(v, node);
+    if (v->levels.count == 1 &&
+        (v->levels.values[0] < 2 || v->levels.values[0] != floor(v->levels.values[0])))
+        oro_fail(node, "\"levels\" is %g; give a whole number of 2 or more, or a list of heights",
+                 v->levels.values[0]);
+    if (node->grid.margin && has_automatic_range(v, node))
+        oro_fail(node, "an endless world has no lowest or highest site; give \"range\"");
+
+    v->sites = (lattice){node->seed, v->cell, v->jitter};
+    v->blend = oro_given(v->blend) ? oro_min(v->blend, v->cell) : v->cell / 10;
+    v->low = v->range.count ? v->range.values[0] : 0;
+    v->high = v->range.count ? v->range.values[1] : 300;
+    if (v->low > v->high)
+        oro_fail(node, "\"range\" goes from %g down to %g; put the lower first", v->low, v->high);
+    v->known = lattice_range(&v->sites, map_of(node), v->blend);
+    if (node->grid.margin)
+        node->in[0]->access = ORO_ANYWHERE;
+}
+
+/* The heights of a window's cells before they are snapped, in row order. */
+static void find_heights(const voronoi *v, oro_node *node, const site_window *window, float *into)
+{
+    const square_range range = window->range;
+    const uint64_t mark = oro_scratch_mark(node), seed = oro_hash(node->seed, -1);
+    oro_point *sites = oro_scratch(node, range.columns * range.rows, sizeof *sites), *site = sites;
+    for (int64_t y = 0; y < range.rows; y++)
+        for (int64_t x = 0; x < range.columns; x++, site++) {
+            *site = window_site(window, x, y);
+            site->z =
+                oro_mix(v->low, v->high, oro_unit(oro_hash2(seed, range.left + x, range.top + y)));
+        }
+    if (node->in[0]->type)
+        oro_drape(node, 0, sites, site - sites);
+    for (int64_t i = 0; i < site - sites; i++)
+        into[i] = (float)sites[i].z;
+    oro_scratch_rewind(node, mark);
+}
+
+static double nearest_level(const voronoi *v, double height)
+{
+    if (v->levels.count == 1) {
+        const double steps = v->levels.values[0] - 1, span = v->high - v->low;
+        const double share = span > 0 ? oro_clamp((height - v->low) / span, 0, 1) : 0;
+        return oro_mix(v->low, v->high, oro_round(share * steps) / steps);
+    }
+    double nearest = v->levels.values[0];
+    for (int64_t i = 1; i < v->levels.count; i++)
+        if (fabs(v->levels.values[i] - height) < fabs(nearest - height))
+            nearest = v->levels.values[i];
+    return nearest;
+}
+
+static void snap_heights(const voronoi *v, float *heights, int64_t count)
+{
+    for (int64_t i = 0; v->levels.count && i < count; i++)
+        heights[i] = (float)nearest_level(v, heights[i]);
+}
+
+static void voronoi_build(void *self, oro_node *node)
+{
+    voronoi *v = self;
+    const bool wants_cells = node->out[VORONOI_CELLS]->wanted;
+    if (node->grid.margin && !wants_cells)
+        return;
+
+    const int64_t count = v->known.columns * v->known.rows;
+    const site_window window = lattice_window(node, &v->sites, v->known);
+    v->heights = oro_alloc(node, count, sizeof *v->heights);
+    find_heights(v, node, &window, v->heights);
+    for (int64_t i = 0; has_automatic_range(v, node) && i < count; i++) {
+        v->low = i ? oro_min(v->low, v->heights[i]) : v->heights[i];
+        v->high = i ? oro_max(v->high, v->heights[i]) : v->heights[i];
+    }
+    snap_heights(v, v->heights, count);
+    if (wants_cells) {
+        const plateaus land = {window, v->heights, v->known.columns};
+        node->out[VORONOI_CELLS]->geometry = voronoi_diagram(node, &land, map_of(node));
+    }
+}
+
+static void voronoi_block(const void *self, const oro_block *block)
+{
+    const voronoi *v = self;
+    oro_node *node = block->node;
+    const box area = box_of_rect(&node->grid, block->rect);
+    const square_range range = lattice_range(&v->sites, area, v->blend);
+    plateaus land = {.window = lattice_window(node, &v->sites, range)};
+    if (node->grid.margin) {
+        float *heights = oro_scratch(node, range.columns * range.rows, sizeof *heights);
+        find_heights(v, node, &land.window, heights);
+        snap_heights(v, heights, range.columns * range.rows);
+        land.heights = heights;
+        land.stride = range.columns;
+    } else {
+        land.stride = v->known.columns;
+        land.heights =
+            v->heights + (range.top - v->known.top) * land.stride + (range.left - v->known.left);
+    }
+    voronoi_paint(block, &land, v->blend);
+}
+
+const oro_node_type voronoi_node = ORO_NODE(
+    voronoi, attrs, .name = "voronoi", .flags = ORO_SEEDED, .prepare = voronoi_prepare,
+    .build = voronoi_build, .block = voronoi_block,
+    .doc = "Divides the land into flat cells with cliffs between them. The cells are the exact "
+           "Voronoi diagram of a jittered lattice that is anchored at world zero.",
+    .example = "<perlin id=\"hills\" wavelength=\"5000\" amplitude=\"500\"/>\n"
+               "<voronoi id=\"plateaus\" in=\"hills\" cell=\"600\" levels=\"8\"/>\n"
+               "<preview in=\"plateaus\" file=\"example.png\"/>");

@@ -1,0 +1,144 @@
+/* Finds the steep stretches of rivers. */
+#include "common/array.h"
+#include "common/segment.h"
+#include "course.h"
+
+#include <orograph/math.h>
+
+typedef struct {
+    double min_drop, min_slope, rapids_drop, rapids_slope;
+} waterfalls;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_PATHS,
+              .doc = "Rivers, with points close enough to show the cliffs: give `bezier-smooth` "
+                     "its `ground`."),
+    ORO_OUTPUT("points", ORO_POINTS,
+               .doc = "The top of each fall, with `kind` (waterfall or rapids), `drop`, `length` "
+                      "and `width` in meters, `direction` in degrees clockwise from north, and "
+                      "the number of its `river`."),
+    ORO_DOUBLE(waterfalls, min_drop, "10", .min = "0", .unit = "m",
+               .doc = "The least height of a waterfall."),
+    ORO_DOUBLE(waterfalls, min_slope, "30", .above = "0", .max = "89", .unit = "degrees",
+               .doc = "The least steepness of a waterfall."),
+    ORO_DOUBLE(waterfalls, rapids_drop, NULL, .min = "0", .unit = "m",
+               .doc = "The least height of rapids. By default a fifth of `min-drop`."),
+    ORO_DOUBLE(waterfalls, rapids_slope, NULL, .above = "0", .max = "89", .unit = "degrees",
+               .doc = "The least steepness of rapids. By default a third of `min-slope`."),
+};
+
+/* Points `top` to `foot` of a river. */
+typedef struct {
+    int64_t river, top, foot;
+    const char *kind;
+} stretch;
+
+typedef struct {
+    oro_node *node;
+    const oro_paths *rivers;
+    ARRAY(stretch) found;
+} survey;
+
+static double gradient_of(double degrees)
+{
+    return oro_sin_turns(degrees / 360) / oro_cos_turns(degrees / 360);
+}
+
+static bool falls_after(const oro_point *p, double gradient)
+{
+    return p[0].z > p[1].z && p[0].z - p[1].z >= gradient * plan_distance(p[0], p[1]);
+}
+
+/* Moves `part` on to the next unbroken slope that ends by point `last`, if there is one. */
+static bool next_slope(const oro_point *points, stretch *part, int64_t last, double gradient)
+{
+    for (part->top = part->foot; part->top < last && !falls_after(points + part->top, gradient);)
+        part->top++;
+    for (part->foot = part->top; part->foot < last && falls_after(points + part->foot, gradient);)
+        part->foot++;
+    return part->foot > part->top;
+}
+
+static double drop_of(const oro_point *points, stretch part)
+{
+    return points[part.top].z - points[part.foot].z;
+}
+
+/* A slope holds waterfalls, or else it may be rapids as a whole. */
+static void survey_river(survey *s, const waterfalls *w, int64_t river)
+{
+    const oro_point *points = s->rivers->points;
+    const int64_t last = s->rivers->starts[river + 1] - 1;
+    const double steep = gradient_of(w->min_slope), brisk = gradient_of(w->rapids_slope);
+    stretch slope = {river, 0, s->rivers->starts[river], "rapids"};
+    while (next_slope(points, &slope, last, oro_min(brisk, steep))) {
+        const int64_t before = s->found.count;
+        stretch cliff = {river, 0, slope.top, "waterfall"};
+        while (next_slope(points, &cliff, slope.foot, steep))
+            if (drop_of(points, cliff) >= w->min_drop)
+                ARRAY_PUSH(s->node, &s->found, cliff);
+        if (s->found.count == before && drop_of(points, slope) >= w->rapids_drop)
+            ARRAY_PUSH(s->node, &s->found, slope);
+    }
+}
+
+static double bearing(oro_point from, oro_point to)
+{
+    const double degrees = oro_atan2(to.x - from.x, from.y - to.y) * (180 / ORO_PI);
+    return degrees < 0 ? degrees + 360 : degrees;
+}
+
+static const oro_points *list_falls(const survey *s)
+{
+    static const char *const names[] = {"drop", "direction", "width", "length", "river"};
+    enum { NUMBERS = ORO_COUNT(names) };
+    const int64_t count = s->found.count;
+    const oro_point *line = s->rivers->points;
+    oro_point *tops = oro_alloc(s->node, count, sizeof *tops);
+    const char **kinds = oro_alloc(s->node, count, sizeof *kinds);
+    double *numbers = oro_alloc(s->node, NUMBERS * count, sizeof *numbers);
+    for (int64_t i = 0; i < count; i++) {
+        const stretch fall = s->found.items[i];
+        double length = 0;
+        for (int64_t k = fall.top; k < fall.foot; k++)
+            length += plan_distance(line[k], line[k + 1]);
+        const double values[NUMBERS] = {drop_of(line, fall),
+                                        bearing(line[fall.top], line[fall.top + 1]),
+                                        s->rivers->widths[fall.top], length, (double)fall.river};
+        for (int f = 0; f < NUMBERS; f++)
+            numbers[f * count + i] = values[f];
+        tops[i] = line[fall.top];
+        kinds[i] = fall.kind;
+    }
+
+    oro_field *fields = oro_alloc(s->node, NUMBERS + 1, sizeof *fields);
+    fields[0] = (oro_field){"kind", ORO_FIELD_TEXT, 1, kinds};
+    for (int f = 0; f < NUMBERS; f++)
+        fields[f + 1] = (oro_field){names[f], ORO_FIELD_DOUBLE, 1, numbers + f * count};
+    oro_points *falls = oro_alloc(s->node, 1, sizeof *falls);
+    *falls = (oro_points){sizeof *falls, NUMBERS + 1, count, tops, fields};
+    return falls;
+}
+
+static void waterfalls_build(void *self, oro_node *node)
+{
+    waterfalls *w = self;
+    w->rapids_drop = oro_given(w->rapids_drop) ? w->rapids_drop : w->min_drop / 5;
+    w->rapids_slope = oro_given(w->rapids_slope) ? w->rapids_slope : w->min_slope / 3;
+    survey s = {.node = node, .rivers = input_paths(node, 0, "there are no waterfalls")};
+    for (int64_t river = 0; river < s.rivers->count; river++)
+        survey_river(&s, w, river);
+    node->out[0]->geometry = list_falls(&s);
+    oro_release(node, s.found.items);
+}
+
+const oro_node_type waterfalls_node = ORO_NODE(
+    waterfalls, attrs, .name = "waterfalls", .build = waterfalls_build,
+    .doc = "Marks where rivers go over cliffs, and the rapids on lesser bumps.",
+    .example =
+        "<voronoi id=\"land\" cell=\"700\"/>\n"
+        "<river id=\"routes\" in=\"land\" cells=\"land.cells\" count=\"4\" sea-level=\"30\"/>\n"
+        "<bezier-smooth id=\"rivers\" in=\"routes\" ground=\"land\"/>\n"
+        "<waterfalls id=\"falls\" in=\"rivers\" min-drop=\"20\"/>\n"
+        "<write in=\"falls\" file=\"falls.csv\"/>\n"
+        "<preview in=\"land\" paths=\"rivers\" file=\"example.png\"/>");

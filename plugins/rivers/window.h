@@ -1,0 +1,75 @@
+/* The part of a block that a shape may touch. */
+#ifndef RIVERS_WINDOW_H
+#define RIVERS_WINDOW_H
+
+#include "common/buckets.h"
+
+#include <orograph/math.h>
+
+/* Columns `left` up to `right` of rows `top` up to `bottom`, counted from the block's corner. */
+typedef struct {
+    int32_t left, top, right, bottom;
+} window;
+
+/* How many of `count` samples, from sample `first` on, lie before a fractional index. */
+static inline int32_t samples_before(double index, int64_t first, int32_t count)
+{
+    return (int32_t)oro_clamp(index - (double)first + 1, 0, count);
+}
+
+/* The samples of `rect` that lie in `area`, with a little to spare for rounding. */
+static inline window window_of(const oro_grid *grid, oro_rect rect, box area)
+{
+    const double scale = 1 / grid->spacing, spare = 1.0 / 16;
+    return (window){
+        samples_before((area.west - grid->origin_x) * scale - spare, rect.x, rect.width),
+        samples_before((area.north - grid->origin_y) * scale - spare, rect.y, rect.height),
+        samples_before((area.east - grid->origin_x) * scale + spare, rect.x, rect.width),
+        samples_before((area.south - grid->origin_y) * scale + spare, rect.y, rect.height)};
+}
+
+static inline bool window_is_empty(window w)
+{
+    return w.left >= w.right || w.top >= w.bottom;
+}
+
+/* The x of each column of a rectangle, in scratch memory. */
+static inline const double *column_positions(oro_node *node, oro_rect rect)
+{
+    double *x = oro_scratch(node, rect.width, sizeof *x);
+    for (int32_t i = 0; i < rect.width; i++)
+        x[i] = oro_grid_x(&node->grid, rect.x + i);
+    return x;
+}
+
+/* A block's output if it is wanted, and otherwise a view without data. */
+static inline oro_view wanted_output(const oro_block *block, int32_t port)
+{
+    return block->node->out[port]->wanted ? block->out[port] : (oro_view){0};
+}
+
+static inline oro_view scratch_view(oro_node *node, oro_rect rect)
+{
+    const int64_t samples = (int64_t)rect.width * rect.height;
+    return (oro_view){oro_scratch(node, samples, sizeof(float)), rect.width, samples};
+}
+
+/* Does nothing to a view without data. */
+static inline void fill_view(oro_view view, oro_rect rect, float value)
+{
+    for (int32_t y = 0; view.data && y < rect.height; y++) {
+        float *row = oro_view_row(&view, 0, y);
+        for (int32_t x = 0; x < rect.width; x++)
+            row[x] = value;
+    }
+}
+
+/* Does nothing to a view without data. */
+static inline void copy_view(oro_view into, oro_view from, oro_rect rect)
+{
+    for (int32_t y = 0; into.data && y < rect.height; y++)
+        memcpy(oro_view_row(&into, 0, y), oro_view_row(&from, 0, y),
+               (size_t)rect.width * sizeof(float));
+}
+
+#endif
