@@ -25,8 +25,13 @@ AC_DEFUN([ORO_OPTIONAL], [
   AM_CONDITIONAL([HAVE_$1], [test "$have_$1" = yes])
 ])
 ORO_OPTIONAL([ISAL], [libisal], [PNG files are written more slowly])
-ORO_OPTIONAL([TIFF], [libtiff-4], [GeoTIFF is left out])
+ORO_OPTIONAL([TIFF], [libtiff-4 >= 4.5], [GeoTIFF is left out])
 ORO_OPTIONAL([EXR], [OpenEXR >= 3.1], [EXR is left out])
+dnl OpenEXR's C core alone: the C++ libraries beside it are slow to load.
+for flag in $EXR_LIBS; do
+  AS_CASE([$flag], [-L* | -lOpenEXRCore*], [EXR_CORE_LIBS="$EXR_CORE_LIBS $flag"])
+done
+AC_SUBST([EXR_CORE_LIBS])
 ORO_OPTIONAL([JANSSON], [jansson], [GeoJSON is left out])
 ORO_OPTIONAL([CUNIT], [cunit], [the unit tests cannot run])
 

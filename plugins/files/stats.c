@@ -1,5 +1,6 @@
 /* Sums up a heightmap as JSON. */
 #include <math.h>
+#include <orograph/math.h>
 
 #include "files/codecs/numbers.h"
 #include "files/codecs/strips.h"
@@ -32,21 +33,11 @@ typedef struct {
     totals *runs;
 } survey;
 
-static inline float lesser(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-static inline float greater(float a, float b)
-{
-    return a > b ? a : b;
-}
-
 static void add_row(column_totals *restrict t, const float *restrict row, int32_t count)
 {
     for (int32_t x = 0; x < count; x++) {
-        t->low[x] = lesser(t->low[x], row[x]);
-        t->high[x] = greater(t->high[x], row[x]);
+        t->low[x] = oro_minf(t->low[x], row[x]);
+        t->high[x] = oro_maxf(t->high[x], row[x]);
         t->sum[x] += row[x];
     }
 }
@@ -58,8 +49,8 @@ static void add_four_rows(column_totals *restrict t, const float *restrict row, 
     for (int32_t x = 0; x < count; x++) {
         const float a = row[x], b = row[x + stride];
         const float c = row[x + 2 * stride], d = row[x + 3 * stride];
-        t->low[x] = lesser(t->low[x], lesser(lesser(a, b), lesser(c, d)));
-        t->high[x] = greater(t->high[x], greater(greater(a, b), greater(c, d)));
+        t->low[x] = oro_minf(t->low[x], oro_minf(oro_minf(a, b), oro_minf(c, d)));
+        t->high[x] = oro_maxf(t->high[x], oro_maxf(oro_maxf(a, b), oro_maxf(c, d)));
         t->sum[x] += ((double)a + b) + ((double)c + d);
     }
 }
@@ -80,7 +71,7 @@ static void add_piece(oro_node *node, column_totals *columns, int64_t left, int6
 
 static totals merged(totals a, totals b)
 {
-    return (totals){lesser(a.low, b.low), greater(a.high, b.high), a.sum + b.sum};
+    return (totals){oro_minf(a.low, b.low), oro_maxf(a.high, b.high), a.sum + b.sum};
 }
 
 static void measure_run(oro_node *node, void *context, int64_t run)
@@ -139,10 +130,12 @@ static void stats_build(void *self, oro_node *node)
     oro_close(node, stream);
 }
 
-const oro_node_type stats_node =
+static const oro_node_type stats_node =
     ORO_NODE(stats, attrs, .name = "stats", .prepare = stats_prepare, .build = stats_build,
              .doc = "Writes the least, greatest and mean height as JSON, with the grid's samples, "
                     "spacing and origin.",
              .example = "<perlin id=\"hills\"/>\n"
                         "<stats in=\"hills\" file=\"hills.json\"/>\n"
                         "<preview in=\"hills\" file=\"example.png\"/>");
+
+ORO_PLUGIN(&stats_node)

@@ -58,7 +58,8 @@ typedef struct oro_source {
 /* Bits of oro_codec.flags. */
 enum {
     ORO_CODEC_NEEDS_RANGE = 1, /* stores heights as fractions of low..high */
-    ORO_CODEC_RGBA = 2         /* stores layers as bytes, at most four to a file */
+    ORO_CODEC_RGBA = 2,        /* stores layers as bytes, at most four to a file */
+    ORO_CODEC_NEEDS_PRJ = 4    /* its coordinate system goes in a .prj file beside it */
 };
 
 /* One file format. Constant, and alive as long as its module. */

@@ -8,11 +8,11 @@ void accept_channels(oro_node *node, oro_source *source, int32_t channels)
 {
     source->has_channels = 1;
     if (source->channel == ALPHA && channels != 2 && channels < 4)
-        oro_fail(node, "\"%s\" has no alpha channel; choose another `channel`", source->path);
+        oro_fail(node, "\"%s\" has no alpha channel; choose another \"channel\"", source->path);
     if (source->encoding == ORO_ENCODING_NONE)
         return;
     if (channels < 3 || source->full_scale != UINT8_MAX)
-        oro_fail(node, "\"%s\" is not an 8-bit color image, so it has no `encoding`; remove that",
+        oro_fail(node, "\"%s\" is not an 8-bit color image, so it has no \"encoding\"; remove that",
                  source->path);
     source->is_unitless = source->records_range = 0;
     source->is_complete = channels == 3;
@@ -25,33 +25,39 @@ static void decode_heights(int32_t encoding, const float *pixels, int32_t channe
     const double base = encoding == ORO_ENCODING_TERRARIUM ? -32768 : -10000;
     for (int64_t x = 0; x < count; x++, pixels += channels) {
         const double level = 65536.0 * pixels[0] + 256.0 * pixels[1] + pixels[2];
-        const int32_t is_clear = channels > 3 && pixels[3] == 0;
+        const bool is_clear = channels > 3 && pixels[3] == 0;
         heights[x] = is_clear ? NAN : (float)(base + step * level);
     }
 }
 
-static int32_t is_gray(const float *pixels, int32_t channels, int64_t count)
+static bool is_gray(const float *pixels, int32_t channels, int64_t count)
 {
     for (int64_t x = 0; x < count; x++, pixels += channels)
         if (islessgreater(pixels[0], pixels[1]) || islessgreater(pixels[0], pixels[2]))
-            return 0;
-    return 1;
+            return false;
+    return true;
 }
 
-void pick_values(oro_node *node, const oro_source *source, const float *pixels, int32_t channels,
-                 int64_t count, float *values)
+bool pick_values(const oro_source *source, const float *pixels, int32_t channels, int64_t count,
+                 float *values)
 {
     if (source->encoding != ORO_ENCODING_NONE) {
         decode_heights(source->encoding, pixels, channels, count, values);
-        return;
+        return true;
     }
     if (channels >= 3 && source->channel == 0 && !is_gray(pixels, channels, count))
-        oro_fail(node,
-                 "\"%s\" is a color image; give `channel` (r, g, b or a) or, for a map tile, "
-                 "`encoding` (terrain-rgb or terrarium)",
-                 source->path);
+        return false;
     const int32_t of_color = source->channel > 0 ? source->channel - 1 : 0;
     const int32_t picked = channels >= 3 ? of_color : source->channel == ALPHA;
     for (int64_t x = 0; x < count; x++)
         values[x] = pixels[x * channels + picked];
+    return true;
+}
+
+void refuse_colors(oro_node *node, const oro_source *source)
+{
+    oro_fail(node,
+             "\"%s\" is a color image; give \"channel\" (r, g, b or a) or, for a map tile, "
+             "\"encoding\" (terrain-rgb or terrarium)",
+             source->path);
 }

@@ -18,7 +18,7 @@ static void find_size(oro_node *node, oro_source *source, int64_t sample_bytes)
                  "\"%s\" has %" PRId64 " bytes, but %" PRId64 " x %" PRId64 " samples take %" PRId64
                  "; %s",
                  source->path, found, source->width, source->height, expected,
-                 is_stated ? "check `samples`, and that the file is whole"
+                 is_stated ? "check \"samples\", and that the file is whole"
                            : "if it is not square, give samples=\"WIDTH HEIGHT\"");
 }
 

@@ -72,7 +72,8 @@ static void read_rows(const decoder *d, png_structp png, png_infop info, int32_t
             if (pass < passes)
                 continue;
             widen(row, png_get_bit_depth(png, info), width * channels, pixels);
-            pick_values(d->node, source, pixels, channels, width, source->samples + y * width);
+            if (!pick_values(source, pixels, channels, width, source->samples + y * width))
+                refuse_colors(d->node, source);
         }
     oro_release(d->node, rows);
 }

@@ -2,6 +2,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "files/codecs/source.h"
 #include "files/read/stretch.h"
@@ -34,7 +35,7 @@ static const oro_attr attrs[] = {
                .doc = "The distance between samples, which are then taken one to one. Without "
                       "it, the file's own scale, or else the file spans the world's width."),
     ORO_DOUBLE(reader, size, NULL, .above = "0", .max = "1e12", .unit = "m",
-               .doc = "In place of `spacing`: the width that the file spans."),
+               .doc = "In place of \"spacing\": the width that the file spans."),
     ORO_NUMBERS(reader, samples, NULL, .flags = ORO_WHOLE_NUMBERS, .min_count = 1, .max_count = 2,
                 .min = "2", .max = "16777216",
                 .doc = "The width and height of a headerless file. Without it, a square."),
@@ -56,10 +57,21 @@ static bool has_own_spacing(const reader *r)
 static void check_choices(const reader *r, oro_node *node)
 {
     if (oro_given(r->spacing) && oro_given(r->size))
-        oro_fail(node, "`spacing` and `size` both set the scale; give one of them");
+        oro_fail(node, "\"spacing\" and \"size\" both set the scale; give one of them");
     if (r->encoding && (r->range.count > 0 || r->channel || r->as == AS_MASK))
-        oro_fail(node, "`encoding` gives meters from all three colors, so it goes with no "
-                       "`range`, `channel` or as=\"mask\"");
+        oro_fail(node, "\"encoding\" gives meters from all three colors, so it goes with no "
+                       "\"range\", \"channel\" or as=\"mask\"");
+}
+
+static void check_wrapping(oro_node *node, const oro_source *source)
+{
+    char start[4] = {0};
+    if (oro_get(node, source->stream, 0, start, sizeof start) == 0)
+        oro_fail(node, "\"%s\" is empty", source->path);
+    const bool is_gzip = memcmp(start, "\x1f\x8b\x08", 3) == 0 && strcasestr(source->path, ".gz");
+    if (is_gzip || memcmp(start, "PK\3\4", 4) == 0)
+        oro_fail(node, "\"%s\" is a %s archive; unzip it, and read the file inside", source->path,
+                 is_gzip ? "gzip" : "zip");
 }
 
 static void probe(reader *r, oro_node *node)
@@ -77,8 +89,7 @@ static void probe(reader *r, oro_node *node)
                            .encoding = r->encoding,
                            .big_endian = r->byte_order,
                            .has_spacing = has_own_spacing(r) || r->as == AS_MASK};
-    if (oro_stream_size(node, source->stream) == 0)
-        oro_fail(node, "\"%s\" is empty", r->file);
+    check_wrapping(node, source);
     const oro_codec *codec = r->survey.codec = oro_find_reader(node, r->file, ORO_HEIGHTMAP);
     codec->probe(node, source);
     oro_close(node, source->stream);
@@ -86,11 +97,11 @@ static void probe(reader *r, oro_node *node)
     set_source_size(node, source, source->width, source->height);
     if (width > 0 && (source->width != width || source->height != height))
         oro_fail(node,
-                 "\"%s\" has %" PRId64 " x %" PRId64 " samples; remove `samples`, which is for "
+                 "\"%s\" has %" PRId64 " x %" PRId64 " samples; remove \"samples\", which is for "
                  "headerless files, and use resample for another size",
                  r->file, source->width, source->height);
     if ((r->channel || r->encoding) && !source->has_channels)
-        oro_fail(node, "\"%s\" has no colors; remove `%s`", r->file,
+        oro_fail(node, "\"%s\" has no colors; remove \"%s\"", r->file,
                  r->channel ? "channel" : "encoding");
     if (!codec->region)
         node->memory = (uint64_t)(source->width * source->height) * sizeof(float);
@@ -117,7 +128,7 @@ static void choose_range(reader *r, oro_node *node)
         r->full_scale = 1;
     }
     if (!(fabs(r->low) + fabs(r->rise) <= FLT_MAX))
-        oro_fail(node, "\"%s\" records a range that no height can have; give `range`", r->file);
+        oro_fail(node, "\"%s\" records a range that no height can have; give \"range\"", r->file);
     if (is_height && !r->encoding && source->full_scale > 0 && source->full_scale <= UINT8_MAX)
         oro_warn(node,
                  "\"%s\" has 8 bits or fewer, so its slopes will be terraced; save it with 16, or "
@@ -150,7 +161,7 @@ static int64_t stretched_count(const reader *r, oro_node *node, int64_t samples,
     if (!(count <= MOST_SAMPLES_A_SIDE))
         oro_fail(node,
                  "the cells of \"%s\" are so far from square that it would have over 2^24 samples "
-                 "a side; give `spacing`",
+                 "a side; give \"spacing\"",
                  r->file);
     return (int64_t)count;
 }
@@ -172,10 +183,16 @@ static const oro_georef *placed_georef(oro_node *node, const oro_source *source,
 static void lay_out(reader *r, oro_node *node)
 {
     const oro_source *source = &r->survey.source;
-    const stretch cell = cell_size(r, &node->grid);
-    const bool is_square = fabs(cell.x - cell.y) <= 1e-9 * cell.x;
-    const double spacing = is_square || cell.x < cell.y ? cell.x : cell.y;
-    r->stretch = is_square ? (stretch){1, 1} : (stretch){spacing / cell.x, spacing / cell.y};
+    stretch cell = cell_size(r, &node->grid);
+    /* Resampling is not worth it to move the last row by a sliver of a cell. */
+    const double drift = fabs(cell.y / cell.x - 1) * (double)source->height;
+    if (drift < (r->as == AS_MASK ? 1e-6 : 0.1))
+        cell.y = cell.x;
+    const double spacing = cell.x < cell.y ? cell.x : cell.y;
+    if (!(spacing > 0 && cell.x + cell.y <= 2e12))
+        oro_fail(node, "the cells of \"%s\" would be %g by %g m; give \"spacing\"", r->file, cell.x,
+                 cell.y);
+    r->stretch = (stretch){spacing / cell.x, spacing / cell.y};
     node->grid.width = stretched_count(r, node, source->width, r->stretch.x);
     node->grid.height = stretched_count(r, node, source->height, r->stretch.y);
     node->grid.spacing = spacing;
@@ -228,6 +245,6 @@ const oro_node_type read_node = ORO_NODE(
     reader, attrs, .name = "read", .prepare = read_prepare, .build = read_build,
     .block = read_block,
     .doc = "Reads a heightmap or a painted mask from a file. Its north-west sample lies at "
-           "the world's origin, unless `origin` moves it. Voids are filled smoothly.",
+           "the world's origin, unless \"origin\" moves it. Voids are filled smoothly.",
     .example = "<read id=\"ground\" file=\"heights.png\" range=\"0 900\" size=\"8192\"/>\n"
                "<preview in=\"ground\" file=\"example.png\"/>");

@@ -29,7 +29,7 @@ void check_placeholders(oro_node *node, const char *pattern, const char *allowed
         if (*at && strchr(allowed, *at))
             continue;
         if (*at == 'x' || *at == 'y')
-            oro_fail(node, "\"%s\" has %%%c, but there are no tiles; give `tile`, or remove it",
+            oro_fail(node, "\"%s\" has %%%c, but there are no tiles; give \"tile\", or remove it",
                      pattern, *at);
         if (*at == 'n' || *at == 'l')
             oro_fail(node, "\"%s\" has %%%c, but \"in\" has no %s; remove it", pattern, *at,
@@ -73,4 +73,22 @@ const char *expand_name(oro_node *node, const char *pattern, name_parts parts)
     char *name = oro_alloc(node, 1, expand(NULL, pattern, parts) + 1);
     expand(name, pattern, parts);
     return name;
+}
+
+const char *as_pattern(oro_node *node, const char *text)
+{
+    char *pattern = oro_alloc(node, 2, strlen(text) + 1);
+    for (char *end = pattern; *text; text++) {
+        if (*text == '%')
+            *end++ = '%';
+        *end++ = *text;
+    }
+    return pattern;
+}
+
+const char *with_extension(oro_node *node, const char *name, const char *extension)
+{
+    const char *dot = strrchr(name, '.');
+    const size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name);
+    return oro_text(node, "%.*s.%s", (int)stem, name, extension);
 }

@@ -22,4 +22,10 @@ void check_file_count(oro_node *node, const char *pattern, double count);
 /* The pattern with its placeholders filled in, in memory like oro_alloc's. */
 const char *expand_name(oro_node *node, const char *pattern, name_parts parts);
 
+/* A pattern that expands to `text`, likewise. */
+const char *as_pattern(oro_node *node, const char *text);
+
+/* The same name with another extension, likewise. */
+const char *with_extension(oro_node *node, const char *name, const char *extension);
+
 #endif

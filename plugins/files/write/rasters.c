@@ -36,7 +36,8 @@ void take_range(oro_node *node, raster_files *files, oro_numbers range)
     files->low = range.values[0];
     files->high = range.values[1];
     if (files->low >= files->high)
-        oro_fail(node, "`range` is \"LOW HIGH\", and %g is not below %g", files->low, files->high);
+        oro_fail(node, "\"range\" is \"LOW HIGH\", and %g is not below %g", files->low,
+                 files->high);
 }
 
 static int32_t tile_step(const raster_files *files)
@@ -70,10 +71,18 @@ static const char *group_pattern(oro_node *node, const raster_files *files, int3
     return oro_text(node, "%.*s_%d%s", (int)(dot - files->pattern), files->pattern, group, dot);
 }
 
+/* The coordinate system to write beside each file, or NULL. */
+static const char *projection_for(const oro_node *node, const raster_files *files)
+{
+    const oro_georef *georef = node->in[files->input]->georef;
+    return georef && files->codec->flags & ORO_CODEC_NEEDS_PRJ ? georef->wkt : NULL;
+}
+
 static void declare_files(oro_node *node, raster_files *files)
 {
     const oro_port *port = node->in[files->input];
     const int64_t tiles = files->columns * files->rows;
+    const uint32_t use = files->tile ? ORO_WRITES_TILE : ORO_WRITES;
     check_file_count(node, files->pattern, (double)tiles * files->groups);
     files->names = oro_alloc(node, tiles * files->groups, sizeof *files->names);
     for (int32_t group = 0; group < files->groups; group++) {
@@ -85,7 +94,9 @@ static void declare_files(oro_node *node, raster_files *files)
                                       .layer = port->type == ORO_LAYERS ? port->names[group] : ""};
             const char *name = expand_name(node, pattern, parts);
             files->names[tile * files->groups + group] = name;
-            oro_declare_file(node, name, files->tile ? ORO_WRITES_TILE : ORO_WRITES);
+            oro_declare_file(node, name, use);
+            if (projection_for(node, files))
+                oro_declare_file(node, with_extension(node, name, "prj"), use);
         }
     }
 }
@@ -96,7 +107,7 @@ static void check_pattern(oro_node *node, const raster_files *files, bool has_la
     check_placeholders(node, pattern,
                        files->tile ? (has_layers ? "xyn" : "xy") : (has_layers ? "n" : ""));
     if (files->tile && !(has_placeholder(pattern, 'x') && has_placeholder(pattern, 'y')))
-        oro_fail(node, "with `tile`, \"%s\" needs both %%x and %%y, as in \"height_%%x_%%y.png\"",
+        oro_fail(node, "with \"tile\", \"%s\" needs both %%x and %%y, as in \"height_%%x_%%y.png\"",
                  pattern);
 }
 
@@ -111,9 +122,9 @@ void plan_rasters(oro_node *node, raster_files *files)
     files->codec = oro_find_writer(node, files->pattern, files->type);
     const bool is_rgba = files->codec->flags & ORO_CODEC_RGBA;
     if (files->encoding && (port->type != ORO_HEIGHTMAP || !is_rgba || files->has_range))
-        oro_fail(node, "`encoding` is for a heightmap written as PNG, with no `range`");
+        oro_fail(node, "\"encoding\" is for a heightmap written as PNG, with no \"range\"");
     if (files->bits == 8 && !is_rgba)
-        oro_fail(node, "%s has no 8-bit form; remove `bits`", files->codec->name);
+        oro_fail(node, "%s has no 8-bit form; remove \"bits\"", files->codec->name);
 
     files->group_size = by_layer ? 1 : is_rgba ? 4 : port->channels;
     files->groups = (int32_t)parts_of(port->channels, files->group_size);
@@ -204,6 +215,15 @@ static void describe_channels(oro_dataset *data, const sheet *s)
     }
 }
 
+static void write_projection(oro_node *node, const char *name, const char *wkt)
+{
+    if (!oro_should_write(node, name))
+        return;
+    oro_stream *stream = oro_create(node, name);
+    oro_print(node, stream, "%s\n", wkt);
+    oro_close(node, stream);
+}
+
 static void write_sheet(oro_node *node, void *context, int64_t index)
 {
     job *j = context;
@@ -222,6 +242,9 @@ static void write_sheet(oro_node *node, void *context, int64_t index)
     };
     describe_channels(&data, &s);
     oro_write_file(node, j->files->names[index], &data);
+    const char *wkt = projection_for(node, j->files);
+    if (wkt)
+        write_projection(node, with_extension(node, j->files->names[index], "prj"), wkt);
 }
 
 static void choose_range(job *j)
@@ -256,5 +279,6 @@ void write_rasters(oro_node *node, const raster_files *files)
     const int64_t clipped = atomic_load(&j.clipped);
     if (clipped > 0)
         oro_warn(node, "%" PRId64 " samples of \"%s\" lie outside %g to %g and were clipped%s",
-                 clipped, files->pattern, j.low, j.high, files->encoding ? "" : "; widen `range`");
+                 clipped, files->pattern, j.low, j.high,
+                 files->encoding ? "" : "; widen \"range\"");
 }

@@ -37,7 +37,8 @@ static void write_prepare(void *self, oro_node *node)
     writer *w = self;
     if (node->in[0]->type & ORO_GEOMETRY) {
         if (w->tile != ORO_ABSENT)
-            oro_fail(node, "`tile` cuts only rasters here; to cut a mesh, give it to triangulate");
+            oro_fail(node,
+                     "\"tile\" cuts only rasters here; to cut a mesh, give it to triangulate");
         w->geometry = plan_geometry(node, 0, w->file);
         return;
     }

@@ -1,0 +1,62 @@
+/* What each game engine asks of a terrain's files. */
+#ifndef FILES_ENGINE_H
+#define FILES_ENGINE_H
+
+#include "files/write/rasters.h"
+
+/* The map that is being exported. */
+typedef struct {
+    oro_grid grid;
+    int32_t tile; /* samples a side, or 0 */
+    bool abutting;
+    double low, high; /* from build on */
+} terrain;
+
+/* One thing to enter when importing: text, or else one to three numbers. */
+typedef struct {
+    const char *key;
+    const char *text;
+    int32_t count;
+    double values[3];
+} setting;
+
+enum { MOST_SETTINGS = 8 };
+
+/* Those after the last have no key. */
+typedef struct {
+    setting items[MOST_SETTINGS];
+} settings;
+
+typedef struct {
+    const char *name;
+    const char *axes;        /* in words */
+    double units_per_meter;  /* of the engine's lengths */
+    const char *tile_suffix; /* with %x and %y */
+    const char *height_extension;
+    raster_files heights;    /* its row order and the like */
+    bool abuts;              /* whether tiles abut, unless `edges` says otherwise */
+    const char *weight_name; /* with %n if each layer is a file */
+    bool weights_are_cells;  /* they lie between the height samples, one fewer a side */
+    const char *mesh_extension;
+    bool mirrors_meshes; /* its importer negates x */
+    /* Fails, and names the nearest valid sizes, unless the engine takes this terrain. */
+    void (*check)(oro_node *node, const terrain *t);
+    /* A place in the world, in the engine's axes and units. */
+    oro_point (*place)(const terrain *t, oro_point at);
+    settings (*describe)(const terrain *t);
+} engine;
+
+extern const engine unreal_engine, unity_engine, godot_engine;
+
+/* Samples across one file, and down it. */
+static inline int64_t file_width(const terrain *t)
+{
+    return t->tile ? t->tile : t->grid.width;
+}
+
+static inline int64_t file_height(const terrain *t)
+{
+    return t->tile ? t->tile : t->grid.height;
+}
+
+#endif

@@ -1,0 +1,215 @@
+/* Reads one channel of an EXR file with OpenEXRCore, whose memory is not the host's: a file is
+ * closed before any failure is reported. */
+#include <openexr.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "files/codecs/source.h"
+#include "files/codecs/strips.h"
+#include "files/exr/codec.h"
+
+enum { CHUNKS_PER_TASK = 8 };
+
+/* The first part of a file, at its finest level. Runs of scan lines and tiles are both chunks. */
+typedef struct {
+    oro_node *node;
+    oro_source *source;
+    exr_context_t context;
+    exr_storage_t storage;
+    exr_attr_box2i_t window;
+    int64_t width, height;
+    int32_t chunk_width, chunk_height;
+    int32_t channel; /* the index of the one to read, or -1 */
+    atomic_int status;
+} image;
+
+static int64_t read_bytes(exr_const_context_t context, void *user, void *into, uint64_t count,
+                          uint64_t offset, exr_stream_error_func_ptr_t on_error)
+{
+    (void)context;
+    (void)on_error;
+    const image *im = user;
+    if (offset > (uint64_t)oro_stream_size(im->node, im->source->stream))
+        return 0;
+    return oro_get(im->node, im->source->stream, (int64_t)offset, into, (int64_t)count);
+}
+
+static int64_t size_of(exr_const_context_t context, void *user)
+{
+    (void)context;
+    const image *im = user;
+    return oro_stream_size(im->node, im->source->stream);
+}
+
+static void stay_quiet(exr_const_context_t context, exr_result_t code, const char *message)
+{
+    (void)context;
+    (void)code;
+    (void)message;
+}
+
+static int32_t channel_named(const exr_attr_chlist_t *channels, const char *name)
+{
+    for (int32_t c = 0; c < channels->num_channels; c++)
+        if (strcasecmp(channels->entries[c].name.str, name) == 0)
+            return c;
+    return -1;
+}
+
+static int32_t choose_channel(const exr_attr_chlist_t *channels, int32_t asked)
+{
+    static const char *const names[] = {"Y", "R", "G", "B", "A"};
+    int32_t c = channel_named(channels, names[asked]);
+    if (c < 0 && asked < 4)
+        c = channels->num_channels == 1 ? 0 : channel_named(channels, asked == 0 ? "R" : "Y");
+    return c >= 0 && channels->entries[c].x_sampling == 1 && channels->entries[c].y_sampling == 1
+               ? c
+               : -1;
+}
+
+static exr_result_t describe(image *im)
+{
+    const exr_attr_chlist_t *channels = NULL;
+    exr_result_t status = exr_get_storage(im->context, 0, &im->storage);
+    if (!status)
+        status = exr_get_data_window(im->context, 0, &im->window);
+    if (!status)
+        status = exr_get_channels(im->context, 0, &channels);
+    if (status)
+        return status;
+    im->width = (int64_t)im->window.max.x - im->window.min.x + 1;
+    im->height = (int64_t)im->window.max.y - im->window.min.y + 1;
+    im->channel = choose_channel(channels, im->source->channel);
+    if (im->storage == EXR_STORAGE_TILED)
+        return exr_get_tile_sizes(im->context, 0, 0, 0, &im->chunk_width, &im->chunk_height);
+    im->chunk_width = at_most(im->width, INT32_MAX);
+    return im->storage == EXR_STORAGE_SCANLINE
+               ? exr_get_scanlines_per_chunk(im->context, 0, &im->chunk_height)
+               : EXR_ERR_FEATURE_NOT_IMPLEMENTED;
+}
+
+static exr_result_t open_image(image *im)
+{
+    exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    settings.error_handler_fn = stay_quiet;
+    settings.user_data = im;
+    settings.read_fn = read_bytes;
+    settings.size_fn = size_of;
+    const exr_result_t status = exr_start_read(&im->context, im->source->path, &settings);
+    return status ? status : describe(im);
+}
+
+static void close_image(image *im, exr_result_t status)
+{
+    exr_finish(&im->context);
+    if (status == EXR_ERR_FEATURE_NOT_IMPLEMENTED)
+        oro_fail(
+            im->node,
+            "\"%s\" is deep, or has a compression that this OpenEXR lacks; save it flat, with ZIP",
+            im->source->path);
+    if (status)
+        oro_fail(im->node, "\"%s\" is truncated, damaged or not EXR: %s", im->source->path,
+                 exr_get_default_error_message(status));
+}
+
+static int64_t chunk_columns(const image *im)
+{
+    return parts_of(im->width, im->chunk_width);
+}
+
+static int64_t chunk_count(const image *im)
+{
+    return chunk_columns(im) * parts_of(im->height, im->chunk_height);
+}
+
+static exr_result_t find_chunk(const image *im, int64_t index, exr_chunk_info_t *chunk)
+{
+    const int64_t row = index / chunk_columns(im);
+    const exr_result_t status =
+        im->storage == EXR_STORAGE_TILED
+            ? exr_read_tile_chunk_info(im->context, 0, (int)(index % chunk_columns(im)), (int)row,
+                                       0, 0, chunk)
+            : exr_read_scanline_chunk_info(im->context, 0,
+                                           (int)(im->window.min.y + row * im->chunk_height), chunk);
+    if (status)
+        return status;
+    const bool is_short =
+        chunk->compression == EXR_COMPRESSION_NONE && chunk->packed_size < chunk->unpacked_size;
+    const uint64_t size = (uint64_t)oro_stream_size(im->node, im->source->stream);
+    return is_short || chunk->packed_size == 0 || chunk->data_offset + chunk->packed_size > size
+               ? EXR_ERR_BAD_CHUNK_LEADER
+               : EXR_ERR_SUCCESS;
+}
+
+void probe_exr(oro_node *node, oro_source *source)
+{
+    image im = {.node = node, .source = source};
+    exr_result_t status = open_image(&im);
+    exr_chunk_info_t chunk;
+    if (!status)
+        status = find_chunk(&im, 0, &chunk);
+    if (!status)
+        status = find_chunk(&im, chunk_count(&im) - 1, &chunk);
+    close_image(&im, status);
+    if (im.channel < 0)
+        oro_fail(node, "\"%s\" has no channel %s at full resolution; choose another \"channel\"",
+                 source->path, source->channel ? "of that name" : "Y or R");
+    set_source_size(node, source, im.width, im.height);
+    source->has_channels = source->encoding == ORO_ENCODING_NONE;
+}
+
+static exr_result_t decode_chunk(const image *im, int64_t index)
+{
+    exr_chunk_info_t chunk;
+    exr_result_t status = find_chunk(im, index, &chunk);
+    if (status)
+        return status;
+    const int64_t left = index % chunk_columns(im) * im->chunk_width;
+    const int64_t top = index / chunk_columns(im) * im->chunk_height;
+    if (left + chunk.width > im->width || top + chunk.height > im->height)
+        return EXR_ERR_BAD_CHUNK_LEADER;
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    status = exr_decoding_initialize(im->context, 0, &chunk, &decoder);
+    if (!status) {
+        exr_coding_channel_info_t *channel = &decoder.channels[im->channel];
+        channel->decode_to_ptr = (uint8_t *)(im->source->samples + top * im->width + left);
+        channel->user_data_type = EXR_PIXEL_FLOAT;
+        channel->user_bytes_per_element = sizeof(float);
+        channel->user_pixel_stride = sizeof(float);
+        channel->user_line_stride = (int32_t)(im->width * (int64_t)sizeof(float));
+        status = exr_decoding_choose_default_routines(im->context, 0, &decoder);
+    }
+    if (!status)
+        status = exr_decoding_run(im->context, 0, &decoder);
+    exr_decoding_destroy(im->context, &decoder);
+    return status;
+}
+
+static void decode_chunks(oro_node *node, void *context, int64_t task)
+{
+    (void)node;
+    image *im = context;
+    const int64_t first = task * CHUNKS_PER_TASK;
+    for (int64_t i = first;
+         i < first + CHUNKS_PER_TASK && i < chunk_count(im) && !atomic_load(&im->status); i++) {
+        const exr_result_t status = decode_chunk(im, i);
+        if (status)
+            atomic_store(&im->status, status);
+    }
+}
+
+void load_exr(oro_node *node, oro_source *source)
+{
+    source->samples = oro_alloc(node, source->width * source->height, sizeof *source->samples);
+    image im = {.node = node, .source = source};
+    exr_result_t status = open_image(&im);
+    if (!status && (im.width != source->width || im.height != source->height || im.channel < 0))
+        status = EXR_ERR_FILE_BAD_HEADER;
+    /* The first look at a chunk loads the table of them all, which the threads then share. */
+    exr_chunk_info_t chunk;
+    if (!status)
+        status = find_chunk(&im, 0, &chunk);
+    if (!status)
+        oro_parallel(node, parts_of(chunk_count(&im), CHUNKS_PER_TASK), decode_chunks, &im);
+    close_image(&im, status ? status : atomic_load(&im.status));
+}

@@ -1,0 +1,214 @@
+/* Writes an uncompressed float GeoTIFF. Where every strip will lie is known beforehand, so the
+ * directory goes first and the rows stream after it. Past 4 GiB the file is a BigTIFF. */
+#include <string.h>
+
+#include "common/records.h"
+#include "files/codecs/earth.h"
+#include "files/codecs/strips.h"
+#include "files/tiff/codec.h"
+
+enum { MOST_ENTRIES = 20, STRIP_BYTES = 1 << 18, VERSION_CLASSIC = 42, VERSION_BIG = 43 };
+
+typedef struct {
+    uint16_t tag;
+    TIFFDataType type;
+    int64_t start, size; /* of its values, within the directory's */
+} entry;
+
+typedef struct {
+    int32_t word; /* bytes in an offset */
+    entry entries[MOST_ENTRIES];
+    int32_t count;
+    page values;
+} directory;
+
+/* Starts an entry, whose values are what is put on the page before the next. Tags must rise. */
+static void begin(directory *d, uint16_t tag, TIFFDataType type)
+{
+    d->entries[d->count++] = (entry){tag, type, d->values.length, 0};
+}
+
+static void end(directory *d)
+{
+    entry *last = &d->entries[d->count - 1];
+    last->size = d->values.length - last->start;
+    put_little(&d->values, 0, (int32_t)(-d->values.length & 7));
+}
+
+static void add_repeated(directory *d, uint16_t tag, TIFFDataType type, int64_t value,
+                         int32_t count)
+{
+    begin(d, tag, type);
+    for (int32_t i = 0; i < count; i++)
+        put_little(&d->values, (uint64_t)value, TIFFDataWidth(type));
+    end(d);
+}
+
+static void add_shorts(directory *d, uint16_t tag, const uint16_t *values, int64_t count)
+{
+    begin(d, tag, TIFF_SHORT);
+    for (int64_t i = 0; i < count; i++)
+        put_little(&d->values, values[i], 2);
+    end(d);
+}
+
+static void add_doubles(directory *d, uint16_t tag, const double *values, int64_t count)
+{
+    begin(d, tag, TIFF_DOUBLE);
+    for (int64_t i = 0; i < count; i++)
+        put_float64(&d->values, values[i]);
+    end(d);
+}
+
+static void end_text(directory *d)
+{
+    put_char(&d->values, '\0');
+    end(d);
+}
+
+/* A system that has no code travels as text, in the form that GDAL and ArcGIS agree on. */
+static void add_new_keys(directory *d, const oro_georef *georef)
+{
+    static const char label[] = "ESRI PE String = ";
+    const bool by_code = georef->epsg > 0 && georef->epsg < USER_DEFINED;
+    if (!by_code && !georef->wkt)
+        return;
+    const uint16_t model = georef->in_degrees ? MODEL_GEOGRAPHIC
+                           : by_code          ? MODEL_PROJECTED
+                                              : USER_DEFINED;
+    const uint16_t head[] = {
+        1, 1, 0, 3, KEY_MODEL, 0, 1, model, KEY_RASTER_TYPE, 0, 1, PIXEL_IS_AREA};
+    uint16_t keys[ORO_COUNT(head) + 4], *system = keys + ORO_COUNT(head);
+    memcpy(keys, head, sizeof head);
+    system[0] = !by_code             ? KEY_PROJECTED_CITATION
+                : georef->in_degrees ? KEY_GEOGRAPHIC_SYSTEM
+                                     : KEY_PROJECTED_SYSTEM;
+    system[1] = by_code ? 0 : TAG_KEY_TEXT;
+    system[2] = by_code ? 1 : (uint16_t)(sizeof label + strlen(georef->wkt));
+    system[3] = by_code ? (uint16_t)georef->epsg : 0;
+    add_shorts(d, TAG_KEYS, keys, ORO_COUNT(keys));
+    if (by_code)
+        return;
+    begin(d, TAG_KEY_TEXT, TIFF_ASCII);
+    put_format(&d->values, "%s%s|", label, georef->wkt);
+    end_text(d);
+}
+
+static void add_place(directory *d, const oro_dataset *data)
+{
+    const placement at = placement_of(data);
+    const oro_georef *georef = data->georef;
+    add_doubles(d, TAG_PIXEL_SCALE, (const double[]){at.across, at.down, 0}, 3);
+    add_doubles(d, TAG_TIE_POINTS,
+                (const double[]){0, 0, 0, at.east - at.across / 2, at.north + at.down / 2, 0}, 6);
+    if (georef && !georef->keys)
+        add_new_keys(d, georef);
+    if (!georef || !georef->keys)
+        return;
+    add_shorts(d, TAG_KEYS, georef->keys, georef->key_count);
+    if (georef->key_numbers)
+        add_doubles(d, TAG_KEY_NUMBERS, georef->key_numbers, georef->key_number_count);
+    if (georef->key_text) {
+        begin(d, TAG_KEY_TEXT, TIFF_ASCII);
+        put_text(&d->values, georef->key_text);
+        end_text(d);
+    }
+}
+
+/* GDAL escapes the text of an item twice. */
+static void add_layer_names(directory *d, const oro_dataset *data)
+{
+    begin(d, TAG_GDAL_METADATA, TIFF_ASCII);
+    put_text(&d->values, "<GDALMetadata>");
+    for (int32_t c = 0; c < data->channels; c++) {
+        put_format(&d->values, "<Item name=\"DESCRIPTION\" sample=\"%d\" role=\"description\">", c);
+        for (const char *at = data->names[c]; *at; at++)
+            put_format(&d->values, strchr("<>&", *at) ? "&amp;#%d;" : "%c", *at);
+        put_text(&d->values, "</Item>");
+    }
+    put_text(&d->values, "</GDALMetadata>");
+    end_text(d);
+}
+
+static int64_t row_bytes(const oro_dataset *data)
+{
+    return 4 * data->grid.width * data->channels;
+}
+
+/* Lists the offsets of the strips, or else their sizes. */
+static void add_strips(directory *d, uint16_t tag, const oro_dataset *data, int64_t start)
+{
+    const int64_t step = parts_of(STRIP_BYTES, row_bytes(data));
+    begin(d, tag, d->word == 8 ? TIFF_LONG8 : TIFF_LONG);
+    for (int64_t y = 0; y < data->grid.height; y += step) {
+        const int64_t size = at_most(data->grid.height - y, (int32_t)step) * row_bytes(data);
+        put_little(&d->values,
+                   (uint64_t)(tag == TIFFTAG_STRIPOFFSETS ? start + y * row_bytes(data) : size),
+                   d->word);
+    }
+    end(d);
+}
+
+static directory describe(oro_node *node, const oro_dataset *data, int32_t word, int64_t start)
+{
+    directory d = {.word = word, .values = {.node = node}};
+    const int32_t colors = data->kind == ORO_KIND_COLOR && data->channels >= 3 ? 3 : 1;
+    add_repeated(&d, TIFFTAG_IMAGEWIDTH, TIFF_LONG, data->grid.width, 1);
+    add_repeated(&d, TIFFTAG_IMAGELENGTH, TIFF_LONG, data->grid.height, 1);
+    add_repeated(&d, TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, 32, data->channels);
+    add_repeated(&d, TIFFTAG_COMPRESSION, TIFF_SHORT, COMPRESSION_NONE, 1);
+    add_repeated(&d, TIFFTAG_PHOTOMETRIC, TIFF_SHORT,
+                 colors == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK, 1);
+    add_strips(&d, TIFFTAG_STRIPOFFSETS, data, start);
+    add_repeated(&d, TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, data->channels, 1);
+    add_repeated(&d, TIFFTAG_ROWSPERSTRIP, TIFF_LONG, parts_of(STRIP_BYTES, row_bytes(data)), 1);
+    add_strips(&d, TIFFTAG_STRIPBYTECOUNTS, data, start);
+    add_repeated(&d, TIFFTAG_PLANARCONFIG, TIFF_SHORT, PLANARCONFIG_CONTIG, 1);
+    if (data->channels > colors)
+        add_repeated(&d, TIFFTAG_EXTRASAMPLES, TIFF_SHORT,
+                     colors == 3 ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED,
+                     data->channels - colors);
+    add_repeated(&d, TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, SAMPLEFORMAT_IEEEFP, data->channels);
+    add_place(&d, data);
+    if (data->type == ORO_LAYERS && data->names)
+        add_layer_names(&d, data);
+    return d;
+}
+
+/* All that comes before the samples: a header, the entries' values, then the entries. */
+static page front_matter(oro_node *node, const oro_dataset *data, int32_t word, int64_t start)
+{
+    const directory d = describe(node, data, word, start);
+    page out = {.node = node};
+    put_text(&out, "II");
+    put_little(&out, word == 8 ? VERSION_BIG : VERSION_CLASSIC, 2);
+    if (word == 8)
+        put_little(&out, 8, 4);
+    const int64_t values_at = out.length + word;
+    put_little(&out, (uint64_t)(values_at + d.values.length), word);
+    put_bytes(&out, d.values.bytes, d.values.length);
+
+    put_little(&out, (uint64_t)d.count, word == 8 ? 8 : 2);
+    for (const entry *e = d.entries; e < d.entries + d.count; e++) {
+        put_little(&out, e->tag, 2);
+        put_little(&out, e->type, 2);
+        put_little(&out, (uint64_t)(e->size / TIFFDataWidth(e->type)), word);
+        if (e->size <= word)
+            put_bytes(&out, d.values.bytes + e->start, word);
+        else
+            put_little(&out, (uint64_t)(values_at + e->start), word);
+    }
+    put_little(&out, 0, word);
+    put_little(&out, 0, (int32_t)(-out.length & 7));
+    return out;
+}
+
+void write_tiff(oro_node *node, const oro_dataset *data, oro_stream *stream)
+{
+    const int64_t classic_start = front_matter(node, data, 4, 0).length;
+    const bool is_big = classic_start + row_bytes(data) * data->grid.height > UINT32_MAX;
+    page front = is_big ? front_matter(node, data, 8, front_matter(node, data, 8, 0).length)
+                        : front_matter(node, data, 4, classic_start);
+    page_flush(&front, stream);
+    write_strips(node, &(strip_writer){data, stream, row_bytes(data), .pack = pack_floats});
+}

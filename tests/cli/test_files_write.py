@@ -1,0 +1,135 @@
+"""write and stats: PNG and raw files, tiles, layers and meshes in parts."""
+import resource
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from project import need
+
+HILLS = '<perlin id="hills" wavelength="300" amplitude="80" octaves="6"/>'
+SIX_LAYERS = '<weights id="w" in="hills">' + "".join(
+    f'<layer name="band{i}" height="{i * 20 - 60} {i * 20 - 40}"/>' for i in range(6)) + "</weights>"
+
+
+def rough(rows, columns):
+    return np.random.default_rng(4).normal(100, 30, (rows, columns)).astype("f4").astype(float)
+
+
+def image(project, name):
+    return np.array(Image.open(project.out / name), int)
+
+
+def quantized(heights, low, high, full_scale=65535):
+    return np.floor(((heights - low) / (high - low)).clip(0, 1) * full_scale + 0.5)
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (3, 700), (131, 257), (70, 515)])
+def test_stats(project, shape):
+    heights = rough(*shape)
+    project.run(project.given(heights, 2.5) + '<stats in="given" file="s.json"/>')
+    assert project.json("s.json") == {"min": heights.min(), "max": heights.max(), "mean": pytest.approx(heights.mean(), rel=1e-12),
+                                      "samples": list(shape[::-1]), "spacing": 2.5, "origin": [0, 0]}
+
+
+def test_an_endless_world_has_stats_but_no_automatic_range(project):
+    heights = project.raster(HILLS, "hills", margin="auto")
+    assert heights.shape == (129, 129) and project.json("it.json")["max"] == heights.max()
+    assert "range" in project.error(HILLS + '<write in="hills" file="a.png"/>', margin="auto")
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (64, 256), (131, 515)])
+def test_png_and_r16_hold_the_same_rounded_values(project, shape):
+    heights = rough(*shape)
+    project.run(project.given(heights) + '<write in="given" file="a.PNG"/><write in="given" file="a.r16"/>'
+                '<write in="given" file="b.png" bits="8"/>')
+    assert np.array_equal(image(project, "a.PNG"), quantized(heights, heights.min(), heights.max()))
+    assert np.array_equal(np.fromfile(project.out / "a.r16", "<u2"), image(project, "a.PNG").ravel())
+    assert np.array_equal(image(project, "b.png"), quantized(heights, heights.min(), heights.max(), 255))
+
+
+def test_a_png_restores_meters_and_spacing(project):
+    heights = rough(40, 50)
+    project.run(project.given(heights, 0.3) + '<write in="given" file="a.png"/>')
+    assert abs(project.raster('<read id="it" file="out/a.png"/>') - heights).max() < 0.51 * np.ptp(heights) / 65535
+    assert project.json("it.json")["spacing"] == 0.3
+
+
+def test_a_flat_map_is_zero_and_comes_back(project):
+    project.run(project.given(np.full((300, 300), 17.5)) + '<write in="given" file="a.png"/>')
+    assert not image(project, "a.png").any() and (project.out / "a.png").stat().st_size < 3000
+    assert (project.raster('<read id="it" file="out/a.png"/>') == 17.5).all()
+
+
+def test_pngcheck_accepts_every_kind(project):
+    project.run(HILLS + '<weights id="w" in="hills"/><write in="hills" file="a.png"/><write in="w" file="b.png"/>'
+                '<write in="w" file="%n.png"/>', samples=300)
+    report = subprocess.run([need("pngcheck"), "-v", *project.out.iterdir()], capture_output=True, text=True, check=True).stdout
+    assert not any(name in report for name in ("gAMA", "iCCP", "sRGB", "tIME"))
+
+
+@pytest.mark.parametrize("encoding, step", [("terrarium", 1 / 256), ("terrain-rgb", 0.1)])
+def test_map_tiles_come_back(project, encoding, step):
+    heights = rough(20, 20) - 100
+    project.run(project.given(heights) + f'<write in="given" file="a.png" encoding="{encoding}"/>')
+    assert abs(project.raster(f'<read id="it" file="out/a.png" encoding="{encoding}"/>') - heights).max() < 0.51 * step
+
+
+@pytest.mark.parametrize("edges, step", [("shared", 31), ("abutting", 32)])
+def test_tiles_share_one_range_and_count_each_clipped_sample_once(project, edges, step):
+    heights = rough(63, 97)
+    done = project.run(project.given(heights) + f'<write in="given" file="%x/%y%%.png" tile="32" edges="{edges}" range="70 150"/>')
+    assert f" {((heights < 70) | (heights > 150)).sum()} samples" in done.stderr
+    assert len(project.files()) == 4 * 2
+    for x, y in np.ndindex(4, 2):
+        assert np.array_equal(image(project, f"{x}/{y}%.png"), quantized(heights, 70, 150)[y * step:, x * step:][:32, :32])
+
+
+def test_a_thousand_tiles_need_few_open_files(project):
+    graph = project.save(HILLS + '<write in="hills" file="%x_%y.r16" tile="5"/>')
+    project.call("run", graph, "-o", "out", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128)))
+    assert len(project.files()) == 32 * 32
+
+
+def test_weights_sum_to_255_across_files(project):
+    project.run(HILLS + SIX_LAYERS + '<write in="w" file="w.png"/><write in="w" file="%n.png"/><write in="w" file="%n.r32"/>')
+    exact = np.dstack([project.floats(f"band{i}.r32", 129) for i in range(6)])
+    packed = np.dstack([image(project, "w.png"), image(project, "w_1.png")])
+    assert (packed.sum(axis=2) == 255).all() and not packed[..., 6:].any() and ((exact > 0.1) & (exact < 0.9)).any()
+    assert abs(packed[..., :6] - exact * 255).max() < 1.001 and not packed[..., :6][exact == 0].any()
+    assert np.array_equal(np.dstack([image(project, f"band{i}.png") for i in range(6)]), packed[..., :6])
+
+
+def test_normals_are_opaque_and_centered(project):
+    project.run(project.given(np.zeros((5, 5))) + '<normals id="n" in="given"/><write in="n" file="n.png"/>')
+    assert (image(project, "n.png") == [128, 128, 255, 255]).all()
+
+
+def test_a_mesh_is_written_by_tile_and_level(project):
+    def corners(name):
+        vertices, faces = project.mesh(name)
+        assert len(np.unique(faces)) == len(vertices)
+        return {tuple(sorted(map(tuple, triangle))) for triangle in vertices[faces]}
+
+    nodes = HILLS + '<triangulate id="all" in="hills"/><triangulate id="parts" in="hills" tile="17" levels="2"/>'
+    project.run(nodes + '<write in="all" file="all.obj"/><write in="parts" file="%x_%y_%l.obj"/>', samples="33 49")
+    assert len(project.files()) == 1 + 2 * 3 * 2
+    assert set().union(*(corners(f"{x}_{y}_0.obj") for x, y in np.ndindex(2, 3))) == corners("all.obj")
+    vertices = project.mesh("1_2_1.obj")[0]
+    assert [*vertices.min(axis=0)[::2], *vertices.max(axis=0)[::2]] == [512, 1024, 1024, 1536]
+    assert "%l" in project.error(nodes + '<write in="parts" file="%x_%y.obj"/>', samples=33)
+
+
+@pytest.mark.parametrize("attributes, cause", [
+    ('file="a_%x.png" tile="9"', "%y"), ('file="a_%x_%y.png"', "tile"), ('file="%n.png"', "layers"), ('file="50%.png"', "%%"),
+    ('file="a.png%"', "%%"), ('file="a.png" range="5 5"', "range"), ('file="a.r16" bits="8"', "bits"),
+    ('file="a.png" encoding="terrarium" range="0 1"', "encoding"), ('file="%x_%y.png" tile="2"', "1,000,000")])
+def test_a_name_or_attribute_that_cannot_work_is_refused(project, attributes, cause):
+    assert cause in project.error(HILLS + f'<write in="hills" {attributes}/>', samples=2000)
+
+
+def test_same_bits(project):
+    writers = "".join(f'<write in="hills" file="a.{extension}"/>' for extension in ("png", "r16", "r32", "asc"))
+    project.assert_same_bits(HILLS + SIX_LAYERS + writers + '<write in="w" file="w_%x_%y.png" tile="200"/>'
+                             '<stats in="hills" file="s.json"/>', samples="601 203")
