@@ -1,0 +1,33 @@
+/* File names and whole files. Results lie in the arena, and failures leave their cause in errno. */
+#ifndef BASE_PATH_H
+#define BASE_PATH_H
+
+#include "base/text.h"
+
+/* `name` as seen from `folder`; an absolute name stays as it is. */
+const char *path_join(const char *folder, const char *name);
+
+/* All but the last part, or ".". */
+const char *path_folder(const char *path);
+const char *path_name(const char *path);
+
+/* The absolute name without links, also of a file that does not exist yet. */
+const char *path_resolved(const char *path);
+
+bool is_file(const char *path);
+bool is_folder(const char *path);
+
+/* Makes a folder and its parents. */
+bool make_folders(const char *path);
+
+/* The names in a folder, sorted; none if it cannot be read. */
+string_list list_folder(const char *path);
+
+/* Reads a file of at most `limit` bytes, or fails with EFBIG. */
+bool read_file(const char *path, size_t limit, text *into);
+
+/* pread and pwrite that go on after a partial transfer. Reading gives the count, or -1. */
+int64_t read_at(int descriptor, void *into, size_t count, int64_t offset);
+bool write_at(int descriptor, const void *bytes, size_t count, int64_t offset);
+
+#endif

@@ -1,0 +1,100 @@
+/* Chooses the command, and prints help. */
+#include "cli/commands.h"
+#include "engine/jobserver.h"
+#include "engine/signals.h"
+
+#include <stdio.h>
+
+enum { READS_GRAPH = FOR_PLUGINS | FOR_GRAPHS };
+
+const command commands[] = {
+    {"run", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS | FOR_WORK | FOR_CACHE | FOR_RUN, run_command,
+     "Writes a graph's outputs."},
+    {"check", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS, check_command,
+     "Reports every error, without computing."},
+    {"inputs", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS, inputs_command,
+     "Lists the files that a run would read."},
+    {"outputs", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS, outputs_command,
+     "Lists the files that a run would write."},
+    {"nodes", "[NAME | FILE.xml]", 0, 1, READS_GRAPH | FOR_NODES, nodes_command,
+     "Lists the nodes, or describes a node or a graph."},
+    {"plugin index", "DIR", 1, 1, 0, index_command,
+     "Indexes a folder of plugins, so that a run opens only those it needs."},
+    {0},
+};
+
+static const char *overview(void)
+{
+    text help = {0};
+    text_add(&help, "orograph compiles terrain: a graph in XML goes in, and heightmaps, meshes and "
+                    "pictures come out.\n\nUsage: orograph COMMAND [ARGUMENTS] [FLAGS]\n\n");
+    for (const command *each = commands; each->name; each++)
+        text_add(&help, "  %-26s %s\n", format("%s %s", each->name, each->arguments), each->doc);
+    text_add(
+        &help,
+        "\n\"orograph COMMAND --help\" lists its flags, and \"orograph --version\" tells the "
+        "version.\nExit status: 0 done, 1 failed while running, 2 bad usage, 3 invalid graph.\n");
+    return help.bytes;
+}
+
+static const char *help_for(const command *chosen)
+{
+    text help = {0};
+    text_add(&help, "Usage: orograph %s %s [FLAGS]\n%s\n\n", chosen->name, chosen->arguments,
+             chosen->doc);
+    for (const flag *each = flags; each->name; each++)
+        if (each->group & (chosen->groups | FOR_ALL))
+            text_add(&help, "  %-26s %s\n",
+                     format("%s %s", each->name, each->argument ? each->argument : ""), each->doc);
+    return help.bytes;
+}
+
+/* Also moves `words` past the command's name. */
+static const command *find_command(char ***words)
+{
+    const char *one = (*words)[0], *two = (*words)[1] ? format("%s %s", one, (*words)[1]) : one;
+    suggestion search = {one, NULL};
+    string_list longer = {0};
+    for (const command *each = commands; each->name; each++) {
+        if (same(each->name, one) || same(each->name, two)) {
+            *words += same(each->name, one) ? 1 : 2;
+            return each;
+        }
+        suggest(&search, each->name);
+        if (starts_with(each->name, format("%s ", one)))
+            APPEND(longer, format("\"%s\"", each->name));
+    }
+    if (longer.count)
+        die(EXIT_USAGE, "\"%s\" is no command; use %s", two, joined(&longer, "or"));
+    die(EXIT_USAGE, "\"%s\" is no command%s", one,
+        ends_with(one, ".xml") ? format("; did you mean \"orograph run %s\"?", one)
+                               : did_you_mean(&search, "; see \"orograph --help\""));
+}
+
+int main(int count, char **words)
+{
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    jobserver_connect();
+    reset_thread_modes();
+    catch_crashes();
+    if (count < 2) {
+        fputs(overview(), stderr);
+        return EXIT_USAGE;
+    }
+    words++;
+    if (same(*words, "--help") || same(*words, "-h") || same(*words, "help")) {
+        print_text(overview());
+        return EXIT_DONE;
+    }
+    if (same(*words, "--version")) {
+        print_text(
+            format("orograph " PACKAGE_VERSION " (graph format 1, plugin ABI %d)\n", ORO_ABI));
+        return EXIT_DONE;
+    }
+    const command *chosen = find_command(&words);
+    options given = parse_options(chosen, words);
+    if (!given.wants_help)
+        return (int)chosen->run(&given);
+    print_text(help_for(chosen));
+    return EXIT_DONE;
+}

@@ -1,0 +1,185 @@
+#include "engine/geometry.h"
+
+#include "plugin/node_type.h"
+
+#include <math.h>
+
+static const int64_t MOST_POINTS = 100000000;
+
+static size_t struct_size(uint32_t type)
+{
+    return type == ORO_MESH     ? sizeof(oro_mesh)
+           : type == ORO_PATHS  ? sizeof(oro_paths)
+           : type == ORO_POINTS ? sizeof(oro_points)
+                                : sizeof(oro_cells);
+}
+
+static bool are_finite(const oro_point *points, int64_t count)
+{
+    bool all = true;
+    for (int64_t i = 0; i < count; i++)
+        all &= isfinite(points[i].x) && isfinite(points[i].y) && isfinite(points[i].z);
+    return all;
+}
+
+static bool are_finite_floats(const float *values, int64_t count)
+{
+    int32_t faults = 0;
+    for (int64_t i = 0; values && i < count; i++)
+        faults |= !(fabsf(values[i]) < INFINITY);
+    return !faults;
+}
+
+static const char non_finite[] = "a NaN or an infinity";
+
+static const char *check_mesh(const oro_mesh *mesh)
+{
+    uint32_t highest = 0;
+    for (int64_t i = 0; i < 3 * mesh->triangle_count; i++)
+        highest = mesh->indices[i] > highest ? mesh->indices[i] : highest;
+    if (mesh->triangle_count && highest >= mesh->vertex_count)
+        return "a triangle with a vertex that does not exist";
+    const bool is_finite = are_finite(&mesh->origin, 1) &&
+                           are_finite_floats(mesh->positions, 3 * mesh->vertex_count) &&
+                           are_finite_floats(mesh->normals, 3 * mesh->vertex_count) &&
+                           are_finite_floats(mesh->uvs, 2 * mesh->vertex_count);
+    return is_finite ? NULL : non_finite;
+}
+
+static const char *check_paths(oro_paths *paths)
+{
+    static const int64_t no_starts[1];
+    if (!paths->count)
+        paths->starts = no_starts;
+    const int64_t points = paths->starts[paths->count];
+    if (!paths->widths)
+        paths->widths = NEW_ARRAY(double, points);
+    if (!paths->flags)
+        paths->flags = NEW_ARRAY(uint32_t, paths->count);
+    for (int64_t i = 0; i < points; i++)
+        if (!isfinite(paths->widths[i]))
+            return non_finite;
+    return are_finite(paths->points, points) ? NULL : non_finite;
+}
+
+static const char *check_points(const oro_point *points, int64_t count)
+{
+    return count > MOST_POINTS         ? "more than the limit of 100000000 points"
+           : are_finite(points, count) ? NULL
+                                       : non_finite;
+}
+
+const char *adopt_geometry(uint32_t type, const void **geometry)
+{
+    void *copy = arena_alloc(1, struct_size(type));
+    if (*(const uint32_t *)*geometry == 0)
+        return "a struct whose size the plugin did not set";
+    copy_sized(copy, struct_size(type), *geometry);
+    *(uint32_t *)copy = (uint32_t)struct_size(type);
+    *geometry = copy;
+    if (type == ORO_MESH)
+        return check_mesh(copy);
+    if (type == ORO_PATHS)
+        return check_paths(copy);
+    if (type == ORO_POINTS)
+        return check_points(((oro_points *)copy)->points, ((oro_points *)copy)->count);
+    return check_points(((oro_cells *)copy)->sites, ((oro_cells *)copy)->site_count);
+}
+
+/* The structs below are walked by one function for both directions. Saving never assigns. */
+
+static void archive_fields(archive *file, const oro_field **fields, int32_t *count, int64_t entries)
+{
+    ARCHIVE_VALUE(file, *count);
+    oro_field *all = archive_records(file, (const void **)fields, *count, sizeof(oro_field));
+    for (int32_t n = 0; all && n < *count; n++) {
+        oro_field *field = &all[n];
+        archive_string(file, &field->name);
+        ARCHIVE_VALUE(file, field->type);
+        ARCHIVE_VALUE(file, field->components);
+        if (field->type != ORO_FIELD_TEXT) {
+            archive_array(file, &field->values, entries,
+                          (field->type == ORO_FIELD_FLOAT ? sizeof(float) : sizeof(double)) *
+                              (uint32_t)field->components);
+            continue;
+        }
+        const char **texts = archive_records(file, &field->values, entries, sizeof(const char *));
+        for (int64_t i = 0; texts && i < entries; i++)
+            archive_string(file, &texts[i]);
+    }
+}
+
+static void archive_mesh(archive *file, oro_mesh *mesh)
+{
+    ARCHIVE_VALUE(file, mesh->origin);
+    ARCHIVE_VALUE(file, mesh->vertex_count);
+    ARCHIVE_VALUE(file, mesh->triangle_count);
+    ARCHIVE_VALUE(file, mesh->material_count);
+    ARCHIVE_VALUE(file, mesh->part_count);
+    ARCHIVE_ARRAY(file, mesh->positions, mesh->vertex_count, 3);
+    ARCHIVE_ARRAY(file, mesh->indices, mesh->triangle_count, 3);
+    ARCHIVE_ARRAY(file, mesh->normals, mesh->vertex_count, 3);
+    ARCHIVE_ARRAY(file, mesh->uvs, mesh->vertex_count, 2);
+    ARCHIVE_ARRAY(file, mesh->colors, mesh->vertex_count, 1);
+    ARCHIVE_ARRAY(file, mesh->parts, mesh->part_count, 1);
+    archive_fields(file, &mesh->fields, &mesh->field_count, mesh->vertex_count);
+    oro_material *materials = archive_records(file, (const void **)&mesh->materials,
+                                              mesh->material_count, sizeof(oro_material));
+    for (int32_t i = 0; materials && i < mesh->material_count; i++) {
+        archive_string(file, &materials[i].name);
+        ARCHIVE_VALUE(file, materials[i].color);
+        ARCHIVE_VALUE(file, materials[i].roughness);
+        ARCHIVE_VALUE(file, materials[i].metalness);
+    }
+}
+
+static void archive_paths(archive *file, oro_paths *paths)
+{
+    int64_t points = paths->starts ? paths->starts[paths->count] : 0, starts = paths->count + 1;
+    ARCHIVE_VALUE(file, paths->count);
+    ARCHIVE_VALUE(file, starts);
+    ARCHIVE_VALUE(file, points);
+    ARCHIVE_ARRAY(file, paths->starts, starts, 1);
+    ARCHIVE_ARRAY(file, paths->points, points, 1);
+    ARCHIVE_ARRAY(file, paths->widths, points, 1);
+    ARCHIVE_ARRAY(file, paths->flags, paths->count, 1);
+    archive_fields(file, &paths->fields, &paths->field_count, points);
+}
+
+static void archive_points(archive *file, oro_points *points)
+{
+    ARCHIVE_VALUE(file, points->count);
+    ARCHIVE_ARRAY(file, points->points, points->count, 1);
+    archive_fields(file, &points->fields, &points->field_count, points->count);
+}
+
+static void archive_cells(archive *file, oro_cells *cells)
+{
+    int32_t sides = cells->starts ? cells->starts[cells->site_count] : 0;
+    ARCHIVE_VALUE(file, cells->site_count);
+    ARCHIVE_VALUE(file, cells->corner_count);
+    ARCHIVE_VALUE(file, cells->edge_count);
+    ARCHIVE_VALUE(file, sides);
+    ARCHIVE_ARRAY(file, cells->sites, cells->site_count, 1);
+    ARCHIVE_ARRAY(file, cells->corners, cells->corner_count, 1);
+    ARCHIVE_ARRAY(file, cells->edges, cells->edge_count, 1);
+    ARCHIVE_ARRAY(file, cells->starts, (int64_t)cells->site_count + 1, 1);
+    ARCHIVE_ARRAY(file, cells->cell_edges, sides, 1);
+}
+
+void archive_geometry(archive *file, uint32_t type, const void **geometry)
+{
+    void *own = (void *)*geometry;
+    if (file->is_loading) {
+        *geometry = own = arena_alloc(1, struct_size(type));
+        *(uint32_t *)own = (uint32_t)struct_size(type);
+    }
+    if (type == ORO_MESH)
+        archive_mesh(file, own);
+    else if (type == ORO_PATHS)
+        archive_paths(file, own);
+    else if (type == ORO_POINTS)
+        archive_points(file, own);
+    else
+        archive_cells(file, own);
+}

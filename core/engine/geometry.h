@@ -1,0 +1,14 @@
+/* Meshes, paths, points and cells, as far as the host must understand them. */
+#ifndef ENGINE_GEOMETRY_H
+#define ENGINE_GEOMETRY_H
+
+#include "engine/archive.h"
+
+/* Replaces a node's result with a copy of its struct in this host's layout. Gives what is wrong
+ * with it, such as "a NaN or an infinity", or NULL. */
+const char *adopt_geometry(uint32_t type, const void **geometry);
+
+/* Saves or loads one, with all that it points to. */
+void archive_geometry(archive *file, uint32_t type, const void **geometry);
+
+#endif

@@ -1,0 +1,238 @@
+#include "engine/pull.h"
+
+#include "engine/activity.h"
+#include "engine/engine.h"
+#include "engine/pool.h"
+#include "engine/program.h"
+#include "engine/scratch.h"
+#include "engine/store.h"
+#include "engine/view.h"
+
+#include <math.h>
+
+/* A few buffers of this size fit in the second-level cache together. */
+enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 64, LARGEST_BLOCK = 2048, SIDES_PER_HALO = 4 };
+
+/* Equal parts of about `ideal` samples, so that 257 does not leave a sliver. */
+static int32_t even_part(int32_t length, int32_t ideal, int32_t multiple)
+{
+    const int64_t parts = clamped(((int64_t)length + ideal * 3 / 4) / ideal, 1, length);
+    return (int32_t)(((length + parts - 1) / parts + multiple - 1) / multiple * multiple);
+}
+
+blocking blocks_of(step *maker, oro_rect rect)
+{
+    const int32_t chosen = maker->engine->options.block;
+    blocking cut = {rect, chosen, chosen, 0, 0};
+    if (!chosen) {
+        const int64_t wide = makes_blocks(maker) && !maker->is_cached
+                                 ? (int64_t)program_of(maker)->widest_halo * SIDES_PER_HALO
+                                 : 0;
+        cut.width = even_part(rect.width, (int32_t)clamped(wide, BLOCK_WIDTH, LARGEST_BLOCK), 16);
+        cut.height = even_part(rect.height, (int32_t)clamped(wide, BLOCK_HEIGHT, LARGEST_BLOCK), 1);
+    }
+    cut.columns = ((int64_t)rect.width + cut.width - 1) / cut.width;
+    cut.count = cut.columns * (((int64_t)rect.height + cut.height - 1) / cut.height);
+    return cut;
+}
+
+oro_rect block_at(const blocking *cut, int64_t index)
+{
+    const int64_t x = index % cut->columns * cut->width, y = index / cut->columns * cut->height;
+    return (oro_rect){cut->rect.x + x, cut->rect.y + y,
+                      (int32_t)clamped(cut->rect.width - x, 1, cut->width),
+                      (int32_t)clamped(cut->rect.height - y, 1, cut->height)};
+}
+
+void check_finite(result *raster, oro_view view, oro_rect rect)
+{
+    int64_t x, y;
+    if (!find_non_finite(view, raster->port.channels, rect, &x, &y))
+        return;
+    const oro_grid *grid = &raster->maker->node.grid;
+    fail_step(raster->maker,
+              "\"%s\" is NaN or infinite at x = %s, y = %s; look for a division by zero or a huge "
+              "attribute",
+              raster->maker->type->outputs.items[raster->index]->name,
+              number_text(oro_grid_x(grid, rect.x + x)), number_text(oro_grid_y(grid, rect.y + y)));
+}
+
+static void call_rows(step *one, const oro_block *block)
+{
+    const float **in = SCRATCH(const float *, one->node.in_count);
+    float **out = SCRATCH(float *, one->result_count);
+    oro_row row = {sizeof row, block->rect.width, block->node, block->rect.x, block->rect.y, in,
+                   out};
+    const uint64_t mark = scratch_mark();
+    for (int32_t y = 0; y < block->rect.height; y++, row.y++) {
+        for (int32_t i = 0; i < one->node.in_count; i++)
+            in[i] = block->in[i].data ? oro_view_row(&block->in[i], 0, y) : NULL;
+        for (int32_t i = 0; i < one->result_count; i++)
+            out[i] = block->out[i].data ? oro_view_row(&block->out[i], 0, y) : NULL;
+        one->type->declared.row(one->self, &row);
+        scratch_rewind(mark);
+    }
+}
+
+/* The state of a program on one block. Each view's corner is the block's, whatever its halo. */
+typedef struct {
+    const program *code;
+    oro_rect rect;
+    oro_view *buffers, *values;
+} frame;
+
+static oro_view buffer_for(const frame *at, int32_t value)
+{
+    const int32_t number = at->code->values.items[value].buffer,
+                  halo = at->code->buffers.items[number].halo;
+    return view_at(at->buffers[number], halo, halo);
+}
+
+static void fetch(const frame *at, const instruction *one)
+{
+    result *stored = at->code->values.items[one->out[0]].of;
+    const oro_rect outer = rect_grown(at->rect, one->halo);
+    oro_view view;
+    if (!store_view(stored, outer, &view)) {
+        view = view_at(buffer_for(at, one->out[0]), -one->halo, -one->halo);
+        pull(stored, outer, &view);
+    }
+    at->values[one->out[0]] = view_at(view, one->halo, one->halo);
+}
+
+static oro_view *views_of(const frame *at, const int32_t *values, int32_t count, oro_rect rect)
+{
+    oro_view *views = SCRATCH(oro_view, count);
+    for (int32_t i = 0; i < count; i++)
+        views[i] = values[i] == NO_VALUE
+                       ? (oro_view){NULL, 0, 0}
+                       : view_at(at->values[values[i]], rect.x - at->rect.x, rect.y - at->rect.y);
+    return views;
+}
+
+static void compute(const frame *at, const instruction *one, const oro_view *into)
+{
+    step *maker = one->computes;
+    for (int32_t i = 0; i < maker->result_count; i++)
+        if (one->out[i] != NO_VALUE)
+            at->values[one->out[i]] = into && into[i].data ? into[i] : buffer_for(at, one->out[i]);
+
+    const uint64_t mark = scratch_mark();
+    const oro_rect outer = rect_grown(at->rect, one->halo),
+                   inner = rect_within(outer, &maker->node.grid);
+    const oro_block block = {sizeof block, &maker->node, inner,
+                             views_of(at, one->in, maker->node.in_count, inner),
+                             views_of(at, one->out, maker->result_count, inner)};
+    switch_step(maker);
+    if (maker->type->declared.block)
+        maker->type->declared.block(maker->self, &block);
+    else
+        call_rows(maker, &block);
+
+    for (int32_t i = 0; i < maker->result_count; i++) {
+        result *made = &maker->results[i];
+        if (one->out[i] == NO_VALUE || !made->port.wanted)
+            continue;
+        check_finite(made, block.out[i], inner);
+        repeat_edges(view_at(at->values[one->out[i]], -one->halo, -one->halo), made->port.channels,
+                     outer, inner);
+    }
+    scratch_rewind(mark);
+}
+
+void compute_block(step *maker, oro_rect rect, const oro_view *into)
+{
+    const program *code = program_of(maker);
+    const uint64_t mark = scratch_mark();
+    const bool was_serial = pool_stay_serial(true);
+    step *before = current_step();
+    const frame at = {code, rect, SCRATCH(oro_view, code->buffers.count),
+                      SCRATCH(oro_view, code->values.count)};
+    for (size_t i = 0; i < code->buffers.count; i++)
+        at.buffers[i] = scratch_view(rect_grown(rect, code->buffers.items[i].halo),
+                                     code->buffers.items[i].channels);
+    for (size_t i = 0; i < code->instructions.count; i++) {
+        const instruction *one = &code->instructions.items[i];
+        if (one->computes)
+            compute(&at, one, i + 1 == code->instructions.count ? into : NULL);
+        else
+            fetch(&at, one);
+    }
+    switch_step(before);
+    pool_stay_serial(was_serial);
+    scratch_rewind(mark);
+}
+
+typedef struct {
+    result *raster;
+    blocking cut;
+    oro_view view;
+} request;
+
+static void pull_block(oro_node *node, void *context, int64_t index)
+{
+    const request *asked = context;
+    const oro_rect rect = block_at(&asked->cut, index);
+    step *maker = step_of(node);
+    oro_view *into = memset(SCRATCH(oro_view, maker->result_count), 0,
+                            (size_t)maker->result_count * sizeof *into);
+    into[asked->raster->index] =
+        view_at(asked->view, rect.x - asked->cut.rect.x, rect.y - asked->cut.rect.y);
+    compute_block(maker, rect, into);
+}
+
+void pull(result *raster, oro_rect rect, oro_view *view)
+{
+    if (!view->data && store_view(raster, rect, view))
+        return;
+    if (!view->data)
+        *view = scratch_view(rect, raster->port.channels);
+    const oro_rect inner = rect_within(rect, &raster->maker->node.grid);
+    const oro_view part = view_of_part(*view, rect, inner);
+    if (!store_read(raster, inner, part)) {
+        request asked = {raster, blocks_of(raster->maker, inner), part};
+        pool_run(&raster->maker->node, asked.cut.count, pull_block, &asked);
+    }
+    repeat_edges(*view, raster->port.channels, rect, inner);
+}
+
+enum { POINTS_PER_TASK = 256 };
+
+typedef struct {
+    result *heights;
+    oro_point *points;
+    int64_t count;
+} draping;
+
+/* A position in samples, kept on the grid. */
+static double sample_position(double meters, double spacing, int64_t samples, int64_t margin)
+{
+    return fmin(fmax(meters / spacing, (double)-margin), (double)(samples - 1 + margin));
+}
+
+static void drape_some(oro_node *node, void *context, int64_t index)
+{
+    (void)node;
+    const draping *all = context;
+    const oro_grid *grid = &all->heights->maker->node.grid;
+    for (int64_t i = index * POINTS_PER_TASK; i < all->count && i < (index + 1) * POINTS_PER_TASK;
+         i++) {
+        oro_point *point = &all->points[i];
+        const double u =
+            sample_position(point->x - grid->origin_x, grid->spacing, grid->width, grid->margin);
+        const double v =
+            sample_position(point->y - grid->origin_y, grid->spacing, grid->height, grid->margin);
+        float corners[4];
+        pull(all->heights, (oro_rect){(int64_t)floor(u), (int64_t)floor(v), 2, 2},
+             &(oro_view){corners, 2, 4});
+        const double north = corners[0] + ((double)corners[1] - corners[0]) * (u - floor(u));
+        const double south = corners[2] + ((double)corners[3] - corners[2]) * (u - floor(u));
+        point->z = north + (south - north) * (v - floor(v));
+    }
+}
+
+void drape(result *heights, oro_node *reader, oro_point *points, int64_t count)
+{
+    draping all = {heights, points, count};
+    pool_run(reader, (count + POINTS_PER_TASK - 1) / POINTS_PER_TASK, drape_some, &all);
+}

@@ -1,0 +1,53 @@
+#include "graph/scope.h"
+
+subject subject_of(const scope *in, const element *about)
+{
+    const char *id = attribute_of(about, "id");
+    if (!id)
+        id = attribute_of(about, "name");
+    const bool is_printable = id && !has_control_character(id);
+    return (subject){{in->file, about->line, in->used_from},
+                     is_printable ? format("%s \"%s\"", about->name, id) : about->name};
+}
+
+void complain_of_attribute(const subject *about, const suggestion *search)
+{
+    complain(&(subject){about->at, NULL}, "%s has no attribute \"%s\"%s", about->title,
+             search->typed, did_you_mean(search, ""));
+}
+
+void check_element(const scope *in, const element *about, const char *allowed)
+{
+    const subject who = subject_of(in, about);
+    const string_list names = split(allowed, " ");
+    for (size_t i = 0; i < about->attributes.count; i++) {
+        suggestion search = {about->attributes.items[i].name, NULL};
+        bool is_known = false;
+        for (size_t n = 0; n < names.count && !is_known; n++)
+            is_known = same(names.items[n], search.typed);
+        for (size_t n = 0; n < names.count && !is_known; n++)
+            suggest(&search, names.items[n]);
+        if (!is_known)
+            complain_of_attribute(&who, &search);
+    }
+    if (about->parent && about->children.count)
+        complain(&who, "it takes no <%s> inside; is a closing / missing?",
+                 about->children.items[0]->name);
+}
+
+bool accept_value(const subject *about, const char *name, const char *fault)
+{
+    if (fault)
+        complain(about, "\"%s\": %s", name, fault);
+    return !fault;
+}
+
+bool expand_named(scope *in, const element *owner, const char *name, value *result)
+{
+    const attribute written = {name, attribute_of(owner, name)};
+    *result = (value){0};
+    if (!written.value)
+        return true;
+    const subject about = subject_of(in, owner);
+    return expand(in, &about, &written, result);
+}

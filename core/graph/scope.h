@@ -1,0 +1,100 @@
+/* One use of a graph file while it is being loaded: its names and what they stand for. */
+#ifndef GRAPH_SCOPE_H
+#define GRAPH_SCOPE_H
+
+#include "base/table.h"
+#include "graph/graph.h"
+
+/* The result of an attribute, a parameter or an expression. */
+typedef struct {
+    const char *text; /* NULL for a number that has not been written out */
+    bool is_number;
+    double number;
+    const char *folder; /* of the file in which the text was written */
+} value;
+
+typedef struct {
+    const element *declared;
+    const char *name;
+    enum { PARAM_UNSEEN, PARAM_WORKING, PARAM_READY, PARAM_FAILED } state;
+    bool is_given;
+    value result;
+    subject given_by;
+} param;
+
+/* What an id stands for: a node, a <use>, or an <input> or <output> that leads on to an edge. */
+typedef struct {
+    const element *declared;
+    const char *name;
+    graph_node *node;
+    struct scope *used;
+    edge link;
+    subject about; /* who wrote that edge */
+    bool is_broken;
+    enum { LINK_UNSEEN, LINK_WORKING, LINK_READY } state;
+} binding;
+
+typedef struct scope {
+    struct loader *loader;
+    struct scope *outer;
+    const element *root;
+    const char *file, *prefix;
+    const place *used_from;
+    uint64_t seed; /* of the <use>s around it */
+    edge home;
+    table params, ids;
+    LIST(param *) param_list;
+    LIST(binding *) outputs;
+} scope;
+
+typedef struct loader {
+    const load_request *request;
+    graph *graph;
+    bool has_world, world_failed;
+    table documents;         /* by resolved path */
+    LIST(binding *) aliases; /* every <input> and <output> */
+    int64_t expanded;        /* nodes and <use>s so far */
+    size_t expanded_bytes;   /* that expressions gave */
+    double world_size;       /* as it was written, without the spacing's rounding */
+    int32_t param_depth;
+    int64_t
+        suggestions_left; /* comparisons; searching every id for every typo would be quadratic */
+} loader;
+
+/* The subject of messages about an element, such as `perlin "hills"`. */
+subject subject_of(const scope *in, const element *about);
+
+/* Complains of each attribute that is not among the words of `allowed`, and of any child. */
+void check_element(const scope *in, const element *about, const char *allowed);
+
+/* Complains that an element has no such attribute. */
+void complain_of_attribute(const subject *about, const suggestion *search);
+
+/* Evaluates the {...} in an attribute and trims it. False after a complaint. */
+bool expand(scope *in, const subject *about, const attribute *written, value *result);
+
+/* The same by name. `result` gets a NULL text if the attribute is absent. */
+bool expand_named(scope *in, const element *owner, const char *name, value *result);
+
+/* Reports a parser's verdict on an attribute, and gives true if there was none. */
+bool accept_value(const subject *about, const char *name, const char *fault);
+
+void declare_params(scope *in);
+
+/* Works a parameter out on first use. False if that fails. */
+bool evaluate_param(scope *in, param *wanted);
+
+/* Reads <world> and the flags that override it. */
+void load_world(scope *in);
+
+/* Makes a node of an element. It is never NULL, but may be broken. */
+graph_node *bind_node(scope *in, const element *from);
+
+/* Makes a node that gives `result` under a mask and `base` elsewhere, for <use mask>. */
+graph_node *bind_blend(const subject *about, const edge *base, const edge *result,
+                       const edge *mask);
+
+/* Follows every edge to its node, checks types, and puts the nodes in order. */
+void link_graph(loader *all);
+
+#endif

@@ -1,0 +1,165 @@
+/* The {...} in attributes. */
+#include "base/path.h"
+#include "common/formula.h"
+#include "graph/scope.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { LONGEST_TEXT = 64 << 20 };
+
+typedef struct {
+    scope *in;
+    const subject *about;
+    const char *attribute, *formula;
+} evaluation;
+
+static bool refuse(const evaluation *at, const char *why)
+{
+    return accept_value(
+        at->about, at->attribute,
+        format("in {%.60s%s}: %s", at->formula, strlen(at->formula) > 60 ? "..." : "", why));
+}
+
+static value number_value(double number)
+{
+    return (value){.is_number = true, .number = number};
+}
+
+static bool look_up_world(const evaluation *at, const char *name, value *result)
+{
+    const loader *all = at->in->loader;
+    const oro_grid *world = &all->graph->world;
+    if (!all->has_world)
+        return refuse(at, format("the world cannot depend on %s", name));
+    if (same(name, "world.seed")) {
+        *result = number_value((double)(int64_t)all->graph->seed);
+        result->text = format("%" PRId64, (int64_t)all->graph->seed);
+    } else {
+        *result = number_value(same(name, "world.size") ? all->world_size : (double)world->width);
+    }
+    return true;
+}
+
+static bool look_up(const evaluation *at, const char *name, value *result)
+{
+    static const char *const world_names[] = {"world.size", "world.samples", "world.seed"};
+    param *named = table_get(&at->in->params, name);
+    if (named) {
+        const bool is_known = evaluate_param(at->in, named);
+        *result = named->result;
+        return is_known;
+    }
+    suggestion search = {name, NULL};
+    for (size_t i = 0; i < ORO_COUNT(world_names); i++) {
+        if (same(name, world_names[i]))
+            return look_up_world(at, name, result);
+        suggest(&search, world_names[i]);
+    }
+    for (size_t i = 0; i < at->in->param_list.count && at->in->loader->suggestions_left-- > 0; i++)
+        suggest(&search, at->in->param_list.items[i]->name);
+    return refuse(
+        at, format("there is no parameter \"%s\"%s", name,
+                   did_you_mean(&search, "; declare it with <param>, or put text in 'quotes'")));
+}
+
+/* Replaces the first of an operator's arguments with its result. */
+static bool apply(const evaluation *at, const formula_step *step, value *arguments)
+{
+    const bool compares = step->op >= FORMULA_EQUAL && step->op <= FORMULA_GREATER_EQUAL;
+    double numbers[FORMULA_MAX_ARITY] = {0};
+    if (step->op == FORMULA_IF && arguments[0].is_number && isfinite(arguments[0].number)) {
+        arguments[0] = arguments[arguments[0].number != 0 ? 1 : 2];
+        return true;
+    }
+    if (compares && !arguments[0].is_number && !arguments[1].is_number) {
+        numbers[0] = strcmp(arguments[0].text, arguments[1].text);
+    } else {
+        for (int32_t i = 0; i < formula_arity(step->op); i++) {
+            if (!arguments[i].is_number)
+                return refuse(at, format("\"%.*s\" needs a number, but '%s' is text",
+                                         (int)step->length, step->text, arguments[i].text));
+            numbers[i] = arguments[i].number;
+        }
+    }
+    /* A fault must not hide behind a comparison or a minimum; only if() may discard one. */
+    const bool is_sound = isfinite(numbers[0]) && isfinite(numbers[1]) && isfinite(numbers[2]);
+    const bool is_logic = step->op == FORMULA_AND || step->op == FORMULA_OR;
+    arguments[0] = number_value(is_sound || is_logic ? formula_apply(step->op, numbers) : NAN);
+    return true;
+}
+
+static bool evaluate(const evaluation *at, value *result)
+{
+    const size_t length = strlen(at->formula);
+    formula_step *steps = NEW_ARRAY(formula_step, length + 1);
+    formula_error error;
+    const int32_t count = formula_parse(at->formula, length, steps, &error);
+    if (!count)
+        return refuse(at, format("%s (column %d)", error.message, error.column));
+    value *stack = NEW_ARRAY(value, count), *top = stack;
+    for (const formula_step *step = steps; step < steps + count; step++, top++) {
+        top -= formula_arity(step->op);
+        if (step->op == FORMULA_NUMBER)
+            *top = number_value(step->number);
+        else if (step->op == FORMULA_STRING)
+            *top = (value){.text = copy_bytes(step->text, step->length)};
+        else if (!(step->op == FORMULA_NAME ? look_up(at, copy_bytes(step->text, step->length), top)
+                                            : apply(at, step, top)))
+            return false;
+    }
+    *result = *stack;
+    if (result->is_number && !isfinite(result->number))
+        return refuse(at, "the result is not a finite number; look for a division by zero");
+    if (!result->text)
+        result->text = number_text(result->number);
+    return true;
+}
+
+/* The brace that ends an expression, passing over those in quotes; or NULL. */
+static const char *closing_brace(const char *at)
+{
+    for (char quote = 0; *at; at++) {
+        if (*at == '}' && !quote)
+            return at;
+        if (*at == '\'' || *at == '"')
+            quote = (char)(!quote ? *at : quote == *at ? 0 : quote);
+    }
+    return NULL;
+}
+
+bool expand(scope *in, const subject *about, const attribute *written, value *result)
+{
+    text expanded = {0};
+    const char *at = trimmed(written->value);
+    *result = (value){.folder = path_folder(in->file)};
+    while (*at) {
+        if (*at != '{' || at[1] == '{') {
+            const bool is_doubled = strchr("{}", *at) && at[1] == *at;
+            const size_t length = 1 + (is_doubled ? 0 : strcspn(at + 1, "{}"));
+            text_add_bytes(&expanded, at, length);
+            at += length + is_doubled;
+            continue;
+        }
+        const char *end = closing_brace(at);
+        if (!end)
+            return accept_value(
+                about, written->name,
+                "a \"{\" or a quote inside it is never closed; write {{ for a literal brace");
+        value part = {0};
+        if (!evaluate(
+                &(evaluation){in, about, written->name, copy_bytes(at + 1, (size_t)(end - at - 1))},
+                &part))
+            return false;
+        /* A file name belongs to the folder in which its start was written. */
+        if (!expanded.length && part.folder && !part.is_number && *part.text)
+            result->folder = part.folder;
+        text_add(&expanded, "%s", part.text);
+        if ((in->loader->expanded_bytes += strlen(part.text)) > LONGEST_TEXT)
+            return accept_value(about, written->name,
+                                "the graph's expressions give more text than the limit of 64 MiB");
+        at = end + 1;
+    }
+    result->text = trimmed(text_string(&expanded));
+    return true;
+}

@@ -1,0 +1,26 @@
+/* XML to a plain tree of elements. */
+#ifndef GRAPH_XML_H
+#define GRAPH_XML_H
+
+#include "base/text.h"
+
+typedef struct {
+    const char *name, *value;
+} attribute;
+
+/* Attributes and elements in a foreign namespace are left out. */
+typedef struct element {
+    const char *name;
+    int32_t line;
+    LIST(attribute) attributes;
+    LIST(struct element *) children;
+    struct element *parent;
+} element;
+
+/* The root element, or NULL after a complaint. `file` names the contents in messages. */
+const element *parse_xml(const char *file, text contents);
+
+/* An attribute as it was written, or NULL. */
+const char *attribute_of(const element *owner, const char *name);
+
+#endif
