@@ -1,0 +1,137 @@
+/* Rivers cut the rock by the stream power law, solved from the outlets up, after Braun and Willett
+ * (2013). That is stable at any rate. */
+#include "erosion/erode/landscape.h"
+
+#include <orograph/math.h>
+#include <string.h>
+
+static float nearness(int32_t direction)
+{
+    return direction < DRAINAGE_DIAGONAL ? 1 : (float)(1 / ORO_SQRT2);
+}
+
+/* Each way out of a cell has a lasting random weight, from 1 to 2.5. Plain steepest descent digs
+ * trenches along the grid, and weights that changed from step to step would average out to that. */
+static void choose_receivers(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const landscape *land = context;
+    const drainage d = land->drainage;
+    const float *h = field_row(land->rock, y), base = land->base_level;
+    const uint32_t key = (uint32_t)land->seed;
+    uint8_t *restrict direction = d.direction + y * d.width;
+    memset(direction, DRAINAGE_OUTLET, (size_t)d.width);
+    if (y == 0 || y == d.height - 1)
+        return;
+    for (int32_t x = 1; x < (int32_t)d.width - 1; x++) {
+        const uint32_t bits = oro_hash32(key, (uint32_t)x, (uint32_t)y);
+        float steepest = 0;
+        int32_t best = DRAINAGE_STUCK;
+#pragma GCC unroll 8
+        for (int32_t k = 0; k < 8; k++) {
+            const float weight = (float)(int32_t)(10 + (bits >> 4 * k & 15));
+            const float slope = (h[x] - h[x + d.step[k]]) * weight * nearness(k);
+            best = slope > steepest ? k : best;
+            steepest = slope > steepest ? slope : steepest;
+        }
+        direction[x] = (uint8_t)(h[x] <= base ? DRAINAGE_OUTLET : best);
+    }
+}
+
+void route_water(landscape *land)
+{
+    visit_rows(land->node, land->rock.height, choose_receivers, land);
+    drainage_sort(land->node, &land->drainage);
+}
+
+/* Lowers the way out of every pit, and then raises what the sea keeps from being lowered. */
+static void breach(const landscape *land)
+{
+    const drainage d = land->drainage;
+    const setting *s = land->setting;
+    const int64_t cells = field_cells(land->rock);
+    const float base = land->base_level;
+    const float slight = (s->high - s->low) * 0.002f / (float)(d.width + d.height);
+    /* No less than a float can tell apart at these heights, unless the map is flat. */
+    const float grain = oro_maxf(fabsf(s->low), fabsf(s->high)) * 0x1p-21f;
+    const float fall = oro_clampf(grain, slight, 50 * slight);
+    float *h = land->rock.at;
+    for (int64_t i = 0; i < cells; i++) {
+        const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
+        const float bed = oro_maxf(h[cell] - fall, base + fall);
+        h[next] = oro_minf(h[next], next == cell ? h[next] : bed);
+    }
+    for (int64_t i = cells; i-- > 0;) {
+        const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
+        h[cell] = oro_maxf(h[cell], next == cell ? h[cell] : h[next] + fall / 2);
+    }
+}
+
+void drain_pits(landscape *land, float silt)
+{
+    visit_rows(land->node, land->rock.height, choose_receivers, land);
+    float *h = land->rock.at, *filled = silt > 0 ? land->spare.at : NULL;
+    drainage_connect(land->node, &land->drainage, h, filled);
+    for (int64_t i = 0; filled && i < field_cells(land->rock); i++)
+        h[i] += silt * (filled[i] - h[i]);
+    drainage_sort(land->node, &land->drainage);
+    breach(land);
+}
+
+static void rain_on_row(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const landscape *land = context;
+    const int64_t width = land->water.width;
+    const float *rain = land->rain.at ? field_row(land->rain, y) : NULL;
+    float *restrict water = field_row(land->water, y);
+    for (int64_t x = 0; x < width; x++)
+        water[x] = rain ? oro_clampf(rain[x], 0, 1000) : 1;
+}
+
+void gather_water(const landscape *land)
+{
+    const drainage d = land->drainage;
+    const int64_t cells = field_cells(land->water);
+    float *water = land->water.at;
+    visit_rows(land->node, d.height, rain_on_row, land);
+    for (int64_t i = 0; i < cells; i++) {
+        const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
+        water[next] += next == cell ? 0 : water[cell];
+    }
+}
+
+typedef struct {
+    const landscape *land;
+    float rate;
+} cutting;
+
+/* Puts in `spare` the share of its drop to the receiver that each cell loses. */
+static void find_stream_power(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const cutting job = *(const cutting *)context;
+    const int64_t width = job.land->rock.width;
+    const float *water = field_row(job.land->water, y);
+    const float *erodibility = field_row(job.land->erodibility, y);
+    const uint8_t *direction = job.land->drainage.direction + y * width;
+    float *restrict share = field_row(job.land->spare, y);
+    for (int64_t x = 0; x < width; x++) {
+        const float power =
+            job.rate * erodibility[x] * nearness(direction[x]) * oro_powf(water[x], 0.45f);
+        share[x] = power / (1 + power);
+    }
+}
+
+void cut_streams(const landscape *land, float rate)
+{
+    const drainage d = land->drainage;
+    const float base = land->base_level, *share = land->spare.at;
+    float *h = land->rock.at;
+    visit_rows(land->node, d.height, find_stream_power, &(cutting){land, rate});
+    for (int64_t i = field_cells(land->rock); i-- > 0;) {
+        const uint32_t cell = d.order[i];
+        const float below = oro_maxf(h[drainage_receiver(&d, cell)], base);
+        h[cell] -= share[cell] * oro_maxf(h[cell] - below, 0);
+    }
+}

@@ -1,0 +1,186 @@
+#include "erosion/field.h"
+
+#include <orograph/math.h>
+#include <string.h>
+
+enum { ROWS_A_TASK = 16 };
+
+field field_create(oro_node *node, int64_t width, int64_t height)
+{
+    return (field){oro_alloc(node, width * height, sizeof(float)), width, height};
+}
+
+field field_of_input(const oro_node *node, int32_t input)
+{
+    return (field){(float *)node->in[input]->samples, node->grid.width, node->grid.height};
+}
+
+void field_release(oro_node *node, field *f)
+{
+    oro_release(node, f->at);
+    f->at = NULL;
+}
+
+void field_range(oro_node *node, field f, float *low, float *high)
+{
+    float least = f.at[0], most = f.at[0];
+    for (int64_t i = 1; i < field_cells(f); i++) {
+        least = oro_minf(least, f.at[i]);
+        most = oro_maxf(most, f.at[i]);
+    }
+    if (least < -1e16f || most > 1e16f)
+        oro_fail(node, "heights from %g to %g m are too large; scale them to within 1e16 m", least,
+                 most);
+    *low = least;
+    *high = most;
+}
+
+typedef struct {
+    int64_t height;
+    row_visitor *visit;
+    const void *context;
+} row_job;
+
+static void visit_strip(oro_node *node, void *context, int64_t strip)
+{
+    const row_job *job = context;
+    const uint64_t mark = oro_scratch_mark(node);
+    for (int64_t y = strip * ROWS_A_TASK; y < (strip + 1) * ROWS_A_TASK && y < job->height; y++) {
+        job->visit(node, job->context, y);
+        oro_scratch_rewind(node, mark);
+    }
+}
+
+void visit_rows(oro_node *node, int64_t height, row_visitor *visit, const void *context)
+{
+    oro_parallel(node, (height + ROWS_A_TASK - 1) / ROWS_A_TASK, visit_strip,
+                 &(row_job){height, visit, context});
+}
+
+/* How each new sample along one axis is mixed from `taps` old ones. */
+typedef struct {
+    int64_t taps;
+    int64_t *first; /* the first old sample, by new sample */
+    float *weights; /* `taps` for each new sample */
+} filter;
+
+static double b_spline(double t)
+{
+    const double near = oro_max(1 - fabs(t), 0), far = oro_max(2 - fabs(t), 0);
+    return far * far * far - 4 * near * near * near;
+}
+
+static filter make_filter(oro_node *node, int64_t from, int64_t to, uint32_t of_cells)
+{
+    const double rim = of_cells ? 0.5 : 0;
+    const double stride = ((double)from - 1 + 2 * rim) / ((double)to - 1 + 2 * rim),
+                 scale = oro_max(stride, 1);
+    filter f = {.taps = (int64_t)oro_min(ceil(4 * scale), (double)from)};
+    f.first = oro_alloc(node, to, sizeof(int64_t));
+    f.weights = oro_alloc(node, to * f.taps, sizeof(float));
+    for (int64_t i = 0; i < to; i++) {
+        const double center = ((double)i + rim) * stride - rim;
+        f.first[i] = (int64_t)oro_clamp(center - 2 * scale + 1, 0, (double)(from - f.taps));
+        double sum = 0;
+        for (int64_t k = 0; k < f.taps; k++)
+            sum += b_spline(((double)(f.first[i] + k) - center) / scale);
+        for (int64_t k = 0; k < f.taps; k++)
+            f.weights[i * f.taps + k] =
+                (float)(b_spline(((double)(f.first[i] + k) - center) / scale) / sum);
+    }
+    return f;
+}
+
+static void release_filter(oro_node *node, const filter *f)
+{
+    oro_release(node, f->first);
+    oro_release(node, f->weights);
+}
+
+typedef struct {
+    field from, to;
+    filter filter;
+} filtering;
+
+static void filter_down(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const filtering job = *(const filtering *)context;
+    const float *base = field_row(job.from, job.filter.first[y]);
+    float *restrict out = field_row(job.to, y);
+    /* Summing differences keeps level ground exactly level. */
+    memset(out, 0, (size_t)job.to.width * sizeof(float));
+    for (int64_t k = 1; k < job.filter.taps; k++) {
+        const float *in = base + k * job.to.width;
+        const float weight = job.filter.weights[y * job.filter.taps + k];
+        for (int64_t x = 0; x < job.to.width; x++)
+            out[x] += weight * (in[x] - base[x]);
+    }
+    for (int64_t x = 0; x < job.to.width; x++)
+        out[x] += base[x];
+}
+
+static void filter_across(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const filtering job = *(const filtering *)context;
+    float *restrict out = field_row(job.to, y);
+    for (int64_t x = 0; x < job.to.width; x++) {
+        const float *in = field_row(job.from, y) + job.filter.first[x];
+        const float *weights = job.filter.weights + x * job.filter.taps;
+        float sum = 0;
+        for (int64_t k = 1; k < job.filter.taps; k++)
+            sum += weights[k] * (in[k] - in[0]);
+        out[x] = in[0] + sum;
+    }
+}
+
+/* Between fields that differ in width or in height, not in both. */
+static void filter_one_way(oro_node *node, field from, field to, uint32_t cells)
+{
+    if (field_cells(from) == field_cells(to)) {
+        memcpy(to.at, from.at, (size_t)field_cells(to) * sizeof(float));
+        return;
+    }
+    const filtering job = {from, to,
+                           from.width == to.width
+                               ? make_filter(node, from.height, to.height, cells & CELLS_DOWN)
+                               : make_filter(node, from.width, to.width, cells & CELLS_ACROSS)};
+    visit_rows(node, to.height, from.width == to.width ? filter_down : filter_across, &job);
+    release_filter(node, &job.filter);
+}
+
+/* Only the pass down the columns vectorizes, so the other one gets the fewer rows. */
+static void resample_into(oro_node *node, field from, field to, uint32_t cells)
+{
+    field between = to.height < from.height ? field_create(node, from.width, to.height)
+                                            : field_create(node, to.width, from.height);
+    filter_one_way(node, from, between, cells);
+    filter_one_way(node, between, to, cells);
+    field_release(node, &between);
+}
+
+field field_resample_cells(oro_node *node, field from, int64_t width, int64_t height,
+                           uint32_t cells)
+{
+    const field to = field_create(node, width, height);
+    if (width == from.width || height == from.height)
+        filter_one_way(node, from, to, cells);
+    else
+        resample_into(node, from, to, cells);
+    return to;
+}
+
+field field_resample(oro_node *node, field from, int64_t width, int64_t height)
+{
+    return field_resample_cells(node, from, width, height, 0);
+}
+
+void field_blur(oro_node *node, field f, double cells)
+{
+    const double shrink = oro_max(cells, 1);
+    field small = field_resample(node, f, (int64_t)ceil((double)(f.width - 1) / shrink) + 1,
+                                 (int64_t)ceil((double)(f.height - 1) / shrink) + 1);
+    resample_into(node, small, f, 0);
+    field_release(node, &small);
+}
