@@ -33,6 +33,13 @@ static inline bool window_is_empty(window w)
     return w.left >= w.right || w.top >= w.bottom;
 }
 
+/* `condition ? a : b` for storing over b. gcc makes that a conditional store, which SSE2 lacks. */
+ORO_INLINE float pick(bool condition, float a, float b)
+{
+    const uint32_t mask = 0u - condition;
+    return oro_from_bitsf(oro_bitsf(b) ^ ((oro_bitsf(a) ^ oro_bitsf(b)) & mask));
+}
+
 /* The x of each column of a rectangle, in scratch memory. */
 static inline const double *column_positions(oro_node *node, oro_rect rect)
 {

@@ -1,65 +1,70 @@
 /* Shapes one block: each piece nearby visits only the samples of its own strip of ground. */
 #include "carve.h"
 
-#include "rivers/window.h"
-
 typedef struct {
     const carve *carve;
     const oro_block *block;
+    section shape;
     const double *columns;
     oro_view height, wet;
     oro_view nearest; /* for roads: how far each sample is outside the nearest roadway */
 } canvas;
 
-/* Columns `left` up to `right` of one row. */
+/* The samples of one row that a piece may reach. */
 typedef struct {
-    int32_t row, left, right;
+    const double *x;
     double y;
+    int32_t count;
+    const float *ground;
 } span;
 
-static void cut_span(const canvas *c, piece p, span s)
+static void cut_span(piece p, section shape, span s, const float *restrict beds,
+                     float *restrict height)
 {
-    const section shape = section_of(c->carve);
-    const float *restrict ground = oro_view_row(&c->block->in[CARVE_GROUND], 0, s.row);
-    const float *restrict beds = c->carve->beds;
-    float *restrict height = oro_view_row(&c->height, 0, s.row);
-    const double *restrict x = c->columns;
-    for (int32_t i = s.left; i < s.right; i++)
+    for (int32_t i = 0; i < s.count; i++)
         height[i] =
-            oro_minf(height[i], cut_height(shape, bearing_of(&p, beds, x[i], s.y), ground[i]));
+            oro_minf(height[i], cut_height(shape, bearing_of(&p, beds, s.x[i], s.y), s.ground[i]));
 }
 
 /* The nearest piece wins, so that the slopes of one leg of a switchback spare the next leg. */
-static void grade_span(const canvas *c, piece p, span s)
+static void grade_span(piece p, section shape, span s, const float *restrict beds,
+                       float *restrict height, float *restrict nearest)
 {
-    const section shape = section_of(c->carve);
-    const float *restrict ground = oro_view_row(&c->block->in[CARVE_GROUND], 0, s.row);
-    const float *restrict beds = c->carve->beds;
-    float *restrict height = oro_view_row(&c->height, 0, s.row);
-    float *restrict nearest = oro_view_row(&c->nearest, 0, s.row);
-    const double *restrict x = c->columns;
-    for (int32_t i = s.left; i < s.right; i++) {
-        const bearing b = bearing_of(&p, beds, x[i], s.y);
-        const float u = up_the_bank(shape, b), before = nearest[i], other = height[i];
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
+        const float u = up_the_bank(shape, b), before = nearest[i];
         const float outside = u < 1 ? b.distance - b.half_width : INFINITY;
-        const float graded = b.bed + (ground[i] - b.bed) * (u * u * (3 - 2 * u));
-        height[i] = outside < before ? graded : other;
+        const float graded = b.bed + (s.ground[i] - b.bed) * (u * u * (3 - 2 * u));
+        height[i] = pick(outside < before, graded, height[i]);
         nearest[i] = oro_minf(before, outside);
     }
 }
 
 /* Covers at least a sample's width, so that a narrow stream stays a line. */
-static void wet_span(const canvas *c, piece p, span s)
+static void wet_span(piece p, float per_sample, span s, const float *restrict beds,
+                     float *restrict wet)
 {
-    const float per_sample = (float)oro_min(1 / c->block->node->grid.spacing, 1e18);
-    const float *restrict beds = c->carve->beds;
-    float *restrict wet = oro_view_row(&c->wet, 0, s.row);
-    const double *restrict x = c->columns;
-    for (int32_t i = s.left; i < s.right; i++) {
-        const bearing b = bearing_of(&p, beds, x[i], s.y);
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
         const float half_width = oro_maxf(b.half_width * per_sample, 0.5f);
         wet[i] = oro_maxf(wet[i], oro_minf(half_width - b.distance * per_sample + 0.5f, 1));
     }
+}
+
+static void shape_span(const canvas *c, const piece *p, int32_t row, int32_t left, int32_t right)
+{
+    const oro_grid *grid = &c->block->node->grid;
+    const float *beds = c->carve->beds;
+    const span s = {c->columns + left, oro_grid_y(grid, c->block->rect.y + row), right - left,
+                    oro_view_row(&c->block->in[CARVE_GROUND], 0, row) + left};
+    if (c->height.data && c->carve->mode == MODE_CUT)
+        cut_span(*p, c->shape, s, beds, oro_view_row(&c->height, 0, row) + left);
+    if (c->height.data && c->carve->mode == MODE_GRADE)
+        grade_span(*p, c->shape, s, beds, oro_view_row(&c->height, 0, row) + left,
+                   oro_view_row(&c->nearest, 0, row) + left);
+    if (c->wet.data)
+        wet_span(*p, (float)oro_min(1 / grid->spacing, 1e18), s, beds,
+                 oro_view_row(&c->wet, 0, row) + left);
 }
 
 /* The x at which a line through a place, in a direction, crosses each row. */
@@ -105,14 +110,10 @@ static void shape_piece(const canvas *c, int32_t number)
         const double y = oro_grid_y(grid, rect.y + row);
         const double west = oro_max(crossing(sides[0], y), crossing(ends[0], y)) - grid->origin_x;
         const double east = oro_min(crossing(sides[1], y), crossing(ends[1], y)) - grid->origin_x;
-        const span s = {row, samples_before(west * scale - spare, rect.x, rect.width),
-                        samples_before(east * scale + spare, rect.x, rect.width), y};
-        if (s.left >= s.right)
-            continue;
-        if (c->height.data)
-            (c->carve->mode == MODE_CUT ? cut_span : grade_span)(c, *p, s);
-        if (c->wet.data)
-            wet_span(c, *p, s);
+        const int32_t left = samples_before(west * scale - spare, rect.x, rect.width);
+        const int32_t right = samples_before(east * scale + spare, rect.x, rect.width);
+        if (left < right)
+            shape_span(c, p, row, left, right);
     }
 }
 
@@ -138,6 +139,7 @@ void carve_block(const void *self, const oro_block *block)
     const box area = box_of_rect(&node->grid, block->rect);
     canvas c = {.carve = self,
                 .block = block,
+                .shape = section_of(self),
                 .columns = column_positions(node, block->rect),
                 .height = wanted_output(block, CARVE_HEIGHT),
                 .wet = wanted_output(block, CARVE_WET)};

@@ -5,8 +5,7 @@
 #include "common/array.h"
 #include "common/buckets.h"
 #include "common/segment.h"
-
-#include <orograph/math.h>
+#include "rivers/window.h"
 
 enum { CARVE_GROUND, CARVE_PATHS, CARVE_LAKES };
 enum { CARVE_HEIGHT, CARVE_WATER, CARVE_WET };
@@ -94,7 +93,7 @@ ORO_INLINE float up_the_bank(section s, bearing b)
 ORO_INLINE float bank_height(section s, bearing b, float foot, float ground)
 {
     const float u = up_the_bank(s, b);
-    return u < 1 ? foot + (ground - foot) * (u * (2 - u)) : ground;
+    return pick(u < 1, foot + (ground - foot) * (u * (2 - u)), ground);
 }
 
 /* A trough that rises to the water's level at its edge, and then the bank. */

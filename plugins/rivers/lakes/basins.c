@@ -179,17 +179,18 @@ void plan_basins(lakes *l, oro_node *node, lake_runs *wet)
 }
 
 /* A bowl below the water, and above it a slope that rounds off into the ground. */
-static void dig_row(basin b, const double *restrict x, double y, int32_t count,
+static void dig_row(const basin *shape, const double *restrict x, double y, int32_t count,
                     const float *restrict ground, float *restrict bed, float *restrict surface)
 {
+    const basin b = *shape;
     const float level = (float)b.center.z, depth = (float)b.depth;
     for (int32_t i = 0; i < count; i++) {
-        const float t = outwardness(&b, x[i], y), inner = oro_minf(t, 1), before = surface[i];
+        const float t = outwardness(&b, x[i], y), inner = oro_minf(t, 1);
         const float u = oro_clampf((t - 1) * (1 / (SLOPE_END - 1)), 0, 1);
         const float bowl = level - depth * (1 - inner * inner);
         const float dug = bowl + (ground[i] - level) * (u * u * (3 - 2 * u));
-        bed[i] = oro_minf(bed[i], u < 1 ? dug : INFINITY);
-        surface[i] = t < 1 ? level : before;
+        bed[i] = oro_minf(bed[i], pick(u < 1, dug, INFINITY));
+        surface[i] = pick(t < 1, level, surface[i]);
     }
 }
 
@@ -202,7 +203,7 @@ void dig_basins(const lakes *l, const oro_block *block, oro_view bed, oro_view s
     for (const int32_t *i = near.items; i < near.items + near.count; i++) {
         const window w = window_of(grid, block->rect, l->basin_index.boxes[*i]);
         for (int32_t y = w.top; y < w.bottom; y++)
-            dig_row(l->basins.items[*i], columns + w.left, oro_grid_y(grid, block->rect.y + y),
+            dig_row(&l->basins.items[*i], columns + w.left, oro_grid_y(grid, block->rect.y + y),
                     w.right - w.left, oro_view_row(&block->in[LAKES_GROUND], 0, y) + w.left,
                     oro_view_row(&bed, 0, y) + w.left, oro_view_row(&surface, 0, y) + w.left);
     }

@@ -97,10 +97,8 @@ static void claim_border(const canvas *c, const patch *p, int32_t y, float dy)
         for (int32_t x = w.left; x < w.right; x++)
             least[x] = oro_minf(least[x], rest - dx[x] * east);
     }
-    for (int32_t x = w.left; x < w.right; x++) {
-        const float own = least[x], other = border[x];
-        border[x] = dx[x] * dx[x] + dy * dy < nearest[x] ? own : other;
-    }
+    for (int32_t x = w.left; x < w.right; x++)
+        border[x] = pick(dx[x] * dx[x] + dy * dy < nearest[x], least[x], border[x]);
 }
 
 /* Takes the samples that are nearer to this site than to any before it. */
@@ -116,8 +114,8 @@ static void claim(const canvas *c, const patch *p)
         float *restrict nearest = oro_view_row(&c->nearest, 0, y);
         float *restrict height = oro_view_row(&c->height, 0, y);
         for (int32_t x = w.left; x < w.right; x++) {
-            const float squared = dx[x] * dx[x] + dy * dy, before = nearest[x], other = height[x];
-            height[x] = squared < before ? level : other;
+            const float squared = dx[x] * dx[x] + dy * dy, before = nearest[x];
+            height[x] = pick(squared < before, level, height[x]);
             nearest[x] = oro_minf(before, squared);
         }
     }
