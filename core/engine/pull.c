@@ -196,7 +196,8 @@ void pull(result *raster, oro_rect rect, oro_view *view)
     repeat_edges(*view, raster->port.channels, rect, inner);
 }
 
-enum { POINTS_PER_TASK = 256 };
+/* A pull costs about as much to start as a few thousand samples do to compute. */
+enum { POINTS_PER_TASK = 256, SAMPLES_PER_PULL = 4096 };
 
 typedef struct {
     result *heights;
@@ -210,24 +211,63 @@ static double sample_position(double meters, double spacing, int64_t samples, in
     return fmin(fmax(meters / spacing, (double)-margin), (double)(samples - 1 + margin));
 }
 
+/* Where a point lies on a grid: in the cell at (column, row), and how far across it. */
+typedef struct {
+    int64_t column, row;
+    double across, down;
+} spot;
+
+static spot spot_of(const oro_grid *grid, const oro_point *point)
+{
+    const double u =
+        sample_position(point->x - grid->origin_x, grid->spacing, grid->width, grid->margin);
+    const double v =
+        sample_position(point->y - grid->origin_y, grid->spacing, grid->height, grid->margin);
+    return (spot){(int64_t)floor(u), (int64_t)floor(v), u - floor(u), v - floor(v)};
+}
+
+/* How many spots, from the first on, lie close enough together to share one rectangle. */
+static int64_t gather_spots(const spot *spots, int64_t count, oro_rect *rect)
+{
+    int64_t left = spots->column, right = left, top = spots->row, bottom = top, taken = 0;
+    for (; taken < count; taken++) {
+        left = spots[taken].column < left ? spots[taken].column : left;
+        right = spots[taken].column > right ? spots[taken].column : right;
+        top = spots[taken].row < top ? spots[taken].row : top;
+        bottom = spots[taken].row > bottom ? spots[taken].row : bottom;
+        if ((double)(right - left + 2) * (double)(bottom - top + 2) > SAMPLES_PER_PULL)
+            break;
+        *rect = (oro_rect){left, top, (int32_t)(right - left + 2), (int32_t)(bottom - top + 2)};
+    }
+    return taken;
+}
+
 static void drape_some(oro_node *node, void *context, int64_t index)
 {
     (void)node;
     const draping *all = context;
-    const oro_grid *grid = &all->heights->maker->node.grid;
-    for (int64_t i = index * POINTS_PER_TASK; i < all->count && i < (index + 1) * POINTS_PER_TASK;
-         i++) {
-        oro_point *point = &all->points[i];
-        const double u =
-            sample_position(point->x - grid->origin_x, grid->spacing, grid->width, grid->margin);
-        const double v =
-            sample_position(point->y - grid->origin_y, grid->spacing, grid->height, grid->margin);
-        float corners[4];
-        pull(all->heights, (oro_rect){(int64_t)floor(u), (int64_t)floor(v), 2, 2},
-             &(oro_view){corners, 2, 4});
-        const double north = corners[0] + ((double)corners[1] - corners[0]) * (u - floor(u));
-        const double south = corners[2] + ((double)corners[3] - corners[2]) * (u - floor(u));
-        point->z = north + (south - north) * (v - floor(v));
+    oro_point *points = all->points + index * POINTS_PER_TASK;
+    const int64_t left = all->count - index * POINTS_PER_TASK;
+    const int64_t count = left < POINTS_PER_TASK ? left : POINTS_PER_TASK;
+    spot spots[POINTS_PER_TASK];
+    for (int64_t i = 0; i < count; i++)
+        spots[i] = spot_of(&all->heights->maker->node.grid, &points[i]);
+
+    for (int64_t i = 0; i < count;) {
+        const uint64_t mark = scratch_mark();
+        oro_rect rect = {0};
+        oro_view view = {0};
+        const int64_t end = i + gather_spots(spots + i, count - i, &rect);
+        pull(all->heights, rect, &view);
+        for (; i < end; i++) {
+            const float *above =
+                oro_view_row(&view, 0, spots[i].row - rect.y) + (spots[i].column - rect.x);
+            const float *below = above + view.stride;
+            const double north = above[0] + ((double)above[1] - above[0]) * spots[i].across;
+            const double south = below[0] + ((double)below[1] - below[0]) * spots[i].across;
+            points[i].z = north + (south - north) * spots[i].down;
+        }
+        scratch_rewind(mark);
     }
 }
 
