@@ -25,7 +25,7 @@ typedef struct {
     double widest;
     oro_point edges[2];
     int64_t vertices[2]; /* at the edges, or -1 until a triangle needs them */
-    const rib *edge_ribs[2];
+    int64_t edge_ribs[2];
 } stripper;
 
 static double cosine(oro_point a, oro_point b)
@@ -143,7 +143,7 @@ static oro_point rib_end(const stripper *s, const rib *r, int side)
 
 static uint32_t edge_vertex(stripper *s, int side)
 {
-    const rib *r = s->edge_ribs[side];
+    const rib *r = &s->ribs.items[s->edge_ribs[side]];
     if (s->vertices[side] < 0) {
         const rib *before = r - (r > s->ribs.items), *after = r + (r < &ARRAY_LAST(&s->ribs));
         const double drop = before->center.z - after->center.z, run = after->along - before->along;
@@ -161,7 +161,7 @@ static uint32_t edge_vertex(stripper *s, int side)
 static void move_edge(stripper *s, int side, const rib *r)
 {
     s->edges[side] = rib_end(s, r, side);
-    s->edge_ribs[side] = r;
+    s->edge_ribs[side] = r - s->ribs.items;
     s->vertices[side] = -1;
 }
 
