@@ -2,7 +2,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
-#include <string.h>
 
 #include "files/codecs/source.h"
 #include "files/read/stretch.h"
@@ -63,17 +62,6 @@ static void check_choices(const reader *r, oro_node *node)
                        "\"range\", \"channel\" or as=\"mask\"");
 }
 
-static void check_wrapping(oro_node *node, const oro_source *source)
-{
-    char start[4] = {0};
-    if (oro_get(node, source->stream, 0, start, sizeof start) == 0)
-        oro_fail(node, "\"%s\" is empty", source->path);
-    const bool is_gzip = memcmp(start, "\x1f\x8b\x08", 3) == 0 && strcasestr(source->path, ".gz");
-    if (is_gzip || memcmp(start, "PK\3\4", 4) == 0)
-        oro_fail(node, "\"%s\" is a %s archive; unzip it, and read the file inside", source->path,
-                 is_gzip ? "gzip" : "zip");
-}
-
 static void probe(reader *r, oro_node *node)
 {
     const int64_t width = r->samples.count ? (int64_t)r->samples.values[0] : 0;
@@ -89,7 +77,6 @@ static void probe(reader *r, oro_node *node)
                            .encoding = r->encoding,
                            .big_endian = r->byte_order,
                            .has_spacing = has_own_spacing(r) || r->as == AS_MASK};
-    check_wrapping(node, source);
     const oro_codec *codec = r->survey.codec = oro_find_reader(node, r->file, ORO_HEIGHTMAP);
     codec->probe(node, source);
     oro_close(node, source->stream);

@@ -1,4 +1,5 @@
 /* Reads a TIFF file's directory, and checks that the file holds what that lists. */
+#include <math.h>
 #include <stdio.h>
 
 #include "files/codecs/pixels.h"
@@ -104,8 +105,7 @@ void probe_tiff(oro_node *node, oro_source *source)
     set_source_size(node, source, layout->width, layout->height);
     check_samples(node, source, layout);
     if (layout->format != SAMPLEFORMAT_IEEEFP)
-        source->full_scale =
-            (double)(UINT64_MAX >> (64 - layout->bits) >> (layout->format == SAMPLEFORMAT_INT));
+source->full_scale = ldexp(1, layout->bits - (layout->format == SAMPLEFORMAT_INT)) - 1;
     apply_geo_tags(node, source, layout, &tags);
     accept_channels(node, source, layout->channels);
     source->is_complete = 0;
