@@ -47,7 +47,7 @@ def gdal_samples(project, name):
     "-ot Float32 -co COMPRESS=DEFLATE -co PREDICTOR=3 -co ENDIANNESS=BIG", "-ot Float64 -co BIGTIFF=YES -co ENDIANNESS=BIG",
     "-ot Int16 -co COMPRESS=LZW -co PREDICTOR=2 -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=32", "-ot Float32 -co NBITS=16",
     "-ot UInt32 -co COMPRESS=ZSTD -co BLOCKYSIZE=5", "-ot Byte -co COMPRESS=PACKBITS", "-ot UInt16 -co NBITS=11",
-    "-ot UInt32 -co NBITS=24", "-ot Int32 -mo AREA_OR_POINT=Point"])
+    "-ot UInt32 -co NBITS=24", "-ot Float64 -co COMPRESS=LZW -co PREDICTOR=3", "-ot Int32 -mo AREA_OR_POINT=Point"])
 def test_every_layout_reads_the_same(project, options):
     assert np.array_equal(project.raster(translate(project, f"{UTM} {options}")), HEIGHTS)
     assert project.json("it.json")["spacing"] == 10

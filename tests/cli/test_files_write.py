@@ -107,17 +107,17 @@ def test_normals_are_opaque_and_centered(project):
 
 
 def test_a_mesh_is_written_by_tile_and_level(project):
-    def corners(name):
-        vertices, faces = project.mesh(name)
-        assert len(np.unique(faces)) == len(vertices)
-        return {tuple(sorted(map(tuple, triangle))) for triangle in vertices[faces]}
-
-    nodes = HILLS + '<triangulate id="all" in="hills"/><triangulate id="parts" in="hills" tile="17" levels="2"/>'
-    project.run(nodes + '<write in="all" file="all.obj"/><write in="parts" file="%x_%y_%l.obj"/>', samples="33 49")
-    assert len(project.files()) == 1 + 2 * 3 * 2
-    assert set().union(*(corners(f"{x}_{y}_0.obj") for x, y in np.ndindex(2, 3))) == corners("all.obj")
-    vertices = project.mesh("1_2_1.obj")[0]
-    assert [*vertices.min(axis=0)[::2], *vertices.max(axis=0)[::2]] == [512, 1024, 1024, 1536]
+    nodes = HILLS + '<triangulate id="parts" in="hills" tile="17" levels="2" max-error="4"/>'
+    heights = project.raster(nodes + '<write in="parts" file="%x_%y_%l.obj"/>', "hills", samples="33 49")
+    assert len(list(project.out.glob("*.obj"))) == 2 * 3 * 2
+    for x, y, level in np.ndindex(2, 3, 2):
+        vertices, faces = project.mesh(f"{x}_{y}_{level}.obj")
+        column, row = np.rint(vertices[:, ::2].T / 32).astype(int)
+        assert (column.min(), row.min(), column.max(), row.max()) == (16 * x, 16 * y, 16 * x + 16, 16 * y + 16)
+        assert len(np.unique(faces)) == len(vertices) and np.allclose(vertices[:, 1], heights[row, column], atol=1e-4)
+        a, b, c = vertices[faces].transpose(1, 0, 2)
+        assert np.cross(b - a, c - a)[:, 1].sum() / 2 == pytest.approx(512**2)
+    assert len(project.mesh("0_0_1.obj")[1]) < len(project.mesh("0_0_0.obj")[1])
     assert "%l" in project.error(nodes + '<write in="parts" file="%x_%y.obj"/>', samples=33)
 
 

@@ -158,7 +158,22 @@ void probe_exr(oro_node *node, oro_source *source)
     source->has_channels = source->encoding == ORO_ENCODING_NONE;
 }
 
-static exr_result_t decode_chunk(const image *im, int64_t index)
+/* OpenEXR 3.1 cannot skip a channel of an RGB image, so the others land in `unwanted`. */
+static void aim_channels(const image *im, exr_decode_pipeline_t *decoder, float *wanted,
+                         float *unwanted)
+{
+    for (int32_t c = 0; c < decoder->channel_count; c++) {
+        exr_coding_channel_info_t *channel = &decoder->channels[c];
+        channel->decode_to_ptr = (uint8_t *)(c == im->channel ? wanted : unwanted);
+        channel->user_data_type = EXR_PIXEL_FLOAT;
+        channel->user_bytes_per_element = sizeof(float);
+        channel->user_pixel_stride = sizeof(float);
+        channel->user_line_stride =
+            (int32_t)sizeof(float) * (c == im->channel ? (int32_t)im->width : decoder->chunk.width);
+    }
+}
+
+static exr_result_t decode_chunk(const image *im, int64_t index, float *unwanted)
 {
     exr_chunk_info_t chunk;
     exr_result_t status = find_chunk(im, index, &chunk);
@@ -166,17 +181,13 @@ static exr_result_t decode_chunk(const image *im, int64_t index)
         return status;
     const int64_t left = index % chunk_columns(im) * im->chunk_width;
     const int64_t top = index / chunk_columns(im) * im->chunk_height;
-    if (left + chunk.width > im->width || top + chunk.height > im->height)
+    if (left + chunk.width > im->width || top + chunk.height > im->height ||
+        chunk.width > im->chunk_width || chunk.height > im->chunk_height)
         return EXR_ERR_BAD_CHUNK_LEADER;
     exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
     status = exr_decoding_initialize(im->context, 0, &chunk, &decoder);
     if (!status) {
-        exr_coding_channel_info_t *channel = &decoder.channels[im->channel];
-        channel->decode_to_ptr = (uint8_t *)(im->source->samples + top * im->width + left);
-        channel->user_data_type = EXR_PIXEL_FLOAT;
-        channel->user_bytes_per_element = sizeof(float);
-        channel->user_pixel_stride = sizeof(float);
-        channel->user_line_stride = (int32_t)(im->width * (int64_t)sizeof(float));
+        aim_channels(im, &decoder, im->source->samples + top * im->width + left, unwanted);
         status = exr_decoding_choose_default_routines(im->context, 0, &decoder);
     }
     if (!status)
@@ -187,12 +198,12 @@ static exr_result_t decode_chunk(const image *im, int64_t index)
 
 static void decode_chunks(oro_node *node, void *context, int64_t task)
 {
-    (void)node;
     image *im = context;
+    float *unwanted = oro_scratch(node, (int64_t)im->chunk_width * im->chunk_height, sizeof(float));
     const int64_t first = task * CHUNKS_PER_TASK;
     for (int64_t i = first;
          i < first + CHUNKS_PER_TASK && i < chunk_count(im) && !atomic_load(&im->status); i++) {
-        const exr_result_t status = decode_chunk(im, i);
+        const exr_result_t status = decode_chunk(im, i, unwanted);
         if (status)
             atomic_store(&im->status, status);
     }

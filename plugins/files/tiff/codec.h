@@ -31,6 +31,9 @@ enum {
 enum { MODEL_PROJECTED = 1, MODEL_GEOGRAPHIC = 2, USER_DEFINED = 32767 };
 enum { PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2 };
 
+/* GDAL and ArcGIS take a citation that starts so for well-known text. */
+#define WKT_LABEL "ESRI PE String = "
+
 enum { MESSAGE_SIZE = 200 };
 
 /* A source opened with libtiff, whose memory is not the host's: close it before failing. */
@@ -59,8 +62,9 @@ typedef struct {
     uint32_t chunk_width, chunk_height;
     uint16_t channels, bits, format, compression;
     bool is_tiled, is_planar, is_south_up;
-    bool has_voids;  /* the file names a no-data value, perhaps NaN */
-    bool has_nodata; /* that is a finite number */
+    bool may_be_backwards; /* big-endian floats under the floating-point predictor */
+    bool has_voids;        /* the file names a no-data value, perhaps NaN */
+    bool has_nodata;       /* that is a finite number */
     double nodata;
 } tiff_layout;
 

@@ -60,8 +60,17 @@ static int32_t key_value(const geo_tags *tags, uint16_t id)
     return value ? *value : 0;
 }
 
-static double meters_in(int32_t unit)
+/* The meters in the unit that a key gives. Where a system's code implies its unit, GeoTIFF 1.1
+ * leaves the key out, but the system's name still tells: "Zone 3 (ftUS) + NAVD88 height (ft)". */
+static double meters_in(const geo_tags *tags, uint16_t key)
 {
+    const char *name = tags->key_text, *plus = strstr(name, " + ");
+    if (key == KEY_VERTICAL_UNIT)
+        name = plus ? plus : "";
+    const char *feet = strstr(name, "(ft");
+    int32_t unit = key_value(tags, key);
+    if (unit == 0 && feet && (key == KEY_VERTICAL_UNIT || !plus || feet < plus))
+        unit = feet[strlen("(ft")] == 'U' ? UNIT_US_FOOT : UNIT_FOOT;
     return unit == UNIT_FOOT        ? 0.3048
            : unit == UNIT_US_FOOT   ? 1200.0 / 3937
            : unit == UNIT_KILOMETER ? 1000
@@ -70,7 +79,8 @@ static double meters_in(int32_t unit)
 
 static oro_georef system_of(const geo_tags *tags)
 {
-    const bool in_degrees = key_value(tags, KEY_MODEL) == MODEL_GEOGRAPHIC;
+    const bool in_degrees =
+        key_value(tags, KEY_MODEL) == MODEL_GEOGRAPHIC || strstr(tags->key_text, WKT_LABEL "GEOG");
     int32_t epsg = key_value(tags, in_degrees ? KEY_GEOGRAPHIC_SYSTEM : KEY_PROJECTED_SYSTEM);
     if (epsg == USER_DEFINED)
         epsg = 0;
@@ -128,7 +138,7 @@ static void place(oro_node *node, oro_source *source, tiff_layout *layout, geo_t
         at.down = -at.down;
         at.north += at.down * (double)(source->height - 1);
     }
-    place_source(node, source, system_of(tags), meters_in(key_value(tags, KEY_LINEAR_UNIT)), at);
+    place_source(node, source, system_of(tags), meters_in(tags, KEY_LINEAR_UNIT), at);
 }
 
 static double metadata_number(const geo_tags *tags, const char *before, double otherwise)
@@ -142,7 +152,7 @@ static double metadata_number(const geo_tags *tags, const char *before, double o
 /* Heights may be stored in feet, or as integers with a scale and an offset. */
 static void find_meters(oro_source *source, geo_tags *tags)
 {
-    const double unit = meters_in(key_value(tags, KEY_VERTICAL_UNIT));
+    const double unit = meters_in(tags, KEY_VERTICAL_UNIT);
     const double scale = unit * metadata_number(tags, "sample=\"0\" role=\"scale\">", 1);
     source->low = unit * metadata_number(tags, "sample=\"0\" role=\"offset\">", 0);
     source->high = source->low + scale * (source->full_scale > 0 ? source->full_scale : 1);

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "files/codecs/bytes.h"
 #include "files/codecs/pixels.h"
 #include "files/codecs/strips.h"
 #include "files/tiff/codec.h"
@@ -51,9 +50,6 @@ static inline uint64_t stored_bits(const uint8_t *row, int64_t index, int32_t bi
         return row[index];
     case 16:
         return ((const uint16_t *)(const void *)row)[index];
-    case 24:
-        return (uint64_t)row[3 * index + (CPU_IS_BIG_ENDIAN ? 0 : 2)] << 16 |
-               (uint64_t)row[3 * index + 1] << 8 | row[3 * index + (CPU_IS_BIG_ENDIAN ? 2 : 0)];
     case 32:
         return ((const uint32_t *)(const void *)row)[index];
     case 64:
@@ -92,6 +88,38 @@ static void widen_row(const loader *job, const workspace *w, int64_t y, int32_t 
     }
 }
 
+static void reverse_words(uint8_t *bytes, int64_t size, int32_t word)
+{
+    for (uint8_t *at = bytes; at < bytes + size; at += word)
+        for (int32_t i = 0; i < word / 2; i++) {
+            const uint8_t first = at[i];
+            at[i] = at[word - 1 - i];
+            at[word - 1 - i] = first;
+        }
+}
+
+static int64_t count_absurd(const tiff_layout *l, const uint8_t *bytes, int64_t count)
+{
+    int64_t absurd = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double value = stored_value(l, bytes, i), size = fabs(value);
+        absurd += value != l->nodata && size > 0 && (size < 1e-12 || size > 1e9);
+    }
+    return absurd;
+}
+
+/* libtiff 4.5, and so GDAL, writes the floats of a big-endian file backwards under the
+ * floating-point predictor. No tag tells, but in the wrong order most samples are absurdly small or
+ * large. */
+static void mend_byte_order(const tiff_layout *l, uint8_t *bytes, int64_t size)
+{
+    const tmsize_t count = size * 8 / l->bits;
+    const int64_t absurd = count_absurd(l, bytes, count);
+    reverse_words(bytes, size, l->bits / 8);
+    if (count_absurd(l, bytes, count) >= absurd)
+        reverse_words(bytes, size, l->bits / 8);
+}
+
 static bool decode_planes(const loader *job, workspace *w, int64_t chunk, int32_t rows)
 {
     const tiff_layout *l = &job->layout;
@@ -103,6 +131,8 @@ static bool decode_planes(const loader *job, workspace *w, int64_t chunk, int32_
         else if ((l->is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
                      w->file.tiff, index, w->planes[c], size) != size)
             return false;
+        if (l->may_be_backwards)
+            mend_byte_order(l, w->planes[c], size);
     }
     return true;
 }

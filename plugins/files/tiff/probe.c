@@ -9,10 +9,17 @@
 
 enum { BEST_LZW_RATIO = 4096 };
 
+/* Under a compression that has none, the tag is an unknown one, and is handed over otherwise. */
+static bool has_predictor(TIFF *tiff)
+{
+    const TIFFField *field = TIFFFindField(tiff, TIFFTAG_PREDICTOR, TIFF_ANY);
+    return field && !TIFFFieldPassCount(field);
+}
+
 static tiff_layout layout_of(TIFF *tiff)
 {
     tiff_layout l = {.is_tiled = TIFFIsTiled(tiff)};
-    uint16_t planar = 0;
+    uint16_t planar = 0, predictor = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &l.width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &l.height);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &l.channels);
@@ -21,6 +28,9 @@ static tiff_layout layout_of(TIFF *tiff)
     TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &l.compression);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planar);
     l.is_planar = planar == PLANARCONFIG_SEPARATE;
+    if (TIFFIsBigEndian(tiff) && l.format == SAMPLEFORMAT_IEEEFP && has_predictor(tiff))
+        TIFFGetField(tiff, TIFFTAG_PREDICTOR, &predictor);
+    l.may_be_backwards = predictor == PREDICTOR_FLOATINGPOINT;
     if (l.is_tiled) {
         TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &l.chunk_width);
         TIFFGetField(tiff, TIFFTAG_TILELENGTH, &l.chunk_height);
@@ -105,7 +115,7 @@ void probe_tiff(oro_node *node, oro_source *source)
     set_source_size(node, source, layout->width, layout->height);
     check_samples(node, source, layout);
     if (layout->format != SAMPLEFORMAT_IEEEFP)
-source->full_scale = ldexp(1, layout->bits - (layout->format == SAMPLEFORMAT_INT)) - 1;
+        source->full_scale = ldexp(1, layout->bits - (layout->format == SAMPLEFORMAT_INT)) - 1;
     apply_geo_tags(node, source, layout, &tags);
     accept_channels(node, source, layout->channels);
     source->is_complete = 0;

@@ -66,16 +66,16 @@ static void end_text(directory *d)
     end(d);
 }
 
-/* A system that has no code travels as text, in the form that GDAL and ArcGIS agree on. */
+/* A system that has no code travels as text. */
 static void add_new_keys(directory *d, const oro_georef *georef)
 {
-    static const char label[] = "ESRI PE String = ";
+
     const bool by_code = georef->epsg > 0 && georef->epsg < USER_DEFINED;
     if (!by_code && !georef->wkt)
         return;
-    const uint16_t model = georef->in_degrees ? MODEL_GEOGRAPHIC
-                           : by_code          ? MODEL_PROJECTED
-                                              : USER_DEFINED;
+    const uint16_t model = !by_code             ? USER_DEFINED
+                           : georef->in_degrees ? MODEL_GEOGRAPHIC
+                                                : MODEL_PROJECTED;
     const uint16_t head[] = {
         1, 1, 0, 3, KEY_MODEL, 0, 1, model, KEY_RASTER_TYPE, 0, 1, PIXEL_IS_AREA};
     uint16_t keys[ORO_COUNT(head) + 4], *system = keys + ORO_COUNT(head);
@@ -84,13 +84,13 @@ static void add_new_keys(directory *d, const oro_georef *georef)
                 : georef->in_degrees ? KEY_GEOGRAPHIC_SYSTEM
                                      : KEY_PROJECTED_SYSTEM;
     system[1] = by_code ? 0 : TAG_KEY_TEXT;
-    system[2] = by_code ? 1 : (uint16_t)(sizeof label + strlen(georef->wkt));
+    system[2] = by_code ? 1 : (uint16_t)(sizeof WKT_LABEL + strlen(georef->wkt));
     system[3] = by_code ? (uint16_t)georef->epsg : 0;
     add_shorts(d, TAG_KEYS, keys, ORO_COUNT(keys));
     if (by_code)
         return;
     begin(d, TAG_KEY_TEXT, TIFF_ASCII);
-    put_format(&d->values, "%s%s|", label, georef->wkt);
+    put_format(&d->values, WKT_LABEL "%s|", georef->wkt);
     end_text(d);
 }
 
