@@ -151,8 +151,9 @@ static void read_feature(reader *r, json_t *object)
     r->number++;
     const bool is_bare = !is_type(object, "Feature");
     feature f = {is_bare ? NULL : member(object, "properties"), r->lines.points.count, 0};
-    const bool is_river = r->source->type == ORO_PATHS &&
-                          number_of(expect_number(r, member(f.properties, "downhill"), "downhill"));
+    const bool is_river =
+        r->source->type == ORO_PATHS &&
+        number_of(expect_number(r, member(f.properties, "downhill"), "downhill")) != 0;
     r->flags = is_river ? ORO_PATH_DOWNHILL : 0;
     read_geometry(r, is_bare ? object : member(object, "geometry"));
     f.end = r->lines.points.count;
