@@ -83,9 +83,9 @@ ORO_INLINE double formula_value(formula_op op, double a, double b, double c)
     case FORMULA_GREATER_EQUAL:
         return a >= b ? 1.0 : 0.0;
     case FORMULA_AND:
-        return (a != 0) & (b != 0) ? 1.0 : 0.0;
+        return a != 0 && b != 0 ? 1.0 : 0.0;
     case FORMULA_OR:
-        return (a != 0) | (b != 0) ? 1.0 : 0.0;
+        return a != 0 || b != 0 ? 1.0 : 0.0;
     case FORMULA_MIN:
         return oro_min(a, b);
     case FORMULA_MAX:
