@@ -19,7 +19,6 @@ static void blur_prepare(void *self, oro_node *node)
     b->gaussian = gaussian_prepare(node, b->radius);
     node->in[0]->halo = b->gaussian.halo;
     node->in[0]->access = b->gaussian.is_built ? ORO_IN_BUILD : ORO_HALO;
-    keep_channels(node);
     if (node->in[0]->kind == ORO_KIND_LABEL)
         node->out[0]->kind = ORO_KIND_HEIGHT;
 }

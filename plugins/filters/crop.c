@@ -43,7 +43,6 @@ static void crop_prepare(void *self, oro_node *node)
     narrow(node, "x", c->x, width, &grid->origin_x, &grid->width);
     narrow(node, "y", c->y, oro_given(c->height) ? c->height : width * shape, &grid->origin_y,
            &grid->height);
-    keep_channels(node);
 }
 
 const oro_node_type crop_node = ORO_NODE(

@@ -12,13 +12,6 @@ void default_to_middle(oro_node *node, const oro_grid *grid, double *x, double *
         *y = grid->origin_y + extent(grid, grid->height) / 2;
 }
 
-void keep_channels(oro_node *node)
-{
-    node->out[0]->channels = node->in[0]->channels;
-    node->out[0]->names = node->in[0]->names;
-    node->out[0]->colors = node->in[0]->colors;
-}
-
 static void clamp_row(const oro_block *block, int32_t y)
 {
     for (int32_t channel = 0; channel < block->node->out[0]->channels; channel++) {

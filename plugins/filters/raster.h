@@ -42,9 +42,6 @@ static inline int64_t margin_at(const oro_grid *grid, double spacing)
 /* From prepare: makes an absent x or y that of the middle of `grid`. */
 void default_to_middle(oro_node *node, const oro_grid *grid, double *x, double *y);
 
-/* From prepare: gives the first output the channels of the first input. */
-void keep_channels(oro_node *node);
-
 /* Makes the first output true to its kind again, after its samples have been blended. */
 void restore_kind(const oro_block *block);
 

@@ -33,13 +33,12 @@ static int64_t samples_over(oro_node *node, double length, double spacing)
 static void resample_prepare(void *self, oro_node *node)
 {
     const resample *r = self;
-    keep_channels(node);
     if (r->samples.count > 0 && oro_given(r->spacing))
         oro_fail(node, "give \"samples\" or \"spacing\", not both");
     if (r->samples.count == 0 && !oro_given(r->spacing))
         return;
 
-    const oro_grid from = node->in[0]->is_number ? node->grid : node->in[0]->source;
+    const oro_grid from = node->in[0]->source;
     const double width = extent(&from, from.width), height = extent(&from, from.height);
     oro_grid *to = &node->grid;
     *to = from;

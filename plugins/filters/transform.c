@@ -53,7 +53,7 @@ static void transform_prepare(void *self, oro_node *node)
 {
     transform *t = self;
     oro_port *in = node->in[0];
-    const oro_grid source = in->is_number ? node->grid : in->source;
+    const oro_grid source = in->source;
     const double wider = t->scale.values[0], taller = t->scale.values[t->scale.count - 1];
     if (oro_given(t->outside) && in->type != ORO_HEIGHTMAP)
         oro_fail(node, "\"outside\" is for a heightmap, and \"in\" gives layers; leave it out");
@@ -69,7 +69,6 @@ static void transform_prepare(void *self, oro_node *node)
     t->inverse[1][0] = -sine / down;
     t->inverse[1][1] = cosine / down;
     in->grid = grid_to_read(source, node->grid.spacing / oro_max(wider, taller));
-    keep_channels(node);
     if (in->kind == ORO_KIND_MASK && oro_given(t->outside))
         node->out[0]->kind = kind_between(t->outside, 0);
 }

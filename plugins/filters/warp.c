@@ -33,7 +33,6 @@ static void warp_prepare(void *self, oro_node *node)
     warp *w = self;
     if (!oro_given(w->distance))
         w->distance = node->in[IN_X]->type || node->in[IN_Y]->type ? 0 : w->wavelength / 5;
-    keep_channels(node);
 }
 
 /* Adds the push along one axis to a row of positions. (x, y) counts from the block's corner. */
