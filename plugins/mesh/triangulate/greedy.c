@@ -2,9 +2,9 @@
 
 #include "common/heap.h"
 
-#include <math.h>
+#include <orograph/math.h>
 
-enum { INSERTIONS_PER_REPORT = 4096, FRACTION_BITS = 32 };
+enum { INSERTIONS_PER_REPORT = 4096, FRACTION_BITS = 32, GLANCE_ROWS = 16 };
 
 /* Heights along a row, as start + slope * x. */
 typedef struct {
@@ -50,24 +50,24 @@ int32_t refine_profile(profile line, double max_error, uint8_t *kept)
     return added;
 }
 
-/* The first column at or past an edge, row by row, in fixed point. The true crossing is a
- * multiple of 1 / rows, so a bias of half that absorbs all rounding. */
+/* Where an edge crosses each row, in fixed point. */
 typedef struct {
-    int64_t x, step;
-} edge_walk;
+    int64_t start, step;
+} crossing;
 
-static edge_walk walk_edge(spot top, spot bottom)
+/* The true crossing is a multiple of 1 / rows, so a bias of half that absorbs all rounding. */
+static crossing crossing_of(spot top, spot bottom)
 {
     const int64_t one = (int64_t)1 << FRACTION_BITS;
-    const double step = (double)((bottom.x - top.x) * one) / (bottom.y - top.y);
-    return (edge_walk){top.x * one + one - one / (2 * LONGEST_SIDE), (int64_t)step};
+    const int32_t rows = bottom.y > top.y ? bottom.y - top.y : 1;
+    const int64_t step = (int64_t)((double)((bottom.x - top.x) * one) / rows);
+    return (crossing){top.x * one + one - one / (2 * LONGEST_SIDE) - step * top.y, step};
 }
 
-static int32_t next_column(edge_walk *edge)
+/* The first column on or east of an edge. */
+static int32_t column_at(crossing edge, int32_t y)
 {
-    const int32_t column = (int32_t)(edge->x >> FRACTION_BITS);
-    edge->x += edge->step;
-    return column;
+    return (int32_t)((edge.start + edge.step * y) >> FRACTION_BITS);
 }
 
 static void order_by_row(spot *upper, spot *lower)
@@ -77,14 +77,15 @@ static void order_by_row(spot *upper, spot *lower)
     *lower = a.y <= b.y ? b : a;
 }
 
+/* Two running maxima, so that neither waits for the other. */
 static double largest_error(const float *heights, ramp line, int32_t first, int32_t end)
 {
-    double most = 0;
-    for (int32_t x = first; x < end; x++) {
-        const double off = fabs(heights[x] - (line.start + line.slope * x));
-        most = off > most ? off : most;
+    double western = 0, eastern = 0;
+    for (int32_t w = first, e = end - 1; w <= e; w++, e--) {
+        western = oro_max(fabs(heights[w] - (line.start + line.slope * w)), western);
+        eastern = oro_max(fabs(heights[e] - (line.start + line.slope * e)), eastern);
     }
-    return most;
+    return oro_max(western, eastern);
 }
 
 /* A triangle's height, as start + east * x + south * y. */
@@ -109,46 +110,79 @@ static ramp row_of(plane surface, int32_t y)
     return (ramp){surface.start + surface.south * y, surface.east};
 }
 
-/* Finds a triangle's worst sample, if that is over max_error. A sample on an edge belongs to the
- * triangle south or east of it, and one on the rim to none. */
-static void measure(triangle *t, const oro_view *heights, double max_error)
+/* A triangle, ready to be scanned row by row. */
+typedef struct {
+    plane surface;
+    int32_t top, bend, bottom;
+    crossing straight, upper, lower;
+} facet;
+
+/* Samples first..end - 1 of a row, and the largest error among them. */
+typedef struct {
+    int32_t y, first, end;
+    double error;
+} span;
+
+static facet facet_of(const triangle *t, const oro_view *heights)
 {
     spot top = t->corners[0], bend = t->corners[1], bottom = t->corners[2];
     order_by_row(&top, &bend);
     order_by_row(&bend, &bottom);
     order_by_row(&top, &bend);
-    const plane surface = plane_through(heights, t->corners);
-    edge_walk straight = walk_edge(top, bottom);
-    edge_walk bent = walk_edge(top, bend.y > top.y ? bend : bottom);
+    return (facet){.surface = plane_through(heights, t->corners),
+                   .top = top.y,
+                   .bend = bend.y,
+                   .bottom = bottom.y,
+                   .straight = crossing_of(top, bottom),
+                   .upper = crossing_of(top, bend),
+                   .lower = crossing_of(bend, bottom)};
+}
 
-    struct {
-        int32_t y, first, end;
-    } worst = {0};
-    double most = 0;
-    for (int32_t y = top.y; y < bottom.y; y++) {
-        if (y == bend.y)
-            bent = walk_edge(bend, bottom);
-        const int32_t a = next_column(&straight), b = next_column(&bent);
-        const int32_t west = a < b ? a : b, end = y == 0 ? 0 : a < b ? b : a;
-        const int32_t first = west > 1 ? west : 1;
-        const double off =
-            largest_error(oro_view_row(heights, 0, y), row_of(surface, y), first, end);
-        const bool wins = (off > most) | ((off == most) & (2 * y <= top.y + bottom.y));
-        worst.y = wins ? y : worst.y;
-        worst.first = wins ? first : worst.first;
-        worst.end = wins ? end : worst.end;
-        most = off > most ? off : most;
+/* Looks at every `step`th row. A sample on an edge belongs to the triangle south or east of it,
+ * and one on the rim to none. */
+static span worst_span(const facet *f, const oro_view *heights, int32_t step)
+{
+    const int32_t start = f->top + step / 2;
+    span worst = {0};
+    for (int32_t y = start > 1 ? start : 1; y < f->bottom; y += step) {
+        const int32_t a = column_at(f->straight, y);
+        const int32_t b = column_at(y < f->bend ? f->upper : f->lower, y);
+        const int32_t west = a < b ? a : b;
+        span row = {y, west > 1 ? west : 1, a < b ? b : a, 0};
+        row.error =
+            largest_error(oro_view_row(heights, 0, y), row_of(f->surface, y), row.first, row.end);
+        if (row.error > worst.error || (row.error == worst.error && 2 * y <= f->top + f->bottom))
+            worst = row;
     }
+    return worst;
+}
+
+/* Sets a triangle's worst sample and its error, which is left at 0 unless it is over max_error. */
+static void find_worst(triangle *t, const facet *f, const oro_view *heights, int32_t step,
+                       double max_error)
+{
+    const span row = worst_span(f, heights, step);
     t->error = 0;
-    if (most <= max_error)
+    if (row.error <= max_error)
         return;
-    const int32_t x = furthest_sample(oro_view_row(heights, 0, worst.y), 1,
-                                      row_of(surface, worst.y), worst.first, worst.end, &t->error);
-    t->worst = (spot){(int16_t)x, (int16_t)worst.y};
+    const int32_t x = furthest_sample(oro_view_row(heights, 0, row.y), 1, row_of(f->surface, row.y),
+                                      row.first, row.end, &t->error);
+    t->worst = (spot){(int16_t)x, (int16_t)row.y};
     /* If a corner is the worst, only rounding is left. */
     for (int32_t k = 0; k < 3; k++)
-        if (t->corners[k].x == x && t->corners[k].y == worst.y)
+        if (t->corners[k].x == x && t->corners[k].y == row.y)
             t->error = 0;
+}
+
+/* A few rows show that a large triangle must be split, and nearly where. Only one that passes this
+ * glance has all its samples checked. */
+static void measure(triangle *t, const oro_view *heights, double max_error)
+{
+    const facet f = facet_of(t, heights);
+    const int32_t step = 1 + (f.bottom - f.top) / GLANCE_ROWS;
+    find_worst(t, &f, heights, step, max_error);
+    if (step > 1 && t->error == 0)
+        find_worst(t, &f, heights, 1, max_error);
 }
 
 void refine_surface(delaunay *mesh, oro_view heights, double max_error, double progress)
