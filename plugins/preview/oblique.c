@@ -1,23 +1,11 @@
-/* The scene as a block cut from the ground, seen in perspective.
+/* The scene in perspective: a block cut from the ground, or an island in an open sea.
  *
- * Distance ignores height, as it does through a shift lens, so a column of the picture sees one
- * straight line across the map. Walking that line from front to back paints the column from the
- * bottom up, with the exact cover of each pixel and no search for intersections. */
-#include "preview.h"
+ * Walking a column's track from front to back paints the column from the bottom up, with the exact
+ * cover of each pixel and no search for intersections. */
+#include "camera.h"
+#include "common/noise.h"
 
 enum { COLUMNS_A_TASK = 16, RAYS_A_COLUMN = 3 };
-
-typedef struct {
-    const scene *s;
-    const picture *into;
-    double center_x, center_y; /* of the map, in cells */
-    double ahead_x, ahead_y;   /* the direction of view */
-    double sin_tilt, cos_tilt;
-    double distance;            /* from the eye to the center */
-    double base;                /* the height of the block's underside */
-    double scale, left, bottom; /* pixels a cell, and the picture's corner in projected cells */
-    oro_color background;
-} camera;
 
 typedef struct {
     float r, g, b;
@@ -33,95 +21,6 @@ static rgb scale_rgb(rgb a, float by)
     return (rgb){a.r * by, a.g * by, a.b * by};
 }
 
-/* Where a place appears, in cells to the right of the center and above it. */
-static oro_point project(const camera *c, oro_point p)
-{
-    const double x = p.x - c->center_x, y = p.y - c->center_y;
-    const double ahead = x * c->ahead_x + y * c->ahead_y, right = y * c->ahead_x - x * c->ahead_y;
-    const double nearness = c->distance / (c->distance + ahead * c->cos_tilt);
-    return (oro_point){right * nearness, (ahead * c->sin_tilt + p.z * c->cos_tilt) * nearness, 0};
-}
-
-static void widen(oro_point *low, oro_point *high, oro_point p)
-{
-    *low = (oro_point){oro_min(low->x, p.x), oro_min(low->y, p.y), 0};
-    *high = (oro_point){oro_max(high->x, p.x), oro_max(high->y, p.y), 0};
-}
-
-static oro_point project_sample(const camera *c, double x, double y)
-{
-    const int32_t column = (int32_t)oro_clamp(x, 0, c->s->width - 1);
-    const int32_t row = (int32_t)oro_clamp(y, 0, c->s->height - 1);
-    return project(c, (oro_point){column, row, row_of(c->s, c->s->surface, row)[column]});
-}
-
-/* Fits the whole block into the picture, then zooms in on the focus. */
-static void frame(camera *c)
-{
-    const scene *s = c->s;
-    const int steps = 96;
-    oro_point low = project_sample(c, 0, 0), high = low;
-    for (int j = 0; j <= steps; j++)
-        for (int i = 0; i <= steps; i++)
-            widen(&low, &high,
-                  project_sample(c, (double)s->width * i / steps, (double)s->height * j / steps));
-    for (int j = 0; j < 2; j++)
-        for (int i = 0; i < 2; i++)
-            widen(&low, &high,
-                  project(c, (oro_point){2 * c->center_x * i, 2 * c->center_y * j, c->base}));
-
-    oro_point middle = {(low.x + high.x) / 2, (low.y + high.y) / 2, 0};
-    if (s->look->focus.count) {
-        const double *focus = s->look->focus.values;
-        const oro_point place = in_cells(s, (oro_point){focus[0], focus[1], 0});
-        middle = project_sample(c, place.x, place.y);
-    }
-    c->scale = s->look->zoom * oro_min(0.95 * c->into->width / (high.x - low.x),
-                                       0.92 * c->into->height / (high.y - low.y));
-    c->left = middle.x - c->into->width / c->scale / 2;
-    c->bottom = middle.y - c->into->height / c->scale / 2;
-}
-
-/* The line across the map that one ray of a column sees. */
-typedef struct {
-    double x, y, dx, dy; /* it is at (x + dx * ahead, y + dy * ahead) */
-    double enter, leave; /* values of `ahead`; it misses the map unless enter < leave */
-    int through_x;       /* 1 if it enters by the west or east wall */
-} track;
-
-static void clip_axis(track *t, double start, double step, double size, int is_x)
-{
-    const double safe_step = fabs(step) < 1e-12 ? 1e-12 : step;
-    const double a = -start / safe_step, b = (size - start) / safe_step;
-    if (oro_min(a, b) > t->enter) {
-        t->enter = oro_min(a, b);
-        t->through_x = is_x;
-    }
-    t->leave = oro_min(t->leave, oro_max(a, b));
-}
-
-static track track_at(const camera *c, double column)
-{
-    const double right = c->left + column / c->scale, spread = right * c->cos_tilt / c->distance;
-    track t = {.x = c->center_x - c->ahead_y * right,
-               .y = c->center_y + c->ahead_x * right,
-               .dx = c->ahead_x - c->ahead_y * spread,
-               .dy = c->ahead_y + c->ahead_x * spread,
-               .enter = -c->distance / 2,
-               .leave = c->distance / 2};
-    clip_axis(&t, t.x, t.dx, 2 * c->center_x, 1);
-    clip_axis(&t, t.y, t.dy, 2 * c->center_y, 0);
-    return t;
-}
-
-/* The row, counted up from the picture's bottom, at which a height appears. */
-static inline float row_at(const camera *c, double ahead, double z)
-{
-    const double up =
-        (ahead * c->sin_tilt + z * c->cos_tilt) * c->distance / (c->distance + ahead * c->cos_tilt);
-    return (float)((up - c->bottom) * c->scale);
-}
-
 /* A place between four samples. */
 typedef struct {
     int64_t index;
@@ -131,9 +30,9 @@ typedef struct {
 
 static inline spot spot_at(const scene *s, const track *t, double ahead)
 {
-    const double x = t->x + t->dx * ahead, y = t->y + t->dy * ahead;
-    const int32_t column = (int32_t)oro_clamp(x, 0, s->width - 2);
-    const int32_t row = (int32_t)oro_clamp(y, 0, s->height - 2);
+    const double x = oro_clamp(t->x + t->dx * ahead, 0, s->width - 1.001);
+    const double y = oro_clamp(t->y + t->dy * ahead, 0, s->height - 1.001);
+    const int32_t column = (int32_t)x, row = (int32_t)y;
     return (spot){(int64_t)row * s->width + column, s->width, (float)(x - column),
                   (float)(y - row)};
 }
@@ -146,16 +45,27 @@ static inline float sample(const float *plane, spot at)
     return north + (south - north) * at.south;
 }
 
-/* One column of the picture, from the bottom up. Each ray adds its colors and its cover. */
+/* One column of the picture, from the bottom up. Each ray adds its colors, its cover, and how much
+ * of that is sea. */
 typedef struct {
     int32_t height;
     rgb *sum;
-    float *cover;
+    float *cover, *sea;
     float painted; /* the row up to which this ray has painted */
 } column;
 
+static inline void add(column *onto, int32_t row, rgb color, float part, int is_sea)
+{
+    onto->sum[row].r += color.r * part;
+    onto->sum[row].g += color.g * part;
+    onto->sum[row].b += color.b * part;
+    onto->cover[row] += part;
+    onto->sea[row] += is_sea ? part : 0;
+}
+
 /* Paints what is still open of the rows from `low` to `high`. */
-static inline void paint(column *onto, float low, rgb low_color, float high, rgb high_color)
+static inline void paint(column *onto, float low, rgb low_color, float high, rgb high_color,
+                         int is_sea)
 {
     const float end = oro_minf(high, (float)onto->height), per_row = 1 / (high - low + 1e-9f);
     float from = oro_maxf(low, onto->painted);
@@ -163,10 +73,7 @@ static inline void paint(column *onto, float low, rgb low_color, float high, rgb
         const int32_t row = (int32_t)from;
         const float to = oro_minf((float)(row + 1), end), part = to - from;
         const rgb color = mix_rgb(low_color, high_color, ((from + to) / 2 - low) * per_row);
-        onto->sum[row].r += color.r * part;
-        onto->sum[row].g += color.g * part;
-        onto->sum[row].b += color.b * part;
-        onto->cover[row] += part;
+        add(onto, row, color, part, is_sea);
         from = to;
     }
     onto->painted = from;
@@ -186,24 +93,27 @@ static void paint_wall(const camera *c, const track *t, column *onto)
     const rgb face = scale_rgb(is_gray ? dust : rock, light);
     const spot at = spot_at(s, t, t->enter);
     const float ground = row_at(c, t->enter, sample(s->ground, at));
-    paint(onto, row_at(c, t->enter, c->base), scale_rgb(face, 0.62f), ground, face);
+    paint(onto, row_at(c, t->enter, c->base), scale_rgb(face, 0.62f), ground, face, 0);
     paint(onto, ground, scale_rgb(deep, light), row_at(c, t->enter, sample(s->surface, at)),
-          scale_rgb(clear, light));
+          scale_rgb(clear, light), 0);
 }
 
-static inline rgb seen_color(const camera *c, spot at, double ahead)
+static inline rgb lit_color(const scene *s, spot at)
 {
-    static const rgb air = {0.66f, 0.75f, 0.86f};
-    const scene *s = c->s;
-    const rgb lit = {sample(s->color.rgb[0], at), sample(s->color.rgb[1], at),
-                     sample(s->color.rgb[2], at)};
-    const float far = oro_maxf((float)(ahead * c->cos_tilt / c->distance) + 0.12f, 0);
-    return s->look->palette == PALETTE_MOON ? lit : mix_rgb(lit, air, 0.45f * far);
+    return (rgb){sample(s->color.rgb[0], at), sample(s->color.rgb[1], at),
+                 sample(s->color.rgb[2], at)};
+}
+
+static inline rgb through_air(const camera *c, rgb color, double ahead)
+{
+    static const rgb air = {0.68f, 0.78f, 0.88f};
+    const float haze = 0.55f * oro_maxf((float)(ahead * c->per_distance) + 0.1f, 0);
+    return c->s->look->palette == PALETTE_MOON ? color : mix_rgb(color, air, haze / (1 + haze));
 }
 
 static void paint_ground(const camera *c, const track *t, column *onto)
 {
-    const int32_t steps = (int32_t)((t->leave - t->enter) * 1.3) + 1;
+    const int32_t steps = (int32_t)((t->leave - t->enter) * oro_clamp(c->scale, 1, 1.5)) + 1;
     const double step = (t->leave - t->enter) / steps;
     spot last = spot_at(c->s, t, t->enter);
     float last_row = row_at(c, t->enter, sample(c->s->surface, last));
@@ -212,11 +122,13 @@ static void paint_ground(const camera *c, const track *t, column *onto)
     for (int32_t k = 1; k <= steps && onto->painted < (float)onto->height; k++) {
         const double ahead = t->enter + step * k;
         const spot here = spot_at(c->s, t, ahead);
-        const float row = row_at(c, ahead, sample(c->s->surface, here));
+        const float z = sample(c->s->surface, here), row = row_at(c, ahead, z);
         const int is_seen = row > onto->painted;
         if (is_seen) {
-            const rgb color = seen_color(c, here, ahead);
-            paint(onto, last_row, has_color ? last_color : seen_color(c, last, ahead), row, color);
+            const rgb color = through_air(c, lit_color(c->s, here), ahead);
+            if (!has_color)
+                last_color = through_air(c, lit_color(c->s, last), ahead);
+            paint(onto, last_row, last_color, row, color, z <= c->s->sea);
             last_color = color;
         }
         has_color = is_seen;
@@ -225,68 +137,106 @@ static void paint_ground(const camera *c, const track *t, column *onto)
     }
 }
 
-/* What shows beside the block: a floor that darkens toward its foot. */
-static rgb floor_color(const camera *c, const track *t, int32_t row)
+/* How far a place lies outside the map, in cells. */
+static double beyond_map(const camera *c, const track *t, double ahead)
 {
-    const double up = c->bottom + (row + 0.5) / c->scale;
-    const double below_horizon = c->sin_tilt * c->distance - up * c->cos_tilt;
-    const double ahead = (up - c->base * c->cos_tilt) * c->distance / oro_max(below_horizon, 1e-6);
     const double x = oro_max(fabs(t->x + t->dx * ahead - c->center_x) - c->center_x, 0);
     const double y = oro_max(fabs(t->y + t->dy * ahead - c->center_y) - c->center_y, 0);
-    const double away = 1 + sqrt(x * x + y * y) / (0.03 * c->distance);
-    const rgb plain = {c->background.r, c->background.g, c->background.b};
-    return scale_rgb(plain, (float)(1 - 0.55 / (away * away * away)));
+    return sqrt(x * x + y * y);
 }
 
-static void draw_column(const camera *c, column *rows, int32_t x)
+/* A floor that darkens toward the block's foot. */
+static rgb floor_color(const camera *c, const track *t, double ahead)
 {
-    memset(rows->sum, 0, (size_t)rows->height * sizeof *rows->sum);
-    memset(rows->cover, 0, (size_t)rows->height * sizeof *rows->cover);
+    const oro_color given = c->s->look->background;
+    const oro_color plain = oro_given(given.r) ? given : hex_color(0x20262e);
+    const double away = 1 + beyond_map(c, t, ahead) / (0.03 * c->distance);
+    return scale_rgb((rgb){plain.r, plain.g, plain.b}, (float)(1 - 0.55 / (away * away * away)));
+}
+
+/* The sea past the map starts in the color of its edge, and soon has that of a corner. */
+static rgb open_sea_color(const camera *c, const track *t, double ahead)
+{
+    const float away = (float)oro_min(beyond_map(c, t, ahead) / (0.03 * c->distance), 1);
+    const rgb corner = lit_color(c->s, (spot){0, c->s->width, 0, 0});
+    const rgb edge = away < 1 ? lit_color(c->s, spot_at(c->s, t, ahead)) : corner;
+    return through_air(c, mix_rgb(edge, corner, away), ahead);
+}
+
+/* Fills what the rays left open, and notes where each row sees the level of the floor. */
+static void paint_backdrop(const camera *c, const track *t, column *rows, double *x, double *y)
+{
+    for (int32_t row = 0; row < rows->height; row++) {
+        const double ahead = floor_ahead(c, row + 0.5);
+        const float open = RAYS_A_COLUMN - rows->cover[row];
+        x[row] = t->x + t->dx * ahead;
+        y[row] = t->y + t->dy * ahead;
+        if (open > 1e-3f)
+            add(rows, row, c->is_at_sea ? open_sea_color(c, t, ahead) : floor_color(c, t, ahead),
+                open, c->is_at_sea);
+    }
+}
+
+/* Wind on the open sea: brighter and darker patches, which fade out with distance. */
+static void ruffle_sea(const camera *c, column *rows, const double *x, const double *y)
+{
+    const fbm wind = {1, c->distance / 45, 5, 0.95f};
+    float *patches = oro_scratch(c->s->node, rows->height, sizeof(float));
+    fbm_points(&wind, x, y, rows->height, patches);
+    for (int32_t row = 0; row < rows->height; row++) {
+        const float far = (float)oro_max(floor_ahead(c, row + 0.5) / c->distance, 0);
+        const float glint = 0.014f * patches[row] * rows->sea[row] / (1 + 2 * far * far);
+        rows->sum[row].r += glint;
+        rows->sum[row].g += 1.3f * glint;
+        rows->sum[row].b += 1.4f * glint;
+    }
+}
+
+static void *zeroed_rows(const camera *c, size_t size)
+{
+    return memset(oro_scratch(c->s->node, c->into->height, size), 0,
+                  (size_t)c->into->height * size);
+}
+
+static void draw_column(const camera *c, int32_t x)
+{
+    column rows = {c->into->height, zeroed_rows(c, sizeof(rgb)), zeroed_rows(c, sizeof(float)),
+                   zeroed_rows(c, sizeof(float)), 0};
+    double *floor_x = zeroed_rows(c, sizeof(double)), *floor_y = zeroed_rows(c, sizeof(double));
     for (int ray = 0; ray < RAYS_A_COLUMN; ray++) {
         const track t = track_at(c, x + (ray + 0.5) / RAYS_A_COLUMN);
-        rows->painted = 0;
-        if (t.enter < t.leave) {
-            paint_wall(c, &t, rows);
-            paint_ground(c, &t, rows);
-        }
+        rows.painted = 0;
+        if (t.enter < t.leave && !c->is_at_sea)
+            paint_wall(c, &t, &rows);
+        if (t.enter < t.leave)
+            paint_ground(c, &t, &rows);
     }
     const track middle = track_at(c, x + 0.5);
-    for (int32_t row = 0; row < rows->height; row++) {
-        const float open = RAYS_A_COLUMN - rows->cover[row];
-        const rgb behind = open > 1e-3f ? scale_rgb(floor_color(c, &middle, row), open) : (rgb){0};
-        const int64_t pixel = (int64_t)(rows->height - 1 - row) * c->into->width + x;
-        c->into->rgb[0][pixel] = (rows->sum[row].r + behind.r) / RAYS_A_COLUMN;
-        c->into->rgb[1][pixel] = (rows->sum[row].g + behind.g) / RAYS_A_COLUMN;
-        c->into->rgb[2][pixel] = (rows->sum[row].b + behind.b) / RAYS_A_COLUMN;
+    paint_backdrop(c, &middle, &rows, floor_x, floor_y);
+    if (c->is_at_sea)
+        ruffle_sea(c, &rows, floor_x, floor_y);
+    for (int32_t row = 0; row < rows.height; row++) {
+        const int64_t pixel = (int64_t)(rows.height - 1 - row) * c->into->width + x;
+        c->into->rgb[0][pixel] = rows.sum[row].r / RAYS_A_COLUMN;
+        c->into->rgb[1][pixel] = rows.sum[row].g / RAYS_A_COLUMN;
+        c->into->rgb[2][pixel] = rows.sum[row].b / RAYS_A_COLUMN;
     }
 }
 
 static void draw_columns(oro_node *node, void *context, int64_t task)
 {
     const camera *c = context;
-    const int32_t height = c->into->height, first = (int32_t)task * COLUMNS_A_TASK;
-    column rows = {height, oro_scratch(node, height, sizeof(rgb)),
-                   oro_scratch(node, height, sizeof(float)), 0};
-    for (int32_t x = first; x < first + COLUMNS_A_TASK && x < c->into->width; x++)
-        draw_column(c, &rows, x);
+    const int32_t first = (int32_t)task * COLUMNS_A_TASK;
+    const uint64_t mark = oro_scratch_mark(node);
+    for (int32_t x = first; x < first + COLUMNS_A_TASK && x < c->into->width; x++) {
+        draw_column(c, x);
+        oro_scratch_rewind(node, mark);
+    }
 }
 
 double draw_oblique(const scene *s, const picture *into)
 {
-    const preview *look = s->look;
-    const double side = oro_max(s->width, s->height);
-    camera c = {.s = s,
-                .into = into,
-                .center_x = (s->width - 1) / 2.0,
-                .center_y = (s->height - 1) / 2.0,
-                .ahead_x = oro_sin_turns(look->heading / 360.0),
-                .ahead_y = -oro_cos_turns(look->heading / 360.0),
-                .sin_tilt = oro_sin_turns(look->tilt / 360.0),
-                .cos_tilt = oro_cos_turns(look->tilt / 360.0),
-                .distance = 2.2 * side,
-                .base = -0.022 * side,
-                .background = look->background};
-    frame(&c);
+    camera c = aim_camera(s, into);
     oro_parallel(s->node, (into->width + COLUMNS_A_TASK - 1) / COLUMNS_A_TASK, draw_columns, &c);
     return 1 / c.scale;
 }

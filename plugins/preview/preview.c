@@ -59,10 +59,12 @@ static const oro_attr attrs[] = {
     ORO_FLOAT(preview, tilt, "30", .min = "5", .max = "90", .unit = "degrees",
               .doc = "Oblique: how steeply the view looks down."),
     ORO_FLOAT(preview, zoom, "1", .min = "0.1", .max = "100",
-              .doc = "Oblique: at 1 the whole block fits the picture."),
+              .doc = "Oblique: at 1 the whole block or island fits the picture."),
     ORO_NUMBERS(preview, focus, NULL, .min_count = 2, .max_count = 2, .min = "-1e12", .max = "1e12",
                 .unit = "m", .doc = "Oblique: the x and y of the place to put in the middle."),
-    ORO_COLOR(preview, background, "#1f252d", .doc = "Oblique: the color around the block."),
+    ORO_COLOR(preview, background, NULL,
+              .doc = "Oblique: the color around the block. By default it is dark, except that the "
+                     "sea around an island goes on for ever."),
     ORO_CHILDREN(preview, overlay, overlay, overlay_attrs, .doc = "Something more to draw."),
 };
 
@@ -106,7 +108,7 @@ static void fill_in_defaults(preview *p, const oro_grid *map)
 {
     const int is_map = p->view == VIEW_MAP;
     if (!oro_given(p->sun))
-        p->sun = is_map ? 315 : p->heading - 85;
+        p->sun = is_map ? 315 : p->heading - 100;
     if (p->scale_bar == ORO_ABSENT)
         p->scale_bar = is_map;
     if (!is_map && p->width == ORO_ABSENT)

@@ -46,6 +46,10 @@ typedef struct {
     picture color;    /* first the ground's own, then as it is lit */
 } scene;
 
+typedef struct {
+    float low, high;
+} height_range;
+
 /* scene.c */
 typedef void row_job(const scene *s, void *context, int32_t y);
 typedef void tile_job(const scene *s, const void *context, oro_rect rect, const oro_view *input);
@@ -54,6 +58,7 @@ void for_each_row(const scene *s, row_job *job, void *context);
 void for_each_tile(const scene *s, int32_t input, tile_job *job, const void *context);
 void slope_row(const scene *s, const float *heights, int32_t y, float *east, float *south);
 void read_ground(scene *s);
+height_range edge_range(const scene *s);
 int64_t overlay_count(const scene *s);
 overlay overlay_at(const scene *s, int64_t index);
 

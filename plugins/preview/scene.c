@@ -105,9 +105,10 @@ static void measure_range(const scene *s, double *lowest, double *highest)
 static void convert_row(const scene *s, void *context, int32_t y)
 {
     float *row = row_of(s, s->ground, y);
+    const double lowest = s->lowest, scale = s->cells_a_meter;
     (void)context;
     for (int32_t x = 0; x < s->width; x++)
-        row[x] = (float)((row[x] - s->lowest) * s->cells_a_meter);
+        row[x] = (float)((row[x] - lowest) * scale);
 }
 
 void read_ground(scene *s)
@@ -121,6 +122,19 @@ void read_ground(scene *s)
                                tallest / oro_max(highest - s->lowest, 1e-30));
     s->top = (float)((highest - s->lowest) * s->cells_a_meter);
     for_each_row(s, convert_row, NULL);
+}
+
+/* Of the ground along the map's four edges. */
+height_range edge_range(const scene *s)
+{
+    height_range range = {s->ground[0], s->ground[0]};
+    for (int32_t y = 0; y < s->height; y++) {
+        const float *row = row_of(s, s->ground, y);
+        const int32_t step = y == 0 || y == s->height - 1 ? 1 : s->width - 1;
+        for (int32_t x = 0; x < s->width; x += step)
+            range = (height_range){oro_minf(range.low, row[x]), oro_maxf(range.high, row[x])};
+    }
+    return range;
 }
 
 /* The inputs water, paths and points are overlays too, in their default style. */

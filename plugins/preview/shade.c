@@ -22,7 +22,8 @@ static lighting choose_lighting(const scene *s)
     const float out = oro_cos_turnsf(look->sun_height / 360);
     const int has_air = look->palette != PALETTE_MOON;
     const int is_neutral = look->palette == PALETTE_GRAY || look->palette == PALETTE_ATLAS;
-    const float blue_sky[] = {0.22f, 0.28f, 0.38f};
+    const float blue_sky[] = {0.25f, 0.31f, 0.42f}, dusty_sky[] = {0.30f, 0.29f, 0.38f};
+    const float *tinted = look->palette == PALETTE_DESERT ? dusty_sky : blue_sky;
     lighting l = {out * oro_sin_turnsf(look->sun / 360),
                   -out * oro_cos_turnsf(look->sun / 360),
                   up,
@@ -30,11 +31,11 @@ static lighting choose_lighting(const scene *s)
                   {0},
                   0};
     for (int k = 0; k < 3; k++) {
-        l.sky[k] = !has_air ? 0.06f : is_neutral ? 0.32f : blue_sky[k];
+        l.sky[k] = !has_air ? 0.06f : is_neutral ? 0.32f : tinted[k];
         /* A low sun is made up for only in part, or every slope that faces it would burn out. */
         l.sun[k] = (1 - l.sky[k]) / oro_maxf(up, 0.35f);
     }
-    const double deep = oro_clamp(0.4 * s->sea / s->cells_a_meter, 4, 150);
+    const double deep = oro_clamp(0.7 * s->sea / s->cells_a_meter, 6, 250);
     l.per_depth = (float)oro_clamp(1 / (deep * s->cells_a_meter), 1e-9, 1e9);
     return l;
 }
@@ -73,37 +74,52 @@ static void measure_light(const scene *s, const lighting *l, int32_t y, row_ligh
     }
 }
 
-/* Rolls highlights off, so that sunlit snow keeps its relief, and returns to sRGB. */
-static inline float develop(float light)
+/* Rolls highlights off, so that sunlit snow keeps its relief, and returns to sRGB. The brightest
+ * part sets the pace for all three, or sunlit sand would turn yellow. */
+static void develop(int32_t count, float *restrict r, float *restrict g, float *restrict b)
 {
-    const float knee = 0.55f, over = oro_maxf(light - knee, 0) / (1 - knee);
-    return sqrtf(oro_clampf(light, 0, knee) + (1 - knee) * over / (1 + over));
+    const float knee = 0.6f;
+    for (int32_t x = 0; x < count; x++) {
+        const float most = oro_maxf(oro_maxf(r[x], g[x]), oro_maxf(b[x], knee));
+        const float over = (most - knee) / (1 - knee);
+        const float scale = (knee + (1 - knee) * over / (1 + over)) / most;
+        r[x] = sqrtf(oro_maxf(r[x] * scale, 0));
+        g[x] = sqrtf(oro_maxf(g[x] * scale, 0));
+        b[x] = sqrtf(oro_maxf(b[x] * scale, 0));
+    }
 }
 
 static void shade_row(const scene *s, void *context, int32_t y)
 {
-    static const float seabed[] = {0.56f, 0.58f, 0.42f}, absorbed[] = {16, 6, 5};
-    static const float shallows[] = {0.030f, 0.290f, 0.360f}, deeps[] = {0.008f, 0.055f, 0.150f};
+    static const float seabed[] = {0.56f, 0.58f, 0.42f}, absorbed[] = {22, 9, 8};
+    static const float shallows[] = {0.030f, 0.290f, 0.360f}, deeps[] = {0.006f, 0.045f, 0.125f};
     const lighting *l = context;
     const row_light row = {scratch_row(s), scratch_row(s), scratch_row(s), scratch_row(s)};
     const float *wet = row_of(s, s->wet, y), *lit = row_of(s, s->sun, y);
+    const float *open = row_of(s, s->sky, y);
     measure_light(s, l, y, row);
 
     for (int k = 0; k < 3; k++) {
         const float sun = l->sun[k], sky = l->sky[k], level_sun = sun * l->up;
+        /* What hides the sky is sunlit ground, mostly of the same color. */
+        const float bounce = l->sky[0] * level_sun;
         float *restrict color = row_of(s, s->color.rgb[k], y);
         for (int32_t x = 0; x < s->width; x++) {
-            const float on_ground = sun * row.direct[x] + sky * row.ambient[x];
+            const float albedo = color[x] * color[x];
+            const float on_ground =
+                sun * row.direct[x] + sky * row.ambient[x] + bounce * albedo * (1 - open[x]);
             const float on_water = level_sun * (0.35f + 0.65f * lit[x]) + sky;
-            const float land = color[x] * color[x] * on_ground, depth = row.depth[x];
+            const float land = albedo * on_ground, depth = row.depth[x];
             const float body =
                 oro_mixf(deeps[k], shallows[k], 1 / (1 + 2 * depth + 3 * depth * depth));
             const float haze = 1 + absorbed[k] * depth;
             const float bed = oro_mixf(land, seabed[k] * on_ground, 0.8f);
             const float water = oro_mixf(body * on_water, bed, 0.85f / (haze * haze));
-            color[x] = develop(oro_mixf(land, oro_mixf(water, on_water, row.surf[x]), wet[x]));
+            color[x] = oro_mixf(land, oro_mixf(water, on_water, row.surf[x]), wet[x]);
         }
     }
+    float *const *rgb = s->color.rgb;
+    develop(s->width, row_of(s, rgb[0], y), row_of(s, rgb[1], y), row_of(s, rgb[2], y));
 }
 
 void shade(const scene *s)

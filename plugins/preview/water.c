@@ -4,19 +4,6 @@
 
 enum { SUBROWS = 4 };
 
-static int edge_dips_below(const scene *s, float level)
-{
-    const float *last_row = row_of(s, s->ground, s->height - 1);
-    int found = 0;
-    for (int32_t x = 0; x < s->width; x++)
-        found |= s->ground[x] < level || last_row[x] < level;
-    for (int32_t y = 0; y < s->height; y++) {
-        const float *row = row_of(s, s->ground, y);
-        found |= row[0] < level || row[s->width - 1] < level;
-    }
-    return found;
-}
-
 /* Unless the graph says, a sea at 0 is shown only where it is plausible: it must reach the map's
  * edge and leave some land, so that a crater in a plain stays dry. */
 static float sea_level(const scene *s)
@@ -31,7 +18,7 @@ static float sea_level(const scene *s)
         return level;
     const int is_dry_world = look->palette == PALETTE_DESERT || look->palette == PALETTE_MOON ||
                              look->palette == PALETTE_GRAY;
-    return !is_dry_world && level <= s->top && edge_dips_below(s, level) ? level : -1;
+    return !is_dry_world && level <= s->top && edge_range(s).low < level ? level : -1;
 }
 
 /* Depth over slope is the distance to the shore, which antialiases it. */

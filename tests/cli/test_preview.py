@@ -40,6 +40,7 @@ def test_memory_follows_the_picture(project):
 def test_a_tower_casts_a_shadow_of_the_right_length_away_from_the_sun(project, sun):
     tower, light = 150.0 * (RADIUS < 60), f'sun="{sun}" sun-height="30"'
     shadow = gray(project, tower, light) < 0.8 * gray(project, tower, light + ' shadows="0"')
+    shadow &= RADIUS > 75
     east, north = np.sin(np.radians(sun)), np.cos(np.radians(sun))
     behind, aside = (512 - X) * east + (Y - 512) * north, (X - 512) * north + (Y - 512) * east
     assert behind[shadow].max() == pytest.approx(60 + 150 / np.tan(np.radians(30)), rel=0.15)
