@@ -66,7 +66,7 @@ static void shape_mountain(const hexmap *m, stretch *s)
     const float curvature = m->curvature;
     if (curvature != 1)
         for (int32_t i = 0; i < s->count; i++)
-            s->rise[i] = oro_powf(s->rise[i], curvature);
+            s->rise[i] = oro_exp2f(curvature * oro_log2f(s->rise[i]));
     vary_crest(m, s);
 }
 

@@ -1,0 +1,15 @@
+<!-- A generated strategy map: a mesh to draw, and a table of tiles for the game's rules. -->
+<graph version="1">
+  <param name="columns" type="int" default="26" min="1" doc="Hexagons in a row."/>
+  <param name="rows" type="int" default="19" min="1" doc="Rows of hexagons."/>
+  <param name="water" type="float" default="0.32" min="0" max="1" doc="The share of water."/>
+  <world samples="1601" seed="1"/>
+
+  <hexridge id="map" columns="{columns}" rows="{rows}" clip="true">
+    <type name="water" share="{water}"/>
+  </hexridge>
+
+  <write in="map.mesh" file="hexagon-map.glb"/>
+  <write in="map.tiles" file="hexagon-map.csv"/>
+  <preview in="map" weights="map.types" paths="map.grid" file="hexagon-map.png"/>
+</graph>
