@@ -175,15 +175,13 @@ static void strike(const crater *c, int32_t index, const texture *noise, patch *
     patch_add(samples, relief, place->size * (1 - 0.8f * wear));
 }
 
-static const texture no_texture = {{0}, {0}, {0}};
-
 static void shape_crater(const void *self, int32_t index, patch *samples)
 {
     const crater *c = self;
-    texture noise;
+    texture noise = {0};
     if (c->roughness > 0)
         make_texture(&c->sites.items[index], samples, &noise);
-    strike(c, index, c->roughness > 0 ? &noise : &no_texture, samples);
+    strike(c, index, &noise, samples);
 }
 
 /* Where, in radii, the ground under a crater's rim is measured. */
@@ -197,6 +195,7 @@ static oro_point probe_offset(int32_t probe)
 static void replay_earlier(const crater *c, oro_node *node, int32_t index, const oro_point *probes,
                            patch *ring)
 {
+    static const texture no_texture = {0};
     ring->count = PROBES;
     for (int32_t k = 0; k < PROBES; k++)
         ring->ground[k] = (float)probes[k].z;

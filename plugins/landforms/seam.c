@@ -8,7 +8,7 @@
 static int64_t neighbor(const seam *join, int64_t at)
 {
     const int64_t period = join->abutting ? join->length : join->length - 1;
-    if (join->wraps)
+    if (join->wraps && period > 0)
         return (at % period + period) % period;
     return at < 0 ? 0 : at < join->length ? at : join->length - 1;
 }

@@ -215,19 +215,17 @@ static void sink_vent(const volcano *v, const texture *noise, const profile *at,
 
 static void shape_volcano(const void *self, int32_t index, patch *samples)
 {
-    static const texture no_texture = {.lobes = {0}};
     const volcano *v = self;
     const site *place = &v->sites.items[index];
-    texture made;
+    texture noise = {0};
     if (v->roughness > 0)
-        make_texture(v, place, samples, &made);
-    const texture *noise = v->roughness > 0 ? &made : &no_texture;
+        make_texture(v, place, samples, &noise);
 
     profile at;
     float heights[PATCH_SIZE];
-    place_on_profile(v, noise, samples, &at);
-    raise_flank(v, noise, &at, samples->count, heights);
-    sink_vent(v, noise, &at, samples->count, heights);
+    place_on_profile(v, &noise, samples, &at);
+    raise_flank(v, &noise, &at, samples->count, heights);
+    sink_vent(v, &noise, &at, samples->count, heights);
     patch_add(samples, heights, place->size);
 }
 
