@@ -1,7 +1,7 @@
-<!-- Lunar highlands in three ages: old worn basins, one fresh terraced crater, and a rain of small impacts. -->
+<!-- Lunar highlands in four ages: worn basins, a rain of impacts, one terraced crater, and the few hits since. -->
 <graph version="1">
-  <param name="impacts" type="int" default="12000" min="0" doc="How many small craters."/>
-  <world size="60000" samples="1601 1001" seed="3"/>
+  <param name="impacts" type="int" default="8000" min="0" doc="How many small craters."/>
+  <world size="60000" samples="1281 801" seed="3"/>
 
   <perlin id="highlands" wavelength="22000" amplitude="700" octaves="8"/>
 
@@ -9,12 +9,15 @@
   <scatter id="ancient" count="70" sizes="1 5" exponent="1.5" overhang="6000"/>
   <crater id="basins" in="highlands" at="ancient" radius="1500" floor="0.45" mode="replace" wear="0.8"/>
 
-  <crater id="fresh" in="basins" x="37000" y="17000" radius="9500" depth="1500" rim="650"
-          floor="0.5" peak="1100" terraces="3" roughness="0.7" mode="replace"/>
+  <scatter id="later" count="{impacts}" sizes="1 24" exponent="1.7" overhang="2000"/>
+  <crater id="pitted" in="basins" at="later" radius="80" mode="replace" wear="1"/>
 
-  <scatter id="recent" count="{impacts}" sizes="1 22" exponent="1.8" overhang="2000"/>
-  <crater id="moon" in="fresh" at="recent" radius="70" mode="replace" wear="0.9"/>
+  <crater id="fresh" in="pitted" x="37000" y="17000" radius="9500" depth="1400" rim="650"
+          floor="0.5" peak="1300" terraces="3" roughness="0.7" mode="replace"/>
+
+  <scatter id="recent" count="500" sizes="1 8"/>
+  <crater id="moon" in="fresh" at="recent" radius="70" wear="0.5"/>
 
   <write in="moon" file="lunar-surface-height.png"/>
-  <preview in="moon" palette="moon" sun="280" sun-height="22" file="lunar-surface.png"/>
+  <preview in="moon" palette="moon" sun="280" sun-height="27" file="lunar-surface.png"/>
 </graph>

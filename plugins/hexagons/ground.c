@@ -45,7 +45,7 @@ static void rise_to_ridge(const hexmap *m, stretch *s)
     float border[SPOTS], ridge[SPOTS];
     least_distances(m, s->on->near_borders, s, border);
     least_distances(m, s->on->near_ridges, s, ridge);
-    const float bend = 0.6f * m->roughness;
+    const float bend = 0.8f * m->roughness;
     for (int32_t i = 0; i < s->count; i++) {
         const float t = border[i] / (border[i] + ridge[i] + 1e-20f);
         s->rise[i] = t + bend * s->noise[i] * t * (1 - t);
@@ -55,9 +55,9 @@ static void rise_to_ridge(const hexmap *m, stretch *s)
 /* Only where the noise is highest does a crest or a trough reach its full level. */
 static void vary_crest(const hexmap *m, stretch *s)
 {
-    const float loss = 0.17f * m->roughness;
+    const float loss = 0.3f * m->roughness;
     for (int32_t i = 0; i < s->count; i++)
-        s->rise[i] *= 1 - loss * (1 - s->noise[i]) * (1 - s->noise[i]);
+        s->rise[i] *= 1 - loss * (1 - s->noise[i]);
 }
 
 static void shape_mountain(const hexmap *m, stretch *s)
@@ -93,11 +93,12 @@ static void rise_from_borders(const hexmap *m, stretch *s, float reach)
         for (int32_t i = 0; i < s->count; i++) {
             const float near =
                 oro_maxf(1 - sqrtf(distance_squared(line, s->u[i], s->v[i])) / reach, 0);
-            s->rise[i] *= 1 - near * near;
+            s->rise[i] *= 1 - near * near * near;
         }
     }
+    /* Rounds the foot. */
     for (int32_t i = 0; i < s->count; i++)
-        s->rise[i] *= s->rise[i] * (3 - 2 * s->rise[i]);
+        s->rise[i] *= 1.5f * s->rise[i] / (s->rise[i] + 0.5f);
 }
 
 static void shape_plateau(const hexmap *m, stretch *s)
@@ -135,23 +136,37 @@ static void shape_hill(const hexmap *m, stretch *s)
     }
 }
 
-/* Broad swells, and on mountains crags: octaves that are folded into sharp ribs. */
-static void make_ridge_noise(const hexmap *m, stretch *s, bool crags)
+/* Brings noise into -1..1 without cutting it off, which would leave flat tops. */
+ORO_INLINE float squeeze(float noise)
+{
+    return noise / sqrtf(0.25f + noise * noise);
+}
+
+/* Octaves that are folded into sharp ribs. */
+static void add_crags(uint64_t seed, double wavelength, stretch *s)
+{
+    float crags[SPOTS], octave[SPOTS], height = 1;
+    memset(crags, 0, (size_t)s->count * sizeof *crags);
+    for (int32_t k = 0; k < CRAG_OCTAVES; k++) {
+        const fbm ribs = {oro_hash(seed, -1 - k), wavelength / (1 << k), 1, 0};
+        fbm_points(&ribs, k & 1 ? s->y : s->x, k & 1 ? s->x : s->y, s->count, octave);
+        for (int32_t i = 0; i < s->count; i++)
+            crags[i] += height * (0.25f - fabsf(octave[i]));
+        height *= 0.46f;
+    }
+    for (int32_t i = 0; i < s->count; i++)
+        s->noise[i] = 0.2f + 0.35f * s->noise[i] + 0.45f * squeeze(crags[i]);
+}
+
+static void make_ridge_noise(const hexmap *m, stretch *s, bool craggy)
 {
     const uint64_t seed = oro_hash2(m->seed, DRAW_RIDGE, m->ridge_seed);
     const double wavelength = m->ridge_wavelength / m->radius;
     fbm_points(&(fbm){seed, wavelength, 2, 0.5f}, s->x, s->y, s->count, s->noise);
-
-    float octave[SPOTS], height = 1.1f;
-    for (int32_t k = 0; crags && k < CRAG_OCTAVES; k++, height *= 0.45f) {
-        const fbm ribs = {oro_hash(seed, -1 - k), wavelength * 0.42 / (1 << k), 1, 0};
-        fbm_points(&ribs, k & 1 ? s->y : s->x, k & 1 ? s->x : s->y, s->count, octave);
-        for (int32_t i = 0; i < s->count; i++)
-            s->noise[i] += height * (0.26f - fabsf(octave[i]));
-    }
-    /* Squeezed rather than cut off, which would leave flat tops. */
     for (int32_t i = 0; i < s->count; i++)
-        s->noise[i] /= sqrtf(0.5f + s->noise[i] * s->noise[i]);
+        s->noise[i] = squeeze(s->noise[i]);
+    if (craggy)
+        add_crags(seed, 0.45 * wavelength, s);
 }
 
 static void make_plain_noise(const hexmap *m, const spots *at, float *restrict noise)
@@ -162,10 +177,10 @@ static void make_plain_noise(const hexmap *m, const spots *at, float *restrict n
         return;
     }
     const fbm swells = {oro_hash2(m->seed, DRAW_PLAIN, m->plain_seed),
-                        m->plain_wavelength / m->radius, m->roughness > 0 ? 4 : 0, 0.45f};
+                        m->plain_wavelength / m->radius, m->roughness > 0 ? 4 : 0, 0.55f};
     fbm_points(&swells, at->x, at->y, at->count, noise);
     for (int32_t i = 0; i < at->count; i++)
-        noise[i] /= sqrtf(0.4f + noise[i] * noise[i]);
+        noise[i] = squeeze(noise[i]);
 }
 
 /* Takes the spots from `first` to `end` - 1, with the plain noise at each. */

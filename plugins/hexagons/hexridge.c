@@ -70,7 +70,7 @@ static const oro_attr attrs[] = {
               .doc =
                   "How far a type's layer fades into the next tile, as a fraction of the radius."),
 
-    WAVELENGTH(type_wavelength, .doc = "Of the noise that picks the types. Default: 14 radii."),
+    WAVELENGTH(type_wavelength, .doc = "Of the noise that picks the types. Default: 9 radii."),
     WAVELENGTH(ridge_wavelength, .doc = "Of the noise on mountains and water. Default: 2.5 radii."),
     WAVELENGTH(plain_wavelength, .doc = "Of the noise on hills and plains. Default: 2.5 radii."),
     ORO_INT(hexmap, type_seed, "0", .doc = "Changes only the noise that picks the types."),
@@ -111,7 +111,7 @@ static void scale_defaults(hexmap *m)
     m->plain_level = (float)or_radii(m, m->plain_level, 0.08);
     m->hill_level = (float)or_radii(m, m->hill_level, 0.32);
     m->mountain_top = (float)or_radii(m, m->mountain_top, 1.1);
-    m->type_wavelength = or_radii(m, m->type_wavelength, 14);
+    m->type_wavelength = or_radii(m, m->type_wavelength, 9);
     m->ridge_wavelength = or_radii(m, m->ridge_wavelength, 2.5);
     m->plain_wavelength = or_radii(m, m->plain_wavelength, 2.5);
 }

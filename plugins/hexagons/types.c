@@ -8,10 +8,10 @@
 #define TYPE_DEVIATION 0.36
 
 static const tile_type built_in[PROFILES] = {
-    {"water", "W", PROFILE_WATER, 0, 0.32, {0.22f, 0.45f, 0.62f, 1}},
-    {"plain", "P", PROFILE_PLAIN, 0, 0.36, {0.56f, 0.67f, 0.36f, 1}},
-    {"hill", "H", PROFILE_HILL, 0, 0.17, {0.62f, 0.59f, 0.35f, 1}},
-    {"mountain", "M", PROFILE_MOUNTAIN, 0, 0.15, {0.60f, 0.56f, 0.53f, 1}},
+    {"water", "W", PROFILE_WATER, 0, 0.32, {0.33f, 0.58f, 0.68f, 1}},
+    {"plain", "P", PROFILE_PLAIN, 0, 0.36, {0.52f, 0.62f, 0.35f, 1}},
+    {"hill", "H", PROFILE_HILL, 0, 0.17, {0.56f, 0.56f, 0.35f, 1}},
+    {"mountain", "M", PROFILE_MOUNTAIN, 0, 0.15, {0.62f, 0.59f, 0.55f, 1}},
 };
 
 static void check_element(const hexmap *m, oro_node *node, const tile_type *element)

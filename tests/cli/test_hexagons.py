@@ -174,10 +174,11 @@ def test_the_ground_has_no_step_between_any_two_types(project):
 @pytest.mark.parametrize("letter", "HMW")
 def test_no_crease_shows_where_two_tiles_of_a_group_meet(project, letter):
     it = Map(project, f'map="PPPPP P{letter * 3}P PPPPP" divisions="32" roughness="0" variation="0 0"')
-    side = center(1, 1) + ACROSS / 2 + 1j * np.arange(-14, 15) * 100 / 32
-    step = ACROSS / 32
-    assert abs(it.height_at(side - step) - 2 * it.height_at(side) + it.height_at(side + step)).max() < 0.6
-    assert abs(it.height_at(side[14])) > 10
+    side = center(1, 1) + ACROSS / 2 + 1j * np.arange(-6, 7) * 100 / 32
+    near, far = (abs(it.height_at(side - step) - 2 * it.height_at(side) + it.height_at(side + step))
+                 for step in (ACROSS / 32, ACROSS / 16))
+    assert near.max() < 0.3 * far.max(), "over half the step a curve bends a quarter as much, and a crease half"
+    assert abs(it.height_at(side[6])) > 10
 
 
 def test_tessellation_does_not_change_the_shape(project):

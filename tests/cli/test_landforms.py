@@ -84,14 +84,14 @@ def test_gullies_run_down_the_flank(project, count):
 
 
 @pytest.mark.parametrize("node, reach", [('crater radius="160" floor="0.3" peak="20" terraces="2"', 480),
-                                         ('volcano radius="400"', 400), ('volcano radius="400" vent="300"', 400)])
+                                         ('volcano radius="400"', 400), ('volcano radius="400" vent="300" height="40"', 400)])
 @pytest.mark.parametrize("seed", range(3))
 def test_rough_shapes_have_no_cliff_and_end_at_their_reach(project, node, reach, seed):
     graph = f'<{node} id="it" roughness="1" seed="{seed}"/>'
     coarse, fine = project.raster(graph, **WORLD), project.raster(graph, size=1024, samples=1025)
     assert not coarse[R >= reach].any() and abs(coarse - coarse.T).max() > 1
     assert np.array_equal(coarse, fine[::4, ::4])
-    assert max(abs(np.diff(fine, axis=axis)).max() for axis in (0, 1)) < 9
+    assert max(abs(np.diff(fine, axis=axis)).max() for axis in (0, 1)) < 5
 
 
 @pytest.mark.parametrize("node", ["crater", "volcano"])

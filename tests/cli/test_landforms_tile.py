@@ -51,7 +51,7 @@ def test_blending_removes_a_crease_between_equal_edges(project):
 def test_fine_detail_at_an_edge_leaves_no_streaks(project):
     small = np.zeros((129, 129))
     small[:, -3:] = 10 * np.sin(np.arange(129) * 1.5)[:, None]
-    assert abs(tile(project, small, "")[10:-140, 12:116]).max() < 0.1
+    assert abs(np.diff(tile(project, small, "")[10:119, 12:116], axis=0)).max() < 0.1
 
 
 def test_a_map_that_already_tiles_is_left_alone(project):
