@@ -8,7 +8,8 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wm
 # again, and the host picks a file after checking the CPU.
 plugindir = $(pkglibdir)/plugins
 plugin_LTLIBRARIES =
-AS_MODULE = -module -avoid-version -shared -lm
+# Before it links FAMILY.la libtool removes FAMILY.*, which must spare those files.
+AS_MODULE = -module -avoid-version -shared -precious-files-regex avx -lm
 FOR_AVX2 = $(AM_CFLAGS) $(AVX2_CFLAGS)
 FOR_AVX512 = $(AM_CFLAGS) $(AVX512_CFLAGS)
 
