@@ -28,7 +28,8 @@ def triangles(rule: str) -> NDArray[np.float64]:
         subprocess.run([program, "run", "graph.xml"], cwd=folder, check=True)
         rows = [line.split() for line in Path(folder, "mesh.obj").read_text().splitlines()]
     vertices = np.array([row[1:4] for row in rows if row[0] == "v"], np.float64)
-    return vertices[np.array([[int(corner.split("/")[0]) - 1 for corner in row[1:]] for row in rows if row[0] == "f"])]
+    faces = [[int(corner.split("/")[0]) - 1 for corner in row[1:]] for row in rows if row[0] == "f"]
+    return np.asarray(vertices[faces], np.float64)
 
 
 def panel(rule: str) -> Image.Image:
