@@ -2,7 +2,7 @@
   <param name="depth" default="900" min="50" unit="m" doc="From the rim to the river."/>
   <param name="width" default="6400" min="500" unit="m" doc="From rim to rim."/>
   <param name="strata" type="int" default="6" min="1" doc="About how many cliffs there are in a wall."/>
-  <world size="12288" samples="1537" seed="4"/>
+  <world size="12288" samples="2049" seed="4"/>
 
   <!-- The distance from a meandering line, which noise turns into bays and promontories. -->
   <expr id="course" formula="abs(y - {world.size / 2} - 1100 * sin(x / 19) - 0.25 * (x - {world.size / 2}))"/>
@@ -21,7 +21,7 @@
   <expr id="scrub" a="level" b="patches" c="walls" formula="a * (c / {depth} - 0.4 + b)" as="mask"/>
   <colorize id="beds" in="walls">
     <stop at="0" color="#6f6a50"/>
-    <stop at="{depth * 0.15}" color="#8a6a55"/>
+    <stop at="{depth * 0.15}" color="#8f7a62"/>
     <stop at="{depth * 0.3}" color="#b08a62"/>
     <stop at="{depth * 0.42}" color="#a5644a"/>
     <stop at="{depth * 0.55}" color="#c48e64"/>
@@ -32,5 +32,6 @@
   </colorize>
 
   <write in="ground" file="canyon-height.png"/>
-  <preview in="ground" colors="beds" palette="desert" sea-level="0" view="oblique" heading="62" tilt="27" sun="330" grain="0.4" file="canyon.png"/>
+  <preview in="ground" colors="beds" palette="desert" sea-level="0" view="oblique" heading="62" tilt="30" sun="190" sun-height="24"
+           zoom="2.3" focus="5900 6000" grain="0.4" file="canyon.png"/>
 </graph>

@@ -2,7 +2,7 @@
   <param name="spacing" default="380" min="20" unit="m" doc="From one large crest to the next."/>
   <param name="height" default="{spacing / 8}" min="0" unit="m" doc="Of a large dune."/>
   <param name="wind" default="25" unit="degrees" doc="Where it blows to, from east toward south."/>
-  <world size="3072" samples="1537" seed="3"/>
+  <world size="4096" samples="2049" seed="3"/>
 
   <!-- Where each place lies within its dune, from 0 to 1 downwind. Noise makes the crests wind. -->
   <perlin id="bend" wavelength="{spacing * 3}" amplitude="0.8" octaves="4" gain="0.45"/>
@@ -26,6 +26,7 @@
   </colorize>
 
   <write in="sand" file="dunes-height.png"/>
-  <preview in="sand" colors="tints" palette="desert" view="oblique" heading="-20" sun="265" sun-height="20"  grain="0.15"
+  <preview in="sand" colors="tints" palette="desert" view="oblique" heading="-15" tilt="24" zoom="2.6"
+           focus="2048 1800" sun="265" sun-height="18"  
            file="dunes.png"/>
 </graph>

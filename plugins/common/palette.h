@@ -20,8 +20,8 @@ static inline oro_color hex_color(uint32_t rgb)
 static inline oro_color palette_stop(int32_t palette, int32_t stop)
 {
     static const uint32_t ramps[][PALETTE_STOPS] = {
-        {0x6f8f4a, 0x5c8142, 0x52743e, 0x6b7f48, 0x8c8c5a, 0x978a6c, 0x948b80, 0xd5d6d6, 0xf6f7f9},
-        {0xc9a06c, 0xd2a56c, 0xc88f5a, 0xb8744a, 0xcb9660, 0xb9774e, 0xd6ac7a, 0xc9976a, 0xdcbf94},
+        {0x7d9757, 0x6b8a4e, 0x62804b, 0x7a8a54, 0x969463, 0x978a6c, 0x948b80, 0xd5d6d6, 0xf6f7f9},
+        {0xc9ab80, 0xd2b080, 0xc8a072, 0xb88762, 0xcba474, 0xb98964, 0xd6b488, 0xc9a27a, 0xdcbf94},
         {0x7b8574, 0x8b9186, 0xb9c0c2, 0xdfe6ec, 0xe9eef3, 0xeef2f6, 0xf2f5f8, 0xf6f8fa, 0xfafbfd},
         {0x626266, 0x6c6c6f, 0x767678, 0x828282, 0x8e8d8b, 0x9a9895, 0xa5a39f, 0xb0aea9, 0xbcbab4},
         {0x7fb083, 0xa0c48c, 0xc8d69b, 0xe9e3ad, 0xe2c890, 0xcfa575, 0xb88b6c, 0xcdb9ad, 0xf7f5f2},
@@ -36,12 +36,12 @@ static inline oro_color swatch_for(const char *name, int32_t position)
         const char *names;
         uint32_t rgb;
     } known[] = {{"sand beach dune", 0xd6c496},
-                 {"grass plain meadow", 0x668a45},
-                 {"rock cliff stone mountain", 0x877d72},
+                 {"grass plain meadow", 0x748f50},
+                 {"rock cliff stone mountain", 0x928a80},
                  {"snow ice", 0xf4f6f9},
-                 {"forest tree jungle", 0x35572f},
+                 {"forest tree jungle", 0x42623a},
                  {"dirt soil earth mud", 0x7d6547},
-                 {"scree gravel debris", 0xa39a8c},
+                 {"scree gravel debris", 0xaaa395},
                  {"hill scrub tundra", 0x8a8d55},
                  {"water sea lake river", 0x4a86a8},
                  {"lava ash basalt", 0x403a39},

@@ -1,5 +1,6 @@
 /* Lights the ground and the water. Light adds up in the square of sRGB, which is close to linear
  * and cheap to undo. */
+#include "common/noise.h"
 #include "preview.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ static lighting choose_lighting(const scene *s)
     const float out = oro_cos_turnsf(look->sun_height / 360);
     const int has_air = look->palette != PALETTE_MOON;
     const int is_neutral = look->palette == PALETTE_GRAY || look->palette == PALETTE_ATLAS;
-    const float blue_sky[] = {0.25f, 0.31f, 0.42f}, dusty_sky[] = {0.30f, 0.29f, 0.38f};
+    const float blue_sky[] = {0.28f, 0.33f, 0.45f}, dusty_sky[] = {0.30f, 0.29f, 0.38f};
     const float *tinted = look->palette == PALETTE_DESERT ? dusty_sky : blue_sky;
     lighting l = {out * oro_sin_turnsf(look->sun / 360),
                   -out * oro_cos_turnsf(look->sun / 360),
@@ -40,16 +41,23 @@ static lighting choose_lighting(const scene *s)
     return l;
 }
 
-static inline float speckle(uint32_t x, uint32_t y)
+/* Sunlight that varies from place to place reads as small bumps. */
+static void add_grain(const scene *s, int32_t y, float *restrict direct)
 {
-    return (float)(int32_t)(oro_hash32(0, x, y) >> 16) / 32768 - 1;
+    const oro_grid cells = {.width = s->width, .height = s->height, .spacing = 1};
+    const fbm bumps = {2, 4 * hairline(s), 2, 1.3f};
+    const float depth = 0.6f * s->look->grain;
+    float *noise = scratch_row(s);
+    fbm_row(&bumps, &cells, 0, y, s->width, noise);
+    for (int32_t x = 0; x < s->width; x++)
+        direct[x] *= oro_maxf(1 + depth * noise[x], 0);
 }
 
 static void measure_light(const scene *s, const lighting *l, int32_t y, row_light row)
 {
     const float *ground = row_of(s, s->ground, y), *surface = row_of(s, s->surface, y);
     const float *sun = row_of(s, s->sun, y), *sky = row_of(s, s->sky, y);
-    const float grain = 0.25f * s->look->grain, sea = s->sea;
+    const float sea = s->sea;
     const float surf_width = 3 * (float)hairline(s);
     const lighting from = *l;
     float *east = scratch_row(s), *south = scratch_row(s);
@@ -60,16 +68,15 @@ static void measure_light(const scene *s, const lighting *l, int32_t y, row_ligh
     for (int32_t x = 0; x < s->width; x++) {
         const float up = 1 / sqrtf(east[x] * east[x] + south[x] * south[x] + 1);
         const float toward = (east[x] * from.east + south[x] * from.south) * up;
-        const float texture = 1 + grain * speckle((uint32_t)x, (uint32_t)y);
-        direct[x] = oro_maxf(from.up * up - toward, 0) * sun[x] * (0.6f + 0.4f * sky[x]) * texture;
+        direct[x] = oro_maxf(from.up * up - toward, 0) * sun[x] * (0.85f + 0.15f * sky[x]);
         /* The sky is brighter on the sun's side, which keeps relief visible in the shade. */
-        ambient[x] = sky[x] * (1 - 0.35f * toward) * texture;
+        ambient[x] = sky[x] * (1 - 0.35f * toward);
     }
     for (int32_t x = 0; x < s->width; x++) {
         const float slope = sqrtf(east[x] * east[x] + south[x] * south[x]) + 1e-12f;
         const float below = surface[x] - ground[x], is_sea = surface[x] <= sea ? 1.0f : 0.0f;
         /* Rivers and lakes are seldom deep, yet must read as water. */
-        depth[x] = below * from.per_depth + 0.45f * (1 - is_sea);
+        depth[x] = below * from.per_depth + 0.3f * (1 - is_sea);
         surf[x] = 0.3f * is_sea * oro_maxf(1 - below / (slope * surf_width), 0);
     }
 }
@@ -98,6 +105,8 @@ static void shade_row(const scene *s, void *context, int32_t y)
     const float *wet = row_of(s, s->wet, y), *lit = row_of(s, s->sun, y);
     const float *open = row_of(s, s->sky, y);
     measure_light(s, l, y, row);
+    if (s->look->grain > 0)
+        add_grain(s, y, row.direct);
 
     for (int k = 0; k < 3; k++) {
         const float sun = l->sun[k], sky = l->sky[k], level_sun = sun * l->up;
