@@ -1,4 +1,4 @@
 # Redraws docs/images. `make pictures PICTURES="canyon dunes"` redraws only those graphs' pictures.
 .PHONY: pictures
 pictures: all
-	OROGRAPH="$(abs_builddir)/orograph" $(srcdir)/docs/figures/rebuild $(PICTURES)
+	PYTHON="$(PYTHON)" OROGRAPH="$(abs_builddir)/orograph" $(srcdir)/docs/figures/rebuild $(PICTURES)

@@ -1,6 +1,6 @@
 <graph version="1" doc="A river winding deep through a desert plateau, with side canyons and banded cliffs.">
-  <param name="depth" default="900" min="50" unit="m" doc="From the rim to the river."/>
-  <param name="width" default="6400" min="500" unit="m" doc="From rim to rim."/>
+  <param name="depth" default="1000" min="50" unit="m" doc="From the rim to the river."/>
+  <param name="width" default="5200" min="500" unit="m" doc="From rim to rim."/>
   <param name="strata" type="int" default="6" min="1" doc="About how many cliffs there are in a wall."/>
   <world size="12288" samples="2049" seed="4"/>
 
@@ -28,10 +28,10 @@
     <stop at="{depth * 0.68}" color="#a86448"/>
     <stop at="{depth * 0.82}" color="#e3c296"/>
     <stop at="{depth}" color="#c49d6c"/>
-    <paint color="#5f6a3ec0" mask="scrub"/>
+    <paint color="#66694ac0" mask="scrub"/>
   </colorize>
 
   <write in="ground" file="canyon-height.png"/>
-  <preview in="ground" colors="beds" palette="desert" sea-level="0" view="oblique" heading="62" tilt="30" sun="190" sun-height="24"
-           zoom="2.3" focus="5900 6000" grain="0.4" file="canyon.png"/>
+  <preview in="ground" colors="beds" palette="desert" sea-level="0" view="oblique" heading="62" tilt="32" sun="165" sun-height="22"
+           zoom="2.35" focus="5700 6100" grain="0.4" file="canyon.png"/>
 </graph>

@@ -78,6 +78,7 @@ camera aim_camera(const scene *s, const picture *into)
                 .sin_tilt = oro_sin_turns(look->tilt / 360.0),
                 .cos_tilt = oro_cos_turns(look->tilt / 360.0),
                 .distance = 2.2 * side,
+                .haze = look->palette == PALETTE_MOON ? 0 : 0.55f,
                 .is_at_sea = !oro_given(look->background.r) && is_ringed_by_sea(s)};
     c.per_distance = c.cos_tilt / c.distance;
     c.base = c.is_at_sea ? s->sea : -0.022 * side;

@@ -17,6 +17,7 @@ typedef struct {
     double per_distance;        /* what a cell ahead adds to that, as a share of it */
     double base;                /* the height of the floor */
     double scale, left, bottom; /* pixels a cell, and the picture's corner in projected cells */
+    float haze;                 /* how fast distance pales colors */
     int is_at_sea;              /* 1 if the floor is an open sea, and there are no walls */
 } camera;
 

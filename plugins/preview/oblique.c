@@ -5,7 +5,7 @@
 #include "camera.h"
 #include "common/noise.h"
 
-enum { COLUMNS_A_TASK = 16, RAYS_A_COLUMN = 3 };
+enum { COLUMNS_A_TASK = 16, RAYS_A_COLUMN = 3, STEPS = 64 };
 
 typedef struct {
     float r, g, b;
@@ -23,8 +23,7 @@ static rgb scale_rgb(rgb a, float by)
 
 /* A place between four samples. */
 typedef struct {
-    int64_t index;
-    int32_t stride;
+    int32_t index, stride;
     float east, south;
 } spot;
 
@@ -33,15 +32,14 @@ static inline spot spot_at(const scene *s, const track *t, double ahead)
     const double x = oro_clamp(t->x + t->dx * ahead, 0, s->width - 1.001);
     const double y = oro_clamp(t->y + t->dy * ahead, 0, s->height - 1.001);
     const int32_t column = (int32_t)x, row = (int32_t)y;
-    return (spot){(int64_t)row * s->width + column, s->width, (float)(x - column),
-                  (float)(y - row)};
+    return (spot){row * s->width + column, s->width, (float)(x - column), (float)(y - row)};
 }
 
 static inline float sample(const float *plane, spot at)
 {
-    const float *above = plane + at.index, *below = above + at.stride;
-    const float north = above[0] + (above[1] - above[0]) * at.east;
-    const float south = below[0] + (below[1] - below[0]) * at.east;
+    const int32_t above = at.index, below = above + at.stride;
+    const float north = plane[above] + (plane[above + 1] - plane[above]) * at.east;
+    const float south = plane[below] + (plane[below + 1] - plane[below]) * at.east;
     return north + (south - north) * at.south;
 }
 
@@ -67,7 +65,8 @@ static inline void add(column *onto, int32_t row, rgb color, float part, int is_
 static inline void paint(column *onto, float low, rgb low_color, float high, rgb high_color,
                          int is_sea)
 {
-    const float end = oro_minf(high, (float)onto->height), per_row = 1 / (high - low + 1e-9f);
+    const float end = oro_minf(high, (float)onto->height);
+    const float per_row = 1 / oro_maxf(high - low, 1e-6f);
     float from = oro_maxf(low, onto->painted);
     while (from < end) {
         const int32_t row = (int32_t)from;
@@ -107,33 +106,60 @@ static inline rgb lit_color(const scene *s, spot at)
 static inline rgb through_air(const camera *c, rgb color, double ahead)
 {
     static const rgb air = {0.68f, 0.78f, 0.88f};
-    const float haze = 0.55f * oro_maxf((float)(ahead * c->per_distance) + 0.1f, 0);
-    return c->s->look->palette == PALETTE_MOON ? color : mix_rgb(color, air, haze / (1 + haze));
+    const float haze = c->haze * oro_maxf((float)(ahead * c->per_distance) + 0.1f, 0);
+    return mix_rgb(color, air, haze / (1 + haze));
+}
+
+/* Evenly spaced places along a track, which are worked out side by side. */
+typedef struct {
+    float z[STEPS], row[STEPS];
+    float r[STEPS], g[STEPS], b[STEPS];
+} stretch;
+
+static void survey(const camera *c, const track *t, double start, double step,
+                   stretch *restrict out)
+{
+    const scene *s = c->s;
+    int32_t index[STEPS];
+    float east[STEPS], south[STEPS];
+    for (int32_t k = 0; k < STEPS; k++) {
+        const spot at = spot_at(s, t, start + step * k);
+        index[k] = at.index;
+        east[k] = at.east;
+        south[k] = at.south;
+    }
+    for (int32_t k = 0; k < STEPS; k++)
+        out->z[k] = sample(s->surface, (spot){index[k], s->width, east[k], south[k]});
+    for (int32_t k = 0; k < STEPS; k++) {
+        const rgb lit = lit_color(s, (spot){index[k], s->width, east[k], south[k]});
+        out->r[k] = lit.r;
+        out->g[k] = lit.g;
+        out->b[k] = lit.b;
+    }
+    for (int32_t k = 0; k < STEPS; k++) {
+        const rgb seen = through_air(c, (rgb){out->r[k], out->g[k], out->b[k]}, start + step * k);
+        out->row[k] = row_at(c, start + step * k, out->z[k]);
+        out->r[k] = seen.r;
+        out->g[k] = seen.g;
+        out->b[k] = seen.b;
+    }
 }
 
 static void paint_ground(const camera *c, const track *t, column *onto)
 {
-    const int32_t steps = (int32_t)((t->leave - t->enter) * oro_clamp(c->scale, 1, 1.5)) + 1;
-    const double step = (t->leave - t->enter) / steps;
-    spot last = spot_at(c->s, t, t->enter);
-    float last_row = row_at(c, t->enter, sample(c->s->surface, last));
-    rgb last_color = {0};
-    int has_color = 0;
-    for (int32_t k = 1; k <= steps && onto->painted < (float)onto->height; k++) {
-        const double ahead = t->enter + step * k;
-        const spot here = spot_at(c->s, t, ahead);
-        const float z = sample(c->s->surface, here), row = row_at(c, ahead, z);
-        const int is_seen = row > onto->painted;
-        if (is_seen) {
-            const rgb color = through_air(c, lit_color(c->s, here), ahead);
-            if (!has_color)
-                last_color = through_air(c, lit_color(c->s, last), ahead);
-            paint(onto, last_row, last_color, row, color, z <= c->s->sea);
-            last_color = color;
-        }
-        has_color = is_seen;
-        last = here;
-        last_row = row;
+    const double length = t->leave - t->enter;
+    const int32_t stretches = (int32_t)(length * oro_clamp(c->scale, 1, 1.5) / (STEPS - 1)) + 1;
+    const float highest = oro_maxf(c->s->top, c->s->sea);
+    stretch part;
+    for (int32_t n = 0; n < stretches && onto->painted < (float)onto->height; n++) {
+        const double start = t->enter + length * n / stretches, end = start + length / stretches;
+        if (oro_maxf(row_at(c, start, highest), row_at(c, end, highest)) < onto->painted)
+            continue;
+        survey(c, t, start, (end - start) / (STEPS - 1), &part);
+        for (int32_t k = 1; k < STEPS; k++)
+            if (part.row[k] > onto->painted)
+                paint(onto, part.row[k - 1], (rgb){part.r[k - 1], part.g[k - 1], part.b[k - 1]},
+                      part.row[k], (rgb){part.r[k], part.g[k], part.b[k]}, part.z[k] <= c->s->sea);
     }
 }
 

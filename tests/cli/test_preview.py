@@ -149,3 +149,14 @@ def test_same_bits(project):
     project.assert_same_bits(HILLS + """<weights id="w" in="given"/>
         <preview in="given" weights="w" file="map.png" width="200" grain="0.5"/>
         <preview in="given" view="oblique" file="oblique.png" width="240"/>""", samples="131 77")
+
+
+def test_the_sea_around_an_island_goes_on_unless_there_is_a_background(project):
+    island, view = project.given(60 - RADIUS / 5), 'view="oblique" width="200" zoom="0.4"'
+    assert is_blue(picture(project, island, view)[[0, -1]]).all()
+    assert (picture(project, island, view + ' background="#000"')[[0, -1]] == 0).all()
+
+
+def test_grain_roughens_the_light_but_keeps_its_mean(project):
+    plain, grainy = (gray(project, X * 0, f'grain="{grain}"') for grain in (0, 0.5))
+    assert plain.std() == 0 and grainy.std() > 2 and grainy.mean() == pytest.approx(plain.mean(), abs=1.5)
