@@ -55,7 +55,7 @@ static void rise_to_ridge(const hexmap *m, stretch *s)
 /* Only where the noise is highest does a crest or a trough reach its full level. */
 static void vary_crest(const hexmap *m, stretch *s)
 {
-    const float loss = 0.3f * m->roughness;
+    const float loss = 0.36f * m->roughness;
     for (int32_t i = 0; i < s->count; i++)
         s->rise[i] *= 1 - loss * (1 - s->noise[i]);
 }
@@ -155,7 +155,7 @@ static void add_crags(uint64_t seed, double wavelength, stretch *s)
         height *= 0.46f;
     }
     for (int32_t i = 0; i < s->count; i++)
-        s->noise[i] = 0.2f + 0.35f * s->noise[i] + 0.45f * squeeze(crags[i]);
+        s->noise[i] = 0.2f + 0.42f * s->noise[i] + 0.38f * squeeze(crags[i]);
 }
 
 static void make_ridge_noise(const hexmap *m, stretch *s, bool craggy)

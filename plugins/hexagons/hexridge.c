@@ -61,7 +61,7 @@ static const oro_attr attrs[] = {
     ORO_FLOAT(hexmap, curvature, "1", .min = "0.1", .max = "10",
               .doc =
                   "The exponent of a mountain's flank: above 1 it is hollow, below 1 it bulges."),
-    ORO_NUMBERS(hexmap, variation, "0.1 0.35", .min_count = 2, .max_count = 2, .min = "0",
+    ORO_NUMBERS(hexmap, variation, "0.1 0.3", .min_count = 2, .max_count = 2, .min = "0",
                 .doc = "The least and the most that a ridge's joints are pushed sideways, as "
                        "fractions of the radius below 0.5."),
     ORO_FLOAT(hexmap, roughness, "1", .min = "0", .max = "1",

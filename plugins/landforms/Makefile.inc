@@ -1,7 +1,7 @@
 landforms_sources = plugins/landforms/module.c plugins/landforms/crater.c \
 	plugins/landforms/landform.c plugins/landforms/poisson.c plugins/landforms/scatter.c \
 	plugins/landforms/seam.c plugins/landforms/tile.c plugins/landforms/volcano.c \
-	plugins/common/buckets.c
+	plugins/landforms/site_noise.c plugins/common/buckets.c
 
 plugin_LTLIBRARIES += plugins/landforms.la
 plugins_landforms_la_SOURCES = $(landforms_sources)

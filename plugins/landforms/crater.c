@@ -68,17 +68,17 @@ typedef struct {
 
 static void make_texture(const site *place, const patch *samples, texture *out)
 {
-    patch_noise(samples, oro_hash(place->seed, 0), 0.9, 2, out->outline);
-    patch_noise(samples, oro_hash(place->seed, 1), 0.26, 4, out->hummocks);
+    patch_noise(samples, oro_hash(place->seed, 0), 0.9f, 2, out->outline);
+    patch_noise(samples, oro_hash(place->seed, 1), 0.26f, 4, out->hummocks);
 
     /* Noise on a ring that grows only slowly with the distance is drawn out along the radii. */
-    double x[PATCH_SIZE], y[PATCH_SIZE];
+    float x[PATCH_SIZE], y[PATCH_SIZE];
     for (int32_t i = 0; i < samples->count; i++) {
         const float stretch = 0.2f + 1 / oro_maxf(samples->distance[i], 0.01f);
         x[i] = samples->x[i] * stretch + 0.025f * out->outline[i] + 0.008f * out->hummocks[i];
         y[i] = samples->y[i] * stretch;
     }
-    fbm_points(&(fbm){oro_hash(place->seed, 2), 0.13, 2, 0.6f}, x, y, samples->count, out->streaks);
+    site_noise(oro_hash(place->seed, 2), 0.13f, 2, x, y, samples->count, out->streaks);
 }
 
 /* Each sample's place on the profile. The rim is level, which rounds it. */
@@ -151,7 +151,7 @@ static void wipe_ground(const datum *plane, patch *samples)
 {
     const datum p = *plane;
     for (int32_t i = 0; i < samples->count; i++) {
-        const float flat = p.level + p.east * (float)samples->x[i] + p.south * (float)samples->y[i];
+        const float flat = p.level + p.east * samples->x[i] + p.south * samples->y[i];
         const float kept = ease((samples->distance[i] - 0.7f) * (1 / (WIPED - 0.7f)));
         samples->ground[i] = oro_mixf(flat, samples->ground[i], kept);
     }
@@ -209,8 +209,8 @@ static void replay_earlier(const crater *c, oro_node *node, int32_t index, const
         const site *earlier = &c->sites.items[hits.items[i]];
         const double per_radius = 1 / earlier->radius;
         for (int32_t k = 0; k < PROBES; k++) {
-            ring->x[k] = oro_clamp((probes[k].x - earlier->x) * per_radius, -REACH, REACH);
-            ring->y[k] = oro_clamp((probes[k].y - earlier->y) * per_radius, -REACH, REACH);
+            ring->x[k] = (float)oro_clamp((probes[k].x - earlier->x) * per_radius, -REACH, REACH);
+            ring->y[k] = (float)oro_clamp((probes[k].y - earlier->y) * per_radius, -REACH, REACH);
         }
         patch_measure(ring);
         strike(c, hits.items[i], &no_texture, ring);

@@ -93,7 +93,7 @@ site_list landform_sites(oro_node *node, double x, double y, double radius, doub
 void patch_measure(patch *samples)
 {
     for (int32_t i = 0; i < samples->count; i++) {
-        const float x = (float)samples->x[i], y = (float)samples->y[i];
+        const float x = samples->x[i], y = samples->y[i];
         samples->distance[i] = sqrtf(x * x + y * y);
     }
 }
@@ -126,7 +126,7 @@ static void shape_and_return(gatherer *g)
     samples->count = g->run_count = 0;
 }
 
-static void gather(gatherer *g, const double *x, double y, float *ground, int32_t count)
+static void gather(gatherer *g, const float *x, float y, float *ground, int32_t count)
 {
     patch *samples = &g->samples;
     for (int32_t done = 0, length; done < count; done += length) {
@@ -159,7 +159,7 @@ static span span_around(double center, double reach, int64_t block_start, int32_
 }
 
 static void apply_site(gatherer *g, const site *place, double reach, const oro_block *block,
-                       double *x)
+                       float *x)
 {
     const oro_grid *grid = &block->node->grid;
     const oro_rect rect = block->rect;
@@ -171,14 +171,15 @@ static void apply_site(gatherer *g, const site *place, double reach, const oro_b
 
     /* The clamp matters only where a shape is smaller than the rounding of its position. */
     for (int32_t i = columns.first; i < columns.end; i++)
-        x[i] = oro_clamp((oro_grid_x(grid, rect.x + i) - place->x) * per_radius, -reach, reach);
+        x[i] =
+            (float)oro_clamp((oro_grid_x(grid, rect.x + i) - place->x) * per_radius, -reach, reach);
     for (int32_t j = rows.first; j < rows.end; j++) {
         const double y = (oro_grid_y(grid, rect.y + j) - place->y) * per_radius;
         if (fabs(y) >= reach)
             continue;
         const double half_chord = oro_min(sqrt(reach * reach - y * y), reach) * radius_samples;
         const span chord = span_around(column, half_chord, rect.x, rect.width);
-        gather(g, x + chord.first, y, oro_view_row(&block->out[0], 0, j) + chord.first,
+        gather(g, x + chord.first, (float)y, oro_view_row(&block->out[0], 0, j) + chord.first,
                chord.end - chord.first);
     }
     if (g->samples.count)
@@ -194,7 +195,7 @@ void landform_block(const site_list *sites, shaper *shape, const void *self, con
                (size_t)rect.width * sizeof(float));
 
     const bucket_hits hits = buckets_find(node, &sites->index, box_of_rect(&node->grid, rect));
-    double *x = oro_scratch(node, rect.width, sizeof *x);
+    float *x = oro_scratch(node, rect.width, sizeof *x);
     gatherer *g = oro_scratch(node, 1, sizeof *g);
     g->shape = shape;
     g->self = self;

@@ -3,7 +3,8 @@
 #define LANDFORMS_LANDFORM_H
 
 #include "common/buckets.h"
-#include "common/noise.h"
+
+#include <orograph/math.h>
 
 enum { PORT_GROUND, PORT_AT };
 
@@ -30,9 +31,9 @@ typedef struct {
  */
 typedef struct {
     int32_t count;
-    double x[PATCH_SIZE], y[PATCH_SIZE]; /* from the site, in radii */
-    float distance[PATCH_SIZE];          /* likewise */
-    float ground[PATCH_SIZE];            /* in meters */
+    float x[PATCH_SIZE], y[PATCH_SIZE]; /* from the site, in radii */
+    float distance[PATCH_SIZE];         /* likewise */
+    float ground[PATCH_SIZE];           /* in meters */
 } patch;
 
 /* Changes the ground of a patch around one site. */
@@ -63,12 +64,15 @@ void landform_block(const site_list *sites, shaper *shape, const void *self,
 /* Fills in the distances of a patch from its x and y. */
 void patch_measure(patch *samples);
 
-/* One of a site's own noises at the samples of a patch. The wavelength is in radii. */
-static inline void patch_noise(const patch *samples, uint64_t seed, double wavelength,
+/* Octaves of noise, in about -1..1, at `count` places within a few radii of a site. The first
+ * wavelength is in radii, and each further octave has half the wavelength and half the height. */
+void site_noise(uint64_t seed, float wavelength, int32_t octaves, const float *x, const float *y,
+                int32_t count, float *restrict out);
+
+static inline void patch_noise(const patch *samples, uint64_t seed, float wavelength,
                                int32_t octaves, float *out)
 {
-    fbm_points(&(fbm){seed, wavelength, octaves, 0.5f}, samples->x, samples->y, samples->count,
-               out);
+    site_noise(seed, wavelength, octaves, samples->x, samples->y, samples->count, out);
 }
 
 static inline void patch_add(patch *samples, const float *restrict heights, float scale)

@@ -138,9 +138,9 @@ typedef struct {
 static void make_texture(const volcano *v, const site *place, const patch *samples, texture *out)
 {
     float bends[PATCH_SIZE];
-    patch_noise(samples, oro_hash(place->seed, 0), 0.45, 2, out->lobes);
-    patch_noise(samples, oro_hash(place->seed, 1), 0.06, 3, out->lumps);
-    patch_noise(samples, oro_hash(place->seed, 2), 0.22, 2, bends);
+    patch_noise(samples, oro_hash(place->seed, 0), 0.45f, 2, out->lobes);
+    patch_noise(samples, oro_hash(place->seed, 1), 0.06f, 3, out->lumps);
+    patch_noise(samples, oro_hash(place->seed, 2), 0.22f, 2, bends);
 
     /* The logarithm of the distance keeps gullies in proportion as they fan out. */
     flank *f = &out->gullies;
@@ -148,7 +148,7 @@ static void make_texture(const volcano *v, const site *place, const patch *sampl
     const float per_radian = (float)(period / (2 * ORO_PI));
     const uint32_t seed = (uint32_t)oro_hash(place->seed, 3);
     for (int32_t i = 0; i < samples->count; i++) {
-        const float angle = oro_atan2f((float)samples->y[i], (float)samples->x[i]) + (float)ORO_PI;
+        const float angle = oro_atan2f(samples->y[i], samples->x[i]) + (float)ORO_PI;
         f->across[i] = (angle + 0.07f * bends[i] + 0.012f * out->lumps[i]) * per_radian;
         f->along[i] = oro_logf(samples->distance[i] + 1e-3f) * per_radian;
         f->slope[i] = seed;
@@ -193,7 +193,7 @@ static void raise_flank(const volcano *v, const texture *noise, const profile *a
     for (int32_t i = 0; i < count; i++) {
         const float down = at->down[i], lobes = noise->lobes[i];
         const float cut = gully_depth * noise->gullies.depth[i] * (1 + 0.9f * lobes);
-        const float exposure = down * (1 + 1.2f * down * down) + 0.07f * ease(14 * down);
+        const float exposure = down * (1 + 1.2f * down * down) + 0.045f * ease(14 * down);
         const float shift = (cut + 0.25f * lobes) * exposure + 0.02f * noise->lumps[i] * down;
         heights[i] = oro_maxf((1 - down) * (1 - roughness * shift), 0);
     }

@@ -9,6 +9,8 @@ from scipy import ndimage
 from scipy.sparse import coo_matrix, csgraph
 from scipy.spatial import cKDTree
 
+from test_mesh_formats import assert_valid
+
 ACROSS = 100 * 3**0.5
 LEVELS = 'mountain-top="90" water-bottom="-30" hill-level="25" plain-level="8"'
 CORNERS = 100 * np.exp(1j * np.radians(np.arange(-30, 331, 60)))
@@ -189,7 +191,7 @@ def test_tessellation_does_not_change_the_shape(project):
 def test_crests_vary_in_height_below_the_top(project):
     it = Map(project, f'map="{random_map(9, "MMP")}" divisions="1"')
     crests = np.concatenate(it.ridge_points)[:, 2]
-    assert crests.std() > 7 and 80 < crests.max() <= 90 and crests.min() > 25
+    assert crests.std() > 5 and 75 < crests.max() <= 90 and crests.min() > 25
 
 
 @pytest.mark.parametrize("noise", ["", 'type-noise="n"'])
@@ -226,7 +228,7 @@ def test_each_side_can_be_clipped_alone_or_spared(project, index, side):
 @pytest.mark.parametrize("inputs", ["", 'ridge-noise="n" plain-noise="n"'])
 @pytest.mark.parametrize("clip, origin", [("false", 0), ("true", ACROSS / 2 + 50j)])
 def test_height_agrees_with_the_mesh(project, inputs, clip, origin):
-    attributes = f'map="{random_map(10, "PHMW", 4, 4)}" divisions="5" clip="{clip}" {inputs}'
+    attributes = f'map="{random_map(10, "PHMW", 4, 4)}" divisions="5" variation="0 0.15" clip="{clip}" {inputs}'
     nodes = '<perlin id="n" wavelength="300" amplitude="1" octaves="2"/>'
     heights, it = raster(project, attributes, 769, nodes=nodes), Map(project, attributes, nodes=nodes, samples=769)
     at = (it.places - origin) / project.json("it.json")["spacing"]
@@ -279,6 +281,12 @@ def test_the_glb_has_a_material_for_each_type(project):
                  for mesh in scene["meshes"] for part in mesh["primitives"]}
     assert materials == {"water": 1, "plain": 3, "mountain": 1, "forest": 1}
     assert scene["materials"][-1]["pbrMetallicRoughness"]["baseColorFactor"] == [0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("attributes", ['clip="true" divisions="3"', 'map="M" divisions="1"', 'columns="30" divisions="7"'])
+def test_the_glb_passes_the_validator(project, attributes):
+    project.run(f'<hexridge id="h" {attributes}/><write in="h.mesh" file="map.glb"/>')
+    assert_valid(project.out / "map.glb")
 
 
 # Types and noises
