@@ -45,21 +45,28 @@ static shadow new_shadow(const scene *s, const sweep *plan, double degrees)
                     (float)(plan->travel * oro_sin_turns(turns) / oro_cos_turns(turns))};
 }
 
+static void repeat_ends(float *line, int32_t length)
+{
+    line[-1] = line[0];
+    line[length] = line[length - 1];
+}
+
 /* Carries a shadow over the `last` line of ground to the next. A little blur keeps its edge
  * smooth when the light runs along the grid. */
 static void advance(shadow *cast, const sweep *plan, const float *last)
 {
     const int32_t length = plan->length;
-    const float blur = 0.06f, drop = cast->drop;
-    const float before = oro_maxf(-plan->drift, 0) * (1 - 2 * blur) + blur;
-    const float after = oro_maxf(plan->drift, 0) * (1 - 2 * blur) + blur;
-    float *restrict from = cast->spare, *restrict to = cast->ceiling;
+    const int32_t side = plan->drift < 0 ? -1 : 1;
+    const float blur = 0.05f, drift = fabsf(plan->drift), drop = cast->drop;
+    float *restrict ceiling = cast->ceiling, *restrict blurred = cast->spare;
     for (int32_t i = 0; i < length; i++)
-        from[i] = oro_maxf(to[i], last[i]);
-    from[-1] = from[0];
-    from[length] = from[length - 1];
+        ceiling[i] = oro_maxf(ceiling[i], last[i]);
+    repeat_ends(ceiling, length);
     for (int32_t i = 0; i < length; i++)
-        to[i] = from[i] + (from[i - 1] - from[i]) * before + (from[i + 1] - from[i]) * after - drop;
+        blurred[i] = ceiling[i] + (ceiling[i - 1] + ceiling[i + 1] - 2 * ceiling[i]) * blur;
+    repeat_ends(blurred, length);
+    for (int32_t i = 0; i < length; i++)
+        ceiling[i] = blurred[i] + (blurred[i + side] - blurred[i]) * drift - drop;
 }
 
 static void cast_shadows(const scene *s)
