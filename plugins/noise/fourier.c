@@ -1,5 +1,6 @@
 /* Since kn = (k^2 + n^2 - (n - k)^2) / 2, the sum is a convolution with a chirp. */
 #include "fourier.h"
+#include "lanes.h"
 
 #include <orograph/math.h>
 
@@ -17,7 +18,7 @@ static void multiply(complex_batch *restrict values, const complex_number *restr
                      int64_t count)
 {
     for (int64_t k = 0; k < count; k++) {
-        for (int32_t i = 0; i < BATCH; i++) {
+        FOR_LANES (i, BATCH) {
             const complex_number product =
                 times((complex_number){values[k].re[i], values[k].im[i]}, factors[k]);
             values[k].re[i] = product.re;
@@ -28,7 +29,7 @@ static void multiply(complex_batch *restrict values, const complex_number *restr
 
 ORO_INLINE void split(complex_batch *restrict a, complex_batch *restrict b, complex_number twiddle)
 {
-    for (int32_t i = 0; i < BATCH; i++) {
+    FOR_LANES (i, BATCH) {
         const complex_number odd =
             times((complex_number){a->re[i] - b->re[i], a->im[i] - b->im[i]}, twiddle);
         a->re[i] += b->re[i];
@@ -40,7 +41,7 @@ ORO_INLINE void split(complex_batch *restrict a, complex_batch *restrict b, comp
 
 ORO_INLINE void join(complex_batch *restrict a, complex_batch *restrict b, complex_number twiddle)
 {
-    for (int32_t i = 0; i < BATCH; i++) {
+    FOR_LANES (i, BATCH) {
         const complex_number odd =
             times((complex_number){b->re[i], b->im[i]}, (complex_number){twiddle.re, -twiddle.im});
         b->re[i] = a->re[i] - odd.re;

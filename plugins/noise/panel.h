@@ -3,28 +3,11 @@
 #ifndef NOISE_PANEL_H
 #define NOISE_PANEL_H
 
+#include "lanes.h"
 #include "octaves.h"
-
-/* Floats in a vector register. */
-#if defined(__AVX512F__)
-enum { LANES = 16 };
-#elif defined(__AVX2__)
-enum { LANES = 8 };
-#else
-enum { LANES = 4 };
-#endif
 
 /* A strip is as many columns as can keep their constants in registers. */
 enum { PANEL_WIDTH = 128, PANEL_HEIGHT = 64, STRIP = 2 * LANES };
-
-/* A loop of a constant length that should become vector instructions. Left alone, gcc unrolls it
- * first, and then often fails to. */
-#ifdef __clang__
-#define FOR_LANES(i, count) for (int32_t i = 0; (i) < (count); (i)++)
-#else
-#define FOR_LANES(i, count)                                                                        \
-    _Pragma("GCC ivdep") _Pragma("GCC unroll 2") for (int32_t i = 0; (i) < (count); (i)++)
-#endif
 
 typedef struct {
     _Alignas(64) float sum[PANEL_HEIGHT][PANEL_WIDTH]; /* starts as the series' offset */

@@ -91,8 +91,7 @@ static void cut_wide_cells(const sweep *restrict s, uint32_t line, lattice_row *
 {
     _Alignas(64) float parts[6][PANEL_WIDTH];
     for (int32_t first = 0; first < s->columns.runs; first += LANES) {
-        FOR_LANES(i, LANES)
-        {
+        FOR_LANES (i, LANES) {
             const noise_side side = side_of(s, s->run_cell[first + i], line);
             parts[0][first + i] = side.west.east;
             parts[1][first + i] = side.west.south;
@@ -106,8 +105,8 @@ static void cut_wide_cells(const sweep *restrict s, uint32_t line, lattice_row *
         const noise_side side = {{parts[0][run], parts[1][run], parts[2][run]},
                                  {parts[3][run], parts[4][run], parts[5][run]}};
         for (int32_t x = s->columns.start[run]; x < s->columns.start[run + 1]; x += LANES)
-            FOR_LANES(i, LANES)
-        cut_column(s, side, x + i, row);
+            FOR_LANES (i, LANES)
+                cut_column(s, side, x + i, row);
     }
 }
 
@@ -128,12 +127,19 @@ static void add_band(const sweep *restrict s, int32_t band, const lattice_row *r
 {
     const int32_t first = s->rows.start[band], end = s->rows.start[band + 1];
     for (int64_t x = 0; x < s->columns.start[s->columns.runs]; x += STRIP) {
+        /* Copies, which the compiler knows that it may keep in registers. */
+        float heights[2][STRIP], slopes[2][STRIP];
+        FOR_LANES (i, STRIP) {
+            heights[0][i] = upper->height[x + i];
+            heights[1][i] = lower->height[x + i];
+            slopes[0][i] = upper->south[x + i];
+            slopes[1][i] = lower->south[x + i];
+        }
         for (int32_t y = first; y < end; y++) {
             const noise_blend blend = {s->row_fade[y], s->row_upper[y], s->row_lower[y]};
-            FOR_LANES(i, STRIP)
-            sum[y][x + i] +=
-                noise_between((noise_cut){upper->height[x + i], upper->south[x + i]},
-                              (noise_cut){lower->height[x + i], lower->south[x + i]}, blend);
+            FOR_LANES (i, STRIP)
+                sum[y][x + i] += noise_between((noise_cut){heights[0][i], slopes[0][i]},
+                                               (noise_cut){heights[1][i], slopes[1][i]}, blend);
         }
     }
 }

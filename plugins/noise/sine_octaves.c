@@ -101,8 +101,8 @@ static void paint_waves(const void *self, panel *p)
         sample_wave(p->y, p->height, w->south, w->phase, w->amplitude, sin_y, cos_y);
         for (int64_t x = 0; x < p->padded; x += STRIP)
             for (int32_t y = 0; y < p->height; y++)
-                FOR_LANES(i, STRIP)
-        p->sum[y][x + i] += sin_x[x + i] * cos_y[y] + cos_x[x + i] * sin_y[y];
+                FOR_LANES (i, STRIP)
+                    p->sum[y][x + i] += sin_x[x + i] * cos_y[y] + cos_x[x + i] * sin_y[y];
     }
 }
 

@@ -40,8 +40,8 @@ typedef struct {
 
 ORO_INLINE void start_search(nearest *found)
 {
-    FOR_LANES(i, STRIP)
-    found->first[i] = found->second[i] = NEIGHBORS;
+    FOR_LANES (i, STRIP)
+        found->first[i] = found->second[i] = NEIGHBORS;
 }
 
 ORO_INLINE void consider(nearest *found, int32_t i, float square)
@@ -64,8 +64,7 @@ static void place_neighbors(lattice octave, float jitter, const uint32_t *cells,
         uint32_t columns[STRIP];
         memcpy(columns, cells, sizeof columns);
         for (int32_t right = -REACH; right <= REACH; right++, points++) {
-            FOR_LANES(i, STRIP)
-            {
+            FOR_LANES (i, STRIP) {
                 const uint32_t hash = oro_hash32(octave.key, columns[i], line);
                 const float x = (float)right + 0.5f + (float)(int32_t)hash * scale - fractions[i];
                 points->across[i] = x * x;
@@ -84,18 +83,18 @@ static int32_t keep_contenders(int32_t feature, float north, float south, const 
     nearest worst;
     start_search(&worst);
     for (int32_t k = 0; k < NEIGHBORS; k++)
-        FOR_LANES(i, STRIP)
-    consider(
-        &worst, i,
-        oro_maxf(square_distance(&points[k], i, north), square_distance(&points[k], i, south)));
+        FOR_LANES (i, STRIP)
+            consider(&worst, i,
+                     oro_maxf(square_distance(&points[k], i, north),
+                              square_distance(&points[k], i, south)));
 
     const float *limit = feature == F1 ? worst.first : worst.second;
     int32_t count = 0;
     for (int32_t k = 0; k < NEIGHBORS; k++) {
         int32_t matters = 0;
-        FOR_LANES(i, STRIP)
-        matters |=
-            square_distance(&points[k], i, oro_clampf(points[k].y[i], north, south)) <= limit[i];
+        FOR_LANES (i, STRIP)
+            matters |= square_distance(&points[k], i, oro_clampf(points[k].y[i], north, south)) <=
+                       limit[i];
         kept[count] = &points[k];
         count += matters;
     }
@@ -108,16 +107,14 @@ ORO_INLINE void add_row(int32_t feature, float amplitude, const neighbor *const 
     nearest found;
     start_search(&found);
     for (int32_t k = 0; k < count; k++) {
-        FOR_LANES(i, STRIP)
-        {
+        FOR_LANES (i, STRIP) {
             if (feature == F1)
                 found.first[i] = oro_minf(found.first[i], square_distance(points[k], i, y));
             else
                 consider(&found, i, square_distance(points[k], i, y));
         }
     }
-    FOR_LANES(i, STRIP)
-    {
+    FOR_LANES (i, STRIP) {
         const float distance = sqrtf(feature == F1 ? found.first[i] : found.second[i]);
         sum[i] +=
             amplitude * (feature == F2_MINUS_F1 ? distance - sqrtf(found.first[i]) : distance);
