@@ -75,10 +75,10 @@ static void place_neighbors(lattice octave, float jitter, const uint32_t *cells,
     }
 }
 
-/* Keeps the points that can count anywhere from y = north to south, and returns how many. Rounding
+/* Lists the points that can count anywhere from y = north to south, ending with NULL. Rounding
  * keeps the order of distances, so the bounds are exact and a strip's shape changes no bit. */
-static int32_t keep_contenders(int32_t feature, float north, float south, const neighbor *points,
-                               const neighbor **kept)
+static void keep_contenders(int32_t feature, float north, float south, const neighbor *points,
+                            const neighbor **kept)
 {
     nearest worst;
     start_search(&worst);
@@ -98,20 +98,20 @@ static int32_t keep_contenders(int32_t feature, float north, float south, const 
         kept[count] = &points[k];
         count += matters;
     }
-    return count;
+    kept[count] = NULL;
 }
 
-ORO_INLINE void add_row(int32_t feature, float amplitude, const neighbor *const *points,
-                        int32_t count, float y, float *restrict sum)
+ORO_INLINE void add_row(int32_t feature, float amplitude, const neighbor *const *points, float y,
+                        float *restrict sum)
 {
     nearest found;
     start_search(&found);
-    for (int32_t k = 0; k < count; k++) {
+    for (; *points; points++) {
         FOR_LANES (i, STRIP) {
             if (feature == F1)
-                found.first[i] = oro_minf(found.first[i], square_distance(points[k], i, y));
+                found.first[i] = oro_minf(found.first[i], square_distance(*points, i, y));
             else
-                consider(&found, i, square_distance(points[k], i, y));
+                consider(&found, i, square_distance(*points, i, y));
         }
     }
     FOR_LANES (i, STRIP) {
@@ -132,19 +132,18 @@ static void add_band(const worley *noise, const lattice *octave, const panel_axi
     }
     for (int32_t x = 0; x < p->padded; x += STRIP) {
         neighbor points[NEIGHBORS];
-        const neighbor *kept[NEIGHBORS];
+        const neighbor *kept[NEIGHBORS + 1];
         place_neighbors(*octave, noise->jitter, columns->cell + x, columns->fraction + x,
                         rows->cell[first], points);
-        const int32_t count = keep_contenders(noise->feature, north, south, points, kept);
+        keep_contenders(noise->feature, north, south, points, kept);
         for (int32_t y = first; y < end; y++) {
             /* A constant feature gives each its own loops. */
             if (noise->feature == F1)
-                add_row(F1, octave->amplitude, kept, count, rows->fraction[y], p->sum[y] + x);
+                add_row(F1, octave->amplitude, kept, rows->fraction[y], p->sum[y] + x);
             else if (noise->feature == F2)
-                add_row(F2, octave->amplitude, kept, count, rows->fraction[y], p->sum[y] + x);
+                add_row(F2, octave->amplitude, kept, rows->fraction[y], p->sum[y] + x);
             else
-                add_row(F2_MINUS_F1, octave->amplitude, kept, count, rows->fraction[y],
-                        p->sum[y] + x);
+                add_row(F2_MINUS_F1, octave->amplitude, kept, rows->fraction[y], p->sum[y] + x);
         }
     }
 }
