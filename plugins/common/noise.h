@@ -43,10 +43,17 @@ ORO_INLINE noise_plane noise_plane_of(uint32_t hash, float peak)
                          up * (scale * depth)};
 }
 
-ORO_INLINE noise_side noise_side_of(uint32_t west_hash, uint32_t east_hash, float peak)
+ORO_INLINE noise_side noise_side_between(noise_plane w, noise_plane e)
 {
-    const noise_plane w = noise_plane_of(west_hash, peak), e = noise_plane_of(east_hash, peak);
     return (noise_side){w, {e.east - w.east, e.south - w.south, e.height - e.east - w.height}};
+}
+
+/* The side between two lattice points of one line. */
+ORO_INLINE noise_side noise_side_at(uint32_t key, uint32_t west, uint32_t east, uint32_t line,
+                                    float peak)
+{
+    return noise_side_between(noise_plane_of(oro_hash32(key, west, line), peak),
+                              noise_plane_of(oro_hash32(key, east, line), peak));
 }
 
 /* From 0 to 1, with neither slope nor curvature at either end. */
@@ -83,10 +90,8 @@ typedef struct {
 
 ORO_INLINE float noise_in_cell(uint32_t key, noise_place x, noise_place y, float peak)
 {
-    const noise_side north =
-        noise_side_of(oro_hash32(key, x.cell, y.cell), oro_hash32(key, x.next, y.cell), peak);
-    const noise_side south =
-        noise_side_of(oro_hash32(key, x.cell, y.next), oro_hash32(key, x.next, y.next), peak);
+    const noise_side north = noise_side_at(key, x.cell, x.next, y.cell, peak);
+    const noise_side south = noise_side_at(key, x.cell, x.next, y.next, peak);
     const float fade = noise_fade(x.fraction);
     return noise_between(noise_cut_at(north, x.fraction, fade),
                          noise_cut_at(south, x.fraction, fade), noise_blend_at(y.fraction));

@@ -2,7 +2,7 @@
 noise_sources = plugins/noise/module.c plugins/noise/octaves.c plugins/noise/panel.c \
 	plugins/noise/perlin.c plugins/noise/sine_octaves.c plugins/noise/patches.c \
 	plugins/noise/spectral.c plugins/noise/fourier.c plugins/noise/subdivide.c \
-	plugins/noise/worley.c
+	plugins/noise/worley.c plugins/noise/gradient.c
 
 plugin_LTLIBRARIES += plugins/noise.la
 plugins_noise_la_SOURCES = $(noise_sources)

@@ -50,3 +50,16 @@ void plan_lattices(const octave_series *series, const oro_node *node, double str
         };
     }
 }
+
+void locate_points(lattice_axis axis, const double *positions, int32_t count, int32_t lines_back,
+                   uint32_t *restrict cells, float *restrict fractions)
+{
+    for (int32_t i = 0; i < count; i++) {
+        const double place = positions[i] * axis.frequency + axis.shift, whole = oro_floor(place);
+        double line = whole - lines_back;
+        if (axis.period > 0)
+            line -= axis.period * oro_floor((line + 0.5) * axis.per_period);
+        cells[i] = oro_low_bits(line);
+        fractions[i] = (float)(place - whole);
+    }
+}

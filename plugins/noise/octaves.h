@@ -69,24 +69,16 @@ typedef struct {
 void plan_lattices(const octave_series *series, const oro_node *node, double stretch,
                    lattice *lattices);
 
-/* The number by which a lattice line is hashed. */
-ORO_INLINE uint32_t lattice_line(const lattice_axis *axis, double whole)
-{
-    return oro_low_bits(whole - axis->period * oro_floor((whole + 0.5) * axis->per_period));
-}
-
+/* The line after this one. */
 ORO_INLINE uint32_t lattice_next(const lattice_axis *axis, uint32_t line)
 {
     return line + 1 == oro_low_bits(axis->period) ? 0 : line + 1;
 }
 
-/* Where a position in meters lies, counted from `lines_back` lattice lines before its own cell. */
-ORO_INLINE noise_place lattice_place(const lattice_axis *axis, double position, int32_t lines_back)
-{
-    const double cells = position * axis->frequency + axis->shift, whole = oro_floor(cells);
-    const uint32_t line = lattice_line(axis, whole - lines_back);
-    return (noise_place){line, lattice_next(axis, line), (float)(cells - whole)};
-}
+/* Finds the cells in which positions lie, and how far across. A cell is known by the lattice line
+ * that lies `lines_back` before its start. */
+void locate_points(lattice_axis axis, const double *positions, int32_t count, int32_t lines_back,
+                   uint32_t *cells, float *fractions);
 
 /* A lattice point's random height, in -1..1. */
 ORO_INLINE float lattice_height(uint32_t key, uint32_t column, uint32_t row)

@@ -39,56 +39,79 @@ static void start_panel(panel *p, const octave_series *series)
         world_positions(p->x, PANEL_WIDTH, rect.x + p->left, grid->origin_x, grid->spacing);
         world_positions(p->y, PANEL_HEIGHT, rect.y + p->top, grid->origin_y, grid->spacing);
     }
-    const float offset = series->offset;
-    for (int32_t y = 0; y < p->height; y++)
-        for (int32_t x = 0; x < PANEL_WIDTH; x++)
-            p->sum[y][x] = offset;
 }
 
 void paint_panels(const void *self, const oro_block *block, panel_painter *paint)
 {
-    panel *p = oro_scratch(block->node, 1, sizeof *p);
     const uint64_t mark = oro_scratch_mark(block->node);
-    p->block = block;
-    for (p->top = 0; p->top < block->rect.height; p->top += PANEL_HEIGHT) {
-        for (p->left = 0; p->left < block->rect.width; p->left += PANEL_WIDTH) {
-            start_panel(p, self);
-            paint(self, p);
-            for (int32_t y = 0; y < p->height; y++)
-                memcpy(oro_view_row(&block->out[0], 0, p->top + y) + p->left, p->sum[y],
-                       (size_t)p->width * sizeof(float));
+    const octave_series *series = self;
+    panel p = {.block = block, .offset = series->offset};
+    for (p.top = 0; p.top < block->rect.height; p.top += PANEL_HEIGHT) {
+        for (p.left = 0; p.left < block->rect.width; p.left += PANEL_WIDTH) {
+            start_panel(&p, series);
+            paint(self, &p);
             oro_scratch_rewind(block->node, mark);
         }
     }
 }
 
-static void locate(lattice_axis axis, const double *positions, int32_t count, int32_t lines_back,
-                   panel_axis *restrict found)
+void fill_strip(const panel *p, float value, strip *values)
 {
-    for (int32_t i = 0; i < count; i++) {
-        const noise_place place = lattice_place(&axis, positions[i], lines_back);
-        found->cell[i] = place.cell;
-        found->fraction[i] = place.fraction;
+    for (int32_t y = 0; y < p->height; y++)
+        FOR_LANES (i, STRIP)
+            values->at[y][i] = value;
+}
+
+void store_strip(const panel *p, int32_t x, const strip *sum)
+{
+    const int32_t height = p->height, count = at_most(p->width - x, STRIP);
+    const int64_t stride = p->block->out[0].stride;
+    float *corner = panel_row(p, &p->block->out[0], 0) + x;
+    for (int32_t y = 0; y < height; y++) {
+        /* A copy of a constant length takes no call. */
+        if (count == STRIP)
+            memcpy(corner + y * stride, sum->at[y], sizeof sum->at[y]);
+        else
+            memcpy(corner + y * stride, sum->at[y], (size_t)count * sizeof(float));
     }
-    memset(found->fraction + count, 0, LANES * sizeof(float));
-
-    /* Marking in one loop and searching in another lets both work on many samples at once. */
-    uint8_t begins[PANEL_WIDTH + 1];
-    for (int32_t i = 1; i < count; i++)
-        begins[i] = found->cell[i] != found->cell[i - 1];
-    begins[count] = 1;
-    found->runs = 0;
-    found->start[0] = 0;
-    for (int32_t at = 0; at < count; found->start[++found->runs] = at)
-        at = (int32_t)((uint8_t *)memchr(begins + at + 1, 1, (size_t)(count - at)) - begins);
 }
 
-void locate_columns(const panel *p, const lattice *octave, int32_t lines_back, panel_axis *columns)
+static void find_bands(panel_rows *rows, int32_t height)
 {
-    locate(octave->x, p->x, p->padded, lines_back, columns);
+    int32_t bands = 1;
+    rows->start[0] = 0;
+    for (int32_t y = 1; y < height; y++) {
+        rows->start[bands] = y;
+        bands += rows->cell[y] != rows->cell[y - 1];
+    }
+    rows->start[bands] = height;
+    rows->bands = bands;
 }
 
-void locate_rows(const panel *p, const lattice *octave, int32_t lines_back, panel_axis *rows)
+const panel_cells *locate_panel(const panel *p, const lattice *lattices, int32_t count,
+                                int32_t lines_back)
 {
-    locate(octave->y, p->y, p->height, lines_back, rows);
+    panel_cells *found = oro_scratch(p->block->node, count, sizeof *found);
+    for (int32_t k = 0; k < count; k++) {
+        panel_columns *columns = &found[k].columns;
+        panel_rows *rows = &found[k].rows;
+        locate_points(lattices[k].x, p->x, p->padded, lines_back, columns->cell, columns->fraction);
+        locate_points(lattices[k].y, p->y, PANEL_HEIGHT, lines_back, rows->cell, rows->fraction);
+        find_bands(rows, p->height);
+    }
+    return found;
+}
+
+void paint_octaves(const void *self, const panel *p, const lattice *lattices, int32_t lines_back,
+                   octave_painter *add)
+{
+    const int32_t octaves = ((const octave_series *)self)->octaves;
+    const panel_cells *cells = locate_panel(p, lattices, octaves, lines_back);
+    for (int32_t x = 0; x < p->width; x += STRIP) {
+        strip sum;
+        fill_strip(p, p->offset, &sum);
+        for (int32_t k = 0; k < octaves; k++)
+            add(self, &lattices[k], &cells[k], x, &sum);
+        store_strip(p, x, &sum);
+    }
 }

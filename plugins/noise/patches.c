@@ -21,54 +21,60 @@ ORO_INLINE spline_weights weights_at(int32_t interpolation, float t)
     return interpolation == BICUBIC ? spline_at(t) : (spline_weights){0, 1 - t, t, 0};
 }
 
-/* One row of the lattice, interpolated at each of a panel's columns. */
-static void blend_lattice_row(int32_t interpolation, lattice octave, const panel_axis *columns,
-                              uint32_t line, float *restrict row)
+/* One line of the lattice, interpolated at each column of a strip. */
+ORO_INLINE void blend_line(int32_t interpolation, lattice octave, const uint32_t *cells,
+                           const float *fractions, uint32_t line, float *heights)
 {
-    const int32_t width = columns->start[columns->runs];
-    for (int32_t x = 0; x < width; x++) {
-        const uint32_t a = columns->cell[x], b = lattice_next(&octave.x, a);
+    FOR_LANES (i, STRIP) {
+        const uint32_t a = cells[i], b = lattice_next(&octave.x, a);
         const uint32_t c = lattice_next(&octave.x, b), d = lattice_next(&octave.x, c);
-        row[x] = octave.amplitude * spline_sum(weights_at(interpolation, columns->fraction[x]),
-                                               lattice_height(octave.key, a, line),
-                                               lattice_height(octave.key, b, line),
-                                               lattice_height(octave.key, c, line),
-                                               lattice_height(octave.key, d, line));
+        heights[i] = octave.amplitude * spline_sum(weights_at(interpolation, fractions[i]),
+                                                   lattice_height(octave.key, a, line),
+                                                   lattice_height(octave.key, b, line),
+                                                   lattice_height(octave.key, c, line),
+                                                   lattice_height(octave.key, d, line));
     }
 }
 
-static void add_octave(int32_t interpolation, const lattice *octave, panel *p)
+static void add_patches(const void *self, const lattice *octave, const panel_cells *cells,
+                        int32_t x, strip *sum)
 {
-    panel_axis columns, rows;
-    locate_columns(p, octave, 1, &columns);
-    locate_rows(p, octave, 1, &rows);
+    const int32_t interpolation = ((const patches *)self)->interpolation;
+    const panel_rows *rows = &cells->rows;
+    float weights[4][PANEL_HEIGHT];
+    for (int32_t y = 0; y < PANEL_HEIGHT; y++) {
+        const spline_weights w = weights_at(interpolation, rows->fraction[y]);
+        weights[0][y] = w.a;
+        weights[1][y] = w.b;
+        weights[2][y] = w.c;
+        weights[3][y] = w.d;
+    }
 
-    /* Lattice row k of a band is in ring[(band + k) % 4], so the next band keeps three of them. */
-    _Alignas(64) float ring[4][PANEL_WIDTH];
+    /* Line k of a band is in ring[(band + k) % 4], so the next band keeps three of them. */
+    _Alignas(64) float ring[4][STRIP];
     uint32_t lines[4] = {0};
-    for (int32_t band = 0; band < rows.runs; band++) {
-        uint32_t line = rows.cell[rows.start[band]];
+    for (int32_t band = 0; band < rows->bands; band++) {
+        uint32_t line = rows->cell[rows->start[band]];
         for (int32_t k = 0; k < 4; k++, line = lattice_next(&octave->y, line)) {
             const int32_t slot = (band + k) % 4;
             if (band == 0 || lines[slot] != line)
-                blend_lattice_row(interpolation, *octave, &columns, line, ring[slot]);
+                blend_line(interpolation, *octave, cells->columns.cell + x,
+                           cells->columns.fraction + x, line, ring[slot]);
             lines[slot] = line;
         }
         const float *a = ring[band % 4], *b = ring[(band + 1) % 4];
         const float *c = ring[(band + 2) % 4], *d = ring[(band + 3) % 4];
-        for (int32_t y = rows.start[band]; y < rows.start[band + 1]; y++) {
-            const spline_weights weights = weights_at(interpolation, rows.fraction[y]);
-            for (int32_t x = 0; x < p->padded; x++)
-                p->sum[y][x] += spline_sum(weights, a[x], b[x], c[x], d[x]);
+        for (int32_t y = rows->start[band]; y < rows->start[band + 1]; y++) {
+            const spline_weights w = {weights[0][y], weights[1][y], weights[2][y], weights[3][y]};
+            FOR_LANES (i, STRIP)
+                sum->at[y][i] += spline_sum(w, a[i], b[i], c[i], d[i]);
         }
     }
 }
 
-static void paint_patches(const void *self, panel *p)
+static void paint_patches(const void *self, const panel *p)
 {
-    const patches *noise = self;
-    for (int32_t k = 0; k < noise->series.octaves; k++)
-        add_octave(noise->interpolation, &noise->lattices[k], p);
+    paint_octaves(self, p, ((const patches *)self)->lattices, 1, add_patches);
 }
 
 static void patches_prepare(void *self, oro_node *node)

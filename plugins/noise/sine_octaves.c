@@ -19,7 +19,7 @@ typedef struct {
 
 static const oro_attr attrs[] = {
     SERIES_ATTRS("4096", "8", "The first octave's peak, where all its waves crest together."),
-    ORO_INT(sine_octaves, waves, "8", .min = "1", .max = "256",
+    ORO_INT(sine_octaves, waves, "16", .min = "1", .max = "256",
             .doc = "How many plane waves are averaged in each octave."),
     ORO_CHOICE(sine_octaves, function, "sin", "sin cos", .doc = "The shape of a wave."),
     ORO_NUMBERS(sine_octaves, directions, NULL, .unit = "degrees",
@@ -90,19 +90,29 @@ static void sample_wave(const double *positions, int32_t count, double frequency
     }
 }
 
-static void paint_waves(const void *self, panel *p)
+static void paint_waves(const void *self, const panel *p)
 {
     const sine_octaves *noise = self;
-    _Alignas(64) float sin_x[PANEL_WIDTH], cos_x[PANEL_WIDTH], sin_y[PANEL_HEIGHT],
-        cos_y[PANEL_HEIGHT];
-    for (int32_t k = 0; k < noise->series.octaves * noise->waves; k++) {
+    const int32_t count = noise->series.octaves * noise->waves;
+    struct {
+        float sines[PANEL_HEIGHT], cosines[PANEL_HEIGHT];
+    } *rows = oro_scratch(p->block->node, count, sizeof *rows);
+    for (int32_t k = 0; k < count; k++) {
         const wave *w = &noise->all[k];
-        sample_wave(p->x, p->padded, w->east, 0, 1, sin_x, cos_x);
-        sample_wave(p->y, p->height, w->south, w->phase, w->amplitude, sin_y, cos_y);
-        for (int64_t x = 0; x < p->padded; x += STRIP)
+        sample_wave(p->y, PANEL_HEIGHT, w->south, w->phase, w->amplitude, rows[k].sines,
+                    rows[k].cosines);
+    }
+    for (int32_t x = 0; x < p->width; x += STRIP) {
+        strip sum;
+        fill_strip(p, p->offset, &sum);
+        for (int32_t k = 0; k < count; k++) {
+            _Alignas(64) float sines[STRIP], cosines[STRIP];
+            sample_wave(p->x + x, STRIP, noise->all[k].east, 0, 1, sines, cosines);
             for (int32_t y = 0; y < p->height; y++)
                 FOR_LANES (i, STRIP)
-                    p->sum[y][x + i] += sin_x[x + i] * cos_y[y] + cos_x[x + i] * sin_y[y];
+                    sum.at[y][i] += sines[i] * rows[k].cosines[y] + cosines[i] * rows[k].sines[y];
+        }
+        store_strip(p, x, &sum);
     }
 }
 

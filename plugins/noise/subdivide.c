@@ -153,7 +153,7 @@ static int64_t locate_samples(const double *positions, int32_t count, double fre
 }
 
 /* The grid need not lie on the lattice, so a B-spline carries the finest level to the samples. */
-static void paint_subdivided(const void *self, panel *p)
+static void paint_subdivided(const void *self, const panel *p)
 {
     const subdivide *noise = self;
     int32_t columns[PANEL_WIDTH] = {0}, rows[PANEL_HEIGHT] = {0};
@@ -170,12 +170,13 @@ static void paint_subdivided(const void *self, panel *p)
         const spline_weights weights = spline_at(down[y]);
         for (int32_t x = 0; x < w.width; x++)
             line[x] = spline_sum(weights, a[x], b[x], c[x], d[x]);
+        float *out = panel_row(p, &p->block->out[0], y);
         float samples[PANEL_WIDTH];
         for (int32_t x = 0; x < p->width; x++)
             samples[x] = spline_sum(spline_at(across[x]), line[columns[x]], line[columns[x] + 1],
                                     line[columns[x] + 2], line[columns[x] + 3]);
         for (int32_t x = 0; x < p->width; x++)
-            p->sum[y][x] += (float)noise->series.amplitude * samples[x];
+            out[x] = p->offset + (float)noise->series.amplitude * samples[x];
     }
 }
 

@@ -75,11 +75,16 @@ static void place_neighbors(lattice octave, float jitter, const uint32_t *cells,
     }
 }
 
-/* Lists the points that can count anywhere from y = north to south, ending with NULL. Rounding
+/* Lists the points that can count in any of a band's rows, ending with NULL. Rounding
  * keeps the order of distances, so the bounds are exact and a strip's shape changes no bit. */
-static void keep_contenders(int32_t feature, float north, float south, const neighbor *points,
-                            const neighbor **kept)
+static void keep_contenders(int32_t feature, const float *rows, int32_t row_count,
+                            const neighbor *points, const neighbor **kept)
 {
+    float north = 1, south = 0;
+    for (int32_t y = 0; y < row_count; y++) {
+        north = oro_minf(north, rows[y]);
+        south = oro_maxf(south, rows[y]);
+    }
     nearest worst;
     start_search(&worst);
     for (int32_t k = 0; k < NEIGHBORS; k++)
@@ -121,43 +126,33 @@ ORO_INLINE void add_row(int32_t feature, float amplitude, const neighbor *const 
     }
 }
 
-static void add_band(const worley *noise, const lattice *octave, const panel_axis *columns,
-                     const panel_axis *rows, int32_t band, panel *p)
+static void add_distances(const void *self, const lattice *octave, const panel_cells *cells,
+                          int32_t x, strip *sum)
 {
-    const int32_t first = rows->start[band], end = rows->start[band + 1];
-    float north = 1, south = 0;
-    for (int32_t y = first; y < end; y++) {
-        north = oro_minf(north, rows->fraction[y]);
-        south = oro_maxf(south, rows->fraction[y]);
-    }
-    for (int32_t x = 0; x < p->padded; x += STRIP) {
+    const worley *noise = self;
+    const panel_rows *rows = &cells->rows;
+    for (int32_t band = 0; band < rows->bands; band++) {
+        const int32_t first = rows->start[band], end = rows->start[band + 1];
         neighbor points[NEIGHBORS];
         const neighbor *kept[NEIGHBORS + 1];
-        place_neighbors(*octave, noise->jitter, columns->cell + x, columns->fraction + x,
-                        rows->cell[first], points);
-        keep_contenders(noise->feature, north, south, points, kept);
+        place_neighbors(*octave, noise->jitter, cells->columns.cell + x,
+                        cells->columns.fraction + x, rows->cell[first], points);
+        keep_contenders(noise->feature, rows->fraction + first, end - first, points, kept);
         for (int32_t y = first; y < end; y++) {
             /* A constant feature gives each its own loops. */
             if (noise->feature == F1)
-                add_row(F1, octave->amplitude, kept, rows->fraction[y], p->sum[y] + x);
+                add_row(F1, octave->amplitude, kept, rows->fraction[y], sum->at[y]);
             else if (noise->feature == F2)
-                add_row(F2, octave->amplitude, kept, rows->fraction[y], p->sum[y] + x);
+                add_row(F2, octave->amplitude, kept, rows->fraction[y], sum->at[y]);
             else
-                add_row(F2_MINUS_F1, octave->amplitude, kept, rows->fraction[y], p->sum[y] + x);
+                add_row(F2_MINUS_F1, octave->amplitude, kept, rows->fraction[y], sum->at[y]);
         }
     }
 }
 
-static void paint_cells(const void *self, panel *p)
+static void paint_cells(const void *self, const panel *p)
 {
-    const worley *noise = self;
-    for (int32_t k = 0; k < noise->series.octaves; k++) {
-        panel_axis columns, rows;
-        locate_columns(p, &noise->lattices[k], REACH, &columns);
-        locate_rows(p, &noise->lattices[k], REACH, &rows);
-        for (int32_t band = 0; band < rows.runs; band++)
-            add_band(noise, &noise->lattices[k], &columns, &rows, band, p);
-    }
+    paint_octaves(self, p, ((const worley *)self)->lattices, REACH, add_distances);
 }
 
 static void worley_prepare(void *self, oro_node *node)

@@ -63,7 +63,7 @@ def test_amplitude_scales_offset_lifts_and_seed_changes(project, node):
     assert abs(np.corrcoef(plain.ravel(), other.ravel())[0, 1]) < 0.5
 
 
-@pytest.mark.parametrize("node", ["perlin", 'perlin mode="ridged"', 'perlin mode="billow"', "patches", "sine-octaves",
+@pytest.mark.parametrize("node", ["perlin", 'perlin mode="ridged"', 'perlin mode="billow"', "patches", 'sine-octaves waves="3"',
                                   'patches interpolation="bilinear"', "subdivide"])
 def test_one_octave_has_mean_0_and_stays_within_its_amplitude(project, node):
     heights = noise(project, node, 'wavelength="12.3" amplitude="1" octaves="1"', samples=401)
