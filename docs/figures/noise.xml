@@ -4,7 +4,7 @@
 
   <perlin id="perlin" offset="100"/>
   <perlin id="bend" wavelength="3000" amplitude="600" octaves="3" seed="1"/>
-  <perlin id="ridged" mode="ridged" wavelength="4096" amplitude="400" damping="0.6" warp-x="bend" offset="400"/>
+  <perlin id="ridged" mode="ridged" wavelength="4096" amplitude="400" damping="0.8" warp-x="bend" offset="400"/>
   <perlin id="billow" mode="billow" amplitude="130" offset="100"/>
   <sine-octaves id="sine" offset="100"/>
   <patches id="patches" offset="100"/>

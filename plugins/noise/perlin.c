@@ -43,8 +43,8 @@ ORO_INLINE void add_shaped(const perlin *noise, float amplitude, const float *va
 {
     const float sign = noise->mode == BILLOW ? -1.0f : 1.0f;
     const int32_t is_folded = noise->mode != FBM;
-    const float damping =
-        noise->damping * (is_folded ? 1.0f : 2.0f); /* folding spreads the values */
+    /* Folding spreads the values twice as wide. */
+    const float damping = noise->damping * (is_folded ? 1.0f : 2.0f);
     for (int32_t i = 0; i < count; i++) {
         /* The cube keeps the range, and brings the mean back to 0. */
         const float crest = 1 - fabsf(values[i]);
@@ -120,7 +120,7 @@ static void displace_row(const perlin *noise, const panel *p, int32_t row, doubl
 static void paint_displaced(const void *self, const panel *p)
 {
     const perlin *noise = self;
-    _Alignas(64) double x[PANEL_WIDTH], y[PANEL_WIDTH];
+    _Alignas(64) double x[PANEL_WIDTH] = {0}, y[PANEL_WIDTH] = {0};
     _Alignas(64) float sum[PANEL_WIDTH], weights[PANEL_WIDTH];
     for (int32_t row = 0; row < p->height; row++) {
         displace_row(noise, p, row, x, y);
@@ -167,6 +167,6 @@ const oro_node_type perlin_node = ORO_NODE(
     .example =
         "<perlin id=\"bend\" wavelength=\"3000\" amplitude=\"600\" octaves=\"3\" seed=\"1\"/>\n"
         "<perlin id=\"range\" mode=\"ridged\" wavelength=\"4096\" amplitude=\"400\" "
-        "damping=\"0.6\"\n"
+        "damping=\"0.8\"\n"
         "        offset=\"500\" warp-x=\"bend\"/>\n"
         "<preview in=\"range\" file=\"example.png\"/>");

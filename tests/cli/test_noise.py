@@ -122,9 +122,12 @@ def test_ridges_lie_where_plain_noise_is_zero(project):
 
 
 def test_damping_smooths_low_ground(project):
-    heights = noise(project, "perlin", 'wavelength="200" octaves="5" mode="ridged" damping="1"', samples=257)
-    roughness = abs(ndimage.laplace(heights))
-    assert roughness[heights < -100].mean() < 0.3 * roughness[heights > 100].mean()
+    def low_to_high(damping):
+        heights = noise(project, "perlin", f'wavelength="200" octaves="5" damping="{damping}"', samples=257)
+        roughness = abs(ndimage.laplace(heights))
+        return roughness[heights < -100].mean() / roughness[heights > 100].mean()
+
+    assert low_to_high(1) < 0.3 and low_to_high(0) > 0.8
 
 
 def test_stretch_draws_features_out_along_the_direction(project):
