@@ -1,6 +1,6 @@
 <!-- One picture of each noise. -->
 <graph version="1">
-  <world size="8192" samples="513" seed="3"/>
+  <world size="8192" samples="1025" seed="3"/>
 
   <perlin id="perlin" offset="100"/>
   <perlin id="bend" wavelength="3000" amplitude="600" octaves="3" seed="1"/>
@@ -13,13 +13,13 @@
   <worley id="worley" wavelength="2048" amplitude="700" octaves="5" gain="0.4"/>
   <worley id="cracks" feature="f2-f1"/>
 
-  <preview in="perlin" file="noise-perlin.png"/>
-  <preview in="ridged" file="noise-ridged.png"/>
-  <preview in="billow" file="noise-billow.png"/>
-  <preview in="sine" file="noise-sine.png"/>
-  <preview in="patches" file="noise-patches.png"/>
-  <preview in="spectral" file="noise-spectral.png"/>
-  <preview in="subdivide" file="noise-subdivide.png"/>
-  <preview in="worley" file="noise-worley.png"/>
-  <preview in="cracks" file="noise-cracks.png"/>
+  <preview in="perlin" file="noise-perlin.png" width="360"/>
+  <preview in="ridged" file="noise-ridged.png" width="360"/>
+  <preview in="billow" file="noise-billow.png" width="360"/>
+  <preview in="sine" file="noise-sine.png" width="360"/>
+  <preview in="patches" file="noise-patches.png" width="360"/>
+  <preview in="spectral" file="noise-spectral.png" width="360"/>
+  <preview in="subdivide" file="noise-subdivide.png" width="360"/>
+  <preview in="worley" file="noise-worley.png" width="360"/>
+  <preview in="cracks" file="noise-cracks.png" width="360"/>
 </graph>
