@@ -21,7 +21,7 @@ enum {
     DRAINAGE_DIAGONAL = 4,
     DRAINAGE_OUTLET = 8,
     DRAINAGE_STUCK = 9, /* no neighbor is lower; drainage_connect leaves none of these */
-    DRAINAGE_BYTES = 16 /* a sample, for oro_node.memory: what drainage_find holds at its peak */
+    DRAINAGE_BYTES = 16 /* a sample, for oro_node.memory: drainage_find's peak on natural ground */
 };
 
 typedef struct {

@@ -54,6 +54,23 @@ static void measure_slopes(oro_node *node, const void *context, int64_t y)
     slope[rock.width - 1] = slope[rock.width - 2];
 }
 
+/* Rough but low country has steep slopes and yet little to wear away, and would drown in sediment
+ * laid to the measure of those slopes. */
+static void temper_ruggedness(const alluvium *a)
+{
+    const setting *s = a->land->setting;
+    double sum = 0, land_cells = 0;
+    for (int64_t i = 0; i < field_cells(a->ruggedness); i++)
+        if (a->land->rock.at[i] > s->sea_level) {
+            sum += a->ruggedness.at[i];
+            land_cells++;
+        }
+    const double most = 1.15 * s->relief / a->feature * land_cells;
+    const float scale = sum > most ? (float)(most / sum) : 1;
+    for (int64_t i = 0; i < field_cells(a->ruggedness); i++)
+        a->ruggedness.at[i] *= scale * scale;
+}
+
 /* Turns `floor` from the author's ground into the rivers' graded beds. From the author's coast the
  * floor climbs upstream at grade, no deeper than the river can fill. Where the rock climbs faster,
  * the floor waits just beneath it. */
@@ -229,6 +246,7 @@ field lay_alluvium(const landscape *land)
     };
     visit_rows(land->node, land->rock.height, measure_slopes, &a);
     field_blur(land->node, a.ruggedness, a.feature / 5);
+    temper_ruggedness(&a);
     grade_rivers(&a);
     field_blur(land->node, a.floor, 0.04 * a.feature);
     level_wide_floors(&a);

@@ -70,6 +70,16 @@ static double choose_feature_size(const erode *e, const oro_grid *grid)
     return oro_max(size, CELLS_A_FEATURE * grid->spacing);
 }
 
+/* Of the smoothed ground, since the extreme samples are not the same in a preview. */
+static float find_relief(oro_node *node, const setting *s)
+{
+    field smooth = field_resample(node, s->ground, 33, 33);
+    float low, high;
+    field_range(node, smooth, &low, &high);
+    field_release(node, &smooth);
+    return oro_maxf(high - oro_maxf(low, s->sea_level), 0);
+}
+
 static int64_t count_up_to(field f, float level)
 {
     int64_t count = 0;
@@ -79,10 +89,10 @@ static int64_t count_up_to(field f, float level)
 }
 
 /* As deep as suits the relief, but most of a shallow sea must stay under water. */
-static float choose_lowstand(const setting *s, float pace)
+static float choose_lowstand(const setting *s)
 {
     const int64_t sea = count_up_to(s->ground, s->sea_level);
-    float depth = 0.06f * pace * oro_maxf(s->high - s->sea_level, 0);
+    float depth = 0.065f * s->pace * s->relief;
     for (int32_t tries = 0; sea && tries < 5; tries++, depth /= 2)
         if (2 * count_up_to(s->ground, s->sea_level - depth) > sea)
             return depth;
@@ -97,14 +107,16 @@ static setting make_setting(const erode *e, oro_node *node)
         .hardness = field_of_input(node, HARDNESS),
         .rain = field_of_input(node, RAIN),
         .talus = oro_tanf(e->angle * (float)(ORO_PI / 180)),
+        .pace = pace,
         .sediment = pace * e->sediment,
         .feature_size = choose_feature_size(e, &node->grid),
     };
     field_range(node, s.ground, &s.low, &s.high);
     const bool has_sea = e->sea_level >= s.low;
     s.sea_level = has_sea ? oro_minf(e->sea_level, s.high) : s.low - 2 * (s.high - s.low);
+    s.relief = find_relief(node, &s);
     s.plains = has_sea ? pace * e->plains : 0;
-    s.lowstand = has_sea ? choose_lowstand(&s, pace) : 0;
+    s.lowstand = has_sea ? choose_lowstand(&s) : 0;
     return s;
 }
 
@@ -120,8 +132,8 @@ static void wear_level(landscape *land, float strength, float share)
             route_water(land);
         gather_water(land);
         cut_streams(land, rate);
-        weather_slopes(land, oro_minf(strength, 1));
-        if (step % 2 == 0)
+        weather_slopes(land);
+        if (step % 2 == 1)
             lift_rock(land);
     }
     field_release(land->node, &land->start);
@@ -165,21 +177,21 @@ static void bury_rock(const landscape *land, field floor)
     const float abyss = base - land->setting->lowstand;
     for (int64_t i = 0; i < field_cells(rock); i++) {
         const float reach = ground[i] <= abyss ? 0 : oro_smoothstepf(abyss, base, ground[i]);
-        rock.at[i] += 0.98f * reach * oro_maxf(top.at[i] - rock.at[i], 0);
+        rock.at[i] += 0.94f * reach * oro_maxf(top.at[i] - rock.at[i], 0);
     }
     field_release(land->node, &top);
 }
 
 /* The sea returns, ponds silt up, and today's rivers cut shallow beds. */
-static void settle(landscape *land, float strength)
+static void settle(landscape *land)
 {
     land->base_level = land->setting->sea_level;
-    if (strength > 0)
+    if (land->setting->pace > 0)
         drain_pits(land, 0.95f * oro_minf(4 * land->setting->sediment, 1));
     else
         route_water(land);
     gather_water(land);
-    cut_streams(land, 0.01f * oro_minf(strength, 1));
+    cut_streams(land, 0.01f * land->setting->pace);
 }
 
 /* Turns `water` into the mask of streams. */
@@ -218,7 +230,7 @@ static void build(void *self, oro_node *node)
     if (floor.at)
         bury_rock(&land, floor);
     field_release(node, &floor);
-    settle(&land, e->strength);
+    settle(&land);
     trace_streams(&land);
     for (int64_t i = 0; i < field_cells(deposit); i++) {
         const float bedrock =

@@ -11,8 +11,10 @@ typedef struct {
     field hardness, rain; /* inputs; `at` is NULL where there is none */
     float low, high;      /* the range of the input */
     float sea_level;      /* below all ground if there is no sea */
+    float relief;         /* of the smoothed ground, from the sea or else from its lowest point */
     float lowstand;       /* how far under the sea rivers cut, before it rises to drown them */
     float talus;          /* the steepest slope of average rock, as a tangent */
+    float pace;           /* the strength, up to 1: it scales all that is not the rivers' cutting */
     float sediment, plains;
     double feature_size;
 } setting;
@@ -60,8 +62,8 @@ void cut_streams(const landscape *land, float rate);
 
 /* slopes.c */
 
-/* Lets steep rock slide and hollows fill, at a `pace` in 0..1. */
-void weather_slopes(landscape *land, float pace);
+/* Lets steep rock slide and hollows fill. */
+void weather_slopes(landscape *land);
 
 /* Gives back half of what each neighborhood has lost in this level, which raises the ridges. */
 void lift_rock(const landscape *land);

@@ -1,5 +1,6 @@
 /* From one level of detail to the next. Only what erosion changed is carried over, so the author's
- * own detail stays in place; it is bent by noise on the way, so no valley follows the grid. */
+ * own detail stays in place, if fainter. The change is bent by noise on the way, so no valley
+ * follows the grid. */
 #include "common/noise.h"
 #include "erosion/erode/landscape.h"
 
@@ -46,6 +47,7 @@ static float sample_cubic(field f, double x, double y)
 typedef struct {
     const landscape *land;
     field change; /* rock minus ground, on the level before */
+    field smooth; /* the ground of the level before, on this one */
     float bend;
 } refinement;
 
@@ -59,13 +61,18 @@ static void refine_row(oro_node *node, const void *context, int64_t y)
     const double scale_y = (double)(job.change.height - 1) / (double)(rock.height - 1);
     const double cells = 2.5 * job.bend;
     const float base = job.land->base_level;
+    const float *smooth = field_row(job.smooth, y);
+    const float *erodibility = field_row(job.land->erodibility, y);
+    const float worn = 0.55f * job.bend * job.land->setting->pace; /* of the ground's new detail */
     float *h = field_row(rock, y);
-    for (int64_t x = 0; x < rock.width; x++)
-        if (h[x] > base)
-            h[x] =
-                oro_maxf(h[x] + sample_cubic(job.change, ((double)x + cells * warp_x[x]) * scale_x,
-                                             ((double)y + cells * warp_y[x]) * scale_y),
-                         oro_mixf(base, h[x], 0.05f));
+    for (int64_t x = 0; x < rock.width; x++) {
+        if (h[x] <= base)
+            continue;
+        const float change = sample_cubic(job.change, ((double)x + cells * warp_x[x]) * scale_x,
+                                          ((double)y + cells * warp_y[x]) * scale_y);
+        const float loss = worn * oro_minf(2 * erodibility[x], 1) * (h[x] - smooth[x]);
+        h[x] = oro_maxf(h[x] + (change - loss), oro_mixf(base, h[x], 0.05f));
+    }
 }
 
 /* Turns a row of hardness into one of erodibility, with harder and softer patches of its own. */
@@ -93,7 +100,7 @@ static void plane_row(oro_node *node, const void *context, int64_t y)
     const float *noise =
         noise_row(node, job.land, COAST, 3 * s.feature_size / job.land->spacing, y);
     const float *ground = field_row(job.ground, y), base = job.land->base_level;
-    const float highest = 0.36f * s.plains * (s.high - s.sea_level);
+    const float highest = 0.39f * s.plains * s.relief;
     float *restrict h = field_row(job.land->rock, y);
     for (int64_t x = 0; x < job.ground.width; x++) {
         const float top = highest * oro_smoothstepf(-0.15f, 0.4f, noise[x]),
@@ -120,40 +127,42 @@ void release_level(landscape *land)
     drainage_release(land->node, &land->drainage);
 }
 
-/* Releases a level, all but what erosion has changed so far. */
-static field leave_level(landscape *land)
+/* Gives `rock`, which is still the bare ground, the valleys of `coarse`, which it overwrites. */
+static void carry_over(const landscape *land, field coarse, float bend)
 {
-    const field change = land->rock;
-    land->rock.at = NULL;
-    release_level(land);
-    field ground = field_resample(land->node, land->setting->ground, change.width, change.height);
-    for (int64_t i = 0; i < field_cells(change); i++)
-        change.at[i] -= ground.at[i];
-    field_release(land->node, &ground);
-    land->level++;
-    return change;
+    oro_node *node = land->node;
+    field ground = field_resample(node, land->setting->ground, coarse.width, coarse.height);
+    for (int64_t i = 0; i < field_cells(coarse); i++)
+        coarse.at[i] -= ground.at[i];
+    field smooth = field_resample(node, ground, land->rock.width, land->rock.height);
+    visit_rows(node, land->rock.height, refine_row, &(refinement){land, coarse, smooth, bend});
+    field_release(node, &smooth);
+    field_release(node, &ground);
 }
 
 void enter_level(landscape *land, int64_t width, int64_t height, float bend)
 {
     oro_node *node = land->node;
     const setting *s = land->setting;
-    field change = land->rock.at ? leave_level(land) : (field){0};
+    const double span = node->grid.spacing * (double)(node->grid.width + node->grid.height - 2);
+    field coarse = land->rock;
+    land->rock.at = NULL;
+    release_level(land);
+    land->level += coarse.at != NULL;
     land->seed = oro_hash(node->seed, land->level);
-    land->spacing =
-        (float)(node->grid.spacing * (double)(node->grid.width + node->grid.height - 2) /
-                (double)(width + height - 2));
+    land->spacing = (float)(span / (double)(width + height - 2));
+
+    land->erodibility = s->hardness.at ? field_resample(node, s->hardness, width, height)
+                                       : field_create(node, width, height);
     land->rock = field_resample(node, s->ground, width, height);
-    if (change.at)
-        visit_rows(node, height, refine_row, &(refinement){land, change, bend});
-    field_release(node, &change);
+    visit_rows(node, height, vary_erodibility, land);
+    if (coarse.at)
+        carry_over(land, coarse, bend);
+    field_release(node, &coarse);
 
     land->start = field_resample(node, land->rock, width, height);
     if (s->rain.at)
         land->rain = field_resample(node, s->rain, width, height);
-    land->erodibility = s->hardness.at ? field_resample(node, s->hardness, width, height)
-                                       : field_create(node, width, height);
-    visit_rows(node, height, vary_erodibility, land);
     land->water = field_create(node, width, height);
     land->spare = field_create(node, width, height);
     land->drainage = drainage_create(node, width, height);

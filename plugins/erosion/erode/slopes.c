@@ -64,10 +64,11 @@ static void follow_at_edge(const landscape *land, int64_t edge, int64_t inner)
         h[edge] = oro_maxf(start[edge] + (h[inner] - start[inner]), lowest);
 }
 
-void weather_slopes(landscape *land, float pace)
+void weather_slopes(landscape *land)
 {
     /* On coarse levels a whole valley is one cell wide, and creep would fill it. */
     const float creep = land->level < 3 ? 0.03f * (float)(1 << land->level) : 0.25f;
+    const float pace = land->setting->pace;
     const field rock = land->rock;
     visit_rows(land->node, rock.height, weather_row, &(weathering){land, pace * creep, pace / 2});
     land->rock = land->spare;
@@ -108,6 +109,6 @@ static void restore_loss(oro_node *node, const void *context, int64_t y)
 void lift_rock(const landscape *land)
 {
     visit_rows(land->node, land->rock.height, measure_loss, land);
-    field_blur(land->node, land->spare, 4.5);
+    field_blur(land->node, land->spare, 4.2);
     visit_rows(land->node, land->rock.height, restore_loss, land);
 }

@@ -1,0 +1,28 @@
+<!-- A mountain range: noise gives the masses, and rivers carve the ridges and floor the valleys. -->
+<graph version="1">
+  <param name="relief" type="float" default="2400" min="0" doc="Height of the range, in meters."/>
+  <param name="valleys" type="float" default="2048" min="1" doc="Distance between main valleys, in meters."/>
+  <param name="snow_line" type="float" default="{0.62 * relief}" doc="Height of lasting snow, in meters."/>
+  <world size="16384" samples="1537" seed="3"/>
+
+  <!-- A winding belt of high ground, broken into massifs. -->
+  <shape id="belt" type="island" radius="9000" aspect="2" angle="-30" falloff="0.9"/>
+  <warp id="winding" in="belt" distance="2200" wavelength="8000" octaves="2"/>
+  <perlin id="massifs" wavelength="5500" amplitude="1" octaves="8" gain="0.45"/>
+  <expr id="uplift" a="winding" b="massifs" formula="{relief} * (0.08 + 0.6 * a + b * (0.12 + 0.5 * a))"/>
+
+  <erode id="range" in="uplift" feature-size="{valleys}" angle="42" sediment="1.3"/>
+  <remap id="rivers" in="range.flow" from="0.55 0.9" to="0 1"/>
+
+  <weights id="cover" in="range">
+    <layer name="forest" color="#3c5433"/>
+    <layer name="fields" color="#7d9452" slope="0 7" slope-blend="12"/>
+    <layer name="pasture" color="#868a58" height="{0.36 * relief}" height-blend="400"/>
+    <layer name="scree" color="#958e83" height="{0.5 * relief}" height-blend="400"/>
+    <layer name="rock" color="#77726d" slope="45 90" slope-blend="12"/>
+    <layer name="snow" color="#f7f9fc" height="{snow_line}" height-blend="300" slope="0 47" slope-blend="12"/>
+  </weights>
+
+  <write in="range" file="alpine-range.r16"/>
+  <preview in="range" weights="cover" water="rivers" view="oblique" width="1600" file="alpine-range.png"/>
+</graph>

@@ -1,0 +1,66 @@
+"""flow and erode against RichDEM's fill and accumulation, on the same map.
+
+RichDEM comes from conda-forge: micromamba create -y -p build/richdem -c conda-forge richdem
+RICHDEM_PYTHON may name another Python that has it.
+"""
+import os
+import statistics
+from pathlib import Path
+
+from harness import OROGRAPH, Bench, Command, Missing
+
+SIZE = 16384
+GROUND = '<perlin id="ground" wavelength="6000" amplitude="750" octaves="11"/><write in="ground" file="map.r32"/>'
+FLOW = '<flow id="it" in="ground"/><stats in="it.area" file="area.json"/><stats in="it.filled" file="filled.json"/>'
+ERODE = '<erode id="it" in="ground"/><stats in="it" file="eroded.json"/>'
+
+# Only its two calls are timed, whereas our time includes starting and reading the map.
+PEER = """
+import time, numpy, richdem
+ground = richdem.rdarray(numpy.fromfile("map.r32", "<f4").reshape(2049, 2049), no_data=-9999)
+ground.geotransform = [0, 1, 0, 0, 0, -1]
+start = time.perf_counter()
+richdem.FillDepressions(ground, epsilon=True, in_place=True)
+richdem.FlowAccumulation(ground, method="D8")
+print(time.perf_counter() - start)
+"""
+
+
+def job(bench: Bench, nodes: str, samples: int, name: str = "map.r32") -> Command:
+    """Writes the map, and returns the command that runs `nodes` on it."""
+    bench.run(bench.orograph(GROUND.replace("map.r32", name), samples=samples, size=SIZE, threads=2))
+    read = f'<read id="ground" file="{name}" samples="{samples} {samples}" spacing="{SIZE / (samples - 1)}"/>'
+    return bench.orograph(read + nodes, samples=samples, size=SIZE, threads=2)
+
+
+def race_richdem(bench: Bench, nodes: str) -> tuple[float, float]:
+    python = Path(os.environ.get("RICHDEM_PYTHON", OROGRAPH.parent / "richdem/bin/python")).absolute()
+    if not python.exists():
+        raise Missing(f"RichDEM: micromamba create -y -p {OROGRAPH.parent / 'richdem'} -c conda-forge richdem")
+    ours = job(bench, nodes, 2049)
+    rounds = [(bench.seconds(ours), float(bench.run([python, "-c", PEER]).split()[-1])) for _ in range(bench.repeats)]
+    return statistics.median(pair[0] for pair in rounds), statistics.median(pair[1] for pair in rounds)
+
+
+def bench_flow(bench: Bench) -> None:
+    ours, theirs = race_richdem(bench, FLOW)
+    bench.faster("flow, against RichDEM", ours, theirs, target=3)
+
+
+def bench_erode(bench: Bench) -> None:
+    ours, theirs = race_richdem(bench, ERODE)
+    bench.at_most("erode's time, against RichDEM's", ours / theirs, 3, detail=f"{ours:.3f} s against {theirs:.3f} s")
+
+
+def bench_erode_growth(bench: Bench) -> None:
+    small, large = job(bench, ERODE, 2049), job(bench, ERODE, 4097, "large.r32")
+    bench.at_most("erode's memory a sample, at 2049 x 2049", bench.peak_mib(small) * 2**20 / 2049**2, 48, "bytes")
+    short, long = bench.race(small, large)
+    bench.at_most("erode's time at 4097, against 2049", long / short, 5, detail=f"{long:.3f} s against {short:.3f} s")
+
+
+def bench_gullies(bench: Bench) -> None:
+    ground = '<perlin id="ground" wavelength="4000" amplitude="900" octaves="4"/>'
+    seconds, = bench.race(bench.orograph(ground + '<gullies id="it" in="ground"/><stats in="it" file="it.json"/>',
+                                         samples=8193, threads=2))
+    bench.note("perlin and gullies into stats", 8193**2 / seconds / 1e6, "M/s", f"{seconds:.3f} s for 8193 x 8193")
