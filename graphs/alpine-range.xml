@@ -3,7 +3,7 @@
   <param name="relief" type="float" default="2400" min="0" doc="Height of the range, in meters."/>
   <param name="valleys" type="float" default="2048" min="1" doc="Distance between main valleys, in meters."/>
   <param name="snow_line" type="float" default="{0.62 * relief}" doc="Height of lasting snow, in meters."/>
-  <world size="16384" samples="1537" seed="3"/>
+  <world size="16384" samples="1537" seed="1"/>
 
   <!-- A winding belt of high ground, broken into massifs. -->
   <shape id="belt" type="island" radius="9000" aspect="2" angle="-30" falloff="0.9"/>
@@ -11,7 +11,7 @@
   <perlin id="massifs" wavelength="5500" amplitude="1" octaves="8" gain="0.45"/>
   <expr id="uplift" a="winding" b="massifs" formula="{relief} * (0.08 + 0.6 * a + b * (0.12 + 0.5 * a))"/>
 
-  <erode id="range" in="uplift" feature-size="{valleys}" angle="42" sediment="1.3"/>
+  <erode id="range" in="uplift" feature-size="{valleys}" angle="42"/>
   <remap id="rivers" in="range.flow" from="0.55 0.9" to="0 1"/>
 
   <weights id="cover" in="range">
@@ -24,5 +24,5 @@
   </weights>
 
   <write in="range" file="alpine-range.r16"/>
-  <preview in="range" weights="cover" water="rivers" view="oblique" width="1600" file="alpine-range.png"/>
+  <preview in="range" weights="cover" water="rivers" sea="false" view="oblique" width="1600" file="alpine-range.png"/>
 </graph>

@@ -2,8 +2,8 @@
 <graph version="1">
   <world size="16384" samples="1025" seed="4"/>
 
-  <perlin id="noise" wavelength="6000" amplitude="600" octaves="9" gain="0.47"/>
-  <shape id="dome" type="island" radius="8600" falloff="0.9" base="-250" height="1200"/>
+  <perlin id="noise" wavelength="6000" amplitude="1100" octaves="9" gain="0.47"/>
+  <shape id="dome" type="island" radius="9400" falloff="1" base="-250" height="1300"/>
   <expr id="island" a="dome" b="noise" formula="a + b * (0.3 + a / 1700)"/>
   <erode id="worn" in="island" sea-level="0"/>
   <blur id="smooth" in="island" radius="500"/>

@@ -81,4 +81,4 @@ const oro_node_type flow_node = ORO_NODE(
            "across flats and through depressions, until it reaches the map's edge or the sea.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"500\"/>\n"
                "<flow id=\"water\" in=\"hills\"/>\n"
-               "<preview in=\"water.filled\" file=\"example.png\"/>\n");
+               "<preview in=\"water.filled\" sea=\"false\" file=\"example.png\"/>\n");

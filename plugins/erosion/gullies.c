@@ -211,4 +211,4 @@ const oro_node_type gullies_node = ORO_NODE(
         "it streams, and works in endless worlds and in those too large to erode whole.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"1100\" octaves=\"3\"/>\n"
                "<gullies id=\"cut\" in=\"hills\" wavelength=\"600\"/>\n"
-               "<preview in=\"cut\" file=\"example.png\"/>\n");
+               "<preview in=\"cut\" sea=\"false\" file=\"example.png\"/>\n");

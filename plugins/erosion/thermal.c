@@ -235,4 +235,4 @@ const oro_node_type thermal_node = ORO_NODE(
         "of repose, and the volume stays the same.",
     .example = "<perlin id=\"crags\" wavelength=\"2500\" amplitude=\"900\" mode=\"ridged\"/>\n"
                "<thermal id=\"scree\" in=\"crags\"/>\n"
-               "<preview in=\"scree\" file=\"example.png\"/>\n");
+               "<preview in=\"scree\" sea=\"false\" file=\"example.png\"/>\n");

@@ -120,7 +120,7 @@ def test_sediment_makes_flat_floors_and_plains_flatten_the_coast(project):
     floored, deposit = erode(project, ground, 32, 'sea-level="0" plains="0"', ("height", "deposit"))
     planed = erode(project, ground, 32, 'sea-level="0" plains="2"')
     floors, coast = (deposit > 5) & (floored > 0), (ground > 20) & (ground < 200)
-    assert not none.any() and floors.mean() > 0.03
+    assert not none.any() and floors.mean() > 0.015
     assert np.median(slopes(floored, 32)[floors]) < 0.5 * np.median(slopes(bare, 32)[floors])
     assert (slopes(planed, 32)[coast] < 5).mean() > (slopes(floored, 32)[coast] < 5).mean() * 1.5
 

@@ -5,8 +5,9 @@
 #include <orograph/math.h>
 
 /* Lengths are shares of the feature size, and slopes of the ruggedness. */
-#define GRADE 0.12f        /* of a river's floor */
-#define FLOOR_DEPTH 0.085f /* of a river's sediment */
+#define GRADE 0.14f        /* of a river's floor */
+#define FLOOR_DEPTH 0.115f /* of a river's sediment */
+#define FLOOR_SHARE 0.75f  /* of a valley's depth: the most that its river fills */
 #define DEEPEST_FILL 0.2f  /* so that no river floods a plain upstream */
 #define BAY_DEPTH 0.65f    /* of the lowstand: what the coast loses to the sea */
 #define WIDE_FLOOR 0.12f   /* the reach over which floors are leveled */
@@ -36,8 +37,9 @@ static float step_length(const drainage *d, uint32_t cell)
 /* The rise from its receiver to a cell on which the stream can just carry its load. */
 static float grade(const alluvium *a, uint32_t cell)
 {
+    const float size = oro_maxf(stream_size(a, a->land->water.at[cell]), 0.5f);
     return GRADE * a->ruggedness.at[cell] * step_length(&a->land->drainage, cell) /
-           oro_maxf(stream_size(a, a->land->water.at[cell]), 0.5f);
+           (size * oro_maxf(size, 1));
 }
 
 static void measure_slopes(oro_node *node, const void *context, int64_t y)
@@ -80,12 +82,16 @@ static void grade_rivers(const alluvium *a)
     const drainage *d = &land->drainage;
     const float *h = land->rock.at, sea = land->setting->sea_level;
     float *floor = a->floor.at;
+    field surroundings = field_resample(land->node, land->rock, d->width, d->height);
+    field_blur(land->node, surroundings, a->feature / 4);
     for (int64_t i = field_cells(land->rock); i-- > 0;) {
         const uint32_t cell = d->order[i], next = drainage_receiver(d, cell);
         const float relief = a->feature * a->ruggedness.at[cell];
         const float size = stream_size(a, land->water.at[cell]);
+        const float valley = oro_maxf(surroundings.at[cell] - h[cell], 0);
         const float depth =
-            FLOOR_DEPTH * land->setting->sediment * relief * oro_clampf(size - 0.3f, 0, 1.1f);
+            land->setting->sediment *
+            oro_minf(FLOOR_DEPTH * relief * oro_clampf(size - 0.3f, 0, 1.1f), FLOOR_SHARE * valley);
         const float seabed = oro_maxf(floor[cell] - BAY_DEPTH * land->setting->lowstand, h[cell]);
         if (seabed <= sea) {
             floor[cell] = seabed;
@@ -99,6 +105,7 @@ static void grade_rivers(const alluvium *a)
                 floor[cell] = oro_maxf(floor[cell], h[cell] + depth - 0.04f * relief);
         }
     }
+    field_release(land->node, &surroundings);
 }
 
 /* Each stream graded its own strip of a wide floor. Rivers wander, and even those out. */

@@ -253,4 +253,4 @@ const oro_node_type erode_node = ORO_NODE(
            "the whole map: for a very large world, erode a coarser grid and add `gullies`.",
     .example = "<perlin id=\"hills\" wavelength=\"5000\" amplitude=\"900\" octaves=\"8\"/>\n"
                "<erode id=\"worn\" in=\"hills\"/>\n"
-               "<preview in=\"worn\" file=\"example.png\"/>\n");
+               "<preview in=\"worn\" sea=\"false\" file=\"example.png\"/>\n");
