@@ -8,6 +8,7 @@ enum {
     KNOTS_PER_DEVIATION = 3,
     MAX_BUILT_KNOTS = 1 << 16,
     MAX_HALO = 8192,
+    RUN = 32,  /* samples that are convolved together */
     TILE = 256 /* samples a side that build reads at once */
 };
 
@@ -127,18 +128,32 @@ gaussian gaussian_prepare(oro_node *node, double radius)
 
 /* ---- Convolving ---- */
 
-/* Along a row if `pitch` is 1, or across rows. Summing differences keeps flat ground flat. */
-static void convolve_row(const gaussian_axis *axis, const float *in, int64_t pitch, int32_t count,
-                         float *restrict out)
+/* Summing differences keeps flat ground flat. With a constant count the sums stay in registers. */
+ORO_INLINE void convolve_run(const gaussian_axis *axis, const float *in, int64_t pitch,
+                             int32_t count, float *restrict out)
 {
-    memset(out, 0, (size_t)count * sizeof *out);
+    float sums[RUN] = {0};
     for (int32_t k = axis->reach; k > 0; k--) {
         const float *before = in - k * pitch, *after = in + k * pitch, weight = axis->kernel[k];
         for (int32_t i = 0; i < count; i++)
-            out[i] += weight * ((before[i] - in[i]) + (after[i] - in[i]));
+            sums[i] += weight * ((before[i] - in[i]) + (after[i] - in[i]));
     }
     for (int32_t i = 0; i < count; i++)
-        out[i] += in[i];
+        out[i] = in[i] + sums[i];
+}
+
+/* Along a row if `pitch` is 1, or across rows. The last run overlaps the one before. */
+static void convolve_row(const gaussian_axis *axis, const float *in, int64_t pitch, int32_t count,
+                         float *restrict out)
+{
+    if (count < RUN) {
+        convolve_run(axis, in, pitch, count, out);
+        return;
+    }
+    for (int32_t done = 0; done < count; done += RUN) {
+        const int32_t first = done < count - RUN ? done : count - RUN;
+        convolve_run(axis, in + first, pitch, RUN, out + first);
+    }
 }
 
 /* `in` has a halo of the kernels' reach. */
@@ -155,9 +170,12 @@ static void convolve(const gaussian *g, oro_node *node, oro_view in, oro_rect re
 
 /* ---- From samples to knots ---- */
 
+typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+enum { NORTH, SOUTH };
+
 /* What the samples between four knots give to each of them. */
 typedef struct {
-    double corner[2][2]; /* by row, then column */
+    pair west, east;
 } cell;
 
 typedef struct {
@@ -171,19 +189,20 @@ static oro_rect samples_of(const gaussian *g, oro_rect span)
                       (int32_t)(span.width * g->x.step), (int32_t)(span.height * g->y.step)};
 }
 
-/* Shares out a row of column sums between each cell's west and east knots. */
-static void share_columns(const gaussian_axis *axis, const double *sums, int32_t count,
-                          int64_t skipped, int32_t side, cell *into)
+/* Shares out a row of cells' column sums between their west and east knots. */
+static void share_columns(int64_t step, const double *north, const double *south, int32_t count,
+                          int64_t skipped, cell *into)
 {
-    const double step = (double)axis->step;
     for (int32_t i = 0; i < count; into++, skipped = 0) {
-        double total = 0, east = 0;
-        for (int64_t k = skipped; k < axis->step && i < count; k++, i++) {
-            total += sums[i];
-            east += sums[i] * (double)k;
+        pair total = {0}, east = {0};
+        double k = (double)skipped;
+        for (const int64_t end = within(i + step - skipped, 0, count); i < end; i++, k += 1) {
+            const pair column = {north[i], south[i]};
+            total += column;
+            east += column * k;
         }
-        into->corner[side][0] += total * step - east;
-        into->corner[side][1] += east;
+        into->west += total * (double)step - east;
+        into->east += east;
     }
 }
 
@@ -207,8 +226,7 @@ static void gather(const gaussian *g, oro_node *node, oro_view in, oro_rect rect
             }
         }
         cell *first = into->items + top / step * into->span.width + x / g->x.step;
-        share_columns(&g->x, north, count, x % g->x.step, 0, first);
-        share_columns(&g->x, south, count, x % g->x.step, 1, first);
+        share_columns(g->x.step, north, south, count, x % g->x.step, first);
     }
 }
 
@@ -231,9 +249,9 @@ static void blur_knots(const gaussian *g, oro_node *node, const cells *from, oro
     for (int64_t y = all.y; y < all.y + all.height; y++)
         for (int64_t x = all.x; x < all.x + all.width; x++)
             *knot++ =
-                (float)((cell_at(from, x, y)->corner[0][0] + cell_at(from, x - 1, y)->corner[0][1] +
-                         cell_at(from, x, y - 1)->corner[1][0] +
-                         cell_at(from, x - 1, y - 1)->corner[1][1]) *
+                (float)((cell_at(from, x, y)->west[NORTH] + cell_at(from, x - 1, y)->east[NORTH] +
+                         cell_at(from, x, y - 1)->west[SOUTH] +
+                         cell_at(from, x - 1, y - 1)->east[SOUTH]) *
                         scale);
     knots.data += g->y.reach * knots.stride + g->x.reach;
     convolve(g, node, knots, span, out);

@@ -128,6 +128,18 @@ static void remap_prepare(void *self, oro_node *node)
     node->out[0]->kind = gives_mask(r) ? ORO_KIND_MASK : ORO_KIND_HEIGHT;
 }
 
+/* Raises the values in 0..1 to a power, and leaves the rest. */
+static void bend(double *values, int32_t count, float exponent)
+{
+    float powers[CHUNK];
+    for (int32_t i = 0; i < count; i++)
+        powers[i] = oro_exp2f(exponent * oro_log2f((float)values[i]));
+    for (int32_t i = 0; i < count; i++) {
+        const double power = powers[i];
+        values[i] = values[i] > 0 && values[i] < 1 ? power : values[i];
+    }
+}
+
 static void apply_levels(const remap *r, const oro_port *in, double *values, int32_t count)
 {
     const double low = r->from.count ? r->from.values[0] : in->low;
@@ -144,10 +156,7 @@ static void apply_levels(const remap *r, const oro_port *in, double *values, int
     for (int32_t i = 0; i < count; i++)
         values[i] = oro_clamp((values[i] - low) / width, least, most);
     if (exponent != 1)
-        for (int32_t i = 0; i < count; i++) {
-            const double inside = oro_clamp(values[i], 0, 1);
-            values[i] += oro_powf((float)inside, (float)exponent) - inside;
-        }
+        bend(values, count, (float)exponent);
     for (int32_t i = 0; i < count; i++)
         values[i] = oro_mix(first, last, values[i]);
 }

@@ -1,9 +1,9 @@
 /* The input is fetched as the box around a tile's positions; scattered ones get several boxes. */
 #include "sampler.h"
 
-enum { MAX_FETCH = 1 << 21 /* samples */ };
+#include "quad.h"
 
-typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+enum { MAX_FETCH = 1 << 21 /* samples */ };
 
 typedef struct {
     const oro_block *block;
@@ -40,20 +40,6 @@ static double fetch_size(const tile *t, oro_rect area)
     return reach_of(t, t->columns, area).count * reach_of(t, t->rows, area).count;
 }
 
-ORO_INLINE quad catmull_rom(float t)
-{
-    const quad cubic = {-0.5F, 1.5F, -1.5F, 0.5F}, square = {1, -2.5F, 2, -0.5F};
-    const quad linear = {-0.5F, 0, 0.5F, 0}, constant = {0, 1, 0, 0};
-    return ((cubic * t + square) * t + linear) * t + constant;
-}
-
-ORO_INLINE quad quad_at(const float *first)
-{
-    quad values;
-    memcpy(&values, first, sizeof values);
-    return values;
-}
-
 /* Summing differences keeps flat ground flat. */
 ORO_INLINE float interpolate(const float *at, int64_t stride, float east, float south)
 {
@@ -61,8 +47,7 @@ ORO_INLINE float interpolate(const float *at, int64_t stride, float east, float 
     const quad sum = (level - *at) + (quad_at(at - 1 - stride) - level) * down[0] +
                      ((quad_at(at - 1 + stride) - level) * down[2] +
                       (quad_at(at - 1 + 2 * stride) - level) * down[3]);
-    const quad terms = sum * catmull_rom(east);
-    return *at + ((terms[0] + terms[2]) + (terms[1] + terms[3]));
+    return *at + quad_sum(sum * catmull_rom(east));
 }
 
 /* Splits positions into whole samples from `first`, and the fractions that remain. */

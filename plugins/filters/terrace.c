@@ -53,9 +53,10 @@ static void terrace_row(const void *self, const oro_row *row)
     }
 }
 
-const oro_node_type terrace_node = ORO_NODE(
-    terrace, attrs, .name = "terrace", .flags = ORO_SEEDED, .row = terrace_row,
-    .doc = "Cuts slopes into treads and risers, as hard and soft strata do.",
-    .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"700\" gain=\"0.42\"/>\n"
-               "<terrace id=\"mesas\" in=\"hills\" step=\"120\"/>\n"
-               "<preview in=\"mesas\" file=\"example.png\"/>");
+const oro_node_type terrace_node =
+    ORO_NODE(terrace, attrs, .name = "terrace", .flags = ORO_SEEDED, .row = terrace_row,
+             .doc = "Cuts slopes into treads and risers, as hard and soft strata do.",
+             .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"700\" gain=\"0.42\" "
+                        "offset=\"500\"/>\n"
+                        "<terrace id=\"mesas\" in=\"hills\" step=\"120\"/>\n"
+                        "<preview in=\"mesas\" file=\"example.png\"/>");

@@ -1,6 +1,5 @@
 /* Pushes a raster sideways. */
-#include "common/noise.h"
-#include "sampler.h"
+#include "bends.h"
 
 typedef struct {
     double distance, wavelength;
@@ -35,34 +34,34 @@ static void warp_prepare(void *self, oro_node *node)
         w->distance = node->in[IN_X]->type || node->in[IN_Y]->type ? 0 : w->wavelength / 5;
 }
 
-/* Adds the push along one axis to a row of positions. (x, y) counts from the block's corner. */
-static void push_row(const warp *w, const oro_block *block, int32_t axis, int64_t x, int64_t y,
-                     int32_t count, double *positions)
+/* The columns (for IN_X) or rows (for IN_Y) that the samples of a part come from. */
+static void push(const warp *w, const oro_block *block, oro_rect part, int32_t axis,
+                 double *restrict positions)
 {
+    static const float none[SAMPLER_TILE];
     const oro_grid *grid = &block->node->grid;
-    const fbm bends = {oro_hash(block->node->seed, axis), w->wavelength, w->octaves, w->gain};
+    const oro_rect rect = {block->rect.x + part.x, block->rect.y + part.y, part.width, part.height};
     const double distance = w->distance, per_meter = 1 / grid->spacing;
-    float noise[SAMPLER_TILE] = {0}, given[SAMPLER_TILE] = {0};
-    if (distance > 0)
-        fbm_row(&bends, grid, block->rect.x + x, block->rect.y + y, count, noise);
-    if (block->in[axis].data)
-        memcpy(given, oro_view_row(&block->in[axis], 0, y) + x, (size_t)count * sizeof *given);
-    for (int32_t i = 0; i < count; i++)
-        positions[i] += sampler_snap((noise[i] * distance + given[i]) * per_meter);
+    const fbm noise = {oro_hash(block->node->seed, axis), w->wavelength,
+                       distance > 0 ? w->octaves : 0, w->gain};
+    float bends[SAMPLER_TILE * SAMPLER_TILE];
+    bends_over(&noise, grid, rect, bends);
+
+    for (int32_t y = 0, k = 0; y < rect.height; y++, k += rect.width) {
+        const float *given =
+            block->in[axis].data ? oro_view_row(&block->in[axis], 0, part.y + y) + part.x : none;
+        const double first = (double)(axis == IN_X ? rect.x : rect.y + y), advance = axis == IN_X;
+        for (int32_t i = 0; i < rect.width; i++)
+            positions[k + i] = first + advance * i +
+                               sampler_snap((bends[k + i] * distance + given[i]) * per_meter);
+    }
 }
 
 static void warp_locate(const void *self, const oro_block *block, oro_rect part, double *columns,
                         double *rows)
 {
-    for (int64_t y = part.y; y < part.y + part.height;
-         y++, columns += part.width, rows += part.width) {
-        for (int32_t i = 0; i < part.width; i++) {
-            columns[i] = (double)(block->rect.x + part.x) + i;
-            rows[i] = (double)(block->rect.y + y);
-        }
-        push_row(self, block, IN_X, part.x, y, part.width, columns);
-        push_row(self, block, IN_Y, part.x, y, part.width, rows);
-    }
+    push(self, block, part, IN_X, columns);
+    push(self, block, part, IN_Y, rows);
 }
 
 static void warp_block(const void *self, const oro_block *block)
@@ -76,5 +75,5 @@ const oro_node_type warp_node = ORO_NODE(
            "outlines look natural.",
     .example =
         "<shape id=\"cone\" type=\"cone\" height=\"900\" base=\"-300\" radius=\"3600\"/>\n"
-        "<warp id=\"island\" in=\"cone\" distance=\"700\" wavelength=\"2500\" octaves=\"7\"/>\n"
+        "<warp id=\"island\" in=\"cone\" distance=\"1200\" wavelength=\"2500\" octaves=\"7\"/>\n"
         "<preview in=\"island\" file=\"example.png\"/>");

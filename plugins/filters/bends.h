@@ -1,0 +1,12 @@
+/* Octaves of noise over a small rectangle, for much less than a noise_at for each. */
+#ifndef FILTERS_BENDS_H
+#define FILTERS_BENDS_H
+
+#include "common/noise.h"
+#include "sampler.h"
+
+/* Fills `out`, without gaps, for a rectangle of at most SAMPLER_TILE a side. Octaves that are
+ * shorter than the grid's spacing are left out, except the first. */
+void bends_over(const fbm *noise, const oro_grid *grid, oro_rect rect, float *out);
+
+#endif
