@@ -1,0 +1,3 @@
+<graph version="1">
+  <perlin id="hills"/> <preview in="hills" file="tutorial-1.png"/>
+</graph>
