@@ -66,17 +66,66 @@ core_libcore_a_SOURCES = \
 	core/engine/wiring.c
 
 bin_PROGRAMS += orograph
-orograph_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES)
+orograph_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES) -DFLOAT_CFLAGS='"$(FLOAT_CFLAGS)"'
 orograph_LDADD = $(CORE_LIBS)
 orograph_SOURCES = \
-	core/cli/main.c \
+	core/cli/cache.c \
 	core/cli/check.c \
+	core/cli/check_plugin/check.c \
+	core/cli/check_plugin/guard.c \
+	core/cli/check_plugin/trial.c \
 	core/cli/commands.c \
-	core/cli/index.c \
+	core/cli/describe.c \
+	core/cli/escape.c \
+	core/cli/index_plugins.c \
+	core/cli/main.c \
+	core/cli/manual.c \
+	core/cli/new/new.c \
 	core/cli/nodes.c \
 	core/cli/options.c \
+	core/cli/plan.c \
+	core/cli/probe.c \
 	core/cli/records.c \
-	core/cli/run.c
+	core/cli/report/canvas.c \
+	core/cli/report/diagram.c \
+	core/cli/report/report.c \
+	core/cli/report/thumbnail.c \
+	core/cli/run.c \
+	core/cli/schema.c \
+	core/cli/watch.c \
+	core/cli/workspace.c
+
+# Text that the program prints is kept in its own language, and becomes a C string here.
+embedded = core/cli/completion.bash.inc core/cli/schema.xsd.inc core/cli/slurm.sh.inc \
+	core/cli/new/example.xml.in.inc core/cli/new/makefile.in.inc core/cli/new/node.c.in.inc \
+	core/cli/report/head.html.inc core/cli/report/orbit.js.inc
+$(embedded): %.inc: $(srcdir)/%
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $< >$@
+$(orograph_OBJECTS): | $(embedded)
+CLEANFILES += $(embedded)
+
+if !CROSS
+man1_MANS = orograph.1
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = completions/orograph
+orograph.1: plugins/index.stamp
+	$(AM_V_GEN)./orograph manual man >$@.new && mv $@.new $@
+completions/orograph: plugins/index.stamp
+	$(AM_V_GEN)$(MKDIR_P) completions && ./orograph manual bash >$@.new && mv $@.new $@
+CLEANFILES += orograph.1 completions/orograph
+endif
+
+# Both find the installation from their own place, so that it can be moved.
+pkgconfig_DATA = orograph.pc
+cmakedir = $(libdir)/cmake/orograph
+cmake_DATA = orograph-config.cmake
+orograph.pc orograph-config.cmake: %: $(srcdir)/core/%.in Makefile
+	$(AM_V_GEN)way() { realpath -ms --relative-to="$$1" "$$2"; }; sed \
+		-e 's|@[V]ERSION@|$(VERSION)|; s|@[F]LOAT_CFLAGS@|$(FLOAT_CFLAGS)|' \
+		-e "s|@TO_HEADERS@|$$(way '$(pkgconfigdir)' '$(includedir)')|" \
+		-e "s|@TO_PLUGINS@|$$(way '$(pkgconfigdir)' '$(plugindir)')|" \
+		-e "s|@TO_PROGRAM@|$$(way '$(cmakedir)' '$(bindir)')|" $< >$@
+CLEANFILES += orograph.pc orograph-config.cmake
 
 # The program finds the source's headers and graphs through this link while it is not installed.
 all-local: source plugins/index.stamp

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -40,6 +41,17 @@ bool digest_file(const char *path, digest *result)
     XXH3_freeState(state);
     close(descriptor);
     return count == 0;
+}
+
+int64_t digest_add_file_state(digest *sum, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        status = (struct stat){0};
+    const int64_t facts[] = {(int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec,
+                             (int64_t)status.st_ino, status.st_size};
+    DIGEST_ADD(sum, facts);
+    return facts[0];
 }
 
 const char *digest_text(digest sum)

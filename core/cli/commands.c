@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <stdio.h>
 
@@ -18,6 +20,15 @@ engine *open_engine(options *given)
     if (error_count())
         quit(EXIT_INVALID);
     return run;
+}
+
+void check_not_an_input(const engine *run, const char *flag_name, const char *path)
+{
+    const string_list inputs = engine_inputs(run);
+    const char *resolved = path_resolved(path);
+    for (size_t i = 0; i < inputs.count; i++)
+        if (same(path_resolved(inputs.items[i]), resolved))
+            die(EXIT_USAGE, "%s: %s is also an input; give it another name", flag_name, path);
 }
 
 void print_text(const char *string)

@@ -5,19 +5,34 @@
 
 #include <stdio.h>
 
-enum { READS_GRAPH = FOR_PLUGINS | FOR_GRAPHS };
+enum {
+    READS_GRAPH = FOR_PLUGINS | FOR_GRAPHS,
+    LIKE_A_RUN = READS_GRAPH | FOR_OUTPUTS | FOR_WORK | FOR_CACHE
+};
 
 const command commands[] = {
-    {"run", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS | FOR_WORK | FOR_CACHE | FOR_RUN, run_command,
-     "Writes a graph's outputs."},
-    {"check", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS, check_command,
-     "Reports every error, without computing."},
-    {"inputs", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS, inputs_command,
-     "Lists the files that a run would read."},
-    {"outputs", "GRAPH", 1, 1, READS_GRAPH | FOR_OUTPUTS, outputs_command,
+    {"run", "GRAPH", 1, 1, LIKE_A_RUN | FOR_RUN, run_command, "Writes a graph's outputs."},
+    {"check", "GRAPH", 1, 1, LIKE_A_RUN, check_command, "Reports every error, without computing."},
+    {"inputs", "GRAPH", 1, 1, LIKE_A_RUN, inputs_command, "Lists the files that a run would read."},
+    {"outputs", "GRAPH", 1, 1, LIKE_A_RUN, outputs_command,
      "Lists the files that a run would write."},
     {"nodes", "[NAME | FILE.xml]", 0, 1, READS_GRAPH | FOR_NODES, nodes_command,
      "Lists the nodes, or describes a node or a graph."},
+    {"schema", "", 0, 0, FOR_PLUGINS, schema_command,
+     "Prints an XSD of the installed nodes, for editors."},
+    {"manual", "man|markdown|bash", 1, 1, FOR_PLUGINS, manual_command,
+     "Prints the manual page, the node reference or bash completion."},
+    {"report", "GRAPH", 1, 1, READS_GRAPH | FOR_WORK | FOR_REPORT, report_command,
+     "Writes an HTML page with a picture of every node and a 3D view."},
+    {"plan", "GRAPH", 1, 1, LIKE_A_RUN | FOR_PLAN, plan_command,
+     "Prints a Ninja file or a Slurm script that runs a graph in shards."},
+    {"cache info", "DIR", 1, 1, 0, cache_info_command, "Tells how much a cache holds."},
+    {"cache prune", "DIR", 1, 1, FOR_PRUNING, cache_prune_command,
+     "Removes the least recently used entries, down to --cache-size."},
+    {"plugin new", "VENDOR.NAME", 1, 1, 0, new_plugin_command,
+     "Makes a folder NAME with a working filter."},
+    {"plugin check", "FILE.so", 1, 1, FOR_PLUGINS, check_plugin_command,
+     "Runs a plugin's nodes in search of faults."},
     {"plugin index", "DIR", 1, 1, 0, index_command,
      "Indexes a folder of plugins, so that a run opens only those it needs."},
     {0},

@@ -31,7 +31,7 @@ const flag flags[] = {
      "The budget, such as 512M or 8G. Default: 80% of what there is."},
     {"--cache", "DIR", FOR_CACHE, FLAG_TEXT, AT(run.cache),
      "Keeps costly results in this folder for later runs."},
-    {"--cache-size", "SIZE", FOR_CACHE, FLAG_SIZE, AT(run.cache_size),
+    {"--cache-size", "SIZE", FOR_CACHE | FOR_PRUNING, FLAG_SIZE, AT(run.cache_size),
      "The most that the cache may hold. Default: 4G."},
     {"--depfile", "FILE", FOR_RUN, FLAG_TEXT, AT(depfile),
      "Writes a Make rule with every graph, file and plugin used."},
@@ -100,6 +100,11 @@ static void store_flag(options *given, const flag *known, const char *value)
         *(int32_t *)field = parse_count(known->name, value);
     else
         *(uint64_t *)field = parse_size(known->name, value);
+    if (known->group == FOR_PLAN)
+        return;
+    APPEND(given->passed_on, known->name);
+    if (value)
+        APPEND(given->passed_on, value);
 }
 
 /* Also takes -j4 and --seed=4, and then sets `value`. */
@@ -176,8 +181,7 @@ static void check_options(const command *chosen, options *given)
 options parse_options(const command *chosen, char *const *arguments)
 {
     options given = {0};
-    for (char *const *word = arguments; *word; word++)
-        APPEND(given.arguments, *word);
+
     for (bool flags_ended = false; *arguments; arguments++) {
         const char *typed = *arguments, *value;
         if (flags_ended || typed[0] != '-' || !typed[1]) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     string_list words;     /* the arguments that are no flags, after the command's name */
-    string_list arguments; /* everything after the command's name, as it was typed */
+    string_list passed_on; /* the flags and values that a plan hands to each run */
     load_request load;
     run_options run;
     string_list plugin_folders;
@@ -28,7 +28,8 @@ enum {
     FOR_RUN = 64,
     FOR_NODES = 128,
     FOR_PLAN = 256,
-    FOR_REPORT = 512
+    FOR_REPORT = 512,
+    FOR_PRUNING = 1024
 };
 
 typedef struct {

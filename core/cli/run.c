@@ -15,13 +15,11 @@ static void check_flag_files(const options *given, const engine *run)
 {
     const char *const names[] = {"--depfile", "--stamp", "--manifest", "--profile"};
     const char *const paths[] = {given->depfile, given->stamp, given->manifest, given->profile};
-    const string_list inputs = engine_inputs(run);
     table taken = {0};
-    for (size_t i = 0; i < inputs.count; i++)
-        table_add(&taken, path_resolved(inputs.items[i]), "an input");
     for (size_t i = 0; i < ORO_COUNT(paths); i++) {
         if (!paths[i])
             continue;
+        check_not_an_input(run, names[i], paths[i]);
         const char *path = path_resolved(paths[i]);
         const char *other = table_get(&run->outputs_by_path, path)
                                 ? "an output"
@@ -35,10 +33,13 @@ static void check_flag_files(const options *given, const engine *run)
 
 static const char *first_output(const engine *run)
 {
-    for (size_t i = 0; i < run->outputs.count; i++)
-        if (run->outputs.items[i]->is_ours)
-            return path_join(run->options.out_folder, run->outputs.items[i]->name);
-    return NULL;
+    size_t first = 0;
+    while (first < run->outputs.count && !run->outputs.items[first]->is_ours)
+        first++;
+    /* Under --watch a run may have nothing left to write. */
+    first = first < run->outputs.count ? first : 0;
+    return run->outputs.count ? path_join(run->options.out_folder, run->outputs.items[first]->name)
+                              : NULL;
 }
 
 static void stage_records(const options *given, const engine *run)
@@ -90,6 +91,8 @@ exit_status run_command(options *given)
         die(EXIT_USAGE, "--stage shared needs --cache, where the shards find its results");
     given->run.measures_time = given->profile != NULL;
     given->run.measures_outputs = given->manifest != NULL;
+    if (given->watches)
+        watch_and_run(given);
     run_engine(given, open_engine(given));
     return EXIT_DONE;
 }

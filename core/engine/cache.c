@@ -183,12 +183,40 @@ static void walk_nothing(archive *file, void *context)
     (void)file, (void)context;
 }
 
+/* Zero where the files must be written anyway, so that they can be named and measured. */
+static digest files_key(const step *writer)
+{
+    const run_options *options = &writer->engine->options;
+    if (!options->cache || !options->caches_everything || options->measures_outputs ||
+        options->shards || options->is_shared_stage)
+        return (digest){0, 0};
+    digest key = writer->key;
+    for (size_t i = 0; i < writer->files_written.count; i++) {
+        digest_add_string(&key, writer->files_written.items[i]->path);
+        digest_add_file_state(&key, writer->files_written.items[i]->path);
+    }
+    return key;
+}
+
+bool cache_has_files_of(step *writer)
+{
+    const digest key = files_key(writer);
+    return !digests_match(key, (digest){0, 0}) && load(writer, key, walk_nothing, NULL);
+}
+
+void cache_save_files_of(step *writer)
+{
+    const digest key = files_key(writer);
+    if (!digests_match(key, (digest){0, 0}))
+        save(writer->engine, key, walk_nothing, NULL);
+}
+
 static digest shared_stage_key(const engine *run)
 {
     digest key = {0, 0};
     digest_add_string(&key, path_resolved(run->options.out_folder));
     for (size_t n = 0; n < run->steps.count; n++)
-        if (run->steps.items[n]->is_selected)
+        if (is_writer(run->steps.items[n]))
             DIGEST_ADD(&key, run->steps.items[n]->key);
     return key;
 }

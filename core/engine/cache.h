@@ -17,6 +17,10 @@ void cache_save_results(step *one);
 bool cache_load_range(result *raster);
 void cache_save_range(result *raster);
 
+/* With caches_everything: whether a writer's files are still as the same writer left them. */
+bool cache_has_files_of(step *writer);
+void cache_save_files_of(step *writer);
+
 /* The mark that --stage shared has written the selected writers' untiled files. */
 bool cache_has_shared_stage(engine *run);
 void cache_save_shared_stage(engine *run);

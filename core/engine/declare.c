@@ -71,6 +71,8 @@ static void declare_output(step *writer, const char *typed, bool is_tile)
         fail_step(writer, "\"%s\" is also written by %s at %s:%d; give each its own file", typed,
                   other->title, other->at.file, other->at.line);
     }
+    file->tile = writer->tile_count;
+    writer->tile_count += is_tile;
     APPEND(writer->files_written, file);
     APPEND(run->outputs, file);
     table_add(&writer->files_by_name, same(typed, file->name) ? file->name : format("%s", typed),

@@ -20,20 +20,21 @@ static void select_by_id(engine *run, const char *id)
 }
 
 /* A shard takes a run of each writer's tiles, which are neighbors and so share their inputs. */
+int32_t shard_of(const output_file *tile, int32_t shards)
+{
+    return (int32_t)(tile->tile * shards / tile->writer->tile_count) + 1;
+}
+
 static void share_out(step *writer, const run_options *options, bool writes_untiled)
 {
-    int64_t tiles = 0, tile = 0;
-    for (size_t i = 0; i < writer->files_written.count; i++)
-        tiles += writer->files_written.items[i]->is_tile;
     writer->is_writing = !writer->files_written.count;
     for (size_t i = 0; i < writer->files_written.count; i++) {
         output_file *file = writer->files_written.items[i];
         if (!file->is_tile)
             file->is_ours = writes_untiled;
         else
-            file->is_ours =
-                !options->is_shared_stage &&
-                (!options->shards || tile++ * options->shards / tiles == options->shard - 1);
+            file->is_ours = !options->is_shared_stage &&
+                            (!options->shards || shard_of(file, options->shards) == options->shard);
         writer->is_writing |= file->is_ours;
     }
     /* The shared stage prepares for the tiles that it does not write. */
@@ -49,6 +50,9 @@ void engine_select(engine *run, bool is_for_listing)
         run->steps.items[i]->is_selected = is_writer(run->steps.items[i]);
 
     cache_open(run);
+    for (size_t i = 0; i < run->steps.count; i++)
+        if (run->steps.items[i]->is_selected && cache_has_files_of(run->steps.items[i]))
+            run->steps.items[i]->is_selected = false;
     const bool lacks_shared_stage =
         options->shards && !is_for_listing && !cache_has_shared_stage(run);
     if (lacks_shared_stage)

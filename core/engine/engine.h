@@ -26,6 +26,7 @@ typedef struct output_file {
     const char *path;
     step *writer;
     bool is_tile;
+    int64_t tile; /* its number among the writer's tiles */
     bool is_ours; /* to write in this run */
     bool was_created;
     digest contents; /* if outputs are measured */
@@ -56,6 +57,9 @@ bool engine_measure(graph_node *node, const oro_grid *world, oro_grid *grid);
 /* Applies --only, --stage and --shard, which sets each output's is_ours. To list the files, a
  * shard takes the shared stage as done. */
 void engine_select(engine *run, bool is_for_listing);
+
+/* Which of so many shards writes a tile, from 1. */
+int32_t shard_of(const output_file *tile, int32_t shards);
 
 /* After engine_select: computes the outputs, which then wait for commit_staged_files. */
 void engine_run(engine *run);

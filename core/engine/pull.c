@@ -57,8 +57,13 @@ void check_finite(result *raster, oro_view view, oro_rect rect)
               number_text(oro_grid_x(grid, rect.x + x)), number_text(oro_grid_y(grid, rect.y + y)));
 }
 
-static void call_rows(step *one, const oro_block *block)
+void call_block(const oro_node_type *type, const void *self, const oro_block *block)
 {
+    if (type->block) {
+        type->block(self, block);
+        return;
+    }
+    const step *one = step_of(block->node);
     const float **in = SCRATCH(const float *, one->node.in_count);
     float **out = SCRATCH(float *, one->result_count);
     oro_row row = {sizeof row, block->rect.width, block->node, block->rect.x, block->rect.y, in,
@@ -69,7 +74,7 @@ static void call_rows(step *one, const oro_block *block)
             in[i] = block->in[i].data ? oro_view_row(&block->in[i], 0, y) : NULL;
         for (int32_t i = 0; i < one->result_count; i++)
             out[i] = block->out[i].data ? oro_view_row(&block->out[i], 0, y) : NULL;
-        one->type->declared.row(one->self, &row);
+        type->row(self, &row);
         scratch_rewind(mark);
     }
 }
@@ -124,10 +129,7 @@ static void compute(const frame *at, const instruction *one, const oro_view *int
                              views_of(at, one->in, maker->node.in_count, inner),
                              views_of(at, one->out, maker->result_count, inner)};
     switch_step(maker);
-    if (maker->type->declared.block)
-        maker->type->declared.block(maker->self, &block);
-    else
-        call_rows(maker, &block);
+    call_block(&maker->type->declared, maker->self, &block);
 
     for (int32_t i = 0; i < maker->result_count; i++) {
         result *made = &maker->results[i];

@@ -22,6 +22,9 @@ oro_rect block_at(const blocking *cut, int64_t index);
  * each output; those without data are not passed on. */
 void compute_block(step *maker, oro_rect rect, const oro_view *into);
 
+/* Calls a type's block callback, or its row callback for each row. */
+void call_block(const oro_node_type *type, const void *self, const oro_block *block);
+
 /* Fails a step that made a NaN or an infinity. */
 void check_finite(result *raster, oro_view view, oro_rect rect);
 

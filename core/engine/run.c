@@ -148,5 +148,8 @@ void engine_finish(engine *run)
 {
     if (run->options.is_shared_stage)
         cache_save_shared_stage(run);
+    for (size_t n = 0; n < run->steps.count; n++)
+        if (run->steps.items[n]->is_writing)
+            cache_save_files_of(run->steps.items[n]);
     cache_close(run);
 }

@@ -58,6 +58,7 @@ typedef struct step {
     string_list files_read;
     LIST(struct output_file *) files_written;
     table files_by_name;
+    int64_t tile_count; /* among the files written */
     LIST(const codec_entry *) codecs;
     LIST(oro_stream *) streams;
     owner memory;          /* what it allocated from build on, and its stored rasters */

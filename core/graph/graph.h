@@ -47,8 +47,9 @@ typedef struct {
     const element *root;      /* of the outermost file, or NULL if that is unreadable */
     LIST(graph_node *) nodes; /* each after those that it reads */
     LIST(graph_output) outputs;
-    LIST(attribute) params; /* of the outermost file, with their values */
-    string_list files;      /* the graph files */
+    LIST(attribute) params;   /* of the outermost file, with their values */
+    string_list files;        /* the graph files */
+    string_list sought_files; /* where a missing sub-graph was expected first */
 } graph;
 
 typedef struct {
@@ -63,6 +64,9 @@ typedef struct {
 
 /* Reports every error. Nodes that an error touches are marked as broken; the rest can be used. */
 graph *load_graph(const load_request *request);
+
+/* Looks in `folder`, then in the -I folders, then in the installed library. NULL if in none. */
+const char *find_graph_file(const char *name, const char *folder, const string_list *includes);
 
 /* Only parses a graph file. NULL after a complaint. */
 const element *read_graph_file(const char *path, const subject *wanted_by);

@@ -191,14 +191,13 @@ static const binding *add_elements(scope *in, const element *use)
     return first_input;
 }
 
-static const char *find_graph(const scope *in, const value *name)
+const char *find_graph_file(const char *name, const char *folder, const string_list *includes)
 {
-    const string_list *includes = &in->loader->request->includes;
-    const char *path = path_join(name->folder, name->text);
+    const char *path = path_join(folder, name);
     for (size_t i = 0; i < includes->count && !is_file(path); i++)
-        path = path_join(includes->items[i], name->text);
+        path = path_join(includes->items[i], name);
     if (!is_file(path))
-        path = path_join(path_join(home_folder(HOME_GRAPHS), "lib"), name->text);
+        path = path_join(path_join(home_folder(HOME_GRAPHS), "lib"), name);
     return is_file(path) ? path : NULL;
 }
 
@@ -209,8 +208,9 @@ static scope *open_scope(scope *in, const element *use, const binding *named)
         !accept_value(&named->about, "graph",
                       name.text ? check_file_name(name.text) : "it is missing; name a graph file"))
         return NULL;
-    const char *path = find_graph(in, &name);
+    const char *path = find_graph_file(name.text, name.folder, &in->loader->request->includes);
     if (!path) {
+        APPEND(in->loader->graph->sought_files, path_join(name.folder, name.text));
         complain(&named->about, "cannot find %s beside this file, in an -I folder or in %s/lib",
                  name.text, home_folder(HOME_GRAPHS));
         return NULL;

@@ -16,9 +16,10 @@ typedef struct {
 
 static bool refuse(const evaluation *at, const char *why)
 {
-    return accept_value(
+    accept_value(
         at->about, at->attribute,
         format("in {%.60s%s}: %s", at->formula, strlen(at->formula) > 60 ? "..." : "", why));
+    return false;
 }
 
 static value number_value(double number)

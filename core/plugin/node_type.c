@@ -34,12 +34,20 @@ static const oro_attr grid_attrs[] = {
 
 static const char *const edge_types[] = {"heightmap", "layers", "mesh", "paths", "points", "cells"};
 
-const char *type_names(uint32_t types)
+string_list type_name_list(uint32_t types)
 {
     string_list names = {0};
     for (uint32_t i = 0; i < ORO_COUNT(edge_types); i++)
         if (types & 1u << i)
             APPEND(names, edge_types[i]);
+    return names;
+}
+
+const char *type_names(uint32_t types)
+{
+    if (types == (ORO_RASTER | ORO_GEOMETRY))
+        return "any type";
+    const string_list names = type_name_list(types);
     return joined(&names, "or");
 }
 

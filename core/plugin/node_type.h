@@ -25,6 +25,7 @@ void copy_sized(void *into, size_t size, const void *from);
 
 /* "heightmap", or "heightmap or layers" for several bits. */
 const char *type_names(uint32_t types);
+string_list type_name_list(uint32_t types);
 
 /* The type bit of such a name, or 0. */
 uint32_t type_named(const char *name);

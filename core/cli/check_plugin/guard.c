@@ -1,0 +1,130 @@
+#include "cli/check_plugin/guard.h"
+
+#include "engine/progress.h"
+#include "engine/pull.h"
+#include "engine/scratch.h"
+#include "engine/view.h"
+
+#include <sys/time.h>
+#include <unistd.h>
+
+enum { RIM = 16, PATIENCE_CPU_SECONDS = 1, PATIENCE_SECONDS = 10 };
+
+static oro_node_type real;
+
+/* Scratch memory for a rectangle, with rubbish in it and all around it. */
+static oro_view surrounded(oro_rect rect, int32_t channels, float rubbish)
+{
+    const oro_view view = scratch_view(rect_grown(rect, RIM), channels);
+    for (int64_t i = 0; i < view.plane * channels; i++)
+        view.data[i] = rubbish;
+    return view_at(view, RIM, RIM);
+}
+
+static bool rim_is_intact(oro_view view, int32_t channels, oro_rect rect, float rubbish)
+{
+    bool is_intact = true;
+    for (int32_t c = 0; c < channels; c++)
+        for (int32_t y = -RIM; y < rect.height + RIM; y++)
+            for (int32_t x = -RIM; x < rect.width + RIM; x++)
+                is_intact &= (x >= 0 && x < rect.width && y >= 0 && y < rect.height) ||
+                             oro_view_row(&view, c, y)[x] == rubbish;
+    return is_intact;
+}
+
+static bool views_match(oro_view a, oro_view b, int32_t channels, oro_rect rect)
+{
+    bool match = true;
+    for (int32_t c = 0; c < channels; c++)
+        for (int32_t y = 0; y < rect.height; y++)
+            match &=
+                memcmp((const void *)oro_view_row(&a, c, y), (const void *)oro_view_row(&b, c, y),
+                       (size_t)rect.width * sizeof(float)) == 0;
+    return match;
+}
+
+static bool holds(oro_view view, int32_t channels, oro_rect rect, float rubbish)
+{
+    bool is_found = false;
+    for (int32_t c = 0; c < channels; c++)
+        for (int32_t y = 0; y < rect.height; y++)
+            for (int32_t x = 0; x < rect.width; x++)
+                is_found |= oro_view_row(&view, c, y)[x] == rubbish;
+    return is_found;
+}
+
+static oro_view *compute_amid(const void *self, const oro_block *block, float around_inputs,
+                              float in_outputs)
+{
+    oro_node *node = block->node;
+    const step *one = step_of(node);
+    oro_view *in = SCRATCH(oro_view, node->in_count), *out = SCRATCH(oro_view, one->result_count);
+    for (int32_t i = 0; i < node->in_count; i++) {
+        const int32_t halo = node->in[i]->halo, channels = node->in[i]->channels;
+        in[i] = block->in[i];
+        if (!in[i].data)
+            continue;
+        in[i] =
+            view_at(surrounded(rect_grown(block->rect, halo), channels, around_inputs), halo, halo);
+        copy_view(view_at(in[i], -halo, -halo), view_at(block->in[i], -halo, -halo), channels,
+                  rect_grown(block->rect, halo));
+    }
+    for (int32_t i = 0; i < one->result_count; i++)
+        out[i] = block->out[i].data ? surrounded(block->rect, node->out[i]->channels, in_outputs)
+                                    : block->out[i];
+
+    call_block(&real, self, &(oro_block){sizeof *block, node, block->rect, in, out});
+
+    for (int32_t i = 0; i < node->in_count; i++)
+        if (in[i].data && !views_match(in[i], block->in[i], node->in[i]->channels, block->rect))
+            oro_fail(node, "it writes into input %d", i);
+    for (int32_t i = 0; i < one->result_count; i++) {
+        const char *name = one->type->outputs.items[i]->name;
+        if (out[i].data && !rim_is_intact(out[i], node->out[i]->channels, block->rect, in_outputs))
+            oro_fail(node, "it writes outside its block of \"%s\"", name);
+        if (out[i].data && node->out[i]->wanted &&
+            holds(out[i], node->out[i]->channels, block->rect, in_outputs))
+            oro_fail(node, "it leaves samples of \"%s\" unwritten", name);
+    }
+    return out;
+}
+
+static void guarded_block(const void *self, const oro_block *block)
+{
+    const step *one = step_of(block->node);
+    const oro_view *first = compute_amid(self, block, 765432.1f, 1.234567e33f),
+                   *second = compute_amid(self, block, -876543.2f, 1.234567e33f);
+    for (int32_t i = 0; i < one->result_count; i++) {
+        const oro_port *out = block->node->out[i];
+        if (!first[i].data || !out->wanted)
+            continue;
+        if (!views_match(first[i], second[i], out->channels, block->rect))
+            oro_fail(
+                block->node,
+                "\"%s\" differs between two calls: it reads past its declared halo, or keeps state",
+                one->type->outputs.items[i]->name);
+        copy_view(block->out[i], first[i], out->channels, block->rect);
+    }
+}
+
+void guard_blocks(node_type *type)
+{
+    real = type->declared;
+    if (real.block || real.row)
+        type->declared.block = guarded_block;
+}
+
+static void cancelled_build(void *self, oro_node *node)
+{
+    cancel_run();
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {PATIENCE_CPU_SECONDS, 0}}, NULL);
+    alarm(PATIENCE_SECONDS);
+    real.build(self, node);
+    quit(EXIT_DONE);
+}
+
+void cancel_in_build(node_type *type)
+{
+    real = type->declared;
+    type->declared.build = cancelled_build;
+}

@@ -1,0 +1,160 @@
+/* orograph manual: the manual page, the node reference and bash completion, from the tables. */
+#include "cli/commands.h"
+#include "cli/describe.h"
+#include "cli/escape.h"
+#include "graph/literal.h"
+
+static const char completion_frame[] =
+#include "core/cli/completion.bash.inc"
+    ;
+
+static const char *for_roff(const char *string)
+{
+    return format(
+        "\\&%s",
+        replaced(replaced(replaced(string ? string : "", "\\", "\\e"), "-", "\\-"), "\n", " "));
+}
+
+static void add_roff_rows(text *out, attr_list rows, const char *prefix)
+{
+    for (size_t i = 0; i < rows.count; i++) {
+        const oro_attr *attr = rows.items[i];
+        const char *preset =
+            *default_of(attr) ? format("; %s%s", attr->preset ? "default " : "", default_of(attr))
+                              : "";
+        text_add(out, ".TP\n\\fB%s\\fR (%s)\n%s\n", for_roff(format("%s%s", prefix, attr->name)),
+                 for_roff(format("%s%s", values_of(attr), preset)), for_roff(attr->doc));
+        add_roff_rows(out, child_rows_of(attr), format("<%s> ", attr->name));
+    }
+}
+
+/* Without the host's attributes, which are the same everywhere. */
+static attr_list own_rows(const node_type *type)
+{
+    node_type bare = *type;
+    bare.host_attrs.count = 0;
+    return rows_of(&bare);
+}
+
+static const char *host_attr_names(const node_type *type, const char *quote)
+{
+    string_list names = {0};
+    for (size_t i = 0; i < type->host_attrs.count; i++)
+        APPEND(names, format("%s%s%s", quote, type->host_attrs.items[i]->name, quote));
+    return joined(&names, "and");
+}
+
+static void add_man_page(text *out, type_list types)
+{
+    text_add(out, ".TH OROGRAPH 1 \"\" \"orograph " PACKAGE_VERSION
+                  "\"\n.SH NAME\norograph \\- compile terrain from a graph of nodes\n"
+                  ".SH SYNOPSIS\n\\fBorograph\\fR \\fICOMMAND\\fR [\\fIARGUMENTS\\fR] "
+                  "[\\fIFLAGS\\fR]\n.SH COMMANDS\n");
+    for (const command *each = commands; each->name; each++) {
+        string_list names = {0};
+        for (const flag *its = flags; its->name; its++)
+            if (its->group & each->groups)
+                APPEND(names, its->name);
+        text_add(out, ".TP\n\\fB%s\\fR %s\n%s\n", each->name, for_roff(each->arguments),
+                 for_roff(each->doc));
+        if (names.count)
+            text_add(out, "Takes %s.\n", for_roff(joined(&names, "and")));
+    }
+    text_add(out, ".SH FLAGS\n");
+    for (const flag *each = flags; each->name; each++)
+        text_add(out, ".TP\n\\fB%s\\fR %s\n%s\n", for_roff(each->name), for_roff(each->argument),
+                 for_roff(each->doc));
+    text_add(out, ".SH ENVIRONMENT\n.TP\n.B OROGRAPH_PLUGIN_PATH\nFolders of plugins, separated by "
+                  "colons.\n.TP\n.B MAKEFLAGS\nNames the jobserver that grants threads.\n"
+                  ".SH EXIT STATUS\n0 done, 1 failed while running, 2 bad usage, 3 invalid "
+                  "graph.\n.SH NODES\n");
+    for (size_t i = 0; i < types.count; i++) {
+        const node_type *type = types.items[i];
+        text_add(out, ".SS %s\n%s\nAlso takes %s.\n", for_roff(type->declared.name),
+                 for_roff(type->declared.doc), host_attr_names(type, ""));
+        add_roff_rows(out, own_rows(type), "");
+    }
+}
+
+static const char *for_markdown(const char *string)
+{
+    return replaced(replaced(replaced(string ? string : "", "<", "&lt;"), "|", "\\|"), "*", "\\*");
+}
+
+static void add_markdown_rows(text *out, attr_list rows, const char *prefix)
+{
+    for (size_t i = 0; i < rows.count; i++) {
+        const oro_attr *attr = rows.items[i];
+        const char *name = attr->children ? format("<%s>", attr->name) : attr->name;
+        text_add(out, "| `%s%s` | %s | %s | %s |\n", prefix, name, values_of(attr),
+                 for_markdown(default_of(attr)), for_markdown(attr->doc));
+        add_markdown_rows(out, child_rows_of(attr), format("%s ", name));
+    }
+}
+
+static void add_reference(text *out, type_list types)
+{
+    text_add(out, "# Node reference\n\nMade from the plugins' own tables by `make reference`. "
+                  "`orograph nodes NAME` prints the same.\n"
+                  "[Graph files](graphs.md) explains `id`, `seed`, `mask`, `like`, `size`, "
+                  "`samples` and `origin`.\n\n| Node | Family | Does |\n|---|---|---|\n");
+    for (size_t i = 0; i < types.count; i++) {
+        const char *name = types.items[i]->declared.name;
+        text_add(out, "| [`%s`](#%s) | %s | %s |\n", name, replaced(name, ".", ""),
+                 family_of(types.items[i]), for_markdown(summary_of(types.items[i]->declared.doc)));
+    }
+    for (size_t i = 0; i < types.count; i++) {
+        const node_type *type = types.items[i];
+        const char *name = type->declared.name;
+        text_add(out,
+                 "\n## %s\n\n![What the example of %s gives](images/nodes/%s.jpg)\n\n%s\n\n| Name "
+                 "| Takes | Default | Meaning |\n|---|---|---|---|\n",
+                 name, name, name, for_markdown(type->declared.doc));
+        add_markdown_rows(out, own_rows(type), "");
+        text_add(out, "\nAlso takes %s.\n", host_attr_names(type, "`"));
+        if (example_of(type))
+            text_add(out, "\n```xml\n%s```\n", example_of(type));
+    }
+}
+
+static void add_completion(text *out)
+{
+    text cases = {0}, first_words = {0}, second_words[2] = {{0}, {0}};
+    for (const flag *each = flags; each->name; each++)
+        if (each->argument && each->argument[0] >= 'a')
+            text_add(&cases, "    *:%s:*) words='%s' ;;\n", each->name,
+                     replaced(each->argument, "|", " "));
+    for (const command *each = commands; each->name; each++) {
+        const string_list words = split(each->name, " ");
+        if (each == commands || !starts_with(each[-1].name, format("%s ", words.items[0])))
+            text_add(&first_words, "%s ", words.items[0]);
+        if (words.count > 1)
+            text_add(&second_words[same(words.items[0], "cache")], "%s ", words.items[1]);
+        text_add(&cases, "    '%s':*:-*) words='", each->name);
+        for (const flag *its = flags; its->name; its++)
+            if (its->group & (each->groups | FOR_ALL))
+                text_add(&cases, "%s ", its->name);
+        text_add(&cases, "' ;;\n");
+    }
+    text_add(&cases, "    :*) words='%s--help --version' ;;\n", text_string(&first_words));
+    text_add(&cases, "    plugin:*) words='%s' ;;\n    cache:*) words='%s' ;;\n",
+             text_string(&second_words[0]), text_string(&second_words[1]));
+    text_add(out, "%s", replaced(completion_frame, "    # @CASES@\n", cases.bytes));
+}
+
+exit_status manual_command(options *given)
+{
+    enum { MAN, MARKDOWN, BASH };
+    int32_t kind;
+    const char *fault = parse_choice(given->words.items[0], "man markdown bash", &kind);
+    if (fault)
+        die(EXIT_USAGE, "%s", fault);
+    registry_start(&given->plugin_folders);
+    text out = {0};
+    if (kind == BASH)
+        add_completion(&out);
+    else
+        (kind == MAN ? add_man_page : add_reference)(&out, all_node_types());
+    print_text(out.bytes);
+    return EXIT_DONE;
+}

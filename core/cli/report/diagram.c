@@ -1,0 +1,154 @@
+#include "cli/report/diagram.h"
+
+#include "cli/escape.h"
+
+#include <stdlib.h>
+
+enum {
+    CARD_WIDTH = 168,
+    CARD_HEIGHT = 226,
+    PICTURE = 152,
+    PITCH_X = 192,
+    PITCH_Y = 274,
+    LONGEST_LABEL = 22
+};
+
+typedef struct {
+    size_t index;
+    int32_t row;
+    double x; /* in columns */
+} spot;
+
+static size_t link_count(const graph_node *node)
+{
+    return node->inputs.count + 1;
+}
+
+static const edge *link_at(const graph_node *node, size_t i)
+{
+    return i < node->inputs.count ? &node->inputs.items[i] : &node->mask;
+}
+
+/* Each node goes below all that it reads, and then down to just above its first reader. */
+static void choose_rows(const card *cards, spot *spots, size_t count)
+{
+    int32_t *first_reader = NEW_ARRAY(int32_t, count);
+    for (size_t n = 0; n < count; n++)
+        for (size_t i = 0; i < link_count(cards[n].node); i++) {
+            const graph_node *from = link_at(cards[n].node, i)->from;
+            if (from && spots[from->index].row >= spots[n].row)
+                spots[n].row = spots[from->index].row + 1;
+        }
+    for (size_t n = count; n-- > 0;) {
+        if (first_reader[n])
+            spots[n].row = first_reader[n] - 1;
+        for (size_t i = 0; i < link_count(cards[n].node); i++) {
+            const graph_node *from = link_at(cards[n].node, i)->from;
+            if (from && (!first_reader[from->index] || spots[n].row < first_reader[from->index]))
+                first_reader[from->index] = spots[n].row;
+        }
+    }
+}
+
+static int by_row_then_x(const void *a, const void *b)
+{
+    const spot *p = *(spot *const *)a, *q = *(spot *const *)b;
+    if (p->row != q->row)
+        return p->row < q->row ? -1 : 1;
+    return p->x != q->x ? (p->x < q->x ? -1 : 1) : (p->index < q->index ? -1 : 1);
+}
+
+/* Row by row, each node goes as nearly under its inputs as its left neighbor allows. */
+static void choose_columns(const card *cards, spot *spots, size_t count)
+{
+    spot **order = NEW_ARRAY(spot *, count);
+    for (size_t n = 0; n < count; n++) {
+        spots[n].index = n;
+        order[n] = &spots[n];
+    }
+    qsort(order, count, sizeof(spot *), by_row_then_x);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && order[end]->row == order[first]->row; end++) {
+            const graph_node *node = cards[order[end]->index].node;
+            const graph_node *from = node->inputs.count ? node->inputs.items[0].from : NULL;
+            order[end]->x = from ? spots[from->index].x : 1e9;
+        }
+        qsort(order + first, end - first, sizeof(spot *), by_row_then_x);
+        for (size_t i = first; i < end; i++) {
+            const double next_free = i > first ? order[i - 1]->x + 1 : 0;
+            order[i]->x = order[i]->x == 1e9 || order[i]->x < next_free ? next_free : order[i]->x;
+        }
+    }
+}
+
+/* The end of a long text, cut between characters. */
+static const char *label(const char *string)
+{
+    if (strlen(string) <= LONGEST_LABEL)
+        return for_markup(string);
+    string += strlen(string) - LONGEST_LABEL + 1;
+    while ((*string & 0xc0) == 0x80)
+        string++;
+    return format("\u2026%s", for_markup(string));
+}
+
+static void add_edges(text *html, const graph_node *node, const spot *spots)
+{
+    int32_t connected = 0, place_among = 0;
+    for (size_t i = 0; i < link_count(node); i++)
+        connected += link_at(node, i)->from != NULL;
+    for (size_t i = 0; i < link_count(node); i++) {
+        const edge *link = link_at(node, i);
+        if (!link->from)
+            continue;
+        const spot *from = &spots[link->from->index], *to = &spots[node->index];
+        const double x0 = from->x * PITCH_X + CARD_WIDTH / 2.0,
+                     x1 = to->x * PITCH_X + CARD_WIDTH * ++place_among / (connected + 1.0);
+        const int32_t y0 = from->row * PITCH_Y + CARD_HEIGHT, y1 = to->row * PITCH_Y;
+        text_add(html,
+                 "<path d=\"M%.0f %dC%.0f %d %.0f %d %.0f %d\"><title>%s.%s \u2192 "
+                 "%s</title></path><text class=\"port\" x=\"%.0f\" y=\"%d\">%s</text>\n",
+                 x0, y0, x0, y0 + 36, x1, y1 - 36, x1, y1, for_markup(link->from->id),
+                 for_markup(link->from->type->outputs.items[link->port]->name),
+                 for_markup(link->attr->name), x1 + 4, y1 - 4, for_markup(link->attr->name));
+    }
+}
+
+static void add_card(text *html, const card *one, const spot *at)
+{
+    const place *written = &one->node->about.at;
+    text_add(html,
+             "<g class=\"node\" transform=\"translate(%.0f %d)\"><title>%s, %s:%d</title><rect "
+             "width=\"%d\" height=\"%d\" rx=\"6\"/>\n",
+             at->x * PITCH_X, at->row * PITCH_Y, for_markup(one->node->id),
+             for_markup(written->file), written->line, CARD_WIDTH, CARD_HEIGHT);
+    text_add(html,
+             "<text class=\"id\" x=\"8\" y=\"18\">%s</text><text x=\"8\" y=\"36\">%s</text><text "
+             "x=\"160\" y=\"36\" text-anchor=\"end\">%s</text>\n",
+             label(one->node->id), label(one->node->type->declared.name), one->time);
+    if (one->picture)
+        text_add(html, "<image x=\"8\" y=\"44\" width=\"%d\" height=\"%d\" href=\"%s\"/>\n",
+                 PICTURE, PICTURE, one->picture);
+    text_add(html, "<text x=\"8\" y=\"215\">%s</text></g>\n", label(one->facts));
+}
+
+void add_diagram(text *html, const card *cards, size_t count)
+{
+    spot *spots = NEW_ARRAY(spot, count);
+    choose_rows(cards, spots, count);
+    choose_columns(cards, spots, count);
+    double width = 0, height = 0;
+    for (size_t n = 0; n < count; n++) {
+        width = spots[n].x * PITCH_X > width ? spots[n].x * PITCH_X : width;
+        height = spots[n].row * PITCH_Y > height ? spots[n].row * PITCH_Y : height;
+    }
+    width += CARD_WIDTH + 2;
+    height += CARD_HEIGHT + 2;
+    text_add(html, "<svg width=\"%.0f\" height=\"%.0f\" viewBox=\"-1 -1 %.0f %.0f\">\n", width,
+             height, width, height);
+    for (size_t n = 0; n < count; n++)
+        add_edges(html, cards[n].node, spots);
+    for (size_t n = 0; n < count; n++)
+        add_card(html, &cards[n], &spots[n]);
+    text_add(html, "</svg>\n");
+}
