@@ -11,3 +11,8 @@ check-local: all
 .PHONY: bench
 bench: all
 	$(PYTHON_RUNNER) $(srcdir)/tests/bench/run.py $(BENCH)
+
+check_PROGRAMS += tests/unit/core
+tests_unit_core_SOURCES = tests/unit/core.c
+tests_unit_core_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_core_LDADD = $(CORE_LIBS) $(UNIT_LIBS)

@@ -22,6 +22,10 @@ def need(program):
     return shutil.which(program) or missing(program)
 
 
+def compile_plugin(source, module, *flags, headers=ROOT / "core/include"):
+    subprocess.run(["cc", "-shared", "-fPIC", "-O1", f"-I{headers}", *flags, source, "-o", module], check=True)
+
+
 class Project:
     def __init__(self, folder):
         self.folder = Path(folder)

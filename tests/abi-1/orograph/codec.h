@@ -1,0 +1,85 @@
+/* File formats, which nodes such as read and write reach through the host.
+ * Include <orograph/plugin.h>. A codec gets the calling node, and with it every host service. */
+#ifndef OROGRAPH_CODEC_H
+#define OROGRAPH_CODEC_H
+
+#include <orograph/node.h>
+
+/* An open file. The host owns it. */
+typedef struct oro_stream oro_stream;
+
+/* The contents of one file to write. It lasts for the call. */
+typedef struct oro_dataset {
+    uint32_t size;
+    uint32_t type;            /* one of the type bits that the codec writes */
+    uint32_t kind;            /* rasters: ORO_KIND_... */
+    int32_t channels;         /* rasters: at least 1 */
+    const char *const *names; /* layers: the name of each channel */
+    oro_grid grid;            /* of this file's samples; for geometry, of the map that it lies on */
+    const oro_georef *georef; /* or NULL */
+    double low, high;         /* what 0 and full scale stand for, if the codec needs a range */
+    const void *geometry;     /* an oro_mesh, oro_paths, oro_points or oro_cells, by type */
+    /* Rasters: gives a rectangle of `grid`, as oro_read does. Any thread may call it.
+     * Ask for each sample once, since those outside the range are counted. */
+    oro_view (*read)(const struct oro_dataset *self, oro_node *node, oro_rect rect);
+    void *context; /* belongs to `read` */
+    int32_t bits;  /* heightmaps: 8 asks for bytes, where the format has a choice; else 0 */
+} oro_dataset;
+
+/* How a color stands for a height. */
+enum { ORO_ENCODING_NONE, ORO_ENCODING_TERRAIN_RGB, ORO_ENCODING_TERRARIUM };
+
+/* A file being read. The node fills in what the graph says, and the codec what the file says. */
+typedef struct oro_source {
+    uint32_t size;
+    uint32_t type;               /* node: the type bit that it wants */
+    const char *path;            /* node: the file's name, for messages and neighbors */
+    oro_stream *stream;          /* node: the open file */
+    int64_t width, height;       /* probe: samples; for a headerless file the node's, or 0 */
+    double spacing_x, spacing_y; /* probe: meters between samples, or 0 if the file does not say */
+    const oro_georef *georef;    /* probe: with sample (0, 0) as world zero, or NULL */
+    void *state;                 /* the codec's own, from oro_alloc */
+    const void *geometry;        /* load: the result, if type is not a raster */
+
+    /* Rasters only. */
+    int32_t channel;       /* node: 1 to 4 for red, green, blue or alpha; 0 if none was chosen */
+    int32_t encoding;      /* node: ORO_ENCODING_...; the codec then gives meters */
+    int32_t big_endian;    /* node: the byte order of a headerless file */
+    int32_t has_spacing;   /* node: 1 if it will not use the file's own scale */
+    int32_t has_channels;  /* probe: 1 if it honors `channel` and `encoding` */
+    int32_t is_complete;   /* probe: 1 if no sample can be a void */
+    int32_t is_unitless;   /* probe: 1 if values are parts of full_scale, and not meters */
+    double full_scale;     /* probe: the largest value of an integer type; 0 for floats */
+    double low, high;      /* probe: the meters recorded for 0 and full scale */
+    int32_t records_range; /* probe: 1 if low and high are set */
+    float *samples; /* load, if the codec has no `region`: all rows, NaN at voids, from oro_alloc */
+} oro_source;
+
+/* Bits of oro_codec.flags. */
+enum {
+    ORO_CODEC_NEEDS_RANGE = 1, /* stores heights as fractions of low..high */
+    ORO_CODEC_RGBA = 2,        /* stores layers as bytes, at most four to a file */
+    ORO_CODEC_NEEDS_PRJ = 4    /* its coordinate system goes in a .prj file beside it */
+};
+
+/* One file format. Constant, and alive as long as its module. */
+typedef struct oro_codec {
+    uint32_t size;
+    const char *name;       /* such as "PNG"; unique among codecs */
+    const char *extensions; /* lower case, without dots, separated by spaces */
+    const char *signatures; /* how its files start, in hexadecimal, separated by spaces; or NULL */
+    uint32_t reads, writes; /* type bits */
+    uint32_t flags;         /* ORO_CODEC_... */
+    /* Called from prepare: reads no more than the header, and checks it against the file's size. */
+    void (*probe)(oro_node *node, oro_source *source);
+    /* Called once from build, after probe: decodes the file or readies it for `region`. */
+    void (*load)(oro_node *node, oro_source *source);
+    /* Rasters: fills `into` with a rectangle within the file, NaN at voids. On any thread.
+     * NULL if `load` decodes the whole file. */
+    void (*region)(oro_node *node, const oro_source *source, oro_rect rect, const oro_view *into);
+    /* Called from build, perhaps for several files at once: writes all of `data`. */
+    void (*write)(oro_node *node, const oro_dataset *data, oro_stream *stream);
+    const char *doc; /* a sentence or two of help */
+} oro_codec;
+
+#endif

@@ -1,0 +1,199 @@
+/* What travels along a graph's edges. Include <orograph/plugin.h>, not this file.
+ *
+ * x runs east, y runs south and heights are up, all in meters. Row 0 is north.
+ * A struct that starts with `size` only ever gains fields at its end, where zero means the old
+ * behavior; set `size` to its sizeof. The other structs are plain values and never change. */
+#ifndef OROGRAPH_DATA_H
+#define OROGRAPH_DATA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The types of an edge. They are bits, so that a port can accept several. */
+enum {
+    ORO_HEIGHTMAP = 1, /* one float channel on a grid */
+    ORO_LAYERS = 2,    /* named float channels on a grid */
+    ORO_MESH = 4,      /* an oro_mesh */
+    ORO_PATHS = 8,     /* an oro_paths */
+    ORO_POINTS = 16,   /* an oro_points */
+    ORO_CELLS = 32,    /* an oro_cells */
+    ORO_RASTER = ORO_HEIGHTMAP | ORO_LAYERS,
+    ORO_GEOMETRY = ORO_MESH | ORO_PATHS | ORO_POINTS | ORO_CELLS
+};
+
+/* What a raster's samples mean, which decides how the host resamples them. */
+enum {
+    ORO_KIND_HEIGHT,  /* meters, or any other unbounded quantity */
+    ORO_KIND_MASK,    /* stays in 0..1 */
+    ORO_KIND_WEIGHTS, /* channels are never negative and sum to 1 */
+    ORO_KIND_COLOR,   /* sRGB r, g, b and perhaps a, each in 0..1 */
+    ORO_KIND_NORMAL,  /* three channels of length 1 */
+    ORO_KIND_LABEL,   /* whole numbers; takes the nearest sample */
+    ORO_KIND_SAME     /* in an output's declaration only: the kind of the first input */
+};
+
+/* A lattice of square cells. n samples span n - 1 cells. */
+typedef struct oro_grid {
+    int64_t width, height;     /* samples each way, 2 to 2^24 */
+    double spacing;            /* meters between neighbors */
+    double origin_x, origin_y; /* position of sample (0, 0) */
+    int64_t margin; /* samples that exist past each edge; 0 unless the world is endless */
+} oro_grid;
+
+/* Samples x to x + width - 1 of rows y to y + height - 1. */
+typedef struct oro_rect {
+    int64_t x, y;          /* the north-west sample; may be negative in an endless world */
+    int32_t width, height; /* at least 1 */
+} oro_rect;
+
+/* Samples in memory, one plane per channel. Rows are not aligned. */
+typedef struct oro_view {
+    float *data;    /* channel 0 at the rectangle's corner; a halo lies at negative offsets */
+    int64_t stride; /* floats from one row to the next */
+    int64_t plane;  /* floats from one channel to the next */
+} oro_view;
+
+/* sRGB, not premultiplied, each part in 0..1. */
+typedef struct oro_color {
+    float r, g, b, a;
+} oro_color;
+
+/* A place in the world; z is its height. */
+typedef struct oro_point {
+    double x, y, z;
+} oro_point;
+
+/* Where the world lies on Earth. World (x, y) is at (east + x * east_step, north - y * north_step).
+ */
+typedef struct oro_georef {
+    uint32_t size;
+    int32_t epsg;                 /* the coordinate system's code, or 0 if it has none */
+    double east, north;           /* coordinates of world zero, in that system's units */
+    double east_step, north_step; /* those units per world meter, both positive */
+    int32_t in_degrees;           /* 1 if the units are degrees of longitude and latitude */
+    int32_t key_count;            /* length of keys */
+    const uint16_t *keys;         /* a GeoTIFF key directory to pass on, or NULL */
+    const double *key_numbers;    /* the numbers that keys refer to, or NULL */
+    int64_t key_number_count;     /* length of key_numbers */
+    const char *key_text;         /* the text that keys refer to, or NULL */
+    const char *wkt;              /* the system as well-known text, or NULL */
+} oro_georef;
+
+/* What the values of an oro_field are. */
+enum { ORO_FIELD_DOUBLE, ORO_FIELD_FLOAT, ORO_FIELD_TEXT /* const char *, UTF-8 */ };
+
+/* A named attribute with one entry per vertex, point or path. */
+typedef struct oro_field {
+    const char *name;   /* unique among its siblings */
+    uint32_t type;      /* ORO_FIELD_... */
+    int32_t components; /* values in an entry, 1 to 4; always 1 for text */
+    const void *values; /* entries, one after another */
+} oro_field;
+
+/* How part of a mesh looks. */
+typedef struct oro_material {
+    const char *name; /* never NULL */
+    oro_color color;  /* alpha below 1 is translucent */
+    float roughness;  /* 0 is a mirror, 1 is matte */
+    float metalness;  /* 0 for ground and water */
+} oro_material;
+
+/* A run of a mesh's triangles with one material, in one tile and level of detail. */
+typedef struct oro_part {
+    int64_t first, count; /* in triangles */
+    int32_t material;     /* index into the mesh's materials, or -1 */
+    int32_t column, row;  /* its tile, from 0 */
+    int32_t level;        /* its level of detail; 0 is the finest */
+} oro_part;
+
+/* Indexed triangles in (x, height, y): right-handed, counter-clockwise from above. May be empty. */
+typedef struct oro_mesh {
+    uint32_t size;
+    int32_t field_count;           /* length of fields */
+    oro_point origin;              /* world position of the vertex (0, 0, 0) */
+    int64_t vertex_count;          /* below 2^32 */
+    int64_t triangle_count;        /* a third of the length of indices */
+    const float *positions;        /* x, height, y of each vertex, about origin */
+    const uint32_t *indices;       /* three vertices a triangle */
+    const float *normals;          /* three a vertex, of length 1, in the same axes; or NULL */
+    const float *uvs;              /* two a vertex, v growing southward; or NULL */
+    const oro_color *colors;       /* one a vertex, or NULL */
+    const oro_field *fields;       /* further values a vertex */
+    int32_t material_count;        /* length of materials */
+    int32_t part_count;            /* 0 stands for one part of all triangles, with no material */
+    const oro_material *materials; /* what the parts refer to */
+    const oro_part *parts;         /* together they hold each triangle once */
+} oro_mesh;
+
+/* What a path is, as bits. */
+enum {
+    ORO_PATH_DOWNHILL = 1, /* a river: z never rises from its first point to its last */
+    ORO_PATH_OUTLINE = 2   /* a line of the map, such as a border, and no thing on the ground */
+};
+
+/* Polylines. Two are joined where an end of one equals a point of the other. May be empty. */
+typedef struct oro_paths {
+    uint32_t size;
+    int32_t field_count;   /* length of fields */
+    int64_t count;         /* paths */
+    const int64_t *starts; /* count + 1 entries: path p has points starts[p] to starts[p + 1] - 1 */
+    const oro_point *points; /* of all paths, two or more each */
+    const double *widths;    /* full width at each point, in meters */
+    const uint32_t *flags;   /* ORO_PATH_... of each path */
+    const oro_field *fields; /* further values a point */
+} oro_paths;
+
+/* Loose points. May be empty. */
+typedef struct oro_points {
+    uint32_t size;
+    int32_t field_count;     /* length of fields */
+    int64_t count;           /* length of points */
+    const oro_point *points; /* where they are */
+    const oro_field *fields; /* further values a point; "size" scales what is placed there */
+} oro_points;
+
+/* The side that two cells share. */
+typedef struct oro_edge {
+    int32_t sites[2];   /* the cells on either side; the second is -1 on the diagram's rim */
+    int32_t corners[2]; /* its ends, which differ */
+} oro_edge;
+
+/* A Voronoi diagram, cut to a rectangle. */
+typedef struct oro_cells {
+    uint32_t size;
+    int32_t site_count;        /* cells */
+    int32_t corner_count;      /* length of corners */
+    int32_t edge_count;        /* length of edges */
+    const oro_point *sites;    /* z is the cell's height */
+    const oro_point *corners;  /* each once, however many cells meet there */
+    const oro_edge *edges;     /* each once */
+    const int32_t *starts;     /* site_count + 1 entries into cell_edges */
+    const int32_t *cell_edges; /* the edges of each cell, in order around it */
+} oro_cells;
+
+/* The world position of a column. Always take positions from here, never from a block's corner. */
+static inline double oro_grid_x(const oro_grid *grid, int64_t column)
+{
+    return grid->origin_x + (double)column * grid->spacing;
+}
+
+/* The world position of a row. */
+static inline double oro_grid_y(const oro_grid *grid, int64_t row)
+{
+    return grid->origin_y + (double)row * grid->spacing;
+}
+
+/* All of a grid, without its margin. */
+static inline oro_rect oro_grid_rect(const oro_grid *grid)
+{
+    const oro_rect all = {0, 0, (int32_t)grid->width, (int32_t)grid->height};
+    return all;
+}
+
+/* Row y of one channel, counted from the view's corner. */
+static inline float *oro_view_row(const oro_view *view, int32_t channel, int64_t y)
+{
+    return view->data + channel * view->plane + y * view->stride;
+}
+
+#endif

@@ -1,0 +1,261 @@
+/* What the host does for a node. Include <orograph/plugin.h>, and call the oro_ functions below.
+ *
+ * No service reports an error: one that cannot do its job (no memory, a full disk) says why and
+ * leaves the callback for good, as oro_fail does. The host then frees memory and removes
+ * unfinished files, so a node has no clean-up to do. Any thread may call a service, unless its
+ * comment names a callback. */
+#ifndef OROGRAPH_HOST_H
+#define OROGRAPH_HOST_H
+
+#include <orograph/codec.h>
+
+#ifdef __GNUC__
+#define ORO_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#define ORO_NORETURN __attribute__((noreturn))
+#else
+#define ORO_PRINTF(text, first)
+#define ORO_NORETURN
+#endif
+
+/* One of the items of oro_parallel. */
+typedef void oro_task(oro_node *node, void *context, int64_t index);
+
+/* What a node does with a file that it declares. */
+enum {
+    ORO_READS,      /* reads it; the path is used as it is */
+    ORO_WRITES,     /* writes it; the name is relative to the output folder */
+    ORO_WRITES_TILE /* likewise, as one of many that shards may share out */
+};
+
+enum { ORO_NUMBER_SIZE = 32 /* bytes that oro_format_number may fill */ };
+
+/* The table only grows. Each member has the contract of the oro_ function of its name. */
+typedef struct oro_host {
+    uint32_t size;
+    const void *(*extension)(const char *id);
+    void (*fail)(oro_node *node, const char *format, ...) ORO_PRINTF(2, 3) ORO_NORETURN;
+    void (*warn)(oro_node *node, const char *format, ...) ORO_PRINTF(2, 3);
+    void (*note)(oro_node *node, const char *format, ...) ORO_PRINTF(2, 3);
+    void (*progress)(oro_node *node, double fraction);
+    void *(*alloc)(oro_node *node, int64_t count, uint64_t size);
+    void *(*resize)(oro_node *node, void *memory, int64_t count, uint64_t size);
+    void (*release)(oro_node *node, const void *memory);
+    void *(*scratch)(oro_node *node, int64_t count, uint64_t size);
+    uint64_t (*scratch_mark)(oro_node *node);
+    void (*scratch_rewind)(oro_node *node, uint64_t mark);
+    char *(*text)(oro_node *node, const char *format, ...)ORO_PRINTF(2, 3);
+    int32_t (*format_number)(char *into, double value, int32_t as_float);
+    void (*parallel)(oro_node *node, int64_t count, oro_task *task, void *context);
+    void (*take_turn)(oro_node *node);
+    void (*read)(oro_node *node, int32_t input, const oro_rect *rect, oro_view *view);
+    void (*drape)(oro_node *node, int32_t input, oro_point *points, int64_t count);
+    void (*declare_file)(oro_node *node, const char *name, uint32_t use);
+    int32_t (*should_write)(oro_node *node, const char *name);
+    oro_stream *(*create)(oro_node *node, const char *name);
+    oro_stream *(*open)(oro_node *node, const char *path, int32_t may_be_absent);
+    int64_t (*stream_size)(oro_node *node, oro_stream *stream);
+    int64_t (*get)(oro_node *node, oro_stream *stream, int64_t offset, void *into, int64_t count);
+    void (*put)(oro_node *node, oro_stream *stream, int64_t offset, const void *bytes,
+                int64_t count);
+    void (*print)(oro_node *node, oro_stream *stream, const char *format, ...) ORO_PRINTF(3, 4);
+    void (*close)(oro_node *node, oro_stream *stream);
+    const oro_codec *(*find_reader)(oro_node *node, const char *path, uint32_t type);
+    const oro_codec *(*find_writer)(oro_node *node, const char *name, uint32_t type);
+    void (*write_file)(oro_node *node, const char *name, const oro_dataset *data);
+} oro_host;
+
+/* Reports an error and does not return; C++ destructors do not run. The host adds the file, line,
+ * type and id. From prepare it makes the graph invalid (exit 3); later it fails the run (exit 1).
+ */
+#define oro_fail(node, ...) ((node)->host->fail((node), __VA_ARGS__))
+
+/* Reports a warning, in the same form, and goes on. */
+#define oro_warn(node, ...) ((node)->host->warn((node), __VA_ARGS__))
+
+/* Tells the user a line of results on standard error, unless the run is quiet. */
+#define oro_note(node, ...) ((node)->host->note((node), __VA_ARGS__))
+
+/* Formats a string, as printf does, into memory like oro_alloc's. */
+#define oro_text(node, ...) ((node)->host->text((node), __VA_ARGS__))
+
+/* Appends formatted text to a file. Numbers never depend on the locale. */
+#define oro_print(node, stream, ...) ((node)->host->print((node), (stream), __VA_ARGS__))
+
+/* An optional interface of the host's, or NULL if it has none of that id. */
+static inline const void *oro_extension(oro_node *node, const char *id)
+{
+    return node->host->extension(id);
+}
+
+/* Says how much of build is done, in 0..1. It does not return if the run has been cancelled, so a
+ * long build calls it, oro_parallel or oro_read several times a second. */
+static inline void oro_progress(oro_node *node, double fraction)
+{
+    node->host->progress(node, fraction);
+}
+
+/* Zeroed memory for `count` items, aligned to 64 bytes and charged to the budget. Never NULL, even
+ * for no items. It lasts until oro_release, or until the node's outputs are no longer needed. */
+static inline void *oro_alloc(oro_node *node, int64_t count, uint64_t size)
+{
+    return node->host->alloc(node, count, size);
+}
+
+/* Changes the length of memory from oro_alloc (or NULL), which may move. New bytes are zero. */
+static inline void *oro_resize(oro_node *node, void *memory, int64_t count, uint64_t size)
+{
+    return node->host->resize(node, memory, count, size);
+}
+
+/* Gives back memory from oro_alloc early. NULL is ignored. */
+static inline void oro_release(oro_node *node, const void *memory)
+{
+    node->host->release(node, memory);
+}
+
+/* Uninitialized memory, aligned to 64 bytes, that costs next to nothing. It lasts until the
+ * callback or oro_parallel task that asked for it returns. */
+static inline void *oro_scratch(oro_node *node, int64_t count, uint64_t size)
+{
+    return node->host->scratch(node, count, size);
+}
+
+/* The present extent of this thread's scratch memory, for oro_scratch_rewind. */
+static inline uint64_t oro_scratch_mark(oro_node *node)
+{
+    return node->host->scratch_mark(node);
+}
+
+/* Gives back the scratch memory and the views from oro_read that came after a mark. */
+static inline void oro_scratch_rewind(oro_node *node, uint64_t mark)
+{
+    node->host->scratch_rewind(node, mark);
+}
+
+/* Writes the shortest text that reads back as the same finite double (or float), into
+ * ORO_NUMBER_SIZE bytes. Returns its length. */
+static inline int32_t oro_format_number(oro_node *node, char *into, double value, int32_t as_float)
+{
+    return node->host->format_number(into, value, as_float);
+}
+
+/* Runs task for each index below `count`, on all threads, and returns when all are done. Take
+ * `count` from the data, so that results cannot follow the number of threads. Tasks start in
+ * order. Inside a block or another task they run one by one on the calling thread. */
+static inline void oro_parallel(oro_node *node, int64_t count, oro_task *task, void *context)
+{
+    node->host->parallel(node, count, task, context);
+}
+
+/* From a task: waits until every earlier task has returned. The rest of the task thus runs alone
+ * and in order, which is how to append to a file or add to a sum. */
+static inline void oro_take_turn(oro_node *node)
+{
+    node->host->take_turn(node);
+}
+
+/* From build or a block: any rectangle of a raster input, on the port's grid. Past the grid's
+ * edge the nearest sample repeats. The view is read-only, and lasts as scratch memory does. */
+static inline oro_view oro_read(oro_node *node, int32_t input, oro_rect rect)
+{
+    oro_view view = {NULL, 0, 0};
+    node->host->read(node, input, &rect, &view);
+    return view;
+}
+
+/* The same, into the caller's memory. */
+static inline void oro_read_into(oro_node *node, int32_t input, oro_rect rect, oro_view into)
+{
+    node->host->read(node, input, &rect, &into);
+}
+
+/* From build or a block: sets each point's z to a heightmap input there, interpolated bilinearly.
+ */
+static inline void oro_drape(oro_node *node, int32_t input, oro_point *points, int64_t count)
+{
+    node->host->drape(node, input, points, count);
+}
+
+/* From prepare: declares a file, with ORO_READS, ORO_WRITES or ORO_WRITES_TILE. The host copies
+ * the name. A node that writes a file is a writer: the graph runs what its writers need. */
+static inline void oro_declare_file(oro_node *node, const char *name, uint32_t use)
+{
+    node->host->declare_file(node, name, use);
+}
+
+/* Whether a declared output is this run's to write, and not another shard's. */
+static inline int32_t oro_should_write(oro_node *node, const char *name)
+{
+    return node->host->should_write(node, name);
+}
+
+/* From build: starts a declared output. It takes its name only when the whole run has succeeded. */
+static inline oro_stream *oro_create(oro_node *node, const char *name)
+{
+    return node->host->create(node, name);
+}
+
+/* Opens a file to read. Called from prepare, it also declares the file. */
+static inline oro_stream *oro_open(oro_node *node, const char *path)
+{
+    return node->host->open(node, path, 0);
+}
+
+/* The same, but gives NULL if there is no such file. */
+static inline oro_stream *oro_open_if_present(oro_node *node, const char *path)
+{
+    return node->host->open(node, path, 1);
+}
+
+/* The bytes in a file so far. */
+static inline int64_t oro_stream_size(oro_node *node, oro_stream *stream)
+{
+    return node->host->stream_size(node, stream);
+}
+
+/* Reads bytes at an offset and returns how many there were. Threads may share an opened file. */
+static inline int64_t oro_get(oro_node *node, oro_stream *stream, int64_t offset, void *into,
+                              int64_t count)
+{
+    return node->host->get(node, stream, offset, into, count);
+}
+
+/* Writes bytes at an offset. One thread at a time may use a created file. */
+static inline void oro_put(oro_node *node, oro_stream *stream, int64_t offset, const void *bytes,
+                           int64_t count)
+{
+    node->host->put(node, stream, offset, bytes, count);
+}
+
+/* Writes bytes at the end, through a buffer. */
+static inline void oro_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count)
+{
+    node->host->put(node, stream, -1, bytes, count);
+}
+
+/* Ends the use of a file. The host closes those that a node leaves open. */
+static inline void oro_close(oro_node *node, oro_stream *stream)
+{
+    node->host->close(node, stream);
+}
+
+/* From prepare: the codec that reads a file as `type`, by its signature or else its extension. */
+static inline const oro_codec *oro_find_reader(oro_node *node, const char *path, uint32_t type)
+{
+    return node->host->find_reader(node, path, type);
+}
+
+/* From prepare: the codec that writes `type` to a file of this name, by its extension. */
+static inline const oro_codec *oro_find_writer(oro_node *node, const char *name, uint32_t type)
+{
+    return node->host->find_writer(node, name, type);
+}
+
+/* From build: writes a declared output through the codec that oro_find_writer gave in prepare.
+ * Does nothing if the file is another shard's. */
+static inline void oro_write_file(oro_node *node, const char *name, const oro_dataset *data)
+{
+    node->host->write_file(node, name, data);
+}
+
+#endif

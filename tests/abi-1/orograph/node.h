@@ -1,0 +1,80 @@
+/* A node in a running graph, as its callbacks see it. Include <orograph/plugin.h>. */
+#ifndef OROGRAPH_NODE_H
+#define OROGRAPH_NODE_H
+
+#include <orograph/attr.h>
+
+/* One end of an edge. The host owns it and fills it from the table and the graph. A member marked
+ * "prepare" may be changed in that callback, and one marked "build" is set by that one. */
+typedef struct oro_port {
+    uint32_t size;
+    uint32_t type;            /* one type bit; 0 for an unconnected input. Outputs: prepare. */
+    uint32_t kind;            /* rasters: ORO_KIND_... Outputs: prepare. */
+    int32_t channels;         /* rasters: 1 for a heightmap. Layers outputs: prepare. */
+    const char *const *names; /* layers: the name of each channel. Outputs: prepare. */
+    const oro_color
+        *colors; /* layers: a color to show each channel in, or NULL. Outputs: prepare. */
+    const oro_georef
+        *georef; /* or NULL. An output starts with its first input's. Outputs: prepare. */
+    int32_t tile_columns, tile_rows,
+        levels; /* meshes: what its parts span, or 0. Outputs: prepare. */
+
+    /* Inputs only. */
+    int32_t is_number;   /* 1 if a number stands in for a heightmap; it reads as a flat map */
+    double number;       /* that number */
+    oro_grid source;     /* the grid of the node that it comes from */
+    oro_grid grid;       /* the grid on which it is read, at first the node's; the host resamples.
+                            Prepare, except that under ORO_HALO it follows the node's. */
+    uint32_t access;     /* ORO_HALO, ORO_ANYWHERE, ORO_IN_BUILD or ORO_WHOLE. Prepare. */
+    int32_t halo;        /* under ORO_HALO, the samples needed around a block. Prepare. */
+    int32_t needs_range; /* 1 asks for low and high; an error in an endless world. Prepare. */
+    float low, high; /* least and greatest sample on `source`, over all channels; from build on */
+
+    /* Outputs only. An unwanted one may be skipped, but no other may change because of that. */
+    int32_t wanted; /* 1 if anything reads it; from build on */
+
+    /* On an input both are read-only, and last until the node's outputs are no longer needed,
+     * except that a node without a block callback loses `samples` when build returns.
+     * On an output both come from oro_alloc or from an input's geometry. Outputs: build. */
+    const float *samples; /* a whole raster: channel after channel, row after row, with no gaps.
+                             An output left NULL is made by the block callback. */
+    const void *geometry; /* an oro_mesh, oro_paths, oro_points or oro_cells, by type */
+} oro_port;
+
+/* One use of a node type. The host owns it, and it outlives every callback. */
+typedef struct oro_node {
+    uint32_t size;
+    int32_t in_count;            /* inputs of the table, then those of child elements */
+    const struct oro_host *host; /* the services behind the functions of <orograph/host.h> */
+    oro_port *const *in;         /* never NULL, even where unconnected */
+    oro_port *const *out;        /* in the order of the table */
+    const oro_grid *world;       /* the graph's own grid */
+    uint64_t seed;               /* the only source of randomness; hash it with positions */
+    oro_grid grid;               /* of all its raster outputs. Prepare. */
+    uint64_t memory;             /* the most bytes that build will hold at once. Prepare. */
+    int32_t is_whole_map;        /* 1 if it cannot work on part of a world: its results are cached
+                                    and shared among shards. ORO_WHOLE implies it. Prepare. */
+} oro_node;
+
+/* A rectangle to fill. Everything in it belongs to the host and lasts for the call. */
+typedef struct oro_block {
+    uint32_t size;
+    oro_node *node; /* for its grid, seed and ports, and for host services */
+    oro_rect rect;  /* within the node's grid and its margin; of any size, at any place */
+    const oro_view
+        *in; /* by port, read-only; data is NULL unless a raster under ORO_HALO is there */
+    const oro_view *out; /* by port, uninitialized, overlapping nothing; data is NULL unless it is a
+                            raster that build did not make */
+} oro_block;
+
+/* One row of a block, for nodes whose ports are heightmaps. */
+typedef struct oro_row {
+    uint32_t size;
+    int32_t count;          /* samples to fill */
+    oro_node *node;         /* as in oro_block */
+    int64_t x, y;           /* the first sample's column and row on the node's grid */
+    const float *const *in; /* by port; NULL where unconnected */
+    float *const *out;      /* by port */
+} oro_row;
+
+#endif

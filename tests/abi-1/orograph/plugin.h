@@ -1,0 +1,110 @@
+/* The plugin ABI: all that a node or codec sees of orograph. It compiles as C99 and as C++.
+ *
+ * A plugin is a shared object that exports one function, which returns constant descriptors. It
+ * links against nothing of orograph's, and has no set-up and no mutable globals. The host owns
+ * parsing, memory, threads and files. Read on in this order: attr.h (a node's table), node.h
+ * (what callbacks get), host.h (services), data.h (buffers) and codec.h (file formats). */
+#ifndef OROGRAPH_PLUGIN_H
+#define OROGRAPH_PLUGIN_H
+
+#include <orograph/host.h>
+
+/* Rises when the ABI gains something. A host loads plugins of its own level and all earlier ones.
+ */
+#define ORO_ABI 1
+
+/* Bits of oro_node_type.flags. */
+enum {
+    ORO_SEEDED = 1,    /* uses oro_node.seed, and so takes the attribute `seed` */
+    ORO_GENERATOR = 2, /* starts from the world's grid, whatever its inputs are on */
+    ORO_NO_MASK =
+        4 /* its first output is no new version of its first input, so it takes no `mask` */
+};
+
+/* A type of node. Make one with ORO_NODE, and set only the callbacks that it needs. Each gets the
+ * node's own struct as `self`: zeroed, then filled from the table.
+ *
+ * The host adds attributes that the table does not declare itself: `like` where there is a raster
+ * port; `size`, `samples` and `origin` where there is a raster output and no raster input is
+ * required; `mask` where heights go in first and come out first. */
+typedef struct oro_node_type {
+    uint32_t size;
+    uint32_t self_size;    /* size of the node's own struct */
+    const oro_attr *attrs; /* its table */
+    uint32_t attr_count;   /* rows in the table */
+    uint32_t attr_stride;  /* size of a row, in child tables too */
+    const char *name;      /* the element's name: "vendor.name", unless it is the project's own */
+    uint32_t flags;        /* ORO_SEEDED, ORO_GENERATOR, ORO_NO_MASK */
+
+    /* Once, on the coordinating thread, after the inputs' own prepare, and also when a graph is
+     * only checked: so it is cheap and reads no samples. Validates, sets the members of the node
+     * and its ports that are marked "prepare", and declares files. */
+    void (*prepare)(void *self, oro_node *node);
+
+    /* At most once, on the coordinating thread, before any of the node's blocks. Reads its inputs
+     * and makes geometry, whole rasters, files, or tables in `self` for its blocks. */
+    void (*build)(void *self, oro_node *node);
+
+    /* Many times, on any thread. Fills every sample of each wanted output. It is pure: a sample's
+     * bits depend on its position, the inputs and `self`, and never on the rectangle. */
+    void (*block)(const void *self, const oro_block *block);
+
+    /* In place of `block`, for a pointwise node: the same contract, a row at a time. */
+    void (*row)(const void *self, const oro_row *row);
+
+    const char *doc;     /* help; its first sentence is the summary */
+    const char *example; /* what goes inside <graph> to show the node at work, writers included */
+} oro_node_type;
+
+/* What a shared object offers. */
+typedef struct oro_plugin {
+    uint32_t size;
+    uint32_t abi;                      /* the ORO_ABI that it needs */
+    const oro_node_type *const *nodes; /* ends with NULL; or is NULL */
+    const oro_codec *const *codecs;    /* ends with NULL; or is NULL */
+    /* An optional interface of the plugin's, or NULL for an unknown id. May itself be NULL. */
+    const void *(*extension)(const char *id);
+} oro_plugin;
+
+#ifdef __cplusplus
+#define ORO_EXPORT extern "C" __attribute__((visibility("default")))
+#else
+#define ORO_EXPORT __attribute__((visibility("default")))
+#endif
+
+/* The one exported function. The macros below define it. */
+ORO_EXPORT const oro_plugin *orograph_plugin(void);
+
+/* The initializer of an oro_node_type whose struct is `self` and whose table is `table`. */
+#define ORO_NODE(self, table, ...)                                                                 \
+    {                                                                                              \
+        .size = sizeof(oro_node_type), .self_size = sizeof(self), .attrs = (table),                \
+        .attr_count = ORO_COUNT(table), .attr_stride = sizeof(oro_attr), __VA_ARGS__               \
+    }
+
+/* The initializer of an oro_codec. */
+#define ORO_CODEC(...)                                                                             \
+    {                                                                                              \
+        .size = sizeof(oro_codec), __VA_ARGS__                                                     \
+    }
+
+/* Exports two arrays that end with NULL. Either may be NULL. */
+#define ORO_PLUGIN_OF(node_list, codec_list)                                                       \
+    const oro_plugin *orograph_plugin(void)                                                        \
+    {                                                                                              \
+        static const oro_plugin plugin = {sizeof(oro_plugin), ORO_ABI, node_list, codec_list,      \
+                                          NULL};                                                   \
+        return &plugin;                                                                            \
+    }
+
+/* Exports nodes, as in ORO_PLUGIN(&gain_node, &tilt_node). */
+#define ORO_PLUGIN(...)                                                                            \
+    static const oro_node_type *const oro_exported[] = {__VA_ARGS__, NULL};                        \
+    ORO_PLUGIN_OF(oro_exported, NULL)
+
+/* Exports codecs in the same way. */
+#define ORO_CODECS(...)                                                                            \
+    static const oro_codec *const oro_exported[] = {__VA_ARGS__, NULL};                            \
+    ORO_PLUGIN_OF(NULL, oro_exported)
+
+#endif

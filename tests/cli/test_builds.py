@@ -1,0 +1,133 @@
+"""orograph as a step of Make, Ninja, Meson and CMake."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+from project import OROGRAPH, ROOT, need
+
+NOISE = '<perlin id="n"/><write id="w" in="n" file="n.r32"/>'
+SYSTEMS = {
+    "make": (None, ["make"], "."), "ninja": (None, ["ninja"], "."),
+    "meson": (["meson", "setup", "b"], ["ninja", "-C", "b"], "b"), "cmake": (["cmake", "-B", "b"], ["cmake", "--build", "b"], "b"),
+}
+
+
+@pytest.mark.plain
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_an_example_rebuilds_exactly_when_it_should(project, installed, system):
+    configure, build, folder = SYSTEMS[system]
+    need(system)
+    source = shutil.copytree(ROOT / "examples/builds", project.folder / "my terrain", copy_function=shutil.copyfile)
+    source.chmod(0o755)
+    environment = {**os.environ, "PATH": f"{installed}/bin:{os.environ['PATH']}"}
+    if configure:
+        subprocess.run(configure, cwd=source, env=environment, check=True, capture_output=True)
+
+    def runs():
+        before = [path.stat().st_mtime_ns for path in (source / folder).glob("*.stamp")]
+        subprocess.run(build, cwd=source, env=environment, check=True, capture_output=True)
+        time.sleep(0.02)  # file times tick coarsely
+        return before != [path.stat().st_mtime_ns for path in (source / folder).glob("*.stamp")]
+
+    assert runs() and not runs()
+    picture = source / folder / "out/height.png"
+    written = picture.stat().st_mtime_ns
+    for path, is_used in [(source / "hills.xml", True), (source / "painted.asc", True), (next(installed.rglob("noise.so")), True),
+                          (next(installed.rglob("rivers.so")), False)]:
+        path.touch()
+        assert runs() == is_used and not runs(), path
+    assert picture.stat().st_mtime_ns == written
+    (source / "hills.xml").write_text((source / "hills.xml").read_text().replace("1500", "900"))
+    assert runs() and picture.stat().st_mtime_ns != written
+
+
+def test_a_depfile_escapes_names_and_survives_a_removed_input(project):
+    source = project.given(np.zeros((3, 3)), name="given").replace("given.r32", "a $b #c.r32")
+    (project.folder / "given.r32").rename(project.folder / "a $b #c.r32")
+    project.run(source + '<write in="given" file="o p.r32"/>', "--depfile", "d")
+    (project.folder / "Makefile").write_text("out/o\\ p.r32:\n\t@echo again\ninclude d\n")
+
+    def make():
+        return subprocess.run(["make", "-s"], cwd=project.folder, check=True, capture_output=True, text=True).stdout
+
+    assert make() == ""
+    (project.folder / "a $b #c.r32").unlink()
+    assert make() == "again\n"
+
+
+def test_inputs_and_outputs_list_without_computing(project, faulty):
+    graph = project.save(project.given(np.zeros((5, 5))) + """<faulty.crashing id="c" in="given"/>
+        <write in="c" file="%x_%y.r32" tile="3"/><stats id="s" in="c" file="s.json"/>""")
+    assert project.call("inputs", graph, "--plugin-path", faulty).stdout.split() == ["graph.xml", "given.r32"]
+    assert sorted(project.call("outputs", graph, "-o", "o", "--plugin-path", faulty).stdout.split()) == [
+        "o/0_0.r32", "o/0_1.r32", "o/1_0.r32", "o/1_1.r32", "o/s.json"]
+    assert project.call("outputs", graph, "--only", "s", "--plugin-path", faulty).stdout == "s.json\n"
+    assert project.call("check", graph, "--plugin-path", faulty).stderr == "" and not (project.folder / "o").exists()
+
+
+def test_the_manifest_has_hash_grid_and_range(project):
+    project.run(NOISE + '<write in="n" file="a &quot;.r16" range="-900 900"/>', "--manifest", "m.json", samples="65 33")
+    floats, scaled = json.loads((project.folder / "m.json").read_text())["outputs"]
+    heights = project.floats("n.r32", 65)
+    assert floats["range"] == [heights.min(), heights.max()] and scaled["range"] == [-900, 900] and scaled["file"] == 'a ".r16'
+    assert floats["grid"] == {"samples": [65, 33], "spacing": 16, "origin": [0, 0]}
+    assert floats["hash"] == subprocess.check_output([need("xxh128sum"), project.out / "n.r32"], text=True).split()[0]
+
+
+def test_the_stamp_is_touched_only_by_a_good_run(project):
+    project.run(NOISE, "--stamp", "s/stamp")
+    os.utime(project.folder / "s/stamp", (1, 1))
+    project.error(NOISE + "<perlim/>", "--stamp", "s/stamp")
+    assert (project.folder / "s/stamp").stat().st_mtime == 1
+    project.run(NOISE, "--stamp", "s/stamp")
+    assert (project.folder / "s/stamp").stat().st_mtime_ns >= (project.out / "n.r32").stat().st_mtime_ns
+
+
+def test_a_flag_cannot_overwrite_the_graph(project):
+    assert "input" in project.error(NOISE, "--depfile", "graph.xml", expect=2)
+    assert "output" in project.error(NOISE, "--manifest", "out/n.r32", expect=2)
+
+
+@pytest.mark.parametrize("kind, tokens", [("pipe", 0), ("pipe", 1), ("fifo", 1), ("closed", 1)])
+def test_threads_come_from_the_jobserver_and_tokens_go_back(project, kind, tokens):
+    os.mkfifo(project.folder / "jobs")
+    jobs = os.open(project.folder / "jobs", os.O_RDWR | os.O_NONBLOCK)
+    os.write(jobs, b"+" * tokens)
+    address = "fifo:jobs" if kind == "fifo" else f"{jobs},{jobs}"
+    said = project.call("run", project.save(NOISE, samples=600), "-v", env={**os.environ, "MAKEFLAGS": f" -j2 --jobserver-auth={address}"},
+                        pass_fds=[jobs] * (kind == "pipe")).stderr
+    granted = 1 + tokens * (kind != "closed")
+    assert int(re.search(r"threads: (\d+)", said)[1]) == min(granted, len(os.sched_getaffinity(0)))
+    os.write(jobs, b".")
+    assert os.read(jobs, 9) == b"+" * tokens + b"."
+
+
+@pytest.mark.plain
+def test_a_run_needs_no_environment(project):
+    subprocess.run([OROGRAPH, "run", project.folder / project.save(NOISE), "-o", project.out], cwd="/proc", env={}, check=True)
+    assert os.listdir(project.out) == ["n.r32"]
+
+
+def test_a_ninja_plan_builds_once_and_mends_what_is_lost(project):
+    hostile = "a'b $(touch pwned) ;\"c"
+    graph = project.save('<param name="p" type="string"/><perlin id="n"/><write in="n" file="{p}%x_%y.r16" tile="65"/><stats in="n" file="s:.json"/>')
+    project.call("run", graph, "-o", "whole", "-D", f"p={hostile}")
+    plan = project.call("plan", graph, "--format", "ninja", "--shards", 3, "-o", "o $ut", "--cache", "c c", "-D", f"p={hostile}").stdout
+    (project.folder / "build.ninja").write_text(plan)
+
+    def steps():
+        return subprocess.run([need("ninja")], cwd=project.folder, check=True, capture_output=True, text=True).stdout.count("] orograph")
+
+    assert (steps(), steps()) == (4, 0)
+    (project.folder / "o $ut" / f"{hostile}1_1.r16").unlink()
+    assert (steps(), steps()) == (1, 0)
+    time.sleep(0.02)
+    (project.folder / graph).touch()
+    assert (steps(), steps()) == (4, 0)
+    assert project.files("o $ut") == project.files("whole") and not (project.folder / "pwned").exists()

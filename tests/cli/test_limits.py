@@ -1,0 +1,77 @@
+"""Past a limit the answer is a quick refusal; below it, the cost follows the job. Every run here is capped."""
+import resource
+import subprocess
+
+import pytest
+
+from project import OROGRAPH, need
+
+pytestmark = pytest.mark.plain
+
+
+def capped(project, nodes, *flags, expect=3, **world):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    return project.call("run", project.save(nodes, **world), "-o", "out", "-j", 2, *flags, expect=expect, preexec_fn=cap).stderr
+
+
+def chain(link, length):
+    return '<perlin id="n0"/>' + "".join(link.format(i + 1, i) for i in range(length)) + f'<stats in="n{length}" file="s.json"/>'
+
+
+@pytest.mark.parametrize("nodes, world, words", [
+    ("", {"samples": 2**24 + 1}, "16777216"), ("", {"samples": 1}, "2 to"), ("", {"samples": 2**23}, "2^44"), ("", {"origin": "2e12 0"}, "1e12"),
+    ('<perlin id="n"/><flow in="n"/>', {"samples": 65536}, "2^32"), ('<perlin octaves="33"/>', {}, "32"),
+    ('<perlin amplitude="{' + "(" * 257 + "1" + ")" * 257 + '}"/>', {}, "256"),
+    ('<write in="0" file="%x_%y.r32" tile="2"/>', {"samples": 2000}, "1000000"),
+    (chain('<blur id="n{}" in="n{}"/>', 10000), {}, "10000"),
+    ('<param name="p0" type="string" default="xx"/>' + "".join(f'<param name="p{i + 1}" type="string" default="{{p{i}}}{{p{i}}}"/>' for i in range(60)), {}, "64 MiB"),
+], ids=lambda value: str(value)[:20])
+def test_limits_are_named(project, nodes, world, words):
+    assert words in capped(project, nodes, **world).replace(",", "")
+
+
+def test_a_huge_graph_file(project):
+    with open(project.folder / "huge.xml", "wb") as file:
+        file.truncate(65 << 20)
+    assert "64 MiB" in capped(project, '<use graph="huge.xml"/>')
+
+
+@pytest.mark.parametrize("uses, depth, words", [(1, 70, "64"), (2, 40, "100000")])
+def test_sub_graphs_are_counted_while_they_expand(project, uses, depth, words):
+    for level in range(depth + 1):
+        (project.folder / f"{level}.xml").write_text('<graph version="1">' + f'<use graph="{level + 1}.xml"/>' * uses * (level < depth) + "</graph>")
+    assert words in capped(project, '<use graph="0.xml"/>')
+
+
+@pytest.mark.parametrize("link, length", [
+    ('<combine id="n{0}" a="n{1}" b="n{1}" op="max"/>', 9990), ('<blur id="n{}" in="n{}" radius="40"/>', 2000),
+    ('<transform id="n{}" in="n{}" angle="1"/>', 3000),
+    ('<transform id="a{0}" in="n{1}" angle="1"/><transform id="b{0}" in="n{1}" angle="2"/><combine id="n{0}" a="a{0}" b="b{0}" op="max"/>', 200)],
+    ids=["diamonds", "halos", "nested reads", "diamonds of reads"])
+def test_long_chains_and_diamonds_stay_cheap(project, link, length):
+    capped(project, chain(link, length), expect=0, samples=33)
+    assert project.json("s.json")["samples"] == [33, 33]
+
+
+def test_many_nodes_and_many_typos_stay_cheap(project):
+    assert capped(project, "".join(f'<blur id="a{i}" in="b{i}"/>' for i in range(50000))).count("error") == 50000
+
+
+def test_a_whole_map_that_cannot_fit_is_refused_before_it_starts(project):
+    message = capped(project, '<perlin id="n"/><erode id="e" in="n"/><stats in="e" file="s.json"/>', "--memory", "1G", expect=1, samples=30000)
+    assert 'erode "e"' in message and "GiB" in message and "--memory" in message
+
+
+def test_thousands_of_tiles_and_folders_need_few_descriptors(project):
+    capped(project, '<perlin id="n"/><write in="n" file="%x/%y.r16" tile="3"/>', expect=0, samples="801 11")
+    assert len(project.files()) == 400 * 5
+
+
+def test_memory_follows_the_block(project):
+    graph = project.save('<perlin id="n"/><blur id="b" in="n" radius="1"/><crater id="c" in="b"/><stats in="c" file="s.json"/>', samples=6000)
+    peak = subprocess.run([need("time"), "-f", "%M", OROGRAPH, "run", graph, "-j", "2"], cwd=project.folder, capture_output=True, check=True)
+    assert int(peak.stderr.split()[-1]) < 32 << 10, "the map itself would be 137 MiB"

@@ -1,0 +1,112 @@
+/* The core's small pure parts. */
+#include "base/path.h"
+#include "base/table.h"
+#include "engine/scratch.h"
+#include "engine/view.h"
+#include "graph/grid.h"
+#include "graph/literal.h"
+#include "suite.h"
+
+#include <math.h>
+#include <orograph/math.h>
+#include <stdlib.h>
+
+static void numbers_read_back_as_they_were(void)
+{
+    for (uint64_t i = 0; i < 20000; i++) {
+        const uint64_t bits = oro_hash(1, i);
+        double number, parsed = 0;
+        memcpy(&number, &bits, sizeof number);
+        if (isfinite(number))
+            CU_ASSERT(
+                !parse_number(number_text(number), &(oro_attr){.role = ORO_ROLE_DOUBLE}, &parsed) &&
+                parsed == number);
+    }
+    CU_ASSERT_STRING_EQUAL(number_text(0.1), "0.1");
+    CU_ASSERT_STRING_EQUAL(number_text(-0.0), "0");
+    CU_ASSERT_STRING_EQUAL(number_text(3e18), "3000000000000000000");
+}
+
+static void seeds_keep_all_their_bits(void)
+{
+    uint64_t seed = 0;
+    CU_ASSERT(!parse_seed("18446744073709551615", &seed) && seed == UINT64_MAX);
+    CU_ASSERT(!parse_seed("-9007199254740993", &seed) && (int64_t)seed == -9007199254740993);
+    CU_ASSERT_PTR_NOT_NULL(parse_seed("18446744073709551616", &seed));
+}
+
+static void a_table_finds_all_that_it_was_given(void)
+{
+    static char values[5000];
+    table map = {0};
+    for (size_t i = 0; i < sizeof values; i++)
+        CU_ASSERT_PTR_NULL(table_add(&map, format("k%zu", i), &values[i]));
+    for (size_t i = 0; i < sizeof values; i++)
+        CU_ASSERT_PTR_EQUAL(table_add(&map, format("k%zu", i), &map), &values[i]);
+    CU_ASSERT_PTR_NULL(table_get(&map, "k5000"));
+}
+
+static void paths_resolve_before_they_exist(void)
+{
+    CU_ASSERT_STRING_EQUAL(path_resolved("/no such/./a/../b//c"), "/no such/b/c");
+}
+
+static float sample_at(int64_t x, int64_t y)
+{
+    return (float)(10 * y + x);
+}
+
+static void edges_repeat_around_any_rectangle(void)
+{
+    const oro_grid grid = {.width = 5, .height = 4, .spacing = 1};
+    for (uint64_t i = 0; i < 2000; i++) {
+        const uint64_t mark = scratch_mark();
+        const oro_rect outer = {
+            (int64_t)(oro_hash(1, i) % 24) - 12, (int64_t)(oro_hash(2, i) % 24) - 12,
+            (int32_t)(oro_hash(3, i) % 12) + 1, (int32_t)(oro_hash(4, i) % 12) + 1};
+        const oro_rect inner = rect_within(outer, &grid);
+        const oro_view view = scratch_view(outer, 1), part = view_of_part(view, outer, inner);
+        for (int32_t y = 0; y < inner.height; y++)
+            for (int32_t x = 0; x < inner.width; x++)
+                oro_view_row(&part, 0, y)[x] = sample_at(inner.x + x, inner.y + y);
+        repeat_edges(view, 1, outer, inner);
+        for (int32_t y = 0; y < outer.height; y++)
+            for (int32_t x = 0; x < outer.width; x++)
+                CU_ASSERT(oro_view_row(&view, 0, y)[x] ==
+                          sample_at(clamped(outer.x + x, 0, 4), clamped(outer.y + y, 0, 3)));
+        scratch_rewind(mark);
+    }
+}
+
+static void scratch_survives_growing_past_a_chunk(void)
+{
+    const uint64_t start = scratch_mark();
+    char *first = memset(scratch_take(1000), 1, 1000);
+    const uint64_t mark = scratch_mark();
+    for (uint64_t size = 1; size < 64 << 20; size *= 5)
+        memset(scratch_take(size), 2, size);
+    scratch_rewind(mark);
+    CU_ASSERT(scratch_mark() == mark && first[0] == 1 && first[999] == 1);
+    scratch_rewind(start);
+    CU_ASSERT_PTR_EQUAL(scratch_take(1), first);
+}
+
+static void neighboring_chunks_agree_on_their_edge(void)
+{
+    for (uint64_t i = 0; i < 2000; i++) {
+        const double size = 1 + floor(oro_unit(oro_hash(1, i)) * 9000),
+                     chunk = floor(oro_unit(oro_hash(2, i)) * 2e4) - 1e4;
+        const int64_t samples = 2 + (int64_t)(oro_hash(3, i) % 3000);
+        oro_grid west = {samples, samples, size / (double)(samples - 1), chunk * size, 0, 1},
+                 east = west;
+        east.origin_x += size;
+        snap_to_lattice(&west);
+        snap_to_lattice(&east);
+        CU_ASSERT(oro_grid_x(&west, samples - 1) == oro_grid_x(&east, 0));
+    }
+}
+
+SUITE(TEST(numbers_read_back_as_they_were), TEST(seeds_keep_all_their_bits),
+      TEST(a_table_finds_all_that_it_was_given), TEST(paths_resolve_before_they_exist),
+      TEST(edges_repeat_around_any_rectangle), TEST(scratch_survives_growing_past_a_chunk),
+      TEST(neighboring_chunks_agree_on_their_edge))
