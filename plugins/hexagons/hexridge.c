@@ -129,6 +129,17 @@ static void frame_map(hexmap *m)
         (knot){2 * m->columns + odd_rows_stick_out, 3 * m->rows + !clips(m, m->clip_south)};
 }
 
+/* Whether `size`, `origin` or `like` has asked for some other stretch of ground than the world's.
+ */
+static bool has_own_window(const oro_node *node)
+{
+    const oro_grid *own = &node->grid, *world = node->world;
+    const double own_size = own->spacing * (double)(own->width - 1);
+    const double world_size = world->spacing * (double)(world->width - 1);
+    return own->origin_x != world->origin_x || own->origin_y != world->origin_y ||
+           fabs(own_size - world_size) > 1e-9 * world_size;
+}
+
 static void fit_grid(const hexmap *m, oro_grid *grid)
 {
     const oro_point first = in_meters(m, knot_point(m->north_west));
@@ -162,7 +173,8 @@ static void hexridge_prepare(void *self, oro_node *node)
     define_types(m, node);
     measure_layout(m, node);
     frame_map(m);
-    fit_grid(m, &node->grid);
+    if (!has_own_window(node))
+        fit_grid(m, &node->grid);
     name_layers(m, node);
 
     /* The fitted grid follows the map's size, and a tile's type must not. */

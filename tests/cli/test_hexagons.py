@@ -237,6 +237,13 @@ def test_height_agrees_with_the_mesh(project, inputs, clip, origin):
     assert errors.max() < 1.5 and np.median(errors) < 0.02
 
 
+def test_size_and_origin_choose_a_window_on_the_map(project):
+    whole = raster(project, 'map="MWH HMP"', 141)
+    step = project.json("it.json")["spacing"]
+    window = raster(project, f'map="MWH HMP" size="{40 * step}" samples="41" origin="{30 * step} {20 * step}"', 141)
+    assert np.allclose(window, whole[20:61, 30:71], atol=1e-3)
+
+
 @pytest.mark.parametrize("blend", [0, 0.3])
 def test_types_are_weights_that_name_each_tile(project, blend):
     layout = random_map(11, "PHMW", 4, 5)
