@@ -39,7 +39,9 @@ dnl These keep every compiler and CPU to the same rounding. Plugins get them fro
 AC_SUBST([FLOAT_CFLAGS], ["-ffp-contract=off -fno-math-errno -fno-trapping-math"])
 AC_SUBST([AVX2_CFLAGS], ["-mavx2"])
 AC_SUBST([AVX512_CFLAGS], ["-mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512"])
-AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+AC_ARG_ENABLE([variants],
+  [AS_HELP_STRING([--disable-variants], [leave out the modules for AVX2 and AVX-512])])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64 && test "$enable_variants" != no])
 AM_CONDITIONAL([CROSS], [test "$cross_compiling" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
