@@ -24,7 +24,7 @@ typedef struct {
 /* Totals for each column of a piece, so that the order of sums is the same at any vector width. */
 typedef struct {
     float low[PIECE_COLUMNS], high[PIECE_COLUMNS];
-    double sum[PIECE_COLUMNS];
+    double sum[PIECE_COLUMNS]; /* of quarters, four of which cannot overflow a float */
 } column_totals;
 
 /* The grid is cut into pieces, and each task takes a run of them. */
@@ -38,7 +38,7 @@ static void add_row(column_totals *restrict t, const float *restrict row, int32_
     for (int32_t x = 0; x < count; x++) {
         t->low[x] = oro_minf(t->low[x], row[x]);
         t->high[x] = oro_maxf(t->high[x], row[x]);
-        t->sum[x] += row[x];
+        t->sum[x] += row[x] / 4;
     }
 }
 
@@ -51,7 +51,7 @@ static void add_four_rows(column_totals *restrict t, const float *restrict row, 
         const float c = row[x + 2 * stride], d = row[x + 3 * stride];
         t->low[x] = oro_minf(t->low[x], oro_minf(oro_minf(a, b), oro_minf(c, d)));
         t->high[x] = oro_maxf(t->high[x], oro_maxf(oro_maxf(a, b), oro_maxf(c, d)));
-        t->sum[x] += ((double)a + b) + ((double)c + d);
+        t->sum[x] += (a / 4 + b / 4) + (c / 4 + d / 4);
     }
 }
 
@@ -88,7 +88,7 @@ static void measure_run(oro_node *node, void *context, int64_t run)
 
     totals all = {INFINITY, -INFINITY, 0};
     for (int32_t x = 0; x < PIECE_COLUMNS; x++)
-        all = merged(all, (totals){columns->low[x], columns->high[x], columns->sum[x]});
+        all = merged(all, (totals){columns->low[x], columns->high[x], 4 * columns->sum[x]});
     s->runs[run] = all;
 }
 

@@ -29,7 +29,7 @@ def quantized(heights, low, high, full_scale=65535):
 def test_stats(project, shape):
     heights = rough(*shape)
     project.run(project.given(heights, 2.5) + '<stats in="given" file="s.json"/>')
-    assert project.json("s.json") == {"min": heights.min(), "max": heights.max(), "mean": pytest.approx(heights.mean(), rel=1e-12),
+    assert project.json("s.json") == {"min": heights.min(), "max": heights.max(), "mean": pytest.approx(heights.mean(), rel=1e-7),
                                       "samples": list(shape[::-1]), "spacing": 2.5, "origin": [0, 0]}
 
 

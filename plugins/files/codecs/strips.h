@@ -2,6 +2,7 @@
 #ifndef FILES_STRIPS_H
 #define FILES_STRIPS_H
 
+#include <orograph/math.h>
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
@@ -21,19 +22,17 @@ static inline int32_t at_most(int64_t value, int32_t limit)
 
 /* Maps low..high to the whole numbers from 0 to full_scale. */
 typedef struct {
-    double low, scale, full_scale;
+    double low, high, scale;
 } quantizer;
 
 static inline quantizer quantizer_of(double low, double high, double full_scale)
 {
-    return (quantizer){low, high > low ? full_scale / (high - low) : 0, full_scale};
+    return (quantizer){low, high, high - low > 1e-300 ? full_scale / (high - low) : 0};
 }
 
 static inline int32_t quantize(quantizer q, float value)
 {
-    const double level = (value - q.low) * q.scale + 0.5;
-    const double floored = level > 0 ? level : 0;
-    return (int32_t)(floored < q.full_scale ? floored : q.full_scale);
+    return (int32_t)((oro_clamp(value, q.low, q.high) - q.low) * q.scale + 0.5);
 }
 
 /* Part of one row of a raster. */
