@@ -6,6 +6,7 @@ rivers_sources = \
 	plugins/rivers/carve/block.c \
 	plugins/rivers/carve/carve.c \
 	plugins/rivers/carve/chain.c \
+	plugins/rivers/carve/probe.c \
 	plugins/rivers/carve/strip.c \
 	plugins/rivers/course.c \
 	plugins/rivers/lakes/basins.c \

@@ -57,10 +57,14 @@ static oro_point scaled(oro_point v, double by)
     return (oro_point){v.x * by, v.y * by, 0};
 }
 
-/* A handle is a third of its span, but cannot be much longer than the span beyond its point. */
-static oro_point handle(oro_point tangent, double own, double other, double slack)
+/* The direction at b of the parabola through three points (Bessel's tangent). It leans to the
+ * shorter segment, and so leaves the turn to the one that has room for it. */
+static oro_point tangent_at(oro_point a, oro_point b, oro_point c)
 {
-    return scaled(tangent, slack * (other > 0 ? oro_min(own, 2 * other) : own) / 3);
+    const oro_point way = plan_heading(scaled(plan_heading(a, b), -plan_distance(b, c)),
+                                       scaled(plan_heading(b, c), plan_distance(a, b)));
+    const bool is_in_line = side_of(a, b, c) == 0;
+    return is_in_line || (way.x == 0 && way.y == 0) ? plan_tangent(a, b, c) : way;
 }
 
 static void add_spans(curves *c, int64_t path, double slack)
@@ -72,12 +76,11 @@ static void add_spans(curves *c, int64_t path, double slack)
         const oro_point a = p[i], b = p[i + 1];
         const oro_point before = i > first ? p[i - 1] : p[is_ring ? last - 1 : i];
         const oro_point after = i + 1 < last ? p[i + 2] : p[is_ring ? first + 1 : last];
-        const double length = plan_distance(a, b);
-        const span s = {
-            .path = path,
-            .from = i,
-            .out = handle(plan_tangent(before, a, b), length, plan_distance(before, a), slack),
-            .in = handle(plan_tangent(a, b, after), length, plan_distance(b, after), slack)};
+        const double handle = slack * plan_distance(a, b) / 3;
+        const span s = {.path = path,
+                        .from = i,
+                        .out = scaled(tangent_at(before, a, b), handle),
+                        .in = scaled(tangent_at(a, b, after), handle)};
         ARRAY_PUSH(c->node, &c->spans, s);
     }
 }

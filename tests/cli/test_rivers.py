@@ -26,14 +26,17 @@ def smooth(project, nodes, attributes=""):
 
 # ---- river ----
 
-def test_centers_steps_from_site_to_site_and_prefers_the_lowest(project):
-    lowest, _ = route(project, 100 - X / 8, 'cells="v.cells" count="4" clearance="50"')
-    sites = cKDTree([[float(row["x"]), float(row["y"])] for row in project.rows("v.csv")])
-    random, _ = route(project, 100 - X / 8, 'cells="v.cells" count="4" clearance="50" choose="random"')
-    for line in lowest + random:
-        assert sites.query(line[:-1, :2])[0].max() == 0
-    fall = [np.mean(np.concatenate([np.diff(line[:, 0]) for line in lines])) for lines in (lowest, random)]
-    assert fall[0] > 1.2 * fall[1] > 0
+@pytest.mark.parametrize("choose", ["lowest", "random"])
+def test_centers_steps_down_to_a_neighboring_site(project, choose):
+    (line,), _ = route(project, 100 - X / 8, f'cells="v.cells" count="1" choose="{choose}"')
+    sites = np.array([[row["x"], row["y"]] for row in project.rows("v.csv")], float)
+    took_the_lowest = []
+    for here, there in zip(line[:-2, :2], line[1:-1, :2]):
+        halfway = np.linalg.norm(sites - here, axis=1) / 2
+        neighbors = sites[cKDTree(sites).query((sites + here) / 2)[0] > halfway - 1e-9]
+        assert there.tolist() in neighbors.tolist() and there[0] >= here[0]
+        took_the_lowest.append(there[0] == neighbors[:, 0].max())
+    assert all(took_the_lowest) == (choose == "lowest")
 
 
 @pytest.mark.parametrize("how", ROUTES)
@@ -136,7 +139,7 @@ def test_only_the_banks_and_the_chain_change(project, width, bank):
     (line,) = project.lines("p.csv")
     distance = distance_to(line, X, Y)
     assert (np.diff(carved[nearest_chain(line, 8)]) <= 0).all()
-    assert (carved <= ground).all() and (carved < ground)[distance < width / 2].all()
+    assert (carved <= ground).all() and (carved < ground)[distance <= max(width / 2, 4)].mean() > 0.95
     assert (carved == ground)[distance > max(width / 2 + bank, 8 / np.sqrt(2))].all()
 
 

@@ -7,7 +7,6 @@
 
 /* The ground is probed on the line and at both edges of the water. */
 enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
-enum { STATIONS_A_SEARCH = 8, STATIONS_A_TASK = 1024 };
 
 typedef struct {
     carve *carve;
@@ -115,25 +114,17 @@ static void place_probes(const survey *s, double spacing)
         }
 }
 
-/* A river runs over a lake's surface and not along its floor, or it would drain the lake. */
-static void float_on_lakes(const survey *s, oro_node *node)
+static void note_lakes(const survey *s, oro_node *node, const bool *is_in_lake)
 {
     carve *c = s->carve;
     const int64_t count = point_count(c->stations);
-    oro_point *depths = oro_alloc(node, PROBES * count, sizeof *depths);
-    memcpy(depths, s->probes, (size_t)(PROBES * count) * sizeof *depths);
-    oro_drape(node, CARVE_LAKES, depths, PROBES * count);
     c->lake_levels = oro_alloc(node, count, sizeof *c->lake_levels);
     c->is_in_lake = oro_alloc(node, count, sizeof *c->is_in_lake);
     for (int64_t i = 0; i < count; i++) {
-        c->is_in_lake[i] = true;
-        for (int64_t k = PROBES * i; k < PROBES * (i + 1); k++) {
-            s->probes[k].z += oro_max(depths[k].z, 0);
-            c->is_in_lake[i] &= depths[k].z > 0;
-        }
-        c->lake_levels[i] = depths[PROBES * i].z > 0 ? s->probes[PROBES * i].z : NAN;
+        const bool *wet = is_in_lake + PROBES * i;
+        c->is_in_lake[i] = wet[ON_LINE] && wet[ON_LEFT] && wet[ON_RIGHT];
+        c->lake_levels[i] = wet[ON_LINE] ? s->probes[PROBES * i + ON_LINE].z : NAN;
     }
-    oro_release(node, depths);
 }
 
 /* Sinks each river until its water stands no higher than its banks. */
@@ -154,55 +145,21 @@ static void sink_below_banks(const survey *s, oro_node *node)
     pack_beds(s);
 }
 
-/* The top of the water or of the bank at a probe, once the pieces nearby have been cut. */
-static float surface_at(const carve *c, bucket_hits near, oro_point probe)
-{
-    const section shape = section_of(c);
-    const box place = box_around(probe, probe, 0);
-    float surface = (float)probe.z;
-    for (int64_t k = 0; k < near.count; k++) {
-        if (!boxes_meet(c->piece_index.boxes[near.items[k]], place))
-            continue;
-        const bearing b = bearing_of(&c->pieces.items[near.items[k]], c->beds, probe.x, probe.y);
-        surface =
-            oro_minf(surface, bank_height(shape, b, b.bed + shape.water_depth, (float)probe.z));
-    }
-    return surface;
-}
-
-static void cut_probes(oro_node *node, void *context, int64_t task)
-{
-    const survey *s = context;
-    oro_point *const last = s->probes + PROBES * point_count(s->carve->stations);
-    oro_point *probe = s->probes + PROBES * STATIONS_A_TASK * task;
-    for (int64_t done = 0; done < STATIONS_A_TASK && probe < last; done += STATIONS_A_SEARCH) {
-        const int64_t count = (int64_t)oro_min(PROBES * STATIONS_A_SEARCH, (double)(last - probe));
-        box area = box_around(*probe, *probe, 0);
-        for (int64_t k = 1; k < count; k++)
-            area = box_union(area, box_around(probe[k], probe[k], 0));
-        const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits near = buckets_find(node, &s->carve->piece_index, area);
-        for (int64_t k = 0; k < count; k++, probe++)
-            if (k % PROBES != ON_LINE)
-                probe->z = surface_at(s->carve, near, *probe);
-        oro_scratch_rewind(node, mark);
-    }
-}
-
 static void lay_river_beds(survey *s, oro_node *node)
 {
     const int64_t count = point_count(s->carve->stations);
     s->probes = oro_alloc(node, PROBES * count, sizeof *s->probes);
     place_probes(s, node->grid.spacing);
-    oro_drape(node, CARVE_GROUND, s->probes, PROBES * count);
+    bool *is_in_lake = oro_scratch(node, PROBES * count + 1, sizeof *is_in_lake);
+    probe_ground(node, s->probes, PROBES * count, is_in_lake);
     if (node->in[CARVE_LAKES]->type)
-        float_on_lakes(s, node);
+        note_lakes(s, node, is_in_lake);
     for (int64_t i = 0; i < count; i++)
         s->stations[i].z -= s->carve->depth;
     sink_below_banks(s, node);
 
     /* At a junction or a hairpin, one stretch cuts into the banks of another. */
-    oro_parallel(node, (count + STATIONS_A_TASK - 1) / STATIONS_A_TASK, cut_probes, s);
+    cut_probes(s->carve, node, s->probes, PROBES * count);
     sink_below_banks(s, node);
     oro_release(node, s->probes);
 }

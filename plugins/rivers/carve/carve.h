@@ -130,6 +130,13 @@ static inline double water_reach(const carve *c, int64_t station, double spacing
 /* Makes the stations, the pieces and their index, and sets the height of the bed. */
 void lay_bed(carve *c, oro_node *node, const oro_paths *paths);
 
+/* Sets z to the ground, or to the top of a lake on it: a river that ran along a lake's floor would
+ * drain it. Unless `is_in_lake` is NULL, it marks the probes that met a lake. */
+void probe_ground(oro_node *node, oro_point *probes, int64_t count, bool *is_in_lake);
+
+/* Lowers z to the top of the water or of the bank, as the pieces nearby will leave it. */
+void cut_probes(const carve *c, oro_node *node, oro_point *probes, int64_t count);
+
 /* Makes the chain and its index. */
 void lay_chain(carve *c, oro_node *node);
 

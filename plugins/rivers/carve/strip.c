@@ -193,12 +193,17 @@ static void wait_at_bend(stripper *s, int side, const rib *r)
         s->water.positions.items[3 * s->vertices[side] + 1] = (float)r->center.z;
 }
 
+static void start_at(stripper *s, const rib *r)
+{
+    move_edge(s, LEFT, r);
+    move_edge(s, RIGHT, r);
+}
+
 static void join_ribs(stripper *s)
 {
     for (const rib *r = s->ribs.items; r <= &ARRAY_LAST(&s->ribs); r++) {
         if (r == s->ribs.items || (r->is_in_lake && r[-1].is_in_lake)) {
-            move_edge(s, LEFT, r);
-            move_edge(s, RIGHT, r);
+            start_at(s, r);
             continue;
         }
         const bool right_moved = advance(s, RIGHT, r);
@@ -206,7 +211,39 @@ static void join_ribs(stripper *s)
             wait_at_bend(s, LEFT, r);
         if (!right_moved && !advance(s, RIGHT, r))
             wait_at_bend(s, RIGHT, r);
+        /* No triangle yet: the strip is still off the map, or too narrow for one. */
+        if (s->vertices[LEFT] < 0)
+            start_at(s, r);
     }
+}
+
+/* Between samples the ground is not quite the bank that was planned, most of all at the lip of a
+ * fall. Where it is lower than the water's edge, the edge goes down to it. */
+static void rest_on_the_ground(const carve *c, water_builder *water)
+{
+    oro_node *node = water->node;
+    const oro_grid *grid = &node->grid;
+    const int64_t count = water->positions.count / 3;
+    oro_point *corners = oro_alloc(node, 4 * count, sizeof *corners);
+    for (int64_t i = 0; i < 4 * count; i++) {
+        const float *vertex = water->positions.items + i / 4 * 3;
+        corners[i].x =
+            grid->origin_x + (floor(vertex[0] / grid->spacing) + (double)(i & 1)) * grid->spacing;
+        corners[i].y = grid->origin_y +
+                       (floor(vertex[2] / grid->spacing) + (double)(i >> 1 & 1)) * grid->spacing;
+    }
+    probe_ground(node, corners, 4 * count, NULL);
+    cut_probes(c, node, corners, 4 * count);
+    for (int64_t i = 0; i < count; i++) {
+        float *vertex = water->positions.items + 3 * i;
+        const oro_point *around = corners + 4 * i;
+        const double x = vertex[0] / grid->spacing, y = vertex[2] / grid->spacing;
+        const double ground =
+            oro_mix(oro_mix(around[0].z, around[1].z, x - floor(x)),
+                    oro_mix(around[2].z, around[3].z, x - floor(x)), y - floor(y));
+        vertex[1] = oro_minf(vertex[1], (float)ground);
+    }
+    oro_release(node, corners);
 }
 
 const oro_mesh *water_strips(const carve *c, oro_node *node)
@@ -221,6 +258,7 @@ const oro_mesh *water_strips(const carve *c, oro_node *node)
         place_ribs(&s, paths->starts[p], paths->starts[p + 1] - paths->starts[p]);
         join_ribs(&s);
     }
+    rest_on_the_ground(c, &s.water);
     oro_release(node, s.ribs.items);
     oro_release(node, s.levels.items);
     return water_finish(&s.water);

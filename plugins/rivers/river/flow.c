@@ -7,6 +7,7 @@
 #include "rivers/places.h"
 
 #include <orograph/math.h>
+#include <stdlib.h>
 
 enum { EASING_PASSES = 12 };
 
@@ -18,6 +19,7 @@ typedef struct {
     drainage water;
     routing *result;
     uint32_t *point_at;    /* by cell: one more than the number of the river point there, or 0 */
+    uint32_t *captor_at;   /* by cell: one more than the cell of a river nearby, or 0 */
     ARRAY(uint32_t) cells; /* of the river being traced */
     ARRAY(bool) is_end;    /* by river point: a source or a mouth */
     place_table source_squares;
@@ -120,6 +122,8 @@ static void cut_back_to(tracer *t, int64_t count)
 static void extend(tracer *t, uint32_t cell)
 {
     const int64_t first = t->result->lines.open;
+    if (t->point_at[cell] > first)
+        cut_back_to(t, t->point_at[cell] - first - 1);
     for (int direction = 0; direction < 8; direction++) {
         const uint32_t point = point_beside(t, cell, direction);
         if (point > first)
@@ -142,16 +146,47 @@ static int64_t river_beside(const tracer *t, uint32_t cell)
     return found;
 }
 
+/* The neighbor of a cell that lies most nearly on the way to another. */
+static uint32_t step_towards(const tracer *t, uint32_t cell, uint32_t goal)
+{
+    const int64_t width = t->water.width;
+    const int64_t east = goal % width - cell % width, south = goal / width - cell / width;
+    const int64_t across = 2 * llabs(east) > llabs(south) ? (east > 0 ? 1 : -1) : 0;
+    const int64_t down = 2 * llabs(south) > llabs(east) ? (south > 0 ? 1 : -1) : 0;
+    return (uint32_t)(cell + down * width + across);
+}
+
 /* Follows the water from a head. Returns the point of the river that it joins, or -1. */
 static int64_t trace(tracer *t, uint32_t cell)
 {
-    for (;; cell = drainage_receiver(&t->water, cell)) {
-        if (t->point_at[cell])
-            return t->point_at[cell] - 1;
+    for (uint32_t captor = 0;;) {
         extend(t, cell);
         const int64_t joined = river_beside(t, cell);
         if (joined >= 0 || is_mouth(t, cell))
             return joined;
+        captor = captor ? captor : t->captor_at[cell];
+        cell = captor ? step_towards(t, cell, captor - 1) : drainage_receiver(&t->water, cell);
+        if (t->point_at[cell] && t->point_at[cell] <= t->result->lines.open)
+            return t->point_at[cell] - 1;
+    }
+}
+
+/* Marks the cells so near to the new river that another there would touch it, and must join it. */
+static void claim_banks(const tracer *t)
+{
+    const int64_t width = t->water.width, height = t->water.height;
+    const double radius =
+        oro_min(t->options->width / t->grid->spacing + 1, (double)(width + height));
+    const int64_t reach = (int64_t)radius, stride = reach / 4 + 1;
+    for (int64_t i = 0; i < t->cells.count; i += stride) {
+        const uint32_t cell = t->cells.items[i];
+        const int64_t column = cell % width, row = cell / width;
+        for (int64_t y = row > reach ? row - reach : 0; y <= row + reach && y < height; y++) {
+            const int64_t half = (int64_t)sqrt(radius * radius - (double)((y - row) * (y - row)));
+            for (int64_t x = column > half ? column - half : 0; x <= column + half && x < width;
+                 x++)
+                t->captor_at[y * width + x] = cell + 1;
+        }
     }
 }
 
@@ -185,7 +220,7 @@ static bool is_worth_keeping(const tracer *t, int64_t joined)
 
 static void try_head(tracer *t, uint32_t head)
 {
-    if (t->point_at[head] || is_near_a_source(t, position_of(t, head)))
+    if (t->point_at[head] || t->captor_at[head] || is_near_a_source(t, position_of(t, head)))
         return;
     t->cells.count = 0;
     const int64_t joined = trace(t, head);
@@ -206,6 +241,7 @@ static void try_head(tracer *t, uint32_t head)
     }
     paths_end(lines, ORO_PATH_DOWNHILL);
     file_source(t, position_of(t, head));
+    claim_banks(t);
 }
 
 void route_by_flow(const river *r, oro_node *node, routing *result)
@@ -228,6 +264,7 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
     t.source_squares = place_table_create(node, 0);
     heap heads = rank_heads(&t);
     t.point_at = oro_alloc(node, count, sizeof *t.point_at);
+    t.captor_at = oro_alloc(node, count, sizeof *t.captor_at);
     while (heads.count && result->lines.flags.count < r->count) {
         oro_progress(node, (double)result->lines.flags.count / r->count);
         try_head(&t, (uint32_t)heap_pop(&heads).item);
@@ -237,6 +274,7 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
     drainage_release(node, &t.water);
     place_table_release(node, &t.source_squares);
     oro_release(node, t.point_at);
+    oro_release(node, t.captor_at);
     oro_release(node, t.cells.items);
     oro_release(node, t.is_end.items);
     oro_release(node, t.sources.items);
