@@ -198,8 +198,8 @@ void pull(result *raster, oro_rect rect, oro_view *view)
     repeat_edges(*view, raster->port.channels, rect, inner);
 }
 
-/* A pull costs about as much to start as a few thousand samples do to compute. */
-enum { POINTS_PER_TASK = 256, SAMPLES_PER_PULL = 4096 };
+/* A pull costs about as much to start as a thousand samples do to compute. */
+enum { POINTS_PER_TASK = 256, SAMPLES_PER_PULL = 1024 };
 
 typedef struct {
     result *heights;
@@ -210,7 +210,8 @@ typedef struct {
 /* A position in samples, kept on the grid. */
 static double sample_position(double meters, double spacing, int64_t samples, int64_t margin)
 {
-    return fmin(fmax(meters / spacing, (double)-margin), (double)(samples - 1 + margin));
+    const double position = meters / spacing, last = (double)(samples - 1 + margin);
+    return position > (double)-margin ? (position < last ? position : last) : (double)-margin;
 }
 
 /* Where a point lies on a grid: in the cell at (column, row), and how far across it. */

@@ -23,6 +23,7 @@ rivers_sources = \
 	plugins/rivers/smooth.c \
 	plugins/rivers/voronoi/diagram.c \
 	plugins/rivers/voronoi/lattice.c \
+	plugins/rivers/voronoi/outline.c \
 	plugins/rivers/voronoi/paint.c \
 	plugins/rivers/voronoi/voronoi.c \
 	plugins/rivers/water.c \

@@ -128,13 +128,15 @@ def test_water_never_folds_and_covers_its_river(islands):
 
 def test_water_does_not_hang_over_a_bank(islands):
     """The rim of a strip lies in the ground, or else in the sea or on the water of another river."""
+    gaps = []
     for island in islands:
         rim = island.vertices[:, [0, 2, 1]]
-        hanging = rim[(rim[:, 2] > height_at(island.carved, rim) + 0.75) & (rim[:, 2] > 0)]
-        if island.route == "flow":
-            ends = np.array([line[-1, :2] for line in island.rivers])
-            hanging = hanging[cKDTree(ends).query(hanging[:, :2])[0] > 3 * WIDTH]
-        assert not len(hanging), island.seed
+        ends = cKDTree([line[-1, :2] for line in island.rivers])
+        rim = rim[(rim[:, 2] > 0) & (ends.query(rim[:, :2])[0] > 3 * WIDTH)]
+        gaps.append(rim[:, 2] - height_at(island.carved, rim))
+        # One of the four samples around a vertex may be under water, which is 2.25 m deep.
+        assert gaps[-1].max() < 2.25, island.seed
+    assert (np.concatenate(gaps) < 0.25).mean() > 0.99
 
 
 @pytest.mark.parametrize("route", ROUTES)

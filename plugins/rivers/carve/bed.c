@@ -7,10 +7,12 @@
 
 /* The ground is probed on the line and at both edges of the water. */
 enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
+enum { MOST_MERGED = 12 /* segments in a piece */ };
 
 typedef struct {
     carve *carve;
-    oro_point *stations, *probes;
+    oro_point *stations;
+    oro_point *probes[PROBES]; /* by station; one after another in memory */
 } survey;
 
 static double width_at(const carve *c, const oro_paths *paths, int64_t i)
@@ -18,42 +20,84 @@ static double width_at(const carve *c, const oro_paths *paths, int64_t i)
     return oro_given(c->width) ? c->width : oro_clamp(paths->widths[i], 0, 1e12);
 }
 
-static void add_pieces(carve *c, const oro_paths *paths, int64_t path, paths_builder *stations)
+/* The stations at which a path has points of its own. */
+typedef ARRAY(int32_t) corner_list;
+
+static void add_stations(const carve *c, const oro_paths *paths, int64_t path,
+                         paths_builder *stations, corner_list *corners)
 {
     oro_node *node = stations->node;
-    const int64_t first_piece = c->pieces.count;
     int64_t from = paths->starts[path];
     paths_add(stations, paths->points[from], width_at(c, paths, from));
+    corners->count = 0;
+    ARRAY_PUSH(node, corners, (int32_t)stations->points.count - 1);
     for (int64_t to = from + 1; to < paths->starts[path + 1]; to++) {
-        const oro_point a = paths->points[from], b = paths->points[to], way = plan_heading(a, b);
-        const double length = plan_distance(a, b), width = width_at(c, paths, from);
-        if (length == 0)
+        const oro_point a = paths->points[from], b = paths->points[to];
+        if (plan_distance(a, b) == 0)
             continue;
-        const piece p = {.x = a.x,
-                         .y = a.y,
-                         .east = way.x,
-                         .south = way.y,
-                         .length = length,
-                         .end_x = b.x,
-                         .end_y = b.y,
-                         .behind = c->pieces.count == first_piece ? -INFINITY : 0,
-                         .half_width = width / 2,
-                         .widening = (width_at(c, paths, to) - width) / 2,
-                         .first = (int32_t)stations->points.count - 1,
-                         .parts = (int32_t)parts_of(length, node->grid.spacing)};
-        for (int32_t k = 1; k <= p.parts; k++) {
-            const double t = (double)k / p.parts;
-            paths_add(stations, k < p.parts ? segment_point(a, b, t) : b,
-                      width + 2 * p.widening * t);
+        const int64_t parts = parts_of(plan_distance(a, b), node->grid.spacing);
+        for (int64_t k = 1; k <= parts; k++) {
+            const double t = (double)k / (double)parts;
+            paths_add(stations, k < parts ? segment_point(a, b, t) : b,
+                      oro_mix(width_at(c, paths, from), width_at(c, paths, to), t));
         }
-        if (c->pieces.count > first_piece) {
-            ARRAY_LAST(&c->pieces).next_east = way.x;
-            ARRAY_LAST(&c->pieces).next_south = way.y;
-        }
-        ARRAY_PUSH(node, &c->pieces, p);
+        ARRAY_PUSH(node, corners, (int32_t)stations->points.count - 1);
         from = to;
     }
     paths_end(stations, paths->flags[path]);
+}
+
+/* Whether one piece with evenly spaced stations can stand for `count` segments. */
+static bool is_straight(const carve *c, const paths_builder *stations, const int32_t *corners,
+                        int64_t count)
+{
+    const oro_point *points = stations->points.items;
+    const double *widths = stations->widths.items;
+    const int32_t first = corners[0], last = corners[count];
+    for (int64_t k = 1; k < count; k++) {
+        const double t = (double)(corners[k] - first) / (last - first);
+        const double astray =
+            plan_distance(points[corners[k]], segment_point(points[first], points[last], t));
+        if (astray + fabs(widths[corners[k]] - oro_mix(widths[first], widths[last], t)) / 2 >
+            c->slack)
+            return false;
+    }
+    return plan_distance(points[first], points[last]) > 0;
+}
+
+static piece piece_between(const paths_builder *stations, int32_t first, int32_t last)
+{
+    const oro_point a = stations->points.items[first], b = stations->points.items[last];
+    const oro_point way = plan_heading(a, b);
+    const double *widths = stations->widths.items;
+    return (piece){.x = a.x,
+                   .y = a.y,
+                   .east = way.x,
+                   .south = way.y,
+                   .length = plan_distance(a, b),
+                   .end_x = b.x,
+                   .end_y = b.y,
+                   .half_width = widths[first] / 2,
+                   .widening = (widths[last] - widths[first]) / 2,
+                   .first = first,
+                   .parts = last - first};
+}
+
+/* A smooth curve has a point every sample or so, and slivers that thin are slow to carve. */
+static void add_pieces(carve *c, const paths_builder *stations, const corner_list *corners)
+{
+    for (int64_t k = 0, count; k + 1 < corners->count; k += count) {
+        for (count = 1; count < MOST_MERGED && k + count + 1 < corners->count; count++)
+            if (!is_straight(c, stations, corners->items + k, count + 1))
+                break;
+        piece p = piece_between(stations, corners->items[k], corners->items[k + count]);
+        p.behind = k ? 0 : -INFINITY;
+        if (k) {
+            ARRAY_LAST(&c->pieces).next_east = p.east;
+            ARRAY_LAST(&c->pieces).next_south = p.south;
+        }
+        ARRAY_PUSH(stations->node, &c->pieces, p);
+    }
 }
 
 static void index_pieces(carve *c, oro_node *node)
@@ -107,10 +151,9 @@ static void place_probes(const survey *s, double spacing)
             const oro_point way =
                 plan_tangent(s->stations[i - !is_first], at, s->stations[i + !is_last]);
             const double reach = water_reach(s->carve, i, spacing);
-            oro_point *probes = s->probes + PROBES * i;
-            probes[ON_LINE] = plan_step(at, way, is_first ? -reach : 0);
-            probes[ON_LEFT] = plan_step(at, plan_right(way), -reach);
-            probes[ON_RIGHT] = plan_step(at, plan_right(way), reach);
+            s->probes[ON_LINE][i] = plan_step(at, way, is_first ? -reach : 0);
+            s->probes[ON_LEFT][i] = plan_step(at, plan_right(way), -reach);
+            s->probes[ON_RIGHT][i] = plan_step(at, plan_right(way), reach);
         }
 }
 
@@ -121,9 +164,9 @@ static void note_lakes(const survey *s, oro_node *node, const bool *is_in_lake)
     c->lake_levels = oro_alloc(node, count, sizeof *c->lake_levels);
     c->is_in_lake = oro_alloc(node, count, sizeof *c->is_in_lake);
     for (int64_t i = 0; i < count; i++) {
-        const bool *wet = is_in_lake + PROBES * i;
-        c->is_in_lake[i] = wet[ON_LINE] && wet[ON_LEFT] && wet[ON_RIGHT];
-        c->lake_levels[i] = wet[ON_LINE] ? s->probes[PROBES * i + ON_LINE].z : NAN;
+        const bool *wet = is_in_lake + i;
+        c->is_in_lake[i] = wet[ON_LINE] && wet[ON_LEFT * count] && wet[ON_RIGHT * count];
+        c->lake_levels[i] = wet[ON_LINE] ? s->probes[ON_LINE][i].z : NAN;
     }
 }
 
@@ -135,10 +178,9 @@ static void sink_below_banks(const survey *s, oro_node *node)
     for (int64_t p = 0; p < c->stations->count; p++)
         for (int64_t i = c->stations->starts[p];
              is_river(c->stations, p) && i < c->stations->starts[p + 1]; i++) {
-            const oro_point *probes = s->probes + PROBES * i;
             const double floor =
-                probes[ON_LINE].z - (i == c->stations->starts[p] ? water_depth : 0);
-            const double banks = oro_min(probes[ON_LEFT].z, probes[ON_RIGHT].z);
+                s->probes[ON_LINE][i].z - (i == c->stations->starts[p] ? water_depth : 0);
+            const double banks = oro_min(s->probes[ON_LEFT][i].z, s->probes[ON_RIGHT][i].z);
             s->stations[i].z = oro_min(s->stations[i].z, oro_min(floor, banks - water_depth));
         }
     run_downhill(node, c->stations, s->stations);
@@ -148,10 +190,12 @@ static void sink_below_banks(const survey *s, oro_node *node)
 static void lay_river_beds(survey *s, oro_node *node)
 {
     const int64_t count = point_count(s->carve->stations);
-    s->probes = oro_alloc(node, PROBES * count, sizeof *s->probes);
+    oro_point *probes = oro_alloc(node, PROBES * count, sizeof *probes);
+    for (int k = 0; k < PROBES; k++)
+        s->probes[k] = probes + k * count;
     place_probes(s, node->grid.spacing);
     bool *is_in_lake = oro_scratch(node, PROBES * count + 1, sizeof *is_in_lake);
-    probe_ground(node, s->probes, PROBES * count, is_in_lake);
+    probe_ground(node, probes, PROBES * count, is_in_lake);
     if (node->in[CARVE_LAKES]->type)
         note_lakes(s, node, is_in_lake);
     for (int64_t i = 0; i < count; i++)
@@ -159,17 +203,22 @@ static void lay_river_beds(survey *s, oro_node *node)
     sink_below_banks(s, node);
 
     /* At a junction or a hairpin, one stretch cuts into the banks of another. */
-    cut_probes(s->carve, node, s->probes, PROBES * count);
+    cut_probes(s->carve, node, s->probes[ON_LEFT], 2 * count);
     sink_below_banks(s, node);
-    oro_release(node, s->probes);
+    oro_release(node, probes);
 }
 
 void lay_bed(carve *c, oro_node *node, const oro_paths *paths)
 {
     check_point_limit(node, paths, node->grid.spacing, "shorten them, or carve a coarser grid");
     paths_builder stations = {.node = node};
-    for (int64_t p = 0; p < paths->count; p++)
-        add_pieces(c, paths, p, &stations);
+    corner_list corners = {0};
+    c->slack = oro_min(node->grid.spacing, c->bank) / 16;
+    for (int64_t p = 0; p < paths->count; p++) {
+        add_stations(c, paths, p, &stations, &corners);
+        add_pieces(c, &stations, &corners);
+    }
+    oro_release(node, corners.items);
     c->stations = paths_finish(&stations);
     c->beds = oro_alloc(node, stations.points.count, sizeof *c->beds);
     index_pieces(c, node);

@@ -11,7 +11,7 @@ enum { CARVE_GROUND, CARVE_PATHS, CARVE_LAKES };
 enum { CARVE_HEIGHT, CARVE_WATER, CARVE_WET };
 enum { MODE_CUT, MODE_GRADE };
 
-/* One straight segment of a path. It shapes the ground that is square to it, and the wedge that
+/* A straight stretch of a path. It shapes the ground that is square to it, and the wedge that
  * opens outside the bend at its end. So it is not cut back by a lower stretch further on, and a
  * sample is visited about once however short the segments are. */
 typedef struct {
@@ -38,6 +38,7 @@ typedef struct {
     int32_t mode;
     double width, depth, bank, fill, max_grade;
 
+    double slack; /* how far a piece may stray from its path; the banks are narrower by that */
     const oro_paths *stations; /* the paths with a point for each sample; z is the bed */
     float *beds;               /* the same z, packed */
     double *lake_levels;       /* by station: of a lake that it touches, else NaN; or NULL */
@@ -80,7 +81,7 @@ typedef struct {
 
 static inline section section_of(const carve *c)
 {
-    return (section){(float)(c->depth * c->fill), (float)(1 / oro_max(c->bank, 1e-18))};
+    return (section){(float)(c->depth * c->fill), (float)(1 / oro_max(c->bank - c->slack, 1e-18))};
 }
 
 /* 0 at the water's edge, 1 at the top of the bank. */

@@ -1,7 +1,7 @@
 /* What the cuts will leave at single places, before any block is made. */
 #include "carve.h"
 
-enum { PROBES_A_SEARCH = 16, PROBES_A_TASK = 128 * PROBES_A_SEARCH };
+enum { PROBES_A_SEARCH = 16, SAMPLES_A_SEARCH = 32 /* across */, PROBES_A_TASK = 2048 };
 
 typedef struct {
     const carve *carve;
@@ -24,20 +24,32 @@ static float surface_at(const carve *c, bucket_hits near, oro_point probe)
     return surface;
 }
 
+/* How many probes, from the first on, can share a search. A gap, as between two rivers, ends them:
+ * the box across it could hold most of the map. */
+static int64_t gather(const oro_point *probes, int64_t count, double span, box *area)
+{
+    int64_t taken = 1;
+    *area = box_around(probes[0], probes[0], 0);
+    for (; taken < count && taken < PROBES_A_SEARCH; taken++) {
+        if (plan_distance_squared(probes[0], probes[taken]) > span * span)
+            break;
+        *area = box_union(*area, box_around(probes[taken], probes[taken], 0));
+    }
+    return taken;
+}
+
 static void cut_some(oro_node *node, void *context, int64_t task)
 {
     const probing *all = context;
     const int64_t end = (int64_t)oro_min((double)all->count, (double)(task + 1) * PROBES_A_TASK);
-    for (int64_t first = task * PROBES_A_TASK; first < end; first += PROBES_A_SEARCH) {
-        oro_point *probes = all->probes + first;
-        const int64_t count = end - first < PROBES_A_SEARCH ? end - first : PROBES_A_SEARCH;
-        box area = box_around(probes[0], probes[0], 0);
-        for (int64_t k = 1; k < count; k++)
-            area = box_union(area, box_around(probes[k], probes[k], 0));
+    for (int64_t i = task * PROBES_A_TASK; i < end;) {
+        box area;
+        const int64_t last =
+            i + gather(all->probes + i, end - i, SAMPLES_A_SEARCH * node->grid.spacing, &area);
         const uint64_t mark = oro_scratch_mark(node);
         const bucket_hits near = buckets_find(node, &all->carve->piece_index, area);
-        for (int64_t k = 0; k < count; k++)
-            probes[k].z = surface_at(all->carve, near, probes[k]);
+        for (; i < last; i++)
+            all->probes[i].z = surface_at(all->carve, near, all->probes[i]);
         oro_scratch_rewind(node, mark);
     }
 }

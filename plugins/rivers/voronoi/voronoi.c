@@ -5,15 +5,17 @@
 
 #define MOST_CELLS 1e8
 #define MOST_CELLS_PER_SAMPLE 16 /* each way */
+#define MOST_OUTLINES (1 << 18)  /* about 40 MB */
 
 typedef struct {
     double cell, jitter, blend;
     oro_numbers levels, range;
 
     lattice sites;
-    double low, high;   /* of random heights and of evenly spaced levels */
-    square_range known; /* the squares that the map needs */
-    float *heights;     /* of those; an endless world works them out block by block instead */
+    double low, high;        /* of random heights and of evenly spaced levels */
+    square_range known;      /* the squares that the map needs */
+    float *heights;          /* of those; an endless world works them out block by block instead */
+    const outline *outlines; /* likewise, unless there are too many to keep */
 } voronoi;
 
 static const oro_attr attrs[] = {
@@ -144,10 +146,11 @@ static void voronoi_build(void *self, oro_node *node)
         v->high = i ? oro_max(v->high, v->heights[i]) : v->heights[i];
     }
     snap_heights(v, v->heights, count);
-    if (wants_cells) {
-        const plateaus land = {window, v->heights, v->known.columns};
+    const plateaus land = {window, v->heights, NULL, v->known.columns, v->blend};
+    if (!node->grid.margin && count <= MOST_OUTLINES)
+        v->outlines = outline_all(node, &land);
+    if (wants_cells)
         node->out[VORONOI_CELLS]->geometry = voronoi_diagram(node, &land, map_of(node));
-    }
 }
 
 static void voronoi_block(const void *self, const oro_block *block)
@@ -156,7 +159,7 @@ static void voronoi_block(const void *self, const oro_block *block)
     oro_node *node = block->node;
     const box area = box_of_rect(&node->grid, block->rect);
     const square_range range = lattice_range(&v->sites, area, v->blend);
-    plateaus land = {.window = lattice_window(node, &v->sites, range)};
+    plateaus land = {.window = lattice_window(node, &v->sites, range), .blend = v->blend};
     if (node->grid.margin) {
         float *heights = oro_scratch(node, range.columns * range.rows, sizeof *heights);
         find_heights(v, node, &land.window, heights);
@@ -165,10 +168,11 @@ static void voronoi_block(const void *self, const oro_block *block)
         land.stride = range.columns;
     } else {
         land.stride = v->known.columns;
-        land.heights =
-            v->heights + (range.top - v->known.top) * land.stride + (range.left - v->known.left);
+        const int64_t first = (range.top - v->known.top) * land.stride + range.left - v->known.left;
+        land.heights = v->heights + first;
+        land.outlines = v->outlines ? v->outlines + first : NULL;
     }
-    voronoi_paint(block, &land, v->blend);
+    voronoi_paint(block, &land);
 }
 
 const oro_node_type voronoi_node = ORO_NODE(
