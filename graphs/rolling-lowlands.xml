@@ -1,7 +1,7 @@
 <graph version="1" doc="Gentle farming country: fields and hedges, woods on the valley sides, streams and a lake.">
   <param name="relief" default="210" min="1" unit="m" doc="Of the hills above the valleys."/>
   <param name="field_size" default="210" min="20" unit="m" doc="The usual width of a field."/>
-  <world size="5120" samples="1537" seed="5"/>
+  <world size="5120" samples="2049" seed="5"/>
 
   <perlin id="hills" wavelength="1900" amplitude="{relief}" offset="{relief * 0.55}" octaves="5" gain="0.4"/>
   <erode id="valleys" in="hills" strength="0.6" sea-level="0" plains="0.3"/>
@@ -28,6 +28,6 @@
   </colorize>
 
   <write in="rivers.height" file="rolling-lowlands-height.png"/>
-  <preview in="canopy" colors="crops" water="rivers.wet" sea-level="0" view="oblique" sun-height="19" sun="285" grain="0.3"
-           file="rolling-lowlands.png"/>
+  <preview in="canopy" colors="crops" water="rivers.wet" sea-level="0" view="oblique" zoom="2.3" focus="2600 2500"
+           sun="280" sun-height="22" grain="0.2" file="rolling-lowlands.png"/>
 </graph>

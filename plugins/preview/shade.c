@@ -81,6 +81,20 @@ static void measure_light(const scene *s, const lighting *l, int32_t y, row_ligh
     }
 }
 
+/* Rivers foam where they fall steeply. */
+static void whiten_falls(const scene *s, int32_t y, float *restrict surf)
+{
+    const float *surface = row_of(s, s->surface, y), *wet = row_of(s, s->wet, y);
+    const float true_scale = 1 / s->look->exaggeration, sea = s->sea;
+    float *east = scratch_row(s), *south = scratch_row(s);
+    slope_row(s, s->surface, y, east, south);
+    for (int32_t x = 0; x < s->width; x++) {
+        const float slope = sqrtf(east[x] * east[x] + south[x] * south[x]) * true_scale;
+        const float foam = oro_clampf(slope - 0.45f, 0, 0.7f) * wet[x] * wet[x];
+        surf[x] += surface[x] > sea ? foam : 0;
+    }
+}
+
 /* Rolls highlights off, so that sunlit snow keeps its relief, and returns to sRGB. The brightest
  * part sets the pace for all three, or sunlit sand would turn yellow. */
 static void develop(int32_t count, float *restrict r, float *restrict g, float *restrict b)
@@ -105,6 +119,7 @@ static void shade_row(const scene *s, void *context, int32_t y)
     const float *wet = row_of(s, s->wet, y), *lit = row_of(s, s->sun, y);
     const float *open = row_of(s, s->sky, y);
     measure_light(s, l, y, row);
+    whiten_falls(s, y, row.surf);
     if (s->look->grain > 0)
         add_grain(s, y, row.direct);
 

@@ -160,3 +160,8 @@ def test_the_sea_around_an_island_goes_on_unless_there_is_a_background(project):
 def test_grain_roughens_the_light_but_keeps_its_mean(project):
     plain, grainy = (gray(project, X * 0, f'grain="{grain}"') for grain in (0, 0.5))
     assert plain.std() == 0 and grainy.std() > 2 and grainy.mean() == pytest.approx(plain.mean(), abs=1.5)
+
+
+def test_water_is_white_where_it_falls(project):
+    pixels = picture(project, project.given(np.clip(X - 500, 0, 64) * 2), PIXEL_A_SAMPLE + ' water="1"')
+    assert pixels[64, 66].min() > 170 and is_blue(pixels[64, [20, 110]]).all()
