@@ -34,7 +34,7 @@ void site_noise(uint64_t seed, float wavelength, int32_t octaves, const float *x
                 int32_t count, float *restrict out)
 {
     memset(out, 0, (size_t)count * sizeof *out);
-    float along = 0.96f / wavelength, across = 0.28f / wavelength, height = 1.6f * 0x1p-31f;
+    float along = 0.866f / wavelength, across = 0.5f / wavelength, height = 1.6f * 0x1p-31f;
     for (int32_t octave = 0; octave < octaves; octave++) {
         const uint64_t bits = oro_hash(seed, octave);
         const uint32_t key = (uint32_t)(bits >> 32);

@@ -209,7 +209,8 @@ static void sink_vent(const volcano *v, const texture *noise, const profile *at,
         const float wall = oro_maxf(1 - at->inward[i], 0);
         const float summit = oro_maxf(1 - 8 * at->down[i], 0);
         const float notches = 0.35f * roughness * noise->lumps[i] * ease(wall) * summit * summit;
-        heights[i] -= depth * (1 - bowl(wall) + notches);
+        const float chutes = (noise->gullies.depth[i] - MEAN_DEPTH) * wall * wall * (1 - wall);
+        heights[i] -= depth * (1 - bowl(wall) + notches + 0.6f * roughness * chutes);
     }
 }
 
