@@ -18,7 +18,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
 # Whole folders, so that no header, test or picture can be forgotten.
-EXTRA_DIST = LICENSE quickstart examples core plugins graphs docs tests
+EXTRA_DIST = LICENSE quickstart tools examples core plugins graphs docs tests
 
 include core/Makefile.inc
 include plugins/noise/Makefile.inc

@@ -16,3 +16,12 @@ check_PROGRAMS += tests/unit/core
 tests_unit_core_SOURCES = tests/unit/core.c
 tests_unit_core_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_core_LDADD = $(CORE_LIBS) $(UNIT_LIBS)
+
+# Apart from check, since it needs root.
+.PHONY: check-slurm
+check-slurm: all
+	$(srcdir)/tests/slurm/run '$(abs_builddir)/orograph'
+
+dist-hook:
+	rm -rf '$(distdir)/tests/node_modules'
+	find '$(distdir)' -name __pycache__ -o -name .deps -o -name .libs | xargs rm -rf

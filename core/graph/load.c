@@ -157,6 +157,8 @@ static void add_node(scope *in, const element *from)
     named->node = bind_node(in, from);
     if (named->name)
         named->node->id = format("%s%s", in->prefix, named->name);
+    else if (table_add(&in->loader->made_up_ids, named->node->id, named))
+        named->node->id = format("%s:%zu", named->node->id, in->loader->graph->nodes.count);
     APPEND(in->loader->graph->nodes, named->node);
 }
 

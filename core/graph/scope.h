@@ -52,6 +52,7 @@ typedef struct loader {
     graph *graph;
     bool has_world, world_failed;
     table documents;         /* by resolved path */
+    table made_up_ids;       /* which two nodes on one line would share */
     LIST(binding *) aliases; /* every <input> and <output> */
     int64_t expanded;        /* nodes and <use>s so far */
     size_t expanded_bytes;   /* that expressions gave */

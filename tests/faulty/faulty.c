@@ -89,6 +89,14 @@ static void crashing(const void *self, const oro_row *row)
     raise(SIGSEGV);
 }
 
+/* Holds a run at a known point for as long as the file "hold" exists. */
+static void waiting(const void *self, const oro_row *row)
+{
+    while (access("hold", F_OK) == 0)
+        usleep(10000);
+    sound(self, row);
+}
+
 static void stubborn(void *self, oro_node *node)
 {
     (void)node;
@@ -110,8 +118,9 @@ FAULTY(lazy, attrs, .row = lazy);
 FAULTY(sloppy, attrs, .row = sloppy);
 FAULTY(invalid, attrs, .row = invalid);
 FAULTY(crashing, attrs, .row = crashing);
+FAULTY(waiting, attrs, .row = waiting);
 FAULTY(stubborn, attrs, .build = stubborn, .row = sound);
 FAULTY(mute, undocumented_attrs, .row = blocky);
 
 ORO_PLUGIN(&sound_node, &blocky_node, &threaded_node, &vectorized_node, &greedy_node, &lazy_node,
-           &sloppy_node, &invalid_node, &crashing_node, &stubborn_node, &mute_node)
+           &sloppy_node, &invalid_node, &crashing_node, &waiting_node, &stubborn_node, &mute_node)

@@ -24,7 +24,8 @@ static void check_codec(const subject *about, const oro_codec *codec)
         complain(about, "it has no help; set .doc");
     if (codec->writes && !codec->write)
         complain(about, "it says that it writes, but has no write callback");
-    if (codec->reads & ORO_RASTER ? !codec->probe || !codec->region : codec->reads && !codec->load)
+    if (codec->reads &&
+        ((!codec->load && !codec->region) || (codec->reads & ORO_RASTER && !codec->probe)))
         complain(about, "it says that it reads, but lacks a callback for that");
 }
 

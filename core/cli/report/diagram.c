@@ -105,10 +105,16 @@ static void add_edges(text *html, const graph_node *node, const spot *spots)
         const double x0 = from->x * PITCH_X + CARD_WIDTH / 2.0,
                      x1 = to->x * PITCH_X + CARD_WIDTH * ++place_among / (connected + 1.0);
         const int32_t y0 = from->row * PITCH_Y + CARD_HEIGHT, y1 = to->row * PITCH_Y;
+        /* An edge that skips rows runs down the gap beside its source, where no card hides it. */
+        const double lane = from->x * PITCH_X + CARD_WIDTH + 6 + 4 * (from->row % 4);
+        const char *detour = to->row == from->row + 1
+                                 ? format("C%.0f %d", x0, y0 + 30)
+                                 : format("Q%.0f %d %.0f %dV%dC%.0f %d", lane, y0 + 10, lane,
+                                          y0 + 48, y1 - 56, lane, y1 - 24);
         text_add(html,
-                 "<path d=\"M%.0f %dC%.0f %d %.0f %d %.0f %d\"><title>%s.%s \u2192 "
+                 "<path d=\"M%.0f %d%s %.0f %d %.0f %d\"><title>%s.%s \u2192 "
                  "%s</title></path><text class=\"port\" x=\"%.0f\" y=\"%d\">%s</text>\n",
-                 x0, y0, x0, y0 + 36, x1, y1 - 36, x1, y1, for_markup(link->from->id),
+                 x0, y0, detour, x1, y1 - 30, x1, y1, for_markup(link->from->id),
                  for_markup(link->from->type->outputs.items[link->port]->name),
                  for_markup(link->attr->name), x1 + 4, y1 - 4, for_markup(link->attr->name));
     }
