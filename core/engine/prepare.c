@@ -4,7 +4,7 @@
 #include "engine/files.h"
 #include "engine/wiring.h"
 
-enum { WIDEST_HALO = 1 << 24, MOST_CHANNELS = 4096 };
+enum { WIDEST_HALO = 1 << 24, MOST_CHANNELS = 4096, COARSEST_ENDLESS = 1024 };
 static const double MOST_SAMPLES_WHOLE = 0x1p32 - 1;
 
 static result *result_of(const engine *run, const edge *link)
@@ -176,6 +176,9 @@ static void check_inputs(step *one)
         if (in->needs_range && is_endless && !in->is_number)
             fail_step(one, "an automatic range would differ from chunk to chunk of an endless "
                            "world; give the range");
+        /* Without an edge to stop it, one averaged sample could cover any area. */
+        if (in->source.margin && in->grid.spacing > COARSEST_ENDLESS * in->source.spacing)
+            fail_step(one, "in an endless world an input may be at most %d times as fine as the grid that it is read on; give it fewer samples", COARSEST_ENDLESS);
         one->node.is_whole_map |= in->access == ORO_WHOLE;
         check_grid_of(one, &in->grid, in->access == ORO_WHOLE);
     }

@@ -102,6 +102,7 @@ def test_chunks_share_their_edges(project, size, samples, margin):
 def test_an_endless_world_has_no_whole_map_and_no_range(project):
     assert "whole map" in project.error('<perlin id="n"/><erode in="n"/>', margin="auto")
     assert "range" in project.error('<perlin id="n"/><write in="n" file="n.png"/>', margin="auto")
+    assert "1024 times" in project.error('<perlin id="n" size="0.01"/><resample in="n"/>', margin="auto")
 
 
 def test_only_what_a_writer_needs_is_run(project, faulty):
