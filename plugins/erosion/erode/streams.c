@@ -117,8 +117,8 @@ static void find_stream_power(oro_node *node, const void *context, int64_t y)
     const uint8_t *direction = job.land->drainage.direction + y * width;
     float *restrict share = field_row(job.land->spare, y);
     for (int64_t x = 0; x < width; x++) {
-        const float power =
-            job.rate * erodibility[x] * nearness(direction[x]) * oro_powf(water[x], 0.45f);
+        const float discharge = oro_exp2f(0.45f * oro_log2f(oro_maxf(water[x], 1e-20f)));
+        const float power = job.rate * erodibility[x] * nearness(direction[x]) * discharge;
         share[x] = power / (1 + power);
     }
 }
