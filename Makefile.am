@@ -33,4 +33,5 @@ include plugins/mesh/Makefile.inc
 include plugins/vector/Makefile.inc
 include plugins/files/Makefile.inc
 include docs/Makefile.inc
+include graphs/Makefile.inc
 include tests/Makefile.inc

@@ -1,5 +1,5 @@
 /* An octave that is long beside the spacing is taken at a few knots, which are anchored to the
- * world, and interpolated. */
+ * world, and joined by a B-spline. A Catmull-Rom spline would show the knots in a hillshade. */
 #include "bends.h"
 
 #include "quad.h"
@@ -30,7 +30,7 @@ static void place_knots(side *s, const double *meters, int32_t count, double wav
     for (int32_t i = 0; i < count; i++) {
         const double knots = meters[i] * per_meter, whole = oro_floor(knots);
         s->first[i] = (int32_t)oro_min(whole - start, MAX_KNOTS - 4);
-        s->weights[i] = catmull_rom((float)(knots - whole));
+        s->weights[i] = b_spline((float)(knots - whole));
         s->count = s->first[i] + 4;
     }
     for (int32_t k = 0; k < s->count; k++)

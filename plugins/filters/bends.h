@@ -1,4 +1,4 @@
-/* Octaves of noise over a small rectangle, for much less than a noise_at for each. */
+/* Octaves of noise over a small rectangle, for much less than noise_at on every sample. */
 #ifndef FILTERS_BENDS_H
 #define FILTERS_BENDS_H
 

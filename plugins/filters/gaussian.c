@@ -4,9 +4,11 @@
  * world and every sum has a fixed order, so no block's outline reaches the result. */
 #include "gaussian.h"
 
+#include "quad.h"
+
 enum {
     KNOTS_PER_DEVIATION = 3,
-    MAX_BUILT_KNOTS = 1 << 16,
+    MAX_BUILT_KNOTS = 1 << 18,
     MAX_HALO = 8192,
     RUN = 32,  /* samples that are convolved together */
     TILE = 256 /* samples a side that build reads at once */
@@ -259,21 +261,11 @@ static void blur_knots(const gaussian *g, oro_node *node, const cells *from, oro
 
 /* ---- From knots to samples ---- */
 
-/* The weights of the knots before, after and two after the one that a sample follows. */
-typedef struct {
-    float before, after, beyond;
-} spline;
-
-ORO_INLINE spline spline_at(float t)
+/* Between `knot` and the next. Again differences keep flat ground flat. */
+ORO_INLINE float spline_value(quad weights, const float *knot, int64_t pitch)
 {
-    const float s = 1 - t;
-    return (spline){s * s * s / 6, 2 / 3.0F + s * s * (s / 2 - 1), t * t * t / 6};
-}
-
-ORO_INLINE float spline_value(spline w, const float *knot, int64_t pitch)
-{
-    return *knot + (w.before * (knot[-pitch] - *knot) + w.after * (knot[pitch] - *knot) +
-                    w.beyond * (knot[2 * pitch] - *knot));
+    return *knot + (weights[0] * (knot[-pitch] - *knot) + weights[2] * (knot[pitch] - *knot) +
+                    weights[3] * (knot[2 * pitch] - *knot));
 }
 
 /* `knots` starts at the corner of knots_under(rect). */
@@ -281,12 +273,12 @@ static void enlarge(const gaussian *g, oro_node *node, oro_view knots, oro_rect 
 {
     const oro_rect span = knots_under(g, rect), covered = samples_of(g, span);
     const int32_t count = rect.width;
-    spline *weights = oro_scratch(node, count, sizeof *weights);
+    quad *weights = oro_scratch(node, count, sizeof *weights);
     int32_t *columns = oro_scratch(node, count, sizeof *columns);
     for (int32_t i = 0; i < count; i++) {
         const int64_t x = rect.x + i - covered.x;
         columns[i] = (int32_t)(x / g->x.step);
-        weights[i] = spline_at((float)(x % g->x.step) / (float)g->x.step);
+        weights[i] = b_spline((float)(x % g->x.step) / (float)g->x.step);
     }
     const oro_view lines = scratch_view(node, count, span.height);
     for (int32_t j = 0; j < span.height; j++) {
@@ -296,7 +288,7 @@ static void enlarge(const gaussian *g, oro_node *node, oro_view knots, oro_rect 
     }
     for (int32_t j = 0; j < rect.height; j++) {
         const int64_t y = rect.y + j - covered.y;
-        const spline weight = spline_at((float)(y % g->y.step) / (float)g->y.step);
+        const quad weight = b_spline((float)(y % g->y.step) / (float)g->y.step);
         const float *line = oro_view_row(&lines, 0, y / g->y.step);
         float *restrict row = oro_view_row(&out, 0, j);
         for (int32_t i = 0; i < count; i++)

@@ -1,4 +1,4 @@
-/* Four neighbors in one vector, and the spline through them. */
+/* Four neighbors in one vector, and splines along them. */
 #ifndef FILTERS_QUAD_H
 #define FILTERS_QUAD_H
 
@@ -12,6 +12,14 @@ ORO_INLINE quad catmull_rom(float t)
     const quad cubic = {-0.5F, 1.5F, -1.5F, 0.5F}, square = {1, -2.5F, 2, -0.5F};
     const quad linear = {-0.5F, 0, 0.5F, 0}, constant = {0, 1, 0, 0};
     return ((cubic * t + square) * t + linear) * t + constant;
+}
+
+/* The same for a B-spline, which only passes near its samples but has no jumps in curvature. */
+ORO_INLINE quad b_spline(float t)
+{
+    const quad cubic = {-1, 3, -3, 1}, square = {3, -6, 3, 0};
+    const quad linear = {-3, 0, 3, 0}, constant = {1, 4, 1, 0};
+    return (((cubic * t + square) * t + linear) * t + constant) * (1 / 6.0F);
 }
 
 ORO_INLINE quad quad_at(const float *first)

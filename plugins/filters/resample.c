@@ -40,6 +40,9 @@ static void resample_prepare(void *self, oro_node *node)
 
     const oro_grid from = node->in[0]->source;
     const double width = extent(&from, from.width), height = extent(&from, from.height);
+    if (r->spacing > oro_max(width, height))
+        oro_fail(node, "\"spacing\" is more than the input's whole size of %g m; lower it",
+                 oro_max(width, height));
     oro_grid *to = &node->grid;
     *to = from;
     to->spacing = r->samples.count > 0 ? width / (r->samples.values[0] - 1) : r->spacing;

@@ -10,6 +10,7 @@ typedef struct {
 } transform;
 
 enum { FLIP_X = 1, FLIP_Y = 2 };
+enum { MOST_ENDLESS_SHRINKING = 32 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_RASTER, .access = ORO_ANYWHERE, .doc = "The heightmap or layers."),
@@ -32,11 +33,16 @@ static const oro_attr attrs[] = {
 };
 
 /* Has the host average the input, where each new sample stands for several of its own. */
-static oro_grid grid_to_read(oro_grid source, double spacing)
+static oro_grid grid_to_read(oro_node *node, oro_grid source, double spacing)
 {
     const double factor = oro_floor(oro_min(spacing / source.spacing + 1e-6, 1 << 24));
     if (factor < 2)
         return source;
+    if (source.margin > 0 && factor > MOST_ENDLESS_SHRINKING)
+        oro_fail(node,
+                 "each sample would average %.0f x %.0f of an endless input, and the limit is %d a "
+                 "side; raise \"scale\"",
+                 factor, factor, MOST_ENDLESS_SHRINKING);
     oro_grid coarse = source;
     coarse.spacing *= factor;
     coarse.margin = margin_at(&source, coarse.spacing);
@@ -68,7 +74,7 @@ static void transform_prepare(void *self, oro_node *node)
     t->inverse[0][1] = sine / across;
     t->inverse[1][0] = -sine / down;
     t->inverse[1][1] = cosine / down;
-    in->grid = grid_to_read(source, node->grid.spacing / oro_max(wider, taller));
+    in->grid = grid_to_read(node, source, node->grid.spacing / oro_max(wider, taller));
     if (in->kind == ORO_KIND_MASK && oro_given(t->outside))
         node->out[0]->kind = kind_between(t->outside, 0);
 }

@@ -17,7 +17,7 @@ def spike(side):
     return heights
 
 
-@pytest.mark.parametrize("side, radius", [(33, 3), (33, 20), (97, 90), (97, 100), (257, 400), (601, 110)])
+@pytest.mark.parametrize("side, radius", [(33, 3), (33, 20), (97, 90), (97, 100), (257, 400), (1041, 110)])
 def test_a_blur_keeps_volume_and_spreads_by_half_its_radius(project, side, radius):
     blurred = filtered(project, spike(side), "blur", f'radius="{radius}"') / 1000
     offsets = (np.arange(side) - side // 2) * 8
@@ -152,7 +152,13 @@ def test_same_bits(project):
 
 
 def test_same_bits_where_a_wide_blur_is_streamed(project):
-    project.assert_same_bits(each(['blur radius="13"']), size=700, samples=701)
+    project.assert_same_bits(each(['blur radius="13"']), size=1040, samples=1041)
+
+
+@pytest.mark.parametrize("node, words", [('blur radius="1e6"', "8192 samples"), ('transform scale="0.01" x="0" y="0"', "100 x 100"),
+                                         ('resample spacing="1e6"', "whole size")])
+def test_endless_work_is_refused(project, node, words):
+    assert words in project.error(each([node]), margin="auto")
 
 
 def test_chunks_of_an_endless_world_agree(project):

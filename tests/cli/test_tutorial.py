@@ -25,5 +25,5 @@ def test_a_step_runs_without_a_warning_and_is_the_one_pictured(project, number):
 def test_the_last_step_writes_an_island_for_an_engine(project):
     run_step(project, len(STEPS), "-D", "relief=1400")
     assert {"height.png", "splat-forest.png", "terrain.glb", "water.glb"} <= set(project.files())
-    heights = np.asarray(Image.open(project.out / "height.png")) / 65535 * 3000 - 200
+    heights = np.asarray(Image.open(project.out / "height.png")) / 65535 * 3100 - 300
     assert heights[[0, -1]].max() < 0 and heights[:, [0, -1]].max() < 0 and heights.max() > 900

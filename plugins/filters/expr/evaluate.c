@@ -2,23 +2,21 @@
 #include "common/formula_value.h"
 #include "program.h"
 
-#include <float.h>
-
-/* Every loop covers whole vectors, so none has a scalar tail. */
-enum { STRIP = 128, VECTOR = 8 };
+/* Every loop covers whole runs of samples, so none has a scalar tail. */
+enum { STRIP = 256, RUN = 32 };
 
 typedef double strip[STRIP];
 
 #define LOOP(op)                                                                                   \
     case op:                                                                                       \
-        for (int32_t i = 0; i < count; i++)                                                        \
-            out[i] = formula_value(op, a[i], b[i], c[i]);                                          \
+        for (int64_t run = 0; run < count; run += RUN)                                             \
+            for (int64_t i = 0; i < RUN; i++)                                                      \
+                out[run + i] = formula_value(op, a[run + i], b[run + i], c[run + i]);              \
         break
 
-static void sweep(formula_op op, int32_t vectors, double *restrict out, const double *a,
+static void sweep(formula_op op, int32_t count, double *restrict out, const double *a,
                   const double *b, const double *c)
 {
-    const int32_t count = vectors * VECTOR;
     switch (op) {
         LOOP(FORMULA_NEGATE);
         LOOP(FORMULA_NOT);
@@ -71,16 +69,19 @@ static void fill(double *out, double value)
 }
 
 /* Runs the instructions of one pace. */
-static void execute(const program *p, int32_t pace, strip *strips, int32_t vectors)
+static void execute(const program *p, int32_t pace, strip *strips, int32_t count)
 {
     for (const instruction *next = p->code, *end = next + p->length; next < end; next++) {
         if (next->pace != pace)
             continue;
-        double *out = strips[next->result];
-        sweep(next->op, pace == BY_ROW ? 1 : vectors, out, strips[next->arguments[0]],
-              strips[next->arguments[1]], strips[next->arguments[2]]);
-        if (pace == BY_ROW || pace == CONSTANT)
-            fill(out, pace == BY_ROW ? out[0] : next->number);
+        const double *a = strips[next->arguments[0]], *b = strips[next->arguments[1]],
+                     *c = strips[next->arguments[2]];
+        if (pace == CONSTANT)
+            fill(strips[next->result], next->number);
+        else if (pace == BY_ROW)
+            fill(strips[next->result], formula_apply(next->op, (double[]){*a, *b, *c}));
+        else
+            sweep(next->op, count, strips[next->result], a, b, c);
     }
 }
 
@@ -96,19 +97,20 @@ static void load_row(const program *p, const oro_block *block, int32_t x, int32_
     }
     if (p->names & 1U << NAME_Y) {
         fill(strips[NAME_Y], oro_grid_y(&block->node->grid, block->rect.y + y));
-        execute(p, BY_ROW, strips, 1);
+        execute(p, BY_ROW, strips, count);
     }
 }
 
 /* Returns whether all the values are finite as floats. */
-static bool store_row(const double *values, int32_t count, float *out)
+static bool store_row(const double *values, int32_t count, float *restrict out)
 {
-    int32_t faults = 0;
+    uint32_t largest = 0;
     for (int32_t i = 0; i < count; i++) {
         out[i] = (float)values[i];
-        faults += !(fabsf(out[i]) <= FLT_MAX);
+        const uint32_t size = oro_bitsf(out[i]) << 1;
+        largest = size > largest ? size : largest;
     }
-    return faults == 0;
+    return largest < oro_bitsf(HUGE_VALF) << 1;
 }
 
 static void refuse_row(const oro_block *block, int32_t x, int32_t y)
@@ -133,13 +135,12 @@ void program_run(const program *p, const oro_block *block)
 
     for (int32_t x = 0; x < rect.width; x += STRIP) {
         const int32_t count = rect.width - x < STRIP ? rect.width - x : STRIP;
-        const int32_t vectors = (count + VECTOR - 1) / VECTOR;
         for (int32_t i = 0; i < count; i++)
             strips[NAME_X][i] = oro_grid_x(&block->node->grid, rect.x + x + i);
-        execute(p, BY_COLUMN, strips, vectors);
+        execute(p, BY_COLUMN, strips, count);
         for (int32_t y = 0; y < rect.height; y++) {
             load_row(p, block, x, y, count, strips);
-            execute(p, BY_SAMPLE, strips, vectors);
+            execute(p, BY_SAMPLE, strips, count);
             if (!store_row(strips[p->result], count, oro_view_row(block->out, 0, y) + x))
                 refuse_row(block, x, y);
         }
