@@ -5,11 +5,9 @@
   <param name="snow_line" type="float" default="{0.62 * relief}" doc="Height of lasting snow, in meters."/>
   <world size="16384" samples="1537" seed="1"/>
 
-  <!-- A winding belt of high ground, broken into massifs. -->
-  <shape id="belt" type="island" radius="9000" aspect="2" angle="-30" falloff="0.9"/>
-  <warp id="winding" in="belt" distance="2200" wavelength="8000" octaves="2"/>
-  <perlin id="massifs" wavelength="5500" amplitude="1" octaves="8" gain="0.45"/>
-  <expr id="uplift" a="winding" b="massifs" formula="{relief} * (0.08 + 0.6 * a + b * (0.12 + 0.5 * a))"/>
+  <!-- A winding chain of peaks stands on foothills. -->
+  <perlin id="foothills" wavelength="4500" amplitude="{relief * 0.2}" offset="{relief * 0.13}" gain="0.45"/>
+  <use id="uplift" graph="mountain-range.xml" in="foothills" height="{relief * 0.9}" length="26000" width="15000" angle="25"/>
 
   <erode id="range" in="uplift" feature-size="{valleys}" angle="42"/>
   <remap id="rivers" in="range.flow" from="0.55 0.9" to="0 1"/>
@@ -24,5 +22,6 @@
   </weights>
 
   <write in="range" file="alpine-range.r16"/>
-  <preview in="range" weights="cover" water="rivers" sea="false" view="oblique" width="1600" file="alpine-range.png"/>
+  <preview in="range" weights="cover" water="rivers" sea="false" view="oblique" grain="0.4"
+           file="alpine-range.png"/>
 </graph>

@@ -4,13 +4,7 @@
   <world size="60000" samples="1281 801" seed="3"/>
 
   <perlin id="highlands" wavelength="22000" amplitude="700" octaves="8"/>
-
-  <!-- The overhang lets craters reach in from beyond the map. -->
-  <scatter id="ancient" count="70" sizes="1 5" exponent="1.5" overhang="6000"/>
-  <crater id="basins" in="highlands" at="ancient" radius="1500" floor="0.45" mode="replace" wear="0.8"/>
-
-  <scatter id="later" count="{impacts}" sizes="1 24" exponent="1.7" overhang="2000"/>
-  <crater id="pitted" in="basins" at="later" radius="80" mode="replace" wear="1"/>
+  <use id="pitted" graph="lib/crater-field.xml" in="highlands" largest="6500" basins="14" count="{impacts}" smallest="90" wear="1"/>
 
   <crater id="fresh" in="pitted" x="37000" y="17000" radius="9500" depth="1400" rim="650"
           floor="0.5" peak="1300" terraces="3" roughness="0.7" mode="replace"/>

@@ -28,6 +28,6 @@
   </colorize>
 
   <write in="rivers.height" file="rolling-lowlands-height.png"/>
-  <preview in="canopy" colors="crops" water="rivers.wet" sea-level="0" view="oblique" zoom="2.3" focus="2450 2800" tilt="33"
+  <preview in="canopy" colors="crops" water="rivers.wet" sea-level="0" view="oblique" zoom="2.65" focus="2400 2750" tilt="33"
            sun="280" sun-height="22" grain="0.2" file="rolling-lowlands.png"/>
 </graph>
