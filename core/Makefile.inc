@@ -1,6 +1,6 @@
 pkginclude_HEADERS = core/include/orograph/plugin.h core/include/orograph/attr.h \
 	core/include/orograph/node.h core/include/orograph/host.h core/include/orograph/data.h \
-	core/include/orograph/codec.h core/include/orograph/math.h
+	core/include/orograph/codec.h core/include/orograph/math.h core/include/orograph/hash.h
 
 graphsdir = $(pkgdatadir)/graphs
 
