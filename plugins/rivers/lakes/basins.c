@@ -48,9 +48,10 @@ static basin shape_basin(const lakes *l, uint64_t seed, oro_point center, double
                .radius = oro_clamp(l->radius * size, 1e-9, 1e12),
                .depth = oro_min(l->depth * size, 1e12)};
     seed = oro_hash(oro_hash(seed, (int64_t)oro_bits(center.x)), (int64_t)oro_bits(center.y));
-    static const double shares[SHORE_WAVES] = {0.42, 0.28, 0.15, 0.09, 0.06};
+    static const double shares[SHORE_WAVES] = {0.48, 0.22, 0.14, 0.09, 0.07};
     for (int wave = 0; wave < SHORE_WAVES; wave++) {
-        const double height = MOST_WAVE * l->roughness * shares[wave];
+        const double strength = oro_mix(0.25, 1, oro_unit(oro_hash2(seed, wave, 0)));
+        const double height = MOST_WAVE * l->roughness * shares[wave] * strength;
         const double phase = oro_unit(oro_hash(seed, wave));
         b.cosines[wave] = (float)(height * oro_cos_turns(phase));
         b.sines[wave] = (float)(height * oro_sin_turns(phase));

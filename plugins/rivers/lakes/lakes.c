@@ -23,7 +23,7 @@ static const oro_attr attrs[] = {
                .doc = "Mean radius of a dug lake."),
     ORO_DOUBLE(lakes, depth, "12", .min = "0", .max = "1e12", .unit = "m",
                .doc = "Depth of a dug lake at its center."),
-    ORO_DOUBLE(lakes, roughness, "0.6", .min = "0", .max = "1",
+    ORO_DOUBLE(lakes, roughness, "0.8", .min = "0", .max = "1",
                .doc = "How far a dug lake's shore strays from a circle."),
 };
 

@@ -115,7 +115,8 @@ static void river_build(void *self, oro_node *node)
     warn_if_wider_than_map(node, &node->in[RIVER_GROUND]->grid, r->width);
 
     const oro_paths *paths = paths_finish(&result.lines);
-    drape_paths(node, RIVER_GROUND, paths, result.lines.points.items);
+    if (r->route == ROUTE_FLOW)
+        drape_paths(node, RIVER_GROUND, paths, result.lines.points.items);
     widen_downstream(r, node, paths, result.lines.widths.items);
     node->out[0]->geometry = paths;
 }

@@ -15,7 +15,7 @@ typedef struct {
     double sea_level, clearance, width, source_width, min_length;
 } river;
 
-/* The courses found so far, still without z or width, and what stood in the way of more. */
+/* The courses found so far, still without widths, and what stood in the way of more. */
 typedef struct {
     paths_builder lines;
     bool has_land, has_sea;
@@ -30,7 +30,7 @@ static inline bool is_lake(double mask)
 /* Routes along the sites or the edges of a Voronoi diagram. */
 void route_over_cells(const river *r, oro_node *node, routing *result);
 
-/* Routes along the drainage of the whole map. */
+/* Routes along the drainage of the whole map, and leaves z to be draped. */
 void route_by_flow(const river *r, oro_node *node, routing *result);
 
 #endif

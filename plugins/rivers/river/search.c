@@ -92,22 +92,23 @@ static void trace_back(router *r, int32_t outlet)
         r->course.items[--count] = r->net.stops.items[stop];
 }
 
-/* Whether each of some places lies in the sea or in a lake. In scratch memory. */
+/* Drapes some places, and says which lie in the sea or in a lake. In scratch memory. */
 static const bool *find_wet(const router *r, oro_point *places, int64_t count)
 {
     bool *is_wet = oro_scratch(r->node, count, sizeof *is_wet);
+    const bool has_lakes = r->node->in[RIVER_LAKES]->type;
+    if (has_lakes)
+        oro_drape(r->node, RIVER_LAKES, places, count);
+    for (int64_t i = 0; i < count; i++)
+        is_wet[i] = has_lakes && is_lake(places[i].z);
     oro_drape(r->node, RIVER_GROUND, places, count);
     for (int64_t i = 0; i < count; i++)
-        is_wet[i] = places[i].z <= r->options->sea_level;
-    if (r->node->in[RIVER_LAKES]->type) {
-        oro_drape(r->node, RIVER_LAKES, places, count);
-        for (int64_t i = 0; i < count; i++)
-            is_wet[i] |= is_lake(places[i].z);
-    }
+        is_wet[i] |= places[i].z <= r->options->sea_level;
     return is_wet;
 }
 
-/* Ends the course a little past the first shore, which may be an inlet between two dry stops. */
+/* Ends the course a little past the first shore, which may be an inlet between two dry stops,
+ * and makes its z the lowest ground so far. */
 static void stop_at_the_shore(router *r)
 {
     const double spacing = r->node->in[RIVER_GROUND]->grid.spacing;
@@ -137,6 +138,11 @@ static void stop_at_the_shore(router *r)
         mouth++;
     course[last] = places[mouth];
     r->course.count = last + 1;
+
+    for (int64_t k = 0; k <= mouth; k++)
+        places[k].z = oro_min(places[k].z, k ? places[k - 1].z : course[0].z);
+    for (int64_t i = 1; i <= last; i++)
+        course[i].z = places[i < last ? starts[i] - 1 : mouth].z;
 }
 
 static double course_length(const router *r)

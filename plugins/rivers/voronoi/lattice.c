@@ -47,10 +47,14 @@ static int32_t jittered(uint64_t bits, double jitter)
     return middle + (int32_t)(jitter * ((int32_t)(bits % LATTICE_STEPS) - middle));
 }
 
-site_window lattice_window(oro_node *node, const lattice *sites, square_range range)
+int64_t lattice_window_size(square_range range)
+{
+    return (range.columns + 2 * LATTICE_RINGS) * (range.rows + 2 * LATTICE_RINGS);
+}
+
+site_window lattice_window(const lattice *sites, square_range range, lattice_step *offsets)
 {
     const int64_t stride = range.columns + 2 * LATTICE_RINGS, rows = range.rows + 2 * LATTICE_RINGS;
-    lattice_step *offsets = oro_scratch(node, stride * rows, sizeof *offsets);
     for (int64_t y = 0; y < rows; y++)
         for (int64_t x = 0; x < stride; x++) {
             const uint64_t bits = oro_hash2(sites->seed, range.left - LATTICE_RINGS + x,
@@ -59,6 +63,13 @@ site_window lattice_window(oro_node *node, const lattice *sites, square_range ra
                 (lattice_step){jittered(bits, sites->jitter), jittered(bits >> 32, sites->jitter)};
         }
     return (site_window){*sites, range, stride, offsets + LATTICE_RINGS * (stride + 1)};
+}
+
+site_window window_part(const site_window *window, square_range range)
+{
+    const int64_t first =
+        (range.top - window->range.top) * window->stride + range.left - window->range.left;
+    return (site_window){window->lattice, range, window->stride, window->offsets + first};
 }
 
 static double in_meters(const site_window *window, int64_t square, double steps)

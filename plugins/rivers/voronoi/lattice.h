@@ -49,8 +49,14 @@ typedef struct {
 /* The squares whose cells may come within `reach` of an area. */
 square_range lattice_range(const lattice *sites, box area, double reach);
 
-/* In scratch memory. */
-site_window lattice_window(oro_node *node, const lattice *sites, square_range range);
+/* How many offsets the window of a range holds. */
+int64_t lattice_window_size(square_range range);
+
+/* Fills `offsets`, which must outlive the window. */
+site_window lattice_window(const lattice *sites, square_range range, lattice_step *offsets);
+
+/* The same sites, for a range within the window's own. */
+site_window window_part(const site_window *window, square_range range);
 
 /* Columns and rows count from the window's first square. z is 0. */
 oro_point window_site(const site_window *window, int64_t column, int64_t row);

@@ -12,10 +12,8 @@ typedef struct {
     oro_numbers levels, range;
 
     lattice sites;
-    double low, high;        /* of random heights and of evenly spaced levels */
-    square_range known;      /* the squares that the map needs */
-    float *heights;          /* of those; an endless world works them out block by block instead */
-    const outline *outlines; /* likewise, unless there are too many to keep */
+    double low, high; /* of random heights and of evenly spaced levels */
+    plateaus map;     /* all that the map needs; an endless world makes them block by block */
 } voronoi;
 
 static const oro_attr attrs[] = {
@@ -86,7 +84,6 @@ static void voronoi_prepare(void *self, oro_node *node)
     v->high = v->range.count ? v->range.values[1] : 300;
     if (v->low > v->high)
         oro_fail(node, "\"range\" goes from %g down to %g; put the lower first", v->low, v->high);
-    v->known = lattice_range(&v->sites, map_of(node), v->blend);
     if (node->grid.margin)
         node->in[0]->access = ORO_ANYWHERE;
 }
@@ -137,41 +134,51 @@ static void voronoi_build(void *self, oro_node *node)
     if (node->grid.margin && !wants_cells)
         return;
 
-    const int64_t count = v->known.columns * v->known.rows;
-    const site_window window = lattice_window(node, &v->sites, v->known);
-    v->heights = oro_alloc(node, count, sizeof *v->heights);
-    find_heights(v, node, &window, v->heights);
+    const square_range range = lattice_range(&v->sites, map_of(node), v->blend);
+    const int64_t count = range.columns * range.rows;
+    lattice_step *offsets = oro_alloc(node, lattice_window_size(range), sizeof *offsets);
+    float *heights = oro_alloc(node, count, sizeof *heights);
+    v->map = (plateaus){lattice_window(&v->sites, range, offsets), heights, NULL, range.columns,
+                        v->blend};
+    find_heights(v, node, &v->map.window, heights);
     for (int64_t i = 0; has_automatic_range(v, node) && i < count; i++) {
-        v->low = i ? oro_min(v->low, v->heights[i]) : v->heights[i];
-        v->high = i ? oro_max(v->high, v->heights[i]) : v->heights[i];
+        v->low = i ? oro_min(v->low, heights[i]) : heights[i];
+        v->high = i ? oro_max(v->high, heights[i]) : heights[i];
     }
-    snap_heights(v, v->heights, count);
-    const plateaus land = {window, v->heights, NULL, v->known.columns, v->blend};
+    snap_heights(v, heights, count);
     if (!node->grid.margin && count <= MOST_OUTLINES)
-        v->outlines = outline_all(node, &land);
+        v->map.outlines = outline_all(node, &v->map);
     if (wants_cells)
-        node->out[VORONOI_CELLS]->geometry = voronoi_diagram(node, &land, map_of(node));
+        node->out[VORONOI_CELLS]->geometry = voronoi_diagram(node, &v->map, map_of(node));
+}
+
+static plateaus part_of_map(const plateaus *map, square_range range)
+{
+    const square_range all = map->window.range;
+    const int64_t first = (range.top - all.top) * map->stride + range.left - all.left;
+    return (plateaus){window_part(&map->window, range), map->heights + first,
+                      map->outlines ? map->outlines + first : NULL, map->stride, map->blend};
+}
+
+/* In scratch memory. */
+static plateaus part_of_endless_world(const voronoi *v, oro_node *node, square_range range)
+{
+    lattice_step *offsets = oro_scratch(node, lattice_window_size(range), sizeof *offsets);
+    float *heights = oro_scratch(node, range.columns * range.rows, sizeof *heights);
+    const site_window window = lattice_window(&v->sites, range, offsets);
+    find_heights(v, node, &window, heights);
+    snap_heights(v, heights, range.columns * range.rows);
+    return (plateaus){window, heights, NULL, range.columns, v->blend};
 }
 
 static void voronoi_block(const void *self, const oro_block *block)
 {
     const voronoi *v = self;
     oro_node *node = block->node;
-    const box area = box_of_rect(&node->grid, block->rect);
-    const square_range range = lattice_range(&v->sites, area, v->blend);
-    plateaus land = {.window = lattice_window(node, &v->sites, range), .blend = v->blend};
-    if (node->grid.margin) {
-        float *heights = oro_scratch(node, range.columns * range.rows, sizeof *heights);
-        find_heights(v, node, &land.window, heights);
-        snap_heights(v, heights, range.columns * range.rows);
-        land.heights = heights;
-        land.stride = range.columns;
-    } else {
-        land.stride = v->known.columns;
-        const int64_t first = (range.top - v->known.top) * land.stride + range.left - v->known.left;
-        land.heights = v->heights + first;
-        land.outlines = v->outlines ? v->outlines + first : NULL;
-    }
+    const square_range range =
+        lattice_range(&v->sites, box_of_rect(&node->grid, block->rect), v->blend);
+    const plateaus land =
+        node->grid.margin ? part_of_endless_world(v, node, range) : part_of_map(&v->map, range);
     voronoi_paint(block, &land);
 }
 
