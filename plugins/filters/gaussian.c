@@ -7,7 +7,8 @@
 #include "quad.h"
 
 enum {
-    KNOTS_PER_DEVIATION = 3,
+    KNOTS_PER_DEVIATION = 2,
+    LEAST_STEP = 3, /* closer knots cost more than they save */
     MAX_BUILT_KNOTS = 1 << 18,
     MAX_HALO = 8192,
     RUN = 32,  /* samples that are convolved together */
@@ -107,7 +108,7 @@ gaussian gaussian_prepare(oro_node *node, double radius)
 {
     const oro_grid *grid = &node->grid;
     const double deviation = radius / 2 / grid->spacing;
-    gaussian g = {.is_wide = deviation >= 2 * KNOTS_PER_DEVIATION};
+    gaussian g = {.is_wide = deviation >= LEAST_STEP * KNOTS_PER_DEVIATION};
     g.x = plan_axis(node, deviation, g.is_wide, grid->width, grid->origin_x);
     g.y = plan_axis(node, deviation, g.is_wide, grid->height, grid->origin_y);
     g.span = knots_under(&g, oro_grid_rect(grid));
@@ -233,11 +234,21 @@ static void gather(const gaussian *g, oro_node *node, oro_view in, oro_rect rect
 }
 
 /* The outermost cells stand for all beyond them. */
-static const cell *cell_at(const cells *from, int64_t x, int64_t y)
+static void sum_cells(const cells *from, oro_rect span, double scale, float *restrict knots)
 {
-    const oro_rect span = from->span;
-    return from->items + within(y - span.y, 0, span.height - 1) * span.width +
-           within(x - span.x, 0, span.width - 1);
+    const int64_t width = from->span.width, last_row = from->span.height - 1;
+    for (int64_t y = span.y - from->span.y, end = y + span.height; y < end; y++) {
+        const cell *above = from->items + within(y - 1, 0, last_row) * width;
+        const cell *below = from->items + within(y, 0, last_row) * width;
+        int64_t x = span.x - from->span.x, left = within(x - 1, 0, width - 1);
+        for (int32_t i = 0; i < span.width; i++, x++) {
+            const int64_t right = within(x, 0, width - 1);
+            *knots++ = (float)(((below[right].west[NORTH] + below[left].east[NORTH]) +
+                                (above[right].west[SOUTH] + above[left].east[SOUTH])) *
+                               scale);
+            left = right;
+        }
+    }
 }
 
 /* Fills `out` with the blurred knots of `span`. */
@@ -245,16 +256,9 @@ static void blur_knots(const gaussian *g, oro_node *node, const cells *from, oro
                        oro_view out)
 {
     const oro_rect all = grown(span, g->x.reach, g->y.reach);
-    const double area = (double)g->x.step * (double)g->y.step, scale = 1 / (area * area);
+    const double area = (double)g->x.step * (double)g->y.step;
     oro_view knots = scratch_view(node, all.width, all.height);
-    float *knot = knots.data;
-    for (int64_t y = all.y; y < all.y + all.height; y++)
-        for (int64_t x = all.x; x < all.x + all.width; x++)
-            *knot++ =
-                (float)((cell_at(from, x, y)->west[NORTH] + cell_at(from, x - 1, y)->east[NORTH] +
-                         cell_at(from, x, y - 1)->west[SOUTH] +
-                         cell_at(from, x - 1, y - 1)->east[SOUTH]) *
-                        scale);
+    sum_cells(from, all, 1 / (area * area), knots.data);
     knots.data += g->y.reach * knots.stride + g->x.reach;
     convolve(g, node, knots, span, out);
 }
