@@ -1,4 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
+ARFLAGS = cr
 
 AM_CPPFLAGS = -I$(srcdir)/core/include -I$(srcdir)/plugins -D_GNU_SOURCE
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \

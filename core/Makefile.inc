@@ -1,6 +1,8 @@
 pkginclude_HEADERS = core/include/orograph/plugin.h core/include/orograph/attr.h \
 	core/include/orograph/node.h core/include/orograph/host.h core/include/orograph/data.h \
-	core/include/orograph/codec.h core/include/orograph/math.h core/include/orograph/hash.h
+	core/include/orograph/view.h core/include/orograph/codec.h core/include/orograph/math.h \
+	core/include/orograph/scalar.h core/include/orograph/trig.h core/include/orograph/power.h \
+	core/include/orograph/hash.h
 
 graphsdir = $(pkgdatadir)/graphs
 

@@ -70,7 +70,7 @@ const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
 {
     unsigned char head[LONGEST_SIGNATURE];
     oro_stream *stream = open_stream(node, path, 0);
-    const size_t length = (size_t)stream_get(node, stream, 0, head, sizeof head);
+    const size_t length = (size_t)stream_read(node, stream, 0, head, sizeof head);
     close_stream(node, stream);
     if (!length)
         fail_step(step_of(node), "%s is empty", path);

@@ -16,9 +16,8 @@ void check_outputs(engine *run);
 oro_stream *create_stream(oro_node *node, const char *name);
 oro_stream *open_stream(oro_node *node, const char *path, int32_t may_be_absent);
 int64_t stream_size(oro_node *node, oro_stream *stream);
-int64_t stream_get(oro_node *node, oro_stream *stream, int64_t offset, void *into, int64_t count);
-void stream_put(oro_node *node, oro_stream *stream, int64_t offset, const void *bytes,
-                int64_t count);
+int64_t stream_read(oro_node *node, oro_stream *stream, int64_t offset, void *into, int64_t count);
+void stream_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count);
 void close_stream(oro_node *node, oro_stream *stream);
 
 /* Between prepare and build a step's files are shut, since a graph may read thousands. */

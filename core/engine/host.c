@@ -134,7 +134,7 @@ static void print(oro_node *node, oro_stream *stream, const char *format, ...)
     va_start(arguments, format);
     const char *bytes = formatted(format, arguments, &length);
     va_end(arguments);
-    stream_put(node, stream, -1, bytes, (int64_t)length);
+    stream_append(node, stream, bytes, (int64_t)length);
     scratch_rewind(mark);
 }
 
@@ -180,7 +180,7 @@ const oro_host host_services = {
     .scratch = scratch,
     .scratch_mark = mark_scratch,
     .scratch_rewind = rewind_scratch,
-    .text = make_text,
+    .format = make_text,
     .format_number = format_number,
     .parallel = pool_run,
     .take_turn = pool_take_turn,
@@ -191,8 +191,8 @@ const oro_host host_services = {
     .create = create_stream,
     .open = open_stream,
     .stream_size = stream_size,
-    .get = stream_get,
-    .put = stream_put,
+    .read_bytes = stream_read,
+    .append = stream_append,
     .print = print,
     .close = close_stream,
     .find_reader = find_reader,

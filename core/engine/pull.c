@@ -16,7 +16,7 @@ enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 64, LARGEST_BLOCK = 2048, SIDES_PER_HAL
 /* Equal parts of about `ideal` samples, so that 257 does not leave a sliver. */
 static int32_t even_part(int32_t length, int32_t ideal, int32_t multiple)
 {
-    const int64_t parts = clamped(((int64_t)length + ideal * 3 / 4) / ideal, 1, length);
+    const int64_t parts = oro_clampi(((int64_t)length + ideal * 3 / 4) / ideal, 1, length);
     return (int32_t)(((length + parts - 1) / parts + multiple - 1) / multiple * multiple);
 }
 
@@ -28,8 +28,10 @@ blocking blocks_of(step *maker, oro_rect rect)
         const int64_t wide = makes_blocks(maker) && !maker->is_cached
                                  ? (int64_t)program_of(maker)->widest_halo * SIDES_PER_HALO
                                  : 0;
-        cut.width = even_part(rect.width, (int32_t)clamped(wide, BLOCK_WIDTH, LARGEST_BLOCK), 16);
-        cut.height = even_part(rect.height, (int32_t)clamped(wide, BLOCK_HEIGHT, LARGEST_BLOCK), 1);
+        cut.width =
+            even_part(rect.width, (int32_t)oro_clampi(wide, BLOCK_WIDTH, LARGEST_BLOCK), 16);
+        cut.height =
+            even_part(rect.height, (int32_t)oro_clampi(wide, BLOCK_HEIGHT, LARGEST_BLOCK), 1);
     }
     cut.columns = ((int64_t)rect.width + cut.width - 1) / cut.width;
     cut.count = cut.columns * (((int64_t)rect.height + cut.height - 1) / cut.height);
@@ -40,8 +42,8 @@ oro_rect block_at(const blocking *cut, int64_t index)
 {
     const int64_t x = index % cut->columns * cut->width, y = index / cut->columns * cut->height;
     return (oro_rect){cut->rect.x + x, cut->rect.y + y,
-                      (int32_t)clamped(cut->rect.width - x, 1, cut->width),
-                      (int32_t)clamped(cut->rect.height - y, 1, cut->height)};
+                      (int32_t)oro_clampi(cut->rect.width - x, 1, cut->width),
+                      (int32_t)oro_clampi(cut->rect.height - y, 1, cut->height)};
 }
 
 void check_finite(result *raster, oro_view view, oro_rect rect)
@@ -90,28 +92,28 @@ static oro_view buffer_for(const frame *at, int32_t value)
 {
     const int32_t number = at->code->values.items[value].buffer,
                   halo = at->code->buffers.items[number].halo;
-    return view_at(at->buffers[number], halo, halo);
+    return oro_view_at(at->buffers[number], halo, halo);
 }
 
 static void fetch(const frame *at, const instruction *one)
 {
     result *stored = at->code->values.items[one->out[0]].of;
-    const oro_rect outer = rect_grown(at->rect, one->halo);
+    const oro_rect outer = oro_rect_grown(at->rect, one->halo, one->halo);
     oro_view view;
     if (!store_view(stored, outer, &view)) {
-        view = view_at(buffer_for(at, one->out[0]), -one->halo, -one->halo);
+        view = oro_view_at(buffer_for(at, one->out[0]), -one->halo, -one->halo);
         pull(stored, outer, &view);
     }
-    at->values[one->out[0]] = view_at(view, one->halo, one->halo);
+    at->values[one->out[0]] = oro_view_at(view, one->halo, one->halo);
 }
 
 static oro_view *views_of(const frame *at, const int32_t *values, int32_t count, oro_rect rect)
 {
     oro_view *views = SCRATCH(oro_view, count);
     for (int32_t i = 0; i < count; i++)
-        views[i] = values[i] == NO_VALUE
-                       ? (oro_view){NULL, 0, 0}
-                       : view_at(at->values[values[i]], rect.x - at->rect.x, rect.y - at->rect.y);
+        views[i] = values[i] == NO_VALUE ? (oro_view){NULL, 0, 0}
+                                         : oro_view_at(at->values[values[i]], rect.x - at->rect.x,
+                                                       rect.y - at->rect.y);
     return views;
 }
 
@@ -123,7 +125,7 @@ static void compute(const frame *at, const instruction *one, const oro_view *int
             at->values[one->out[i]] = into && into[i].data ? into[i] : buffer_for(at, one->out[i]);
 
     const uint64_t mark = scratch_mark();
-    const oro_rect outer = rect_grown(at->rect, one->halo),
+    const oro_rect outer = oro_rect_grown(at->rect, one->halo, one->halo),
                    inner = rect_within(outer, &maker->node.grid);
     const oro_block block = {sizeof block, &maker->node, inner,
                              views_of(at, one->in, maker->node.in_count, inner),
@@ -136,8 +138,8 @@ static void compute(const frame *at, const instruction *one, const oro_view *int
         if (one->out[i] == NO_VALUE || !made->port.wanted)
             continue;
         check_finite(made, block.out[i], inner);
-        repeat_edges(view_at(at->values[one->out[i]], -one->halo, -one->halo), made->port.channels,
-                     outer, inner);
+        repeat_edges(oro_view_at(at->values[one->out[i]], -one->halo, -one->halo),
+                     made->port.channels, outer, inner);
     }
     scratch_rewind(mark);
 }
@@ -151,8 +153,9 @@ void compute_block(step *maker, oro_rect rect, const oro_view *into)
     const frame at = {code, rect, SCRATCH(oro_view, code->buffers.count),
                       SCRATCH(oro_view, code->values.count)};
     for (size_t i = 0; i < code->buffers.count; i++)
-        at.buffers[i] = scratch_view(rect_grown(rect, code->buffers.items[i].halo),
-                                     code->buffers.items[i].channels);
+        at.buffers[i] = scratch_view(
+            oro_rect_grown(rect, code->buffers.items[i].halo, code->buffers.items[i].halo),
+            code->buffers.items[i].channels);
     for (size_t i = 0; i < code->instructions.count; i++) {
         const instruction *one = &code->instructions.items[i];
         if (one->computes)
@@ -179,7 +182,7 @@ static void pull_block(oro_node *node, void *context, int64_t index)
     oro_view *into = memset(SCRATCH(oro_view, maker->result_count), 0,
                             (size_t)maker->result_count * sizeof *into);
     into[asked->raster->index] =
-        view_at(asked->view, rect.x - asked->cut.rect.x, rect.y - asked->cut.rect.y);
+        oro_view_at(asked->view, rect.x - asked->cut.rect.x, rect.y - asked->cut.rect.y);
     compute_block(maker, rect, into);
 }
 

@@ -198,7 +198,7 @@ static void reduce(oro_node *node, const filter *across, const filter *down, oro
     for (int32_t top = 0; top < down->span; top += band_rows) {
         const uint64_t mark = scratch_mark();
         const oro_rect band = {across->start, down->start + top, across->span,
-                               (int32_t)clamped(down->span - top, 1, band_rows)};
+                               (int32_t)oro_clampi(down->span - top, 1, band_rows)};
         const oro_view source = oro_read(node, 0, band);
         for (int32_t c = 0; c < channels; c++)
             add_band(down, channel_of(source, c), top, band, channel_of(sums, c),
@@ -251,7 +251,7 @@ static void restore_kind(const oro_port *port, oro_view out, oro_rect rect)
                 row[x] = row[x] < 0 ? 0 : row[x] > 1 ? 1 : row[x];
         }
         if (is_scaled)
-            renormalize_row(view_at(out, 0, y), port->channels, rect.width,
+            renormalize_row(oro_view_at(out, 0, y), port->channels, rect.width,
                             port->kind == ORO_KIND_NORMAL, totals);
     }
 }
@@ -276,10 +276,11 @@ static void resample_block(const void *self, const oro_block *block)
         for (int32_t x = 0; x < rect.width; x += columns) {
             const uint64_t mark = scratch_mark();
             const filter across =
-                make_filter(&east, rect.x + x, (int32_t)clamped(rect.width - x, 1, columns));
+                make_filter(&east, rect.x + x, (int32_t)oro_clampi(rect.width - x, 1, columns));
             const filter down =
-                make_filter(&south, rect.y + y, (int32_t)clamped(rect.height - y, 1, rows));
-            (reduces(&east) ? reduce : enlarge)(node, &across, &down, view_at(block->out[0], x, y));
+                make_filter(&south, rect.y + y, (int32_t)oro_clampi(rect.height - y, 1, rows));
+            (reduces(&east) ? reduce : enlarge)(node, &across, &down,
+                                                oro_view_at(block->out[0], x, y));
             scratch_rewind(mark);
         }
     restore_kind(node->out[0], block->out[0], rect);

@@ -59,7 +59,7 @@ bool store_read(const result *raster, oro_rect rect, oro_view into)
     if (!stored->exists || !rect_holds(stored->rect, rect))
         return false;
     if (stored->samples)
-        copy_view(into, view_of(stored, rect), raster->port.channels, rect);
+        oro_view_copy(into, view_of(stored, rect), raster->port.channels, rect);
     else
         transfer_spilled(raster, rect, into, false);
     return true;
@@ -113,7 +113,8 @@ static void keep_block(oro_node *node, void *context, int64_t index)
 void store_keep(step *maker)
 {
     const oro_grid *grid = &maker->node.grid;
-    const oro_rect rect = rect_within(rect_grown(oro_grid_rect(grid), maker->reach), grid);
+    const oro_rect rect =
+        rect_within(oro_rect_grown(oro_grid_rect(grid), maker->reach, maker->reach), grid);
     bool has_work = false;
     for (int32_t i = 0; i < maker->result_count; i++)
         if (is_being_kept(&maker->results[i])) {

@@ -104,10 +104,9 @@ static void flush(oro_node *node, oro_stream *stream)
     stream->buffered = 0;
 }
 
-int64_t stream_get(oro_node *node, oro_stream *stream, int64_t offset, void *into, int64_t count)
+int64_t stream_read(oro_node *node, oro_stream *stream, int64_t offset, void *into, int64_t count)
 {
-    flush(node, stream);
-    if (offset < 0 || offset >= stream->size || count <= 0 || (stream->output && !stream->staged))
+    if (offset < 0 || offset >= stream->size || count <= 0 || stream->output)
         return 0;
     const int64_t got = read_at(stream->descriptor, into, (size_t)count, offset);
     if (got < 0)
@@ -115,29 +114,25 @@ int64_t stream_get(oro_node *node, oro_stream *stream, int64_t offset, void *int
     return got;
 }
 
-void stream_put(oro_node *node, oro_stream *stream, int64_t offset, const void *bytes,
-                int64_t count)
+void stream_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count)
 {
     if (!stream->output || stream->is_closed)
         fail_step(step_of(node), "the plugin wrote to %s, which is not open for that",
                   stream->path);
     if (count <= 0)
         return;
-    if (offset < 0)
-        offset = stream->size;
-    if (offset != stream->size || stream->buffered + (size_t)count > BUFFER_SIZE)
+    const bool is_large = count > BUFFER_SIZE / 2;
+    if (is_large || stream->buffered + (size_t)count > BUFFER_SIZE)
         flush(node, stream);
-    if (offset != stream->size || count > BUFFER_SIZE / 2) {
-        flush(node, stream);
-        write_through(node, stream, offset, bytes, (size_t)count);
+    if (is_large) {
+        write_through(node, stream, stream->size, bytes, (size_t)count);
     } else {
         if (!stream->buffer && !(stream->buffer = malloc(BUFFER_SIZE)))
             fail_for_memory(BUFFER_SIZE);
         memcpy(stream->buffer + stream->buffered, bytes, (size_t)count);
         stream->buffered += (size_t)count;
     }
-    if (offset + count > stream->size)
-        stream->size = offset + count;
+    stream->size += count;
 }
 
 void close_stream(oro_node *node, oro_stream *stream)

@@ -11,9 +11,9 @@ oro_rect rect_within(oro_rect rect, const oro_grid *grid)
 {
     const int64_t first = -grid->margin, last_x = grid->width - 1 + grid->margin,
                   last_y = grid->height - 1 + grid->margin;
-    const int64_t x = clamped(rect.x, first, last_x), y = clamped(rect.y, first, last_y);
-    return (oro_rect){x, y, (int32_t)(clamped(rect.x + rect.width - 1, first, last_x) - x + 1),
-                      (int32_t)(clamped(rect.y + rect.height - 1, first, last_y) - y + 1)};
+    const int64_t x = oro_clampi(rect.x, first, last_x), y = oro_clampi(rect.y, first, last_y);
+    return (oro_rect){x, y, (int32_t)(oro_clampi(rect.x + rect.width - 1, first, last_x) - x + 1),
+                      (int32_t)(oro_clampi(rect.y + rect.height - 1, first, last_y) - y + 1)};
 }
 
 oro_view scratch_view(oro_rect rect, int32_t channels)
@@ -25,15 +25,15 @@ oro_view scratch_view(oro_rect rect, int32_t channels)
 
 static oro_rect place_of_part(oro_rect outer, oro_rect inner)
 {
-    inner.x = clamped(inner.x - outer.x, 0, outer.width - inner.width);
-    inner.y = clamped(inner.y - outer.y, 0, outer.height - inner.height);
+    inner.x = oro_clampi(inner.x - outer.x, 0, outer.width - inner.width);
+    inner.y = oro_clampi(inner.y - outer.y, 0, outer.height - inner.height);
     return inner;
 }
 
 oro_view view_of_part(oro_view view, oro_rect outer, oro_rect inner)
 {
     const oro_rect part = place_of_part(outer, inner);
-    return view_at(view, part.x, part.y);
+    return oro_view_at(view, part.x, part.y);
 }
 
 void repeat_edges(oro_view view, int32_t channels, oro_rect outer, oro_rect inner)
@@ -54,17 +54,9 @@ void repeat_edges(oro_view view, int32_t channels, oro_rect outer, oro_rect inne
         for (int64_t y = 0; y < outer.height; y++)
             if (y < part.y || y > last_y)
                 memcpy(oro_view_row(&view, c, y),
-                       oro_view_row(&view, c, clamped(y, part.y, last_y)),
+                       oro_view_row(&view, c, oro_clampi(y, part.y, last_y)),
                        (size_t)outer.width * sizeof(float));
     }
-}
-
-void copy_view(oro_view to, oro_view from, int32_t channels, oro_rect rect)
-{
-    for (int32_t c = 0; c < channels; c++)
-        for (int32_t y = 0; y < rect.height; y++)
-            memcpy(oro_view_row(&to, c, y), oro_view_row(&from, c, y),
-                   (size_t)rect.width * sizeof(float));
 }
 
 /* Adding one to the exponent carries into the top bit only for a NaN or an infinity. */

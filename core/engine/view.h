@@ -5,28 +5,11 @@
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
-static inline oro_rect rect_grown(oro_rect rect, int32_t halo)
-{
-    return (oro_rect){rect.x - halo, rect.y - halo, rect.width + 2 * halo, rect.height + 2 * halo};
-}
-
 static inline bool rect_holds(oro_rect outer, oro_rect inner)
 {
     return inner.x >= outer.x && inner.y >= outer.y &&
            inner.x + inner.width <= outer.x + outer.width &&
            inner.y + inner.height <= outer.y + outer.height;
-}
-
-static inline int64_t clamped(int64_t value, int64_t low, int64_t high)
-{
-    return value < low ? low : value > high ? high : value;
-}
-
-/* The same samples, with another corner. */
-static inline oro_view view_at(oro_view view, int64_t x, int64_t y)
-{
-    view.data += y * view.stride + x;
-    return view;
 }
 
 /* The samples of a grid and its margin that are nearest to a rectangle's. Never empty. */
@@ -40,8 +23,6 @@ oro_view view_of_part(oro_view view, oro_rect outer, oro_rect inner);
 
 /* Fills the rest of `outer` by repeating the edges of that part. */
 void repeat_edges(oro_view view, int32_t channels, oro_rect outer, oro_rect inner);
-
-void copy_view(oro_view to, oro_view from, int32_t channels, oro_rect rect);
 
 /* Finds a NaN or an infinity, and gives its place within the rectangle. */
 bool find_non_finite(oro_view view, int32_t channels, oro_rect rect, int64_t *x, int64_t *y);

@@ -137,7 +137,7 @@ void load_world(scope *in)
     if (all->world_failed)
         result->world = default_world;
     all->world_size =
-        request.size > 0 ? request.size : (double)(result->world.width - 1) * result->world.spacing;
+        request.size > 0 ? request.size : oro_grid_length(&result->world, result->world.width);
     apply_flags(all->request, result);
     read_margin(in, world, &result->world);
     all->has_world = true;

@@ -11,7 +11,7 @@ typedef struct {
 static void pfm_probe(oro_node *node, oro_source *source)
 {
     char header[64] = {0}, *at = header + strlen("Pf");
-    oro_get(node, source->stream, 0, header, sizeof header - 1);
+    oro_read_bytes(node, source->stream, 0, header, sizeof header - 1);
     source->width = strtol(at, &at, 10);
     source->height = strtol(at, &at, 10);
     if (strncmp(header, "Pf", 2) != 0 || strtod(at, &at) >= 0 || source->width < 2 ||
@@ -31,8 +31,8 @@ static void pfm_region(oro_node *node, const oro_source *source, oro_rect rect,
     const layout *file = source->state;
     for (int32_t y = 0; y < rect.height; y++) {
         const int64_t first = (source->height - 1 - rect.y - y) * source->width + rect.x;
-        oro_get(node, source->stream, file->start + 4 * first, oro_view_row(into, 0, y),
-                4 * rect.width);
+        oro_read_bytes(node, source->stream, file->start + 4 * first, oro_view_row(into, 0, y),
+                       4 * rect.width);
     }
 }
 

@@ -6,8 +6,8 @@
 #ifndef COMMON_NOISE_H
 #define COMMON_NOISE_H
 
-#include <orograph/data.h>
 #include <orograph/math.h>
+#include <orograph/plugin.h>
 
 /* The tilted plane that belongs to a lattice point. */
 typedef struct {

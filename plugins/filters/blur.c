@@ -9,7 +9,7 @@ typedef struct {
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_RASTER, .doc = "The heightmap or layers."),
     ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME, .doc = "The same, smoothed."),
-    ORO_DOUBLE(blur, radius, "100", .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(blur, radius, "100", .min = "0", .unit = "m",
                .doc = "How far a cliff spreads to each side: two standard deviations."),
 };
 

@@ -18,7 +18,7 @@ static const oro_attr attrs[] = {
                .doc = "The result; a mask, if masks are multiplied, mixed or chosen from."),
     ORO_CHOICE(combine, op, "add", "add subtract multiply min max smooth-min smooth-max mix",
                .doc = "What to do. The smooth ones round off the crease where a and b cross."),
-    ORO_FLOAT(combine, smoothness, "100", .min = "0", .max = "1e12", .unit = "m",
+    ORO_FLOAT(combine, smoothness, "100", .min = "0", .unit = "m",
               .doc = "For smooth-min and smooth-max: they blend where a and b differ by less."),
 };
 

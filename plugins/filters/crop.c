@@ -9,11 +9,13 @@ static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_RASTER, .doc = "The heightmap or layers."),
     ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME,
                .doc = "The window, in its place in the world."),
-    ORO_DOUBLE(crop, x, NULL, METERS, .doc = "Its west edge. By default the window is centered."),
-    ORO_DOUBLE(crop, y, NULL, METERS, .doc = "Its north edge. By default the window is centered."),
-    ORO_DOUBLE(crop, width, NULL, LENGTH,
+    ORO_DOUBLE(crop, x, NULL, .unit = "m",
+               .doc = "Its west edge. By default the window is centered."),
+    ORO_DOUBLE(crop, y, NULL, .unit = "m",
+               .doc = "Its north edge. By default the window is centered."),
+    ORO_DOUBLE(crop, width, NULL, .above = "0", .unit = "m",
                .doc = "Its size from west to east. By default half the input's."),
-    ORO_DOUBLE(crop, height, NULL, LENGTH,
+    ORO_DOUBLE(crop, height, NULL, .above = "0", .unit = "m",
                .doc = "Its size from north to south. By default it has the input's shape."),
 };
 
@@ -38,8 +40,8 @@ static void crop_prepare(void *self, oro_node *node)
 {
     const crop *c = self;
     oro_grid *grid = &node->grid;
-    const double shape = extent(grid, grid->height) / extent(grid, grid->width);
-    const double width = oro_given(c->width) ? c->width : extent(grid, grid->width) / 2;
+    const double shape = oro_grid_length(grid, grid->height) / oro_grid_length(grid, grid->width);
+    const double width = oro_given(c->width) ? c->width : oro_grid_length(grid, grid->width) / 2;
     narrow(node, "x", c->x, width, &grid->origin_x, &grid->width);
     narrow(node, "y", c->y, oro_given(c->height) ? c->height : width * shape, &grid->origin_y,
            &grid->height);

@@ -20,21 +20,6 @@ static int64_t floor_divide(int64_t a, int64_t b)
     return a / b - (a % b < 0);
 }
 
-static int64_t within(int64_t value, int64_t low, int64_t high)
-{
-    return value < low ? low : value > high ? high : value;
-}
-
-static oro_rect grown(oro_rect rect, int32_t x, int32_t y)
-{
-    return (oro_rect){rect.x - x, rect.y - y, rect.width + 2 * x, rect.height + 2 * y};
-}
-
-static oro_view scratch_view(oro_node *node, int64_t width, int64_t height)
-{
-    return (oro_view){oro_scratch(node, width * height, sizeof(float)), width, 0};
-}
-
 /* One channel of a view, from another corner. */
 static oro_view part_of(const oro_view *view, int32_t channel, int64_t x, int64_t y)
 {
@@ -199,7 +184,7 @@ static void share_columns(int64_t step, const double *north, const double *south
     for (int32_t i = 0; i < count; into++, skipped = 0) {
         pair total = {0}, east = {0};
         double k = (double)skipped;
-        for (const int64_t end = within(i + step - skipped, 0, count); i < end; i++, k += 1) {
+        for (const int64_t end = oro_clampi(i + step - skipped, 0, count); i < end; i++, k += 1) {
             const pair column = {north[i], south[i]};
             total += column;
             east += column * k;
@@ -238,11 +223,11 @@ static void sum_cells(const cells *from, oro_rect span, double scale, float *res
 {
     const int64_t width = from->span.width, last_row = from->span.height - 1;
     for (int64_t y = span.y - from->span.y, end = y + span.height; y < end; y++) {
-        const cell *above = from->items + within(y - 1, 0, last_row) * width;
-        const cell *below = from->items + within(y, 0, last_row) * width;
-        int64_t x = span.x - from->span.x, left = within(x - 1, 0, width - 1);
+        const cell *above = from->items + oro_clampi(y - 1, 0, last_row) * width;
+        const cell *below = from->items + oro_clampi(y, 0, last_row) * width;
+        int64_t x = span.x - from->span.x, left = oro_clampi(x - 1, 0, width - 1);
         for (int32_t i = 0; i < span.width; i++, x++) {
-            const int64_t right = within(x, 0, width - 1);
+            const int64_t right = oro_clampi(x, 0, width - 1);
             *knots++ = (float)(((below[right].west[NORTH] + below[left].east[NORTH]) +
                                 (above[right].west[SOUTH] + above[left].east[SOUTH])) *
                                scale);
@@ -255,12 +240,11 @@ static void sum_cells(const cells *from, oro_rect span, double scale, float *res
 static void blur_knots(const gaussian *g, oro_node *node, const cells *from, oro_rect span,
                        oro_view out)
 {
-    const oro_rect all = grown(span, g->x.reach, g->y.reach);
+    const oro_rect all = oro_rect_grown(span, g->x.reach, g->y.reach);
     const double area = (double)g->x.step * (double)g->y.step;
-    oro_view knots = scratch_view(node, all.width, all.height);
+    const oro_view knots = oro_scratch_view(node, 1, all);
     sum_cells(from, all, 1 / (area * area), knots.data);
-    knots.data += g->y.reach * knots.stride + g->x.reach;
-    convolve(g, node, knots, span, out);
+    convolve(g, node, oro_view_at(knots, g->x.reach, g->y.reach), span, out);
 }
 
 /* ---- From knots to samples ---- */
@@ -284,7 +268,7 @@ static void enlarge(const gaussian *g, oro_node *node, oro_view knots, oro_rect 
         columns[i] = (int32_t)(x / g->x.step);
         weights[i] = b_spline((float)(x % g->x.step) / (float)g->x.step);
     }
-    const oro_view lines = scratch_view(node, count, span.height);
+    const oro_view lines = oro_scratch_view(node, 1, (oro_rect){0, 0, count, span.height});
     for (int32_t j = 0; j < span.height; j++) {
         float *restrict line = oro_view_row(&lines, 0, j);
         for (int32_t i = 0; i < count; i++)
@@ -313,12 +297,12 @@ static void survey_band(oro_node *node, void *context, int64_t index)
 {
     const survey *s = context;
     const int64_t east = s->samples.x + s->samples.width;
-    const int64_t south = s->samples.y + within((index + 1) * s->band, 0, s->samples.height);
+    const int64_t south = s->samples.y + oro_clampi((index + 1) * s->band, 0, s->samples.height);
     for (int64_t y = s->samples.y + index * s->band; y < south; y += TILE)
         for (int64_t x = s->samples.x; x < east; x += 2 * TILE) {
             const uint64_t mark = oro_scratch_mark(node);
-            const oro_rect tile = {x, y, (int32_t)within(east - x, 1, 2 * TILE),
-                                   (int32_t)within(south - y, 1, TILE)};
+            const oro_rect tile = {x, y, (int32_t)oro_clampi(east - x, 1, 2 * TILE),
+                                   (int32_t)oro_clampi(south - y, 1, TILE)};
             oro_view in = oro_read(node, 0, tile);
             for (int32_t channel = 0; channel < node->in[0]->channels;
                  channel++, in.data += in.plane)
@@ -355,7 +339,8 @@ void gaussian_build(gaussian *g, oro_node *node)
 static oro_view knots_from_halo(const gaussian *g, const oro_block *block, int32_t channel)
 {
     oro_node *node = block->node;
-    const oro_rect span = knots_under(g, block->rect), all = grown(span, g->x.reach, g->y.reach);
+    const oro_rect span = knots_under(g, block->rect),
+                   all = oro_rect_grown(span, g->x.reach, g->y.reach);
     cells gathered = {.span = {all.x - 1, all.y - 1, all.width + 1, all.height + 1}};
     const int64_t count = (int64_t)gathered.span.width * gathered.span.height;
     gathered.items =
@@ -363,7 +348,7 @@ static oro_view knots_from_halo(const gaussian *g, const oro_block *block, int32
     const oro_rect rect = samples_of(g, gathered.span);
     gather(g, node, part_of(block->in, channel, rect.x - block->rect.x, rect.y - block->rect.y),
            rect, &gathered);
-    const oro_view knots = scratch_view(node, span.width, span.height);
+    const oro_view knots = oro_scratch_view(node, 1, span);
     blur_knots(g, node, &gathered, span, knots);
     return knots;
 }

@@ -9,7 +9,7 @@ static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The heights."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
                .doc = "Stretched heights; a mask, if the range is in 0..1."),
-    ORO_NUMBERS(normalize, range, "0 1", .min_count = 2, .max_count = 2, METERS,
+    ORO_NUMBERS(normalize, range, "0 1", .min_count = 2, .max_count = 2, .unit = "m",
                 .doc =
                     "What the lowest and the highest sample become. A flat map becomes the first."),
 };

@@ -7,9 +7,9 @@ void default_to_middle(oro_node *node, const oro_grid *grid, double *x, double *
     if (grid->margin > 0)
         oro_fail(node, "an endless world has no middle; give \"x\" and \"y\"");
     if (!oro_given(*x))
-        *x = grid->origin_x + extent(grid, grid->width) / 2;
+        *x = grid->origin_x + oro_grid_length(grid, grid->width) / 2;
     if (!oro_given(*y))
-        *y = grid->origin_y + extent(grid, grid->height) / 2;
+        *y = grid->origin_y + oro_grid_length(grid, grid->height) / 2;
 }
 
 static void clamp_row(const oro_block *block, int32_t y)
@@ -56,8 +56,5 @@ void restore_kind(const oro_block *block)
 void copy_block(const void *self, const oro_block *block)
 {
     (void)self;
-    for (int32_t channel = 0; channel < block->node->out[0]->channels; channel++)
-        for (int32_t y = 0; y < block->rect.height; y++)
-            memcpy(oro_view_row(block->out, channel, y), oro_view_row(block->in, channel, y),
-                   (size_t)block->rect.width * sizeof(float));
+    oro_view_copy(block->out[0], block->in[0], block->node->out[0]->channels, block->rect);
 }

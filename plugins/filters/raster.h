@@ -6,10 +6,6 @@
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
-/* Members of a row that holds a position or height, or a length, in meters. */
-#define METERS .min = "-1e12", .max = "1e12", .unit = "m"
-#define LENGTH .above = "0", .max = "1e12", .unit = "m"
-
 static inline bool is_fraction(double value)
 {
     return value >= 0 && value <= 1;
@@ -24,12 +20,6 @@ static inline uint32_t kind_between(double one, double other)
 static inline bool is_mask(const oro_port *port)
 {
     return port->is_number ? is_fraction(port->number) : port->kind == ORO_KIND_MASK;
-}
-
-/* Meters from the first to the last of a row or column of samples. */
-static inline double extent(const oro_grid *grid, int64_t samples)
-{
-    return (double)(samples - 1) * grid->spacing;
 }
 
 /* The margin of a grid of another spacing that reaches as far. An endless grid stays endless. */

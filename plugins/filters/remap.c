@@ -24,9 +24,9 @@ enum { SMOOTH, LINEAR };
 enum { CHUNK = 256 };
 
 static const oro_attr point_attrs[] = {
-    ORO_DOUBLE(point, from, NULL, .flags = ORO_REQUIRED, METERS,
+    ORO_DOUBLE(point, from, NULL, .flags = ORO_REQUIRED, .unit = "m",
                .doc = "A height; above that of the point before."),
-    ORO_DOUBLE(point, to, NULL, .flags = ORO_REQUIRED, METERS, .doc = "What it becomes."),
+    ORO_DOUBLE(point, to, NULL, .flags = ORO_REQUIRED, .unit = "m", .doc = "What it becomes."),
 };
 
 static const oro_attr attrs[] = {
@@ -34,11 +34,11 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
                .doc = "New heights; a mask, if they are clamped within 0..1."),
     ORO_NUMBERS(
-        remap, from, NULL, .min_count = 2, .max_count = 2, METERS,
+        remap, from, NULL, .min_count = 2, .max_count = 2, .unit = "m",
         .doc =
             "Two heights of the input. By default its lowest and highest, or 0 and 1 for a mask."),
     ORO_NUMBERS(
-        remap, to, NULL, .min_count = 2, .max_count = 2, METERS,
+        remap, to, NULL, .min_count = 2, .max_count = 2, .unit = "m",
         .doc =
             "What they become, in either order. By default they stay, so from alone is a clamp."),
     ORO_DOUBLE(remap, exponent, "1", .min = "0.01", .max = "100",

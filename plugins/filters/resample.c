@@ -15,7 +15,7 @@ static const oro_attr attrs[] = {
                 .min = "2", .max = "16777216",
                 .doc = "Samples across the input's width, or \"W H\". Cells stay square, so H only "
                        "says where to stop."),
-    ORO_DOUBLE(resample, spacing, NULL, LENGTH,
+    ORO_DOUBLE(resample, spacing, NULL, .above = "0", .unit = "m",
                .doc = "In place of samples: the distance between them."),
 };
 
@@ -39,7 +39,8 @@ static void resample_prepare(void *self, oro_node *node)
         return;
 
     const oro_grid from = node->in[0]->source;
-    const double width = extent(&from, from.width), height = extent(&from, from.height);
+    const double width = oro_grid_length(&from, from.width),
+                 height = oro_grid_length(&from, from.height);
     if (r->spacing > oro_max(width, height))
         oro_fail(node, "\"spacing\" is more than the input's whole size of %g m; lower it",
                  oro_max(width, height));

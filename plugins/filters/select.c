@@ -14,9 +14,9 @@ static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .halo = 1, .doc = "The ground."),
     ORO_OUTPUT("mask", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc = "1 where all conditions hold, fading to 0."),
-    ORO_NUMBERS(selection, height, NULL, .min_count = 1, .max_count = 2, METERS,
+    ORO_NUMBERS(selection, height, NULL, .min_count = 1, .max_count = 2, .unit = "m",
                 .doc = "The heights to take: LOW HIGH, or LOW and all above."),
-    ORO_FLOAT(selection, height_blend, "40", .min = "0", .max = "1e12", .unit = "m",
+    ORO_FLOAT(selection, height_blend, "40", .min = "0", .unit = "m",
               .doc = "Width of the fade, centered on each end of height."),
     ORO_NUMBERS(
         selection, slope, NULL, .min_count = 1, .max_count = 2, .min = "0", .max = "90",
@@ -30,13 +30,13 @@ static const oro_attr attrs[] = {
         .doc = "The way that slopes must face, clockwise from north. Level ground faces no way."),
     ORO_FLOAT(selection, facing_spread, "90", .min = "1", .max = "180", .unit = "degrees",
               .doc = "How far from facing the mask has faded to nothing."),
-    ORO_NUMBERS(selection, curvature, NULL, .min_count = 1, .max_count = 2, METERS,
+    ORO_NUMBERS(selection, curvature, NULL, .min_count = 1, .max_count = 2, .unit = "m",
                 .doc = "How far the ground must stand above its surroundings: LOW HIGH, or LOW and "
                        "more. Ridges "
                        "are above 0 and hollows below."),
-    ORO_FLOAT(selection, curvature_blend, "10", .min = "0", .max = "1e12", .unit = "m",
+    ORO_FLOAT(selection, curvature_blend, "10", .min = "0", .unit = "m",
               .doc = "Width of the fade, centered on each end of curvature."),
-    ORO_DOUBLE(selection, radius, "200", LENGTH,
+    ORO_DOUBLE(selection, radius, "200", .above = "0", .unit = "m",
                .doc = "For curvature: the surroundings are a blur of this radius."),
     ORO_BOOL(selection, invert, "false", .doc = "Takes the rest of the ground instead."),
 };

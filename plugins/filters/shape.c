@@ -15,9 +15,9 @@ static const oro_attr attrs[] = {
                .doc = "An island and a rectangle have a flat top and a smooth edge. A dome is a "
                       "paraboloid. A ramp "
                       "rises eastward, over twice the radius."),
-    ORO_DOUBLE(shape, x, NULL, METERS, .doc = "Its center. By default the map's."),
-    ORO_DOUBLE(shape, y, NULL, METERS, .doc = "Its center. By default the map's."),
-    ORO_DOUBLE(shape, radius, NULL, LENGTH,
+    ORO_DOUBLE(shape, x, NULL, .unit = "m", .doc = "Its center. By default the map's."),
+    ORO_DOUBLE(shape, y, NULL, .unit = "m", .doc = "Its center. By default the map's."),
+    ORO_DOUBLE(shape, radius, NULL, .above = "0", .unit = "m",
                .doc =
                    "From the center to its east and west ends. By default it just fits the map."),
     ORO_DOUBLE(shape, aspect, "1", .min = "1e-6", .max = "1e6",
@@ -27,8 +27,8 @@ static const oro_attr attrs[] = {
     ORO_FLOAT(shape, falloff, "0.8", .min = "0", .max = "1",
               .doc =
                   "The share of an island's or a rectangle's radius that slopes. 0 makes a cliff."),
-    ORO_FLOAT(shape, height, "1", METERS, .doc = "The value at its top."),
-    ORO_FLOAT(shape, base, "0", METERS, .doc = "The value around it."),
+    ORO_FLOAT(shape, height, "1", .unit = "m", .doc = "The value at its top."),
+    ORO_FLOAT(shape, base, "0", .unit = "m", .doc = "The value around it."),
 };
 
 static void shape_prepare(void *self, oro_node *node)
@@ -37,7 +37,8 @@ static void shape_prepare(void *self, oro_node *node)
     const oro_grid *grid = &node->grid;
     default_to_middle(node, grid, &s->x, &s->y);
     if (!oro_given(s->radius)) {
-        const double width = extent(grid, grid->width), height = extent(grid, grid->height);
+        const double width = oro_grid_length(grid, grid->width),
+                     height = oro_grid_length(grid, grid->height);
         const double ramp = width * fabs(oro_cos_turns(s->angle / 360)) +
                             height * fabs(oro_sin_turns(s->angle / 360));
         s->radius = (s->type == RAMP ? ramp : oro_min(width, height / s->aspect)) / 2;

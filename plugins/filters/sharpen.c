@@ -10,11 +10,11 @@ typedef struct {
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The heights."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "Sharper heights. A mask stays a mask."),
-    ORO_DOUBLE(sharpen, radius, "150", .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(sharpen, radius, "150", .min = "0", .unit = "m",
                .doc = "Detail is what a blur of this radius would take away."),
     ORO_FLOAT(sharpen, amount, "1", .min = "0", .max = "100",
               .doc = "How much more of it to add: 1 doubles it."),
-    ORO_FLOAT(sharpen, limit, NULL, .min = "0", .max = "1e12", .unit = "m",
+    ORO_FLOAT(sharpen, limit, NULL, .min = "0", .unit = "m",
               .doc = "The most that a height may change, which tames the ditch below a cliff. By "
                      "default none."),
 };

@@ -14,7 +14,7 @@ static const oro_attr attrs[] = {
               .doc = "Raises the levels. A ramp tilts the strata, and a noise folds them."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
                .doc = "Stepped heights. On level strata no slope is reversed."),
-    ORO_DOUBLE(terrace, step, "80", .min = "1e-6", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(terrace, step, "80", .min = "1e-6", .unit = "m",
                .doc = "The mean height from one level to the next."),
     ORO_FLOAT(terrace, riser, "0.4", .min = "0", .max = "1",
               .doc =

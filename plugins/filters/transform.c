@@ -16,7 +16,7 @@ static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_RASTER, .access = ORO_ANYWHERE, .doc = "The heightmap or layers."),
     ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME,
                .doc = "The same values, in new places."),
-    ORO_NUMBERS(transform, move, "0 0", .min_count = 2, .max_count = 2, METERS,
+    ORO_NUMBERS(transform, move, "0 0", .min_count = 2, .max_count = 2, .unit = "m",
                 .doc = "How far it goes to the east and south."),
     ORO_DOUBLE(transform, angle, "0", .min = "-360", .max = "360", .unit = "degrees",
                .doc = "Turns it clockwise."),
@@ -25,10 +25,12 @@ static const oro_attr attrs[] = {
                 .doc = "Makes it wider, or by \"X Y\" each way. Heights do not change."),
     ORO_CHOICE(transform, flip, "none", "none x y both",
                .doc = "Mirrors it: x swaps east and west, y north and south."),
-    ORO_DOUBLE(transform, x, NULL, METERS, .doc = "The pivot. By default the middle of the input."),
-    ORO_DOUBLE(transform, y, NULL, METERS, .doc = "The pivot. By default the middle of the input."),
+    ORO_DOUBLE(transform, x, NULL, .unit = "m",
+               .doc = "The pivot. By default the middle of the input."),
+    ORO_DOUBLE(transform, y, NULL, .unit = "m",
+               .doc = "The pivot. By default the middle of the input."),
     ORO_FLOAT(
-        transform, outside, NULL, METERS,
+        transform, outside, NULL, .unit = "m",
         .doc = "For a heightmap: the value beyond the input's edge. By default the edge repeats."),
 };
 

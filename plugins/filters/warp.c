@@ -16,11 +16,12 @@ static const oro_attr attrs[] = {
     ORO_INPUT("warp-y", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .unit = "m",
               .doc = "How far to the south each sample is taken from."),
     ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME, .doc = "The same, warped."),
-    ORO_DOUBLE(warp, distance, NULL, .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(warp, distance, NULL, .min = "0", .unit = "m",
                .doc = "The peak push of the built-in noise's first octave. By default a fifth of "
                       "the wavelength, or "
                       "none where warp-x or warp-y is given."),
-    ORO_DOUBLE(warp, wavelength, "1500", LENGTH, .doc = "The size of that octave's bends."),
+    ORO_DOUBLE(warp, wavelength, "1500", .above = "0", .unit = "m",
+               .doc = "The size of that octave's bends."),
     ORO_INT(warp, octaves, "4", .min = "1", .max = "32",
             .doc = "How many sizes of bend there are, each half the last."),
     ORO_FLOAT(warp, gain, "0.5", .min = "0", .max = "1",

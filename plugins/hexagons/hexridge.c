@@ -21,7 +21,7 @@ static const oro_attr type_attrs[] = {
 #define LEVEL(field, ...)                                                                          \
     ORO_FLOAT(hexmap, field, NULL, .min = "-1e7", .max = "1e7", .unit = "m", __VA_ARGS__)
 #define WAVELENGTH(field, ...)                                                                     \
-    ORO_DOUBLE(hexmap, field, NULL, .min = "1e-3", .max = "1e12", .unit = "m", __VA_ARGS__)
+    ORO_DOUBLE(hexmap, field, NULL, .min = "1e-3", .unit = "m", __VA_ARGS__)
 
 static const oro_attr attrs[] = {
     NOISE_INPUT("type-noise", .access = ORO_IN_BUILD,

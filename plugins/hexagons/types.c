@@ -113,8 +113,8 @@ static void refuse_letter(const hexmap *m, oro_node *node, const char *letter, h
     const char *known = "";
     for (int32_t i = 0; i < m->type_count; i++)
         if (m->types[i].letter)
-            known = oro_text(node, "%s%s%s (%s)", known, *known ? ", " : "", m->types[i].letter,
-                             m->types[i].name);
+            known = oro_format(node, "%s%s%s (%s)", known, *known ? ", " : "", m->types[i].letter,
+                               m->types[i].name);
     int length = 1;
     while (((unsigned char)letter[length] & 0xc0) == 0x80) /* the rest of a UTF-8 character */
         length++;

@@ -190,9 +190,7 @@ void landform_block(const site_list *sites, shaper *shape, const void *self, con
 {
     oro_node *node = block->node;
     const oro_rect rect = block->rect;
-    for (int32_t j = 0; j < rect.height; j++)
-        memcpy(oro_view_row(&block->out[0], 0, j), oro_view_row(&block->in[PORT_GROUND], 0, j),
-               (size_t)rect.width * sizeof(float));
+    oro_view_copy(block->out[0], block->in[PORT_GROUND], 1, rect);
 
     const bucket_hits hits = buckets_find(node, &sites->index, box_of_rect(&node->grid, rect));
     float *x = oro_scratch(node, rect.width, sizeof *x);

@@ -121,12 +121,6 @@ static seam measure_seam(const tile *t, oro_node *node, bool between_rows)
     return join;
 }
 
-static oro_view view_at(oro_view view, int64_t x, int64_t y)
-{
-    view.data += y * view.stride + x;
-    return view;
-}
-
 static void keep_strip(oro_node *node, void *context, int64_t strip)
 {
     const tile *t = context;
@@ -134,7 +128,7 @@ static void keep_strip(oro_node *node, void *context, int64_t strip)
     const int64_t top = strip * STRIP_ROWS, left = source->height - top;
     const oro_rect rect = {0, top, (int32_t)source->width,
                            (int32_t)(left < STRIP_ROWS ? left : STRIP_ROWS)};
-    read_copy(t, node, rect, view_at(t->kept, 0, top));
+    read_copy(t, node, rect, oro_view_at(t->kept, 0, top));
 }
 
 static void tile_build(void *self, oro_node *node)
@@ -179,7 +173,7 @@ static void place_piece(const tile *t, oro_node *node, run across, run down, oro
     const uint64_t mark = oro_scratch_mark(node);
     oro_view piece = {NULL, across.length, (int64_t)across.length * down.length};
     if (t->kept.data) {
-        piece = view_at(t->kept, across.low, down.low);
+        piece = oro_view_at(t->kept, across.low, down.low);
     } else {
         piece.data = oro_scratch(node, piece.plane, sizeof(float));
         read_copy(t, node, (oro_rect){across.low, down.low, across.length, down.length}, piece);
@@ -207,7 +201,7 @@ static void tile_block(const void *self, const oro_block *block)
         down = run_at(t, source->height, rect.y + j, grid->height, rect.height - j, endless);
         for (int32_t i = 0; i < rect.width; i += across.length) {
             across = run_at(t, source->width, rect.x + i, grid->width, rect.width - i, endless);
-            place_piece(t, block->node, across, down, view_at(block->out[0], i, j));
+            place_piece(t, block->node, across, down, oro_view_at(block->out[0], i, j));
         }
     }
 }

@@ -74,7 +74,7 @@ static void list_attributes(oro_node *node, model *m)
     const field_list fields = list_number_fields(node, mesh, true, "");
     for (int32_t i = 0; i < fields.count; i++) {
         attribute custom = {fields.items[i], false};
-        custom.field.name = oro_text(node, "_%s", custom.field.name);
+        custom.field.name = oro_format(node, "_%s", custom.field.name);
         m->attributes[m->attribute_count++] = custom;
     }
 }

@@ -89,8 +89,8 @@ const char *part_name(oro_node *node, const oro_mesh *mesh, const oro_part *part
     const char *name = part->material < 0 ? DEFAULT_MATERIAL : mesh->materials[part->material].name;
     if (!is_divided)
         return name;
-    return oro_text(node, "%s_x%" PRId32 "_y%" PRId32 "_lod%" PRId32, name, part->column, part->row,
-                    part->level);
+    return oro_format(node, "%s_x%" PRId32 "_y%" PRId32 "_lod%" PRId32, name, part->column,
+                      part->row, part->level);
 }
 
 field_list list_number_fields(oro_node *node, const oro_mesh *mesh, bool in_capitals,
@@ -109,9 +109,9 @@ field_list list_number_fields(oro_node *node, const oro_mesh *mesh, bool in_capi
                 *c = (char)(*c - 'a' + 'A');
         }
         field.name = word;
-        for (int32_t copy = i + 1; strstr(reserved, oro_text(node, " %s ", field.name)); copy++)
-            field.name = oro_text(node, "%s_%" PRId32, word, copy);
-        reserved = oro_text(node, "%s %s ", reserved, field.name);
+        for (int32_t copy = i + 1; strstr(reserved, oro_format(node, " %s ", field.name)); copy++)
+            field.name = oro_format(node, "%s_%" PRId32, word, copy);
+        reserved = oro_format(node, "%s %s ", reserved, field.name);
         list.items[list.count++] = field;
     }
     return list;

@@ -19,9 +19,9 @@ typedef struct {
 
 #define SERIES_ATTRS(usual_wavelength, usual_octaves, amplitude_doc)                               \
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The sum of the octaves."),                         \
-        ORO_DOUBLE(octave_series, wavelength, usual_wavelength, .above = "0", .max = "1e12",       \
-                   .unit = "m", .doc = "The size of the first octave's features."),                \
-        ORO_DOUBLE(octave_series, amplitude, "300", .min = "-1e12", .max = "1e12", .unit = "m",    \
+        ORO_DOUBLE(octave_series, wavelength, usual_wavelength, .above = "0", .unit = "m",         \
+                   .doc = "The size of the first octave's features."),                             \
+        ORO_DOUBLE(octave_series, amplitude, "300", .unit = "m",                                   \
                    .doc = amplitude_doc " A negative one turns the noise upside down."),           \
         ORO_INT(octave_series, octaves, usual_octaves, .min = "1", .max = "32",                    \
                 .doc = "How many ever finer layers are added up."),                                \
@@ -30,8 +30,7 @@ typedef struct {
         ORO_DOUBLE(octave_series, gain, NULL, .min = "0", .max = "2",                              \
                    .doc = "Each octave's amplitude as a fraction of the last's; more is rougher. " \
                           "The default is 1 / lacunarity."),                                       \
-        ORO_FLOAT(octave_series, offset, "0", .min = "-1e12", .max = "1e12", .unit = "m",          \
-                  .doc = "A height added everywhere.")
+        ORO_FLOAT(octave_series, offset, "0", .unit = "m", .doc = "A height added everywhere.")
 
 #define WRAP_ATTR                                                                                  \
     ORO_BOOL(octave_series, wrap, "false",                                                         \

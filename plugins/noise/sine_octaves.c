@@ -28,7 +28,7 @@ static const oro_attr attrs[] = {
     ORO_NUMBERS(sine_octaves, phases, NULL, .unit = "degrees",
                 .doc =
                     "Each wave's phase at world zero, in the same order. The default is random."),
-    ORO_NUMBERS(sine_octaves, amplitudes, NULL, .min = "-1e12", .max = "1e12", .unit = "m",
+    ORO_NUMBERS(sine_octaves, amplitudes, NULL, .unit = "m",
                 .doc = "The peak of each octave, in place of amplitude and gain."),
 };
 

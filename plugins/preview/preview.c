@@ -38,8 +38,7 @@ static const oro_attr attrs[] = {
                  "Whether to show a sea. By default it is shown if sea-level is given, or if "
                  "there is land, the map's edge dips below 0 and the palette is not desert, moon "
                  "or gray."),
-    ORO_DOUBLE(preview, sea_level, NULL, .min = "-1e12", .max = "1e12", .unit = "m",
-               .doc = "The height of the sea; 0 if absent."),
+    ORO_DOUBLE(preview, sea_level, NULL, .unit = "m", .doc = "The height of the sea; 0 if absent."),
     ORO_FLOAT(preview, exaggeration, "1", .min = "0.001", .max = "10000", .doc = "Scales heights."),
     ORO_FLOAT(preview, sun, NULL, .min = "-360", .max = "360", .unit = "degrees",
               .doc = "Where the sun is, clockwise from north. By default north-west on a map, and "
@@ -60,8 +59,8 @@ static const oro_attr attrs[] = {
               .doc = "Oblique: how steeply the view looks down."),
     ORO_FLOAT(preview, zoom, "1", .min = "0.1", .max = "100",
               .doc = "Oblique: at 1 the whole block or island fits the picture."),
-    ORO_NUMBERS(preview, focus, NULL, .min_count = 2, .max_count = 2, .min = "-1e12", .max = "1e12",
-                .unit = "m", .doc = "Oblique: the x and y of the place to put in the middle."),
+    ORO_NUMBERS(preview, focus, NULL, .min_count = 2, .max_count = 2, .unit = "m",
+                .doc = "Oblique: the x and y of the place to put in the middle."),
     ORO_COLOR(preview, background, NULL,
               .doc = "Oblique: the color around the block. By default it is dark, except that the "
                      "sea around an island goes on for ever."),

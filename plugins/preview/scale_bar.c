@@ -87,10 +87,10 @@ void draw_scale_bar(oro_node *node, const picture *onto, double meters_a_pixel)
 
     const int64_t millimeters = round_length(limit);
     const long long in_unit = millimeters < 1000 ? 1 : millimeters < 1000000 ? 1000 : 1000000;
-    const char *label = oro_text(node, "%lld %s", millimeters / in_unit,
-                                 in_unit == 1      ? "mm"
-                                 : in_unit == 1000 ? "m"
-                                                   : "km");
+    const char *label = oro_format(node, "%lld %s", millimeters / in_unit,
+                                   in_unit == 1      ? "mm"
+                                   : in_unit == 1000 ? "m"
+                                                     : "km");
     const double length = (double)millimeters / 1000 / meters_a_pixel;
     const int32_t top = onto->height - margin - corner.height;
     corner.cover = oro_alloc(node, (int64_t)corner.width * corner.height, sizeof(float));

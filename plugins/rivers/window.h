@@ -63,28 +63,4 @@ static inline oro_view wanted_output(const oro_block *block, int32_t port)
     return block->node->out[port]->wanted ? block->out[port] : (oro_view){0};
 }
 
-static inline oro_view scratch_view(oro_node *node, oro_rect rect)
-{
-    const int64_t samples = (int64_t)rect.width * rect.height;
-    return (oro_view){oro_scratch(node, samples, sizeof(float)), rect.width, samples};
-}
-
-/* Does nothing to a view without data. */
-static inline void fill_view(oro_view view, oro_rect rect, float value)
-{
-    for (int32_t y = 0; view.data && y < rect.height; y++) {
-        float *row = oro_view_row(&view, 0, y);
-        for (int32_t x = 0; x < rect.width; x++)
-            row[x] = value;
-    }
-}
-
-/* Does nothing to a view without data. */
-static inline void copy_view(oro_view into, oro_view from, oro_rect rect)
-{
-    for (int32_t y = 0; into.data && y < rect.height; y++)
-        memcpy(oro_view_row(&into, 0, y), oro_view_row(&from, 0, y),
-               (size_t)rect.width * sizeof(float));
-}
-
 #endif

@@ -21,7 +21,7 @@ static const char *list_names(oro_node *node, const oro_port *in)
 {
     const char *list = in->names[0];
     for (int32_t k = 1; k < in->channels; k++)
-        list = oro_text(node, "%s, %s", list, in->names[k]);
+        list = oro_format(node, "%s, %s", list, in->names[k]);
     return list;
 }
 

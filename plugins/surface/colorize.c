@@ -18,7 +18,7 @@ typedef struct {
 } colorize;
 
 static const oro_attr stop_attrs[] = {
-    ORO_FLOAT(stop, at, NULL, .flags = ORO_REQUIRED, .min = "-1e12", .max = "1e12", .unit = "m",
+    ORO_FLOAT(stop, at, NULL, .flags = ORO_REQUIRED, .unit = "m",
               .doc = "The input's value, no lower than at the stop before."),
     ORO_COLOR(stop, color, NULL, .flags = ORO_REQUIRED, .doc = "The color there."),
 };
@@ -35,8 +35,7 @@ static const oro_attr attrs[] = {
                .doc = "sRGB red, green and blue, with alpha if a stop is translucent."),
     ORO_CHOICE(colorize, palette, "natural", PALETTE_NAMES,
                .doc = "The colors from low to high, if there are no stops."),
-    ORO_NUMBERS(colorize, range, NULL, .min_count = 2, .max_count = 2, .min = "-1e12",
-                .max = "1e12", .unit = "m",
+    ORO_NUMBERS(colorize, range, NULL, .min_count = 2, .max_count = 2, .unit = "m",
                 .doc = "The heights that the palette spans. By default the input's own."),
     ORO_CHILDREN(colorize, stop, stop, stop_attrs, .doc = "A point of your own gradient."),
     ORO_CHILDREN(colorize, paint, paint, paint_attrs,

@@ -31,7 +31,7 @@ static const oro_attr point_attrs[] = {
 
 static const oro_attr path_attrs[] = {
     SHARED_ATTRS,
-    ORO_DOUBLE(reading, width, "20", .above = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(reading, width, "20", .above = "0", .unit = "m",
                .doc = "The full width where the file gives none."),
     ORO_BOOL(reading, downhill, NULL,
              .doc = "Whether the paths are rivers, whose heights are lowered so that they never "

@@ -120,8 +120,8 @@ static drawing plan_drawing(const oro_dataset *data, double longer_side)
 static void write_svg(oro_node *node, const oro_dataset *data, oro_stream *stream)
 {
     const oro_grid *grid = &data->grid;
-    const double width = (double)(grid->width - 1) * grid->spacing;
-    const double height = (double)(grid->height - 1) * grid->spacing;
+    const double width = oro_grid_length(grid, grid->width);
+    const double height = oro_grid_length(grid, grid->height);
     const drawing d = plan_drawing(data, oro_max(width, height));
 
     page head = {.node = node};

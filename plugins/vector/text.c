@@ -112,7 +112,7 @@ char *load_text(oro_node *node, const oro_source *source)
 {
     const int64_t size = oro_stream_size(node, source->stream);
     uint8_t *bytes = oro_alloc(node, size, 1);
-    const input in = {bytes, bytes + oro_get(node, source->stream, 0, bytes, size)};
+    const input in = {bytes, bytes + oro_read_bytes(node, source->stream, 0, bytes, size)};
     decoder *take = choose_decoder(in);
     const int64_t length = transcode(in, take, NULL);
     if (length < 0)
@@ -132,7 +132,7 @@ void probe_text(oro_node *node, oro_source *source)
 
 char *field_name(oro_node *node, const char *name)
 {
-    char *lower = oro_text(node, "%s", name);
+    char *lower = oro_format(node, "%s", name);
     for (char *c = lower; *c; c++)
         if (*c >= 'A' && *c <= 'Z')
             *c = (char)(*c - 'A' + 'a');

@@ -46,7 +46,7 @@ static inline oro_points points_of(const oro_dataset *data)
 /* A table has a column for each component of a field. */
 static inline const char *component_name(oro_node *node, const oro_field *field, int32_t component)
 {
-    return field->components == 1 ? field->name : oro_text(node, "%s_%d", field->name, component);
+    return field->components == 1 ? field->name : oro_format(node, "%s_%d", field->name, component);
 }
 
 static inline int32_t cell_sides(const oro_cells *cells, int32_t site)

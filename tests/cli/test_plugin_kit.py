@@ -78,3 +78,8 @@ def test_a_plugin_built_against_the_frozen_abi_1_loads(project):
     project.call("plugin", "check", "sample.so")
     nodes = '<frozen.lift id="it" in="1"><step by="2"/><step by="4"/></frozen.lift><write in="it.peak" file="p.csv"/>'
     assert (project.raster(nodes, "it", "--plugin-path", ".") == 7).all() and float(project.rows("p.csv")[0]["z"]) == 1
+
+
+@pytest.mark.parametrize("headers", ["core/include", "tests/abi-1"])
+def test_structs_and_constants_lie_where_abi_1_put_them(headers):
+    subprocess.run(["cc", "-fsyntax-only", f"-I{ROOT / headers}", ROOT / "tests/abi-1/layout.c"], check=True)

@@ -73,7 +73,7 @@ static void edges_repeat_around_any_rectangle(void)
         for (int32_t y = 0; y < outer.height; y++)
             for (int32_t x = 0; x < outer.width; x++)
                 CU_ASSERT(oro_view_row(&view, 0, y)[x] ==
-                          sample_at(clamped(outer.x + x, 0, 4), clamped(outer.y + y, 0, 3)));
+                          sample_at(oro_clampi(outer.x + x, 0, 4), oro_clampi(outer.y + y, 0, 3)));
         scratch_rewind(mark);
     }
 }

@@ -15,10 +15,10 @@ static oro_node_type real;
 /* Scratch memory for a rectangle, with rubbish in it and all around it. */
 static oro_view surrounded(oro_rect rect, int32_t channels, float rubbish)
 {
-    const oro_view view = scratch_view(rect_grown(rect, RIM), channels);
+    const oro_view view = scratch_view(oro_rect_grown(rect, RIM, RIM), channels);
     for (int64_t i = 0; i < view.plane * channels; i++)
         view.data[i] = rubbish;
-    return view_at(view, RIM, RIM);
+    return oro_view_at(view, RIM, RIM);
 }
 
 static bool rim_is_intact(oro_view view, int32_t channels, oro_rect rect, float rubbish)
@@ -64,10 +64,11 @@ static oro_view *compute_amid(const void *self, const oro_block *block, float ar
         in[i] = block->in[i];
         if (!in[i].data)
             continue;
-        in[i] =
-            view_at(surrounded(rect_grown(block->rect, halo), channels, around_inputs), halo, halo);
-        copy_view(view_at(in[i], -halo, -halo), view_at(block->in[i], -halo, -halo), channels,
-                  rect_grown(block->rect, halo));
+        in[i] = oro_view_at(
+            surrounded(oro_rect_grown(block->rect, halo, halo), channels, around_inputs), halo,
+            halo);
+        oro_view_copy(oro_view_at(in[i], -halo, -halo), oro_view_at(block->in[i], -halo, -halo),
+                      channels, oro_rect_grown(block->rect, halo, halo));
     }
     for (int32_t i = 0; i < one->result_count; i++)
         out[i] = block->out[i].data ? surrounded(block->rect, node->out[i]->channels, in_outputs)
@@ -103,7 +104,7 @@ static void guarded_block(const void *self, const oro_block *block)
                 block->node,
                 "\"%s\" differs between two calls: it reads past its declared halo, or keeps state",
                 one->type->outputs.items[i]->name);
-        copy_view(block->out[i], first[i], out->channels, block->rect);
+        oro_view_copy(block->out[i], first[i], out->channels, block->rect);
     }
 }
 

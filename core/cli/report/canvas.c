@@ -46,7 +46,7 @@ static double height_near(const canvas *picture, oro_view heights, int64_t x, in
 {
     const float height = oro_view_row(
         &heights, 0,
-        clamped(y, 0, picture->grid.height - 1))[clamped(x, 0, picture->grid.width - 1)];
+        oro_clampi(y, 0, picture->grid.height - 1))[oro_clampi(x, 0, picture->grid.width - 1)];
     return isnan(height) ? otherwise : height;
 }
 

@@ -31,7 +31,7 @@ static void thumbnail_prepare(void *self, oro_node *node)
 static oro_view read_pixels(const oro_dataset *self, oro_node *node, oro_rect rect)
 {
     (void)node;
-    return view_at(((const canvas *)self->context)->pixels, rect.x, rect.y);
+    return oro_view_at(((const canvas *)self->context)->pixels, rect.x, rect.y);
 }
 
 static void draw_raster(thumbnail *wanted, oro_node *node, const canvas *picture)
@@ -48,7 +48,7 @@ static void draw_raster(thumbnail *wanted, oro_node *node, const canvas *picture
     paint_raster(picture, in, samples, range[0], range[1]);
     if (wanted->keeps_heights && in->type == ORO_HEIGHTMAP) {
         float *heights = NEW_ARRAY(float, all.width *all.height);
-        copy_view((oro_view){heights, all.width, 0}, samples, 1, all);
+        oro_view_copy((oro_view){heights, all.width, 0}, samples, 1, all);
         wanted->heights = heights;
     }
 }

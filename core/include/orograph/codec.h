@@ -37,21 +37,23 @@ typedef struct oro_source {
     oro_stream *stream;          /* node: the open file */
     int64_t width, height;       /* probe: samples; for a headerless file the node's, or 0 */
     double spacing_x, spacing_y; /* probe: meters between samples, or 0 if the file does not say */
-    const oro_georef *georef;    /* probe: with sample (0, 0) as world zero, or NULL */
-    void *state;                 /* the codec's own, from oro_alloc */
-    const void *geometry;        /* load: the result, if type is not a raster */
+    /* Or NULL. Rasters: probe sets it, with sample (0, 0) as world zero. Geometry: the node sets it
+     * to that of the ground, and load converts the file's coordinates to world meters with it. */
+    const oro_georef *georef;
+    void *state;          /* the codec's own, from oro_alloc */
+    const void *geometry; /* load: the result, if type is not a raster */
 
     /* Rasters only. */
-    int32_t channel;       /* node: 1 to 4 for red, green, blue or alpha; 0 if none was chosen */
-    int32_t encoding;      /* node: ORO_ENCODING_...; the codec then gives meters */
-    int32_t big_endian;    /* node: the byte order of a headerless file */
-    int32_t has_spacing;   /* node: 1 if it will not use the file's own scale */
-    int32_t has_channels;  /* probe: 1 if it honors `channel` and `encoding` */
-    int32_t is_complete;   /* probe: 1 if no sample can be a void */
-    int32_t is_unitless;   /* probe: 1 if values are parts of full_scale, and not meters */
-    double full_scale;     /* probe: the largest value of an integer type; 0 for floats */
-    double low, high;      /* probe: the meters recorded for 0 and full scale */
-    int32_t records_range; /* probe: 1 if low and high are set */
+    int32_t channel;    /* node: 1 to 4 for red, green, blue or alpha; 0 if none was chosen */
+    int32_t encoding;   /* node: ORO_ENCODING_...; the codec then gives meters */
+    int32_t big_endian; /* node: the byte order of a headerless file */
+    int32_t overrides_spacing; /* node: 1 if it will not use the file's own scale */
+    int32_t honors_channel;    /* probe: 1 if it honors `channel` and `encoding` */
+    int32_t has_no_voids;      /* probe: 1 if no sample can be a void */
+    int32_t is_unitless;       /* probe: 1 if values are parts of full_scale, and not meters */
+    double full_scale;         /* probe: the largest value of an integer type; 0 for floats */
+    double low, high;          /* probe: the meters recorded for 0 and full scale */
+    int32_t records_range;     /* probe: 1 if low and high are set */
     float *samples; /* load, if the codec has no `region`: all rows, NaN at voids, from oro_alloc */
 } oro_source;
 

@@ -43,7 +43,7 @@ typedef struct oro_host {
     void *(*scratch)(oro_node *node, int64_t count, uint64_t size);
     uint64_t (*scratch_mark)(oro_node *node);
     void (*scratch_rewind)(oro_node *node, uint64_t mark);
-    char *(*text)(oro_node *node, const char *format, ...)ORO_PRINTF(2, 3);
+    char *(*format)(oro_node *node, const char *format, ...)ORO_PRINTF(2, 3);
     int32_t (*format_number)(char *into, double value, int32_t as_float);
     void (*parallel)(oro_node *node, int64_t count, oro_task *task, void *context);
     void (*take_turn)(oro_node *node);
@@ -54,9 +54,9 @@ typedef struct oro_host {
     oro_stream *(*create)(oro_node *node, const char *name);
     oro_stream *(*open)(oro_node *node, const char *path, int32_t may_be_absent);
     int64_t (*stream_size)(oro_node *node, oro_stream *stream);
-    int64_t (*get)(oro_node *node, oro_stream *stream, int64_t offset, void *into, int64_t count);
-    void (*put)(oro_node *node, oro_stream *stream, int64_t offset, const void *bytes,
-                int64_t count);
+    int64_t (*read_bytes)(oro_node *node, oro_stream *stream, int64_t offset, void *into,
+                          int64_t count);
+    void (*append)(oro_node *node, oro_stream *stream, const void *bytes, int64_t count);
     void (*print)(oro_node *node, oro_stream *stream, const char *format, ...) ORO_PRINTF(3, 4);
     void (*close)(oro_node *node, oro_stream *stream);
     const oro_codec *(*find_reader)(oro_node *node, const char *path, uint32_t type);
@@ -65,8 +65,7 @@ typedef struct oro_host {
 } oro_host;
 
 /* Reports an error and does not return; C++ destructors do not run. The host adds the file, line,
- * type and id. From prepare it makes the graph invalid (exit 3); later it fails the run (exit 1).
- */
+ * type and id. In prepare it makes the graph invalid (exit 3); later it fails the run (exit 1). */
 #define oro_fail(node, ...) ((node)->host->fail((node), __VA_ARGS__))
 
 /* Reports a warning, in the same form, and goes on. */
@@ -76,7 +75,7 @@ typedef struct oro_host {
 #define oro_note(node, ...) ((node)->host->note((node), __VA_ARGS__))
 
 /* Formats a string, as printf does, into memory like oro_alloc's. */
-#define oro_text(node, ...) ((node)->host->text((node), __VA_ARGS__))
+#define oro_format(node, ...) ((node)->host->format((node), __VA_ARGS__))
 
 /* Appends formatted text to a file. Numbers never depend on the locale. */
 #define oro_print(node, stream, ...) ((node)->host->print((node), (stream), __VA_ARGS__))
@@ -118,6 +117,15 @@ static inline void oro_release(oro_node *node, const void *memory)
 static inline void *oro_scratch(oro_node *node, int64_t count, uint64_t size)
 {
     return node->host->scratch(node, count, size);
+}
+
+/* Scratch memory for the samples of a rectangle, with no gaps between its rows. */
+static inline oro_view oro_scratch_view(oro_node *node, int32_t channels, oro_rect rect)
+{
+    const int64_t plane = (int64_t)rect.width * rect.height;
+    const oro_view view = {(float *)oro_scratch(node, plane * channels, sizeof(float)), rect.width,
+                           plane};
+    return view;
 }
 
 /* The present extent of this thread's scratch memory, for oro_scratch_rewind. */
@@ -169,8 +177,7 @@ static inline void oro_read_into(oro_node *node, int32_t input, oro_rect rect, o
     node->host->read(node, input, &rect, &into);
 }
 
-/* From build or a block: sets each point's z to a heightmap input there, interpolated bilinearly.
- */
+/* From build or a block: sets each point's z to a heightmap input there, bilinearly. */
 static inline void oro_drape(oro_node *node, int32_t input, oro_point *points, int64_t count)
 {
     node->host->drape(node, input, points, count);
@@ -213,24 +220,17 @@ static inline int64_t oro_stream_size(oro_node *node, oro_stream *stream)
     return node->host->stream_size(node, stream);
 }
 
-/* Reads bytes at an offset and returns how many there were. Threads may share an opened file. */
-static inline int64_t oro_get(oro_node *node, oro_stream *stream, int64_t offset, void *into,
-                              int64_t count)
+/* Reads an opened file at an offset, and returns the count of bytes. Threads may share it. */
+static inline int64_t oro_read_bytes(oro_node *node, oro_stream *stream, int64_t offset, void *into,
+                                     int64_t count)
 {
-    return node->host->get(node, stream, offset, into, count);
+    return node->host->read_bytes(node, stream, offset, into, count);
 }
 
-/* Writes bytes at an offset. One thread at a time may use a created file. */
-static inline void oro_put(oro_node *node, oro_stream *stream, int64_t offset, const void *bytes,
-                           int64_t count)
-{
-    node->host->put(node, stream, offset, bytes, count);
-}
-
-/* Writes bytes at the end, through a buffer. */
+/* Writes bytes at the end of a created file, through a buffer. One thread at a time may do so. */
 static inline void oro_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count)
 {
-    node->host->put(node, stream, -1, bytes, count);
+    node->host->append(node, stream, bytes, count);
 }
 
 /* Ends the use of a file. The host closes those that a node leaves open. */

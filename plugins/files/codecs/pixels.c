@@ -6,7 +6,7 @@ enum { ALPHA = 4 };
 
 void accept_channels(oro_node *node, oro_source *source, int32_t channels)
 {
-    source->has_channels = 1;
+    source->honors_channel = 1;
     if (source->channel == ALPHA && channels != 2 && channels < 4)
         oro_fail(node, "\"%s\" has no alpha channel; choose another \"channel\"", source->path);
     if (source->encoding == ORO_ENCODING_NONE)
@@ -15,7 +15,7 @@ void accept_channels(oro_node *node, oro_source *source, int32_t channels)
         oro_fail(node, "\"%s\" is not an 8-bit color image, so it has no \"encoding\"; remove that",
                  source->path);
     source->is_unitless = source->records_range = 0;
-    source->is_complete = channels == 3;
+    source->has_no_voids = channels == 3;
 }
 
 static void decode_heights(int32_t encoding, const float *pixels, int32_t channels, int64_t count,

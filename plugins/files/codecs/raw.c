@@ -25,7 +25,7 @@ static void find_size(oro_node *node, oro_source *source, int64_t sample_bytes)
 static void r16_probe(oro_node *node, oro_source *source)
 {
     find_size(node, source, 2);
-    source->is_complete = source->is_unitless = 1;
+    source->has_no_voids = source->is_unitless = 1;
     source->full_scale = UINT16_MAX;
 }
 

@@ -25,7 +25,7 @@ static inline void set_source_size(oro_node *node, oro_source *source, int64_t w
 static inline void get_exactly(oro_node *node, const oro_source *source, int64_t offset, void *into,
                                int64_t count)
 {
-    if (oro_get(node, source->stream, offset, into, count) != count)
+    if (oro_read_bytes(node, source->stream, offset, into, count) != count)
         oro_fail(node, "\"%s\" is truncated: expected at least %" PRId64 " bytes, found %" PRId64,
                  source->path, offset + count, oro_stream_size(node, source->stream));
 }

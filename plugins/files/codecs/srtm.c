@@ -56,7 +56,7 @@ static void srtm_probe(oro_node *node, oro_source *source)
         place_source(node, source, (oro_georef){.epsg = EPSG_WGS84, .in_degrees = 1}, 1,
                      (placement){west, south + 1, 1 / (double)(source->width - 1),
                                  1 / (double)(source->height - 1)});
-    else if (!source->has_spacing)
+    else if (!source->overrides_spacing)
         oro_fail(node,
                  "\"%s\" is not named after its south-west corner, as N43E007.hgt is; rename it, "
                  "or give \"spacing\"",

@@ -161,7 +161,7 @@ static void grid_probe(oro_node *node, oro_source *source)
     oro_georef system = {0};
     double unit = 1;
     if (!read_projection(node, source->path, &system, &unit) && looks_like_degrees(source, at) &&
-        !source->has_spacing)
+        !source->overrides_spacing)
         oro_fail(node,
                  "the cell size of \"%s\", %g, looks like degrees; give \"spacing\" in meters, or "
                  "put its .prj beside it",

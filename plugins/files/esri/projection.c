@@ -16,7 +16,7 @@ static char *read_text(oro_node *node, const char *path)
     if (!stream)
         return NULL;
     char *text = oro_alloc(node, MOST_BYTES + 1, 1);
-    oro_get(node, stream, 0, text, MOST_BYTES);
+    oro_read_bytes(node, stream, 0, text, MOST_BYTES);
     oro_close(node, stream);
     text += strspn(text, "\xef\xbb\xbf \t\r\n");
     for (size_t end = strlen(text); end > 0 && strchr(" \t\r\n", text[end - 1]); end--)

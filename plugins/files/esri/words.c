@@ -7,7 +7,8 @@ enum { END = -1, NOT_ASCII = 0xff, END_OF_DOS_FILE = 0x1a, MOST_SHOWN = 24 };
 
 static void refill(words *w)
 {
-    const int64_t count = oro_get(w->node, w->source->stream, w->offset, w->buffer, WORD_BUFFER);
+    const int64_t count =
+        oro_read_bytes(w->node, w->source->stream, w->offset, w->buffer, WORD_BUFFER);
     w->offset += count;
     w->at = 0;
     w->filled = (int32_t)(count / w->unit);
@@ -60,7 +61,7 @@ void next_word(words *w)
 words *open_words(oro_node *node, const oro_source *source)
 {
     uint8_t mark[3] = {0};
-    oro_get(node, source->stream, 0, mark, sizeof mark);
+    oro_read_bytes(node, source->stream, 0, mark, sizeof mark);
     words *w = oro_scratch(node, 1, sizeof *w);
     *w = (words){node, source, .unit = 1, .buffer = oro_scratch(node, WORD_BUFFER, 1),
                  .next_line = 1};
@@ -86,7 +87,7 @@ bool word_is(const words *w, const char *lower)
 const char *shown_word(const words *w)
 {
     char *shown =
-        oro_text(w->node, "%.*s%s", MOST_SHOWN, w->text, w->length > MOST_SHOWN ? "..." : "");
+        oro_format(w->node, "%.*s%s", MOST_SHOWN, w->text, w->length > MOST_SHOWN ? "..." : "");
     for (char *c = shown; *c; c++)
         if (*c < ' ' || *c > '~')
             *c = '?';

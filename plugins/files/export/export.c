@@ -51,8 +51,8 @@ static const oro_attr attrs[] = {
 static const char *name_files(exporter *x, oro_node *node, int32_t input, const char *stem,
                               const char *suffix, const char *extension)
 {
-    x->names[input] = oro_text(node, "%s%s.%s", stem, suffix, extension);
-    return oro_text(node, "%s%s", as_pattern(node, x->folder), x->names[input]);
+    x->names[input] = oro_format(node, "%s%s.%s", stem, suffix, extension);
+    return oro_format(node, "%s%s", as_pattern(node, x->folder), x->names[input]);
 }
 
 static void plan_heights(exporter *x, oro_node *node, const engine *e)
@@ -107,8 +107,8 @@ static void plan_shapes(exporter *x, oro_node *node, const engine *e, int32_t in
 {
     const oro_port *port = node->in[input];
     const char *suffix =
-        oro_text(node, "%s%s", port->tile_columns > 1 || port->tile_rows > 1 ? "_%x_%y" : "",
-                 port->levels > 1 ? "_lod%l" : "");
+        oro_format(node, "%s%s", port->tile_columns > 1 || port->tile_rows > 1 ? "_%x_%y" : "",
+                   port->levels > 1 ? "_lod%l" : "");
     const char *extension = input == WATER ? e->mesh_extension : "csv";
     x->geometry[input] = plan_geometry(
         node, input, name_files(x, node, input, attrs[input].name, suffix, extension));
@@ -124,14 +124,14 @@ static void export_prepare(void *self, oro_node *node)
                   .abutting = x->edges == ORO_ABSENT ? e->abuts : x->edges == EDGES_ABUTTING};
     e->check(node, &x->terrain);
     const char *dir = x->dir ? x->dir : e->name;
-    x->folder = !*dir || dir[strlen(dir) - 1] == '/' ? dir : oro_text(node, "%s/", dir);
+    x->folder = !*dir || dir[strlen(dir) - 1] == '/' ? dir : oro_format(node, "%s/", dir);
     plan_heights(x, node, e);
     if (node->in[WEIGHTS]->type)
         plan_weights(x, node, e);
     for (int32_t input = POINTS; input < INPUTS; input++)
         if (node->in[input]->type)
             plan_shapes(x, node, e, input);
-    x->settings_file = oro_text(node, "%simport.json", x->folder);
+    x->settings_file = oro_format(node, "%simport.json", x->folder);
     oro_declare_file(node, x->settings_file, ORO_WRITES);
 }
 

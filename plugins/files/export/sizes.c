@@ -6,10 +6,10 @@ void refuse_size(oro_node *node, const terrain *t, const char *rule, int64_t sam
     int32_t above = 0;
     while (sizes[above] && sizes[above] < samples)
         above++;
-    const char *nearest = above == 0 ? oro_text(node, "%d", sizes[0])
+    const char *nearest = above == 0 ? oro_format(node, "%d", sizes[0])
                           : sizes[above]
-                              ? oro_text(node, "%d or %d", sizes[above - 1], sizes[above])
-                              : oro_text(node, "%d", sizes[above - 1]);
+                              ? oro_format(node, "%d or %d", sizes[above - 1], sizes[above])
+                              : oro_format(node, "%d", sizes[above - 1]);
     if (t->tile)
         oro_fail(node, "%s, and \"tile\" is %d; make it %s", rule, t->tile, nearest);
     oro_fail(node,
@@ -26,7 +26,7 @@ static void require_full_row(oro_node *node, const terrain *t, int64_t samples)
         return;
     oro_fail(node, "%d samples do not make whole tiles of %d that %s; use %s%d samples",
              (int)samples, t->tile, shared ? "share their edges" : "abut",
-             fewer > 1 ? oro_text(node, "%d or ", fewer) : "", fewer + step);
+             fewer > 1 ? oro_format(node, "%d or ", fewer) : "", fewer + step);
 }
 
 void require_full_tiles(oro_node *node, const terrain *t)

@@ -28,7 +28,7 @@ static void check(oro_node *node, const terrain *t)
 /* Z runs north, from the south edge of a map at the world's zero. */
 static oro_point place(const terrain *t, oro_point at)
 {
-    return (oro_point){at.x, at.z, (double)(t->grid.height - 1) * t->grid.spacing - at.y};
+    return (oro_point){at.x, at.z, oro_grid_length(&t->grid, t->grid.height) - at.y};
 }
 
 static settings describe(const terrain *t)

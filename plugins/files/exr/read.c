@@ -31,7 +31,7 @@ static int64_t read_bytes(exr_const_context_t context, void *user, void *into, u
     const image *im = user;
     if (offset > (uint64_t)oro_stream_size(im->node, im->source->stream))
         return 0;
-    return oro_get(im->node, im->source->stream, (int64_t)offset, into, (int64_t)count);
+    return oro_read_bytes(im->node, im->source->stream, (int64_t)offset, into, (int64_t)count);
 }
 
 static int64_t size_of(exr_const_context_t context, void *user)
@@ -155,7 +155,7 @@ void probe_exr(oro_node *node, oro_source *source)
         oro_fail(node, "\"%s\" has no channel %s at full resolution; choose another \"channel\"",
                  source->path, source->channel ? "of that name" : "Y or R");
     set_source_size(node, source, im.width, im.height);
-    source->has_channels = source->encoding == ORO_ENCODING_NONE;
+    source->honors_channel = source->encoding == ORO_ENCODING_NONE;
 }
 
 /* OpenEXR 3.1 cannot skip a channel of an RGB image, so the others land in `unwanted`. */

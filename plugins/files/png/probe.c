@@ -129,7 +129,7 @@ void probe_png(oro_node *node, oro_source *source)
 
     /* Loading widens small depths to 8 bits, and turns palettes and transparency into channels. */
     const int32_t channels = png.color_type == TYPE_PALETTE ? 3 : stored;
-    source->is_complete = source->is_unitless = 1;
+    source->has_no_voids = source->is_unitless = 1;
     source->full_scale = png.depth == 16 ? UINT16_MAX : UINT8_MAX;
     accept_channels(node, source, channels + (channels % 2 == 1 && png.has_transparency));
 }

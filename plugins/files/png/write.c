@@ -119,8 +119,8 @@ static void append_header(oro_node *node, const strip_writer *writer, int32_t pi
 static void append_scale(oro_node *node, const oro_dataset *data, oro_stream *stream)
 {
     char *text =
-        oro_text(node, SCALE_KEYWORD " range %s %s spacing %s", number_text(node, data->low),
-                 number_text(node, data->high), number_text(node, data->grid.spacing));
+        oro_format(node, SCALE_KEYWORD " range %s %s spacing %s", number_text(node, data->low),
+                   number_text(node, data->high), number_text(node, data->grid.spacing));
     const int64_t size = (int64_t)strlen(text);
     text[strlen(SCALE_KEYWORD)] = '\0';
     append_chunk(node, stream, "tEXt", text, size);

@@ -30,10 +30,10 @@ static const oro_attr attrs[] = {
                 .unit = "m",
                 .doc = "The heights that 0 and full scale stand for; the full scale of floats is "
                        "1. Without it, the file's own meters or recorded range."),
-    ORO_DOUBLE(reader, spacing, NULL, .above = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(reader, spacing, NULL, .above = "0", .unit = "m",
                .doc = "The distance between samples, which are then taken one to one. Without "
                       "it, the file's own scale, or else the file spans the world's width."),
-    ORO_DOUBLE(reader, size, NULL, .above = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(reader, size, NULL, .above = "0", .unit = "m",
                .doc = "In place of \"spacing\": the width that the file spans."),
     ORO_NUMBERS(reader, samples, NULL, .flags = ORO_WHOLE_NUMBERS, .min_count = 1, .max_count = 2,
                 .min = "2", .max = "16777216",
@@ -76,7 +76,7 @@ static void probe(reader *r, oro_node *node)
                            .channel = r->channel,
                            .encoding = r->encoding,
                            .big_endian = r->byte_order,
-                           .has_spacing = has_own_spacing(r) || r->as == AS_MASK};
+                           .overrides_spacing = has_own_spacing(r) || r->as == AS_MASK};
     const oro_codec *codec = r->survey.codec = oro_find_reader(node, r->file, ORO_HEIGHTMAP);
     codec->probe(node, source);
     oro_close(node, source->stream);
@@ -87,7 +87,7 @@ static void probe(reader *r, oro_node *node)
                  "\"%s\" has %" PRId64 " x %" PRId64 " samples; remove \"samples\", which is for "
                  "headerless files, and use resample for another size",
                  r->file, source->width, source->height);
-    if ((r->channel || r->encoding) && !source->has_channels)
+    if ((r->channel || r->encoding) && !source->honors_channel)
         oro_fail(node, "\"%s\" has no colors; remove \"%s\"", r->file,
                  r->channel ? "channel" : "encoding");
     if (!codec->region)

@@ -6,18 +6,13 @@ typedef struct {
     float fraction;
 } taps;
 
-static int64_t within(int64_t i, int64_t count)
-{
-    return i < 0 ? 0 : i < count ? i : count - 1;
-}
-
 static taps taps_at(int64_t index, double step, int64_t count)
 {
     const double position = (double)index * step;
     const int64_t i = (int64_t)position;
-    return (taps){
-        {within(i - 1, count), within(i, count), within(i + 1, count), within(i + 2, count)},
-        (float)(position - (double)i)};
+    return (taps){{oro_clampi(i - 1, 0, count - 1), oro_clampi(i, 0, count - 1),
+                   oro_clampi(i + 1, 0, count - 1), oro_clampi(i + 2, 0, count - 1)},
+                  (float)(position - (double)i)};
 }
 
 /* Written in differences, so that flat ground stays exactly flat. */
@@ -86,7 +81,7 @@ void stretched_values(oro_node *node, const survey *s, stretch by, oro_rect rect
 
 static int64_t nearest(int64_t index, double step, int64_t count)
 {
-    return within((int64_t)((double)index * step + 0.5), count);
+    return oro_clampi((int64_t)((double)index * step + 0.5), 0, count - 1);
 }
 
 void stretched_validity(const survey *s, stretch by, oro_rect rect, const oro_view *into)

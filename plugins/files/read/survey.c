@@ -85,7 +85,7 @@ void load_survey(oro_node *node, survey *s)
     if (s->codec->load)
         s->codec->load(node, &s->source);
     pass p = {.survey = s};
-    if (!s->source.is_complete)
+    if (!s->source.has_no_voids)
         for_each_band(node, &p, count_voids);
     if (atomic_load(&p.voids) > 0)
         mend(node, s);
@@ -100,7 +100,6 @@ void survey_values(oro_node *node, const survey *s, oro_rect rect, const oro_vie
         s->codec->region(node, source, rect, into);
         return;
     }
-    for (int32_t y = 0; y < rect.height; y++)
-        memcpy(oro_view_row(into, 0, y), source->samples + (rect.y + y) * source->width + rect.x,
-               (size_t)rect.width * sizeof(float));
+    const oro_view all = {source->samples, source->width, 0};
+    oro_view_copy(*into, oro_view_at(all, rect.x, rect.y), 1, rect);
 }

@@ -113,7 +113,7 @@ static bool find_corner(oro_node *node, const oro_source *source, const geo_tags
         return false;
     *at = (placement){m[3], m[7], m[0], -m[5]};
     const bool is_turned = m[1] != 0 || m[4] != 0 || m[0] < 0;
-    if (is_turned && !source->has_spacing)
+    if (is_turned && !source->overrides_spacing)
         oro_fail(
             node,
             "\"%s\" is rotated on the map; make it north-up with gdalwarp, or give \"spacing\"",

@@ -10,7 +10,7 @@ static tmsize_t read_bytes(thandle_t handle, void *into, tmsize_t count)
     if (file->offset > (uint64_t)oro_stream_size(file->node, file->source->stream))
         return 0;
     const int64_t found =
-        oro_get(file->node, file->source->stream, (int64_t)file->offset, into, count);
+        oro_read_bytes(file->node, file->source->stream, (int64_t)file->offset, into, count);
     file->offset += (uint64_t)found;
     return (tmsize_t)found;
 }

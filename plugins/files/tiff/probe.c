@@ -118,5 +118,5 @@ void probe_tiff(oro_node *node, oro_source *source)
         source->full_scale = ldexp(1, layout->bits - (layout->format == SAMPLEFORMAT_INT)) - 1;
     apply_geo_tags(node, source, layout, &tags);
     accept_channels(node, source, layout->channels);
-    source->is_complete = 0;
+    source->has_no_voids = 0;
 }

@@ -6,12 +6,6 @@
 
 enum { WHITE = 0xffffff };
 
-static oro_view scratch_view(oro_node *node, int32_t channels, oro_rect rect)
-{
-    const int64_t plane = (int64_t)rect.width * rect.height;
-    return (oro_view){oro_scratch(node, plane * channels, sizeof(float)), rect.width, plane};
-}
-
 /* Rounding the running sum, and not each weight, is what keeps the total. */
 static void add_weight(const float *restrict weight, float *restrict sum, float *restrict given,
                        float *restrict share, int32_t count)
@@ -26,7 +20,7 @@ static void add_weight(const float *restrict weight, float *restrict sum, float 
 
 oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, oro_rect rect)
 {
-    const oro_view shares = scratch_view(node, channels, rect);
+    const oro_view shares = oro_scratch_view(node, channels, rect);
     float *sum = oro_scratch(node, rect.width, 2 * sizeof *sum), *given = sum + rect.width;
     for (int32_t y = 0; y < rect.height; y++) {
         memset(sum, 0, (size_t)rect.width * 2 * sizeof *sum);
@@ -51,7 +45,7 @@ oro_view heights_as_colors(oro_node *node, oro_view heights, int32_t encoding, o
     double low, high;
     encoding_range(encoding, &low, &high);
     const quantizer levels = quantizer_of(low, high, WHITE);
-    const oro_view colors = scratch_view(node, 3, rect);
+    const oro_view colors = oro_scratch_view(node, 3, rect);
     for (int32_t c = 0; c < 3; c++)
         for (int32_t y = 0; y < rect.height; y++) {
             const float *from = oro_view_row(&heights, 0, y);

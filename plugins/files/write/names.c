@@ -90,5 +90,5 @@ const char *with_extension(oro_node *node, const char *name, const char *extensi
 {
     const char *dot = strrchr(name, '.');
     const size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name);
-    return oro_text(node, "%.*s.%s", (int)stem, name, extension);
+    return oro_format(node, "%.*s.%s", (int)stem, name, extension);
 }

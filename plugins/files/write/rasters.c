@@ -68,7 +68,7 @@ static const char *group_pattern(oro_node *node, const raster_files *files, int3
     if (group == 0 || files->group_size == 1)
         return files->pattern;
     const char *dot = strrchr(files->pattern, '.');
-    return oro_text(node, "%.*s_%d%s", (int)(dot - files->pattern), files->pattern, group, dot);
+    return oro_format(node, "%.*s_%d%s", (int)(dot - files->pattern), files->pattern, group, dot);
 }
 
 /* The coordinate system to write beside each file, or NULL. */

@@ -129,7 +129,7 @@ static void mesh_patch(oro_node *node, void *context, int64_t index)
     insert_seam(&mesh, work, piece, (seam){area.west, area.north, true, height});
     insert_seam(&mesh, work, piece, (seam){area.east, area.north, true, height});
     oro_view heights = map->heights;
-    heights.data += area.north * heights.stride + area.west;
+    heights = oro_view_at(heights, area.west, area.north);
     refine_surface(&mesh, heights, work->max_errors[work->parts[piece->part].level],
                    (double)index / (double)work->patches.count);
 

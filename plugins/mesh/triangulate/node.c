@@ -104,7 +104,7 @@ static void build(void *self, oro_node *node)
                                 (int32_t)node->grid.height + 2};
     t->map.grid = node->grid;
     t->map.heights = oro_read(node, IN_HEIGHTS, with_halo);
-    t->map.heights.data += t->map.heights.stride + 1;
+    t->map.heights = oro_view_at(t->map.heights, 1, 1);
 
     const network net = choose_triangles(t, node);
     node->out[0]->geometry = dress_network(node, &t->map, &net);

@@ -157,7 +157,7 @@ oro_mesh *dress_network(oro_node *node, const terrain *map, const network *net)
 
     oro_field *fields = oro_alloc(node, layers, sizeof *fields);
     for (int32_t c = 0; c < layers; c++)
-        fields[c] = (oro_field){oro_text(node, "%s", weights->names[c]), ORO_FIELD_FLOAT, 1,
+        fields[c] = (oro_field){oro_format(node, "%s", weights->names[c]), ORO_FIELD_FLOAT, 1,
                                 arrays.weights + c * count};
     oro_mesh *mesh = oro_alloc(node, 1, sizeof *mesh);
     *mesh = (oro_mesh){

@@ -143,11 +143,13 @@ void carve_block(const void *self, const oro_block *block)
                 .columns = column_positions(node, block->rect),
                 .height = wanted_output(block, CARVE_HEIGHT),
                 .wet = wanted_output(block, CARVE_WET)};
-    copy_view(c.height, block->in[CARVE_GROUND], block->rect);
-    fill_view(c.wet, block->rect, 0);
+    if (c.height.data)
+        oro_view_copy(c.height, block->in[CARVE_GROUND], 1, block->rect);
+    if (c.wet.data)
+        oro_view_fill(c.wet, block->rect, 0);
     if (c.carve->mode == MODE_GRADE) {
-        c.nearest = scratch_view(node, block->rect);
-        fill_view(c.nearest, block->rect, INFINITY);
+        c.nearest = oro_scratch_view(node, 1, block->rect);
+        oro_view_fill(c.nearest, block->rect, INFINITY);
     }
 
     const bucket_hits pieces = buckets_find(node, &c.carve->piece_index, area);

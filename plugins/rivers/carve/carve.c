@@ -20,12 +20,12 @@ static const oro_attr attrs[] = {
     ORO_CHOICE(carve, mode, "cut", "cut grade",
                .doc = "`cut` makes a bed and never raises the ground. `grade` makes a road, which "
                       "follows the ground and cuts and fills where that is too steep."),
-    ORO_DOUBLE(carve, width, NULL, .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(carve, width, NULL, .min = "0", .unit = "m",
                .doc = "Full width of the water or the roadway. By default the path's own."),
-    ORO_DOUBLE(carve, depth, "5", .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(carve, depth, "5", .min = "0", .unit = "m",
                .doc = "How far the bed lies below the path. It lies deeper where a bank would "
                       "otherwise be lower than the water."),
-    ORO_DOUBLE(carve, bank, "30", .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(carve, bank, "30", .min = "0", .unit = "m",
                .doc = "Width of the slope on each side. Nothing changes beyond it."),
     ORO_DOUBLE(carve, fill, "0.75", .min = "0", .max = "1",
                .doc = "Depth of the water, as a share of `depth`."),

@@ -17,11 +17,11 @@ static const oro_attr attrs[] = {
                .doc = "The ground with the water on it: what a river that passes through runs on."),
     ORO_DOUBLE(lakes, min_area, "5000", .min = "0", .unit = "m²", .doc = "Smaller pits stay dry."),
     ORO_DOUBLE(lakes, min_depth, "1", .min = "0", .unit = "m", .doc = "Shallower pits stay dry."),
-    ORO_DOUBLE(lakes, sea_level, "0", .min = "-1e12", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(lakes, sea_level, "0", .unit = "m",
                .doc = "Ground at or below this is sea, into which the land drains."),
-    ORO_DOUBLE(lakes, radius, "200", .above = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(lakes, radius, "200", .above = "0", .unit = "m",
                .doc = "Mean radius of a dug lake."),
-    ORO_DOUBLE(lakes, depth, "12", .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(lakes, depth, "12", .min = "0", .unit = "m",
                .doc = "Depth of a dug lake at its center."),
     ORO_DOUBLE(lakes, roughness, "0.8", .min = "0", .max = "1",
                .doc = "How far a dug lake's shore strays from a circle."),
@@ -56,7 +56,8 @@ static void write_outputs(const oro_block *block, oro_view beds, oro_view levels
     const oro_rect rect = block->rect;
     const oro_view depth = wanted_output(block, LAKES_DEPTH), wet = wanted_output(block, LAKES_WET);
     const oro_view surface = wanted_output(block, LAKES_SURFACE);
-    copy_view(wanted_output(block, LAKES_HEIGHT), beds, rect);
+    if (block->node->out[LAKES_HEIGHT]->wanted)
+        oro_view_copy(block->out[LAKES_HEIGHT], beds, 1, rect);
     for (int32_t y = 0; y < rect.height; y++) {
         const float *bed = oro_view_row(&beds, 0, y), *level = oro_view_row(&levels, 0, y);
         if (depth.data)
@@ -76,19 +77,18 @@ static void lakes_block(const void *self, const oro_block *block)
     const lakes *l = self;
     oro_node *node = block->node;
     const oro_rect rect = block->rect;
-    const oro_view bed = scratch_view(node, rect);
+    const oro_view bed = oro_scratch_view(node, 1, rect);
     if (digs(node)) {
-        const oro_view level = scratch_view(node, rect);
-        copy_view(bed, block->in[LAKES_GROUND], rect);
-        fill_view(level, rect, -INFINITY);
+        const oro_view level = oro_scratch_view(node, 1, rect);
+        oro_view_copy(bed, block->in[LAKES_GROUND], 1, rect);
+        oro_view_fill(level, rect, -INFINITY);
         dig_basins(l, block, bed, level);
         write_outputs(block, bed, level);
         return;
     }
     const int64_t width = node->grid.width, corner = rect.y * width + rect.x;
-    for (int32_t y = 0; y < rect.height; y++)
-        memcpy(oro_view_row(&bed, 0, y), node->in[LAKES_GROUND]->samples + corner + y * width,
-               (size_t)rect.width * sizeof(float));
+    oro_view_copy(bed, (oro_view){(float *)node->in[LAKES_GROUND]->samples + corner, width, 0}, 1,
+                  rect);
     write_outputs(block, bed, (oro_view){l->surface + corner, width, 0});
 }
 

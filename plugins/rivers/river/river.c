@@ -22,14 +22,12 @@ static const oro_attr attrs[] = {
                .doc = "Which neighbor a river steps to: the lowest, or any that is not higher. "
                       "The flow route has no choice."),
     ORO_INT(river, count, "8", .min = "0", .max = "1000000", .doc = "How many rivers to find."),
-    ORO_DOUBLE(river, sea_level, "0", .min = "-1e12", .max = "1e12", .unit = "m",
-               .doc = "Ground at or below this is sea."),
-    ORO_DOUBLE(river, clearance, "200", .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(river, sea_level, "0", .unit = "m", .doc = "Ground at or below this is sea."),
+    ORO_DOUBLE(river, clearance, "200", .min = "0", .unit = "m",
                .doc = "The least distance between rivers, which is never less than their width. "
                       "Under the flow route, the least distance between sources."),
-    ORO_DOUBLE(river, width, "40", .min = "0", .max = "1e12", .unit = "m",
-               .doc = "Width at the mouth."),
-    ORO_DOUBLE(river, source_width, NULL, .min = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(river, width, "40", .min = "0", .unit = "m", .doc = "Width at the mouth."),
+    ORO_DOUBLE(river, source_width, NULL, .min = "0", .unit = "m",
                .doc = "Width at the source. By default a quarter of `width`."),
     ORO_DOUBLE(river, min_length, NULL, .min = "0", .unit = "m",
                .doc = "Shorter rivers are passed over. By default two steps of the route, or "

@@ -30,8 +30,8 @@ static oro_view padded_view(const oro_block *block, float value)
 {
     oro_rect rect = block->rect;
     rect.width += LANES;
-    const oro_view view = scratch_view(block->node, rect);
-    fill_view(view, rect, value);
+    const oro_view view = oro_scratch_view(block->node, 1, rect);
+    oro_view_fill(view, rect, value);
     return view;
 }
 
@@ -224,7 +224,7 @@ void voronoi_paint(const oro_block *block, const plateaus *land)
     const oro_view height = wanted_output(block, VORONOI_HEIGHT);
     if (height.data && land->blend > cell * 1e-5)
         slope_cliffs(&c, patches, count, (float)(cell / land->blend));
-    else
-        copy_view(height, c.height, block->rect);
+    else if (height.data)
+        oro_view_copy(height, c.height, 1, block->rect);
     write_distances(&c, (float)cell);
 }

@@ -23,7 +23,7 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("cells", ORO_CELLS, .doc = "The diagram. A site's z is the height of its cell."),
     ORO_OUTPUT("distance", ORO_HEIGHTMAP, .unit = "m", .doc = "Distance to the cell's site."),
     ORO_OUTPUT("border", ORO_HEIGHTMAP, .unit = "m", .doc = "Distance to the cell's edge."),
-    ORO_DOUBLE(voronoi, cell, "512", .above = "0", .max = "1e12", .unit = "m",
+    ORO_DOUBLE(voronoi, cell, "512", .above = "0", .unit = "m",
                .doc = "Side of the squares, each of which holds one site."),
     ORO_DOUBLE(voronoi, jitter, "0.8", .min = "0", .max = "1",
                .doc = "How far a site strays from the middle of its square: 0 gives square cells, "
@@ -34,8 +34,7 @@ static const oro_attr attrs[] = {
                 .doc =
                     "Snaps each cell to the nearest of some heights. One number is how many, "
                     "evenly spaced over `range`; several are the heights themselves, in meters."),
-    ORO_NUMBERS(voronoi, range, NULL, .min_count = 2, .max_count = 2, .min = "-1e12", .max = "1e12",
-                .unit = "m",
+    ORO_NUMBERS(voronoi, range, NULL, .min_count = 2, .max_count = 2, .unit = "m",
                 .doc = "Lowest and highest of the random heights and of the levels. By default "
                        "that of the sites on `in`, or without it 0 to 300."),
 };

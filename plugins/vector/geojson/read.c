@@ -61,7 +61,7 @@ static json_t *array_in(const reader *r, json_t *object, const char *name)
 {
     json_t *array = member(object, name);
     if (!json_is_array(array))
-        reject(r, oro_text(r->node, "\"%s\" must be an array", name));
+        reject(r, oro_format(r->node, "\"%s\" must be an array", name));
     return array;
 }
 
@@ -142,7 +142,7 @@ static double number_of(const json_t *value)
 static const json_t *expect_number(const reader *r, const json_t *value, const char *name)
 {
     if (json_is_string(value))
-        reject(r, oro_text(r->node, "\"%s\" is text; write it without quotes", name));
+        reject(r, oro_format(r->node, "\"%s\" is text; write it without quotes", name));
     return value;
 }
 
@@ -215,10 +215,10 @@ static void check_system(const reader *r)
                  r->source->path);
     if (ground && ground->epsg &&
         (declared > 0 ? declared != ground->epsg : looks_like_degrees && !ground->in_degrees))
-        reject(r, oro_text(r->node,
-                           "it is in EPSG:%" PRId32 ", but the map is in EPSG:%" PRId32
-                           "; convert it with ogr2ogr -t_srs EPSG:%" PRId32,
-                           declared > 0 ? declared : EPSG_WGS84, ground->epsg, ground->epsg));
+        reject(r, oro_format(r->node,
+                             "it is in EPSG:%" PRId32 ", but the map is in EPSG:%" PRId32
+                             "; convert it with ogr2ogr -t_srs EPSG:%" PRId32,
+                             declared > 0 ? declared : EPSG_WGS84, ground->epsg, ground->epsg));
 }
 
 static void move_into_world(const reader *r)
@@ -249,7 +249,7 @@ static int32_t find_column(const reader *r, column *columns, int32_t *count, con
     if (!is_printable(key))
         reject(r, "the name of a property holds a control character; remove it");
     if (*count == MOST_PROPERTIES)
-        reject(r, oro_text(r->node, "its properties are over the limit of %d", MOST_PROPERTIES));
+        reject(r, oro_format(r->node, "its properties are over the limit of %d", MOST_PROPERTIES));
     columns[*count] = (column){.key = key};
     return (*count)++;
 }
@@ -282,9 +282,9 @@ static const char *text_of(oro_node *node, const json_t *value)
     if (!json_is_number(value) && !json_is_string(value))
         return !value ? "" : json_is_true(value) ? "true" : "false";
     if (json_is_string(value))
-        return oro_text(node, "%s", json_string_value(value));
+        return oro_format(node, "%s", json_string_value(value));
     const int32_t length = oro_format_number(node, number, json_number_value(value), 0);
-    return oro_text(node, "%.*s", length, number);
+    return oro_format(node, "%.*s", length, number);
 }
 
 static oro_field read_field(const reader *r, const column *c)

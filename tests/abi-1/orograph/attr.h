@@ -1,12 +1,11 @@
 /* The table in which a node declares its ports and attributes. Include <orograph/plugin.h>.
  *
  * The host checks a graph against the table, fills the node's own struct from it, and makes the
- * reference, the schema and cache keys out of it. An underscore in a name is a hyphen in a graph.
- */
+ * reference, the schema and cache keys of it. An underscore in a name is a hyphen in a graph. */
 #ifndef OROGRAPH_ATTR_H
 #define OROGRAPH_ATTR_H
 
-#include <orograph/data.h>
+#include <orograph/view.h>
 
 /* What a row of the table declares, with the C type that it fills and its value when absent. */
 enum {
@@ -71,15 +70,14 @@ typedef struct oro_attr {
     int32_t min_count, max_count;    /* length of a list that is given; 0 sets no limit */
     const char *above;               /* numbers must be greater than this, if it is not NULL */
     const char *min, *max;           /* numbers must lie within these, where not NULL */
-    const char *unit;                /* such as "m" or "degrees", or NULL */
+    const char *unit;                /* such as "degrees", or NULL; "m" limits values to +-1e12 */
     const char *doc;                 /* a sentence or two of help */
 } oro_attr;
 
 #define ORO_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Ports are numbered in the order of the table, inputs and outputs each from 0. The first input is
- * the main one. A heightmap input also takes a number, and `.preset = "0"` makes one its default.
- */
+ * the main one. A heightmap input also takes a number; `.preset = "0"` gives it a default. */
 #define ORO_INPUT(port, accepted, ...)                                                             \
     {                                                                                              \
         .name = (port), .role = ORO_ROLE_INPUT, .types = (accepted), __VA_ARGS__                   \
@@ -89,8 +87,7 @@ typedef struct oro_attr {
         .name = (port), .role = ORO_ROLE_OUTPUT, .types = (type), __VA_ARGS__                      \
     }
 
-/* A row that fills `field` of the struct `self`. It does not compile if the field's size is wrong.
- */
+/* A row that fills `field` of the struct `self`. A field of the wrong size does not compile. */
 #define ORO_VALUE(self, field, its_role, type, ...)                                                \
     {                                                                                              \
         .name = #field, .role = (its_role),                                                        \

@@ -171,29 +171,4 @@ typedef struct oro_cells {
     const int32_t *cell_edges; /* the edges of each cell, in order around it */
 } oro_cells;
 
-/* The world position of a column. Always take positions from here, never from a block's corner. */
-static inline double oro_grid_x(const oro_grid *grid, int64_t column)
-{
-    return grid->origin_x + (double)column * grid->spacing;
-}
-
-/* The world position of a row. */
-static inline double oro_grid_y(const oro_grid *grid, int64_t row)
-{
-    return grid->origin_y + (double)row * grid->spacing;
-}
-
-/* All of a grid, without its margin. */
-static inline oro_rect oro_grid_rect(const oro_grid *grid)
-{
-    const oro_rect all = {0, 0, (int32_t)grid->width, (int32_t)grid->height};
-    return all;
-}
-
-/* Row y of one channel, counted from the view's corner. */
-static inline float *oro_view_row(const oro_view *view, int32_t channel, int64_t y)
-{
-    return view->data + channel * view->plane + y * view->stride;
-}
-
 #endif

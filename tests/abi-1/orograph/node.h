@@ -12,12 +12,10 @@ typedef struct oro_port {
     uint32_t kind;            /* rasters: ORO_KIND_... Outputs: prepare. */
     int32_t channels;         /* rasters: 1 for a heightmap. Layers outputs: prepare. */
     const char *const *names; /* layers: the name of each channel. Outputs: prepare. */
-    const oro_color
-        *colors; /* layers: a color to show each channel in, or NULL. Outputs: prepare. */
-    const oro_georef
-        *georef; /* or NULL. An output starts with its first input's. Outputs: prepare. */
-    int32_t tile_columns, tile_rows,
-        levels; /* meshes: what its parts span, or 0. Outputs: prepare. */
+    const oro_color *colors;  /* layers: a color for each channel, or NULL. Outputs: prepare. */
+    const oro_georef *georef; /* or NULL; at first that of the first input. Outputs: prepare. */
+    /* Meshes: the tiles and levels of detail that its parts span, or 0. Outputs: prepare. */
+    int32_t tile_columns, tile_rows, levels;
 
     /* Inputs only. */
     int32_t is_number;   /* 1 if a number stands in for a heightmap; it reads as a flat map */
@@ -59,10 +57,9 @@ typedef struct oro_node {
 /* A rectangle to fill. Everything in it belongs to the host and lasts for the call. */
 typedef struct oro_block {
     uint32_t size;
-    oro_node *node; /* for its grid, seed and ports, and for host services */
-    oro_rect rect;  /* within the node's grid and its margin; of any size, at any place */
-    const oro_view
-        *in; /* by port, read-only; data is NULL unless a raster under ORO_HALO is there */
+    oro_node *node;      /* for its grid, seed and ports, and for host services */
+    oro_rect rect;       /* within the node's grid and its margin; of any size, at any place */
+    const oro_view *in;  /* by port, read-only; data is NULL except for a raster under ORO_HALO */
     const oro_view *out; /* by port, uninitialized, overlapping nothing; data is NULL unless it is a
                             raster that build did not make */
 } oro_block;

@@ -3,22 +3,21 @@
  * A plugin is a shared object that exports one function, which returns constant descriptors. It
  * links against nothing of orograph's, and has no set-up and no mutable globals. The host owns
  * parsing, memory, threads and files. Read on in this order: attr.h (a node's table), node.h
- * (what callbacks get), host.h (services), data.h (buffers) and codec.h (file formats). */
+ * (what callbacks get), host.h (services), data.h (buffers), view.h (grids and samples) and
+ * codec.h (file formats). */
 #ifndef OROGRAPH_PLUGIN_H
 #define OROGRAPH_PLUGIN_H
 
 #include <orograph/host.h>
 
-/* Rises when the ABI gains something. A host loads plugins of its own level and all earlier ones.
- */
+/* Rises when the ABI gains something. A host loads plugins of its own and all earlier levels. */
 #define ORO_ABI 1
 
 /* Bits of oro_node_type.flags. */
 enum {
     ORO_SEEDED = 1,    /* uses oro_node.seed, and so takes the attribute `seed` */
     ORO_GENERATOR = 2, /* starts from the world's grid, whatever its inputs are on */
-    ORO_NO_MASK =
-        4 /* its first output is no new version of its first input, so it takes no `mask` */
+    ORO_NO_MASK = 4    /* its first output is no new version of its input, so it takes no `mask` */
 };
 
 /* A type of node. Make one with ORO_NODE, and set only the callbacks that it needs. Each gets the
