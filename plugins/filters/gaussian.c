@@ -7,8 +7,8 @@
 #include "quad.h"
 
 enum {
-    KNOTS_PER_DEVIATION = 2,
-    LEAST_STEP = 3, /* closer knots cost more than they save */
+    KNOTS_PER_DEVIATION = 3,
+    LEAST_STEP = 2, /* closer knots cost more than they save */
     MAX_BUILT_KNOTS = 1 << 18,
     MAX_HALO = 8192,
     RUN = 32,  /* samples that are convolved together */

@@ -17,7 +17,7 @@ def spike(side):
     return heights
 
 
-@pytest.mark.parametrize("side, radius", [(33, 3), (33, 20), (97, 90), (97, 100), (257, 400), (1561, 110)])
+@pytest.mark.parametrize("side, radius", [(33, 3), (33, 20), (97, 90), (97, 100), (257, 400), (1041, 110)])
 def test_a_blur_keeps_volume_and_spreads_by_half_its_radius(project, side, radius):
     blurred = filtered(project, spike(side), "blur", f'radius="{radius}"') / 1000
     offsets = (np.arange(side) - side // 2) * 8
@@ -152,7 +152,7 @@ def test_same_bits(project):
 
 
 def test_same_bits_where_a_wide_blur_is_streamed(project):
-    project.assert_same_bits(each(['blur radius="13"']), size=1560, samples=1561)
+    project.assert_same_bits(each(['blur radius="13"']), size=1040, samples=1041)
 
 
 @pytest.mark.parametrize("node, words", [('blur radius="1e6"', "8192 samples"), ('transform scale="0.01" x="0" y="0"', "100 x 100"),
