@@ -151,7 +151,9 @@ static void write_stl(oro_node *node, const oro_dataset *data, oro_stream *strea
                  facets);
 
     page header = {.node = node};
-    put_format(&header, "%-*s", HEADER_BYTES, "orograph: meters; x is east, y is north, z is up");
+    /* Ends in zeros, since some readers print it as a C string. */
+    static const char title[HEADER_BYTES] = "orograph: meters; x is east, y is north, z is up";
+    put_bytes(&header, title, sizeof title);
     put_little(&header, (uint64_t)facets, 4);
     page_flush(&header, stream);
     write_records(node, stream, s.mesh->triangle_count, put_surface, &s);

@@ -26,6 +26,7 @@ def test_an_example_rebuilds_exactly_when_it_should(project, installed, system):
     source = shutil.copytree(ROOT / "examples/builds", project.folder / "my terrain", copy_function=shutil.copyfile)
     source.chmod(0o755)
     environment = {**os.environ, "PATH": f"{installed}/bin:{os.environ['PATH']}"}
+    environment.pop("OROGRAPH", None)
     if configure:
         subprocess.run(configure, cwd=source, env=environment, check=True, capture_output=True)
 

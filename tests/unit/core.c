@@ -13,7 +13,7 @@
 
 static void numbers_read_back_as_they_were(void)
 {
-    for (uint64_t i = 0; i < 20000; i++) {
+    for (int64_t i = 0; i < 20000; i++) {
         const uint64_t bits = oro_hash(1, i);
         double number, parsed = 0;
         memcpy(&number, &bits, sizeof number);
@@ -59,7 +59,7 @@ static float sample_at(int64_t x, int64_t y)
 static void edges_repeat_around_any_rectangle(void)
 {
     const oro_grid grid = {.width = 5, .height = 4, .spacing = 1};
-    for (uint64_t i = 0; i < 2000; i++) {
+    for (int64_t i = 0; i < 2000; i++) {
         const uint64_t mark = scratch_mark();
         const oro_rect outer = {
             (int64_t)(oro_hash(1, i) % 24) - 12, (int64_t)(oro_hash(2, i) % 24) - 12,
@@ -93,7 +93,7 @@ static void scratch_survives_growing_past_a_chunk(void)
 
 static void neighboring_chunks_agree_on_their_edge(void)
 {
-    for (uint64_t i = 0; i < 2000; i++) {
+    for (int64_t i = 0; i < 2000; i++) {
         const double size = 1 + floor(oro_unit(oro_hash(1, i)) * 9000),
                      chunk = floor(oro_unit(oro_hash(2, i)) * 2e4) - 1e4;
         const int64_t samples = 2 + (int64_t)(oro_hash(3, i) % 3000);
