@@ -79,6 +79,9 @@ const oro_node_type flow_node = ORO_NODE(
     flow, attrs, .name = "flow", .flags = ORO_NO_MASK, .prepare = prepare, .build = build,
     .doc = "Finds where water goes. Each sample drains to the steepest of its eight neighbors, "
            "across flats and through depressions, until it reaches the map's edge or the sea.",
-    .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"500\"/>\n"
-               "<flow id=\"water\" in=\"hills\"/>\n"
-               "<preview in=\"water.filled\" sea=\"false\" file=\"example.png\"/>\n");
+    .example =
+        "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"700\"/>\n"
+        "<erode id=\"ground\" in=\"hills\"/>\n"
+        "<flow id=\"drainage\" in=\"ground\"/>\n"
+        "<remap id=\"streams\" in=\"drainage.area\" from=\"2e4 3e5\" to=\"0 1\"/>\n"
+        "<preview in=\"drainage.filled\" water=\"streams\" sea=\"false\" file=\"example.png\"/>");

@@ -268,4 +268,4 @@ const oro_node_type crater_node =
              .example = "<perlin id=\"plain\" wavelength=\"3000\" amplitude=\"40\"/>\n"
                         "<crater id=\"impact\" in=\"plain\" radius=\"1800\" floor=\"0.4\" "
                         "peak=\"180\" terraces=\"3\"/>\n"
-                        "<preview in=\"impact\" file=\"example.png\"/>");
+                        "<preview in=\"impact\" palette=\"moon\" file=\"example.png\"/>");

@@ -191,4 +191,4 @@ const oro_node_type scatter_node =
              .doc = "Scatters points, evenly spaced or by count, with sizes from a power law.",
              .example = "<scatter id=\"impacts\" count=\"400\" sizes=\"0.5 10\"/>\n"
                         "<crater id=\"field\" at=\"impacts\" mode=\"replace\" wear=\"0.7\"/>\n"
-                        "<preview in=\"field\" file=\"example.png\"/>");
+                        "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");

@@ -241,10 +241,10 @@ static void volcano_block(const void *self, const oro_block *block)
     landform_block(&((const volcano *)self)->sites, shape_volcano, self, block);
 }
 
-const oro_node_type volcano_node =
-    ORO_NODE(volcano, attrs, .name = "volcano", .flags = ORO_SEEDED, .prepare = volcano_prepare,
-             .build = volcano_build, .block = volcano_block,
-             .doc = "Adds stratovolcanoes: a concave, gullied cone with a summit crater.",
-             .example = "<perlin id=\"plain\" wavelength=\"3000\" amplitude=\"40\"/>\n"
-                        "<volcano id=\"peak\" in=\"plain\"/>\n"
-                        "<preview in=\"peak\" file=\"example.png\"/>");
+const oro_node_type volcano_node = ORO_NODE(
+    volcano, attrs, .name = "volcano", .flags = ORO_SEEDED, .prepare = volcano_prepare,
+    .build = volcano_build, .block = volcano_block,
+    .doc = "Adds stratovolcanoes: a concave, gullied cone with a summit crater.",
+    .example = "<perlin id=\"sea-bed\" wavelength=\"3000\" amplitude=\"60\" offset=\"-120\"/>\n"
+               "<volcano id=\"peak\" in=\"sea-bed\"/>\n"
+               "<preview in=\"peak\" file=\"example.png\"/>");

@@ -72,7 +72,7 @@ static void path_build(void *self, oro_node *node)
 const oro_node_type path_node = ORO_NODE(
     path, attrs, .name = "path", .prepare = path_prepare, .build = path_build,
     .doc = "Draws a line by hand, for a road or a designed river.",
-    .example =
-        "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\"/>\n"
-        "<path id=\"road\" in=\"hills\" points=\"500 7000  3000 5500  4500 2500  7500 1500\"/>\n"
-        "<preview in=\"hills\" paths=\"road\" file=\"example.png\"/>");
+    .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\" offset=\"400\"/>\n"
+               "<path id=\"road\" in=\"hills\" points=\"500 7000 3000 5500 4500 2500 7500 1500\" "
+               "width=\"80\"/>\n"
+               "<preview in=\"hills\" paths=\"road\" file=\"example.png\"/>");

@@ -307,8 +307,10 @@ const oro_node_type smooth_node = ORO_NODE(
     smooth, attrs, .name = "bezier-smooth", .build = smooth_build,
     .doc = "Turns paths into curves through their points. Ends and junctions stay, no crossing "
            "appears, and a river still never rises.",
-    .example =
-        "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\"/>\n"
-        "<path id=\"line\" points=\"500 7000  3500 6500  2500 3000  6000 4000  7500 800\"/>\n"
-        "<bezier-smooth id=\"curve\" in=\"line\" ground=\"hills\"/>\n"
-        "<preview in=\"hills\" paths=\"curve\" file=\"example.png\"/>");
+    .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\" offset=\"400\"/>\n"
+               "<path id=\"line\" points=\"500 7000 3500 6500 2500 3000 6000 4000 7500 800\"/>\n"
+               "<bezier-smooth id=\"curve\" in=\"line\" ground=\"hills\"/>\n"
+               "<preview in=\"hills\" file=\"example.png\">\n"
+               "  <overlay in=\"line\" color=\"#fff\" width=\"5\"/>\n"
+               "  <overlay in=\"curve\" color=\"#c0302c\" width=\"9\"/>\n"
+               "</preview>");

@@ -135,10 +135,11 @@ static void waterfalls_build(void *self, oro_node *node)
 const oro_node_type waterfalls_node = ORO_NODE(
     waterfalls, attrs, .name = "waterfalls", .build = waterfalls_build,
     .doc = "Marks where rivers go over cliffs, and the rapids on lesser bumps.",
-    .example =
-        "<voronoi id=\"land\" cell=\"700\"/>\n"
-        "<river id=\"routes\" in=\"land\" cells=\"land.cells\" count=\"4\" sea-level=\"30\"/>\n"
-        "<bezier-smooth id=\"rivers\" in=\"routes\" ground=\"land\"/>\n"
-        "<waterfalls id=\"falls\" in=\"rivers\" min-drop=\"20\"/>\n"
-        "<write in=\"falls\" file=\"falls.csv\"/>\n"
-        "<preview in=\"land\" paths=\"rivers\" file=\"example.png\"/>");
+    .example = "<shape id=\"dome\" type=\"island\" base=\"-150\" height=\"500\"/>\n"
+               "<voronoi id=\"land\" in=\"dome\" cell=\"800\"/>\n"
+               "<river id=\"routes\" in=\"land\" cells=\"land.cells\" count=\"5\" width=\"110\"/>\n"
+               "<bezier-smooth id=\"rivers\" in=\"routes\" ground=\"land\"/>\n"
+               "<waterfalls id=\"falls\" in=\"rivers\" min-drop=\"20\"/>\n"
+               "<preview in=\"land\" paths=\"rivers\" file=\"example.png\">\n"
+               "  <overlay in=\"falls\" color=\"#fff\" width=\"24\"/>\n"
+               "</preview>");

@@ -160,12 +160,12 @@ const oro_node_type read_points_node = ORO_NODE(
            "size and any others.",
     .example = "<read-points id=\"impacts\" file=\"points.csv\"/>\n"
                "<crater id=\"field\" at=\"impacts\" radius=\"600\"/>\n"
-               "<preview in=\"field\" file=\"example.png\"/>");
+               "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");
 
 const oro_node_type read_paths_node = ORO_NODE(
     reading, path_attrs, .name = "read-paths", .prepare = prepare, .build = build_paths,
     .doc = "Reads paths from CSV or GeoJSON. A table needs the columns x and y, and may have path, "
            "z, width, downhill and any others.",
-    .example = "<perlin id=\"hills\"/>\n"
+    .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\" offset=\"400\"/>\n"
                "<read-paths id=\"roads\" in=\"hills\" file=\"paths.csv\"/>\n"
                "<preview in=\"hills\" paths=\"roads\" file=\"example.png\"/>");

@@ -59,8 +59,11 @@ const oro_node_type carve_node = ORO_NODE(
     carve, attrs, .name = "carve", .build = carve_build, .block = carve_block,
     .doc = "Cuts a bed along each river and fills it with water, or grades a road. However narrow "
            "a river is, the samples nearest to it never rise on its way.",
-    .example = "<perlin id=\"hills\" wavelength=\"5000\" amplitude=\"400\"/>\n"
-               "<river id=\"routes\" in=\"hills\" route=\"flow\" count=\"12\" width=\"60\"/>\n"
-               "<bezier-smooth id=\"rivers\" in=\"routes\" ground=\"hills\"/>\n"
-               "<carve id=\"beds\" in=\"hills\" paths=\"rivers\" depth=\"10\" bank=\"80\"/>\n"
-               "<preview in=\"beds\" water=\"beds.wet\" file=\"example.png\"/>");
+    .example = "<perlin id=\"hills\" wavelength=\"6000\" amplitude=\"400\" offset=\"400\" "
+               "octaves=\"4\"/>\n"
+               "<path id=\"line\" points=\"300 1500 3000 2000 3500 5500 6000 4500 7900 7000\" "
+               "downhill=\"true\"/>\n"
+               "<bezier-smooth id=\"course\" in=\"line\" ground=\"hills\"/>\n"
+               "<carve id=\"bed\" in=\"hills\" paths=\"course\" width=\"160\" depth=\"30\" "
+               "bank=\"400\"/>\n"
+               "<preview in=\"bed\" water=\"bed.wet\" file=\"example.png\"/>");

@@ -124,7 +124,7 @@ const oro_node_type river_node = ORO_NODE(
     .build = river_build,
     .doc = "Finds rivers from high sources to the sea, a lake or the map's edge. They never rise, "
            "never cross and never stop on dry land.",
-    .example = "<perlin id=\"hills\" wavelength=\"6000\" amplitude=\"500\"/>\n"
-               "<voronoi id=\"land\" in=\"hills\" cell=\"400\"/>\n"
-               "<river id=\"rivers\" in=\"land\" cells=\"land.cells\" count=\"6\"/>\n"
+    .example = "<shape id=\"dome\" type=\"island\" base=\"-150\" height=\"500\"/>\n"
+               "<voronoi id=\"land\" in=\"dome\" cell=\"450\"/>\n"
+               "<river id=\"rivers\" in=\"land\" cells=\"land.cells\" count=\"8\" width=\"110\"/>\n"
                "<preview in=\"land\" paths=\"rivers\" file=\"example.png\"/>");

@@ -186,6 +186,6 @@ const oro_node_type voronoi_node = ORO_NODE(
     .build = voronoi_build, .block = voronoi_block,
     .doc = "Divides the land into flat cells with cliffs between them. The cells are the exact "
            "Voronoi diagram of a jittered lattice that is anchored at world zero.",
-    .example = "<perlin id=\"hills\" wavelength=\"5000\" amplitude=\"500\"/>\n"
+    .example = "<perlin id=\"hills\" wavelength=\"5000\" amplitude=\"500\" offset=\"500\"/>\n"
                "<voronoi id=\"plateaus\" in=\"hills\" cell=\"600\" levels=\"8\"/>\n"
                "<preview in=\"plateaus\" file=\"example.png\"/>");
