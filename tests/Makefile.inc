@@ -26,11 +26,11 @@ dist-hook:
 	rm -rf '$(distdir)/tests/node_modules'
 	find '$(distdir)' -name __pycache__ -o -name .deps -o -name .libs | xargs rm -rf
 
-# clang-tidy on every C file, one a job. tests/abi-1 is frozen.
+# clang-tidy on every C file, one a job. tests/abi-1 is frozen. The cap on paths keeps it to minutes.
 tidied = $(shell cd $(srcdir) && find core plugins examples tests -name abi-1 -prune -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
 .PHONY: tidy
 tidy: $(embedded)
 	@$(MAKE) $(tidied:=.tidy)
 %.tidy:
 	@clang-tidy --quiet $(srcdir)/$* -- $(if $(filter %.cpp,$*),-std=c++20,-std=c11) $(DEFS) -I. $(AM_CPPFLAGS) $(CORE_DEFINES) \
-		-DFLOAT_CFLAGS='""' $(PNG_CFLAGS) $(TIFF_CFLAGS) $(EXR_CFLAGS:-I%=-isystem%) $(ISAL_CFLAGS) $(JANSSON_CFLAGS) 2>/dev/null
+		-Xclang -analyzer-config -Xclang max-nodes=50000 -DFLOAT_CFLAGS='""' $(PNG_CFLAGS) $(TIFF_CFLAGS) $(EXR_CFLAGS:-I%=-isystem%) $(ISAL_CFLAGS) $(JANSSON_CFLAGS) 2>/dev/null

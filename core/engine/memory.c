@@ -108,7 +108,7 @@ void *memory_take(owner *by, uint64_t bytes)
 {
     if (bytes > budget || bytes > INT64_MAX / 4)
         return NULL;
-    allocation *header = (in_use += bytes) <= budget ? obtain(bytes) : NULL;
+    allocation *header = atomic_fetch_add(&in_use, bytes) + bytes <= budget ? obtain(bytes) : NULL;
     if (!header) {
         in_use -= bytes;
         return NULL;

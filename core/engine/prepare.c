@@ -178,7 +178,10 @@ static void check_inputs(step *one)
                            "world; give the range");
         /* Without an edge to stop it, one averaged sample could cover any area. */
         if (in->source.margin && in->grid.spacing > COARSEST_ENDLESS * in->source.spacing)
-            fail_step(one, "in an endless world an input may be at most %d times as fine as the grid that it is read on; give it fewer samples", COARSEST_ENDLESS);
+            fail_step(one,
+                      "in an endless world an input may be at most %d times as fine as the grid "
+                      "that it is read on; give it fewer samples",
+                      COARSEST_ENDLESS);
         one->node.is_whole_map |= in->access == ORO_WHOLE;
         check_grid_of(one, &in->grid, in->access == ORO_WHOLE);
     }

@@ -74,7 +74,8 @@ static bool apply(const evaluation *at, const formula_step *step, value *argumen
         return true;
     }
     if (compares && !arguments[0].is_number && !arguments[1].is_number) {
-        numbers[0] = strcmp(arguments[0].text, arguments[1].text);
+        const int order = strcmp(arguments[0].text, arguments[1].text);
+        numbers[0] = order;
     } else {
         for (int32_t i = 0; i < formula_arity(step->op); i++) {
             if (!arguments[i].is_number)

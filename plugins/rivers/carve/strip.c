@@ -201,8 +201,9 @@ static void start_at(stripper *s, const rib *r)
 
 static void join_ribs(stripper *s)
 {
-    for (const rib *r = s->ribs.items; r <= &ARRAY_LAST(&s->ribs); r++) {
-        if (r == s->ribs.items || (r->is_in_lake && r[-1].is_in_lake)) {
+    for (int64_t i = 0; i < s->ribs.count; i++) {
+        const rib *r = &s->ribs.items[i];
+        if (i == 0 || (r->is_in_lake && r[-1].is_in_lake)) {
             start_at(s, r);
             continue;
         }
