@@ -19,7 +19,7 @@ from project import OROGRAPH, ROOT, Project
 
 GRAPHS_A_NODE = int(os.environ.get("OROGRAPH_HUNT", 16))
 SEED = os.environ.get("OROGRAPH_HUNT_SEED", "")
-CPU_SECONDS = 10
+CPU_SECONDS = int(os.environ.get("OROGRAPH_HUNT_SECONDS", 60))
 NODES = json.loads(subprocess.check_output([OROGRAPH, "nodes", "--json"]))
 FAULT = re.compile(r"crashed|Sanitizer|runtime error|\b(nan|inf)\b|infinit", re.IGNORECASE)
 
@@ -62,7 +62,8 @@ NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "
 
 # These order an amount of work, so a large one is a long job and no hang. Each is small, or past a limit.
 AMOUNTS = {"samples": ["2", "3 2", "2 65", "40", "16777216 16777216"], "tile": ["2", "9", "17", "16777216"],
-           "tile.columns": ["1", "3", "16777215"], "tile.rows": ["1", "3", "16777215"], "scatter.count": ["0", "1", "300", "100000000"],
+           "tile.columns": ["1", "3", "16777216"], "tile.rows": ["1", "3", "16777216"], "scatter.count": ["0", "1", "300", "100000000"],
+           "scatter.overhang": ["0", "{eighth}", "1e12"],
            "preview.width": ["2", "3", "50"], "preview.height": ["2", "3", "50"], "resample.spacing": ["1e-30", "{eighth}", "{half}", "1e12"],
            "hexridge.columns": ["1", "2", "5"], "hexridge.rows": ["1", "2", "5"]}
 

@@ -38,7 +38,7 @@ static uint64_t packed_bits(const uint8_t *row, int64_t index, int32_t bits)
 {
     uint64_t value = 0;
     for (int64_t bit = index * bits; bit < (index + 1) * bits; bit++)
-        value = value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1U);
+        value = value << 1 | ((uint32_t)row[bit / 8] >> (7 - bit % 8) & 1U);
     return value;
 }
 
