@@ -228,7 +228,7 @@ static void renormalize_row(oro_view row, int32_t channels, int32_t count, bool 
     /* A sample that is right to within rounding stays as it is, so that a copy is exact. */
     for (int32_t x = 0; x < count; x++) {
         const float total = by_length ? sqrtf(totals[x]) : totals[x];
-        totals[x] = (total > 0) & (fabsf(total - 1) > 1e-6f) ? total : 1;
+        totals[x] = ((total > 0) & (fabsf(total - 1) > 1e-6f)) ? total : 1;
     }
     for (int32_t c = 0; c < channels; c++) {
         float *values = oro_view_row(&row, c, 0);

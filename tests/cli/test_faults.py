@@ -59,6 +59,7 @@ def test_rival_runs_in_one_folder_and_cache_all_succeed(project):
     assert len(project.files()) == 16 and project.files().items() <= either
 
 
+@pytest.mark.plain
 @pytest.mark.parametrize("limit", [0, 300, 5000])
 def test_a_write_that_fails_keeps_the_old_files(project, old, limit):
     failed = project.call("run", "graph.xml", "-o", "out", "--seed", 5, expect=1,
