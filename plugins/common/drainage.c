@@ -320,6 +320,7 @@ drainage drainage_create(oro_node *node, int64_t width, int64_t height)
         .step = {1, -1, width, -width, width + 1, -width - 1, width - 1, 1 - width, 0, 0},
         .direction = oro_alloc(node, width * height, sizeof(uint8_t)),
         .order = oro_alloc(node, width * height, sizeof(uint32_t)),
+        .band_starts = oro_alloc(node, height / DRAINAGE_BAND + 2, sizeof(int64_t)),
     };
 }
 
@@ -343,61 +344,6 @@ void drainage_connect(oro_node *node, drainage *d, const float *heights, float *
     oro_release(node, (void *)r.basin_of);
 }
 
-typedef struct {
-    const drainage *d;
-    uint8_t *donors; /* by cell: the neighbors that drain to it and are not in order yet */
-} sorting;
-
-static void count_donors(oro_node *node, void *context, int64_t strip)
-{
-    (void)node;
-    const sorting *s = context;
-    const drainage d = *s->d;
-    const int64_t cells = d.width * d.height;
-    const int64_t start = strip_start(&d, strip), end = strip_start(&d, strip + 1);
-    uint8_t *restrict donors = s->donors;
-    /* A neighbor that wraps round a row is an edge cell, which drains to none. */
-    for (uint8_t k = 0; k < 8; k++) {
-        const int64_t step = d.step[k];
-        const int64_t from = start > step ? start : step;
-        const int64_t to = end < cells + step ? end : cells + step;
-        for (int64_t cell = from; cell < to; cell++)
-            donors[cell] = (uint8_t)(donors[cell] + (d.direction[cell - step] == k));
-    }
-}
-
-void drainage_sort(oro_node *node, drainage *d)
-{
-    const drainage local = *d;
-    const int64_t cells = d->width * d->height;
-    uint8_t *donors = oro_alloc(node, cells, sizeof(uint8_t));
-    oro_parallel(node, strip_count(d), count_donors, &(sorting){d, donors});
-    /* Kahn's algorithm, a row's sources at a time so that it stays in cache. Each cell is written
-     * at the tail whether or not it is ready, which spares a branch that cannot be predicted. */
-    uint32_t *queue = oro_alloc(node, d->width + 1, sizeof(uint32_t));
-    int64_t sorted = 0;
-    for (int64_t row = 0; row < cells; row += local.width) {
-        int64_t count = 0;
-        for (int64_t cell = row; cell < row + local.width; cell++) {
-            queue[count] = (uint32_t)cell;
-            count += donors[cell] == 0;
-        }
-        while (count) {
-            const int64_t ready = count;
-            count = 0;
-            for (int64_t i = 0; i < ready; i++) {
-                const uint32_t cell = queue[i], next = drainage_receiver(&local, cell);
-                local.order[sorted++] = cell;
-                donors[cell] = UINT8_MAX;
-                queue[count] = next;
-                count += --donors[next] == 0;
-            }
-        }
-    }
-    oro_release(node, queue);
-    oro_release(node, donors);
-}
-
 drainage drainage_find(oro_node *node, const float *heights, int64_t width, int64_t height,
                        float sea_level, float *filled)
 {
@@ -409,20 +355,10 @@ drainage drainage_find(oro_node *node, const float *heights, int64_t width, int6
     return d;
 }
 
-uint32_t *drainage_accumulate(oro_node *node, const drainage *d)
-{
-    const int64_t cells = d->width * d->height;
-    uint32_t *drained = oro_alloc(node, cells, sizeof(uint32_t));
-    for (int64_t i = 0; i < cells; i++) {
-        const uint32_t cell = d->order[i], total = ++drained[cell];
-        drained[drainage_receiver(d, cell)] += drainage_is_outlet(d, cell) ? 0 : total;
-    }
-    return drained;
-}
-
 void drainage_release(oro_node *node, drainage *d)
 {
     oro_release(node, d->direction);
     oro_release(node, d->order);
+    oro_release(node, d->band_starts);
     *d = (drainage){0};
 }

@@ -20,8 +20,9 @@
 enum {
     DRAINAGE_DIAGONAL = 4,
     DRAINAGE_OUTLET = 8,
-    DRAINAGE_STUCK = 9, /* no neighbor is lower; drainage_connect leaves none of these */
-    DRAINAGE_BYTES = 16 /* a sample, for oro_node.memory: drainage_find's peak on natural ground */
+    DRAINAGE_STUCK = 9,  /* no neighbor is lower; drainage_connect leaves none of these */
+    DRAINAGE_BAND = 128, /* rows that one task sorts and sweeps */
+    DRAINAGE_BYTES = 16  /* a sample, for oro_node.memory: drainage_find's peak on natural ground */
 };
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     int64_t step[DRAINAGE_STUCK + 1]; /* from a cell's number to its neighbor's, by direction */
     uint8_t *direction;               /* by cell: towards its receiver, or DRAINAGE_OUTLET */
     uint32_t *order;                  /* all cells, each before its receiver: upstream first */
+    int64_t *band_starts; /* where each band's own cells start in `order`, and then the rest */
 } drainage;
 
 /* Routes water by steepest descent. A `sea_level` of NaN means no sea. Unless `filled` is NULL, it
@@ -38,6 +40,15 @@ drainage drainage_find(oro_node *node, const float *heights, int64_t width, int6
 
 /* By cell, how many cells drain through it, itself included. From oro_alloc. */
 uint32_t *drainage_accumulate(oro_node *node, const drainage *d);
+
+/* Works on order[first] up to order[end]. It may touch those cells and their receivers. */
+typedef void drainage_sweeper(void *context, drainage d, int64_t first, int64_t end);
+
+/* Sweeps all of `order` on all threads, for a sweeper that goes forward through its part. */
+void drainage_downstream(oro_node *node, const drainage *d, drainage_sweeper *sweep, void *context);
+
+/* The same for one that goes backward, and so meets each cell after its receiver. */
+void drainage_upstream(oro_node *node, const drainage *d, drainage_sweeper *sweep, void *context);
 
 void drainage_release(oro_node *node, drainage *d);
 

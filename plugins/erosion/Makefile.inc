@@ -1,7 +1,7 @@
 erosion_sources = plugins/erosion/module.c plugins/erosion/field.c plugins/erosion/flow.c \
 	plugins/erosion/gullies.c plugins/erosion/thermal.c plugins/erosion/erode/alluvium.c \
 	plugins/erosion/erode/erode.c plugins/erosion/erode/levels.c plugins/erosion/erode/slopes.c \
-	plugins/erosion/erode/streams.c plugins/common/drainage.c
+	plugins/erosion/erode/streams.c plugins/common/drainage.c plugins/common/drainage_order.c
 
 plugin_LTLIBRARIES += plugins/erosion.la
 plugins_erosion_la_SOURCES = $(erosion_sources)

@@ -1,7 +1,7 @@
 # The rivers family.
 rivers_sources = \
 	plugins/common/buckets.c \
-	plugins/common/drainage.c \
+	plugins/common/drainage.c plugins/common/drainage_order.c \
 	plugins/rivers/carve/bed.c \
 	plugins/rivers/carve/block.c \
 	plugins/rivers/carve/carve.c \

@@ -19,29 +19,29 @@ static float *noise_row(oro_node *node, const landscape *land, int32_t which, do
     return values;
 }
 
-static float catmull_rom(const float v[4], float t)
+ORO_INLINE float catmull_rom(float a, float b, float c, float d, float t)
 {
-    const float before = v[0] - v[1], next = v[2] - v[1], after = v[3] - v[1];
+    const float before = a - b, next = c - b, after = d - b;
     const float square = 2 * before + 4 * next - after, cube = after - before - 3 * next;
-    return v[1] + 0.5f * t * (next - before + t * (square + t * cube));
+    return b + 0.5f * t * (next - before + t * (square + t * cube));
 }
 
-static float sample_cubic(field f, double x, double y)
+/* Interpolates down the four columns that start at (left, top). Inside, they are one vector. */
+ORO_INLINE void cubic_down(field f, int64_t left, int64_t top, float t, float *restrict down)
 {
-    x = oro_clamp(x, 0, (double)(f.width - 1));
-    y = oro_clamp(y, 0, (double)(f.height - 1));
-    const int64_t i = (int64_t)x, j = (int64_t)y;
-    const int64_t east = i + (i + 1 < f.width), south = j + (j + 1 < f.height);
-    const int64_t columns[4] = {i - (i > 0), i, east, east + (i + 2 < f.width)};
-    const int64_t rows[4] = {j - (j > 0), j, south, south + (j + 2 < f.height)};
-    float down[4];
-    for (int32_t k = 0; k < 4; k++) {
-        const float *column = f.at + columns[k];
-        down[k] = catmull_rom((float[]){column[rows[0] * f.width], column[rows[1] * f.width],
-                                        column[rows[2] * f.width], column[rows[3] * f.width]},
-                              (float)(y - (double)j));
-    }
-    return catmull_rom(down, (float)(x - (double)i));
+    const bool is_inside = left >= 0 && top >= 0 && left + 4 <= f.width && top + 4 <= f.height;
+    float edge[16];
+    const float *corner = is_inside ? field_row(f, top) + left : edge;
+    const int64_t stride = is_inside ? f.width : 4;
+    if (!is_inside)
+        for (int32_t j = 0; j < 4; j++)
+            for (int32_t i = 0; i < 4; i++)
+                edge[4 * j + i] = field_row(
+                    f, oro_clampi(top + j, 0, f.height - 1))[oro_clampi(left + i, 0, f.width - 1)];
+
+    for (int32_t i = 0; i < 4; i++)
+        down[i] = catmull_rom(corner[i], corner[stride + i], corner[2 * stride + i],
+                              corner[3 * stride + i], t);
 }
 
 typedef struct {
@@ -51,27 +51,46 @@ typedef struct {
     float bend;
 } refinement;
 
+/* The change of the level before, under each sample of a row, as noise displaces it. */
+static const float *bent_change(oro_node *node, refinement job, int64_t y)
+{
+    const field rock = job.land->rock, change = job.change;
+    const int32_t count = (int32_t)rock.width;
+    const double right = (double)(change.width - 1), bottom = (double)(change.height - 1);
+    const double scale_x = right / (count - 1), scale_y = bottom / (double)(rock.height - 1);
+    const double cells = 2.5 * job.bend;
+    float *restrict east = noise_row(node, job.land, WARP_X, 9, y);
+    float *restrict south = noise_row(node, job.land, WARP_Y, 9, y);
+    int32_t *restrict column = oro_scratch(node, count, sizeof *column);
+    int32_t *restrict row = oro_scratch(node, count, sizeof *row);
+    for (int32_t x = 0; x < count; x++) {
+        const double u = oro_clamp((x + cells * east[x]) * scale_x, 0, right);
+        const double v = oro_clamp(((double)y + cells * south[x]) * scale_y, 0, bottom);
+        column[x] = (int32_t)u;
+        row[x] = (int32_t)v;
+        east[x] = (float)(u - column[x]);
+        south[x] = (float)(v - row[x]);
+    }
+    float(*restrict down)[4] = oro_scratch(node, count, sizeof *down);
+    for (int32_t x = 0; x < count; x++)
+        cubic_down(change, column[x] - 1, row[x] - 1, south[x], down[x]);
+    for (int32_t x = 0; x < count; x++)
+        east[x] = catmull_rom(down[x][0], down[x][1], down[x][2], down[x][3], east[x]);
+    return east;
+}
+
 static void refine_row(oro_node *node, const void *context, int64_t y)
 {
     const refinement job = *(const refinement *)context;
-    const field rock = job.land->rock;
-    const float *warp_x = noise_row(node, job.land, WARP_X, 9, y);
-    const float *warp_y = noise_row(node, job.land, WARP_Y, 9, y);
-    const double scale_x = (double)(job.change.width - 1) / (double)(rock.width - 1);
-    const double scale_y = (double)(job.change.height - 1) / (double)(rock.height - 1);
-    const double cells = 2.5 * job.bend;
-    const float base = job.land->base_level;
+    const float base = job.land->base_level, *change = bent_change(node, job, y);
     const float *smooth = field_row(job.smooth, y);
     const float *erodibility = field_row(job.land->erodibility, y);
     const float worn = 0.55f * job.bend * job.land->setting->pace; /* of the ground's new detail */
-    float *h = field_row(rock, y);
-    for (int64_t x = 0; x < rock.width; x++) {
-        if (h[x] <= base)
-            continue;
-        const float change = sample_cubic(job.change, ((double)x + cells * warp_x[x]) * scale_x,
-                                          ((double)y + cells * warp_y[x]) * scale_y);
+    float *restrict h = field_row(job.land->rock, y);
+    for (int64_t x = 0; x < job.smooth.width; x++) {
         const float loss = worn * oro_minf(2 * erodibility[x], 1) * (h[x] - smooth[x]);
-        h[x] = oro_maxf(h[x] + (change - loss), oro_mixf(base, h[x], 0.05f));
+        const float refined = oro_maxf(h[x] + (change[x] - loss), oro_mixf(base, h[x], 0.05f));
+        h[x] = h[x] > base ? refined : h[x];
     }
 }
 

@@ -44,27 +44,42 @@ void route_water(landscape *land)
     drainage_sort(land->node, &land->drainage);
 }
 
+typedef struct {
+    float *h;
+    float base, fall; /* the level of the outlets, and the least drop to a receiver */
+} breaching;
+
+static void lower_ways_out(void *context, drainage d, int64_t first, int64_t end)
+{
+    const breaching job = *(const breaching *)context;
+    for (int64_t i = first; i < end; i++) {
+        const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
+        const float bed = oro_maxf(job.h[cell] - job.fall, job.base + job.fall);
+        job.h[next] = oro_minf(job.h[next], next == cell ? job.h[next] : bed);
+    }
+}
+
+static void raise_pits(void *context, drainage d, int64_t first, int64_t end)
+{
+    const breaching job = *(const breaching *)context;
+    for (int64_t i = end; i-- > first;) {
+        const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
+        job.h[cell] =
+            oro_maxf(job.h[cell], next == cell ? job.h[cell] : job.h[next] + job.fall / 2);
+    }
+}
+
 /* Lowers the way out of every pit, and then raises what the sea keeps from being lowered. */
 static void breach(const landscape *land)
 {
-    const drainage d = land->drainage;
+    const drainage *d = &land->drainage;
     const setting *s = land->setting;
-    const int64_t cells = field_cells(land->rock);
-    const float base = land->base_level;
-    const float slight = (s->high - s->low) * 0.002f / (float)(d.width + d.height);
+    const float slight = (s->high - s->low) * 0.002f / (float)(d->width + d->height);
     /* No less than a float can tell apart at these heights, unless the map is flat. */
     const float grain = oro_maxf(fabsf(s->low), fabsf(s->high)) * 0x1p-21f;
-    const float fall = oro_clampf(grain, slight, 50 * slight);
-    float *h = land->rock.at;
-    for (int64_t i = 0; i < cells; i++) {
-        const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
-        const float bed = oro_maxf(h[cell] - fall, base + fall);
-        h[next] = oro_minf(h[next], next == cell ? h[next] : bed);
-    }
-    for (int64_t i = cells; i-- > 0;) {
-        const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
-        h[cell] = oro_maxf(h[cell], next == cell ? h[cell] : h[next] + fall / 2);
-    }
+    breaching job = {land->rock.at, land->base_level, oro_clampf(grain, slight, 50 * slight)};
+    drainage_downstream(land->node, d, lower_ways_out, &job);
+    drainage_upstream(land->node, d, raise_pits, &job);
 }
 
 void drain_pits(landscape *land, float silt)
@@ -89,16 +104,19 @@ static void rain_on_row(oro_node *node, const void *context, int64_t y)
         water[x] = rain ? oro_clampf(rain[x], 0, 1000) : 1;
 }
 
-void gather_water(const landscape *land)
+static void pass_water_on(void *context, drainage d, int64_t first, int64_t end)
 {
-    const drainage d = land->drainage;
-    const int64_t cells = field_cells(land->water);
-    float *water = land->water.at;
-    visit_rows(land->node, d.height, rain_on_row, land);
-    for (int64_t i = 0; i < cells; i++) {
+    float *water = context;
+    for (int64_t i = first; i < end; i++) {
         const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
         water[next] += next == cell ? 0 : water[cell];
     }
+}
+
+void gather_water(const landscape *land)
+{
+    visit_rows(land->node, land->water.height, rain_on_row, land);
+    drainage_downstream(land->node, &land->drainage, pass_water_on, land->water.at);
 }
 
 typedef struct {
@@ -123,15 +141,21 @@ static void find_stream_power(oro_node *node, const void *context, int64_t y)
     }
 }
 
-void cut_streams(const landscape *land, float rate)
+static void lower_beds(void *context, drainage d, int64_t first, int64_t end)
 {
-    const drainage d = land->drainage;
+    const landscape *land = ((const cutting *)context)->land;
     const float base = land->base_level, *share = land->spare.at;
     float *h = land->rock.at;
-    visit_rows(land->node, d.height, find_stream_power, &(cutting){land, rate});
-    for (int64_t i = field_cells(land->rock); i-- > 0;) {
+    for (int64_t i = end; i-- > first;) {
         const uint32_t cell = d.order[i];
         const float below = oro_maxf(h[drainage_receiver(&d, cell)], base);
         h[cell] -= share[cell] * oro_maxf(h[cell] - below, 0);
     }
+}
+
+void cut_streams(const landscape *land, float rate)
+{
+    cutting job = {land, rate};
+    visit_rows(land->node, land->rock.height, find_stream_power, &job);
+    drainage_upstream(land->node, &land->drainage, lower_beds, &job);
 }
