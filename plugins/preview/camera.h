@@ -7,8 +7,15 @@
 
 #include "preview.h"
 
+/* A sample's lit color and the height of its surface, together, since a track needs them all. */
+enum { TEXEL_Z = 3, TEXEL_PARTS };
+typedef struct {
+    _Alignas(16) float part[TEXEL_PARTS];
+} texel;
+
 typedef struct {
     const scene *s;
+    texel *texels;
     const picture *into;
     double center_x, center_y; /* of the map, in cells */
     double ahead_x, ahead_y;   /* the direction of view */

@@ -3,7 +3,7 @@
  * Walking a column's track from front to back paints the column from the bottom up, with the exact
  * cover of each pixel and no search for intersections. */
 #include "camera.h"
-#include "common/noise.h"
+#include "common/fbm.h"
 
 enum { COLUMNS_A_TASK = 16, RAYS_A_COLUMN = 3, STEPS = 64 };
 
@@ -41,6 +41,24 @@ static inline float sample(const float *plane, spot at)
     const float north = plane[above] + (plane[above + 1] - plane[above]) * at.east;
     const float south = plane[below] + (plane[below + 1] - plane[below]) * at.east;
     return north + (south - north) * at.south;
+}
+
+static inline texel texel_at(const camera *c, spot at)
+{
+    const texel *above = c->texels + at.index, *below = above + at.stride;
+    texel mixed;
+#pragma GCC unroll 1
+    for (int32_t k = 0; k < TEXEL_PARTS; k++) {
+        const float north = above[0].part[k] + (above[1].part[k] - above[0].part[k]) * at.east;
+        const float south = below[0].part[k] + (below[1].part[k] - below[0].part[k]) * at.east;
+        mixed.part[k] = north + (south - north) * at.south;
+    }
+    return mixed;
+}
+
+static inline rgb color_of(texel t)
+{
+    return (rgb){t.part[0], t.part[1], t.part[2]};
 }
 
 /* One column of the picture, from the bottom up. Each ray adds its colors, its cover, and how much
@@ -97,12 +115,6 @@ static void paint_wall(const camera *c, const track *t, column *onto)
           scale_rgb(clear, light), 0);
 }
 
-static inline rgb lit_color(const scene *s, spot at)
-{
-    return (rgb){sample(s->color.rgb[0], at), sample(s->color.rgb[1], at),
-                 sample(s->color.rgb[2], at)};
-}
-
 static inline rgb through_air(const camera *c, rgb color, double ahead)
 {
     static const rgb air = {0.68f, 0.78f, 0.88f};
@@ -128,16 +140,12 @@ static void survey(const camera *c, const track *t, double start, double step,
         east[k] = at.east;
         south[k] = at.south;
     }
+    texel seen_at[STEPS];
     for (int32_t k = 0; k < STEPS; k++)
-        out->z[k] = sample(s->surface, (spot){index[k], s->width, east[k], south[k]});
+        seen_at[k] = texel_at(c, (spot){index[k], s->width, east[k], south[k]});
     for (int32_t k = 0; k < STEPS; k++) {
-        const rgb lit = lit_color(s, (spot){index[k], s->width, east[k], south[k]});
-        out->r[k] = lit.r;
-        out->g[k] = lit.g;
-        out->b[k] = lit.b;
-    }
-    for (int32_t k = 0; k < STEPS; k++) {
-        const rgb seen = through_air(c, (rgb){out->r[k], out->g[k], out->b[k]}, start + step * k);
+        out->z[k] = seen_at[k].part[TEXEL_Z];
+        const rgb seen = through_air(c, color_of(seen_at[k]), start + step * k);
         out->row[k] = row_at(c, start + step * k, out->z[k]);
         out->r[k] = seen.r;
         out->g[k] = seen.g;
@@ -184,8 +192,8 @@ static rgb floor_color(const camera *c, const track *t, double ahead)
 static rgb open_sea_color(const camera *c, const track *t, double ahead)
 {
     const float away = (float)oro_min(beyond_map(c, t, ahead) / (0.03 * c->distance), 1);
-    const rgb corner = lit_color(c->s, (spot){0, c->s->width, 0, 0});
-    const rgb edge = away < 1 ? lit_color(c->s, spot_at(c->s, t, ahead)) : corner;
+    const rgb corner = color_of(c->texels[0]);
+    const rgb edge = away < 1 ? color_of(texel_at(c, spot_at(c->s, t, ahead))) : corner;
     return through_air(c, mix_rgb(edge, corner, away), ahead);
 }
 
@@ -260,9 +268,20 @@ static void draw_columns(oro_node *node, void *context, int64_t task)
     }
 }
 
+static void gather_texels(const scene *s, void *context, int32_t y)
+{
+    const float *r = row_of(s, s->color.rgb[0], y), *g = row_of(s, s->color.rgb[1], y);
+    const float *b = row_of(s, s->color.rgb[2], y), *z = row_of(s, s->surface, y);
+    texel *restrict row = (texel *)context + (int64_t)y * s->width;
+    for (int32_t x = 0; x < s->width; x++)
+        row[x] = (texel){{r[x], g[x], b[x], z[x]}};
+}
+
 double draw_oblique(const scene *s, const picture *into)
 {
     camera c = aim_camera(s, into);
+    c.texels = oro_alloc(s->node, (int64_t)s->width * s->height, sizeof(texel));
+    for_each_row(s, gather_texels, c.texels);
     oro_parallel(s->node, (into->width + COLUMNS_A_TASK - 1) / COLUMNS_A_TASK, draw_columns, &c);
     return 1 / c.scale;
 }

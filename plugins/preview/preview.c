@@ -1,7 +1,7 @@
 /* A lit picture of the terrain, as a map or in perspective. */
 #include "preview.h"
 
-enum { LARGEST_SIDE = 16385, LARGEST_USUAL_CELLS = 2048, PLANES_AT_ONCE = 8 };
+enum { LARGEST_SIDE = 16385, LARGEST_USUAL_CELLS = 2048, PLANES_AT_ONCE = 9 };
 
 static const oro_attr overlay_attrs[] = {
     ORO_CHILD_INPUT(overlay, in, ORO_HEIGHTMAP | ORO_GEOMETRY,
