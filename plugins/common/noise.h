@@ -1,4 +1,4 @@
-/* Gradient noise at any position, after Perlin, "Improving Noise" (2002), and octaves of it.
+/* Gradient noise at any position, after Perlin, "Improving Noise" (2002).
  *
  * His noise is zero at every lattice point, which shows as straight lines. Here each point also has
  * a height, as in a slice through noise of three dimensions, so that the noise varies about as much
@@ -88,13 +88,17 @@ typedef struct {
     float fraction;      /* of the way between them */
 } noise_place;
 
+ORO_INLINE float noise_within(noise_side north, noise_side south, float dx, float dy)
+{
+    const float fade = noise_fade(dx);
+    return noise_between(noise_cut_at(north, dx, fade), noise_cut_at(south, dx, fade),
+                         noise_blend_at(dy));
+}
+
 ORO_INLINE float noise_in_cell(uint32_t key, noise_place x, noise_place y, float peak)
 {
-    const noise_side north = noise_side_at(key, x.cell, x.next, y.cell, peak);
-    const noise_side south = noise_side_at(key, x.cell, x.next, y.next, peak);
-    const float fade = noise_fade(x.fraction);
-    return noise_between(noise_cut_at(north, x.fraction, fade),
-                         noise_cut_at(south, x.fraction, fade), noise_blend_at(y.fraction));
+    return noise_within(noise_side_at(key, x.cell, x.next, y.cell, peak),
+                        noise_side_at(key, x.cell, x.next, y.next, peak), x.fraction, y.fraction);
 }
 
 ORO_INLINE noise_place noise_place_of(double position)
@@ -104,68 +108,25 @@ ORO_INLINE noise_place noise_place_of(double position)
     return (noise_place){cell, cell + 1, (float)(position - whole)};
 }
 
-/* One octave at a finite position, in wavelengths. It lies in -1..1, with a mean of 0 and a
- * deviation of 0.28. The seed also shifts the lattice. */
-ORO_INLINE float noise_at(uint64_t seed, double x, double y)
+/* What a seed makes of an octave: the key of its hashes, and a shift of its lattice. */
+typedef struct {
+    uint32_t key;
+    double east, south;
+} noise_seeding;
+
+ORO_INLINE noise_seeding noise_seeding_of(uint64_t seed)
 {
     const uint64_t bits = oro_scramble(seed + 1);
-    const double east = (double)(int32_t)(bits & 0xffff) * 0x1p-16;
-    const double south = (double)(int32_t)(bits >> 16 & 0xffff) * 0x1p-16;
-    return noise_in_cell((uint32_t)(bits >> 32), noise_place_of(x + east),
-                         noise_place_of(y + south), 1);
+    return (noise_seeding){(uint32_t)(bits >> 32), (double)(int32_t)(bits & 0xffff) * 0x1p-16,
+                           (double)(int32_t)(bits >> 16 & 0xffff) * 0x1p-16};
 }
 
-/* Octaves, each of half the wavelength of the last. The first has a peak of 1. */
-typedef struct {
-    uint64_t seed;
-    double wavelength; /* of the first octave, in the units of the positions; above 0 */
-    int32_t octaves;
-    float gain; /* each octave's height as a fraction of the last's; 0.5 is usual */
-} fbm;
-
-/* The sum at `count` positions. Each octave is turned, so that no direction stands out. */
-static inline void fbm_points(const fbm *noise, const double *x, const double *y, int64_t count,
-                              float *restrict out)
+/* One octave at a finite position, in wavelengths. It lies in -1..1, with a mean of 0 and a
+ * deviation of 0.28. */
+ORO_INLINE float noise_at(uint64_t seed, double x, double y)
 {
-    const double frequency = oro_min(1 / noise->wavelength, 1e100);
-    double along = 0.96 * frequency, across = 0.28 * frequency;
-    float height = 1;
-    for (int64_t i = 0; i < count; i++)
-        out[i] = 0;
-    for (int32_t octave = 0; octave < noise->octaves; octave++) {
-        const uint64_t seed = oro_hash(noise->seed, octave);
-        for (int64_t i = 0; i < count; i++)
-            out[i] +=
-                height * noise_at(seed, x[i] * along + y[i] * across, y[i] * along - x[i] * across);
-        const double next = 1.6 * along - 1.2 * across;
-        across = 1.2 * along + 1.6 * across;
-        along = next;
-        height *= noise->gain;
-    }
-}
-
-/* The same bits at one position. It is several times as slow, so keep it out of inner loops. */
-static inline float fbm_at(const fbm *noise, double x, double y)
-{
-    float sum = 0;
-    fbm_points(noise, &x, &y, 1, &sum);
-    return sum;
-}
-
-/* The same bits at `count` samples of a grid, eastward from (column, row). */
-static inline void fbm_row(const fbm *noise, const oro_grid *grid, int64_t column, int64_t row,
-                           int64_t count, float *out)
-{
-    enum { CHUNK = 256 };
-    double x[CHUNK], y[CHUNK];
-    for (int64_t done = 0; done < count; done += CHUNK) {
-        const int32_t length = (int32_t)(count - done < CHUNK ? count - done : CHUNK);
-        for (int32_t i = 0; i < length; i++) {
-            x[i] = oro_grid_x(grid, column + done + i);
-            y[i] = oro_grid_y(grid, row);
-        }
-        fbm_points(noise, x, y, length, out + done);
-    }
+    const noise_seeding own = noise_seeding_of(seed);
+    return noise_in_cell(own.key, noise_place_of(x + own.east), noise_place_of(y + own.south), 1);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FILTERS_BENDS_H
 #define FILTERS_BENDS_H
 
-#include "common/noise.h"
+#include "common/fbm.h"
 #include "sampler.h"
 
 /* Fills `out`, without gaps, for a rectangle of at most SAMPLER_TILE a side. Octaves that are

@@ -1,5 +1,5 @@
 /* The height of the ground at any place. The mesh, the rasters and the paths all ask here. */
-#include "common/noise.h"
+#include "common/fbm.h"
 #include "hexmap.h"
 
 enum { LANES = 8, CRAG_OCTAVES = 4, DRAPE_CHUNK = 1 << 14 };

@@ -1,5 +1,5 @@
 /* The table of types, and which of them each tile gets. */
-#include "common/noise.h"
+#include "common/fbm.h"
 #include "hexmap.h"
 
 #define SPACES " \t\r\n"

@@ -3,6 +3,8 @@
  * three multiplications a sample, on values that stay in registers down a strip. */
 #include "gradient.h"
 
+#include "common/fbm.h"
+
 struct sweep {
     const panel_columns *columns;
     const panel_rows *rows;
@@ -190,15 +192,14 @@ void add_gradient_strip(const sweep *s, int32_t x, strip *sum)
 void add_gradient_points(const lattice *octave, float peak, const double *x, const double *y,
                          int32_t count, float *restrict sum)
 {
+    _Static_assert((int)PANEL_WIDTH <= NOISE_BATCH, "a panel's row is one batch");
     const lattice own = *octave;
-    panel_columns across, down;
-    locate_points(own.x, x, count, 0, across.cell, across.fraction);
-    locate_points(own.y, y, count, 0, down.cell, down.fraction);
+    noise_places east, south;
+    locate_points(own.x, x, count, 0, east.cell, east.fraction);
+    locate_points(own.y, y, count, 0, south.cell, south.fraction);
     for (int32_t i = 0; i < count; i++) {
-        const noise_place east = {across.cell[i], lattice_next(&own.x, across.cell[i]),
-                                  across.fraction[i]};
-        const noise_place south = {down.cell[i], lattice_next(&own.y, down.cell[i]),
-                                   down.fraction[i]};
-        sum[i] += noise_in_cell(own.key, east, south, peak);
+        east.next[i] = lattice_next(&own.x, east.cell[i]);
+        south.next[i] = lattice_next(&own.y, south.cell[i]);
     }
+    noise_add(own.key, peak, 1, &east, &south, count, sum);
 }

@@ -1,6 +1,6 @@
 /* Lights the ground and the water. Light adds up in the square of sRGB, which is close to linear
  * and cheap to undo. */
-#include "common/noise.h"
+#include "common/fbm.h"
 #include "preview.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
-/* orograph/math.h against libm, and the statistics of its hashes and of common/noise.h. */
-#include "common/noise.h"
+/* orograph/math.h against libm, and the statistics of its hashes and of common/fbm.h. */
+#include "common/fbm.h"
 #include "suite.h"
 
 #include <float.h>
@@ -159,8 +159,11 @@ static void a_row_of_octaves_equals_its_points(void)
     const oro_grid grid = {.width = 600, .height = 2, .spacing = 0.7, .origin_x = -55};
     float row[600];
     fbm_row(&noise, &grid, -9, 1, 600, row);
-    for (int32_t i = 0; i < 600; i++)
-        CU_ASSERT(row[i] == fbm_at(&noise, oro_grid_x(&grid, i - 9), oro_grid_y(&grid, 1)));
+    for (int32_t i = 0; i < 600; i++) {
+        float alone;
+        fbm_row(&noise, &grid, i - 9, 1, 1, &alone);
+        CU_ASSERT(row[i] == alone);
+    }
 }
 
 SUITE(TEST(trigonometry_is_accurate), TEST(turns_are_exact_at_quarters),
