@@ -125,12 +125,15 @@ static void wear_level(landscape *land, float strength, float share)
 {
     const double steps = oro_max(40 * oro_powi(0.72, land->level), 4);
     const float rate = strength * (float)(0.055 * oro_powi(0.85, land->level));
+    /* Routing is most of the work, and on fine levels one step changes few routes. */
+    const int32_t routing_period = land->level < 4 ? 1 : 2;
     for (int32_t step = 0; step < (int32_t)(share * steps); step++) {
         if (step % 8 == 0)
             drain_pits(land, 0);
-        else
+        else if (step % routing_period == 0)
             route_water(land);
-        gather_water(land);
+        if (step % routing_period == 0)
+            gather_water(land);
         cut_streams(land, rate);
         weather_slopes(land);
         if (step % 2 == 1)
