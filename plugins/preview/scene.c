@@ -1,6 +1,8 @@
 /* Reads the terrain into a scene, and runs jobs over it on all threads. */
 #include "preview.h"
 
+#include <stdbool.h>
+
 enum { BAND_ROWS = 16 };
 
 float *new_plane(const scene *s)
@@ -75,12 +77,18 @@ void slope_row(const scene *s, const float *heights, int32_t y, float *restrict 
     east[last] = here[last] - here[last - 1];
 }
 
+/* Surveys record the sea as exactly 0, which would be drawn as a beach unless it is given depth. */
 static void copy_heights(const scene *s, const void *context, oro_rect rect, const oro_view *input)
 {
+    const bool is_survey = s->node->in[IN_GROUND]->georef != NULL;
+    const float at_zero = is_survey && s->look->sea != 0 ? -8.0f : 0.0f;
     (void)context;
-    for (int32_t y = 0; y < rect.height; y++)
-        memcpy(row_of(s, s->ground, rect.y + y) + rect.x, oro_view_row(input, 0, y),
-               (size_t)rect.width * sizeof(float));
+    for (int32_t y = 0; y < rect.height; y++) {
+        const float *from = oro_view_row(input, 0, y);
+        float *restrict into = row_of(s, s->ground, rect.y + y) + rect.x;
+        for (int32_t x = 0; x < rect.width; x++)
+            into[x] = from[x] == 0 ? at_zero : from[x];
+    }
 }
 
 static void measure_range(const scene *s, double *lowest, double *highest)

@@ -74,6 +74,13 @@ def test_a_hollow_inland_stays_dry_unless_a_sea_is_asked_for(project):
     assert is_blue(pixels[64, 64]) and pixels[64, 64].sum() < pixels[64, 95].sum() - 50
 
 
+def test_a_surveys_flat_zero_is_sea(project):
+    np.savetxt(project.folder / "coast.asc", np.maximum(X - 500, 0), "%g", comments="",
+               header="ncols 129\nnrows 129\nxllcorner 500000\nyllcorner 4000000\ncellsize 8")
+    water = is_blue(picture(project, '<read id="given" file="coast.asc"/>', PIXEL_A_SAMPLE))
+    assert water[X < 450].all() and not water[X > 520].any()
+
+
 def test_a_water_mesh_is_hidden_by_its_banks(project):
     nodes = project.given(RADIUS / 5) + project.given(X * 0 + 60, name="level") + '<triangulate id="lake" in="level"/>'
     water = is_blue(picture(project, nodes, PIXEL_A_SAMPLE + ' water="lake"'))
