@@ -4,6 +4,7 @@
 
 #include <orograph/math.h>
 #include <orograph/plugin.h>
+#include <stdbool.h>
 
 typedef struct {
     double wavelength;
@@ -12,7 +13,7 @@ typedef struct {
 } gullies;
 
 enum { HEIGHT, CHANNELS };
-enum { WIDEST_HALO = 48 };
+enum { RUN = 16, WIDEST_HALO = 48 };
 
 /* Stripes to a lattice cell. More makes gullies longer, but lets them shear where the slope turns.
  */
@@ -137,7 +138,7 @@ static void measure_slopes(const gullies *g, const oro_block *block, int32_t y, 
         side.east[x] = east;
         side.south[x] = south;
         side.scale[x] = oro_minf(slope, 1) * oro_smoothstepf(gentle, 3 * gentle + 1e-6f, slope);
-        side.height[x] = h[x];
+        side.height[x] = h[x] + 0; /* not -0, which cutting by nothing would turn into 0 */
         side.channels[x] = 0;
     }
 }
@@ -154,11 +155,35 @@ ORO_INLINE float ease(float t)
     return t * t * (3 - 2 * t);
 }
 
-static void cut_octave(octave o, float down, hillside side)
+/* Columns `first` up to `end` of a row. */
+typedef struct {
+    int32_t first, end;
+} stretch;
+
+static bool is_all_gentle(const float *scale)
+{
+    uint32_t bits = 0;
+    for (int32_t i = 0; i < RUN; i++)
+        bits |= oro_bitsf(scale[i]);
+    return bits == 0;
+}
+
+/* A row without the gentle ground at its ends, where nothing would be cut. */
+static stretch steep_part(hillside side)
+{
+    stretch steep = {0, side.count};
+    while (steep.first + RUN <= steep.end && is_all_gentle(side.scale + steep.first))
+        steep.first += RUN;
+    while (steep.first + RUN <= steep.end && is_all_gentle(side.scale + steep.end - RUN))
+        steep.end -= RUN;
+    return steep;
+}
+
+static void cut_octave(octave o, float down, hillside side, stretch steep)
 {
     const float lower = ease(down);
     INDEPENDENT
-    for (int32_t x = 0; x < side.count; x++) {
+    for (int32_t x = steep.first; x < steep.end; x++) {
         const float east = side.east[x], south = side.south[x], right = ease(o.across[x]);
         const float per_slope = 1 / sqrtf(east * east + south * south + 1e-12f);
         const float contour_x = -south * per_slope, contour_y = east * per_slope;
@@ -173,8 +198,7 @@ static void cut_octave(octave o, float down, hillside side)
             sine += weight * ripple(turns);
             cosine += weight * ripple(turns + 0.25f);
         }
-        /* A triangle wave, for straight sides. It fades where the waves cancel: there gullies fork.
-         */
+        /* A triangle wave, for straight sides. It fades where waves cancel: there gullies fork. */
         const float per_size = 1 / (fabsf(sine) + fabsf(cosine) + 0.25f);
         const float profile = cosine * per_size;
         const float flank = -oro_clampf(3 * sine * per_size, -1, 1) * o.steering * side.scale[x];
@@ -195,11 +219,12 @@ static void block(const void *self, const oro_block *b)
         side.height = oro_view_row(&b->out[HEIGHT], 0, y);
         side.channels = oro_view_row(&b->out[CHANNELS], 0, y);
         measure_slopes(self, b, y, side);
-        for (octave *o = octaves; o < octaves + count; o++) {
+        const stretch steep = steep_part(side);
+        for (octave *o = octaves; steep.first < steep.end && o < octaves + count; o++) {
             const double v = oro_grid_y(&b->node->grid, b->rect.y + y) * o->frequency + o->shift;
             if (oro_floor(v) != o->row)
                 draw_phases(o, oro_floor(v), side.count);
-            cut_octave(*o, (float)(v - o->row), side);
+            cut_octave(*o, (float)(v - o->row), side, steep);
         }
     }
 }

@@ -1,8 +1,7 @@
 #ifndef EROSION_LOOPS_H
 #define EROSION_LOOPS_H
 
-/* Precedes a loop whose rows do not overlap, where they are too many for gcc to check as it runs.
- */
+/* Precedes a loop whose rows do not overlap, where they are too many for gcc to check. */
 #if defined __GNUC__ && !defined __clang__
 #define INDEPENDENT _Pragma("GCC ivdep")
 #else
