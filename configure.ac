@@ -7,6 +7,11 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar serial-tests -Wall -Wno-
 AM_SILENT_RULES([yes])
 
 : "${CFLAGS=-O3 -g}"
+dnl configure often removes core dumps, and would complain each time of our folder of that name.
+rm() {
+  if test "$[]1 $[]2" = "-f core"; then shift 2; command rm -f "$[]@"; else command rm "$[]@"; fi
+}
+
 AC_PROG_CC
 AC_PROG_LN_S
 AM_PROG_AR

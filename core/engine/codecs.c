@@ -118,8 +118,8 @@ void write_file(oro_node *node, const char *name, const oro_dataset *data)
         file->high = current.high;
     }
     oro_stream *stream = create_stream(node, name);
-    /* A caller may keep more behind its dataset, so it is only replaced if it is of an older age.
-     */
+    /* A caller may keep more behind its dataset, so it is only replaced if it is of an
+     * older age. */
     codec->write(node, data->size < sizeof current ? &current : data, stream);
     close_stream(node, stream);
 }

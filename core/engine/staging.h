@@ -13,8 +13,8 @@ typedef struct staged_file {
     struct staged_file *next;
 } staged_file;
 
-/* Starts a file and its folders, and gives a descriptor to read and write it; or NULL with errno.
- */
+/* Starts a file and its folders, and gives a descriptor to read and write it; or NULL
+ * with errno. */
 staged_file *stage_file(const char *target, int *descriptor);
 
 /* Closes it, and compares it with the file that it is to replace. False with errno. */

@@ -114,8 +114,8 @@ static void complain_of_byte(const char *file, const text *contents, size_t at)
 bool decode_text(const char *file, text *contents)
 {
     text_add_bytes(contents, "", 0);
-    /* A declaration is believed only when the bytes are not UTF-8, since editors leave stale ones.
-     */
+    /* A declaration is believed only when the bytes are not UTF-8, since editors leave
+     * stale ones. */
     const char *encoding = utf16_of(contents);
     if (!encoding && valid_length(contents) < contents->length &&
         !starts_with(declared_encoding(contents->bytes), "UTF"))

@@ -23,8 +23,8 @@ isa best_isa(void)
 
 void reset_thread_modes(void)
 {
-    /* A library linked with -ffast-math turns denormals off as it loads, and any may set a locale.
-     */
+    /* A library linked with -ffast-math turns denormals off as it loads, and any may set
+     * a locale. */
     static _Thread_local locale_t plain;
     fesetenv(FE_DFL_ENV);
     if (!plain)

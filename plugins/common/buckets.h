@@ -26,8 +26,8 @@ typedef struct {
     int64_t count;
 } bucket_hits;
 
-/* Indexes fewer than 2^31 boxes, or none, in linear time and memory. They must outlive the index.
- */
+/* Indexes fewer than 2^31 boxes, or none, in linear time and memory. They must outlive
+ * the index. */
 buckets buckets_build(oro_node *node, const box *boxes, int64_t count);
 
 /* The boxes that meet `area`, each once and in order, in scratch memory. On any thread. */

@@ -15,8 +15,8 @@ typedef struct {
 enum { HEIGHT, CHANNELS };
 enum { RUN = 16, WIDEST_HALO = 48 };
 
-/* Stripes to a lattice cell. More makes gullies longer, but lets them shear where the slope turns.
- */
+/* Stripes to a lattice cell. More makes gullies longer, but lets them shear where the
+ * slope turns. */
 #define STRIPES 1.4f
 
 static const oro_attr attrs[] = {

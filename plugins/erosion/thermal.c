@@ -2,8 +2,8 @@
  *
  * The unknown is how much rock crosses each side of each cell, so none is made or lost. It is found
  * by the primal-dual method of Chambolle and Pock (2011). Rock moves about a cell an iteration, so
- * each grid starts from the answer on one half as fine, and a tall cliff costs no more than a step.
- */
+ * each grid starts from the answer on one half as fine, and a tall cliff costs no more than
+ * a step. */
 #include "erosion/field.h"
 #include "erosion/loops.h"
 
@@ -77,8 +77,8 @@ static flux refine_flux(oro_node *node, flux coarse, field like)
 }
 
 /* The coarser grid saw the ground blurred, once on the way down and once on the way up. Wherever
- * rock moves, this adds the flux of that blur, or a tall cliff would leave a ripple in its scree.
- */
+ * rock moves, this adds the flux of that blur, or a tall cliff would leave a ripple in
+ * its scree. */
 static void add_blur(flux f, field ground)
 {
     const float spread = 4.0f / 3; /* half the blur's variance, in cells */

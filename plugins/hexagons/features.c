@@ -99,8 +99,8 @@ const oro_paths *trace_ridges(const hexmap *m, oro_node *node)
     return paths;
 }
 
-/* It has a point at each of the mesh's vertices. Clipping goes through corners, and cuts no side.
- */
+/* It has a point at each of the mesh's vertices. Clipping goes through corners, and cuts
+ * no side. */
 static void trace_side(tracing *t, int32_t index, int32_t side)
 {
     const hexmap *m = t->map;

@@ -38,8 +38,8 @@ static void least_distances(const hexmap *m, segment_range range, const stretch 
         out[i] = sqrtf(out[i]);
 }
 
-/* Sets the rise to t: 0 on a border and 1 on a ridge. Noise bends it between, into spurs and bays.
- */
+/* Sets the rise to t: 0 on a border and 1 on a ridge. Noise bends it between, into spurs
+ * and bays. */
 static void rise_to_ridge(const hexmap *m, stretch *s)
 {
     float border[SPOTS], ridge[SPOTS];
@@ -106,8 +106,8 @@ static void shape_plateau(const hexmap *m, stretch *s)
     rise_from_borders(m, s, PLATEAU_EDGE);
 }
 
-/* A dome is 1 at its tile's center and 0 at the next, so that a group has saddles between its tops.
- */
+/* A dome is 1 at its tile's center and 0 at the next, so that a group has saddles between
+ * its tops. */
 static void add_dome(const stretch *s, oro_point center, float *restrict uncovered)
 {
     const float x = (float)center.x, y = (float)center.y;

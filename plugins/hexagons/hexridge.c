@@ -129,8 +129,8 @@ static void frame_map(hexmap *m)
         (knot){2 * m->columns + odd_rows_stick_out, 3 * m->rows + !clips(m, m->clip_south)};
 }
 
-/* Whether `size`, `origin` or `like` has asked for some other stretch of ground than the world's.
- */
+/* Whether `size`, `origin` or `like` has asked for some other stretch of ground than
+ * the world's. */
 static bool has_own_window(const oro_node *node)
 {
     const oro_grid *own = &node->grid, *world = node->world;

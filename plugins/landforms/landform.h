@@ -27,8 +27,8 @@ typedef struct {
     buckets index;
 } site_list;
 
-/* Samples around one site, gathered from many rows so that even a tiny shape fills whole vectors.
- */
+/* Samples around one site, gathered from many rows so that even a tiny shape fills
+ * whole vectors. */
 typedef struct {
     int32_t count;
     float x[PATCH_SIZE], y[PATCH_SIZE]; /* from the site, in radii */

@@ -15,8 +15,8 @@ typedef struct {
 
 typedef ARRAY(dart) dart_list;
 
-/* Points no closer than `spacing`, within `area` but not on its east or south side, by rising hash.
- */
+/* Points no closer than `spacing`, within `area` but not on its east or south side, by
+ * rising hash. */
 dart_list poisson_darts(oro_node *node, box area, double spacing);
 
 #endif

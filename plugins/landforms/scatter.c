@@ -146,8 +146,8 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
         const uint64_t hash = darts->items[i].hash;
         sizes[i] = power_law(s, draw(hash, DRAW_SIZE));
         directions[i] = 360 * oro_unitf((uint32_t)oro_hash(hash, DRAW_DIRECTION));
-        /* Spaced points are in the order of their hashes, which every chunk of a world agrees on.
-         */
+        /* Spaced points are in the order of their hashes, which every chunk of a world
+         * agrees on. */
         ages[i] =
             (float)(1 - (s->count == ORO_ABSENT ? oro_unit(hash) : (double)i / (double)count));
     }

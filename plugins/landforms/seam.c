@@ -55,8 +55,8 @@ void seam_measure(oro_node *node, seam *join, const float *const first[SEAM_DEPT
 {
     float *step = oro_alloc(node, join->length, sizeof *step);
     float *kink = oro_alloc(node, join->length, sizeof *kink);
-    /* Every surface bends a little. Taking that for a fault would change a map that already tiles.
-     */
+    /* Every surface bends a little. Taking that for a fault would change a map that
+     * already tiles. */
     if (!find_mismatch(join, first, last, step, kink)) {
         memset(kink, 0, (size_t)join->length * sizeof *kink);
         if (join->abutting)

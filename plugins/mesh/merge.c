@@ -243,8 +243,8 @@ static void fill_normals(const oro_mesh *in, float *normals)
     smooth_normals(in->positions, in->indices, in->triangle_count, normals);
 }
 
-/* What one input has, all get: normals from their faces, UVs of 0, and white, which tints nothing.
- */
+/* What one input has, all get: normals from their faces, UVs of 0, and white, which
+ * tints nothing. */
 static void merge_vertices(const merge *m, oro_node *node, oro_mesh *out)
 {
     float *positions = oro_alloc(node, 3 * m->total, sizeof *positions);

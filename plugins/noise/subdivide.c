@@ -49,8 +49,8 @@ static window coarser(window fine)
                     (int32_t)(half_down(fine.y + fine.height - 1) + RIM + 1 - y)};
 }
 
-/* Heights for a window, all 0, with a spare row before and after so that every point has neighbors.
- */
+/* Heights for a window, all 0, with a spare row before and after so that every point
+ * has neighbors. */
 static float *new_heights(oro_node *node, window w)
 {
     const int64_t count = (int64_t)w.width * (w.height + 2) + 2;

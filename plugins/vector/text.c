@@ -90,8 +90,8 @@ static int32_t encode_utf8(int32_t code, char *into)
     return more + 1;
 }
 
-/* Returns the length of the result, which goes nowhere if `into` is NULL; or -1 if it is no text.
- */
+/* Returns the length of the result, which goes nowhere if `into` is NULL; or -1 if it is
+ * no text. */
 static int64_t transcode(input in, decoder *take, char *into)
 {
     enum { BYTE_ORDER_MARK = 0xFEFF, END_OF_DOS_FILE = 0x1A };

@@ -1,6 +1,6 @@
 /* The adaptive mesh. Tiles are cut into patches, which are refined apart: on any thread, and in
- * cache. The vertices of a seam follow from the samples on it alone, so both sides find the same.
- */
+ * cache. The vertices of a seam follow from the samples on it alone, so both sides find
+ * the same. */
 #include "mesh/triangulate/greedy.h"
 #include "mesh/triangulate/triangulate.h"
 
