@@ -25,7 +25,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 ROOT = Path(__file__).resolve().parents[1]
 HASHES = ROOT / "tests/hashes.txt"
-SAMPLES = 65
+SAMPLES = 129
+MORE_SAMPLES = {"erode": 513}  # to reach its fine levels
 PICTURE_WIDTH = 96
 EXACT_FILES = {"heightmap": ".r32", "layers": "-%n.r32", "mesh": ".glb", "paths": ".csv", "points": ".csv", "cells": ".svg"}
 
@@ -81,14 +82,14 @@ def all_graphs(program: list[str]) -> dict[str, Element]:
 
 
 def compute_hashes(program: list[str], flags: list[str], folder: Path) -> dict[str, str]:
-    def run(graph: Path, out: Path) -> None:
-        subprocess.run([*program, "run", str(graph), "-o", str(out), "-q", "--samples", str(SAMPLES),
+    def run(graph: Path, out: Path, samples: int = SAMPLES) -> None:
+        subprocess.run([*program, "run", str(graph), "-o", str(out), "-q", "--samples", str(samples),
                         "-I", str(ROOT / "graphs"), *flags], check=True)
 
     def hash_graph(name: str, graph: Element) -> str:
         out = folder / name.replace("/", "-").removesuffix(".xml")
         ElementTree.ElementTree(graph).write(out.with_suffix(".xml"))
-        run(out.with_suffix(".xml"), out)
+        run(out.with_suffix(".xml"), out, MORE_SAMPLES.get(name, SAMPLES))
         return hash_folder(out)
 
     run(ROOT / "docs/figures/inputs/make.xml", folder)

@@ -63,8 +63,8 @@ typedef struct oro_point {
     double x, y, z;
 } oro_point;
 
-/* Where the world lies on Earth. World (x, y) is at (east + x * east_step, north - y
- * * north_step). */
+/* Where the world lies on Earth.
+ * World (x, y) is at (east + x * east_step, north - y * north_step). */
 typedef struct oro_georef {
     uint32_t size;
     int32_t epsg;                 /* the coordinate system's code, or 0 if it has none */

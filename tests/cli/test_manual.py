@@ -1,0 +1,21 @@
+"""The README and the pages under docs/."""
+import re
+
+from project import ROOT
+
+PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+LINKS = {(page.parent / target).resolve() for page in PAGES for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())}
+
+
+def test_the_readmes_graph_runs(project):
+    (project.folder / "island.xml").write_text(re.search(r"```xml\n(.*?)```", PAGES[0].read_text(), re.DOTALL)[1])
+    assert project.call("run", "island.xml", "-o", "out", "-D", "relief=1200", "--samples", 129).stderr == ""
+    assert set(project.files()) == {"height.png", "terrain.glb", "picture.png"}
+
+
+def test_every_link_leads_to_a_file():
+    assert len(LINKS) > 100 and not [path for path in LINKS if not path.exists()]
+
+
+def test_every_page_and_picture_is_linked_to():
+    assert not {*PAGES[1:], *(ROOT / "docs/images").rglob("*.jpg")} - LINKS
