@@ -44,6 +44,7 @@ core_libcore_a_SOURCES = \
 	core/engine/cache.c \
 	core/engine/cache_folder.c \
 	core/engine/codecs.c \
+	core/engine/coherence.c \
 	core/engine/declare.c \
 	core/engine/demand.c \
 	core/engine/geometry.c \

@@ -1,5 +1,6 @@
 #include "engine/geometry.h"
 
+#include "engine/coherence.h"
 #include "plugin/node_type.h"
 
 #include <math.h>
@@ -69,6 +70,24 @@ static const char *check_points(const oro_point *points, int64_t count)
                                        : non_finite;
 }
 
+static const char *check_cells(const oro_cells *cells)
+{
+    return are_finite(cells->corners, cells->corner_count)
+               ? check_points(cells->sites, cells->site_count)
+               : non_finite;
+}
+
+static const char *check_geometry(uint32_t type, void *geometry)
+{
+    if (type == ORO_MESH)
+        return check_mesh(geometry);
+    if (type == ORO_PATHS)
+        return check_paths(geometry);
+    if (type == ORO_POINTS)
+        return check_points(((oro_points *)geometry)->points, ((oro_points *)geometry)->count);
+    return check_cells(geometry);
+}
+
 const char *adopt_geometry(uint32_t type, const void **geometry)
 {
     void *copy = arena_alloc(1, struct_size(type));
@@ -77,13 +96,7 @@ const char *adopt_geometry(uint32_t type, const void **geometry)
     copy_sized(copy, struct_size(type), *geometry);
     *(uint32_t *)copy = (uint32_t)struct_size(type);
     *geometry = copy;
-    if (type == ORO_MESH)
-        return check_mesh(copy);
-    if (type == ORO_PATHS)
-        return check_paths(copy);
-    if (type == ORO_POINTS)
-        return check_points(((oro_points *)copy)->points, ((oro_points *)copy)->count);
-    return check_points(((oro_cells *)copy)->sites, ((oro_cells *)copy)->site_count);
+    return check_geometry(type, copy);
 }
 
 /* The structs below are walked by one function for both directions. Saving never assigns. */
@@ -140,6 +153,8 @@ static void archive_paths(archive *file, oro_paths *paths)
     ARCHIVE_VALUE(file, starts);
     ARCHIVE_VALUE(file, points);
     ARCHIVE_ARRAY(file, paths->starts, starts, 1);
+    file->failed |= !paths->starts || starts < 1 || starts - 1 != paths->count ||
+                    paths->starts[paths->count] != points;
     ARCHIVE_ARRAY(file, paths->points, points, 1);
     ARCHIVE_ARRAY(file, paths->widths, points, 1);
     ARCHIVE_ARRAY(file, paths->flags, paths->count, 1);
@@ -164,6 +179,8 @@ static void archive_cells(archive *file, oro_cells *cells)
     ARCHIVE_ARRAY(file, cells->corners, cells->corner_count, 1);
     ARCHIVE_ARRAY(file, cells->edges, cells->edge_count, 1);
     ARCHIVE_ARRAY(file, cells->starts, (int64_t)cells->site_count + 1, 1);
+    file->failed |=
+        cells->starts && (cells->site_count < 0 || cells->starts[cells->site_count] != sides);
     ARCHIVE_ARRAY(file, cells->cell_edges, sides, 1);
 }
 
@@ -182,4 +199,6 @@ void archive_geometry(archive *file, uint32_t type, const void **geometry)
         archive_points(file, own);
     else
         archive_cells(file, own);
+    if (file->is_loading && !file->failed)
+        file->failed = !is_coherent(type, own) || check_geometry(type, own);
 }

@@ -8,7 +8,7 @@
  * with it, such as "a NaN or an infinity", or NULL. */
 const char *adopt_geometry(uint32_t type, const void **geometry);
 
-/* Saves or loads one, with all that it points to. */
+/* Saves or loads one, with all that it points to. Loading fails unless a node can rely on it. */
 void archive_geometry(archive *file, uint32_t type, const void **geometry);
 
 #endif

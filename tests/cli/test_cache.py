@@ -1,4 +1,5 @@
 """The cache, shards and --watch: less work, and never another result."""
+import ctypes
 import json
 import os
 import random
@@ -66,6 +67,31 @@ def test_a_corrupt_entry_is_a_miss(project, spoil):
         entry.write_bytes(spoil(entry.read_bytes()))
     assert "e" in computed(project, ERODED) and project.files() == first
     assert "e" not in computed(project, ERODED)
+
+
+def sealed(entry, body):
+    """The body, then the hash that the entry's key calls for."""
+    class Hash(ctypes.Structure):
+        _fields_ = [("low", ctypes.c_uint64), ("high", ctypes.c_uint64)]
+
+    function = ctypes.CDLL("libxxhash.so.0").XXH3_128bits_withSeed
+    function.restype, function.argtypes = Hash, [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64]
+    return body + bytes(function(body, len(body), int(entry.stem[:16], 16) ^ int(entry.stem[16:], 16)))
+
+
+@pytest.mark.parametrize("node, port, file, offset", [
+    ('<triangulate id="g" in="1"/>', "g", "g.obj", 24), ('<read-paths id="g" file="in.csv"/>', "g", "g.csv", 0),
+    ('<voronoi id="g" cell="400"/>', "g.cells", "g.svg", 12)], ids=["vertices", "paths", "sides"])
+def test_an_entry_with_a_right_hash_and_a_wrong_count_is_a_miss(project, node, port, file, offset):
+    (project.folder / "in.csv").write_text("x,y\n1,2\n3,4\n")
+    nodes = f'{node}<write in="{port}" file="{file}"/>'
+    computed(project, nodes)
+    first = project.files()
+    (entry,) = (project.folder / "cache").iterdir()
+    body = entry.read_bytes()[:-16]
+    assert sealed(entry, body) == entry.read_bytes() and "g" not in computed(project, nodes)
+    entry.write_bytes(sealed(entry, body[:offset] + bytes([2, 0, 0, 0]) + body[offset + 4:]))
+    assert "g" in computed(project, nodes) and project.files() == first
 
 
 def test_an_unwritable_cache_is_one_warning(project):
