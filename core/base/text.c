@@ -96,6 +96,18 @@ string_list split(const char *string, const char *separators)
     return parts;
 }
 
+int32_t word_index(const char *words, const char *word)
+{
+    const size_t wanted = strlen(word);
+    for (int32_t index = 0; *(words += strspn(words, " ")); index++) {
+        const size_t length = strcspn(words, " ");
+        if (length == wanted && memcmp(words, word, length) == 0)
+            return index;
+        words += length;
+    }
+    return -1;
+}
+
 const char *joined(const string_list *words, const char *last)
 {
     text result = {0};

@@ -27,6 +27,9 @@ char *trimmed(const char *string);
 /* The parts of a string between any of the separators, without empty ones. */
 string_list split(const char *string, const char *separators);
 
+/* The place of a word in a list that spaces separate, from 0; or -1. */
+int32_t word_index(const char *words, const char *word);
+
 /* "a, b or c", with `last` as the final conjunction. */
 const char *joined(const string_list *words, const char *last);
 

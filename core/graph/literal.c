@@ -134,13 +134,12 @@ const char *parse_bool(const char *typed, int32_t *value)
 
 const char *parse_choice(const char *typed, const char *choices, int32_t *value)
 {
+    if ((*value = word_index(choices, typed)) >= 0)
+        return NULL;
     const string_list words = split(choices, " ");
     suggestion search = {typed, NULL};
-    for (*value = 0; (size_t)*value < words.count; ++*value) {
-        if (same(words.items[*value], typed))
-            return NULL;
-        suggest(&search, words.items[*value]);
-    }
+    for (size_t i = 0; i < words.count; i++)
+        suggest(&search, words.items[i]);
     return format("\"%s\" is not one of %s%s", typed, joined(&words, "or"),
                   did_you_mean(&search, ""));
 }

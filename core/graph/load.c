@@ -8,6 +8,7 @@
 #include <errno.h>
 
 enum { FILE_LIMIT = 64 << 20, MOST_NODES = 100000, DEEPEST_USE = 64, SUGGESTION_BUDGET = 2000000 };
+enum { MOST_USED_BYTES = 16 << 20, MOST_ID_BYTES = 64 << 20, ENOUGH_ERRORS = 1000 };
 
 static const oro_attr use_mask = ORO_INPUT("mask", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL);
 static const oro_attr use_like = {.name = "like", .role = ORO_ROLE_TEXT};
@@ -162,6 +163,13 @@ static void add_node(scope *in, const element *from)
     APPEND(in->loader->graph->nodes, named->node);
 }
 
+static void refuse_size(loader *all, place at, const char *limit)
+{
+    complain(&(subject){at, NULL},
+             "with its sub-graphs expanded, the graph is past the limit of %s", limit);
+    all->is_too_large = true;
+}
+
 static void add_use(scope *in, const element *from);
 
 /* Returns the first <input>, or NULL. */
@@ -172,7 +180,7 @@ static const binding *add_elements(scope *in, const element *use)
     table output_names = {0};
     for (size_t i = 0; i < in->param_list.count; i++)
         evaluate_param(in, in->param_list.items[i]);
-    for (size_t i = 0; i < in->root->children.count && all->expanded <= MOST_NODES; i++) {
+    for (size_t i = 0; i < in->root->children.count && !all->is_too_large; i++) {
         const element *child = in->root->children.items[i];
         if (same(child->name, "param") || same(child->name, "world"))
             continue;
@@ -182,8 +190,7 @@ static const binding *add_elements(scope *in, const element *use)
         } else if (same(child->name, "output")) {
             add_output(in, child, &output_names);
         } else if (++all->expanded > MOST_NODES) {
-            complain(&(subject){subject_of(in, child).at, NULL},
-                     "with its sub-graphs expanded, the graph is past the limit of 100000 nodes");
+            refuse_size(all, subject_of(in, child).at, "100000 nodes");
         } else if (same(child->name, "use")) {
             add_use(in, child);
         } else {
@@ -203,8 +210,39 @@ const char *find_graph_file(const char *name, const char *folder, const string_l
     return is_file(path) ? path : NULL;
 }
 
+/* The bytes of the shortest XML for an element, without its help. */
+static size_t written_size(const element *one)
+{
+    size_t size = strlen("</>") + strlen(one->name);
+    for (size_t i = 0; i < one->attributes.count; i++) {
+        const attribute *written = &one->attributes.items[i];
+        if (!same(written->name, "doc"))
+            size += strlen(" =''") + strlen(written->name) + strlen(written->value);
+    }
+    for (size_t i = 0; i < one->children.count; i++)
+        size += written_size(one->children.items[i]);
+    return size;
+}
+
+/* Each use goes through its whole file again, and puts its id in front of every node's, so a few
+ * small files can stand for gigabytes with hardly a node. False after a complaint. */
+static bool charge_for_use(const scope *used)
+{
+    loader *all = used->loader;
+    all->used_bytes += written_size(used->root);
+    all->id_bytes += strlen(used->prefix) * (1 + used->root->children.count);
+    if (all->used_bytes > MOST_USED_BYTES)
+        refuse_size(all, *used->used_from, "16 MiB of sub-graphs");
+    else if (all->id_bytes > MOST_ID_BYTES)
+        refuse_size(all, *used->used_from, "64 MiB of ids");
+    return !all->is_too_large;
+}
+
 static scope *open_scope(scope *in, const element *use, const binding *named)
 {
+    /* Every further use of a faulty file would repeat all of its errors. */
+    if (error_count() - in->loader->errors_before >= ENOUGH_ERRORS)
+        return NULL;
     value name;
     if (!expand_named(in, use, "graph", &name) ||
         !accept_value(&named->about, "graph",
@@ -237,6 +275,8 @@ static scope *open_scope(scope *in, const element *use, const binding *named)
                     .home = in->home,
                     .prefix = named->name ? format("%s%s/", in->prefix, named->name)
                                           : format("%suse:%d/", in->prefix, use->line)};
+    if (!charge_for_use(used))
+        return NULL;
     check_element(used, root, "version doc");
     declare_params(used);
     return used;
@@ -337,7 +377,10 @@ graph *load_graph(const load_request *request)
 {
     loader *all = NEW(loader);
     graph *result = NEW(graph);
-    *all = (loader){.request = request, .graph = result, .suggestions_left = SUGGESTION_BUDGET};
+    *all = (loader){.request = request,
+                    .graph = result,
+                    .errors_before = error_count(),
+                    .suggestions_left = SUGGESTION_BUDGET};
     text contents = {0};
     if (request->contents)
         text_add(&contents, "%s", request->contents);
@@ -353,7 +396,7 @@ graph *load_graph(const load_request *request)
     apply_defines(top, &request->defines);
     load_world(top);
     add_elements(top, NULL);
-    if (all->expanded > MOST_NODES) {
+    if (all->is_too_large) {
         result->nodes.count = 0;
         return result;
     }

@@ -19,16 +19,14 @@ void complain_of_attribute(const subject *about, const suggestion *search)
 void check_element(const scope *in, const element *about, const char *allowed)
 {
     const subject who = subject_of(in, about);
-    const string_list names = split(allowed, " ");
     for (size_t i = 0; i < about->attributes.count; i++) {
         suggestion search = {about->attributes.items[i].name, NULL};
-        bool is_known = false;
-        for (size_t n = 0; n < names.count && !is_known; n++)
-            is_known = same(names.items[n], search.typed);
-        for (size_t n = 0; n < names.count && !is_known; n++)
+        if (word_index(allowed, search.typed) >= 0)
+            continue;
+        const string_list names = split(allowed, " ");
+        for (size_t n = 0; n < names.count; n++)
             suggest(&search, names.items[n]);
-        if (!is_known)
-            complain_of_attribute(&who, &search);
+        complain_of_attribute(&who, &search);
     }
     if (about->parent && about->children.count)
         complain(&who, "it takes no <%s> inside; is a closing / missing?",

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { LONGEST_TEXT = 64 << 20 };
 
@@ -42,6 +43,18 @@ static bool look_up_world(const evaluation *at, const char *name, value *result)
     return true;
 }
 
+/* Only parameters bring in text that the file does not hold. It is counted before it is copied,
+ * compared or quoted in a message, since each can be twice as long as the last. */
+static bool charge_for(const evaluation *at, const char *string)
+{
+    size_t *used = &at->in->loader->expanded_bytes;
+    if (*used <= LONGEST_TEXT)
+        *used += strlen(string);
+    return *used <= LONGEST_TEXT ||
+           accept_value(at->about, at->attribute,
+                        "the graph's expressions use more text than the limit of 64 MiB");
+}
+
 static bool look_up(const evaluation *at, const char *name, value *result)
 {
     static const char *const world_names[] = {"world.size", "world.samples", "world.seed"};
@@ -49,7 +62,7 @@ static bool look_up(const evaluation *at, const char *name, value *result)
     if (named) {
         const bool is_known = evaluate_param(at->in, named);
         *result = named->result;
-        return is_known;
+        return is_known && (result->is_number || charge_for(at, result->text));
     }
     suggestion search = {name, NULL};
     for (size_t i = 0; i < ORO_COUNT(world_names); i++) {
@@ -74,8 +87,8 @@ static bool apply(const evaluation *at, const formula_step *step, value *argumen
         return true;
     }
     if (compares && !arguments[0].is_number && !arguments[1].is_number) {
-        const int order = strcmp(arguments[0].text, arguments[1].text);
-        numbers[0] = order;
+        /* What is no number has a text. NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker) */
+        numbers[0] = (double)strcmp(arguments[0].text, arguments[1].text);
     } else {
         for (int32_t i = 0; i < formula_arity(step->op); i++) {
             if (!arguments[i].is_number)
@@ -91,15 +104,14 @@ static bool apply(const evaluation *at, const formula_step *step, value *argumen
     return true;
 }
 
-static bool evaluate(const evaluation *at, value *result)
+static bool evaluate_in(const evaluation *at, formula_step *steps, value *stack, value *result)
 {
     const size_t length = strlen(at->formula);
-    formula_step *steps = NEW_ARRAY(formula_step, length + 1);
     formula_error error;
     const int32_t count = formula_parse(at->formula, length, steps, &error);
     if (!count)
         return refuse(at, format("%s (column %d)", error.message, error.column));
-    value *stack = NEW_ARRAY(value, count), *top = stack;
+    value *top = stack;
     for (const formula_step *step = steps; step < steps + count; step++, top++) {
         top -= formula_arity(step->op);
         if (step->op == FORMULA_NUMBER)
@@ -116,6 +128,20 @@ static bool evaluate(const evaluation *at, value *result)
     if (!result->text)
         result->text = number_text(result->number);
     return true;
+}
+
+/* Not in the arena: the work takes 64 times the formula's length, at every use of its file. */
+static bool evaluate(const evaluation *at, value *result)
+{
+    const size_t room = strlen(at->formula) + 1;
+    formula_step *steps = calloc(room, sizeof *steps);
+    value *stack = calloc(room, sizeof *stack);
+    if (!steps || !stack)
+        die(EXIT_FAILED, "out of memory");
+    const bool is_sound = evaluate_in(at, steps, stack, result);
+    free(steps);
+    free(stack);
+    return is_sound;
 }
 
 /* The brace that ends an expression, passing over those in quotes; or NULL. */
@@ -157,9 +183,6 @@ bool expand(scope *in, const subject *about, const attribute *written, value *re
         if (!expanded.length && part.folder && !part.is_number && *part.text)
             result->folder = part.folder;
         text_add(&expanded, "%s", part.text);
-        if ((in->loader->expanded_bytes += strlen(part.text)) > LONGEST_TEXT)
-            return accept_value(about, written->name,
-                                "the graph's expressions give more text than the limit of 64 MiB");
         at = end + 1;
     }
     result->text = trimmed(text_string(&expanded));

@@ -22,13 +22,17 @@ def chain(link, length):
     return '<perlin id="n0"/>' + "".join(link.format(i + 1, i) for i in range(length)) + f'<stats in="n{length}" file="s.json"/>'
 
 
+def doubling(times):
+    return '<param name="p0" type="string" default="xx"/>' + "".join(f'<param name="p{i + 1}" type="string" default="{{p{i}}}{{p{i}}}"/>' for i in range(times))
+
+
 @pytest.mark.parametrize("nodes, world, words", [
     ("", {"samples": 2**24 + 1}, "16777216"), ("", {"samples": 1}, "2 to"), ("", {"samples": 2**23}, "2^44"), ("", {"origin": "2e12 0"}, "1e12"),
     ('<perlin id="n"/><flow in="n"/>', {"samples": 65536}, "2^32"), ('<perlin octaves="33"/>', {}, "32"),
     ('<perlin amplitude="{' + "(" * 257 + "1" + ")" * 257 + '}"/>', {}, "256"),
     ('<write in="0" file="%x_%y.r32" tile="2"/>', {"samples": 2000}, "1000000"),
     (chain('<blur id="n{}" in="n{}"/>', 10000), {}, "10000"),
-    ('<param name="p0" type="string" default="xx"/>' + "".join(f'<param name="p{i + 1}" type="string" default="{{p{i}}}{{p{i}}}"/>' for i in range(60)), {}, "64 MiB"),
+    (doubling(60), {}, "64 MiB"),
 ], ids=lambda value: str(value)[:20])
 def test_limits_are_named(project, nodes, world, words):
     assert words in capped(project, nodes, **world).replace(",", "")
@@ -45,6 +49,33 @@ def test_sub_graphs_are_counted_while_they_expand(project, uses, depth, words):
     for level in range(depth + 1):
         (project.folder / f"{level}.xml").write_text('<graph version="1">' + f'<use graph="{level + 1}.xml"/>' * uses * (level < depth) + "</graph>")
     assert words in capped(project, '<use graph="0.xml"/>')
+
+
+def used_often(project, body):
+    """Saves 4 KB of graphs, and returns the nodes that use `body` 91,125 times."""
+    for name, inside in (("1", '<use graph="2.xml"/>' * 45), ("2", '<use graph="3.xml"/>' * 45), ("3", body)):
+        (project.folder / f"{name}.xml").write_text(f'<graph version="1">{inside}</graph>')
+    return '<use graph="1.xml"/>' * 45
+
+
+@pytest.mark.parametrize("body", [
+    '<param name="p" default="{' + "1+" * 600 + '1}"/>', '<param name="p" type="choice" default="z" choices="' + "a " * 600 + 'z"/>',
+    "".join(f'<param name="p{i}" default="1"/>' for i in range(45)), "".join(f'<output name="p{i}" from="1"/>' for i in range(45)),
+], ids=["formula", "choices", "parameters", "outputs"])
+def test_sub_graphs_without_nodes_are_counted_too(project, body):
+    assert "16 MiB of sub-graphs" in capped(project, used_often(project, body))
+
+
+def test_a_faulty_sub_graph_is_not_reported_without_end(project):
+    assert capped(project, used_often(project, '<param name="p"/>' + "<oops/>" * 9)).count("error:") == 1000
+
+
+@pytest.mark.parametrize("nodes, words", [
+    ('<perlin seed="{p21}"/>' * 200, "more text than the limit of 64 MiB"), ('<perlin seed="{p21 + 1}"/>' * 200, "more text than the limit of 64 MiB"),
+    ('<use id="{p21}" graph="1.xml"/>', "64 MiB of ids")], ids=["copied", "quoted", "in ids"])
+def test_a_long_text_is_counted_wherever_it_goes(project, nodes, words):
+    used_often(project, "")
+    assert words in capped(project, doubling(21) + nodes)
 
 
 @pytest.mark.parametrize("link, length", [
