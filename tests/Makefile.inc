@@ -22,6 +22,11 @@ tests_unit_core_LDADD = $(CORE_LIBS) $(UNIT_LIBS)
 check-slurm: all
 	$(srcdir)/tests/slurm/run '$(abs_builddir)/orograph'
 
+# It builds for itself, in build-fuzz at the top of the source.
+.PHONY: fuzz
+fuzz:
+	$(srcdir)/tests/fuzz/run 300
+
 dist-hook:
 	rm -rf '$(distdir)/tests/node_modules'
 	find '$(distdir)' -name __pycache__ -o -name .deps -o -name .libs | xargs rm -rf

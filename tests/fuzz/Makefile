@@ -1,0 +1,39 @@
+# Builds the fuzzers without Autotools, which alone would take longer. tests/fuzz/run calls it from
+# the top of the source.
+out = build-fuzz
+libraries = libxml-2.0 libxxhash libpng zlib jansson
+
+CC = clang
+SANITIZE = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# Clang lacks the macro by which the core knows to guard its scratch memory.
+CPPFLAGS := -Icore/include -Icore -Iplugins $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
+	-D__SANITIZE_ADDRESS__ $(foreach name,PACKAGE_VERSION PROGRAM_FOLDER PLUGIN_FOLDER GRAPH_FOLDER HEADER_FOLDER,-D$(name)='"none"')
+CFLAGS = -std=c11 -O1 -gline-tables-only -fPIC -fvisibility=hidden -ffp-contract=off $(SANITIZE) -fsanitize=fuzzer-no-link
+LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
+
+objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
+modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes)
+targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
+shared = $(call objects,$(patsubst %,core/%/*.c,base plugin graph engine) plugins/common/formula.c \
+	plugins/common/spelling.c tests/fuzz/common/*.c)
+
+$(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(shared) | $(modules)
+	$(CC) $(SANITIZE) -fsanitize=fuzzer $(WRAP) -o $@ $^ $(LDLIBS)
+$(out)/graph: WRAP = -Wl,--wrap=is_file,--wrap=read_file
+
+$(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c \
+	plugins/common/formula.c plugins/common/spelling.c)
+$(out)/files.so: $(call objects,plugins/files/module.c plugins/common/records.c \
+	$(patsubst %,plugins/files/%/*.c,read write export esri codecs))
+$(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \
+	png/deflate_zlib codecs/numbers codecs/pixels codecs/strips))
+$(out)/vector.so: $(call objects,plugins/vector/*.c plugins/vector/csv/*.c plugins/common/records.c)
+$(out)/geojson.so: $(call objects,plugins/vector/geojson/*.c plugins/vector/text.c plugins/common/records.c)
+$(modules):
+	$(CC) $(SANITIZE) -shared -o $@ $^ $(LDLIBS)
+
+$(out)/objects/%.o: %.c tests/fuzz/Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+-include $(shell find $(out) -name '*.d' 2>/dev/null)
