@@ -1,0 +1,2 @@
+<!DOCTYPE graph [<!ENTITY a "b">]>
+<graph version="1">&a;</graph>
