@@ -71,7 +71,8 @@ static void fill(double *out, double value)
 /* Runs the instructions of one pace. */
 static void execute(const program *p, int32_t pace, strip *strips, int32_t count)
 {
-    for (const instruction *next = p->code, *end = next + p->length; next < end; next++) {
+    for (int32_t i = 0; i < p->length; i++) {
+        const instruction *next = &p->code[i];
         if (next->pace != pace)
             continue;
         const double *a = strips[next->arguments[0]], *b = strips[next->arguments[1]],
