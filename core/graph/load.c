@@ -226,13 +226,13 @@ static size_t written_size(const element *one)
 
 /* Each use goes through its whole file again, and puts its id in front of every node's, so a few
  * small files can stand for gigabytes with hardly a node. False after a complaint. */
-static bool charge_for_use(const scope *used)
+static bool charge_for_use(const scope *used, bool is_first_use)
 {
     loader *all = used->loader;
-    all->used_bytes += written_size(used->root);
+    all->used_bytes += is_first_use ? 0 : written_size(used->root);
     all->id_bytes += strlen(used->prefix) * (1 + used->root->children.count);
     if (all->used_bytes > MOST_USED_BYTES)
-        refuse_size(all, *used->used_from, "16 MiB of sub-graphs");
+        refuse_size(all, *used->used_from, "16 MiB of repeated sub-graphs");
     else if (all->id_bytes > MOST_ID_BYTES)
         refuse_size(all, *used->used_from, "64 MiB of ids");
     return !all->is_too_large;
@@ -255,6 +255,7 @@ static scope *open_scope(scope *in, const element *use, const binding *named)
                  name.text, home_folder(HOME_GRAPHS));
         return NULL;
     }
+    const size_t files_before = in->loader->graph->files.count;
     const element *root = document(in->loader, path, &named->about);
     int32_t depth = 0;
     for (const scope *outer = in; root && outer; outer = outer->outer, depth++)
@@ -275,7 +276,7 @@ static scope *open_scope(scope *in, const element *use, const binding *named)
                     .home = in->home,
                     .prefix = named->name ? format("%s%s/", in->prefix, named->name)
                                           : format("%suse:%d/", in->prefix, use->line)};
-    if (!charge_for_use(used))
+    if (!charge_for_use(used, in->loader->graph->files.count > files_before))
         return NULL;
     check_element(used, root, "version doc");
     declare_params(used);

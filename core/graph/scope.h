@@ -55,15 +55,14 @@ typedef struct loader {
     table made_up_ids;       /* which two nodes on one line would share */
     LIST(binding *) aliases; /* every <input> and <output> */
     int64_t expanded;        /* nodes and <use>s so far */
-    size_t used_bytes;       /* of the sub-graphs so far, each as often as it is used */
+    size_t used_bytes;       /* of the sub-graphs so far, at each use after the first */
     size_t id_bytes;         /* that <use>s have put in front of ids */
     bool is_too_large;       /* one of those three is past its limit */
     size_t expanded_bytes;   /* of text that expressions took from parameters */
     double world_size;       /* as it was written, without the spacing's rounding */
     int64_t errors_before;   /* this graph was opened */
     int32_t param_depth;
-    int64_t
-        suggestions_left; /* comparisons; searching every id for every typo would be quadratic */
+    int64_t suggestions_left; /* comparisons; trying every id for every typo is quadratic */
 } loader;
 
 /* The subject of messages about an element, such as `perlin "hills"`. */

@@ -63,7 +63,13 @@ def used_often(project, body):
     "".join(f'<param name="p{i}" default="1"/>' for i in range(45)), "".join(f'<output name="p{i}" from="1"/>' for i in range(45)),
 ], ids=["formula", "choices", "parameters", "outputs"])
 def test_sub_graphs_without_nodes_are_counted_too(project, body):
-    assert "16 MiB of sub-graphs" in capped(project, used_often(project, body))
+    assert "16 MiB of repeated sub-graphs" in capped(project, used_often(project, body))
+
+
+def test_one_use_of_a_large_file_is_within_the_limit(project):
+    parameters = "".join(f'<param name="p{i}" type="string" default="{"a" * 2**20}"/>' for i in range(17))
+    (project.folder / "large.xml").write_text(f'<graph version="1">{parameters}<output name="height" from="7"/></graph>')
+    assert (project.raster('<use id="it" graph="large.xml"/>') == 7).all()
 
 
 def test_a_faulty_sub_graph_is_not_reported_without_end(project):
