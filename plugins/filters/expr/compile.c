@@ -57,6 +57,7 @@ static operand apply(compiler *c, formula_op op, const operand *arguments, int32
     double numbers[FORMULA_MAX_ARITY] = {0};
     for (int32_t k = 0; k < arity; k++) {
         next.pace |= arguments[k].pace;
+        next.varies[k] = arguments[k].pace & BY_COLUMN;
         numbers[k] = arguments[k].number;
     }
     if (next.pace == CONSTANT)

@@ -5,19 +5,22 @@
 /* Every loop covers whole runs of samples, so none has a scalar tail. */
 enum { STRIP = 256, RUN = 32 };
 
-typedef double strip[STRIP];
+/* The padding keeps strips from falling into the same sets of the cache. */
+typedef double strip[STRIP + RUN];
 
 #define LOOP(op)                                                                                   \
     case op:                                                                                       \
-        for (int64_t run = 0; run < count; run += RUN)                                             \
+        for (int64_t run = 0; run < count; run += RUN, a += step_a, b += step_b, c += step_c)      \
             for (int64_t i = 0; i < RUN; i++)                                                      \
-                out[run + i] = formula_value(op, a[run + i], b[run + i], c[run + i]);              \
+                out[run + i] = formula_value(op, a[i], b[i], c[i]);                                \
         break
 
-static void sweep(formula_op op, int32_t count, double *restrict out, const double *a,
+static void sweep(const instruction *next, int32_t count, double *restrict out, const double *a,
                   const double *b, const double *c)
 {
-    switch (op) {
+    const int64_t step_a = next->varies[0] * RUN, step_b = next->varies[1] * RUN,
+                  step_c = next->varies[2] * RUN;
+    switch (next->op) {
         LOOP(FORMULA_NEGATE);
         LOOP(FORMULA_NOT);
         LOOP(FORMULA_ABS);
@@ -62,10 +65,12 @@ static void sweep(formula_op op, int32_t count, double *restrict out, const doub
     }
 }
 
-static void fill(double *out, double value)
+/* A value that is the same along a row is read from its strip's first run over and over. */
+static void fill(const program *p, strip *strips, int32_t which, double value)
 {
-    for (int32_t i = 0; i < STRIP; i++)
-        out[i] = value;
+    for (int32_t run = 0; run < (which == p->result ? STRIP : RUN); run += RUN)
+        for (int32_t i = 0; i < RUN; i++)
+            strips[which][run + i] = value;
 }
 
 /* Runs the instructions of one pace. */
@@ -78,11 +83,11 @@ static void execute(const program *p, int32_t pace, strip *strips, int32_t count
         const double *a = strips[next->arguments[0]], *b = strips[next->arguments[1]],
                      *c = strips[next->arguments[2]];
         if (pace == CONSTANT)
-            fill(strips[next->result], next->number);
+            fill(p, strips, next->result, next->number);
         else if (pace == BY_ROW)
-            fill(strips[next->result], formula_apply(next->op, (double[]){*a, *b, *c}));
+            fill(p, strips, next->result, formula_apply(next->op, (double[]){*a, *b, *c}));
         else
-            sweep(next->op, count, strips[next->result], a, b, c);
+            sweep(next, count, strips[next->result], a, b, c);
     }
 }
 
@@ -97,7 +102,7 @@ static void load_row(const program *p, const oro_block *block, int32_t x, int32_
             strips[name][i] = in[i];
     }
     if (p->names & 1U << NAME_Y) {
-        fill(strips[NAME_Y], oro_grid_y(&block->node->grid, block->rect.y + y));
+        fill(p, strips, NAME_Y, oro_grid_y(&block->node->grid, block->rect.y + y));
         execute(p, BY_ROW, strips, count);
     }
 }

@@ -5,6 +5,7 @@
 #include "common/formula.h"
 
 #include <orograph/plugin.h>
+#include <stdbool.h>
 
 /* The names that a formula may use: the node's first four inputs, then the position. */
 enum { NAME_A, NAME_B, NAME_C, NAME_D, NAME_X, NAME_Y, NAME_COUNT };
@@ -16,6 +17,7 @@ typedef struct {
     formula_op op;                                /* FORMULA_NUMBER fills a strip with `number` */
     int32_t pace;                                 /* CONSTANT, BY_COLUMN, ... */
     int32_t result, arguments[FORMULA_MAX_ARITY]; /* strips; the first NAME_COUNT hold the names */
+    bool varies[FORMULA_MAX_ARITY];               /* whether each argument changes along a row */
     double number;
 } instruction;
 
