@@ -7,7 +7,9 @@
 
 static void find_junctions(oro_node *node, const oro_paths *paths, junction *ends)
 {
-    place_table mouths = place_table_create(node, paths->count);
+    /* Nearly every search fails, and in a sparse table it does so at its first slot. */
+    place_table mouths =
+        place_table_create(node, paths->count + oro_clampi(15 * paths->count, 0, 1 << 16));
     junction *at_mouth = oro_scratch(node, paths->count + 1, sizeof *at_mouth);
     for (int64_t p = 0; p < paths->count; p++) {
         const oro_point last = paths->points[paths->starts[p + 1] - 1];
