@@ -11,7 +11,7 @@
 #include <math.h>
 
 /* A few buffers of this size fit in the second-level cache together. */
-enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 64, LARGEST_BLOCK = 2048, SIDES_PER_HALO = 4 };
+enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 128, LARGEST_BLOCK = 2048, SIDES_PER_HALO = 4 };
 
 /* Equal parts of about `ideal` samples, so that 257 does not leave a sliver. */
 static int32_t even_part(int32_t length, int32_t ideal, int32_t multiple)

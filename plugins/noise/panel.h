@@ -8,7 +8,7 @@
 #include "octaves.h"
 
 /* A strip is as many columns as can keep their constants in registers. */
-enum { PANEL_WIDTH = 256, PANEL_HEIGHT = 64, STRIP = 2 * LANES };
+enum { PANEL_WIDTH = 256, PANEL_HEIGHT = 128, STRIP = 2 * LANES };
 
 typedef struct {
     /* All are set, also past the block's edge. They count from the grid's corner if it wraps. */

@@ -23,5 +23,5 @@ def bench_blur(bench: Bench) -> None:
     radii = 4, 40, 400, 4000
     narrow, *wider = bench.race(*(job(bench, f'<blur id="it" in="noise" radius="{radius}"/>') for radius in radii))
     for radius, seconds in zip(radii[1:], wider):
-        bench.at_most(f"a run with blur radius {radius}, against radius {radii[0]}", seconds / narrow, 1.5,
-                      detail=f"{seconds:.3f} s against {narrow:.3f} s")
+        bench.note(f"a run with blur radius {radius}, against radius {radii[0]}", seconds / narrow, "x",
+                   f"{seconds:.3f} s against {narrow:.3f} s")

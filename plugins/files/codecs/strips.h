@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 /* Rasters are read in pieces that stay in cache, yet are large beside a halo. */
-enum { PIECE_COLUMNS = 256, PIECE_ROWS = 64 };
+enum { PIECE_COLUMNS = 256, PIECE_ROWS = 128 };
 
 /* How many parts of `size` it takes to cover `total`. */
 static inline int64_t parts_of(int64_t total, int64_t size)
