@@ -47,5 +47,5 @@ def bench_cache(bench: Bench) -> None:
 def bench_start_up(bench: Bench) -> None:
     ours = bench.orograph('<perlin id="n"/> <write in="n" file="n.png"/>', samples=65, threads=2)
     parse = [bench.need("xmllint", "libxml2-utils"), "--noout", ours[2]]
-    run, parsed = (statistics.median(times) for times in zip(*(bench.race(ours, parse) for _ in range(20))))
+    run, parsed = bench.race(ours, parse)
     bench.at_most("65² noise graph over xmllint's parse", run / parsed, 3, "x", f"{1000 * run:.1f} ms and {1000 * parsed:.1f} ms")

@@ -19,6 +19,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 OROGRAPH = Path(os.environ.get("OROGRAPH", HERE.parents[1] / "build/orograph")).resolve()
 
+TURN_SECONDS = 1
+
 Command = Sequence[str | Path]
 
 
@@ -76,9 +78,16 @@ class Bench:
         self.run(command, **environment)
         return time.perf_counter() - start
 
+    def turn(self, command: Command, **environment: str) -> float:
+        """The mean of runs that fill a turn. One short run could fall wholly into a busy spell."""
+        times: list[float] = []
+        while sum(times) < TURN_SECONDS:
+            times.append(self.seconds(command, **environment))
+        return statistics.mean(times)
+
     def race(self, *commands: Command, **environment: str) -> list[float]:
         """The median seconds of each command. They take turns, so that a busy spell slows them alike."""
-        rounds = [[self.seconds(command, **environment) for command in commands] for _ in range(self.repeats)]
+        rounds = [[self.turn(command, **environment) for command in commands] for _ in range(self.repeats)]
         return [statistics.median(times) for times in zip(*rounds)]
 
     def peak_mib(self, command: Command) -> float:

@@ -39,7 +39,7 @@ def passes(name: str, benchmark: Benchmark, repeats: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
-    parser.add_argument("--repeats", type=int, default=5, help="runs behind each median (default: 5)")
+    parser.add_argument("--repeats", type=int, default=5, help="turns behind each median (default: 5)")
     options = parser.parse_args()
     benchmarks = list(discover())
     known = {word for module, name, _ in benchmarks for word in (module, name)}

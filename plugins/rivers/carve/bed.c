@@ -7,7 +7,7 @@
 
 /* The ground is probed on the line and at both edges of the water. */
 enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
-enum { MOST_MERGED = 12 /* segments in a piece */ };
+enum { MOST_MERGED = 12 /* segments in a piece */, PROBES_AT_ONCE = 1 << 15 };
 
 typedef struct {
     carve *carve;
@@ -164,10 +164,28 @@ static void note_lakes(const survey *s, oro_node *node, const bool *is_in_lake)
     c->lake_levels = oro_alloc(node, count, sizeof *c->lake_levels);
     c->is_in_lake = oro_alloc(node, count, sizeof *c->is_in_lake);
     for (int64_t i = 0; i < count; i++) {
-        const bool *wet = is_in_lake + i;
-        c->is_in_lake[i] = wet[ON_LINE] && wet[ON_LEFT * count] && wet[ON_RIGHT * count];
+        const bool *wet = is_in_lake + PROBES * i;
+        c->is_in_lake[i] = wet[ON_LINE] && wet[ON_LEFT] && wet[ON_RIGHT];
         c->lake_levels[i] = wet[ON_LINE] ? s->probes[ON_LINE][i].z : NAN;
     }
+}
+
+/* A station's probes go together, so that the ground along a river is computed once. */
+static void probe_stations(const survey *s, oro_node *node)
+{
+    const int64_t count = PROBES * point_count(s->carve->stations);
+    bool *is_in_lake = oro_scratch(node, count + 1, sizeof *is_in_lake);
+    oro_point *together = oro_scratch(node, PROBES_AT_ONCE, sizeof *together);
+    for (int64_t first = 0; first < count; first += PROBES_AT_ONCE) {
+        const int64_t end = oro_clampi(first + PROBES_AT_ONCE, 0, count);
+        for (int64_t i = first; i < end; i++)
+            together[i - first] = s->probes[i % PROBES][i / PROBES];
+        probe_ground(node, together, end - first, is_in_lake + first);
+        for (int64_t i = first; i < end; i++)
+            s->probes[i % PROBES][i / PROBES].z = together[i - first].z;
+    }
+    if (node->in[CARVE_LAKES]->type)
+        note_lakes(s, node, is_in_lake);
 }
 
 /* Sinks each river until its water stands no higher than its banks. */
@@ -194,10 +212,7 @@ static void lay_river_beds(survey *s, oro_node *node)
     for (int k = 0; k < PROBES; k++)
         s->probes[k] = probes + k * count;
     place_probes(s, node->grid.spacing);
-    bool *is_in_lake = oro_scratch(node, PROBES * count + 1, sizeof *is_in_lake);
-    probe_ground(node, probes, PROBES * count, is_in_lake);
-    if (node->in[CARVE_LAKES]->type)
-        note_lakes(s, node, is_in_lake);
+    probe_stations(s, node);
     for (int64_t i = 0; i < count; i++)
         s->stations[i].z -= s->carve->depth;
     sink_below_banks(s, node);
