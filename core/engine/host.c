@@ -87,7 +87,10 @@ static void release(oro_node *node, const void *memory)
 
 static void *resize(oro_node *node, void *memory, int64_t count, uint64_t size)
 {
-    void *moved = alloc(node, count, size);
+    void *moved = memory ? memory_extend(memory, bytes_of(count, size)) : NULL;
+    if (moved)
+        return moved;
+    moved = alloc(node, count, size);
     if (memory)
         memcpy(moved, memory,
                memory_size(memory) < memory_size(moved) ? memory_size(memory) : memory_size(moved));

@@ -71,7 +71,7 @@ uint64_t memory_in_use(void)
 
 static bool should_map(uint64_t bytes)
 {
-#ifdef __SANITIZE_ADDRESS__
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
     (void)bytes;
     return false;
 #else
@@ -122,6 +122,30 @@ void *memory_take(owner *by, uint64_t bytes)
     by->first = header;
     pthread_mutex_unlock(&lock);
     return header + 1;
+}
+
+void *memory_extend(void *memory, uint64_t bytes)
+{
+    allocation *header = (allocation *)memory - 1;
+    if (!header->mapped || bytes <= header->size || bytes > budget)
+        return NULL;
+    const uint64_t more = bytes - header->size,
+                   offset = header->mapped - header->size - sizeof *header;
+    pthread_mutex_lock(&lock);
+    char *start = atomic_fetch_add(&in_use, more) + more <= budget
+                      ? mremap(header->start, header->mapped, header->mapped + more, MREMAP_MAYMOVE)
+                      : MAP_FAILED;
+    if (start == MAP_FAILED) {
+        in_use -= more;
+    } else {
+        header = (allocation *)(start + offset);
+        *header = (allocation){header->next, header->link, start, bytes, header->mapped + more};
+        *header->link = header;
+        if (header->next)
+            header->next->link = &header->next;
+    }
+    pthread_mutex_unlock(&lock);
+    return start == MAP_FAILED ? NULL : header + 1;
 }
 
 uint64_t memory_size(const void *memory)

@@ -16,6 +16,10 @@ uint64_t memory_in_use(void);
 
 /* Zeroed and aligned to 64 bytes. NULL if the budget or the machine has no room. */
 void *memory_take(owner *by, uint64_t bytes);
+
+/* Lengthens large memory without a copy, though it may move. NULL, and no change, if it cannot. */
+void *memory_extend(void *memory, uint64_t bytes);
+
 uint64_t memory_size(const void *memory);
 void memory_give_back(const void *memory);
 void memory_give_back_all(owner *by);

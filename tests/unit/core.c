@@ -1,6 +1,7 @@
 /* The core's small pure parts. */
 #include "base/path.h"
 #include "base/table.h"
+#include "engine/memory.h"
 #include "engine/scratch.h"
 #include "engine/view.h"
 #include "graph/grid.h"
@@ -106,7 +107,26 @@ static void neighboring_chunks_agree_on_their_edge(void)
     }
 }
 
-SUITE(TEST(numbers_read_back_as_they_were), TEST(seeds_keep_all_their_bits),
+static void extended_memory_keeps_its_bytes_and_its_place_among_its_owners(void)
+{
+    enum { LARGE = 3 << 20 };
+    owner all = {0};
+    char *before = memory_take(&all, 10), *large = memory_take(&all, LARGE);
+    char *after = memory_take(&all, 10);
+    memset(large, 7, LARGE);
+    char *longer = memory_extend(large, 20 * LARGE);
+    /* Under a sanitizer nothing is mapped, and so nothing is extended. */
+    CU_ASSERT(memory_in_use() == 20 + (longer ? 20 : 1) * (uint64_t)LARGE);
+    CU_ASSERT(!longer || (longer[LARGE - 1] == 7 && !longer[LARGE] && !longer[20 * LARGE - 1]));
+    CU_ASSERT(!memory_extend(before, 20));
+    memory_give_back(before);
+    memory_give_back(after);
+    memory_give_back_all(&all);
+    CU_ASSERT(memory_in_use() == 0);
+}
+
+SUITE(TEST(extended_memory_keeps_its_bytes_and_its_place_among_its_owners),
+      TEST(numbers_read_back_as_they_were), TEST(seeds_keep_all_their_bits),
       TEST(a_table_finds_all_that_it_was_given), TEST(paths_resolve_before_they_exist),
       TEST(edges_repeat_around_any_rectangle), TEST(scratch_survives_growing_past_a_chunk),
       TEST(neighboring_chunks_agree_on_their_edge))
