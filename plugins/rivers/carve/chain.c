@@ -131,22 +131,38 @@ static bool settle(const int32_t *samples, int64_t count, float *heights)
     return changed;
 }
 
+/* Gives each link its sample's number, and returns how many numbers there are. Samples are numbered
+ * in squares of 4 by 4, so that most links need no search. */
+static int64_t number_samples(const carve *c, oro_node *node, int32_t *numbers)
+{
+    place_table squares = place_table_create(node, c->chain.count / 4);
+    place last = {NAN, NAN};
+    int32_t square = 0;
+    for (int64_t i = 0; i < c->chain.count; i++) {
+        const chain_link link = c->chain.items[i];
+        const place corner = {(double)(link.column & ~3), (double)(link.row & ~3)};
+        if (corner.x != last.x || corner.y != last.y)
+            square = place_number(node, &squares, corner.x, corner.y);
+        numbers[i] = 16 * square + (int32_t)(4 * (link.row & 3) + (link.column & 3));
+        last = corner;
+    }
+    const int64_t count = 16 * squares.places.count;
+    place_table_release(node, &squares);
+    return count;
+}
+
 /* Lines share samples where they join, cross or pass closely, so one may lower another. */
 static void run_chain_downhill(const chain_maker *m)
 {
     const carve *c = m->carve;
     oro_node *node = m->node;
-    place_table table = place_table_create(node, c->chain.count);
     int32_t *samples = oro_alloc(node, c->chain.count, sizeof *samples);
-    float *heights = oro_alloc(node, c->chain.count, sizeof *heights);
-    for (int64_t i = 0; i < c->chain.count; i++) {
-        const chain_link link = c->chain.items[i];
-        const int64_t known = table.places.count;
-        samples[i] = place_number(node, &table, (double)link.column, (double)link.row);
-        heights[samples[i]] =
-            samples[i] < known ? oro_minf(heights[samples[i]], link.height) : link.height;
-    }
-    place_table_release(node, &table);
+    const int64_t count = number_samples(c, node, samples);
+    float *heights = oro_alloc(node, count, sizeof *heights);
+    for (int64_t i = 0; i < count; i++)
+        heights[i] = INFINITY;
+    for (int64_t i = 0; i < c->chain.count; i++)
+        heights[samples[i]] = oro_minf(heights[samples[i]], c->chain.items[i].height);
 
     const confluences joins = find_confluences(node, c->stations);
     for (bool changed = true; changed;) {
