@@ -15,6 +15,7 @@ noinst_LIBRARIES = core/libcore.a
 core_libcore_a_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES)
 core_libcore_a_SOURCES = \
 	plugins/common/formula.c \
+	plugins/common/formula_scan.c \
 	plugins/common/spelling.c \
 	core/base/arena.c \
 	core/base/digest.c \
@@ -29,6 +30,7 @@ core_libcore_a_SOURCES = \
 	core/plugin/registry.c \
 	core/graph/bind.c \
 	core/graph/blend.c \
+	core/graph/document.c \
 	core/graph/encoding.c \
 	core/graph/grid.c \
 	core/graph/link.c \
@@ -37,6 +39,7 @@ core_libcore_a_SOURCES = \
 	core/graph/param.c \
 	core/graph/scope.c \
 	core/graph/template.c \
+	core/graph/use.c \
 	core/graph/world.c \
 	core/graph/xml.c \
 	core/engine/activity.c \

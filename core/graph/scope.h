@@ -88,6 +88,23 @@ void declare_params(scope *in);
 /* Works a parameter out on first use. False if that fails. */
 bool evaluate_param(scope *in, param *wanted);
 
+/* The root of a graph's text, or NULL after a complaint. */
+const element *parse_graph(const char *path, text contents);
+
+/* The same for a file, which is read only once. */
+const element *load_document(loader *all, const char *path, const subject *wanted_by);
+
+/* Registers an element under the attribute `key`, if it has that. */
+binding *add_binding(scope *in, const element *from, const char *key, table *names);
+
+/* Adds all that a scope's file holds. Returns the first <input>, or NULL. */
+const binding *add_elements(scope *in, const element *use);
+
+void add_use(scope *in, const element *from);
+
+/* Complains that the expanded graph is past a limit, and ends the expansion. */
+void refuse_size(loader *all, place at, const char *limit);
+
 /* Reads <world> and the flags that override it. */
 void load_world(scope *in);
 

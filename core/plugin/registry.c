@@ -15,7 +15,7 @@ static struct {
     table nodes, codec_names; /* to their modules */
     table folders;
     table replaced; /* file names that registry_add_file has taken */
-    module_list modules;
+    LIST(module *) modules;
     codec_list codecs;
 } known;
 
@@ -159,15 +159,6 @@ const oro_codec *open_codec(const codec_entry *entry)
         if (same(entry->module->codecs.items[i]->name, entry->name))
             return entry->module->codecs.items[i];
     return NULL;
-}
-
-module_list opened_modules(void)
-{
-    module_list opened = {0};
-    for (size_t i = 0; i < known.modules.count; i++)
-        if (known.modules.items[i]->loaded)
-            APPEND(opened, known.modules.items[i]);
-    return opened;
 }
 
 const char *index_of_folder(const char *folder)

@@ -34,10 +34,6 @@ const codec_list *codec_entries(void);
 /* Opens its module. NULL if that fails. */
 const oro_codec *open_codec(const codec_entry *entry);
 
-/* The modules that have been opened so far. */
-typedef LIST(module *) module_list;
-module_list opened_modules(void);
-
 /* The contents of an index of a folder. */
 const char *index_of_folder(const char *folder);
 

@@ -1,6 +1,6 @@
-formula_sources = plugins/common/formula.c plugins/common/spelling.c
+formula_sources = plugins/common/formula.c plugins/common/formula_scan.c plugins/common/spelling.c
 filters_sources = $(formula_sources) \
-	plugins/filters/bends.c plugins/filters/blur.c plugins/filters/combine.c \
+	plugins/filters/bell.c plugins/filters/bends.c plugins/filters/blur.c plugins/filters/combine.c \
 	plugins/filters/crop.c plugins/filters/expr/compile.c plugins/filters/expr/evaluate.c \
 	plugins/filters/expr/expr.c plugins/filters/gaussian.c plugins/filters/module.c \
 	plugins/filters/normalize.c plugins/filters/raster.c plugins/filters/remap.c \

@@ -1,5 +1,5 @@
 /* A tangent-space normal map of the ground. */
-#include "gradient.h"
+#include "common/gradient.h"
 #include <math.h>
 
 typedef struct {

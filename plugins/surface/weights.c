@@ -1,5 +1,5 @@
 /* Splat weights from height and the surface normal. */
-#include "gradient.h"
+#include "common/gradient.h"
 #include "layers.h"
 #include <math.h>
 

@@ -14,7 +14,7 @@ LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
 objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
 modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
-shared = $(call objects,$(patsubst %,core/%/*.c,base plugin graph engine) plugins/common/formula.c \
+shared = $(call objects,$(patsubst %,core/%/*.c,base plugin graph engine) plugins/common/formula*.c \
 	plugins/common/spelling.c tests/fuzz/common/*.c)
 
 $(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(shared) | $(modules)
@@ -22,7 +22,7 @@ $(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(shared) | $(module
 $(out)/graph: WRAP = -Wl,--wrap=is_file,--wrap=read_file
 
 $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c \
-	plugins/common/formula.c plugins/common/spelling.c)
+	plugins/common/formula*.c plugins/common/spelling.c)
 $(out)/files.so: $(call objects,plugins/files/module.c plugins/common/records.c \
 	$(patsubst %,plugins/files/%/*.c,read write export esri codecs))
 $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \

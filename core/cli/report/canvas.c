@@ -50,7 +50,8 @@ static double height_near(const canvas *picture, oro_view heights, int64_t x, in
     return isnan(height) ? otherwise : height;
 }
 
-void paint_relief(const canvas *picture, oro_view heights, float low, float high)
+/* A hillshade, colored by height within low..high. NaN heights are left as background. */
+static void paint_relief(const canvas *picture, oro_view heights, float low, float high)
 {
     /* The relief is scaled to the picture, so that any quantity shows its shape. */
     const double scale = high > low ? 0.09 * (double)picture->grid.width / ((double)high - low) : 0;

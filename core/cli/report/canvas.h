@@ -9,9 +9,6 @@ typedef struct {
     oro_view pixels; /* red, green and blue */
 } canvas;
 
-/* A hillshade, colored by height within low..high. NaN heights are left as background. */
-void paint_relief(const canvas *picture, oro_view heights, float low, float high);
-
 void paint_raster(const canvas *picture, const oro_port *port, oro_view samples, float low,
                   float high);
 

@@ -47,12 +47,6 @@ static inline void put_little32(uint8_t *into, uint32_t value)
     memcpy(into, &value, sizeof value);
 }
 
-static inline void put_little64(uint8_t *into, uint64_t value)
-{
-    value = CPU_IS_BIG_ENDIAN ? __builtin_bswap64(value) : value;
-    memcpy(into, &value, sizeof value);
-}
-
 static inline void put_big16(uint8_t *into, uint16_t value)
 {
     put_little16(into, swapped16(value));

@@ -11,7 +11,7 @@
 enum { NAME_A, NAME_B, NAME_C, NAME_D, NAME_X, NAME_Y, NAME_COUNT };
 
 /* What a value changes with, as bits. It is worked out no more often than that needs. */
-enum { CONSTANT, BY_COLUMN, BY_ROW, BY_SAMPLE, PACE_COUNT };
+enum { CONSTANT, BY_COLUMN, BY_ROW, BY_SAMPLE };
 
 typedef struct {
     formula_op op;                                /* FORMULA_NUMBER fills a strip with `number` */

@@ -1,6 +1,6 @@
 /* The slope of the ground, by central differences. */
-#ifndef SURFACE_GRADIENT_H
-#define SURFACE_GRADIENT_H
+#ifndef COMMON_GRADIENT_H
+#define COMMON_GRADIENT_H
 
 #include <orograph/math.h>
 #include <orograph/plugin.h>
