@@ -60,8 +60,10 @@ static inline void noise_add(uint32_t key, float peak, float scale, const noise_
             const noise_place east = noise_place_at(x, first), down = noise_place_at(y, first);
             const noise_side north = noise_side_at(key, east.cell, east.next, down.cell, peak);
             const noise_side south = noise_side_at(key, east.cell, east.next, down.next, peak);
+            /* `end` is at most `count`. NOLINTBEGIN(clang-analyzer-core.CallAndMessage) */
             for (int32_t i = first; i < end; i++)
                 sum[i] += scale * noise_within(north, south, x->fraction[i], y->fraction[i]);
+            /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
         } else {
             end = first + NOISE_RUN < count ? first + NOISE_RUN : count;
             for (int32_t i = first; i < end; i++)
