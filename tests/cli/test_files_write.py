@@ -133,3 +133,20 @@ def test_same_bits(project):
     writers = "".join(f'<write in="hills" file="a.{extension}"/>' for extension in ("png", "r16", "r32", "asc"))
     project.assert_same_bits(HILLS + SIX_LAYERS + writers + '<write in="w" file="w_%x_%y.png" tile="200"/>'
                              '<stats in="hills" file="s.json"/>', samples="601 203")
+
+
+def test_compressed_bytes_do_not_follow_the_addresses_of_a_run(project):
+    """A strip's first bytes went into a slot of ISA-L's table that its state's address chose."""
+    graph = project.save(HILLS + SIX_LAYERS + '<write in="w" file="w_%x_%y.png" tile="5"/>', samples=41)
+    for run in range(40):
+        project.call("run", graph, "-o", run)
+        assert project.files(str(run)) == project.files("0")
+
+
+@pytest.mark.parametrize("levels", [1, 2, 7, 65536])
+def test_any_image_inflates_to_its_samples(project, levels):
+    random = np.random.default_rng(levels)
+    for shape in [(2, 2), (129, 2), (2, 40000), (257, 700), *random.integers(2, 300, (6, 2))]:
+        samples = random.integers(0, levels, shape)
+        project.run(project.given(samples) + '<write in="given" file="a.png" range="0 65535"/>')
+        assert (np.asarray(Image.open(project.out / "a.png")) == samples).all(), shape
