@@ -11,7 +11,7 @@ for name in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL"):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "plain: limits memory or runs other builds, so a sanitizer's pass leaves it out")
+    config.addinivalue_line("markers", "plain: limits memory, runs other builds or repeats much, so a sanitizer's pass leaves it out")
 
 
 @pytest.fixture

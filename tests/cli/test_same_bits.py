@@ -11,8 +11,17 @@ CPU_FLAGS = {"baseline": set(), "avx2": {"avx2"}, "avx512": {"avx512f", "avx512v
 INSTRUCTION_SETS = [isa for isa, flags in CPU_FLAGS.items() if flags <= set(Path("/proc/cpuinfo").read_text().split())]
 
 
-@pytest.mark.parametrize("isa", INSTRUCTION_SETS)
-@pytest.mark.parametrize("flags", ["-j 1", "-j 4 --block 19", "-j 3 --block 40 --memory 256M"])
-def test_examples_and_gallery_give_the_same_bits(isa, flags):
-    result = subprocess.run([sys.executable, ROOT / "tests/same_bits.py", f"--flags=--isa {isa} {flags}", OROGRAPH], capture_output=True, text=True)
+def assert_hashes_hold(flags):
+    result = subprocess.run([sys.executable, ROOT / "tests/same_bits.py", f"--flags={flags}", OROGRAPH], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_examples_and_gallery_give_the_promised_bits():
+    assert_hashes_hold("-j 4 --block 19")
+
+
+@pytest.mark.plain
+@pytest.mark.parametrize("isa", INSTRUCTION_SETS)
+@pytest.mark.parametrize("flags", ["-j 1", "-j 3 --block 40 --memory 256M"])
+def test_other_ways_to_compute_them_agree(isa, flags):
+    assert_hashes_hold(f"--isa {isa} {flags}")
