@@ -1,7 +1,7 @@
 """Filters against the noise that feeds them, and wide blurs against a narrow one. A sample is a meter."""
 from harness import Bench, Command
 
-# Ten operations on every sample. A division or a root costs as much as five others.
+# Ten operations on every sample. A division or a root costs as much as several others.
 ARITHMETIC = "max(a, 0) * 0.8 + abs(a - 40) * x - min(a * y, 900) + 7"
 WITH_ROOT = "max(a, 0) * 0.8 + sqrt(abs(a)) - x * a / (a + 4096) + 7"
 

@@ -16,6 +16,13 @@ def bench_perlin(bench: Bench) -> None:
     bench.faster("perlin into stats, against stb_perlin", ours, theirs, target=50)
 
 
+def bench_turned_perlin(bench: Bench) -> None:
+    """A warp or a direction takes the noise off the grid, where it is worked out sample by sample."""
+    peer = bench.compile("stb_perlin.c", "libstb-dev", "-lm")
+    ours, theirs = bench.race(job(bench, PERLIN.replace("/>", ' direction="20"/>') + STATS, threads=1), [peer])
+    bench.note("turned perlin, against stb_perlin", theirs / ours, "x", f"{ours:.3f} s against {theirs:.3f} s")
+
+
 def bench_png(bench: Bench) -> None:
     # Its wavelength is fixed at 50 samples. gegl:noise-solid can match ours, but it is slower.
     peer = [bench.need("gegl", "gegl"), "-o", "gegl.png", "--", "gegl:perlin-noise", "alpha=2", "scale=2", "n=8",

@@ -63,6 +63,24 @@ def test_random_formulas_agree_with_numpy(project):
         assert np.allclose(project.floats(f"{k}.r32", 141), eval(formula.replace("^", "**"), names), rtol=1e-6, atol=1e-6), formula
 
 
+def cheap_formula(random, depth):
+    if depth == 0 or random.random() < 0.15:
+        return random.choice(["a", "b", "x", "y", "3"])
+    shape = random.choice(["({} + {})", "({} - {})", "({} * {})", "min({}, {})", "max({}, {})", "abs({})", "({} ^ 2)"])
+    return shape.format(cheap_formula(random, depth - 1), cheap_formula(random, depth - 1))
+
+
+def test_steps_that_share_a_loop_round_as_they_would_alone(project):
+    random = np.random.default_rng(8)
+    formulas = [cheap_formula(random, 3) + " - " + cheap_formula(random, 3) for _ in range(200)]
+    project.run(both(project) + "".join(f'<expr id="e{k}" a="p" b="q" formula="{formula}"/><write in="e{k}" file="{k}.r32"/>'
+                                        for k, formula in enumerate(formulas)))
+    y, x = np.mgrid[:37, :141] * 8.0
+    names = dict(a=np.float64(np.float32(HILLS)), b=np.float64(np.float32(OTHER)), x=x, y=y, min=np.minimum, max=np.maximum)
+    for k, formula in enumerate(formulas):
+        assert (project.floats(f"{k}.r32", 141) == np.float32(eval(formula.replace("^", "**"), names))).all(), formula
+
+
 def test_a_branch_that_is_not_taken_does_no_harm(project):
     heights = project.raster(both(project) + '<expr id="it" a="p" b="q" formula="if(a > 0 and not lt(b, 0), sqrt(a), floor(b) % 7)"/>')
     assert np.allclose(heights, np.where((HILLS > 0) & (OTHER >= 0), np.sqrt(abs(HILLS)), np.floor(OTHER) % 7))

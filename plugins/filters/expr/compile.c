@@ -17,6 +17,7 @@ typedef struct {
     program made;
     int32_t room;
     int32_t *spares, spare_count;
+    int32_t last_by_sample; /* the latest instruction of that pace */
 } compiler;
 
 /* Only strips that are rewritten for every row of samples can hold one value after another. */
@@ -29,6 +30,7 @@ static operand append(compiler *c, instruction next)
     }
     const bool is_brief = next.pace == BY_SAMPLE;
     next.result = is_brief && c->spare_count > 0 ? c->spares[--c->spare_count] : p->strips++;
+    c->last_by_sample = is_brief ? p->length : c->last_by_sample;
     p->code[p->length++] = next;
     return (operand){.pace = next.pace, .strip = next.result, .is_spare = is_brief};
 }
@@ -51,6 +53,30 @@ static void release(compiler *c, operand value)
         c->spares[c->spare_count++] = value.strip;
 }
 
+static bool is_cheap(formula_op op)
+{
+#define MATCHES(step) op == (step) ||
+    return CHEAP_STEPS(MATCHES) false;
+}
+
+/* Makes `op` the second half of the latest instruction, if that one's only use is as `first`. */
+static bool join_last(compiler *c, formula_op op, operand first, operand second)
+{
+    if (!first.is_spare || !is_cheap(op) || first.strip == second.strip)
+        return false;
+    const instruction before = c->made.code[c->last_by_sample];
+    if (before.result != first.strip || before.is_pair || !is_cheap(before.op))
+        return false;
+    const int32_t strip = strip_of(c, second);
+    instruction *last = &c->made.code[c->last_by_sample];
+    last->is_pair = true;
+    last->then = op;
+    last->arguments[2] = strip;
+    last->varies[2] = second.pace & BY_COLUMN;
+    release(c, second);
+    return true;
+}
+
 static operand apply(compiler *c, formula_op op, const operand *arguments, int32_t arity)
 {
     instruction next = {.op = op};
@@ -62,6 +88,11 @@ static operand apply(compiler *c, formula_op op, const operand *arguments, int32
     }
     if (next.pace == CONSTANT)
         return constant(formula_apply(op, numbers));
+    if (join_last(c, op, arguments[0], arity > 1 ? arguments[1] : constant(0)))
+        return arguments[0];
+    if ((op == FORMULA_ADD || op == FORMULA_MULTIPLY) &&
+        join_last(c, op, arguments[1], arguments[0]))
+        return arguments[1];
 
     for (int32_t k = 0; k < FORMULA_MAX_ARITY; k++)
         next.arguments[k] = k < arity ? strip_of(c, arguments[k]) : next.arguments[0];

@@ -8,19 +8,52 @@ enum { STRIP = 256, RUN = 32 };
 /* The padding keeps strips from falling into the same sets of the cache. */
 typedef double strip[STRIP + RUN];
 
+/* An argument that is the same along a row is one run long, and does not advance. */
+typedef struct {
+    const double *a, *b, *c;
+    int64_t step_a, step_b, step_c;
+} operands;
+
+ORO_INLINE void loop(formula_op op, bool is_pair, formula_op then, operands in, int32_t count,
+                     double *restrict out)
+{
+    for (int64_t run = 0; run < count; run += RUN) {
+        for (int64_t i = 0; i < RUN; i++) {
+            const double value = formula_value(op, in.a[i], in.b[i], in.c[i]);
+            out[run + i] = is_pair ? formula_value(then, value, in.c[i], 0) : value;
+        }
+        in.a += in.step_a;
+        in.b += in.step_b;
+        in.c += in.step_c;
+    }
+}
+
+ORO_INLINE void loop_of_pair(formula_op op, formula_op then, operands in, int32_t count,
+                             double *restrict out)
+{
+#define SECOND(step)                                                                               \
+    if (then == (step))                                                                            \
+        loop(op, true, step, in, count, out);
+    CHEAP_STEPS(SECOND)
+}
+
+static void sweep_pair(formula_op op, formula_op then, operands in, int32_t count,
+                       double *restrict out)
+{
+#define FIRST(step)                                                                                \
+    if (op == (step))                                                                              \
+        loop_of_pair(step, then, in, count, out);
+    CHEAP_STEPS(FIRST)
+}
+
 #define LOOP(op)                                                                                   \
     case op:                                                                                       \
-        for (int64_t run = 0; run < count; run += RUN, a += step_a, b += step_b, c += step_c)      \
-            for (int64_t i = 0; i < RUN; i++)                                                      \
-                out[run + i] = formula_value(op, a[i], b[i], c[i]);                                \
+        loop(op, false, op, in, count, out);                                                       \
         break
 
-static void sweep(const instruction *next, int32_t count, double *restrict out, const double *a,
-                  const double *b, const double *c)
+static void sweep(formula_op op, operands in, int32_t count, double *restrict out)
 {
-    const int64_t step_a = next->varies[0] * RUN, step_b = next->varies[1] * RUN,
-                  step_c = next->varies[2] * RUN;
-    switch (next->op) {
+    switch (op) {
         LOOP(FORMULA_NEGATE);
         LOOP(FORMULA_NOT);
         LOOP(FORMULA_ABS);
@@ -65,7 +98,7 @@ static void sweep(const instruction *next, int32_t count, double *restrict out, 
     }
 }
 
-/* A value that is the same along a row is read from its strip's first run over and over. */
+/* Only the result is read past its first run. */
 static void fill(const program *p, strip *strips, int32_t which, double value)
 {
     for (int32_t run = 0; run < (which == p->result ? STRIP : RUN); run += RUN)
@@ -82,12 +115,16 @@ static void execute(const program *p, int32_t pace, strip *strips, int32_t count
             continue;
         const double *a = strips[next->arguments[0]], *b = strips[next->arguments[1]],
                      *c = strips[next->arguments[2]];
+        const operands in = {
+            a, b, c, next->varies[0] * RUN, next->varies[1] * RUN, next->varies[2] * RUN};
         if (pace == CONSTANT)
             fill(p, strips, next->result, next->number);
         else if (pace == BY_ROW)
             fill(p, strips, next->result, formula_apply(next->op, (double[]){*a, *b, *c}));
+        else if (next->is_pair)
+            sweep_pair(next->op, next->then, in, count, strips[next->result]);
         else
-            sweep(next, count, strips[next->result], a, b, c);
+            sweep(next->op, in, count, strips[next->result]);
     }
 }
 

@@ -18,8 +18,15 @@ typedef struct {
     int32_t pace;                                 /* CONSTANT, BY_COLUMN, ... */
     int32_t result, arguments[FORMULA_MAX_ARITY]; /* strips; the first NAME_COUNT hold the names */
     bool varies[FORMULA_MAX_ARITY];               /* whether each argument changes along a row */
+    bool is_pair; /* `then` follows `op`, on its value and the third argument */
+    formula_op then;
     double number;
 } instruction;
+
+/* Steps so cheap that storing the value costs more than finding it. Two of them share a loop. */
+#define CHEAP_STEPS(X)                                                                             \
+    X(FORMULA_ADD)                                                                                 \
+    X(FORMULA_SUBTRACT) X(FORMULA_MULTIPLY) X(FORMULA_MIN) X(FORMULA_MAX) X(FORMULA_ABS)
 
 typedef struct {
     instruction *code;
