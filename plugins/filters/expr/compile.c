@@ -62,7 +62,7 @@ static bool is_cheap(formula_op op)
 /* Makes `op` the second half of the latest instruction, if that one's only use is as `first`. */
 static bool join_last(compiler *c, formula_op op, operand first, operand second)
 {
-    if (!first.is_spare || !is_cheap(op) || first.strip == second.strip)
+    if (!c->made.code || !first.is_spare || !is_cheap(op) || first.strip == second.strip)
         return false;
     const instruction before = c->made.code[c->last_by_sample];
     if (before.result != first.strip || before.is_pair || !is_cheap(before.op))
