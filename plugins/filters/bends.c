@@ -30,7 +30,7 @@ static void place_knots(side *s, const double *meters, int32_t count, double wav
     for (int32_t i = 0; i < count; i++) {
         const double knots = meters[i] * per_meter, whole = oro_floor(knots);
         s->first[i] = (int32_t)oro_min(whole - start, MAX_KNOTS - 4);
-        s->weights[i] = b_spline((float)(knots - whole));
+        s->weights[i] = b_spline_weights((float)(knots - whole));
         s->count = s->first[i] + 4;
     }
     for (int32_t k = 0; k < s->count; k++)

@@ -196,7 +196,7 @@ static void enlarge(const gaussian *g, oro_node *node, oro_view knots, oro_rect 
     for (int32_t i = 0; i < count; i++) {
         const int64_t x = rect.x + i - covered.x;
         columns[i] = (int32_t)(x / g->x.step);
-        weights[i] = b_spline((float)(x % g->x.step) / (float)g->x.step);
+        weights[i] = b_spline_weights((float)(x % g->x.step) / (float)g->x.step);
     }
     const oro_view lines = oro_scratch_view(node, 1, (oro_rect){0, 0, count, span.height});
     for (int32_t j = 0; j < span.height; j++) {
@@ -206,7 +206,7 @@ static void enlarge(const gaussian *g, oro_node *node, oro_view knots, oro_rect 
     }
     for (int32_t j = 0; j < rect.height; j++) {
         const int64_t y = rect.y + j - covered.y;
-        const quad weight = b_spline((float)(y % g->y.step) / (float)g->y.step);
+        const quad weight = b_spline_weights((float)(y % g->y.step) / (float)g->y.step);
         const float *line = oro_view_row(&lines, 0, y / g->y.step);
         float *restrict row = oro_view_row(&out, 0, j);
         for (int32_t i = 0; i < count; i++)

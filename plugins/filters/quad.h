@@ -7,7 +7,7 @@
 typedef float quad __attribute__((vector_size(4 * sizeof(float))));
 
 /* How much each of four samples counts, at `t` of the way from the second to the third. */
-ORO_INLINE quad catmull_rom(float t)
+ORO_INLINE quad catmull_rom_weights(float t)
 {
     const quad cubic = {-0.5F, 1.5F, -1.5F, 0.5F}, square = {1, -2.5F, 2, -0.5F};
     const quad linear = {-0.5F, 0, 0.5F, 0}, constant = {0, 1, 0, 0};
@@ -15,7 +15,7 @@ ORO_INLINE quad catmull_rom(float t)
 }
 
 /* The same for a B-spline, which only passes near its samples but has no jumps in curvature. */
-ORO_INLINE quad b_spline(float t)
+ORO_INLINE quad b_spline_weights(float t)
 {
     const quad cubic = {-1, 3, -3, 1}, square = {3, -6, 3, 0};
     const quad linear = {-3, 0, 3, 0}, constant = {1, 4, 1, 0};

@@ -43,11 +43,11 @@ static double fetch_size(const tile *t, oro_rect area)
 /* Summing differences keeps flat ground flat. */
 ORO_INLINE float interpolate(const float *at, int64_t stride, float east, float south)
 {
-    const quad down = catmull_rom(south), level = quad_at(at - 1);
+    const quad down = catmull_rom_weights(south), level = quad_at(at - 1);
     const quad sum = (level - *at) + (quad_at(at - 1 - stride) - level) * down[0] +
                      ((quad_at(at - 1 + stride) - level) * down[2] +
                       (quad_at(at - 1 + 2 * stride) - level) * down[3]);
-    return *at + quad_sum(sum * catmull_rom(east));
+    return *at + quad_sum(sum * catmull_rom_weights(east));
 }
 
 /* Splits positions into whole samples from `first`, and the fractions that remain. */

@@ -1,10 +1,5 @@
 #include "panel.h"
 
-static int32_t at_most(int32_t value, int32_t limit)
-{
-    return value < limit ? value : limit;
-}
-
 /* The last sample of a wrapped grid is given the position of the first, and so its very bits. */
 static void wrap_positions(double *positions, int32_t count, int64_t first, int64_t samples,
                            double spacing)
@@ -29,8 +24,8 @@ static void start_panel(panel *p, const octave_series *series)
 {
     const oro_grid *grid = &p->block->node->grid;
     const oro_rect rect = p->block->rect;
-    p->width = at_most(rect.width - p->left, PANEL_WIDTH);
-    p->height = at_most(rect.height - p->top, PANEL_HEIGHT);
+    p->width = (int32_t)oro_clampi(rect.width - p->left, 0, PANEL_WIDTH);
+    p->height = (int32_t)oro_clampi(rect.height - p->top, 0, PANEL_HEIGHT);
     p->padded = (p->width + STRIP - 1) / STRIP * STRIP;
     if (series->wrap) {
         wrap_positions(p->x, PANEL_WIDTH, rect.x + p->left, grid->width, grid->spacing);
@@ -64,7 +59,7 @@ void fill_strip(const panel *p, float value, strip *values)
 
 void store_strip(const panel *p, int32_t x, const strip *sum)
 {
-    const int32_t height = p->height, count = at_most(p->width - x, STRIP);
+    const int32_t height = p->height, count = (int32_t)oro_clampi(p->width - x, 0, STRIP);
     const int64_t stride = p->block->out[0].stride;
     float *corner = panel_row(p, &p->block->out[0], 0) + x;
     for (int32_t y = 0; y < height; y++) {

@@ -2,6 +2,7 @@
  * own detail stays in place, if fainter. The change is bent by noise on the way, so no valley
  * follows the grid. */
 #include "common/noise.h"
+#include "common/spline.h"
 #include "erosion/erode/landscape.h"
 
 enum { WARP_X, WARP_Y, ERODIBILITY, COAST }; /* the noises of a level */
@@ -17,13 +18,6 @@ static float *noise_row(oro_node *node, const landscape *land, int32_t which, do
     for (int32_t x = 0; x < width; x++)
         values[x] = noise_at(seed, x * along + row * across, row * along - x * across);
     return values;
-}
-
-ORO_INLINE float catmull_rom(float a, float b, float c, float d, float t)
-{
-    const float before = a - b, next = c - b, after = d - b;
-    const float square = 2 * before + 4 * next - after, cube = after - before - 3 * next;
-    return b + 0.5f * t * (next - before + t * (square + t * cube));
 }
 
 /* Interpolates down the four columns that start at (left, top). Inside, they are one vector. */

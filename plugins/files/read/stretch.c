@@ -1,5 +1,7 @@
 #include "files/read/stretch.h"
 
+#include "common/spline.h"
+
 /* The four samples around a position, and how far it lies between the middle two. */
 typedef struct {
     int64_t at[4];
@@ -13,13 +15,6 @@ static taps taps_at(int64_t index, double step, int64_t count)
     return (taps){{oro_clampi(i - 1, 0, count - 1), oro_clampi(i, 0, count - 1),
                    oro_clampi(i + 1, 0, count - 1), oro_clampi(i + 2, 0, count - 1)},
                   (float)(position - (double)i)};
-}
-
-/* Written in differences, so that flat ground stays exactly flat. */
-static inline float catmull_rom(float a, float b, float c, float d, float t)
-{
-    const float rise = c - b, start = 0.5f * (c - a), end = 0.5f * (d - b);
-    return b + t * (start + t * ((3 * rise - 2 * start - end) + t * (start + end - 2 * rise)));
 }
 
 static oro_view values_of(oro_node *node, const survey *s, oro_rect rect)
