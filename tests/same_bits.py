@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Hashes every node's example and every gallery graph, and compares with tests/hashes.txt.
 
     tests/same_bits.py build/orograph
@@ -16,12 +16,14 @@ import struct
 import subprocess
 import sys
 import tempfile
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
+
+import numpy as np
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 HASHES = ROOT / "tests/hashes.txt"
@@ -31,24 +33,21 @@ PICTURE_WIDTH = 96
 EXACT_FILES = {"heightmap": ".r32", "layers": "-%n.r32", "mesh": ".glb", "paths": ".csv", "points": ".csv", "cells": ".svg"}
 
 
-def unpacked_png(data: bytes) -> bytes:
-    """The chunks with the pixels inflated: compressors differ between processors and builds."""
-    plain, packed, at = b"", b"", 8
+def unpacked_png(path: Path) -> bytes:
+    """The other chunks and the pixels: how those are filtered and compressed is not promised."""
+    data, plain, at = path.read_bytes(), b"", 8
     while at < len(data):
         length, kind = struct.unpack_from(">I4s", data, at)
-        body = data[at + 8:at + 8 + length]
-        if kind == b"IDAT":
-            packed += body
-        else:
-            plain += kind + body
+        if kind != b"IDAT":
+            plain += kind + data[at + 8:at + 8 + length]
         at += length + 12
-    return plain + zlib.decompress(packed)
+    return plain + bytes(np.asarray(Image.open(path), "<u2"))
 
 
 def hash_folder(folder: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        data = unpacked_png(path.read_bytes()) if path.suffix == ".png" else path.read_bytes()
+        data = unpacked_png(path) if path.suffix == ".png" else path.read_bytes()
         digest.update(f"{path.relative_to(folder)} {len(data)}\n".encode() + data)
     return digest.hexdigest()[:16]
 
