@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from project import OROGRAPH, need
+from project import OROGRAPH, ROOT, compile_plugin, need
 
 pytestmark = pytest.mark.plain
 
@@ -101,6 +101,12 @@ def test_many_nodes_and_many_typos_stay_cheap(project):
 def test_a_whole_map_that_cannot_fit_is_refused_before_it_starts(project):
     message = capped(project, '<perlin id="n"/><erode id="e" in="n"/><stats in="e" file="s.json"/>', "--memory", "1G", expect=1, samples=30000)
     assert 'erode "e"' in message and "GiB" in message and "--memory" in message
+
+
+def test_a_glb_ends_at_4_gib(project):
+    compile_plugin(ROOT / "tests/faulty/vast.c", project.folder / "vast.so")
+    message = capped(project, '<faulty.vast id="m"/><write in="m" file="m.glb"/>', "--plugin-path", ".", expect=1)
+    assert f"needs {1100 * 16 / 4096:.1f} GiB" in message and "max-error" in message and "tile" in message and not project.files()
 
 
 def test_thousands_of_tiles_and_folders_need_few_descriptors(project):
