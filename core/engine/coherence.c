@@ -1,8 +1,13 @@
 #include "engine/coherence.h"
 
+#include <math.h>
 #include <orograph/plugin.h>
+#include <stdbool.h>
 
-enum { MOST_COMPONENTS = 4 };
+enum { MOST_COMPONENTS = 4, MOST_POINTS = 100000000 };
+
+static const char non_finite[] = "a NaN or an infinity";
+static const char no_array[] = "a count that is negative, or that has no array";
 
 static bool holds(const void *items, int64_t count)
 {
@@ -14,73 +19,139 @@ static bool is_index(int64_t index, int64_t least, int64_t count)
     return index >= least && index < count;
 }
 
-static bool is_coherent_field(const oro_field *field, int64_t entries)
+static bool are_finite_floats(const float *values, int64_t count)
 {
-    const bool is_text = field->type == ORO_FIELD_TEXT;
-    bool all = field->name && field->type <= ORO_FIELD_TEXT && holds(field->values, entries) &&
-               field->components >= 1 && field->components <= (is_text ? 1 : MOST_COMPONENTS);
-    for (int64_t i = 0; all && is_text && i < entries; i++)
-        all = ((const char *const *)field->values)[i] != NULL;
+    int32_t faults = 0;
+    for (int64_t i = 0; values && i < count; i++)
+        faults |= !(fabsf(values[i]) < INFINITY);
+    return !faults;
+}
+
+static bool are_finite_doubles(const double *values, int64_t count)
+{
+    bool all = true;
+    for (int64_t i = 0; values && i < count; i++)
+        all &= fabs(values[i]) < HUGE_VAL;
     return all;
 }
 
-static bool are_coherent_fields(const oro_field *fields, int32_t count, int64_t entries)
+static bool are_finite_points(const oro_point *points, int64_t count)
 {
-    bool all = holds(fields, count);
-    for (int32_t i = 0; all && i < count; i++)
-        all = is_coherent_field(&fields[i], entries);
-    return all;
+    return are_finite_doubles((const double *)points, 3 * count);
+}
+
+static bool are_finite_colors(const oro_color *colors, int64_t count)
+{
+    return are_finite_floats((const float *)colors, 4 * count);
+}
+
+static const char *field_fault(const oro_field *field, int64_t entries)
+{
+    const bool is_text = field->type == ORO_FIELD_TEXT;
+    if (!field->name || field->type > ORO_FIELD_TEXT || field->components < 1 ||
+        field->components > (is_text ? 1 : MOST_COMPONENTS))
+        return "a field with no name, an unknown type or a wrong number of components";
+    if (!holds(field->values, entries))
+        return no_array;
+    if (field->type == ORO_FIELD_FLOAT)
+        return are_finite_floats(field->values, entries * field->components) ? NULL : non_finite;
+    if (field->type == ORO_FIELD_DOUBLE)
+        return are_finite_doubles(field->values, entries * field->components) ? NULL : non_finite;
+    for (int64_t i = 0; i < entries; i++)
+        if (!((const char *const *)field->values)[i])
+            return "a text that is NULL";
+    return NULL;
+}
+
+static const char *fields_fault(const oro_field *fields, int32_t count, int64_t entries)
+{
+    const char *fault = holds(fields, count) ? NULL : no_array;
+    for (int32_t i = 0; !fault && i < count; i++)
+        fault = field_fault(&fields[i], entries);
+    return fault;
+}
+
+static bool has_every_vertex(const oro_mesh *mesh)
+{
+    uint32_t highest = 0;
+    for (int64_t i = 0; i < 3 * mesh->triangle_count; i++)
+        highest = mesh->indices[i] > highest ? mesh->indices[i] : highest;
+    return !mesh->triangle_count || highest < mesh->vertex_count;
 }
 
 static bool are_coherent_parts(const oro_mesh *mesh)
 {
-    bool all = holds(mesh->parts, mesh->part_count);
     int64_t unclaimed = mesh->triangle_count;
-    for (int32_t i = 0; all && i < mesh->part_count; i++) {
+    for (int32_t i = 0; i < mesh->part_count; i++) {
         const oro_part *part = &mesh->parts[i];
-        all = is_index(part->count, 0, unclaimed + 1) &&
-              is_index(part->first, 0, mesh->triangle_count - part->count + 1) &&
-              is_index(part->material, -1, mesh->material_count);
-        unclaimed -= all ? part->count : 0;
+        if (!is_index(part->count, 0, unclaimed + 1) ||
+            !is_index(part->first, 0, mesh->triangle_count - part->count + 1) ||
+            !is_index(part->material, -1, mesh->material_count))
+            return false;
+        unclaimed -= part->count;
     }
-    return all;
+    return true;
 }
 
-static bool is_coherent_mesh(const oro_mesh *mesh)
+static const char *mesh_fault(const oro_mesh *mesh)
 {
-    bool all = holds(mesh->positions, mesh->vertex_count) &&
-               holds(mesh->indices, mesh->triangle_count) &&
-               holds(mesh->materials, mesh->material_count);
-    for (int64_t i = 0; all && i < 3 * mesh->triangle_count; i++)
-        all = mesh->indices[i] < mesh->vertex_count;
-    for (int32_t i = 0; all && i < mesh->material_count; i++)
-        all = mesh->materials[i].name != NULL;
-    return all && are_coherent_parts(mesh) &&
-           are_coherent_fields(mesh->fields, mesh->field_count, mesh->vertex_count);
+    const int64_t vertices = mesh->vertex_count;
+    if (!holds(mesh->positions, vertices) || !holds(mesh->indices, mesh->triangle_count) ||
+        !holds(mesh->materials, mesh->material_count) || !holds(mesh->parts, mesh->part_count))
+        return no_array;
+    if (!has_every_vertex(mesh))
+        return "a triangle with a vertex that does not exist";
+    if (!are_coherent_parts(mesh))
+        return "a part with triangles or a material that do not exist";
+    for (int32_t i = 0; i < mesh->material_count; i++) {
+        const oro_material *material = &mesh->materials[i];
+        if (!material->name)
+            return "a material with no name";
+        if (!are_finite_colors(&material->color, 1) || !isfinite(material->roughness) ||
+            !isfinite(material->metalness))
+            return non_finite;
+    }
+    if (!are_finite_points(&mesh->origin, 1) || !are_finite_floats(mesh->positions, 3 * vertices) ||
+        !are_finite_floats(mesh->normals, 3 * vertices) ||
+        !are_finite_floats(mesh->uvs, 2 * vertices) || !are_finite_colors(mesh->colors, vertices))
+        return non_finite;
+    return fields_fault(mesh->fields, mesh->field_count, vertices);
 }
 
-static bool are_coherent_paths(const oro_paths *paths)
+static const char *paths_fault(const oro_paths *paths)
 {
-    if (!holds(paths->flags, paths->count) || !paths->starts || paths->starts[0] != 0)
-        return false;
+    if (!holds(paths->flags, paths->count) || !paths->starts)
+        return no_array;
+    if (paths->starts[0] != 0)
+        return "a first path that does not start at point 0";
     for (int64_t p = 0; p < paths->count; p++)
         if (paths->starts[p + 1] < 2 || paths->starts[p + 1] - 2 < paths->starts[p])
-            return false;
+            return "a path of fewer than two points";
     const int64_t points = paths->starts[paths->count];
-    return holds(paths->points, points) && holds(paths->widths, points) &&
-           are_coherent_fields(paths->fields, paths->field_count, points);
+    if (!holds(paths->points, points) || !holds(paths->widths, points))
+        return no_array;
+    if (!are_finite_points(paths->points, points) || !are_finite_doubles(paths->widths, points))
+        return non_finite;
+    return fields_fault(paths->fields, paths->field_count, points);
 }
 
-static bool are_coherent_points(const oro_points *points)
+static const char *places_fault(const oro_point *places, int64_t count)
 {
-    return holds(points->points, points->count) &&
-           are_coherent_fields(points->fields, points->field_count, points->count);
+    return !holds(places, count)               ? no_array
+           : count > MOST_POINTS               ? "more than the limit of 100000000 points"
+           : !are_finite_points(places, count) ? non_finite
+                                               : NULL;
 }
 
-static bool are_coherent_cells(const oro_cells *cells)
+static const char *points_fault(const oro_points *points)
 {
-    bool all = holds(cells->sites, cells->site_count) && holds(cells->starts, cells->site_count) &&
-               holds(cells->corners, cells->corner_count) && holds(cells->edges, cells->edge_count);
+    const char *fault = places_fault(points->points, points->count);
+    return fault ? fault : fields_fault(points->fields, points->field_count, points->count);
+}
+
+static bool are_coherent_edges(const oro_cells *cells)
+{
+    bool all = true;
     for (int32_t i = 0; all && i < cells->edge_count; i++) {
         const oro_edge *edge = &cells->edges[i];
         all = is_index(edge->sites[0], 0, cells->site_count) &&
@@ -97,10 +168,22 @@ static bool are_coherent_cells(const oro_cells *cells)
     return all;
 }
 
-bool is_coherent(uint32_t type, const void *geometry)
+static const char *cells_fault(const oro_cells *cells)
 {
-    return type == ORO_MESH     ? is_coherent_mesh(geometry)
-           : type == ORO_PATHS  ? are_coherent_paths(geometry)
-           : type == ORO_POINTS ? are_coherent_points(geometry)
-                                : are_coherent_cells(geometry);
+    if (!holds(cells->starts, cells->site_count) || !holds(cells->corners, cells->corner_count) ||
+        !holds(cells->edges, cells->edge_count))
+        return no_array;
+    if (!are_coherent_edges(cells))
+        return "an edge, a corner or a cell that does not exist";
+    if (!are_finite_points(cells->corners, cells->corner_count))
+        return non_finite;
+    return places_fault(cells->sites, cells->site_count);
+}
+
+const char *geometry_fault(uint32_t type, const void *geometry)
+{
+    return type == ORO_MESH     ? mesh_fault(geometry)
+           : type == ORO_PATHS  ? paths_fault(geometry)
+           : type == ORO_POINTS ? points_fault(geometry)
+                                : cells_fault(geometry);
 }

@@ -3,10 +3,6 @@
 #include "engine/coherence.h"
 #include "plugin/node_type.h"
 
-#include <math.h>
-
-static const int64_t MOST_POINTS = 100000000;
-
 static size_t struct_size(uint32_t type)
 {
     return type == ORO_MESH     ? sizeof(oro_mesh)
@@ -15,77 +11,18 @@ static size_t struct_size(uint32_t type)
                                 : sizeof(oro_cells);
 }
 
-static bool are_finite(const oro_point *points, int64_t count)
-{
-    bool all = true;
-    for (int64_t i = 0; i < count; i++)
-        all &= isfinite(points[i].x) && isfinite(points[i].y) && isfinite(points[i].z);
-    return all;
-}
-
-static bool are_finite_floats(const float *values, int64_t count)
-{
-    int32_t faults = 0;
-    for (int64_t i = 0; values && i < count; i++)
-        faults |= !(fabsf(values[i]) < INFINITY);
-    return !faults;
-}
-
-static const char non_finite[] = "a NaN or an infinity";
-
-static const char *check_mesh(const oro_mesh *mesh)
-{
-    uint32_t highest = 0;
-    for (int64_t i = 0; i < 3 * mesh->triangle_count; i++)
-        highest = mesh->indices[i] > highest ? mesh->indices[i] : highest;
-    if (mesh->triangle_count && highest >= mesh->vertex_count)
-        return "a triangle with a vertex that does not exist";
-    const bool is_finite = are_finite(&mesh->origin, 1) &&
-                           are_finite_floats(mesh->positions, 3 * mesh->vertex_count) &&
-                           are_finite_floats(mesh->normals, 3 * mesh->vertex_count) &&
-                           are_finite_floats(mesh->uvs, 2 * mesh->vertex_count);
-    return is_finite ? NULL : non_finite;
-}
-
-static const char *check_paths(oro_paths *paths)
+/* A plugin may leave out the arrays that would hold only zeros. */
+static void complete_paths(oro_paths *paths)
 {
     static const int64_t no_starts[1];
     if (!paths->count)
         paths->starts = no_starts;
-    const int64_t points = paths->starts[paths->count];
+    if (paths->count < 0 || !paths->starts || paths->starts[paths->count] < 0)
+        return;
     if (!paths->widths)
-        paths->widths = NEW_ARRAY(double, points);
+        paths->widths = NEW_ARRAY(double, paths->starts[paths->count]);
     if (!paths->flags)
         paths->flags = NEW_ARRAY(uint32_t, paths->count);
-    for (int64_t i = 0; i < points; i++)
-        if (!isfinite(paths->widths[i]))
-            return non_finite;
-    return are_finite(paths->points, points) ? NULL : non_finite;
-}
-
-static const char *check_points(const oro_point *points, int64_t count)
-{
-    return count > MOST_POINTS         ? "more than the limit of 100000000 points"
-           : are_finite(points, count) ? NULL
-                                       : non_finite;
-}
-
-static const char *check_cells(const oro_cells *cells)
-{
-    return are_finite(cells->corners, cells->corner_count)
-               ? check_points(cells->sites, cells->site_count)
-               : non_finite;
-}
-
-static const char *check_geometry(uint32_t type, void *geometry)
-{
-    if (type == ORO_MESH)
-        return check_mesh(geometry);
-    if (type == ORO_PATHS)
-        return check_paths(geometry);
-    if (type == ORO_POINTS)
-        return check_points(((oro_points *)geometry)->points, ((oro_points *)geometry)->count);
-    return check_cells(geometry);
 }
 
 const char *adopt_geometry(uint32_t type, const void **geometry)
@@ -96,7 +33,9 @@ const char *adopt_geometry(uint32_t type, const void **geometry)
     copy_sized(copy, struct_size(type), *geometry);
     *(uint32_t *)copy = (uint32_t)struct_size(type);
     *geometry = copy;
-    return check_geometry(type, copy);
+    if (type == ORO_PATHS)
+        complete_paths(copy);
+    return geometry_fault(type, copy);
 }
 
 /* The structs below are walked by one function for both directions. Saving never assigns. */
@@ -200,5 +139,5 @@ void archive_geometry(archive *file, uint32_t type, const void **geometry)
     else
         archive_cells(file, own);
     if (file->is_loading && !file->failed)
-        file->failed = !is_coherent(type, own) || check_geometry(type, own);
+        file->failed = geometry_fault(type, own) != NULL;
 }

@@ -5,7 +5,7 @@
 #include "engine/archive.h"
 
 /* Replaces a node's result with a copy of its struct in this host's layout. Gives what is wrong
- * with it, such as "a NaN or an infinity", or NULL. */
+ * with it, as geometry_fault does. */
 const char *adopt_geometry(uint32_t type, const void **geometry);
 
 /* Saves or loads one, with all that it points to. Loading fails unless a node can rely on it. */

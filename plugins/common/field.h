@@ -12,8 +12,7 @@ static inline double field_number(const oro_field *field, int64_t index)
 
 static inline const char *field_text(const oro_field *field, int64_t index)
 {
-    const char *text = ((const char *const *)field->values)[index];
-    return text ? text : "";
+    return ((const char *const *)field->values)[index];
 }
 
 #endif

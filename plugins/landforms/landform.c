@@ -1,6 +1,8 @@
 /* Finds a shape's sites, and hands it the samples around each. */
 #include "landform.h"
 
+#include "common/field.h"
+
 #define SMALLEST_SIZE 1e-6
 #define LARGEST_SIZE 1e9
 
@@ -30,11 +32,7 @@ static const oro_field *find_field(oro_node *node, const oro_points *points, con
 
 static double value_or_one(const oro_field *field, int64_t point)
 {
-    if (!field)
-        return 1;
-    const int64_t at = point * field->components;
-    return field->type == ORO_FIELD_FLOAT ? ((const float *)field->values)[at]
-                                          : ((const double *)field->values)[at];
+    return field ? field_number(field, point * field->components) : 1;
 }
 
 static site make_site(const oro_node *node, double x, double y, double radius, double size,

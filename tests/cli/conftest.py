@@ -30,9 +30,10 @@ def installed(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def faulty(tmp_path_factory):
-    """A folder with the plugin whose nodes each break a rule."""
+    """A folder with the plugins whose nodes each break a rule."""
     folder = tmp_path_factory.mktemp("faulty")
     compile_plugin(ROOT / "tests/faulty/faulty.c", folder / "faulty.so")
+    compile_plugin(ROOT / "tests/faulty/geometry.c", folder / "geometry.so")
     if os.uname().machine == "x86_64":
         compile_plugin(ROOT / "tests/faulty/faulty.c", folder / "faulty.avx2.so", "-mavx2")
     return folder

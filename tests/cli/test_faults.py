@@ -112,6 +112,22 @@ def test_a_nan_names_its_maker_even_if_a_later_node_would_hide_it(project, fault
     assert '"bad"' in message and "NaN" in message and "y = 40" in message
 
 
+GEOMETRY_FAULTS = [("position color roughness float double", "mesh", "NaN"), ("place width float double", "paths", "NaN"),
+                   ("place float double", "points", "NaN"), ("place", "cells", "NaN"), ("text", "points", "NULL"),
+                   ("components", "paths", "components"), ("vertex", "mesh", "vertex"), ("part", "mesh", "material"),
+                   ("indices", "mesh", "no array"), ("starts", "paths", "no array"), ("path", "paths", "two points"),
+                   ("corner", "cells", "corner")]
+
+
+@pytest.mark.parametrize("faults, port, cause", GEOMETRY_FAULTS)
+def test_bad_geometry_names_its_maker_and_not_its_reader(project, faulty, faults, port, cause):
+    nodes = f'<faulty.geometry id="bad" fault="{{}}"/><write in="bad.{port}" file="g.{"glb" if port == "mesh" else "svg"}"/>'
+    project.run(nodes.format("none"), "--plugin-path", faulty)
+    for fault in faults.split():
+        message = project.error(nodes.format(fault), "--plugin-path", faulty, expect=1)
+        assert f'"bad": "{port}" has' in message and cause in message, fault
+
+
 def test_files_that_are_no_plugins_are_passed_over(project):
     (project.folder / "text.so").write_text("no code")
     sources = {"library": "int answer = 42;",

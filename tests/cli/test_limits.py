@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from project import OROGRAPH, ROOT, compile_plugin, need
+from project import OROGRAPH, need
 
 pytestmark = pytest.mark.plain
 
@@ -103,9 +103,8 @@ def test_a_whole_map_that_cannot_fit_is_refused_before_it_starts(project):
     assert 'erode "e"' in message and "GiB" in message and "--memory" in message
 
 
-def test_a_glb_ends_at_4_gib(project):
-    compile_plugin(ROOT / "tests/faulty/vast.c", project.folder / "vast.so")
-    message = capped(project, '<faulty.vast id="m"/><write in="m" file="m.glb"/>', "--plugin-path", ".", expect=1)
+def test_a_glb_ends_at_4_gib(project, faulty):
+    message = capped(project, '<faulty.geometry id="m" fault="vast"/><write in="m" file="m.glb"/>', "--plugin-path", faulty, expect=1)
     assert f"needs {1100 * 16 / 4096:.1f} GiB" in message and "max-error" in message and "tile" in message and not project.files()
 
 

@@ -1,6 +1,7 @@
 /* What travels along a graph's edges. Include <orograph/plugin.h>, not this file.
  *
  * x runs east, y runs south and heights are up, all in meters. Row 0 is north.
+ * Every number must be finite, and every index within its array; the host fails a node otherwise.
  * A struct that starts with `size` only ever gains fields at its end, where zero means the old
  * behavior; set `size` to its sizeof. The other structs are plain values and never change. */
 #ifndef OROGRAPH_DATA_H
@@ -80,7 +81,7 @@ typedef struct oro_georef {
 } oro_georef;
 
 /* What the values of an oro_field are. */
-enum { ORO_FIELD_DOUBLE, ORO_FIELD_FLOAT, ORO_FIELD_TEXT /* const char *, UTF-8 */ };
+enum { ORO_FIELD_DOUBLE, ORO_FIELD_FLOAT, ORO_FIELD_TEXT /* const char *, UTF-8, not NULL */ };
 
 /* A named attribute with one entry per vertex, point or path. */
 typedef struct oro_field {
