@@ -1,8 +1,8 @@
 #include "engine/coherence.h"
 
+#include "engine/view.h"
+
 #include <math.h>
-#include <orograph/plugin.h>
-#include <stdbool.h>
 
 enum { MOST_COMPONENTS = 4, MOST_POINTS = 100000000 };
 
@@ -19,18 +19,10 @@ static bool is_index(int64_t index, int64_t least, int64_t count)
     return index >= least && index < count;
 }
 
-static bool are_finite_floats(const float *values, int64_t count)
-{
-    int32_t faults = 0;
-    for (int64_t i = 0; values && i < count; i++)
-        faults |= !(fabsf(values[i]) < INFINITY);
-    return !faults;
-}
-
 static bool are_finite_doubles(const double *values, int64_t count)
 {
     bool all = true;
-    for (int64_t i = 0; values && i < count; i++)
+    for (int64_t i = 0; i < count; i++)
         all &= fabs(values[i]) < HUGE_VAL;
     return all;
 }
@@ -112,8 +104,9 @@ static const char *mesh_fault(const oro_mesh *mesh)
             return non_finite;
     }
     if (!are_finite_points(&mesh->origin, 1) || !are_finite_floats(mesh->positions, 3 * vertices) ||
-        !are_finite_floats(mesh->normals, 3 * vertices) ||
-        !are_finite_floats(mesh->uvs, 2 * vertices) || !are_finite_colors(mesh->colors, vertices))
+        (mesh->normals && !are_finite_floats(mesh->normals, 3 * vertices)) ||
+        (mesh->uvs && !are_finite_floats(mesh->uvs, 2 * vertices)) ||
+        (mesh->colors && !are_finite_colors(mesh->colors, vertices)))
         return non_finite;
     return fields_fault(mesh->fields, mesh->field_count, vertices);
 }

@@ -73,17 +73,23 @@ KERNEL gather_overflow(const float *samples, int64_t count, uint32_t *gathered)
 FOR_EACH_ISA(gather_overflow, (const float *samples, int64_t count, uint32_t *gathered),
              (samples, count, gathered));
 
+bool are_finite_floats(const float *values, int64_t count)
+{
+    uint32_t seen = 0;
+    gather_overflow_for[chosen_isa()](values, count, &seen);
+    return !(seen >> 31);
+}
+
 bool find_non_finite(oro_view view, int32_t channels, oro_rect rect, int64_t *x, int64_t *y)
 {
-    const isa set = chosen_isa();
     const int32_t runs = view.stride == rect.width ? 1 : rect.height;
     const int64_t length =
         view.stride == rect.width ? (int64_t)rect.width * rect.height : rect.width;
     for (int32_t c = 0; c < channels; c++) {
-        uint32_t seen = 0;
+        bool all = true;
         for (int32_t run = 0; run < runs; run++)
-            gather_overflow_for[set](oro_view_row(&view, c, run), length, &seen);
-        for (*y = 0; seen >> 31 && *y < rect.height; ++*y)
+            all &= are_finite_floats(oro_view_row(&view, c, run), length);
+        for (*y = 0; !all && *y < rect.height; ++*y)
             for (*x = 0; *x < rect.width; ++*x)
                 if (!isfinite(oro_view_row(&view, c, *y)[*x]))
                     return true;

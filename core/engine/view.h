@@ -24,6 +24,8 @@ oro_view view_of_part(oro_view view, oro_rect outer, oro_rect inner);
 /* Fills the rest of `outer` by repeating the edges of that part. */
 void repeat_edges(oro_view view, int32_t channels, oro_rect outer, oro_rect inner);
 
+bool are_finite_floats(const float *values, int64_t count);
+
 /* Finds a NaN or an infinity, and gives its place within the rectangle. */
 bool find_non_finite(oro_view view, int32_t channels, oro_rect rect, int64_t *x, int64_t *y);
 
