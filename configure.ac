@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([orograph], [1.0.0])
+AC_INIT([orograph], [1.1.0])
 AC_CONFIG_SRCDIR([core/include/orograph/plugin.h])
 AC_CONFIG_AUX_DIR([autotools])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -21,12 +21,14 @@ PKG_INSTALLDIR
 AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([XML], [libxml-2.0])
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
 PKG_CHECK_MODULES([PNG], [libpng])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 
 dnl ORO_OPTIONAL(NAME, pkg-config module, what is lost without it)
 AC_DEFUN([ORO_OPTIONAL], [
   PKG_CHECK_MODULES([$1], [$2], [have_$1=yes], [have_$1=no; AC_MSG_WARN([no $2: $3])])
+  AC_SUBST([have_$1])
   AM_CONDITIONAL([HAVE_$1], [test "$have_$1" = yes])
 ])
 ORO_OPTIONAL([ISAL], [libisal], [PNG files are written more slowly])
@@ -37,7 +39,6 @@ for flag in $EXR_LIBS; do
   AS_CASE([$flag], [-L* | -lOpenEXRCore*], [EXR_CORE_LIBS="$EXR_CORE_LIBS $flag"])
 done
 AC_SUBST([EXR_CORE_LIBS])
-ORO_OPTIONAL([JANSSON], [jansson], [GeoJSON is left out])
 ORO_OPTIONAL([CUNIT], [cunit], [the unit tests cannot run])
 
 dnl These keep every compiler and CPU to the same rounding. Plugins get them from orograph.pc.
@@ -46,7 +47,10 @@ AC_SUBST([AVX2_CFLAGS], ["-mavx2"])
 AC_SUBST([AVX512_CFLAGS], ["-mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512"])
 AC_ARG_ENABLE([variants],
   [AS_HELP_STRING([--disable-variants], [leave out the modules for AVX2 and AVX-512])])
-AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64 && test "$enable_variants" != no])
+AS_IF([test "$host_cpu" = x86_64 && test "$enable_variants" != no], [AC_SUBST([VARIANTS], ["avx2 avx512"])])
+AC_SUBST([MODULE_ENDING], [.so])
+AC_SUBST([MODULE_LDFLAGS], [-shared])
+AC_SUBST([LIBICONV])
 AM_CONDITIONAL([CROSS], [test "$cross_compiling" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])

@@ -1,26 +1,42 @@
-pkginclude_HEADERS = core/include/orograph/plugin.h core/include/orograph/attr.h \
-	core/include/orograph/node.h core/include/orograph/host.h core/include/orograph/data.h \
-	core/include/orograph/view.h core/include/orograph/codec.h core/include/orograph/math.h \
-	core/include/orograph/scalar.h core/include/orograph/trig.h core/include/orograph/power.h \
-	core/include/orograph/hash.h
+pkginclude_HEADERS = core/include/orograph/orograph.h core/include/orograph/plugin.h \
+	core/include/orograph/attr.h core/include/orograph/node.h core/include/orograph/host.h \
+	core/include/orograph/data.h core/include/orograph/view.h core/include/orograph/codec.h \
+	core/include/orograph/math.h core/include/orograph/scalar.h core/include/orograph/trig.h \
+	core/include/orograph/power.h core/include/orograph/hash.h
 
 graphsdir = $(pkgdatadir)/graphs
 
 CORE_DEFINES = -I$(srcdir)/core $(XML_CFLAGS) $(XXHASH_CFLAGS) -DPROGRAM_FOLDER='"$(bindir)"' \
-	-DPLUGIN_FOLDER='"$(plugindir)"' -DGRAPH_FOLDER='"$(graphsdir)"' -DHEADER_FOLDER='"$(includedir)"'
-CORE_LIBS = core/libcore.a $(XML_LIBS) $(XXHASH_LIBS) -lm -lpthread
+	-DLIBRARY_FOLDER='"$(libdir)"' -DPLUGIN_FOLDER='"$(plugindir)"' -DGRAPH_FOLDER='"$(graphsdir)"' \
+	-DHEADER_FOLDER='"$(includedir)"'
 
-# Everything but the command line, so that unit tests and fuzzers can link it too.
-noinst_LIBRARIES = core/libcore.a
-core_libcore_a_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES)
-core_libcore_a_SOURCES = \
-	plugins/common/formula.c \
-	plugins/common/formula_scan.c \
-	plugins/common/spelling.c \
+# The program, the unit tests and the shared library each link this. The program has its own copy,
+# so that it starts sooner, and since "plugin check" sees more than orograph.h.
+noinst_LTLIBRARIES = core/libcore.la
+core_libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES) -DOROGRAPH_BUILDING_LIBRARY
+core_libcore_la_LIBADD = $(XML_LIBS) $(XXHASH_LIBS) $(LIBICONV) -lm -lpthread
+core_libcore_la_SOURCES = \
+	core/kit/decimal.c \
+	core/kit/formula.c \
+	core/kit/formula_scan.c \
+	core/kit/spelling.c \
+	core/kit/text.c \
+	core/os/posix/files.c \
+	core/os/posix/linux.c \
+	core/os/posix/system.c \
 	core/base/arena.c \
 	core/base/digest.c \
 	core/base/fault.c \
+	core/base/frame.c \
+	core/base/literal.c \
+	core/base/log.c \
+	core/base/lookalike.c \
+	core/base/lru.c \
+	core/base/memory.c \
 	core/base/path.c \
+	core/base/port_type.c \
+	core/base/staging.c \
+	core/base/stamp.c \
 	core/base/table.c \
 	core/base/text.c \
 	core/plugin/cpu.c \
@@ -31,75 +47,107 @@ core_libcore_a_SOURCES = \
 	core/graph/bind.c \
 	core/graph/blend.c \
 	core/graph/document.c \
-	core/graph/encoding.c \
 	core/graph/grid.c \
+	core/graph/interface.c \
+	core/graph/keywords.c \
 	core/graph/link.c \
-	core/graph/literal.c \
 	core/graph/load.c \
 	core/graph/param.c \
+	core/graph/position.c \
 	core/graph/scope.c \
 	core/graph/template.c \
 	core/graph/use.c \
 	core/graph/world.c \
 	core/graph/xml.c \
-	core/engine/activity.c \
-	core/engine/archive.c \
-	core/engine/cache.c \
-	core/engine/cache_folder.c \
-	core/engine/codecs.c \
-	core/engine/coherence.c \
-	core/engine/declare.c \
-	core/engine/demand.c \
-	core/engine/geometry.c \
-	core/engine/host.c \
-	core/engine/jobserver.c \
-	core/engine/memory.c \
-	core/engine/pointwise.c \
-	core/engine/pool.c \
-	core/engine/prepare.c \
-	core/engine/program.c \
-	core/engine/progress.c \
-	core/engine/pull.c \
-	core/engine/resample.c \
-	core/engine/run.c \
-	core/engine/scratch.c \
-	core/engine/signals.c \
-	core/engine/staging.c \
-	core/engine/storage.c \
-	core/engine/store.c \
-	core/engine/stream.c \
-	core/engine/view.c \
-	core/engine/wiring.c
+	core/compute/activity.c \
+	core/compute/geometry_check.c \
+	core/compute/pointwise.c \
+	core/compute/pool.c \
+	core/compute/program.c \
+	core/compute/progress.c \
+	core/compute/pull.c \
+	core/compute/resample.c \
+	core/compute/scratch.c \
+	core/compute/store.c \
+	core/compute/tiles.c \
+	core/compute/view.c \
+	core/io/codecs.c \
+	core/io/declare.c \
+	core/io/place.c \
+	core/io/stream.c \
+	core/cache/archive.c \
+	core/cache/cache.c \
+	core/cache/folder.c \
+	core/cache/geometry.c \
+	core/cache/keys.c \
+	core/plan/demand.c \
+	core/plan/evaluation.c \
+	core/plan/host.c \
+	core/plan/keep.c \
+	core/plan/materialize.c \
+	core/plan/prepare.c \
+	core/plan/run.c \
+	core/plan/wiring.c \
+	core/api/context.c \
+	core/api/folders.c \
+	core/api/graph.c \
+	core/api/outline.c \
+	core/api/read.c \
+	core/api/reading.c \
+	core/api/revision.c \
+	core/api/settings.c \
+	core/api/types.c \
+	core/api/write.c
+
+# CURRENT:REVISION:AGE. The interface only grows, so the first and the last rise together.
+lib_LTLIBRARIES = liborograph.la
+liborograph_la_SOURCES =
+liborograph_la_LIBADD = core/libcore.la
+liborograph_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+# A cache's keys cover the code that resamples and masks, wherever that is linked.
+core_code = $(sort $(wildcard $(srcdir)/core/compute/*.[ch] $(srcdir)/core/cache/*.[ch] $(srcdir)/core/plan/*.[ch] \
+	$(srcdir)/core/graph/*.[ch] $(srcdir)/core/include/orograph/*.h))
+core/build_id.h: $(core_code)
+	$(AM_V_GEN)$(MKDIR_P) core && echo "#define BUILD_ID \"$$(cat $^ | cksum)\"" >$@
+$(core_libcore_la_OBJECTS): | core/build_id.h
+CLEANFILES += core/build_id.h
 
 bin_PROGRAMS += orograph
-orograph_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES) -DFLOAT_CFLAGS='"$(FLOAT_CFLAGS)"'
-orograph_LDADD = $(CORE_LIBS)
+orograph_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES) $(JANSSON_CFLAGS) -DFLOAT_CFLAGS='"$(FLOAT_CFLAGS)"'
+orograph_LDADD = core/libcore.la $(JANSSON_LIBS)
 orograph_SOURCES = \
-	core/cli/cache.c \
+	core/os/posix/program.c \
 	core/cli/check.c \
-	core/cli/check_plugin/check.c \
-	core/cli/check_plugin/guard.c \
-	core/cli/check_plugin/trial.c \
 	core/cli/commands.c \
+	core/cli/console.c \
+	core/cli/depfile.c \
 	core/cli/describe.c \
 	core/cli/escape.c \
-	core/cli/index_plugins.c \
+	core/cli/folders.c \
+	core/cli/jobserver.c \
+	core/cli/json.c \
 	core/cli/main.c \
 	core/cli/manual.c \
-	core/cli/new/new.c \
 	core/cli/nodes.c \
 	core/cli/options.c \
 	core/cli/plan.c \
-	core/cli/probe.c \
 	core/cli/records.c \
-	core/cli/report/canvas.c \
-	core/cli/report/diagram.c \
-	core/cli/report/report.c \
-	core/cli/report/thumbnail.c \
 	core/cli/run.c \
 	core/cli/schema.c \
+	core/cli/session.c \
 	core/cli/watch.c \
-	core/cli/workspace.c
+	core/cli/workspace.c \
+	core/cli/check_plugin/check.c \
+	core/cli/check_plugin/guard.c \
+	core/cli/check_plugin/tables.c \
+	core/cli/check_plugin/trial.c \
+	core/cli/new/new.c \
+	core/cli/report/canvas.c \
+	core/cli/report/diagram.c \
+	core/cli/report/embed.c \
+	core/cli/report/report.c \
+	core/cli/report/thumbnail.c
 
 # Text that the program prints is kept in its own language, and becomes a C string here.
 embedded = core/cli/completion.bash.inc core/cli/schema.xsd.inc core/cli/slurm.sh.inc \
@@ -121,36 +169,38 @@ completions/orograph: plugins/index.stamp
 CLEANFILES += orograph.1 completions/orograph
 endif
 
-# Both find the installation from their own place, so that it can be moved.
-pkgconfig_DATA = orograph.pc
+# These find the installation from their own place, so that it can be moved.
+pkgconfig_DATA = orograph.pc liborograph.pc
 cmakedir = $(libdir)/cmake/orograph
 cmake_DATA = orograph-config.cmake
-orograph.pc orograph-config.cmake: %: $(srcdir)/core/%.in Makefile
+orograph.pc liborograph.pc orograph-config.cmake: %: $(srcdir)/core/%.in Makefile
 	$(AM_V_GEN)way() { realpath -ms --relative-to="$$1" "$$2"; }; sed \
 		-e 's|@[V]ERSION@|$(VERSION)|; s|@[F]LOAT_CFLAGS@|$(FLOAT_CFLAGS)|' \
 		-e "s|@TO_HEADERS@|$$(way '$(pkgconfigdir)' '$(includedir)')|" \
 		-e "s|@TO_PLUGINS@|$$(way '$(pkgconfigdir)' '$(plugindir)')|" \
+		-e "s|@TO_LIBRARY@|$$(way '$(pkgconfigdir)' '$(libdir)')|" \
+		-e "s|@CMAKE_TO_HEADERS@|$$(way '$(cmakedir)' '$(includedir)')|" \
+		-e "s|@CMAKE_TO_LIBRARY@|$$(way '$(cmakedir)' '$(libdir)')|" \
 		-e "s|@TO_PROGRAM@|$$(way '$(cmakedir)' '$(bindir)')|" $< >$@
-CLEANFILES += orograph.pc orograph-config.cmake
+CLEANFILES += orograph.pc liborograph.pc orograph-config.cmake
 
 # The program finds the source's headers and graphs through this link while it is not installed.
-all-local: source plugins/index.stamp
+all-local: source python-package plugins/index.stamp
 source:
 	$(AM_V_GEN)$(LN_S) '$(abs_srcdir)' $@
 
 # A cross-compiled program cannot run here. Without an index it opens every module.
-plugins/index.stamp: orograph$(EXEEXT) $(plugin_LTLIBRARIES)
+plugins/index.stamp: orograph$(EXEEXT)
 if !CROSS
 	$(AM_V_GEN)./orograph plugin index plugins/.libs
 endif
 	@touch $@
 CLEANFILES += source plugins/index.stamp
 
-install-data-hook:
-	cd '$(DESTDIR)$(plugindir)' && rm -f *.la
+install-data-local: install-modules plugins/index.stamp
 if !CROSS
 	./orograph plugin index '$(DESTDIR)$(plugindir)'
 endif
 
-uninstall-local:
-	for module in $(plugin_LTLIBRARIES:.la=.so) index; do rm -f "$(DESTDIR)$(plugindir)/$${module##*/}"; done
+uninstall-local: uninstall-modules
+clean-local: clean-modules clean-python

@@ -1,6 +1,6 @@
-# Each unit test is a program, added to check_PROGRAMS by the folder whose code it tests.
+# Each unit test is a program.
 UNIT_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core $(CUNIT_CFLAGS)
-UNIT_LIBS = $(CUNIT_LIBS) -lm
+UNIT_LIBS = core/libcore.la $(CUNIT_LIBS)
 TESTS = $(check_PROGRAMS)
 
 PYTHON_RUNNER = OROGRAPH='$(abs_builddir)/orograph' PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
@@ -13,9 +13,20 @@ bench: all
 	$(PYTHON_RUNNER) $(srcdir)/tests/bench/run.py $(BENCH)
 
 check_PROGRAMS += tests/unit/core
-tests_unit_core_SOURCES = tests/unit/core.c
 tests_unit_core_CPPFLAGS = $(UNIT_CPPFLAGS)
-tests_unit_core_LDADD = $(CORE_LIBS) $(UNIT_LIBS)
+tests_unit_core_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/decimal
+tests_unit_decimal_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_decimal_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/formula
+tests_unit_formula_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_formula_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/math
+tests_unit_math_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_math_LDADD = $(UNIT_LIBS)
 
 # Apart from check, since it needs root.
 .PHONY: check-slurm
@@ -34,8 +45,8 @@ dist-hook:
 # clang-tidy on every C file, one a job. tests/abi-1 is frozen. The cap on paths keeps it to minutes.
 tidied = $(shell cd $(srcdir) && find core plugins examples tests -name abi-1 -prune -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
 .PHONY: tidy
-tidy: $(embedded)
+tidy: $(embedded) core/build_id.h
 	@$(MAKE) $(tidied:=.tidy)
 %.tidy:
 	@clang-tidy --quiet $(srcdir)/$* -- $(if $(filter %.cpp,$*),-std=c++20,-std=c11) $(DEFS) -I. $(AM_CPPFLAGS) $(CORE_DEFINES) \
-		-Xclang -analyzer-config -Xclang max-nodes=50000 -DFLOAT_CFLAGS='""' $(PNG_CFLAGS) $(TIFF_CFLAGS) $(EXR_CFLAGS:-I%=-isystem%) $(ISAL_CFLAGS) $(JANSSON_CFLAGS) 2>/dev/null
+		-Xclang -analyzer-config -Xclang max-nodes=50000 -DFLOAT_CFLAGS='""' $(MODULE_CFLAGS) 2>/dev/null

@@ -2,64 +2,67 @@
 
 #include "base/fault.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 64 << 10, ALIGNMENT = _Alignof(max_align_t) };
+enum { CHUNK_SIZE = 32 << 10, ALIGNMENT = _Alignof(max_align_t) };
 
-typedef struct chunk {
-    struct chunk *next;
+typedef struct arena_chunk {
+    struct arena_chunk *next;
     max_align_t bytes[];
 } chunk;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static chunk *chunks;
-static char *spare;
-static size_t spare_size;
-
-static char *add_chunk(size_t size)
+static char *add_chunk(arena *to, size_t size)
 {
     chunk *added = calloc(1, sizeof(chunk) + size);
     if (!added) {
-        pthread_mutex_unlock(&lock);
-        die(EXIT_FAILED, "out of memory");
+        pthread_mutex_unlock(&to->lock);
+        die_for_memory();
     }
-    added->next = chunks;
-    chunks = added;
+    added->next = to->chunks;
+    to->chunks = added;
+    to->bytes += size;
     return (char *)added->bytes;
 }
 
 void *arena_alloc(size_t count, size_t size)
 {
     if (size && count > SIZE_MAX / 2 / size)
-        die(EXIT_FAILED, "out of memory");
+        die_for_memory();
     const size_t needed = (count * size / ALIGNMENT + 1) * ALIGNMENT;
-    pthread_mutex_lock(&lock);
+    arena *from = current_frame()->arena;
+    pthread_mutex_lock(&from->lock);
     char *memory;
     if (needed > CHUNK_SIZE / 4) {
-        memory = add_chunk(needed);
+        memory = add_chunk(from, needed);
     } else {
-        if (needed > spare_size) {
-            spare = add_chunk(CHUNK_SIZE);
-            spare_size = CHUNK_SIZE;
+        if (needed > from->spare_size) {
+            from->spare = add_chunk(from, CHUNK_SIZE);
+            from->spare_size = CHUNK_SIZE;
         }
-        memory = spare;
-        spare += needed;
-        spare_size -= needed;
+        memory = from->spare;
+        from->spare += needed;
+        from->spare_size -= needed;
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&from->lock);
     return memory;
 }
 
-void arena_reset(void)
+arena *use_arena(arena *next)
 {
-    while (chunks) {
-        chunk *next = chunks->next;
-        free(chunks);
-        chunks = next;
+    arena *before = current_frame()->arena;
+    current_frame()->arena = next;
+    return before;
+}
+
+void arena_empty(arena *all)
+{
+    while (all->chunks) {
+        chunk *next = all->chunks->next;
+        free(all->chunks);
+        all->chunks = next;
     }
-    spare_size = 0;
+    all->spare_size = all->bytes = 0;
 }
 
 void *arena_make_room(void *items, size_t count, size_t *room, size_t size)

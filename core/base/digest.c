@@ -1,11 +1,10 @@
 #include "base/digest.h"
 
 #include "base/text.h"
+#include "os/os.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 static digest from_xxh(XXH128_hash_t hash)
@@ -26,32 +25,31 @@ void digest_add_string(digest *sum, const char *string)
 
 bool digest_file(const char *path, digest *result)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
     XXH3_state_t *state = XXH3_createState();
-    if (!state)
-        die(EXIT_FAILED, "out of memory");
-    XXH3_128bits_reset(state);
-    char buffer[64 << 10];
-    ssize_t count;
-    while ((count = read(descriptor, buffer, sizeof buffer)) > 0)
-        XXH3_128bits_update(state, buffer, (size_t)count);
-    *result = from_xxh(XXH3_128bits_digest(state));
+    const os_file file = state ? os_open(path, OS_READ) : OS_NO_FILE;
+    int64_t count = -1;
+    if (file != OS_NO_FILE) {
+        XXH3_128bits_reset(state);
+        char buffer[64 << 10];
+        /* A large file takes long enough to be stopped. */
+        while ((count = os_read(file, buffer, sizeof buffer)) > 0 &&
+               !current_frame()->call->should_stop)
+            XXH3_128bits_update(state, buffer, (size_t)count);
+        *result = from_xxh(XXH3_128bits_digest(state));
+    }
+    const int cause = errno;
+    if (file != OS_NO_FILE)
+        os_close(file);
     XXH3_freeState(state);
-    close(descriptor);
+    if (count > 0)
+        checkpoint();
+    errno = cause;
     return count == 0;
 }
 
-int64_t digest_add_file_state(digest *sum, const char *path)
+digest unique_digest(void)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        status = (struct stat){0};
-    const int64_t facts[] = {(int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec,
-                             (int64_t)status.st_ino, status.st_size};
-    DIGEST_ADD(sum, facts);
-    return facts[0];
+    return (digest){os_unique_number(), os_unique_number()};
 }
 
 const char *digest_text(digest sum)

@@ -18,9 +18,8 @@ void digest_add_string(digest *sum, const char *string);
 /* XXH3-128 of a file, as xxh128sum prints it. On failure errno has the cause. */
 bool digest_file(const char *path, digest *result);
 
-/* Folds in what changes whenever a file is written or replaced. Returns the time of that change
- * in nanoseconds, or 0 if there is no such file. */
-int64_t digest_add_file_state(digest *sum, const char *path);
+/* One that matches no other. */
+digest unique_digest(void);
 
 /* 32 hexadecimal digits, in the arena. */
 const char *digest_text(digest sum);

@@ -1,56 +1,49 @@
-/* Messages to the user, and the one way out of a failed run. */
+/* Messages to the user, which go to the log of the thread's call, and failure. */
 #ifndef BASE_FAULT_H
 #define BASE_FAULT_H
 
-#include <orograph/plugin.h>
+#include "base/frame.h"
+
 #include <stdarg.h>
-#include <stdbool.h>
 
-typedef enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_INVALID } exit_status;
-
-/* A line of a graph file, and the chain of <use>s that led there. */
+/* A point in a graph file, and the chain of <use>s that led there. */
 typedef struct place {
     const char *file;
-    int32_t line; /* 0 for the file as a whole */
+    int32_t line, column; /* 0 where unknown */
     const struct place *used_from;
 } place;
 
-/* Who a message is about: where it stands, and a name such as `perlin "hills"`, or NULL. */
+/* Who a message is about. Any member may be zero; they are those of orograph_diagnostic. */
 typedef struct {
     place at;
-    const char *title;
+    const char *title, *node, *attribute;
+    int32_t setting;
+    const struct element *written; /* for the graph's layer, which finds attributes in it */
 } subject;
 
-typedef enum { QUIET = -1, NORMAL, VERBOSE } verbosity;
+#define IN_FILE(its_file, its_line) (&(subject){.at = {.file = (its_file), .line = (its_line)}})
+#define OF_SETTING(which) (&(subject){.setting = (which)})
 
-void set_verbosity(verbosity level);
-verbosity current_verbosity(void);
+/* The same subject, naming the setting that would help. */
+subject helped_by(const subject *about, int32_t setting);
 
-/* Prints "FILE:LINE: error: TITLE: text". With no subject the program's name stands first. */
+/* These go on. `about` may be NULL. */
 void complain(const subject *about, const char *format, ...) ORO_PRINTF(2, 3);
 void warn(const subject *about, const char *format, ...) ORO_PRINTF(2, 3);
-void vcomplain(const subject *about, const char *format, va_list arguments);
-void vwarn(const subject *about, const char *format, va_list arguments);
+void note(const char *format, ...) ORO_PRINTF(1, 2);
+void detail(const char *format, ...) ORO_PRINTF(1, 2);
+void report(int32_t severity, const subject *about, const char *format, va_list arguments);
 
-/* Prints a plain line on standard error if the verbosity is at least `level`. */
-void tell(verbosity level, const char *format, ...) ORO_PRINTF(2, 3);
-
-/* How often complain has been called. */
+/* Rises with each error in the log. */
 int64_t error_count(void);
 
-/* Shows a line on the terminal until the next message or status replaces it. */
-void show_status(const char *line);
+/* Fail the call with an error, unless it has failed already, and unwind. */
+ORO_NORETURN void die(orograph_status status, const char *format, ...) ORO_PRINTF(2, 3);
+ORO_NORETURN void die_of(orograph_status status, const subject *about, const char *format, ...)
+    ORO_PRINTF(3, 4);
+ORO_NORETURN void die_for_memory(void);
 
-/* Adds something to undo if the process ends early. It may be called from a signal handler. */
-void on_abort(void (*undo)(void));
-
-/* Lets one thread go on to end the process. Any later caller sleeps until that has happened. */
-void claim_abort(void);
-
-/* Undoes what on_abort was given. */
-void clean_up(void);
-
-ORO_NORETURN void quit(exit_status status);
-ORO_NORETURN void die(exit_status status, const char *format, ...) ORO_PRINTF(2, 3);
+/* The same after the errors have been given. */
+ORO_NORETURN void give_up(orograph_status status);
 
 #endif

@@ -1,18 +1,14 @@
 #include "base/path.h"
 
-#include <dirent.h>
+#include "os/os.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MOST_LINKS = 40 };
 
 const char *path_join(const char *folder, const char *name)
 {
-    if (name[0] == '/' || same(folder, "."))
+    if (os_is_absolute(name) || same(folder, "."))
         return name;
     return format("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
 }
@@ -31,15 +27,14 @@ const char *path_name(const char *path)
 
 static const char *resolve(const char *path, int32_t links_left)
 {
-    char found[PATH_MAX];
-    if (realpath(path, found))
+    char found[OS_PATH_SIZE];
+    if (os_real_path(path, found))
         return format("%s", found);
     const char *folder = path_folder(path), *name = path_name(path);
-    if (same(folder, path) || strlen(path) >= PATH_MAX)
+    if (same(folder, path) || strlen(path) >= OS_PATH_SIZE)
         return path;
-    const ssize_t length = links_left ? readlink(path, found, sizeof found) : -1;
-    if (length > 0)
-        return resolve(path_join(folder, copy_bytes(found, (size_t)length)), links_left - 1);
+    if (links_left && os_read_link(path, found))
+        return resolve(path_join(folder, format("%s", found)), links_left - 1);
     folder = resolve(folder, links_left);
     if (same(name, ".."))
         return path_folder(folder);
@@ -53,24 +48,24 @@ const char *path_resolved(const char *path)
 
 bool is_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    const os_file_kind kind = os_status_of(path).kind;
+    return kind == OS_REGULAR || kind == OS_SPECIAL;
 }
 
 bool is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return os_status_of(path).kind == OS_FOLDER;
 }
 
 bool make_folders(const char *path)
 {
     if (is_folder(path))
         return true;
+    const bool lacks_parent = errno == ENOENT;
     const char *parent = path_folder(path);
-    if (errno == ENOENT && !same(parent, path) && !make_folders(parent))
+    if (lacks_parent && !same(parent, path) && !make_folders(parent))
         return false;
-    if (mkdir(path, 0777) == 0)
+    if (os_make_folder(path))
         return true;
     const int cause = errno == EEXIST ? ENOTDIR : errno;
     const bool made_by_another = is_folder(path);
@@ -78,64 +73,57 @@ bool make_folders(const char *path)
     return made_by_another;
 }
 
+typedef struct {
+    string_list names;
+    const char *next;
+} listing;
+
+static void add_next_name(void *context)
+{
+    listing *all = context;
+    APPEND(all->names, format("%s", all->next));
+}
+
+/* The folder must be closed before a failure unwinds further. */
+static bool try_to_add_name(void *context, const char *name)
+{
+    ((listing *)context)->next = name;
+    return catch_in(current_frame(), add_next_name, context);
+}
+
 string_list list_folder(const char *path)
 {
-    string_list names = {0};
-    DIR *folder = opendir(path);
-    if (!folder && errno == ENOMEM)
-        die(EXIT_FAILED, "out of memory");
-    if (!folder)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
-            APPEND(names, format("%s", entry->d_name));
-    closedir(folder);
-    sort_strings(&names);
-    return names;
+    listing all = {0};
+    if (!os_list_folder(path, try_to_add_name, &all) && errno == ENOMEM)
+        die_for_memory();
+    checkpoint();
+    sort_strings(&all.names);
+    return all.names;
+}
+
+static void close_file(void *file)
+{
+    const int cause = errno;
+    os_close(*(const os_file *)file);
+    errno = cause;
 }
 
 bool read_file(const char *path, size_t limit, text *into)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
+    os_file file = os_open(path, OS_READ_ANY);
+    if (file == OS_NO_FILE)
         return false;
-    struct stat status;
-    bool too_long = fstat(descriptor, &status) == 0 && (size_t)status.st_size > limit;
+    oro_cleanup closing = {close_file, &file, NULL};
+    defer(&closing);
+    bool too_long = (size_t)os_status_of_open(file).size > limit;
     char buffer[16 << 10];
-    ssize_t count = 0;
-    while (!too_long && (count = read(descriptor, buffer, sizeof buffer)) > 0) {
+    int64_t count = 0;
+    while (!too_long && (count = os_read(file, buffer, sizeof buffer)) > 0) {
         text_add_bytes(into, buffer, (size_t)count);
         too_long = into->length > limit;
     }
-    const int cause = too_long ? EFBIG : errno;
-    close(descriptor);
-    errno = cause;
+    if (too_long)
+        errno = EFBIG;
+    undo(&closing);
     return !too_long && count == 0;
-}
-
-int64_t read_at(int descriptor, void *into, size_t count, int64_t offset)
-{
-    size_t done = 0;
-    while (done < count) {
-        const ssize_t got =
-            pread(descriptor, (char *)into + done, count - done, offset + (int64_t)done);
-        if (got < 0 && errno != EINTR)
-            return -1;
-        if (got == 0)
-            break;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return (int64_t)done;
-}
-
-bool write_at(int descriptor, const void *bytes, size_t count, int64_t offset)
-{
-    for (size_t done = 0; done < count;) {
-        const ssize_t put =
-            pwrite(descriptor, (const char *)bytes + done, count - done, offset + (int64_t)done);
-        if (put < 0 && errno != EINTR)
-            return false;
-        done += put > 0 ? (size_t)put : 0;
-    }
-    return true;
 }

@@ -26,8 +26,4 @@ string_list list_folder(const char *path);
 /* Reads a file of at most `limit` bytes, or fails with EFBIG. */
 bool read_file(const char *path, size_t limit, text *into);
 
-/* pread and pwrite that go on after a partial transfer. Reading gives the count, or -1. */
-int64_t read_at(int descriptor, void *into, size_t count, int64_t offset);
-bool write_at(int descriptor, const void *bytes, size_t count, int64_t offset);
-
 #endif

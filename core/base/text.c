@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include "common/spelling.h"
+#include <orograph/kit/spelling.h>
 
 #include <ctype.h>
 #include <math.h>
@@ -42,32 +42,20 @@ const char *text_string(const text *built)
     return built->bytes ? built->bytes : "";
 }
 
-void text_add_json(text *to, const char *string)
+char *vformat(const char *format, va_list arguments)
 {
-    if (!string) {
-        text_add(to, "null");
-        return;
-    }
-    text_add(to, "\"");
-    for (; *string; string++) {
-        if (*string == '"' || *string == '\\')
-            text_add(to, "\\%c", *string);
-        else if ((unsigned char)*string < ' ')
-            text_add(to, "\\u%04x", *string);
-        else
-            text_add_bytes(to, string, 1);
-    }
-    text_add(to, "\"");
+    text result = {0};
+    add_formatted(&result, format, arguments);
+    return result.bytes;
 }
 
 char *format(const char *format, ...)
 {
-    text result = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(&result, format, arguments);
+    char *result = vformat(format, arguments);
     va_end(arguments);
-    return result.bytes;
+    return result;
 }
 
 char *copy_bytes(const char *bytes, size_t length)
@@ -94,6 +82,14 @@ string_list split(const char *string, const char *separators)
         string += length;
     }
     return parts;
+}
+
+string_list copy_strings(const char *const *strings)
+{
+    string_list copies = {0};
+    for (; strings && *strings; strings++)
+        APPEND(copies, format("%s", *strings));
+    return copies;
 }
 
 int32_t word_index(const char *words, const char *word)
@@ -130,6 +126,13 @@ void sort_strings(string_list *strings)
 {
     if (strings->count)
         qsort(strings->items, strings->count, sizeof *strings->items, compare_strings);
+}
+
+bool same_but_for_case(const char *a, const char *b)
+{
+    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
+        b++;
+    return !*a && !*b;
 }
 
 bool starts_with(const char *string, const char *start)

@@ -17,15 +17,16 @@ void text_add_bytes(text *to, const char *bytes, size_t length);
 void text_add(text *to, const char *format, ...) ORO_PRINTF(2, 3);
 const char *text_string(const text *built);
 
-/* Adds a string as JSON has it, with its quotes. NULL becomes null. */
-void text_add_json(text *to, const char *string);
-
 char *format(const char *format, ...) ORO_PRINTF(1, 2);
+char *vformat(const char *format, va_list arguments);
 char *copy_bytes(const char *bytes, size_t length);
 char *trimmed(const char *string);
 
 /* The parts of a string between any of the separators, without empty ones. */
 string_list split(const char *string, const char *separators);
+
+/* A copy of strings that end with NULL, or of none. */
+string_list copy_strings(const char *const *strings);
 
 /* The place of a word in a list that spaces separate, from 0; or -1. */
 int32_t word_index(const char *words, const char *word);
@@ -40,6 +41,9 @@ static inline bool same(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
 }
+
+/* For ASCII letters. */
+bool same_but_for_case(const char *a, const char *b);
 
 bool starts_with(const char *string, const char *start);
 bool ends_with(const char *string, const char *end);

@@ -1,32 +1,63 @@
 /* orograph check, inputs and outputs: what can be told without computing. */
-#include "base/path.h"
 #include "cli/commands.h"
+#include "cli/json.h"
 
-exit_status check_command(options *given)
+static json_t *json_of_place(orograph_place at)
 {
-    open_engine(given);
-    return EXIT_DONE;
+    return json_pack("{so so so}", "file", json_of_text(at.file), "line",
+                     at.line ? json_integer(at.line) : json_null(), "column",
+                     at.column ? json_integer(at.column) : json_null());
 }
 
-exit_status inputs_command(options *given)
+static json_t *json_of_diagnostic(const orograph_diagnostic *told)
 {
-    const string_list inputs = engine_inputs(open_engine(given));
-    text lines = {0};
-    for (size_t i = 0; i < inputs.count; i++)
-        text_add(&lines, "%s\n", inputs.items[i]);
-    print_text(text_string(&lines));
-    return EXIT_DONE;
+    static const char *const severities[] = {"error", "warning", "note"};
+    json_t *uses = json_array(), *record = json_of_place(told->place);
+    for (int32_t i = 0; i < told->use_count; i++)
+        json_append(uses, json_of_place(told->uses[i]));
+    json_object_update_new(
+        record, json_pack("{ss so so so so}", "severity", severities[told->severity], "node",
+                          json_of_text(told->node), "attribute", json_of_text(told->attribute),
+                          "message", json_of_text(told->message), "uses", uses));
+    return record;
 }
 
-exit_status outputs_command(options *given)
+static void check_as_json(const options *given, orograph_graph *graph)
 {
-    engine *run = open_engine(given);
-    engine_select(run, true);
+    orograph_observe(graph, NULL);
+    const orograph_status status = orograph_plan(graph, &given->write, NULL);
+    json_t *records = json_array();
+    for (const orograph_diagnostic *const *told = orograph_diagnostics(graph); *told; told++)
+        json_append(records, json_of_diagnostic(*told));
+    print_text(format("{\"diagnostics\": %s}\n", json_lines(records)));
+    require(status);
+}
+
+void check_command(options *given)
+{
+    orograph_graph *graph = open_session(given);
+    if (given->is_json)
+        check_as_json(given, graph);
+    else
+        plan_run(given, graph);
+}
+
+void inputs_command(options *given)
+{
+    orograph_graph *graph = open_session(given);
+    plan_run(given, graph);
     text lines = {0};
-    for (size_t i = 0; i < run->outputs.count; i++)
-        if (run->outputs.items[i]->is_ours)
-            text_add(&lines, "%s\n",
-                     path_join(run->options.out_folder, run->outputs.items[i]->name));
+    for (const char *const *input = outline_of(graph)->inputs; *input; input++)
+        text_add(&lines, "%s\n", *input);
     print_text(text_string(&lines));
-    return EXIT_DONE;
+}
+
+void outputs_command(options *given)
+{
+    text lines = {0};
+    for (const orograph_file *const *file = plan_run(given, open_session(given))->files; *file;
+         file++)
+        if ((*file)->is_written)
+            text_add(&lines, "%s\n", output_path(given, *file));
+    print_text(text_string(&lines));
 }

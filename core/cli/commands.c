@@ -2,37 +2,29 @@
 
 #include "base/path.h"
 
-#include <errno.h>
-#include <stdio.h>
-
-graph *open_graph(options *given)
+const orograph_run *plan_run(const options *given, orograph_graph *graph)
 {
-    set_memory_budget(given->run.memory);
-    registry_start(&given->plugin_folders);
-    given->load.file = given->words.items[0];
-    given->load.measure = engine_measure;
-    return load_graph(&given->load);
-}
-
-engine *open_engine(options *given)
-{
-    engine *run = engine_prepare(open_graph(given), &given->run);
-    if (error_count())
-        quit(EXIT_INVALID);
+    const orograph_run *run = NULL;
+    require(orograph_plan(graph, &given->write, &run));
     return run;
 }
 
-void check_not_an_input(const engine *run, const char *flag_name, const char *path)
+const orograph_outline *outline_of(orograph_graph *graph)
 {
-    const string_list inputs = engine_inputs(run);
-    const char *resolved = path_resolved(path);
-    for (size_t i = 0; i < inputs.count; i++)
-        if (same(path_resolved(inputs.items[i]), resolved))
-            die(EXIT_USAGE, "%s: %s is also an input; give it another name", flag_name, path);
+    const orograph_outline *outline;
+    require(orograph_inspect(graph, &outline));
+    return outline;
 }
 
-void print_text(const char *string)
+const char *output_path(const options *given, const orograph_file *file)
 {
-    if (fputs(string, stdout) == EOF || fflush(stdout) == EOF)
-        die(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
+    return path_join(given->write.folder ? given->write.folder : ".", file->name);
+}
+
+void check_not_an_input(const orograph_outline *outline, const char *flag_name, const char *path)
+{
+    const char *resolved = path_resolved(path);
+    for (const char *const *input = outline->inputs; *input; input++)
+        if (same(path_resolved(*input), resolved))
+            die(OROGRAPH_MISUSE, "%s: %s is also an input; give it another name", flag_name, path);
 }

@@ -1,22 +1,16 @@
 #include "cli/describe.h"
 
-#include "base/path.h"
-#include "plugin/registry.h"
+#include "base/port_type.h"
 
-type_list all_node_types(void)
+type_list all_node_types(orograph_context *context)
 {
-    const string_list names = node_type_names();
     type_list types = {0};
-    for (size_t i = 0; i < names.count; i++)
-        if (find_node_type(names.items[i]))
-            APPEND(types, find_node_type(names.items[i]));
+    for (const char *const *name = orograph_type_names(context); *name; name++) {
+        const orograph_type *type = orograph_find_type(context, *name);
+        if (type)
+            APPEND(types, type);
+    }
     return types;
-}
-
-const char *family_of(const node_type *type)
-{
-    const char *file = path_name(type->module->path);
-    return copy_bytes(file, strlen(file) - strlen(".so"));
 }
 
 const char *summary_of(const char *doc)
@@ -25,24 +19,30 @@ const char *summary_of(const char *doc)
     return end ? copy_bytes(doc, (size_t)(end - doc) + 1) : doc ? doc : "";
 }
 
-attr_list rows_of(const node_type *type)
+row_list rows_of(const orograph_type *type)
 {
-    attr_list rows = {0};
-    for (size_t i = 0; i < type->inputs.count; i++)
-        APPEND(rows, type->inputs.items[i]);
-    for (uint32_t i = 0; i < type->declared.attr_count; i++)
-        if (type->declared.attrs[i].role > ORO_ROLE_OUTPUT)
-            APPEND(rows, &type->declared.attrs[i]);
-    for (size_t i = 0; i < type->host_attrs.count; i++)
-        APPEND(rows, type->host_attrs.items[i]);
-    for (size_t i = 0; i < type->outputs.count; i++)
-        APPEND(rows, type->outputs.items[i]);
+    row_list rows = {0};
+    for (const oro_attr *const *row = type->rows; *row; row++)
+        APPEND(rows, *row);
     return rows;
 }
 
-attr_list child_rows_of(const oro_attr *element)
+row_list own_rows_of(const orograph_type *type)
 {
-    attr_list rows = {0};
+    row_list rows = {0};
+    const oro_attr *const *hosts = type->host_rows;
+    for (const oro_attr *const *row = type->rows; *row; row++) {
+        if (*row == *hosts)
+            hosts++;
+        else
+            APPEND(rows, *row);
+    }
+    return rows;
+}
+
+row_list child_rows_of(const oro_attr *element)
+{
+    row_list rows = {0};
     for (uint32_t i = 0; i < element->child_count; i++)
         APPEND(rows, &element->children[i]);
     return rows;
@@ -101,13 +101,13 @@ const char *doc_of(const oro_attr *attr)
     return attr->doc ? attr->doc : "";
 }
 
-const char *example_of(const node_type *type)
+const char *example_of(const orograph_type *type)
 {
-    if (!type->declared.example)
+    if (!type->example)
         return NULL;
-    const string_list lines = split(type->declared.example, "\n");
+    const string_list lines = split(type->example, "\n");
     text file = {0};
-    text_add(&file, "<graph version=\"1\">\n");
+    text_add(&file, "<graph version=\"2\">\n");
     for (size_t i = 0; i < lines.count; i++)
         text_add(&file, "  %s\n", lines.items[i]);
     text_add(&file, "</graph>\n");

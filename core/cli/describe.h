@@ -2,21 +2,21 @@
 #ifndef CLI_DESCRIBE_H
 #define CLI_DESCRIBE_H
 
-#include "plugin/node_type.h"
+#include "base/text.h"
 
 /* Every type whose module loads, by name. */
-typedef LIST(const node_type *) type_list;
-type_list all_node_types(void);
-
-/* The module's name, such as "noise". */
-const char *family_of(const node_type *type);
+typedef LIST(const orograph_type *) type_list;
+type_list all_node_types(orograph_context *context);
 
 /* The first sentence of some help. */
 const char *summary_of(const char *doc);
 
-/* A type's own rows, inputs first and outputs last, with the host's before the outputs. */
-attr_list rows_of(const node_type *type);
-attr_list child_rows_of(const oro_attr *element);
+typedef LIST(const oro_attr *) row_list;
+row_list rows_of(const orograph_type *type);
+row_list child_rows_of(const oro_attr *element);
+
+/* Without the host's attributes, which are the same everywhere. */
+row_list own_rows_of(const orograph_type *type);
 
 /* Such as "input", "number" or "choice". */
 const char *role_name(const oro_attr *attr);
@@ -31,6 +31,6 @@ const char *default_of(const oro_attr *attr);
 const char *doc_of(const oro_attr *attr);
 
 /* A whole graph file, or NULL. */
-const char *example_of(const node_type *type);
+const char *example_of(const orograph_type *type);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/escape.h"
 
 #include <ctype.h>
+#include <orograph/kit/text.h>
 
 const char *replaced(const char *string, const char *from, const char *to)
 {
@@ -15,14 +16,8 @@ const char *replaced(const char *string, const char *from, const char *to)
 
 const char *for_markup(const char *string)
 {
-    text result = {0};
-    for (; *string; string++) {
-        if (strchr("&<>\"'", *string))
-            text_add(&result, "&#%d;", *string);
-        else
-            text_add_bytes(&result, (unsigned char)*string < ' ' ? " " : string, 1);
-    }
-    return text_string(&result);
+    return xml_escape(NEW_ARRAY(char, xml_room(strlen(string))), string,
+                      XML_BY_NUMBER | XML_WITH_QUOTES);
 }
 
 const char *for_shell(const char *string)

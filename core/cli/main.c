@@ -1,7 +1,6 @@
 /* Chooses the command, and prints help. */
 #include "cli/commands.h"
-#include "engine/jobserver.h"
-#include "engine/signals.h"
+#include "cli/jobserver.h"
 
 #include <stdio.h>
 
@@ -12,11 +11,12 @@ enum {
 
 const command commands[] = {
     {"run", "GRAPH", 1, 1, LIKE_A_RUN | FOR_RUN, run_command, "Writes a graph's outputs."},
-    {"check", "GRAPH", 1, 1, LIKE_A_RUN, check_command, "Reports every error, without computing."},
+    {"check", "GRAPH", 1, 1, LIKE_A_RUN | FOR_JSON, check_command,
+     "Reports every error, without computing."},
     {"inputs", "GRAPH", 1, 1, LIKE_A_RUN, inputs_command, "Lists the files that a run would read."},
     {"outputs", "GRAPH", 1, 1, LIKE_A_RUN, outputs_command,
      "Lists the files that a run would write."},
-    {"nodes", "[NAME | FILE.xml]", 0, 1, READS_GRAPH | FOR_NODES, nodes_command,
+    {"nodes", "[NAME | FILE.xml]", 0, 1, READS_GRAPH | FOR_JSON, nodes_command,
      "Lists the nodes, or describes a node or a graph."},
     {"schema", "", 0, 0, FOR_PLUGINS, schema_command,
      "Prints an XSD of the installed nodes, for editors."},
@@ -80,36 +80,44 @@ static const command *find_command(char ***words)
             APPEND(longer, format("\"%s\"", each->name));
     }
     if (longer.count)
-        die(EXIT_USAGE, "\"%s\" is no command; use %s", two, joined(&longer, "or"));
-    die(EXIT_USAGE, "\"%s\" is no command%s", one,
+        die(OROGRAPH_MISUSE, "\"%s\" is no command; use %s", two, joined(&longer, "or"));
+    die(OROGRAPH_MISUSE, "\"%s\" is no command%s", one,
         ends_with(one, ".xml") ? format("; did you mean \"orograph run %s\"?", one)
                                : did_you_mean(&search, "; see \"orograph --help\""));
 }
 
-int main(int count, char **words)
+static void run_program(void *arguments)
 {
-    setvbuf(stderr, NULL, _IOLBF, 0);
+    char **words = (char **)arguments + 1;
     jobserver_connect();
-    reset_thread_modes();
-    catch_crashes();
-    if (count < 2) {
+    if (!*words) {
         fputs(overview(), stderr);
-        return EXIT_USAGE;
+        give_up(OROGRAPH_MISUSE);
     }
-    words++;
     if (same(*words, "--help") || same(*words, "-h") || same(*words, "help")) {
         print_text(overview());
-        return EXIT_DONE;
+        return;
     }
     if (same(*words, "--version")) {
         print_text(
-            format("orograph " PACKAGE_VERSION " (graph format 1, plugin ABI %d)\n", ORO_ABI));
-        return EXIT_DONE;
+            format("orograph %s (graph format 2, plugin ABI %d)\n", orograph_version(), ORO_ABI));
+        return;
     }
     const command *chosen = find_command(&words);
     options given = parse_options(chosen, words);
-    if (!given.wants_help)
-        return (int)chosen->run(&given);
-    print_text(help_for(chosen));
-    return EXIT_DONE;
+    given.arguments = arguments;
+    if (given.wants_help)
+        print_text(help_for(chosen));
+    else
+        chosen->run(&given);
+}
+
+int main(int count, char **arguments)
+{
+    (void)count;
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    catch_crashes();
+    const orograph_status status = attempt_command(run_program, arguments);
+    close_session();
+    return status;
 }

@@ -1,8 +1,8 @@
 /* orograph manual: the manual page, the node reference and bash completion, from the tables. */
+#include "base/literal.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "cli/escape.h"
-#include "graph/literal.h"
 
 static const char completion_frame[] =
 #include "core/cli/completion.bash.inc"
@@ -15,7 +15,7 @@ static const char *for_roff(const char *string)
         replaced(replaced(replaced(string ? string : "", "\\", "\\e"), "-", "\\-"), "\n", " "));
 }
 
-static void add_roff_rows(text *out, attr_list rows, const char *prefix)
+static void add_roff_rows(text *out, row_list rows, const char *prefix)
 {
     for (size_t i = 0; i < rows.count; i++) {
         const oro_attr *attr = rows.items[i];
@@ -28,19 +28,11 @@ static void add_roff_rows(text *out, attr_list rows, const char *prefix)
     }
 }
 
-/* Without the host's attributes, which are the same everywhere. */
-static attr_list own_rows(const node_type *type)
-{
-    node_type bare = *type;
-    bare.host_attrs.count = 0;
-    return rows_of(&bare);
-}
-
-static const char *host_attr_names(const node_type *type, const char *quote)
+static const char *host_attr_names(const orograph_type *type, const char *quote)
 {
     string_list names = {0};
-    for (size_t i = 0; i < type->host_attrs.count; i++)
-        APPEND(names, format("%s%s%s", quote, type->host_attrs.items[i]->name, quote));
+    for (const oro_attr *const *row = type->host_rows; *row; row++)
+        APPEND(names, format("%s%s%s", quote, (*row)->name, quote));
     return joined(&names, "and");
 }
 
@@ -69,10 +61,10 @@ static void add_man_page(text *out, type_list types)
                   ".SH EXIT STATUS\n0 done, 1 failed while running, 2 bad usage, 3 invalid "
                   "graph.\n.SH NODES\n");
     for (size_t i = 0; i < types.count; i++) {
-        const node_type *type = types.items[i];
-        text_add(out, ".SS %s\n%s\nAlso takes %s.\n", for_roff(type->declared.name),
-                 for_roff(type->declared.doc), host_attr_names(type, ""));
-        add_roff_rows(out, own_rows(type), "");
+        const orograph_type *type = types.items[i];
+        text_add(out, ".SS %s\n%s\nAlso takes %s.\n", for_roff(type->name), for_roff(type->doc),
+                 host_attr_names(type, ""));
+        add_roff_rows(out, own_rows_of(type), "");
     }
 }
 
@@ -81,14 +73,14 @@ static const char *for_markdown(const char *string)
     return replaced(replaced(replaced(string ? string : "", "<", "&lt;"), "|", "\\|"), "*", "\\*");
 }
 
-static void add_markdown_rows(text *out, attr_list rows, const char *prefix)
+static void add_markdown_rows_of(text *out, row_list rows, const char *prefix)
 {
     for (size_t i = 0; i < rows.count; i++) {
         const oro_attr *attr = rows.items[i];
         const char *name = attr->children ? format("<%s>", attr->name) : attr->name;
         text_add(out, "| `%s%s` | %s | %s | %s |\n", prefix, name, values_of(attr),
                  for_markdown(default_of(attr)), for_markdown(attr->doc));
-        add_markdown_rows(out, child_rows_of(attr), format("%s ", name));
+        add_markdown_rows_of(out, child_rows_of(attr), format("%s ", name));
     }
 }
 
@@ -99,18 +91,18 @@ static void add_reference(text *out, type_list types)
                   "[Graph files](graphs.md) explains `id`, `seed`, `mask`, `like`, `size`, "
                   "`samples` and `origin`.\n\n| Node | Family | Does |\n|---|---|---|\n");
     for (size_t i = 0; i < types.count; i++) {
-        const char *name = types.items[i]->declared.name;
+        const char *name = types.items[i]->name;
         text_add(out, "| [`%s`](#%s) | %s | %s |\n", name, replaced(name, ".", ""),
-                 family_of(types.items[i]), for_markdown(summary_of(types.items[i]->declared.doc)));
+                 types.items[i]->family, for_markdown(summary_of(types.items[i]->doc)));
     }
     for (size_t i = 0; i < types.count; i++) {
-        const node_type *type = types.items[i];
-        const char *name = type->declared.name;
+        const orograph_type *type = types.items[i];
+        const char *name = type->name;
         text_add(out,
                  "\n## %s\n\n![What the example of %s gives](images/nodes/%s.jpg)\n\n%s\n\n| Name "
                  "| Takes | Default | Meaning |\n|---|---|---|---|\n",
-                 name, name, name, for_markdown(type->declared.doc));
-        add_markdown_rows(out, own_rows(type), "");
+                 name, name, name, for_markdown(type->doc));
+        add_markdown_rows_of(out, own_rows_of(type), "");
         text_add(out, "\nAlso takes %s.\n", host_attr_names(type, "`"));
         if (example_of(type))
             text_add(out, "\n```xml\n%s```\n", example_of(type));
@@ -142,19 +134,18 @@ static void add_completion(text *out)
     text_add(out, "%s", replaced(completion_frame, "    # @CASES@\n", cases.bytes));
 }
 
-exit_status manual_command(options *given)
+void manual_command(options *given)
 {
     enum { MAN, MARKDOWN, BASH };
     int32_t kind;
     const char *fault = parse_choice(given->words.items[0], "man markdown bash", &kind);
     if (fault)
-        die(EXIT_USAGE, "%s", fault);
-    registry_start(&given->plugin_folders);
+        die(OROGRAPH_MISUSE, "%s", fault);
     text out = {0};
     if (kind == BASH)
         add_completion(&out);
     else
-        (kind == MAN ? add_man_page : add_reference)(&out, all_node_types());
+        (kind == MAN ? add_man_page : add_reference)(&out,
+                                                     all_node_types(open_plain_context(given)));
     print_text(out.bytes);
-    return EXIT_DONE;
 }

@@ -1,7 +1,9 @@
 /* orograph nodes: the reference on the terminal, or as JSON. */
 #include "base/path.h"
+#include "base/port_type.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
+#include "cli/json.h"
 
 enum { LINE_WIDTH = 96 };
 
@@ -22,7 +24,7 @@ static void add_paragraph(text *out, const char *paragraph, int indent)
         text_add(out, "\n");
 }
 
-static void add_rows(text *out, attr_list rows, int indent)
+static void add_rows(text *out, row_list rows, int indent)
 {
     for (size_t i = 0; i < rows.count; i++) {
         const oro_attr *attr = rows.items[i];
@@ -37,183 +39,106 @@ static void add_rows(text *out, attr_list rows, int indent)
     }
 }
 
-static void add_description(text *out, const node_type *type)
+static void add_description(text *out, const orograph_type *type)
 {
-    text_add(out, "%s\n", type->declared.name);
-    add_paragraph(out, type->declared.doc ? type->declared.doc : "", 2);
+    text_add(out, "%s\n", type->name);
+    add_paragraph(out, type->doc ? type->doc : "", 2);
     text_add(out, "\n");
     add_rows(out, rows_of(type), 2);
     if (example_of(type))
         text_add(out, "\n%s", example_of(type));
 }
 
-static void add_member(text *out, const char *key, const char *value)
+static void set_text(json_t *object, const char *key, const char *value)
 {
-    if (!value)
-        return;
-    text_add(out, ", \"%s\": ", key);
-    text_add_json(out, value);
+    if (value)
+        json_object_set_new(object, key, json_of_text(value));
 }
 
-static void add_words(text *out, const char *key, string_list words)
+static void set_words(json_t *object, const char *key, string_list words)
 {
-    text_add(out, ", \"%s\": [", key);
-    for (size_t i = 0; i < words.count; i++) {
-        text_add(out, "%s", i ? ", " : "");
-        text_add_json(out, words.items[i]);
-    }
-    text_add(out, "]");
+    json_t *array = json_array();
+    for (size_t i = 0; i < words.count; i++)
+        json_append(array, json_of_text(words.items[i]));
+    json_object_set_new(object, key, array);
 }
 
-static void add_json_rows(text *out, attr_list rows)
+static json_t *json_of_rows(row_list rows)
 {
-    text_add(out, ", \"attributes\": [");
+    json_t *array = json_array();
     for (size_t i = 0; i < rows.count; i++) {
         const oro_attr *attr = rows.items[i];
-        text_add(out, "%s\n    {\"name\": ", i ? "," : "");
-        text_add_json(out, attr->name);
-        add_member(out, "role", role_name(attr));
-        text_add(out, ", \"required\": %s", !attr->preset && *default_of(attr) ? "true" : "false");
-        add_member(out, "default", attr->preset);
-        add_member(out, "unit", attr->unit);
-        add_member(out, "above", attr->above);
-        add_member(out, "min", attr->min);
-        add_member(out, "max", attr->max);
-        add_member(out, "doc", attr->doc);
+        json_t *row = json_pack("{so ss sb}", "name", json_of_text(attr->name), "role",
+                                role_name(attr), "required", !attr->preset && *default_of(attr));
+        json_append(array, row);
+        set_text(row, "default", attr->preset);
+        set_text(row, "default_2", attr->preset_2);
+        set_text(row, "unit", attr->unit);
+        set_text(row, "above", attr->above);
+        set_text(row, "min", attr->min);
+        set_text(row, "max", attr->max);
+        set_text(row, "doc", attr->doc);
         if (attr->role == ORO_ROLE_NUMBERS)
-            text_add(out, ", \"min_count\": %d, \"max_count\": %d", attr->min_count,
-                     attr->max_count);
+            json_object_update_new(row, json_pack("{si si}", "min_count", attr->min_count,
+                                                  "max_count", attr->max_count));
         if (attr->choices)
-            add_words(out, "choices", split(attr->choices, " "));
+            set_words(row, "choices", split(attr->choices, " "));
         if (attr->types)
-            add_words(out, "types", type_name_list(attr->types));
+            set_words(row, "types", type_name_list(attr->types));
         if (attr->children)
-            add_json_rows(out, child_rows_of(attr));
-        text_add(out, "}");
+            json_object_set_new(row, "attributes", json_of_rows(child_rows_of(attr)));
     }
-    text_add(out, "]");
+    return array;
 }
 
-static void add_json(text *out, const node_type *type)
+static json_t *json_of_type(const orograph_type *type)
 {
-    text_add(out, "{\"name\": ");
-    text_add_json(out, type->declared.name);
-    add_member(out, "family", type->module ? family_of(type) : NULL);
-    add_member(out, "doc", type->declared.doc);
-    add_member(out, "example", example_of(type));
-    add_json_rows(out, rows_of(type));
-    text_add(out, "}");
+    json_t *object = json_object();
+    set_text(object, "name", type->name);
+    set_text(object, "family", type->family);
+    set_text(object, "doc", type->doc);
+    set_text(object, "example", example_of(type));
+    json_object_set_new(object, "attributes", json_of_rows(rows_of(type)));
+    return object;
 }
 
-static uint32_t role_of_param(const char *type)
+static const orograph_type *named_type(orograph_context *context, const char *name)
 {
-    static const struct {
-        const char *type;
-        uint32_t role;
-    } roles[] = {{"int", ORO_ROLE_INT},
-                 {"bool", ORO_ROLE_BOOL},
-                 {"string", ORO_ROLE_TEXT},
-                 {"path", ORO_ROLE_FILE},
-                 {"choice", ORO_ROLE_CHOICE}};
-    for (size_t i = 0; type && i < ORO_COUNT(roles); i++)
-        if (same(type, roles[i].type))
-            return roles[i].role;
-    return ORO_ROLE_DOUBLE;
-}
-
-static oro_attr row_of_element(const element *from)
-{
-    const char *type = attribute_of(from, "type"), *optional = attribute_of(from, "optional");
-    oro_attr row = {.name = attribute_of(from, "name"),
-                    .preset = attribute_of(from, "default"),
-                    .min = attribute_of(from, "min"),
-                    .max = attribute_of(from, "max"),
-                    .unit = attribute_of(from, "unit"),
-                    .doc = attribute_of(from, "doc")};
-    if (same(from->name, "param")) {
-        row.role = role_of_param(type);
-        row.flags = ORO_REQUIRED;
-        if (row.role == ORO_ROLE_CHOICE)
-            row.choices = attribute_of(from, "choices") ? attribute_of(from, "choices") : "";
-    } else {
-        row.role = same(from->name, "input") ? ORO_ROLE_INPUT : ORO_ROLE_OUTPUT;
-        row.types = type ? type_named(type) : ORO_RASTER | ORO_GEOMETRY;
-        row.flags = optional && strchr("tT1", *optional) ? ORO_OPTIONAL : 0;
-    }
-    return row;
-}
-
-/* A graph file is a node too, so it is described as one. */
-static const node_type *type_of_graph(const options *given, const char *name)
-{
-    const char *path = find_graph_file(name, ".", &given->load.includes);
-    const element *root = read_graph_file(path ? path : name, NULL);
-    if (!root)
-        quit(EXIT_INVALID);
-    LIST(oro_attr) rows = {0};
-    for (size_t i = 0; i < root->children.count; i++) {
-        const element *child = root->children.items[i];
-        if (attribute_of(child, "name") &&
-            (same(child->name, "param") || same(child->name, "input") ||
-             same(child->name, "output")))
-            APPEND(rows, row_of_element(child));
-    }
-    node_type *type = NEW(node_type);
-    type->declared = (oro_node_type){.name = name,
-                                     .doc = attribute_of(root, "doc"),
-                                     .attrs = rows.items,
-                                     .attr_count = (uint32_t)rows.count};
-    for (size_t i = 0; i < rows.count; i++) {
-        if (rows.items[i].role == ORO_ROLE_INPUT)
-            APPEND(type->inputs, &rows.items[i]);
-        if (rows.items[i].role == ORO_ROLE_OUTPUT)
-            APPEND(type->outputs, &rows.items[i]);
-    }
-    return type;
-}
-
-static const node_type *named_type(const options *given, const char *name)
-{
-    if (find_node_type(name))
-        return find_node_type(name);
-    if (ends_with(name, ".xml") || ends_with(name, ".XML") || is_file(name))
-        return type_of_graph(given, name);
-    const string_list names = node_type_names();
+    const orograph_type *type = orograph_find_type(context, name);
+    if (!type && (ends_with(name, ".xml") || ends_with(name, ".XML") || is_file(name)))
+        require(orograph_describe_graph(context, name, ".", &type));
+    if (type)
+        return type;
     suggestion search = {name, NULL};
-    for (size_t i = 0; i < names.count; i++)
-        suggest(&search, names.items[i]);
-    die(EXIT_USAGE, "there is no node type \"%s\"%s", name,
+    for (const char *const *known = orograph_type_names(context); *known; known++)
+        suggest(&search, *known);
+    die(OROGRAPH_MISUSE, "there is no node type \"%s\"%s", name,
         did_you_mean(&search, "; \"orograph nodes\" lists them"));
 }
 
-static void add_list(text *out, bool is_json)
+static void add_list(text *out, type_list types)
 {
-    const type_list types = all_node_types();
-    text_add(out, "%s", is_json ? "[" : "");
-    for (size_t i = 0; i < types.count; i++) {
-        if (is_json) {
-            text_add(out, "%s\n  ", i ? "," : "");
-            add_json(out, types.items[i]);
-        } else {
-            text_add(out, "%-15s %s\n", types.items[i]->declared.name,
-                     summary_of(types.items[i]->declared.doc));
-        }
-    }
-    text_add(out, "%s", is_json ? "\n]\n" : "");
+    for (size_t i = 0; i < types.count; i++)
+        text_add(out, "%-15s %s\n", types.items[i]->name, summary_of(types.items[i]->doc));
 }
 
-exit_status nodes_command(options *given)
+static void add_json_list(text *out, type_list types)
 {
-    registry_start(&given->plugin_folders);
+    json_t *array = json_array();
+    for (size_t i = 0; i < types.count; i++)
+        json_append(array, json_of_type(types.items[i]));
+    text_add(out, "%s\n", json_lines(array));
+}
+
+void nodes_command(options *given)
+{
+    orograph_context *context = open_plain_context(given);
     text out = {0};
-    if (!given->words.count) {
-        add_list(&out, given->is_json);
-    } else if (given->is_json) {
-        add_json(&out, named_type(given, given->words.items[0]));
-        text_add(&out, "\n");
-    } else {
-        add_description(&out, named_type(given, given->words.items[0]));
-    }
+    if (!given->words.count)
+        (given->is_json ? add_json_list : add_list)(&out, all_node_types(context));
+    else if (given->is_json)
+        text_add(&out, "%s\n", json_line(json_of_type(named_type(context, given->words.items[0]))));
+    else
+        add_description(&out, named_type(context, given->words.items[0]));
     print_text(text_string(&out));
-    return EXIT_DONE;
 }

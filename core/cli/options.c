@@ -1,37 +1,37 @@
 #include "cli/options.h"
 
+#include "base/literal.h"
 #include "base/path.h"
-#include "graph/literal.h"
+#include "cli/console.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define AT(member) offsetof(options, member)
 
 const flag flags[] = {
-    {"-o", "DIR", FOR_OUTPUTS, FLAG_TEXT, AT(run.out_folder),
+    {"-o", "DIR", FOR_OUTPUTS, FLAG_TEXT, AT(write.folder),
      "Folder for the outputs; it is created. Default: the current one."},
     {"-o", "FILE", FOR_REPORT, FLAG_TEXT, AT(output), "The file to write."},
-    {"-D", "NAME=VALUE", FOR_GRAPHS, FLAG_LIST, AT(load.defines), "Sets a parameter of the graph."},
-    {"--seed", "N", FOR_GRAPHS, FLAG_TEXT, AT(load.seed), "Replaces the world's seed."},
-    {"--samples", "N", FOR_GRAPHS, FLAG_TEXT, AT(load.samples),
+    {"-D", "NAME=VALUE", FOR_GRAPHS, FLAG_LIST, AT(defines), "Sets a parameter of the graph."},
+    {"--seed", "N", FOR_GRAPHS, FLAG_TEXT, AT(seed), "Replaces the world's seed."},
+    {"--samples", "N", FOR_GRAPHS, FLAG_TEXT, AT(samples),
      "Replaces the world's width in samples, and keeps its shape."},
-    {"-I", "DIR", FOR_GRAPHS, FLAG_LIST, AT(load.includes),
+    {"-I", "DIR", FOR_GRAPHS, FLAG_LIST, AT(includes),
      "Another folder in which to look for sub-graphs."},
     {"--plugin-path", "DIR", FOR_PLUGINS, FLAG_LIST, AT(plugin_folders),
      "Another folder of plugins."},
-    {"--only", "ID", FOR_OUTPUTS, FLAG_LIST, AT(run.only), "Runs the named writers alone."},
-    {"-j", "N", FOR_WORK, FLAG_COUNT, AT(run.threads),
+    {"--only", "ID", FOR_OUTPUTS, FLAG_LIST, AT(only), "Runs the named writers alone."},
+    {"-j", "N", FOR_WORK, FLAG_COUNT, AT(threads),
      "Threads. Default: what make's jobserver grants, or all processors."},
     {"--isa", "baseline|avx2|avx512", FOR_WORK, FLAG_TEXT, AT(isa),
      "The widest instruction set to use."},
-    {"--block", "N", FOR_WORK, FLAG_COUNT, AT(run.block), "Samples along a block's side."},
-    {"--memory", "SIZE", FOR_WORK, FLAG_SIZE, AT(run.memory),
+    {"--block", "N", FOR_WORK, FLAG_COUNT, AT(block), "Samples along a block's side."},
+    {"--memory", "SIZE", FOR_WORK, FLAG_SIZE, AT(memory),
      "The budget, such as 512M or 8G. Default: 80% of what there is."},
-    {"--cache", "DIR", FOR_CACHE, FLAG_TEXT, AT(run.cache),
+    {"--cache", "DIR", FOR_CACHE, FLAG_TEXT, AT(cache),
      "Keeps costly results in this folder for later runs."},
-    {"--cache-size", "SIZE", FOR_CACHE | FOR_PRUNING, FLAG_SIZE, AT(run.cache_size),
+    {"--cache-size", "SIZE", FOR_CACHE | FOR_PRUNING, FLAG_SIZE, AT(cache_size),
      "The most that the cache may hold. Default: 4G."},
     {"--depfile", "FILE", FOR_RUN, FLAG_TEXT, AT(depfile),
      "Writes a Make rule with every graph, file and plugin used."},
@@ -46,7 +46,7 @@ const flag flags[] = {
      "Writes part I of N of the tiles, counting from 1."},
     {"--watch", NULL, FOR_RUN, FLAG_SWITCH, AT(watches),
      "Runs again whenever a graph or an input is saved."},
-    {"--json", NULL, FOR_NODES, FLAG_SWITCH, AT(is_json), "Prints JSON."},
+    {"--json", NULL, FOR_JSON, FLAG_SWITCH, AT(is_json), "Prints JSON."},
     {"--format", "ninja|slurm", FOR_PLAN, FLAG_TEXT, AT(format), "What to print."},
     {"--shards", "N", FOR_PLAN, FLAG_COUNT, AT(shards), "How many jobs share the tiles."},
     {"--seeds", "A..B", FOR_REPORT, FLAG_TEXT, AT(seeds), "Adds a contact sheet of these seeds."},
@@ -63,7 +63,7 @@ static int32_t parse_count(const char *name, const char *typed)
     int64_t count = 0;
     const char *fault = parse_integer(typed, &rules, &count);
     if (fault)
-        die(EXIT_USAGE, "%s needs a whole number from 1 to 1000000, not \"%s\"", name, typed);
+        die(OROGRAPH_MISUSE, "%s needs a whole number from 1 to 1000000, not \"%s\"", name, typed);
     return (int32_t)count;
 }
 
@@ -80,8 +80,8 @@ static uint64_t parse_size(const char *name, const char *typed)
     if (prefix)
         bytes *= (double)((uint64_t)1024 << 10 * (prefix - prefixes));
     if (!is_number || bytes >= 0x1p62 ||
-        (*unit && strcasecmp(unit, "B") != 0 && strcasecmp(unit, "iB") != 0))
-        die(EXIT_USAGE, "%s needs a size like 512M or 8G, not \"%s\"", name, typed);
+        (*unit && !same_but_for_case(unit, "B") && !same_but_for_case(unit, "iB")))
+        die(OROGRAPH_MISUSE, "%s needs a size like 512M or 8G, not \"%s\"", name, typed);
     return bytes < 1 ? 1 : (uint64_t)bytes; /* 0 would mean the default */
 }
 
@@ -91,7 +91,7 @@ static void store_flag(options *given, const flag *known, const char *value)
     if (known->kind == FLAG_SWITCH)
         *(bool *)field = true;
     else if (!value || !*value)
-        die(EXIT_USAGE, "%s needs a value: %s %s", known->name, known->name, known->argument);
+        die(OROGRAPH_MISUSE, "%s needs a value: %s %s", known->name, known->name, known->argument);
     else if (known->kind == FLAG_TEXT)
         *(const char **)field = value;
     else if (known->kind == FLAG_LIST)
@@ -122,29 +122,17 @@ static const flag *find_flag(const command *chosen, const char *typed, const cha
         if (is_long)
             suggest(&search, known->name);
     }
-    die(EXIT_USAGE, "%s has no flag %s%s", chosen->name, typed,
+    die(OROGRAPH_MISUSE, "%s has no flag %s%s", chosen->name, typed,
         did_you_mean(&search, format("; see \"orograph %s --help\"", chosen->name)));
-}
-
-static void apply_isa(const char *name)
-{
-    int32_t set;
-    const char *fault = parse_choice(name, "baseline avx2 avx512", &set);
-    if (fault)
-        die(EXIT_USAGE, "--isa: %s", fault);
-    if ((isa)set > best_isa())
-        die(EXIT_USAGE, "--isa: this processor has no %s; its best is %s", name,
-            isa_name(best_isa()));
-    use_isa((isa)set);
 }
 
 static void apply_stage(options *given)
 {
-    run_options *run = &given->run;
+    orograph_write_options *run = &given->write;
     if (given->stage && !same(given->stage, "shared"))
-        die(EXIT_USAGE, "--stage: the only stage is \"shared\"");
+        die(OROGRAPH_MISUSE, "--stage: the only stage is \"shared\"");
     if (given->stage && given->shard)
-        die(EXIT_USAGE, "--stage and --shard are separate runs; give one of them");
+        die(OROGRAPH_MISUSE, "--stage and --shard are separate runs; give one of them");
     run->is_shared_stage = given->stage != NULL;
     if (!given->shard)
         return;
@@ -154,34 +142,32 @@ static void apply_stage(options *given)
         run->shards = parse_count("--shard", parts.items[1]);
     }
     if (!run->shards || run->shard > run->shards)
-        die(EXIT_USAGE, "--shard needs I/N with I from 1 to N, not \"%s\"", given->shard);
+        die(OROGRAPH_MISUSE, "--shard needs I/N with I from 1 to N, not \"%s\"", given->shard);
 }
 
 static void check_options(const command *chosen, options *given)
 {
     if (given->words.count < chosen->least_words)
-        die(EXIT_USAGE, "an argument is missing: orograph %s %s", chosen->name, chosen->arguments);
+        die(OROGRAPH_MISUSE, "an argument is missing: orograph %s %s", chosen->name,
+            chosen->arguments);
     if (given->words.count > chosen->most_words)
-        die(EXIT_USAGE, "\"%s\" is one argument too many for: orograph %s %s",
+        die(OROGRAPH_MISUSE, "\"%s\" is one argument too many for: orograph %s %s",
             given->words.items[chosen->most_words], chosen->name, chosen->arguments);
-    for (size_t i = 0; i < given->load.defines.count; i++)
-        if (!strchr(given->load.defines.items[i], '='))
-            die(EXIT_USAGE, "-D needs NAME=VALUE, not \"%s\"", given->load.defines.items[i]);
+    for (size_t i = 0; i < given->defines.count; i++)
+        if (!strchr(given->defines.items[i], '='))
+            die(OROGRAPH_MISUSE, "-D needs NAME=VALUE, not \"%s\"", given->defines.items[i]);
     for (size_t i = 0; i < given->plugin_folders.count; i++)
         if (!is_folder(given->plugin_folders.items[i]))
-            die(EXIT_USAGE, "--plugin-path: %s is no folder", given->plugin_folders.items[i]);
-    if (given->run.block > 8192)
-        die(EXIT_USAGE, "--block: the most is 8192");
-    if (given->isa)
-        apply_isa(given->isa);
+            die(OROGRAPH_MISUSE, "--plugin-path: %s is no folder", given->plugin_folders.items[i]);
+    if (given->block > 8192)
+        die(OROGRAPH_MISUSE, "--block: the most is 8192");
     apply_stage(given);
     set_verbosity(given->is_quiet ? QUIET : given->is_verbose ? VERBOSE : NORMAL);
 }
 
 options parse_options(const command *chosen, char *const *arguments)
 {
-    options given = {0};
-
+    options given = {.write.size = sizeof given.write};
     for (bool flags_ended = false; *arguments; arguments++) {
         const char *typed = *arguments, *value;
         if (flags_ended || typed[0] != '-' || !typed[1]) {

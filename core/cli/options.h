@@ -2,18 +2,20 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "engine/engine.h"
+#include "base/text.h"
 
 typedef struct {
-    string_list words;     /* the arguments that are no flags, after the command's name */
-    string_list passed_on; /* the flags and values that a plan hands to each run */
-    load_request load;
-    run_options run;
-    string_list plugin_folders;
+    const char *const *arguments; /* all of the program's, for a child process */
+    string_list words;            /* the arguments that are no flags, after the command's name */
+    string_list passed_on;        /* the flags and values that a plan hands to each run */
+    string_list defines, includes, plugin_folders, only;
+    orograph_write_options write;
+    const char *seed, *samples, *cache;
     const char *output; /* -o, where it is not a run's folder */
     const char *isa, *stage, *shard, *format, *seeds;
     const char *depfile, *stamp, *manifest, *profile;
-    int32_t shards;
+    uint64_t memory, cache_size;
+    int32_t threads, block, shards;
     bool is_json, watches, is_quiet, is_verbose, wants_help;
 } options;
 
@@ -26,7 +28,7 @@ enum {
     FOR_WORK = 16,   /* commands that compute, or plan to */
     FOR_CACHE = 32,
     FOR_RUN = 64,
-    FOR_NODES = 128,
+    FOR_JSON = 128,
     FOR_PLAN = 256,
     FOR_REPORT = 512,
     FOR_PRUNING = 1024
@@ -46,7 +48,7 @@ typedef struct {
     const char *arguments; /* as help shows them */
     size_t least_words, most_words;
     uint32_t groups;
-    exit_status (*run)(options *given);
+    void (*run)(options *given);
     const char *doc;
 } command;
 

@@ -1,9 +1,9 @@
 /* orograph plan: the shared stage and the shards, wired up for Ninja or Slurm. */
+#include "base/digest.h"
+#include "base/literal.h"
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/escape.h"
-#include "graph/literal.h"
-#include "plugin/home.h"
 
 typedef struct {
     const char *program, *arguments; /* for a shell */
@@ -14,16 +14,16 @@ typedef struct {
 static plan make_plan(const options *given)
 {
     text arguments = {0};
-    const char *file = given->load.file;
+    const char *file = given->words.items[0];
     text_add(&arguments, "%s", for_shell(*file == '-' ? format("./%s", file) : file));
     for (size_t i = 0; i < given->passed_on.count; i++)
         text_add(&arguments, " %s", for_shell(given->passed_on.items[i]));
     if (has_control_character(arguments.bytes))
-        die(EXIT_USAGE, "a plan cannot hold an argument with a control character");
+        die(OROGRAPH_MISUSE, "a plan cannot hold an argument with a control character");
     digest identity = {0, 0};
     digest_add_string(&identity, format("%s %d", arguments.bytes, given->shards));
-    return (plan){for_shell(executable_path()), arguments.bytes,
-                  path_join(given->run.cache, format("plan-%.12s", digest_text(identity))),
+    return (plan){for_shell(program_path()), arguments.bytes,
+                  path_join(given->cache, format("plan-%.12s", digest_text(identity))),
                   given->shards};
 }
 
@@ -43,19 +43,23 @@ static const char *command_of(const plan *work, int32_t part)
 static const char *for_ninja_path(const char *path)
 {
     if (strchr(path, '|'))
-        die(EXIT_USAGE, "Ninja cannot name \"%s\", which has a |", path);
+        die(OROGRAPH_MISUSE, "Ninja cannot name \"%s\", which has a |", path);
     return replaced(replaced(replaced(path, "$", "$$"), " ", "$ "), ":", "$:");
 }
 
-static void add_ninja(text *out, const plan *work, engine *run)
+/* 0 is the shared stage. */
+static int64_t part_of(const orograph_file *file, int32_t shards)
+{
+    return file->tile < 0 ? 0 : file->tile * shards / file->tile_count + 1;
+}
+
+static void add_ninja(text *out, const plan *work, const options *given, const orograph_run *run)
 {
     text *files = NEW_ARRAY(text, work->shards + 1);
-    for (size_t i = 0; i < run->outputs.count; i++) {
-        const output_file *file = run->outputs.items[i];
-        if (file->is_ours)
-            text_add(&files[file->is_tile ? shard_of(file, work->shards) : 0], " $\n    %s",
-                     for_ninja_path(path_join(run->options.out_folder, file->name)));
-    }
+    for (const orograph_file *const *file = run->files; *file; file++)
+        if ((*file)->is_written)
+            text_add(&files[part_of(*file, work->shards)], " $\n    %s",
+                     for_ninja_path(output_path(given, *file)));
     text_add(out, "# Made by \"orograph plan\". Make it again when the graph's list of outputs "
                   "changes.\nninja_required_version = 1.10\n\n"
                   "# restat, since an output whose bytes are the same keeps its time.\nrule "
@@ -94,25 +98,23 @@ static void add_slurm(text *out, const plan *work)
                       settings));
 }
 
-exit_status plan_command(options *given)
+void plan_command(options *given)
 {
     enum { NINJA, SLURM };
     int32_t kind;
-    if (!given->format || !given->shards || !given->run.cache)
-        die(EXIT_USAGE, "plan needs --format, --shards and --cache");
+    if (!given->format || !given->shards || !given->cache)
+        die(OROGRAPH_MISUSE, "plan needs --format, --shards and --cache");
     if (given->stage || given->shard)
-        die(EXIT_USAGE, "plan chooses --stage and --shard itself; leave them out");
+        die(OROGRAPH_MISUSE, "plan chooses --stage and --shard itself; leave them out");
     const char *fault = parse_choice(given->format, "ninja slurm", &kind);
     if (fault)
-        die(EXIT_USAGE, "--format: %s", fault);
-    engine *run = open_engine(given);
-    engine_select(run, true);
+        die(OROGRAPH_MISUSE, "--format: %s", fault);
+    const orograph_run *run = plan_run(given, open_session(given));
     const plan work = make_plan(given);
     text out = {0};
     if (kind == NINJA)
-        add_ninja(&out, &work, run);
+        add_ninja(&out, &work, given, run);
     else
         add_slurm(&out, &work);
     print_text(out.bytes);
-    return EXIT_DONE;
 }

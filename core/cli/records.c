@@ -1,119 +1,58 @@
 #include "cli/records.h"
 
-#include <inttypes.h>
+#include "cli/json.h"
 
-string_list prerequisites_of(const engine *run)
+static json_t *pair_of(double first, double second)
 {
-    string_list files = engine_inputs(run);
-    table seen = {0};
-    for (size_t n = 0; n < run->steps.count; n++) {
-        const step *one = run->steps.items[n];
-        for (size_t i = 0; i <= one->codecs.count; i++) {
-            const module *plugin = i ? one->codecs.items[i - 1]->module : one->type->module;
-            const string_list variants = plugin && !table_add(&seen, plugin->path, &seen)
-                                             ? module_files(plugin)
-                                             : (string_list){0};
-            for (size_t k = 0; k < variants.count; k++)
-                APPEND(files, variants.items[k]);
-        }
-    }
-    return files;
+    return json_pack("[oo]", json_of_number(first), json_of_number(second));
 }
 
-static void add_make_word(text *rule, const char *name, bool is_target)
+static json_t *json_of_grid(const oro_grid *grid)
 {
-    if (has_control_character(name))
-        die(EXIT_FAILED, "a depfile cannot name \"%s\", which has a control character", name);
-    for (; *name; name++) {
-        if (strchr(" #:", *name) || (is_target && *name == '%'))
-            text_add(rule, "\\");
-        text_add(rule, *name == '$' ? "$%c" : "%c", *name);
-    }
+    return !grid ? json_null()
+                 : json_pack("{so so so}", "samples",
+                             pair_of((double)grid->width, (double)grid->height), "spacing",
+                             json_of_number(grid->spacing), "origin",
+                             pair_of(grid->origin_x, grid->origin_y));
 }
 
-text depfile_of(const engine *run, const char *target)
+/* A name that was mended would be another file's. */
+static json_t *exact_name(const char *name)
 {
-    const string_list files = prerequisites_of(run);
-    text rule = {0};
-    add_make_word(&rule, target, true);
-    text_add(&rule, ":");
-    for (size_t i = 0; i < files.count; i++) {
-        text_add(&rule, " \\\n  ");
-        add_make_word(&rule, files.items[i], false);
-    }
-    text_add(&rule, "\n");
-    /* With a rule of its own, a file that is gone makes Make run again instead of stopping. */
-    for (size_t i = 0; i < files.count; i++) {
-        add_make_word(&rule, files.items[i], true);
-        text_add(&rule, ":\n");
-    }
-    return rule;
+    json_t *exact = json_string(name);
+    if (!exact)
+        die(OROGRAPH_MISUSE, "--manifest: JSON cannot hold the name \"%s\", which is not UTF-8",
+            name);
+    return exact;
 }
 
-static void add_grid_and_range(text *json, const output_file *file)
+const char *manifest_of(const orograph_outline *outline, const orograph_run *run)
 {
-    const step *writer = file->writer;
-    const input *first =
-        writer->node.in_count && is_raster(writer->node.in[0]) ? writer->inputs : NULL;
-    const oro_grid *grid = file->has_grid ? &file->grid : first ? &first->port.source : NULL;
-    if (grid)
-        text_add(json,
-                 ", \"grid\": {\"samples\": [%" PRId64 ", %" PRId64
-                 "], \"spacing\": %s, \"origin\": [%s, %s]}",
-                 grid->width, grid->height, number_text(grid->spacing), number_text(grid->origin_x),
-                 number_text(grid->origin_y));
-    else
-        text_add(json, ", \"grid\": null");
-    if (file->low < file->high)
-        text_add(json, ", \"range\": [%s, %s]", number_text(file->low), number_text(file->high));
-    else if (first)
-        text_add(json, ", \"range\": [%s, %s]", number_text(first->port.low),
-                 number_text(first->port.high));
-    else
-        text_add(json, ", \"range\": null");
+    json_t *outputs = json_array(), *plugins = json_array();
+    for (const orograph_file *const *each = run->files; *each; each++) {
+        const orograph_file *file = *each;
+        if (file->is_written)
+            json_append(outputs,
+                        json_pack("{so ss so so}", "file", exact_name(file->name), "hash",
+                                  file->hash, "grid", json_of_grid(file->grid), "range",
+                                  file->has_range ? pair_of(file->low, file->high) : json_null()));
+    }
+    for (const orograph_module *const *plugin = outline->plugins; *plugin; plugin++)
+        json_append(plugins, json_pack("{so so}", "name", json_of_text((*plugin)->name), "version",
+                                       json_of_text((*plugin)->version)));
+    return format("{\"outputs\": %s, \"plugins\": %s}\n", json_lines(outputs), json_lines(plugins));
 }
 
-text manifest_of(const engine *run)
+const char *profile_of(const orograph_outline *outline)
 {
-    text json = {0};
-    const char *separator = "";
-    text_add(&json, "{\"outputs\": [");
-    for (size_t i = 0; i < run->outputs.count; i++) {
-        const output_file *file = run->outputs.items[i];
-        if (!file->is_ours)
-            continue;
-        text_add(&json, "%s\n  {\"file\": ", separator);
-        text_add_json(&json, file->name);
-        text_add(&json, ", \"hash\": \"%s\"", digest_text(file->contents));
-        add_grid_and_range(&json, file);
-        text_add(&json, "}");
-        separator = ",";
+    json_t *nodes = json_array();
+    for (const orograph_node *const *each = outline->nodes; *each; each++) {
+        const orograph_node *node = *each;
+        const bool is_cached = node->work == OROGRAPH_CACHED;
+        if (node->work != OROGRAPH_NOT_NEEDED)
+            json_append(nodes, json_pack("{so so sf sb}", "id", json_of_text(node->id), "type",
+                                         json_of_text(node->type->name), "seconds",
+                                         is_cached ? 0 : node->seconds, "cached", is_cached));
     }
-    text_add(&json, "\n]}\n");
-    return json;
-}
-
-text profile_of(const engine *run)
-{
-    /* Resampling and masking count toward the node that they are done for. */
-    int64_t *nanoseconds = NEW_ARRAY(int64_t, run->graph->nodes.count);
-    for (size_t n = 0; n < run->steps.count; n++)
-        nanoseconds[run->steps.items[n]->origin->index] += run->steps.items[n]->nanoseconds;
-    text json = {0};
-    const char *separator = "";
-    text_add(&json, "{\"nodes\": [");
-    for (size_t n = 0; n < run->graph->nodes.count; n++) {
-        const step *one = run->of_node[n];
-        if (!one->is_needed)
-            continue;
-        text_add(&json, "%s\n  {\"id\": ", separator);
-        text_add_json(&json, one->origin->id);
-        text_add(&json, ", \"type\": ");
-        text_add_json(&json, one->type->declared.name);
-        text_add(&json, ", \"seconds\": %.6f, \"cached\": %s}", (double)nanoseconds[n] / 1e9,
-                 one->is_cached ? "true" : "false");
-        separator = ",";
-    }
-    text_add(&json, "\n]}\n");
-    return json;
+    return format("{\"nodes\": %s}\n", json_lines(nodes));
 }

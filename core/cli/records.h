@@ -1,16 +1,10 @@
-/* What a run tells a build system about itself. */
+/* What a run tells about itself in JSON. */
 #ifndef CLI_RECORDS_H
 #define CLI_RECORDS_H
 
-#include "engine/engine.h"
+#include "base/text.h"
 
-/* Every graph, input file and plugin that the run used. */
-string_list prerequisites_of(const engine *run);
-
-/* A Make rule for `target`, which Ninja reads too. */
-text depfile_of(const engine *run, const char *target);
-
-text manifest_of(const engine *run);
-text profile_of(const engine *run);
+const char *manifest_of(const orograph_outline *outline, const orograph_run *run);
+const char *profile_of(const orograph_outline *outline);
 
 #endif

@@ -3,83 +3,9 @@
 #include "cli/describe.h"
 #include "cli/escape.h"
 
-static const char frame[] =
+static const char outline[] =
 #include "core/cli/schema.xsd.inc"
     ;
-
-#define TEXT(its_name, ...)                                                                        \
-    {                                                                                              \
-        .name = (its_name), .role = ORO_ROLE_TEXT, __VA_ARGS__                                     \
-    }
-#define CHOICE(its_name, words, ...)                                                               \
-    {                                                                                              \
-        .name = (its_name), .role = ORO_ROLE_CHOICE, .choices = (words), __VA_ARGS__               \
-    }
-#define EDGE_TYPES "heightmap layers mesh paths points cells"
-#define ELEMENT(its_name, table, help)                                                             \
-    {                                                                                              \
-        .name = (its_name), .children = (table), .child_count = ORO_COUNT(table), .doc = (help)    \
-    }
-
-static const oro_attr world_attrs[] = {
-    {.name = "size", .role = ORO_ROLE_DOUBLE, .preset = "8192", .unit = "m", .doc = "The width."},
-    TEXT("samples", .preset = "1025", .doc = "Samples across, or across and down."),
-    TEXT("origin", .preset = "0 0", .doc = "The north-west corner, in meters."),
-    {.name = "seed",
-     .role = ORO_ROLE_INT,
-     .preset = "0",
-     .doc = "Chooses everything that is random."},
-    TEXT("margin",
-         .doc = "\"auto\" or meters: makes the world endless, so that chunks share their edges."),
-    TEXT("like", .doc = "Takes the grid of a node that reads a file."),
-};
-
-static const oro_attr param_attrs[] = {
-    TEXT("name", .flags = ORO_REQUIRED, .doc = "As expressions, -D and <use> know it."),
-    CHOICE("type", "float int bool string path choice", .preset = "float", .doc = "What it holds."),
-    TEXT("default", .doc = "Its value unless one is given; may use other parameters."),
-    {.name = "min", .role = ORO_ROLE_DOUBLE, .doc = "The least allowed."},
-    {.name = "max", .role = ORO_ROLE_DOUBLE, .doc = "The most allowed."},
-    TEXT("choices", .doc = "The words of a choice, separated by spaces."),
-    TEXT("unit", .doc = "Such as m or degrees."),
-    TEXT("doc", .doc = "Help."),
-};
-
-static const oro_attr input_attrs[] = {
-    TEXT("name", .flags = ORO_REQUIRED,
-         .doc = "An id within this graph, and an attribute of <use>."),
-    CHOICE("type", EDGE_TYPES, .doc = "What it takes."),
-    TEXT("default", .doc = "A number, or a node of this graph, for when nothing is connected."),
-    {.name = "optional", .role = ORO_ROLE_BOOL, .doc = "Lets it stay unconnected."},
-    TEXT("doc", .doc = "Help."),
-};
-
-static const oro_attr output_attrs[] = {
-    TEXT("name", .flags = ORO_REQUIRED, .doc = "The port's name."),
-    TEXT("from", .flags = ORO_REQUIRED, .doc = "ID or ID.PORT."),
-    CHOICE("type", EDGE_TYPES, .doc = "What it gives."),
-    TEXT("doc", .doc = "Help."),
-};
-
-static const oro_attr use_attrs[] = {
-    TEXT("id", .doc = "The name by which other nodes refer to this one."),
-    TEXT("graph", .flags = ORO_REQUIRED, .doc = "The graph file."),
-    {.name = "seed",
-     .role = ORO_ROLE_INT,
-     .preset = "0",
-     .doc = "Chooses other random results inside."},
-    TEXT("mask", .doc = "Blends its first output with its first input."),
-    TEXT("like", .doc = "A node whose grid stands in for the world inside."),
-};
-
-static const oro_attr keywords[] = {
-    ELEMENT("world", world_attrs, "The grid that generators fill, and the seed."),
-    ELEMENT("param", param_attrs, "A value that -D or <use> can set."),
-    ELEMENT("input", input_attrs, "An edge that <use> connects."),
-    ELEMENT("output", output_attrs, "A port of this graph when it is used as a node."),
-    ELEMENT("use", use_attrs,
-            "Another graph file as a node. Further attributes set its parameters and inputs."),
-};
 
 static void add_help(text *out, int indent, const char *help)
 {
@@ -113,7 +39,7 @@ static void add_attribute(text *out, int indent, const oro_attr *attr)
     text_add(out, "%*s</xs:attribute>\n", indent, "");
 }
 
-static void add_element(text *out, int indent, const char *name, const char *help, attr_list rows)
+static void add_element(text *out, int indent, const char *name, const char *help, row_list rows)
 {
     text_add(out, "%*s<xs:element name=\"%s\">\n", indent, "", for_markup(name));
     add_help(out, indent + 2, help);
@@ -133,18 +59,16 @@ static void add_element(text *out, int indent, const char *name, const char *hel
     text_add(out, "%*s</xs:complexType>\n%*s</xs:element>\n", indent + 2, "", indent, "");
 }
 
-exit_status schema_command(options *given)
+void schema_command(options *given)
 {
     enum { INDENT = 8 };
-    registry_start(&given->plugin_folders);
-    const type_list types = all_node_types();
+    orograph_context *context = open_plain_context(given);
+    const type_list types = all_node_types(context);
     text elements = {0};
-    for (size_t i = 0; i < ORO_COUNT(keywords); i++)
-        add_element(&elements, INDENT, keywords[i].name, keywords[i].doc,
-                    child_rows_of(&keywords[i]));
+    for (const orograph_type *const *keyword = orograph_keywords(context); *keyword; keyword++)
+        add_element(&elements, INDENT, (*keyword)->name, (*keyword)->doc, rows_of(*keyword));
     for (size_t i = 0; i < types.count; i++)
-        add_element(&elements, INDENT, types.items[i]->declared.name, types.items[i]->declared.doc,
+        add_element(&elements, INDENT, types.items[i]->name, types.items[i]->doc,
                     rows_of(types.items[i]));
-    print_text(replaced(frame, "@ELEMENTS@", elements.bytes));
-    return EXIT_DONE;
+    print_text(replaced(outline, "@ELEMENTS@", elements.bytes));
 }

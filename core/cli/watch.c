@@ -1,116 +1,199 @@
-/* orograph run --watch. Each run is a child process, so no bad save can end the watching, and a
- * rebuilt plugin is loaded afresh. The cache carries what an edit did not touch. */
+/* orograph run --watch. A child process does the runs, and its memory carries what an edit did not
+ * touch. Another takes its place after a crash, or when a plugin has been rebuilt.
+ *
+ * The child tells its parent each file to watch, a line each. Empty lines find out whether the
+ * parent still lives. */
 #include "base/path.h"
+#include "base/stamp.h"
 #include "cli/commands.h"
-#include "cli/records.h"
-#include "cli/workspace.h"
+#include "os/program.h"
 
-#include <signal.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
+#include <errno.h>
+#include <stdlib.h>
 
 enum { POLL_NANOSECONDS = 100000000 };
+#define CHILD_VARIABLE "OROGRAPH_WATCH_CHILD"
 
-static sigset_t interruptions(void)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGHUP);
-    return signals;
-}
-
-static void send_all(int answers, string_list files)
-{
-    for (size_t i = 0; i < files.count; i++)
-        send_answer(answers, files.items[i]);
-}
-
-static void run_once(void *context, int answers)
-{
-    options *given = context;
-    const sigset_t signals = interruptions();
-    sigprocmask(SIG_UNBLOCK, &signals, NULL);
-    const graph *loaded = open_graph(given);
-    engine *run = engine_prepare(loaded, &given->run);
-    send_all(answers, prerequisites_of(run));
-    for (size_t i = 0; i < loaded->nodes.count; i++)
-        send_all(answers, loaded->nodes.items[i]->files);
-    send_all(answers, loaded->sought_files);
-    close(answers);
-    if (error_count())
-        quit(EXIT_INVALID);
-    run_engine(given, run);
-}
+typedef struct {
+    const options *given;
+    orograph_context *context;
+    orograph_graph *graph;
+    os_file to_parent; /* none in the parent */
+    arena names;
+    string_list files;
+    digest plugins; /* as they were when the context was opened */
+} watcher;
 
 /* Changes whenever one of the files does. `latest` gets the time of the last change. */
 static digest state_of(const string_list *files, int64_t *latest)
 {
     digest state = {0, 0};
     for (size_t i = 0; i < files->count; i++) {
-        const int64_t changed = digest_add_file_state(&state, files->items[i]);
-        *latest = changed > *latest ? changed : *latest;
+        const file_stamp stamp = stamp_file(files->items[i], false);
+        const int64_t changed_at = os_status_of(files->items[i]).changed_at;
+        DIGEST_ADD(&state, stamp.state);
+        *latest = changed_at > *latest ? changed_at : *latest;
     }
     return state;
 }
 
-/* The clock that file times come from. */
-static int64_t file_clock(void)
+static digest state_of_plugins(const watcher *own)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-/* Sleeps a little. A signal ends the child, if there is one, and then this process. */
-static void pause_briefly(const child *running)
-{
-    const sigset_t signals = interruptions();
-    const int number = sigtimedwait(&signals, NULL, &(struct timespec){0, POLL_NANOSECONDS});
-    if (number < 0)
-        return;
-    if (running) {
-        kill(running->id, SIGTERM);
-        wait_for_child(running);
+    arena passing = EMPTY_ARENA, *usual = use_arena(&passing);
+    const char *variable = getenv("OROGRAPH_PLUGIN_PATH");
+    string_list folders = split(variable ? variable : "", OS_PATH_LIST_SEPARATOR), modules = {0};
+    for (size_t i = 0; i < own->given->plugin_folders.count; i++)
+        APPEND(folders, own->given->plugin_folders.items[i]);
+    if (own->context)
+        APPEND(folders, orograph_own_folder(own->context, OROGRAPH_FOLDER_PLUGINS));
+    for (size_t i = 0; i < folders.count; i++) {
+        const string_list names = list_folder(folders.items[i]);
+        for (size_t k = 0; k < names.count; k++)
+            if (ends_with(names.items[k], OS_MODULE_ENDING))
+                APPEND(modules, path_join(folders.items[i], names.items[k]));
     }
-    clean_up();
-    signal(number, SIG_DFL);
-    sigprocmask(SIG_UNBLOCK, &signals, NULL);
-    raise(number);
+    const digest state = state_of(&modules, &(int64_t){0});
+    use_arena(usual);
+    arena_empty(&passing);
+    return state;
 }
 
-static void run_and_wait_for_change(options *given)
+/* False when a plugin has changed, or the parent has gone. */
+static bool wait_for_change(const watcher *own, int64_t began)
 {
-    const int64_t began = file_clock();
-    child running = start_child(run_once, given);
-    string_list files = split(read_answers(&running), "\n");
-    APPEND(files, given->words.items[0]);
     int64_t latest = 0;
-    const digest seen = state_of(&files, &latest);
-
-    /* The child may have read a file just before it was saved again. */
-    const bool is_stale = latest >= began && latest <= file_clock() + POLL_NANOSECONDS;
-
-    int status = 0;
-    while (waitpid(running.id, &status, WNOHANG) == 0)
-        pause_briefly(&running);
-    tell(NORMAL, "%s in %.1f s; watching for changes", status == 0 ? "done" : "failed",
-         (double)(file_clock() - began) / 1e9);
-    while (!is_stale && digests_match(seen, state_of(&files, &latest)))
-        pause_briefly(NULL);
-    /* An editor may save in several steps. */
-    pause_briefly(NULL);
+    const digest seen = state_of(&own->files, &latest);
+    /* The run may have read a file just before it was saved again. */
+    bool has_changed = latest >= began && latest <= os_file_clock() + POLL_NANOSECONDS;
+    for (bool was_changed = false; !was_changed;) {
+        /* It waits once more after a change, since an editor may save in several steps. */
+        was_changed = has_changed;
+        os_sleep(POLL_NANOSECONDS);
+        if (own->to_parent != OS_NO_FILE && !os_write(own->to_parent, "\n", 1))
+            return false;
+        has_changed |= !digests_match(seen, state_of(&own->files, &latest)) ||
+                       !digests_match(own->plugins, state_of_plugins(own));
+    }
+    return digests_match(own->plugins, state_of_plugins(own));
 }
 
-void watch_and_run(options *given)
+static void watch_files(watcher *own, const char *const *paths)
 {
-    const sigset_t signals = interruptions();
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-    if (!given->run.cache)
-        given->run.cache = make_workspace(given->run.out_folder ? given->run.out_folder : ".");
-    given->run.caches_everything = true;
+    arena *usual = use_arena(&own->names);
+    for (; *paths; paths++) {
+        APPEND(own->files, format("%s", *paths));
+        os_write(own->to_parent, format("%s\n", *paths), strlen(*paths) + 1);
+    }
+    use_arena(usual);
+}
+
+static void run_once(void *data)
+{
+    watcher *own = data;
+    arena_empty(&own->names);
+    own->files = (string_list){0};
+    watch_files(own, (const char *[]){own->given->words.items[0], NULL});
+    require(orograph_set_text(own->graph, NULL, 0));
+    const orograph_outline *outline;
+    const orograph_status status = orograph_inspect(own->graph, &outline);
+    if (outline) {
+        watch_files(own, outline->inputs);
+        watch_files(own, outline->absent);
+    }
+    require(status);
+    run_graph(own->given, own->graph);
+}
+
+static void tell_outcome(bool has_succeeded, int64_t began)
+{
+    note("%s in %.1f s; watching for changes", has_succeeded ? "done" : "failed",
+         (double)(os_file_clock() - began) / 1e9);
+}
+
+static void be_child(const options *given)
+{
+    watcher own = {.given = given, .to_parent = os_take_output(false), .names = EMPTY_ARENA};
+    catch_interruptions();
+    orograph_options chosen = context_options(given);
+    chosen.memory_cache = 0;
+    own.context = open_context(&chosen);
+    own.graph = open_graph(own.context, given);
+    own.plugins = state_of_plugins(&own);
+    int64_t began;
+    do {
+        began = os_file_clock();
+        tell_outcome(attempt_command(run_once, &own) == OROGRAPH_OK, began);
+    } while (wait_for_change(&own, began));
+    arena_empty(&own.names);
+}
+
+/* Whoever is ending the process keeps the lock, so that no other child starts. */
+static pthread_mutex_t child_lock = PTHREAD_MUTEX_INITIALIZER;
+static os_child child;
+
+static void end_child(void)
+{
+    pthread_mutex_lock(&child_lock);
+    if (child.id) {
+        os_interrupt(&child);
+        os_wait(&child);
+    }
+}
+
+/* Gives when the child last named a file, which is when its last run began. */
+static int64_t collect_files(watcher *own)
+{
+    table seen = {0};
+    text line = {0};
+    int64_t began = os_file_clock();
+    char bytes[4096];
+    for (int64_t count; (count = os_read(child.output, bytes, sizeof bytes)) > 0;)
+        for (int64_t i = 0; i < count; i++) {
+            if (bytes[i] != '\n') {
+                text_add_bytes(&line, &bytes[i], 1);
+            } else if (line.length) {
+                if (!table_get(&seen, line.bytes)) {
+                    APPEND(own->files, format("%s", line.bytes));
+                    table_add(&seen, own->files.items[own->files.count - 1], &seen);
+                }
+                line.length = 0;
+                began = os_file_clock();
+            }
+        }
+    return began;
+}
+
+static void outlive_child(void *data)
+{
+    watcher own = {.given = data, .to_parent = OS_NO_FILE};
+    own.plugins = state_of_plugins(&own);
+    APPEND(own.files, own.given->words.items[0]);
+    oro_cleanup held;
+    hold_lock(&child_lock, &held);
+    if (!os_spawn(program_path(), own.given->arguments, CHILD_VARIABLE "=1", &child))
+        die(OROGRAPH_FAILED, "cannot start a process: %s", strerror(errno));
+    undo(&held);
+
+    const int64_t began = collect_files(&own);
+    hold_lock(&child_lock, &held);
+    const int32_t status = os_wait(&child);
+    os_close(child.output);
+    child.id = 0;
+    undo(&held);
+    if (status == OROGRAPH_OK)
+        return;
+    tell_outcome(false, began);
+    wait_for_change(&own, began + 1);
+}
+
+void watch_and_run(const options *given)
+{
+    if (getenv(CHILD_VARIABLE)) {
+        be_child(given);
+        return;
+    }
+    if (!os_catch_interruptions(end_child))
+        die(OROGRAPH_FAILED, "cannot start a thread: %s", strerror(errno));
     for (;;)
-        run_and_wait_for_change(given);
+        require(attempt_command(outlive_child, (void *)given));
 }

@@ -1,8 +1,8 @@
 /* Fills a node from its element, as its type's table says. */
+#include "base/literal.h"
 #include "base/path.h"
-#include "graph/literal.h"
+#include "graph/keywords.h"
 #include "graph/scope.h"
-#include "plugin/registry.h"
 
 #include <math.h>
 
@@ -98,14 +98,15 @@ static void record(graph_node *node, const oro_attr *attr, const parsed *result,
 /* The attribute as written, or else its default. */
 static bool look_up(const target *into, const oro_attr *attr, value *typed)
 {
-    const attribute written = {attr->name, attribute_of(into->from, attr->name)};
+    const attribute written = {.name = attr->name, .value = attribute_of(into->from, attr->name)};
     *typed = (value){.text = attr->preset, .folder = path_folder(into->in->file)};
     return !written.value || expand(into->in, &into->about, &written, typed);
 }
 
 static bool complain_of_absence(const target *into, const oro_attr *attr)
 {
-    complain(&into->about, "\"%s\" is missing%s%s", attr->name, attr->doc ? ". " : "",
+    const subject where = at_attribute(&into->about, attr->name);
+    complain(&where, "\"%s\" is missing%s%s", attr->name, attr->doc ? ". " : "",
              attr->doc ? attr->doc : "");
     return false;
 }
@@ -163,6 +164,7 @@ static bool bind_children(const target *into, const oro_attr *attr)
             continue;
         subject about = subject_of(into->in, child);
         about.title = format("%s, %s", into->about.title, about.title);
+        about.node = into->about.node;
         digest_add_string(&into->node->attributes, attr->name);
         const target item = {into->in,
                              into->node,
@@ -223,8 +225,9 @@ static bool check_names(const target *into, const attr_list *added)
         if (declares(into, child->name, true))
             continue;
         const suggestion search = nearest_name(into, child->name, true);
-        complain(&(subject){subject_of(into->in, child).at, into->about.title},
-                 "it takes no <%s> inside%s", child->name,
+        subject where = into->about;
+        where.at = subject_of(into->in, child).at;
+        complain(&where, "it takes no <%s> inside%s", child->name,
                  did_you_mean(&search, "; is a closing / missing?"));
     }
     return error_count() == errors_before;
@@ -234,7 +237,7 @@ static bool bind_table(const target *into, const attr_list *added)
 {
     bool is_sound = check_names(into, added);
     for (uint32_t i = 0; i < into->count; i++) {
-        const oro_attr *attr = &into->attrs[i];
+        const oro_attr *attr = row_in_version(&into->attrs[i], into->in->version);
         if (attr->role == ORO_ROLE_INPUT)
             is_sound &= bind_input(into, attr);
         else if (attr->role != ORO_ROLE_OUTPUT && attr->role != ORO_ROLE_CHILDREN)
@@ -273,24 +276,24 @@ static bool bind_host_attr(const target *into, const oro_attr *attr)
     return accept_value(&into->about, attr->name, fault);
 }
 
-static void complain_of_type_name(const graph_node *node, const char *name)
+static void complain_of_type_name(const scope *in, const graph_node *node, const char *name)
 {
-    static const char *const keywords[] = {"param", "world", "use", "input", "output"};
-    const string_list names = node_type_names();
+    const string_list *names = &in->loader->request->plugins->node_names;
     suggestion search = {name, NULL};
-    for (size_t i = 0; i < names.count; i++)
-        suggest(&search, names.items[i]);
-    for (size_t i = 0; i < ORO_COUNT(keywords); i++)
-        suggest(&search, keywords[i]);
-    const subject where = {node->about.at, NULL};
+    for (size_t i = 0; i < names->count; i++)
+        suggest(&search, names->items[i]);
+    suggest_keywords(&search);
+    subject where = node->about;
+    where.title = NULL;
+    const bool is_outsider = !search.best && strchr(name, '.');
+    where.setting = is_outsider ? OROGRAPH_SETTING_PLUGIN_FOLDERS : OROGRAPH_NO_SETTING;
     if (search.best && same(search.best, name))
         complain(&where,
                  "the plugin that holds \"%s\" did not load, or its folder's index is stale", name);
     else
         complain(&where, "there is no node type \"%s\"%s", name,
-                 did_you_mean(&search, strchr(name, '.')
-                                           ? "; give its plugin's folder with --plugin-path"
-                                           : "; \"orograph nodes\" lists them"));
+                 did_you_mean(&search, is_outsider ? "; give its plugin's folder"
+                                                   : "; \"orograph nodes\" lists them"));
 }
 
 static uint64_t mix_seed(const scope *in, const graph_node *node)
@@ -307,10 +310,12 @@ graph_node *bind_node(scope *in, const element *from)
     graph_node *node = NEW(graph_node);
     node->about = subject_of(in, from);
     node->id = format("%s%s:%d", in->prefix, from->name, from->line);
-    node->type = find_node_type(from->name);
+    node->type = find_node_type(in->loader->request->plugins, from->name);
+    if (!node->about.node)
+        node->about.node = node->id;
     node->home = in->home;
     if (!node->type) {
-        complain_of_type_name(node, from->name);
+        complain_of_type_name(in, node, from->name);
         node->is_broken = true;
         return node;
     }

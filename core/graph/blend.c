@@ -28,7 +28,8 @@ static const oro_node_type blend =
 graph_node *bind_blend(const subject *about, const edge *base, const edge *result, const edge *mask)
 {
     graph_node *node = NEW(graph_node);
-    *node = (graph_node){.about = *about, .type = adopt_node_type(&blend, NULL), .mask = *mask};
+    *node =
+        (graph_node){.about = *about, .type = adopt_node_type(&blend, NULL, NULL), .mask = *mask};
     APPEND(node->inputs, *base);
     APPEND(node->inputs, *result);
     node->inputs.items[BASE].attr = &attrs[BASE];

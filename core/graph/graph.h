@@ -2,10 +2,10 @@
 #ifndef GRAPH_GRAPH_H
 #define GRAPH_GRAPH_H
 
-#include "base/digest.h"
+#include "base/stamp.h"
 #include "graph/grid.h"
 #include "graph/xml.h"
-#include "plugin/node_type.h"
+#include "plugin/registry.h"
 
 /* An attribute that names another node's output, or gives a number in its place. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct graph_node {
         *id; /* with its <use>s in front, as "isle/hills"; "write:12" for one that has none */
     subject about;
     const node_type *type; /* NULL if it is unknown */
-    void *self;            /* the type's own struct, filled in */
+    void *self;            /* the type's own struct, filled in; a step works on a copy */
     uint64_t seed;
     digest attributes; /* of the values and children, without file names */
     string_list files; /* that attributes name for reading */
@@ -35,41 +35,80 @@ typedef struct graph_node {
     size_t index;   /* in graph.nodes */
 } graph_node;
 
-/* An <output> of the outermost file. */
+/* A node's edges: its inputs, then the host's. */
+static inline size_t edge_count(const graph_node *node)
+{
+    return node->inputs.count + 3;
+}
+
+static inline edge *edge_at(const graph_node *node, size_t i)
+{
+    const edge *const others[] = {&node->mask, &node->like, &node->home};
+    return (edge *)(i < node->inputs.count ? &node->inputs.items[i]
+                                           : others[i - node->inputs.count]);
+}
+
+/* A <param> of the outermost file. */
 typedef struct {
-    const char *name;
-    edge source;
-} graph_output;
+    oro_attr declared;
+    const char *value; /* NULL after an error */
+} graph_param;
 
 typedef struct {
+    int32_t version; /* of the outermost file */
     oro_grid world;
     uint64_t seed;
     const element *root;      /* of the outermost file, or NULL if that is unreadable */
+    const struct scope *top;  /* its names, or NULL if its nodes could not be made out */
     LIST(graph_node *) nodes; /* each after those that it reads */
-    LIST(graph_output) outputs;
-    LIST(attribute) params;   /* of the outermost file, with their values */
-    string_list files;        /* the graph files */
-    string_list sought_files; /* where a missing sub-graph was expected first */
+    LIST(graph_param) params;
+    string_list files; /* the graph files, the outermost first */
+    stamp_list sought; /* each place where a sub-graph was looked for */
 } graph;
 
 typedef struct {
+    const char *name, *value;
+} param_setting;
+
+typedef LIST(param_setting) setting_list;
+
+typedef struct {
+    const registry *plugins;
     const char *file;
-    const char *contents;       /* in place of the file's, or NULL */
-    string_list defines;        /* NAME=VALUE */
+    text contents;
+    setting_list params;
     string_list includes;       /* folders */
     const char *seed, *samples; /* or NULL */
-    /* Gives the grid of a node without inputs, for <world like>. */
-    bool (*measure)(graph_node *node, const oro_grid *world, oro_grid *grid);
+    bool stamps_exactly;        /* as in stamp_file */
 } load_request;
 
-/* Reports every error. Nodes that an error touches are marked as broken; the rest can be used. */
-graph *load_graph(const load_request *request);
+/* Loading has two halves, since <world like> needs a node's grid, which only preparing tells. */
+typedef struct {
+    struct loader *loader;
+    graph_node *world_giver; /* or NULL; the caller marks it as broken if it cannot be prepared */
+    oro_grid world;          /* in which to prepare it; the caller replaces that with its grid */
+} half_loaded;
 
-/* Looks in `folder`, then in the -I folders, then in the installed library. NULL if in none. */
-const char *find_graph_file(const char *name, const char *folder, const string_list *includes);
+/* They report every error. Nodes that one touches are marked as broken; the rest can be used. */
+half_loaded begin_loading(const load_request *request);
+graph *finish_loading(const half_loaded *begun);
 
-/* Only parses a graph file. NULL after a complaint. */
-const element *read_graph_file(const char *path, const subject *wanted_by);
+/* The node and port that a caller's name stands for, as orograph.h describes it; or dies. */
+edge find_port(const graph *loaded, const char *name);
+
+/* Looks in `folder`, then in the include folders, then in the installed library. NULL if in none.
+ * Each place tried is stamped, if `tried` is not NULL. */
+const char *find_graph_file(const load_request *request, const char *name, const char *folder,
+                            stamp_list *tried);
+
+/* False after a complaint. */
+bool read_graph_text(const char *path, const subject *wanted_by, text *contents);
+
+/* The root of a graph's text, or NULL after a complaint. */
+const element *parse_graph(const char *path, const text *contents);
+
+/* What a <use> of that graph takes and gives. */
+const orograph_type *describe_graph(const element *root, const char *name);
 
 /* Complains that an edge brings `given` (type bits), which its input does not take. */
 void complain_of_type(const graph_node *node, const edge *input, uint32_t given);

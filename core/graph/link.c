@@ -1,5 +1,6 @@
 /* Turns the names on edges into nodes, and orders the nodes. */
-#include "graph/literal.h"
+#include "base/literal.h"
+#include "base/port_type.h"
 #include "graph/scope.h"
 
 #include <ctype.h>
@@ -11,7 +12,8 @@ static void complain_of_mismatch(const subject *about, const edge *input, uint32
     const char *needed = type_names(input->attr->types), *has = type_names(given);
     const bool needs_article = starts_with(needed, "heightmap") || starts_with(needed, "mesh");
     const bool has_article = starts_with(has, "heightmap") || starts_with(has, "mesh");
-    complain(about, "\"%s\" needs %s%s, but \"%s\" %s%s", input->attr->name,
+    const subject where = at_attribute(about, input->attr->name);
+    complain(&where, "\"%s\" needs %s%s, but \"%s\" %s%s", input->attr->name,
              needs_article ? "a " : "", needed, input->typed,
              input->is_number ? "is a number, which stands for a "
              : has_article    ? "gives a "
@@ -54,7 +56,7 @@ static bool choose_port(const subject *about, edge *link, const string_list *por
                                did_you_mean(&search, format("; it has %s", joined(ports, "and")))));
 }
 
-static string_list ports_of(const binding *named)
+string_list ports_of(const binding *named)
 {
     string_list ports = {0};
     for (size_t i = 0; named->used && i < named->used->outputs.count; i++)
@@ -164,17 +166,6 @@ static bool resolve(const graph_node *node, edge *link)
         return accept_value(&node->about, link->attr->name,
                             "it comes from an <input> that is not connected");
     return check_type(&node->about, link);
-}
-
-static size_t edge_count(const graph_node *node)
-{
-    return node->inputs.count + 3;
-}
-
-static edge *edge_at(graph_node *node, size_t i)
-{
-    edge *const others[] = {&node->mask, &node->like, &node->home};
-    return i < node->inputs.count ? &node->inputs.items[i] : others[i - node->inputs.count];
 }
 
 typedef struct {

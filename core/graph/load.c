@@ -1,6 +1,7 @@
 /* Turns a graph's elements into nodes and ports. */
+#include "base/literal.h"
 #include "base/path.h"
-#include "graph/literal.h"
+#include "base/port_type.h"
 #include "graph/scope.h"
 
 #include <ctype.h>
@@ -46,8 +47,7 @@ static binding *add_port(scope *in, const element *from, const char *allowed, ta
     int32_t index;
     if (!attr->types)
         port->is_broken =
-            !accept_value(&port->about, "type",
-                          parse_choice(type, "heightmap layers mesh paths points cells", &index));
+            !accept_value(&port->about, "type", parse_choice(type, PORT_TYPES, &index));
     port->link = (edge){.attr = attr, .scope = in};
     APPEND(in->loader->aliases, port);
     return port;
@@ -111,12 +111,13 @@ static void add_node(scope *in, const element *from)
         named->node->id = format("%s%s", in->prefix, named->name);
     else if (table_add(&in->loader->made_up_ids, named->node->id, named))
         named->node->id = format("%s:%zu", named->node->id, in->loader->graph->nodes.count);
+    named->node->about.node = named->node->id;
     APPEND(in->loader->graph->nodes, named->node);
 }
 
 void refuse_size(loader *all, place at, const char *limit)
 {
-    complain(&(subject){at, NULL},
+    complain(&(subject){.at = at},
              "with its sub-graphs expanded, the graph is past the limit of %s", limit);
     all->is_too_large = true;
 }
@@ -148,29 +149,26 @@ const binding *add_elements(scope *in, const element *use)
     return first_input;
 }
 
-static void apply_defines(scope *top, const string_list *defines)
+static void apply_settings(scope *top, const setting_list *settings)
 {
-    const subject flag = {{"orograph", 0, NULL}, "-D"};
-    for (size_t i = 0; i < defines->count; i++) {
-        const char *define = defines->items[i];
-        const size_t length = strcspn(define, "=");
-        suggestion search = {trimmed(copy_bytes(define, length)), NULL};
+    for (size_t i = 0; i < settings->count; i++) {
+        suggestion search = {trimmed(settings->items[i].name), NULL};
+        const subject setting = {.node = search.typed, .setting = OROGRAPH_SETTING_PARAM};
         param *wanted = table_get(&top->params, search.typed);
         if (wanted) {
             wanted->is_given = true;
-            wanted->given_by = flag;
-            wanted->result =
-                (value){.text = trimmed(define + length + (define[length] != '\0')), .folder = "."};
+            wanted->given_by = setting;
+            wanted->result = (value){.text = trimmed(settings->items[i].value), .folder = "."};
             continue;
         }
         for (size_t n = 0; n < top->param_list.count; n++)
             suggest(&search, top->param_list.items[n]->name);
-        complain(&flag, "%s has no parameter \"%s\"%s", top->file, search.typed,
+        complain(&setting, "%s has no parameter \"%s\"%s", top->file, search.typed,
                  did_you_mean(&search, ""));
     }
 }
 
-graph *load_graph(const load_request *request)
+half_loaded begin_loading(const load_request *request)
 {
     loader *all = NEW(loader);
     graph *result = NEW(graph);
@@ -178,31 +176,47 @@ graph *load_graph(const load_request *request)
                     .graph = result,
                     .errors_before = error_count(),
                     .suggestions_left = SUGGESTION_BUDGET};
-    text contents = {0};
-    if (request->contents)
-        text_add(&contents, "%s", request->contents);
-    result->root = request->contents ? parse_graph(request->file, contents)
-                                     : load_document(all, request->file, NULL);
+    half_loaded begun = {.loader = all};
+    APPEND(result->files, request->file);
+    result->root = parse_graph(request->file, &request->contents);
     if (!result->root)
-        return result;
+        return begun;
+    table_add(&all->documents, path_resolved(request->file), (void *)&result->root);
+    result->version = version_of(result->root);
 
-    scope *top = NEW(scope);
-    *top = (scope){.loader = all, .root = result->root, .file = request->file, .prefix = ""};
+    scope *top = all->top = NEW(scope);
+    *top = (scope){.loader = all,
+                   .root = result->root,
+                   .file = request->file,
+                   .prefix = "",
+                   .version = result->version};
     check_element(top, top->root, "version doc");
     declare_params(top);
-    apply_defines(top, &request->defines);
-    load_world(top);
+    apply_settings(top, &request->params);
+    begin_world(top, &begun);
+    return begun;
+}
+
+graph *finish_loading(const half_loaded *begun)
+{
+    loader *all = begun->loader;
+    graph *result = all->graph;
+    scope *top = all->top;
+    if (!top)
+        return result;
+    finish_world(top, begun);
     add_elements(top, NULL);
     if (all->is_too_large) {
         result->nodes.count = 0;
         return result;
     }
     link_graph(all);
-    for (size_t i = 0; i < top->param_list.count; i++)
+    for (size_t i = 0; i < top->param_list.count; i++) {
+        const param *each = top->param_list.items[i];
         APPEND(result->params,
-               (attribute){top->param_list.items[i]->name, top->param_list.items[i]->result.text});
-    for (size_t i = 0; i < top->outputs.count; i++)
-        APPEND(result->outputs,
-               (graph_output){top->outputs.items[i]->name, top->outputs.items[i]->link});
+               (graph_param){row_of_param(each->declared),
+                             each->state == PARAM_READY ? each->result.text : NULL});
+    }
+    result->top = top;
     return result;
 }

@@ -1,5 +1,5 @@
 /* <param> elements: their names, defaults, types and bounds. */
-#include "graph/literal.h"
+#include "base/literal.h"
 #include "graph/scope.h"
 
 #include <ctype.h>
@@ -7,7 +7,7 @@
 
 enum { DEEPEST_DEFAULT = 256 };
 
-#define TYPES "float int bool string path choice"
+/* In the order of PARAM_TYPES. */
 enum { FLOAT, INT, BOOL, STRING, PATH, CHOICE };
 
 static const char *check_name(const char *name)
@@ -52,6 +52,32 @@ void declare_params(scope *in)
     }
 }
 
+static const char *type_name_of(const element *from)
+{
+    const char *name = trimmed_attribute(from, "type");
+    return name ? name : "float";
+}
+
+oro_attr row_of_param(const element *from)
+{
+    static const uint32_t roles[] = {
+        [FLOAT] = ORO_ROLE_DOUBLE, [INT] = ORO_ROLE_INT,   [BOOL] = ORO_ROLE_BOOL,
+        [STRING] = ORO_ROLE_TEXT,  [PATH] = ORO_ROLE_FILE, [CHOICE] = ORO_ROLE_CHOICE};
+    const int32_t type = word_index(PARAM_TYPES, type_name_of(from));
+    const char *choices = trimmed_attribute(from, "choices");
+    return (oro_attr){.name = trimmed_attribute(from, "name"),
+                      .role = roles[type < 0 ? FLOAT : type],
+                      .flags = ORO_REQUIRED,
+                      .preset = trimmed_attribute(from, "default"),
+                      .choices = type != CHOICE ? NULL
+                                 : choices      ? choices
+                                                : "",
+                      .min = trimmed_attribute(from, "min"),
+                      .max = trimmed_attribute(from, "max"),
+                      .unit = trimmed_attribute(from, "unit"),
+                      .doc = attribute_of(from, "doc")};
+}
+
 static bool read_bound(scope *in, const param *owner, const char *name, const char **bound)
 {
     const subject about = subject_of(in, owner->declared);
@@ -68,12 +94,11 @@ static bool read_bound(scope *in, const param *owner, const char *name, const ch
 static bool read_rules(scope *in, const param *owner, int32_t *type, oro_attr *rules)
 {
     const subject about = subject_of(in, owner->declared);
-    const char *type_name = attribute_of(owner->declared, "type");
     *rules = (oro_attr){.role = ORO_ROLE_DOUBLE,
                         .choices = attribute_of(owner->declared, "choices"),
                         .unit = attribute_of(owner->declared, "unit")};
     if (!accept_value(&about, "type",
-                      parse_choice(type_name ? trimmed(type_name) : "float", TYPES, type)))
+                      parse_choice(type_name_of(owner->declared), PARAM_TYPES, type)))
         return false;
     if (*type == CHOICE && !rules->choices)
         return accept_value(&about, "choices",
@@ -125,10 +150,11 @@ static bool work_out(scope *in, param *wanted)
     const subject about = subject_of(in, wanted->declared);
     if (wanted->result.text)
         return accept_value(&about, "default", convert(&wanted->result, type, &rules));
-    complain(&about,
-             in->outer ? "it has no default; add %s=\"...\" to the <use>"
-                       : "it has no default; give it with -D %s=VALUE",
-             wanted->name);
+    const subject unset = helped_by(&about, OROGRAPH_SETTING_PARAM);
+    if (in->outer)
+        complain(&about, "it has no default; add %s=\"...\" to the <use>", wanted->name);
+    else
+        complain(&unset, "it has no default; give it a value");
     return false;
 }
 

@@ -6,14 +6,18 @@ subject subject_of(const scope *in, const element *about)
     if (!id)
         id = attribute_of(about, "name");
     const bool is_printable = id && !has_control_character(id);
-    return (subject){{in->file, about->line, in->used_from},
-                     is_printable ? format("%s \"%s\"", about->name, id) : about->name};
+    return (subject){.at = {in->file, about->line, about->column, in->used_from},
+                     .title = is_printable ? format("%s \"%s\"", about->name, id) : about->name,
+                     .node = is_printable ? format("%s%s", in->prefix, trimmed(id)) : NULL,
+                     .written = about};
 }
 
 void complain_of_attribute(const subject *about, const suggestion *search)
 {
-    complain(&(subject){about->at, NULL}, "%s has no attribute \"%s\"%s", about->title,
-             search->typed, did_you_mean(search, ""));
+    subject where = at_attribute(about, search->typed);
+    where.title = NULL;
+    complain(&where, "%s has no attribute \"%s\"%s", about->title, search->typed,
+             did_you_mean(search, ""));
 }
 
 void check_element(const scope *in, const element *about, const char *allowed)
@@ -35,14 +39,16 @@ void check_element(const scope *in, const element *about, const char *allowed)
 
 bool accept_value(const subject *about, const char *name, const char *fault)
 {
-    if (fault)
-        complain(about, "\"%s\": %s", name, fault);
-    return !fault;
+    if (!fault)
+        return true;
+    const subject where = at_attribute(about, name);
+    complain(&where, "\"%s\": %s", name, fault);
+    return false;
 }
 
 bool expand_named(scope *in, const element *owner, const char *name, value *result)
 {
-    const attribute written = {name, attribute_of(owner, name)};
+    const attribute written = {.name = name, .value = attribute_of(owner, name)};
     *result = (value){0};
     if (!written.value)
         return true;

@@ -5,6 +5,8 @@
 #include "base/table.h"
 #include "graph/graph.h"
 
+#define PARAM_TYPES "float int bool string path choice"
+
 /* The result of an attribute, a parameter or an expression. */
 typedef struct {
     const char *text; /* NULL for a number that has not been written out */
@@ -39,6 +41,7 @@ typedef struct scope {
     struct scope *outer;
     const element *root;
     const char *file, *prefix;
+    int32_t version; /* of that file, which decides its defaults */
     const place *used_from;
     uint64_t seed; /* of the <use>s around it */
     edge home;
@@ -50,6 +53,9 @@ typedef struct scope {
 typedef struct loader {
     const load_request *request;
     graph *graph;
+    scope *top;
+    const element *world;
+    grid_request world_request;
     bool has_world, world_failed;
     table documents;         /* by resolved path */
     table made_up_ids;       /* which two nodes on one line would share */
@@ -88,10 +94,13 @@ void declare_params(scope *in);
 /* Works a parameter out on first use. False if that fails. */
 bool evaluate_param(scope *in, param *wanted);
 
-/* The root of a graph's text, or NULL after a complaint. */
-const element *parse_graph(const char *path, text contents);
+/* A <param> as a row of a table, as it is written. */
+oro_attr row_of_param(const element *from);
 
-/* The same for a file, which is read only once. */
+/* The version of a root that parse_graph gave. */
+int32_t version_of(const element *root);
+
+/* Parses a sub-graph's file, only once. NULL after a complaint. */
 const element *load_document(loader *all, const char *path, const subject *wanted_by);
 
 /* Registers an element under the attribute `key`, if it has that. */
@@ -105,8 +114,9 @@ void add_use(scope *in, const element *from);
 /* Complains that the expanded graph is past a limit, and ends the expansion. */
 void refuse_size(loader *all, place at, const char *limit);
 
-/* Reads <world> and the flags that override it. */
-void load_world(scope *in);
+/* Read <world> and the settings that override it, before and after its `like` is measured. */
+void begin_world(scope *in, half_loaded *begun);
+void finish_world(scope *in, const half_loaded *begun);
 
 /* Makes a node of an element. It is never NULL, but may be broken. */
 graph_node *bind_node(scope *in, const element *from);
@@ -114,6 +124,9 @@ graph_node *bind_node(scope *in, const element *from);
 /* Makes a node that gives `result` under a mask and `base` elsewhere, for <use mask>. */
 graph_node *bind_blend(const subject *about, const edge *base, const edge *result,
                        const edge *mask);
+
+/* The names of the outputs of a node or a <use>. */
+string_list ports_of(const binding *named);
 
 /* Follows every edge to its node, checks types, and puts the nodes in order. */
 void link_graph(loader *all);

@@ -1,7 +1,7 @@
 /* The {...} in attributes. */
 #include "base/path.h"
-#include "common/formula.h"
 #include "graph/scope.h"
+#include <orograph/kit/formula.h>
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,9 +13,9 @@ typedef struct {
     scope *in;
     const subject *about;
     const char *attribute, *formula;
-} evaluation;
+} expression;
 
-static bool refuse(const evaluation *at, const char *why)
+static bool refuse(const expression *at, const char *why)
 {
     accept_value(
         at->about, at->attribute,
@@ -28,7 +28,7 @@ static value number_value(double number)
     return (value){.is_number = true, .number = number};
 }
 
-static bool look_up_world(const evaluation *at, const char *name, value *result)
+static bool look_up_world(const expression *at, const char *name, value *result)
 {
     const loader *all = at->in->loader;
     const oro_grid *world = &all->graph->world;
@@ -37,6 +37,8 @@ static bool look_up_world(const evaluation *at, const char *name, value *result)
     if (same(name, "world.seed")) {
         *result = number_value((double)(int64_t)all->graph->seed);
         result->text = format("%" PRId64, (int64_t)all->graph->seed);
+    } else if (same(name, "world.spacing")) {
+        *result = number_value(world->spacing);
     } else {
         *result = number_value(same(name, "world.size") ? all->world_size : (double)world->width);
     }
@@ -45,7 +47,7 @@ static bool look_up_world(const evaluation *at, const char *name, value *result)
 
 /* Only parameters bring in text that the file does not hold. It is counted before it is copied,
  * compared or quoted in a message, since each can be twice as long as the last. */
-static bool charge_for(const evaluation *at, const char *string)
+static bool charge_for(const expression *at, const char *string)
 {
     size_t *used = &at->in->loader->expanded_bytes;
     if (*used <= LONGEST_TEXT)
@@ -55,9 +57,10 @@ static bool charge_for(const evaluation *at, const char *string)
                         "the graph's expressions use more text than the limit of 64 MiB");
 }
 
-static bool look_up(const evaluation *at, const char *name, value *result)
+static bool look_up(const expression *at, const char *name, value *result)
 {
-    static const char *const world_names[] = {"world.size", "world.samples", "world.seed"};
+    static const char *const world_names[] = {"world.size", "world.samples", "world.spacing",
+                                              "world.seed"};
     param *named = table_get(&at->in->params, name);
     if (named) {
         const bool is_known = evaluate_param(at->in, named);
@@ -78,7 +81,7 @@ static bool look_up(const evaluation *at, const char *name, value *result)
 }
 
 /* Replaces the first of an operator's arguments with its result. */
-static bool apply(const evaluation *at, const formula_step *step, value *arguments)
+static bool apply(const expression *at, const formula_step *step, value *arguments)
 {
     const bool compares = step->op >= FORMULA_EQUAL && step->op <= FORMULA_GREATER_EQUAL;
     double numbers[FORMULA_MAX_ARITY] = {0};
@@ -104,7 +107,7 @@ static bool apply(const evaluation *at, const formula_step *step, value *argumen
     return true;
 }
 
-static bool evaluate_in(const evaluation *at, formula_step *steps, value *stack, value *result)
+static bool evaluate_in(const expression *at, formula_step *steps, value *stack, value *result)
 {
     const size_t length = strlen(at->formula);
     formula_error error;
@@ -131,16 +134,19 @@ static bool evaluate_in(const evaluation *at, formula_step *steps, value *stack,
 }
 
 /* Not in the arena: the work takes 64 times the formula's length, at every use of its file. */
-static bool evaluate(const evaluation *at, value *result)
+static bool evaluate(const expression *at, value *result)
 {
     const size_t room = strlen(at->formula) + 1;
     formula_step *steps = calloc(room, sizeof *steps);
     value *stack = calloc(room, sizeof *stack);
+    oro_cleanup of_steps = {free, steps, NULL}, of_stack = {free, stack, NULL};
+    defer(&of_steps);
+    defer(&of_stack);
     if (!steps || !stack)
-        die(EXIT_FAILED, "out of memory");
+        die_for_memory();
     const bool is_sound = evaluate_in(at, steps, stack, result);
-    free(steps);
-    free(stack);
+    undo(&of_stack);
+    undo(&of_steps);
     return is_sound;
 }
 
@@ -176,7 +182,7 @@ bool expand(scope *in, const subject *about, const attribute *written, value *re
                 "a \"{\" or a quote inside it is never closed; write {{ for a literal brace");
         value part = {0};
         if (!evaluate(
-                &(evaluation){in, about, written->name, copy_bytes(at + 1, (size_t)(end - at - 1))},
+                &(expression){in, about, written->name, copy_bytes(at + 1, (size_t)(end - at - 1))},
                 &part))
             return false;
         /* A file name belongs to the folder in which its start was written. */

@@ -1,8 +1,7 @@
 /* Expands a <use>, within limits. */
+#include "base/literal.h"
 #include "base/path.h"
-#include "graph/literal.h"
 #include "graph/scope.h"
-#include "plugin/home.h"
 
 enum { DEEPEST_USE = 64, MOST_USED_BYTES = 16 << 20, MOST_ID_BYTES = 64 << 20 };
 enum { ENOUGH_ERRORS = 1000 };
@@ -48,11 +47,13 @@ static scope *open_scope(scope *in, const element *use, const binding *named)
         !accept_value(&named->about, "graph",
                       name.text ? check_file_name(name.text) : "it is missing; name a graph file"))
         return NULL;
-    const char *path = find_graph_file(name.text, name.folder, &in->loader->request->includes);
+    const load_request *request = in->loader->request;
+    const char *path = find_graph_file(request, name.text, name.folder, &in->loader->graph->sought);
     if (!path) {
-        APPEND(in->loader->graph->sought_files, path_join(name.folder, name.text));
-        complain(&named->about, "cannot find %s beside this file, in an -I folder or in %s/lib",
-                 name.text, home_folder(HOME_GRAPHS));
+        subject where = at_attribute(&named->about, "graph");
+        where.setting = OROGRAPH_SETTING_INCLUDE_FOLDERS;
+        complain(&where, "cannot find %s beside this file, in %s/lib or in an include folder",
+                 name.text, request->plugins->home[OROGRAPH_FOLDER_GRAPHS]);
         return NULL;
     }
     const size_t files_before = in->loader->graph->files.count;
@@ -72,6 +73,7 @@ static scope *open_scope(scope *in, const element *use, const binding *named)
                     .outer = in,
                     .root = root,
                     .file = path,
+                    .version = version_of(root),
                     .used_from = &named->about.at,
                     .home = in->home,
                     .prefix = named->name ? format("%s%s/", in->prefix, named->name)
@@ -120,6 +122,7 @@ static void mask_use(scope *used, const binding *named, const binding *input, co
     output->node = bind_blend(&named->about, &(edge){.typed = input->name, .scope = used},
                               &output->link, mask);
     output->node->id = copy_bytes(used->prefix, strlen(used->prefix) - 1);
+    output->node->about.node = output->node->id;
     output->node->is_broken = output->is_broken;
     APPEND(used->loader->graph->nodes, output->node);
 }

@@ -1,5 +1,5 @@
 /* The <world> element. */
-#include "graph/literal.h"
+#include "base/literal.h"
 #include "graph/scope.h"
 
 #include <math.h>
@@ -65,43 +65,51 @@ static grid_request read_request(scope *in, const element *world)
     return request;
 }
 
-static void take_grid_of(scope *in, const element *world, const char *id, oro_grid *grid)
+static const element *find_world_giver(scope *in, const char *id)
 {
     suggestion search = {id, NULL};
     for (size_t i = 0; i < in->root->children.count; i++) {
-        const element *child = in->root->children.items[i];
-        const char *its_id = attribute_of(child, "id");
-        if (!its_id || !same(trimmed(its_id), id)) {
-            suggest(&search, its_id ? its_id : "");
-            continue;
-        }
-        graph_node *node = same(child->name, "use") ? NULL : bind_node(in, child);
-        if (!node || (node->type && (node->inputs.count || !node->type->outputs.count)))
-            check(in, world, "like",
-                  format("\"%s\" must be a node without inputs that reads a file", id));
-        else if (node->is_broken || !in->loader->request->measure(node, grid, grid))
-            in->loader->world_failed = true;
-        /* It must not be bound again: it would say the same once more. */
-        if (node && node->is_broken) {
-            binding *broken = NEW(binding);
-            *broken = (binding){.declared = child, .name = id, .is_broken = true};
-            table_add(&in->ids, id, broken);
-        }
-        return;
+        const char *its_id = trimmed_attribute(in->root->children.items[i], "id");
+        if (its_id && same(its_id, id))
+            return in->root->children.items[i];
+        suggest(&search, its_id ? its_id : "");
     }
-    check(in, world, "like", format("there is no node \"%s\"%s", id, did_you_mean(&search, "")));
+    check(in, in->loader->world, "like",
+          format("there is no node \"%s\"%s", id, did_you_mean(&search, "")));
+    return NULL;
 }
 
-static void apply_flags(const load_request *flags, graph *result)
+static graph_node *bind_world_giver(scope *in, const char *id)
 {
-    const char *fault = flags->seed ? parse_seed(flags->seed, &result->seed) : NULL;
+    const element *from = find_world_giver(in, id);
+    graph_node *node = !from || same(from->name, "use") ? NULL : bind_node(in, from);
+    if (from && (!node || (node->type && (node->inputs.count || !node->type->outputs.count))))
+        check(in, in->loader->world, "like",
+              format("\"%s\" must be a node without inputs that reads a file", id));
+    return node && (node->is_broken || !in->loader->world_failed) ? node : NULL;
+}
+
+/* It must not be bound again: it would say the same once more. */
+static void leave_out(scope *in, const graph_node *broken)
+{
+    binding *named = NEW(binding);
+    *named = (binding){.declared = broken->about.written,
+                       .name = trimmed_attribute(broken->about.written, "id"),
+                       .is_broken = true};
+    table_add(&in->ids, named->name, named);
+    in->loader->world_failed = true;
+}
+
+static void apply_settings(const load_request *given, graph *result)
+{
+    const char *fault = given->seed ? parse_seed(given->seed, &result->seed) : NULL;
     if (fault)
-        die(EXIT_USAGE, "--seed: %s", fault);
+        die_of(OROGRAPH_MISUSE, OF_SETTING(OROGRAPH_SETTING_SEED), "%s", fault);
     grid_request request = {0};
-    if (flags->samples &&
-        ((fault = parse_numbers(flags->samples, &samples_rules, &request.samples)) ||
+    if (given->samples &&
+        ((fault = parse_numbers(given->samples, &samples_rules, &request.samples)) ||
          (fault = apply_grid_request(&result->world, &request))))
-        die(EXIT_USAGE, "--samples: %s", fault);
+        die_of(OROGRAPH_MISUSE, OF_SETTING(OROGRAPH_SETTING_SAMPLES), "%s", fault);
 }
 
 static void read_margin(scope *in, const element *world, oro_grid *grid)
@@ -116,29 +124,38 @@ static void read_margin(scope *in, const element *world, oro_grid *grid)
         snap_to_lattice(grid);
 }
 
-void load_world(scope *in)
+void begin_world(scope *in, half_loaded *begun)
 {
     loader *all = in->loader;
-    graph *result = all->graph;
-    const element *world = find_world(in);
+    const element *world = all->world = find_world(in);
     check_element(in, world, "size samples origin seed margin like");
     const char *seed = typed(in, world, "seed"), *like = typed(in, world, "like");
     if (seed)
-        check(in, world, "seed", parse_seed(seed, &result->seed));
+        check(in, world, "seed", parse_seed(seed, &all->graph->seed));
 
-    result->world = default_world;
-    const grid_request request = read_request(in, world);
+    begun->world = default_world;
+    all->world_request = read_request(in, world);
     if (!all->world_failed)
-        check(in, world, NULL, apply_grid_request(&result->world, &request));
+        check(in, world, NULL, apply_grid_request(&begun->world, &all->world_request));
     if (like && !all->world_failed)
-        take_grid_of(in, world, like, &result->world);
-    if (like && !all->world_failed)
-        check(in, world, NULL, apply_grid_request(&result->world, &request));
+        begun->world_giver = bind_world_giver(in, like);
+}
+
+void finish_world(scope *in, const half_loaded *begun)
+{
+    loader *all = in->loader;
+    graph *result = all->graph;
+    const grid_request *request = &all->world_request;
+    result->world = begun->world;
+    if (begun->world_giver && begun->world_giver->is_broken)
+        leave_out(in, begun->world_giver);
+    else if (begun->world_giver)
+        check(in, all->world, NULL, apply_grid_request(&result->world, request));
     if (all->world_failed)
         result->world = default_world;
     all->world_size =
-        request.size > 0 ? request.size : oro_grid_length(&result->world, result->world.width);
-    apply_flags(all->request, result);
-    read_margin(in, world, &result->world);
+        request->size > 0 ? request->size : oro_grid_length(&result->world, result->world.width);
+    apply_settings(all->request, result);
+    read_margin(in, all->world, &result->world);
     all->has_world = true;
 }

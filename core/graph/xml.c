@@ -1,25 +1,29 @@
 #include "graph/xml.h"
 
-#include "graph/encoding.h"
+#include "base/lookalike.h"
+#include "graph/position.h"
 
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
-#include <stdlib.h>
+#include <orograph/kit/text.h>
 
 enum { DEEPEST_ELEMENT = 64, FIELDS_OF_AN_ATTRIBUTE = 5 };
 
 typedef struct {
-    const char *file, *bytes;
+    const char *file, *start;
+    const char *bytes;        /* from the first that is no blank */
+    const char *strange_byte; /* the first that is not Unicode, or NULL */
     xmlParserCtxtPtr parser;
+    text_cursor last_tag;
     int32_t skipped_lines; /* before the declaration */
     int32_t depth, foreign_depth;
     element *root, *open;
-    bool failed, saw_text;
+    bool failed, lacks_memory, saw_text;
 } reader;
 
 static subject here(const reader *in)
 {
-    return (subject){{in->file, in->parser->input->line + in->skipped_lines, NULL}, NULL};
+    return *IN_FILE(in->file, in->parser->input->line + in->skipped_lines);
 }
 
 static void refuse(reader *in, const char *message)
@@ -30,14 +34,13 @@ static void refuse(reader *in, const char *message)
     xmlStopParser(in->parser);
 }
 
-/* The parser has read to the end of the tag, which may be several lines below its start. */
-static int32_t line_of_tag(const reader *in)
+static text_cursor next_tag(reader *in)
 {
-    const xmlParserInput *input = in->parser->input;
-    int32_t line = here(in).at.line;
-    for (const xmlChar *at = input->cur; at > input->base && *--at != '<';)
-        line -= *at == '\n';
-    return line;
+    seek_start_tag(&in->last_tag);
+    const text_cursor found = in->last_tag;
+    in->last_tag.at += *found.at != '\0';
+    in->last_tag.column++;
+    return found;
 }
 
 static void start_element(void *context, const xmlChar *name, const xmlChar *prefix,
@@ -46,6 +49,7 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 {
     (void)uri, (void)namespace_count, (void)namespaces, (void)default_count;
     reader *in = context;
+    text_cursor cursor = next_tag(in);
     if (++in->depth > DEEPEST_ELEMENT) {
         refuse(in,
                format("elements nest more than %d deep; is a closing / missing?", DEEPEST_ELEMENT));
@@ -56,14 +60,20 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
         return;
     }
     element *added = NEW(element);
-    *added = (element){.name = format("%s", name), .line = line_of_tag(in), .parent = in->open};
+    *added = (element){.name = format("%s", name),
+                       .line = cursor.line,
+                       .column = cursor.column,
+                       .parent = in->open};
     for (int i = 0; i < attribute_count; i++, fields += FIELDS_OF_AN_ATTRIBUTE) {
         const xmlChar *key = fields[0], *key_prefix = fields[1], *value = fields[3],
                       *value_end = fields[4];
-        if (!key_prefix)
-            APPEND(added->attributes,
-                   (attribute){format("%s", key),
-                               copy_bytes((const char *)value, (size_t)(value_end - value))});
+        if (key_prefix)
+            continue;
+        seek_attribute(&cursor);
+        APPEND(added->attributes,
+               (attribute){format("%s", key),
+                           copy_bytes((const char *)value, (size_t)(value_end - value)),
+                           cursor.line, cursor.column});
     }
     if (in->open)
         APPEND(in->open->children, added);
@@ -89,7 +99,7 @@ static void characters(void *context, const xmlChar *bytes, int length)
 {
     reader *in = context;
     int first = 0;
-    while (first < length && strchr(" \t\n", bytes[first]))
+    while (first < length && strchr(" \t\r\n", bytes[first]))
         first++;
     if (first == length || in->foreign_depth || in->saw_text)
         return;
@@ -148,6 +158,22 @@ static const char *explain(const reader *in, const xmlError *error)
     return format("not well-formed XML: %s", message);
 }
 
+static void complain_of_byte(const reader *in)
+{
+    subject where = *IN_FILE(in->file, 1);
+    for (const char *at = in->start; at < in->strange_byte; at++)
+        where.at.line += *at == '\n';
+    const unsigned char byte = (unsigned char)*in->strange_byte;
+    char shown[8];
+    size_t length = 0;
+    if (byte && text_decode("WINDOWS-1252", &byte, 1, shown, &length) == 1)
+        complain(&where,
+                 "byte 0x%02X is not UTF-8 (in Windows-1252 it is \"%s\"); save the file as UTF-8",
+                 byte, shown);
+    else
+        complain(&where, "byte 0x%02X is not text; a graph is an XML file in UTF-8", byte);
+}
+
 #if LIBXML_VERSION >= 21200
 static void parse_error(void *context, const xmlError *error)
 #else
@@ -155,52 +181,49 @@ static void parse_error(void *context, xmlError *error)
 #endif
 {
     reader *in = context;
+    in->lacks_memory |= error->code == XML_ERR_NO_MEMORY;
     /* What follows the first fault in the syntax is mostly its echo. */
-    if (error->level != XML_ERR_FATAL || in->failed)
+    if (error->level != XML_ERR_FATAL || in->failed || in->lacks_memory)
         return;
-    const subject where = {{in->file, error->line + in->skipped_lines, NULL}, NULL};
-    complain(&where, "%s", explain(in, error));
     in->failed = true;
+    const bool is_of_encoding =
+        error->domain == XML_FROM_I18N || error->code == XML_ERR_INVALID_ENCODING ||
+        error->code == XML_ERR_UNSUPPORTED_ENCODING || error->code == XML_ERR_INVALID_CHAR;
+    if (in->strange_byte && is_of_encoding)
+        complain_of_byte(in);
+    else
+        complain(IN_FILE(in->file, error->line + in->skipped_lines), "%s", explain(in, error));
 }
 
-/* libxml2 may carry on with a part missing when memory runs out. */
-static void *resize_or_die(void *memory, size_t size)
+/* The errors that have no parser go to a handler of the thread's, which would print them. */
+typedef struct {
+    reader *in;
+    xmlStructuredErrorFunc handler;
+    void *context;
+} parsing;
+
+static void end_parsing(void *data)
 {
-    memory = realloc(memory, size ? size : 1);
-    if (!memory)
-        die(EXIT_FAILED, "out of memory");
-    return memory;
+    const parsing *before = data;
+    xmlFreeParserCtxt(before->in->parser);
+    xmlSetStructuredErrorFunc(before->context, before->handler);
 }
 
-static void *allocate_or_die(size_t size)
+static void parse(reader *in)
 {
-    return resize_or_die(NULL, size);
-}
-
-static char *duplicate_or_die(const char *string)
-{
-    return memcpy(allocate_or_die(strlen(string) + 1), string, strlen(string) + 1);
-}
-
-const element *parse_xml(const char *file, text contents)
-{
-    if (!decode_text(file, &contents))
-        return NULL;
-    reader in = {.file = file, .bytes = contents.bytes};
-    for (; *in.bytes && strchr(" \t\n", *in.bytes); in.bytes++)
-        in.skipped_lines += *in.bytes == '\n';
-    if (!*in.bytes) {
-        complain(&(subject){{file, 1, NULL}, NULL},
-                 "the file is empty; a graph is <graph version=\"1\"> ... </graph>");
-        return NULL;
-    }
-    xmlMemSetup(free, allocate_or_die, resize_or_die, duplicate_or_die);
-    in.parser = xmlCreateMemoryParserCtxt(in.bytes, (int)strlen(in.bytes));
-    if (!in.parser)
-        die(EXIT_FAILED, "out of memory");
-    xmlCtxtUseOptions(in.parser,
-                      XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE | XML_PARSE_IGNORE_ENC);
-    *in.parser->sax = (xmlSAXHandler){
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, xmlInitParser);
+    parsing before = {in, xmlStructuredError, xmlStructuredErrorContext};
+    oro_cleanup ending = {end_parsing, &before, NULL};
+    defer(&ending);
+    xmlSetStructuredErrorFunc(in, parse_error);
+    in->parser = xmlCreateMemoryParserCtxt(in->bytes, (int)strlen(in->bytes));
+    if (!in->parser)
+        die_for_memory();
+    /* A declaration is believed only when the bytes are not Unicode: editors leave stale ones. */
+    xmlCtxtUseOptions(in->parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE |
+                                      (in->strange_byte ? 0 : XML_PARSE_IGNORE_ENC));
+    *in->parser->sax = (xmlSAXHandler){
         .initialized = XML_SAX2_MAGIC,
         .startElementNs = start_element,
         .endElementNs = end_element,
@@ -208,18 +231,84 @@ const element *parse_xml(const char *file, text contents)
         .internalSubset = doctype,
         .serror = parse_error,
     };
-    in.parser->userData = &in;
-    xmlParseDocument(in.parser);
-    xmlFreeParserCtxt(in.parser);
+    in->parser->userData = in;
+    xmlParseDocument(in->parser);
+    if (in->lacks_memory || in->parser->errNo == XML_ERR_NO_MEMORY)
+        die_for_memory();
+    undo(&ending);
+}
+
+/* Unicode becomes UTF-8. Other bytes stay, for libxml2 to decode as the file declares. */
+static bool decode(reader *in, const text *contents)
+{
+    const char *bytes = text_string(contents);
+    char *decoded = arena_alloc(text_room(contents->length), 1);
+    size_t length = 0;
+    const int64_t valid = text_decode(text_encoding(bytes, contents->length), bytes,
+                                      contents->length, decoded, &length);
+    if (valid < 0)
+        die_for_memory();
+    const size_t valid_length = text_tidy(decoded, length);
+    if ((size_t)valid < contents->length)
+        length = text_tidy(memcpy(decoded, bytes, contents->length), contents->length);
+    else
+        length = valid_length;
+    in->start = in->bytes = decoded;
+    const bool has_zero = strlen(decoded) < length;
+    if (has_zero || (size_t)valid < contents->length)
+        in->strange_byte = decoded + (has_zero ? strlen(decoded) : valid_length);
+    if (has_zero)
+        complain_of_byte(in);
+    return !has_zero;
+}
+
+const element *parse_xml(const char *file, const text *contents)
+{
+    reader in = {.file = file};
+    if (!decode(&in, contents))
+        return NULL;
+    in.last_tag = (text_cursor){in.bytes, 1, 1};
+    for (; *in.bytes && strchr(" \t\n", *in.bytes); in.bytes++)
+        in.skipped_lines += *in.bytes == '\n';
+    if (!*in.bytes) {
+        complain(IN_FILE(file, 1),
+                 "the file is empty; a graph is <graph version=\"2\"> ... </graph>");
+        return NULL;
+    }
+    parse(&in);
     if (!in.root && !in.failed)
-        complain(&(subject){{file, 1, NULL}, NULL}, "not an XML file");
+        complain(IN_FILE(file, 1), "not an XML file");
     return in.failed ? NULL : in.root;
+}
+
+static const attribute *find_attribute(const element *owner, const char *name)
+{
+    for (size_t i = 0; owner && i < owner->attributes.count; i++)
+        if (same(owner->attributes.items[i].name, name))
+            return &owner->attributes.items[i];
+    return NULL;
 }
 
 const char *attribute_of(const element *owner, const char *name)
 {
-    for (size_t i = 0; i < owner->attributes.count; i++)
-        if (same(owner->attributes.items[i].name, name))
-            return owner->attributes.items[i].value;
-    return NULL;
+    const attribute *found = find_attribute(owner, name);
+    return found ? found->value : NULL;
+}
+
+const char *trimmed_attribute(const element *owner, const char *name)
+{
+    const char *value = attribute_of(owner, name);
+    return value ? trimmed(value) : NULL;
+}
+
+subject at_attribute(const subject *about, const char *name)
+{
+    const attribute *found = find_attribute(about->written, name);
+    subject narrowed = *about;
+    narrowed.attribute = name;
+    if (found) {
+        narrowed.at.line = found->line;
+        narrowed.at.column = found->column;
+    }
+    return narrowed;
 }

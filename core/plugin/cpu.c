@@ -1,8 +1,5 @@
 #include "plugin/cpu.h"
 
-#include <fenv.h>
-#include <locale.h>
-
 const char *isa_name(isa set)
 {
     static const char *const names[ISA_COUNT] = {"baseline", "avx2", "avx512"};
@@ -19,15 +16,4 @@ isa best_isa(void)
         return ISA_AVX2;
 #endif
     return ISA_BASELINE;
-}
-
-void reset_thread_modes(void)
-{
-    /* A library linked with -ffast-math turns denormals off as it loads, and any may set
-     * a locale. */
-    static _Thread_local locale_t plain;
-    fesetenv(FE_DFL_ENV);
-    if (!plain)
-        plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    uselocale(plain);
 }

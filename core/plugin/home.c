@@ -1,24 +1,20 @@
 #include "plugin/home.h"
 
 #include "base/path.h"
+#include "os/os.h"
 
-#include <sys/auxv.h>
+#include <errno.h>
+
+/* In the build tree the program lies at the top, the library below that, and the tests lower. */
+enum { DEEPEST_IN_BUILD_TREE = 2 };
 
 static const struct {
     const char *in_build_tree, *installed;
-} folders[] = {
-    [HOME_PLUGINS] = {"plugins/.libs", PLUGIN_FOLDER},
-    [HOME_GRAPHS] = {"source/graphs", GRAPH_FOLDER},
-    [HOME_HEADERS] = {"source/core/include", HEADER_FOLDER},
+} layout[HOME_FOLDER_COUNT] = {
+    [OROGRAPH_FOLDER_PLUGINS] = {"plugins/.libs", PLUGIN_FOLDER},
+    [OROGRAPH_FOLDER_GRAPHS] = {"source/graphs", GRAPH_FOLDER},
+    [OROGRAPH_FOLDER_HEADERS] = {"source/core/include", HEADER_FOLDER},
 };
-
-const char *executable_path(void)
-{
-    if (is_file("/proc/self/exe"))
-        return path_resolved("/proc/self/exe");
-    /* A chroot may have no /proc. NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    return path_resolved((const char *)getauxval(AT_EXECFN));
-}
 
 /* The way from one configured folder to another, such as "../lib/orograph". */
 static const char *way_between(const char *from, const char *to)
@@ -36,10 +32,25 @@ static const char *way_between(const char *from, const char *to)
     return text_string(&way);
 }
 
-const char *home_folder(home_part part)
+static const char *build_tree_around(const char *folder)
 {
-    const char *beside = path_folder(executable_path());
-    if (is_folder(path_join(beside, folders[HOME_PLUGINS].in_build_tree)))
-        return path_resolved(path_join(beside, folders[part].in_build_tree));
-    return path_resolved(path_join(beside, way_between(PROGRAM_FOLDER, folders[part].installed)));
+    for (int32_t depth = 0; depth <= DEEPEST_IN_BUILD_TREE; depth++, folder = path_folder(folder))
+        if (is_folder(path_join(folder, layout[OROGRAPH_FOLDER_PLUGINS].in_build_tree)))
+            return folder;
+    return NULL;
+}
+
+void find_home_folders(const char *folders[HOME_FOLDER_COUNT])
+{
+    char own[OS_PATH_SIZE];
+    if (!os_own_path(own))
+        die(OROGRAPH_FAILED, "cannot tell where orograph is installed: %s", strerror(errno));
+    const char *beside = path_folder(own), *tree = build_tree_around(beside);
+    const bool is_program =
+        is_folder(path_join(beside, way_between(PROGRAM_FOLDER, PLUGIN_FOLDER)));
+    for (size_t i = 0; i < HOME_FOLDER_COUNT; i++)
+        folders[i] = path_resolved(
+            tree ? path_join(tree, layout[i].in_build_tree)
+                 : path_join(beside, way_between(is_program ? PROGRAM_FOLDER : LIBRARY_FOLDER,
+                                                 layout[i].installed)));
 }

@@ -1,17 +1,11 @@
-/* Where orograph's own files are. They are found from the executable, so that the build tree and a
- * moved installation both work. */
+/* Where orograph's own files are. They are found from the file that this code is in, so that the
+ * build tree and a moved installation both work. */
 #ifndef PLUGIN_HOME_H
 #define PLUGIN_HOME_H
 
-typedef enum {
-    HOME_PLUGINS,
-    HOME_GRAPHS, /* holds lib/ */
-    HOME_HEADERS /* holds orograph/ */
-} home_part;
+enum { HOME_FOLDER_COUNT = 3 };
 
-/* The absolute name of the running program. */
-const char *executable_path(void);
-
-const char *home_folder(home_part part);
+/* By OROGRAPH_FOLDER_... */
+void find_home_folders(const char *folders[HOME_FOLDER_COUNT]);
 
 #endif

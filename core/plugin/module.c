@@ -1,58 +1,54 @@
 #include "plugin/module.h"
 
 #include "base/path.h"
+#include "base/sized.h"
+#include "os/os.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-
-static isa most_isa = ISA_COUNT;
-static const char *being_opened;
-
-void use_isa(isa most)
-{
-    most_isa = most;
-}
-
-isa chosen_isa(void)
-{
-    return most_isa == ISA_COUNT ? best_isa() : most_isa;
-}
+static _Thread_local const char *being_opened;
 
 bool is_variant(const char *file)
 {
     for (isa set = ISA_BASELINE + 1; set < ISA_COUNT; set++)
-        if (ends_with(file, format(".%s.so", isa_name(set))))
+        if (ends_with(file, format(".%s" OS_MODULE_ENDING, isa_name(set))))
             return true;
     return false;
 }
 
-static const char *variant_path(const module *plugin, isa set)
+static const char *without_ending(const char *path)
 {
-    if (set == ISA_BASELINE)
-        return plugin->path;
-    return format("%.*s.%s.so", (int)(strlen(plugin->path) - strlen(".so")), plugin->path,
-                  isa_name(set));
+    return copy_bytes(path, strlen(path) - strlen(OS_MODULE_ENDING));
 }
 
-string_list module_files(const module *plugin)
+module *new_module(module_host *host, const char *path)
 {
-    string_list files = {0};
-    for (isa set = ISA_BASELINE; set < ISA_COUNT; set++)
-        if (is_file(variant_path(plugin, set)))
-            APPEND(files, variant_path(plugin, set));
-    return files;
+    module *made = NEW(module);
+    *made = (module){.host = host, .path = path, .family = without_ending(path_name(path))};
+    return made;
+}
+
+static const char *variant_path(const module *plugin, isa set)
+{
+    return set == ISA_BASELINE
+               ? plugin->path
+               : format("%s.%s" OS_MODULE_ENDING, without_ending(plugin->path), isa_name(set));
 }
 
 digest module_digest(module *plugin)
 {
-    const string_list files = plugin->has_digest ? (string_list){0} : module_files(plugin);
-    for (size_t i = 0; i < files.count; i++) {
-        digest contents;
-        if (!digest_file(files.items[i], &contents))
-            die(EXIT_FAILED, "cannot read %s: %s", files.items[i], strerror(errno));
-        DIGEST_ADD(&plugin->binaries, contents);
+    oro_cleanup held;
+    hold_lock(&plugin->host->lock, &held);
+    if (!plugin->has_digest) {
+        digest all = {0, 0};
+        bool is_known = plugin->files.count > 0;
+        for (size_t i = 0; i < plugin->files.count; i++) {
+            digest contents = {0, 0};
+            is_known &= digest_file(plugin->files.items[i].path, &contents);
+            DIGEST_ADD(&all, contents);
+        }
+        plugin->binaries = is_known && !first_changed(&plugin->files) ? all : unique_digest();
+        plugin->has_digest = true;
     }
-    plugin->has_digest = true;
+    undo(&held);
     return plugin->binaries;
 }
 
@@ -63,35 +59,31 @@ const char *module_being_opened(void)
 
 static const oro_plugin *load(const char *path)
 {
-    const subject file = {{path, 0, NULL}, NULL};
-    void *handle = dlopen(strchr(path, '/') ? path : format("./%s", path), RTLD_NOW | RTLD_LOCAL);
-    reset_thread_modes();
-    if (!handle) {
-        warn(&file, "cannot be loaded: %s", dlerror());
-        return NULL;
-    }
-    const oro_plugin *(*describe)(void);
-    *(void **)&describe = dlsym(handle, "orograph_plugin");
+    const char *why = "";
+    being_opened = path;
+    void *handle = os_load_module(path, &why);
+    /* A library linked with -ffast-math turns denormals off as it loads. */
+    use_plain_modes();
+    const oro_plugin *(*describe)(void) = NULL;
+    if (handle)
+        *(void **)&describe = os_find_symbol(handle, "orograph_plugin");
     const oro_plugin *offered = describe ? describe() : NULL;
-    if (!offered)
-        warn(&file, "is no plugin: it does not export orograph_plugin");
-    else if (offered->abi > ORO_ABI)
-        warn(&file,
-             "needs plugin ABI %u, but orograph " PACKAGE_VERSION " has ABI %d; upgrade orograph",
-             offered->abi, ORO_ABI);
-    else
-        return offered;
-    return NULL;
+    being_opened = NULL;
+    if (!handle)
+        warn(IN_FILE(path, 0), "cannot be loaded: %s", why);
+    else if (!offered)
+        warn(IN_FILE(path, 0), "is no plugin: it does not export orograph_plugin");
+    return offered;
 }
 
-static void adopt(module *plugin, const oro_plugin *offered)
+static void adopt_tables(module *plugin, const oro_plugin *offered, const subject *file)
 {
-    const subject file = {{plugin->loaded, 0, NULL}, NULL};
+    plugin->nodes.count = plugin->codecs.count = 0;
     for (const oro_node_type *const *node = offered->nodes; node && *node; node++) {
         if ((*node)->name && !has_control_character((*node)->name))
-            APPEND(plugin->nodes, adopt_node_type(*node, plugin));
+            APPEND(plugin->nodes, adopt_node_type(*node, plugin, plugin->family));
         else
-            warn(&file, "a node without a proper name is left out");
+            warn(file, "a node without a proper name is left out");
     }
     for (const oro_codec *const *codec = offered->codecs; codec && *codec; codec++) {
         oro_codec *copy = NEW(oro_codec);
@@ -99,25 +91,71 @@ static void adopt(module *plugin, const oro_plugin *offered)
         if (copy->name && copy->extensions)
             APPEND(plugin->codecs, copy);
         else
-            warn(&file, "a codec without a name or extensions is left out");
+            warn(file, "a codec without a name or extensions is left out");
     }
+}
+
+static void end_opening(void *nothing)
+{
+    (void)nothing;
+    being_opened = NULL;
+}
+
+static void adopt(module *plugin, const oro_plugin *offered, const char *path)
+{
+    if (offered->abi > ORO_ABI) {
+        warn(IN_FILE(path, 0),
+             "needs plugin ABI %u, but orograph " PACKAGE_VERSION " has ABI %d; upgrade orograph",
+             offered->abi, ORO_ABI);
+        return;
+    }
+    oro_cleanup ending = {end_opening, NULL, NULL};
+    defer(&ending);
+    being_opened = path;
+    oro_plugin current;
+    copy_sized(&current, sizeof current, offered);
+    plugin->name = current.name ? current.name : plugin->family;
+    plugin->version = current.version;
+    adopt_tables(plugin, offered, IN_FILE(path, 0));
+    undo(&ending);
+    plugin->loaded = path;
+}
+
+module *new_linked_module(module_host *host, const oro_plugin *offered)
+{
+    module *made = NEW(module);
+    *made = (module){.host = host, .path = "the program", .family = "linked", .was_tried = true};
+    adopt(made, offered, made->path);
+    return made;
+}
+
+static void open_best_variant(module *plugin)
+{
+    const char *best = plugin->path;
+    plugin->files.count = 0;
+    for (isa set = ISA_BASELINE; set < ISA_COUNT; set++) {
+        const file_stamp variant = stamp_file(variant_path(plugin, set), true);
+        if (variant.exists)
+            APPEND(plugin->files, variant);
+        if (variant.exists && set <= plugin->host->set)
+            best = variant.path;
+    }
+    const oro_plugin *offered = load(best);
+    if (offered)
+        adopt(plugin, offered, best);
+    if (plugin->loaded)
+        detail("loaded %s", best);
+    plugin->was_tried = true;
 }
 
 bool module_open(module *plugin)
 {
-    if (plugin->was_tried)
-        return plugin->loaded != NULL;
-    plugin->was_tried = true;
-    isa set = chosen_isa();
-    while (set > ISA_BASELINE && !is_file(variant_path(plugin, set)))
-        set--;
-    being_opened = variant_path(plugin, set);
-    const oro_plugin *offered = load(being_opened);
-    if (offered) {
-        plugin->loaded = being_opened;
-        tell(VERBOSE, "loaded %s", plugin->loaded);
-        adopt(plugin, offered);
-    }
-    being_opened = NULL;
-    return offered != NULL;
+    oro_cleanup held;
+    hold_lock(&plugin->host->lock, &held);
+    arena *usual = use_arena(&plugin->host->memory);
+    if (!plugin->was_tried)
+        open_best_variant(plugin);
+    use_arena(usual);
+    undo(&held);
+    return plugin->loaded != NULL;
 }

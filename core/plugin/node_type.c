@@ -1,5 +1,7 @@
 #include "plugin/node_type.h"
 
+#include "base/sized.h"
+
 static const oro_attr id_attr = {
     .name = "id", .role = ORO_ROLE_TEXT, .doc = "The name by which other nodes refer to this one."};
 static const oro_attr seed_attr = {
@@ -32,33 +34,6 @@ static const oro_attr grid_attrs[] = {
      .doc = "The north-west corner of a grid of its own."},
 };
 
-static const char *const edge_types[] = {"heightmap", "layers", "mesh", "paths", "points", "cells"};
-
-string_list type_name_list(uint32_t types)
-{
-    string_list names = {0};
-    for (uint32_t i = 0; i < ORO_COUNT(edge_types); i++)
-        if (types & 1u << i)
-            APPEND(names, edge_types[i]);
-    return names;
-}
-
-const char *type_names(uint32_t types)
-{
-    if (types == (ORO_RASTER | ORO_GEOMETRY))
-        return "any type";
-    const string_list names = type_name_list(types);
-    return joined(&names, "or");
-}
-
-uint32_t type_named(const char *name)
-{
-    for (uint32_t i = 0; i < ORO_COUNT(edge_types); i++)
-        if (same(name, edge_types[i]))
-            return 1u << i;
-    return 0;
-}
-
 const oro_attr *find_attr(const oro_attr *attrs, uint32_t count, const char *name)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -67,11 +42,14 @@ const oro_attr *find_attr(const oro_attr *attrs, uint32_t count, const char *nam
     return NULL;
 }
 
-void copy_sized(void *into, size_t size, const void *from)
+const oro_attr *row_in_version(const oro_attr *row, int32_t version)
 {
-    const uint32_t its_size = *(const uint32_t *)from;
-    memset(into, 0, size);
-    memcpy(into, from, its_size < size ? its_size : size);
+    if (version < 2 || !row->preset_2)
+        return row;
+    oro_attr *copy = NEW(oro_attr);
+    *copy = *row;
+    copy->preset = *row->preset_2 ? row->preset_2 : NULL;
+    return copy;
 }
 
 static const oro_attr *adopt_table(const oro_attr *rows, uint32_t count, uint32_t stride)
@@ -128,19 +106,63 @@ static void add_host_attrs(node_type *type)
         offer(type, &grid_attrs[i]);
 }
 
-const node_type *adopt_node_type(const oro_node_type *declared, struct module *owner)
+static void list_ports(node_type *type)
+{
+    const oro_node_type *declared = &type->declared;
+    for (uint32_t i = 0; i < declared->attr_count; i++) {
+        if (declared->attrs[i].role == ORO_ROLE_INPUT)
+            APPEND(type->inputs, &declared->attrs[i]);
+        if (declared->attrs[i].role == ORO_ROLE_OUTPUT)
+            APPEND(type->outputs, &declared->attrs[i]);
+    }
+}
+
+static void append_all(attr_list *to, const attr_list *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        APPEND(*to, rows->items[i]);
+}
+
+static void describe(node_type *type, const char *family)
+{
+    const oro_node_type *declared = &type->declared;
+    attr_list rows = {0};
+    append_all(&rows, &type->inputs);
+    for (uint32_t i = 0; i < declared->attr_count; i++)
+        if (declared->attrs[i].role > ORO_ROLE_OUTPUT)
+            APPEND(rows, &declared->attrs[i]);
+    append_all(&rows, &type->host_attrs);
+    append_all(&rows, &type->outputs);
+    type->described = (orograph_type){.size = sizeof(orograph_type),
+                                      .attr_stride = sizeof(oro_attr),
+                                      .name = declared->name,
+                                      .family = family,
+                                      .doc = declared->doc,
+                                      .example = declared->example,
+                                      .rows = TERMINATED(rows),
+                                      .host_rows = TERMINATED(type->host_attrs)};
+}
+
+const node_type *adopt_node_type(const oro_node_type *declared, struct module *owner,
+                                 const char *family)
 {
     node_type *type = NEW(node_type);
     oro_node_type *copy = &type->declared;
     copy_sized(copy, sizeof *copy, declared);
     copy->attrs = adopt_table(copy->attrs, copy->attr_count, copy->attr_stride);
     type->module = owner;
-    for (uint32_t i = 0; i < copy->attr_count; i++) {
-        if (copy->attrs[i].role == ORO_ROLE_INPUT)
-            APPEND(type->inputs, &copy->attrs[i]);
-        if (copy->attrs[i].role == ORO_ROLE_OUTPUT)
-            APPEND(type->outputs, &copy->attrs[i]);
-    }
+    list_ports(type);
     add_host_attrs(type);
+    describe(type, family);
     return type;
+}
+
+const orograph_type *describe_table(const char *name, const char *doc, const oro_attr *rows,
+                                    uint32_t count)
+{
+    node_type *type = NEW(node_type);
+    type->declared = (oro_node_type){.name = name, .doc = doc, .attrs = rows, .attr_count = count};
+    list_ports(type);
+    describe(type, NULL);
+    return &type->described;
 }

@@ -1,6 +1,6 @@
 /* Drained area, filled depressions and drainage basins. */
-#include "common/drainage.h"
-#include "common/heap.h"
+#include <orograph/kit/drainage.h>
+#include <orograph/kit/heap.h>
 
 typedef struct {
     float sea_level;

@@ -4,7 +4,7 @@
  * world and every sum has a fixed order, so no block's outline reaches the result. */
 #include "gaussian.h"
 
-#include "bell.h"
+#include "kernel.h"
 #include "quad.h"
 
 enum {

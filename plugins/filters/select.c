@@ -1,6 +1,6 @@
 /* A soft mask of the ground that meets some conditions. */
-#include "common/gradient.h"
 #include "gaussian.h"
+#include <orograph/kit/gradient.h>
 
 typedef struct {
     oro_numbers height, slope, curvature;

@@ -1,5 +1,5 @@
 /* Pushes a raster sideways. */
-#include "bends.h"
+#include "displacement.h"
 
 typedef struct {
     double distance, wavelength;
@@ -45,16 +45,17 @@ static void push(const warp *w, const oro_block *block, oro_rect part, int32_t a
     const double distance = w->distance, per_meter = 1 / grid->spacing;
     const fbm noise = {oro_hash(block->node->seed, axis), w->wavelength,
                        distance > 0 ? w->octaves : 0, w->gain};
-    float bends[SAMPLER_TILE * SAMPLER_TILE];
-    bends_over(&noise, grid, rect, bends);
+    float displacement[SAMPLER_TILE * SAMPLER_TILE];
+    noise_displacement(&noise, grid, rect, displacement);
 
     for (int32_t y = 0, k = 0; y < rect.height; y++, k += rect.width) {
         const float *given =
             block->in[axis].data ? oro_view_row(&block->in[axis], 0, part.y + y) + part.x : none;
         const double first = (double)(axis == IN_X ? rect.x : rect.y + y), advance = axis == IN_X;
         for (int32_t i = 0; i < rect.width; i++)
-            positions[k + i] = first + advance * i +
-                               sampler_snap((bends[k + i] * distance + given[i]) * per_meter);
+            positions[k + i] =
+                first + advance * i +
+                sampler_snap((displacement[k + i] * distance + given[i]) * per_meter);
     }
 }
 

@@ -1,7 +1,7 @@
 /* The outputs that a game reads: `ridges`, `grid` and `tiles`. */
-#include "common/paths.h"
-#include "common/segment.h"
 #include "hexmap.h"
+#include <orograph/kit/paths.h>
+#include <orograph/kit/segment.h>
 
 /* Paths, with the tile that each point lies on. */
 typedef struct {

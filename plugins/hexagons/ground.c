@@ -1,6 +1,6 @@
 /* The height of the ground at any place. The mesh, the rasters and the paths all ask here. */
-#include "common/fbm.h"
 #include "hexmap.h"
+#include <orograph/kit/fbm.h>
 
 enum { LANES = 8, CRAG_OCTAVES = 4, DRAPE_CHUNK = 1 << 14 };
 

@@ -1,7 +1,7 @@
 /* Joins touching tiles of one type into groups, and spans each mountain or water group with a tree
  * of ridges. */
-#include "common/segment.h"
 #include "hexmap.h"
+#include <orograph/kit/segment.h>
 
 /* A link's turn is the number of borders that its two tiles have, plus a random part. */
 enum { RANDOM_TURNS = 7, TURNS = 2 * SIDES + RANDOM_TURNS, NO_TURN = 255 };

@@ -3,8 +3,8 @@
 #ifndef HEXAGONS_HEXMAP_H
 #define HEXAGONS_HEXMAP_H
 
-#include "common/array.h"
 #include "hexagon.h"
+#include <orograph/kit/array.h>
 
 #include <orograph/math.h>
 #include <stdbool.h>

@@ -4,8 +4,8 @@
  * The points that are nearer to an anchor than to a segment form a convex region. So if all corners
  * of an area are nearer to a point of one segment than to another segment, the other is never the
  * nearest within the area. */
-#include "common/segment.h"
 #include "hexmap.h"
+#include <orograph/kit/segment.h>
 
 /* Keeps rounding from ruling out the anchor's own segment. */
 #define TIE 1e-7

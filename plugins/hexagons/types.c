@@ -1,6 +1,6 @@
 /* The table of types, and which of them each tile gets. */
-#include "common/fbm.h"
 #include "hexmap.h"
+#include <orograph/kit/fbm.h>
 
 #define SPACES " \t\r\n"
 

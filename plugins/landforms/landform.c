@@ -1,7 +1,7 @@
 /* Finds a shape's sites, and hands it the samples around each. */
 #include "landform.h"
 
-#include "common/field.h"
+#include <orograph/kit/field.h>
 
 #define SMALLEST_SIZE 1e-6
 #define LARGEST_SIZE 1e9

@@ -2,7 +2,7 @@
 #ifndef LANDFORMS_LANDFORM_H
 #define LANDFORMS_LANDFORM_H
 
-#include "common/buckets.h"
+#include <orograph/kit/buckets.h>
 
 #include <orograph/math.h>
 

@@ -2,8 +2,8 @@
 #ifndef LANDFORMS_POISSON_H
 #define LANDFORMS_POISSON_H
 
-#include "common/array.h"
-#include "common/buckets.h"
+#include <orograph/kit/array.h>
+#include <orograph/kit/buckets.h>
 
 /* About how many points lie in a square whose side is the spacing. */
 #define POISSON_DENSITY 0.62

@@ -1,8 +1,8 @@
 /* Gradient noise for a shape's own surface. That of common/noise.h must hold anywhere in the world
  * and stand alone. This stays near its site and only ever roughens, so floats and a light hash do,
  * at a fraction of the cost. */
-#include "common/noise.h"
 #include "landform.h"
+#include <orograph/kit/noise.h>
 
 /* Makes every position positive, so that a cast rounds it down. */
 #define BIAS 1024

@@ -1,8 +1,8 @@
 /* Binary glTF 2.0. Each part of the mesh is a named node, and the mesh's origin their translation.
  * The buffer holds one view for each attribute, which the parts share, then each part's indices. */
-#include "common/field.h"
-#include "common/records.h"
 #include "mesh/mesh.h"
+#include <orograph/kit/field.h>
+#include <orograph/kit/records.h>
 
 #include <inttypes.h>
 #include <orograph/math.h>

@@ -1,6 +1,6 @@
 /* Joins meshes, paths or points into one. */
-#include "common/field.h"
 #include "mesh/mesh.h"
+#include <orograph/kit/field.h>
 
 #include <inttypes.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Wavefront OBJ, in world coordinates. */
-#include "common/records.h"
 #include "mesh/mesh.h"
+#include <orograph/kit/records.h>
 
 typedef struct {
     const oro_mesh *mesh;

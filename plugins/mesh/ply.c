@@ -1,7 +1,7 @@
 /* Stanford PLY, binary, in world coordinates. */
-#include "common/field.h"
-#include "common/records.h"
 #include "mesh/mesh.h"
+#include <orograph/kit/field.h>
+#include <orograph/kit/records.h>
 
 #include <inttypes.h>
 #include <orograph/math.h>

@@ -1,7 +1,7 @@
 /* Binary STL: the surface, walls down from its open edges, and a flat base. Z is up and Y north. */
-#include "common/array.h"
-#include "common/records.h"
 #include "mesh/mesh.h"
+#include <orograph/kit/array.h>
+#include <orograph/kit/records.h>
 
 #include <inttypes.h>
 #include <orograph/math.h>

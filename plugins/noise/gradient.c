@@ -3,7 +3,7 @@
  * three multiplications a sample, on values that stay in registers down a strip. */
 #include "gradient.h"
 
-#include "common/fbm.h"
+#include <orograph/kit/fbm.h>
 
 struct sweep {
     const panel_columns *columns;

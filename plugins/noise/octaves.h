@@ -2,7 +2,7 @@
 #ifndef NOISE_OCTAVES_H
 #define NOISE_OCTAVES_H
 
-#include "common/noise.h"
+#include <orograph/kit/noise.h>
 
 #include <orograph/plugin.h>
 

@@ -3,7 +3,7 @@
  * Walking a column's track from front to back paints the column from the bottom up, with the exact
  * cover of each pixel and no search for intersections. */
 #include "camera.h"
-#include "common/fbm.h"
+#include <orograph/kit/fbm.h>
 
 enum { COLUMNS_A_TASK = 16, RAYS_A_COLUMN = 3, STEPS = 64 };
 

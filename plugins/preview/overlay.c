@@ -1,6 +1,6 @@
 /* Draws roads, outlines, cells and points over the lit scene. */
-#include "common/segment.h"
 #include "preview.h"
+#include <orograph/kit/segment.h>
 
 static stencil stencil_on(const scene *s, float *plane)
 {

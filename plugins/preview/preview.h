@@ -2,9 +2,9 @@
 #ifndef PREVIEW_PREVIEW_H
 #define PREVIEW_PREVIEW_H
 
-#include "common/palette.h"
 #include "stroke.h"
 #include <math.h>
+#include <orograph/kit/palette.h>
 #include <orograph/math.h>
 
 enum { IN_GROUND, IN_WEIGHTS, IN_COLORS, IN_WATER, IN_PATHS, IN_POINTS };

@@ -1,6 +1,6 @@
 /* A bar of a round length with its label, in the picture's lower left corner. */
-#include "common/segment.h"
 #include "preview.h"
+#include <orograph/kit/segment.h>
 
 /* A glyph is strokes of quadratic curves: a start, then a handle and an end for each curve. A point
  * is two digits, x and then y, with the baseline at y = 8. */

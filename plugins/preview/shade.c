@@ -1,7 +1,7 @@
 /* Lights the ground and the water. Light adds up in the square of sRGB, which is close to linear
  * and cheap to undo. */
-#include "common/fbm.h"
 #include "preview.h"
+#include <orograph/kit/fbm.h>
 
 typedef struct {
     float east, south, up; /* toward the sun */

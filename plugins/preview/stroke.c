@@ -1,5 +1,5 @@
 #include "stroke.h"
-#include "common/segment.h"
+#include <orograph/kit/segment.h>
 #include <orograph/math.h>
 #include <string.h>
 

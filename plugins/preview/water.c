@@ -1,6 +1,6 @@
 /* Finds where the water lies and how high: the sea, water meshes, wet masks and rivers. */
-#include "common/segment.h"
 #include "preview.h"
+#include <orograph/kit/segment.h>
 
 enum { SUBROWS = 4 };
 

@@ -1,7 +1,7 @@
 #include "course.h"
 
-#include "common/segment.h"
 #include "places.h"
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

@@ -1,7 +1,7 @@
 /* A line drawn by hand, for a road or a designed river. */
-#include "common/paths.h"
-#include "common/segment.h"
 #include "course.h"
+#include <orograph/kit/paths.h>
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

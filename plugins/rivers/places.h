@@ -2,7 +2,7 @@
 #ifndef RIVERS_PLACES_H
 #define RIVERS_PLACES_H
 
-#include "common/array.h"
+#include <orograph/kit/array.h>
 
 typedef struct {
     double x, y;

@@ -1,8 +1,8 @@
 /* Replaces each segment of a path by a cubic Bézier span through the same two points. */
-#include "common/buckets.h"
-#include "common/paths.h"
-#include "common/segment.h"
 #include "course.h"
+#include <orograph/kit/buckets.h>
+#include <orograph/kit/paths.h>
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

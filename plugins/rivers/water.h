@@ -2,7 +2,7 @@
 #ifndef RIVERS_WATER_H
 #define RIVERS_WATER_H
 
-#include "common/array.h"
+#include <orograph/kit/array.h>
 
 typedef struct {
     oro_node *node; /* its grid's origin is the mesh's */

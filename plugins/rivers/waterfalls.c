@@ -1,7 +1,7 @@
 /* Finds the steep stretches of rivers. */
-#include "common/array.h"
-#include "common/segment.h"
 #include "course.h"
+#include <orograph/kit/array.h>
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

@@ -2,7 +2,7 @@
 #ifndef RIVERS_WINDOW_H
 #define RIVERS_WINDOW_H
 
-#include "common/buckets.h"
+#include <orograph/kit/buckets.h>
 
 #include <orograph/math.h>
 

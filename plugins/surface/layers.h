@@ -2,7 +2,7 @@
 #ifndef SURFACE_LAYERS_H
 #define SURFACE_LAYERS_H
 
-#include "common/palette.h"
+#include <orograph/kit/palette.h>
 #include <orograph/math.h>
 
 enum { MOST_LAYERS = 256 };

@@ -1,6 +1,6 @@
 /* A tangent-space normal map of the ground. */
-#include "common/gradient.h"
 #include <math.h>
+#include <orograph/kit/gradient.h>
 
 typedef struct {
     int32_t convention;

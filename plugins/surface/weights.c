@@ -1,7 +1,7 @@
 /* Splat weights from height and the surface normal. */
-#include "common/gradient.h"
 #include "layers.h"
 #include <math.h>
+#include <orograph/kit/gradient.h>
 
 typedef struct {
     const char *name;

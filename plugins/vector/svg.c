@@ -1,7 +1,7 @@
 /* A drawing of paths, points or cells. Its units are world meters, and it frames the map. */
-#include "common/field.h"
-#include "common/records.h"
 #include "vector/vector.h"
+#include <orograph/kit/field.h>
+#include <orograph/kit/records.h>
 
 #include <orograph/math.h>
 

@@ -1,11 +1,11 @@
 /* The core's small pure parts. */
+#include "base/literal.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/table.h"
-#include "engine/memory.h"
-#include "engine/scratch.h"
-#include "engine/view.h"
+#include "compute/scratch.h"
+#include "compute/view.h"
 #include "graph/grid.h"
-#include "graph/literal.h"
 #include "suite.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "common/formula.h"
-#include "common/spelling.h"
 #include "suite.h"
+#include <orograph/kit/formula.h>
+#include <orograph/kit/spelling.h>
 
 #include <math.h>
 #include <orograph/math.h>

@@ -1,6 +1,6 @@
 /* orograph/math.h against libm, and the statistics of its hashes and of common/fbm.h. */
-#include "common/fbm.h"
 #include "suite.h"
+#include <orograph/kit/fbm.h>
 
 #include <float.h>
 

@@ -1,12 +1,9 @@
 #include "cli/check_plugin/guard.h"
 
-#include "engine/progress.h"
-#include "engine/pull.h"
-#include "engine/scratch.h"
-#include "engine/view.h"
-
-#include <sys/time.h>
-#include <unistd.h>
+#include "compute/pull.h"
+#include "compute/scratch.h"
+#include "compute/view.h"
+#include "os/program.h"
 
 enum { RIM = 16, PATIENCE_CPU_SECONDS = 1, PATIENCE_SECONDS = 10 };
 
@@ -117,11 +114,10 @@ void guard_blocks(node_type *type)
 
 static void cancelled_build(void *self, oro_node *node)
 {
-    cancel_run();
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {PATIENCE_CPU_SECONDS, 0}}, NULL);
-    alarm(PATIENCE_SECONDS);
+    current_frame()->call->should_stop = true;
+    os_limit_time(PATIENCE_SECONDS, PATIENCE_CPU_SECONDS);
     real.build(self, node);
-    quit(EXIT_DONE);
+    os_exit(OROGRAPH_OK);
 }
 
 void cancel_in_build(node_type *type)

@@ -1,110 +1,144 @@
 #include "cli/check_plugin/trial.h"
 
+#include "api/context.h"
 #include "base/path.h"
+#include "cache/geometry.h"
 #include "cli/check_plugin/guard.h"
+#include "cli/check_plugin/tables.h"
+#include "cli/commands.h"
 #include "cli/describe.h"
-#include "cli/probe.h"
-#include "cli/workspace.h"
-#include "engine/geometry.h"
+#include "os/program.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 enum { LONGEST_TRIAL_SECONDS = 120 };
+#define TRIAL_VARIABLE "OROGRAPH_TRIAL"
 
-static void add_geometry(digest *sum, oro_node *node)
+const char *variable_for(const trial *test)
 {
-    const char *path = path_join(step_of(node)->engine->options.out_folder, "geometry");
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    archive file = archive_to(descriptor, (digest){0, 0});
-    archive_geometry(&file, node->in[0]->type, &node->in[0]->geometry);
+    return format(TRIAL_VARIABLE "=%d\n%d\n%d\n%d\n%s\n%s", test->kind, test->set, test->threads,
+                  test->block, test->node, test->workspace);
+}
+
+bool find_own_trial(trial *test)
+{
+    const char *variable = getenv(TRIAL_VARIABLE);
+    const string_list parts = split(variable ? variable : "", "\n");
+    long numbers[4];
+    if (parts.count != ORO_COUNT(numbers) + 2)
+        return false;
+    for (size_t i = 0; i < ORO_COUNT(numbers); i++)
+        numbers[i] = strtol(parts.items[i], NULL, 10);
+    *test = (trial){(trial_kind)numbers[0], (isa)numbers[1], (int32_t)numbers[2],
+                    (int32_t)numbers[3],    parts.items[4],  parts.items[5]};
+    return true;
+}
+
+static void add_geometry(digest *sum, const trial *test, uint32_t type, const void *geometry)
+{
+    const char *path = path_join(test->workspace, "geometry");
+    os_remove(path);
+    const os_file opened = os_open(path, OS_CREATE_NEW);
+    archive file = archive_to(opened, (digest){0, 0});
+    archive_geometry(&file, type, &geometry);
     digest contents;
-    if (!archive_finish(&file) || close(descriptor) != 0 || !digest_file(path, &contents))
-        oro_fail(node, "cannot write %s: %s", path, strerror(errno));
+    if (!archive_finish(&file) || !os_close(opened) || !digest_file(path, &contents))
+        die(OROGRAPH_FAILED, "cannot write %s: %s", path, strerror(errno));
     DIGEST_ADD(sum, contents);
 }
 
-static void hash_port(void *self, oro_node *node)
+static void add_port(digest *sum, const trial *test, orograph_graph *example, const char *name)
 {
-    const oro_port *in = node->in[0];
-    if (!is_raster(in)) {
-        add_geometry(self, node);
+    const orograph_port *found;
+    require(orograph_find_port(example, name, &found));
+    const orograph_port port = *found;
+    if (!(port.type & ORO_RASTER)) {
+        const void *geometry;
+        require(orograph_read_geometry(example, name, 0, 0, &geometry));
+        add_geometry(sum, test, port.type, geometry);
         return;
     }
-    const oro_view all = oro_read(node, 0, oro_grid_rect(&in->grid));
-    for (int32_t c = 0; c < in->channels; c++)
-        for (int64_t y = 0; y < in->grid.height; y++)
-            digest_add(self, oro_view_row(&all, c, y), (size_t)in->grid.width * sizeof(float));
+    const int64_t plane = port.grid.width * port.grid.height;
+    const oro_view all = {NEW_ARRAY(float, plane *port.channels), port.grid.width, plane};
+    require(orograph_read(example, name, NULL, NULL, &all, port.channels));
+    digest_add(sum, all.data, (size_t)(plane * port.channels) * sizeof(float));
 }
 
-static const oro_node_type hashing_probe =
-    ORO_NODE(digest, probe_attrs, .name = "(hash)", .build = hash_port);
-
-const module *open_tested(const options *given)
+static void add_files(digest *sum, const trial *test, orograph_graph *example, string_list writers)
 {
-    const module *tested = registry_add_file(given->words.items[0]);
-    if (!tested->loaded)
-        quit(EXIT_FAILED);
-    registry_start(&given->plugin_folders);
-    return tested;
+    const orograph_write_options into = {
+        .size = sizeof into, .folder = test->workspace, .measures_files = 1};
+    const orograph_run *run;
+    require(orograph_set_writers(example, TERMINATED(writers)));
+    require(orograph_plan(example, &into, &run));
+    require(orograph_compute(example));
+    for (const orograph_file *const *file = run->files; *file; file++)
+        if ((*file)->is_written)
+            digest_add_string(sum, (*file)->hash);
 }
 
-static graph *load_example(const trial *test, const node_type *type)
+/* Of every output and file of the example's nodes that have the tested type. */
+static digest hash_results(const trial *test, orograph_graph *example, const orograph_type *type)
 {
-    /* Cancelling is tried at full size, where a build takes long enough to be caught. */
-    const load_request request = {.file = "example",
-                                  .contents = example_of(type),
-                                  .samples = test->kind == TRIAL_CANCELLED ? NULL : "65",
-                                  .measure = engine_measure};
-    return load_graph(&request);
-}
-
-/* Probes every output of the tested nodes, and selects those that write. */
-static void aim_at(graph *example, const node_type *type, digest *sum, run_options *run)
-{
-    for (size_t n = 0, count = example->nodes.count; n < count; n++) {
-        graph_node *node = example->nodes.items[n];
-        if (node->type != type)
+    string_list ports = {0}, writers = {0};
+    for (const orograph_node *const *node = outline_of(example)->nodes; *node; node++) {
+        if ((*node)->type != type)
             continue;
-        for (size_t i = 0; i < type->outputs.count; i++)
-            add_probe(example, node, (int32_t)i, &hashing_probe, sum);
-        APPEND(run->only, type->outputs.count ? "(probe)" : node->id);
+        for (const orograph_port *const *port = (*node)->ports; *port; port++)
+            APPEND(ports, format("%s.%s", (*node)->id, (*port)->name));
+        if (!*(*node)->ports)
+            APPEND(writers, format("%s", (*node)->id));
     }
-    if (!run->only.count && !error_count())
-        die(EXIT_FAILED, "its example does not use it");
+    if (!ports.count && !writers.count)
+        die(OROGRAPH_FAILED, "its example does not use it");
+    digest sum = {0, 0};
+    for (size_t i = 0; i < ports.count; i++)
+        add_port(&sum, test, example, ports.items[i]);
+    if (writers.count)
+        add_files(&sum, test, example, writers);
+    return sum;
 }
 
-void run_trial(void *context, int answers)
+static const char *run_example(const trial *test, orograph_context *context)
 {
-    const trial *test = context;
-    dup2(answers, STDERR_FILENO);
-    alarm(LONGEST_TRIAL_SECONDS);
-    set_verbosity(QUIET);
-    set_memory_budget(0);
-    use_isa(test->set);
-    open_tested(test->given);
-    node_type *type = (node_type *)find_node_type(test->node);
+    node_type *type = (node_type *)find_node_type(&context->shared.plugins, test->node);
     if (!type)
-        die(EXIT_FAILED, "the %s variant does not have it", isa_name(test->set));
+        die(OROGRAPH_FAILED, "the %s variant does not have it", isa_name(test->set));
     if (test->kind == TRIAL_CANCELLED && !type->declared.build)
-        return;
+        return "";
     if (test->kind != TRIAL_PLAIN)
         (test->kind == TRIAL_GUARDED ? guard_blocks : cancel_in_build)(type);
 
-    digest sum = {0, 0};
-    run_options chosen = {.out_folder = test->workspace,
-                          .threads = test->threads,
-                          .block = test->block,
-                          .measures_outputs = true};
-    graph *example = load_example(test, type);
-    aim_at(example, type, &sum, &chosen);
-    engine *run = engine_prepare(example, &chosen);
+    /* Cancelling is tried at full size, where a build takes long enough to be caught. */
+    options named = {.samples = test->kind == TRIAL_CANCELLED ? NULL : "65"};
+    APPEND(named.words, "example");
+    orograph_graph *example = open_graph(context, &named);
+    require(orograph_set_text(example, example_of(&type->described), -1));
+    return digest_text(hash_results(test, example, &type->described));
+}
+
+void run_trial(const options *given, const trial *test)
+{
+    const bool is_example = test->kind != TRIAL_TABLES;
+    const os_file answers = os_take_output(is_example);
+    os_limit_time(LONGEST_TRIAL_SECONDS, 0);
+    if (is_example)
+        set_verbosity(QUIET);
+    orograph_options chosen = context_options(given);
+    chosen.isa = isa_name(test->set);
+    chosen.threads = test->threads;
+    chosen.block = test->block;
+    chosen.may_start_thread = NULL;
+    orograph_context *context;
+    const orograph_status status = open_context_with(given->words.items[0], &chosen, &context);
+    adopt_context(context, status);
+    if (!context->first_module->loaded)
+        give_up(OROGRAPH_FAILED);
+
+    const char *answer =
+        is_example ? run_example(test, context) : check_tables(context->first_module);
+    os_write(answers, answer, strlen(answer));
     if (error_count())
-        quit(EXIT_INVALID);
-    engine_select(run, false);
-    engine_run(run);
-    for (size_t i = 0; i < run->outputs.count; i++)
-        DIGEST_ADD(&sum, run->outputs.items[i]->contents);
-    send_answer(answers, digest_text(sum));
+        give_up(OROGRAPH_FAILED);
 }

@@ -1,22 +1,27 @@
-/* One run of a node's example, in a child process. */
+/* What a child process does for plugin check: one look at the plugin, or one run of an example. */
 #ifndef CLI_TRIAL_H
 #define CLI_TRIAL_H
 
 #include "cli/options.h"
+#include "plugin/cpu.h"
+
+typedef enum { TRIAL_TABLES, TRIAL_PLAIN, TRIAL_GUARDED, TRIAL_CANCELLED } trial_kind;
 
 typedef struct {
-    const options *given;
-    const char *workspace;
-    const char *node;
+    trial_kind kind;
     isa set;
     int32_t threads, block;
-    enum { TRIAL_PLAIN, TRIAL_GUARDED, TRIAL_CANCELLED } kind;
+    const char *node, *workspace;
 } trial;
 
-/* For start_child. It answers with a hash of all that the node made, or else with its errors. */
-void run_trial(void *context, int answers);
+/* The variable that tells a child its trial, as NAME=VALUE. */
+const char *variable_for(const trial *test);
 
-/* Loads the file under test, ahead of all other plugins. */
-const module *open_tested(const options *given);
+/* False if this process is no such child. */
+bool find_own_trial(trial *test);
+
+/* Writes its answer to standard output: the nodes that have an example, or a hash of all that a
+ * node made, or else the errors. */
+void run_trial(const options *given, const trial *test);
 
 #endif

@@ -2,10 +2,6 @@
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/escape.h"
-#include "engine/staging.h"
-#include "plugin/home.h"
-
-#include <unistd.h>
 
 static const char source[] =
 #include "core/cli/new/node.c.in.inc"
@@ -28,32 +24,31 @@ static const char *for_makefile(const char *path)
     return replaced(replaced(for_shell(path), "$", "$$"), "#", "\\#");
 }
 
-static void stage_filled(const char *name, const char *file, const char *frame, const char *type)
+static void stage_filled(const char *name, const char *file, const char *pattern, const char *type,
+                         const char *headers)
 {
-    const char *filled = replaced(replaced(frame, "@TYPE@", type), "@NAME@", name);
+    const char *filled = replaced(replaced(pattern, "@TYPE@", type), "@NAME@", name);
     filled = replaced(filled, "@FLOAT_CFLAGS@", FLOAT_CFLAGS);
-    filled = replaced(filled, "@PROGRAM@", for_makefile(executable_path()));
-    text contents = {0};
-    text_add(&contents, "%s",
-             replaced(filled, "@HEADERS@", for_makefile(home_folder(HOME_HEADERS))));
-    stage_text(path_join(name, file), &contents);
+    filled = replaced(filled, "@PROGRAM@", for_makefile(program_path()));
+    stage_text(own_files(), path_join(name, file),
+               replaced(filled, "@HEADERS@", for_makefile(headers)));
 }
 
-exit_status new_plugin_command(options *given)
+void new_plugin_command(options *given)
 {
     const char *type = given->words.items[0], *dot = strchr(type, '.');
     if (!dot || !is_word(copy_bytes(type, (size_t)(dot - type))) || !is_word(dot + 1))
-        die(EXIT_USAGE,
+        die(OROGRAPH_MISUSE,
             "\"%s\" is not like vendor.name: two words of small letters, digits and hyphens, each "
             "starting with a letter",
             type);
     const char *name = dot + 1;
-    if (access(name, F_OK) == 0)
-        die(EXIT_FAILED, "%s exists already; remove it, or choose another name", name);
-    stage_filled(name, format("%s.c", name), source, type);
-    stage_filled(name, "Makefile", makefile, type);
-    stage_filled(name, "example.xml", example, type);
-    commit_staged_files();
-    tell(NORMAL, "made %s/; try: make -C %s check run", name, name);
-    return EXIT_DONE;
+    if (os_status_of(name).kind != OS_ABSENT)
+        die(OROGRAPH_FAILED, "%s exists already; remove it, or choose another name", name);
+    const char *headers = orograph_own_folder(open_plain_context(given), OROGRAPH_FOLDER_HEADERS);
+    stage_filled(name, format("%s.c", name), source, type, headers);
+    stage_filled(name, "Makefile", makefile, type, headers);
+    stage_filled(name, "example.xml", example, type, headers);
+    commit_staged_files(own_files());
+    note("made %s/; try: make -C %s check run", name, name);
 }

@@ -1,7 +1,6 @@
 #include "cli/report/canvas.h"
 
 #include "base/text.h"
-#include "engine/view.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -72,7 +71,7 @@ static void paint_relief(const canvas *picture, oro_view heights, float low, flo
         }
 }
 
-static oro_color color_of_layers(const oro_port *port, oro_view samples, int64_t x, int64_t y)
+static oro_color color_of_layers(const orograph_port *port, oro_view samples, int64_t x, int64_t y)
 {
     static const oro_color primaries[] = {
         {1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {0.8f, 0.8f, 0.8f, 1}};
@@ -87,7 +86,7 @@ static oro_color color_of_layers(const oro_port *port, oro_view samples, int64_t
     return sum;
 }
 
-void paint_raster(const canvas *picture, const oro_port *port, oro_view samples, float low,
+void paint_raster(const canvas *picture, const orograph_port *port, oro_view samples, float low,
                   float high)
 {
     if (port->type == ORO_HEIGHTMAP && port->kind == ORO_KIND_HEIGHT) {
@@ -146,11 +145,10 @@ static void raise_to_triangle(const canvas *picture, oro_view heights, const oro
         }
 }
 
-static const char *paint_mesh(const canvas *picture, oro_node *node, const oro_mesh *mesh)
+static const char *paint_mesh(const canvas *picture, const oro_mesh *mesh)
 {
     const int64_t pixels = picture->grid.width * picture->grid.height;
-    const oro_view heights = {oro_scratch(node, pixels, sizeof(float)), picture->grid.width,
-                              pixels};
+    const oro_view heights = {NEW_ARRAY(float, pixels), picture->grid.width, pixels};
     for (int64_t i = 0; i < pixels; i++)
         heights.data[i] = NAN;
     float low = INFINITY, high = -INFINITY;
@@ -170,22 +168,22 @@ static const char *paint_mesh(const canvas *picture, oro_node *node, const oro_m
     return format("%" PRId64 " triangles", mesh->triangle_count);
 }
 
-const char *paint_geometry(const canvas *picture, oro_node *node, const oro_port *port)
+const char *paint_geometry(const canvas *picture, uint32_t type, const void *geometry)
 {
     for (int64_t y = 0; y < picture->grid.height; y++)
         for (int64_t x = 0; x < picture->grid.width; x++)
             set_pixel(picture, x, y, background);
-    if (port->type == ORO_MESH)
-        return paint_mesh(picture, node, port->geometry);
-    if (port->type == ORO_PATHS) {
-        const oro_paths *paths = port->geometry;
+    if (type == ORO_MESH)
+        return paint_mesh(picture, geometry);
+    if (type == ORO_PATHS) {
+        const oro_paths *paths = geometry;
         for (int64_t p = 0; p < paths->count; p++)
             for (int64_t i = paths->starts[p] + 1; i < paths->starts[p + 1]; i++)
                 draw_line(picture, paths->points[i - 1], paths->points[i]);
         return format("%" PRId64 " paths", paths->count);
     }
-    if (port->type == ORO_POINTS) {
-        const oro_points *points = port->geometry;
+    if (type == ORO_POINTS) {
+        const oro_points *points = geometry;
         for (int64_t i = 0; i < points->count; i++) {
             const oro_point at = on_picture(picture, points->points[i]);
             for (int32_t k = 0; k < 4; k++)
@@ -193,7 +191,7 @@ const char *paint_geometry(const canvas *picture, oro_node *node, const oro_port
         }
         return format("%" PRId64 " points", points->count);
     }
-    const oro_cells *cells = port->geometry;
+    const oro_cells *cells = geometry;
     for (int32_t i = 0; i < cells->edge_count; i++)
         draw_line(picture, cells->corners[cells->edges[i].corners[0]],
                   cells->corners[cells->edges[i].corners[1]]);

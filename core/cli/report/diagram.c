@@ -1,5 +1,6 @@
 #include "cli/report/diagram.h"
 
+#include "base/table.h"
 #include "cli/escape.h"
 
 #include <stdlib.h>
@@ -19,14 +20,26 @@ typedef struct {
     double x; /* in columns */
 } spot;
 
-static size_t link_count(const graph_node *node)
+card *blank_cards(const orograph_node *const *nodes, size_t count)
 {
-    return node->inputs.count + 1;
-}
-
-static const edge *link_at(const graph_node *node, size_t i)
-{
-    return i < node->inputs.count ? &node->inputs.items[i] : &node->mask;
+    card *cards = NEW_ARRAY(card, count);
+    table by_id = {0};
+    for (size_t n = 0; n < count; n++) {
+        const orograph_node *node = nodes[n];
+        LIST(card_link) links = {0};
+        for (const orograph_edge *const *edge = node->edges; *edge; edge++) {
+            const card *from = table_get(&by_id, (*edge)->from->node->id);
+            APPEND(links, (card_link){(size_t)(from - cards), format("%s", (*edge)->from->name),
+                                      format("%s", (*edge)->attribute)});
+        }
+        cards[n] = (card){.id = format("%s", node->id),
+                          .type = node->type->name,
+                          .written_at = format("%s:%d", node->place.file, node->place.line),
+                          .links = links.items,
+                          .link_count = links.count};
+        table_add(&by_id, cards[n].id, &cards[n]);
+    }
+    return cards;
 }
 
 /* Each node goes below all that it reads, and then down to just above its first reader. */
@@ -34,18 +47,18 @@ static void choose_rows(const card *cards, spot *spots, size_t count)
 {
     int32_t *first_reader = NEW_ARRAY(int32_t, count);
     for (size_t n = 0; n < count; n++)
-        for (size_t i = 0; i < link_count(cards[n].node); i++) {
-            const graph_node *from = link_at(cards[n].node, i)->from;
-            if (from && spots[from->index].row >= spots[n].row)
-                spots[n].row = spots[from->index].row + 1;
+        for (size_t i = 0; i < cards[n].link_count; i++) {
+            const size_t from = cards[n].links[i].from;
+            if (spots[from].row >= spots[n].row)
+                spots[n].row = spots[from].row + 1;
         }
     for (size_t n = count; n-- > 0;) {
         if (first_reader[n])
             spots[n].row = first_reader[n] - 1;
-        for (size_t i = 0; i < link_count(cards[n].node); i++) {
-            const graph_node *from = link_at(cards[n].node, i)->from;
-            if (from && (!first_reader[from->index] || spots[n].row < first_reader[from->index]))
-                first_reader[from->index] = spots[n].row;
+        for (size_t i = 0; i < cards[n].link_count; i++) {
+            const size_t from = cards[n].links[i].from;
+            if (!first_reader[from] || spots[n].row < first_reader[from])
+                first_reader[from] = spots[n].row;
         }
     }
 }
@@ -69,9 +82,8 @@ static void choose_columns(const card *cards, spot *spots, size_t count)
     qsort(order, count, sizeof(spot *), by_row_then_x);
     for (size_t first = 0, end = 0; first < count; first = end) {
         for (; end < count && order[end]->row == order[first]->row; end++) {
-            const graph_node *node = cards[order[end]->index].node;
-            const graph_node *from = node->inputs.count ? node->inputs.items[0].from : NULL;
-            order[end]->x = from ? spots[from->index].x : 1e9;
+            const card *one = &cards[order[end]->index];
+            order[end]->x = one->link_count ? spots[one->links->from].x : 1e9;
         }
         qsort(order + first, end - first, sizeof(spot *), by_row_then_x);
         for (size_t i = first; i < end; i++) {
@@ -92,18 +104,14 @@ static const char *label(const char *string)
     return format("\u2026%s", for_markup(string));
 }
 
-static void add_edges(text *html, const graph_node *node, const spot *spots)
+static void add_edges(text *html, const card *cards, size_t n, const spot *spots)
 {
-    int32_t connected = 0, place_among = 0;
-    for (size_t i = 0; i < link_count(node); i++)
-        connected += link_at(node, i)->from != NULL;
-    for (size_t i = 0; i < link_count(node); i++) {
-        const edge *link = link_at(node, i);
-        if (!link->from)
-            continue;
-        const spot *from = &spots[link->from->index], *to = &spots[node->index];
+    for (size_t i = 0; i < cards[n].link_count; i++) {
+        const card_link *link = &cards[n].links[i];
+        const spot *from = &spots[link->from], *to = &spots[n];
         const double x0 = from->x * PITCH_X + CARD_WIDTH / 2.0,
-                     x1 = to->x * PITCH_X + CARD_WIDTH * ++place_among / (connected + 1.0);
+                     x1 = to->x * PITCH_X +
+                          CARD_WIDTH * (double)(i + 1) / (double)(cards[n].link_count + 1);
         const int32_t y0 = from->row * PITCH_Y + CARD_HEIGHT, y1 = to->row * PITCH_Y;
         /* An edge that skips rows runs down the gap beside its source, where no card hides it. */
         const double lane = from->x * PITCH_X + CARD_WIDTH + 6 + 4 * (from->row % 4);
@@ -114,24 +122,23 @@ static void add_edges(text *html, const graph_node *node, const spot *spots)
         text_add(html,
                  "<path d=\"M%.0f %d%s %.0f %d %.0f %d\"><title>%s.%s \u2192 "
                  "%s</title></path><text class=\"port\" x=\"%.0f\" y=\"%d\">%s</text>\n",
-                 x0, y0, detour, x1, y1 - 30, x1, y1, for_markup(link->from->id),
-                 for_markup(link->from->type->outputs.items[link->port]->name),
-                 for_markup(link->attr->name), x1 + 4, y1 - 4, for_markup(link->attr->name));
+                 x0, y0, detour, x1, y1 - 30, x1, y1, for_markup(cards[link->from].id),
+                 for_markup(link->port), for_markup(link->attribute), x1 + 4, y1 - 4,
+                 for_markup(link->attribute));
     }
 }
 
 static void add_card(text *html, const card *one, const spot *at)
 {
-    const place *written = &one->node->about.at;
     text_add(html,
-             "<g class=\"node\" transform=\"translate(%.0f %d)\"><title>%s, %s:%d</title><rect "
+             "<g class=\"node\" transform=\"translate(%.0f %d)\"><title>%s, %s</title><rect "
              "width=\"%d\" height=\"%d\" rx=\"6\"/>\n",
-             at->x * PITCH_X, at->row * PITCH_Y, for_markup(one->node->id),
-             for_markup(written->file), written->line, CARD_WIDTH, CARD_HEIGHT);
+             at->x * PITCH_X, at->row * PITCH_Y, for_markup(one->id), for_markup(one->written_at),
+             CARD_WIDTH, CARD_HEIGHT);
     text_add(html,
              "<text class=\"id\" x=\"8\" y=\"18\">%s</text><text x=\"8\" y=\"36\">%s</text><text "
              "x=\"160\" y=\"36\" text-anchor=\"end\">%s</text>\n",
-             label(one->node->id), label(one->node->type->declared.name), one->time);
+             label(one->id), label(one->type), one->time ? one->time : "not run");
     if (one->picture)
         text_add(html, "<image x=\"8\" y=\"44\" width=\"%d\" height=\"%d\" href=\"%s\"/>\n",
                  PICTURE, PICTURE, one->picture);
@@ -153,7 +160,7 @@ void add_diagram(text *html, const card *cards, size_t count)
     text_add(html, "<svg width=\"%.0f\" height=\"%.0f\" viewBox=\"-1 -1 %.0f %.0f\">\n", width,
              height, width, height);
     for (size_t n = 0; n < count; n++)
-        add_edges(html, cards[n].node, spots);
+        add_edges(html, cards, n, spots);
     for (size_t n = 0; n < count; n++)
         add_card(html, &cards[n], &spots[n]);
     text_add(html, "</svg>\n");

@@ -1,78 +1,64 @@
 #include "cli/report/thumbnail.h"
 
-#include "cli/probe.h"
-#include "cli/report/canvas.h"
-#include "engine/step.h"
-#include "engine/view.h"
+#include "cli/commands.h"
 
 #include <math.h>
 
-/* Geometry has no grid, so it is drawn on that of the node that made it. */
-static void thumbnail_prepare(void *self, oro_node *node)
+static oro_grid picture_grid(const oro_grid *from, int32_t side)
 {
-    thumbnail *wanted = self;
-    oro_port *in = node->in[0];
-    const oro_grid *from = &in->source;
-    const double scale = (wanted->side - 1) /
-                         (double)((from->width > from->height ? from->width : from->height) - 1);
-    in->grid = (oro_grid){
+    const double scale =
+        (side - 1) / (double)((from->width > from->height ? from->width : from->height) - 1);
+    return (oro_grid){
         .width = llround(fmax(1, (double)(from->width - 1) * scale)) + 1,
         .height = llround(fmax(1, (double)(from->height - 1) * scale)) + 1,
         .spacing = from->spacing / scale,
         .origin_x = from->origin_x,
         .origin_y = from->origin_y,
     };
-    wanted->grid = in->grid;
-    in->needs_range = !node->world->margin;
-    oro_find_writer(node, wanted->file, ORO_LAYERS);
-    oro_declare_file(node, wanted->file, ORO_WRITES);
 }
 
-static oro_view read_pixels(const oro_dataset *self, oro_node *node, oro_rect rect)
+static oro_view new_view(const oro_grid *grid, int32_t channels)
 {
-    (void)node;
-    return oro_view_at(((const canvas *)self->context)->pixels, rect.x, rect.y);
+    const int64_t plane = grid->width * grid->height;
+    return (oro_view){NEW_ARRAY(float, plane *channels), grid->width, plane};
 }
 
-static void draw_raster(thumbnail *wanted, oro_node *node, const canvas *picture)
+static const orograph_port *port_named(orograph_graph *graph, const char *name)
 {
-    const oro_port *in = node->in[0];
-    const oro_rect all = oro_grid_rect(&wanted->grid);
-    const oro_view samples = oro_read(node, 0, all);
-    float range[2] = {INFINITY, -INFINITY};
-    widen_range(samples, in->channels, all, range);
-    wanted->low = range[0];
-    wanted->high = range[1];
-    wanted->facts = format("%.5g to %.5g", (double)(in->needs_range ? in->low : range[0]),
-                           (double)(in->needs_range ? in->high : range[1]));
-    paint_raster(picture, in, samples, range[0], range[1]);
-    if (wanted->keeps_heights && in->type == ORO_HEIGHTMAP) {
-        float *heights = NEW_ARRAY(float, all.width *all.height);
-        oro_view_copy((oro_view){heights, all.width, 0}, samples, 1, all);
-        wanted->heights = heights;
+    const orograph_port *port;
+    require(orograph_find_port(graph, name, &port));
+    return port;
+}
+
+static void draw_raster(thumbnail *drawn, orograph_graph *graph, const char *name, int32_t channels)
+{
+    float low, high;
+    require(orograph_read_range(graph, name, &low, &high));
+    drawn->facts = format("%.5g to %.5g", (double)low, (double)high);
+
+    const oro_view samples = new_view(&drawn->picture.grid, channels);
+    require(orograph_read(graph, name, &drawn->picture.grid, NULL, &samples, channels));
+    drawn->samples = samples.data;
+    drawn->low = INFINITY;
+    drawn->high = -INFINITY;
+    for (int64_t i = 0; i < samples.plane * channels; i++) {
+        drawn->low = fminf(drawn->low, samples.data[i]);
+        drawn->high = fmaxf(drawn->high, samples.data[i]);
     }
+    paint_raster(&drawn->picture, port_named(graph, name), samples, drawn->low, drawn->high);
 }
 
-static void thumbnail_build(void *self, oro_node *node)
+thumbnail draw_thumbnail(orograph_graph *graph, const char *name, int32_t side)
 {
-    static const char *const names[] = {"r", "g", "b"};
-    thumbnail *wanted = self;
-    canvas picture = {wanted->grid, scratch_view(oro_grid_rect(&wanted->grid), 3)};
-    if (is_raster(node->in[0]))
-        draw_raster(wanted, node, &picture);
-    else
-        wanted->facts = paint_geometry(&picture, node, node->in[0]);
-    const oro_dataset file = {.size = sizeof file,
-                              .type = ORO_LAYERS,
-                              .kind = ORO_KIND_COLOR,
-                              .channels = 3,
-                              .names = names,
-                              .grid = picture.grid,
-                              .read = read_pixels,
-                              .context = &picture};
-    oro_write_file(node, wanted->file, &file);
+    const orograph_port port = *port_named(graph, name);
+    thumbnail drawn = {.picture.grid = picture_grid(&port.grid, side)};
+    drawn.picture.pixels = new_view(&drawn.picture.grid, 3);
+    if (port.type & ORO_RASTER) {
+        draw_raster(&drawn, graph, name, port.channels);
+        return drawn;
+    }
+    const void *geometry;
+    require(orograph_read_geometry(graph, name, 0, 0, &geometry));
+    drawn.facts = paint_geometry(&drawn.picture, port.type, geometry);
+    return drawn;
 }
-
-const oro_node_type thumbnail_probe =
-    ORO_NODE(thumbnail, probe_attrs, .name = "(thumbnail)", .prepare = thumbnail_prepare,
-             .build = thumbnail_build);

@@ -1,20 +1,17 @@
-/* A probe that draws whatever it reads, and measures it. */
+/* A small picture of a port, and what it measures. */
 #ifndef CLI_THUMBNAIL_H
 #define CLI_THUMBNAIL_H
 
-#include "base/text.h"
+#include "cli/report/canvas.h"
 
 typedef struct {
-    const char *file; /* the PNG to write */
-    int32_t side;     /* pixels along its longer side */
-    bool keeps_heights;
-
+    canvas picture;
     const char *facts;    /* its range, or what it counts */
-    oro_grid grid;        /* of the picture */
-    float low, high;      /* of `heights` */
-    const float *heights; /* one a pixel, if they are kept and it reads a heightmap */
+    float low, high;      /* of `samples` */
+    const float *samples; /* one a pixel and channel, of a raster */
 } thumbnail;
 
-extern const oro_node_type thumbnail_probe;
+/* `side` is the count of pixels along the longer side. */
+thumbnail draw_thumbnail(orograph_graph *graph, const char *port, int32_t side);
 
 #endif

@@ -40,6 +40,17 @@ enum {
     ORO_WHOLE     /* build finds all of it in the port's `samples`; makes a whole-map node */
 };
 
+/* What an attribute is on the land, so that an editor can let it be dragged there. */
+enum {
+    ORO_HANDLE_NONE,
+    ORO_HANDLE_X,        /* with the next ORO_HANDLE_Y, a place; the map's center if absent */
+    ORO_HANDLE_Y,        /* that place's other half */
+    ORO_HANDLE_PLACES,   /* a list of x y x y ...: one place, or several loose ones */
+    ORO_HANDLE_LINE,     /* such a list, joined in order */
+    ORO_HANDLE_RADIUS,   /* meters around the node's first place */
+    ORO_HANDLE_DIRECTION /* degrees clockwise from north */
+};
+
 /* A list of finite numbers. */
 typedef struct oro_numbers {
     const double *values;
@@ -72,6 +83,11 @@ typedef struct oro_attr {
     const char *min, *max;           /* numbers must lie within these, where not NULL */
     const char *unit;                /* such as "degrees", or NULL; "m" limits values to +-1e12 */
     const char *doc;                 /* a sentence or two of help */
+
+    /* From ABI 2. */
+    const char *preset_2; /* the default in a graph of version 2; NULL for the same, "" for none */
+    const char *slider;   /* for editors: the useful range of a number, such as "0 2000"; or NULL */
+    uint32_t handle;      /* for editors: ORO_HANDLE_... */
 } oro_attr;
 
 #define ORO_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -2,8 +2,9 @@
  *
  * No service reports an error: one that cannot do its job (no memory, a full disk) says why and
  * leaves the callback for good, as oro_fail does. The host then frees memory and removes
- * unfinished files, so a node has no clean-up to do. Any thread may call a service, unless its
- * comment names a callback. */
+ * unfinished files, so a node has no clean-up to do, except of another library's handles: see
+ * oro_defer. Any callback or task may call a service, unless its comment names a callback. A thread
+ * that the plugin started itself may not, since a failure could not leave it. */
 #ifndef OROGRAPH_HOST_H
 #define OROGRAPH_HOST_H
 
@@ -28,6 +29,13 @@ enum {
 };
 
 enum { ORO_NUMBER_SIZE = 32 /* bytes that oro_format_number may fill */ };
+
+/* Something to undo, such as closing another library's handle. */
+typedef struct oro_cleanup {
+    void (*undo)(void *data); /* must not fail, and so calls no service but oro_release */
+    void *data;
+    struct oro_cleanup *next; /* the host's */
+} oro_cleanup;
 
 /* The table only grows. Each member has the contract of the oro_ function of its name. */
 typedef struct oro_host {
@@ -62,6 +70,13 @@ typedef struct oro_host {
     const oro_codec *(*find_reader)(oro_node *node, const char *path, uint32_t type);
     const oro_codec *(*find_writer)(oro_node *node, const char *name, uint32_t type);
     void (*write_file)(oro_node *node, const char *name, const oro_dataset *data);
+
+    /* From ABI 2. */
+    void (*defer)(oro_node *node, oro_cleanup *cleanup);
+    void (*undo)(oro_node *node, oro_cleanup *cleanup);
+    void (*defer_to_end)(oro_node *node, oro_cleanup *cleanup);
+    int64_t (*try_read_bytes)(oro_node *node, oro_stream *stream, int64_t offset, void *into,
+                              int64_t count);
 } oro_host;
 
 /* Reports an error and does not return; C++ destructors do not run. The host adds the file, line,
@@ -110,6 +125,27 @@ static inline void *oro_resize(oro_node *node, void *memory, int64_t count, uint
 static inline void oro_release(oro_node *node, const void *memory)
 {
     node->host->release(node, memory);
+}
+
+/* Has a cleanup carried out if a failure or a stop leaves this callback or task. The cleanup and
+ * its data may lie on the stack. Pair it with oro_undo, the latest first, before returning. */
+static inline void oro_defer(oro_node *node, oro_cleanup *cleanup)
+{
+    node->host->defer(node, cleanup);
+}
+
+/* Carries out this thread's latest deferred cleanup now. */
+static inline void oro_undo(oro_node *node, oro_cleanup *cleanup)
+{
+    node->host->undo(node, cleanup);
+}
+
+/* Has a cleanup carried out when the node is done with, however the run ends: for a handle that
+ * later callbacks use. The cleanup lies in `self` or in memory from oro_alloc, which is still there
+ * then. It cannot fail, so call it right after getting the handle. */
+static inline void oro_defer_to_end(oro_node *node, oro_cleanup *cleanup)
+{
+    node->host->defer_to_end(node, cleanup);
 }
 
 /* Uninitialized memory, aligned to 64 bytes, that costs next to nothing. It lasts until the
@@ -225,6 +261,15 @@ static inline int64_t oro_read_bytes(oro_node *node, oro_stream *stream, int64_t
                                      int64_t count)
 {
     return node->host->read_bytes(node, stream, offset, into, count);
+}
+
+/* The same for a callback of another library, which must not be left by a jump. After a fault it
+ * returns -1; the run has then failed with the cause, and ends at the next oro_fail or
+ * oro_progress, or when the callback or task returns. */
+static inline int64_t oro_try_read_bytes(oro_node *node, oro_stream *stream, int64_t offset,
+                                         void *into, int64_t count)
+{
+    return node->host->try_read_bytes(node, stream, offset, into, count);
 }
 
 /* Writes bytes at the end of a created file, through a buffer. One thread at a time may do so. */

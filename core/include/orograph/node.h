@@ -52,6 +52,11 @@ typedef struct oro_node {
     uint64_t memory;             /* the most bytes that build will hold at once. Prepare. */
     int32_t is_whole_map;        /* 1 if it cannot work on part of a world: its results are cached
                                     and shared among shards. ORO_WHOLE implies it. Prepare. */
+
+    /* From ABI 2. */
+    /* How to make the node need less memory, such as "give a smaller count", where a coarser grid
+     * would not help; or NULL. It goes into a refusal. Prepare or build. */
+    const char *memory_advice;
 } oro_node;
 
 /* A rectangle to fill. Everything in it belongs to the host and lasts for the call. */

@@ -11,7 +11,7 @@
 #include <orograph/host.h>
 
 /* Rises when the ABI gains something. A host loads plugins of its own and all earlier levels. */
-#define ORO_ABI 1
+#define ORO_ABI 2
 
 /* Bits of oro_node_type.flags. */
 enum {
@@ -63,6 +63,10 @@ typedef struct oro_plugin {
     const oro_codec *const *codecs;    /* ends with NULL; or is NULL */
     /* An optional interface of the plugin's, or NULL for an unknown id. May itself be NULL. */
     const void *(*extension)(const char *id);
+
+    /* From ABI 2. What <require> asks for, and a manifest lists. */
+    const char *name;    /* such as "acme"; NULL for the file's name without its ending */
+    const char *version; /* whole numbers with dots between them, such as "1.2"; or NULL */
 } oro_plugin;
 
 #ifdef __cplusplus
@@ -87,14 +91,20 @@ ORO_EXPORT const oro_plugin *orograph_plugin(void);
         .size = sizeof(oro_codec), __VA_ARGS__                                                     \
     }
 
-/* Exports two arrays that end with NULL. Either may be NULL. */
-#define ORO_PLUGIN_OF(node_list, codec_list)                                                       \
+/* Exports a plugin's name and version, and two arrays that end with NULL. Any may be NULL. */
+#define ORO_NAMED_PLUGIN_OF(name, version, node_list, codec_list)                                  \
     const oro_plugin *orograph_plugin(void)                                                        \
     {                                                                                              \
-        static const oro_plugin plugin = {sizeof(oro_plugin), ORO_ABI, node_list, codec_list,      \
-                                          NULL};                                                   \
+        static const oro_plugin plugin = {                                                         \
+            sizeof(oro_plugin), ORO_ABI, node_list, codec_list, NULL, name, version};              \
         return &plugin;                                                                            \
     }
+#define ORO_PLUGIN_OF(node_list, codec_list) ORO_NAMED_PLUGIN_OF(NULL, NULL, node_list, codec_list)
+
+/* Exports nodes under a name and version, as in ORO_NAMED_PLUGIN("acme", "1.2", &gain_node). */
+#define ORO_NAMED_PLUGIN(name, version, ...)                                                       \
+    static const oro_node_type *const oro_exported[] = {__VA_ARGS__, NULL};                        \
+    ORO_NAMED_PLUGIN_OF(name, version, oro_exported, NULL)
 
 /* Exports nodes, as in ORO_PLUGIN(&gain_node, &tilt_node). */
 #define ORO_PLUGIN(...)                                                                            \

@@ -2,8 +2,8 @@
 #ifndef EROSION_LANDSCAPE_H
 #define EROSION_LANDSCAPE_H
 
-#include "common/drainage.h"
 #include "erosion/field.h"
+#include <orograph/kit/drainage.h>
 
 /* What stays the same from level to level. Heights and lengths are in meters. */
 typedef struct {

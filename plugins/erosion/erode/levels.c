@@ -1,9 +1,9 @@
 /* From one level of detail to the next. Only what erosion changed is carried over, so the author's
  * own detail stays in place, if fainter. The change is bent by noise on the way, so no valley
  * follows the grid. */
-#include "common/noise.h"
-#include "common/spline.h"
 #include "erosion/erode/landscape.h"
+#include <orograph/kit/noise.h>
+#include <orograph/kit/spline.h>
 
 enum { WARP_X, WARP_Y, ERODIBILITY, COAST }; /* the noises of a level */
 

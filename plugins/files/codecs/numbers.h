@@ -2,12 +2,8 @@
 #ifndef FILES_NUMBERS_H
 #define FILES_NUMBERS_H
 
+#include <orograph/kit/decimal.h>
 #include <orograph/plugin.h>
-#include <stdbool.h>
-
-/* Reads all of `text` as a finite decimal number, correctly rounded. Its decimal mark may be a
- * point or a comma. */
-bool parse_number(const char *text, int64_t length, double *value);
 
 /* The shortest text that reads back as `value`. It lasts as scratch memory does. */
 static inline const char *number_text(oro_node *node, double value)

@@ -61,7 +61,7 @@ static double take_number(parser *p)
 {
     words *w = p->words;
     double value = NAN;
-    if (!parse_number(w->text, w->length, &value) && !at_nan(w))
+    if (!decimal_parse(w->text, (size_t)w->length, &value) && !at_nan(w))
         oro_fail(w->node, "\"%s\", line %" PRId64 ": expected a number, found \"%s\"%s",
                  w->source->path, w->line, shown_word(w),
                  strchr(w->text, ',')

@@ -35,7 +35,7 @@ static double linear_unit(const char *wkt)
         return 1;
     number += strspn(number, ", ");
     double unit;
-    return parse_number(number, (int64_t)strcspn(number, ",] "), &unit) ? unit : 0;
+    return decimal_parse(number, strcspn(number, ",] "), &unit) ? unit : 0;
 }
 
 bool read_projection(oro_node *node, const char *path, oro_georef *system, double *unit)

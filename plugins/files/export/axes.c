@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/field.h"
+#include <orograph/kit/field.h>
 
 static const oro_point *placed(oro_node *node, const engine *e, const terrain *t,
                                const oro_point *points, int64_t count)

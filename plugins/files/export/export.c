@@ -1,10 +1,10 @@
 /* Writes a folder that a game engine imports, with the numbers to type into its dialog. */
 #include <math.h>
 
-#include "common/records.h"
 #include "files/export/axes.h"
 #include "files/write/geometry.h"
 #include "files/write/names.h"
+#include <orograph/kit/records.h>
 
 enum { IN, WEIGHTS, POINTS, PATHS, WATER, INPUTS };
 enum { EDGES_SHARED, EDGES_ABUTTING };

@@ -1,9 +1,9 @@
 /* Writes uncompressed float scan lines ("OpenEXR File Layout"). Their offsets are known beforehand,
  * so the rows stream after the header. */
-#include "common/records.h"
 #include "files/codecs/bytes.h"
 #include "files/codecs/strips.h"
 #include "files/exr/codec.h"
+#include <orograph/kit/records.h>
 
 enum {
     MAGIC = 20000630,

@@ -34,7 +34,7 @@ static bool takes_number(const char **text, const char *label, double *value)
         return false;
     const char *number = *text + strlen(label);
     *text = number + strcspn(number, " ");
-    return parse_number(number, *text - number, value);
+    return decimal_parse(number, (size_t)(*text - number), value);
 }
 
 static void read_scale(oro_node *node, oro_source *source, int64_t at, uint32_t length)

@@ -1,6 +1,6 @@
 #include "files/read/stretch.h"
 
-#include "common/spline.h"
+#include <orograph/kit/spline.h>
 
 /* The four samples around a position, and how far it lies between the middle two. */
 typedef struct {

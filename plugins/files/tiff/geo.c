@@ -146,7 +146,7 @@ static double metadata_number(const geo_tags *tags, const char *before, double o
     const char *item = strstr(tags->metadata, before);
     const char *text = item ? item + strlen(before) : "";
     double value;
-    return parse_number(text, (int64_t)strcspn(text, "<"), &value) ? value : otherwise;
+    return decimal_parse(text, strcspn(text, "<"), &value) ? value : otherwise;
 }
 
 /* Heights may be stored in feet, or as integers with a scale and an offset. */
@@ -169,7 +169,7 @@ static void find_nodata(oro_node *node, const oro_source *source, tiff_layout *l
                         const char *text)
 {
     text += strspn(text, " ");
-    layout->has_nodata = parse_number(text, (int64_t)strcspn(text, " "), &layout->nodata);
+    layout->has_nodata = decimal_parse(text, strcspn(text, " "), &layout->nodata);
     layout->has_voids = *text;
     /* Values that are not finite are voids in any case. */
     if (*text && !layout->has_nodata && !strcasestr(text, "nan") && !strcasestr(text, "inf"))

@@ -2,10 +2,10 @@
  * directory goes first and the rows stream after it. Past 4 GiB the file is a BigTIFF. */
 #include <string.h>
 
-#include "common/records.h"
 #include "files/codecs/earth.h"
 #include "files/codecs/strips.h"
 #include "files/tiff/codec.h"
+#include <orograph/kit/records.h>
 
 enum { MOST_ENTRIES = 20, STRIP_BYTES = 1 << 18, VERSION_CLASSIC = 42, VERSION_BIG = 43 };
 

@@ -1,6 +1,6 @@
 /* Turns a formula's postfix steps into instructions on strips. */
-#include "common/formula_value.h"
 #include "program.h"
+#include <orograph/kit/formula_value.h>
 
 /* Work and scratch memory in each block grow with the formula. */
 enum { MAX_FORMULA_BYTES = 65536, NO_STRIP = -1 };

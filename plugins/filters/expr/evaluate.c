@@ -1,6 +1,6 @@
 /* Runs a compiled formula down one strip of columns after another. */
-#include "common/formula_value.h"
 #include "program.h"
+#include <orograph/kit/formula_value.h>
 
 /* Every loop covers whole runs of samples, so none has a scalar tail. */
 enum { STRIP = 256, RUN = 32 };

@@ -2,7 +2,7 @@
 #ifndef FILTERS_PROGRAM_H
 #define FILTERS_PROGRAM_H
 
-#include "common/formula.h"
+#include <orograph/kit/formula.h>
 
 #include <orograph/plugin.h>
 #include <stdbool.h>

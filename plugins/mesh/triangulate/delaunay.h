@@ -3,7 +3,7 @@
 #ifndef MESH_DELAUNAY_H
 #define MESH_DELAUNAY_H
 
-#include "common/array.h"
+#include <orograph/kit/array.h>
 
 /* Keeps the circle test within 64 bits. */
 enum { LONGEST_SIDE = 2048 };

@@ -1,6 +1,6 @@
 #include "mesh/triangulate/greedy.h"
 
-#include "common/heap.h"
+#include <orograph/kit/heap.h>
 
 #include <orograph/math.h>
 

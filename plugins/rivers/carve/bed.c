@@ -1,9 +1,9 @@
 /* Works out how high the bed lies, at stations about a sample apart. */
 #include "carve.h"
 
-#include "common/paths.h"
-#include "common/segment.h"
 #include "rivers/course.h"
+#include <orograph/kit/paths.h>
+#include <orograph/kit/segment.h>
 
 /* The ground is probed on the line and at both edges of the water. */
 enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };

@@ -2,10 +2,10 @@
 #ifndef RIVERS_CARVE_H
 #define RIVERS_CARVE_H
 
-#include "common/array.h"
-#include "common/buckets.h"
-#include "common/segment.h"
 #include "rivers/window.h"
+#include <orograph/kit/array.h>
+#include <orograph/kit/buckets.h>
+#include <orograph/kit/segment.h>
 
 enum { CARVE_GROUND, CARVE_PATHS, CARVE_LAKES };
 enum { CARVE_HEIGHT, CARVE_WATER, CARVE_WET };

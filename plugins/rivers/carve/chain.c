@@ -2,9 +2,9 @@
  * unevenly, so these are set one by one: along a river they never rise. */
 #include "carve.h"
 
-#include "common/segment.h"
 #include "rivers/course.h"
 #include "rivers/places.h"
+#include <orograph/kit/segment.h>
 
 enum { LINKS_A_RUN = 32 };
 

@@ -2,9 +2,9 @@
  * tight bend the ribs would cross, so that edge waits at one vertex while the other fans round. */
 #include "carve.h"
 
-#include "common/segment.h"
 #include "rivers/course.h"
 #include "rivers/water.h"
+#include <orograph/kit/segment.h>
 
 enum { LEFT, RIGHT };
 enum { MOST_RIBS_COMPARED = 96 /* each way */ };

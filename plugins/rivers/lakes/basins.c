@@ -1,10 +1,10 @@
 /* Digs a lake at each of some points, and fills it to the lowest place on its shore. */
 #include "lakes.h"
 
-#include "common/field.h"
-#include "common/segment.h"
 #include "rivers/course.h"
 #include "rivers/window.h"
+#include <orograph/kit/field.h>
+#include <orograph/kit/segment.h>
 
 /* In radii. Waves move the shore by at most MOST_WAVE; the ground slopes down from SLOPE_END. */
 #define MOST_WAVE 0.6

@@ -1,8 +1,8 @@
 /* Lakes: found in the hollows of the ground, or dug where the graph says. */
 #include "lakes.h"
 
-#include "common/drainage.h"
 #include "rivers/window.h"
+#include <orograph/kit/drainage.h>
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),

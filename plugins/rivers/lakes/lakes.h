@@ -2,8 +2,8 @@
 #ifndef RIVERS_LAKES_H
 #define RIVERS_LAKES_H
 
-#include "common/array.h"
-#include "common/buckets.h"
+#include <orograph/kit/array.h>
+#include <orograph/kit/buckets.h>
 
 enum { LAKES_GROUND, LAKES_AT };
 enum { LAKES_HEIGHT, LAKES_WATER, LAKES_DEPTH, LAKES_WET, LAKES_SURFACE };

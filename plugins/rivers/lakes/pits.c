@@ -1,7 +1,7 @@
 /* Finds the hollows of a whole map and fills those that are large enough to be lakes. */
 #include "lakes.h"
 
-#include "common/drainage.h"
+#include <orograph/kit/drainage.h>
 
 #include <orograph/math.h>
 

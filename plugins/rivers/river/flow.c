@@ -1,10 +1,10 @@
 /* Routes rivers along the true drainage: the longest stems first, then their tributaries. */
 #include "river.h"
 
-#include "common/drainage.h"
-#include "common/heap.h"
-#include "common/segment.h"
 #include "rivers/places.h"
+#include <orograph/kit/drainage.h>
+#include <orograph/kit/heap.h>
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "network.h"
 
-#include "common/segment.h"
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

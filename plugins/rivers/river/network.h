@@ -2,8 +2,8 @@
 #ifndef RIVERS_NETWORK_H
 #define RIVERS_NETWORK_H
 
-#include "common/buckets.h"
 #include "river.h"
+#include <orograph/kit/buckets.h>
 
 typedef struct {
     int32_t stops[2];

@@ -1,9 +1,9 @@
 /* Finds rivers from high ground to the sea, and gives them their heights and widths. */
 #include "river.h"
 
-#include "common/drainage.h"
-#include "common/segment.h"
 #include "rivers/course.h"
+#include <orograph/kit/drainage.h>
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

@@ -2,7 +2,7 @@
 #ifndef RIVERS_RIVER_H
 #define RIVERS_RIVER_H
 
-#include "common/paths.h"
+#include <orograph/kit/paths.h>
 
 #include <stdbool.h>
 

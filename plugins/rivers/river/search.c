@@ -5,9 +5,9 @@
  * back from the outlet leaves out the detours. No stop is visited twice. */
 #include "network.h"
 
-#include "common/heap.h"
-#include "common/segment.h"
 #include "rivers/course.h"
+#include <orograph/kit/heap.h>
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

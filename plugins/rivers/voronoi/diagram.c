@@ -1,9 +1,9 @@
 /* Cuts the cells to the map and joins them into one diagram. */
 #include "voronoi.h"
 
-#include "common/array.h"
-#include "common/segment.h"
 #include "rivers/places.h"
+#include <orograph/kit/array.h>
+#include <orograph/kit/segment.h>
 
 typedef struct {
     oro_node *node;

@@ -5,7 +5,7 @@
 #ifndef RIVERS_LATTICE_H
 #define RIVERS_LATTICE_H
 
-#include "common/buckets.h"
+#include <orograph/kit/buckets.h>
 
 enum {
     LATTICE_STEPS = 4096,

@@ -1,7 +1,7 @@
 /* What painting needs to know of a cell: its sides as lines, and the boxes that hold it. */
 #include "voronoi.h"
 
-#include "common/segment.h"
+#include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 

@@ -1,6 +1,6 @@
 /* Makes points or paths of a table. */
-#include "common/paths.h"
 #include "vector/csv/csv.h"
+#include <orograph/kit/paths.h>
 
 #include <inttypes.h>
 #include <math.h>

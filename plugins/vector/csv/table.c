@@ -1,6 +1,6 @@
 /* Splits delimited text into cells. It finds the header below any title, and the delimiter too. */
-#include "common/array.h"
 #include "vector/csv/csv.h"
+#include <orograph/kit/array.h>
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* Writes paths, points and the sites of cells as a table in world coordinates. */
-#include "common/field.h"
-#include "common/records.h"
 #include "vector/csv/csv.h"
+#include <orograph/kit/field.h>
+#include <orograph/kit/records.h>
 
 static void put_cell(page *out, const char *text)
 {

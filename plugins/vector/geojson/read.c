@@ -1,6 +1,6 @@
 /* Reads the points or the lines of any GeoJSON object, with their features' properties. */
-#include "common/paths.h"
 #include "vector/geojson/geojson.h"
+#include <orograph/kit/paths.h>
 
 #include <inttypes.h>
 #include <jansson.h>

@@ -1,7 +1,7 @@
 /* Writes a feature for each path, point or cell, one to a line. */
-#include "common/field.h"
-#include "common/records.h"
 #include "vector/geojson/geojson.h"
+#include <orograph/kit/field.h>
+#include <orograph/kit/records.h>
 
 #include <inttypes.h>
 

@@ -2,9 +2,9 @@
  * fault after prepare, so all callbacks go inside the engine's `attempt`, as prepare does. */
 #include "trial.h"
 
-#include "engine/activity.h"
-#include "engine/host.h"
+#include "compute/activity.h"
 #include "geometry.h"
+#include "plan/host.h"
 
 /* More samples than these add time and no coverage. */
 enum { MOST_SAMPLES = 1 << 14, CORNER = 3, MOST_INPUTS = 4, MOST_OUTPUTS = 2 };

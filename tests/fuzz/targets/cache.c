@@ -2,7 +2,7 @@
 #include "../common/fuzz.h"
 #include "../common/geometry.h"
 #include "base/arena.h"
-#include "engine/geometry.h"
+#include "cache/geometry.h"
 
 #include <string.h>
 #include <xxhash.h>

@@ -1,6 +1,6 @@
 /* Expressions: the parser alone, then the expr node, which compiles and runs what it gives. */
-#include "common/formula.h"
 #include "../common/trial.h"
+#include <orograph/kit/formula.h>
 
 #include <stdlib.h>
 

@@ -1,0 +1,104 @@
+#include "api/reading.h"
+
+#include "cache/keys.h"
+#include "compute/progress.h"
+#include "plan/plan.h"
+
+static digest key_of(const revision *now, const reading *asked)
+{
+    digest key = now->identity;
+    const int64_t facts[] = {(int64_t)asked->port.from->index, asked->port.port, asked->east,
+                             asked->south, asked->mode};
+    DIGEST_ADD(&key, facts);
+    if (asked->grid)
+        DIGEST_ADD(&key, *asked->grid);
+    return key;
+}
+
+static void dispose_of_evaluation(void *run)
+{
+    free_evaluation(run);
+}
+
+static void move_world(oro_grid *world, const reading *asked)
+{
+    if (!asked->east && !asked->south)
+        return;
+    if (!world->margin)
+        die(OROGRAPH_MISUSE, "only an endless world has other chunks; give <world> a margin");
+    world->origin_x += (double)asked->east * oro_grid_length(world, world->width);
+    world->origin_y += (double)asked->south * oro_grid_length(world, world->height);
+    const char *fault = check_grid(world);
+    if (fault)
+        die(OROGRAPH_MISUSE, "%s", fault);
+}
+
+static void evaluate(evaluation *run, const reading *asked)
+{
+    move_world(&run->world, asked);
+    current_frame()->hides_warnings = true;
+    prepare_upstream(run, asked->port.from);
+    current_frame()->hides_warnings = false;
+    result *source = result_of(run, &asked->port);
+    if (!source)
+        give_up(OROGRAPH_INVALID);
+    run->reads_window = asked->mode == READS_WINDOW || asked->mode == READS_SMALL_WINDOW;
+    run->keeps_for_edits = run->runtime->remembers && asked->mode != READS_SMALL_WINDOW;
+    add_reader(run, source, asked->grid, asked->mode == READS_RANGE);
+    run_steps(run);
+}
+
+static uint64_t bytes_of(const evaluation *run)
+{
+    uint64_t bytes = run->memory.bytes;
+    for (size_t n = 0; n < run->steps.count; n++)
+        bytes += memory_held(&run->steps.items[n]->memory) +
+                 memory_held(&run->steps.items[n]->prepared_memory);
+    return bytes;
+}
+
+/* Only a few wait, since each may hold files open. */
+static void let_wait(orograph_graph *handle)
+{
+    revision *now = &handle->now;
+    lru *cache = &handle->context->shared.cache;
+    digest *slot = &now->idle[now->idle_count % MOST_IDLE_READINGS];
+    if (now->idle_count++ >= MOST_IDLE_READINGS)
+        lru_drop(cache, *slot);
+    *slot = handle->reading->key;
+    handle->reading->bytes = bytes_of(handle->reading->value);
+    lru_offer(cache, handle->reading);
+}
+
+evaluation *begin_reading(orograph_graph *handle, const reading *asked)
+{
+    runtime *shared = &handle->context->shared;
+    const digest key = key_of(&handle->now, asked);
+    lru_unpin(&shared->cache, handle->reading);
+    if ((handle->reading = lru_find(&shared->cache, key))) {
+        evaluation *run = handle->reading->value;
+        for (size_t n = 0; n < run->steps.count; n++)
+            run->steps.items[n]->nanoseconds = 0;
+        run->is_reused = true;
+        use_arena(&run->memory);
+        progress_begin(run->reader, 1, 1);
+        return run;
+    }
+    if (!(handle->reading = lru_new_entry(&shared->cache, key)))
+        die_for_memory();
+    handle->reading->dispose = dispose_of_evaluation;
+    evaluation *run = handle->reading->value =
+        new_evaluation(shared, handle->now.loaded, &handle->unfinished);
+    use_arena(&run->memory);
+    evaluate(run, asked);
+    let_wait(handle);
+    return run;
+}
+
+void end_reading(orograph_graph *handle, evaluation *run)
+{
+    if (!keys_still_hold(run))
+        lru_drop(&handle->context->shared.cache, handle->reading->key);
+    record_work(&handle->now, run);
+    use_arena(&handle->call_memory);
+}

@@ -1,0 +1,30 @@
+/* Diagnostics as data. */
+#ifndef BASE_LOG_H
+#define BASE_LOG_H
+
+#include "base/fault.h"
+
+typedef struct diagnostic_log {
+    pthread_mutex_t lock;
+    orograph_observer observer;
+    orograph_diagnostic **items; /* with NULL after the last */
+    size_t count, room;
+    _Atomic int64_t errors;
+    bool has_lost_error; /* for want of memory */
+} diagnostic_log;
+
+/* `observer` may be NULL. */
+void log_start(diagnostic_log *log, const orograph_observer *observer);
+void log_observe(diagnostic_log *log, const orograph_observer *observer);
+void log_end(diagnostic_log *log);
+
+/* Forgets all but the first `count`. */
+void log_truncate(diagnostic_log *log, size_t count);
+
+const orograph_diagnostic *const *log_items(const diagnostic_log *log);
+
+/* Keeps a diagnostic and shows it to the observer. It never unwinds. */
+void log_add(diagnostic_log *log, int32_t severity, const subject *about, const char *format,
+             va_list arguments);
+
+#endif

@@ -1,0 +1,30 @@
+/* What an evaluation takes from the caches and puts into them: first that in memory, then the
+ * folder. Without either these do nothing. */
+#ifndef CACHE_CACHE_H
+#define CACHE_CACHE_H
+
+#include "compute/evaluation.h"
+
+/* Trims the folder to its size, if the evaluation added to it. */
+void cache_close(evaluation *run);
+
+/* All of a step's wanted results, or none. */
+bool cache_load_results(step *one);
+void cache_save_results(step *one);
+
+/* Replaces geometry with a copy that needs nothing of its maker or its inputs. False for want of
+ * memory. */
+bool detach_geometry(result *made);
+
+bool cache_load_range(result *raster);
+void cache_save_range(result *raster);
+
+/* With skips_up_to_date: whether a writer's files are still as the same writer left them. */
+bool cache_has_files_of(step *writer);
+void cache_save_files_of(step *writer);
+
+/* The mark that the shared stage has written the selected writers' untiled files. */
+bool cache_has_shared_stage(evaluation *run);
+void cache_save_shared_stage(evaluation *run);
+
+#endif

@@ -1,0 +1,93 @@
+#include "cache/keys.h"
+
+#include "core/build_id.h"
+
+#include <errno.h>
+
+/* Hashing a survey takes as long as reading it, so the result is remembered by the file's state. */
+static digest contents_of(runtime *shared, const file_stamp *file)
+{
+    digest contents;
+    if (lru_get_bytes(&shared->cache, file->state, &contents, sizeof contents))
+        return contents;
+    if (!digest_file(file->path, &contents))
+        die(OROGRAPH_FAILED, "cannot read %s: %s", file->path, strerror(errno));
+    if (!has_changed(file))
+        lru_put_bytes(&shared->cache, file->state, &contents, sizeof contents);
+    return contents;
+}
+
+/* Within one process a file's state tells it from others as well as its contents do. */
+static void add_file(digest *key, evaluation *run, const char *path)
+{
+    const file_stamp *file = table_get(&run->inputs_by_path, path);
+    const digest identity =
+        run->runtime->cache_folder ? contents_of(run->runtime, file) : file->state;
+    DIGEST_ADD(key, identity);
+}
+
+static void add_module(digest *key, const runtime *shared, module *plugin)
+{
+    const digest binaries = shared->cache_folder ? module_digest(plugin) : (digest){0, 0};
+    DIGEST_ADD(key, binaries);
+}
+
+/* Everything that a step's results depend on; never an id, a path or the way they are computed. */
+static digest key_of(step *one)
+{
+    evaluation *run = one->run;
+    digest key = {0, 0};
+    digest_add_string(&key, PACKAGE_VERSION " " BUILD_ID);
+    digest_add_string(&key, one->type->declared.name);
+    DIGEST_ADD(&key, one->node.grid);
+    if (is_graph_step(one)) {
+        DIGEST_ADD(&key, one->origin->attributes);
+        DIGEST_ADD(&key, one->node.seed);
+        DIGEST_ADD(&key, *one->node.world);
+    } else if (one->self) {
+        digest_add(&key, one->self, one->type->declared.self_size);
+    }
+    if (one->type->module)
+        add_module(&key, run->runtime, one->type->module);
+    for (size_t i = 0; i < one->codecs.count; i++) {
+        digest_add_string(&key, one->codecs.items[i]->name);
+        add_module(&key, run->runtime, one->codecs.items[i]->module);
+    }
+    /* The attributes' files come first and with repeats, so that each keeps its role. */
+    const string_list *const lists[] = {&one->origin->files, &one->files_read};
+    for (size_t n = 0; n < ORO_COUNT(lists) && is_graph_step(one); n++)
+        for (size_t i = 0; i < lists[n]->count; i++)
+            add_file(&key, run, lists[n]->items[i]);
+    for (int32_t i = 0; i < one->node.in_count; i++) {
+        const input *in = &one->inputs[i];
+        const digest from = in->from ? in->from->key : (digest){0, 0};
+        DIGEST_ADD(&key, from);
+        DIGEST_ADD(&key, in->port.number);
+    }
+    return key;
+}
+
+void make_keys(evaluation *run)
+{
+    const bool has_cache = run->runtime->cache_folder || run->runtime->remembers;
+    digest unique = has_cache ? (digest){0, 0} : unique_digest();
+    for (size_t n = 0; n < run->steps.count; n++, unique.low++) {
+        step *one = run->steps.items[n];
+        one->key = has_cache ? key_of(one) : unique;
+        for (int32_t i = 0; i < one->result_count; i++) {
+            one->results[i].key = one->key;
+            DIGEST_ADD(&one->results[i].key, i);
+        }
+    }
+}
+
+bool keys_still_hold(evaluation *run)
+{
+    if (!run->changed_input && (run->changed_input = first_changed(&run->inputs))) {
+        /* Tiles are kept as they are made, so some may be of the new contents. */
+        lru_drop_all(&run->runtime->cache);
+        warn(IN_FILE(run->changed_input, 0),
+             "it was saved while it was being used, so the result may be out of date; run again");
+    }
+    return !run->changed_input;
+}

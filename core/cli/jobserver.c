@@ -1,0 +1,53 @@
+#include "cli/jobserver.h"
+
+#include "base/text.h"
+#include "os/program.h"
+
+#include <stdlib.h>
+
+enum { MOST_TOKENS = 1024 };
+
+static bool is_advertised;
+static os_file server = OS_NO_FILE;
+static char tokens[MOST_TOKENS];
+static _Atomic int32_t held;
+
+/* The last such option counts. */
+static const char *advertised_address(void)
+{
+    const char *flags = getenv("MAKEFLAGS"), *address = NULL;
+    const string_list words = split(flags ? flags : "", " ");
+    for (size_t i = 0; i < words.count && !same(words.items[i], "--"); i++)
+        if (starts_with(words.items[i], "--jobserver-auth=") ||
+            starts_with(words.items[i], "--jobserver-fds="))
+            address = strchr(words.items[i], '=') + 1;
+    return address;
+}
+
+void jobserver_connect(void)
+{
+    const char *address = advertised_address();
+    is_advertised = address != NULL;
+    if (address)
+        server = os_open_jobserver(address);
+}
+
+bool jobserver_is_advertised(void)
+{
+    return is_advertised;
+}
+
+bool jobserver_acquire(void)
+{
+    if (server == OS_NO_FILE || held == MOST_TOKENS || os_read(server, &tokens[held], 1) != 1)
+        return false;
+    held++;
+    return true;
+}
+
+void jobserver_release_all(void)
+{
+    const int32_t count = atomic_exchange(&held, 0);
+    if (count > 0)
+        os_write(server, tokens, (size_t)count);
+}

@@ -1,0 +1,131 @@
+#include "compute/activity.h"
+
+static _Thread_local worker own;
+
+worker *this_worker(void)
+{
+    return &own;
+}
+
+worker begin_work(runtime *shared, scratch_stack *scratch)
+{
+    const worker before = own;
+    own =
+        (worker){.runtime = shared, .scratch = scratch, .stack_start = __builtin_frame_address(0)};
+    return before;
+}
+
+step *switch_step(step *next)
+{
+    step *before = own.current;
+    const int64_t now = os_clock();
+    if (before)
+        before->nanoseconds += now - own.since;
+    own.since = now;
+    own.current = next;
+    return before;
+}
+
+step *serving(oro_node *node)
+{
+    step *one = step_of(node);
+    const frame *here = current_frame();
+    /* Release 1.0.0 let a plugin's own threads call the host. Their scratch is never freed. */
+    if (!here || !here->landing) {
+        static _Thread_local scratch_stack strangers_scratch;
+        admit_stranger(one->run->call, &one->run->memory);
+        begin_work(one->run->runtime, &strangers_scratch);
+        own.stays_serial = true;
+        switch_step(one);
+    }
+    return one;
+}
+
+bool catch_work(const frame *like, void (*work)(void *data), void *data)
+{
+    const worker before = own;
+    const uint64_t mark = scratch_mark();
+    if (catch_in(like, work, data))
+        return true;
+    switch_step(before.current);
+    own.stays_serial = before.stays_serial;
+    own.slot = before.slot;
+    scratch_rewind(mark);
+    return false;
+}
+
+bool attempt(step *one, void (*work)(void *one))
+{
+    const uint64_t mark = scratch_mark();
+    step *before = switch_step(one);
+    catch_work(current_frame(), work, one);
+    switch_step(before);
+    scratch_rewind(mark);
+    orograph_status invalid = OROGRAPH_INVALID;
+    const bool is_sound =
+        !atomic_compare_exchange_strong(&current_frame()->call->status, &invalid, OROGRAPH_OK);
+    checkpoint();
+    return is_sound;
+}
+
+/* A message that starts with an attribute's name in quotes is about that attribute. */
+static subject subject_of_message(const step *one, const char *message)
+{
+    const subject *about = &one->origin->about;
+    for (size_t i = 0; about->written && *message == '"' && i < about->written->attributes.count;
+         i++) {
+        const char *name = about->written->attributes.items[i].name;
+        if (starts_with(message + 1, name) && message[1 + strlen(name)] == '"')
+            return at_attribute(about, name);
+    }
+    return *about;
+}
+
+void mark_step_failed(step *one, int32_t setting, const char *format, va_list arguments)
+{
+    if (!claim_failure(one && one->phase == PREPARING ? OROGRAPH_INVALID : OROGRAPH_FAILED))
+        return;
+    subject about = one ? subject_of_message(one, format) : (subject){0};
+    about.setting = setting;
+    report(OROGRAPH_ERROR, &about, format, arguments);
+}
+
+void fail_step(step *one, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    mark_step_failed(one, OROGRAPH_NO_SETTING, format, arguments);
+    va_end(arguments);
+    unwind();
+}
+
+void fail_step_for(step *one, int32_t setting, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    mark_step_failed(one, setting, format, arguments);
+    va_end(arguments);
+    unwind();
+}
+
+const char *memory_advice(const step *one)
+{
+    if (one && one->node.memory_advice)
+        return format("%s, or ", one->node.memory_advice);
+    return one && (one->node.is_whole_map || one->is_kept)
+               ? "give it a coarser grid and resample the result, or "
+               : "";
+}
+
+void fail_for_memory(double bytes)
+{
+    const budget *all = &own.runtime->memory;
+    const double in_use = (double)all->in_use, limit = (double)all->limit;
+    if (in_use + bytes <= limit)
+        fail_step(own.current, "out of memory: the system would not give %s more; %sfree some",
+                  size_text(bytes), memory_advice(own.current));
+    fail_step_for(own.current, OROGRAPH_SETTING_MEMORY,
+                  "out of memory: it needs %s, with %s of %s in use; %sraise the budget",
+                  size_text(bytes), size_text(in_use), size_text(limit),
+                  memory_advice(own.current));
+}

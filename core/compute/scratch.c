@@ -1,0 +1,103 @@
+#include "compute/scratch.h"
+
+#include "compute/activity.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GUARD = 64 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GUARD = 0 };
+#endif
+
+enum { ALIGNMENT = 64, SMALLEST_CHUNK = 1 << 20, LARGEST_IDLE_CHUNK = 32 << 20 };
+
+typedef struct scratch_chunk {
+    struct scratch_chunk *below, *above;
+    uint64_t base, size; /* base is the mark of its first byte */
+    _Alignas(ALIGNMENT) char bytes[];
+} chunk;
+
+static void free_above(chunk *last)
+{
+    while (last->above) {
+        chunk *next = last->above->above;
+        os_free(last->above);
+        last->above = next;
+    }
+}
+
+static chunk *new_chunk(uint64_t size)
+{
+    chunk *added =
+        size <= this_worker()->runtime->memory.limit ? os_allocate(sizeof(chunk) + size) : NULL;
+    if (!added)
+        fail_for_memory((double)size);
+    *added = (chunk){.size = size};
+    ASAN_POISON_MEMORY_REGION(added->bytes, size);
+    return added;
+}
+
+static void climb(scratch_stack *own, uint64_t needed)
+{
+    if (!own->top)
+        own->top = new_chunk(SMALLEST_CHUNK);
+    if (own->used + needed <= own->top->size)
+        return;
+    if (!own->top->above || own->top->above->size < needed) {
+        free_above(own->top);
+        own->top->above = new_chunk(needed > SMALLEST_CHUNK ? needed : SMALLEST_CHUNK);
+        own->top->above->below = own->top;
+    }
+    /* The gap keeps the end of one chunk and the start of the next apart as marks. */
+    own->top->above->base = own->top->base + own->top->size + 1;
+    own->top = own->top->above;
+    own->used = 0;
+}
+
+void *scratch_take(uint64_t bytes)
+{
+    scratch_stack *own = this_worker()->scratch;
+    const uint64_t needed = (bytes + GUARD + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!own->top || own->used + needed > own->top->size)
+        climb(own, needed);
+    char *memory = own->top->bytes + own->used;
+    own->used += needed;
+    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+    return memory;
+}
+
+uint64_t scratch_mark(void)
+{
+    scratch_stack *own = this_worker()->scratch;
+    return own->top ? own->top->base + own->used : 0;
+}
+
+void scratch_rewind(uint64_t mark)
+{
+    scratch_stack *own = this_worker()->scratch;
+    if (!own->top)
+        return;
+    while (mark < own->top->base) {
+        ASAN_POISON_MEMORY_REGION(own->top->bytes, own->used);
+        own->top = own->top->below;
+        own->used = own->top->size;
+        if (own->top->above->size > LARGEST_IDLE_CHUNK)
+            free_above(own->top);
+    }
+    ASAN_POISON_MEMORY_REGION(own->top->bytes + (mark - own->top->base),
+                              own->used - (mark - own->top->base));
+    own->used = mark - own->top->base;
+}
+
+void scratch_free(scratch_stack *stack)
+{
+    chunk *bottom = stack->top;
+    while (bottom && bottom->below)
+        bottom = bottom->below;
+    if (bottom)
+        free_above(bottom);
+    os_free(bottom);
+    *stack = (scratch_stack){0};
+}

@@ -1,0 +1,125 @@
+/* A step is a prepared node: one of the graph's, or one that the host puts between them to
+ * resample, to mask, or to stand for a number. */
+#ifndef COMPUTE_STEP_H
+#define COMPUTE_STEP_H
+
+#include "base/lru.h"
+#include "graph/graph.h"
+#include "os/os.h"
+
+#include <stdatomic.h>
+
+/* Samples that exist whole, in memory or in a file. */
+typedef struct {
+    bool exists;
+    oro_rect rect;
+    const float *samples; /* NULL if they were spilled */
+    bool is_spilled;
+    os_file spill;
+} store;
+
+/* One output of a step. */
+typedef struct result {
+    oro_port port;
+    struct step *maker;
+    int32_t index;                   /* among the maker's outputs */
+    LIST(struct result *) resampled; /* the same on other grids */
+    digest key;
+    store stored;
+    lru_entry *entry; /* that holds its samples or geometry in place of its maker; or NULL */
+    bool is_needed_whole;
+    bool needs_range, has_range;
+    float range[2];
+    struct {
+        uint64_t epoch;
+        int32_t number;
+    } in_program;
+} result;
+
+typedef struct {
+    oro_port port;
+    result *source; /* as the graph names it; NULL if unconnected or a number */
+    result *from;   /* the same on the port's grid; NULL if unconnected */
+} input;
+
+typedef struct step {
+    oro_node node; /* first, since services get a pointer to it */
+    struct evaluation *run;
+    const graph_node *origin; /* the node that it is, or works for */
+    const node_type *type;
+    void *self;
+    input *inputs;
+    result *results;
+    int32_t result_count;
+    result *first_output; /* what other nodes get as that: results[0], or its masked version */
+    size_t order;
+    digest key;
+    bool depends_on_files;  /* itself or upstream */
+    bool depends_on_chunk;  /* on geometry, which an endless world has only around its grid */
+    int32_t buffers_needed; /* about, to compute a block of it: its Sethi-Ullman number */
+    enum { PREPARING, PREPARED, BUILDING, BUILT } phase;
+
+    string_list files_read;
+    LIST(struct output_file *) files_written;
+    table files_by_name;
+    int64_t tile_count; /* among the files written */
+    LIST(const codec_entry *) codecs;
+    LIST(oro_stream *) streams;
+    oro_cleanup *cleanups; /* from oro_defer_to_end */
+    owner memory;          /* what it allocated from build on, and its stored rasters */
+    owner prepared_memory; /* stays, since other steps' ports may point into it */
+
+    /* The plan. */
+    bool is_named;    /* a writer that was asked for */
+    bool is_selected; /* one whose inputs this run provides for */
+    bool is_writing;  /* and that has something to write */
+    bool is_needed, is_cached;
+    bool is_kept;  /* its rasters are stored whole */
+    bool is_tiled; /* what is not stored of them is read through tiles */
+    digest tile_key;
+    int32_t reach;   /* the widest sum of halos around it */
+    size_t last_use; /* the place in the order after which nothing reads it */
+
+    _Atomic(struct program *) program;
+    uint64_t program_epoch;
+    _Atomic int64_t nanoseconds;
+} step;
+
+typedef LIST(step *) step_list;
+
+static inline step *step_of(oro_node *node)
+{
+    return (step *)node;
+}
+
+/* Whether it is one of the graph's nodes, and not the host's. */
+static inline bool is_graph_step(const step *one)
+{
+    return one->type == one->origin->type;
+}
+
+static inline bool makes_blocks(const step *one)
+{
+    return one->type->declared.block || one->type->declared.row;
+}
+
+static inline bool is_raster(const oro_port *port)
+{
+    return port->type & ORO_RASTER;
+}
+
+static inline bool is_writer(const step *one)
+{
+    return one->files_written.count || !one->result_count;
+}
+
+static inline double raster_bytes(const result *raster)
+{
+    const oro_grid *grid = &raster->maker->node.grid;
+    return (double)grid->width * (double)grid->height * raster->port.channels * sizeof(float);
+}
+
+/* The host's own steps. */
+extern const oro_node_type resample_step, mask_step, number_step;
+
+#endif

@@ -1,0 +1,117 @@
+/* A graph file from outside: as a type of node, and as the ports that a caller can name. */
+#include "base/literal.h"
+#include "base/port_type.h"
+#include "graph/scope.h"
+
+static oro_attr row_of_port(const element *from)
+{
+    const char *type = trimmed_attribute(from, "type"),
+               *optional = trimmed_attribute(from, "optional");
+    int32_t is_optional = 0;
+    if (optional)
+        parse_bool(optional, &is_optional);
+    return (oro_attr){.name = trimmed_attribute(from, "name"),
+                      .role = same(from->name, "input") ? ORO_ROLE_INPUT : ORO_ROLE_OUTPUT,
+                      .types = type ? type_named(type) : ORO_RASTER | ORO_GEOMETRY,
+                      .flags = is_optional ? ORO_OPTIONAL : 0,
+                      .preset = trimmed_attribute(from, "default"),
+                      .doc = attribute_of(from, "doc")};
+}
+
+const orograph_type *describe_graph(const element *root, const char *name)
+{
+    LIST(oro_attr) rows = {0};
+    for (size_t i = 0; i < root->children.count; i++) {
+        const element *child = root->children.items[i];
+        if (!attribute_of(child, "name"))
+            continue;
+        if (same(child->name, "param"))
+            APPEND(rows, row_of_param(child));
+        else if (same(child->name, "input") || same(child->name, "output"))
+            APPEND(rows, row_of_port(child));
+    }
+    return describe_table(name, attribute_of(root, "doc"), rows.items, (uint32_t)rows.count);
+}
+
+static const binding *output_named(const scope *in, const char *name)
+{
+    for (size_t i = 0; i < in->outputs.count; i++)
+        if (!name || same(in->outputs.items[i]->name, name))
+            return in->outputs.items[i];
+    return NULL;
+}
+
+static edge end_of(const binding *alias)
+{
+    if (alias->is_broken)
+        die(OROGRAPH_INVALID, "\"%s\" cannot be read, since the graph has errors", alias->name);
+    if (!alias->node && !alias->link.from)
+        die(OROGRAPH_MISUSE, "\"%s\" is a number or is not connected, and so cannot be read",
+            alias->name);
+    return alias->node ? (edge){.from = alias->node} : alias->link;
+}
+
+static const binding *binding_named(const scope *in, const char *id, const char *whole_name)
+{
+    const binding *named = table_get(&in->ids, id);
+    if (named || (!in->outer && (named = output_named(in, id))))
+        return named;
+    suggestion search = {id, NULL};
+    for (size_t i = 0; i < in->ids.room; i++)
+        if (in->ids.slots[i].key)
+            suggest(&search, in->ids.slots[i].key);
+    die(OROGRAPH_MISUSE, "there is no node \"%s\"%s", whole_name, did_you_mean(&search, ""));
+}
+
+static ORO_NORETURN void refuse_port(const char *id, const char *port, const string_list *ports)
+{
+    if (!ports->count)
+        die(OROGRAPH_MISUSE, "\"%s\" has no outputs", id);
+    die(OROGRAPH_MISUSE, "\"%s\" has no output \"%s\"; it has %s", id, port, joined(ports, "and"));
+}
+
+static edge port_of_node(graph_node *node, const char *port)
+{
+    if (!node->type)
+        die(OROGRAPH_INVALID, "\"%s\" cannot be read, since the graph has errors", node->id);
+    const string_list ports = ports_of(&(binding){.node = node});
+    for (size_t i = 0; i < ports.count; i++)
+        if (!port || same(ports.items[i], port))
+            return (edge){.from = node, .port = (int32_t)i};
+    refuse_port(node->id, port, &ports);
+}
+
+/* For the ids that no scope knows, since they were made up. */
+static graph_node *node_with_id(const graph *loaded, const char *id)
+{
+    for (size_t i = 0; strchr(id, ':') && i < loaded->nodes.count; i++)
+        if (same(loaded->nodes.items[i]->id, id))
+            return loaded->nodes.items[i];
+    return NULL;
+}
+
+edge find_port(const graph *loaded, const char *name)
+{
+    if (!loaded->top)
+        die(OROGRAPH_INVALID, "\"%s\" cannot be read, since the graph has errors", name);
+    const char *dot = strrchr(name, '.'), *port = dot ? dot + 1 : NULL;
+    const char *id = dot ? copy_bytes(name, (size_t)(dot - name)) : name;
+    if (node_with_id(loaded, name) || node_with_id(loaded, id))
+        return node_with_id(loaded, name) ? port_of_node(node_with_id(loaded, name), NULL)
+                                          : port_of_node(node_with_id(loaded, id), port);
+
+    const string_list way = split(id, "/");
+    const binding *named = binding_named(loaded->top, way.count ? way.items[0] : "", id);
+    for (size_t i = 1; i < way.count; i++) {
+        if (!named->used)
+            die(OROGRAPH_MISUSE, "there is no node \"%s\"", id);
+        named = binding_named(named->used, way.items[i], id);
+    }
+    if (named->node && !named->link.attr)
+        return port_of_node(named->node, port);
+    const binding *alias = named->used ? output_named(named->used, port) : named;
+    if (alias && (named->used || !port))
+        return end_of(alias);
+    const string_list ports = ports_of(named);
+    refuse_port(id, port, &ports);
+}

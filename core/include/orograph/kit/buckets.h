@@ -1,0 +1,77 @@
+/* A spatial index of boxes: which of many craters or river segments reach into this block? */
+#ifndef OROGRAPH_KIT_BUCKETS_H
+#define OROGRAPH_KIT_BUCKETS_H
+
+#include <orograph/plugin.h>
+#include <stdbool.h>
+
+/* A rectangle of the world, in meters, edges included. Its sides are finite. */
+typedef struct {
+    double west, north, east, south;
+} box;
+
+/* A uniform grid, each square of which lists the boxes that reach into it. */
+typedef struct {
+    const box *boxes;
+    box bounds;
+    double per_meter; /* squares */
+    int64_t columns, rows;
+    int64_t *starts; /* columns * rows + 1 entries into members */
+    int32_t *members;
+} buckets;
+
+/* Numbers of boxes, ascending. */
+typedef struct {
+    int32_t *items;
+    int64_t count;
+} bucket_hits;
+
+/* Indexes fewer than 2^31 boxes, or none, in linear time and memory. They must outlive
+ * the index. */
+buckets buckets_build(oro_node *node, const box *boxes, int64_t count);
+
+/* The boxes that meet `area`, each once and in order, in scratch memory. On any thread. */
+bucket_hits buckets_find(oro_node *node, const buckets *index, box area);
+
+/* Gives back an index's memory early, but not its boxes. */
+void buckets_release(oro_node *node, const buckets *index);
+
+/* All within `reach` of the segment from a to b. Give a twice for a point. */
+static inline box box_around(oro_point a, oro_point b, double reach)
+{
+    return (box){(a.x < b.x ? a.x : b.x) - reach, (a.y < b.y ? a.y : b.y) - reach,
+                 (a.x > b.x ? a.x : b.x) + reach, (a.y > b.y ? a.y : b.y) + reach};
+}
+
+/* From the first sample of a rectangle to its last. */
+static inline box box_of_rect(const oro_grid *grid, oro_rect rect)
+{
+    return (box){oro_grid_x(grid, rect.x), oro_grid_y(grid, rect.y),
+                 oro_grid_x(grid, rect.x + rect.width - 1),
+                 oro_grid_y(grid, rect.y + rect.height - 1)};
+}
+
+static inline box box_union(box a, box b)
+{
+    return (box){a.west < b.west ? a.west : b.west, a.north < b.north ? a.north : b.north,
+                 a.east > b.east ? a.east : b.east, a.south > b.south ? a.south : b.south};
+}
+
+/* Turned inside out if the two do not meet. */
+static inline box box_overlap(box a, box b)
+{
+    return (box){a.west > b.west ? a.west : b.west, a.north > b.north ? a.north : b.north,
+                 a.east < b.east ? a.east : b.east, a.south < b.south ? a.south : b.south};
+}
+
+static inline box box_grown(box area, double by)
+{
+    return (box){area.west - by, area.north - by, area.east + by, area.south + by};
+}
+
+static inline bool boxes_meet(box a, box b)
+{
+    return a.west <= b.east && b.west <= a.east && a.north <= b.south && b.north <= a.south;
+}
+
+#endif

@@ -1,0 +1,102 @@
+/* The names of the files that a run reads and writes, and the rules that they must keep. */
+#include "base/literal.h"
+#include "base/path.h"
+#include "compute/activity.h"
+#include "io/files.h"
+
+enum { MOST_FILES = 1000000 };
+
+/* Without "." and doubled slashes. */
+static const char *plain_name(step *writer, const char *name)
+{
+    const char *fault = check_file_name(name);
+    if (fault)
+        fail_step(writer, "%s", fault);
+    if (name[0] != '.' && !strchr(name, '/'))
+        return format("%s", name);
+    const string_list parts = split(name, "/");
+    text plain = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        if (os_is_absolute(name) || same(parts.items[i], ".."))
+            fail_step_for(
+                writer, OROGRAPH_SETTING_FOLDER,
+                "\"%s\" could leave the output folder; give a relative name without \"..\", "
+                "and choose another folder",
+                name);
+        if (!same(parts.items[i], "."))
+            text_add(&plain, "%s%s", plain.length ? "/" : "", parts.items[i]);
+    }
+    if (!plain.length || ends_with(name, "/"))
+        fail_step(writer, "\"%s\" names a folder, not a file", name);
+    return plain.bytes;
+}
+
+void complain_of_rival(const output_file *file, const output_file *earlier)
+{
+    const subject *other = &earlier->writer->origin->about;
+    if (earlier->writer == file->writer)
+        complain(&file->writer->origin->about, "it would write \"%s\" twice", file->name);
+    else
+        complain(&file->writer->origin->about,
+                 "\"%s\" is also written by %s at %s:%d; give each its own file", file->name,
+                 other->title, other->at.file, other->at.line);
+}
+
+static void declare_output(step *writer, const char *typed, bool is_tile)
+{
+    evaluation *run = writer->run;
+    if (run->outputs.count == MOST_FILES)
+        fail_step(writer, "the run is past the limit of 1000000 files; use larger tiles");
+    output_file *file = NEW(output_file);
+    *file = (output_file){.name = plain_name(writer, typed), .writer = writer, .is_tile = is_tile};
+    const output_file *earlier = table_add(&run->outputs_by_name, file->name, file);
+    if (earlier) {
+        complain_of_rival(file, earlier);
+        give_up(OROGRAPH_INVALID);
+    }
+    file->tile = writer->tile_count;
+    writer->tile_count += is_tile;
+    APPEND(writer->files_written, file);
+    APPEND(run->outputs, file);
+    table_add(&writer->files_by_name, same(typed, file->name) ? file->name : format("%s", typed),
+              file);
+}
+
+void stamp_input(evaluation *run, const char *path)
+{
+    if (table_get(&run->inputs_by_path, path))
+        return;
+    file_stamp *file = NEW(file_stamp);
+    *file = stamp_file(format("%s", path), run->runtime->remembers || run->runtime->cache_folder);
+    table_add(&run->inputs_by_path, file->path, file);
+    APPEND(run->inputs, *file);
+}
+
+void declare_file(oro_node *node, const char *name, uint32_t use)
+{
+    step *user = serving(node);
+    if (user->phase != PREPARING)
+        fail_step(user, "the plugin declared \"%s\" outside prepare", name);
+    if (use != ORO_READS) {
+        declare_output(user, name, use == ORO_WRITES_TILE);
+        return;
+    }
+    for (size_t i = 0; i < user->files_read.count; i++)
+        if (same(user->files_read.items[i], name))
+            return;
+    stamp_input(user->run, name);
+    APPEND(user->files_read, format("%s", name));
+}
+
+output_file *declared_output(step *writer, const char *name)
+{
+    output_file *file = table_get(&writer->files_by_name, name);
+    if (!file)
+        fail_step(writer, "the plugin did not declare \"%s\" in prepare", name);
+    return file;
+}
+
+int32_t should_write(oro_node *node, const char *name)
+{
+    return declared_output(serving(node), name)->is_ours;
+}

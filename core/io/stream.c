@@ -1,0 +1,207 @@
+/* Open files. */
+#include "base/path.h"
+#include "compute/activity.h"
+#include "io/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { BUFFER_SIZE = 128 << 10 };
+
+struct oro_stream {
+    const char *path;
+    os_file file; /* none while suspended, and for another shard's file, whose bytes are dropped */
+    bool is_closed;
+    int64_t size;        /* with what is buffered */
+    output_file *output; /* NULL if it is being read */
+    staged_file *staged;
+    char *buffer;
+    size_t buffered;
+};
+
+static ORO_NORETURN void fail_with_errno(oro_node *node, const oro_stream *stream)
+{
+    const int cause = errno;
+    fail_step(serving(node), "cannot %s %s: %s", stream->output ? "write" : "read", stream->path,
+              strerror(cause));
+}
+
+static oro_stream *add_stream(step *user, oro_stream opened)
+{
+    oro_stream *stream = NEW(oro_stream);
+    *stream = opened;
+    oro_cleanup held;
+    hold_lock(&user->run->lock, &held);
+    APPEND(user->streams, stream);
+    undo(&held);
+    return stream;
+}
+
+oro_stream *create_stream(oro_node *node, const char *name)
+{
+    step *writer = serving(node);
+    output_file *file = declared_output(writer, name);
+    if (writer->phase != BUILDING || file->was_created)
+        fail_step(writer, "the plugin created \"%s\" twice, or outside build", name);
+    file->was_created = true;
+    oro_stream *stream =
+        add_stream(writer, (oro_stream){.path = path_join(writer->run->options.folder, file->name),
+                                        .file = OS_NO_FILE,
+                                        .output = file});
+    if (file->is_ours && !(stream->staged = stage_file(&writer->run->unfinished->outputs,
+                                                       file->path, &stream->file)))
+        fail_with_errno(node, stream);
+    return stream;
+}
+
+static void connect_to_file(oro_node *node, oro_stream *stream)
+{
+    stream->file = os_open(stream->path, OS_READ);
+    if (stream->file == OS_NO_FILE)
+        fail_with_errno(node, stream);
+    const os_status status = os_status_of_open(stream->file);
+    if (status.kind != OS_REGULAR)
+        fail_step(step_of(node), "cannot read %s: it is %s", stream->path,
+                  status.kind == OS_FOLDER ? "a folder" : "no regular file");
+    stream->size = status.size;
+}
+
+oro_stream *open_stream(oro_node *node, const char *path, int32_t may_be_absent)
+{
+    if (serving(node)->phase == PREPARING)
+        stamp_input(step_of(node)->run, path);
+    if (may_be_absent && !is_file(path))
+        return NULL;
+    oro_stream *stream =
+        add_stream(step_of(node), (oro_stream){.path = format("%s", path), .file = OS_NO_FILE});
+    if (step_of(node)->phase == PREPARING)
+        declare_file(node, path, ORO_READS);
+    connect_to_file(node, stream);
+    return stream;
+}
+
+int64_t stream_size(oro_node *node, oro_stream *stream)
+{
+    (void)node;
+    return stream->size;
+}
+
+static void write_through(oro_node *node, const oro_stream *stream, int64_t offset,
+                          const void *bytes, size_t count)
+{
+    if (stream->staged && !os_write_at(stream->file, bytes, count, offset))
+        fail_with_errno(node, stream);
+}
+
+static void flush(oro_node *node, oro_stream *stream)
+{
+    if (!stream->buffered)
+        return;
+    write_through(node, stream, stream->size - (int64_t)stream->buffered, stream->buffer,
+                  stream->buffered);
+    stream->buffered = 0;
+}
+
+static void mark_failed(oro_node *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    mark_step_failed(serving(node), OROGRAPH_NO_SETTING, format, arguments);
+    va_end(arguments);
+}
+
+int64_t stream_try_read(oro_node *node, oro_stream *stream, int64_t offset, void *into,
+                        int64_t count)
+{
+    if (offset < 0 || offset >= stream->size || count <= 0 || stream->output)
+        return 0;
+    const int64_t got = os_read_at(stream->file, into, (size_t)count, offset);
+    if (got < 0)
+        mark_failed(node, "cannot read %s: %s", stream->path, strerror(errno));
+    return got;
+}
+
+int64_t stream_read(oro_node *node, oro_stream *stream, int64_t offset, void *into, int64_t count)
+{
+    const int64_t got = stream_try_read(node, stream, offset, into, count);
+    if (got < 0)
+        unwind();
+    return got;
+}
+
+void stream_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count)
+{
+    if (!stream->output || stream->is_closed)
+        fail_step(serving(node), "the plugin wrote to %s, which is not open for that",
+                  stream->path);
+    if (count <= 0)
+        return;
+    const bool is_large = count > BUFFER_SIZE / 2;
+    if (is_large || stream->buffered + (size_t)count > BUFFER_SIZE)
+        flush(node, stream);
+    if (is_large) {
+        write_through(node, stream, stream->size, bytes, (size_t)count);
+    } else {
+        if (!stream->buffer && !(stream->buffer = malloc(BUFFER_SIZE)))
+            fail_with_errno(node, stream);
+        memcpy(stream->buffer + stream->buffered, bytes, (size_t)count);
+        stream->buffered += (size_t)count;
+    }
+    stream->size += count;
+}
+
+static void suspend(oro_stream *stream)
+{
+    if (stream->file != OS_NO_FILE)
+        os_close(stream->file);
+    stream->file = OS_NO_FILE;
+}
+
+static void drop(oro_stream *stream)
+{
+    suspend(stream);
+    free(stream->buffer);
+    stream->buffer = NULL;
+    stream->is_closed = true;
+}
+
+void close_stream(oro_node *node, oro_stream *stream)
+{
+    if (!stream || stream->is_closed)
+        return;
+    flush(node, stream);
+    const os_file written = stream->staged ? stream->file : OS_NO_FILE;
+    if (stream->staged)
+        stream->file = OS_NO_FILE;
+    drop(stream);
+    if (stream->staged && (!finish_staged_file(stream->staged, written) ||
+                           (serving(node)->run->options.measures_files &&
+                            !digest_file(stream->staged->temporary, &stream->output->contents))))
+        fail_with_errno(node, stream);
+}
+
+void suspend_streams(step *reader)
+{
+    for (size_t i = 0; i < reader->streams.count; i++)
+        suspend(reader->streams.items[i]);
+}
+
+void resume_streams(step *reader)
+{
+    for (size_t i = 0; i < reader->streams.count; i++)
+        if (!reader->streams.items[i]->is_closed)
+            connect_to_file(&reader->node, reader->streams.items[i]);
+}
+
+void close_created_streams(step *writer)
+{
+    for (size_t i = 0; i < writer->streams.count; i++)
+        if (writer->streams.items[i]->output)
+            close_stream(&writer->node, writer->streams.items[i]);
+}
+
+void drop_streams(step *user)
+{
+    for (size_t i = 0; i < user->streams.count; i++)
+        drop(user->streams.items[i]);
+}

@@ -1,0 +1,149 @@
+#include <orograph/kit/records.h>
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { RECORDS_PER_PAGE = 4096, MOST_DECIMALS = 12 };
+
+static const double POWERS_OF_TEN[MOST_DECIMALS + 1] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                                        1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+static const double EXACT_INTEGERS = 1e15;
+
+typedef struct {
+    oro_stream *stream;
+    int64_t count;
+    record_writer *writer;
+    const void *context;
+} record_run;
+
+static void write_page(oro_node *node, void *context, int64_t index)
+{
+    const record_run *run = context;
+    const int64_t first = index * RECORDS_PER_PAGE;
+    page out = {.node = node};
+    for (int64_t i = first; i < first + RECORDS_PER_PAGE && i < run->count; i++)
+        run->writer(&out, run->context, i);
+    oro_take_turn(node);
+    page_flush(&out, run->stream);
+}
+
+void write_records(oro_node *node, oro_stream *stream, int64_t count, record_writer *writer,
+                   const void *context)
+{
+    record_run run = {stream, count, writer, context};
+    oro_parallel(node, (count + RECORDS_PER_PAGE - 1) / RECORDS_PER_PAGE, write_page, &run);
+}
+
+void page_flush(page *out, oro_stream *stream)
+{
+    if (out->length > 0)
+        oro_append(out->node, stream, out->bytes, out->length);
+    out->length = 0;
+}
+
+void page_grow(page *out, int64_t count)
+{
+    out->capacity = 2 * (out->length + count) + 65536;
+    char *larger = oro_scratch(out->node, out->capacity, 1);
+    if (out->length > 0)
+        memcpy(larger, out->bytes, (size_t)out->length);
+    out->bytes = larger;
+}
+
+void put_format(page *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *room = page_room(out, length + 1);
+    va_start(arguments, format);
+    out->length += vsnprintf(room, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+/* Writes units / 10^decimals. */
+static void put_decimal(page *out, int64_t units, int32_t decimals)
+{
+    char digits[ORO_NUMBER_SIZE];
+    char *const end = digits + sizeof digits;
+    char *first = end;
+    uint64_t rest = units < 0 ? 0 - (uint64_t)units : (uint64_t)units;
+    for (; decimals > 0; decimals--, rest /= 10)
+        if (first != end || rest % 10)
+            *--first = (char)('0' + rest % 10);
+    if (first != end)
+        *--first = '.';
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (units < 0)
+        *--first = '-';
+    put_bytes(out, first, end - first);
+}
+
+static int64_t nearest_integer(double value)
+{
+    return (int64_t)(value + copysign(0.5, value));
+}
+
+void put_integer(page *out, int64_t value)
+{
+    put_decimal(out, value, 0);
+}
+
+void put_number(page *out, double value)
+{
+    if (!isfinite(value))
+        oro_fail(out->node, "a number to be written is not finite");
+    char *room = page_room(out, ORO_NUMBER_SIZE);
+    out->length += oro_format_number(out->node, room, value + 0.0, 0);
+}
+
+void put_offset(page *out, double origin, float offset)
+{
+    const double value = origin + offset;
+    for (int32_t decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
+        const double scale = POWERS_OF_TEN[decimals];
+        if (!(fabs(value * scale) < EXACT_INTEGERS))
+            break;
+        const int64_t units = nearest_integer(value * scale);
+        if ((float)((double)units / scale - origin) == offset) {
+            put_decimal(out, units, decimals);
+            return;
+        }
+    }
+    put_number(out, value);
+}
+
+void put_rounded(page *out, double value, int32_t decimals)
+{
+    const double units = value * POWERS_OF_TEN[decimals];
+    if (fabs(units) < EXACT_INTEGERS)
+        put_decimal(out, nearest_integer(units), decimals);
+    else
+        put_number(out, value);
+}
+
+void put_json(page *out, const char *text)
+{
+    put_char(out, '"');
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ')
+            put_format(out, "\\u%04x", (unsigned)*text);
+        else if (*text == '"' || *text == '\\')
+            put_format(out, "\\%c", *text);
+        else
+            put_char(out, *text);
+    }
+    put_char(out, '"');
+}
+
+void put_field_number(page *out, const oro_field *field, int64_t index)
+{
+    if (field->type == ORO_FIELD_FLOAT)
+        put_offset(out, 0, ((const float *)field->values)[index]);
+    else
+        put_number(out, ((const double *)field->values)[index]);
+}

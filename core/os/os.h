@@ -1,0 +1,139 @@
+/* Every call that is not ISO C or pthreads. Nothing here allocates for its caller or reports: a
+ * failure gives false, -1 or NULL, with the cause in errno. */
+#ifndef OS_OS_H
+#define OS_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { OS_PATH_SIZE = 4096 };
+
+#define OS_MODULE_ENDING ".so"
+#define OS_PATH_LIST_SEPARATOR ":"
+
+/* ---- Files ---- */
+
+/* An open file. No child process inherits it. */
+typedef int32_t os_file;
+enum { OS_NO_FILE = -1 };
+
+typedef enum {
+    OS_READ,      /* never waits, even for a pipe */
+    OS_READ_ANY,  /* also a pipe or a terminal, through os_read */
+    OS_UPDATE,    /* reads and writes one that exists */
+    OS_CREATE_NEW /* the same, but fails with EEXIST if it exists */
+} os_open_mode;
+
+os_file os_open(const char *path, os_open_mode mode);
+bool os_close(os_file file);
+
+/* Reading gives the count of bytes, which is 0 at the end. Threads may share a file through the
+ * calls with an offset, which go on after a partial transfer. */
+int64_t os_read(os_file file, void *into, size_t count);
+int64_t os_read_at(os_file file, void *into, size_t count, int64_t offset);
+bool os_write(os_file file, const void *bytes, size_t count);
+bool os_write_at(os_file file, const void *bytes, size_t count, int64_t offset);
+
+typedef enum { OS_ABSENT, OS_REGULAR, OS_FOLDER, OS_SPECIAL } os_file_kind;
+
+/* All zero for a file that is absent. Times are nanoseconds on os_file_clock. */
+typedef struct {
+    os_file_kind kind;
+    int64_t size;
+    int64_t written_at;
+    int64_t changed_at; /* which no program can set back */
+    uint64_t identity;  /* differs after a file has been replaced */
+} os_status;
+
+/* Follows links. */
+os_status os_status_of(const char *path);
+os_status os_status_of_open(os_file file);
+
+/* Sets the time of writing to now. */
+bool os_touch(os_file file);
+
+/* Lets whoever may read a folder read a file in it. */
+void os_share_like(os_file file, const char *folder);
+
+/* Takes a lock that ends when the file is closed or the process dies. */
+bool os_lock(os_file file, bool waits);
+
+/* Atomically replaces the target. */
+bool os_rename(const char *from, const char *to);
+
+/* A second name for a file. */
+bool os_link(const char *from, const char *to);
+
+/* Removes a file, a link or an empty folder. Safe in a signal handler. */
+bool os_remove(const char *path);
+
+bool os_make_folder(const char *path);
+
+/* Calls `each` with every name but "." and "..", until that gives false. */
+bool os_list_folder(const char *path, bool (*each)(void *context, const char *name), void *context);
+
+bool os_is_absolute(const char *path);
+
+/* The absolute name, without links, of a file that exists. */
+bool os_real_path(const char *path, char into[OS_PATH_SIZE]);
+
+/* What a link holds; false for anything else. */
+bool os_read_link(const char *path, char into[OS_PATH_SIZE]);
+
+const char *os_temporary_folder(void);
+
+/* ---- Memory ---- */
+
+/* Uninitialized, and aligned to 64 bytes. */
+void *os_allocate(size_t bytes);
+void os_free(void *memory);
+
+/* Zeroed pages, large ones if there are any. */
+void *os_map(size_t bytes);
+void os_unmap(void *memory, size_t bytes);
+
+/* Lengthens pages without a copy, though they may move; or gives NULL and changes nothing. */
+void *os_remap(void *memory, size_t bytes, size_t new_bytes);
+
+/* What the machine has, or less if this process is limited. */
+uint64_t os_available_memory(void);
+
+/* ---- Code ---- */
+
+/* It stays loaded. After a failure *why is a message that lasts until the thread's next try. */
+void *os_load_module(const char *path, const char **why);
+void *os_find_symbol(void *module, const char *name);
+
+/* The running program; and the file that this code is in, which is that or the library. */
+bool os_program_path(char into[OS_PATH_SIZE]);
+bool os_own_path(char into[OS_PATH_SIZE]);
+
+/* ---- Time and threads ---- */
+
+/* Nanoseconds that only ever rise. */
+int64_t os_clock(void);
+
+/* The clock that the times of files come from, which ticks as coarsely as they do. */
+int64_t os_file_clock(void);
+
+void os_sleep(int64_t nanoseconds);
+void os_yield(void);
+
+/* Those that this process may use. */
+int32_t os_processor_count(void);
+
+/* Differs between processes and calls. Not for terrain, nor for secrets. */
+uint64_t os_unique_number(void);
+
+/* Leaves the signals that others send to the program's own threads. */
+void os_block_signals(void);
+
+/* A way of reading and writing numbers, which a thread can use by itself. */
+typedef struct os_locale os_locale;
+os_locale *os_new_c_locale(void);
+
+/* Returns the one that this thread used before. */
+os_locale *os_use_locale(os_locale *locale);
+
+#endif

@@ -1,0 +1,98 @@
+/* What Linux does in a way of its own. */
+#include "os/os.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+void *os_remap(void *memory, size_t bytes, size_t new_bytes)
+{
+    void *moved = mremap(memory, bytes, new_bytes, MREMAP_MAYMOVE);
+    return moved == MAP_FAILED ? NULL : moved;
+}
+
+/* The start of a small file, as a string; empty if it cannot be read. */
+static char *read_start(const char *path, char *into, size_t size)
+{
+    const os_file file = os_open(path, OS_READ);
+    const int64_t count = file == OS_NO_FILE ? 0 : os_read(file, into, size - 1);
+    if (file != OS_NO_FILE)
+        os_close(file);
+    into[count > 0 ? count : 0] = '\0';
+    return into;
+}
+
+/* Any control group above this one may set the limit too. */
+static uint64_t lower_to_limit_of(char *group, bool is_unified, uint64_t bytes)
+{
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char path[OS_PATH_SIZE], number[64];
+        snprintf(path, sizeof path,
+                 is_unified ? "/sys/fs/cgroup%s/memory.max"
+                            : "/sys/fs/cgroup/memory%s/memory.limit_in_bytes",
+                 group);
+        const uint64_t limit = strtoull(read_start(path, number, sizeof number), NULL, 10);
+        bytes = limit && limit < bytes ? limit : bytes;
+    }
+    return bytes;
+}
+
+uint64_t os_available_memory(void)
+{
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    char listing[1 << 14], *rest = read_start("/proc/self/cgroup", listing, sizeof listing);
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        const bool is_unified = strncmp(line, "0::", 3) == 0;
+        char *group = strchr(line, '/');
+        if (group && (is_unified || strstr(line, ":memory:")))
+            bytes = lower_to_limit_of(group, is_unified, bytes);
+    }
+    return bytes;
+}
+
+bool os_program_path(char into[OS_PATH_SIZE])
+{
+    /* A chroot may have no /proc. NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const char *as_started = (const char *)getauxval(AT_EXECFN);
+    return os_real_path("/proc/self/exe", into) || os_real_path(as_started, into);
+}
+
+bool os_own_path(char into[OS_PATH_SIZE])
+{
+    static const char here = 0;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const void *in_program = (const void *)getauxval(AT_ENTRY);
+    Dl_info own, program;
+    /* For the program itself dladdr gives only the word that started it. */
+    const bool is_library =
+        dladdr(&here, &own) && dladdr(in_program, &program) && own.dli_fbase != program.dli_fbase;
+    return is_library ? os_real_path(own.dli_fname, into) : os_program_path(into);
+}
+
+int64_t os_file_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int32_t os_processor_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+uint64_t os_unique_number(void)
+{
+    uint64_t number = (uint64_t)os_clock() ^ (uint64_t)getpid() << 40;
+    (void)!getrandom(&number, sizeof number, GRND_NONBLOCK);
+    return number;
+}

@@ -1,0 +1,230 @@
+#include "plan/host.h"
+
+#include "compute/activity.h"
+#include "compute/progress.h"
+#include "compute/pull.h"
+#include "io/files.h"
+
+#include <stdio.h>
+
+static const void *extension(const char *id)
+{
+    (void)id;
+    return NULL;
+}
+
+static ORO_NORETURN void fail(oro_node *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    mark_step_failed(serving(node), OROGRAPH_NO_SETTING, format, arguments);
+    va_end(arguments);
+    unwind();
+}
+
+static void warn_of(oro_node *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(OROGRAPH_WARNING, &serving(node)->origin->about, format, arguments);
+    va_end(arguments);
+}
+
+/* Into scratch memory. */
+static char *formatted(const char *format, va_list arguments, size_t *length)
+{
+    enum { USUAL_LENGTH = 256 };
+    va_list again;
+    va_copy(again, arguments);
+    char *bytes = SCRATCH(char, USUAL_LENGTH);
+    const int needed = vsnprintf(bytes, USUAL_LENGTH, format, arguments);
+    *length = needed > 0 ? (size_t)needed : 0;
+    if (*length >= USUAL_LENGTH)
+        vsnprintf(bytes = SCRATCH(char, *length + 1), *length + 1, format, again);
+    va_end(again);
+    return bytes;
+}
+
+static void note_of(oro_node *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(OROGRAPH_NOTE, &serving(node)->origin->about, format, arguments);
+    va_end(arguments);
+}
+
+static void tell_progress(oro_node *node, double fraction)
+{
+    serving(node);
+    progress_report(fraction);
+}
+
+static void defer_for(oro_node *node, oro_cleanup *cleanup)
+{
+    serving(node);
+    defer(cleanup);
+}
+
+static void undo_for(oro_node *node, oro_cleanup *cleanup)
+{
+    step *user = serving(node);
+    if (current_frame()->cleanups != cleanup)
+        fail_step(user, "the plugin undid a cleanup that was not its latest");
+    undo(cleanup);
+}
+
+static void defer_to_end(oro_node *node, oro_cleanup *cleanup)
+{
+    step *user = step_of(node);
+    pthread_mutex_lock(&user->run->lock);
+    cleanup->next = user->cleanups;
+    user->cleanups = cleanup;
+    pthread_mutex_unlock(&user->run->lock);
+}
+
+static uint64_t bytes_of(int64_t count, uint64_t size)
+{
+    if (count < 0 || (double)count * (double)size > 0x1p60)
+        fail_for_memory((double)(uint64_t)count * (double)size);
+    return (uint64_t)count * size;
+}
+
+static void *alloc(oro_node *node, int64_t count, uint64_t size)
+{
+    step *user = serving(node);
+    void *memory = memory_take(user->phase == PREPARING ? &user->prepared_memory : &user->memory,
+                               bytes_of(count, size));
+    if (!memory)
+        fail_for_memory((double)count * (double)size);
+    return memory;
+}
+
+static void release(oro_node *node, const void *memory)
+{
+    (void)node;
+    if (memory)
+        memory_give_back(memory);
+}
+
+static void *resize(oro_node *node, void *memory, int64_t count, uint64_t size)
+{
+    serving(node);
+    void *moved = memory ? memory_extend(memory, bytes_of(count, size)) : NULL;
+    if (moved)
+        return moved;
+    moved = alloc(node, count, size);
+    if (memory)
+        memcpy(moved, memory,
+               memory_size(memory) < memory_size(moved) ? memory_size(memory) : memory_size(moved));
+    release(node, memory);
+    return moved;
+}
+
+static void *scratch(oro_node *node, int64_t count, uint64_t size)
+{
+    serving(node);
+    return scratch_take(bytes_of(count, size));
+}
+
+static uint64_t mark_scratch(oro_node *node)
+{
+    serving(node);
+    return scratch_mark();
+}
+
+static void rewind_scratch(oro_node *node, uint64_t mark)
+{
+    serving(node);
+    scratch_rewind(mark);
+}
+
+static char *make_text(oro_node *node, const char *format, ...)
+{
+    const uint64_t mark = mark_scratch(node);
+    size_t length;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *bytes = formatted(format, arguments, &length);
+    va_end(arguments);
+    char *kept = memcpy(alloc(node, (int64_t)length + 1, 1), bytes, length);
+    scratch_rewind(mark);
+    return kept;
+}
+
+static void print(oro_node *node, oro_stream *stream, const char *format, ...)
+{
+    const uint64_t mark = mark_scratch(node);
+    size_t length;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *bytes = formatted(format, arguments, &length);
+    va_end(arguments);
+    stream_append(node, stream, bytes, (int64_t)length);
+    scratch_rewind(mark);
+}
+
+static result *raster_input(oro_node *node, int32_t port)
+{
+    step *reader = serving(node);
+    if (reader->phase == PREPARING)
+        fail_step(reader, "the plugin read samples in prepare");
+    if (port < 0 || port >= node->in_count || !is_raster(node->in[port]))
+        fail_step(reader, "the plugin read input %d, which is no connected raster", port);
+    const uint32_t access = node->in[port]->access;
+    if (reader->phase == BUILT && access == ORO_IN_BUILD)
+        fail_step(reader, "the plugin read input %d from a block, but declared ORO_IN_BUILD", port);
+    progress_poll();
+    return reader->inputs[port].from;
+}
+
+static void read_rect(oro_node *node, int32_t port, const oro_rect *rect, oro_view *view)
+{
+    if (rect->width < 1 || rect->height < 1)
+        fail_step(serving(node), "the plugin read an empty rectangle");
+    pull(raster_input(node, port), *rect, view);
+}
+
+static void drape_points(oro_node *node, int32_t port, oro_point *points, int64_t count)
+{
+    result *heights = raster_input(node, port);
+    if (heights->port.channels != 1)
+        fail_step(step_of(node), "the plugin draped points over layers");
+    drape(heights, node, points, count);
+}
+
+const oro_host host_services = {
+    .size = sizeof(oro_host),
+    .extension = extension,
+    .fail = fail,
+    .warn = warn_of,
+    .note = note_of,
+    .progress = tell_progress,
+    .alloc = alloc,
+    .resize = resize,
+    .release = release,
+    .scratch = scratch,
+    .scratch_mark = mark_scratch,
+    .scratch_rewind = rewind_scratch,
+    .format = make_text,
+    .format_number = format_number,
+    .parallel = pool_run,
+    .take_turn = pool_take_turn,
+    .read = read_rect,
+    .drape = drape_points,
+    .declare_file = declare_file,
+    .should_write = should_write,
+    .create = create_stream,
+    .open = open_stream,
+    .stream_size = stream_size,
+    .read_bytes = stream_read,
+    .append = stream_append,
+    .print = print,
+    .close = close_stream,
+    .find_reader = find_reader,
+    .find_writer = find_writer,
+    .write_file = write_file,
+    .defer = defer_for,
+    .undo = undo_for,
+    .defer_to_end = defer_to_end,
+    .try_read_bytes = stream_try_read,
+};

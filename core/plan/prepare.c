@@ -1,0 +1,331 @@
+/* Turns a graph's nodes into steps: chooses their grids, calls prepare and checks what it said. */
+#include "compute/activity.h"
+#include "io/files.h"
+#include "plan/plan.h"
+#include "plan/wiring.h"
+
+enum { WIDEST_HALO = 1 << 24, MOST_CHANNELS = 4096, COARSEST_ENDLESS = 1024 };
+static const double MOST_SAMPLES_WHOLE = 0x1p32 - 1;
+
+result *result_of(const evaluation *run, const edge *link)
+{
+    step *maker = link->from ? run->of_node[link->from->index] : NULL;
+    return !maker ? NULL : link->port == 0 ? maker->first_output : &maker->results[link->port];
+}
+
+/* False if something that it reads is broken or of the wrong type. */
+static bool connect_inputs(step *one)
+{
+    const graph_node *node = one->origin;
+    bool is_sound = true;
+    for (size_t i = 0; i < edge_count(node); i++) {
+        const bool is_port = i < node->inputs.count;
+        const edge *link = edge_at(node, i);
+        result *source = result_of(one->run, link);
+        is_sound &= source || !link->from;
+        if (source && link->attr->types && !(source->port.type & link->attr->types)) {
+            complain_of_type(node, link, source->port.type);
+            is_sound = false;
+        }
+        if (!is_port)
+            continue;
+        input *in = &one->inputs[i];
+        if (source)
+            describe_input(in, source);
+        else if (link->is_number)
+            in->port = (oro_port){.size = sizeof(oro_port),
+                                  .type = ORO_HEIGHTMAP,
+                                  .channels = 1,
+                                  .is_number = 1,
+                                  .number = link->number};
+        in->port.access = link->attr->access;
+        in->port.halo = link->attr->halo;
+    }
+    return is_sound;
+}
+
+/* The raster whose grid a step starts from, or NULL for the world's. */
+static const result *grid_giver(const step *one)
+{
+    const graph_node *node = one->origin;
+    if (node->like.typed)
+        return result_of(one->run, &node->like);
+    if (one->type->declared.flags & ORO_GENERATOR)
+        return NULL;
+    const result *finest = NULL;
+    for (int32_t i = 0; i < one->node.in_count; i++) {
+        const result *source = one->inputs[i].source;
+        if (!source || !is_raster(&source->port))
+            continue;
+        if (same(node->inputs.items[i].attr->name, "in"))
+            return source;
+        if (!finest || source->maker->node.grid.spacing < finest->maker->node.grid.spacing)
+            finest = source;
+    }
+    return finest;
+}
+
+static void choose_grid(step *one)
+{
+    const result *home = result_of(one->run, &one->origin->home), *giver = grid_giver(one);
+    if (home)
+        one->node.world = &home->maker->node.grid;
+    one->node.grid = giver ? giver->maker->node.grid : *one->node.world;
+    const grid_request *own = &one->origin->own_grid;
+    const char *fault = own->size > 0 || own->samples.count || own->origin.count
+                            ? apply_grid_request(&one->node.grid, own)
+                            : NULL;
+    if (fault)
+        fail_step(one, "%s", fault);
+    for (int32_t i = 0; i < one->node.in_count; i++) {
+        oro_port *in = one->node.in[i];
+        in->grid = one->node.grid;
+        if (in->is_number)
+            in->source = in->grid;
+    }
+}
+
+/* Georeferencing belongs to the world, so that of any input will do. */
+static const oro_georef *inherited_georef(const step *one)
+{
+    for (int32_t i = 0; i < one->node.in_count; i++)
+        if (one->node.in[i]->georef)
+            return one->node.in[i]->georef;
+    const result *like = result_of(one->run, &one->origin->like);
+    return like ? like->port.georef : NULL;
+}
+
+static void preset_outputs(step *one)
+{
+    static const oro_port nothing = {.type = ORO_HEIGHTMAP, .channels = 1};
+    const oro_port *first =
+        one->node.in_count && one->node.in[0]->type ? one->node.in[0] : &nothing;
+    for (int32_t i = 0; i < one->result_count; i++) {
+        oro_port *out = one->node.out[i];
+        out->georef = inherited_georef(one);
+        if (out->kind == ORO_KIND_SAME)
+            out->kind = first->kind;
+        if (out->type & (out->type - 1) && out->type & first->type) {
+            out->type = first->type;
+            out->channels = first->channels;
+            out->names = first->names;
+            out->colors = first->colors;
+        }
+    }
+}
+
+static void check_layers(step *one, const oro_port *out)
+{
+    if (out->channels < 1 || out->channels > MOST_CHANNELS || !out->names)
+        fail_step(one, "layers need 1 to %d named channels, and these have %d", MOST_CHANNELS,
+                  out->channels);
+    table seen = {0};
+    for (int32_t c = 0; c < out->channels; c++) {
+        const char *name = out->names[c];
+        if (!name || !*name || has_control_character(name) || strpbrk(name, "/\\"))
+            fail_step(one, "the name of layer %d is empty, or has a slash or a control character",
+                      c + 1);
+        if (table_add(&seen, name, &seen))
+            fail_step(one, "two layers are named \"%s\"", name);
+    }
+}
+
+static void check_results(step *one)
+{
+    for (int32_t i = 0; i < one->result_count; i++) {
+        oro_port *out = one->node.out[i];
+        if (!out->type || out->type & (out->type - 1))
+            fail_step(one, "the plugin did not settle the type of \"%s\"",
+                      one->type->outputs.items[i]->name);
+        if (out->type == ORO_LAYERS)
+            check_layers(one, out);
+        else
+            out->channels = out->type == ORO_HEIGHTMAP;
+        if (!one->type->declared.build && !(is_raster(out) && makes_blocks(one)))
+            fail_step(one, "the plugin has no callback that makes \"%s\"",
+                      one->type->outputs.items[i]->name);
+    }
+}
+
+static void check_grid_of(step *one, const oro_grid *grid, bool is_whole)
+{
+    const char *fault = check_grid(grid);
+    if (fault)
+        fail_step(one, "%s", fault);
+    if (is_whole && (double)grid->width * (double)grid->height > MOST_SAMPLES_WHOLE)
+        fail_step(one, "it needs the whole map at once, which is limited to 2^32 - 1 samples; give "
+                       "it a coarser grid, and resample the result");
+}
+
+static void check_inputs(step *one)
+{
+    const bool is_endless = one->run->world.margin > 0;
+    for (int32_t i = 0; i < one->node.in_count; i++) {
+        oro_port *in = one->node.in[i];
+        in->needs_range = in->needs_range && is_raster(in);
+        if (!is_raster(in))
+            continue;
+        if (in->access == ORO_HALO)
+            in->grid = one->node.grid;
+        if (in->halo < 0 || in->halo > WIDEST_HALO)
+            fail_step(one,
+                      "it would read %d samples around each, past the limit of %d; use a smaller "
+                      "radius or a coarser grid",
+                      in->halo, WIDEST_HALO);
+        if (in->needs_range && is_endless && !in->is_number)
+            fail_step(one, "an automatic range would differ from chunk to chunk of an endless "
+                           "world; give the range");
+        /* Without an edge to stop it, one averaged sample could cover any area. */
+        if (in->source.margin && in->grid.spacing > COARSEST_ENDLESS * in->source.spacing)
+            fail_step(one,
+                      "in an endless world an input may be at most %d times as fine as the grid "
+                      "that it is read on; give it fewer samples",
+                      COARSEST_ENDLESS);
+        one->node.is_whole_map |= in->access == ORO_WHOLE;
+        check_grid_of(one, &in->grid, in->access == ORO_WHOLE);
+    }
+    if (one->node.is_whole_map && is_endless)
+        fail_step(one, "it needs the whole map, and an endless world has none; remove the world's "
+                       "margin, or use a local node");
+}
+
+static void check_mask(step *one)
+{
+    const oro_port *in = one->node.in[0], *out = one->node.out[0];
+    if (in->type && (in->type != out->type || in->channels != out->channels))
+        fail_step(one, "\"mask\" needs a result of the same type as its input");
+}
+
+/* prepare may change a node's struct, and a graph is prepared more than once. */
+static void *copy_filled(const void *filled, size_t size, size_t count, const oro_attr *attrs,
+                         uint32_t attr_count)
+{
+    char *copy = arena_alloc(count, size);
+    if (filled && count)
+        memcpy(copy, filled, count * size);
+    for (const oro_attr *attr = attrs; attr < attrs + attr_count; attr++)
+        for (size_t i = 0; attr->role == ORO_ROLE_CHILDREN && i < count; i++) {
+            oro_children *children = (oro_children *)(copy + i * size + attr->offset);
+            children->items =
+                copy_filled(children->items, attr->child_size, (size_t)children->count,
+                            attr->children, attr->child_count);
+        }
+    return copy;
+}
+
+static void prepare_step(void *data)
+{
+    step *one = data;
+    const graph_node *node = one->origin;
+    const oro_node_type *declared = &one->type->declared;
+    one->self =
+        copy_filled(node->self, declared->self_size, 1, declared->attrs, declared->attr_count);
+    one->node.seed = node->seed;
+    choose_grid(one);
+    preset_outputs(one);
+    for (size_t i = 0; i < node->files.count; i++)
+        close_stream(&one->node, open_stream(&one->node, node->files.items[i], 0));
+    if (one->type->declared.prepare)
+        one->type->declared.prepare(one->self, &one->node);
+    /* What build makes whole ends at the grid's edge. */
+    if (!makes_blocks(one) && one->result_count && is_raster(one->node.out[0]))
+        one->node.grid.margin = 0;
+    check_results(one);
+    check_inputs(one);
+    check_grid_of(one, &one->node.grid, one->node.is_whole_map);
+    if (node->mask.typed)
+        check_mask(one);
+}
+
+static step *add_step(evaluation *run, const graph_node *node)
+{
+    step *one = new_step(run, node, node->type, node->inputs.count);
+    const bool is_sound = connect_inputs(one) && attempt(one, prepare_step);
+    suspend_streams(one);
+    if (!is_sound) {
+        release_step(one);
+        memory_give_back_all(&one->prepared_memory);
+        return NULL;
+    }
+    wire_step(one);
+    if (node->mask.typed)
+        wire_mask(one, result_of(run, &node->mask), node->mask.number);
+    return one;
+}
+
+static void warn_of_twins(const evaluation *run)
+{
+    table seen = {0};
+    for (size_t n = 0; n < run->steps.count; n++) {
+        const step *one = run->steps.items[n];
+        const uint32_t random_generator = ORO_SEEDED | ORO_GENERATOR;
+        if ((one->type->declared.flags & random_generator) != random_generator)
+            continue;
+        digest identity = one->origin->attributes;
+        DIGEST_ADD(&identity, one->node.seed);
+        DIGEST_ADD(&identity, one->node.grid);
+        for (int32_t i = 0; i < one->node.in_count; i++) {
+            DIGEST_ADD(&identity, one->inputs[i].source);
+            DIGEST_ADD(&identity, one->inputs[i].port.number);
+        }
+        const graph_node *twin = table_add(&seen, digest_text(identity), (void *)one->origin);
+        if (twin)
+            warn(&one->origin->about,
+                 "it comes out identical to \"%s\" (%s:%d); give one of them, or its <use>, a seed",
+                 twin->id, twin->about.at.file, twin->about.at.line);
+    }
+}
+
+static void add_chosen_steps(evaluation *run, const bool *is_chosen)
+{
+    const graph *loaded = run->graph;
+    run->of_node = NEW_ARRAY(step *, loaded->nodes.count);
+    for (size_t i = 0; i < loaded->nodes.count; i++)
+        if (is_chosen[i] && !loaded->nodes.items[i]->is_broken)
+            run->of_node[i] = add_step(run, loaded->nodes.items[i]);
+}
+
+void prepare_graph(evaluation *run, const string_list *writers)
+{
+    bool *is_chosen = NEW_ARRAY(bool, run->graph->nodes.count);
+    for (size_t i = 0; i < run->graph->nodes.count; i++) {
+        const graph_node *node = run->graph->nodes.items[i];
+        is_chosen[i] = !node->type || node->type->outputs.count || names_writer(writers, node->id);
+    }
+    add_chosen_steps(run, is_chosen);
+    warn_of_twins(run);
+}
+
+void prepare_upstream(evaluation *run, const graph_node *last)
+{
+    bool *is_chosen = NEW_ARRAY(bool, run->graph->nodes.count);
+    is_chosen[last->index] = true;
+    for (size_t n = last->index + 1; n-- > 0;) {
+        graph_node *node = run->graph->nodes.items[n];
+        for (size_t i = 0; is_chosen[n] && i < edge_count(node); i++)
+            if (edge_at(node, i)->from)
+                is_chosen[edge_at(node, i)->from->index] = true;
+    }
+    add_chosen_steps(run, is_chosen);
+}
+
+const step *prepare_alone(evaluation *run, const graph_node *node)
+{
+    return add_step(run, node);
+}
+
+void add_reader(evaluation *run, result *source, const oro_grid *grid, bool needs_range)
+{
+    static const oro_attr attrs[] = {ORO_INPUT("in", ORO_RASTER | ORO_GEOMETRY, .doc = "Read.")};
+    static const oro_node_type reader = ORO_NODE(char, attrs, .name = "(reader)");
+    step *one = new_own_step(source->maker, &reader, grid ? grid : &source->maker->node.grid);
+    oro_port *in = &one->inputs->port;
+    describe_input(one->inputs, source);
+    in->grid = one->node.grid;
+    in->access = ORO_IN_BUILD;
+    check_inputs(one);
+    in->needs_range = needs_range;
+    wire_step(one);
+    one->is_selected = one->is_writing = true;
+    run->reader = one;
+}

@@ -1,0 +1,1 @@
+$(call module,erosion,erosion/*.c erosion/*/*.c,avx2 avx512)

@@ -1,0 +1,1 @@
+$(call module,filters,filters/*.c filters/*/*.c,avx2 avx512)

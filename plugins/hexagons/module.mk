@@ -1,0 +1,1 @@
+$(call module,hexagons,hexagons/*.c,avx2)

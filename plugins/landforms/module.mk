@@ -1,0 +1,1 @@
+$(call module,landforms,landforms/*.c,avx2 avx512)

@@ -1,0 +1,1 @@
+$(call module,mesh,mesh/*.c mesh/*/*.c)

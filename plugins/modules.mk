@@ -1,0 +1,57 @@
+# Builds the modules that each family's module.mk declares, with
+#
+#   $(call module,NAME,SOURCES,VARIANTS,LIBRARIES)
+#
+# SOURCES are patterns within plugins/. Each of the VARIANTS is the same sources again, as
+# NAME.avx2.so or NAME.avx512.so, and the host picks a file after checking the CPU. Every module
+# takes what it uses of the kit.
+
+module_folder = plugins/.libs
+modules :=
+module_objects :=
+
+baseline_flags =
+avx2_flags = $(AVX2_CFLAGS)
+avx512_flags = $(AVX512_CFLAGS)
+
+sources_in = $(patsubst $(srcdir)/%,%,$(sort $(wildcard $(addprefix $(srcdir)/,$(1)))))
+objects_for = $(patsubst %.c,plugins/objects/$(1)/%.o,$(call sources_in,$(2)))
+
+define instruction_set
+plugins/objects/$(1)/%.o: %.c
+	@$$(MKDIR_P) $$(@D)
+	$$(AM_V_CC)$$(COMPILE) $$(MODULE_CFLAGS) $$($(1)_flags) -fPIC -MMD -MP -c -o $$@ $$<
+plugins/objects/$(1)/kit.a: $(call objects_for,$(1),core/kit/*.c)
+	$$(AM_V_AR)rm -f $$@ && $$(AR) $$(ARFLAGS) $$@ $$^ && $$(RANLIB) $$@
+module_objects += $(call objects_for,$(1),core/kit/*.c)
+endef
+$(foreach set,baseline $(VARIANTS),$(eval $(call instruction_set,$(set))))
+
+# FILE, INSTRUCTION SET, SOURCES, LIBRARIES
+define module_file
+$(1): $(call objects_for,$(2),$(3)) plugins/objects/$(2)/kit.a
+	@$$(MKDIR_P) $$(@D)
+	$$(AM_V_CCLD)$$(CC) $$(CFLAGS) $$(MODULE_LDFLAGS) $$(LDFLAGS) -o $$@ $$^ $(4) $$(LIBICONV) -lm
+modules += $(1)
+module_objects += $(call objects_for,$(2),$(3))
+endef
+
+module = $(foreach set,baseline $(filter $(3),$(VARIANTS)),$(eval $(call module_file,\
+	$(module_folder)/$(1)$(patsubst .baseline,,.$(set))$(MODULE_ENDING),$(set),$(addprefix plugins/,$(2)),$(4))))
+
+include $(wildcard $(srcdir)/plugins/*/module.mk)
+-include $(sort $(module_objects:.o=.d))
+
+.PHONY: modules install-modules uninstall-modules clean-modules
+modules: $(modules)
+plugins/index.stamp: $(modules)
+
+install-modules: $(modules)
+	$(MKDIR_P) '$(DESTDIR)$(plugindir)'
+	$(INSTALL_PROGRAM) $(modules) '$(DESTDIR)$(plugindir)'
+
+uninstall-modules:
+	rm -f $(foreach file,$(notdir $(modules)) index,'$(DESTDIR)$(plugindir)/$(file)')
+
+clean-modules:
+	rm -rf plugins/objects $(module_folder)

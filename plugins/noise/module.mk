@@ -1,0 +1,1 @@
+$(call module,noise,noise/*.c,avx2 avx512)

@@ -1,0 +1,1 @@
+$(call module,preview,preview/*.c,avx2)

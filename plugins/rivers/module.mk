@@ -1,0 +1,1 @@
+$(call module,rivers,rivers/*.c rivers/*/*.c,avx2)

@@ -1,0 +1,1 @@
+$(call module,surface,surface/*.c,avx2)
