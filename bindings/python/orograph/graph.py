@@ -1,0 +1,189 @@
+"""A loaded graph."""
+import threading
+from ctypes import POINTER, c_void_p
+from pathlib import Path
+from typing import Any, Callable, Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._native import decoded, encoded, library, listed
+from .context import AnyPath, Context, close_when_collected, default_context
+from .diagnostics import Diagnostic, Error, Stopped, copy_diagnostics
+from .geometry import Geometry, copy_geometry
+from .outline import Grid, Node, Port, copy_grid, copy_node, copy_port
+from .progress import Follower, Progress
+
+Value = str | float | bool | AnyPath | Iterable[float]
+
+
+def _as_written(value: Value | None) -> bytes | None:
+    if value is None:
+        return None
+    if isinstance(value, (bool, np.bool_)):
+        return b"true" if value else b"false"
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return encoded(" ".join(map(str, value)))
+    return encoded(str(value))
+
+
+def _rect(window: tuple[int, int, int, int]) -> _native.Rect:
+    rect = _native.Rect(*window)
+    if (rect.x, rect.y, rect.width, rect.height) != tuple(window):
+        raise OverflowError(f"the window {window} is too large")
+    return rect
+
+
+class Graph:
+    """Made by load() or loads(). Any thread may use it; calls on one graph take turns.
+
+    A port is named as in a graph, "land" or "land.flow"; or "isle/hills" within a <use>; or by an <output>'s name.
+    A change is judged by the next call that needs the graph, and None takes it back."""
+
+    def __init__(self, file: AnyPath, *, text: str | None = None, params: Mapping[str, Value] | None = None,
+                 seed: int | None = None, samples: int | tuple[int, int] | None = None, context: Context | None = None,
+                 progress: Callable[[Progress], object] | None = None) -> None:
+        context = context or default_context()
+        self._lock = threading.RLock()
+        self._handle = library.orograph_graph_open(context.handle, encoded(file))
+        if not self._handle:
+            raise MemoryError
+        self._close = close_when_collected(self, library.orograph_graph_close, self._handle, needs=context)
+        self._follower = Follower(progress)
+        self._only: tuple[bytes, ...] | None = None
+        library.orograph_observe(self._handle, self._follower.observer)
+        for name, value in (params or {}).items():
+            self.set(name, value)
+        self.set_text(text)
+        self.set_seed(seed)
+        self.set_samples(samples)
+        self.check()
+
+    def _open_handle(self) -> int:
+        if not self._handle:
+            raise ValueError("the graph is closed")
+        return int(self._handle)
+
+    def _call(self, function: Any, *arguments: Any) -> None:
+        with self._lock:
+            status = function(self._open_handle(), *arguments)
+            if self._follower.raised:
+                raised = self._follower.raised[0]
+                self._follower.raised.clear()
+                raise raised
+            if status != _native.OK:
+                raise (Stopped if status == _native.STOPPED else Error)(self.diagnostics)
+
+    def set(self, name: str, value: Value | None) -> None:
+        """Sets a <param>."""
+        self._call(library.orograph_set_param, encoded(name), _as_written(value))
+
+    def set_seed(self, seed: int | None) -> None:
+        self._call(library.orograph_set_seed, _as_written(seed))
+
+    def set_samples(self, samples: int | tuple[int, int] | None) -> None:
+        self._call(library.orograph_set_samples, _as_written(samples))
+
+    def set_text(self, text: str | None) -> None:
+        """Replaces the whole graph, and keeps the results that stay the same. None reads the file again."""
+        raw = None if text is None else text.encode("utf-8", "surrogateescape")
+        self._call(library.orograph_set_text, raw, len(raw or b""))
+
+    def check(self) -> None:
+        self._call(library.orograph_check)
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Those of the last check and the last call, warnings and notes included."""
+        with self._lock:
+            return copy_diagnostics(library.orograph_diagnostics(self._open_handle()))
+
+    def _outline(self) -> Any:
+        outline = POINTER(_native.Outline)()
+        self._call(library.orograph_inspect, outline)
+        return outline.contents
+
+    @property
+    def world(self) -> Grid:
+        with self._lock:
+            return copy_grid(self._outline().world)
+
+    @property
+    def params(self) -> dict[str, str]:
+        with self._lock:
+            return {decoded(param.declared.contents.name): decoded(param.value) for param in listed(self._outline().params)}
+
+    @property
+    def nodes(self) -> dict[str, Node]:
+        """By id, each after those that it reads."""
+        with self._lock:
+            return {node.id: node for node in map(copy_node, listed(self._outline().nodes))}
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The graph files, then the files that nodes read."""
+        with self._lock:
+            return [Path(decoded(name)) for name in listed(self._outline().inputs)]
+
+    def _port(self, name: bytes) -> Any:
+        port = POINTER(_native.Port)()
+        self._call(library.orograph_find_port, name, port)
+        return port.contents
+
+    def port(self, name: str) -> Port:
+        with self._lock:
+            return copy_port(self._port(encoded(name)))
+
+    def read(self, port: str, window: tuple[int, int, int, int] | None = None, *, grid: Grid | None = None) -> NDArray[np.float32]:
+        """Rows by columns, and for layers the channel first. `window` is column, row, width and height.
+        It lies on the port's own grid, or on another that is given."""
+        name = encoded(port)
+        other = _native.Grid(grid.width, grid.height, grid.spacing, *grid.origin) if grid else None
+        with self._lock:
+            found = self._port(name)
+            whole = other or found.grid
+            rect = _rect(window if window is not None else (0, 0, whole.width, whole.height))
+            samples = np.empty((max(found.channels, 0), max(rect.height, 0), max(rect.width, 0)), np.float32)
+            is_layers = found.type == _native.LAYERS
+            view = _native.View(samples.ctypes.data, rect.width, rect.width * rect.height)
+            self._call(library.orograph_read, name, other, rect, view, len(samples))
+        return samples if is_layers else samples[0]
+
+    def geometry(self, port: str, chunk: tuple[int, int] = (0, 0)) -> Geometry:
+        """`chunk` counts sizes of an endless world to the east and south."""
+        name, address = encoded(port), c_void_p()
+        with self._lock:
+            port_type = self._port(name).type
+            self._call(library.orograph_read_geometry, name, *chunk, address)
+            return copy_geometry(port_type, address.value or 0)
+
+    def write(self, folder: AnyPath = ".", *, only: Iterable[str] | None = None, shared_stage: bool = False,
+              shard: tuple[int, int] = (0, 0)) -> list[Path]:
+        """Runs the writers, or those with the ids in `only`, and gives their files. `shard` is I of N, from 1."""
+        ids = None if only is None else _native.string_list(only)
+        options = _native.sized(_native.WriteOptions, folder=encoded(folder), is_shared_stage=shared_stage,
+                                shard=shard[0], shards=shard[1])
+        run = POINTER(_native.Run)()
+        with self._lock:
+            chosen = None if ids is None else tuple(ids)
+            if chosen != self._only:
+                self._call(library.orograph_set_writers, ids)
+                self._only = chosen
+            self._call(library.orograph_write, options, run)
+            return [Path(folder, decoded(file.name)) for file in listed(run.contents.files) if file.is_written]
+
+    def stop(self) -> None:
+        """Makes another thread's call on this graph raise Stopped."""
+        library.orograph_stop(self._open_handle())
+
+    def close(self) -> None:
+        with self._lock:
+            self._handle = None
+            self._close()
+
+    def __enter__(self) -> "Graph":
+        return self
+
+    def __exit__(self, *_raised: object) -> None:
+        self.close()
