@@ -6,11 +6,13 @@
     tests/same_bits.py qemu-aarch64 -L SYSROOT build-aarch64/orograph
 
 A graph's hash covers all that it writes, to which the unrounded samples and geometry are added.
+tests/released holds those graphs as release 1.0.0 had them. Today's have "2:" before their names.
 """
 import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import struct
 import subprocess
@@ -27,6 +29,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 HASHES = ROOT / "tests/hashes.txt"
+RELEASED = ROOT / "tests/released"
 SAMPLES = 129
 MORE_SAMPLES = {"erode": 513}  # to reach its fine levels
 PICTURE_WIDTH = 96
@@ -77,29 +80,34 @@ def all_graphs(program: list[str]) -> dict[str, Element]:
     nodes = json.loads(subprocess.check_output([*program, "nodes", "--json"]))
     graphs = {node["name"]: example_of(node) for node in nodes}
     graphs |= {f"graphs/{path.name}": ElementTree.parse(path).getroot() for path in sorted(ROOT.glob("graphs/*.xml"))}
-    return {name: with_small_pictures(graph) for name, graph in graphs.items()}
+    released = {path.stem: path for path in sorted(RELEASED.glob("*.xml")) if path.stem != "inputs"}
+    released |= {f"graphs/{path.name}": path for path in sorted(RELEASED.glob("graphs/*.xml"))}
+    return ({name: ElementTree.parse(path).getroot() for name, path in released.items()}
+            | {f"2:{name}": with_small_pictures(graph) for name, graph in graphs.items()})
 
 
-def compute_hashes(program: list[str], flags: list[str], folder: Path) -> dict[str, str]:
+def compute_hashes(program: list[str], flags: list[str], folder: Path, chosen: str) -> dict[str, str]:
     def run(graph: Path, out: Path, samples: int = SAMPLES) -> None:
         subprocess.run([*program, "run", str(graph), "-o", str(out), "-q", "--samples", str(samples),
                         "-I", str(ROOT / "graphs"), *flags], check=True)
 
     def hash_graph(name: str, graph: Element) -> str:
-        out = folder / name.replace("/", "-").removesuffix(".xml")
+        out = folder / name.replace("/", "-").replace(":", "-").removesuffix(".xml")
         ElementTree.ElementTree(graph).write(out.with_suffix(".xml"))
-        run(out.with_suffix(".xml"), out, MORE_SAMPLES.get(name, SAMPLES))
+        run(out.with_suffix(".xml"), out, MORE_SAMPLES.get(name.removeprefix("2:"), SAMPLES))
         return hash_folder(out)
 
     run(ROOT / "docs/figures/inputs/make.xml", folder)
-    graphs = all_graphs(program)
+    run(RELEASED / "inputs.xml", folder)
+    graphs = {name: graph for name, graph in all_graphs(program).items() if re.search(chosen, name)}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return dict(zip(graphs, pool.map(hash_graph, graphs, graphs.values())))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--update", action="store_true", help="rewrite tests/hashes.txt")
+    parser.add_argument("--update", action="store_true", help="rewrite the hashes of today's graphs; the released ones stay")
+    parser.add_argument("--only", default="", metavar="REGEX", help="the names to take")
     parser.add_argument("--flags", default="", help="further flags for each run")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the graphs and their outputs in this new folder")
     parser.add_argument("program", nargs=argparse.REMAINDER, help="the command that starts orograph")
@@ -107,10 +115,14 @@ def main() -> int:
     if not options.program:
         parser.error("name the program, such as build/orograph")
     with tempfile.TemporaryDirectory() as folder:
-        found = compute_hashes(options.program, shlex.split(options.flags), options.keep or Path(folder))
+        found = compute_hashes(options.program, shlex.split(options.flags), options.keep or Path(folder), options.only)
+    stored = {name: digest for digest, name in map(str.split, HASHES.read_text().splitlines())}
     if options.update:
-        HASHES.write_text("".join(f"{digest} {name}\n" for name, digest in found.items()))
-    promised = {name: digest for digest, name in map(str.split, HASHES.read_text().splitlines())}
+        stored = {name: digest for name, digest in stored.items()
+                  if name in found or not name.startswith("2:") or not re.search(options.only, name)}
+        stored |= {name: digest for name, digest in found.items() if name.startswith("2:")}
+        HASHES.write_text("".join(f"{digest} {name}\n" for name, digest in stored.items()))
+    promised = {name: digest for name, digest in stored.items() if re.search(options.only, name)}
     differing = [name for name in promised | found if promised.get(name) != found.get(name)]
     for name in differing:
         print(f'{name}: expected {promised.get(name, "no such graph")}, found {found.get(name, "no such graph")}')

@@ -1,0 +1,15 @@
+<graph version="1">
+  <param name="columns" type="int" default="26" min="1" doc="Hexagons in a row." />
+  <param name="rows" type="int" default="19" min="1" doc="Rows of hexagons." />
+  <param name="water" type="float" default="0.32" min="0" max="1" doc="The share of water." />
+  <world samples="1281" seed="1" />
+
+  <hexridge id="map" columns="{columns}" rows="{rows}" clip="true">
+    
+    <type name="water" share="{water}" color="#d8c99b" />
+  </hexridge>
+
+  <write in="map.mesh" file="hexagon-map.glb" />
+  <write in="map.tiles" file="hexagon-map.csv" />
+  <preview in="map" weights="map.types" paths="map.grid" sea-level="0" file="hexagon-map.png" width="96" />
+<write in="map" file="exact-8.r32" /></graph>
