@@ -1,4 +1,5 @@
 #include <orograph/kit/records.h>
+#include <orograph/kit/text.h>
 
 #include <math.h>
 #include <stdarg.h>
@@ -138,6 +139,12 @@ void put_json(page *out, const char *text)
             put_char(out, *text);
     }
     put_char(out, '"');
+}
+
+void put_xml(page *out, const char *text)
+{
+    char *room = page_room(out, (int64_t)xml_room(strlen(text)));
+    out->length += (int64_t)strlen(xml_escape(room, text, 0));
 }
 
 void put_field_number(page *out, const oro_field *field, int64_t index)

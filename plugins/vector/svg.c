@@ -15,18 +15,6 @@ typedef struct {
     double lowest, highest;
 } drawing;
 
-static void put_escaped(page *out, const char *text)
-{
-    for (; *text; text++) {
-        if (*text == '<' || *text == '>' || *text == '&')
-            put_text(out, *text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;");
-        else if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0)
-            text += 2; /* XML forbids these two, and control characters */
-        else
-            put_char(out, (unsigned char)*text < ' ' ? ' ' : *text);
-    }
-}
-
 static void put_length(page *out, const drawing *d, const char *name, double meters)
 {
     put_format(out, " %s=\"", name);
@@ -74,12 +62,12 @@ static void put_point(page *out, const void *context, int64_t index)
     for (int32_t f = 0; f < d->all.field_count; f++) {
         const oro_field *field = &d->all.fields[f];
         put_text(out, ", ");
-        put_escaped(out, field->name);
+        put_xml(out, field->name);
         put_char(out, ':');
         for (int32_t c = 0; c < field->components; c++) {
             put_char(out, ' ');
             if (field->type == ORO_FIELD_TEXT)
-                put_escaped(out, field_text(field, index));
+                put_xml(out, field_text(field, index));
             else
                 put_field_number(out, field, index * field->components + c);
         }

@@ -17,7 +17,7 @@ COPY = '<write in="it" file="it.r32"/>'
 @pytest.fixture(autouse=True)
 def optional_modules():
     for module in ("tiff", "exr"):
-        if not any(OROGRAPH.parents[1].glob(f"{OROGRAPH.parent.name}/plugins/{module}.*")):
+        if not any(OROGRAPH.parents[1].glob(f"{OROGRAPH.parent.name}/plugins/**/{module}.*")):
             missing(f"the library of the {module} codec")
 
 
@@ -124,6 +124,16 @@ def test_exr_survives_a_trip_through_openexr(project, compression):
     tool(project, "exrmaketiled", "-t", "16", "24", "-z", compression, "out/a.exr", "tiled.exr")
     for name in ("out/a.exr", "tiled.exr"):
         assert np.array_equal(project.raster(f'<read id="it" file="{name}"/>'), (HEIGHTS / 7).astype("f4"))
+
+
+@pytest.mark.parametrize("compression", ["b44", "b44a"])
+def test_float_channels_under_b44_are_read_rightly_or_refused(project, compression):
+    project.run('<perlin id="t"/><colorize id="c" in="t"/><write in="c" file="a.exr"/>', samples=65)
+    tool(project, "exrmaketiled", "-z", compression, "out/a.exr", "b44.exr")
+    if "3.1." in tool(project, "pkg-config", "--modversion", "OpenEXR"):
+        assert "save it with ZIP" in project.error('<read id="it" file="b44.exr" channel="g"/>' + COPY)
+    else:
+        assert np.array_equal(*(project.raster(f'<read id="it" file="{name}" channel="g"/>') for name in ("b44.exr", "out/a.exr")))
 
 
 def half_exr(planes, top):

@@ -1,29 +1,29 @@
 #include "files/esri/words.h"
 
-#include "files/codecs/bytes.h"
+#include <orograph/kit/text.h>
+#include <string.h>
+
 #include "files/codecs/source.h"
 
-enum { END = -1, NOT_ASCII = 0xff, END_OF_DOS_FILE = 0x1a, MOST_SHOWN = 24 };
+enum { END = -1, END_OF_DOS_FILE = 0x1a, MOST_SHOWN = 24 };
 
+/* A grid is ASCII, so a character that is cut in two spoils nothing but a wrong word. */
 static void refill(words *w)
 {
-    const int64_t count =
-        oro_read_bytes(w->node, w->source->stream, w->offset, w->buffer, WORD_BUFFER);
+    char *bytes = w->encoded ? w->encoded : w->buffer;
+    const int64_t count = oro_read_bytes(w->node, w->source->stream, w->offset, bytes, WORD_BUFFER);
     w->offset += count;
     w->at = 0;
-    w->filled = (int32_t)(count / w->unit);
-    if (w->unit == 2)
-        for (int64_t i = 0; i < w->filled; i++) {
-            const uint16_t code = get16(w->buffer + 2 * i, w->big_endian);
-            w->buffer[i] = code < 0x80 ? (uint8_t)code : NOT_ASCII;
-        }
+    w->filled = w->encoded ? (int32_t)text_decode_all(w->encoding, bytes,
+                                                      (size_t)count & ~(size_t)1, w->buffer)
+                           : (int32_t)count;
 }
 
 static inline int32_t next_character(words *w)
 {
     if (w->at == w->filled)
         refill(w);
-    return w->at < w->filled ? w->buffer[w->at++] : END;
+    return w->at < w->filled ? (uint8_t)w->buffer[w->at++] : END;
 }
 
 static inline bool separates(int32_t c)
@@ -60,16 +60,18 @@ void next_word(words *w)
 
 words *open_words(oro_node *node, const oro_source *source)
 {
-    uint8_t mark[3] = {0};
-    oro_read_bytes(node, source->stream, 0, mark, sizeof mark);
+    static const char order_mark[] = "\xef\xbb\xbf";
+    char start[2];
+    const int64_t count = oro_read_bytes(node, source->stream, 0, start, sizeof start);
     words *w = oro_scratch(node, 1, sizeof *w);
-    *w = (words){node, source, .unit = 1, .buffer = oro_scratch(node, WORD_BUFFER, 1),
-                 .next_line = 1};
-    w->big_endian = memcmp(mark, "\xfe\xff", 2) == 0;
-    if (w->big_endian || memcmp(mark, "\xff\xfe", 2) == 0)
-        w->offset = w->unit = 2;
-    else if (memcmp(mark, "\xef\xbb\xbf", 3) == 0)
-        w->offset = 3;
+    *w = (words){node, source, .encoding = text_encoding(start, (size_t)count),
+                 .buffer = oro_scratch(node, (int64_t)text_room(WORD_BUFFER), 1), .next_line = 1};
+    if (strcmp(w->encoding, "UTF-8") != 0)
+        w->encoded = oro_scratch(node, WORD_BUFFER, 1);
+    refill(w);
+    if (w->filled >= (int32_t)strlen(order_mark) &&
+        memcmp(w->buffer, order_mark, strlen(order_mark)) == 0)
+        w->at = (int32_t)strlen(order_mark);
     next_word(w);
     return w;
 }

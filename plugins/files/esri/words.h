@@ -11,10 +11,10 @@ enum { WORD_BUFFER = 1 << 16, LONGEST_WORD = 400 };
 typedef struct {
     oro_node *node;
     const oro_source *source;
-    int64_t offset;     /* of the next byte to fetch */
-    int32_t unit;       /* bytes a character: 1, or 2 for UTF-16 */
-    bool big_endian;    /* UTF-16's byte order */
-    uint8_t *buffer;    /* a byte a character */
+    int64_t offset; /* of the next byte to fetch */
+    const char *encoding;
+    char *encoded; /* bytes on their way to the buffer; NULL if they are UTF-8 already */
+    char *buffer;
     int32_t at, filled; /* within the buffer */
     int32_t last;       /* the character before `at` */
     int64_t next_line;  /* the line that `at` is on */

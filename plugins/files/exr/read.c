@@ -1,5 +1,5 @@
-/* Reads one channel of an EXR file with OpenEXRCore, whose memory is not the host's: a file is
- * closed before any failure is reported. */
+/* Reads one channel of an EXR file with OpenEXRCore. */
+#include <OpenEXRConfig.h>
 #include <openexr.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -14,12 +14,15 @@ enum { CHUNKS_PER_TASK = 8 };
 typedef struct {
     oro_node *node;
     oro_source *source;
+    int64_t size;
     exr_context_t context;
+    oro_cleanup closing;
     exr_storage_t storage;
     exr_attr_box2i_t window;
     int64_t width, height;
     int32_t chunk_width, chunk_height;
     int32_t channel; /* the index of the one to read, or -1 */
+    bool would_be_scrambled;
     atomic_int status;
 } image;
 
@@ -29,16 +32,16 @@ static int64_t read_bytes(exr_const_context_t context, void *user, void *into, u
     (void)context;
     (void)on_error;
     const image *im = user;
-    if (offset > (uint64_t)oro_stream_size(im->node, im->source->stream))
+    if (offset > (uint64_t)im->size)
         return 0;
-    return oro_read_bytes(im->node, im->source->stream, (int64_t)offset, into, (int64_t)count);
+    return oro_try_read_bytes(im->node, im->source->stream, (int64_t)offset, into, (int64_t)count);
 }
 
 static int64_t size_of(exr_const_context_t context, void *user)
 {
     (void)context;
     const image *im = user;
-    return oro_stream_size(im->node, im->source->stream);
+    return im->size;
 }
 
 static void stay_quiet(exr_const_context_t context, exr_result_t code, const char *message)
@@ -67,16 +70,31 @@ static int32_t choose_channel(const exr_attr_chlist_t *channels, int32_t asked)
                : -1;
 }
 
+/* B44 packs halves only, and OpenEXRCore 3.1 puts the rows of other channels in wrong places. */
+static bool is_scrambled(exr_compression_t compression, const exr_attr_chlist_t *channels)
+{
+    bool has_wide_channel = false;
+    for (int32_t c = 0; c < channels->num_channels; c++)
+        has_wide_channel |= channels->entries[c].pixel_type != EXR_PIXEL_HALF;
+    return OPENEXR_VERSION_MAJOR == 3 && OPENEXR_VERSION_MINOR < 2 && has_wide_channel &&
+           channels->num_channels > 1 &&
+           (compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A);
+}
+
 static exr_result_t describe(image *im)
 {
+    exr_compression_t compression = EXR_COMPRESSION_NONE;
     const exr_attr_chlist_t *channels = NULL;
     exr_result_t status = exr_get_storage(im->context, 0, &im->storage);
     if (!status)
         status = exr_get_data_window(im->context, 0, &im->window);
     if (!status)
         status = exr_get_channels(im->context, 0, &channels);
+    if (!status)
+        status = exr_get_compression(im->context, 0, &compression);
     if (status)
         return status;
+    im->would_be_scrambled = is_scrambled(compression, channels);
     im->width = (int64_t)im->window.max.x - im->window.min.x + 1;
     im->height = (int64_t)im->window.max.y - im->window.min.y + 1;
     im->channel = choose_channel(channels, im->source->channel);
@@ -88,8 +106,16 @@ static exr_result_t describe(image *im)
                : EXR_ERR_FEATURE_NOT_IMPLEMENTED;
 }
 
+static void finish(void *context)
+{
+    exr_finish(context);
+}
+
 static exr_result_t open_image(image *im)
 {
+    im->size = oro_stream_size(im->node, im->source->stream);
+    im->closing = (oro_cleanup){.undo = finish, .data = &im->context};
+    oro_defer(im->node, &im->closing);
     exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
     settings.error_handler_fn = stay_quiet;
     settings.user_data = im;
@@ -101,7 +127,12 @@ static exr_result_t open_image(image *im)
 
 static void close_image(image *im, exr_result_t status)
 {
-    exr_finish(&im->context);
+    oro_undo(im->node, &im->closing);
+    if (im->would_be_scrambled)
+        oro_fail(im->node,
+                 "\"%s\" has several channels, not all of them half floats, under B44 compression, "
+                 "which OpenEXR 3.1 scrambles; save it with ZIP",
+                 im->source->path);
     if (status == EXR_ERR_FEATURE_NOT_IMPLEMENTED)
         oro_fail(
             im->node,
@@ -135,8 +166,8 @@ static exr_result_t find_chunk(const image *im, int64_t index, exr_chunk_info_t 
         return status;
     const bool is_short =
         chunk->compression == EXR_COMPRESSION_NONE && chunk->packed_size < chunk->unpacked_size;
-    const uint64_t size = (uint64_t)oro_stream_size(im->node, im->source->stream);
-    return is_short || chunk->packed_size == 0 || chunk->data_offset + chunk->packed_size > size
+    return is_short || chunk->packed_size == 0 ||
+                   chunk->data_offset + chunk->packed_size > (uint64_t)im->size
                ? EXR_ERR_BAD_CHUNK_LEADER
                : EXR_ERR_SUCCESS;
 }

@@ -36,16 +36,18 @@ enum { PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2 };
 
 enum { MESSAGE_SIZE = 200 };
 
-/* A source opened with libtiff, whose memory is not the host's: close it before failing. */
+/* A source opened with libtiff, whose memory is not the host's. */
 typedef struct {
     oro_node *node;
     const oro_source *source;
     TIFF *tiff; /* NULL if it could not be opened */
-    uint64_t offset;
+    uint64_t offset, size;
+    oro_cleanup closing;
     char error[MESSAGE_SIZE]; /* libtiff's first complaint, or empty */
 } tiff_file;
 
-/* Opens `file`, whose node and source are set. `mode` is TIFFOpen's. */
+/* Opens `file`, whose node and source are set. `mode` is TIFFOpen's. oro_undo of its
+ * `closing` must follow. */
 void open_tiff(tiff_file *file, const char *mode);
 
 /* The tags that GeoTIFF and GDAL add, copied out of a file. Absent ones are empty. */

@@ -178,8 +178,7 @@ static void decode_chunks(oro_node *node, void *context, int64_t task)
     const int64_t first = task * job->chunks_per_task;
     for (int64_t i = first; is_good && i < first + job->chunks_per_task && i < job->chunks; i++)
         is_good = decode_chunk(job, &w, i);
-    if (w.file.tiff)
-        TIFFClose(w.file.tiff);
+    oro_undo(node, &w.file.closing);
     if (!is_good && !atomic_exchange(&job->has_failed, true))
         memcpy(job->error, w.file.error, sizeof job->error);
 }

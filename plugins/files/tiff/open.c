@@ -7,18 +7,18 @@
 static tmsize_t read_bytes(thandle_t handle, void *into, tmsize_t count)
 {
     tiff_file *file = handle;
-    if (file->offset > (uint64_t)oro_stream_size(file->node, file->source->stream))
+    if (file->offset > file->size)
         return 0;
     const int64_t found =
-        oro_read_bytes(file->node, file->source->stream, (int64_t)file->offset, into, count);
-    file->offset += (uint64_t)found;
+        oro_try_read_bytes(file->node, file->source->stream, (int64_t)file->offset, into, count);
+    file->offset += found > 0 ? (uint64_t)found : 0;
     return (tmsize_t)found;
 }
 
 static toff_t size_of(thandle_t handle)
 {
     const tiff_file *file = handle;
-    return (toff_t)oro_stream_size(file->node, file->source->stream);
+    return file->size;
 }
 
 static toff_t seek(thandle_t handle, toff_t offset, int whence)
@@ -56,8 +56,18 @@ static int ORO_PRINTF(4, 0)
     return 1;
 }
 
+static void close_tiff(void *data)
+{
+    const tiff_file *file = data;
+    if (file->tiff)
+        TIFFClose(file->tiff);
+}
+
 void open_tiff(tiff_file *file, const char *mode)
 {
+    file->size = (uint64_t)oro_stream_size(file->node, file->source->stream);
+    file->closing = (oro_cleanup){.undo = close_tiff, .data = file};
+    oro_defer(file->node, &file->closing);
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
         oro_fail(file->node, "out of memory while opening \"%s\"", file->source->path);

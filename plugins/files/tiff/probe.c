@@ -107,8 +107,8 @@ void probe_tiff(oro_node *node, oro_source *source)
         *layout = layout_of(file.tiff);
         check_chunks(&file, layout);
         tags = copy_geo_tags(&file);
-        TIFFClose(file.tiff);
     }
+    oro_undo(node, &file.closing);
     if (!file.tiff || file.error[0])
         oro_fail(node, "\"%s\" cannot be read as TIFF: %s", source->path, file.error);
 

@@ -6,6 +6,7 @@
 #include "files/codecs/strips.h"
 #include "files/tiff/codec.h"
 #include <orograph/kit/records.h>
+#include <orograph/kit/text.h>
 
 enum { MOST_ENTRIES = 20, STRIP_BYTES = 1 << 18, VERSION_CLASSIC = 42, VERSION_BIG = 43 };
 
@@ -122,8 +123,8 @@ static void add_layer_names(directory *d, const oro_dataset *data)
     put_text(&d->values, "<GDALMetadata>");
     for (int32_t c = 0; c < data->channels; c++) {
         put_format(&d->values, "<Item name=\"DESCRIPTION\" sample=\"%d\" role=\"description\">", c);
-        for (const char *at = data->names[c]; *at; at++)
-            put_format(&d->values, strchr("<>&", *at) ? "&amp;#%d;" : "%c", *at);
+        char *once = oro_scratch(d->values.node, (int64_t)xml_room(strlen(data->names[c])), 1);
+        put_xml(&d->values, xml_escape(once, data->names[c], XML_BY_NUMBER));
         put_text(&d->values, "</Item>");
     }
     put_text(&d->values, "</GDALMetadata>");

@@ -3,8 +3,8 @@
 #include "vector/csv/csv.h"
 
 #include <math.h>
+#include <orograph/kit/decimal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { MOST_DIGITS = 400, MOST_MARKS = 8, LARGEST_EXPONENT = 9999 };
 
@@ -124,9 +124,11 @@ number_verdict parse_number(const number_style *style, const char *cell, double 
         if (!has_fraction && (!style->groups || style->decimal_point == style->decimal_comma))
             return AMBIGUOUS;
     }
-    /* Without a decimal mark, strtod does not depend on the locale. */
     const int32_t decimals = has_fraction ? n.digit_count - n.places[n.mark_count - 1] : 0;
-    snprintf(n.digits + n.digit_count, sizeof n.digits - MOST_DIGITS, "e%d", n.exponent - decimals);
-    *value = (n.is_negative ? -1 : 1) * strtod(n.digits, NULL);
+    const int length =
+        n.digit_count + snprintf(n.digits + n.digit_count, sizeof n.digits - MOST_DIGITS, "e%d",
+                                 n.exponent - decimals);
+    decimal_scan(n.digits, (size_t)length, '.', value);
+    *value = n.is_negative ? -*value : *value;
     return isfinite(*value) ? NUMBER : NOT_A_NUMBER;
 }

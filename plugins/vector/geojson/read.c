@@ -33,10 +33,8 @@ typedef struct {
     uint32_t flags;  /* of its paths */
 } reader;
 
-/* The tree is Jansson's, so it must go before the host leaves this callback. */
 ORO_NORETURN static void reject(const reader *r, const char *why)
 {
-    json_decref(r->root);
     if (r->number > 0)
         oro_fail(r->node, "%s: feature %" PRId64 ": %s", r->source->path, r->number, why);
     oro_fail(r->node, "%s: %s", r->source->path, why);
@@ -322,27 +320,36 @@ static const oro_field *read_fields(const reader *r, int32_t *count)
     return fields;
 }
 
-static json_t *parse(oro_node *node, const oro_source *source)
+static void drop_tree(void *data)
 {
+    json_decref(((reader *)data)->root);
+}
+
+static void parse(reader *r)
+{
+    oro_node *node = r->node;
+    const oro_source *source = r->source;
     char *text = load_text(node, source);
     json_error_t error;
-    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
-    if (!root)
+    r->root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    if (!r->root)
         oro_fail(node, "%s:%d: not valid JSON: %s, in column %d", source->path, error.line,
                  is_printable(error.text) ? error.text : "a control character", error.column);
     oro_release(node, text);
-    return root;
 }
 
 void load_geojson(oro_node *node, oro_source *source)
 {
-    reader r = {.node = node, .source = source, .root = parse(node, source), .lines.node = node};
+    reader r = {.node = node, .source = source, .lines.node = node};
+    oro_cleanup tree = {.undo = drop_tree, .data = &r};
+    oro_defer(node, &tree);
+    parse(&r);
     read_features(&r);
     check_system(&r);
     move_into_world(&r);
     int32_t field_count = 0;
     const oro_field *fields = read_fields(&r, &field_count);
-    json_decref(r.root);
+    oro_undo(node, &tree);
 
     oro_paths *paths = paths_finish(&r.lines);
     paths->field_count = field_count;

@@ -85,6 +85,9 @@ void put_rounded(page *out, double value, int32_t decimals);
 /* A JSON string, with its quotes. */
 void put_json(page *out, const char *text);
 
+/* Text between XML tags. */
+void put_xml(page *out, const char *text);
+
 /* Value number `index` of a field that is not text. */
 void put_field_number(page *out, const oro_field *field, int64_t index);
 
