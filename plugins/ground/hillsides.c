@@ -1,0 +1,83 @@
+/* Where rock comes through the soil, and where its stones come to lie. Soil thins with slope and on
+ * convex ground (Heimsath and others, 1997). */
+#include "ground/runoff.h"
+#include "ground/weather.h"
+
+#define STEEPEST 2.5f /* a slope beyond which nothing more changes */
+
+/* The slope at which rock shows: 11 degrees without soil, 42 at a half, and none at 1. */
+ORO_INLINE float baring_slope(float soil)
+{
+    return 0.2f + soil / sqrtf(1.01f - soil);
+}
+
+static patch expose_rock(oro_node *node, const weather *w, const hillsides *sides)
+{
+    const fbm outcrops = {oro_hash(node->seed, SEED_OUTCROPS), 36 * w->unit, 4, 0.75f};
+    const patch exposure = patch_noise(node, outcrops, sides->slope);
+    const patch ground = patch_part(sides->ground, exposure.rect);
+    const int64_t down = ground.view.stride;
+    const float per_cell = (float)(1 / w->cell);
+    for (int32_t y = 0; y < exposure.rect.height; y++) {
+        const float *z = patch_row(&ground, y), *slopes = patch_row(&sides->slope, y),
+                    *soil = patch_row(&sides->soil, y);
+        float *restrict row = patch_row(&exposure, y);
+        for (int32_t x = 0; x < exposure.rect.width; x++) {
+            const float slope = oro_minf(slopes[x], STEEPEST);
+            const float bulge = ((z[x] - z[x - 1]) + (z[x] - z[x + 1])) +
+                                ((z[x] - z[x - down]) + (z[x] - z[x + down]));
+            const float convexity = oro_clampf(bulge * per_cell, -1, 1);
+            row[x] = slope + 0.5f * convexity + row[x] * (0.15f + 0.45f * oro_minf(slope, 1)) -
+                     baring_slope(oro_clampf(soil[x], 0, 1));
+        }
+    }
+    return exposure;
+}
+
+static patch shed_debris(oro_node *node, const weather *w, const hillsides *sides, patch first)
+{
+    const patch debris = patch_like(node, first), supply = patch_like(node, sides->exposure);
+    for (int32_t y = 0; y < supply.rect.height; y++) {
+        const float *exposure = patch_row(&sides->exposure, y),
+                    *slope = patch_row(&sides->slope, y);
+        float *restrict row = patch_row(&supply, y);
+        for (int32_t x = 0; x < supply.rect.width; x++)
+            row[x] = oro_smoothstepf(-0.05f, 0.25f, exposure[x]) * oro_minf(slope[x], 1);
+    }
+    run_off(node, sides->ground, supply, (int32_t)oro_max(run_length(0) * w->unit / w->cell, 1),
+            debris);
+    return debris;
+}
+
+/* A factor about 1 that changes over some hundred meters: no one texture covers real ground. */
+static patch vary(oro_node *node, const weather *w, int32_t stream, float spread, patch model)
+{
+    const patch p =
+        patch_noise(node, (fbm){oro_hash(node->seed, stream), 56 * w->unit, 3, 0.7f}, model);
+    for (int32_t y = 0; y < p.rect.height; y++) {
+        float *row = patch_row(&p, y);
+        for (int32_t x = 0; x < p.rect.width; x++)
+            row[x] = 2 / (1 + oro_expf(-spread * row[x]));
+    }
+    return p;
+}
+
+hillsides survey_hillsides(oro_node *node, const weather *w, patch ground, patch soil, patch first)
+{
+    const int32_t rim = run_length(0) + RUNOFF_RIM + 1;
+    patch all = first;
+    all.rect = oro_rect_grown(first.rect, rim, rim);
+    hillsides sides = {.ground = patch_filter(node, ground, all)};
+    sides.slope = patch_slope(node, sides.ground);
+    if (soil.view.data) {
+        sides.soil = patch_filter(node, soil, sides.slope);
+    } else {
+        sides.soil = patch_like(node, sides.slope);
+        oro_view_fill(sides.soil.view, sides.soil.rect, (float)node->in[1]->number);
+    }
+    sides.exposure = expose_rock(node, w, &sides);
+    sides.debris = shed_debris(node, w, &sides, first);
+    sides.dissection = vary(node, w, SEED_DISSECTION, 3.5f, first);
+    sides.roughness = vary(node, w, SEED_ROUGHNESS, 4, first);
+    return sides;
+}

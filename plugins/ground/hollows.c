@@ -1,0 +1,123 @@
+/* Hollows and rills. Water gathers in chance dips and cuts by its amount and the slope. Each level
+ * runs over the cuts of the one before, so that it deepens their beds and branches from them. */
+#include "ground/runoff.h"
+#include "ground/weather.h"
+
+enum { TILE = 256 };
+
+typedef struct {
+    int32_t steps;
+    float steering; /* the height of the chance dips, in cells, on a slope of 1 */
+    float onset;    /* the water at which cutting starts; an even slope has 1 */
+    float half;     /* and how much more it takes to cut to half the depth */
+    float depth;    /* in cells, on the steepest slopes */
+} level_model;
+
+static const level_model models[MOST_LEVELS] = {
+    {.steps = 11, .steering = 1.5f, .onset = 0.3f, .half = 2, .depth = 1.5f},
+    {.steps = 11, .steering = 1.0f, .onset = 0.9f, .half = 3, .depth = 1.4f},
+    {.steps = 9, .steering = 0.8f, .onset = 1.5f, .half = 3, .depth = 1.0f},
+};
+
+#define DIP_CELLS 3.5   /* the wavelength of the chance dips */
+#define HALF_SLOPE 0.4f /* on which water cuts half as deep as on the steepest */
+
+int32_t run_length(int32_t level)
+{
+    return models[level].steps;
+}
+
+void plan_levels(const weather *w, patch block, patch levels[MOST_LEVELS])
+{
+    const int32_t last = w->levels > 0 ? w->levels - 1 : 0;
+    levels[last] = patch_around(block, w->cell / (1 << last), 0);
+    for (int32_t level = last; level > 0; level--) {
+        patch needed = levels[level];
+        const int32_t rim = models[level].steps + RUNOFF_RIM;
+        needed.rect = oro_rect_grown(needed.rect, rim, rim);
+        levels[level - 1] = patch_around(needed, 2 * needed.cell, 0);
+    }
+}
+
+typedef struct {
+    oro_node *node;
+    const hillsides *sides;
+    patch ground;
+    patch before; /* all that coarser levels have cut, or no samples */
+    int32_t level;
+    float strength;
+} cutting;
+
+/* The ground as the water finds it. */
+static patch steering_surface(const cutting *job, patch slope, patch before)
+{
+    oro_node *node = job->node;
+    const fbm dips = {oro_hash(node->seed, SEED_STEERING + job->level), DIP_CELLS * slope.cell, 1,
+                      0};
+    const patch surface = patch_noise(node, dips, slope);
+    const patch ground = job->level == 0 ? patch_part(job->sides->ground, slope.rect)
+                                         : patch_filter(node, job->ground, slope);
+    const float height = models[job->level].steering * (float)slope.cell;
+    for (int32_t y = 0; y < slope.rect.height; y++) {
+        const float *z = patch_row(&ground, y), *s = patch_row(&slope, y),
+                    *cut = patch_row(&before, y);
+        float *restrict row = patch_row(&surface, y);
+        for (int32_t x = 0; x < slope.rect.width; x++)
+            row[x] = z[x] + (height * s[x] * row[x] - cut[x]);
+    }
+    return surface;
+}
+
+/* Fills `cut` with this level's depth, and `kept` times that of the coarser ones. */
+static void cut_tile(const cutting *job, patch cut, float kept)
+{
+    oro_node *node = job->node;
+    const level_model model = models[job->level];
+    patch wide = cut;
+    wide.rect = oro_rect_grown(cut.rect, model.steps + RUNOFF_RIM, model.steps + RUNOFF_RIM);
+    patch slope, before, dissection;
+    if (job->level == 0) {
+        slope = patch_part(job->sides->slope, wide.rect);
+        dissection = patch_part(job->sides->dissection, cut.rect);
+        before = patch_like(node, wide);
+        oro_view_fill(before.view, before.rect, 0);
+    } else {
+        slope = patch_filter(node, job->sides->slope, wide);
+        dissection = patch_filter(node, job->sides->dissection, cut);
+        before = patch_filter(node, job->before, wide);
+    }
+    run_off(node, steering_surface(job, slope, before), (patch){0}, model.steps, cut);
+
+    slope = patch_part(slope, cut.rect);
+    before = patch_part(before, cut.rect);
+    const float depth = job->strength * model.depth * (float)cut.cell;
+    for (int32_t y = 0; y < cut.rect.height; y++) {
+        const float *s = patch_row(&slope, y), *local = patch_row(&dissection, y),
+                    *coarse = patch_row(&before, y);
+        float *restrict row = patch_row(&cut, y);
+        for (int32_t x = 0; x < cut.rect.width; x++) {
+            const float water = oro_maxf(row[x] - model.onset, 0);
+            row[x] = kept * coarse[x] +
+                     depth * local[x] * s[x] / (s[x] + HALF_SLOPE) * water / (water + model.half);
+        }
+    }
+}
+
+incision cut_hollows(oro_node *node, const weather *w, patch ground, const hillsides *sides,
+                     const patch levels[MOST_LEVELS])
+{
+    incision result = {0};
+    for (int32_t level = 0; level < w->levels; level++) {
+        const bool is_rills = level == MOST_LEVELS - 1;
+        const cutting job = {node,           sides, ground,
+                             result.hollows, level, is_rills ? w->rills : w->hollows};
+        const patch cut = patch_like(node, levels[level]);
+        for (int32_t i = 0; i < tile_count(cut.rect, TILE); i++) {
+            const uint64_t mark = oro_scratch_mark(node);
+            cut_tile(&job, patch_part(cut, tile_at(cut.rect, TILE, i)), is_rills ? 0 : 1);
+            oro_scratch_rewind(node, mark);
+        }
+        *(is_rills ? &result.rills : &result.hollows) = cut;
+    }
+    return result;
+}

@@ -1,0 +1,1 @@
+$(call module,ground,ground/*.c,avx2 avx512)

@@ -1,0 +1,225 @@
+#include "ground/patch.h"
+
+patch patch_of_block(const oro_block *block, oro_view view)
+{
+    const oro_grid *grid = &block->node->grid;
+    const double column = oro_floor(oro_clamp(grid->origin_x / grid->spacing, -0x1p52, 0x1p52));
+    const double row = oro_floor(oro_clamp(grid->origin_y / grid->spacing, -0x1p52, 0x1p52));
+    oro_rect rect = block->rect;
+    rect.x += (int64_t)column;
+    rect.y += (int64_t)row;
+    return (patch){grid->spacing, grid->origin_x - column * grid->spacing,
+                   grid->origin_y - row * grid->spacing, rect, view};
+}
+
+/* Point reflection, of the samples before `first` and after `last` among `count`. Each sample is a
+ * run of `run` floats, and they lie `pitch` apart. */
+static void reflect(float *z, int64_t pitch, int32_t run, int64_t first, int64_t last,
+                    int64_t count)
+{
+    for (int64_t i = first > 0 ? 0 : last + 1; i < count; i = i + 1 == first ? last + 1 : i + 1) {
+        const int64_t edge = oro_clampi(i, first, last),
+                      mirror = oro_clampi(2 * edge - i, first, last);
+        for (int32_t k = 0; k < run; k++)
+            z[i * pitch + k] = z[edge * pitch + k] + (z[edge * pitch + k] - z[mirror * pitch + k]);
+    }
+}
+
+patch patch_of_ground(const oro_block *block, int32_t input)
+{
+    oro_node *node = block->node;
+    const int32_t halo = node->in[input]->halo;
+    const patch inner = patch_of_block(block, block->in[input]);
+    const patch given = patch_part(inner, oro_rect_grown(inner.rect, halo, halo));
+    const oro_rect rect = oro_rect_grown(block->rect, halo, halo);
+    const int64_t margin = node->grid.margin;
+    const int64_t west = -margin - rect.x, east = node->grid.width - 1 + margin - rect.x;
+    const int64_t north = -margin - rect.y, south = node->grid.height - 1 + margin - rect.y;
+    if (west <= 0 && north <= 0 && east >= rect.width - 1 && south >= rect.height - 1)
+        return given;
+
+    const patch ground = patch_like(node, given);
+    oro_view_copy(ground.view, given.view, 1, rect);
+    for (int32_t y = 0; y < rect.height; y++)
+        reflect(patch_row(&ground, y), 1, 1, west, east, rect.width);
+    reflect(ground.view.data, ground.view.stride, rect.width, north, south, rect.height);
+    return ground;
+}
+
+patch patch_like(oro_node *node, patch model)
+{
+    model.view = oro_scratch_view(node, 1, model.rect);
+    return model;
+}
+
+patch patch_around(patch target, double cell, int32_t margin)
+{
+    const double reach = 2 * oro_max(cell, target.cell);
+    const int64_t west = (int64_t)oro_floor((patch_x(&target, 0) - reach) / cell) + 1;
+    const int64_t north = (int64_t)oro_floor((patch_y(&target, 0) - reach) / cell) + 1;
+    const int64_t east =
+        (int64_t)oro_floor((patch_x(&target, target.rect.width - 1) + reach) / cell);
+    const int64_t south =
+        (int64_t)oro_floor((patch_y(&target, target.rect.height - 1) + reach) / cell);
+    const oro_rect rect = {west, north, (int32_t)(east - west + 1), (int32_t)(south - north + 1)};
+    return (patch){.cell = cell, .rect = oro_rect_grown(rect, margin, margin)};
+}
+
+/* ---- Filtering ---- */
+
+/* Along one axis, what each sample of the result takes from the source. */
+typedef struct {
+    int32_t taps;
+    int32_t *first; /* by sample: its first tap, counted from the source's corner */
+    int32_t *count; /* by sample: `taps`, or one fewer */
+    float *weights; /* `taps` for each sample */
+} kernel;
+
+static float b_spline(float t)
+{
+    const float outer = oro_maxf(2 - fabsf(t), 0), inner = oro_maxf(1 - fabsf(t), 0);
+    return outer * outer * outer - 4 * inner * inner * inner;
+}
+
+/* One axis of a patch. */
+typedef struct {
+    double cell, shift;
+    int64_t first;
+    int32_t count;
+} axis;
+
+static kernel make_kernel(oro_node *node, axis from, axis to)
+{
+    const double width = oro_max(from.cell, to.cell);
+    kernel k = {.taps = (int32_t)(4 * width / from.cell) + 1};
+    k.first = oro_scratch(node, to.count, sizeof *k.first);
+    k.count = oro_scratch(node, to.count, sizeof *k.count);
+    k.weights = oro_scratch(node, (int64_t)to.count * k.taps, sizeof *k.weights);
+    for (int32_t i = 0; i < to.count; i++) {
+        const double place = to.shift + (double)(to.first + i) * to.cell - from.shift;
+        const int64_t first = (int64_t)oro_floor((place - 2 * width) / from.cell) + 1;
+        const int64_t last = (int64_t)oro_floor((place + 2 * width) / from.cell);
+        const float start = (float)(((double)first * from.cell - place) / width);
+        float *weights = k.weights + (int64_t)i * k.taps, sum = 0;
+        k.first[i] = (int32_t)(first - from.first);
+        k.count[i] = (int32_t)oro_clampi(last - first + 1, 1, k.taps);
+        for (int32_t t = 0; t < k.count[i]; t++)
+            sum += weights[t] = b_spline(start + (float)t * (float)(from.cell / width));
+        for (int32_t t = 0; t < k.count[i]; t++)
+            weights[t] /= sum;
+    }
+    return k;
+}
+
+/* Both passes add up differences from the first tap, so that flat ground stays exactly flat. */
+static void filter_across(kernel k, const float *from, int32_t count, float *restrict into)
+{
+    for (int32_t x = 0; x < count; x++) {
+        const float *z = from + k.first[x], *weights = k.weights + (int64_t)x * k.taps;
+        float sum = weights[1] * (z[1] - z[0]) + weights[2] * (z[2] - z[0]);
+        for (int32_t t = 3; t < k.count[x]; t++)
+            sum += weights[t] * (z[t] - z[0]);
+        into[x] = z[0] + sum;
+    }
+}
+
+static void filter_down(kernel k, int32_t y, oro_view from, int32_t count, float *restrict into)
+{
+    const float *z = oro_view_row(&from, 0, k.first[y]), *weights = k.weights + (int64_t)y * k.taps;
+    memset(into, 0, (size_t)count * sizeof *into);
+    for (int32_t t = 1; t < k.count[y]; t++)
+        for (int32_t x = 0; x < count; x++)
+            into[x] += weights[t] * (z[t * from.stride + x] - z[x]);
+    for (int32_t x = 0; x < count; x++)
+        into[x] += z[x];
+}
+
+static axis across_of(patch p)
+{
+    return (axis){p.cell, p.shift_x, p.rect.x, p.rect.width};
+}
+
+static axis down_of(patch p)
+{
+    return (axis){p.cell, p.shift_y, p.rect.y, p.rect.height};
+}
+
+/* The pass along rows does not vectorize, so it is done on the lattice that has fewer. */
+patch patch_filter(oro_node *node, patch from, patch model)
+{
+    const patch to = patch_like(node, model);
+    const uint64_t mark = oro_scratch_mark(node);
+    const int32_t width = to.rect.width, height = to.rect.height;
+    const kernel across = make_kernel(node, across_of(from), across_of(to));
+    const kernel down = make_kernel(node, down_of(from), down_of(to));
+    if (from.cell <= to.cell) {
+        const int32_t west = across.first[0],
+                      east = across.first[width - 1] + across.count[width - 1];
+        float *line = oro_scratch(node, east, sizeof *line);
+        for (int32_t y = 0; y < height; y++) {
+            filter_down(down, y, oro_view_at(from.view, west, 0), east - west, line + west);
+            filter_across(across, line, width, patch_row(&to, y));
+        }
+    } else {
+        const int32_t north = down.first[0],
+                      south = down.first[height - 1] + down.count[height - 1];
+        const oro_view lines = oro_scratch_view(node, 1, (oro_rect){0, 0, width, south});
+        for (int32_t y = north; y < south; y++)
+            filter_across(across, patch_row(&from, y), width, oro_view_row(&lines, 0, y));
+        for (int32_t y = 0; y < height; y++)
+            filter_down(down, y, lines, width, patch_row(&to, y));
+    }
+    oro_scratch_rewind(node, mark);
+    return to;
+}
+
+patch patch_noise(oro_node *node, fbm noise, patch model)
+{
+    const patch p = patch_like(node, model);
+    const oro_grid grid = {.spacing = p.cell, .origin_x = p.shift_x, .origin_y = p.shift_y};
+    while (noise.octaves > 0 && noise.wavelength < p.cell * oro_powi(2, noise.octaves - 1))
+        noise.octaves--;
+    for (int32_t y = 0; y < p.rect.height; y++)
+        fbm_row(&noise, &grid, p.rect.x, p.rect.y + y, p.rect.width, patch_row(&p, y));
+    return p;
+}
+
+patch patch_slope(oro_node *node, patch ground)
+{
+    const patch inner = patch_part(ground, oro_rect_grown(ground.rect, -1, -1));
+    const patch slope = patch_like(node, inner);
+    const float per_cell = (float)(1 / ground.cell);
+    for (int32_t y = 0; y < inner.rect.height; y++) {
+        const float *z = patch_row(&inner, y);
+        float *restrict row = patch_row(&slope, y);
+        for (int32_t x = 0; x < inner.rect.width; x++)
+            row[x] = gradient_length(gradient_at(z + x, inner.view.stride, per_cell));
+    }
+    return slope;
+}
+
+int32_t tile_count(oro_rect rect, int32_t side)
+{
+    return ((rect.width + side - 1) / side) * ((rect.height + side - 1) / side);
+}
+
+oro_rect tile_at(oro_rect rect, int32_t side, int32_t index)
+{
+    const int64_t columns = (rect.width + side - 1) / side, rows = (rect.height + side - 1) / side;
+    const int64_t i = index % columns, j = index / columns;
+    const int64_t west = rect.width * i / columns, north = rect.height * j / rows;
+    return (oro_rect){rect.x + west, rect.y + north,
+                      (int32_t)(rect.width * (i + 1) / columns - west),
+                      (int32_t)(rect.height * (j + 1) / rows - north)};
+}
+
+void require_lattice(oro_node *node)
+{
+    const oro_grid *grid = &node->grid;
+    const double farthest = oro_max(fabs(grid->origin_x), fabs(grid->origin_y));
+    if (!(grid->spacing >= 1e-6 && farthest <= 0x1p40 * grid->spacing))
+        oro_fail(node,
+                 "samples %g m apart are too close together to be told apart at this place; use a "
+                 "coarser grid or an origin nearer to 0",
+                 grid->spacing);
+}

@@ -1,0 +1,96 @@
+/* Rectangles of samples on lattices that are anchored to the world. What is worked out on one is
+ * the same in every block, chunk and preview. All memory is scratch memory. */
+#ifndef GROUND_PATCH_H
+#define GROUND_PATCH_H
+
+#include <orograph/kit/fbm.h>
+
+/* Precedes a loop whose rows do not overlap, where they are too many for gcc to check. */
+#if defined __GNUC__ && !defined __clang__
+#define INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define INDEPENDENT
+#endif
+
+/* Sample (i, j) of the lattice lies at (shift_x + i * cell, shift_y + j * cell). */
+typedef struct {
+    double cell, shift_x, shift_y;
+    oro_rect rect;
+    oro_view view; /* from the corner of `rect` */
+} patch;
+
+static inline float *patch_row(const patch *p, int64_t y)
+{
+    return oro_view_row(&p->view, 0, y);
+}
+
+static inline double patch_x(const patch *p, int64_t x)
+{
+    return p->shift_x + (double)(p->rect.x + x) * p->cell;
+}
+
+static inline double patch_y(const patch *p, int64_t y)
+{
+    return p->shift_y + (double)(p->rect.y + y) * p->cell;
+}
+
+/* The same samples, seen through another rectangle of the lattice. */
+static inline patch patch_part(patch p, oro_rect rect)
+{
+    p.view = oro_view_at(p.view, rect.x - p.rect.x, rect.y - p.rect.y);
+    p.rect = rect;
+    return p;
+}
+
+/* The rise per meter to the east and to the south, at a sample that has all eight neighbors.
+ * Scharr's weights favor no direction. */
+typedef struct {
+    float east, south;
+} gradient;
+
+ORO_INLINE gradient gradient_at(const float *z, int64_t stride, float per_cell)
+{
+    const float falling = z[stride + 1] - z[-stride - 1], rising = z[1 - stride] - z[stride - 1];
+    const float scale = per_cell / 32, steepest = 1e6f; /* so that squares stay finite */
+    const float east = scale * (10 * (z[1] - z[-1]) + 3 * (falling + rising));
+    const float south = scale * (10 * (z[stride] - z[-stride]) + 3 * (falling - rising));
+    return (gradient){oro_clampf(east, -steepest, steepest),
+                      oro_clampf(south, -steepest, steepest)};
+}
+
+ORO_INLINE float gradient_length(gradient g)
+{
+    return sqrtf(g.east * g.east + g.south * g.south);
+}
+
+/* From prepare: fails for a grid whose positions are too inexact to be put on other lattices. */
+void require_lattice(oro_node *node);
+
+/* The block's part of one of its views. */
+patch patch_of_block(const oro_block *block, oro_view view);
+
+/* An input with its halo. Past the world's edge the ground goes on at its own slope. */
+patch patch_of_ground(const oro_block *block, int32_t input);
+
+/* Uninitialized samples where `model` has its own. */
+patch patch_like(oro_node *node, patch model);
+
+/* A rectangle, without samples, of the lattice of `cell` meters: what patch_filter needs of it to
+ * fill `target`, and `margin` more cells all round. That is PATCH_REACH + margin cells at most. */
+patch patch_around(patch target, double cell, int32_t margin);
+enum { PATCH_REACH = 3 };
+
+/* `from`, smoothed by a cubic B-spline as wide as the coarser lattice, where `model` lies. */
+patch patch_filter(oro_node *node, patch from, patch model);
+
+/* Noise where `model` lies. Octaves that its lattice cannot show are left out. */
+patch patch_noise(oro_node *node, fbm noise, patch model);
+
+/* The length of the gradient, which has one sample fewer all round. */
+patch patch_slope(oro_node *node, patch ground);
+
+/* Cuts a rectangle into nearly equal tiles of at most `side` samples each way. */
+int32_t tile_count(oro_rect rect, int32_t side);
+oro_rect tile_at(oro_rect rect, int32_t side, int32_t index);
+
+#endif

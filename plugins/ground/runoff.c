@@ -1,0 +1,137 @@
+/* Parcels follow the interpolated gradient, as in the flow tracing of Lea (1992), so no track
+ * follows the grid. A track's length is limited, which keeps the result local. */
+#include "ground/runoff.h"
+
+typedef float quad __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
+
+#define INERTIA 0.35f /* the share of its heading that a parcel keeps: it damps zigzags in a bed   \
+                       */
+
+/* One row's parcels. Each is placed from its own start, so that its bits are those of any block. */
+typedef struct {
+    int32_t count;
+    float *x, *y, *east, *south, *load;
+    float *across, *down; /* where it is in its cell */
+    int32_t *cell;
+    float *pull_east, *pull_south;
+} parcels;
+
+typedef struct {
+    int32_t width, height;
+    gradient *gradients;
+    quad *passed; /* by cell, for its north-west, north-east, south-west and south-east corners */
+} hillside;
+
+static parcels make_parcels(oro_node *node, int32_t count)
+{
+    parcels p = {.count = count, .cell = oro_scratch(node, count, sizeof *p.cell)};
+    float **rows[] = {&p.x,      &p.y,    &p.east,      &p.south,     &p.load,
+                      &p.across, &p.down, &p.pull_east, &p.pull_south};
+    for (size_t i = 0; i < ORO_COUNT(rows); i++)
+        *rows[i] = oro_scratch(node, count, sizeof(float));
+    return p;
+}
+
+static hillside make_hillside(oro_node *node, patch ground)
+{
+    hillside side = {ground.rect.width, ground.rect.height, NULL, NULL};
+    const int64_t cells = (int64_t)side.width * side.height;
+    side.gradients = oro_scratch(node, cells, sizeof(gradient));
+    side.passed = memset(oro_scratch(node, cells, sizeof(quad)), 0, (size_t)cells * sizeof(quad));
+    const float per_cell = (float)(1 / ground.cell);
+    for (int64_t y = 0; y < side.height; y++) {
+        const float *z = patch_row(&ground, y);
+        gradient *restrict row = side.gradients + y * side.width;
+        for (int32_t x = 0; x < side.width; x++)
+            row[x] = gradient_at(z + x, ground.view.stride, per_cell);
+    }
+    return side;
+}
+
+static void release_parcels(parcels p, uint32_t key, const patch *supply, int32_t row)
+{
+    const uint32_t west = (uint32_t)supply->rect.x, north = (uint32_t)(supply->rect.y + row);
+    INDEPENDENT
+    for (int32_t i = 0; i < p.count; i++) {
+        const uint32_t bits = oro_hash32(key, west + (uint32_t)i, north);
+        p.x[i] = 0.25f + oro_unitf(bits) / 2;
+        p.y[i] = 0.25f + oro_unitf(bits << 16) / 2;
+        p.east[i] = p.south[i] = 0;
+        p.load[i] = 1;
+    }
+    if (supply->view.data)
+        memcpy(p.load, patch_row(supply, row), (size_t)p.count * sizeof(float));
+}
+
+/* One that has left the hillside is held at its rim, too far out to reach the result again. */
+static void locate_parcels(parcels p, hillside side, int32_t row)
+{
+    INDEPENDENT
+    for (int32_t i = 0; i < p.count; i++) {
+        const float left = oro_floorf(p.x[i]), top = oro_floorf(p.y[i]);
+        const float column = oro_clampf((float)i + left, 0, (float)(side.width - 2));
+        const float line = oro_clampf((float)row + top, 0, (float)(side.height - 2));
+        p.across[i] = p.x[i] - left;
+        p.down[i] = p.y[i] - top;
+        p.cell[i] = (int32_t)line * side.width + (int32_t)column;
+    }
+}
+
+static void visit_cells(parcels p, hillside side)
+{
+    for (int32_t i = 0; i < p.count; i++) {
+        const float u = p.across[i], v = p.down[i];
+        const quad share = ((quad){1, 0, 1, 0} + (quad){-1, 1, -1, 1} * u) *
+                           ((quad){1, 1, 0, 0} + (quad){-1, -1, 1, 1} * v);
+        quad north, south;
+        memcpy(&north, side.gradients + p.cell[i], sizeof north);
+        memcpy(&south, side.gradients + p.cell[i] + side.width, sizeof south);
+        const quad between = north + (south - north) * v;
+        side.passed[p.cell[i]] += share * p.load[i];
+        p.pull_east[i] = between[0] + (between[2] - between[0]) * u;
+        p.pull_south[i] = between[1] + (between[3] - between[1]) * u;
+    }
+}
+
+/* A parcel that is turned back has met a pit, and soaks away instead of deepening it. */
+static void move_parcels(parcels p)
+{
+    INDEPENDENT
+    for (int32_t i = 0; i < p.count; i++) {
+        const gradient pull = {p.pull_east[i], p.pull_south[i]};
+        const float per_pull = -1 / (gradient_length(pull) + 1e-6f);
+        const float east = pull.east * per_pull, south = pull.south * per_pull;
+        p.load[i] *= oro_clampf(1 + 2 * (east * p.east[i] + south * p.south[i]), 0, 1);
+        p.east[i] = INERTIA * p.east[i] + (1 - INERTIA) * east;
+        p.south[i] = INERTIA * p.south[i] + (1 - INERTIA) * south;
+        p.x[i] += p.east[i];
+        p.y[i] += p.south[i];
+    }
+}
+
+/* A cell's sum is in the order of rows, steps and columns, whatever the rectangle. */
+void run_off(oro_node *node, patch ground, patch supply, int32_t steps, patch passed)
+{
+    const uint64_t mark = oro_scratch_mark(node);
+    const int32_t rim = steps + RUNOFF_RIM - 1;
+    const oro_rect rect = oro_rect_grown(passed.rect, rim, rim);
+    const hillside side = make_hillside(node, patch_part(ground, rect));
+    const parcels p = make_parcels(node, side.width);
+    supply = supply.view.data ? patch_part(supply, rect) : (patch){.rect = rect};
+    for (int32_t row = 0; row < side.height; row++) {
+        release_parcels(p, (uint32_t)node->seed, &supply, row);
+        for (int32_t step = 0; step < steps; step++) {
+            locate_parcels(p, side, row);
+            visit_cells(p, side);
+            move_parcels(p);
+        }
+    }
+    for (int64_t y = 0; y < passed.rect.height; y++) {
+        const quad *below = side.passed + (y + rim) * side.width + rim, *above = below - side.width;
+        float *restrict row = patch_row(&passed, y);
+        for (int32_t x = 0; x < passed.rect.width; x++)
+            row[x] =
+                ((below[x][0] + below[x - 1][1]) + (above[x][2] + above[x - 1][3])) / (float)steps;
+    }
+    oro_scratch_rewind(node, mark);
+}
