@@ -3,44 +3,14 @@
  * Walking a column's track from front to back paints the column from the bottom up, with the exact
  * cover of each pixel and no search for intersections. */
 #include "camera.h"
+#include "rgb.h"
 #include <orograph/kit/fbm.h>
 
 enum { COLUMNS_A_TASK = 16, RAYS_A_COLUMN = 3, STEPS = 64 };
 
-typedef struct {
-    float r, g, b;
-} rgb;
-
-static rgb mix_rgb(rgb a, rgb b, float t)
-{
-    return (rgb){a.r + (b.r - a.r) * t, a.g + (b.g - a.g) * t, a.b + (b.b - a.b) * t};
-}
-
-static rgb scale_rgb(rgb a, float by)
-{
-    return (rgb){a.r * by, a.g * by, a.b * by};
-}
-
-/* A place between four samples. */
-typedef struct {
-    int32_t index, stride;
-    float east, south;
-} spot;
-
 static inline spot spot_at(const scene *s, const track *t, double ahead)
 {
-    const double x = oro_clamp(t->x + t->dx * ahead, 0, s->width - 1.001);
-    const double y = oro_clamp(t->y + t->dy * ahead, 0, s->height - 1.001);
-    const int32_t column = (int32_t)x, row = (int32_t)y;
-    return (spot){row * s->width + column, s->width, (float)(x - column), (float)(y - row)};
-}
-
-static inline float sample(const float *plane, spot at)
-{
-    const int32_t above = at.index, below = above + at.stride;
-    const float north = plane[above] + (plane[above + 1] - plane[above]) * at.east;
-    const float south = plane[below] + (plane[below + 1] - plane[below]) * at.east;
-    return north + (south - north) * at.south;
+    return spot_near(s, t->x + t->dx * ahead, t->y + t->dy * ahead);
 }
 
 static inline texel texel_at(const camera *c, spot at)
@@ -126,10 +96,10 @@ static inline rgb through_air(const camera *c, rgb color, double ahead)
 typedef struct {
     float z[STEPS], row[STEPS];
     float r[STEPS], g[STEPS], b[STEPS];
-} stretch;
+} track_samples;
 
-static void survey(const camera *c, const track *t, double start, double step,
-                   stretch *restrict out)
+static void sample_track(const camera *c, const track *t, double start, double step,
+                         track_samples *restrict out)
 {
     const scene *s = c->s;
     int32_t index[STEPS];
@@ -156,14 +126,14 @@ static void survey(const camera *c, const track *t, double start, double step,
 static void paint_ground(const camera *c, const track *t, column *onto)
 {
     const double length = t->leave - t->enter;
-    const int32_t stretches = (int32_t)(length * oro_clamp(c->scale, 1, 1.5) / (STEPS - 1)) + 1;
+    const int32_t batches = (int32_t)(length * oro_clamp(c->scale, 1, 1.5) / (STEPS - 1)) + 1;
     const float highest = oro_maxf(c->s->top, c->s->sea);
-    stretch part;
-    for (int32_t n = 0; n < stretches && onto->painted < (float)onto->height; n++) {
-        const double start = t->enter + length * n / stretches, end = start + length / stretches;
+    track_samples part;
+    for (int32_t n = 0; n < batches && onto->painted < (float)onto->height; n++) {
+        const double start = t->enter + length * n / batches, end = start + length / batches;
         if (oro_maxf(row_at(c, start, highest), row_at(c, end, highest)) < onto->painted)
             continue;
-        survey(c, t, start, (end - start) / (STEPS - 1), &part);
+        sample_track(c, t, start, (end - start) / (STEPS - 1), &part);
         for (int32_t k = 1; k < STEPS; k++)
             if (part.row[k] > onto->painted)
                 paint(onto, part.row[k - 1], (rgb){part.r[k - 1], part.g[k - 1], part.b[k - 1]},

@@ -63,7 +63,7 @@ static void draw_paths(const scene *s, float *plane, const oro_paths *paths, ove
     for (int64_t p = 0; p < paths->count; p++)
         if (!(paths->flags[p] & not_roads))
             stroke_path(s, plane, paths, p, road, oro_given(item.width) ? road : 1e6);
-    paint(s, plane, color_or(item, 0xe8d9b5, 0.9f));
+    paint(s, plane, color_or(item, s->look->view == VIEW_EYE ? 0xa8977a : 0xe8d9b5, 0.9f));
     for (int64_t p = 0; p < paths->count; p++)
         if (paths->flags[p] & ORO_PATH_OUTLINE)
             stroke_path(s, plane, paths, p, outline, outline);
@@ -114,7 +114,7 @@ void draw_overlays(const scene *s)
             draw_paths(s, plane, port->geometry, item);
         else if (port->type == ORO_CELLS)
             draw_cells(s, plane, port->geometry, item);
-        else
+        else if (s->look->view != VIEW_EYE)
             draw_points(s, plane, port->geometry, item);
     }
     oro_release(s->node, plane);

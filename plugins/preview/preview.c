@@ -1,7 +1,13 @@
-/* A lit picture of the terrain, as a map or in perspective. */
+/* A lit picture of the terrain, as a map, as a block or from eye level. */
 #include "preview.h"
+#include <orograph/kit/buckets.h>
 
-enum { LARGEST_SIDE = 16385, LARGEST_USUAL_CELLS = 2048, PLANES_AT_ONCE = 9 };
+enum {
+    LARGEST_SIDE = 16385,
+    LARGEST_USUAL_CELLS = 2048,
+    LARGEST_EYE_CELLS = 4096,
+    PLANES_AT_ONCE = 9
+};
 
 static const oro_attr overlay_attrs[] = {
     ORO_CHILD_INPUT(overlay, in, ORO_HEIGHTMAP | ORO_GEOMETRY,
@@ -11,6 +17,9 @@ static const oro_attr overlay_attrs[] = {
     ORO_FLOAT(overlay, width, NULL, .min = "0.5", .max = "50", .unit = "pixels",
               .doc =
                   "Of lines and dots, on a map up to 1200 pixels across. By default a path's own."),
+    ORO_TEXT(overlay, kind, NULL,
+             .doc = "Eye: what stands at points that have no \"kind\" of their own, such as pine, "
+                    "oak, bush, rock or house. By default a post."),
 };
 
 static const oro_attr attrs[] = {
@@ -22,15 +31,18 @@ static const oro_attr attrs[] = {
     ORO_INPUT("water", ORO_HEIGHTMAP | ORO_MESH, .flags = ORO_OPTIONAL,
               .doc = "Rivers and lakes, as a mask or a mesh."),
     ORO_INPUT("paths", ORO_PATHS, .flags = ORO_OPTIONAL, .doc = "Rivers, roads and outlines."),
-    ORO_INPUT("points", ORO_POINTS, .flags = ORO_OPTIONAL, .doc = "Places to mark with dots."),
+    ORO_INPUT("points", ORO_POINTS, .flags = ORO_OPTIONAL,
+              .doc = "Places to mark with dots. From eye level they are trees, rocks or houses, by "
+                     "their \"kind\" and \"size\"."),
     ORO_TEXT(preview, file, NULL, .flags = ORO_REQUIRED, .doc = "The picture, such as map.png."),
-    ORO_CHOICE(preview, view, "map", "map oblique",
-               .doc = "From straight above, or as a block of ground in perspective."),
+    ORO_CHOICE(preview, view, "map", "map oblique eye",
+               .doc = "From straight above, as a block of ground in perspective, or from eye "
+                      "level, with sky and haze."),
     ORO_INT(preview, width, NULL, .min = "2", .max = "16385", .unit = "pixels",
             .doc = "Of the picture. By default a map has a pixel a sample, enlarged if it is small "
-                   "and reduced if it is over 2049, and an oblique view is at most 1600 wide."),
+                   "and reduced if it is over 2049, and other views are at most 1600 wide."),
     ORO_INT(preview, height, NULL, .min = "2", .max = "16385", .unit = "pixels",
-            .doc = "Of an oblique picture. By default 9/16 of its width."),
+            .doc = "Of a picture that is no map. By default 9/16 of its width."),
     ORO_CHOICE(preview, palette, "natural", PALETTE_NAMES,
                .doc = "Colors by height, and the light to go with them: moon has no air."),
     ORO_BOOL(preview, sea, NULL,
@@ -42,7 +54,7 @@ static const oro_attr attrs[] = {
     ORO_FLOAT(preview, exaggeration, "1", .min = "0.001", .max = "10000", .doc = "Scales heights."),
     ORO_FLOAT(preview, sun, NULL, .min = "-360", .max = "360", .unit = "degrees",
               .doc = "Where the sun is, clockwise from north. By default north-west on a map, and "
-                     "to the left in an oblique view."),
+                     "to the left in other views."),
     ORO_FLOAT(preview, sun_height, "32", .min = "1", .max = "90", .unit = "degrees",
               .doc = "The sun's angle above the horizon."),
     ORO_FLOAT(preview, shadows, "1", .min = "0", .max = "1", .doc = "Darkness of cast shadows."),
@@ -54,16 +66,34 @@ static const oro_attr attrs[] = {
              .doc = "Whether to draw one; by default only on a map. In an oblique view it is true "
                     "across the middle. Pictures under 160 pixels wide have none."),
     ORO_FLOAT(preview, heading, "30", .min = "-360", .max = "360", .unit = "degrees",
-              .doc = "Oblique: the direction of view, clockwise from north."),
+              .doc = "Oblique and eye: the direction of view, clockwise from north. An eye that "
+                     "has a `focus` faces that."),
     ORO_FLOAT(preview, tilt, "30", .min = "5", .max = "90", .unit = "degrees",
               .doc = "Oblique: how steeply the view looks down."),
     ORO_FLOAT(preview, zoom, "1", .min = "0.1", .max = "100",
               .doc = "Oblique: at 1 the whole block or island fits the picture."),
     ORO_NUMBERS(preview, focus, NULL, .min_count = 2, .max_count = 2, .unit = "m",
-                .doc = "Oblique: the x and y of the place to put in the middle."),
+                .doc = "Oblique and eye: the x and y of the place to put in the middle."),
     ORO_COLOR(preview, background, NULL,
               .doc = "Oblique: the color around the block. By default it is dark, except that the "
                      "sea around an island goes on for ever."),
+    ORO_NUMBERS(preview, eye, NULL, .min_count = 2, .max_count = 2, .unit = "m",
+                .handle = ORO_HANDLE_PLACES,
+                .doc = "Eye: the x and y of the place to stand. By default the map's center."),
+    ORO_DOUBLE(preview, eye_height, "1.7", .min = "0.01", .unit = "m", .slider = "1 500",
+               .doc = "Eye: its height above the ground or the water."),
+    ORO_FLOAT(preview, pitch, NULL, .min = "-60", .max = "60", .unit = "degrees",
+              .doc = "Eye: how far the view looks up. By default it is level, or aims at `focus`."),
+    ORO_FLOAT(preview, field_of_view, "65", .min = "1", .max = "140", .unit = "degrees",
+              .slider = "20 110",
+              .doc = "Eye: the angle from the picture's left edge to its right."),
+    ORO_DOUBLE(preview, visibility, NULL, .min = "1", .unit = "m", .slider = "1000 200000",
+               .doc = "Eye: the distance at which haze hides all. By default 12 times the map's "
+                      "side, from 40 to 300 km."),
+    ORO_DOUBLE(
+        preview, range, NULL, .above = "0", .unit = "m", .slider = "100 20000",
+        .doc = "Eye: leaves out the ground that is farther east, west, north or south. Ground of "
+               "more than 4096 cells across is shown coarser, so this keeps a large world sharp."),
     ORO_CHILDREN(preview, overlay, overlay, overlay_attrs, .doc = "Something more to draw."),
 };
 
@@ -81,15 +111,35 @@ static double scene_cells(const preview *p, const oro_grid *map)
     if (p->view == VIEW_OBLIQUE)
         return fitting_cells(cells,
                              oro_clamp(1.3 * p->width * p->zoom, 16, oro_max(3072, p->width)));
+    if (p->view == VIEW_EYE)
+        return fitting_cells(cells,
+                             oro_clamp(cells, oro_clamp(1.3 * p->width, 16, LARGEST_USUAL_CELLS),
+                                       LARGEST_EYE_CELLS));
     if (p->width != ORO_ABSENT)
         return (p->width - 1) * cells / across;
     return fitting_cells(cells,
                          cells > 1024 ? LARGEST_USUAL_CELLS : oro_clamp(4 * cells, 256, 1024));
 }
 
+/* The part of the map that is in range of the eye. */
+static oro_grid part_in_range(const preview *p, const oro_grid *map)
+{
+    if (p->view != VIEW_EYE || !oro_given(p->range))
+        return *map;
+    const double reach = p->range / map->spacing + 1;
+    const double x = (p->eye.values[0] - map->origin_x) / map->spacing;
+    const double y = (p->eye.values[1] - map->origin_y) / map->spacing;
+    const int64_t west = (int64_t)oro_max(x - reach, 0), north = (int64_t)oro_max(y - reach, 0);
+    return (oro_grid){.width = (int64_t)oro_min(x + reach + 1, (double)map->width) - west,
+                      .height = (int64_t)oro_min(y + reach + 1, (double)map->height) - north,
+                      .spacing = map->spacing,
+                      .origin_x = oro_grid_x(map, west),
+                      .origin_y = oro_grid_y(map, north)};
+}
+
 static oro_grid scene_grid(const preview *p, oro_node *node)
 {
-    const oro_grid *map = &node->grid;
+    const oro_grid part = part_in_range(p, &node->grid), *map = &part;
     const double across = (double)(map->width - 1), down = (double)(map->height - 1);
     const double ratio = oro_max(across, down) / scene_cells(p, map);
     if (down / ratio > LARGEST_SIDE)
@@ -101,6 +151,29 @@ static oro_grid scene_grid(const preview *p, oro_node *node)
                       .spacing = map->spacing * ratio,
                       .origin_x = map->origin_x,
                       .origin_y = map->origin_y};
+}
+
+static void place_eye(preview *p, oro_node *node)
+{
+    const box map = box_of_rect(&node->grid, oro_grid_rect(&node->grid));
+    if (!p->eye.count) {
+        double *center = oro_alloc(node, 2, sizeof *center);
+        center[0] = (map.west + map.east) / 2;
+        center[1] = (map.north + map.south) / 2;
+        p->eye = (oro_numbers){center, 2};
+    }
+    const double x = p->eye.values[0], y = p->eye.values[1];
+    if (!boxes_meet(map, (box){x, y, x, y}))
+        oro_fail(node, "\"eye\" is at %g %g, outside the map, which spans %g %g to %g %g", x, y,
+                 map.west, map.north, map.east, map.south);
+    if (p->focus.count)
+        p->heading =
+            (float)(180 / ORO_PI * oro_atan2(p->focus.values[0] - x, y - p->focus.values[1]));
+    if (!oro_given(p->visibility))
+        p->visibility =
+            oro_clamp(12 * oro_max(map.east - map.west, map.south - map.north), 4e4, 3e5);
+    if (p->scale_bar == 1)
+        oro_fail(node, "a view from eye level has no one scale; remove \"scale-bar\"");
 }
 
 static void fill_in_defaults(preview *p, const oro_grid *map)
@@ -126,6 +199,10 @@ static void preview_prepare(void *self, oro_node *node)
         oro_fail(node, "\"colors\" needs red, green and blue; give other layers as \"weights\"");
     if (p->view == VIEW_MAP && p->height != ORO_ABSENT)
         oro_fail(node, "a map's height follows from its \"width\"; remove \"height\"");
+    if (p->view == VIEW_EYE)
+        place_eye(p, node);
+    else if (p->eye.count)
+        oro_fail(node, "\"eye\" needs view=\"eye\"");
     fill_in_defaults(p, &node->grid);
 
     const oro_grid grid = scene_grid(p, node);
@@ -135,9 +212,9 @@ static void preview_prepare(void *self, oro_node *node)
             node->in[k]->grid = grid;
         }
     }
-    const int64_t pixels = p->view == VIEW_OBLIQUE ? (int64_t)p->width * p->height : 0;
-    node->memory =
-        (uint64_t)(PLANES_AT_ONCE * grid.width * grid.height + 3 * pixels) * sizeof(float);
+    const int64_t pixels = p->view != VIEW_MAP ? (int64_t)p->width * p->height : 0;
+    const int64_t planes = PLANES_AT_ONCE + (p->view == VIEW_EYE);
+    node->memory = (uint64_t)(planes * grid.width * grid.height + 3 * pixels) * sizeof(float);
     oro_find_writer(node, p->file, ORO_LAYERS);
     oro_declare_file(node, p->file, ORO_WRITES);
 }
@@ -196,6 +273,13 @@ static void preview_build(void *self, oro_node *node)
     light(&s);
     oro_progress(node, 0.5);
     cover_ground(&s);
+    if (p->view == VIEW_EYE) {
+        picture image = new_picture(node, p->width, p->height);
+        draw_overlays(&s);
+        draw_from_eye(&s, &image);
+        save(&s, &image, 1);
+        return;
+    }
     shade(&s);
     oro_release(node, s.sun);
     oro_release(node, s.sky);

@@ -8,12 +8,13 @@
 #include <orograph/math.h>
 
 enum { IN_GROUND, IN_WEIGHTS, IN_COLORS, IN_WATER, IN_PATHS, IN_POINTS };
-enum { VIEW_MAP, VIEW_OBLIQUE };
+enum { VIEW_MAP, VIEW_OBLIQUE, VIEW_EYE };
 
 typedef struct {
     int32_t in;
     oro_color color;
     float width;
+    const char *kind;
 } overlay;
 
 typedef struct {
@@ -22,7 +23,9 @@ typedef struct {
     double sea_level;
     float exaggeration, sun, sun_height, shadows, occlusion, grain;
     float heading, tilt, zoom;
-    oro_numbers focus;
+    oro_numbers focus, eye;
+    double eye_height, range, visibility;
+    float pitch, field_of_view;
     oro_color background;
     oro_children overlay;
 } preview;
@@ -81,6 +84,38 @@ static inline oro_point in_cells(const scene *s, oro_point p)
                        oro_clamp((p.z - s->lowest) * s->cells_a_meter, -far, far)};
 }
 
+/* A place between four samples. */
+typedef struct {
+    int32_t index, stride;
+    float east, south;
+} spot;
+
+static inline spot spot_near(const scene *s, double x, double y)
+{
+    const double east = oro_clamp(x, 0, s->width - 1.001),
+                 south = oro_clamp(y, 0, s->height - 1.001);
+    const int32_t column = (int32_t)east, row = (int32_t)south;
+    return (spot){row * s->width + column, s->width, (float)(east - column), (float)(south - row)};
+}
+
+static inline float sample(const float *plane, spot at)
+{
+    const int32_t above = at.index, below = above + at.stride;
+    const float north = plane[above] + (plane[above + 1] - plane[above]) * at.east;
+    const float south = plane[below] + (plane[below + 1] - plane[below]) * at.east;
+    return north + (south - north) * at.south;
+}
+
+typedef struct {
+    float east, south, up; /* toward the sun */
+    float sun[3], sky[3];  /* on level, open ground they sum to 1 */
+    float per_depth;       /* makes 1 of the depth at which the sea looks deep */
+} lighting;
+
+/* shade.c */
+lighting choose_lighting(const scene *s);
+void develop(int32_t count, float *restrict r, float *restrict g, float *restrict b);
+
 /* The stages, in order. */
 void flood(scene *s);
 void light(scene *s);
@@ -89,6 +124,7 @@ void shade(const scene *s);
 void draw_overlays(const scene *s);
 /* Returns the cells that a pixel spans at the middle of the map. */
 double draw_oblique(const scene *s, const picture *into);
+void draw_from_eye(const scene *s, const picture *into);
 void draw_scale_bar(oro_node *node, const picture *onto, double meters_a_pixel);
 
 /* overlay.c: marks one path on a plane of the scene, no thinner than `thinnest` cells. */
@@ -98,6 +134,8 @@ void stroke_path(const scene *s, float *plane, const oro_paths *paths, int64_t p
 /* The cells of the scene that a hairline spans. */
 static inline double hairline(const scene *s)
 {
+    if (s->look->view == VIEW_EYE)
+        return 0.5;
     return oro_max(oro_max(s->width, s->height) / 1200, 1);
 }
 

@@ -158,5 +158,5 @@ overlay overlay_at(const scene *s, int64_t index)
     const overlay *children = s->look->overlay.items;
     if (index >= OWN_OVERLAYS)
         return children[index - OWN_OVERLAYS];
-    return (overlay){IN_WATER + (int32_t)index, {NAN, NAN, NAN, NAN}, NAN};
+    return (overlay){IN_WATER + (int32_t)index, {NAN, NAN, NAN, NAN}, NAN, NULL};
 }

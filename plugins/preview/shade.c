@@ -3,12 +3,6 @@
 #include "preview.h"
 #include <orograph/kit/fbm.h>
 
-typedef struct {
-    float east, south, up; /* toward the sun */
-    float sun[3], sky[3];  /* on level, open ground they sum to 1 */
-    float per_depth;       /* makes 1 of the depth at which the sea looks deep */
-} lighting;
-
 /* One row, in the terms that all three parts of its color share. */
 typedef struct {
     float *direct, *ambient; /* light on the ground */
@@ -16,7 +10,7 @@ typedef struct {
     float *surf;             /* in 0..1 */
 } row_light;
 
-static lighting choose_lighting(const scene *s)
+lighting choose_lighting(const scene *s)
 {
     const preview *look = s->look;
     const float up = oro_sin_turnsf(look->sun_height / 360);
@@ -97,7 +91,7 @@ static void whiten_falls(const scene *s, int32_t y, float *restrict surf)
 
 /* Rolls highlights off, so that sunlit snow keeps its relief, and returns to sRGB. The brightest
  * part sets the pace for all three, or sunlit sand would turn yellow. */
-static void develop(int32_t count, float *restrict r, float *restrict g, float *restrict b)
+void develop(int32_t count, float *restrict r, float *restrict g, float *restrict b)
 {
     const float knee = 0.6f;
     for (int32_t x = 0; x < count; x++) {
