@@ -34,15 +34,53 @@ def test_unreal_tiles(project, edges, samples, step):
 
 
 def test_unity_tiles_and_rows_start_in_the_south(project):
-    heights, typed = export(project, 'engine="unity" weights="w" tile="65"', '<write in="w" file="%n.r32"/>')
+    heights, typed = export(project, 'engine="unity" weights="w" tile="65"')
     stored = np.fromfile(project.out / "e/height_1_0.raw", "<u2").reshape(65, 65)
     meters = stored[::-1] / 65536 * typed["terrain_size"][1] + typed["position"][1]
     assert abs(meters - heights[64:, 64:]).max() < 1.01 * np.ptp(heights) / 65536
     assert typed["terrain_size"][::2] == [512, 512] and typed["resolution"] == 65
+    assert image(project, "splat_1_0.png").shape == (64, 64, 4) and (image(project, "splat_1_0.png").sum(axis=2) == 255).all()
 
-    splat, grass = image(project, "splat_1_0.png"), project.floats("grass.r32", 129)[64:, 64:]
-    assert splat.shape == (64, 64, 4) and (splat.sum(axis=2) == 255).all() and grass.std() > 0.1
-    assert abs(splat[..., 1] / 255 - (grass[1:, 1:] + grass[:-1, :-1] + grass[1:, :-1] + grass[:-1, 1:]) / 4).mean() < 0.03
+
+@pytest.mark.parametrize("tile, names", [("", [["splat"]]), ('tile="33"', [["splat_0_1", "splat_1_1"], ["splat_0_0", "splat_1_0"]])])
+def test_unity_draws_each_texel_where_it_was_sampled(project, tile, names):
+    east, south = np.meshgrid(*[np.linspace(0, 0.5, 65)] * 2)
+    masks = "".join(project.given(mask, name=name) for name, mask in [("rest", 1 - east - south), ("east", east), ("south", south)])
+    layers = "".join(f'<layer name="{name}" in="{name}"/>' for name in ("rest", "east", "south"))
+    project.run(f'{masks}<pack id="w">{layers}</pack><export in="east" weights="w" engine="unity" dir="e" {tile}/>')
+    for row, column in np.ndindex(len(names), len(names)):
+        splat = image(project, names[row][column] + ".png")
+        uv = np.linspace(0, 1, 64 // len(names))
+        assert abs(splat[..., 1] - 127.5 * (column + uv) / len(names)).max() < 0.8
+        assert abs(splat[..., 2].T - 127.5 * (row + uv) / len(names)).max() < 0.8
+    if tile:
+        assert np.array_equal(image(project, "splat_0_0.png")[:, -1], image(project, "splat_1_0.png")[:, 0])
+        assert np.array_equal(image(project, "splat_0_0.png")[0], image(project, "splat_0_1.png")[-1])
+
+
+@pytest.mark.parametrize("attributes, samples, covered", [('tile="127"', 254, 255), ('tile="127"', 508, 509), ('tile="64"', 256, 256),
+                                                          ('tile="505"', 1010, 1017), ('tile="127" edges="shared"', 253, 127)])
+def test_unreal_settings_describe_what_it_makes_of_tiles(project, attributes, samples, covered):
+    said = project.run(f'<perlin id="land" octaves="1"/><export in="land" dir="e" engine="unreal" {attributes}/>', samples=samples, size=samples - 1).stderr
+    typed, border = project.json("e/import.json"), max(covered - samples, 0)
+    assert typed["section_size"] * typed["sections_per_component"][0] * typed["number_of_components"][0] + 1 == covered
+    assert typed["location"][:2] == [-100 * (border // 2)] * 2 and ("will pad" in said) == (border > 0)
+
+
+@pytest.mark.parametrize("samples, spacing, origin, expected, warns", [
+    (65, 2, "10 -20", {"import_position": [5, -10], "geometry_offset": None, "region_size": 256, "map_scale": [2, 1, 2]}, False),
+    (33, 2, "10.5 0", {"import_position": [5, 0], "geometry_offset": [-0.5, 0, 0], "map_scale": None}, False),
+    (65, 2, "500000 16000", {"import_position": [0, 8000], "geometry_offset": [-500000, 0, 0], "region_size": 512}, False),
+    (65, 400, "0 0", {"vertex_spacing": 100, "import_scale": 0.25, "map_scale": [400, 1, 400]}, True),
+    (65, 0.125, "0 0", {"vertex_spacing": 0.25, "import_scale": 2}, True),
+    ("33000 2", 1, "0 0", {"import_position": [-232, 0], "region_size": 2048}, False),
+    ("41000 2", 1, "0 0", {"import_position": None, "add_ons": "neither Terrain3D nor HTerrain"}, True)])
+def test_godot_is_told_only_what_its_add_ons_take(project, samples, spacing, origin, expected, warns):
+    size = spacing * (int(str(samples).split()[0]) - 1)
+    said = project.run('<perlin id="land" octaves="1"/><export in="land" engine="godot"/>', samples=samples, size=size, origin=origin).stderr
+    typed = project.json("godot/import.json")
+    assert {key: typed.get(key) for key in expected} == expected and ("warning" in said) == warns
+    assert (project.out / "godot/height.exr").exists()
 
 
 def test_godot(project):

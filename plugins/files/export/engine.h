@@ -20,12 +20,20 @@ typedef struct {
     double values[3];
 } setting;
 
-enum { MOST_SETTINGS = 8 };
+enum { MOST_SETTINGS = 10 };
 
 /* Those after the last have no key. */
 typedef struct {
     setting items[MOST_SETTINGS];
 } settings;
+
+static inline void add_setting(settings *all, setting one)
+{
+    setting *last = all->items;
+    while (last->key)
+        last++;
+    *last = one;
+}
 
 typedef struct {
     const char *name;
@@ -36,10 +44,11 @@ typedef struct {
     raster_files heights;    /* its row order and the like */
     bool abuts;              /* whether tiles abut, unless `edges` says otherwise */
     const char *weight_name; /* with %n if each layer is a file */
-    bool weights_are_cells;  /* they lie between the height samples, one fewer a side */
+    bool weights_are_texels; /* one fewer a side than the heights, though from edge to edge */
     const char *mesh_extension;
     bool mirrors_meshes; /* its importer negates x */
-    /* Fails, and names the nearest valid sizes, unless the engine takes this terrain. */
+    /* Fails, and names the nearest valid sizes, unless the engine takes this terrain. Warns if it
+     * takes it only with a change. */
     void (*check)(oro_node *node, const terrain *t);
     /* A place in the world, in the engine's axes and units. */
     oro_point (*place)(const terrain *t, oro_point at);

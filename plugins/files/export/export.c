@@ -41,7 +41,7 @@ static const oro_attr attrs[] = {
                 .doc = "The lowest and highest that the terrain can be in Unreal or Unity. Without "
                        "it, the map's own least and greatest."),
     ORO_INT(exporter, tile, NULL, .min = "2", .max = "16777216", .unit = "samples",
-            .doc = "Cuts the terrain into tiles of this size a side."),
+            .slider = "33 4097", .doc = "Cuts the terrain into tiles of this size a side."),
     ORO_CHOICE(exporter, edges, NULL, "shared abutting",
                .doc = "Whether tiles share their edges. Without it, they do for Unity, and abut "
                       "for Unreal 5 and Godot; World Composition in Unreal 4 needs them shared."),
@@ -79,6 +79,17 @@ static void warn_of_indices(oro_node *node, const oro_port *layers)
                          at, layers->names[c]);
 }
 
+/* Each file has one texel fewer a side than samples, and its outer texels lie on its edges. */
+static oro_grid texel_grid(const terrain *t)
+{
+    const int64_t cells = file_width(t) - 1;
+    oro_grid grid = t->grid;
+    grid.width -= (grid.width - 1) / cells;
+    grid.height -= (grid.height - 1) / cells;
+    grid.spacing *= (double)cells / (double)(cells - 1);
+    return grid;
+}
+
 static void plan_weights(exporter *x, oro_node *node, const engine *e)
 {
     const terrain *t = &x->terrain;
@@ -89,14 +100,9 @@ static void plan_weights(exporter *x, oro_node *node, const engine *e)
                                 .abutting = t->abutting,
                                 .bits = 8,
                                 .tiles_from_south = e->heights.tiles_from_south};
-    if (e->weights_are_cells) {
-        oro_grid *grid = &node->in[WEIGHTS]->grid;
-        grid->width--;
-        grid->height--;
-        grid->origin_x += grid->spacing / 2;
-        grid->origin_y += grid->spacing / 2;
+    if (e->weights_are_texels) {
+        node->in[WEIGHTS]->grid = texel_grid(t);
         x->weights.tile -= t->tile > 0;
-        x->weights.abutting = true;
     }
     if (e == &unreal_engine)
         warn_of_indices(node, node->in[WEIGHTS]);

@@ -53,7 +53,7 @@ const engine unity_engine = {
     .height_extension = "raw",
     .heights = {.south_first = true, .tiles_from_south = true, .in_65536ths = true},
     .weight_name = "splat",
-    .weights_are_cells = true,
+    .weights_are_texels = true,
     .mesh_extension = "obj",
     .mirrors_meshes = true,
     .check = check,

@@ -1,38 +1,93 @@
 /* Unreal Engine's Landscape. */
 #include "files/export/sizes.h"
 
-enum { CENTIMETERS = 100, MOST_COMPONENTS = 32, STEPS_PER_UNIT = 128, MIDDLE_STEP = 32768 };
+enum { CENTIMETERS = 100, STEPS_PER_UNIT = 128, MIDDLE_STEP = 32768 };
+
+/* Components a side: as many as any version takes, and as many as Unreal 5 does. */
+enum { USUAL_COMPONENTS = 32, MOST_COMPONENTS = 256 };
+enum { SMALLEST_SECTION = 7, LARGEST_SECTION = 255 };
 
 /* A landscape is a grid of components, each of 1 x 1 or 2 x 2 sections of 2^n - 1 quads a side. */
 typedef struct {
     int32_t section_quads, sections;
-} component;
+    int64_t columns, rows;
+    int64_t extra_width, extra_height; /* samples past the image's, which the importer fills */
+} landscape;
 
-static bool divides(component c, int64_t samples)
+static landscape cover_with(int32_t section_quads, int32_t sections, int64_t width, int64_t height)
 {
-    const int32_t quads = c.section_quads * c.sections;
-    return (samples - 1) % quads == 0 && (samples - 1) / quads <= MOST_COMPONENTS;
+    const int64_t quads = section_quads * sections;
+    const int64_t columns = (width - 2) / quads + 1, rows = (height - 2) / quads + 1;
+    return (landscape){section_quads,
+                       sections,
+                       columns,
+                       rows,
+                       columns * quads + 1 - width,
+                       rows * quads + 1 - height};
 }
 
-/* The largest that fits, since each costs draw calls; or zeros. */
-static component component_for(const terrain *t)
+static bool has_at_most(landscape l, int64_t components)
 {
-    for (int32_t quads = 255; quads >= 7; quads /= 2)
-        for (component c = {quads, 2}; c.sections > 0; c.sections--)
-            if (divides(c, file_width(t)) && divides(c, file_height(t)))
-                return c;
-    return (component){0, 0};
+    return l.columns <= components && l.rows <= components;
+}
+
+static int64_t padding(landscape l)
+{
+    return l.extra_width + l.extra_height;
+}
+
+/* The closest fit around an image. Of equals it has the largest components, since each costs draw
+ * calls. */
+static landscape landscape_around(int64_t width, int64_t height)
+{
+    landscape best = cover_with(LARGEST_SECTION, 2, width, height);
+    for (int32_t quads = LARGEST_SECTION; quads >= SMALLEST_SECTION; quads /= 2)
+        for (int32_t sections = 2; sections > 0; sections--) {
+            const landscape other = cover_with(quads, sections, width, height);
+            if (has_at_most(other, USUAL_COMPONENTS) && padding(other) < padding(best))
+                best = other;
+        }
+    return best;
+}
+
+static bool is_usual_size(int64_t width, int64_t height)
+{
+    const landscape l = landscape_around(width, height);
+    return padding(l) == 0 && has_at_most(l, USUAL_COMPONENTS);
+}
+
+/* Unreal 5 joins abutting tiles into one image. World Composition makes a landscape of each. */
+static bool is_joined(const terrain *t)
+{
+    return t->tile && t->abutting;
+}
+
+static landscape landscape_of(const terrain *t)
+{
+    return is_joined(t) ? landscape_around(t->grid.width, t->grid.height)
+                        : landscape_around(file_width(t), file_height(t));
 }
 
 static void check(oro_node *node, const terrain *t)
 {
     static const int32_t recommended[] = {127, 253, 505, 1009, 2017, 4033, 8129, 0};
-    if (component_for(t).sections == 0) {
-        const terrain square = {.grid = {.width = file_width(t), .height = file_width(t)}};
+    const int64_t width = file_width(t), height = file_height(t);
+    const landscape l = landscape_of(t);
+    if (!is_usual_size(width, height) && !(is_joined(t) && padding(l) == 0))
         refuse_size(node, t, "Unreal takes only sizes that are whole landscape components",
-                    component_for(&square).sections ? file_height(t) : file_width(t), recommended);
-    }
+                    is_usual_size(width, width) ? height : width, recommended);
     require_full_tiles(node, t);
+    if (!has_at_most(l, MOST_COMPONENTS))
+        oro_warn(node,
+                 "Unreal 5 joins the tiles into %d x %d components, and takes at most %d a side; "
+                 "export the map in parts",
+                 (int)l.columns, (int)l.rows, MOST_COMPONENTS);
+    else if (padding(l) > 0)
+        oro_warn(node,
+                 "Unreal 5 joins the tiles into %d x %d samples, which are not whole components, "
+                 "and will pad them to %d x %d; the settings allow for that",
+                 (int)t->grid.width, (int)t->grid.height, (int)(t->grid.width + l.extra_width),
+                 (int)(t->grid.height + l.extra_height));
 }
 
 static oro_point place(const terrain *t, oro_point at)
@@ -43,18 +98,18 @@ static oro_point place(const terrain *t, oro_point at)
 
 static settings describe(const terrain *t)
 {
-    const component c = component_for(t);
-    const int64_t quads = c.section_quads * c.sections;
-    const int64_t columns = (file_width(t) - 1) / quads, rows = (file_height(t) - 1) / quads;
+    const landscape l = landscape_of(t);
     const double step = (t->high - t->low) / UINT16_MAX, across = t->grid.spacing * CENTIMETERS;
-    const oro_point at =
-        place(t, (oro_point){t->grid.origin_x, t->grid.origin_y, t->low + step * MIDDLE_STEP});
+    /* The importer centers the image in the landscape. */
+    const oro_point at = place(t, (oro_point){oro_grid_x(&t->grid, -l.extra_width / 2),
+                                              oro_grid_y(&t->grid, -l.extra_height / 2),
+                                              t->low + step * MIDDLE_STEP});
     return (settings){{
         {"location", NULL, 3, {at.x, at.y, at.z}},
         {"scale", NULL, 3, {across, across, step * CENTIMETERS * STEPS_PER_UNIT}},
-        {"section_size", NULL, 1, {c.section_quads}},
-        {"sections_per_component", NULL, 2, {c.sections, c.sections}},
-        {"number_of_components", NULL, 2, {(double)columns, (double)rows}},
+        {"section_size", NULL, 1, {l.section_quads}},
+        {"sections_per_component", NULL, 2, {l.sections, l.sections}},
+        {"number_of_components", NULL, 2, {(double)l.columns, (double)l.rows}},
     }};
 }
 
