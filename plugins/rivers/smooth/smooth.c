@@ -1,10 +1,12 @@
 /* Replaces each segment of a path by a cubic Bézier span through the same two points. */
-#include "course.h"
-#include <orograph/kit/buckets.h>
+#include "curves.h"
+
+#include "rivers/course.h"
 #include <orograph/kit/paths.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
+#include <string.h>
 
 typedef struct {
     double tension, step;
@@ -16,9 +18,9 @@ static const oro_attr attrs[] = {
               .doc = "Gives z again along the curves, so that a cliff stays a cliff. Without it z "
                      "changes evenly between the original points."),
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The curves, as points that include the original ones."),
-    ORO_DOUBLE(smooth, tension, "0", .min = "0", .max = "1",
+    ORO_DOUBLE(smooth, tension, "0", .min = "0", .max = "1", .slider = "0 1",
                .doc = "0 gives round bends; towards 1 they tighten into the original corners."),
-    ORO_DOUBLE(smooth, step, NULL, .above = "0", .unit = "m",
+    ORO_DOUBLE(smooth, step, NULL, .above = "0", .unit = "m", .slider = "1 100",
                .doc = "The greatest distance between points; tight bends get more. By default the "
                       "spacing of the ground or else of the world, but at least 4."),
 };
@@ -28,29 +30,6 @@ enum {
     MOST_SPLITS = 9     /* of a step, in a tight bend */
 };
 #define MOST_TURN_COSINE 0.996 /* 5 degrees, between a part of the curve and its tangents */
-
-/* The curve from one original point to the next. Handles are relative to their ends, and both
- * point forward. */
-typedef struct {
-    int64_t path, from; /* it ends at point from + 1 */
-    oro_point out, in;
-    int32_t halvings;
-    bool is_unchecked, offends;
-    int64_t first, count; /* its points in `samples`, both ends included */
-} span;
-
-typedef struct {
-    oro_point at;
-    double t;
-} sample;
-
-typedef struct {
-    oro_node *node;
-    const oro_paths *paths;
-    double step;
-    ARRAY(span) spans;
-    ARRAY(sample) samples;
-} curves;
 
 static oro_point scaled(oro_point v, double by)
 {
@@ -150,116 +129,57 @@ static void sample_span(curves *c, span *s)
     }
     s->count = c->samples.count - s->first;
     s->is_unchecked = true;
+    s->bulge = 0;
+    for (int64_t k = s->first; k < c->samples.count; k++)
+        s->bulge = oro_max(s->bulge, segment_distance(p[0], p[3], c->samples.items[k].at));
 }
 
-static double half_width(const curves *c, const span *s)
+/* Handles keep their directions, and so the tangents stay. Returns whether the span changed. */
+static bool shorten(span *s)
 {
-    return oro_max(c->paths->widths[s->from], c->paths->widths[s->from + 1]) / 2;
-}
-
-/* Holds a span and its water, however its handles are shortened. */
-static box span_box(const curves *c, const span *s)
-{
-    oro_point p[4];
-    control_points(c, s, p);
-    return box_grown(box_union(box_around(p[0], p[1], 0), box_around(p[2], p[3], 0)),
-                     half_width(c, s));
-}
-
-typedef struct {
-    const sample *first;
-    int64_t segments;
-} run;
-
-static box run_box(run r)
-{
-    box area = box_around(r.first->at, r.first->at, 0);
-    for (int64_t i = 1; i <= r.segments; i++)
-        area = box_union(area, box_around(r.first[i].at, r.first[i].at, 0));
-    return area;
-}
-
-/* Whether two runs come within `gap`, other than at an end that they share. */
-static bool runs_meet(run a, box a_box, run b, box b_box, double gap)
-{
-    if (!boxes_meet(box_grown(a_box, gap), b_box))
-        return false;
-    if (a.segments < b.segments)
-        return runs_meet(b, b_box, a, a_box, gap);
-    if (a.segments > 1) {
-        const run head = {a.first, a.segments / 2};
-        const run tail = {a.first + head.segments, a.segments - head.segments};
-        return runs_meet(head, run_box(head), b, b_box, gap) ||
-               runs_meet(tail, run_box(tail), b, b_box, gap);
+    const bool changes = s->offends && s->halvings <= MOST_HALVINGS;
+    if (changes) {
+        const double share = s->halvings++ < MOST_HALVINGS ? 0.5 : 0;
+        s->out = scaled(s->out, share);
+        s->in = scaled(s->in, share);
     }
-    const oro_point p = a.first[0].at, q = a.first[1].at, r = b.first[0].at, s = b.first[1].at;
-    if (same_place(p, r) || same_place(p, s) || same_place(q, r) || same_place(q, s))
-        return false;
-    return segments_distance(p, q, r, s) <= gap;
+    s->offends = false;
+    return changes;
 }
 
-/* Two spans clash if they cross, or if the waters of two paths touch, and it was not so before. */
-static bool spans_clash(const curves *c, const span *a, const span *b)
+/* Moves the samples that are still in use together, once they are the smaller part. */
+static void drop_old_samples(curves *c)
 {
-    const oro_point *p = c->paths->points + a->from, *q = c->paths->points + b->from;
-    if (segments_cross(p[0], p[1], q[0], q[1]))
-        return false;
-    const double widths = half_width(c, a) + half_width(c, b);
-    const bool were_apart =
-        a->path != b->path && segments_distance(p[0], p[1], q[0], q[1]) > widths;
-    const run first = {c->samples.items + a->first, a->count - 1};
-    const run second = {c->samples.items + b->first, b->count - 1};
-    return runs_meet(first, run_box(first), second, run_box(second), were_apart ? widths : 0);
-}
-
-static void find_offenders(curves *c, const buckets *index)
-{
-    for (int64_t i = 0; i < c->spans.count; i++) {
-        span *a = &c->spans.items[i];
-        if (!a->is_unchecked)
-            continue;
-        const uint64_t mark = oro_scratch_mark(c->node);
-        const bucket_hits near = buckets_find(c->node, index, index->boxes[i]);
-        a->is_unchecked = false;
-        for (int64_t k = 0; k < near.count; k++) {
-            span *b = &c->spans.items[near.items[k]];
-            /* An unchecked span has its own turn to come. */
-            if (b != a && !b->is_unchecked && spans_clash(c, a, b))
-                a->offends = b->offends = true;
-        }
-        oro_scratch_rewind(c->node, mark);
-        oro_progress(c->node, (double)i / (double)c->spans.count);
-    }
-}
-
-/* Returns whether any span changed. Handles keep their directions, and so the tangents stay. */
-static bool shorten_offenders(curves *c)
-{
-    bool changed = false;
-    for (int64_t i = 0; i < c->spans.count; i++) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < c->spans.count; i++)
+        count += c->spans.items[i].count;
+    if (2 * count > c->samples.count)
+        return;
+    sample *kept = oro_alloc(c->node, count, sizeof *kept);
+    for (int64_t i = 0, first = 0; i < c->spans.count; first += c->spans.items[i++].count) {
         span *s = &c->spans.items[i];
-        if (s->offends && s->halvings <= MOST_HALVINGS) {
-            const double share = s->halvings++ < MOST_HALVINGS ? 0.5 : 0;
-            s->out = scaled(s->out, share);
-            s->in = scaled(s->in, share);
-            sample_span(c, s);
-            changed = true;
-        }
-        s->offends = false;
+        memcpy(kept + first, c->samples.items + s->first, (size_t)s->count * sizeof *kept);
+        s->first = first;
     }
-    return changed;
+    oro_release(c->node, c->samples.items);
+    c->samples.items = kept;
+    c->samples.count = c->samples.capacity = count;
 }
 
 static void untangle(curves *c)
 {
-    box *boxes = oro_scratch(c->node, c->spans.count + 1, sizeof *boxes);
-    for (int64_t i = 0; i < c->spans.count; i++)
-        boxes[i] = span_box(c, &c->spans.items[i]);
-    const buckets index = buckets_build(c->node, boxes, c->spans.count);
-    do
-        find_offenders(c, &index);
-    while (shorten_offenders(c));
-    buckets_release(c->node, &index);
+    const end_tree tree = index_ends(c);
+    for (bool changed = true; changed; drop_old_samples(c)) {
+        find_offenders(c, &tree);
+        changed = false;
+        for (int64_t i = 0; i < c->spans.count; i++) {
+            span *s = &c->spans.items[i];
+            s->is_unchecked = shorten(s);
+            if (s->is_unchecked)
+                sample_span(c, s);
+            changed |= s->is_unchecked;
+        }
+    }
 }
 
 static void draw(const curves *c, paths_builder *lines)
@@ -284,12 +204,14 @@ static void smooth_build(void *self, oro_node *node)
     curves c = {.node = node,
                 .paths = input_paths(node, 0, "there is nothing to smooth"),
                 .step = oro_given(s->step) ? s->step : oro_max(spacing, 4)};
+    node->memory_advice = "raise \"step\"";
     check_point_limit(node, c.paths, c.step, "raise \"step\"");
     for (int64_t p = 0; p < c.paths->count; p++)
         add_spans(&c, p, 1 - s->tension);
     for (int64_t i = 0; i < c.spans.count; i++)
         sample_span(&c, &c.spans.items[i]);
-    untangle(&c);
+    if (c.spans.count > 0)
+        untangle(&c);
 
     paths_builder lines = {.node = node};
     draw(&c, &lines);
