@@ -1,6 +1,9 @@
 /* A color map from heights or from weights. */
 #include "layers.h"
 
+/* Up to here a vector pass for each stop is faster than a search for each sample. */
+enum { FEW_STOPS = 24 };
+
 typedef struct {
     float at;
     oro_color color;
@@ -78,13 +81,18 @@ static void fill(const canvas *row, oro_color color)
             row->parts[k][i] = parts[k];
 }
 
+static float mixed(float under, float over, float amount)
+{
+    return oro_minf(under * (1 - amount) + over * amount, 1);
+}
+
 static void mix_in(const canvas *row, oro_color color)
 {
     const float parts[] = {color.r, color.g, color.b, color.a}, *amount = row->amount;
     for (int32_t k = 0; k < row->channels; k++) {
         float *restrict out = row->parts[k];
         for (int32_t i = 0; i < row->count; i++)
-            out[i] = oro_minf(out[i] * (1 - amount[i]) + parts[k] * amount[i], 1);
+            out[i] = mixed(out[i], parts[k], amount[i]);
     }
 }
 
@@ -95,14 +103,50 @@ static void ramp_to(const canvas *row, const float *values, span ramp, oro_color
     mix_in(row, color);
 }
 
+/* From the stop before. */
+static span ramp_of(const stop *stops, int64_t k)
+{
+    return (span){stops[k - 1].at, 1 / oro_maxf(stops[k].at - stops[k - 1].at, 1e-30f)};
+}
+
+/* The last stop whose ramp starts below a height, or 0. */
+static int64_t last_ramp(const stop *stops, int64_t count, float height)
+{
+    int64_t last = 0;
+    for (int64_t left = count; left > 1; left -= left / 2)
+        last += stops[last + left / 2 - 1].at < height ? left / 2 : 0;
+    return last;
+}
+
+/* Gives the bits of color_by_stops. Rounding can leave a ramp just short of its end, and then the
+ * one before still shows. */
+static void color_by_search(const canvas *row, const float *heights, const stop *stops,
+                            int64_t count)
+{
+    for (int32_t i = 0; i < row->count; i++) {
+        const int64_t last = last_ramp(stops, count, heights[i]);
+        int64_t k = last;
+        while (k > 0 && span_fraction(ramp_of(stops, k), heights[i]) < 1)
+            k--;
+        oro_color color = stops[k].color;
+        while (k++ < last) {
+            const oro_color next = stops[k].color;
+            const float amount = span_fraction(ramp_of(stops, k), heights[i]);
+            color = (oro_color){mixed(color.r, next.r, amount), mixed(color.g, next.g, amount),
+                                mixed(color.b, next.b, amount), mixed(color.a, next.a, amount)};
+        }
+        const float parts[] = {color.r, color.g, color.b, color.a};
+        for (int32_t channel = 0; channel < row->channels; channel++)
+            row->parts[channel][i] = parts[channel];
+    }
+}
+
 static void color_by_stops(const canvas *row, const float *heights, const stop *stops,
                            int64_t count)
 {
     fill(row, stops[0].color);
-    for (int64_t k = 1; k < count; k++) {
-        const span ramp = {stops[k - 1].at, 1 / oro_maxf(stops[k].at - stops[k - 1].at, 1e-30f)};
-        ramp_to(row, heights, ramp, stops[k].color);
-    }
+    for (int64_t k = 1; k < count; k++)
+        ramp_to(row, heights, ramp_of(stops, k), stops[k].color);
 }
 
 static void color_by_palette(const canvas *row, const float *heights, span range, int32_t palette,
@@ -157,6 +201,8 @@ static void colorize_block(const void *self, const oro_block *block)
             row.parts[k] = oro_view_row(block->out, k, y);
         if (node->in[0]->type == ORO_LAYERS)
             color_by_layers(&row, block, y, spare);
+        else if (c->stop.count > FEW_STOPS)
+            color_by_search(&row, heights, c->stop.items, c->stop.count);
         else if (c->stop.count > 0)
             color_by_stops(&row, heights, c->stop.items, c->stop.count);
         else

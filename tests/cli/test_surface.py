@@ -141,3 +141,17 @@ def test_same_bits(project):
         <weights id="d" in="hills"><layer name="p"/><layer name="q" slope="20" facing="70"/></weights>""" + "".join(
         f'<channel id="{name}1" in="{name}" index="1"/><write in="{name}1" file="{name}.r32"/>' for name in "abcd"),
         samples="131 77")
+
+
+def test_many_stops_give_the_bits_of_a_pass_for_each(project):
+    random, one = np.random.default_rng(5), np.float32(1)
+    at = np.sort(random.uniform(-50, 50, 200).round(1)).astype("f4")
+    colors = random.integers(0, 256, (200, 4))
+    heights = np.concatenate([at, np.nextafter(at, one * 99), random.uniform(-60, 60, 440).astype("f4")]).reshape(-1, 21)
+    stops = "".join(f'<stop at="{height}" color="#{bytes(list(color)).hex()}"/>' for height, color in zip(at, colors))
+    parts = (colors.astype("f4") / np.float32(255))[:, :, None, None]
+    expected = parts[0]
+    for k in range(1, 200):
+        amount = np.clip((heights - at[k - 1]) * (one / max(at[k] - at[k - 1], np.float32(1e-30))), 0, 1)
+        expected = np.minimum(expected * (one - amount) + parts[k] * amount, one)
+    assert np.array_equal(layers(project, project.given(heights) + f'<colorize id="it" in="given">{stops}</colorize>', "rgba"), expected)
