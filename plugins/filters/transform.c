@@ -60,6 +60,7 @@ static oro_grid grid_to_read(oro_node *node, oro_grid source, double spacing)
 static void transform_prepare(void *self, oro_node *node)
 {
     transform *t = self;
+    node->memory_advice = "give a \"scale\" nearer to 1";
     oro_port *in = node->in[0];
     const oro_grid source = in->source;
     const double wider = t->scale.values[0], taller = t->scale.values[t->scale.count - 1];

@@ -168,6 +168,7 @@ static void hexridge_prepare(void *self, oro_node *node)
 {
     hexmap *m = self;
     m->seed = node->seed;
+    node->memory_advice = "give fewer \"columns\", \"rows\" or \"divisions\"";
     check_ranges(m, node);
     scale_defaults(m);
     define_types(m, node);

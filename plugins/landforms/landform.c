@@ -9,6 +9,7 @@
 double landform_prepare(oro_node *node, double x, double y, double radius, double lone_radius)
 {
     const bool at_points = node->in[PORT_AT]->type != 0;
+    node->memory_advice = at_points ? "give it fewer points" : NULL;
     if (at_points && (oro_given(x) || oro_given(y)))
         oro_fail(node, "\"at\" gives the positions, so leave out \"x\" and \"y\"");
     if (oro_given(radius))

@@ -74,6 +74,8 @@ static void scatter_prepare(void *self, oro_node *node)
             "a \"spacing\" of %g m gives about %.2g points, and the limit is %d; make it larger",
             s->spacing, expected, MOST_POINTS);
     node->memory = (uint64_t)expected * (2 * sizeof(dart) + sizeof(oro_point));
+    node->memory_advice =
+        oro_given(s->spacing) ? "give a larger \"spacing\"" : "give a smaller \"count\"";
 }
 
 static double draw(uint64_t hash, int32_t what)

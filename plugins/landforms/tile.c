@@ -68,6 +68,7 @@ static void tile_prepare(void *self, oro_node *node)
     node->grid.height = tiled_length(t, node, in->grid.height, t->rows, "rows");
     if (is_kept(&in->grid)) {
         in->access = ORO_IN_BUILD;
+        node->memory_advice = "give it a smaller input";
         node->memory = (uint64_t)(in->grid.width * in->grid.height) * sizeof(float);
     }
 }

@@ -44,6 +44,7 @@ static bool same_count(int32_t a, int32_t b)
 static void prepare(void *self, oro_node *node)
 {
     (void)self;
+    node->memory_advice = "merge less";
     const oro_port *a = node->in[0];
     oro_port *out = node->out[0];
     for (int32_t i = 1; i < INPUTS; i++) {

@@ -123,6 +123,7 @@ static const oro_points *list_falls(const survey *s)
 static void waterfalls_build(void *self, oro_node *node)
 {
     waterfalls *w = self;
+    node->memory_advice = "give it paths with fewer points";
     w->rapids_drop = oro_given(w->rapids_drop) ? w->rapids_drop : w->min_drop / 5;
     w->rapids_slope = oro_given(w->rapids_slope) ? w->rapids_slope : w->min_slope / 3;
     survey s = {.node = node, .rivers = input_paths(node, 0, "there are no waterfalls")};

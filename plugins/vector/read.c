@@ -53,6 +53,7 @@ static void prepare(void *self, oro_node *node)
     if (r->codec->probe)
         r->codec->probe(node, &r->source);
     node->memory = BYTES_IN_MEMORY_PER_BYTE * (uint64_t)oro_stream_size(node, r->source.stream);
+    node->memory_advice = "give a smaller file";
     oro_close(node, r->source.stream);
 }
 

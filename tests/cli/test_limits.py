@@ -117,3 +117,16 @@ def test_memory_follows_the_block(project):
     graph = project.save('<perlin id="n"/><blur id="b" in="n" radius="1"/><crater id="c" in="b"/><stats in="c" file="s.json"/>', samples=6000)
     peak = subprocess.run([need("time"), "-f", "%M", OROGRAPH, "run", graph, "-j", "2"], cwd=project.folder, capture_output=True, check=True)
     assert int(peak.stderr.split()[-1]) < 32 << 10, "the map itself would be 137 MiB"
+
+
+@pytest.mark.parametrize("nodes, advice", [
+    ('<scatter id="it" count="900000"/><write in="it" file="p.csv"/>', '"count"'),
+    ('<scatter id="it" spacing="1"/><write in="it" file="p.csv"/>', '"spacing"'),
+    ('<read-points id="it" file="long.csv"/><write in="it" file="p.csv"/>', "smaller file"),
+    ('<voronoi id="it" in="0" cell="1"/><stats in="it" file="s.json"/>', '"cell"'),
+    ('<path id="p" points="0 0 900 900"/><bezier-smooth id="it" in="p" step="0.002"/><write in="it" file="p.csv"/>', '"step"'),
+    ('<perlin id="n"/><preview in="n" view="oblique" width="4000" file="p.png"/>', '"width"')])
+def test_a_refusal_for_memory_names_what_costs_it(project, nodes, advice):
+    (project.folder / "long.csv").write_text("x,y\n" + "1,2\n" * 1000000)
+    message = project.error(nodes, "--memory", "8M", expect=1, samples=1025)
+    assert advice in message and "coarser" not in message

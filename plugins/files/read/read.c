@@ -80,6 +80,7 @@ static void probe(reader *r, oro_node *node)
     const oro_codec *codec = r->survey.codec = oro_find_reader(node, r->file, ORO_HEIGHTMAP);
     codec->probe(node, source);
     oro_close(node, source->stream);
+    node->memory_advice = "give a smaller file";
 
     set_source_size(node, source, source->width, source->height);
     if (width > 0 && (source->width != width || source->height != height))

@@ -47,6 +47,7 @@ static void check_fit(const carve *c, oro_node *node)
 static void carve_build(void *self, oro_node *node)
 {
     carve *c = self;
+    node->memory_advice = "give it fewer or shorter paths";
     lay_bed(c, node, input_paths(node, CARVE_PATHS, "nothing is carved"));
     check_fit(c, node);
     if (node->out[CARVE_HEIGHT]->wanted)

@@ -37,6 +37,7 @@ static const oro_attr attrs[] = {
 static void river_prepare(void *self, oro_node *node)
 {
     river *r = self;
+    node->memory_advice = r->route == ROUTE_FLOW ? NULL : "give it larger cells";
     if (r->route != ROUTE_FLOW && !node->in[RIVER_CELLS]->type)
         oro_fail(node, "this route needs \"cells\": connect those of a voronoi node, as in "
                        "cells=\"plateaus.cells\", or use route=\"flow\"");

@@ -70,6 +70,7 @@ static void voronoi_prepare(void *self, oro_node *node)
 {
     voronoi *v = self;
     check_cell(v, node);
+    node->memory_advice = "give a larger \"cell\"";
     if (v->levels.count == 1 &&
         (v->levels.values[0] < 2 || v->levels.values[0] != floor(v->levels.values[0])))
         oro_fail(node, "\"levels\" is %g; give a whole number of 2 or more, or a list of heights",
