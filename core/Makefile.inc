@@ -73,6 +73,7 @@ core_libcore_la_SOURCES = \
 	core/compute/view.c \
 	core/io/codecs.c \
 	core/io/declare.c \
+	core/io/leftovers.c \
 	core/io/place.c \
 	core/io/stream.c \
 	core/cache/archive.c \

@@ -131,6 +131,7 @@ static void compute(void *data)
     use_arena(&run->memory);
     run_steps(run);
     record_work(&handle->now, run);
+    warn_of_leftover_tiles(run);
     handle->run->changed_input =
         run->changed_input ? run->changed_input : changed_graph_file(handle);
     for (size_t i = 0; i < run->outputs.count; i++) {

@@ -1,4 +1,8 @@
+/* One rule that GNU Make and Ninja must both read, though they agree on few escapes. */
 #include "cli/depfile.h"
+
+/* No such file exists, so a rule that needs it runs every time. */
+static const char unnamable[] = "an-input-has-a-name-that-make-cannot-read";
 
 static string_list prerequisites_of(const orograph_outline *outline)
 {
@@ -9,15 +13,67 @@ static string_list prerequisites_of(const orograph_outline *outline)
     return files;
 }
 
-static void add_make_word(text *rule, const char *name, bool is_target)
+/* To Make these are a recipe, an order-only list, a home folder, an archive's member or a group of
+ * targets. The two tools count backslashes differently before a character that needs one. */
+static bool defeats_make(const char *name)
+{
+    for (const char *at = name; (at = strchr(at, '\\')); at++)
+        if (strchr(" #:$%=\\", at[1]) || strpbrk(name, "*?["))
+            return true;
+    while (starts_with(name, "./"))
+        name += 2;
+    return strpbrk(name, ";|") || *name == '~' || strchr(" :)&", name[strlen(name) - 1]);
+}
+
+/* Why one tool or the other will mistake a name, or NULL. */
+static const char *trouble_with(const char *name, bool is_target)
+{
+    const char *bracket = strchr(name, '[');
+    if (defeats_make(name) || (is_target && strchr(name, '=')))
+        return is_target ? "Make will not see what it depends on"
+                         : "Make and Ninja will run this step every time";
+    /* Ninja ends a name at each of these, and keeps the backslash that Make needs before a %. */
+    if (strpbrk(name, "\"&'*<>?^`") || (is_target && strchr(name, '%')))
+        return "Ninja may run this step every time";
+    return bracket && strchr(bracket, ']') ? "Make will take it for a pattern" : NULL;
+}
+
+static void check_name(const char *name, bool is_target)
 {
     if (has_control_character(name))
         die(OROGRAPH_FAILED, "a depfile cannot name \"%s\", which has a control character", name);
-    for (; *name; name++) {
-        if (strchr(" #:", *name) || (is_target && *name == '%'))
-            text_add(rule, "\\");
-        text_add(rule, *name == '$' ? "$%c" : "%c", *name);
+    const char *trouble = trouble_with(name, is_target);
+    if (trouble)
+        warn(IN_FILE(name, 0), "a depfile cannot hold this name, so %s; rename it", trouble);
+}
+
+static const char *escaped(const char *name, const char *special)
+{
+    text word = {0};
+    for (; *name; name++)
+        text_add(&word, *name == '$' ? "$%c" : strchr(special, *name) ? "\\%c" : "%c", *name);
+    return word.bytes;
+}
+
+/* Make takes a list whose first word has a = for an assignment, and one with a % for a pattern,
+ * so a plain word leads. */
+static string_list words_for(const string_list *files)
+{
+    string_list words = {0}, later = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        const char *name = files->items[i];
+        check_name(name, false);
+        const char *word = defeats_make(name) ? unnamable : escaped(name, " #:");
+        APPEND(*(strpbrk(word, "=%") ? &later : &words), word);
     }
+    if (words.count == 0 && later.count > 0) {
+        warn(IN_FILE(files->items[0], 0),
+             "a depfile needs one name without = or %%, so this step will run every time");
+        APPEND(words, unnamable);
+    }
+    for (size_t i = 0; i < later.count; i++)
+        APPEND(words, later.items[i]);
+    return words;
 }
 
 const char *depfile_of(const orograph_outline *outline, const char *target, bool is_stale)
@@ -25,18 +81,20 @@ const char *depfile_of(const orograph_outline *outline, const char *target, bool
     string_list files = prerequisites_of(outline);
     if (is_stale)
         APPEND(files, "an-input-was-saved-during-the-run");
+    check_name(target, true);
+    const string_list words = words_for(&files);
     text rule = {0};
-    add_make_word(&rule, target, true);
-    text_add(&rule, ":");
-    for (size_t i = 0; i < files.count; i++) {
-        text_add(&rule, " \\\n  ");
-        add_make_word(&rule, files.items[i], false);
-    }
+    text_add(&rule, "%s:", escaped(target, " #:%"));
+    for (size_t i = 0; i < words.count; i++)
+        text_add(&rule, " \\\n  %s", words.items[i]);
     text_add(&rule, "\n");
-    /* With a rule of its own, a file that is gone makes Make run again instead of stopping. */
-    for (size_t i = 0; i < files.count; i++) {
-        add_make_word(&rule, files.items[i], true);
-        text_add(&rule, ":\n");
+    /* With a rule of its own, a file that is gone makes Make run again instead of stopping. A
+     * target with a % has no spelling that both tools read. */
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (!strchr(word, '%'))
+            text_add(&rule, "%s:\n",
+                     strchr(word, '=') ? format("%s %s", words.items[0], word) : word);
     }
     return rule.bytes;
 }

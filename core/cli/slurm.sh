@@ -19,11 +19,17 @@ done || status=1
 exit $status'
 
 cd "$folder"
-rm -f "$stamps"/shard-*
+# A cluster may refuse the array for its size, and then nothing should be running.
+refusal=$(sbatch --test-only "$@" --array="1-$shards" --wrap=true 2>&1) || {
+    printf '%s\n' "$refusal" "nothing was submitted; an array of $shards shards needs a MaxArraySize above that" >&2
+    exit 1
+}
+rm -f -- "$stamps"/shard-*
 export OROGRAPH_SHARDS="$shards" OROGRAPH_STAMPS="$stamps" OROGRAPH_OUTPUTS="$outputs"
 first=$(sbatch --parsable --job-name=orograph-shared "$@" --wrap="exec $shared")
 array=$(sbatch --parsable --job-name=orograph-shard --requeue "$@" --array="1-$shards" \
-    --dependency="afterok:${first%%;*}" --kill-on-invalid-dep=yes --wrap="exec $shard")
+    --dependency="afterok:${first%%;*}" --kill-on-invalid-dep=yes --wrap="exec $shard") ||
+    { scancel "${first%%;*}"; exit 1; }
 echo "submitted the shared stage as job $first and the shards as job $array" >&2
 # After any outcome, since "sbatch --wait" takes a cancelled job for a success.
 sbatch --quiet --wait --job-name=orograph-check "$@" --dependency="afterany:${array%%;*}" --wrap="$check"

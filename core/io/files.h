@@ -16,6 +16,9 @@ void complain_of_rival(const output_file *file, const output_file *earlier);
  * input or another output, or that stands where another needs a folder. */
 void place_outputs(evaluation *run);
 
+/* Warns of each writer whose tiles have more after them in the folder. It deletes nothing. */
+void warn_of_leftover_tiles(const evaluation *run);
+
 /* Notes how a file is now, which need not exist, unless the evaluation has done so before. */
 void stamp_input(evaluation *run, const char *path);
 

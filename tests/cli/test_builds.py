@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import time
+from xml.sax.saxutils import quoteattr
 
 import numpy as np
 import pytest
@@ -60,6 +61,74 @@ def test_a_depfile_escapes_names_and_survives_a_removed_input(project):
     assert make() == ""
     (project.folder / "a $b #c.r32").unlink()
     assert make() == "again\n"
+
+
+@pytest.mark.parametrize("tool, refused", [("make", ";|"), ("ninja", ";|\"&'*<>?^`")])
+def test_a_depfile_holds_each_printable_character_or_warns(project, tool, refused):
+    """One run reads all the files that can be named, and each of the others has a run of its own."""
+    def works(names):
+        graph, *inputs = names
+        for name in inputs:
+            (project.folder / name).write_bytes(bytes(16))
+        reads = "".join(f'<read id="r{k}" file={quoteattr(name.replace("{", "{{").replace("}", "}}"))} samples="2" spacing="1"/>'
+                        f'<write in="r{k}" file="{k}.r32"/>' for k, name in enumerate(inputs))
+        said = project.call("run", project.save(NOISE + reads, graph, samples=2), "--stamp", "s", "--depfile", "s.d").stderr
+        (project.folder / "Makefile").write_text("s:\n\t@echo again\ninclude s.d\n")
+        (project.folder / "build.ninja").write_text("rule o\n  command = echo again\n  depfile = s.d\n  generator = 1\nbuild s: o\n")
+
+        def reruns():
+            return "again" in subprocess.run([need(tool), "-n"], cwd=project.folder, check=True, capture_output=True, text=True).stdout
+
+        is_quiet = not reruns()
+        for name in names:
+            os.utime(project.folder / name, (time.time() + 9,) * 2)
+            assert reruns(), name
+            os.utime(project.folder / name, (1, 1))
+        return is_quiet, [name for name in names if f"{name}: warning" in said]
+
+    characters = [chr(code) for code in range(32, 127) if not chr(code).isalnum() and chr(code) != "/"] + ["é"]
+    characters.sort(key=lambda c: c != "\\")  # only the graph's own name may have one
+    doubtful = ";|\"&'*<>?^`"
+    assert works([f"a{c}b.r32" for c in characters if c not in doubtful] + ["=a=.r32", "%a%.r32", "#.r32", "a (1).r32", "$$.r32"]) == (True, [])
+    for c in doubtful:
+        assert works([f"a{c}b.r32"]) == (c not in refused, [f"a{c}b.r32"])
+    for name in ("~a.r32", "a\\ b.r32", "a\\#.r32", "a[1].r32", "a(b)", "a:", "a&", "a "):
+        assert works([name])[1] == [name]
+    assert works(["res=30.xml"]) == (True, [])
+
+
+@pytest.mark.parametrize("stamp", ["a=b", "a%b", "a'b", "a;b"])
+def test_a_target_that_a_depfile_cannot_hold_is_named(project, stamp):
+    assert f"{stamp}: warning" in project.run(NOISE, "--stamp", stamp, "--depfile", "d").stderr
+
+
+@pytest.mark.parametrize("pattern, earlier, now, leftover", [
+    ("h_%x_%y.r32", 129, 65, "h_2_0.r32"), ("h_%x_%y.r32", "65 129", 65, "h_0_2.r32"), ("%x/%y.r32", 65, 33, "1/0.r32"),
+    ("h_%x_%y.r32", 65, 129, None), ("h_%x_%y.r32", 65, 65, None)])
+def test_tiles_of_a_larger_run_are_named_and_kept(project, pattern, earlier, now, leftover):
+    nodes = f'<perlin id="n" octaves="1"/><write in="n" file="{pattern}" tile="33"/>'
+    project.run(nodes, samples=earlier)
+    before = set(project.files())
+    said = project.run(nodes, samples=now).stderr
+    assert (f'"{leftover}"' in said if leftover else said == "") and before <= set(project.files())
+
+
+def test_tiles_of_another_seed_are_no_leftovers(project):
+    for seed in (1, 0):
+        assert project.run(f'<perlin id="n" octaves="1"/><write in="n" file="seed{seed}_%x_%y.r32" tile="65"/>').stderr == ""
+
+
+def test_a_slurm_plan_submits_nothing_if_its_array_is_refused(project):
+    (project.folder / "sbatch").write_text('#!/bin/sh\ncase "$*" in *--array=1-1001*) exit 1;; *--test-only*) exit;; esac\necho 7 | tee -a jobs\n')
+    (project.folder / "sbatch").chmod(0o755)
+
+    def submit(shards):
+        plan = project.call("plan", project.save(NOISE), "--format", "slurm", "--shards", shards, "--cache", "--cache").stdout
+        return subprocess.run(["sh"], input=plan, capture_output=True, text=True, env={"PATH": f"{project.folder}:/usr/bin:/bin"})
+
+    refused = submit(1001)
+    assert refused.returncode == 1 and "MaxArraySize" in refused.stderr and not (project.folder / "jobs").exists()
+    assert submit(2).returncode == 0 and (project.folder / "jobs").read_text() == "7\n" * 3
 
 
 def test_inputs_and_outputs_list_without_computing(project, faulty):
