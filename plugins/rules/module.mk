@@ -1,0 +1,1 @@
+$(call module,rules,rules/*.c)
