@@ -46,6 +46,7 @@ core_libcore_la_SOURCES = \
 	core/plugin/registry.c \
 	core/graph/bind.c \
 	core/graph/blend.c \
+	core/graph/condition.c \
 	core/graph/document.c \
 	core/graph/grid.c \
 	core/graph/interface.c \
@@ -54,6 +55,7 @@ core_libcore_la_SOURCES = \
 	core/graph/load.c \
 	core/graph/param.c \
 	core/graph/position.c \
+	core/graph/require.c \
 	core/graph/scope.c \
 	core/graph/template.c \
 	core/graph/use.c \

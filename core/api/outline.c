@@ -58,6 +58,21 @@ static orograph_node node_of(const revision *now, const graph_node *node)
                            .tile_count = one ? one->tile_count : 0};
 }
 
+static const orograph_node *off_node_of(const graph_node *node)
+{
+    const place *at = &node->about.at;
+    orograph_node *shown = NEW(orograph_node);
+    *shown = (orograph_node){.size = sizeof *shown,
+                             .id = node->id,
+                             .type = node->type ? &node->type->described : NULL,
+                             .place = {at->file, at->line, at->column},
+                             .edges = NEW(const orograph_edge *),
+                             .ports = NEW(const orograph_port *),
+                             .files = NEW(const char *),
+                             .is_off = 1};
+    return shown;
+}
+
 static void list_nodes(revision *now, orograph_outline *outline)
 {
     const graph *loaded = now->loaded;
@@ -69,6 +84,8 @@ static void list_nodes(revision *now, orograph_outline *outline)
     }
     for (size_t n = 0; n < loaded->nodes.count; n++)
         now->nodes[n].edges = edges_of_node(now, loaded->nodes.items[n]);
+    for (size_t n = 0; n < loaded->switched_off.count; n++)
+        APPEND(nodes, off_node_of(loaded->switched_off.items[n]));
     outline->nodes = TERMINATED(nodes);
 }
 

@@ -253,7 +253,7 @@ static bool bind_table(const target *into, const attr_list *added)
 static bool bind_host_attr(const target *into, const oro_attr *attr)
 {
     graph_node *node = into->node;
-    if (same(attr->name, "id"))
+    if (same(attr->name, "id") || same(attr->name, "if"))
         return true;
     if (same(attr->name, "mask"))
         return bind_edge(into, attr, &node->mask);
@@ -303,6 +303,16 @@ static uint64_t mix_seed(const scope *in, const graph_node *node)
     DIGEST_ADD(&mixed, seeds);
     digest_add_string(&mixed, node->type->declared.name);
     return mixed.low;
+}
+
+void check_names_only(scope *in, const element *from, const node_type *type)
+{
+    check_names(&(target){.in = in,
+                          .from = from,
+                          .about = subject_of(in, from),
+                          .attrs = type->declared.attrs,
+                          .count = type->declared.attr_count},
+                &type->host_attrs);
 }
 
 graph_node *bind_node(scope *in, const element *from)

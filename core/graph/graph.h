@@ -16,6 +16,7 @@ typedef struct {
     int32_t port;
     bool is_number;
     double number;
+    const struct binding *off; /* it ends at an element that is switched off; or NULL */
 } edge;
 
 typedef struct graph_node {
@@ -58,9 +59,10 @@ typedef struct {
     int32_t version; /* of the outermost file */
     oro_grid world;
     uint64_t seed;
-    const element *root;      /* of the outermost file, or NULL if that is unreadable */
-    const struct scope *top;  /* its names, or NULL if its nodes could not be made out */
-    LIST(graph_node *) nodes; /* each after those that it reads */
+    const element *root;             /* of the outermost file, or NULL if that is unreadable */
+    const struct scope *top;         /* its names, or NULL if its nodes could not be made out */
+    LIST(graph_node *) nodes;        /* each after those that it reads */
+    LIST(graph_node *) switched_off; /* with only an id, a subject and, but for a <use>, a type */
     LIST(graph_param) params;
     string_list files; /* the graph files, the outermost first */
     stamp_list sought; /* each place where a sub-graph was looked for */

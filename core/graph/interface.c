@@ -3,6 +3,9 @@
 #include "base/port_type.h"
 #include "graph/scope.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 static oro_attr row_of_port(const element *from)
 {
     const char *type = trimmed_attribute(from, "type"),
@@ -45,6 +48,8 @@ static edge end_of(const binding *alias)
 {
     if (alias->is_broken)
         die(OROGRAPH_INVALID, "\"%s\" cannot be read, since the graph has errors", alias->name);
+    if (!alias->node && (alias->link.off || (alias->is_off && !alias->link.typed)))
+        die(OROGRAPH_MISUSE, "%s", why_it_is_off(alias->link.off ? alias->link.off : alias));
     if (!alias->node && !alias->link.from)
         die(OROGRAPH_MISUSE, "\"%s\" is a number or is not connected, and so cannot be read",
             alias->name);
@@ -103,10 +108,19 @@ edge find_port(const graph *loaded, const char *name)
     const string_list way = split(id, "/");
     const binding *named = binding_named(loaded->top, way.count ? way.items[0] : "", id);
     for (size_t i = 1; i < way.count; i++) {
-        if (!named->used)
+        const scope *inside = named->used;
+        if (named->turns.count && isdigit((unsigned char)*way.items[i]) && i + 1 < way.count) {
+            const unsigned long turn = strtoul(way.items[i++], NULL, 10);
+            inside = turn < named->turns.count ? named->turns.items[turn] : NULL;
+        }
+        if (!inside)
             die(OROGRAPH_MISUSE, "there is no node \"%s\"", id);
-        named = binding_named(named->used, way.items[i], id);
+        named = binding_named(inside, way.items[i], id);
     }
+    if (named->is_off && port && named->off_ports.count && !same(port, named->off_ports.items[0]))
+        die(OROGRAPH_MISUSE, "%s", why_it_is_off(named));
+    if (named->is_off || named->is_broken)
+        return end_of(named);
     if (named->node && !named->link.attr)
         return port_of_node(named->node, port);
     const binding *alias = named->used ? output_named(named->used, port) : named;

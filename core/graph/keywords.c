@@ -65,6 +65,21 @@ static const oro_attr use_attrs[] = {
      .doc = "Chooses other random results inside."},
     TEXT("mask", .doc = "Blends its first output with its first input."),
     TEXT("like", .doc = "A node whose grid stands in for the world inside."),
+    {.name = "if",
+     .role = ORO_ROLE_BOOL,
+     .doc = "False switches it off; it then passes its first input on."},
+    {.name = "repeat",
+     .role = ORO_ROLE_INT,
+     .min = "0",
+     .max = "100000",
+     .slider = "0 10",
+     .doc = "Uses it so many times, each turn's first output feeding the next one's first input."},
+};
+
+static const oro_attr require_attrs[] = {
+    TEXT("plugin", .flags = ORO_REQUIRED, .doc = "The name that a plugin states, or \"orograph\"."),
+    TEXT("version", .doc = "The earliest that will do, such as 1.2."),
+    {.name = "if", .role = ORO_ROLE_BOOL, .doc = "False switches it off."},
 };
 
 static const oro_attr keywords[] = {
@@ -74,6 +89,7 @@ static const oro_attr keywords[] = {
     ELEMENT("output", output_attrs, "A port of this graph when it is used as a node."),
     ELEMENT("use", use_attrs,
             "Another graph file as a node. Further attributes set its parameters and inputs."),
+    ELEMENT("require", require_attrs, "A plugin that this graph needs."),
 };
 
 const orograph_type *const *describe_keywords(void)

@@ -86,6 +86,16 @@ static bool follow(const subject *about, edge *link, binding **next)
         return complain_of_id(about, link, id);
     if (named->is_broken || (named->node && !named->node->type))
         return false;
+    if (named->is_off) {
+        link->port = 0;
+        if (named->off_ports.count &&
+            !choose_port(about, link, &named->off_ports, id, port ? port + 1 : NULL))
+            return false;
+        const bool is_passed_on = link->port == 0 && named->link.typed;
+        *next = is_passed_on ? named : NULL;
+        link->off = is_passed_on ? NULL : named;
+        return true;
+    }
     if (!named->node && !named->used) {
         *next = named;
         return accept_value(about, link->attr->name,
@@ -105,7 +115,8 @@ static bool check_type(const subject *about, const edge *link)
         link->from ? link->from->type->outputs.items[link->port]->types : ORO_HEIGHTMAP;
     if (link->attr->role != ORO_ROLE_INPUT && link->from && !(given & ORO_RASTER))
         return accept_value(about, link->attr->name, format("\"%s\" has no grid", link->typed));
-    if (!link->typed || link->attr->role != ORO_ROLE_INPUT || given & link->attr->types)
+    if (!link->typed || link->off || link->attr->role != ORO_ROLE_INPUT ||
+        given & link->attr->types)
         return true;
     complain_of_mismatch(about, link, given);
     return false;
@@ -119,6 +130,7 @@ static bool inherit(edge *link, const binding *alias)
     link->port = alias->node ? 0 : source->port;
     link->is_number = !alias->node && source->is_number;
     link->number = source->number;
+    link->off = alias->node ? NULL : source->off;
     if (!source->typed)
         link->typed = NULL;
     return !alias->is_broken;
@@ -158,6 +170,8 @@ static bool resolve(const graph_node *node, edge *link)
         link->from = NULL;
         return false;
     }
+    if (link->off)
+        return accept_value(&node->about, link->attr->name, why_it_is_off(link->off));
     if (!link->typed && link->attr->preset) {
         link->typed = link->attr->preset;
         return follow(&node->about, link, &alias);

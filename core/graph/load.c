@@ -87,6 +87,18 @@ static binding *add_input(scope *in, const element *from, const element *use)
     return input;
 }
 
+/* The edge leads through a scope of its own, in which one name stands for that turn. */
+static void feed_from_previous_turn(const scope *in, binding *input)
+{
+    scope *between = NEW(scope);
+    binding *previous = NEW(binding);
+    *between = (scope){.loader = in->loader};
+    *previous = (binding){.name = "the turn before", .used = in->previous_turn};
+    table_add(&between->ids, previous->name, previous);
+    input->link.scope = between;
+    input->link.typed = previous->name;
+}
+
 static void add_output(scope *in, const element *from, table *names)
 {
     binding *output = add_port(in, from, "name from type doc", names);
@@ -106,6 +118,16 @@ static void add_node(scope *in, const element *from)
     binding *named = add_binding(in, from, "id", &in->ids);
     if (named->is_broken)
         return;
+    const node_type *type = find_node_type(in->loader->request->plugins, from->name);
+    if (type && !find_attr(type->declared.attrs, type->declared.attr_count, "if") &&
+        !is_switched_on(in, named)) {
+        check_names_only(in, from, type);
+        for (size_t i = 0; i < type->outputs.count; i++)
+            APPEND(named->off_ports, type->outputs.items[i]->name);
+        if (!named->is_broken)
+            switch_off(in, named, type, main_input_of(type));
+        return;
+    }
     named->node = bind_node(in, from);
     if (named->name)
         named->node->id = format("%s%s", in->prefix, named->name);
@@ -134,10 +156,14 @@ const binding *add_elements(scope *in, const element *use)
         if (same(child->name, "param") || same(child->name, "world"))
             continue;
         if (same(child->name, "input")) {
-            const binding *input = add_input(in, child, use);
+            binding *input = add_input(in, child, use);
+            if (!first_input && in->previous_turn)
+                feed_from_previous_turn(in, input);
             first_input = first_input ? first_input : input;
         } else if (same(child->name, "output")) {
             add_output(in, child, &output_names);
+        } else if (same(child->name, "require")) {
+            add_requirement(in, child);
         } else if (++all->expanded > MOST_NODES) {
             refuse_size(all, subject_of(in, child).at, "100000 nodes");
         } else if (same(child->name, "use")) {
@@ -174,6 +200,7 @@ half_loaded begin_loading(const load_request *request)
     graph *result = NEW(graph);
     *all = (loader){.request = request,
                     .graph = result,
+                    .turn = -1,
                     .errors_before = error_count(),
                     .suggestions_left = SUGGESTION_BUDGET};
     half_loaded begun = {.loader = all};
@@ -207,7 +234,7 @@ graph *finish_loading(const half_loaded *begun)
     finish_world(top, begun);
     add_elements(top, NULL);
     if (all->is_too_large) {
-        result->nodes.count = 0;
+        result->nodes.count = result->switched_off.count = 0;
         return result;
     }
     link_graph(all);

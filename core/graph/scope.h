@@ -24,12 +24,16 @@ typedef struct {
     subject given_by;
 } param;
 
-/* What an id stands for: a node, a <use>, or an <input> or <output> that leads on to an edge. */
-typedef struct {
+/* What an id stands for: a node, a <use>, or what leads on to an edge: an <input>, an <output>, or
+ * a filter that is switched off. */
+typedef struct binding {
     const element *declared;
     const char *name;
     graph_node *node;
-    struct scope *used;
+    struct scope *used;         /* the last turn, if it is repeated */
+    LIST(struct scope *) turns; /* if it is repeated */
+    bool is_off;
+    string_list off_ports; /* the outputs that it would have had, as far as they are known */
     edge link;
     subject about; /* who wrote that edge */
     bool is_broken;
@@ -45,6 +49,7 @@ typedef struct scope {
     const place *used_from;
     uint64_t seed; /* of the <use>s around it */
     edge home;
+    struct scope *previous_turn; /* whose first output is its first input; or NULL */
     table params, ids;
     LIST(param *) param_list;
     LIST(binding *) outputs;
@@ -68,6 +73,7 @@ typedef struct loader {
     double world_size;       /* as it was written, without the spacing's rounding */
     int64_t errors_before;   /* this graph was opened */
     int32_t param_depth;
+    int64_t turn;             /* of the innermost repeat that is being expanded, or -1 */
     int64_t suggestions_left; /* comparisons; trying every id for every typo is quadratic */
 } loader;
 
@@ -110,6 +116,21 @@ binding *add_binding(scope *in, const element *from, const char *key, table *nam
 const binding *add_elements(scope *in, const element *use);
 
 void add_use(scope *in, const element *from);
+void add_requirement(scope *in, const element *from);
+
+/* True, false or any number. */
+const char *parse_condition(const char *typed, bool *holds);
+
+/* Works out an element's `if`. After a complaint it is not on, but broken. */
+bool is_switched_on(scope *in, binding *named);
+
+/* Makes an id stand for the edge in the attribute `main_input`, or for nothing. */
+void switch_off(scope *in, binding *named, const node_type *type, const char *main_input);
+
+/* Of a filter, whose first output is a new version of it; or NULL. */
+const char *main_input_of(const node_type *type);
+
+const char *why_it_is_off(const binding *named);
 
 /* Complains that the expanded graph is past a limit, and ends the expansion. */
 void refuse_size(loader *all, place at, const char *limit);
@@ -120,6 +141,9 @@ void finish_world(scope *in, const half_loaded *begun);
 
 /* Makes a node of an element. It is never NULL, but may be broken. */
 graph_node *bind_node(scope *in, const element *from);
+
+/* Complains of attributes and children that a type does not have. */
+void check_names_only(scope *in, const element *from, const node_type *type);
 
 /* Makes a node that gives `result` under a mask and `base` elsewhere, for <use mask>. */
 graph_node *bind_blend(const subject *about, const edge *base, const edge *result,

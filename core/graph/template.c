@@ -67,7 +67,13 @@ static bool look_up(const expression *at, const char *name, value *result)
         *result = named->result;
         return is_known && (result->is_number || charge_for(at, result->text));
     }
+    if (same(name, "repeat.index")) {
+        *result = number_value((double)at->in->loader->turn);
+        return result->number >= 0 ||
+               refuse(at, "repeat.index needs a <use> with \"repeat\" around it");
+    }
     suggestion search = {name, NULL};
+    suggest(&search, "repeat.index");
     for (size_t i = 0; i < ORO_COUNT(world_names); i++) {
         if (same(name, world_names[i]))
             return look_up_world(at, name, result);

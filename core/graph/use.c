@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "graph/scope.h"
 
+#include <inttypes.h>
+
 enum { DEEPEST_USE = 64, MOST_USED_BYTES = 16 << 20, MOST_ID_BYTES = 64 << 20 };
 enum { ENOUGH_ERRORS = 1000 };
 
@@ -37,50 +39,91 @@ static bool charge_for_use(const scope *used, bool is_first_use)
     return !all->is_too_large;
 }
 
-static scope *open_scope(scope *in, const element *use, const binding *named)
+/* What all turns of a <use> share. */
+typedef struct {
+    scope *in;
+    binding *named;
+    const char *path, *id;
+    const element *root;
+    bool is_new_file;
+} usage;
+
+static const element *first_child(const element *root, const char *kind, const char *name)
 {
-    /* Every further use of a faulty file would repeat all of its errors. */
-    if (error_count() - in->loader->errors_before >= ENOUGH_ERRORS)
-        return NULL;
-    value name;
-    if (!expand_named(in, use, "graph", &name) ||
-        !accept_value(&named->about, "graph",
-                      name.text ? check_file_name(name.text) : "it is missing; name a graph file"))
-        return NULL;
-    const load_request *request = in->loader->request;
-    const char *path = find_graph_file(request, name.text, name.folder, &in->loader->graph->sought);
-    if (!path) {
-        subject where = at_attribute(&named->about, "graph");
-        where.setting = OROGRAPH_SETTING_INCLUDE_FOLDERS;
-        complain(&where, "cannot find %s beside this file, in %s/lib or in an include folder",
-                 name.text, request->plugins->home[OROGRAPH_FOLDER_GRAPHS]);
-        return NULL;
+    for (size_t i = 0; i < root->children.count; i++) {
+        const element *child = root->children.items[i];
+        const char *its_name = trimmed_attribute(child, "name");
+        if (same(child->name, kind) && its_name && (!name || same(its_name, name)))
+            return child;
     }
-    const size_t files_before = in->loader->graph->files.count;
-    const element *root = load_document(in->loader, path, &named->about);
+    return NULL;
+}
+
+/* Release 1.0.0 let a parameter or an input be named "if" or "repeat". */
+static bool takes_for_itself(const element *root, const char *name)
+{
+    return first_child(root, "param", name) || first_child(root, "input", name);
+}
+
+/* Sets the path, which stays NULL if the file may be absent and is. False after a complaint. */
+static bool find_file(usage *use, bool may_be_absent)
+{
+    const subject *about = &use->named->about;
+    value name;
+    if (!expand_named(use->in, about->written, "graph", &name))
+        return false;
+    const char *fault = name.text ? check_file_name(name.text) : "it is missing; name a graph file";
+    if (fault)
+        return may_be_absent || accept_value(about, "graph", fault);
+    loader *all = use->in->loader;
+    use->path = find_graph_file(all->request, name.text, name.folder, &all->graph->sought);
+    if (use->path || may_be_absent)
+        return true;
+    subject where = at_attribute(about, "graph");
+    where.setting = OROGRAPH_SETTING_INCLUDE_FOLDERS;
+    complain(&where, "cannot find %s beside this file, in %s/lib or in an include folder",
+             name.text, all->request->plugins->home[OROGRAPH_FOLDER_GRAPHS]);
+    return false;
+}
+
+static bool load_file(usage *use)
+{
+    loader *all = use->in->loader;
+    const size_t files_before = all->graph->files.count;
+    use->root = load_document(all, use->path, &use->named->about);
+    use->is_new_file = all->graph->files.count > files_before;
+    return use->root != NULL;
+}
+
+static bool may_nest(const usage *use)
+{
     int32_t depth = 0;
-    for (const scope *outer = in; root && outer; outer = outer->outer, depth++)
-        if (outer->root == root) {
-            complain(&named->about, "%s uses itself", path);
-            return NULL;
+    for (const scope *outer = use->in; outer; outer = outer->outer, depth++)
+        if (outer->root == use->root) {
+            complain(&use->named->about, "%s uses itself", use->path);
+            return false;
         }
     if (depth > DEEPEST_USE)
-        complain(&named->about, "sub-graphs nest deeper than the limit of %d", DEEPEST_USE);
-    if (!root || depth > DEEPEST_USE)
-        return NULL;
+        complain(&use->named->about, "sub-graphs nest deeper than the limit of %d", DEEPEST_USE);
+    return depth <= DEEPEST_USE;
+}
+
+static scope *open_scope(usage *use, const char *prefix)
+{
     scope *used = NEW(scope);
-    *used = (scope){.loader = in->loader,
-                    .outer = in,
-                    .root = root,
-                    .file = path,
-                    .version = version_of(root),
-                    .used_from = &named->about.at,
-                    .home = in->home,
-                    .prefix = named->name ? format("%s%s/", in->prefix, named->name)
-                                          : format("%suse:%d/", in->prefix, use->line)};
-    if (!charge_for_use(used, in->loader->graph->files.count > files_before))
+    *used = (scope){.loader = use->in->loader,
+                    .outer = use->in,
+                    .root = use->root,
+                    .file = use->path,
+                    .version = version_of(use->root),
+                    .used_from = &use->named->about.at,
+                    .home = use->in->home,
+                    .previous_turn = use->named->used,
+                    .prefix = prefix};
+    if (!charge_for_use(used, use->is_new_file))
         return NULL;
-    check_element(used, root, "version doc");
+    use->is_new_file = false;
+    check_element(used, use->root, "version doc");
     declare_params(used);
     return used;
 }
@@ -88,7 +131,7 @@ static scope *open_scope(scope *in, const element *use, const binding *named)
 /* Sets the parameter that an attribute of <use> names, unless it names something else. */
 static void pass_attribute(scope *used, const subject *about, const attribute *written)
 {
-    static const char *const own[] = {"id", "graph", "seed", "mask", "like"};
+    static const char *const own[] = {"id", "graph", "seed", "mask", "like", "if", "repeat"};
     param *wanted = table_get(&used->params, written->name);
     if (wanted) {
         wanted->is_given = true;
@@ -112,45 +155,154 @@ static void pass_attribute(scope *used, const subject *about, const attribute *w
         complain_of_attribute(about, &search);
 }
 
-static void mask_use(scope *used, const binding *named, const binding *input, const edge *mask)
+/* Blends the last turn's first output with the first turn's first input. */
+static void mask_use(const usage *use, scope *first, const binding *input, const edge *mask)
 {
-    if (!input || !input->name || !used->outputs.count) {
+    const binding *named = use->named;
+    if (!input || !input->name || !named->used->outputs.count) {
         complain(&named->about, "\"mask\" needs a graph with an <input> and an <output>");
         return;
     }
-    binding *output = used->outputs.items[0];
-    output->node = bind_blend(&named->about, &(edge){.typed = input->name, .scope = used},
+    binding *output = named->used->outputs.items[0];
+    output->node = bind_blend(&named->about, &(edge){.typed = input->name, .scope = first},
                               &output->link, mask);
-    output->node->id = copy_bytes(used->prefix, strlen(used->prefix) - 1);
-    output->node->about.node = output->node->id;
+    output->node->id = output->node->about.node = use->id;
     output->node->is_broken = output->is_broken;
-    APPEND(used->loader->graph->nodes, output->node);
+    APPEND(first->loader->graph->nodes, output->node);
+}
+
+/* The first turn is the same as a <use> that is not repeated. */
+static uint64_t seed_of_turn(const usage *use, int64_t turn)
+{
+    value seed;
+    uint64_t seeds[2] = {use->in->seed, 0};
+    if (expand_named(use->in, use->named->declared, "seed", &seed) && seed.text)
+        accept_value(&use->named->about, "seed", parse_seed(seed.text, &seeds[1]));
+    digest mixed = {0};
+    DIGEST_ADD(&mixed, seeds);
+    if (turn > 0)
+        DIGEST_ADD(&mixed, turn);
+    return mixed.low;
+}
+
+/* Gives its first input, or NULL. */
+static const binding *expand_turn(const usage *use, scope *used, int64_t turn)
+{
+    const element *from = use->named->declared;
+    for (size_t i = 0; i < from->attributes.count; i++)
+        pass_attribute(used, &use->named->about, &from->attributes.items[i]);
+    used->seed = seed_of_turn(use, turn);
+    value like;
+    if (expand_named(use->in, from, "like", &like) && like.text && *like.text)
+        used->home = (edge){.attr = &use_like, .typed = like.text, .scope = use->in};
+    return add_elements(used, from);
+}
+
+/* A `count` of -1 is once, without repeat.index. */
+static void expand_turns(usage *use, int64_t count)
+{
+    loader *all = use->in->loader;
+    binding *named = use->named;
+    const int64_t outer_turn = all->turn, errors = error_count();
+    const binding *first_input = NULL;
+    scope *first = NULL;
+    /* A later turn would only repeat the errors. */
+    for (int64_t turn = 0; turn == 0 || (turn < count && error_count() == errors); turn++) {
+        all->turn = count < 0 ? outer_turn : turn;
+        all->expanded += turn > 0;
+        scope *used = open_scope(use, count < 0 ? format("%s/", use->id)
+                                                : format("%s/%" PRId64 "/", use->id, turn));
+        if (!used)
+            break;
+        const binding *input = expand_turn(use, used, turn);
+        first_input = first ? first_input : input;
+        first = first ? first : used;
+        named->used = used;
+        if (count >= 0)
+            APPEND(named->turns, used);
+    }
+    all->turn = outer_turn;
+    named->is_broken = !first;
+    value mask;
+    if (first && expand_named(use->in, named->declared, "mask", &mask) && mask.text && *mask.text)
+        mask_use(use, first, first_input,
+                 &(edge){.attr = &use_mask, .typed = mask.text, .scope = use->in});
+}
+
+/* False after a complaint. */
+static bool count_turns(const usage *use, int64_t *count)
+{
+    static const oro_attr rules = {.role = ORO_ROLE_INT, .min = "0", .max = "100000"};
+    const subject *about = &use->named->about;
+    value typed;
+    if (takes_for_itself(use->root, "repeat"))
+        return true;
+    if (!expand_named(use->in, about->written, "repeat", &typed) ||
+        (typed.text && !accept_value(about, "repeat", parse_integer(typed.text, &rules, count))))
+        return false;
+    const bool has_both =
+        first_child(use->root, "input", NULL) && first_child(use->root, "output", NULL);
+    return accept_value(about, "repeat",
+                        typed.text && !has_both ? "it needs a graph with an <input> and an <output>"
+                                                : NULL);
+}
+
+/* Without its file, the main input can only be guessed at by its usual name. */
+static void switch_use_off(const usage *use)
+{
+    const element *root = use->root;
+    for (size_t i = 0; root && i < root->children.count; i++)
+        if (same(root->children.items[i]->name, "output") &&
+            attribute_of(root->children.items[i], "name"))
+            APPEND(use->named->off_ports, trimmed_attribute(root->children.items[i], "name"));
+    const element *input = root ? first_child(root, "input", NULL) : NULL,
+                  *output = root ? first_child(root, "output", NULL) : NULL;
+    const char *takes = input ? trimmed_attribute(input, "type") : NULL,
+               *gives = output ? trimmed_attribute(output, "type") : NULL;
+    const bool is_filter = input && output && (!takes || !gives || same(takes, gives));
+    switch_off(use->in, use->named, NULL,
+               !root       ? "in"
+               : is_filter ? trimmed_attribute(input, "name")
+                           : NULL);
+}
+
+/* False after a complaint. */
+static bool resolve_use(usage *use, int64_t *count)
+{
+    const element *from = use->named->declared;
+    value condition;
+    bool holds = true;
+    if (!expand_named(use->in, from, "if", &condition))
+        return false;
+    const char *fault = condition.text ? parse_condition(condition.text, &holds) : NULL;
+    if (!find_file(use, !holds) || (use->path && !load_file(use)))
+        return false;
+    if (use->root && takes_for_itself(use->root, "if"))
+        holds = true;
+    else if (!accept_value(&use->named->about, "if", fault))
+        return false;
+    *count = holds ? -1 : 0;
+    return !holds || (count_turns(use, count) && (*count == 0 || may_nest(use)));
 }
 
 void add_use(scope *in, const element *from)
 {
     binding *named = add_binding(in, from, "id", &in->ids);
-    scope *used = named->used = open_scope(in, from, named);
-    named->is_broken = !used;
-    if (!used)
+    usage use = {.in = in,
+                 .named = named,
+                 .id = named->name ? format("%s%s", in->prefix, named->name)
+                                   : format("%suse:%d", in->prefix, from->line)};
+    int64_t count;
+    /* Every further use of a faulty file would repeat all of its errors. */
+    named->is_broken =
+        error_count() - in->loader->errors_before >= ENOUGH_ERRORS || !resolve_use(&use, &count);
+    if (named->is_broken)
         return;
     if (from->children.count)
         complain(&named->about, "it takes no <%s> inside; is a closing / missing?",
                  from->children.items[0]->name);
-    for (size_t i = 0; i < from->attributes.count; i++)
-        pass_attribute(used, &named->about, &from->attributes.items[i]);
-
-    value seed, like, mask;
-    uint64_t seeds[2] = {in->seed, 0};
-    if (expand_named(in, from, "seed", &seed) && seed.text)
-        accept_value(&named->about, "seed", parse_seed(seed.text, &seeds[1]));
-    digest mixed = {0};
-    DIGEST_ADD(&mixed, seeds);
-    used->seed = mixed.low;
-    if (expand_named(in, from, "like", &like) && like.text && *like.text)
-        used->home = (edge){.attr = &use_like, .typed = like.text, .scope = in};
-
-    const binding *input = add_elements(used, from);
-    if (expand_named(in, from, "mask", &mask) && mask.text && *mask.text)
-        mask_use(used, named, input, &(edge){.attr = &use_mask, .typed = mask.text, .scope = in});
+    if (count == 0)
+        switch_use_off(&use);
+    else
+        expand_turns(&use, count);
 }

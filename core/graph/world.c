@@ -82,6 +82,12 @@ static const element *find_world_giver(scope *in, const char *id)
 static graph_node *bind_world_giver(scope *in, const char *id)
 {
     const element *from = find_world_giver(in, id);
+    if (from && attribute_of(from, "if") &&
+        !is_switched_on(in, &(binding){.declared = from, .about = subject_of(in, from)})) {
+        check(in, in->loader->world, "like",
+              format("\"%s\" is switched off; make \"like\" empty then", id));
+        return NULL;
+    }
     graph_node *node = !from || same(from->name, "use") ? NULL : bind_node(in, from);
     if (from && (!node || (node->type && (node->inputs.count || !node->type->outputs.count))))
         check(in, in->loader->world, "like",
@@ -137,7 +143,7 @@ void begin_world(scope *in, half_loaded *begun)
     all->world_request = read_request(in, world);
     if (!all->world_failed)
         check(in, world, NULL, apply_grid_request(&begun->world, &all->world_request));
-    if (like && !all->world_failed)
+    if (like && *like && !all->world_failed)
         begun->world_giver = bind_world_giver(in, like);
 }
 

@@ -19,6 +19,11 @@ bool names_writer(const string_list *writers, const char *id)
 static void check_writer_id(const evaluation *run, const char *id)
 {
     suggestion search = {id, NULL};
+    for (size_t i = 0; i < run->graph->switched_off.count; i++) {
+        const char *off = run->graph->switched_off.items[i]->id;
+        if (is_or_is_inside(off, id) || is_or_is_inside(id, off))
+            return;
+    }
     for (size_t i = 0; i < run->graph->nodes.count; i++) {
         const graph_node *node = run->graph->nodes.items[i];
         if (run->of_node[i] && !is_writer(run->of_node[i]))

@@ -4,6 +4,10 @@
 
 static const oro_attr id_attr = {
     .name = "id", .role = ORO_ROLE_TEXT, .doc = "The name by which other nodes refer to this one."};
+static const oro_attr if_attr = {
+    .name = "if",
+    .role = ORO_ROLE_BOOL,
+    .doc = "False switches the node off. A filter then passes its main input on."};
 static const oro_attr seed_attr = {
     .name = "seed",
     .role = ORO_ROLE_INT,
@@ -96,6 +100,7 @@ static void add_host_attrs(node_type *type)
         makes_raster |= (type->outputs.items[i]->types & ORO_RASTER) != 0;
 
     offer(type, &id_attr);
+    offer(type, &if_attr);
     if (type->declared.flags & ORO_SEEDED)
         offer(type, &seed_attr);
     if (takes_mask(type))

@@ -146,6 +146,27 @@ const node_type *find_node_type(const registry *known, const char *name)
     return NULL;
 }
 
+static const module *if_named(module *plugin, const char *name)
+{
+    return module_open(plugin) && same(plugin->name, name) ? plugin : NULL;
+}
+
+/* Of orograph's own folder it opens only the likely ones. */
+const module *find_plugin(const registry *known, const char *name)
+{
+    const module *found = NULL;
+    for (size_t i = 0; i < known->modules.count && !found; i++) {
+        module *plugin = known->modules.items[i];
+        if (same(plugin->family, name) ||
+            !same(path_folder(plugin->path), known->home[OROGRAPH_FOLDER_PLUGINS]))
+            found = if_named(plugin, name);
+    }
+    for (size_t i = 0; i < known->node_names.count && !found; i++)
+        if (strchr(known->node_names.items[i], '.'))
+            found = if_named(table_get(&known->nodes, known->node_names.items[i]), name);
+    return found;
+}
+
 const oro_codec *open_codec(const codec_entry *entry)
 {
     module_open(entry->module);

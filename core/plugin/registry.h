@@ -48,6 +48,9 @@ const char *index_of_folder(registry *known, const char *folder);
 /* The type of this name, or NULL. */
 const node_type *find_node_type(const registry *known, const char *name);
 
+/* The module that states this name, or else has it as its file's; or NULL. */
+const module *find_plugin(const registry *known, const char *name);
+
 /* Opens its module. NULL if that fails. */
 const oro_codec *open_codec(const codec_entry *entry);
 

@@ -76,7 +76,7 @@ class Edge(Structure):
 class Node(Structure):
     _fields_ = SIZE + [("is_sound", c_int32), ("id", c_char_p), ("type", POINTER(Type)), ("place", Place),
                        ("edges", POINTER(POINTER(Edge))), ("ports", POINTER(POINTER(Port))), ("files", Strings),
-                       ("tile_count", c_int64), ("work", c_int32), ("seconds", c_double)]
+                       ("tile_count", c_int64), ("work", c_int32), ("seconds", c_double), ("is_off", c_int32)]
 
 
 class Param(Structure):

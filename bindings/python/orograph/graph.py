@@ -116,9 +116,9 @@ class Graph:
 
     @property
     def nodes(self) -> dict[str, Node]:
-        """By id, each after those that it reads."""
+        """By id, each after those that it reads. Those that are switched off are left out."""
         with self._lock:
-            return {node.id: node for node in map(copy_node, listed(self._outline().nodes))}
+            return {decoded(node.id): copy_node(node) for node in listed(self._outline().nodes) if not node.is_off}
 
     @property
     def inputs(self) -> list[Path]:

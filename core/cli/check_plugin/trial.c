@@ -83,7 +83,7 @@ static digest hash_results(const trial *test, orograph_graph *example, const oro
 {
     string_list ports = {0}, writers = {0};
     for (const orograph_node *const *node = outline_of(example)->nodes; *node; node++) {
-        if ((*node)->type != type)
+        if ((*node)->type != type || (*node)->is_off)
             continue;
         for (const orograph_port *const *port = (*node)->ports; *port; port++)
             APPEND(ports, format("%s.%s", (*node)->id, (*port)->name));

@@ -202,7 +202,7 @@ static reporter start_report(const options *given)
     choose_writers(own.graph);
     const orograph_outline *outline = outline_of(own.graph);
     check_not_an_input(outline, "-o", given->output);
-    while (outline->nodes[own.count])
+    while (outline->nodes[own.count] && !outline->nodes[own.count]->is_off)
         own.count++;
     if (own.count == 0 || own.count > MOST_CARDS)
         die(OROGRAPH_INVALID, "a report shows 1 to %d nodes, and this graph has %zu", MOST_CARDS,

@@ -287,7 +287,7 @@ typedef struct orograph_node {
     uint32_t size;
     int32_t is_sound; /* 0 after an error in it or upstream, and for a writer that does not count */
     const char *id;   /* with its <use>s in front, as "isle/hills"; "write:12" if it has none */
-    const orograph_type *type; /* NULL if it is unknown */
+    const orograph_type *type; /* NULL if it is unknown, and for a <use> that is off */
     orograph_place place;
     const orograph_edge *const *edges; /* its inputs in order, then its mask */
     const orograph_port *const *ports;
@@ -295,6 +295,7 @@ typedef struct orograph_node {
     int64_t tile_count;       /* how many of those are tiles */
     int32_t work;             /* OROGRAPH_NOT_NEEDED, ... */
     double seconds;           /* on all threads, when it was last computed since a change */
+    int32_t is_off;           /* by its `if`. It is then not sound, and has no edges or ports. */
 } orograph_node;
 
 typedef struct orograph_param {
@@ -318,7 +319,7 @@ typedef struct orograph_outline {
     oro_grid world;
     uint64_t seed;
     const orograph_param *const *params; /* of the outermost file */
-    const orograph_node *const *nodes;   /* each after those that it reads */
+    const orograph_node *const *nodes;   /* each after those that it reads; then any that are off */
     const char *const *inputs;           /* the graph files, then the files that nodes read */
     const orograph_module *const *plugins;
     const char *const *absent; /* files that were looked for in vain */
@@ -337,9 +338,9 @@ OROGRAPH_API orograph_status orograph_find_port(orograph_graph *graph, const cha
                                                 const orograph_port **port);
 
 /* Fills `into` with a window of a raster port, and computes only what that needs. `channels` is
- * the count that `into` has room for, which must be the port's. `window` is in samples, and NULL is the whole grid. Past the grid's edge the
- * nearest sample repeats, but an endless world goes on: there a window has what runs would give
- * whose `origin` is moved by whole sizes of the world.
+ * the count that `into` has room for, which must be the port's. `window` is in samples, and NULL is
+ * the whole grid. Past the grid's edge the nearest sample repeats, but an endless world goes on:
+ * there a window has what runs would give whose `origin` is moved by whole sizes of the world.
  *
  * `grid` is NULL for the port's own. On another, samples are averaged or interpolated as they are
  * between nodes; its margin is ignored. */
