@@ -20,8 +20,11 @@ typedef struct {
 /* A copy costs less than a second pass, or than a rim of 16 samples around each block. */
 static const threshold for_modest = {.passes = 1.75, .reach = 16, .halo = 16, .nesting = 8};
 
-/* A disk costs several passes; a rim of 192 or 96 triples the work of the widened blocks. */
-static const threshold for_any = {.passes = 8, .reach = 192, .halo = 96, .nesting = 32};
+/* A disk costs several passes. Up to these rims, tiles do nearly as well in bounded memory. */
+static const threshold for_any = {.passes = 8, .reach = 768, .halo = 576, .nesting = 32};
+
+/* The rim from which a large raster is tiled: it triples the work of the widened blocks. */
+enum { TILED_REACH = 96 };
 
 /* One that pulls rectangles. Steps that it reaches by several ways are still computed once. */
 typedef struct {
@@ -123,6 +126,7 @@ static void choose_for_grid(step *one, const load *on, double bytes, double *spa
         one->is_tiled = !one->is_kept && pays_to_copy;
     } else {
         one->is_kept = on->passes >= 0.5 && passes_threshold(one, on, &for_any);
+        one->is_tiled = !one->is_kept && one->reach > TILED_REACH;
     }
     /* In an endless world a read may go past what was kept. */
     one->is_tiled |= one->is_kept && is_endless;
