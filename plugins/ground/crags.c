@@ -2,30 +2,31 @@
  * back by an amount of its own, at several sizes, which leaves ledges, buttresses and clefts. */
 #include "ground/weather.h"
 
-enum { OCTAVES = 4, RUN = 16 };
+enum { OCTAVES = 5, RUN = 16 };
 
-#define LARGEST 5.0   /* the length of the largest blocks, in units */
+#define LARGEST 10.0  /* the length of the largest blocks, in units */
 #define SHRINKING 2.3 /* from one size of block to the next */
 
 /* A set of parallel planes: how many are crossed in a meter east, south and up. */
 typedef struct {
     double east, south, up;
-    float bend;      /* and how far noise moves them, in planes */
-    float sharpness; /* 1 over the share of a block that its edge takes */
+    float bend;    /* and how far noise moves them, in planes */
+    float samples; /* from one to the next, across them */
 } plane_set;
 
 typedef struct {
     uint32_t key;
     plane_set beds, joints, cross_joints;
-    float height;
+    float height; /* by which a block may stand out */
+    float ledge;  /* and by which a bed may be cut into a tread and a riser */
 } block_size;
 
-static plane_set make_planes(double toward, double tilt, double apart, double edge, double bend)
+static plane_set make_planes(double toward, double tilt, double apart, double spacing, double bend)
 {
     const double level = oro_sin_turns(tilt) / apart;
     return (plane_set){level * oro_sin_turns(toward), -level * oro_cos_turns(toward),
                        oro_cos_turns(tilt) / apart, (float)(bend / apart),
-                       (float)oro_clamp(apart / edge, 1, 4)};
+                       (float)(apart / spacing)};
 }
 
 /* Returns how many sizes the grid can show. The joints of each are turned a little. */
@@ -37,12 +38,14 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
     for (; count < OCTAVES && length > 1.5 * spacing; count++, length /= SHRINKING) {
         const uint64_t bits = oro_hash(node->seed, SEED_JOINTS + count);
         const double turn = toward + 0.2 * oro_unit(bits), bend = 0.6 * w->unit + length;
-        const double shown = oro_smoothstep(1.5, 3.5, length / spacing), edge = 1.5 * spacing;
+        const double shown = oro_smoothstep(1.5, 3.5, length / spacing);
         sizes[count] = (block_size){
-            (uint32_t)bits, make_planes(toward, w->dip / 360.0, 0.35 * length, edge, 0.25 * bend),
-            make_planes(turn, 0.22, 0.8 * length, edge, 0.7 * bend),
-            make_planes(turn + 0.2, 0.27, 1.2 * length, edge, -0.7 * bend),
-            (float)(shown * w->crags * 0.11 * length)};
+            (uint32_t)bits,
+            make_planes(toward, w->dip / 360.0, 0.45 * length, spacing, 0.25 * bend),
+            make_planes(turn, 0.22, 0.6 * length, spacing, 0.7 * bend),
+            make_planes(turn + 0.2, 0.27, 0.9 * length, spacing, -0.7 * bend),
+            (float)(shown * w->crags * 0.2 * length / (1 + length / (6 * w->unit))),
+            (float)(shown * oro_min(w->crags, 1.5) * 0.3 * length / (1 + length / (4 * w->unit)))};
     }
     return count;
 }
@@ -50,15 +53,20 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
 /* A place among a set of planes: the block before the nearest one, and the share of the next. */
 typedef struct {
     uint32_t block;
-    float next;
+    float next, past; /* `past` is that share if blocks had no edges */
 } plane_place;
 
-ORO_INLINE plane_place place_among(plane_set set, double x, double y, float z, float bend)
+/* A block's edge is a fifth of it, but no less than the grid can show. `pace` is how many meters
+ * across the planes one meter of ground may go. */
+ORO_INLINE plane_place place_among(plane_set set, double x, double y, float z, float bend,
+                                   float pace)
 {
     const double planes = x * set.east + y * set.south + z * set.up + bend * set.bend;
     const double whole = oro_floor(planes);
     const float past = (float)(planes - whole) - 0.5f;
-    return (plane_place){oro_low_bits(whole), oro_clampf(0.5f + past * set.sharpness, 0, 1)};
+    return (plane_place){oro_low_bits(whole),
+                         oro_clampf(0.5f + past * oro_clampf(set.samples / (2 * pace), 1, 5), 0, 1),
+                         0.5f + past};
 }
 
 ORO_INLINE float wear_of(uint32_t bits)
@@ -75,7 +83,7 @@ ORO_INLINE float wear_in_bed(uint32_t bed, plane_place u, plane_place v)
     const float a = wear_of(bits), b = wear_of(bits + along), c = wear_of(bits + across),
                 d = wear_of(bits + along + across);
     const float near = a + (b - a) * u.next, far = c + (d - c) * u.next;
-    return 0.75f * (near + (far - near) * v.next) + 0.35f * wear_of(~bed);
+    return 0.95f * (near + (far - near) * v.next) + 0.2f * wear_of(~bed);
 }
 
 /* A stretch of a row. */
@@ -83,7 +91,9 @@ typedef struct {
     int32_t count;
     const double *x;
     double y;
-    const float *z, *fold, *bend;
+    const float *z, *slope, *fold, *bend;
+    const float
+        *bedding; /* noise: the rock is thinly bedded where it is high, and massive elsewhere */
 } rock_row;
 
 static void add_blocks(block_size size, rock_row r, float *restrict relief)
@@ -91,18 +101,21 @@ static void add_blocks(block_size size, rock_row r, float *restrict relief)
     const uint32_t up = 0x632be5abu;
     for (int32_t i = 0; i < r.count; i++) {
         const float z = r.z[i] + 0.5f * relief[i];
-        const plane_place bed = place_among(size.beds, r.x[i], r.y, z, r.fold[i]),
-                          u = place_among(size.joints, r.x[i], r.y, z, r.bend[i]),
-                          v = place_among(size.cross_joints, r.x[i], r.y, z, r.fold[i]);
+        const plane_place bed =
+                              place_among(size.beds, r.x[i], r.y, z, r.fold[i], 0.4f + r.slope[i]),
+                          u = place_among(size.joints, r.x[i], r.y, z, r.bend[i], 1),
+                          v = place_among(size.cross_joints, r.x[i], r.y, z, r.fold[i], 1);
         const float lower = wear_in_bed(size.key + bed.block * up, u, v),
                     upper = wear_in_bed(size.key + (bed.block + 1) * up, u, v);
-        relief[i] += size.height * (lower + (upper - lower) * bed.next);
+        const float hardness = oro_clampf(0.1f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
+        relief[i] += size.height * (lower + (upper - lower) * bed.next) +
+                     size.ledge * hardness * (bed.next - bed.past);
     }
 }
 
 static patch smooth_noise(oro_node *node, const weather *w, int32_t stream, patch model)
 {
-    const fbm noise = {oro_hash(node->seed, stream), 12 * w->unit, 4, 0.6f};
+    const fbm noise = {oro_hash(node->seed, stream), 16 * w->unit, 4, 0.55f};
     return patch_filter(node, patch_noise(node, noise, patch_around(model, w->cell, 0)), model);
 }
 
@@ -112,7 +125,8 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
     const int32_t count = plan_blocks(node, w, sizes), width = ground.rect.width;
     const patch relief = patch_like(node, ground);
     const patch folds = smooth_noise(node, w, SEED_FOLDS, ground),
-                bends = smooth_noise(node, w, SEED_BENDS, ground);
+                bends = smooth_noise(node, w, SEED_BENDS, ground),
+                bedding = smooth_noise(node, w, SEED_BEDDING, ground);
     double *x = oro_scratch(node, width, sizeof *x);
     for (int32_t i = 0; i < width; i++)
         x[i] = patch_x(&ground, i);
@@ -125,8 +139,10 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
                                 x + first,
                                 patch_y(&ground, y),
                                 patch_row(&ground, y) + first,
+                                s + first,
                                 patch_row(&folds, y) + first,
-                                patch_row(&bends, y) + first};
+                                patch_row(&bends, y) + first,
+                                patch_row(&bedding, y) + first};
             int32_t shown = 0;
             for (int32_t i = 0; i < r.count; i++)
                 shown |= exposed[first + i] > BURIED;
@@ -134,7 +150,7 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
                 add_blocks(sizes[k], r, row + first);
         }
         for (int32_t i = 0; i < width; i++)
-            row[i] = exposed[i] > BURIED ? row[i] * (0.35f + 0.75f * oro_minf(s[i], 1.5f)) : 0;
+            row[i] = exposed[i] > BURIED ? row[i] * (0.3f + 0.8f * oro_minf(s[i], 1.5f)) : 0;
     }
     return relief;
 }

@@ -27,7 +27,10 @@ static patch expose_rock(oro_node *node, const weather *w, const hillsides *side
             const float bulge = ((z[x] - z[x - 1]) + (z[x] - z[x + 1])) +
                                 ((z[x] - z[x - down]) + (z[x] - z[x + down]));
             const float convexity = oro_clampf(bulge * per_cell, -1, 1);
-            row[x] = slope + 0.5f * convexity + row[x] * (0.15f + 0.45f * oro_minf(slope, 1)) -
+            const float crest =
+                1.2f * oro_maxf(convexity, 0); /* which is level, but has steep sides */
+            row[x] = sqrtf(slope * slope + crest * crest) + 0.3f * convexity +
+                     row[x] * (0.15f + 0.45f * oro_minf(slope, 1)) -
                      baring_slope(oro_clampf(soil[x], 0, 1));
         }
     }

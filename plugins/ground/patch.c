@@ -116,8 +116,12 @@ static void filter_across(kernel k, const float *from, int32_t count, float *res
 {
     for (int32_t x = 0; x < count; x++) {
         const float *z = from + k.first[x], *weights = k.weights + (int64_t)x * k.taps;
-        float sum = weights[1] * (z[1] - z[0]) + weights[2] * (z[2] - z[0]);
-        for (int32_t t = 3; t < k.count[x]; t++)
+        quad sums = {0};
+        int32_t t = 0;
+        for (; t + 4 <= k.count[x]; t += 4)
+            sums += quad_at(weights + t) * (quad_at(z + t) - z[0]);
+        float sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+        for (; t < k.count[x]; t++)
             sum += weights[t] * (z[t] - z[0]);
         into[x] = z[0] + sum;
     }
@@ -126,10 +130,18 @@ static void filter_across(kernel k, const float *from, int32_t count, float *res
 static void filter_down(kernel k, int32_t y, oro_view from, int32_t count, float *restrict into)
 {
     const float *z = oro_view_row(&from, 0, k.first[y]), *weights = k.weights + (int64_t)y * k.taps;
+    const int64_t down = from.stride;
+    if (k.count[y] == 4) {
+        for (int32_t x = 0; x < count; x++)
+            into[x] =
+                z[x] + (weights[1] * (z[down + x] - z[x]) + weights[2] * (z[2 * down + x] - z[x]) +
+                        weights[3] * (z[3 * down + x] - z[x]));
+        return;
+    }
     memset(into, 0, (size_t)count * sizeof *into);
     for (int32_t t = 1; t < k.count[y]; t++)
         for (int32_t x = 0; x < count; x++)
-            into[x] += weights[t] * (z[t * from.stride + x] - z[x]);
+            into[x] += weights[t] * (z[t * down + x] - z[x]);
     for (int32_t x = 0; x < count; x++)
         into[x] += z[x];
 }

@@ -12,6 +12,15 @@
 #define INDEPENDENT
 #endif
 
+typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+
+ORO_INLINE quad quad_at(const void *floats)
+{
+    quad q;
+    memcpy(&q, floats, sizeof q);
+    return q;
+}
+
 /* Sample (i, j) of the lattice lies at (shift_x + i * cell, shift_y + j * cell). */
 typedef struct {
     double cell, shift_x, shift_y;

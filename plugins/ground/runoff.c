@@ -2,14 +2,13 @@
  * follows the grid. A track's length is limited, which keeps the result local. */
 #include "ground/runoff.h"
 
-typedef float quad __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
-
-#define INERTIA 0.35f /* the share of its heading that a parcel keeps: it damps zigzags in a bed   \
-                       */
+#define INERTIA                                                                                    \
+    0.35f /* the share of its heading that a parcel keeps: it damps zigzags in a bed               \
+           */
 
 /* One row's parcels. Each is placed from its own start, so that its bits are those of any block. */
 typedef struct {
-    int32_t count;
+    int32_t count, first; /* they start in every other column, from `first` on */
     float *x, *y, *east, *south, *load;
     float *across, *down; /* where it is in its cell */
     int32_t *cell;
@@ -24,7 +23,7 @@ typedef struct {
 
 static parcels make_parcels(oro_node *node, int32_t count)
 {
-    parcels p = {.count = count, .cell = oro_scratch(node, count, sizeof *p.cell)};
+    parcels p = {.cell = oro_scratch(node, count, sizeof *p.cell)};
     float **rows[] = {&p.x,      &p.y,    &p.east,      &p.south,     &p.load,
                       &p.across, &p.down, &p.pull_east, &p.pull_south};
     for (size_t i = 0; i < ORO_COUNT(rows); i++)
@@ -48,19 +47,23 @@ static hillside make_hillside(oro_node *node, patch ground)
     return side;
 }
 
-static void release_parcels(parcels p, uint32_t key, const patch *supply, int32_t row)
+/* They start in the black cells of a chessboard, each with the supply of two. */
+static void release_parcels(parcels *all, uint32_t key, const patch *supply, int32_t row)
 {
     const uint32_t west = (uint32_t)supply->rect.x, north = (uint32_t)(supply->rect.y + row);
+    all->first = (int32_t)((west + north) & 1);
+    all->count = (supply->rect.width + 1 - all->first) / 2;
+    const parcels p = *all;
     INDEPENDENT
     for (int32_t i = 0; i < p.count; i++) {
-        const uint32_t bits = oro_hash32(key, west + (uint32_t)i, north);
+        const uint32_t bits = oro_hash32(key, west + (uint32_t)(p.first + 2 * i), north);
         p.x[i] = 0.25f + oro_unitf(bits) / 2;
         p.y[i] = 0.25f + oro_unitf(bits << 16) / 2;
         p.east[i] = p.south[i] = 0;
-        p.load[i] = 1;
+        p.load[i] = 2;
     }
-    if (supply->view.data)
-        memcpy(p.load, patch_row(supply, row), (size_t)p.count * sizeof(float));
+    for (int32_t i = 0; supply->view.data && i < p.count; i++)
+        p.load[i] *= patch_row(supply, row)[p.first + 2 * i];
 }
 
 /* One that has left the hillside is held at its rim, too far out to reach the result again. */
@@ -69,7 +72,8 @@ static void locate_parcels(parcels p, hillside side, int32_t row)
     INDEPENDENT
     for (int32_t i = 0; i < p.count; i++) {
         const float left = oro_floorf(p.x[i]), top = oro_floorf(p.y[i]);
-        const float column = oro_clampf((float)i + left, 0, (float)(side.width - 2));
+        const float column =
+            oro_clampf((float)(p.first + 2 * i) + left, 0, (float)(side.width - 2));
         const float line = oro_clampf((float)row + top, 0, (float)(side.height - 2));
         p.across[i] = p.x[i] - left;
         p.down[i] = p.y[i] - top;
@@ -83,9 +87,8 @@ static void visit_cells(parcels p, hillside side)
         const float u = p.across[i], v = p.down[i];
         const quad share = ((quad){1, 0, 1, 0} + (quad){-1, 1, -1, 1} * u) *
                            ((quad){1, 1, 0, 0} + (quad){-1, -1, 1, 1} * v);
-        quad north, south;
-        memcpy(&north, side.gradients + p.cell[i], sizeof north);
-        memcpy(&south, side.gradients + p.cell[i] + side.width, sizeof south);
+        const quad north = quad_at(side.gradients + p.cell[i]),
+                   south = quad_at(side.gradients + p.cell[i] + side.width);
         const quad between = north + (south - north) * v;
         side.passed[p.cell[i]] += share * p.load[i];
         p.pull_east[i] = between[0] + (between[2] - between[0]) * u;
@@ -116,10 +119,10 @@ void run_off(oro_node *node, patch ground, patch supply, int32_t steps, patch pa
     const int32_t rim = steps + RUNOFF_RIM - 1;
     const oro_rect rect = oro_rect_grown(passed.rect, rim, rim);
     const hillside side = make_hillside(node, patch_part(ground, rect));
-    const parcels p = make_parcels(node, side.width);
+    parcels p = make_parcels(node, side.width);
     supply = supply.view.data ? patch_part(supply, rect) : (patch){.rect = rect};
     for (int32_t row = 0; row < side.height; row++) {
-        release_parcels(p, (uint32_t)node->seed, &supply, row);
+        release_parcels(&p, (uint32_t)node->seed, &supply, row);
         for (int32_t step = 0; step < steps; step++) {
             locate_parcels(p, side, row);
             visit_cells(p, side);

@@ -7,7 +7,7 @@
 /* The cells that `ground` needs around the result, beyond the length of a run. */
 enum { RUNOFF_RIM = 3 };
 
-/* Sends a parcel from every cell of `supply` for `steps` cells down `ground`, and fills `passed`
+/* Sends parcels from all over `supply` for `steps` cells down `ground`, and fills `passed`
  * with how much came by. On an even slope that is the supply itself; it is less on spurs and more
  * in hollows. All three share a lattice, and a supply without samples is 1 everywhere. */
 void run_off(oro_node *node, patch ground, patch supply, int32_t steps, patch passed);

@@ -53,7 +53,7 @@ static void add_slide(slide s, patch hummocks, patch change)
             const float inside =
                 1 - along * along - aside * aside + 0.3f * oro_clampf(noise[x], -1, 1);
             const float rim =
-                oro_smoothstepf(0, scarp * (2.5f + 2 * oro_clampf(along, -0.8f, 1)), inside);
+                oro_smoothstepf(0, scarp * (3.5f + 3 * oro_clampf(along, -0.8f, 1)), inside);
             const float tilt = oro_clampf(1.5f * along, -1, 0.6f);
             row[x] += s.depth * rim * (tilt + noise[x] * (0.35f + 0.25f * tilt));
         }

@@ -16,8 +16,9 @@ enum { WIDEST_CELL = 24 /* samples */, LEDGES_A_FORMATION = 5 };
 
 #define CLIFF_SLOPE 4.0f /* 76 degrees */
 #define TALUS_SLOPE 0.5f /* the mean of a concave apron that reaches 34 degrees at its top */
-#define BENCH_RISE 0.12f /* the share of the ground's slope that a bench keeps, so that it drains  \
-                          */
+#define BENCH_RISE                                                                                 \
+    0.12f /* the share of the ground's slope that a bench keeps, so that it drains                 \
+           */
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),

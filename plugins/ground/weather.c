@@ -142,11 +142,11 @@ static void compose_row(const weather *w, const layers *l, int32_t y, float *con
     for (int32_t x = 0; x < count; x++) {
         const float slope = oro_minf(slopes[x], 1), ragged = 0.5f * hummocks[x] + 0.3f * stones[x];
         const float bare = oro_smoothstepf(0.3f, 0, soil[x]);
-        const float fallen = debris[x] * (1 + ragged + 2.5f * rills[x] / unit) *
-                             oro_smoothstepf(0.1f, 0.45f, slope) *
-                             oro_smoothstepf(1, 0.8f, soil[x]);
+        const float heaped =
+            debris[x] * oro_smoothstepf(0.1f, 0.6f, slope) * oro_smoothstepf(1, 0.8f, soil[x]);
+        const float fallen = heaped * (1 + 2 * ragged + 2.5f * rills[x] / unit);
         const float loose =
-            oro_smoothstepf(0.22f, 0.42f, oro_maxf(fallen, bare * (0.7f + 0.25f * ragged)));
+            oro_smoothstepf(0.12f, 0.4f, oro_maxf(fallen, bare * (0.7f + 0.25f * ragged)));
         const float rocky = oro_smoothstepf(BURIED, -BURIED, exposure[x]);
 
         const float base = (1 - rocky) * creep * creep_of(smooth[x] - ground[x], unit) - hollows[x];
@@ -154,17 +154,22 @@ static void compose_row(const weather *w, const layers *l, int32_t y, float *con
             slides[x] - rills[x] +
             bumps * roughness[x] * (0.12f + slope) * (0.2f * hummocks[x] + 0.022f * stones[x]);
         const float talus =
-            0.4f * hollows[x] * (1 - rocky) - 0.4f * rills[x] + bumps * 0.022f * stones[x];
-        const float cover = mantle + (talus - mantle) * loose;
+            0.4f * hollows[x] * (1 - rocky) * oro_minf(debris[x], 1) - 0.4f * rills[x] +
+            bumps * (0.012f * stones[x] + 0.15f * roughness[x] * oro_maxf(stones[x] - 0.4f, 0));
+        const float cover =
+            mantle + (talus - mantle) * oro_smoothstepf(0.05f, 0.6f, oro_maxf(heaped, bare));
 
         /* Exposure strips the cover from the rock, or sinks the rock beneath it. */
-        const float lift = 1.5f * unit * (exposure[x] - 0.25f * hollows[x] / unit * (1 - rocky));
+        const float lift =
+            unit * (exposure[x] * (0.9f + oro_maxf(-2 * exposure[x], 0)) + 0.2f * ragged * slope) -
+            0.15f * hollows[x];
         const float bedrock =
             crags[x] * oro_smoothstepf(BURIED, BURIED / 2, exposure[x]) - rills[x];
         const float proud = bedrock + lift - cover;
         const float rock =
             oro_smoothstepf(-edge, edge, proud) * oro_smoothstepf(BURIED, BURIED / 2, exposure[x]);
-        const float top = bedrock + oro_minf(lift, 0), bottom = cover - oro_maxf(lift, 0);
+        const float top = bedrock + oro_minf(lift, 0),
+                    bottom = cover - oro_clampf(lift, 0, 4 * unit);
         height[x] = ground[x] + (base + bottom + (top - bottom) * rock);
         rock_mask[x] = rock;
         scree_mask[x] = (1 - rock) * loose;

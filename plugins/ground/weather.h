@@ -7,7 +7,7 @@
 
 enum { MOST_LEVELS = 3 };
 
-/* The streams of random numbers. The last three take one for each level or octave. */
+/* The streams of random numbers. The last two take one for each level or octave. */
 enum {
     SEED_OUTCROPS,
     SEED_DISSECTION,
@@ -17,9 +17,9 @@ enum {
     SEED_SLIDES,
     SEED_FOLDS,
     SEED_BENDS,
+    SEED_BEDDING,
     SEED_STEERING = 16,
-    SEED_JOINTS = 32,
-    SEED_BEDS = 48
+    SEED_JOINTS = 32
 };
 
 typedef struct {
@@ -63,7 +63,7 @@ enum { SLIDE_REACH = 12 /* first-level cells from a slide's middle */ };
 patch slide_soil(oro_node *node, const weather *w, const hillsides *sides, patch hummocks);
 
 /* crags.c: how far jointed rock stands out of `ground`; 0 where the exposure is BURIED or less. */
-#define BURIED (-0.3f)
+#define BURIED (-0.4f)
 patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, patch exposure);
 
 #endif
