@@ -44,7 +44,7 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
             make_planes(toward, w->dip / 360.0, 0.45 * length, spacing, 0.25 * bend),
             make_planes(turn, 0.22, 0.6 * length, spacing, 0.7 * bend),
             make_planes(turn + 0.2, 0.27, 0.9 * length, spacing, -0.7 * bend),
-            (float)(shown * w->crags * 0.2 * length / (1 + length / (6 * w->unit))),
+            (float)(shown * w->crags * 0.16 * length / (1 + length / (6 * w->unit))),
             (float)(shown * oro_min(w->crags, 1.5) * 0.3 * length / (1 + length / (4 * w->unit)))};
     }
     return count;
@@ -107,7 +107,7 @@ static void add_blocks(block_size size, rock_row r, float *restrict relief)
                           v = place_among(size.cross_joints, r.x[i], r.y, z, r.fold[i], 1);
         const float lower = wear_in_bed(size.key + bed.block * up, u, v),
                     upper = wear_in_bed(size.key + (bed.block + 1) * up, u, v);
-        const float hardness = oro_clampf(0.1f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
+        const float hardness = oro_clampf(0.35f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
         relief[i] += size.height * (lower + (upper - lower) * bed.next) +
                      size.ledge * hardness * (bed.next - bed.past);
     }

@@ -161,7 +161,8 @@ static void compose_row(const weather *w, const layers *l, int32_t y, float *con
 
         /* Exposure strips the cover from the rock, or sinks the rock beneath it. */
         const float lift =
-            unit * (exposure[x] * (0.9f + oro_maxf(-2 * exposure[x], 0)) + 0.2f * ragged * slope) -
+            unit * (exposure[x] * (0.9f + oro_maxf(-2 * exposure[x], 1.5f * exposure[x])) +
+                    0.2f * ragged * slope) -
             0.15f * hollows[x];
         const float bedrock =
             crags[x] * oro_smoothstepf(BURIED, BURIED / 2, exposure[x]) - rills[x];
