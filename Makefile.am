@@ -18,6 +18,7 @@ EXTRA_DIST = LICENSE quickstart tools examples bindings core plugins graphs docs
 include core/Makefile.inc
 include bindings/Makefile.inc
 include docs/Makefile.inc
+include editor/Makefile.inc
 include graphs/Makefile.inc
 include tests/Makefile.inc
 

@@ -41,6 +41,16 @@ done
 AC_SUBST([EXR_CORE_LIBS])
 ORO_OPTIONAL([CUNIT], [cunit], [the unit tests cannot run])
 
+dnl The editor's page is bundled by Node, or comes bundled in a release. make downloads nothing.
+ORO_OPTIONAL([MICROHTTPD], [libmicrohttpd >= 0.9.74], [the editor is left out])
+AC_PATH_PROG([NODE], [node])
+test -d "$srcdir/editor/web/node_modules/esbuild" || NODE=
+have_editor=$have_MICROHTTPD
+AS_IF([test -z "$NODE" && test ! -d "$srcdir/editor/bundle"], [have_editor=no
+  AC_MSG_WARN([no Node, or "npm ci" has not run in editor/web: the editor is left out])])
+AM_CONDITIONAL([EDITOR], [test "$have_editor" = yes])
+AM_CONDITIONAL([HAVE_NODE], [test -n "$NODE"])
+
 dnl These keep every compiler and CPU to the same rounding. Plugins get them from orograph.pc.
 AC_SUBST([FLOAT_CFLAGS], ["-ffp-contract=off -fno-math-errno -fno-trapping-math"])
 AC_SUBST([AVX2_CFLAGS], ["-mavx2"])

@@ -126,6 +126,7 @@ orograph_SOURCES = \
 	core/cli/console.c \
 	core/cli/depfile.c \
 	core/cli/describe.c \
+	core/cli/edit.c \
 	core/cli/escape.c \
 	core/cli/folders.c \
 	core/cli/jobserver.c \

@@ -6,6 +6,7 @@
 #include "cli/session.h"
 
 void run_command(options *given);
+void edit_command(options *given);
 void check_command(options *given);
 void inputs_command(options *given);
 void outputs_command(options *given);

@@ -11,6 +11,8 @@ enum {
 
 const command commands[] = {
     {"run", "GRAPH", 1, 1, LIKE_A_RUN | FOR_RUN, run_command, "Writes a graph's outputs."},
+    {"edit", "[GRAPH]", 0, 1, READS_GRAPH | FOR_WORK | FOR_CACHE | FOR_EDIT, edit_command,
+     "Opens the editor in a browser: the land in 3D, the nodes and the text."},
     {"check", "GRAPH", 1, 1, LIKE_A_RUN | FOR_JSON, check_command,
      "Reports every error, without computing."},
     {"inputs", "GRAPH", 1, 1, LIKE_A_RUN, inputs_command, "Lists the files that a run would read."},

@@ -12,11 +12,11 @@ typedef struct {
     orograph_write_options write;
     const char *seed, *samples, *cache;
     const char *output; /* -o, where it is not a run's folder */
-    const char *isa, *stage, *shard, *format, *seeds;
+    const char *isa, *stage, *shard, *format, *seeds, *port;
     const char *depfile, *stamp, *manifest, *profile;
     uint64_t memory, cache_size;
     int32_t threads, block, shards;
-    bool is_json, watches, is_quiet, is_verbose, wants_help;
+    bool is_json, watches, is_quiet, is_verbose, wants_help, opens_no_browser;
 } options;
 
 /* Which commands take a flag. */
@@ -31,7 +31,8 @@ enum {
     FOR_JSON = 128,
     FOR_PLAN = 256,
     FOR_REPORT = 512,
-    FOR_PRUNING = 1024
+    FOR_PRUNING = 1024,
+    FOR_EDIT = 2048
 };
 
 typedef struct {

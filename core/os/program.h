@@ -45,6 +45,12 @@ void os_interrupt(const os_child *child);
 enum { OS_KILLED = -1, OS_OUT_OF_TIME = -2 };
 int32_t os_wait(const os_child *child);
 
+/* Bytes that nobody can guess, at most 256 of them. */
+bool os_random_bytes(void *into, size_t count);
+
+/* Has the user's browser show an address, and does not wait for it. */
+bool os_open_browser(const char *address);
+
 /* Make's jobserver, at the address that MAKEFLAGS gives; or OS_NO_FILE. Open it before any file,
  * which could take the number of a descriptor that make named but closed. os_read on it does not
  * wait. */

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -168,6 +169,28 @@ int32_t os_wait(const os_child *child)
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
     return WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM ? OS_OUT_OF_TIME : OS_KILLED;
+}
+
+bool os_random_bytes(void *into, size_t count)
+{
+    return getentropy(into, count) == 0;
+}
+
+bool os_open_browser(const char *address)
+{
+#ifdef __APPLE__
+    static const char script[] = "open \"$1\" >/dev/null 2>&1";
+#else
+    /* In the background, since it may become the browser. */
+    static const char script[] =
+        "command -v xdg-open >/dev/null && { xdg-open \"$1\" >/dev/null 2>&1 & }";
+#endif
+    os_child shell;
+    if (!os_spawn("/bin/sh", (const char *[]){"sh", "-c", script, "sh", address, NULL},
+                  "OROGRAPH_BROWSER=1", &shell))
+        return false;
+    os_close(shell.output);
+    return os_wait(&shell) == 0;
 }
 
 static bool is_pipe(int descriptor)

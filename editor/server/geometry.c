@@ -1,0 +1,135 @@
+/* Geometry as arrays of 4-byte values, one after another. The field "arrays" lists the name and the
+ * length of each. Positions are (x, height, y), about the corner of the reply's grid. */
+#include "server.h"
+
+#include <orograph/scalar.h>
+
+void pack_color(oro_color color, uint8_t into[4])
+{
+    const float parts[] = {color.r, color.g, color.b, color.a};
+    for (int32_t k = 0; k < 4; k++)
+        into[k] = (uint8_t)(oro_clampf(parts[k], 0, 1) * 255 + 0.5f);
+}
+
+/* Zeroed, and valid until the next; or NULL. */
+static void *add_array(reply *answer, const char *name, int64_t length)
+{
+    json_array_append_new(json_object_get(answer->fields, "arrays"),
+                          json_pack("[sI]", name, (json_int_t)length));
+    void *room = extend_reply(answer, 4 * (size_t)length);
+    return room ? memset(room, 0, 4 * (size_t)length) : NULL;
+}
+
+static void put_point(float *into, oro_point point, const oro_grid *grid)
+{
+    into[0] = (float)(point.x - grid->origin_x);
+    into[1] = (float)point.z;
+    into[2] = (float)(point.y - grid->origin_y);
+}
+
+static void add_points(reply *answer, const oro_point *points, int64_t count, const oro_grid *grid)
+{
+    float *positions = add_array(answer, "positions", 3 * count);
+    for (int64_t i = 0; positions && i < count; i++)
+        put_point(positions + 3 * i, points[i], grid);
+}
+
+static void add_paths(reply *answer, const oro_paths *paths, const oro_grid *grid)
+{
+    const int64_t count = paths->count ? paths->starts[paths->count] : 0;
+    add_points(answer, paths->points, count, grid);
+    float *widths = add_array(answer, "widths", count);
+    for (int64_t i = 0; widths && i < count; i++)
+        widths[i] = (float)paths->widths[i];
+    uint32_t *ends = add_array(answer, "ends", paths->count);
+    for (int64_t p = 0; ends && p < paths->count; p++)
+        ends[p] = (uint32_t)paths->starts[p + 1];
+    uint32_t *flags = add_array(answer, "flags", paths->count);
+    for (int64_t p = 0; flags && p < paths->count; p++)
+        flags[p] = paths->flags[p];
+}
+
+/* As paths: each edge is an outline of two points. */
+static void add_cells(reply *answer, const oro_cells *cells, const oro_grid *grid)
+{
+    const int64_t count = cells->edge_count;
+    float *positions = add_array(answer, "positions", 6 * count);
+    for (int64_t i = 0; positions && i < 2 * count; i++)
+        put_point(positions + 3 * i, cells->corners[cells->edges[i / 2].corners[i % 2]], grid);
+    uint32_t *ends = add_array(answer, "ends", count);
+    for (int64_t p = 0; ends && p < count; p++)
+        ends[p] = (uint32_t)(2 * p + 2);
+    uint32_t *flags = add_array(answer, "flags", count);
+    for (int64_t p = 0; flags && p < count; p++)
+        flags[p] = ORO_PATH_OUTLINE;
+}
+
+static oro_part part_at(const oro_mesh *mesh, int32_t index)
+{
+    return mesh->part_count ? mesh->parts[index]
+                            : (oro_part){.count = mesh->triangle_count, .material = -1};
+}
+
+static bool is_in_sheet(const oro_mesh *mesh, oro_part part, bool is_water)
+{
+    return part.level == 0 &&
+           is_water == (part.material >= 0 && mesh->materials[part.material].color.a < 1);
+}
+
+/* The finest level's solid triangles, or its translucent ones. */
+static void add_triangles(reply *answer, const oro_mesh *mesh, bool is_water)
+{
+    const int32_t parts = mesh->part_count ? mesh->part_count : 1;
+    int64_t count = 0;
+    for (int32_t p = 0; p < parts; p++)
+        count += is_in_sheet(mesh, part_at(mesh, p), is_water) ? part_at(mesh, p).count : 0;
+    uint32_t *indices = add_array(answer, is_water ? "water" : "solid", 3 * count);
+    for (int32_t p = 0; indices && p < parts; p++) {
+        const oro_part part = part_at(mesh, p);
+        for (int64_t i = 0; is_in_sheet(mesh, part, is_water) && i < 3 * part.count; i++)
+            *indices++ = mesh->indices[3 * part.first + i];
+    }
+}
+
+/* A vertex that has no color of its own or of a material is clear. */
+static void add_colors(reply *answer, const oro_mesh *mesh)
+{
+    uint8_t *colors = add_array(answer, "colors", mesh->vertex_count);
+    for (int64_t i = 0; colors && mesh->colors && i < mesh->vertex_count; i++)
+        pack_color(mesh->colors[i], colors + 4 * i);
+    for (int32_t p = 0; colors && !mesh->colors && p < mesh->part_count; p++) {
+        const oro_part part = mesh->parts[p];
+        for (int64_t i = 0; part.material >= 0 && i < 3 * part.count; i++)
+            pack_color(mesh->materials[part.material].color,
+                       colors + 4 * (int64_t)mesh->indices[3 * part.first + i]);
+    }
+}
+
+static void add_mesh(reply *answer, const oro_mesh *mesh, const oro_grid *grid)
+{
+    float *positions = add_array(answer, "positions", 3 * mesh->vertex_count);
+    for (int64_t i = 0; positions && i < mesh->vertex_count; i++) {
+        const float *at = mesh->positions + 3 * i;
+        put_point(
+            positions + 3 * i,
+            (oro_point){mesh->origin.x + at[0], mesh->origin.y + at[2], mesh->origin.z + at[1]},
+            grid);
+    }
+    add_colors(answer, mesh);
+    add_triangles(answer, mesh, false);
+    add_triangles(answer, mesh, true);
+}
+
+void append_geometry(reply *answer, uint32_t type, const void *geometry, const oro_grid *grid)
+{
+    json_object_set_new(answer->fields, "arrays", json_array());
+    const oro_points *points = geometry;
+    if (type == ORO_MESH)
+        add_mesh(answer, geometry, grid);
+    else if (type == ORO_PATHS)
+        add_paths(answer, geometry, grid);
+    else if (type == ORO_CELLS)
+        add_cells(answer, geometry, grid);
+    else
+        add_points(answer, points->points, points->count, grid);
+}
