@@ -1,6 +1,7 @@
 #include "erosion/field.h"
 
 #include <orograph/math.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum { ROWS_A_TASK = 16 };
@@ -70,8 +71,29 @@ static double b_spline(double t)
     return far * far * far - 4 * near * near * near;
 }
 
-static filter make_filter(oro_node *node, int64_t from, int64_t to, uint32_t of_cells)
+/* Weights for a window that reaches past an end, beyond which the samples are reflected through the
+ * last one. A slope thus stays a slope. */
+static void reflect_weights(filter f, int64_t i, int64_t from, double center, double scale)
 {
+    float *weights = f.weights + i * f.taps;
+    memset(weights, 0, (size_t)f.taps * sizeof(float));
+    const int64_t first = (int64_t)ceil(center - 2 * scale),
+                  end = (int64_t)ceil(center + 2 * scale);
+    double sum = 0;
+    for (int64_t k = first; k < end; k++)
+        sum += b_spline(((double)k - center) / scale);
+    for (int64_t k = first; k < end; k++) {
+        const float weight = (float)(b_spline(((double)k - center) / scale) / sum);
+        const int64_t pivot = oro_clampi(k, 0, from - 1) - f.first[i];
+        const int64_t image = 2 * pivot - (k - f.first[i]);
+        weights[oro_clampi(pivot, 0, f.taps - 1)] += 2 * weight;
+        weights[oro_clampi(image, 0, f.taps - 1)] -= weight;
+    }
+}
+
+static filter make_filter(oro_node *node, int64_t from, int64_t to, uint32_t flags)
+{
+    const bool of_cells = flags & (CELLS_ACROSS | CELLS_DOWN);
     const double rim = of_cells ? 0.5 : 0;
     const double stride = ((double)from - 1 + 2 * rim) / ((double)to - 1 + 2 * rim),
                  scale = oro_max(stride, 1);
@@ -87,6 +109,8 @@ static filter make_filter(oro_node *node, int64_t from, int64_t to, uint32_t of_
         for (int64_t k = 0; k < f.taps; k++)
             f.weights[i * f.taps + k] =
                 (float)(b_spline(((double)(f.first[i] + k) - center) / scale) / sum);
+        if (flags & SLOPING_EDGE && (center < 2 * scale || center > (double)from - 1 - 2 * scale))
+            reflect_weights(f, i, from, center, scale);
     }
     return f;
 }
@@ -120,6 +144,13 @@ static void filter_down(oro_node *node, const void *context, int64_t y)
         out[x] += base[x];
 }
 
+static void copy_row(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const filtering *job = context;
+    memcpy(field_row(job->to, y), field_row(job->from, y), (size_t)job->to.width * sizeof(float));
+}
+
 static void filter_across(oro_node *node, const void *context, int64_t y)
 {
     (void)node;
@@ -139,13 +170,14 @@ static void filter_across(oro_node *node, const void *context, int64_t y)
 static void filter_one_way(oro_node *node, field from, field to, uint32_t cells)
 {
     if (field_cells(from) == field_cells(to)) {
-        memcpy(to.at, from.at, (size_t)field_cells(to) * sizeof(float));
+        visit_rows(node, to.height, copy_row, &(filtering){.from = from, .to = to});
         return;
     }
-    const filtering job = {from, to,
-                           from.width == to.width
-                               ? make_filter(node, from.height, to.height, cells & CELLS_DOWN)
-                               : make_filter(node, from.width, to.width, cells & CELLS_ACROSS)};
+    const filtering job = {
+        from, to,
+        from.width == to.width
+            ? make_filter(node, from.height, to.height, cells & (CELLS_DOWN | SLOPING_EDGE))
+            : make_filter(node, from.width, to.width, cells & (CELLS_ACROSS | SLOPING_EDGE))};
     visit_rows(node, to.height, from.width == to.width ? filter_down : filter_across, &job);
     release_filter(node, &job.filter);
 }
@@ -183,4 +215,60 @@ void field_blur(oro_node *node, field f, double cells)
                                  (int64_t)ceil((double)(f.height - 1) / shrink) + 1);
     resample_into(node, small, f, 0);
     field_release(node, &small);
+}
+
+typedef struct {
+    field from, to;
+} dilation;
+
+/* The old samples, `first` to `last`, that lie within a new cell of new sample `i`. */
+static void find_window(int64_t i, int64_t from, int64_t to, int64_t *first, int64_t *last)
+{
+    *first = i > 0 ? (i - 1) * (from - 1) / (to - 1) + 1 : 0;
+    *last = oro_clampi(((i + 1) * (from - 1) - 1) / (to - 1), 0, from - 1);
+}
+
+static void dilate_row(oro_node *node, const void *context, int64_t y)
+{
+    const dilation job = *(const dilation *)context;
+    int64_t first, last;
+    find_window(y, job.from.height, job.to.height, &first, &last);
+    float *restrict most = oro_scratch(node, job.from.width, sizeof(float));
+    memcpy(most, field_row(job.from, first), (size_t)job.from.width * sizeof(float));
+    for (int64_t row = first + 1; row <= last; row++)
+        for (int64_t x = 0; x < job.from.width; x++)
+            most[x] = oro_maxf(most[x], field_row(job.from, row)[x]);
+    float *out = field_row(job.to, y);
+    for (int64_t x = 0; x < job.to.width; x++) {
+        find_window(x, job.from.width, job.to.width, &first, &last);
+        out[x] = most[first];
+        for (int64_t column = first + 1; column <= last; column++)
+            out[x] = oro_maxf(out[x], most[column]);
+    }
+}
+
+field field_dilate(oro_node *node, field from, int64_t width, int64_t height)
+{
+    const dilation job = {from, field_create(node, width, height)};
+    visit_rows(node, height, dilate_row, &job);
+    return job.to;
+}
+
+typedef struct {
+    field f;
+    float factor;
+} scaling;
+
+static void scale_row(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const scaling job = *(const scaling *)context;
+    float *row = field_row(job.f, y);
+    for (int64_t x = 0; x < job.f.width; x++)
+        row[x] *= job.factor;
+}
+
+void field_scale(oro_node *node, field f, float factor)
+{
+    visit_rows(node, f.height, scale_row, &(scaling){f, factor});
 }

@@ -37,12 +37,23 @@ field field_resample(oro_node *node, field from, int64_t width, int64_t height);
 
 /* The same, for samples that stand for cells. Along the axes named in `cells`, it is the cells'
  * outer sides that coincide, half a sample further out. */
-enum { CELLS_ACROSS = 1, CELLS_DOWN = 2 };
+enum { CELLS_ACROSS = 1, CELLS_DOWN = 2, SLOPING_EDGE = 4 };
 field field_resample_cells(oro_node *node, field from, int64_t width, int64_t height,
                            uint32_t cells);
 
+/* A new field, no larger, in which each sample is the greatest of those less than a cell away. */
+field field_dilate(oro_node *node, field from, int64_t width, int64_t height);
+
+void field_scale(oro_node *node, field f, float factor);
+
 /* Blurs in place, with a deviation of about 0.8 * `cells`, at a cost that does not grow with it. */
 void field_blur(oro_node *node, field f, double cells);
+
+/* Does not return if the run has been stopped. For long loops outside visit_rows. */
+static inline void heed_stop(oro_node *node)
+{
+    oro_parallel(node, 0, NULL, NULL);
+}
 
 /* Calls `visit` for rows 0 to height - 1, on all threads. Its scratch memory lasts for the row. */
 typedef void row_visitor(oro_node *node, const void *context, int64_t y);

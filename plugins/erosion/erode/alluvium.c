@@ -42,20 +42,6 @@ static float grade(const alluvium *a, uint32_t cell)
            (size * oro_maxf(size, 1));
 }
 
-static void measure_slopes(oro_node *node, const void *context, int64_t y)
-{
-    (void)node;
-    const alluvium *a = context;
-    const field rock = a->land->rock;
-    const float *h = field_row(rock, y - (y == rock.height - 1));
-    float *restrict slope = field_row(a->ruggedness, y);
-    for (int64_t x = 0; x < rock.width - 1; x++) {
-        const float east = h[x + 1] - h[x], south = h[x + rock.width] - h[x];
-        slope[x] = sqrtf(east * east + south * south);
-    }
-    slope[rock.width - 1] = slope[rock.width - 2];
-}
-
 /* Rough but low country has steep slopes and yet little to wear away, and would drown in sediment
  * laid to the measure of those slopes. */
 static void temper_ruggedness(const alluvium *a)
@@ -251,8 +237,7 @@ field lay_alluvium(const landscape *land)
         .floor =
             field_resample(land->node, land->setting->ground, land->rock.width, land->rock.height),
     };
-    visit_rows(land->node, land->rock.height, measure_slopes, &a);
-    field_blur(land->node, a.ruggedness, a.feature / 5);
+    measure_ruggedness(land, a.ruggedness, a.feature / 5);
     temper_ruggedness(&a);
     grade_rivers(&a);
     field_blur(land->node, a.floor, 0.04 * a.feature);

@@ -8,17 +8,18 @@ typedef struct {
     float strength;
     double feature_size;
     float sea_level, angle, sediment, plains;
+    int32_t method;
+    float drain;
+    double hillslope, stream_width;
 } erode;
 
-enum { GROUND, HARDNESS, RAIN };
+enum { GROUND, HARDNESS, RAIN, KEEP };
+enum { CLASSIC, NATURAL };
 enum { HEIGHT, FLOW, WEAR, DEPOSIT };
 
-enum {
-    CELLS_A_FEATURE = 8, /* on the first level */
-    PLAINS_LEVEL = 1,
-    ALLUVIUM_LEVEL = 3, /* sediment has no finer detail than this level can hold */
-    BYTES_A_SAMPLE = 42
-};
+enum { BYTES_A_SAMPLE = 42 };
+
+#define OUTFALL 0.25f /* of the relief, at most */
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_WHOLE, .doc = "The ground to erode."),
@@ -27,6 +28,9 @@ static const oro_attr attrs[] = {
                      "also stands steeper. Without it all is 0."),
     ORO_INPUT("rain", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
               .doc = "Rainfall, from 0 up, as a multiple of the usual. Without it all is 1."),
+    ORO_INPUT("keep", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
+              .doc = "A mask of ground to hold as it is, such as a ridge line or a building site. "
+                     "Unlike `mask` it acts while the valleys form, so they fit around it."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The eroded ground, all of which drains."),
     ORO_OUTPUT("flow", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc =
@@ -36,30 +40,48 @@ static const oro_attr attrs[] = {
                .doc = "How far the rock now lies below the input; 0 on ridges that rose."),
     ORO_OUTPUT("deposit", ORO_HEIGHTMAP, .unit = "m",
                .doc = "The depth of sediment in valley floors, fans, plains and deltas."),
-    ORO_FLOAT(erode, strength, "1", .min = "0", .max = "10",
+    ORO_FLOAT(erode, strength, "1", .min = "0", .max = "10", .slider = "0 2",
               .doc =
                   "How hard the rivers cut: 0.2 only marks the slopes, 1 makes mature mountains, "
                   "0 changes nothing."),
-    ORO_DOUBLE(erode, feature_size, NULL, .above = "0", .unit = "m",
+    ORO_DOUBLE(erode, feature_size, NULL, .above = "0", .unit = "m", .slider = "200 8000",
                .doc =
                    "About the distance between main valleys; larger shapes are kept. Without it, "
                    "2048 m, held between 1/32 and 1/4 of the map's longer side."),
-    ORO_FLOAT(erode, sea_level, NULL, .unit = "m",
+    ORO_FLOAT(erode, sea_level, NULL, .unit = "m", .slider = "-200 1000",
               .doc = "Rivers end at this height, as well as at the map's edge. Without it there is "
                      "no sea."),
-    ORO_FLOAT(erode, angle, "39", .min = "1", .max = "89", .unit = "degrees",
+    ORO_FLOAT(erode, angle, "39", .min = "1", .max = "89", .slider = "20 60", .unit = "degrees",
               .doc = "The slope above which ordinary rock slides."),
-    ORO_FLOAT(erode, sediment, "1", .min = "0", .max = "4",
+    ORO_FLOAT(erode, sediment, "1", .preset_2 = "0.35", .min = "0", .max = "4", .slider = "0 2",
               .doc = "How much the rivers leave in valley floors, fans and deltas; 0 for none."),
-    ORO_FLOAT(erode, plains, "1", .min = "0", .max = "3",
+    ORO_FLOAT(erode, plains, "1", .min = "0", .max = "3", .slider = "0 3",
               .doc = "How far coastal plains reach inland; 0 for none. It needs a sea level."),
+    ORO_CHOICE(erode, method, "classic", "classic natural", .preset_2 = "natural",
+               .doc = "`natural` rounds crests, leaves valley floors whole, never lifts hard rock, "
+                      "and is faster. `classic` makes knife-edged ridges down to the last sample."),
+    ORO_DOUBLE(erode, hillslope, "30", .min = "0", .unit = "m", .slider = "0 200",
+               .doc = "From a crest to the nearest channel, in the natural method: no smaller "
+                      "ridges are made. Short for badlands, long for hills under soil. It is held "
+                      "to a quarter of the feature size."),
+    ORO_FLOAT(erode, drain, "0", .preset_2 = "1", .min = "0", .max = "1", .slider = "0 1",
+              .doc =
+                  "How far closed basins are raised, and rivers' mouths at the map's edge "
+                  "lowered, so that rivers cut through. At 0 a basin keeps its depth, and becomes "
+                  "a flat with hills standing in it."),
+    ORO_DOUBLE(erode, stream_width, NULL, .preset_2 = "20", .above = "0", .unit = "m",
+               .slider = "2 100",
+               .doc = "In `flow`, the width of a stream that drains a square kilometer. One that "
+                      "is narrower than a sample is fainter. Without it all are a sample wide."),
 };
 
 static void prepare(void *self, oro_node *node)
 {
-    (void)self;
-    const uint64_t rain = node->in[RAIN]->type ? sizeof(float) : 0;
-    node->memory = (uint64_t)(node->grid.width * node->grid.height) * (BYTES_A_SAMPLE + rain);
+    const erode *e = self;
+    const bool has_keep = node->in[KEEP]->type, has_rain = node->in[RAIN]->type;
+    const bool has_freedom = has_keep || (node->in[HARDNESS]->type && e->method == NATURAL);
+    const uint64_t more = sizeof(float) * (uint64_t)(has_rain + has_keep + has_freedom);
+    node->memory = (uint64_t)(node->grid.width * node->grid.height) * (BYTES_A_SAMPLE + more);
 }
 
 static double choose_feature_size(const erode *e, const oro_grid *grid)
@@ -106,110 +128,23 @@ static setting make_setting(const erode *e, oro_node *node)
         .ground = field_of_input(node, GROUND),
         .hardness = field_of_input(node, HARDNESS),
         .rain = field_of_input(node, RAIN),
+        .keep = field_of_input(node, KEEP),
+        .is_natural = e->method == NATURAL,
+        .drain = pace * e->drain,
         .talus = oro_tanf(e->angle * (float)(ORO_PI / 180)),
         .pace = pace,
         .sediment = pace * e->sediment,
         .feature_size = choose_feature_size(e, &node->grid),
     };
+    s.hillslope = s.is_natural ? (float)oro_min(e->hillslope, s.feature_size / 4) : 0;
     field_range(node, s.ground, &s.low, &s.high);
     const bool has_sea = e->sea_level >= s.low;
     s.sea_level = has_sea ? oro_minf(e->sea_level, s.high) : s.low - 2 * (s.high - s.low);
     s.relief = find_relief(node, &s);
+    s.outfall = OUTFALL * s.drain * s.relief;
     s.plains = has_sea ? pace * e->plains : 0;
     s.lowstand = has_sea ? choose_lowstand(&s) : 0;
     return s;
-}
-
-/* `share` is less than 1 for a last level that is less than twice as fine as the one before. */
-static void wear_level(landscape *land, float strength, float share)
-{
-    const double steps = oro_max(40 * oro_powi(0.72, land->level), 4);
-    const float rate = strength * (float)(0.055 * oro_powi(0.85, land->level));
-    /* Routing is most of the work, and on fine levels one step changes few routes. */
-    const int32_t routing_period = land->level < 4 ? 1 : 2;
-    for (int32_t step = 0; step < (int32_t)(share * steps); step++) {
-        if (step % 8 == 0)
-            drain_pits(land, 0);
-        else if (step % routing_period == 0)
-            route_water(land);
-        if (step % routing_period == 0)
-            gather_water(land);
-        cut_streams(land, rate);
-        weather_slopes(land);
-        if (step % 2 == 1)
-            lift_rock(land);
-    }
-    field_release(land->node, &land->start);
-}
-
-/* Leaves the last level in `land`, and returns the top of the sediment, if there is any. */
-static field wear_all_levels(landscape *land, float strength)
-{
-    const setting *s = land->setting;
-    const double across = (double)(s->ground.width - 1), down = (double)(s->ground.height - 1);
-    const double first = s->feature_size / CELLS_A_FEATURE / land->node->grid.spacing;
-    double columns = oro_max(oro_round(across / first), 1),
-           rows = oro_max(oro_round(down / first), 1);
-    field floor = {0};
-    for (bool is_last = false; !is_last; columns *= 2, rows *= 2) {
-        const double fraction = across > down ? columns / across : rows / down;
-        const float share = land->rock.at ? (float)oro_min(1 - oro_log2(fraction), 1) : 1;
-        is_last = fraction >= 1;
-        oro_progress(land->node, oro_min(fraction * fraction, 1) / 3);
-        enter_level(land, 1 + (int64_t)(is_last ? across : oro_min(columns, across)),
-                    1 + (int64_t)(is_last ? down : oro_min(rows, down)), share);
-        wear_level(land, strength, share);
-        if (s->plains > 0 && (is_last ? land->level <= PLAINS_LEVEL : land->level == PLAINS_LEVEL))
-            plane_coast(land);
-        if (s->sediment > 0 && !floor.at && (is_last || land->level == ALLUVIUM_LEVEL)) {
-            drain_pits(land, 0);
-            gather_water(land);
-            floor = lay_alluvium(land);
-        }
-    }
-    return floor;
-}
-
-/* Buries the rock under `floor`. A trace of the buried valley shows through and guides the river.
- * The deep sea is left alone. */
-static void bury_rock(const landscape *land, field floor)
-{
-    const field rock = land->rock;
-    field top = field_resample(land->node, floor, rock.width, rock.height);
-    const float *ground = land->setting->ground.at, base = land->base_level;
-    const float abyss = base - land->setting->lowstand;
-    for (int64_t i = 0; i < field_cells(rock); i++) {
-        const float reach = ground[i] <= abyss ? 0 : oro_smoothstepf(abyss, base, ground[i]);
-        rock.at[i] += 0.94f * reach * oro_maxf(top.at[i] - rock.at[i], 0);
-    }
-    field_release(land->node, &top);
-}
-
-/* The sea returns, ponds silt up, and today's rivers cut shallow beds. */
-static void settle(landscape *land)
-{
-    land->base_level = land->setting->sea_level;
-    if (land->setting->pace > 0)
-        drain_pits(land, 0.95f * oro_minf(4 * land->setting->sediment, 1));
-    else
-        route_water(land);
-    gather_water(land);
-    cut_streams(land, 0.01f * land->setting->pace);
-}
-
-/* Turns `water` into the mask of streams. */
-static void trace_streams(const landscape *land)
-{
-    const double feature = land->setting->feature_size / land->spacing;
-    const float brook = (float)oro_max(feature * feature / 1024, 2);
-    const float scale = 1 / oro_log2f(4 * (float)(feature * feature) / brook),
-                sea = land->base_level;
-    const float *h = land->rock.at;
-    float *restrict water = land->water.at;
-    for (int64_t i = 0; i < field_cells(land->water); i++) {
-        const float strength = oro_minf(scale * oro_log2f(oro_maxf(water[i] / brook, 1)), 1);
-        water[i] = h[i] > sea ? strength : 0;
-    }
 }
 
 /* Hands a field over to an output, so that it outlives the level. */
@@ -229,19 +164,8 @@ static void build(void *self, oro_node *node)
         floor = wear_all_levels(&land, e->strength);
     else
         enter_level(&land, s.ground.width, s.ground.height, 0);
-    field deposit = field_resample(node, land.rock, s.ground.width, s.ground.height);
-    if (floor.at)
-        bury_rock(&land, floor);
+    field deposit = settle(&land, floor, e->stream_width);
     field_release(node, &floor);
-    settle(&land);
-    trace_streams(&land);
-    for (int64_t i = 0; i < field_cells(deposit); i++) {
-        const float bedrock =
-            s.sediment > 0 ? oro_minf(deposit.at[i], land.rock.at[i]) : land.rock.at[i];
-        deposit.at[i] = land.rock.at[i] - bedrock;
-        land.spare.at[i] = oro_maxf(s.ground.at[i] - bedrock, 0);
-    }
-
     give(node->out[HEIGHT], &land.rock);
     give(node->out[FLOW], &land.water);
     give(node->out[WEAR], &land.spare);

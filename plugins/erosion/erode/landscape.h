@@ -4,18 +4,29 @@
 
 #include "erosion/field.h"
 #include <orograph/kit/drainage.h>
+#include <orograph/math.h>
+
+enum {
+    CELLS_A_FEATURE = 8,    /* on the first level */
+    FIRST_WASHED_LEVEL = 3, /* of the natural method */
+    RIVER_CELLS = 32        /* the least that a river drains, on any level */
+};
 
 /* What stays the same from level to level. Heights and lengths are in meters. */
 typedef struct {
-    field ground;         /* the input */
-    field hardness, rain; /* inputs; `at` is NULL where there is none */
-    float low, high;      /* the range of the input */
-    float sea_level;      /* below all ground if there is no sea */
-    float relief;         /* of the smoothed ground, from the sea or else from its lowest point */
-    float lowstand;       /* how far under the sea rivers cut, before it rises to drown them */
-    float talus;          /* the steepest slope of average rock, as a tangent */
-    float pace;           /* the strength, up to 1: it scales all that is not the rivers' cutting */
+    field ground;               /* the input */
+    field hardness, rain, keep; /* inputs; `at` is NULL where there is none */
+    float low, high;            /* the range of the input */
+    float sea_level;            /* below all ground if there is no sea */
+    float relief;   /* of the smoothed ground, from the sea or else from its lowest point */
+    float lowstand; /* how far under the sea rivers cut, before it rises to drown them */
+    float talus;    /* the steepest slope of average rock, as a tangent */
+    float pace;     /* the strength, up to 1: it scales all that is not the rivers' cutting */
     float sediment, plains;
+    float drain;     /* how far closed basins are raised */
+    float outfall;   /* how far under the lowest ground a river may leave the map */
+    float hillslope; /* no ridges are made closer than this; 0 in the classic method */
+    bool is_natural; /* the method */
     double feature_size;
 } setting;
 
@@ -26,14 +37,47 @@ typedef struct {
     float spacing;    /* meters */
     float base_level; /* cells at or below it are outlets, and do not change */
     uint64_t seed;    /* of this level */
+    field ground;     /* the input, on this level; on the last it is not a copy */
     field rock;
     field start;       /* the rock as the level began, whose large shapes it keeps */
     field rain;        /* as in setting */
     field erodibility; /* 1 for average rock, 0 for the hardest */
+    field freedom;     /* the share of any lift that a cell takes; `at` is NULL if all take all */
+    field leeway;      /* how far each cell may leave the input, if `keep` is given */
     field water;       /* cells drained, each counted by its rain */
     field spare;       /* for any step's own use */
     drainage drainage;
 } landscape;
+
+/* Whether a level is worn by wash_slopes, and so takes over the water of the one before. */
+static inline bool is_washed(const landscape *land, int32_t level)
+{
+    return land->setting->is_natural && level >= FIRST_WASHED_LEVEL;
+}
+
+/* From 0 on levels that are coarser than a hillslope to 1 on those far finer, where soil hides what
+ * varies in the rock. */
+static inline float soil_cover(const landscape *land)
+{
+    return oro_smoothstepf(1, 6, land->setting->hillslope / land->spacing);
+}
+
+/* How low the map's edge may be worn. */
+static inline float lowest_edge(const landscape *land)
+{
+    return oro_maxf(land->base_level, land->setting->low - land->setting->outfall);
+}
+
+/* wear.c */
+
+/* Leaves the last level in `land`, and returns the top of the sediment, if there is any. */
+field wear_all_levels(landscape *land, float strength);
+
+/* settle.c */
+
+/* Finishes `rock`, leaves the mask of streams in `water` and the wear in `spare`, and returns the
+ * depth of sediment. `floor` is as wear_all_levels gave it. */
+field settle(landscape *land, field floor, double stream_width);
 
 /* levels.c */
 
@@ -51,8 +95,15 @@ void release_level(landscape *land);
 /* Chooses each cell's receiver. Water ends in the pits that it meets. */
 void route_water(landscape *land);
 
-/* The same, but silts up a share of each pit's depth, and cuts a way out of what is left. */
+/* The same, but leads it over each pit's lowest pass, and leaves the cells unsorted. Unless its
+ * `at` is NULL, `filled` gets the rock with the pits full. */
+void fill_pits(landscape *land, field filled);
+
+/* Routes water, silts up a share of each pit's depth, and cuts a way out of what is left. */
 void drain_pits(landscape *land, float silt);
+
+/* A row_visitor for a landscape, which sets `water` to each cell's own rain. */
+void rain_on_row(oro_node *node, const void *context, int64_t y);
 
 /* Fills `water`, along the last routes. */
 void gather_water(const landscape *land);
@@ -65,8 +116,41 @@ void cut_streams(const landscape *land, float rate);
 /* Lets steep rock slide and hollows fill. */
 void weather_slopes(landscape *land);
 
-/* Gives back half of what each neighborhood has lost in this level, which raises the ridges. */
-void lift_rock(const landscape *land);
+/* Makes `spare` the rock, and moves its edge along with the cells inside. */
+void accept_spare(landscape *land);
+
+/* Gives back a share of what each neighborhood has lost in this level, which raises the ridges. */
+void lift_rock(const landscape *land, float share);
+
+/* The mean slope over about so many cells around, in meters a cell. */
+void measure_ruggedness(const landscape *land, field into, double cells);
+
+/* hillslopes.c */
+
+/* Moves `water` on by a cell in each step, as it cuts and as the slopes slide and creep. */
+void wash_slopes(landscape *land, float strength, int32_t steps);
+
+/* basins.c */
+
+/* On the first level, raises closed basins and lowers the mouths of rivers. */
+void drain_basins(landscape *land);
+
+/* keep.c */
+
+/* Turns `leeway` from the most of `keep` in each cell into what it is named. */
+void find_leeway(const landscape *land);
+
+/* Brings the rock back within its leeway, if it has any. */
+void hold_kept(const landscape *land);
+
+/* Takes the sediment off the kept ground, and thins it nearby. */
+void clear_kept(const landscape *land, field floor);
+
+/* stream_mask.c */
+
+/* Turns `water` into the mask of streams. `width` is that of one that drains a square kilometer, or
+ * NaN for one cell. */
+void trace_streams(landscape *land, double width);
 
 /* alluvium.c */
 

@@ -7,6 +7,21 @@
 
 enum { WARP_X, WARP_Y, ERODIBILITY, COAST }; /* the noises of a level */
 
+enum { REGION_RUN = 8 /* cells between samples of the regions' noise */ };
+
+#define BEND_CELLS 2.5        /* how far noise of 1 displaces the level before */
+#define WORN_DETAIL 0.55f     /* of the ground's own detail on a level */
+#define WORN_UNDER_SOIL 0.2f  /* and how much more of it under soil */
+#define PATCH_SPREAD 1.2f     /* noise of 1 multiplies a cell's erodibility by e to this */
+#define REGION_SPREAD 2       /* and a region's by e to this */
+#define REGION_WAVELENGTH 1.2 /* in feature sizes */
+
+/* How much of the bends and patches is left under soil, where they would be lumps. */
+static float bareness(const landscape *land)
+{
+    return 1 - 0.8f * soil_cover(land);
+}
+
 /* One octave along a row, with a wavelength in cells. It is scratch memory. */
 static float *noise_row(oro_node *node, const landscape *land, int32_t which, double wavelength,
                         int64_t y)
@@ -52,7 +67,7 @@ static const float *bent_change(oro_node *node, refinement job, int64_t y)
     const int32_t count = (int32_t)rock.width;
     const double right = (double)(change.width - 1), bottom = (double)(change.height - 1);
     const double scale_x = right / (count - 1), scale_y = bottom / (double)(rock.height - 1);
-    const double cells = 2.5 * job.bend;
+    const double cells = BEND_CELLS * job.bend * bareness(job.land);
     float *restrict east = noise_row(node, job.land, WARP_X, 9, y);
     float *restrict south = noise_row(node, job.land, WARP_Y, 9, y);
     int32_t *restrict column = oro_scratch(node, count, sizeof *column);
@@ -79,13 +94,43 @@ static void refine_row(oro_node *node, const void *context, int64_t y)
     const float base = job.land->base_level, *change = bent_change(node, job, y);
     const float *smooth = field_row(job.smooth, y);
     const float *erodibility = field_row(job.land->erodibility, y);
-    const float worn = 0.55f * job.bend * job.land->setting->pace; /* of the ground's new detail */
+    const float worn =
+        (WORN_DETAIL + WORN_UNDER_SOIL * soil_cover(job.land)) * job.bend * job.land->setting->pace;
     float *restrict h = field_row(job.land->rock, y);
     for (int64_t x = 0; x < job.smooth.width; x++) {
         const float loss = worn * oro_minf(2 * erodibility[x], 1) * (h[x] - smooth[x]);
         const float refined = oro_maxf(h[x] + (change[x] - loss), oro_mixf(base, h[x], 0.05f));
         h[x] = h[x] > base ? refined : h[x];
     }
+}
+
+/* From a row of hardness, which it raises where the ground is kept. */
+static void find_freedom(const landscape *land, int64_t y)
+{
+    float *hardness = field_row(land->erodibility, y), *freedom = field_row(land->freedom, y);
+    for (int64_t x = 0; x < land->rock.width; x++) {
+        const float keep = land->leeway.at ? oro_clampf(field_row(land->leeway, y)[x], 0, 1) : 0;
+        hardness[x] = oro_mixf(oro_clampf(hardness[x], 0, 1), 1, keep);
+        const float softness = 1 - (land->setting->is_natural ? hardness[x] : keep);
+        freedom[x] = softness * softness;
+    }
+}
+
+/* Regions of weaker and stronger rock, the same on all levels, so that one texture does not cover
+ * the map. They are wide, so the noise is taken at the ends of each run of cells. */
+static void vary_by_region(oro_node *node, const landscape *land, int64_t y)
+{
+    const int32_t width = (int32_t)land->rock.width, knots = width / REGION_RUN + 2;
+    const uint64_t seed = oro_hash(node->seed, -1);
+    const double step = land->spacing / (REGION_WAVELENGTH * land->setting->feature_size),
+                 row = (double)y * step;
+    float *restrict factors = oro_scratch(node, knots, sizeof(float));
+    for (int32_t i = 0; i < knots; i++)
+        factors[i] = oro_expf(REGION_SPREAD * noise_at(seed, i * REGION_RUN * step, row));
+    float *restrict values = field_row(land->erodibility, y);
+    for (int32_t first = 0, i = 0; first < width; first += REGION_RUN, i++)
+        for (int32_t x = first; x < first + REGION_RUN && x < width; x++)
+            values[x] *= oro_mixf(factors[i], factors[i + 1], (float)(x - first) / REGION_RUN);
 }
 
 /* Turns a row of hardness into one of erodibility, with harder and softer patches of its own. */
@@ -95,27 +140,26 @@ static void vary_erodibility(oro_node *node, const void *context, int64_t y)
     const int64_t width = land->rock.width;
     const float *noise = noise_row(node, land, ERODIBILITY, 4.3, y);
     float *restrict values = field_row(land->erodibility, y);
+    const float spread = PATCH_SPREAD * bareness(land);
+    if (land->freedom.at)
+        find_freedom(land, y);
     for (int64_t x = 0; x < width; x++) {
         const float softness = 1 - oro_clampf(values[x], 0, 1);
-        values[x] = softness * softness * oro_expf(1.2f * noise[x]);
+        values[x] = softness * softness * oro_expf(spread * noise[x]);
     }
+    if (is_washed(land, land->level))
+        vary_by_region(node, land, y);
 }
-
-typedef struct {
-    const landscape *land;
-    field ground;
-} planing;
 
 static void plane_row(oro_node *node, const void *context, int64_t y)
 {
-    const planing job = *(const planing *)context;
-    const setting s = *job.land->setting;
-    const float *noise =
-        noise_row(node, job.land, COAST, 3 * s.feature_size / job.land->spacing, y);
-    const float *ground = field_row(job.ground, y), base = job.land->base_level;
+    const landscape *land = context;
+    const setting s = *land->setting;
+    const float *noise = noise_row(node, land, COAST, 3 * s.feature_size / land->spacing, y);
+    const float *ground = field_row(land->ground, y), base = land->base_level;
     const float highest = 0.39f * s.plains * s.relief;
-    float *restrict h = field_row(job.land->rock, y);
-    for (int64_t x = 0; x < job.ground.width; x++) {
+    float *restrict h = field_row(land->rock, y);
+    for (int64_t x = 0; x < land->rock.width; x++) {
         const float top = highest * oro_smoothstepf(-0.15f, 0.4f, noise[x]),
                     above = ground[x] - base;
         if (above < top)
@@ -125,32 +169,75 @@ static void plane_row(oro_node *node, const void *context, int64_t y)
 
 void plane_coast(const landscape *land)
 {
-    planing job = {land, field_resample(land->node, land->setting->ground, land->rock.width,
-                                        land->rock.height)};
-    visit_rows(land->node, land->rock.height, plane_row, &job);
-    field_release(land->node, &job.ground);
+    visit_rows(land->node, land->rock.height, plane_row, land);
+    hold_kept(land);
 }
 
 void release_level(landscape *land)
 {
-    field *owned[] = {&land->rock,        &land->start, &land->rain,
-                      &land->erodibility, &land->water, &land->spare};
+    if (land->ground.at == land->setting->ground.at)
+        land->ground.at = NULL;
+    field *owned[] = {&land->ground, &land->rock,  &land->start,   &land->rain,  &land->erodibility,
+                      &land->water,  &land->spare, &land->freedom, &land->leeway};
     for (size_t i = 0; i < ORO_COUNT(owned); i++)
         field_release(land->node, owned[i]);
     drainage_release(land->node, &land->drainage);
 }
 
-/* Gives `rock`, which is still the bare ground, the valleys of `coarse`, which it overwrites. */
-static void carry_over(const landscape *land, field coarse, float bend)
+/* Plain resampling levels a slope at the edge, which shows as a strip. */
+static field resample_ground(const landscape *land, field from, int64_t width, int64_t height)
+{
+    return field_resample_cells(land->node, from, width, height,
+                                land->setting->is_natural ? SLOPING_EDGE : 0);
+}
+
+/* What a level takes over from the one before. */
+typedef struct {
+    field ground, rock, water;
+} inheritance;
+
+static void subtract_ground(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const inheritance *coarse = context;
+    const float *ground = field_row(coarse->ground, y);
+    float *restrict rock = field_row(coarse->rock, y);
+    for (int64_t x = 0; x < coarse->rock.width; x++)
+        rock[x] -= ground[x];
+}
+
+/* Gives `rock`, which is still the bare ground, the valleys of `coarse`, which it overwrites. The
+ * smooth ground's memory then serves as `spare`. */
+static void carry_over(landscape *land, const inheritance *coarse, float bend)
+{
+    visit_rows(land->node, coarse->rock.height, subtract_ground, coarse);
+    land->spare = resample_ground(land, coarse->ground, land->rock.width, land->rock.height);
+    visit_rows(land->node, land->rock.height, refine_row,
+               &(refinement){land, coarse->rock, land->spare, bend});
+    hold_kept(land);
+}
+
+/* A coarse cell's water is shared among the fine cells across it, and each of those is smaller. */
+static field inherit_water(const landscape *land, field coarse, int64_t width, int64_t height)
+{
+    field_scale(land->node, coarse,
+                (float)(width + height - 2) / (float)(coarse.width + coarse.height - 2));
+    return field_resample(land->node, coarse, width, height);
+}
+
+static void find_resistance(landscape *land, int64_t width, int64_t height)
 {
     oro_node *node = land->node;
-    field ground = field_resample(node, land->setting->ground, coarse.width, coarse.height);
-    for (int64_t i = 0; i < field_cells(coarse); i++)
-        coarse.at[i] -= ground.at[i];
-    field smooth = field_resample(node, ground, land->rock.width, land->rock.height);
-    visit_rows(node, land->rock.height, refine_row, &(refinement){land, coarse, smooth, bend});
-    field_release(node, &smooth);
-    field_release(node, &ground);
+    const setting *s = land->setting;
+    if (s->keep.at)
+        land->leeway = field_dilate(node, s->keep, width, height);
+    if (s->keep.at || (s->hardness.at && s->is_natural))
+        land->freedom = field_create(node, width, height);
+    land->erodibility = s->hardness.at ? field_resample(node, s->hardness, width, height)
+                                       : field_create(node, width, height);
+    visit_rows(node, height, vary_erodibility, land);
+    if (s->keep.at)
+        find_leeway(land);
 }
 
 void enter_level(landscape *land, int64_t width, int64_t height, float bend)
@@ -158,25 +245,30 @@ void enter_level(landscape *land, int64_t width, int64_t height, float bend)
     oro_node *node = land->node;
     const setting *s = land->setting;
     const double span = node->grid.spacing * (double)(node->grid.width + node->grid.height - 2);
-    field coarse = land->rock;
-    land->rock.at = NULL;
+    inheritance coarse = {land->ground, land->rock, land->water};
+    land->ground.at = land->rock.at = land->water.at = NULL;
     release_level(land);
-    land->level += coarse.at != NULL;
+    land->level += coarse.rock.at != NULL;
     land->seed = oro_hash(node->seed, land->level);
     land->spacing = (float)(span / (double)(width + height - 2));
 
-    land->erodibility = s->hardness.at ? field_resample(node, s->hardness, width, height)
-                                       : field_create(node, width, height);
-    land->rock = field_resample(node, s->ground, width, height);
-    visit_rows(node, height, vary_erodibility, land);
-    if (coarse.at)
-        carry_over(land, coarse, bend);
-    field_release(node, &coarse);
+    const bool is_whole = width == s->ground.width && height == s->ground.height;
+    land->ground = is_whole ? s->ground : resample_ground(land, s->ground, width, height);
+    land->rock = field_resample(node, land->ground, width, height);
+    land->water = is_washed(land, land->level) ? inherit_water(land, coarse.water, width, height)
+                                               : field_create(node, width, height);
+    find_resistance(land, width, height);
+    if (coarse.rock.at)
+        carry_over(land, &coarse, bend);
+    else
+        land->spare = field_create(node, width, height);
+    if (coarse.ground.at != s->ground.at)
+        field_release(node, &coarse.ground);
+    field_release(node, &coarse.rock);
+    field_release(node, &coarse.water);
 
     land->start = field_resample(node, land->rock, width, height);
     if (s->rain.at)
         land->rain = field_resample(node, s->rain, width, height);
-    land->water = field_create(node, width, height);
-    land->spare = field_create(node, width, height);
     land->drainage = drainage_create(node, width, height);
 }

@@ -1,31 +1,10 @@
 /* What happens to the rock between the streams: it slides, creeps and is lifted. */
 #include "erosion/erode/landscape.h"
+#include "erosion/erode/stencils.h"
 
-#include <orograph/math.h>
 #include <string.h>
 
-/* The square of the larger drop to the two neighbors `step` away. */
-ORO_INLINE float squared_drop(const float *h, int64_t step)
-{
-    const float drop = oro_maxf(*h - oro_minf(h[-step], h[step]), 0);
-    return drop * drop;
-}
-
-/* The fall over one cell in the steepest direction, which need not be a neighbor's. */
-ORO_INLINE float steepness(const float *h, int64_t width)
-{
-    return sqrtf(oro_maxf(squared_drop(h, 1) + squared_drop(h, width),
-                          (squared_drop(h, width + 1) + squared_drop(h, width - 1)) / 2));
-}
-
-/* How far a cell lies below the mean of its neighbors. */
-ORO_INLINE float sag(const float *h, int64_t width)
-{
-    const float sides = (h[-1] - *h) + (h[1] - *h) + (h[-width] - *h) + (h[width] - *h);
-    const float corners =
-        (h[-width - 1] - *h) + (h[-width + 1] - *h) + (h[width - 1] - *h) + (h[width + 1] - *h);
-    return 0.2f * sides + 0.05f * corners;
-}
+#define LIFT_BLUR 4.2 /* cells: about the distance between a level's valleys */
 
 typedef struct {
     const landscape *land;
@@ -55,25 +34,24 @@ static void weather_row(oro_node *node, const void *context, int64_t y)
     }
 }
 
-/* The land goes on past the map, so the edge changes as its inner neighbor has. */
+/* The land goes on past the map, so the edge changes as its inner neighbor has. In the natural
+ * method it never rises where a river leaves, which would dam the river. */
 static void follow_at_edge(const landscape *land, int64_t edge, int64_t inner)
 {
-    const float *start = land->start.at, lowest = oro_maxf(land->base_level, land->setting->low);
+    const setting *s = land->setting;
+    const float *start = land->start.at, lowest = lowest_edge(land);
     float *h = land->rock.at;
-    if (start[edge] > land->base_level)
-        h[edge] = oro_maxf(start[edge] + (h[inner] - start[inner]), lowest);
+    if (!(start[edge] > land->base_level))
+        return;
+    const float followed = oro_maxf(start[edge] + (h[inner] - start[inner]), lowest);
+    const bool is_mouth = s->is_natural && land->water.at[edge] > RIVER_CELLS;
+    const float highest = land->level == 0 ? h[edge] : oro_maxf(h[inner], lowest);
+    h[edge] = is_mouth ? oro_minf(highest, followed) : followed;
 }
 
-void weather_slopes(landscape *land)
+static void follow_at_edges(const landscape *land)
 {
-    /* On coarse levels a whole valley is one cell wide, and creep would fill it. */
-    const float creep = land->level < 3 ? 0.03f * (float)(1 << land->level) : 0.25f;
-    const float pace = land->setting->pace;
-    const field rock = land->rock;
-    visit_rows(land->node, rock.height, weather_row, &(weathering){land, pace * creep, pace / 2});
-    land->rock = land->spare;
-    land->spare = rock;
-    const int64_t width = rock.width, last = field_cells(rock) - width;
+    const int64_t width = land->rock.width, last = field_cells(land->rock) - width;
     for (int64_t x = 0; x < width; x++) {
         follow_at_edge(land, x, x + width);
         follow_at_edge(land, last + x, last + x - width);
@@ -82,6 +60,24 @@ void weather_slopes(landscape *land)
         follow_at_edge(land, row, row + 1);
         follow_at_edge(land, row + width - 1, row + width - 2);
     }
+}
+
+void accept_spare(landscape *land)
+{
+    const field rock = land->rock;
+    land->rock = land->spare;
+    land->spare = rock;
+    follow_at_edges(land);
+}
+
+void weather_slopes(landscape *land)
+{
+    /* On coarse levels a whole valley is one cell wide, and creep would fill it. */
+    const float creep = land->level < 3 ? 0.03f * (float)(1 << land->level) : 0.25f;
+    const float pace = land->setting->pace;
+    visit_rows(land->node, land->rock.height, weather_row,
+               &(weathering){land, pace * creep, pace / 2});
+    accept_spare(land);
 }
 
 static void measure_loss(oro_node *node, const void *context, int64_t y)
@@ -94,21 +90,58 @@ static void measure_loss(oro_node *node, const void *context, int64_t y)
         loss[x] = start[x] - rock[x];
 }
 
+typedef struct {
+    const landscape *land;
+    float share;
+} lifting;
+
 static void restore_loss(oro_node *node, const void *context, int64_t y)
 {
     (void)node;
-    const landscape *land = context;
+    const lifting job = *(const lifting *)context;
+    const landscape *land = job.land;
     const float *loss = field_row(land->spare, y), base = land->base_level;
+    const float *freedom = land->freedom.at ? field_row(land->freedom, y) : NULL;
     float *restrict rock = field_row(land->rock, y);
-    for (int64_t x = 0; x < land->rock.width; x++) {
+    const int64_t rim = land->setting->is_natural; /* which then follows */
+    if (y < rim || y >= land->rock.height - rim)
+        return;
+    for (int64_t x = rim; x < land->rock.width - rim; x++) {
         const float above = oro_maxf(rock[x] - base, 0); /* so that the shore stays put */
-        rock[x] += oro_clampf(loss[x] / 2, -above / 2, above);
+        rock[x] += oro_clampf(job.share * loss[x] * (freedom ? freedom[x] : 1), -above / 2, above);
     }
 }
 
-void lift_rock(const landscape *land)
+void lift_rock(const landscape *land, float share)
 {
     visit_rows(land->node, land->rock.height, measure_loss, land);
-    field_blur(land->node, land->spare, 4.2);
-    visit_rows(land->node, land->rock.height, restore_loss, land);
+    field_blur(land->node, land->spare, LIFT_BLUR);
+    visit_rows(land->node, land->rock.height, restore_loss, &(lifting){land, share});
+    if (land->setting->is_natural)
+        follow_at_edges(land);
+    hold_kept(land);
+}
+
+typedef struct {
+    field rock, slopes;
+} measuring;
+
+static void measure_slopes(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const measuring job = *(const measuring *)context;
+    const field rock = job.rock;
+    const float *h = field_row(rock, y - (y == rock.height - 1));
+    float *restrict slope = field_row(job.slopes, y);
+    for (int64_t x = 0; x < rock.width - 1; x++) {
+        const float east = h[x + 1] - h[x], south = h[x + rock.width] - h[x];
+        slope[x] = sqrtf(east * east + south * south);
+    }
+    slope[rock.width - 1] = slope[rock.width - 2];
+}
+
+void measure_ruggedness(const landscape *land, field into, double cells)
+{
+    visit_rows(land->node, land->rock.height, measure_slopes, &(measuring){land->rock, into});
+    field_blur(land->node, into, cells);
 }

@@ -1,14 +1,13 @@
 /* Rivers cut the rock by the stream power law, solved from the outlets up, after Braun and Willett
  * (2013). That is stable at any rate. */
 #include "erosion/erode/landscape.h"
+#include "erosion/erode/stencils.h"
 
-#include <orograph/math.h>
 #include <string.h>
 
-static float nearness(int32_t direction)
-{
-    return direction < DRAINAGE_DIAGONAL ? 1 : (float)(1 / ORO_SQRT2);
-}
+/* The exponent of drained area in the stream power law. It is the concavity of a river's profile,
+ * which surveys mostly put between 0.4 and 0.5. */
+#define AREA_EXPONENT 0.45f
 
 /* Each way out of a cell has a lasting random weight, from 1 to 2.5. Plain steepest descent digs
  * trenches along the grid, and weights that changed from step to step would average out to that. */
@@ -36,6 +35,10 @@ static void choose_receivers(oro_node *node, const void *context, int64_t y)
         }
         direction[x] = (uint8_t)(h[x] <= base ? DRAINAGE_OUTLET : best);
     }
+    /* A kept crater or level pad takes its water, since no way out may be cut for it. */
+    for (int64_t x = 1; land->leeway.at && x < d.width - 1; x++)
+        if (direction[x] == DRAINAGE_STUCK && field_row(land->leeway, y)[x] == 0)
+            direction[x] = DRAINAGE_OUTLET;
 }
 
 void route_water(landscape *land)
@@ -82,18 +85,37 @@ static void breach(const landscape *land)
     drainage_upstream(land->node, d, raise_pits, &job);
 }
 
-void drain_pits(landscape *land, float silt)
+void fill_pits(landscape *land, field filled)
 {
     visit_rows(land->node, land->rock.height, choose_receivers, land);
-    float *h = land->rock.at, *filled = silt > 0 ? land->spare.at : NULL;
-    drainage_connect(land->node, &land->drainage, h, filled);
-    for (int64_t i = 0; filled && i < field_cells(land->rock); i++)
-        h[i] += silt * (filled[i] - h[i]);
+    drainage_connect(land->node, &land->drainage, land->rock.at, filled.at);
+}
+
+typedef struct {
+    const landscape *land;
+    float silt;
+} silting;
+
+static void silt_row(oro_node *node, const void *context, int64_t y)
+{
+    (void)node;
+    const silting job = *(const silting *)context;
+    const float *filled = field_row(job.land->spare, y);
+    float *restrict h = field_row(job.land->rock, y);
+    for (int64_t x = 0; x < job.land->rock.width; x++)
+        h[x] += job.silt * (filled[x] - h[x]);
+}
+
+void drain_pits(landscape *land, float silt)
+{
+    fill_pits(land, silt > 0 ? land->spare : (field){0});
+    if (silt > 0)
+        visit_rows(land->node, land->rock.height, silt_row, &(silting){land, silt});
     drainage_sort(land->node, &land->drainage);
     breach(land);
 }
 
-static void rain_on_row(oro_node *node, const void *context, int64_t y)
+void rain_on_row(oro_node *node, const void *context, int64_t y)
 {
     (void)node;
     const landscape *land = context;
@@ -135,7 +157,7 @@ static void find_stream_power(oro_node *node, const void *context, int64_t y)
     const uint8_t *direction = job.land->drainage.direction + y * width;
     float *restrict share = field_row(job.land->spare, y);
     for (int64_t x = 0; x < width; x++) {
-        const float discharge = oro_exp2f(0.45f * oro_log2f(oro_maxf(water[x], 1e-20f)));
+        const float discharge = oro_exp2f(AREA_EXPONENT * oro_log2f(oro_maxf(water[x], 1e-20f)));
         const float power = job.rate * erodibility[x] * nearness(direction[x]) * discharge;
         share[x] = power / (1 + power);
     }
