@@ -1,5 +1,5 @@
 #include <orograph/plugin.h>
 
-extern const oro_node_type strata_node, weather_node;
+extern const oro_node_type dunes_node, snow_node, strata_node, weather_node;
 
-ORO_PLUGIN(&strata_node, &weather_node)
+ORO_PLUGIN(&dunes_node, &snow_node, &strata_node, &weather_node)

@@ -1,1 +1,1 @@
-$(call module,ground,ground/*.c,avx2 avx512)
+$(call module,ground,ground/*.c ground/*/*.c,avx2 avx512)

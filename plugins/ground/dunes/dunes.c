@@ -1,0 +1,215 @@
+/* Sand on the flatter ground, in dunes whose kind follows from how much there is. */
+#include "ground/dunes/ridges.h"
+#include "ground/patch.h"
+
+enum { GROUND, SAND };
+enum { HEIGHT, DEPTH, COVER };
+enum { SEED_DUNES, SEED_RIDERS, SEED_SUPPLY, SEED_RIDING };
+
+enum {
+    CELLS_A_WAVELENGTH = 6, /* of the lattice on which the bed is smoothed */
+    POINTS_A_WAVELENGTH = 48,
+    WIDEST_HALO = 1100, /* samples */
+    TILE = 256
+};
+
+#define USUAL_HEIGHT (1.0 / 11) /* in wavelengths */
+#define GREATEST_HEIGHT 0.2     /* beyond which a back would be as steep as a slip face */
+#define RIDER_SIZE 0.3          /* of the small dunes, against those that they ride on */
+#define RIDER_VEER 28           /* degrees between their wind and the main one */
+
+typedef struct {
+    double wavelength, height;
+    float wind_from, angle;
+
+    double cell; /* from prepare */
+} dunes;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0",
+              .doc = "The ground. Dunes thin out on slopes from 6 degrees, and end at 17."),
+    ORO_INPUT("sand", ORO_HEIGHTMAP, .preset = "0.6", .slider = "0 1",
+              .doc = "The supply: none at 0, lone barchans at 0.2, chains of them at 0.5, and at 1 "
+                     "transverse ridges that hide the ground."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the sand on it."),
+    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .unit = "m", .doc = "The depth of the sand."),
+    ORO_OUTPUT("cover", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK, .doc = "A mask of the sand."),
+    ORO_DOUBLE(dunes, wavelength, "200", .min = "0.01", .max = "1e5", .unit = "m",
+               .slider = "20 1000",
+               .doc = "From one crest to the next. A grid with under 3 samples to it gets a level "
+                      "sheet of sand."),
+    ORO_DOUBLE(dunes, height, NULL, .above = "0", .unit = "m", .slider = "1 100",
+               .doc =
+                   "Of a usual ridge; barchans are lower. By default 1/11 of the wavelength, and "
+                   "at most 1/5."),
+    ORO_FLOAT(dunes, wind_from, "270", .min = "-360", .max = "360", .unit = "degrees",
+              .slider = "0 360", .handle = ORO_HANDLE_DIRECTION,
+              .doc = "Where the wind comes from, clockwise from north. Horns and slip faces point "
+                     "the other way."),
+    ORO_FLOAT(dunes, angle, "33", .min = "25", .max = "45", .unit = "degrees", .slider = "28 36",
+              .doc = "The angle of repose, which slip faces have."),
+};
+
+static void prepare(void *self, oro_node *node)
+{
+    dunes *d = self;
+    const double spacing = node->grid.spacing;
+    require_lattice(node);
+    if (!oro_given(d->height))
+        d->height = USUAL_HEIGHT * d->wavelength;
+    if (d->height > GREATEST_HEIGHT * d->wavelength)
+        oro_fail(node,
+                 "sand cannot stand %g m high in dunes %g m apart; lower \"height\" to %g, or "
+                 "raise \"wavelength\"",
+                 d->height, d->wavelength, GREATEST_HEIGHT * d->wavelength);
+    const int32_t reach = 5; /* cells: two filters and a gradient */
+    d->cell = oro_clamp(d->wavelength / CELLS_A_WAVELENGTH, spacing, spacing * WIDEST_HALO / reach);
+    node->in[GROUND]->halo = node->in[SAND]->halo = (int32_t)(reach * d->cell / spacing) + 2;
+}
+
+/* A train of dunes as it lies on the land. */
+typedef struct {
+    dune_train train;
+    double wavelength, east, south; /* the way that the wind blows */
+    float shown;                    /* the share of its relief that the grid can show */
+} dune_field;
+
+static wind_vector in_wind(const dune_field *f, double east, double south)
+{
+    return (wind_vector){east * f->east + south * f->south, south * f->east - east * f->south};
+}
+
+static wind_vector place_in(const dune_field *f, const patch *tile, int64_t x, int64_t y)
+{
+    return in_wind(f, patch_x(tile, x) / f->wavelength, patch_y(tile, y) / f->wavelength);
+}
+
+static dune_field lay_field(const dunes *d, oro_node *node, const patch *tile, bool is_riding)
+{
+    const double turns = (d->wind_from + (is_riding ? RIDER_VEER : 0)) / 360.0;
+    const double wavelength = d->wavelength * (is_riding ? RIDER_SIZE : 1);
+    const double samples = wavelength / tile->cell;
+    dune_field f = {.train = {.seed = oro_hash(node->seed, is_riding ? SEED_RIDERS : SEED_DUNES),
+                              .height = (float)(d->height / d->wavelength),
+                              .repose = oro_tanf(d->angle * (float)(ORO_PI / 180)),
+                              .step = 1 / oro_clamp(2 * samples, 1, POINTS_A_WAVELENGTH)},
+                    .wavelength = wavelength,
+                    .east = -oro_sin_turns(turns),
+                    .south = oro_cos_turns(turns),
+                    .shown = (float)(is_riding ? oro_smoothstep(4, 8, samples)
+                                               : oro_smoothstep(3, 6, samples))};
+    wind_vector least = place_in(&f, tile, 0, 0), most = least;
+    for (int32_t corner = 1; corner < 4; corner++) {
+        const wind_vector at =
+            place_in(&f, tile, corner % 2 * tile->rect.width, corner / 2 * tile->rect.height);
+        least =
+            (wind_vector){oro_min(least.downwind, at.downwind), oro_min(least.across, at.across)};
+        most = (wind_vector){oro_max(most.downwind, at.downwind), oro_max(most.across, at.across)};
+    }
+    if (f.shown > 0)
+        trace_brinks(node, &f.train, least, most);
+    return f;
+}
+
+/* What the dunes stand on. */
+typedef struct {
+    patch level, rise_east, rise_south, supply;
+    patch riding; /* noise: small dunes ride where it is high */
+} dune_bed;
+
+static dune_bed find_bed(const dunes *d, oro_node *node, patch ground, patch sand, patch tile)
+{
+    const patch lattice = patch_around(tile, d->cell, 0);
+    const patch level =
+        patch_part(patch_filter(node, ground, patch_around(tile, d->cell, 1)), lattice.rect);
+    const patch supply = patch_filter(node, sand, lattice);
+    const patch east = patch_like(node, lattice), south = patch_like(node, lattice);
+    const patch riding = patch_noise(
+        node, (fbm){oro_hash(node->seed, SEED_RIDING), 2 * d->wavelength, 1, 0}, lattice);
+    const patch drifts = patch_noise(
+        node, (fbm){oro_hash(node->seed, SEED_SUPPLY), 9 * d->wavelength, 2, 0.5f}, lattice);
+    for (int32_t y = 0; y < lattice.rect.height; y++)
+        for (int32_t x = 0; x < lattice.rect.width; x++) {
+            const gradient g =
+                gradient_at(patch_row(&level, y) + x, level.view.stride, (float)(1 / d->cell));
+            const float slope = gradient_length(g),
+                        held = STEEPEST_BED / oro_maxf(slope, STEEPEST_BED);
+            const float given = oro_clampf(patch_row(&supply, y)[x], 0, 1);
+            patch_row(&east, y)[x] = g.east * held;
+            patch_row(&south, y)[x] = g.south * held;
+            patch_row(&supply, y)[x] =
+                given *
+                (1 + 1.2f * (1 - given) * oro_clampf(patch_row(&drifts, y)[x], -0.8f, 0.8f)) *
+                oro_smoothstepf(STEEPEST_BED, STEEPEST_BED / 3, slope);
+        }
+    return (dune_bed){patch_filter(node, level, tile), patch_filter(node, east, tile),
+                      patch_filter(node, south, tile), patch_filter(node, supply, tile),
+                      patch_filter(node, riding, tile)};
+}
+
+/* In meters above the smoothed ground, or 0. */
+static float dune_height(const dune_field *large, const dune_field *riders, const dune_bed *bed,
+                         int32_t x, int32_t y)
+{
+    const float supply = patch_row(&bed->supply, y)[x];
+    const float mean = mean_sand_depth(&large->train, supply);
+    if (supply <= 0 || large->shown == 0)
+        return mean * (float)large->wavelength;
+    const wind_vector rise =
+        in_wind(large, patch_row(&bed->rise_east, y)[x], patch_row(&bed->rise_south, y)[x]);
+    dune_site site = {place_in(large, &bed->supply, x, y), (float)rise.downwind, (float)rise.across,
+                      supply, 0};
+    const float riding = riders->shown * oro_smoothstepf(0.4f, 0.8f, supply) *
+                         oro_smoothstepf(-0.15f, 0.4f, patch_row(&bed->riding, y)[x]);
+    if (riding > 0) {
+        const dune_site small = {.at = place_in(riders, &bed->supply, x, y), .supply = 0.75f};
+        site.riders = 0.7f * riding * (float)RIDER_SIZE * sand_depth(&riders->train, &small);
+    }
+    /* Sand meets the floor in a fillet. */
+    const float foot = 0.04f * large->train.height, depth = sand_depth(&large->train, &site);
+    const float eased =
+        depth > 2 * foot ? depth - foot : oro_maxf(depth, 0) * depth / (4 * foot + 1e-30f);
+    return oro_mixf(mean, eased, large->shown) * (float)large->wavelength;
+}
+
+static void block(const void *self, const oro_block *b)
+{
+    const dunes *d = self;
+    oro_node *node = b->node;
+    const patch ground = patch_of_ground(b, GROUND), all = patch_of_block(b, b->in[SAND]);
+    const float burying = (float)(0.3 * d->height) + 1e-20f, thin = burying / 20;
+    for (int32_t i = 0; i < tile_count(all.rect, TILE); i++) {
+        const uint64_t mark = oro_scratch_mark(node);
+        const patch tile = patch_part(ground, tile_at(all.rect, TILE, i));
+        const dune_bed bed = find_bed(d, node, ground, patch_part(all, ground.rect), tile);
+        const dune_field large = lay_field(d, node, &tile, false),
+                         riders = lay_field(d, node, &tile, true);
+        for (int32_t y = 0; y < tile.rect.height; y++) {
+            float *out[COVER + 1];
+            for (int32_t port = HEIGHT; port <= COVER; port++)
+                out[port] = oro_view_row(&b->out[port], 0, tile.rect.y - all.rect.y + y) +
+                            (tile.rect.x - all.rect.x);
+            const float *z = patch_row(&tile, y), *level = patch_row(&bed.level, y);
+            for (int32_t x = 0; x < tile.rect.width; x++) {
+                /* Deep sand does not show the bumps beneath it. */
+                const float dune = dune_height(&large, &riders, &bed, x, y);
+                const float hollow = oro_minf(level[x] - z[x], dune);
+                const float depth = oro_maxf(dune + hollow * oro_smoothstepf(0, burying, dune), 0);
+                out[HEIGHT][x] = z[x] + depth;
+                out[DEPTH][x] = depth;
+                out[COVER][x] = oro_smoothstepf(0, thin, depth);
+            }
+        }
+        oro_scratch_rewind(node, mark);
+    }
+}
+
+const oro_node_type dunes_node = ORO_NODE(
+    dunes, attrs, .name = "dunes", .flags = ORO_SEEDED, .prepare = prepare, .block = block,
+    .doc =
+        "Lays sand on the flatter ground: barchans where there is little, and transverse ridges "
+        "where there is plenty, with slip faces at the angle of repose. It streams, and works in "
+        "endless worlds.",
+    .example = "<expr id=\"supply\" formula=\"x / 8192\"/>\n"
+               "<dunes id=\"erg\" sand=\"supply\" wavelength=\"600\"/>\n"
+               "<preview in=\"erg\" palette=\"desert\" sun-height=\"20\" file=\"example.png\"/>\n");
