@@ -2,7 +2,7 @@
 #ifndef EROSION_FIELD_H
 #define EROSION_FIELD_H
 
-#include <orograph/plugin.h>
+#include <orograph/kit/stop.h>
 
 /* Fields of any size span the same ground: their corner samples coincide. */
 typedef struct {
@@ -48,12 +48,6 @@ void field_scale(oro_node *node, field f, float factor);
 
 /* Blurs in place, with a deviation of about 0.8 * `cells`, at a cost that does not grow with it. */
 void field_blur(oro_node *node, field f, double cells);
-
-/* Does not return if the run has been stopped. For long loops outside visit_rows. */
-static inline void heed_stop(oro_node *node)
-{
-    oro_parallel(node, 0, NULL, NULL);
-}
 
 /* Calls `visit` for rows 0 to height - 1, on all threads. Its scratch memory lasts for the row. */
 typedef void row_visitor(oro_node *node, const void *context, int64_t y);

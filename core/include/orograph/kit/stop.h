@@ -1,0 +1,20 @@
+/* For long loops on one thread that cannot say how much of the node's work is done. */
+#ifndef OROGRAPH_KIT_STOP_H
+#define OROGRAPH_KIT_STOP_H
+
+#include <orograph/plugin.h>
+
+static inline void stop_idle_task(oro_node *node, void *context, int64_t index)
+{
+    (void)node;
+    (void)context;
+    (void)index;
+}
+
+/* Does not return if the run has been cancelled. It costs about as much as reading the clock. */
+static inline void heed_stop(oro_node *node)
+{
+    oro_parallel(node, 1, stop_idle_task, NULL);
+}
+
+#endif
