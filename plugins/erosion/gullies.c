@@ -1,6 +1,6 @@
-/* Gullies without a simulation: stripes that run down the slope, made as phasor noise (Tricard and
- * others, 2019). Each octave runs down the sides of the one before, and so they branch. */
+/* Gullies without a simulation, which need only the ground nearby. */
 #include "erosion/loops.h"
+#include "erosion/stripes.h"
 
 #include <orograph/math.h>
 #include <orograph/plugin.h>
@@ -10,14 +10,11 @@ typedef struct {
     double wavelength;
     int32_t octaves;
     float strength, gain, branching, min_slope;
+    int32_t bounded;
 } gullies;
 
 enum { HEIGHT, CHANNELS };
 enum { RUN = 16, WIDEST_HALO = 48 };
-
-/* Stripes to a lattice cell. More makes gullies longer, but lets them shear where the
- * slope turns. */
-#define STRIPES 1.4f
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
@@ -25,104 +22,52 @@ static const oro_attr attrs[] = {
                .doc = "The ground with gullies and the ribs between them."),
     ORO_OUTPUT("channels", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc = "A mask of the gullies' beds."),
-    ORO_DOUBLE(gullies, wavelength, "160", .min = "0.001", .max = "1e9", .unit = "m",
-               .doc = "The distance between the largest gullies."),
-    ORO_INT(gullies, octaves, "4", .min = "1", .max = "32",
+    ORO_DOUBLE(gullies, wavelength, "160", .min = "0.001", .max = "1e9", .slider = "20 1000",
+               .unit = "m", .doc = "The distance between the largest gullies."),
+    ORO_INT(gullies, octaves, "4", .min = "1", .max = "32", .slider = "1 8",
             .doc = "Sizes of gully, each half the last. Those too fine for the grid are left out."),
-    ORO_FLOAT(gullies, strength, "0.5", .min = "0", .max = "10",
+    ORO_FLOAT(gullies, strength, "0.5", .min = "0", .max = "10", .slider = "0 1.5",
               .doc = "How steep the largest gullies' sides are, as a share of the ground's slope."),
-    ORO_FLOAT(gullies, gain, "0.45", .min = "0", .max = "1",
+    ORO_FLOAT(gullies, gain, "0.45", .min = "0", .max = "1", .slider = "0.2 0.7",
               .doc = "Each size's depth as a share of the last's."),
-    ORO_FLOAT(gullies, branching, "1", .min = "0", .max = "4",
+    ORO_FLOAT(gullies, branching, "1", .min = "0", .max = "4", .slider = "0 2",
               .doc = "How far small gullies turn towards larger ones; at 0 all run side by side."),
-    ORO_FLOAT(gullies, min_slope, "6", .min = "0", .max = "60", .unit = "degrees",
+    ORO_FLOAT(gullies, min_slope, "6", .min = "0", .max = "60", .slider = "0 20", .unit = "degrees",
               .doc = "Gentler ground stays smooth. Gullies are whole at three times this slope."),
+    ORO_BOOL(gullies, bounded, "false", .preset_2 = "true",
+             .doc = "Keeps within the heights of the ground nearby, so that a cliff gets no crown "
+                    "at its top and no moat at its foot."),
 };
 
 /* The slope is taken over a fixed distance, so that finer bumps do not steer the gullies. */
+static double slope_reach(const gullies *g, const oro_grid *grid)
+{
+    return g->wavelength / 6 / grid->spacing;
+}
+
+/* Deeper gullies look further for their bounds, so that an even slope leaves them room. */
+static double bounds_reach(const gullies *g, const oro_grid *grid)
+{
+    return slope_reach(g, grid) * oro_max(2 * g->strength, 1);
+}
+
+static int32_t within_halo(double samples)
+{
+    return (int32_t)oro_clamp(samples + 0.5, 1, WIDEST_HALO);
+}
+
 static void prepare(void *self, oro_node *node)
 {
-    const double reach = ((const gullies *)self)->wavelength / 6 / node->grid.spacing;
-    node->in[0]->halo = (int32_t)oro_clamp(reach + 0.5, 1, WIDEST_HALO);
-}
-
-/* One size of gully over a block. Each point of its lattice has a wave of its own phase. */
-typedef struct {
-    uint32_t key;
-    double frequency, shift; /* from meters to lattice cells */
-    float depth;             /* meters from the mean, on a slope of 1 */
-    float steering;          /* the slope of its sides, as the next octave feels it */
-    float share;             /* of the mask */
-    uint32_t *column;        /* by sample: the lattice column to its west */
-    float *across;           /* and how far past that it lies, in 0..1 */
-    float *phases[4]; /* by sample, in turns: north-west, north-east, south-west, south-east */
-    double row;       /* the lattice row of `phases` */
-} octave;
-
-/* One row of a block, as the octaves work on it. */
-typedef struct {
-    int32_t count;
-    float *east, *south; /* the slope that steers the next octave */
-    float *scale;        /* of the depth: the ground's own slope, within limits */
-    float *height, *channels;
-} hillside;
-
-static float *scratch_row(const oro_block *block)
-{
-    return oro_scratch(block->node, block->rect.width, sizeof(float));
-}
-
-/* Returns how many octaves the grid can show. */
-static int32_t plan_octaves(const gullies *g, const oro_block *block, octave *octaves)
-{
-    oro_node *node = block->node;
-    double wavelength = g->wavelength;
-    float share = 1;
-    int32_t count = 0;
-    for (; count < g->octaves && wavelength > 2 * node->grid.spacing; count++) {
-        const uint64_t seed = oro_hash(node->seed, count);
-        const float shown = share * (float)oro_smoothstep(2, 5, wavelength / node->grid.spacing);
-        octave *o = &octaves[count];
-        *o = (octave){
-            .key = (uint32_t)seed,
-            .frequency = 1 / (STRIPES * wavelength),
-            .shift = oro_unit(seed),
-            .depth = shown * g->strength * (float)g->wavelength / 4,
-            .steering = shown * g->strength * g->branching * (float)(g->wavelength / wavelength),
-            .share = shown,
-            .column = oro_scratch(node, block->rect.width, sizeof(uint32_t)),
-            .across = scratch_row(block),
-            .phases = {scratch_row(block), scratch_row(block), scratch_row(block),
-                       scratch_row(block)},
-            .row = NAN,
-        };
-        for (int32_t x = 0; x < block->rect.width; x++) {
-            const double u = oro_grid_x(&node->grid, block->rect.x + x) * o->frequency + o->shift;
-            o->column[x] = oro_low_bits(oro_floor(u));
-            o->across[x] = (float)(u - oro_floor(u));
-        }
-        wavelength /= 2;
-        share *= g->gain;
-    }
-    return count;
-}
-
-static void draw_phases(octave *o, double row, int32_t count)
-{
-    const uint32_t key = o->key, north = oro_low_bits(row), *column = o->column;
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        float *restrict phases = o->phases[corner];
-        for (int32_t x = 0; x < count; x++)
-            phases[x] = 0x1p-32f *
-                        (float)(int32_t)oro_hash32(key, column[x] + corner % 2, north + corner / 2);
-    }
-    o->row = row;
+    const gullies *g = self;
+    node->in[0]->halo =
+        within_halo(g->bounded ? bounds_reach(g, &node->grid) : slope_reach(g, &node->grid));
 }
 
 /* Sobel's operator, spread over the halo. */
 static void measure_slopes(const gullies *g, const oro_block *block, int32_t y, hillside side)
 {
-    const int64_t r = block->node->in[0]->halo, down = r * block->in[0].stride;
+    const int64_t r = within_halo(slope_reach(g, &block->node->grid)),
+                  down = r * block->in[0].stride;
     const float *h = oro_view_row(&block->in[0], 0, y);
     const float per_meter = (float)oro_min(1 / (8 * (double)r * block->node->grid.spacing), 1e30);
     const float gentle = oro_tanf(g->min_slope * (float)(ORO_PI / 180));
@@ -143,23 +88,6 @@ static void measure_slopes(const gullies *g, const oro_block *block, int32_t y, 
     }
 }
 
-/* Within 6% of the sine of a number of turns, which is near enough for a ripple. */
-ORO_INLINE float ripple(float turns)
-{
-    const float t = turns - oro_roundf(turns);
-    return t * (8 - 16 * fabsf(t));
-}
-
-ORO_INLINE float ease(float t)
-{
-    return t * t * (3 - 2 * t);
-}
-
-/* Columns `first` up to `end` of a row. */
-typedef struct {
-    int32_t first, end;
-} stretch;
-
 static bool is_all_gentle(const float *scale)
 {
     uint32_t bits = 0;
@@ -169,9 +97,9 @@ static bool is_all_gentle(const float *scale)
 }
 
 /* A row without the gentle ground at its ends, where nothing would be cut. */
-static stretch steep_part(hillside side)
+static column_range steep_part(hillside side)
 {
-    stretch steep = {0, side.count};
+    column_range steep = {0, side.count};
     while (steep.first + RUN <= steep.end && is_all_gentle(side.scale + steep.first))
         steep.first += RUN;
     while (steep.first + RUN <= steep.end && is_all_gentle(side.scale + steep.end - RUN))
@@ -179,53 +107,50 @@ static stretch steep_part(hillside side)
     return steep;
 }
 
-static void cut_octave(octave o, float down, hillside side, stretch steep)
+/* Eases a row's change to within its room: the lesser of the rise to the highest ground around, and
+ * the fall to the lowest. Where the halo is too short to see that far, the room is extrapolated. */
+static void bound_row(const gullies *g, const oro_block *block, int32_t y, hillside side,
+                      column_range steep)
 {
-    const float lower = ease(down);
+    const int64_t r = block->node->in[0]->halo, stride = block->in[0].stride;
+    const int64_t slant = (int64_t)((double)r / ORO_SQRT2 + 0.5);
+    const int64_t around[4] = {r, r * stride, slant * (stride + 1), slant * (stride - 1)};
+    const float unseen =
+        (float)oro_clamp(bounds_reach(g, &block->node->grid) / WIDEST_HALO, 1, 1e6);
+    const float *h = oro_view_row(&block->in[0], 0, y);
     INDEPENDENT
     for (int32_t x = steep.first; x < steep.end; x++) {
-        const float east = side.east[x], south = side.south[x], right = ease(o.across[x]);
-        const float per_slope = 1 / sqrtf(east * east + south * south + 1e-12f);
-        const float contour_x = -south * per_slope, contour_y = east * per_slope;
-        float sine = 0, cosine = 0;
+        float low = h[x], high = h[x];
 #pragma GCC unroll 4
-        for (int32_t corner = 0; corner < 4; corner++) {
-            const float dx = o.across[x] - (corner & 1 ? 1.0f : 0),
-                        dy = down - (corner & 2 ? 1.0f : 0);
-            const float weight =
-                (corner & 1 ? right : 1 - right) * (corner & 2 ? lower : 1 - lower);
-            const float turns = o.phases[corner][x] + STRIPES * (dx * contour_x + dy * contour_y);
-            sine += weight * ripple(turns);
-            cosine += weight * ripple(turns + 0.25f);
+        for (int32_t k = 0; k < 4; k++) {
+            low = oro_minf(low, oro_minf(h[x - around[k]], h[x + around[k]]));
+            high = oro_maxf(high, oro_maxf(h[x - around[k]], h[x + around[k]]));
         }
-        /* A triangle wave, for straight sides. It fades where waves cancel: there gullies fork. */
-        const float per_size = 1 / (fabsf(sine) + fabsf(cosine) + 0.25f);
-        const float profile = cosine * per_size;
-        const float flank = -oro_clampf(3 * sine * per_size, -1, 1) * o.steering * side.scale[x];
-        side.height[x] += o.depth * side.scale[x] * profile;
-        side.east[x] = east + flank * contour_x;
-        side.south[x] = south + flank * contour_y;
-        side.channels[x] = oro_maxf(side.channels[x], o.share * oro_minf(3 * side.scale[x], 1) *
-                                                          oro_minf(-3 * profile - 1, 1));
+        const float room = unseen * oro_minf(high - h[x], h[x] - low),
+                    change = side.height[x] - h[x];
+        const float crowding = oro_minf(fabsf(change) / oro_maxf(room, 1e-20f), 1e15f);
+        const float share = 1 / sqrtf(1 + crowding * crowding);
+        side.height[x] = h[x] + share * change;
+        side.channels[x] *= oro_minf(2 * share, 1);
     }
 }
 
 static void block(const void *self, const oro_block *b)
 {
-    octave octaves[32];
-    const int32_t count = plan_octaves(self, b, octaves);
-    hillside side = {b->rect.width, scratch_row(b), scratch_row(b), scratch_row(b), NULL, NULL};
+    const gullies *g = self;
+    const stripes pattern = {g->wavelength, g->octaves, g->strength, g->gain, g->branching};
+    octave octaves[MOST_OCTAVES];
+    const int32_t count = plan_octaves(b->node, &pattern, b->rect.x, b->rect.width, octaves);
+    hillside side = scratch_hillside(b->node, b->rect.width);
     for (int32_t y = 0; y < b->rect.height; y++) {
         side.height = oro_view_row(&b->out[HEIGHT], 0, y);
         side.channels = oro_view_row(&b->out[CHANNELS], 0, y);
-        measure_slopes(self, b, y, side);
-        const stretch steep = steep_part(side);
-        for (octave *o = octaves; steep.first < steep.end && o < octaves + count; o++) {
-            const double v = oro_grid_y(&b->node->grid, b->rect.y + y) * o->frequency + o->shift;
-            if (oro_floor(v) != o->row)
-                draw_phases(o, oro_floor(v), side.count);
-            cut_octave(*o, (float)(v - o->row), side, steep);
-        }
+        measure_slopes(g, b, y, side);
+        const column_range steep = steep_part(side);
+        for (int32_t i = 0; steep.first < steep.end && i < count; i++)
+            cut_octave(&octaves[i], oro_grid_y(&b->node->grid, b->rect.y + y), side, steep);
+        if (g->bounded)
+            bound_row(g, b, y, side, steep);
     }
 }
 

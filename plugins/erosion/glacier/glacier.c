@@ -173,7 +173,8 @@ static void finish_row(oro_node *node, const void *context, int64_t y)
 /* Moves a field of the coarse grid to the node's. */
 static field refine(oro_node *node, field coarse)
 {
-    const field fine = field_resample(node, coarse, node->grid.width, node->grid.height);
+    const field fine =
+        field_resample_cells(node, coarse, node->grid.width, node->grid.height, SLOPING_EDGE);
     field_release(node, &coarse);
     return fine;
 }

@@ -4,13 +4,14 @@
  * by the primal-dual method of Chambolle and Pock (2011). Rock moves about a cell an iteration, so
  * each grid starts from the answer on one half as fine, and a tall cliff costs no more than
  * a step. */
-#include "erosion/field.h"
 #include "erosion/loops.h"
+#include "erosion/thermal/chutes.h"
 
 #include <orograph/math.h>
 
 typedef struct {
     float angle;
+    double chutes;
 } thermal;
 
 enum { GROUND, HARDNESS };
@@ -24,8 +25,12 @@ static const oro_attr attrs[] = {
                      "it all is 0."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The settled ground, of the same volume."),
     ORO_OUTPUT("debris", ORO_HEIGHTMAP, .unit = "m", .doc = "The depth of the fallen rock."),
-    ORO_FLOAT(thermal, angle, "35", .min = "0", .max = "89", .unit = "degrees",
+    ORO_FLOAT(thermal, angle, "35", .min = "0", .max = "89", .unit = "degrees", .slider = "20 60",
               .doc = "The angle of repose: steeper slopes slide until they have it."),
+    ORO_DOUBLE(
+        thermal, chutes, "0", .preset_2 = "120", .min = "0", .unit = "m", .slider = "0 500",
+        .doc = "The distance between the largest chutes and cones, whose sides are a few degrees "
+               "steeper than `angle`. At 0 the scree is smooth."),
 };
 
 /* The rock that crosses cells' sides, in meters of a cell's height. Each field is one longer than
@@ -201,6 +206,7 @@ static void prepare(void *self, oro_node *node)
 
 static void build(void *self, oro_node *node)
 {
+    const thermal *t = self;
     const field ground = field_of_input(node, GROUND);
     float low, high;
     field_range(node, ground, &low, &high);
@@ -212,7 +218,7 @@ static void build(void *self, oro_node *node)
     field height = {0};
     for (; halvings >= 0; halvings--) {
         field_release(node, &height);
-        height = settle(self, node, ((ground.width - 2) >> halvings) + 2,
+        height = settle(t, node, ((ground.width - 2) >> halvings) + 2,
                         ((ground.height - 2) >> halvings) + 2, &moved);
     }
     release_flux(node, &moved);
@@ -220,16 +226,18 @@ static void build(void *self, oro_node *node)
     const field debris = field_create(node, ground.width, ground.height);
     const float trace =
         1e-3f * (float)node->grid.spacing; /* what the iteration leaves on firm ground */
-    for (int64_t i = 0; i < field_cells(ground); i++) {
+    for (int64_t i = 0; i < field_cells(ground); i++)
         height.at[i] = fabsf(height.at[i] - ground.at[i]) < trace ? ground.at[i] : height.at[i];
+    if (t->chutes > 0)
+        add_chutes(node, ground, height, t->chutes);
+    for (int64_t i = 0; i < field_cells(ground); i++)
         debris.at[i] = oro_maxf(height.at[i] - ground.at[i], 0);
-    }
     node->out[HEIGHT]->samples = height.at;
     node->out[DEBRIS]->samples = debris.at;
 }
 
 const oro_node_type thermal_node = ORO_NODE(
-    thermal, attrs, .name = "thermal", .prepare = prepare, .build = build,
+    thermal, attrs, .name = "thermal", .flags = ORO_SEEDED, .prepare = prepare, .build = build,
     .doc =
         "Lets steep slopes crumble into scree. Rock slides down until no slope exceeds the angle "
         "of repose, and the volume stays the same.",
