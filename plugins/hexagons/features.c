@@ -126,7 +126,7 @@ const oro_paths *trace_grid(const hexmap *m, oro_node *node)
     return paths;
 }
 
-static const oro_point *tile_centers(const hexmap *m, oro_node *node)
+const oro_point *tile_centers(const hexmap *m, oro_node *node)
 {
     oro_point *centers = oro_alloc(node, tile_count(m), sizeof *centers);
     int32_t *indices = oro_alloc(node, tile_count(m), sizeof *indices);

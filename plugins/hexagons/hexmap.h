@@ -10,7 +10,7 @@
 #include <stdbool.h>
 
 enum { IN_TYPE_NOISE, IN_RIDGE_NOISE, IN_PLAIN_NOISE };
-enum { OUT_HEIGHT, OUT_MESH, OUT_RIDGES, OUT_TYPES, OUT_TILES, OUT_GRID };
+enum { OUT_HEIGHT, OUT_MESH, OUT_RIDGES, OUT_TYPES, OUT_TILES, OUT_GRID, OUT_CELLS };
 
 /* Also the numbers of the four built-in types. */
 enum { PROFILE_WATER, PROFILE_PLAIN, PROFILE_HILL, PROFILE_MOUNTAIN, PROFILES };
@@ -175,5 +175,12 @@ const oro_mesh *make_mesh(const hexmap *m, oro_node *node);
 const oro_paths *trace_ridges(const hexmap *m, oro_node *node);
 const oro_paths *trace_grid(const hexmap *m, oro_node *node);
 const oro_points *list_tiles(const hexmap *m, oro_node *node);
+
+/* In meters, on the ground. */
+const oro_point *tile_centers(const hexmap *m, oro_node *node);
+
+/* cells.c */
+
+const oro_cells *make_cells(const hexmap *m, oro_node *node);
 
 #endif

@@ -8,10 +8,10 @@ static const oro_attr type_attrs[] = {
     ORO_TEXT(tile_type, letter, NULL, .doc = "The character that stands for it in \"map\"."),
     ORO_CHOICE(tile_type, profile, NULL, "water plain hill mountain",
                .doc = "The built-in type whose shape it takes. Default for a new type: plain."),
-    ORO_FLOAT(tile_type, level, NULL, .min = "-1e7", .max = "1e7", .unit = "m",
-              .doc =
-                  "Its top or bottom; for a plain, how far it is raised. Default: its profile's."),
-    ORO_DOUBLE(tile_type, share, NULL, .min = "0", .max = "1",
+    ORO_FLOAT(
+        tile_type, level, NULL, .min = "-1e7", .max = "1e7", .unit = "m", .slider = "-100 200",
+        .doc = "Its top or bottom; for a plain, how far it is raised. Default: its profile's."),
+    ORO_DOUBLE(tile_type, share, NULL, .min = "0", .max = "1", .slider = "0 1",
                .doc = "The fraction of a generated map that it covers. Built-in types without one "
                       "divide the rest. Default for a new type: 0."),
     ORO_COLOR(tile_type, color, NULL, .doc = "Of its material and layer. Default: its profile's."),
@@ -19,9 +19,10 @@ static const oro_attr type_attrs[] = {
 
 #define NOISE_INPUT(name, ...) ORO_INPUT(name, ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, __VA_ARGS__)
 #define LEVEL(field, ...)                                                                          \
-    ORO_FLOAT(hexmap, field, NULL, .min = "-1e7", .max = "1e7", .unit = "m", __VA_ARGS__)
+    ORO_FLOAT(hexmap, field, NULL, .min = "-1e7", .max = "1e7", .unit = "m", .slider = "-100 200", \
+              __VA_ARGS__)
 #define WAVELENGTH(field, ...)                                                                     \
-    ORO_DOUBLE(hexmap, field, NULL, .min = "1e-3", .unit = "m", __VA_ARGS__)
+    ORO_DOUBLE(hexmap, field, NULL, .min = "1e-3", .unit = "m", .slider = "50 3000", __VA_ARGS__)
 
 static const oro_attr attrs[] = {
     NOISE_INPUT("type-noise", .access = ORO_IN_BUILD,
@@ -38,12 +39,15 @@ static const oro_attr attrs[] = {
                .doc = "Each hexagon's center, with column, row, the cube coordinates q, r and s, "
                       "type and group."),
     ORO_OUTPUT("grid", ORO_PATHS, .doc = "The hexagons' sides, each once, lying on the ground."),
+    ORO_OUTPUT("cells", ORO_CELLS,
+               .doc = "The hexagons as a diagram for `river`, in the order of `tiles`. Their sides "
+                      "count clockwise from the east one."),
 
-    ORO_INT(hexmap, columns, NULL, .min = "1", .max = "1024",
+    ORO_INT(hexmap, columns, NULL, .min = "1", .max = "1024", .slider = "1 64",
             .doc = "Hexagons in a row. Default: 24, or as in \"map\"."),
-    ORO_INT(hexmap, rows, NULL, .min = "1", .max = "1024",
+    ORO_INT(hexmap, rows, NULL, .min = "1", .max = "1024", .slider = "1 64",
             .doc = "Rows of hexagons. Default: 18, or as in \"map\"."),
-    ORO_DOUBLE(hexmap, radius, "100", .min = "1e-3", .max = "1e6", .unit = "m",
+    ORO_DOUBLE(hexmap, radius, "100", .min = "1e-3", .max = "1e6", .unit = "m", .slider = "10 500",
                .doc = "From a hexagon's center to a corner."),
     ORO_TEXT(hexmap, map, NULL,
              .doc =
@@ -51,22 +55,22 @@ static const oro_attr attrs[] = {
                  "\"PPM PHM WWP\" for plain, hill, mountain and water."),
     ORO_CHILDREN(hexmap, type, tile_type, type_attrs,
                  .doc = "Adds a type of tile, or changes one."),
-    ORO_INT(hexmap, divisions, "8", .min = "1", .max = "64",
+    ORO_INT(hexmap, divisions, "8", .min = "1", .max = "64", .slider = "1 16",
             .doc = "Mesh edges along a hexagon's side. n gives 6 n^2 triangles a hexagon."),
 
     LEVEL(water_bottom, .doc = "The deepest that water gets. Default: -0.35 of the radius."),
     LEVEL(plain_level, .doc = "Plains lie between 0 and this. Default: 0.08 of the radius."),
     LEVEL(hill_level, .doc = "The height of a hill's center. Default: 0.32 of the radius."),
     LEVEL(mountain_top, .doc = "The highest that a crest gets. Default: 1.1 of the radius."),
-    ORO_FLOAT(hexmap, curvature, "1", .min = "0.1", .max = "10",
+    ORO_FLOAT(hexmap, curvature, "1", .min = "0.1", .max = "10", .slider = "0.5 3",
               .doc =
                   "The exponent of a mountain's flank: above 1 it is hollow, below 1 it bulges."),
     ORO_NUMBERS(hexmap, variation, "0.1 0.3", .min_count = 2, .max_count = 2, .min = "0",
                 .doc = "The least and the most that a ridge's joints are pushed sideways, as "
                        "fractions of the radius below 0.5."),
-    ORO_FLOAT(hexmap, roughness, "1", .min = "0", .max = "1",
+    ORO_FLOAT(hexmap, roughness, "1", .min = "0", .max = "1", .slider = "0 1",
               .doc = "The strength of the ridge noise and the plain noise. 0 leaves plains at 0."),
-    ORO_FLOAT(hexmap, blend, "0.12", .min = "0", .max = "0.5",
+    ORO_FLOAT(hexmap, blend, "0.12", .min = "0", .max = "0.5", .slider = "0 0.5",
               .doc =
                   "How far a type's layer fades into the next tile, as a fraction of the radius."),
 
@@ -202,6 +206,8 @@ static void hexridge_build(void *self, oro_node *node)
         out[OUT_TILES]->geometry = list_tiles(m, node);
     if (out[OUT_GRID]->wanted)
         out[OUT_GRID]->geometry = trace_grid(m, node);
+    if (out[OUT_CELLS]->wanted)
+        out[OUT_CELLS]->geometry = make_cells(m, node);
 }
 
 const oro_node_type hexridge_node = ORO_NODE(

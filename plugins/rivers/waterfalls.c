@@ -17,7 +17,7 @@ static const oro_attr attrs[] = {
                .doc = "The top of each fall, with `kind` (waterfall or rapids), `drop`, `length` "
                       "and `width` in meters, `direction` in degrees clockwise from north, and "
                       "the number of its `river`."),
-    ORO_DOUBLE(waterfalls, min_drop, "10", .min = "0", .unit = "m",
+    ORO_DOUBLE(waterfalls, min_drop, "10", .min = "0", .unit = "m", .slider = "1 50",
                .doc = "The least height of a waterfall."),
     ORO_DOUBLE(waterfalls, min_slope, "30", .above = "0", .max = "89", .unit = "degrees",
                .doc = "The least steepness of a waterfall."),

@@ -1,147 +1,21 @@
-/* Works out how high the bed lies, at stations about a sample apart. */
+/* Works out how high the beds of rivers and ditches lie, at stations about a sample apart. */
 #include "carve.h"
 
 #include "rivers/course.h"
-#include <orograph/kit/paths.h>
 #include <orograph/kit/segment.h>
 
 /* The ground is probed on the line and at both edges of the water. */
 enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
-enum { MOST_MERGED = 12 /* segments in a piece */, PROBES_AT_ONCE = 1 << 15 };
+enum { PROBES_AT_ONCE = 1 << 15 };
 
 typedef struct {
     carve *carve;
     oro_point *stations;
     oro_point *probes[PROBES]; /* by station; one after another in memory */
-} survey;
-
-static double width_at(const carve *c, const oro_paths *paths, int64_t i)
-{
-    return oro_given(c->width) ? c->width : oro_clamp(paths->widths[i], 0, 1e12);
-}
-
-/* The stations at which a path has points of its own. */
-typedef ARRAY(int32_t) corner_list;
-
-static void add_stations(const carve *c, const oro_paths *paths, int64_t path,
-                         paths_builder *stations, corner_list *corners)
-{
-    oro_node *node = stations->node;
-    int64_t from = paths->starts[path];
-    paths_add(stations, paths->points[from], width_at(c, paths, from));
-    corners->count = 0;
-    ARRAY_PUSH(node, corners, (int32_t)stations->points.count - 1);
-    for (int64_t to = from + 1; to < paths->starts[path + 1]; to++) {
-        const oro_point a = paths->points[from], b = paths->points[to];
-        if (plan_distance(a, b) == 0)
-            continue;
-        const int64_t parts = parts_of(plan_distance(a, b), node->grid.spacing);
-        for (int64_t k = 1; k <= parts; k++) {
-            const double t = (double)k / (double)parts;
-            paths_add(stations, k < parts ? segment_point(a, b, t) : b,
-                      oro_mix(width_at(c, paths, from), width_at(c, paths, to), t));
-        }
-        ARRAY_PUSH(node, corners, (int32_t)stations->points.count - 1);
-        from = to;
-    }
-    paths_end(stations, paths->flags[path]);
-}
-
-/* Whether one piece with evenly spaced stations can stand for `count` segments. */
-static bool is_straight(const carve *c, const paths_builder *stations, const int32_t *corners,
-                        int64_t count)
-{
-    const oro_point *points = stations->points.items;
-    const double *widths = stations->widths.items;
-    const int32_t first = corners[0], last = corners[count];
-    for (int64_t k = 1; k < count; k++) {
-        const double t = (double)(corners[k] - first) / (last - first);
-        const double astray =
-            plan_distance(points[corners[k]], segment_point(points[first], points[last], t));
-        if (astray + fabs(widths[corners[k]] - oro_mix(widths[first], widths[last], t)) / 2 >
-            c->slack)
-            return false;
-    }
-    return plan_distance(points[first], points[last]) > 0;
-}
-
-static piece piece_between(const paths_builder *stations, int32_t first, int32_t last)
-{
-    const oro_point a = stations->points.items[first], b = stations->points.items[last];
-    const oro_point way = plan_heading(a, b);
-    const double *widths = stations->widths.items;
-    return (piece){.x = a.x,
-                   .y = a.y,
-                   .east = way.x,
-                   .south = way.y,
-                   .length = plan_distance(a, b),
-                   .end_x = b.x,
-                   .end_y = b.y,
-                   .half_width = widths[first] / 2,
-                   .widening = (widths[last] - widths[first]) / 2,
-                   .first = first,
-                   .parts = last - first};
-}
-
-/* A smooth curve has a point every sample or so, and slivers that thin are slow to carve. */
-static void add_pieces(carve *c, const paths_builder *stations, const corner_list *corners)
-{
-    for (int64_t k = 0, count; k + 1 < corners->count; k += count) {
-        for (count = 1; count < MOST_MERGED && k + count + 1 < corners->count; count++)
-            if (!is_straight(c, stations, corners->items + k, count + 1))
-                break;
-        piece p = piece_between(stations, corners->items[k], corners->items[k + count]);
-        p.behind = k ? 0 : -INFINITY;
-        if (k) {
-            ARRAY_LAST(&c->pieces).next_east = p.east;
-            ARRAY_LAST(&c->pieces).next_south = p.south;
-        }
-        ARRAY_PUSH(stations->node, &c->pieces, p);
-    }
-}
-
-static void index_pieces(carve *c, oro_node *node)
-{
-    box *boxes = oro_alloc(node, c->pieces.count, sizeof *boxes);
-    for (int64_t i = 0; i < c->pieces.count; i++) {
-        const piece *p = &c->pieces.items[i];
-        const double reach = piece_reach(c, p, node->grid.spacing);
-        oro_point corners[4];
-        piece_corners(p, reach, corners);
-        boxes[i] = box_overlap(
-            box_union(box_around(corners[0], corners[2], 0), box_around(corners[1], corners[3], 0)),
-            box_around((oro_point){p->x, p->y, 0}, (oro_point){p->end_x, p->end_y, 0}, reach));
-        boxes[i] = box_grown(boxes[i], node->grid.spacing / 16);
-    }
-    c->piece_index = buckets_build(node, boxes, c->pieces.count);
-}
-
-static void pack_beds(const survey *s)
-{
-    for (int64_t i = 0; i < point_count(s->carve->stations); i++)
-        s->carve->beds[i] = (float)s->stations[i].z;
-}
-
-/* Takes the mean of the highest profile below the ground and the lowest above it that keep to the
- * grade. That keeps to it too, cuts as deep as it fills, and leaves gentle ground alone. */
-static void grade_road(oro_node *node, oro_point *road, int64_t count, double grade)
-{
-    double *below = oro_alloc(node, 2 * count, sizeof *below), *above = below + count;
-    for (int64_t i = 0; i < count; i++)
-        below[i] = above[i] = road[i].z;
-    for (int64_t step = 1, i = 0; step >= -1; step -= 2)
-        for (; i + step >= 0 && i + step < count; i += step) {
-            const double rise = grade * plan_distance(road[i], road[i + step]);
-            below[i + step] = oro_min(below[i + step], below[i] + rise);
-            above[i + step] = oro_max(above[i + step], above[i] - rise);
-        }
-    for (int64_t i = 0; i < count; i++)
-        road[i].z = (below[i] + above[i]) / 2;
-    oro_release(node, below);
-}
+} bed_probes;
 
 /* A source has its first probe behind it, where the water must be held as well. */
-static void place_probes(const survey *s, double spacing)
+static void place_probes(const bed_probes *s, double spacing)
 {
     const oro_paths *paths = s->carve->stations;
     for (int64_t p = 0; p < paths->count; p++)
@@ -157,7 +31,7 @@ static void place_probes(const survey *s, double spacing)
         }
 }
 
-static void note_lakes(const survey *s, oro_node *node, const bool *is_in_lake)
+static void note_lakes(const bed_probes *s, oro_node *node, const bool *is_in_lake)
 {
     carve *c = s->carve;
     const int64_t count = point_count(c->stations);
@@ -171,7 +45,7 @@ static void note_lakes(const survey *s, oro_node *node, const bool *is_in_lake)
 }
 
 /* A station's probes go together, so that the ground along a river is computed once. */
-static void probe_stations(const survey *s, oro_node *node)
+static void probe_stations(const bed_probes *s, oro_node *node)
 {
     const int64_t count = PROBES * point_count(s->carve->stations);
     bool *is_in_lake = oro_scratch(node, count + 1, sizeof *is_in_lake);
@@ -189,9 +63,9 @@ static void probe_stations(const survey *s, oro_node *node)
 }
 
 /* Sinks each river until its water stands no higher than its banks. */
-static void sink_below_banks(const survey *s, oro_node *node)
+static void sink_below_banks(const bed_probes *s, oro_node *node)
 {
-    const carve *c = s->carve;
+    carve *c = s->carve;
     const double water_depth = c->depth * c->fill;
     for (int64_t p = 0; p < c->stations->count; p++)
         for (int64_t i = c->stations->starts[p];
@@ -202,49 +76,77 @@ static void sink_below_banks(const survey *s, oro_node *node)
             s->stations[i].z = oro_min(s->stations[i].z, oro_min(floor, banks - water_depth));
         }
     run_downhill(node, c->stations, s->stations);
-    pack_beds(s);
+    /* No river's water is lower than the sea. Without a sea this compares with NaN. */
+    for (int64_t p = 0; p < c->stations->count; p++)
+        for (int64_t i = c->stations->starts[p];
+             is_river(c->stations, p) && i < c->stations->starts[p + 1]; i++)
+            s->stations[i].z = oro_max(s->stations[i].z, c->sea_level - water_depth);
+    pack_beds(c);
 }
 
-static void lay_river_beds(survey *s, oro_node *node)
+/* The last station of a river that is on land, or the one before its first. */
+static int64_t last_on_land(const bed_probes *s, int64_t path)
 {
-    const int64_t count = point_count(s->carve->stations);
+    const oro_paths *paths = s->carve->stations;
+    int64_t i = paths->starts[path + 1] - 1;
+    while (i >= paths->starts[path] && s->probes[ON_LINE][i].z <= s->carve->sea_level)
+        i--;
+    return i;
+}
+
+/* Past the shore the bed rises to the sea's floor, as the bar of a real mouth does. */
+static void raise_bars(const bed_probes *s, oro_node *node)
+{
+    carve *c = s->carve;
+    c->shores = oro_alloc(node, c->stations->count, sizeof *c->shores);
+    for (int64_t p = 0; p < c->stations->count; p++) {
+        const int64_t last = c->stations->starts[p + 1] - 1;
+        const int64_t shore = oro_clampi(last_on_land(s, p) + 1, 0, last);
+        c->shores[p] = is_river(c->stations, p) ? shore : last;
+        for (int64_t i = c->shores[p] + 1; i <= last; i++) {
+            const double share = oro_smoothstep((double)shore, (double)last, (double)i);
+            const double floor = oro_max(s->probes[ON_LINE][i].z, s->stations[i].z);
+            s->stations[i].z = oro_mix(s->stations[i].z, floor, share);
+        }
+    }
+    pack_beds(c);
+}
+
+/* How far the ground beside each station lies above the edge of its bed. */
+static void size_river_banks(const bed_probes *s, oro_node *node)
+{
+    carve *c = s->carve;
+    c->banks = oro_alloc(node, point_count(c->stations), sizeof *c->banks);
+    for (int64_t i = 0; i < point_count(c->stations); i++)
+        c->banks[i] =
+            (float)(oro_max(s->probes[ON_LEFT][i].z, s->probes[ON_RIGHT][i].z) - s->stations[i].z);
+    size_banks(c, node);
+}
+
+void lay_beds(carve *c, oro_node *node, const oro_paths *paths)
+{
+    if (oro_given(c->sea_level))
+        paths = end_in_the_sea(c, node, paths);
+    bed_probes s = {.carve = c, .stations = lay_stations(c, node, paths)};
+    const int64_t count = point_count(c->stations);
     oro_point *probes = oro_alloc(node, PROBES * count, sizeof *probes);
     for (int k = 0; k < PROBES; k++)
-        s->probes[k] = probes + k * count;
-    place_probes(s, node->grid.spacing);
-    probe_stations(s, node);
+        s.probes[k] = probes + k * count;
+    place_probes(&s, node->grid.spacing);
+    probe_stations(&s, node);
     for (int64_t i = 0; i < count; i++)
-        s->stations[i].z -= s->carve->depth;
-    sink_below_banks(s, node);
-
-    /* At a junction or a hairpin, one stretch cuts into the banks of another. */
-    cut_probes(s->carve, node, s->probes[ON_LEFT], 2 * count);
-    sink_below_banks(s, node);
-    oro_release(node, probes);
-}
-
-void lay_bed(carve *c, oro_node *node, const oro_paths *paths)
-{
-    check_point_limit(node, paths, node->grid.spacing, "shorten them, or carve a coarser grid");
-    paths_builder stations = {.node = node};
-    corner_list corners = {0};
-    c->slack = oro_min(node->grid.spacing, c->bank) / 16;
-    for (int64_t p = 0; p < paths->count; p++) {
-        add_stations(c, paths, p, &stations, &corners);
-        add_pieces(c, &stations, &corners);
-    }
-    oro_release(node, corners.items);
-    c->stations = paths_finish(&stations);
-    c->beds = oro_alloc(node, stations.points.count, sizeof *c->beds);
+        s.stations[i].z -= c->depth;
+    sink_below_banks(&s, node);
+    if (has_angle(c))
+        size_river_banks(&s, node);
     index_pieces(c, node);
 
-    survey s = {.carve = c, .stations = stations.points.items};
-    if (c->mode == MODE_CUT) {
-        lay_river_beds(&s, node);
-        return;
-    }
-    oro_drape(node, CARVE_GROUND, s.stations, stations.points.count);
-    for (const int64_t *start = c->stations->starts; *start < stations.points.count; start++)
-        grade_road(node, s.stations + start[0], start[1] - start[0], c->max_grade);
-    pack_beds(&s);
+    /* At a junction or a hairpin, one stretch cuts into the banks of another. */
+    cut_probes(c, node, s.probes[ON_LEFT], 2 * count);
+    sink_below_banks(&s, node);
+    if (oro_given(c->sea_level))
+        raise_bars(&s, node);
+    oro_release(node, probes);
+    if (node->out[CARVE_LINES]->wanted)
+        node->out[CARVE_LINES]->geometry = carved_lines(c, node, NULL);
 }

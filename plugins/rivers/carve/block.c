@@ -4,10 +4,10 @@
 typedef struct {
     const carve *carve;
     const oro_block *block;
-    section shape;
     const double *columns;
     oro_view height, wet;
-    oro_view nearest; /* for roads: how far each sample is outside the nearest roadway */
+    oro_view nearest;   /* for roads: how far each sample is outside the nearest roadway */
+    oro_view cut, fill; /* for roads with banks at an angle: how much each sample needs */
 } canvas;
 
 /* The samples of one row that a piece may reach. */
@@ -21,9 +21,48 @@ typedef struct {
 static void cut_span(piece p, section shape, span s, const float *restrict beds,
                      float *restrict height)
 {
-    for (int32_t i = 0; i < s.count; i++)
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
         height[i] =
-            oro_minf(height[i], cut_height(shape, bearing_of(&p, beds, s.x[i], s.y), s.ground[i]));
+            oro_minf(height[i], bank_height(shape, b, trough_height(shape, b), s.ground[i]));
+    }
+}
+
+static void angled_cut_span(piece p, section shape, span s, const float *restrict beds,
+                            float *restrict height)
+{
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
+        height[i] =
+            oro_minf(height[i], angled_bank_height(shape, b, trough_height(shape, b), s.ground[i]));
+    }
+}
+
+/* Lays the roadway alone, and notes how far each sample is from it. */
+static void roadway_span(piece p, span s, const float *restrict beds, float *restrict height,
+                         float *restrict nearest)
+{
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
+        const float outside = b.distance - b.half_width;
+        height[i] = pick((outside < nearest[i]) & (outside <= 0), b.bed, height[i]);
+        nearest[i] = oro_minf(nearest[i], outside);
+    }
+}
+
+/* Once all roadways are laid. A bank counts for less as it nears another roadway, and for nothing
+ * at its edge. So the legs of a switchback share the slope between them, without a step. */
+static void earthwork_span(piece p, section shape, span s, const float *restrict beds,
+                           const float *restrict nearest, float *restrict cut, float *restrict fill)
+{
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
+        const float out = oro_maxf(b.distance - b.half_width, 1e-18f), above = s.ground[i] - b.bed;
+        const float share = unit_clamp(nearest[i] / out), weight = share * (2 - share);
+        const float amount = weight * excess_over_bank(shape, b, fabsf(above));
+        cut[i] = oro_maxf(cut[i], pick(above > 0, amount, 0));
+        fill[i] = oro_maxf(fill[i], pick(above > 0, 0, amount));
+    }
 }
 
 /* The nearest piece wins, so that the slopes of one leg of a switchback spare the next leg. */
@@ -57,11 +96,21 @@ static void shape_span(const canvas *c, const piece *p, int32_t row, int32_t lef
     const float *beds = c->carve->beds;
     const span s = {c->columns + left, oro_grid_y(grid, c->block->rect.y + row), right - left,
                     oro_view_row(&c->block->in[CARVE_GROUND], 0, row) + left};
-    if (c->height.data && c->carve->mode == MODE_CUT)
-        cut_span(*p, c->shape, s, beds, oro_view_row(&c->height, 0, row) + left);
-    if (c->height.data && c->carve->mode == MODE_GRADE)
-        grade_span(*p, c->shape, s, beds, oro_view_row(&c->height, 0, row) + left,
-                   oro_view_row(&c->nearest, 0, row) + left);
+    const section shape = section_of(c->carve, p);
+    if (c->cut.data) {
+        earthwork_span(*p, shape, s, beds, oro_view_row(&c->nearest, 0, row) + left,
+                       oro_view_row(&c->cut, 0, row) + left, oro_view_row(&c->fill, 0, row) + left);
+        return;
+    }
+    if (c->height.data) {
+        float *height = oro_view_row(&c->height, 0, row) + left;
+        if (c->carve->mode == MODE_CUT)
+            (shape.banks ? angled_cut_span : cut_span)(*p, shape, s, beds, height);
+        else if (shape.banks)
+            roadway_span(*p, s, beds, height, oro_view_row(&c->nearest, 0, row) + left);
+        else
+            grade_span(*p, shape, s, beds, height, oro_view_row(&c->nearest, 0, row) + left);
+    }
     if (c->wet.data)
         wet_span(*p, (float)oro_min(1 / grid->spacing, 1e18), s, beds,
                  oro_view_row(&c->wet, 0, row) + left);
@@ -100,7 +149,7 @@ static void shape_piece(const canvas *c, int32_t number)
     const piece *p = &c->carve->pieces.items[number];
     const window w = window_of(grid, rect, c->carve->piece_index.boxes[number]);
     oro_point corners[4];
-    piece_corners(p, piece_reach(c->carve, p, grid->spacing), corners);
+    piece_corners(p, piece_reach(p, grid->spacing), corners);
     slanted_line sides[2], ends[2];
     bound_between(corners[0], corners[2], p->east, p->south, sides);
     bound_between(corners[0], corners[2], -p->south, p->east, ends);
@@ -133,13 +182,44 @@ static void set_chain(const canvas *c, chain_run run)
     }
 }
 
+static void add_earthworks(canvas c, bucket_hits pieces)
+{
+    const oro_rect rect = c.block->rect;
+    c.cut = oro_scratch_view(c.block->node, 1, rect);
+    c.fill = oro_scratch_view(c.block->node, 1, rect);
+    oro_view_fill(c.cut, rect, 0);
+    oro_view_fill(c.fill, rect, 0);
+    for (int64_t i = 0; i < pieces.count; i++)
+        shape_piece(&c, pieces.items[i]);
+    for (int32_t y = 0; y < rect.height; y++) {
+        float *height = oro_view_row(&c.height, 0, y);
+        const float *cut = oro_view_row(&c.cut, 0, y), *fill = oro_view_row(&c.fill, 0, y);
+        for (int32_t x = 0; x < rect.width; x++)
+            height[x] -= cut[x] - fill[x];
+    }
+}
+
+/* A bank that would slide into the water ends at its edge. A roadway along the shore stays. */
+static void spare_the_water(const canvas *c)
+{
+    const oro_block *block = c->block;
+    for (int32_t y = 0; y < block->rect.height; y++) {
+        float *height = oro_view_row(&c->height, 0, y);
+        const float *ground = oro_view_row(&block->in[CARVE_GROUND], 0, y);
+        const float *water = oro_view_row(&block->in[CARVE_CROSSED], 0, y);
+        const float *nearest = oro_view_row(&c->nearest, 0, y);
+        for (int32_t x = 0; x < block->rect.width; x++)
+            height[x] = oro_mixf(height[x], ground[x], nearest[x] > 0 ? unit_clamp(water[x]) : 0);
+    }
+}
+
 void carve_block(const void *self, const oro_block *block)
 {
     oro_node *node = block->node;
     const box area = box_of_rect(&node->grid, block->rect);
     canvas c = {.carve = self,
                 .block = block,
-                .shape = section_of(self),
+
                 .columns = column_positions(node, block->rect),
                 .height = wanted_output(block, CARVE_HEIGHT),
                 .wet = wanted_output(block, CARVE_WET)};
@@ -157,7 +237,11 @@ void carve_block(const void *self, const oro_block *block)
         shape_piece(&c, pieces.items[i]);
     if (!c.height.data)
         return;
+    if (c.nearest.data && c.carve->banks && pieces.count)
+        add_earthworks(c, pieces);
     const bucket_hits runs = buckets_find(node, &c.carve->run_index, area);
     for (int64_t i = 0; i < runs.count; i++)
         set_chain(&c, c.carve->runs.items[runs.items[i]]);
+    if (c.nearest.data && block->in[CARVE_CROSSED].data && pieces.count)
+        spare_the_water(&c);
 }

@@ -100,7 +100,6 @@ static void lower_run(oro_node *node, void *context, int64_t index)
     const oro_view lakes =
         node->in[CARVE_LAKES]->type ? oro_read(node, CARVE_LAKES, rect) : (oro_view){0};
     const bucket_hits near = buckets_find(node, &c->piece_index, box_of_rect(&node->grid, rect));
-    const section shape = section_of(c);
 
     for (chain_link *link = c->chain.items + run.first; link < c->chain.items + run.end; link++) {
         const int64_t x = link->column - rect.x, y = link->row - rect.y;
@@ -113,8 +112,11 @@ static void lower_run(oro_node *node, void *context, int64_t index)
         for (int64_t k = 0; k < near.count; k++) {
             if (!boxes_meet(c->piece_index.boxes[near.items[k]], box_around(at, at, 0)))
                 continue;
-            const bearing b = bearing_of(&c->pieces.items[near.items[k]], c->beds, at.x, at.y);
-            link->height = oro_minf(link->height, cut_height(shape, b, ground));
+            const piece *p = &c->pieces.items[near.items[k]];
+            const section shape = section_of(c, p);
+            const bearing b = bearing_of(p, c->beds, at.x, at.y);
+            link->height =
+                oro_minf(link->height, any_bank_height(shape, b, trough_height(shape, b), ground));
         }
     }
 }
@@ -179,13 +181,23 @@ static void run_chain_downhill(const chain_maker *m)
     oro_release(node, heights);
 }
 
+/* In a dry valley that the grid can show, a chain would be a notch. */
+static bool needs_chain(const carve *c, const oro_node *node, int64_t path)
+{
+    const int64_t first = c->stations->starts[path];
+    const double bank = c->banks ? c->banks[first] / 2 : c->bank;
+    return c->mode == MODE_GRADE || has_channel(c, c->stations, path) ||
+           c->stations->widths[first] / 2 + bank < node->grid.spacing;
+}
+
 void lay_chain(carve *c, oro_node *node)
 {
     const oro_paths *paths = c->stations;
     const chain_maker m = {c, node, oro_scratch(node, paths->count + 1, sizeof(int64_t))};
     for (int64_t p = 0; p < paths->count; p++) {
         m.starts[p] = c->chain.count;
-        for (int64_t i = paths->starts[p] + 1; i < paths->starts[p + 1]; i++)
+        for (int64_t i = paths->starts[p] + 1; needs_chain(c, node, p) && i < end_on_land(c, p);
+             i++)
             walk(&m, p, paths->points[i - 1], paths->points[i]);
     }
     m.starts[paths->count] = c->chain.count;

@@ -11,15 +11,16 @@ typedef struct {
 
 static float surface_at(const carve *c, bucket_hits near, oro_point probe)
 {
-    const section shape = section_of(c);
+
     const box spot = box_around(probe, probe, 0);
     float surface = (float)probe.z;
     for (int64_t k = 0; k < near.count; k++) {
         if (!boxes_meet(c->piece_index.boxes[near.items[k]], spot))
             continue;
-        const bearing b = bearing_of(&c->pieces.items[near.items[k]], c->beds, probe.x, probe.y);
-        surface =
-            oro_minf(surface, bank_height(shape, b, b.bed + shape.water_depth, (float)probe.z));
+        const piece *p = &c->pieces.items[near.items[k]];
+        const bearing b = bearing_of(p, c->beds, probe.x, probe.y);
+        surface = oro_minf(
+            surface, any_bank_height(section_of(c, p), b, b.bed + p->water_depth, (float)probe.z));
     }
     return surface;
 }

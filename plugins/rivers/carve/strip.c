@@ -242,7 +242,7 @@ static void rest_on_the_ground(const carve *c, water_builder *water)
         const double ground =
             oro_mix(oro_mix(around[0].z, around[1].z, x - floor(x)),
                     oro_mix(around[2].z, around[3].z, x - floor(x)), y - floor(y));
-        vertex[1] = oro_minf(vertex[1], (float)ground);
+        vertex[1] = oro_maxf(oro_minf(vertex[1], (float)ground), (float)c->sea_level);
     }
     oro_release(node, corners);
 }
@@ -252,11 +252,12 @@ const oro_mesh *water_strips(const carve *c, oro_node *node)
     const oro_paths *paths = c->stations;
     stripper s = {.carve = c, .water = {.node = node}};
     for (int64_t p = 0; c->mode == MODE_CUT && p < paths->count; p++) {
-        if (!is_river(paths, p))
+        const int64_t count = end_on_land(c, p) - paths->starts[p];
+        if (!is_river(paths, p) || count < 2)
             continue;
         oro_progress(node, (double)p / (double)paths->count);
-        find_levels(&s, paths->starts[p], paths->starts[p + 1] - paths->starts[p]);
-        place_ribs(&s, paths->starts[p], paths->starts[p + 1] - paths->starts[p]);
+        find_levels(&s, paths->starts[p], count);
+        place_ribs(&s, paths->starts[p], count);
         join_ribs(&s);
     }
     rest_on_the_ground(c, &s.water);

@@ -9,27 +9,37 @@
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .doc = "The ground."),
-    ORO_INPUT("cells", ORO_CELLS, .flags = ORO_OPTIONAL,
-              .doc = "The diagram to route over, from `voronoi`. The flow route needs none."),
+    ORO_INPUT(
+        "cells", ORO_CELLS, .flags = ORO_OPTIONAL,
+        .doc =
+            "The diagram to route over, from `voronoi` or `hexridge`. The flow route needs none."),
     ORO_INPUT("lakes", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
               .doc = "A mask of lakes in which rivers end, such as `wet` of `lakes`."),
     ORO_OUTPUT("paths", ORO_PATHS,
                .doc = "The rivers, each from its source. z is the lowest ground so far."),
+    ORO_OUTPUT(
+        "tiles", ORO_POINTS,
+        .doc = "The site of each of `cells`, in order. Bit k of `rivers` is set if a river runs "
+               "along side k (or, between centers, through it), and bit k of `coast` if land and "
+               "sea meet there. The flow route has none."),
     ORO_CHOICE(river, route, "centers", "centers edges flow",
                .doc = "`centers` steps from site to site, across the plateaus; `edges` follows the "
                       "sides of the cells; `flow` traces the true drainage, with tributaries."),
     ORO_CHOICE(river, choose, "lowest", "lowest random",
                .doc = "Which neighbor a river steps to: the lowest, or any that is not higher. "
                       "The flow route has no choice."),
-    ORO_INT(river, count, "8", .min = "0", .max = "1000000", .doc = "How many rivers to find."),
-    ORO_DOUBLE(river, sea_level, "0", .unit = "m", .doc = "Ground at or below this is sea."),
-    ORO_DOUBLE(river, clearance, "200", .min = "0", .unit = "m",
+    ORO_INT(river, count, "8", .min = "0", .max = "1000000", .slider = "1 50",
+            .doc = "How many rivers to find."),
+    ORO_DOUBLE(river, sea_level, "0", .unit = "m", .slider = "-100 100",
+               .doc = "Ground at or below this is sea."),
+    ORO_DOUBLE(river, clearance, "200", .min = "0", .unit = "m", .slider = "0 1000",
                .doc = "The least distance between rivers, which is never less than their width. "
                       "Under the flow route, the least distance between sources."),
-    ORO_DOUBLE(river, width, "40", .min = "0", .unit = "m", .doc = "Width at the mouth."),
-    ORO_DOUBLE(river, source_width, NULL, .min = "0", .unit = "m",
+    ORO_DOUBLE(river, width, "40", .min = "0", .unit = "m", .slider = "1 200",
+               .doc = "Width at the mouth."),
+    ORO_DOUBLE(river, source_width, NULL, .min = "0", .unit = "m", .slider = "0 100",
                .doc = "Width at the source. By default a quarter of `width`."),
-    ORO_DOUBLE(river, min_length, NULL, .min = "0", .unit = "m",
+    ORO_DOUBLE(river, min_length, NULL, .min = "0", .unit = "m", .slider = "0 5000",
                .doc = "Shorter rivers are passed over. By default two steps of the route, or "
                       "eight samples under the flow route."),
 };
@@ -117,7 +127,9 @@ static void river_build(void *self, oro_node *node)
     if (r->route == ROUTE_FLOW)
         drape_paths(node, RIVER_GROUND, paths, result.lines.points.items);
     widen_downstream(r, node, paths, result.lines.widths.items);
-    node->out[0]->geometry = paths;
+    node->out[RIVER_PATHS]->geometry = paths;
+    if (node->out[RIVER_TILES]->wanted)
+        node->out[RIVER_TILES]->geometry = list_sides(r, node, paths);
 }
 
 const oro_node_type river_node = ORO_NODE(

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 enum { RIVER_GROUND, RIVER_CELLS, RIVER_LAKES };
+enum { RIVER_PATHS, RIVER_TILES };
 enum { ROUTE_CENTERS, ROUTE_EDGES, ROUTE_FLOW };
 enum { CHOOSE_LOWEST, CHOOSE_RANDOM };
 
@@ -32,5 +33,8 @@ void route_over_cells(const river *r, oro_node *node, routing *result);
 
 /* Routes along the drainage of the whole map, and leaves z to be draped. */
 void route_by_flow(const river *r, oro_node *node, routing *result);
+
+/* Each cell, with the sides that these rivers take and those on the coast. */
+const oro_points *list_sides(const river *r, oro_node *node, const oro_paths *paths);
 
 #endif

@@ -23,12 +23,12 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("cells", ORO_CELLS, .doc = "The diagram. A site's z is the height of its cell."),
     ORO_OUTPUT("distance", ORO_HEIGHTMAP, .unit = "m", .doc = "Distance to the cell's site."),
     ORO_OUTPUT("border", ORO_HEIGHTMAP, .unit = "m", .doc = "Distance to the cell's edge."),
-    ORO_DOUBLE(voronoi, cell, "512", .above = "0", .unit = "m",
+    ORO_DOUBLE(voronoi, cell, "512", .above = "0", .unit = "m", .slider = "50 2000",
                .doc = "Side of the squares, each of which holds one site."),
-    ORO_DOUBLE(voronoi, jitter, "0.8", .min = "0", .max = "1",
+    ORO_DOUBLE(voronoi, jitter, "0.8", .min = "0", .max = "1", .slider = "0 1",
                .doc = "How far a site strays from the middle of its square: 0 gives square cells, "
                       "and 1 lets it lie anywhere in the square."),
-    ORO_DOUBLE(voronoi, blend, NULL, .min = "0", .unit = "m",
+    ORO_DOUBLE(voronoi, blend, NULL, .min = "0", .unit = "m", .slider = "0 200",
                .doc = "Width of the cliffs, which is at most `cell`. By default a tenth of it."),
     ORO_NUMBERS(voronoi, levels, NULL, .min = "-1e12", .max = "1e12",
                 .doc =

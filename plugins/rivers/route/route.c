@@ -1,0 +1,158 @@
+/* Finds a road between places: surveys the land, searches it, relaxes the plan and aligns it. */
+#include "route.h"
+
+#define PLACE(field, ...)                                                                          \
+    ORO_NUMBERS(route, field, NULL, .min_count = 2, .unit = "m", .handle = ORO_HANDLE_PLACES,      \
+                __VA_ARGS__)
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .doc = "The ground."),
+    ORO_INPUT("cost", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "What a meter of road costs more here, in meters: at 9 the road goes up to "
+                     "ten times as far to stay out. Less than 0 counts as 0."),
+    ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "A mask of water, such as `wet` of `carve` or `lakes`, to bridge or avoid."),
+    ORO_OUTPUT("paths", ORO_PATHS,
+               .doc = "The road. z is its surface, and `bridge` is 1 over water."),
+    PLACE(from, .flags = ORO_REQUIRED, .max_count = 2, .doc = "x and y of the start."),
+    PLACE(via, .max_count = 200,
+          .doc = "x and y of each place to pass, in turn. One in water places a bridge."),
+    PLACE(to, .flags = ORO_REQUIRED, .max_count = 2, .doc = "x and y of the end."),
+    ORO_DOUBLE(route, max_grade, "0.1", .min = "0", .max = "100", .slider = "0.02 0.3",
+               .doc = "The steepest that the road may be, as rise over run: 0.1 is 10%."),
+    ORO_DOUBLE(route, min_radius, "15", .min = "0", .unit = "m", .slider = "5 200",
+               .doc = "Radius of the tightest bend, which is never less than `width`."),
+    ORO_DOUBLE(route, width, "6", .min = "0", .unit = "m", .slider = "1 30", .doc = "Full width."),
+    ORO_DOUBLE(route, max_cut, "15", .min = "0.01", .unit = "m", .slider = "1 50",
+               .doc = "The deepest cut and the highest fill. The less it is, the more the road "
+                      "winds to stay on the ground."),
+    ORO_DOUBLE(route, sea_level, NULL, .unit = "m", .slider = "-100 100",
+               .doc = "Ground below this is water too. By default there is no sea."),
+    ORO_DOUBLE(route, max_bridge, "200", .min = "0", .unit = "m", .slider = "0 500",
+               .doc = "The longest bridge."),
+    ORO_DOUBLE(route, bridge_cost, "10", .min = "1", .max = "1e6", .slider = "1 50",
+               .doc = "How many meters of road a meter of bridge is worth."),
+    ORO_DOUBLE(route, headroom, "2", .min = "0", .unit = "m", .slider = "0 10",
+               .doc = "How high a bridge is above its water, where the grade allows."),
+};
+
+static int64_t waypoint_count(const route *r)
+{
+    return 2 + r->via.count / 2;
+}
+
+static oro_point waypoint_place(const route *r, int64_t i)
+{
+    const double *xy = i == 0                      ? r->from.values
+                       : i + 1 < waypoint_count(r) ? r->via.values + 2 * (i - 1)
+                                                   : r->to.values;
+    return (oro_point){xy[0], xy[1], 0};
+}
+
+static const char *waypoint_name(const route *r, int64_t i)
+{
+    return i == 0 ? "from" : i + 1 < waypoint_count(r) ? "via" : "to";
+}
+
+static box map_bounds(const oro_node *node)
+{
+    const oro_grid *grid = &node->in[ROUTE_GROUND]->grid;
+    return box_of_rect(grid, oro_grid_rect(grid));
+}
+
+static void route_prepare(void *self, oro_node *node)
+{
+    const route *r = self;
+    if (r->via.count % 2)
+        oro_fail(node, "\"via\" has %lld numbers, but each place needs an x and a y",
+                 (long long)r->via.count);
+    const box map = map_bounds(node);
+    for (int64_t i = 0; i < waypoint_count(r); i++) {
+        const oro_point at = waypoint_place(r, i);
+        if (!boxes_meet(map, box_around(at, at, 0)))
+            oro_fail(node, "\"%s\" is at %g %g, off the map, which spans %g %g to %g %g",
+                     waypoint_name(r, i), at.x, at.y, map.west, map.north, map.east, map.south);
+        if (i && plan_distance(at, waypoint_place(r, i - 1)) < 1e-3)
+            oro_fail(node, "\"%s\" and \"%s\" are both at %g %g", waypoint_name(r, i - 1),
+                     waypoint_name(r, i), at.x, at.y);
+    }
+    node->is_whole_map = 1;
+    node->memory_advice = "route a shorter road";
+}
+
+static const waypoint *probe_waypoints(const route *r, oro_node *node)
+{
+    const int64_t count = waypoint_count(r);
+    oro_point *places = oro_scratch(node, count, sizeof *places);
+    for (int64_t i = 0; i < count; i++)
+        places[i] = waypoint_place(r, i);
+    const bool *in_water = probe_land(node, r, places, count);
+    waypoint *stops = oro_scratch(node, count, sizeof *stops);
+    for (int64_t i = 0; i < count; i++) {
+        stops[i] = (waypoint){places[i], in_water[i]};
+        if (in_water[i] && (i == 0 || i + 1 == count))
+            oro_fail(node, "\"%s\" is in water at %g %g; move it onto land", waypoint_name(r, i),
+                     places[i].x, places[i].y);
+    }
+    return stops;
+}
+
+/* A short road on a large map is first looked for nearby, where the search can be fine. */
+static box neighborhood(const route *r, const oro_node *node, const waypoint *stops)
+{
+    box around = box_around(stops[0].at, stops[0].at, 0);
+    for (int64_t i = 1; i < waypoint_count(r); i++)
+        around = box_union(around, box_around(stops[i].at, stops[i].at, 0));
+    const double span = oro_max(around.east - around.west, around.south - around.north);
+    const double fine = finest_step(r, &node->in[ROUTE_GROUND]->grid) * MOST_CELLS_ACROSS;
+    return box_overlap(box_grown(around, oro_max(span, fine) / 2), map_bounds(node));
+}
+
+static bool is_whole_map(const oro_node *node, box area)
+{
+    const box map = map_bounds(node);
+    return area.west <= map.west && area.north <= map.north && area.east >= map.east &&
+           area.south >= map.south;
+}
+
+ORO_NORETURN static void explain_failure(const route *r, oro_node *node, const waypoint *next)
+{
+    const oro_point from = next[-1].at, to = next->at;
+    const bool has_water = node->in[ROUTE_WATER]->type || oro_given(r->sea_level);
+    oro_fail(
+        node,
+        "there is no way from %g %g at a height of %.0f m to %g %g at %.0f m within a "
+        "\"max-grade\" of %g, a \"min-radius\" of %g m%s and a \"max-cut\" of %g m; ease one "
+        "of them, or move the places",
+        from.x, from.y, from.z, to.x, to.y, to.z, r->max_grade, oro_max(r->min_radius, r->width),
+        has_water ? oro_format(node, ", a \"max-bridge\" of %g m", r->max_bridge) : "", r->max_cut);
+}
+
+static void route_build(void *self, oro_node *node)
+{
+    const route *r = self;
+    const waypoint *stops = probe_waypoints(r, node);
+    road_plan plan = {0};
+    for (box area = neighborhood(r, node, stops); !plan.count; area = map_bounds(node)) {
+        const landscape land = survey_land(r, node, area);
+        const int64_t reached = search_plan(node, &land, stops, waypoint_count(r), &plan);
+        if (plan.count)
+            relax_plan(node, &land, &plan);
+        else if (is_whole_map(node, area))
+            explain_failure(r, node, &stops[reached]);
+        oro_release(node, land.sites);
+    }
+    node->out[0]->geometry = align_road(node, r, &plan);
+    oro_release(node, plan.items);
+}
+
+const oro_node_type route_node = ORO_NODE(
+    route, attrs, .name = "route", .prepare = route_prepare, .build = route_build,
+    .doc = "Finds a road between places, within a grade and a radius. It climbs by switchbacks, "
+           "keeps its cuts shallow and bridges water. `carve` then builds it.",
+    .example =
+        "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"90\" octaves=\"3\"/>\n"
+        "<expr id=\"slope\" a=\"hills\" formula=\"a + 100 + 900 * smoothstep(2500, 6000, x)\"/>\n"
+        "<route id=\"road\" in=\"slope\" from=\"600 6500\" to=\"7400 2000\" max-grade=\"0.06\" "
+        "min-radius=\"120\" width=\"50\" max-cut=\"30\"/>\n"
+        "<preview in=\"slope\" paths=\"road\" file=\"example.png\"/>");

@@ -1,0 +1,336 @@
+/* Hybrid A*, after Dolgov et al., "Practical Search Techniques in Path Planning for Autonomous
+ * Driving" (2008). The road is driven in short arcs from exact places, at exact headings and
+ * heights, so it keeps its radius and grade and knows no grid. Cells only thin out the search:
+ * each keeps its best pose for each of sixteen headings. */
+#include "route.h"
+
+#include <orograph/kit/heap.h>
+
+enum { HEADINGS = 16, MOST_POSES = 3 << 20 };
+
+/* Trusting the estimate this much more than the cost so far makes the search many times shorter,
+ * and relaxing wins back most of what that loses. */
+#define GREED 1.15
+
+/* The moves from each pose, as shares of the sharpest turn. */
+static const double turns[] = {0, 0.13, -0.13, 0.42, -0.42, 1, -1};
+
+/* Some corners, each with the same turn before a leg of the same length. */
+typedef struct {
+    double turn, length;
+    int32_t corners;
+    bool arrives; /* at the goal */
+} move;
+
+/* The end of a road so far. */
+typedef struct {
+    oro_point at;
+    double heading; /* in radians */
+    double cost;
+    double lowest, highest; /* the z that any profile so far can have reached */
+    move last;              /* from the parent to here */
+    float span;             /* the length of the bridge that it is on */
+    int32_t parent;         /* or -1 */
+    /* A far ancestor, as in Myers, "An Applicative Random-Access Stack" (1983). */
+    int32_t jump, depth;
+} pose;
+
+typedef struct {
+    oro_node *node;
+    const landscape *land;
+    cost_field field;
+    waypoint goal;
+    ARRAY(pose) poses;
+    heap open;
+    float *best; /* by cell and heading: the least key so far, or minus infinity once expanded */
+} searcher;
+
+static oro_point direction_of(double radians)
+{
+    return (oro_point){oro_cos(radians), oro_sin(radians), 0};
+}
+
+static oro_point turned(oro_point way, oro_point by)
+{
+    return (oro_point){way.x * by.x - way.y * by.y, way.x * by.y + way.y * by.x, 0};
+}
+
+/* Takes a pose one leg further, to a site. Its z stays as near to the ground as the grade allows.
+ * Where that is not near enough, it is taken to have left the ground in time. */
+static bool climb(const landscape *land, pose *p, site here, double length, double rise)
+{
+    const route *o = land->options;
+    const double z = p->at.z, wanted = is_wet(here) ? oro_max(z, here.ground) : here.ground;
+    p->lowest = oro_max(p->lowest - rise, here.ground - (is_wet(here) ? 0 : o->max_cut));
+    p->highest = oro_min(p->highest + rise, is_wet(here) ? INFINITY : here.ground + o->max_cut);
+    p->at.z = oro_clamp(oro_clamp(wanted, z - rise, z + rise), p->lowest, p->highest);
+    p->span = is_wet(here) ? p->span + (float)length : 0;
+    p->cost += length * (here.toll + (is_wet(here) ? 0 : earthwork_cost(land, p->at.z - wanted)));
+    return p->lowest <= p->highest && p->span <= o->max_bridge;
+}
+
+/* What it costs to make up for being `depth` off the ground, at the grade. */
+static double debt_of(const landscape *land, double depth)
+{
+    return fabs(depth) / oro_max(land->options->max_grade, 1e-4) *
+           (1 + earthwork_cost(land, depth) / 3);
+}
+
+static bool land_on(const landscape *land, pose *p, double z)
+{
+    if (z < p->lowest - 1e-4 || z > p->highest + 1e-4)
+        return false;
+    p->cost += debt_of(land, z - p->at.z);
+    p->at.z = p->lowest = p->highest = z;
+    return true;
+}
+
+/* Drives a pose through a move. `way` is its heading and `by` the move's turn, as directions. Notes
+ * the corners in `trail`, unless that is NULL. Returns whether the move can be built. */
+static bool drive(const searcher *s, pose *p, move m, oro_point way, oro_point by,
+                  plan_corner *trail)
+{
+    const landscape *land = s->land;
+    const double run = m.length * share_after_rounding(by.y / (1 + by.x));
+    for (int32_t k = 0; k < m.corners; k++) {
+        way = turned(way, by);
+        const bool is_goal = m.arrives && k + 1 == m.corners;
+        p->at = is_goal ? (oro_point){s->goal.at.x, s->goal.at.y, p->at.z}
+                        : plan_step(p->at, way, m.length);
+        const site here = site_at(land, p->at);
+        if (!climb(land, p, here, m.length, land->options->max_grade * run) ||
+            !(is_goal ? s->goal.is_wet || land_on(land, p, s->goal.at.z)
+                      : is_passable(land, p->at, here)))
+            return false;
+        if (trail)
+            trail[k] = (plan_corner){p->at, is_goal};
+    }
+    p->cost += m.corners * bend_cost(land, m.turn, m.length);
+    p->heading += m.turn * m.corners;
+    p->last = m;
+    return true;
+}
+
+/* The estimate is for a road on the ground, so one that is not must first pay for getting there. */
+static double key_of(const searcher *s, const pose *p)
+{
+    if (p->last.arrives)
+        return p->cost;
+    const site here = site_at(s->land, p->at);
+    const double depth = is_wet(here) ? 0 : p->at.z - here.ground;
+    return p->cost + GREED * (cost_to_goal(s->land, &s->field, p->at) + debt_of(s->land, depth));
+}
+
+static int32_t heading_class(const pose *p)
+{
+    return (int32_t)(oro_low_bits(oro_round(p->heading * (HEADINGS / (2 * ORO_PI)))) % HEADINGS);
+}
+
+static float *best_like(const searcher *s, const pose *p)
+{
+    return &s->best[grid_place_of(&s->field.grid, p->at).index * HEADINGS + heading_class(p)];
+}
+
+static void try_move(searcher *s, int32_t from, move m, oro_point way, oro_point by)
+{
+    pose p = s->poses.items[from];
+    if (!drive(s, &p, m, way, by, NULL))
+        return;
+    float *best = m.arrives ? &(float){INFINITY} : best_like(s, &p);
+    if (*best == -INFINITY)
+        return;
+    const float key = (float)key_of(s, &p);
+    if (!(key < *best))
+        return;
+    *best = key;
+    const pose *parent = &s->poses.items[from], *far = &s->poses.items[parent->jump];
+    const bool doubles = parent->depth - far->depth == far->depth - s->poses.items[far->jump].depth;
+    p.parent = from;
+    p.jump = doubles ? far->jump : from;
+    p.depth++;
+    ARRAY_PUSH(s->node, &s->poses, p);
+    heap_push(s->node, &s->open, key, s->poses.count - 1);
+}
+
+static bool can_turn(const landscape *land, double turn, double before, double after)
+{
+    return 2 * land->radius * fabs(oro_tan(turn / 2)) <= oro_min(before, after);
+}
+
+/* Near the goal, tries the one arc that ends on it. */
+static void try_arrival(searcher *s, int32_t from, oro_point way)
+{
+    const landscape *land = s->land;
+    const pose *p = &s->poses.items[from];
+    const double distance = plan_distance(p->at, s->goal.at), leg = land->step / CORNERS_A_MOVE;
+    if (distance > 4 * land->step / oro_min(land->turn, 1) || distance == 0)
+        return;
+    const oro_point to = plan_heading(p->at, s->goal.at);
+    const double angle = oro_atan2(way.x * to.y - way.y * to.x, way.x * to.x + way.y * to.y);
+    const int32_t corners = (int32_t)oro_max(oro_round(distance / leg), 1);
+    const double turn = 2 * angle / (corners + 1);
+    const double per_chord =
+        fabs(turn) > 1e-9 ? oro_sin(turn / 2) / oro_sin(corners * turn / 2) : 1.0 / corners;
+    const move m = {turn, distance * per_chord, corners, true};
+    const bool is_start = p->parent < 0;
+    if (fabs(angle) < ORO_PI / 3 && (is_start || m.length > 0.8 * leg) &&
+        can_turn(land, turn, is_start ? m.length : p->last.length, m.length))
+        try_move(s, from, m, way, direction_of(turn));
+}
+
+/* Whether a road has come back to itself. Ancestors that cannot be near yet are skipped. */
+static bool meets_itself(const searcher *s, const pose *p)
+{
+    const double clearance = self_clearance(s->land), step = s->land->step;
+    const int32_t neighbors = (int32_t)(2 * clearance / step) + 1;
+    /* A round trip ends where it began. */
+    if (plan_distance(p->at, s->goal.at) < 2 * clearance)
+        return false;
+    const pose *poses = s->poses.items, *a = p;
+    for (int32_t depth = p->depth - neighbors; depth >= 0;) {
+        while (a->depth > depth)
+            a = &poses[poses[a->jump].depth >= depth ? a->jump : a->parent];
+        const double spare = plan_distance(p->at, a->at) - clearance;
+        if (spare < 0)
+            return true;
+        depth -= (int32_t)oro_clamp(spare / step, 1, MOST_POSES);
+    }
+    return false;
+}
+
+static void expand(searcher *s, int32_t from, const oro_point *rotations)
+{
+    const oro_point way = direction_of(s->poses.items[from].heading);
+    const double leg = s->land->step / CORNERS_A_MOVE, before = s->poses.items[from].last.length;
+    for (size_t k = 0; k < ORO_COUNT(turns); k++) {
+        const move m = {turns[k] * s->land->turn / CORNERS_A_MOVE, leg, CORNERS_A_MOVE, false};
+        if (before >= leg || can_turn(s->land, m.turn, before, leg))
+            try_move(s, from, m, way, rotations[k]);
+    }
+    try_arrival(s, from, way);
+}
+
+/* The poses that reach a goal, the best first, and at most one for each heading. */
+typedef struct {
+    int32_t poses[HEADINGS], count;
+    uint32_t headings;
+} arrivals;
+
+/* Goes on for `patience` more cost after the first arrival, which may face the wrong way. */
+static arrivals search_leg(searcher *s, arrivals starts, double patience)
+{
+    oro_point rotations[ORO_COUNT(turns)];
+    for (size_t k = 0; k < ORO_COUNT(turns); k++)
+        rotations[k] = direction_of(turns[k] * s->land->turn / CORNERS_A_MOVE);
+    for (int64_t i = 0; i < s->field.grid.width * s->field.grid.height * HEADINGS; i++)
+        s->best[i] = INFINITY;
+    s->open.count = 0;
+    for (int32_t i = 0; i < starts.count; i++)
+        expand(s, starts.poses[i], rotations);
+
+    arrivals found = {0};
+    const int64_t most_poses = s->poses.count + MOST_POSES;
+    double last_key = INFINITY;
+    for (int64_t done = 0; s->open.count && s->poses.count < most_poses; done++) {
+        const heap_entry next = heap_pop(&s->open);
+        const pose *p = &s->poses.items[next.item];
+        if (done % 4096 == 0)
+            oro_progress(s->node, 0.5);
+        if (next.key >= last_key)
+            break;
+        if (p->last.arrives && !(found.headings >> heading_class(p) & 1)) {
+            found.headings |= 1u << heading_class(p);
+            found.poses[found.count++] = (int32_t)next.item;
+            last_key = oro_min(last_key, next.key + patience);
+        } else if (!p->last.arrives && *best_like(s, p) == next.key) {
+            const bool is_loop = meets_itself(s, p);
+            *best_like(s, p) = is_loop ? INFINITY : -INFINITY;
+            if (!is_loop)
+                expand(s, (int32_t)next.item, rotations);
+        }
+    }
+    return found;
+}
+
+/* The first heading is straight at the next waypoint. */
+static arrivals start_at(searcher *s, oro_point from, oro_point towards)
+{
+    arrivals starts = {.count = HEADINGS};
+    const double heading = oro_atan2(towards.y - from.y, towards.x - from.x);
+    for (int32_t k = 0; k < HEADINGS; k++) {
+        starts.poses[k] = k;
+        ARRAY_PUSH(s->node, &s->poses,
+                   (pose){.at = from,
+                          .lowest = from.z,
+                          .highest = from.z,
+                          .heading = heading + k * (2 * ORO_PI / HEADINGS),
+                          .last.length = INFINITY,
+                          .parent = -1,
+                          .jump = k});
+    }
+    return starts;
+}
+
+/* Drives each move again, from the last to the first, for its corners. */
+static void trace_back(searcher *s, int32_t end, const waypoint *last_stop, road_plan *plan)
+{
+    const pose *poses = s->poses.items, *p;
+    int64_t count = 1;
+    for (p = &poses[end]; p->parent >= 0; p = &poses[p->parent])
+        count += p->last.corners;
+    ARRAY_RESERVE(s->node, plan, count);
+    plan->count = count;
+    plan->items[0] = (plan_corner){p->at, true};
+    for (p = &poses[end]; p->parent >= 0; p = &poses[p->parent]) {
+        pose again = poses[p->parent];
+        if (p->last.arrives)
+            s->goal = *last_stop--;
+        count -= p->last.corners;
+        drive(s, &again, p->last, direction_of(again.heading), direction_of(p->last.turn),
+              plan->items + count);
+    }
+}
+
+static int64_t search_forward(oro_node *node, const landscape *land, const waypoint *stops,
+                              int64_t count, road_plan *plan)
+{
+    searcher s = {.node = node, .land = land, .field = cost_field_create(node, land)};
+    s.best = oro_alloc(node, s.field.grid.width * s.field.grid.height * HEADINGS, sizeof *s.best);
+    arrivals ends = start_at(&s, stops[0].at, stops[1].at);
+    int64_t reached = 1;
+    for (; reached < count; reached++) {
+        const double about_turn = ORO_PI * land->step / land->turn;
+        s.goal = stops[reached];
+        spread_costs(node, land, &s.field, s.goal.at);
+        ends = search_leg(&s, ends, reached + 1 < count ? 4 * about_turn : 0);
+        if (!ends.count)
+            break;
+    }
+    if (reached == count)
+        trace_back(&s, ends.poses[0], &stops[count - 1], plan);
+    oro_release(node, s.best);
+    oro_release(node, s.poses.items);
+    heap_release(node, &s.open);
+    cost_field_release(node, &s.field);
+    return reached;
+}
+
+int64_t search_plan(oro_node *node, const landscape *land, const waypoint *stops, int64_t count,
+                    road_plan *plan)
+{
+    const int64_t reached = search_forward(node, land, stops, count, plan);
+    if (reached == count)
+        return count;
+    /* A cramped place such as a summit is far easier to leave than to hit. */
+    waypoint *reversed = oro_scratch(node, count, sizeof *reversed);
+    for (int64_t i = 0; i < count; i++)
+        reversed[i] = stops[count - 1 - i];
+    if (search_forward(node, land, reversed, count, plan) < count)
+        return reached;
+    for (plan_corner *a = plan->items, *b = &ARRAY_LAST(plan); a < b; a++, b--) {
+        const plan_corner swapped = *a;
+        *a = *b;
+        *b = swapped;
+    }
+    return count;
+}
