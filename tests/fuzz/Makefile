@@ -6,31 +6,35 @@ libraries = libxml-2.0 libxxhash libpng zlib jansson
 CC = clang
 SANITIZE = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # Clang lacks the macro by which the core knows to guard its scratch memory.
-CPPFLAGS := -Icore/include -Icore -Iplugins $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
-	-D__SANITIZE_ADDRESS__ $(foreach name,PACKAGE_VERSION PROGRAM_FOLDER PLUGIN_FOLDER GRAPH_FOLDER HEADER_FOLDER,-D$(name)='"none"')
+CPPFLAGS := -Icore/include -Icore -Iplugins -I$(out) $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
+	-D__SANITIZE_ADDRESS__ $(foreach name,PACKAGE_VERSION PROGRAM_FOLDER LIBRARY_FOLDER PLUGIN_FOLDER GRAPH_FOLDER HEADER_FOLDER,-D$(name)='"none"')
 CFLAGS = -std=c11 -O1 -gline-tables-only -fPIC -fvisibility=hidden -ffp-contract=off $(SANITIZE) -fsanitize=fuzzer-no-link
 LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
 
 objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
 modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
-shared = $(call objects,$(patsubst %,core/%/*.c,base plugin graph engine) plugins/common/formula*.c \
-	plugins/common/spelling.c tests/fuzz/common/*.c)
+kit = $(call objects,$(patsubst %,core/kit/%.c,decimal formula* records spelling text))
+shared = $(kit) $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
+	core/os/posix/[fls]*.c tests/fuzz/common/*.c)
 
 $(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(shared) | $(modules)
 	$(CC) $(SANITIZE) -fsanitize=fuzzer $(WRAP) -o $@ $^ $(LDLIBS)
 $(out)/graph: WRAP = -Wl,--wrap=is_file,--wrap=read_file
 
-$(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c \
-	plugins/common/formula*.c plugins/common/spelling.c)
-$(out)/files.so: $(call objects,plugins/files/module.c plugins/common/records.c \
+$(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c)
+$(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write export esri codecs))
 $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \
-	png/deflate_zlib codecs/numbers codecs/pixels codecs/strips))
-$(out)/vector.so: $(call objects,plugins/vector/*.c plugins/vector/csv/*.c plugins/common/records.c)
-$(out)/geojson.so: $(call objects,plugins/vector/geojson/*.c plugins/vector/text.c plugins/common/records.c)
-$(modules):
+	png/deflate_zlib codecs/pixels codecs/strips))
+$(out)/vector.so: $(call objects,plugins/vector/*.c plugins/vector/csv/*.c)
+$(out)/geojson.so: $(call objects,plugins/vector/geojson/*.c plugins/vector/text.c)
+$(modules): $(kit)
 	$(CC) $(SANITIZE) -shared -o $@ $^ $(LDLIBS)
+
+$(out)/objects/core/cache/keys.o: $(out)/core/build_id.h
+$(out)/core/build_id.h:
+	mkdir -p $(@D) && echo '#define BUILD_ID "none"' >$@
 
 $(out)/objects/%.o: %.c tests/fuzz/Makefile
 	@mkdir -p $(@D)

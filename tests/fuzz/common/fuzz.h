@@ -2,13 +2,17 @@
 #ifndef FUZZ_FUZZ_H
 #define FUZZ_FUZZ_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "compute/evaluation.h"
 
-/* libFuzzer calls the first once, and the second, which a target defines, for each input. */
+/* libFuzzer calls the first once, and the second for each input. */
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A target defines this. It runs as a call of the library does, with an arena of its own. */
+void try_input(const uint8_t *data, size_t size);
+
+/* It has the modules that lie beside the program. */
+extern runtime fuzz_runtime;
 
 /* A promise of a parser's. Breaking it is a finding, as a crash is. */
 #define REQUIRE(condition) ((condition) ? (void)0 : report_broken(#condition))
@@ -24,8 +28,5 @@ slice take_until(slice *rest, const char *mark);
 
 /* A copy with a zero at its end, to be freed. */
 char *string_of(slice bytes);
-
-/* Frees the arena, and registers the modules beside the program again. */
-void start_afresh(void);
 
 #endif

@@ -1,10 +1,11 @@
-/* The services are the real host's, except for files and threads. A run would end the process at a
- * fault after prepare, so all callbacks go inside the engine's `attempt`, as prepare does. */
+/* The services are the real host's, except for files and threads. All callbacks go inside one
+ * `attempt`, as prepare does, so that a refusal ends only that. */
 #include "trial.h"
 
 #include "compute/activity.h"
 #include "geometry.h"
 #include "plan/host.h"
+#include "plan/plan.h"
 
 /* More samples than these add time and no coverage. */
 enum { MOST_SAMPLES = 1 << 14, CORNER = 3, MOST_INPUTS = 4, MOST_OUTPUTS = 2 };
@@ -51,7 +52,7 @@ static void close_fake(oro_node *node, oro_stream *stream)
 static const oro_codec *chosen_codec(oro_node *node, const char *path, uint32_t type)
 {
     (void)node, (void)path, (void)type;
-    const codec_entry **entry = codec_entries()->items;
+    const codec_entry **entry = fuzz_runtime.plugins.codecs.items;
     while (!same((*entry)->name, chosen->codec))
         entry++;
     return open_codec(*entry);
@@ -77,6 +78,7 @@ static oro_host stand_in(void)
     host.open = open_fake;
     host.stream_size = size_of_fake;
     host.read_bytes = read_fake;
+    host.try_read_bytes = read_fake;
     host.close = close_fake;
     host.find_reader = chosen_codec;
     host.parallel = one_by_one;
@@ -135,8 +137,12 @@ static void call_node(step *one)
 static const graph_node *bind_element(const char *xml)
 {
     const int64_t errors = error_count();
-    const graph *loaded = load_graph(&(load_request){
-        .file = "trial.xml", .contents = format("<graph version='1'>%s</graph>", xml)});
+    arena *usual = use_arena(&fuzz_runtime.plugins.host.memory);
+    load_request request = {.plugins = &fuzz_runtime.plugins, .file = "trial.xml"};
+    text_add(&request.contents, "<graph version='1'>%s</graph>", xml);
+    const half_loaded begun = begin_loading(&request);
+    const graph *loaded = finish_loading(&begun);
+    use_arena(usual);
     REQUIRE(error_count() == errors);
     return loaded->nodes.items[0];
 }
@@ -174,9 +180,14 @@ void try_node(usage *how, const trial *with)
     }
     const oro_host host = stand_in();
     step one = {.node = {.host = &host, .in = in, .out = out, .world = &world, .grid = world},
+                .run = new_evaluation(&fuzz_runtime, NULL, NULL),
+                .memory.budget = &fuzz_runtime.memory,
+                .prepared_memory.budget = &fuzz_runtime.memory,
                 .origin = origin,
                 .type = origin->type};
     fill_self(&one);
     attempt(&one, call_node);
+    release_step(&one);
     memory_give_back_all(&one.prepared_memory);
+    free_evaluation(one.run);
 }

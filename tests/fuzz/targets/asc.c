@@ -1,7 +1,7 @@
 /* ESRI ASCII grids. What follows a form feed is the .prj. */
 #include "../common/trial.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
     static usage ways[] = {
         {.element = "<read file='in.asc'/>", .codec = "ESRI ASCII"},
@@ -11,5 +11,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const slice grid = take_until(&rest, "\f");
     for (size_t i = 0; i < ORO_COUNT(ways); i++)
         try_node(&ways[i], &(trial){.file.contents = grid, .prj.contents = rest});
-    return 0;
 }

@@ -19,11 +19,11 @@ static archive open_entry(slice entry, owner *memory)
     return file;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
     static const uint32_t types[] = {ORO_MESH, ORO_PATHS, ORO_POINTS, ORO_CELLS};
     for (size_t i = 0; i < ORO_COUNT(types) && size >= sizeof(XXH128_hash_t); i++) {
-        owner memory = {NULL};
+        owner memory = {&fuzz_runtime.memory, NULL};
         const void *geometry = NULL;
         archive file = open_entry((slice){data, size}, &memory);
         archive_geometry(&file, types[i], &geometry);
@@ -31,6 +31,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             use_geometry(types[i], geometry);
         memory_give_back_all(&memory);
     }
-    arena_reset();
-    return 0;
 }

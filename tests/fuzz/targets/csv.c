@@ -1,7 +1,7 @@
 /* Tables, as points and as paths. */
 #include "../common/trial.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
     static usage ways[] = {
         {.element = "<read-points file='in.csv'/>", .codec = "CSV"},
@@ -9,5 +9,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     };
     for (size_t i = 0; i < ORO_COUNT(ways); i++)
         try_node(&ways[i], &(trial){.file.contents = {data, size}});
-    return 0;
 }

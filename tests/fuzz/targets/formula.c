@@ -20,12 +20,11 @@ static void parse(const char *formula, size_t length)
     free(steps);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
     static usage expr = {.element = "<expr a='0' b='0' c='0'/>"};
     parse((const char *)data, size);
     char *formula = string_of((slice){data, size});
     try_node(&expr, &(trial){.attribute = "formula", .text = formula});
     free(formula);
-    return 0;
 }

@@ -1,7 +1,7 @@
 /* GeoJSON, as points on a map that lies on Earth and as paths on one that does not. */
 #include "../common/trial.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
     static const oro_georef utm = {.size = sizeof utm,
                                    .epsg = 32632,
@@ -15,5 +15,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     };
     for (size_t i = 0; i < ORO_COUNT(ways); i++)
         try_node(&ways[i], &(trial){.file.contents = {data, size}});
-    return 0;
 }

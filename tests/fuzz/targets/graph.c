@@ -29,13 +29,6 @@ bool __wrap_read_file(const char *path, size_t limit, text *into)
     return true;
 }
 
-static bool measure(graph_node *node, const oro_grid *world, oro_grid *grid)
-{
-    (void)node;
-    *grid = *world;
-    return true;
-}
-
 /* The engine prepares nodes in order, and takes each edge of a sound one on trust. */
 static void require_sound(const graph_node *node, const edge *link)
 {
@@ -44,12 +37,14 @@ static void require_sound(const graph_node *node, const edge *link)
                 (size_t)link->port < link->from->type->outputs.count);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
-    start_afresh();
     all_files = (slice){data, size};
     const int64_t errors = error_count();
-    const graph *loaded = load_graph(&(load_request){.file = "0.xml", .measure = measure});
+    load_request request = {.plugins = &fuzz_runtime.plugins, .file = "0.xml"};
+    __wrap_read_file(request.file, size, &request.contents);
+    const half_loaded begun = begin_loading(&request);
+    const graph *loaded = finish_loading(&begun);
     const bool has_complained = error_count() > errors;
     REQUIRE(loaded->root || has_complained);
     for (size_t n = 0; n < loaded->nodes.count; n++) {
@@ -63,5 +58,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require_sound(node, &node->like);
         require_sound(node, &node->home);
     }
-    return 0;
 }

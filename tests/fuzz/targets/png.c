@@ -20,7 +20,7 @@ static void mend_checksums(uint8_t *bytes, size_t size)
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
     static usage ways[] = {
         {.element = "<read file='in.png'/>", .codec = "PNG"},
@@ -32,5 +32,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < ORO_COUNT(ways); i++)
         try_node(&ways[i], &(trial){.file.contents = {bytes, size}});
     free(bytes);
-    return 0;
 }

@@ -6,7 +6,7 @@
 
 enum { TILE_BYTES = 2 * 1201 * 1201 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void try_input(const uint8_t *data, size_t size)
 {
     static usage flat[] = {
         {.element = "<read file='in.r16' range='-10 90'/>", .codec = "R16"},
@@ -28,5 +28,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             try_node(&flat[i], &with);
     }
     free(name);
-    return 0;
 }
