@@ -143,6 +143,7 @@ orograph_SOURCES = \
 	core/cli/watch.c \
 	core/cli/workspace.c \
 	core/cli/check_plugin/check.c \
+	core/cli/check_plugin/fence.c \
 	core/cli/check_plugin/guard.c \
 	core/cli/check_plugin/tables.c \
 	core/cli/check_plugin/trial.c \
@@ -155,7 +156,7 @@ orograph_SOURCES = \
 
 # Text that the program prints is kept in its own language, and becomes a C string here.
 embedded = core/cli/completion.bash.inc core/cli/schema.xsd.inc core/cli/slurm.sh.inc \
-	core/cli/new/example.xml.in.inc core/cli/new/makefile.in.inc core/cli/new/node.c.in.inc \
+	core/cli/new/example.xml.in.inc core/cli/new/makefile.in.inc core/cli/new/node.c.in.inc core/cli/new/rules.xml.in.inc \
 	core/cli/report/head.html.inc core/cli/report/orbit.js.inc
 $(embedded): %.inc: $(srcdir)/%
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $< >$@
@@ -176,8 +177,8 @@ endif
 # These find the installation from their own place, so that it can be moved.
 pkgconfig_DATA = orograph.pc liborograph.pc
 cmakedir = $(libdir)/cmake/orograph
-cmake_DATA = orograph-config.cmake
-orograph.pc liborograph.pc orograph-config.cmake: %: $(srcdir)/core/%.in Makefile
+cmake_DATA = orograph-config.cmake orograph-config-version.cmake
+orograph.pc liborograph.pc orograph-config.cmake orograph-config-version.cmake: %: $(srcdir)/core/%.in Makefile
 	$(AM_V_GEN)way() { realpath -ms --relative-to="$$1" "$$2"; }; sed \
 		-e 's|@[V]ERSION@|$(VERSION)|; s|@[F]LOAT_CFLAGS@|$(FLOAT_CFLAGS)|' \
 		-e "s|@TO_HEADERS@|$$(way '$(pkgconfigdir)' '$(includedir)')|" \
@@ -185,8 +186,9 @@ orograph.pc liborograph.pc orograph-config.cmake: %: $(srcdir)/core/%.in Makefil
 		-e "s|@TO_LIBRARY@|$$(way '$(pkgconfigdir)' '$(libdir)')|" \
 		-e "s|@CMAKE_TO_HEADERS@|$$(way '$(cmakedir)' '$(includedir)')|" \
 		-e "s|@CMAKE_TO_LIBRARY@|$$(way '$(cmakedir)' '$(libdir)')|" \
+		-e "s|@CMAKE_TO_PLUGINS@|$$(way '$(cmakedir)' '$(plugindir)')|" \
 		-e "s|@TO_PROGRAM@|$$(way '$(cmakedir)' '$(bindir)')|" $< >$@
-CLEANFILES += orograph.pc liborograph.pc orograph-config.cmake
+CLEANFILES += orograph.pc liborograph.pc orograph-config.cmake orograph-config-version.cmake
 
 # The program finds the source's headers and graphs through this link while it is not installed.
 all-local: source python-package plugins/index.stamp

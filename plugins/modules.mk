@@ -42,16 +42,25 @@ module = $(foreach set,baseline $(filter $(3),$(VARIANTS)),$(eval $(call module_
 include $(wildcard $(srcdir)/plugins/*/module.mk)
 -include $(sort $(module_objects:.o=.d))
 
+# Outside plugins link the kit from beside the modules.
+kit_archive = $(module_folder)/liborograph-kit.a
+kit_headers = $(wildcard $(srcdir)/core/include/orograph/kit/*.h)
+$(kit_archive): plugins/objects/baseline/kit.a
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
+
 .PHONY: modules install-modules uninstall-modules clean-modules
 modules: $(modules)
-plugins/index.stamp: $(modules)
+plugins/index.stamp: $(modules) $(kit_archive)
 
-install-modules: $(modules)
-	$(MKDIR_P) '$(DESTDIR)$(plugindir)'
+install-modules: $(modules) $(kit_archive)
+	$(MKDIR_P) '$(DESTDIR)$(plugindir)' '$(DESTDIR)$(pkgincludedir)/kit'
+	$(INSTALL_DATA) $(kit_archive) '$(DESTDIR)$(plugindir)'
+	$(INSTALL_DATA) $(kit_headers) '$(DESTDIR)$(pkgincludedir)/kit'
 	$(INSTALL_PROGRAM) $(modules) '$(DESTDIR)$(plugindir)'
 
 uninstall-modules:
-	rm -f $(foreach file,$(notdir $(modules)) index,'$(DESTDIR)$(plugindir)/$(file)')
+	rm -f $(foreach file,$(notdir $(modules) $(kit_archive)) index,'$(DESTDIR)$(plugindir)/$(file)')
+	rm -f $(foreach file,$(notdir $(kit_headers)),'$(DESTDIR)$(pkgincludedir)/kit/$(file)')
 
 clean-modules:
 	rm -rf plugins/objects $(module_folder)

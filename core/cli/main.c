@@ -33,8 +33,8 @@ const command commands[] = {
      "Removes the least recently used entries, down to --cache-size."},
     {"plugin new", "VENDOR.NAME", 1, 1, 0, new_plugin_command,
      "Makes a folder NAME with a working filter."},
-    {"plugin check", "FILE.so", 1, 1, FOR_PLUGINS, check_plugin_command,
-     "Runs a plugin's nodes in search of faults."},
+    {"plugin check", "FILE.so [GRAPH...]", 1, SIZE_MAX, FOR_PLUGINS, check_plugin_command,
+     "Runs a plugin's nodes, and the graphs, in search of faults."},
     {"plugin index", "DIR", 1, 1, 0, index_command,
      "Indexes a folder of plugins, so that a run opens only those it needs."},
     {0},
@@ -46,7 +46,7 @@ static const char *overview(void)
     text_add(&help, "orograph compiles terrain: a graph in XML goes in, and heightmaps, meshes and "
                     "pictures come out.\n\nUsage: orograph COMMAND [ARGUMENTS] [FLAGS]\n\n");
     for (const command *each = commands; each->name; each++)
-        text_add(&help, "  %-26s %s\n", format("%s %s", each->name, each->arguments), each->doc);
+        text_add(&help, "  %-32s %s\n", format("%s %s", each->name, each->arguments), each->doc);
     text_add(
         &help,
         "\n\"orograph COMMAND --help\" lists its flags, and \"orograph --version\" tells the "

@@ -49,6 +49,29 @@ def test_an_example_rebuilds_exactly_when_it_should(project, installed, system):
     assert runs() and picture.stat().st_mtime_ns != written
 
 
+@pytest.mark.plain
+@pytest.mark.parametrize("generator", ["Unix Makefiles", "Ninja"])
+def test_later_steps_of_cmake_get_the_outputs_even_after_they_are_deleted(project, installed, generator):
+    project.save('<perlin id="n"/><write in="n" file="a b.r32"/>')
+    (project.folder / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.20)
+        project(t NONE)
+        find_package(orograph 1.1 REQUIRED)
+        orograph_add_terrain(land GRAPH graph.xml FLAGS --manifest m.json)
+        add_custom_command(OUTPUT all.tar COMMAND tar cf all.tar ${land_OUTPUTS} DEPENDS ${land_OUTPUTS} VERBATIM)
+        add_custom_target(pack ALL DEPENDS all.tar)""")
+
+    def build():
+        time.sleep(0.02)
+        subprocess.run(["cmake", "--build", "b"], cwd=project.folder, check=True, capture_output=True)
+        return subprocess.check_output(["tar", "tf", "b/all.tar"], cwd=project.folder, text=True, stderr=subprocess.DEVNULL).count("\n")
+    subprocess.run([need("cmake"), "-B", "b", "-G", generator, f"-DCMAKE_PREFIX_PATH={installed}"], cwd=project.folder, check=True)
+    assert build() == 1
+    (project.folder / "b/land/a b.r32").unlink()
+    assert build() == 1 and (project.folder / "b/land/a b.r32").exists()
+    project.save('<perlin id="n"/><write in="n" file="a b.r32"/><stats in="n" file="s.json"/>')
+    assert build() == 2
+
+
 def test_a_depfile_escapes_names_and_survives_a_removed_input(project):
     source = project.given(np.zeros((3, 3)), name="given").replace("given.r32", "a $b #c.r32")
     (project.folder / "given.r32").rename(project.folder / "a $b #c.r32")

@@ -7,6 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 from scipy import ndimage
+from scipy.sparse.csgraph import dijkstra
 
 from project import OROGRAPH, ROOT, compile_plugin, need
 
@@ -46,6 +47,50 @@ def test_the_guides_plugins_work_outside_the_tree(project, installed):
     assert np.array_equal(project.raster('<read id="it" file="out/g.pfm" spacing="8"/>', "it", *flags), ground)
 
 
+@pytest.mark.plain
+def test_a_least_cost_path_is_built_on_the_installed_kit(project, installed):
+    source = shutil.copytree(ROOT / "examples/trail", project.folder / "my trail", copy_function=shutil.copyfile)
+    for command in ([need("cmake"), source, f"-DCMAKE_PREFIX_PATH={installed}"], ["make"], ["ctest", "--no-tests=error"]):
+        subprocess.run(command, cwd=project.folder, check=True, capture_output=True)
+    assert (project.folder / "walk/trail.csv").exists()
+    (source / "rules.xml").write_text((source / "rules.xml").read_text().replace("850", "650"))
+    assert "It goes around a hill" in project.call("plugin", "check", "trail.so", source / "rules.xml", expect=1).stderr
+
+    ground = np.random.default_rng(2).normal(size=(20, 30)).astype("f4")
+    project.run(project.given(ground) + '<place id="p" points="-5 0 232 152"/><acme.trail id="t" in="given" ends="p"/>'
+                '<write in="t" file="t.csv"/>', "--plugin-path", ".")
+    places = np.dstack([*np.mgrid[:20, :30][::-1] * 8.0, ground]).reshape(-1, 3)
+
+    def costs(steps):
+        length = np.hypot(steps[..., 0], steps[..., 1])
+        return np.where(length < 12, length + 100 * steps[..., 2] ** 2 / np.maximum(length, 1), 0)
+    assert np.isclose(costs(np.diff(project.lines("t.csv")[0], axis=0)).sum(), dijkstra(costs(places[:, None] - places), indices=0)[-1],
+                      rtol=1e-4)
+
+
+@pytest.mark.plain
+def test_each_installed_header_of_the_kit_stands_alone_and_links(project, installed):
+    environment = {**os.environ, "PKG_CONFIG_PATH": str(next(installed.rglob("orograph.pc")).parent)}
+    headers = sorted(path.name for path in (installed / "include/orograph/kit").iterdir())
+    assert headers == sorted(path.name for path in (ROOT / "core/include/orograph/kit").iterdir())
+    for name in headers:
+        assert f"`{name}`" in (ROOT / "docs/kit.md").read_text()
+        (project.folder / f"{name}.c").write_text(f"#include <orograph/kit/{name}>\n")
+    (project.folder / "uses.c").write_text("#include <orograph/kit/drainage.h>\n#include <orograph/kit/buckets.h>\n"
+                                           "void *used[] = {drainage_find, buckets_build};")
+    subprocess.run("cc -std=c11 -Wall -Werror -shared -fPIC -Wl,-z,defs *.c $(pkg-config --cflags --libs orograph)", shell=True,
+                   cwd=project.folder, env=environment, check=True)
+
+
+def test_check_says_what_it_is_waiting_for(project, faulty):
+    (project.folder / "hold").touch()
+    checker = subprocess.Popen([OROGRAPH, "plugin", "check", faulty / "faulty.so"], cwd=project.folder, stderr=subprocess.PIPE, text=True)
+    said = next(line for line in checker.stderr if line.startswith("waiting") and "faulty.waiting" in line)
+    (project.folder / "hold").unlink()
+    checker.communicate()
+    assert said.startswith("waiting up to 120 s for the example of faulty.waiting")
+
+
 def test_the_guide_shows_the_code_that_is_tested():
     sources = re.sub(r"\s+", "", "".join(path.read_text() for path in (ROOT / "examples/plugins").iterdir()))
     blocks = re.findall(r"```c(?:pp)?\n(.*?)```", (ROOT / "docs/plugins.md").read_text(), re.S)
@@ -58,7 +103,8 @@ def test_check_finds_each_fault(project, faulty):
     said = project.call("plugin", "check", faulty / "faulty.so", expect=1).stderr
     verdicts = dict(re.findall(r"faulty\.so: (?:error: )?faulty\.(\w+): (.*(?:\nexample.*)?)", said))
     expected = {"sound": "runs soundly", "blocky": "block size", "threaded": "threads", "greedy": "halo", "lazy": "unwritten",
-                "sloppy": "outside its block", "invalid": "NaN", "crashing": "crashed", "stubborn": "cancellation"}
+                "sloppy": "outside its block", "invalid": "NaN", "crashing": "crashed", "stubborn": "cancellation",
+                "overrun": "at byte 10 of 10", "square": "oblong", "homebound": "at byte -"}
     if "avx2" in open("/proc/cpuinfo").read():
         expected["vectorized"] = "instruction set"
     for node, words in expected.items():

@@ -104,6 +104,26 @@ static void stubborn(void *self, oro_node *node)
         *count += 1;
 }
 
+static void overrun(void *self, oro_node *node)
+{
+    (void)self;
+    ((volatile char *)oro_alloc(node, 10, 1))[10] = 1;
+}
+
+static void square(void *self, oro_node *node)
+{
+    (void)self;
+    volatile float *samples = oro_alloc(node, node->grid.width * node->grid.width, sizeof(float));
+    samples[node->grid.width * node->grid.height - 1] = 1;
+}
+
+static void homebound(void *self, oro_node *node)
+{
+    (void)self;
+    volatile float *row = oro_alloc(node, node->grid.width, sizeof(float));
+    row[(int64_t)(oro_grid_x(&node->grid, 0) / node->grid.spacing)] = 1;
+}
+
 #define FAULTY(its_name, table, ...)                                                               \
     static const oro_node_type its_name##_node =                                                   \
         ORO_NODE(pthread_t, table, .name = "faulty." #its_name, .doc = "For a test.",              \
@@ -120,7 +140,11 @@ FAULTY(invalid, attrs, .row = invalid);
 FAULTY(crashing, attrs, .row = crashing);
 FAULTY(waiting, attrs, .row = waiting);
 FAULTY(stubborn, attrs, .build = stubborn, .row = sound);
+FAULTY(overrun, attrs, .build = overrun, .row = sound);
+FAULTY(square, attrs, .build = square, .row = sound);
+FAULTY(homebound, attrs, .build = homebound, .row = sound);
 FAULTY(mute, undocumented_attrs, .row = blocky);
 
 ORO_PLUGIN(&sound_node, &blocky_node, &threaded_node, &vectorized_node, &greedy_node, &lazy_node,
-           &sloppy_node, &invalid_node, &crashing_node, &waiting_node, &stubborn_node, &mute_node)
+           &sloppy_node, &invalid_node, &crashing_node, &waiting_node, &stubborn_node,
+           &overrun_node, &square_node, &homebound_node, &mute_node)

@@ -1,5 +1,6 @@
 #include "cli/check_plugin/guard.h"
 
+#include "cli/check_plugin/fence.h"
 #include "compute/pull.h"
 #include "compute/scratch.h"
 #include "compute/view.h"
@@ -7,7 +8,17 @@
 
 enum { RIM = 16, PATIENCE_CPU_SECONDS = 1, PATIENCE_SECONDS = 10 };
 
-static oro_node_type real;
+/* What each guarded type was before. */
+static const module *guarded;
+static oro_node_type *originals;
+
+static const oro_node_type *original_of(oro_node *node)
+{
+    size_t i = 0;
+    while (guarded->nodes.items[i] != step_of(node)->type)
+        i++;
+    return &originals[i];
+}
 
 /* Scratch memory for a rectangle, with rubbish in it and all around it. */
 static oro_view surrounded(oro_rect rect, int32_t channels, float rubbish)
@@ -71,7 +82,7 @@ static oro_view *compute_amid(const void *self, const oro_block *block, float ar
         out[i] = block->out[i].data ? surrounded(block->rect, node->out[i]->channels, in_outputs)
                                     : block->out[i];
 
-    call_block(&real, self, &(oro_block){sizeof *block, node, block->rect, in, out});
+    call_block(original_of(node), self, &(oro_block){sizeof *block, node, block->rect, in, out});
 
     for (int32_t i = 0; i < node->in_count; i++)
         if (in[i].data && !views_match(in[i], block->in[i], node->in[i]->channels, block->rect))
@@ -105,23 +116,40 @@ static void guarded_block(const void *self, const oro_block *block)
     }
 }
 
-void guard_blocks(node_type *type)
+static void guarded_build(void *self, oro_node *node)
 {
-    real = type->declared;
-    if (real.block || real.row)
-        type->declared.block = guarded_block;
+    if (original_of(node)->build)
+        original_of(node)->build(self, node);
+    check_fences(node);
 }
+
+void guard_nodes(runtime *shared, const module *tested)
+{
+    guarded = tested;
+    originals = NEW_ARRAY(oro_node_type, tested->nodes.count);
+    for (size_t i = 0; i < tested->nodes.count; i++) {
+        oro_node_type *declared = (oro_node_type *)&tested->nodes.items[i]->declared;
+        originals[i] = *declared;
+        if (declared->block || declared->row)
+            declared->block = guarded_block;
+        if (declared->block || declared->build)
+            declared->build = guarded_build;
+    }
+    fence_allocations(shared, tested);
+}
+
+static void (*original_build)(void *self, oro_node *node);
 
 static void cancelled_build(void *self, oro_node *node)
 {
     current_frame()->call->should_stop = true;
     os_limit_time(PATIENCE_SECONDS, PATIENCE_CPU_SECONDS);
-    real.build(self, node);
+    original_build(self, node);
     os_exit(OROGRAPH_OK);
 }
 
 void cancel_in_build(node_type *type)
 {
-    real = type->declared;
+    original_build = type->declared.build;
     type->declared.build = cancelled_build;
 }

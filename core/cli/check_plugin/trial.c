@@ -7,31 +7,31 @@
 #include "cli/check_plugin/tables.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
+#include "cli/escape.h"
 #include "os/program.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-enum { LONGEST_TRIAL_SECONDS = 120 };
 #define TRIAL_VARIABLE "OROGRAPH_TRIAL"
 
 const char *variable_for(const trial *test)
 {
-    return format(TRIAL_VARIABLE "=%d\n%d\n%d\n%d\n%s\n%s", test->kind, test->set, test->threads,
-                  test->block, test->node, test->workspace);
+    return format(TRIAL_VARIABLE "=%d\n%d\n%d\n%d\n%d\n%s\n%s", test->kind, test->set,
+                  test->threads, test->block, test->is_askew, test->subject, test->workspace);
 }
 
 bool find_own_trial(trial *test)
 {
     const char *variable = getenv(TRIAL_VARIABLE);
     const string_list parts = split(variable ? variable : "", "\n");
-    long numbers[4];
+    int32_t numbers[5];
     if (parts.count != ORO_COUNT(numbers) + 2)
         return false;
     for (size_t i = 0; i < ORO_COUNT(numbers); i++)
-        numbers[i] = strtol(parts.items[i], NULL, 10);
-    *test = (trial){(trial_kind)numbers[0], (isa)numbers[1], (int32_t)numbers[2],
-                    (int32_t)numbers[3],    parts.items[4],  parts.items[5]};
+        numbers[i] = (int32_t)strtol(parts.items[i], NULL, 10);
+    *test = (trial){(trial_kind)numbers[0], (isa)numbers[1], numbers[2],    numbers[3],
+                    numbers[4] != 0,        parts.items[5],  parts.items[6]};
     return true;
 }
 
@@ -100,30 +100,62 @@ static digest hash_results(const trial *test, orograph_graph *example, const oro
     return sum;
 }
 
+/* The example in a world that is taller than wide, and reaches past its own on every side. One that
+ * takes its world from a file, or is endless, stays as it is. */
+static const char *askew(const char *example, const oro_grid *world)
+{
+    const char *start = strstr(example, "<world"), *end = start ? strstr(start, "/>") : NULL;
+    const char *own = end ? copy_bytes(start, (size_t)(end + 2 - start)) : "";
+    if ((start && !end) || strstr(own, "like") || world->margin)
+        return example;
+    const double side =
+        oro_grid_length(world, world->width > world->height ? world->width : world->height);
+    return replaced(*own ? replaced(example, own, "") : example, "</graph>",
+                    format("<world size='%s' samples='51 77' origin='%s %s'/></graph>",
+                           number_text(1.25 * side), number_text(world->origin_x - 0.21 * side),
+                           number_text(world->origin_y - 0.37 * side)));
+}
+
 static const char *run_example(const trial *test, orograph_context *context)
 {
-    node_type *type = (node_type *)find_node_type(&context->shared.plugins, test->node);
+    node_type *type = (node_type *)find_node_type(&context->shared.plugins, test->subject);
     if (!type)
         die(OROGRAPH_FAILED, "the %s variant does not have it", isa_name(test->set));
     if (test->kind == TRIAL_CANCELLED && !type->declared.build)
         return "";
-    if (test->kind != TRIAL_PLAIN)
-        (test->kind == TRIAL_GUARDED ? guard_blocks : cancel_in_build)(type);
+    if (test->kind == TRIAL_CANCELLED)
+        cancel_in_build(type);
 
     /* Cancelling is tried at full size, where a build takes long enough to be caught. */
     options named = {.samples = test->kind == TRIAL_CANCELLED ? NULL : "65"};
     APPEND(named.words, "example");
     orograph_graph *example = open_graph(context, &named);
-    require(orograph_set_text(example, example_of(&type->described), -1));
+    const char *written = example_of(&type->described);
+    require(orograph_set_text(example, written, -1));
+    if (test->is_askew) {
+        require(orograph_set_text(example, askew(written, &outline_of(example)->world), -1));
+        require(orograph_set_samples(example, "51"));
+    }
     return digest_text(hash_results(test, example, &type->described));
+}
+
+/* Its files are made, but never take their names. */
+static const char *run_authors_graph(const trial *test, orograph_context *context)
+{
+    options named = {.write = {.size = sizeof named.write, .folder = test->workspace}};
+    APPEND(named.words, test->subject);
+    orograph_graph *rules = open_graph(context, &named);
+    plan_run(&named, rules);
+    require(orograph_compute(rules));
+    return "";
 }
 
 void run_trial(const options *given, const trial *test)
 {
-    const bool is_example = test->kind != TRIAL_TABLES;
-    const os_file answers = os_take_output(is_example);
+    const bool runs_graph = test->kind != TRIAL_TABLES;
+    const os_file answers = os_take_output(runs_graph);
     os_limit_time(LONGEST_TRIAL_SECONDS, 0);
-    if (is_example)
+    if (runs_graph)
         set_verbosity(QUIET);
     orograph_options chosen = context_options(given);
     chosen.isa = isa_name(test->set);
@@ -136,8 +168,11 @@ void run_trial(const options *given, const trial *test)
     if (!context->first_module->loaded)
         give_up(OROGRAPH_FAILED);
 
-    const char *answer =
-        is_example ? run_example(test, context) : check_tables(context->first_module);
+    if (test->kind == TRIAL_GUARDED || test->kind == TRIAL_AUTHORS_GRAPH)
+        guard_nodes(&context->shared, context->first_module);
+    const char *answer = !runs_graph                         ? check_tables(context->first_module)
+                         : test->kind == TRIAL_AUTHORS_GRAPH ? run_authors_graph(test, context)
+                                                             : run_example(test, context);
     os_write(answers, answer, strlen(answer));
     if (error_count())
         give_up(OROGRAPH_FAILED);

@@ -1,17 +1,27 @@
-/* What a child process does for plugin check: one look at the plugin, or one run of an example. */
+/* What a child process does for plugin check: one look at the plugin, or one run of a graph. */
 #ifndef CLI_TRIAL_H
 #define CLI_TRIAL_H
 
 #include "cli/options.h"
 #include "plugin/cpu.h"
 
-typedef enum { TRIAL_TABLES, TRIAL_PLAIN, TRIAL_GUARDED, TRIAL_CANCELLED } trial_kind;
+enum { LONGEST_TRIAL_SECONDS = 120 };
+
+typedef enum {
+    TRIAL_TABLES,
+    TRIAL_PLAIN,
+    TRIAL_GUARDED,
+    TRIAL_CANCELLED,
+    TRIAL_AUTHORS_GRAPH /* guarded too */
+} trial_kind;
 
 typedef struct {
     trial_kind kind;
     isa set;
     int32_t threads, block;
-    const char *node, *workspace;
+    bool is_askew;       /* on a grid that is oblong, and not at the origin */
+    const char *subject; /* a node whose example to run, or the author's graph */
+    const char *workspace;
 } trial;
 
 /* The variable that tells a child its trial, as NAME=VALUE. */

@@ -13,6 +13,10 @@ static const char example[] =
 #include "core/cli/new/example.xml.in.inc"
     ;
 
+static const char rules[] =
+#include "core/cli/new/rules.xml.in.inc"
+    ;
+
 static bool is_word(const char *word)
 {
     return *word >= 'a' && *word <= 'z' &&
@@ -25,13 +29,16 @@ static const char *for_makefile(const char *path)
 }
 
 static void stage_filled(const char *name, const char *file, const char *pattern, const char *type,
-                         const char *headers)
+                         orograph_context *context)
 {
     const char *filled = replaced(replaced(pattern, "@TYPE@", type), "@NAME@", name);
     filled = replaced(filled, "@FLOAT_CFLAGS@", FLOAT_CFLAGS);
     filled = replaced(filled, "@PROGRAM@", for_makefile(program_path()));
-    stage_text(own_files(), path_join(name, file),
-               replaced(filled, "@HEADERS@", for_makefile(headers)));
+    filled = replaced(filled, "@HEADERS@",
+                      for_makefile(orograph_own_folder(context, OROGRAPH_FOLDER_HEADERS)));
+    filled = replaced(filled, "@PLUGINS@",
+                      for_makefile(orograph_own_folder(context, OROGRAPH_FOLDER_PLUGINS)));
+    stage_text(own_files(), path_join(name, file), filled);
 }
 
 void new_plugin_command(options *given)
@@ -45,10 +52,11 @@ void new_plugin_command(options *given)
     const char *name = dot + 1;
     if (os_status_of(name).kind != OS_ABSENT)
         die(OROGRAPH_FAILED, "%s exists already; remove it, or choose another name", name);
-    const char *headers = orograph_own_folder(open_plain_context(given), OROGRAPH_FOLDER_HEADERS);
-    stage_filled(name, format("%s.c", name), source, type, headers);
-    stage_filled(name, "Makefile", makefile, type, headers);
-    stage_filled(name, "example.xml", example, type, headers);
+    orograph_context *context = open_plain_context(given);
+    stage_filled(name, format("%s.c", name), source, type, context);
+    stage_filled(name, "Makefile", makefile, type, context);
+    stage_filled(name, "example.xml", example, type, context);
+    stage_filled(name, "rules.xml", rules, type, context);
     commit_staged_files(own_files());
     note("made %s/; try: make -C %s check run", name, name);
 }
