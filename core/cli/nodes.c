@@ -30,10 +30,8 @@ static void add_rows(text *out, row_list rows, int indent)
         const oro_attr *attr = rows.items[i];
         const char *name =
             attr->role == ORO_ROLE_CHILDREN ? format("<%s>", attr->name) : attr->name;
-        text_add(out, "%*s%-16s %s", indent, "", name, values_of(attr));
-        if (*default_of(attr))
-            text_add(out, attr->preset ? "; default %s" : "; %s", default_of(attr));
-        text_add(out, "\n");
+        text_add(out, "%*s%-16s %s%s\n", indent, "", name, values_of(attr),
+                 defaults_in_words(attr));
         add_paragraph(out, doc_of(attr), indent + 4);
         add_rows(out, child_rows_of(attr), indent + 4);
     }
@@ -73,6 +71,7 @@ static json_t *json_of_rows(row_list rows)
         json_append(array, row);
         set_text(row, "default", attr->preset);
         set_text(row, "default_2", attr->preset_2);
+        set_text(row, "slider", attr->slider);
         set_text(row, "unit", attr->unit);
         set_text(row, "above", attr->above);
         set_text(row, "min", attr->min);

@@ -22,8 +22,7 @@ static void add_attribute(text *out, int indent, const oro_attr *attr)
              attr->choices ? "" : format(" type=\"%s\"", type),
              !attr->preset && *default_of(attr) ? " use=\"required\"" : "");
     add_help(out, indent + 2,
-             format("%s (%s%s%s)", doc_of(attr), values_of(attr), attr->preset ? "; default " : "",
-                    attr->preset ? attr->preset : ""));
+             format("%s (%s%s)", doc_of(attr), values_of(attr), defaults_in_words(attr)));
     if (attr->choices) {
         const string_list words = split(attr->choices, " ");
         text_add(out,

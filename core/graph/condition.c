@@ -46,12 +46,12 @@ void switch_off(scope *in, binding *named, const node_type *type, const char *ma
 
 const char *main_input_of(const node_type *type)
 {
-    if (type->declared.flags & ORO_GENERATOR || !type->inputs.count || !type->outputs.count)
+    if (!type->inputs.count || !type->outputs.count)
         return NULL;
     const oro_attr *in = type->inputs.items[0], *out = type->outputs.items[0];
     const bool stays_heights = in->types & out->types & ORO_HEIGHTMAP &&
                                out->kind == ORO_KIND_HEIGHT &&
-                               !(type->declared.flags & ORO_NO_MASK);
+                               !(type->declared.flags & (ORO_NO_MASK | ORO_GENERATOR));
     const bool stays_itself =
         in->types & out->types && (out->kind == ORO_KIND_SAME || out->types & ORO_GEOMETRY);
     return stays_heights || stays_itself ? in->name : NULL;

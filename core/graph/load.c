@@ -191,6 +191,7 @@ static void apply_settings(scope *top, const setting_list *settings)
             suggest(&search, top->param_list.items[n]->name);
         complain(&setting, "%s has no parameter \"%s\"%s", top->file, search.typed,
                  did_you_mean(&search, ""));
+        top->loader->has_stray_setting = true;
     }
 }
 
