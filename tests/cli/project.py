@@ -95,10 +95,12 @@ class Project:
     def assert_same_bits(self, nodes, **world):
         """Threads, block size, instruction set and memory budget must not change any file."""
         graph = self.save(nodes, **world)
+        shutil.rmtree(self.folder / "plain", ignore_errors=True)
         self.call("run", graph, "-o", "plain", "-j", 1)
         assert self.files("plain")
         for flags in (("-j", 4, "--block", 19), ("--isa", "baseline", "--block", 200, "--memory", "256M")):
             shutil.rmtree(self.out, ignore_errors=True)
             self.call("run", graph, "-o", "out", *flags)
-            differing = [name for name, data in self.files().items() if data != self.files("plain")[name]]
+            plain, varied = self.files("plain"), self.files()
+            differing = [name for name in plain | varied if plain.get(name) != varied.get(name)]
             assert not differing, flags

@@ -1,15 +1,15 @@
 /* The core's small pure parts. */
 #include "base/literal.h"
-#include "base/memory.h"
+#include "base/lru.h"
 #include "base/path.h"
 #include "base/table.h"
 #include "compute/scratch.h"
 #include "compute/view.h"
 #include "graph/grid.h"
-#include "suite.h"
+#include "in_a_call.h"
 
 #include <math.h>
-#include <orograph/math.h>
+#include <orograph/hash.h>
 #include <stdlib.h>
 
 static void numbers_read_back_as_they_were(void)
@@ -110,23 +110,53 @@ static void neighboring_chunks_agree_on_their_edge(void)
 static void extended_memory_keeps_its_bytes_and_its_place_among_its_owners(void)
 {
     enum { LARGE = 3 << 20 };
-    owner all = {0};
+    budget limit;
+    budget_start(&limit, (uint64_t)30 * LARGE);
+    owner all = {&limit, NULL};
     char *before = memory_take(&all, 10), *large = memory_take(&all, LARGE);
     char *after = memory_take(&all, 10);
     memset(large, 7, LARGE);
     char *longer = memory_extend(large, 20 * LARGE);
-    /* Under a sanitizer nothing is mapped, and so nothing is extended. */
-    CU_ASSERT(memory_in_use() == 20 + (longer ? 20 : 1) * (uint64_t)LARGE);
-    CU_ASSERT(!longer || (longer[LARGE - 1] == 7 && !longer[LARGE] && !longer[20 * LARGE - 1]));
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || !defined __linux__
+    /* Only Linux moves pages, and under a sanitizer nothing is mapped. */
+    CU_ASSERT(!longer && limit.in_use == 20 + LARGE && large[LARGE - 1] == 7);
+#else
+    CU_ASSERT_PTR_NOT_NULL_FATAL(longer);
+    CU_ASSERT(limit.in_use == 20 + 20 * (uint64_t)LARGE && memory_is_held(&all, longer));
+    CU_ASSERT(longer[LARGE - 1] == 7 && !longer[LARGE] && !longer[20 * LARGE - 1]);
+    CU_ASSERT_PTR_NULL(memory_extend(longer, 31 * LARGE));
+#endif
     CU_ASSERT(!memory_extend(before, 20));
     memory_give_back(before);
     memory_give_back(after);
     memory_give_back_all(&all);
-    CU_ASSERT(memory_in_use() == 0);
+    CU_ASSERT(limit.in_use == 0);
 }
 
-SUITE(TEST(extended_memory_keeps_its_bytes_and_its_place_among_its_owners),
-      TEST(numbers_read_back_as_they_were), TEST(seeds_keep_all_their_bits),
-      TEST(a_table_finds_all_that_it_was_given), TEST(paths_resolve_before_they_exist),
-      TEST(edges_repeat_around_any_rectangle), TEST(scratch_survives_growing_past_a_chunk),
-      TEST(neighboring_chunks_agree_on_their_edge))
+static void the_least_recently_used_goes_first_and_the_pinned_never(void)
+{
+    budget limit;
+    budget_start(&limit, 1000);
+    lru cache;
+    lru_start(&cache, &limit, UINT64_MAX);
+    char bytes[300] = {1};
+    for (uint64_t i = 1; i <= 3; i++)
+        lru_put_bytes(&cache, (digest){0, i}, bytes, sizeof bytes);
+    lru_entry *first = lru_find(&cache, (digest){0, 1});
+    CU_ASSERT(lru_get_bytes(&cache, (digest){0, 2}, bytes, sizeof bytes));
+    lru_put_bytes(&cache, (digest){0, 4}, bytes, sizeof bytes);
+    CU_ASSERT(!lru_get_bytes(&cache, (digest){0, 3}, bytes, sizeof bytes));
+    CU_ASSERT(!budget_make_room(&limit, 900, limit.limit) && limit.in_use == sizeof bytes);
+    CU_ASSERT(first && *(const char *)first->value == 1);
+    lru_unpin(&cache, first);
+    lru_end(&cache);
+    CU_ASSERT(limit.in_use == 0);
+}
+
+SUITE_IN_A_CALL(TEST(the_least_recently_used_goes_first_and_the_pinned_never),
+                TEST(extended_memory_keeps_its_bytes_and_its_place_among_its_owners),
+                TEST(numbers_read_back_as_they_were), TEST(seeds_keep_all_their_bits),
+                TEST(a_table_finds_all_that_it_was_given), TEST(paths_resolve_before_they_exist),
+                TEST(edges_repeat_around_any_rectangle),
+                TEST(scratch_survives_growing_past_a_chunk),
+                TEST(neighboring_chunks_agree_on_their_edge))
