@@ -24,6 +24,16 @@ check_PROGRAMS += tests/unit/formula
 tests_unit_formula_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_formula_LDADD = $(UNIT_LIBS)
 
+check_PROGRAMS += tests/unit/library
+tests_unit_library_SOURCES = tests/unit/library.c tests/unit/fixture.c
+tests_unit_library_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_library_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/unwinding
+tests_unit_unwinding_SOURCES = tests/unit/unwinding.c tests/unit/saboteur.c tests/unit/fixture.c
+tests_unit_unwinding_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_unwinding_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += tests/unit/math
 tests_unit_math_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_math_LDADD = $(UNIT_LIBS)

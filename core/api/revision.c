@@ -113,6 +113,9 @@ revision *current_revision(orograph_graph *handle)
 
 revision *valid_revision(orograph_graph *handle)
 {
+    /* Some errors pass without a change, such as a want of memory or of permission. */
+    if (!handle->now.is_valid)
+        drop_revision(handle);
     revision *now = current_revision(handle);
     if (!now->is_valid)
         give_up(OROGRAPH_INVALID);

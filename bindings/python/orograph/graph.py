@@ -128,6 +128,7 @@ class Graph:
 
     def _port(self, name: bytes) -> Any:
         port = POINTER(_native.Port)()
+        self.check()
         self._call(library.orograph_find_port, name, port)
         return port.contents
 

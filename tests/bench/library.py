@@ -1,0 +1,81 @@
+"""liborograph in a process that lives on, against a process for each result."""
+import itertools
+import statistics
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+from harness import OROGRAPH, Bench
+
+sys.path.insert(0, str(OROGRAPH.parent / "python"))
+import orograph  # noqa: E402
+
+CHUNK = '<perlin id="n" wavelength="900"/><warp id="w" in="n" distance="30"/><blur id="land" in="w" radius="8"/>'
+ERODED = ('<param name="lift" default="0"/><perlin id="n"/><erode id="worn" in="n"/>'
+          '<expr id="land" a="worn" formula="a + {lift}"/><write in="land" file="land.r32"/>')
+
+
+def seconds_each(work: Callable[[], object], count: int) -> float:
+    start = time.perf_counter()
+    for _ in range(count):
+        work()
+    return (time.perf_counter() - start) / count
+
+
+def take_turns(bench: Bench, *turns: Callable[[], float]) -> list[float]:
+    return [statistics.median(times) for times in zip(*([turn() for turn in turns] for _ in range(bench.repeats)))]
+
+
+def text_of(world: str, nodes: str) -> str:
+    return f'<graph version="2"><world {world}/>{nodes}</graph>'
+
+
+def bench_chunk(bench: Bench) -> None:
+    file = bench.folder / "endless.xml"
+    file.write_text(text_of('size="256" samples="65" margin="auto"', CHUNK + '<write in="land" file="c.r32"/>'))
+    graph, numbers = orograph.load(file), itertools.count()
+    ours, process = take_turns(bench, lambda: seconds_each(lambda: graph.read("land", (640 * next(numbers), 0, 65, 65)), 2000),
+                               lambda: bench.turn([OROGRAPH, "run", file]))
+    bench.at_least("a new 65² chunk through Python, over a process", process / ours, 20, "x",
+                   f"{ours * 1e3:.3f} ms against {process * 1e3:.2f} ms")
+
+
+def bench_edit(bench: Bench) -> None:
+    text, lifts = text_of('samples="1025"', ERODED), itertools.count()
+    graph = orograph.loads(text)
+    graph.read("land")
+
+    def edit() -> None:
+        graph.set("lift", next(lifts))
+        graph.read("land")
+    warm, cold = take_turns(bench, lambda: seconds_each(edit, 30),
+                            lambda: seconds_each(lambda: orograph.loads(text, context=orograph.Context()).read("land"), 1))
+    bench.at_least("an edit after erode at 1025², over a cold read", cold / warm, 30, "x", f"{warm * 1e3:.1f} ms against {cold:.3f} s")
+
+
+def wait_for_stop(graph: orograph.Graph, delay: float) -> float:
+    asked: list[float] = []
+
+    def stop() -> None:
+        asked.append(time.perf_counter())
+        graph.stop()
+    timer = threading.Timer(delay, stop)
+    timer.start()
+    try:
+        graph.read("worn", (0, 0, 2, 2))
+    except orograph.Stopped:
+        pass
+    ended = time.perf_counter()
+    timer.join()
+    return ended - asked[0]
+
+
+def bench_stop(bench: Bench) -> None:
+    text = text_of('samples="4097"', ERODED)
+
+    def fresh() -> orograph.Graph:
+        return orograph.loads(text, context=orograph.Context())
+    whole = seconds_each(lambda: fresh().read("worn", (0, 0, 2, 2)), 1)
+    longest = max(wait_for_stop(fresh(), whole * share / 12) for share in range(1, 12))
+    bench.at_most("the longest of 11 stops, over a 4097² erosion", longest / whole, 0.05, "x", f"{longest:.3f} s of {whole:.2f} s")
