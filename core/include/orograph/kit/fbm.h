@@ -81,12 +81,20 @@ typedef struct {
     float gain; /* each octave's height as a fraction of the last's; 0.5 is usual */
 } fbm;
 
+/* The first octave's lattice is turned by 16.3 degrees, and each next by 36.9 more, so that none
+ * lines up with the grid or another. These angles of the 7-24-25 and 3-4-5 triangles need no libm.
+ */
+#define FBM_FIRST_COSINE 0.96
+#define FBM_FIRST_SINE 0.28
+#define FBM_TURN_COSINE 0.8
+#define FBM_TURN_SINE 0.6
+
 /* The sum at up to NOISE_BATCH positions. Each octave is turned, so no direction stands out. */
 static inline void fbm_batch(const fbm *noise, const double *x, const double *y, int32_t count,
                              float *restrict out)
 {
     const double frequency = oro_min(1 / noise->wavelength, 1e100);
-    double along = 0.96 * frequency, across = 0.28 * frequency;
+    double along = FBM_FIRST_COSINE * frequency, across = FBM_FIRST_SINE * frequency;
     float height = 1;
     memset(out, 0, (size_t)count * sizeof *out);
     for (int32_t octave = 0; octave < noise->octaves; octave++) {
@@ -97,8 +105,8 @@ static inline void fbm_batch(const fbm *noise, const double *x, const double *y,
             noise_set_place(&south, i, noise_place_of(y[i] * along - x[i] * across + own.south));
         }
         noise_add(own.key, 1, height, &east, &south, count, out);
-        const double next = 1.6 * along - 1.2 * across;
-        across = 1.2 * along + 1.6 * across;
+        const double next = 2 * FBM_TURN_COSINE * along - 2 * FBM_TURN_SINE * across;
+        across = 2 * FBM_TURN_SINE * along + 2 * FBM_TURN_COSINE * across;
         along = next;
         height *= noise->gain;
     }
