@@ -3,6 +3,7 @@
 #include <orograph/kit/drainage.h>
 
 #include <orograph/kit/heap.h>
+#include <orograph/kit/stop.h>
 
 #include <math.h>
 #include <stdatomic.h>
@@ -34,6 +35,7 @@ typedef struct {
 } basin;
 
 typedef struct {
+    oro_node *node; /* for the steps on one thread */
     drainage *d;
     const float *heights;
     float *filled;
@@ -110,6 +112,7 @@ static void cross_flats(const routing *r, int64_t count)
     const drainage *d = r->d;
     for (int64_t head = 0; head < count; head++) {
         const int64_t cell = d->order[head];
+        heed_stop_at(r->node, head);
         for (int32_t k = 0; k < 8; k++) {
             const int64_t next = cell + d->step[k];
             if (d->direction[next] == DRAINAGE_STUCK && r->heights[next] == r->heights[cell]) {
@@ -125,7 +128,8 @@ static void drain_open_flats(const routing *r)
 {
     const drainage *d = r->d;
     int64_t count = 0;
-    for (int64_t cell = next_stuck(d, 0); cell >= 0; cell = next_stuck(d, cell + 1))
+    for (int64_t cell = next_stuck(d, 0), seen = 0; cell >= 0; cell = next_stuck(d, cell + 1)) {
+        heed_stop_at(r->node, seen++);
         for (int32_t k = 0; k < 8; k++) {
             const int64_t next = cell + d->step[k];
             if (r->heights[next] == r->heights[cell] && d->direction[next] <= DRAINAGE_OUTLET) {
@@ -134,6 +138,7 @@ static void drain_open_flats(const routing *r)
                 break;
             }
         }
+    }
     for (int64_t i = 0; i < count; i++)
         d->direction[d->order[i]] -= MARKED;
     cross_flats(r, count);
@@ -150,7 +155,8 @@ static void number_pits(routing *r)
             continue;
         d->order[0] = (uint32_t)pit;
         set_basin(r, pit, r->basin_count);
-        for (int64_t head = 0, count = 1; head < count; head++)
+        for (int64_t head = 0, count = 1; head < count; head++) {
+            heed_stop_at(r->node, head + r->basin_count);
             for (int32_t k = 0; k < 8; k++) {
                 const int64_t next = d->order[head] + d->step[k];
                 if (d->direction[next] == DRAINAGE_STUCK && !basin_at(r, next)) {
@@ -158,6 +164,7 @@ static void number_pits(routing *r)
                     d->order[count++] = (uint32_t)next;
                 }
             }
+        }
         r->basin_count++;
     }
 }
@@ -244,6 +251,7 @@ static void link_passes(oro_node *node, routing *r)
             }
         }
         oro_release(node, r->strips[strip].items);
+        heed_stop(node);
     }
 }
 
@@ -287,7 +295,8 @@ static void flood_basins(oro_node *node, const routing *r)
     for (uint32_t b = 0; b < r->basin_count; b++)
         r->basins[b].level = INFINITY;
     reach_basin(node, r, &queue, &r->basins[OPEN_BASIN], -INFINITY);
-    while (queue.count) {
+    for (int64_t turn = 0; queue.count; turn++) {
+        heed_stop_at(node, turn);
         const int64_t link = heap_pop(&queue).item;
         const pass *p = &r->passes[link / 2];
         const uint32_t outside = p->cell[link % 2], inside = p->cell[1 - link % 2];
@@ -326,7 +335,7 @@ drainage drainage_create(oro_node *node, int64_t width, int64_t height)
 
 void drainage_connect(oro_node *node, drainage *d, const float *heights, float *filled)
 {
-    routing r = {.d = d, .heights = heights, .filled = filled};
+    routing r = {.node = node, .d = d, .heights = heights, .filled = filled};
     r.basin_of = oro_alloc(node, d->width * d->height, sizeof(*r.basin_of));
     r.strips = oro_alloc(node, strip_count(d), sizeof(pass_list));
     drain_open_flats(&r);

@@ -4,6 +4,8 @@
  * the bands are sorted, and later swept, side by side. Only the trunks that cross them are not. */
 #include <orograph/kit/drainage.h>
 
+#include <orograph/kit/stop.h>
+
 #include <string.h>
 
 enum { SORTED = UINT8_MAX };
@@ -106,6 +108,7 @@ void drainage_sort(oro_node *node, drainage *d)
     uint32_t *end = d->order + d->band_starts[band_count(d)];
     for (int64_t index = 0; index < band_count(d); index++) {
         const band rows = band_at(d, index);
+        heed_stop(node);
         const int64_t rims[] = {rows.first, rows.end - d->width};
         for (size_t i = 0; i < ORO_COUNT(rims); i++) {
             hold_leavers(&s, rows, rims[i], -1);
@@ -132,12 +135,20 @@ static void sweep_band(oro_node *node, void *context, int64_t index)
 void drainage_downstream(oro_node *node, const drainage *d, drainage_sweeper *sweep, void *context)
 {
     oro_parallel(node, band_count(d), sweep_band, &(sweeping){d, sweep, context});
-    sweep(context, *d, d->band_starts[band_count(d)], d->width * d->height);
+    const int64_t cells = d->width * d->height;
+    for (int64_t first = d->band_starts[band_count(d)]; first < cells; first += STOP_PERIOD) {
+        heed_stop(node);
+        sweep(context, *d, first, oro_clampi(first + STOP_PERIOD, first, cells));
+    }
 }
 
 void drainage_upstream(oro_node *node, const drainage *d, drainage_sweeper *sweep, void *context)
 {
-    sweep(context, *d, d->band_starts[band_count(d)], d->width * d->height);
+    const int64_t trunks = d->band_starts[band_count(d)];
+    for (int64_t end = d->width * d->height; end > trunks; end -= STOP_PERIOD) {
+        heed_stop(node);
+        sweep(context, *d, oro_clampi(end - STOP_PERIOD, trunks, end), end);
+    }
     oro_parallel(node, band_count(d), sweep_band, &(sweeping){d, sweep, context});
 }
 

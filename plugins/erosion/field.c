@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { ROWS_A_TASK = 16 };
+enum { ROWS_A_TASK = 16, RANGE_ROWS = 128 };
 
 field field_create(oro_node *node, int64_t width, int64_t height)
 {
@@ -22,13 +22,38 @@ void field_release(oro_node *node, field *f)
     f->at = NULL;
 }
 
+typedef struct {
+    field f;
+    float least, most;
+} ranging;
+
+/* By columns, since a running minimum of floats does not vectorize. */
+static void range_strip(oro_node *node, void *context, int64_t strip)
+{
+    ranging *job = context;
+    const field f = job->f;
+    float *restrict least = oro_scratch(node, f.width, sizeof(float)), *restrict most = oro_scratch(
+                                                                           node, f.width,
+                                                                           sizeof(float));
+    for (int64_t x = 0; x < f.width; x++)
+        least[x] = most[x] = f.at[0];
+    for (int64_t y = strip * RANGE_ROWS; y < (strip + 1) * RANGE_ROWS && y < f.height; y++)
+        for (int64_t x = 0; x < f.width; x++) {
+            least[x] = oro_minf(least[x], field_row(f, y)[x]);
+            most[x] = oro_maxf(most[x], field_row(f, y)[x]);
+        }
+    oro_take_turn(node);
+    for (int64_t x = 0; x < f.width; x++) {
+        job->least = oro_minf(job->least, least[x]);
+        job->most = oro_maxf(job->most, most[x]);
+    }
+}
+
 void field_range(oro_node *node, field f, float *low, float *high)
 {
-    float least = f.at[0], most = f.at[0];
-    for (int64_t i = 1; i < field_cells(f); i++) {
-        least = oro_minf(least, f.at[i]);
-        most = oro_maxf(most, f.at[i]);
-    }
+    ranging job = {f, f.at[0], f.at[0]};
+    oro_parallel(node, (f.height + RANGE_ROWS - 1) / RANGE_ROWS, range_strip, &job);
+    const float least = job.least, most = job.most;
     if (least < -1e16f || most > 1e16f)
         oro_fail(node, "heights from %g to %g m are too large; scale them to within 1e16 m", least,
                  most);
@@ -133,15 +158,50 @@ static void filter_down(oro_node *node, const void *context, int64_t y)
     const float *base = field_row(job.from, job.filter.first[y]);
     float *restrict out = field_row(job.to, y);
     /* Summing differences keeps level ground exactly level. */
-    memset(out, 0, (size_t)job.to.width * sizeof(float));
-    for (int64_t k = 1; k < job.filter.taps; k++) {
-        const float *in = base + k * job.to.width;
-        const float weight = job.filter.weights[y * job.filter.taps + k];
-        for (int64_t x = 0; x < job.to.width; x++)
-            out[x] += weight * (in[x] - base[x]);
+    const float *weights = job.filter.weights + y * job.filter.taps;
+    const int64_t width = job.to.width;
+    int64_t k = 1;
+    memset(out, 0, (size_t)width * sizeof(float));
+    for (; k + 3 <= job.filter.taps; k += 3) {
+        const float *a = base + k * width, *b = a + width, *c = b + width;
+        const float of_a = weights[k], of_b = weights[k + 1], of_c = weights[k + 2];
+        for (int64_t x = 0; x < width; x++)
+            out[x] = out[x] + of_a * (a[x] - base[x]) + of_b * (b[x] - base[x]) +
+                     of_c * (c[x] - base[x]);
     }
-    for (int64_t x = 0; x < job.to.width; x++)
+    for (; k < job.filter.taps; k++)
+        for (int64_t x = 0; x < width; x++)
+            out[x] += weights[k] * (base[k * width + x] - base[x]);
+    for (int64_t x = 0; x < width; x++)
         out[x] += base[x];
+}
+
+/* A column of a strip of rows, which makes one vector. */
+typedef float strip_column[ROWS_A_TASK];
+
+static void filter_across(oro_node *node, void *context, int64_t strip)
+{
+    const filtering job = *(const filtering *)context;
+    const int64_t top = strip * ROWS_A_TASK, rows = oro_clampi(job.to.height - top, 1, ROWS_A_TASK);
+    strip_column *restrict old = oro_scratch(node, job.from.width, sizeof(strip_column));
+    strip_column *restrict mixed = oro_scratch(node, job.to.width, sizeof(strip_column));
+    for (int64_t x = 0; x < job.from.width; x++)
+        for (int64_t i = 0; i < ROWS_A_TASK; i++)
+            old[x][i] = field_row(job.from, top + (i < rows ? i : 0))[x];
+    for (int64_t x = 0; x < job.to.width; x++) {
+        strip_column *in = old + job.filter.first[x], sum = {0};
+        for (int64_t k = 1; k < job.filter.taps; k++) {
+            const float weight = job.filter.weights[x * job.filter.taps + k];
+#pragma GCC unroll 1
+            for (int32_t i = 0; i < ROWS_A_TASK; i++)
+                sum[i] += weight * (in[k][i] - in[0][i]);
+        }
+        for (int32_t i = 0; i < ROWS_A_TASK; i++)
+            mixed[x][i] = in[0][i] + sum[i];
+    }
+    for (int64_t i = 0; i < rows; i++)
+        for (int64_t x = 0; x < job.to.width; x++)
+            field_row(job.to, top + i)[x] = mixed[x][i];
 }
 
 static void copy_row(oro_node *node, const void *context, int64_t y)
@@ -151,21 +211,6 @@ static void copy_row(oro_node *node, const void *context, int64_t y)
     memcpy(field_row(job->to, y), field_row(job->from, y), (size_t)job->to.width * sizeof(float));
 }
 
-static void filter_across(oro_node *node, const void *context, int64_t y)
-{
-    (void)node;
-    const filtering job = *(const filtering *)context;
-    float *restrict out = field_row(job.to, y);
-    for (int64_t x = 0; x < job.to.width; x++) {
-        const float *in = field_row(job.from, y) + job.filter.first[x];
-        const float *weights = job.filter.weights + x * job.filter.taps;
-        float sum = 0;
-        for (int64_t k = 1; k < job.filter.taps; k++)
-            sum += weights[k] * (in[k] - in[0]);
-        out[x] = in[0] + sum;
-    }
-}
-
 /* Between fields that differ in width or in height, not in both. */
 static void filter_one_way(oro_node *node, field from, field to, uint32_t cells)
 {
@@ -173,16 +218,19 @@ static void filter_one_way(oro_node *node, field from, field to, uint32_t cells)
         visit_rows(node, to.height, copy_row, &(filtering){.from = from, .to = to});
         return;
     }
-    const filtering job = {
+    filtering job = {
         from, to,
         from.width == to.width
             ? make_filter(node, from.height, to.height, cells & (CELLS_DOWN | SLOPING_EDGE))
             : make_filter(node, from.width, to.width, cells & (CELLS_ACROSS | SLOPING_EDGE))};
-    visit_rows(node, to.height, from.width == to.width ? filter_down : filter_across, &job);
+    if (from.width == to.width)
+        visit_rows(node, to.height, filter_down, &job);
+    else
+        oro_parallel(node, (to.height + ROWS_A_TASK - 1) / ROWS_A_TASK, filter_across, &job);
     release_filter(node, &job.filter);
 }
 
-/* Only the pass down the columns vectorizes, so the other one gets the fewer rows. */
+/* The pass down the columns is the faster, so the other one gets the fewer rows. */
 static void resample_into(oro_node *node, field from, field to, uint32_t cells)
 {
     field between = to.height < from.height ? field_create(node, from.width, to.height)

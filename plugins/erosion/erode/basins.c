@@ -33,6 +33,7 @@ static void measure_depth(landscape *land, field ruggedness)
     gather_water(land);
     for (int64_t i = field_cells(land->rock); i-- > 0;) {
         const uint32_t cell = d->order[i], next = drainage_receiver(d, cell);
+        heed_stop_at(land->node, i);
         const float easing = oro_powf(oro_maxf(land->water.at[cell] / STREAM, 1), -CONCAVITY);
         if (next != cell)
             graded[cell] =

@@ -102,8 +102,9 @@ static float find_relief(oro_node *node, const setting *s)
     return oro_maxf(high - oro_maxf(low, s->sea_level), 0);
 }
 
-static int64_t count_up_to(field f, float level)
+static int64_t count_up_to(oro_node *node, field f, float level)
 {
+    heed_stop(node);
     int64_t count = 0;
     for (int64_t i = 0; i < field_cells(f); i++)
         count += f.at[i] <= level;
@@ -111,12 +112,12 @@ static int64_t count_up_to(field f, float level)
 }
 
 /* As deep as suits the relief, but most of a shallow sea must stay under water. */
-static float choose_lowstand(const setting *s)
+static float choose_lowstand(oro_node *node, const setting *s)
 {
-    const int64_t sea = count_up_to(s->ground, s->sea_level);
+    const int64_t sea = count_up_to(node, s->ground, s->sea_level);
     float depth = 0.065f * s->pace * s->relief;
     for (int32_t tries = 0; sea && tries < 5; tries++, depth /= 2)
-        if (2 * count_up_to(s->ground, s->sea_level - depth) > sea)
+        if (2 * count_up_to(node, s->ground, s->sea_level - depth) > sea)
             return depth;
     return 0;
 }
@@ -143,7 +144,7 @@ static setting make_setting(const erode *e, oro_node *node)
     s.relief = find_relief(node, &s);
     s.outfall = OUTFALL * s.drain * s.relief;
     s.plains = has_sea ? pace * e->plains : 0;
-    s.lowstand = has_sea ? choose_lowstand(&s) : 0;
+    s.lowstand = has_sea ? choose_lowstand(node, &s) : 0;
     return s;
 }
 

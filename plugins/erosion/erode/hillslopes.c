@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { BAND = 32 /* rows to a task */ };
+
 #define CUTTING_RATE 0.04f  /* the share of its drop that one cell's rain cuts in a step */
 #define CHANNEL_HEAD 0.4f   /* of a square hillslope: the area that starts a channel */
 #define SLOWEST_CREEP 0.08f /* the share of a crest that goes in a step, on coarse levels */
@@ -19,7 +21,7 @@
 
 typedef struct {
     const landscape *land;
-    field share;       /* a cell's water, over the pull of all its lower neighbors */
+    field water;       /* after the step */
     float per_meter;   /* scales drops, so that their powers stay within a float */
     float rate;        /* as CUTTING_RATE */
     float head;        /* the water, in cells, that cuts nothing */
@@ -35,62 +37,66 @@ ORO_INLINE float pull(float drop, float per_meter)
     return slope * slope;
 }
 
-static void share_row(oro_node *node, const void *context, int64_t y)
+/* Each cell's water, over the pull of all its lower neighbors. None comes from the map's edge. */
+static void share_water(washing job, int64_t y, float *restrict share)
 {
-    (void)node;
-    const washing job = *(const washing *)context;
-    const int64_t width = job.share.width;
-    if (y == 0 || y == job.share.height - 1)
+    const int64_t width = job.water.width;
+    if (y <= 0 || y >= job.water.height - 1) {
+        memset(share, 0, (size_t)width * sizeof(float));
         return;
+    }
     const int64_t step[8] = {1, -1, width, -width, width + 1, -width - 1, width - 1, 1 - width};
     const float *h = field_row(job.land->rock, y), *water = field_row(job.land->water, y);
-    float *restrict share = field_row(job.share, y);
+    share[0] = share[width - 1] = 0;
     INDEPENDENT
     for (int64_t x = 1; x < width - 1; x++) {
-        float total = TRICKLE;
-#pragma GCC unroll 8
-        for (int32_t k = 0; k < 8; k++)
-            total += pull(h[x] - h[x + step[k]], job.per_meter * nearness(k));
-        share[x] = water[x] / total;
+        float straight = 0, diagonal = 0;
+#pragma GCC unroll 4
+        for (int32_t k = 0; k < DRAINAGE_DIAGONAL; k++) {
+            straight += pull(h[x] - h[x + step[k]], job.per_meter);
+            diagonal += pull(h[x] - h[x + step[DRAINAGE_DIAGONAL + k]], job.per_meter);
+        }
+        share[x] = water[x] / (straight + diagonal / 2 + TRICKLE);
     }
 }
 
-static void gather_row(washing job, int64_t y)
+/* The shares of three rows. */
+typedef struct {
+    float *above, *own, *below;
+} share_rows;
+
+/* The edge keeps its water, so that the rivers' mouths stay known. */
+static void gather_shares(washing job, int64_t y, share_rows shares, const float *rain)
 {
-    const int64_t width = job.share.width;
-    const int64_t step[8] = {1, -1, width, -width, width + 1, -width - 1, width - 1, 1 - width};
-    const float *h = field_row(job.land->rock, y), *share = field_row(job.share, y);
-    float *restrict water = field_row(job.land->water, y);
-    const float west = water[0], east = water[width - 1]; /* so that rivers' mouths stay known */
-    rain_on_row(NULL, job.land, y);
-    water[0] = west;
-    water[width - 1] = east;
+    const int64_t width = job.water.width;
+    const float *h = field_row(job.land->rock, y), *above = h - width, *below = h + width,
+                k = job.per_meter;
+    float *restrict water = field_row(job.water, y);
+    water[0] = field_row(job.land->water, y)[0];
+    water[width - 1] = field_row(job.land->water, y)[width - 1];
     INDEPENDENT
     for (int64_t x = 1; x < width - 1; x++) {
-        float total = water[x];
-#pragma GCC unroll 8
-        for (int32_t k = 0; k < 8; k++)
-            total += share[x + step[k]] * pull(h[x + step[k]] - h[x], job.per_meter * nearness(k));
-        water[x] = total;
+        const float straight = (shares.own[x - 1] * pull(h[x - 1] - h[x], k) +
+                                shares.own[x + 1] * pull(h[x + 1] - h[x], k)) +
+                               (shares.above[x] * pull(above[x] - h[x], k) +
+                                shares.below[x] * pull(below[x] - h[x], k));
+        const float diagonal = (shares.above[x - 1] * pull(above[x - 1] - h[x], k) +
+                                shares.above[x + 1] * pull(above[x + 1] - h[x], k)) +
+                               (shares.below[x - 1] * pull(below[x - 1] - h[x], k) +
+                                shares.below[x + 1] * pull(below[x + 1] - h[x], k));
+        water[x] = rain[x] + straight + diagonal / 2;
     }
 }
 
 /* Water takes less than half of a cell's drop, so it digs no pit. */
-static void wash_row(oro_node *node, const void *context, int64_t y)
+static void wash_row(washing job, int64_t y)
 {
-    (void)node;
-    const washing job = *(const washing *)context;
     const landscape *land = job.land;
     const int64_t width = land->rock.width;
-    const float *h = field_row(land->rock, y), *water = field_row(land->water, y);
+    const float *h = field_row(land->rock, y), *water = field_row(job.water, y);
     const float *erodibility = field_row(land->erodibility, y), base = land->base_level;
     const float limit = land->setting->talus * land->spacing;
     float *restrict out = field_row(land->spare, y);
-    if (y == 0 || y == land->rock.height - 1) {
-        memcpy(out, h, (size_t)width * sizeof(float));
-        return;
-    }
-    gather_row(job, y);
     out[0] = h[0];
     out[width - 1] = h[width - 1];
     INDEPENDENT
@@ -106,6 +112,34 @@ static void wash_row(oro_node *node, const void *context, int64_t y)
     }
 }
 
+/* The shares are never whole in memory, which would cost more than working out two rows twice. */
+static void wash_band(oro_node *node, void *context, int64_t band)
+{
+    const washing job = *(const washing *)context;
+    const int64_t width = job.water.width, top = band * BAND;
+    float *rain = oro_scratch(node, width, sizeof(float));
+    share_rows shares = {oro_scratch(node, width, sizeof(float)),
+                         oro_scratch(node, width, sizeof(float)),
+                         oro_scratch(node, width, sizeof(float))};
+    share_water(job, top - 1, shares.own);
+    share_water(job, top, shares.below);
+    for (int64_t y = top; y < top + BAND && y < job.water.height; y++) {
+        shares = (share_rows){shares.own, shares.below, shares.above};
+        share_water(job, y + 1, shares.below);
+        if (y == top || job.land->rain.at)
+            find_rain(job.land, y, rain);
+        if (y > 0 && y < job.water.height - 1) {
+            gather_shares(job, y, shares, rain);
+            wash_row(job, y);
+        } else {
+            memcpy(field_row(job.water, y), field_row(job.land->water, y),
+                   (size_t)width * sizeof(float));
+            memcpy(field_row(job.land->spare, y), field_row(job.land->rock, y),
+                   (size_t)width * sizeof(float));
+        }
+    }
+}
+
 void wash_slopes(landscape *land, float strength, int32_t steps)
 {
     const setting *s = land->setting;
@@ -113,7 +147,7 @@ void wash_slopes(landscape *land, float strength, int32_t steps)
     const float creep = FASTEST_CREEP * oro_minf(reach * reach, 1);
     washing job = {
         .land = land,
-        .share = field_create(land->node, land->rock.width, land->rock.height),
+        .water = field_create(land->node, land->rock.width, land->rock.height),
         .per_meter = (float)(land->rock.width + land->rock.height) /
                      oro_maxf(s->high - s->low, 1e-6f * (1 + fabsf(s->high))),
         .rate = CUTTING_RATE * strength,
@@ -123,9 +157,11 @@ void wash_slopes(landscape *land, float strength, int32_t steps)
         .slide = s->pace * SLIDING_SHARE,
     };
     for (int32_t step = 0; step < steps; step++) {
-        visit_rows(land->node, land->rock.height, share_row, &job);
-        visit_rows(land->node, land->rock.height, wash_row, &job);
+        oro_parallel(land->node, (land->rock.height + BAND - 1) / BAND, wash_band, &job);
+        const field spent = land->water;
+        land->water = job.water;
+        job.water = spent;
         accept_spare(land);
     }
-    field_release(land->node, &job.share);
+    field_release(land->node, &job.water);
 }

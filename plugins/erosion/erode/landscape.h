@@ -102,8 +102,8 @@ void fill_pits(landscape *land, field filled);
 /* Routes water, silts up a share of each pit's depth, and cuts a way out of what is left. */
 void drain_pits(landscape *land, float silt);
 
-/* A row_visitor for a landscape, which sets `water` to each cell's own rain. */
-void rain_on_row(oro_node *node, const void *context, int64_t y);
+/* The rain on each cell of a row. */
+void find_rain(const landscape *land, int64_t y, float *restrict into);
 
 /* Fills `water`, along the last routes. */
 void gather_water(const landscape *land);

@@ -3,7 +3,7 @@
 
 #include <orograph/math.h>
 
-enum { BAND = 32, WIDEST_RADIUS = 24 /* both in cells */ };
+enum { BAND = 64, WIDEST_RADIUS = 24 /* both in cells */ };
 
 /* The areas at which the mask is 0 and 1, in squares of the feature size. */
 #define BROOK (1.0 / 1024)
@@ -59,9 +59,14 @@ static void draw_disk(tracing job, int64_t column, int64_t row, int64_t top, int
     }
 }
 
+/* The first column from `x` on that is marked. Column `width` must be. */
+static int64_t next_stream(const uint8_t *marks, int64_t x, int64_t width)
+{
+    return (const uint8_t *)memchr(marks + x, 1, (size_t)(width + 1 - x)) - marks;
+}
+
 static void draw_band(oro_node *node, void *context, int64_t band)
 {
-    (void)node;
     const tracing job = *(const tracing *)context;
     const field water = job.land->water;
     const int64_t top = band * BAND, bottom = oro_clampi(top + BAND, 0, water.height);
@@ -70,10 +75,16 @@ static void draw_band(oro_node *node, void *context, int64_t band)
         (int64_t)oro_minf(job.unit_radius * sqrtf(sqrtf(most)), WIDEST_RADIUS) + 1;
     memset(field_row(job.land->spare, top), 0,
            (size_t)((bottom - top) * water.width) * sizeof(float));
-    for (int64_t y = oro_clampi(top - reach, 0, top); y < bottom + reach && y < water.height; y++)
+    uint8_t *restrict is_stream = oro_scratch(node, water.width + 1, 1);
+    is_stream[water.width] = 1;
+    for (int64_t y = oro_clampi(top - reach, 0, top); y < bottom + reach && y < water.height; y++) {
+        const float *row = field_row(water, y);
         for (int64_t x = 0; x < water.width; x++)
-            if (field_row(water, y)[x] > job.brook)
-                draw_disk(job, x, y, top, bottom);
+            is_stream[x] = row[x] > job.brook;
+        for (int64_t x = next_stream(is_stream, 0, water.width); x < water.width;
+             x = next_stream(is_stream, x + 1, water.width))
+            draw_disk(job, x, y, top, bottom);
+    }
 }
 
 void trace_streams(landscape *land, double width)

@@ -115,15 +115,18 @@ void drain_pits(landscape *land, float silt)
     breach(land);
 }
 
-void rain_on_row(oro_node *node, const void *context, int64_t y)
+void find_rain(const landscape *land, int64_t y, float *restrict into)
+{
+    const float *rain = land->rain.at ? field_row(land->rain, y) : NULL;
+    for (int64_t x = 0; x < land->rock.width; x++)
+        into[x] = rain ? oro_clampf(rain[x], 0, 1000) : 1;
+}
+
+static void rain_on_row(oro_node *node, const void *context, int64_t y)
 {
     (void)node;
     const landscape *land = context;
-    const int64_t width = land->water.width;
-    const float *rain = land->rain.at ? field_row(land->rain, y) : NULL;
-    float *restrict water = field_row(land->water, y);
-    for (int64_t x = 0; x < width; x++)
-        water[x] = rain ? oro_clampf(rain[x], 0, 1000) : 1;
+    find_rain(land, y, field_row(land->water, y));
 }
 
 static void pass_water_on(void *context, drainage d, int64_t first, int64_t end)

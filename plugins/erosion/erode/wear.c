@@ -15,7 +15,7 @@ typedef struct {
     double first, ratio;
 } series;
 
-static const series routed_steps = {40, 0.72}, washed_steps = {22, 0.7};
+static const series routed_steps = {40, 0.72}, washed_steps = {22, 0.63};
 
 /* The natural method cuts the main valleys deeper and the lesser ones less, as surveys have it. */
 static const series classic_rate = {0.055, 0.85}, natural_rate = {0.08, 0.65};

@@ -17,4 +17,12 @@ static inline void heed_stop(oro_node *node)
     oro_parallel(node, 1, stop_idle_task, NULL);
 }
 
+/* The same on one in every STOP_PERIOD turns of a loop whose turns are short. */
+enum { STOP_PERIOD = 1 << 14 };
+static inline void heed_stop_at(oro_node *node, int64_t turn)
+{
+    if (turn % STOP_PERIOD == STOP_PERIOD - 1)
+        heed_stop(node);
+}
+
 #endif
