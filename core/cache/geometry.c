@@ -84,6 +84,16 @@ static void archive_mesh(archive *file, oro_mesh *mesh)
         ARCHIVE_VALUE(file, materials[i].roughness);
         ARCHIVE_VALUE(file, materials[i].metalness);
     }
+    ARCHIVE_VALUE(file, mesh->texture_count);
+    oro_texture *textures = archive_records(file, (const void **)&mesh->textures,
+                                            mesh->texture_count, sizeof(oro_texture));
+    for (int32_t i = 0; textures && i < mesh->texture_count; i++) {
+        ARCHIVE_VALUE(file, textures[i].material);
+        ARCHIVE_VALUE(file, textures[i].use);
+        ARCHIVE_VALUE(file, textures[i].width);
+        ARCHIVE_VALUE(file, textures[i].height);
+        ARCHIVE_ARRAY(file, textures[i].pixels, (int64_t)textures[i].width * textures[i].height, 3);
+    }
 }
 
 static void archive_paths(archive *file, oro_paths *paths)
@@ -104,6 +114,8 @@ static void archive_paths(archive *file, oro_paths *paths)
 static void archive_points(archive *file, oro_points *points)
 {
     ARCHIVE_VALUE(file, points->count);
+    ARCHIVE_VALUE(file, points->largest_size);
+    ARCHIVE_VALUE(file, points->overhang);
     ARCHIVE_ARRAY(file, points->points, points->count, 1);
     archive_fields(file, &points->fields, &points->field_count, points->count);
 }

@@ -85,6 +85,18 @@ static bool are_coherent_parts(const oro_mesh *mesh)
     return true;
 }
 
+static bool are_coherent_textures(const oro_mesh *mesh)
+{
+    bool all = holds(mesh->textures, mesh->texture_count);
+    for (int32_t i = 0; all && i < mesh->texture_count; i++) {
+        const oro_texture *texture = &mesh->textures[i];
+        all = holds(mesh->uvs, mesh->vertex_count) && texture->pixels && texture->width > 0 &&
+              texture->height > 0 && texture->use <= ORO_TEXTURE_NORMAL &&
+              is_index(texture->material, 0, mesh->material_count);
+    }
+    return all;
+}
+
 static const char *mesh_fault(const oro_mesh *mesh)
 {
     const int64_t vertices = mesh->vertex_count;
@@ -95,6 +107,8 @@ static const char *mesh_fault(const oro_mesh *mesh)
         return "a triangle with a vertex that does not exist";
     if (!are_coherent_parts(mesh))
         return "a part with triangles or a material that do not exist";
+    if (!are_coherent_textures(mesh))
+        return "a texture without pixels, UVs or a material";
     for (int32_t i = 0; i < mesh->material_count; i++) {
         const oro_material *material = &mesh->materials[i];
         if (!material->name)

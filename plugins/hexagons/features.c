@@ -160,6 +160,10 @@ const oro_points *list_tiles(const hexmap *m, oro_node *node)
         fields[k] = (oro_field){names[k], ORO_FIELD_DOUBLE, 1, numbers + k * count};
     fields[NUMBERS] = (oro_field){"type", ORO_FIELD_TEXT, 1, types};
     oro_points *points = oro_alloc(node, 1, sizeof *points);
-    *points = (oro_points){sizeof *points, NUMBERS + 1, count, tile_centers(m, node), fields};
+    *points = (oro_points){.size = sizeof *points,
+                           .field_count = NUMBERS + 1,
+                           .count = count,
+                           .points = tile_centers(m, node),
+                           .fields = fields};
     return points;
 }

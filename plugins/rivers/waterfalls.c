@@ -116,7 +116,11 @@ static const oro_points *list_falls(const survey *s)
     for (int f = 0; f < NUMBERS; f++)
         fields[f + 1] = (oro_field){names[f], ORO_FIELD_DOUBLE, 1, numbers + f * count};
     oro_points *falls = oro_alloc(s->node, 1, sizeof *falls);
-    *falls = (oro_points){sizeof *falls, NUMBERS + 1, count, tops, fields};
+    *falls = (oro_points){.size = sizeof *falls,
+                          .field_count = NUMBERS + 1,
+                          .count = count,
+                          .points = tops,
+                          .fields = fields};
     return falls;
 }
 

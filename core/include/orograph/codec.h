@@ -24,6 +24,10 @@ typedef struct oro_dataset {
     oro_view (*read)(const struct oro_dataset *self, oro_node *node, oro_rect rect);
     void *context; /* belongs to `read` */
     int32_t bits;  /* heightmaps: 8 asks for bytes, where the format has a choice; else 0 */
+
+    /* From ABI 2. Meshes, in a format for printing: millimeters, or 0 where the graph is silent. */
+    double print_width; /* from west to east */
+    double print_base;  /* under the lowest ground */
 } oro_dataset;
 
 /* How a color stands for a height. */

@@ -99,6 +99,21 @@ typedef struct oro_material {
     float metalness;  /* 0 for ground and water */
 } oro_material;
 
+/* What a texture gives its material. */
+enum {
+    ORO_TEXTURE_COLOR, /* sRGB, which multiplies the material's color */
+    ORO_TEXTURE_NORMAL /* normals to use in place of the vertices': east, north and up, from -1 to 1
+                        */
+};
+
+/* A picture on a material. The UVs 0 and 1 are the middles of its first and last pixels. */
+typedef struct oro_texture {
+    int32_t material;      /* index into the mesh's materials, each of which has one of a use */
+    uint32_t use;          /* ORO_TEXTURE_... */
+    int32_t width, height; /* at least 1 */
+    const uint8_t *pixels; /* red, green and blue of each, row after row */
+} oro_texture;
+
 /* A run of a mesh's triangles with one material, in one tile and level of detail. */
 typedef struct oro_part {
     int64_t first, count; /* in triangles */
@@ -124,6 +139,10 @@ typedef struct oro_mesh {
     int32_t part_count;            /* 0 stands for one part of all triangles, with no material */
     const oro_material *materials; /* what the parts refer to */
     const oro_part *parts;         /* together they hold each triangle once */
+
+    /* From ABI 2. */
+    const oro_texture *textures; /* only with uvs */
+    int32_t texture_count;       /* length of textures */
 } oro_mesh;
 
 /* What a path is, as bits. */
@@ -152,6 +171,10 @@ typedef struct oro_points {
     int64_t count;           /* length of points */
     const oro_point *points; /* where they are */
     const oro_field *fields; /* further values a point; "size" scales what is placed there */
+
+    /* From ABI 2. In an endless world a chunk may have only its share of the points. */
+    double largest_size; /* then the most "size" that any chunk's can have; otherwise 0 */
+    double overhang;     /* then how many meters past the chunk's edges it has them all */
 } oro_points;
 
 /* The side that two cells share. */

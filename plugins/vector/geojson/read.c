@@ -355,7 +355,10 @@ void load_geojson(oro_node *node, oro_source *source)
     paths->field_count = field_count;
     paths->fields = fields;
     oro_points *points = oro_alloc(node, 1, sizeof *points);
-    *points =
-        (oro_points){sizeof *points, field_count, r.lines.points.count, paths->points, fields};
+    *points = (oro_points){.size = sizeof *points,
+                           .field_count = field_count,
+                           .count = r.lines.points.count,
+                           .points = paths->points,
+                           .fields = fields};
     source->geometry = source->type == ORO_PATHS ? (const void *)paths : points;
 }
