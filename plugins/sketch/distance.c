@@ -1,0 +1,297 @@
+/* The exact distance to paths or points.
+ *
+ * A block is halved again and again, and each part keeps only the segments that can be the nearest
+ * somewhere in it. The few that remain are measured from every sample, in world coordinates, so
+ * the result does not depend on the halving. */
+#include "span.h"
+#include <orograph/kit/linework.h>
+#include <orograph/kit/overhang.h>
+#include <orograph/kit/segment.h>
+
+enum { OUT_DISTANCE, OUT_INSIDE, OUT_ALONG, OUT_Z };
+
+/* A part is halved until it is this small, or has one segment left. */
+enum { LEAF_WIDTH = 16, LEAF_HEIGHT = 8 };
+
+/* The distance to nothing, in meters. */
+#define NO_DISTANCE 1e9f
+
+/* A segment, in the form that is quickest to measure. */
+typedef struct {
+    double x, y, dx, dy, per_length_squared;
+} ruler;
+
+typedef struct {
+    linework work;
+    ruler *rulers;
+} distance;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_PATHS | ORO_POINTS, .doc = "What to measure from."),
+    ORO_OUTPUT("distance", ORO_HEIGHTMAP,
+               .doc = "Meters to the nearest point, or to the middle line of the nearest path. "
+                      "Negative inside a closed path."),
+    ORO_OUTPUT("inside", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
+               .doc = "1 on and inside closed paths, but not in their holes; 0 elsewhere."),
+    ORO_OUTPUT("along", ORO_HEIGHTMAP,
+               .doc = "Meters along the nearest path, from its start to its nearest place."),
+    ORO_OUTPUT("z", ORO_HEIGHTMAP, .doc = "The height of that place, or of the nearest point."),
+};
+
+/* From a segment's nearest point to a place. z is how far along the segment that is, in 0..1. */
+ORO_INLINE oro_point offset_from(ruler r, double x, double y)
+{
+    const double east = x - r.x, south = y - r.y;
+    const double t = oro_clamp((east * r.dx + south * r.dy) * r.per_length_squared, 0, 1);
+    return (oro_point){east - r.dx * t, south - r.dy * t, t};
+}
+
+ORO_INLINE double squared_distance_from(ruler r, double x, double y)
+{
+    const oro_point offset = offset_from(r, x, y);
+    return offset.x * offset.x + offset.y * offset.y;
+}
+
+static int32_t nearest_of(const distance *d, bucket_hits among, double x, double y)
+{
+    int32_t nearest = among.items[0];
+    double least = INFINITY;
+    for (int64_t i = 0; i < among.count; i++) {
+        const double squared = squared_distance_from(d->rulers[among.items[i]], x, y);
+        nearest = squared < least ? among.items[i] : nearest;
+        least = oro_min(least, squared);
+    }
+    return nearest;
+}
+
+/* No place in an area is farther from its nearest segment than the result. */
+static double farthest_in(const distance *d, oro_node *node, box area)
+{
+    const oro_point middle = {(area.west + area.east) / 2, (area.north + area.south) / 2, 0};
+    const double radius = plan_distance(middle, (oro_point){area.west, area.north, 0});
+    bucket_hits hits = {0};
+    for (double reach = radius + node->grid.spacing; !hits.count; reach *= 2)
+        hits = buckets_find(node, &d->work.index, box_around(middle, middle, reach));
+    const ruler nearest = d->rulers[nearest_of(d, hits, middle.x, middle.y)];
+    return sqrt(squared_distance_from(nearest, middle.x, middle.y)) + radius;
+}
+
+/* The distance to a segment is convex. So it lies above its tangent plane at the area's middle, and
+ * a segment whose plane passes above the nearest one's distance at all four corners is farther
+ * everywhere. */
+static bucket_hits cull(const distance *d, oro_node *node, bucket_hits among, box area)
+{
+    const double x = (area.west + area.east) / 2, y = (area.north + area.south) / 2;
+    const double half_width = area.east - x, half_height = area.south - y;
+    const ruler best = d->rulers[nearest_of(d, among, x, y)];
+    const double north_west = sqrt(squared_distance_from(best, area.west, area.north));
+    const double north_east = sqrt(squared_distance_from(best, area.east, area.north));
+    const double south_west = sqrt(squared_distance_from(best, area.west, area.south));
+    const double south_east = sqrt(squared_distance_from(best, area.east, area.south));
+    const double best_size = fabs(x) + fabs(y) + north_west + fabs(best.dx) + fabs(best.dy);
+    bucket_hits kept = {oro_scratch(node, among.count, sizeof(int32_t)), 0};
+    for (int64_t i = 0; i < among.count; i++) {
+        const ruler r = d->rulers[among.items[i]];
+        const oro_point offset = offset_from(r, x, y);
+        const double squared = offset.x * offset.x + offset.y * offset.y, length = sqrt(squared);
+        const double east = offset.x * half_width, south = offset.y * half_height;
+        const double least = oro_min(
+            oro_min(-east - south - north_west * length, east - south - north_east * length),
+            oro_min(south - east - south_west * length, east + south - south_east * length));
+        const double rounding =
+            1e-12 * (best_size + fabs(r.dx) + fabs(r.dy)) * (length + half_width + half_height);
+        kept.items[kept.count] = among.items[i];
+        kept.count += squared + least <= rounding;
+    }
+    return kept;
+}
+
+typedef struct {
+    const distance *d;
+    const oro_block *block;
+    const double *x;    /* of the block's columns, and LEAF_WIDTH more */
+    bool needs_nearest; /* whether an output tells of the nearest place */
+} measuring;
+
+static void describe_nearest(const measuring *m, bucket_hits among, int32_t column, int32_t row)
+{
+    const oro_block *block = m->block;
+    const double x = m->x[column], y = oro_grid_y(&block->node->grid, block->rect.y + row);
+    const int32_t nearest = nearest_of(m->d, among, x, y);
+    const line_segment *s = &m->d->work.segments[nearest];
+    const double t = offset_from(m->d->rulers[nearest], x, y).z;
+    oro_view_row(&block->out[OUT_ALONG], 0, row)[column] =
+        (float)(s->along + t * plan_distance(s->from, s->to));
+    oro_view_row(&block->out[OUT_Z], 0, row)[column] = (float)oro_mix(s->from.z, s->to.z, t);
+}
+
+/* `part` counts from the block's corner, and is at most LEAF_WIDTH wide. */
+static void measure_leaf(const measuring *m, bucket_hits among, oro_rect part)
+{
+    const oro_block *block = m->block;
+    const double *x = m->x + part.x;
+    for (int32_t row = (int32_t)part.y; row < part.y + part.height; row++) {
+        const double y = oro_grid_y(&block->node->grid, block->rect.y + row);
+        double least[LEAF_WIDTH];
+        for (int32_t i = 0; i < LEAF_WIDTH; i++)
+            least[i] = INFINITY;
+        for (int64_t k = 0; k < among.count; k++) {
+            const ruler r = m->d->rulers[among.items[k]];
+#pragma GCC unroll 1
+            for (int32_t i = 0; i < LEAF_WIDTH; i++)
+                least[i] = oro_min(least[i], squared_distance_from(r, x[i], y));
+        }
+        float *out = oro_view_row(&block->out[OUT_DISTANCE], 0, row) + part.x;
+        for (int32_t i = 0; i < part.width; i++)
+            out[i] = sqrtf((float)least[i]);
+        for (int32_t i = 0; m->needs_nearest && i < part.width; i++)
+            describe_nearest(m, among, (int32_t)part.x + i, row);
+    }
+}
+
+/* About half of `length`, in whole leaves. */
+static int32_t first_half(int32_t length, int32_t leaf)
+{
+    return (length + leaf - 1) / leaf / 2 * leaf;
+}
+
+static void measure_part(const measuring *m, bucket_hits among, oro_rect part)
+{
+    oro_node *node = m->block->node;
+    const uint64_t mark = oro_scratch_mark(node);
+    const oro_rect on_grid = {m->block->rect.x + part.x, m->block->rect.y + part.y, part.width,
+                              part.height};
+    if (among.count > 1)
+        among = cull(m->d, node, among, box_of_rect(&node->grid, on_grid));
+    oro_rect first = part, second = part;
+    if (part.width > LEAF_WIDTH && (part.width > part.height || among.count == 1)) {
+        first.width = first_half(part.width, LEAF_WIDTH);
+        second.x += first.width;
+        second.width -= first.width;
+    } else if (part.height > LEAF_HEIGHT && among.count > 1) {
+        first.height = first_half(part.height, LEAF_HEIGHT);
+        second.y += first.height;
+        second.height -= first.height;
+    } else {
+        measure_leaf(m, among, part);
+        oro_scratch_rewind(node, mark);
+        return;
+    }
+    measure_part(m, among, first);
+    measure_part(m, among, second);
+    oro_scratch_rewind(node, mark);
+}
+
+/* Whether a sample at no distance lies on an outline, and not on an open path. */
+static bool is_on_outline(const distance *d, oro_node *node, oro_point place)
+{
+    const uint64_t mark = oro_scratch_mark(node);
+    const bucket_hits hits = buckets_find(node, &d->work.index, box_around(place, place, 0));
+    bool found = false;
+    for (int64_t i = 0; i < hits.count; i++)
+        found |= d->work.lines[d->work.segments[hits.items[i]].line].inner_side &&
+                 (float)squared_distance_from(d->rulers[hits.items[i]], place.x, place.y) == 0;
+    oro_scratch_rewind(node, mark);
+    return found;
+}
+
+static void mark_inside(const distance *d, const oro_block *block)
+{
+    oro_node *node = block->node;
+    const oro_rect rect = block->rect;
+    const int64_t area = (int64_t)rect.width * rect.height;
+    int32_t *steps =
+        memset(oro_scratch(node, area, sizeof *steps), 0, (size_t)area * sizeof *steps);
+    box to_the_west = box_grown(box_of_rect(&node->grid, rect), node->grid.spacing);
+    to_the_west.west = oro_min(to_the_west.west, d->work.index.bounds.west);
+    const bucket_hits hits = buckets_find(node, &d->work.index, to_the_west);
+    for (int64_t i = 0; i < hits.count; i++)
+        linework_cross_rows(&d->work, hits.items[i], &node->grid, rect, steps);
+
+    for (int32_t y = 0; y < rect.height; y++, steps += rect.width) {
+        float *meters = oro_view_row(&block->out[OUT_DISTANCE], 0, y);
+        float *inside = oro_view_row(&block->out[OUT_INSIDE], 0, y);
+        for (int32_t x = 0, winding = 0; x < rect.width; x++) {
+            winding += steps[x];
+            const bool is_inside =
+                winding || (meters[x] == 0 &&
+                            is_on_outline(d, node,
+                                          (oro_point){oro_grid_x(&node->grid, rect.x + x),
+                                                      oro_grid_y(&node->grid, rect.y + y), 0}));
+            inside[x] = is_inside;
+            meters[x] = is_inside ? 0 - meters[x] : meters[x];
+        }
+    }
+}
+
+static void distance_block(const void *self, const oro_block *block)
+{
+    const distance *d = self;
+    oro_node *node = block->node;
+    const oro_rect rect = block->rect;
+    if (!d->work.segment_count) {
+        for (int32_t k = OUT_DISTANCE; k <= OUT_Z; k++)
+            oro_view_fill(block->out[k], rect, k == OUT_DISTANCE ? NO_DISTANCE : 0);
+        return;
+    }
+    const box area = box_of_rect(&node->grid, rect);
+    const box in_reach = box_grown(area, 1.001 * farthest_in(d, node, area) + node->grid.spacing);
+    const measuring m = {d, block,
+                         column_positions(node, (oro_rect){rect.x, 0, rect.width + LEAF_WIDTH, 1}),
+                         node->out[OUT_ALONG]->wanted || node->out[OUT_Z]->wanted};
+    measure_part(&m, buckets_find(node, &d->work.index, in_reach),
+                 (oro_rect){0, 0, rect.width, rect.height});
+    if (d->work.has_outlines)
+        mark_inside(d, block);
+    else if (node->out[OUT_INSIDE]->wanted)
+        oro_view_fill(block->out[OUT_INSIDE], rect, 0);
+}
+
+/* A point that the chunk lacks matters only if it is nearer to the chunk's edge than those it has.
+ */
+static double farthest_on_edge(const distance *d, oro_node *node)
+{
+    enum { PIECES = 64 };
+    const box map = box_of_rect(&node->grid, oro_grid_rect(&node->grid));
+    double farthest = 0;
+    for (int32_t k = 0; k < PIECES; k++) {
+        const double from = (double)k / PIECES, to = (k + 1.0) / PIECES;
+        const box piece = {oro_mix(map.west, map.east, from), oro_mix(map.north, map.south, from),
+                           oro_mix(map.west, map.east, to), oro_mix(map.north, map.south, to)};
+        const box sides[] = {{piece.west, map.north, piece.east, map.north},
+                             {piece.west, map.south, piece.east, map.south},
+                             {map.west, piece.north, map.west, piece.south},
+                             {map.east, piece.north, map.east, piece.south}};
+        for (size_t i = 0; i < ORO_COUNT(sides); i++)
+            farthest = oro_max(farthest, farthest_in(d, node, sides[i]));
+    }
+    return ceil(farthest);
+}
+
+static void distance_build(void *self, oro_node *node)
+{
+    distance *d = self;
+    d->work = linework_build(node, 0, false);
+    d->rulers = oro_alloc(node, d->work.segment_count, sizeof *d->rulers);
+    for (int64_t i = 0; i < d->work.segment_count; i++) {
+        const oro_point from = d->work.segments[i].from, to = d->work.segments[i].to;
+        const double squared = plan_distance_squared(from, to);
+        d->rulers[i] = (ruler){from.x, from.y, to.x - from.x, to.y - from.y,
+                               squared > 1e-300 ? 1 / squared : 0};
+    }
+    if (!d->work.segment_count)
+        oro_warn(node, "\"in\" is empty, so the distance is %g m everywhere%s", NO_DISTANCE,
+                 endless_points(node, 0) ? "; give the scatter a larger \"overhang\"" : "");
+    else if (endless_points(node, 0))
+        warn_past_overhang(node, 0, farthest_on_edge(d, node), 0);
+}
+
+const oro_node_type distance_node = ORO_NODE(
+    distance, attrs, .name = "distance", .flags = ORO_GENERATOR, .build = distance_build,
+    .block = distance_block,
+    .doc = "Measures the exact distance to paths or points, which is negative inside an outline.",
+    .example = "<path id=\"coast\" points=\"1500 2500 4200 1200 6900 2600 5200 4300 6400 6600 2300 "
+               "6200\" closed=\"true\"/>\n"
+               "<distance id=\"offshore\" in=\"coast\"/>\n"
+               "<expr id=\"island\" a=\"offshore\" formula=\"-0.5 * a\"/>\n"
+               "<preview in=\"island\" file=\"example.png\"/>");

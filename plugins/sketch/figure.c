@@ -1,0 +1,225 @@
+#include "figure.h"
+#include "span.h"
+#include <orograph/kit/segment.h>
+
+/* The ground under a figure is measured at no more places than this each way, or along a line. */
+enum { MOST_PROBES_ACROSS = 512, MOST_PROBES_ALONG = 1 << 16, PROBES_A_BATCH = 1 << 18 };
+
+figure_list group_figures(oro_node *node, linework work)
+{
+    figure_list figures = {work, oro_alloc(node, work.line_count, sizeof(int32_t)),
+                           oro_alloc(node, work.line_count, sizeof(figure)), 0};
+    for (int32_t k = 0; k < work.line_count; k++)
+        figures.next_line[k] = -1;
+    for (int32_t k = 0; k < work.line_count; k++) {
+        const int32_t owner = work.lines[k].owner;
+        if (owner == k) {
+            figures.items[figures.count++].line = k;
+        } else {
+            figures.next_line[k] = figures.next_line[owner];
+            figures.next_line[owner] = k;
+        }
+    }
+    return figures;
+}
+
+/* For each sample of `rect`, a number that is not 0 inside the figure. In scratch memory. */
+static int32_t *winding_numbers(oro_node *node, const figure_list *figures, const figure *f,
+                                const oro_grid *grid, oro_rect rect)
+{
+    const int64_t area = (int64_t)rect.width * rect.height;
+    int32_t *winding = oro_scratch(node, area, sizeof *winding);
+    memset(winding, 0, (size_t)area * sizeof *winding);
+    for (int32_t k = f->line; k >= 0; k = figures->next_line[k])
+        for (int64_t i = figures->work.lines[k].first; i < figures->work.lines[k].end; i++)
+            linework_cross_rows(&figures->work, i, grid, rect, winding);
+    for (int32_t *row = winding; row < winding + area; row += rect.width)
+        for (int32_t x = 1; x < rect.width; x++)
+            row[x] += row[x - 1];
+    return winding;
+}
+
+typedef ARRAY(oro_point) probe_list;
+
+/* The ground's samples in an outline: all of them, or every so many in a large one. */
+static void probe_area(oro_node *node, const figure_list *figures, const figure *f,
+                       const oro_grid *ground, probe_list *probes)
+{
+    const box known = box_grown(box_of_rect(ground, oro_grid_rect(ground)),
+                                (double)ground->margin * ground->spacing);
+    const box area = box_overlap(figures->work.lines[f->line].bounds, known);
+    if (area.west > area.east || area.north > area.south)
+        return;
+    const double side = oro_max(area.east - area.west, area.south - area.north);
+    const double step =
+        ground->spacing * (oro_floor(side / ground->spacing / MOST_PROBES_ACROSS) + 1);
+    const oro_point corner = {
+        oro_grid_x(ground, (int64_t)ceil((area.west - ground->origin_x) / ground->spacing)),
+        oro_grid_y(ground, (int64_t)ceil((area.north - ground->origin_y) / ground->spacing)), 0};
+    const oro_rect rect = {0, 0, (int32_t)((area.east - corner.x) / step + 1),
+                           (int32_t)((area.south - corner.y) / step + 1)};
+
+    /* The lattice is shrunk by a hair, so that samples on the eastern and southern sides count. */
+    const double hair = 1e-6 * step;
+    const oro_grid shrunk = {.spacing = step - hair / MOST_PROBES_ACROSS,
+                             .origin_x = corner.x + hair / MOST_PROBES_ACROSS / 2,
+                             .origin_y = corner.y + hair / MOST_PROBES_ACROSS / 2};
+    const uint64_t mark = oro_scratch_mark(node);
+    const int32_t *winding = winding_numbers(node, figures, f, &shrunk, rect);
+    for (int32_t y = 0; y < rect.height; y++)
+        for (int32_t x = 0; x < rect.width; x++)
+            if (winding[y * rect.width + x])
+                ARRAY_PUSH(node, probes, (oro_point){corner.x + x * step, corner.y + y * step, 0});
+    oro_scratch_rewind(node, mark);
+}
+
+/* Evenly spaced places along a line, or the one place of a point. */
+static void probe_line(oro_node *node, const linework *work, const polyline *line, double spacing,
+                       probe_list *probes)
+{
+    const line_segment *s = &work->segments[line->first], *last = &work->segments[line->end - 1];
+    const double length = last->along + plan_distance(last->from, last->to);
+    const int32_t count = (int32_t)oro_clamp(length / spacing, 1, MOST_PROBES_ALONG);
+    for (int32_t k = 0; k < count; k++) {
+        const double along = length * (k + 0.5) / count;
+        while (s < last && s[1].along <= along)
+            s++;
+        ARRAY_PUSH(node, probes,
+                   plan_step(s->from, plan_heading(s->from, s->to), along - s->along));
+    }
+}
+
+static void set_level(const figure_list *figures, const figure *f, const oro_point *probes,
+                      int64_t count)
+{
+    double sum = 0;
+    for (int64_t i = 0; i < count; i++)
+        sum += probes[i].z;
+    for (int32_t k = f->line; k >= 0 && count > 0; k = figures->next_line[k])
+        for (int64_t i = figures->work.lines[k].first; i < figures->work.lines[k].end; i++)
+            figures->work.segments[i].from.z = figures->work.segments[i].to.z =
+                (float)(sum / (double)count);
+}
+
+static void warn_past_margin(oro_node *node, const oro_grid *ground, box bounds)
+{
+    const box map = box_of_rect(ground, oro_grid_rect(ground));
+    const double beyond = oro_max(oro_max(map.west - bounds.west, bounds.east - map.east),
+                                  oro_max(map.north - bounds.north, bounds.south - map.south));
+    if (ground->margin > 0 && beyond > (double)ground->margin * ground->spacing)
+        oro_warn(node,
+                 "a figure to flatten goes %g m past this chunk, which is beyond the world's "
+                 "\"margin\", so chunks will give it different levels",
+                 beyond);
+}
+
+void level_figures(oro_node *node, int32_t ground, const figure_list *figures, box area)
+{
+    const oro_grid *grid = &node->in[ground]->grid;
+    int64_t *starts = oro_alloc(node, figures->count + 1, sizeof *starts);
+    probe_list probes = {0};
+    for (int64_t k = 0, unmeasured = 0; k < figures->count; k++) {
+        const polyline *line = &figures->work.lines[figures->items[k].line];
+        starts[k] = probes.count;
+        if (boxes_meet(line->bounds, area))
+            warn_past_margin(node, grid, line->bounds);
+        if (line->inner_side)
+            probe_area(node, figures, &figures->items[k], grid, &probes);
+        if (probes.count == starts[k])
+            probe_line(node, &figures->work, line, grid->spacing, &probes);
+        starts[k + 1] = probes.count;
+        if (probes.count < PROBES_A_BATCH && k + 1 < figures->count)
+            continue;
+        oro_drape(node, ground, probes.items, probes.count);
+        for (; unmeasured <= k; unmeasured++)
+            set_level(figures, &figures->items[unmeasured], probes.items + starts[unmeasured],
+                      starts[unmeasured + 1] - starts[unmeasured]);
+        probes.count = 0;
+    }
+    oro_release(node, probes.items);
+    oro_release(node, starts);
+}
+
+/* One side's terms of mean value coordinates, after Hormann and Floater, "Mean Value Coordinates
+ * for Arbitrary Planar Polygons" (2006). They span a tilted outline with its plane. */
+static void add_side(const line_segment *side, double sense, const double *x, double y,
+                     int32_t count, double *restrict weights, double *restrict moments)
+{
+    const double tiny = 1e-30;
+    const oro_point a = side->from, b = side->to;
+    for (int32_t i = 0; i < count; i++) {
+        const double ax = a.x - x[i], ay = a.y - y, bx = b.x - x[i], by = b.y - y;
+        const double to_a = sqrt(ax * ax + ay * ay), to_b = sqrt(bx * bx + by * by);
+        const double cross = ax * by - ay * bx, dot = ax * bx + ay * by, both = to_a * to_b;
+        /* The tangent of half the angle that the side spans, in the form that does not cancel. */
+        const double above = dot < 0 ? both - dot : cross, below = dot < 0 ? cross : both + dot;
+        const double weight = sense * above / (below * both + tiny);
+        weights[i] += weight * (to_a + to_b);
+        moments[i] += weight * (to_b * a.z + to_a * b.z);
+    }
+}
+
+static void span_row(const figure_list *figures, const figure *f, const double *x, double y,
+                     int32_t count, double *weights, double *heights)
+{
+    for (int32_t i = 0; i < count; i++)
+        weights[i] = heights[i] = 0;
+    for (int32_t k = f->line; k >= 0; k = figures->next_line[k]) {
+        const polyline *line = &figures->work.lines[k];
+        for (int64_t i = line->first; i < line->end; i++)
+            add_side(&figures->work.segments[i], line->inner_side, x, y, count, weights, heights);
+    }
+    for (int32_t i = 0; i < count; i++)
+        heights[i] = weights[i] != 0 ? heights[i] / weights[i] : f->low;
+}
+
+void fill_outline(oro_node *node, const figure_list *figures, const figure *f, const pull_map *onto)
+{
+    const oro_rect rect = onto->rect;
+    const int32_t *winding = winding_numbers(node, figures, f, onto->grid, rect);
+    double *weights = oro_scratch(node, rect.width, sizeof *weights);
+    double *heights = oro_scratch(node, rect.width, sizeof *heights);
+    for (int32_t x = 0; x < rect.width; x++)
+        heights[x] = f->low;
+    for (int32_t y = 0; y < rect.height; y++, winding += rect.width) {
+        int32_t first = 0, end = rect.width;
+        while (first < end && !winding[first])
+            first++;
+        while (first < end && !winding[end - 1])
+            end--;
+        if (f->low < f->high && first < end)
+            span_row(figures, f, onto->x + first, oro_grid_y(onto->grid, rect.y + y), end - first,
+                     weights, heights + first);
+        double *pull = onto->pull + (int64_t)y * rect.width;
+        double *moment = onto->moment + (int64_t)y * rect.width;
+        for (int32_t x = first; x < end; x++) {
+            const bool is_filled = winding[x] && pull[x] < FULL_PULL / 2;
+            moment[x] = is_filled ? FULL_PULL * heights[x] : moment[x];
+            pull[x] = is_filled ? FULL_PULL : pull[x];
+        }
+    }
+}
+
+void warn_of_crossings(oro_node *node, const linework *work)
+{
+    for (int64_t i = 0; i < work->segment_count; i++) {
+        const line_segment *s = &work->segments[i];
+        if (!work->lines[s->line].inner_side)
+            continue;
+        const uint64_t mark = oro_scratch_mark(node);
+        const bucket_hits hits = buckets_find(node, &work->index, box_around(s->from, s->to, 0));
+        for (int64_t k = 0; k < hits.count; k++) {
+            const line_segment *other = &work->segments[hits.items[k]];
+            if (other->line != s->line || !segments_cross(s->from, s->to, other->from, other->to))
+                continue;
+            oro_warn(
+                node,
+                "an outline crosses itself between %g %g and %g %g, which leaves a step in the "
+                "ground; put its points in order around it",
+                s->from.x, s->from.y, s->to.x, s->to.y);
+            return;
+        }
+        oro_scratch_rewind(node, mark);
+        oro_progress(node, 0);
+    }
+}

@@ -1,0 +1,1 @@
+$(call module,sketch,sketch/*.c,avx2 avx512)

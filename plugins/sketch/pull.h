@@ -1,0 +1,60 @@
+/* How strongly a line pulls the ground around it, and to what height.
+ *
+ * The nearest point alone would leave a crease wherever two parts of a line are equally near. So
+ * the pull is a sum: each place along the line where the distance has a minimum adds its own, and
+ * each maximum takes its own away. Beside a lone straight line that is just the nearest point's,
+ * however many pieces the line has; inside a bend it is a smooth fillet. Minima and maxima lie
+ * within segments or at joints, and each is seen only from a convex zone of the map. */
+#ifndef SKETCH_PULL_H
+#define SKETCH_PULL_H
+
+#include <orograph/kit/array.h>
+#include <orograph/kit/linework.h>
+
+/* Pulls are odds: a pull of p moves the ground p / (1 + p) of the way. This one is on the line. */
+#define FULL_PULL 1e12
+
+/* The places p for which (p - (x, y)) . (east, south) > least. */
+typedef struct {
+    double x, y, east, south, least;
+} half_plane;
+
+enum { ZONE_SIDES = 4 };
+
+/* One term of the sum. u is meters from `origin` along (east, south). */
+typedef struct {
+    half_plane sides[ZONE_SIDES];
+    box bounds;
+    oro_point origin;
+    double east, south;
+    double roundness;        /* 1 if distance is from `origin`, and 0 if from the line through it */
+    double sign;             /* 1 for a minimum, -1 for a maximum, 0 for a kink */
+    double grade;            /* what z gains with u */
+    double radius, widening; /* half of the line's width, and what that gains with u */
+    double kink;             /* the jump in z's grade at u = 0, which is to be rounded off */
+    double kink_spread;      /* over this share of the distance, each way */
+} zone;
+
+typedef ARRAY(zone) zone_list;
+
+/* How the pull fades from a line's edge. */
+typedef struct {
+    double falloff, sharpness;
+} flank;
+
+/* The sums over some samples of a block. */
+typedef struct {
+    const oro_grid *grid;
+    oro_rect rect;
+    const double *x; /* of its columns */
+    double *pull;
+    double *moment; /* of each term's pull times its z */
+} pull_map;
+
+/* Appends a line's zones. Those of an outline lie outside its area. */
+void add_zones(oro_node *node, const linework *work, const polyline *line, double falloff,
+               zone_list *zones);
+
+void add_pull(const zone *term, flank profile, const pull_map *onto);
+
+#endif

@@ -1,0 +1,208 @@
+/* Brings the ground to sketched points, lines and outlines. */
+#include "figure.h"
+#include "span.h"
+#include <orograph/kit/overhang.h>
+
+#include <float.h>
+
+enum { IN_GROUND, IN_PATHS };
+enum { MODE_SET, MODE_RAISE, MODE_LOWER, MODE_FLATTEN };
+
+/* Where raised ground runs into ground that is higher already, the two blend over a difference in
+ * height of about this share of the falloff. */
+#define TOE_ROUNDING 0.03
+
+/* How widely the flanks of two raised figures blend, relative to their heights. */
+#define JUNCTION_ROUNDING 3.0
+
+typedef struct {
+    int32_t mode;
+    double falloff, sharpness;
+
+    figure_list figures;
+    zone_list zones;
+    buckets index; /* of the figures, with their flanks */
+} sculpt;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .doc = "The ground."),
+    ORO_INPUT("paths", ORO_PATHS | ORO_POINTS,
+              .doc = "Lines, outlines or points. The ground takes their z across their width, and "
+                     "all over the inside of an outline."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The sculpted ground."),
+    ORO_OUTPUT("weight", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
+               .doc = "1 on the paths, falling to 0 at the end of the falloff."),
+    ORO_CHOICE(sculpt, mode, "set", "set raise lower flatten",
+               .doc =
+                   "`raise` only adds ground and `lower` only takes it away. `flatten` ignores z, "
+                   "and levels each path at the height where cut and fill balance within it."),
+    ORO_DOUBLE(sculpt, falloff, "200", .min = "0", .unit = "m", .slider = "0 2000",
+               .doc = "How far from a path's edge the ground changes."),
+    ORO_DOUBLE(sculpt, sharpness, "0", .min = "0", .max = "1",
+               .doc = "At 0 the flanks round off toward the path. At 1 they are steepest there, "
+                      "which gives a sharp crest or a V."),
+};
+
+static void sculpt_prepare(void *self, oro_node *node)
+{
+    sculpt *s = self;
+    (void)node;
+    s->falloff = oro_max(s->falloff, 1e-9);
+}
+
+/* Lists a figure's zones and its range of z, and returns what it reaches. */
+static box lay_out(sculpt *s, oro_node *node, figure *f)
+{
+    const linework *work = &s->figures.work;
+    f->first_zone = s->zones.count;
+    f->low = INFINITY;
+    f->high = -INFINITY;
+    for (int32_t k = f->line; k >= 0; k = s->figures.next_line[k]) {
+        add_zones(node, work, &work->lines[k], s->falloff, &s->zones);
+        for (int64_t i = work->lines[k].first; i < work->lines[k].end; i++) {
+            const line_segment *piece = &work->segments[i];
+            f->low = oro_min(f->low, oro_min(piece->from.z, piece->to.z));
+            f->high = oro_max(f->high, oro_max(piece->from.z, piece->to.z));
+        }
+    }
+    f->zone_end = s->zones.count;
+    box reach = s->zones.items[f->first_zone].bounds;
+    for (int64_t i = f->first_zone; i < f->zone_end; i++)
+        reach = box_union(reach, s->zones.items[i].bounds);
+    return reach;
+}
+
+static void sculpt_build(void *self, oro_node *node)
+{
+    sculpt *s = self;
+    const bool is_one_way = s->mode == MODE_RAISE || s->mode == MODE_LOWER;
+    s->figures = group_figures(node, linework_build(node, IN_PATHS, is_one_way));
+    warn_of_crossings(node, &s->figures.work);
+    warn_past_overhang(node, IN_PATHS, s->falloff, 0);
+    if (s->mode == MODE_FLATTEN)
+        level_figures(node, IN_GROUND, &s->figures,
+                      box_grown(box_of_rect(&node->grid, oro_grid_rect(&node->grid)), s->falloff));
+    box *reaches = oro_alloc(node, s->figures.count, sizeof *reaches);
+    for (int64_t k = 0; k < s->figures.count; k++) {
+        reaches[k] = lay_out(s, node, &s->figures.items[k]);
+        oro_progress(node, (double)k / (double)s->figures.count);
+    }
+    s->index = buckets_build(node, reaches, s->figures.count);
+}
+
+static pull_map new_pull_map(oro_node *node, oro_rect rect, const double *x)
+{
+    const int64_t area = (int64_t)rect.width * rect.height;
+    double *sums = oro_scratch(node, 2 * area, sizeof *sums);
+    memset(sums, 0, 2 * (size_t)area * sizeof *sums);
+    return (pull_map){&node->grid, rect, x, sums, sums + area};
+}
+
+/* Turns a figure's moments into heights. */
+static void settle(const figure *f, const pull_map *own)
+{
+    const double low = f->low, high = f->high;
+    double *restrict pull = own->pull, *restrict z = own->moment;
+    for (int64_t i = 0, area = (int64_t)own->rect.width * own->rect.height; i < area; i++) {
+        pull[i] = oro_max(pull[i], 0);
+        z[i] = oro_clamp(z[i] / oro_max(pull[i], DBL_MIN), low, high);
+    }
+}
+
+/* Under `set` and `flatten` all figures pull at once, each toward its own height. */
+static void join_pulls(int32_t count, const double *own_pull, const double *own_z,
+                       double *restrict pull, double *restrict moment)
+{
+    for (int32_t i = 0; i < count; i++) {
+        pull[i] += own_pull[i];
+        moment[i] += own_pull[i] * own_z[i];
+    }
+}
+
+/* Under `raise` and `lower` the figure that moves the ground most wins, so that a low spur cuts no
+ * notch in a high ridge. Each rounding vanishes on the lines, which thus keep their heights. */
+static void join_shifts(const sculpt *s, int32_t count, const float *ground, const double *own_pull,
+                        const double *own_z, double *restrict pull, double *restrict shift)
+{
+    const double sense = s->mode == MODE_RAISE ? 1 : -1, toe = TOE_ROUNDING * s->falloff;
+    for (int32_t i = 0; i < count; i++) {
+        const double slack = 1 / (1 + own_pull[i]), other_slack = 1 / (1 + pull[i]);
+        const double gap = oro_max(sense * (own_z[i] - ground[i]), 0);
+        const double own = own_pull[i] * slack * gap * gap / (gap + toe * slack + DBL_MIN);
+        const double blend = JUNCTION_ROUNDING * own * shift[i] * slack * other_slack /
+                             ((own + shift[i]) * (slack + other_slack) + DBL_MIN);
+        const double overlap = oro_max(blend - fabs(own - shift[i]), 0);
+        shift[i] = oro_max(own, shift[i]) + overlap * overlap / (4 * blend + DBL_MIN);
+        pull[i] += own_pull[i];
+    }
+}
+
+static void add_figure(const sculpt *s, const oro_block *block, int32_t number, const pull_map *all)
+{
+    oro_node *node = block->node;
+    const figure *f = &s->figures.items[number];
+    const oro_rect part = rect_within(&node->grid, block->rect, s->index.boxes[number]);
+    const int64_t left = part.x - block->rect.x, top = part.y - block->rect.y;
+    const uint64_t mark = oro_scratch_mark(node);
+    const pull_map own = new_pull_map(node, part, all->x + left);
+    const box area = box_of_rect(&node->grid, part);
+    for (int64_t i = f->first_zone; i < f->zone_end; i++)
+        if (boxes_meet(s->zones.items[i].bounds, area))
+            add_pull(&s->zones.items[i], (flank){s->falloff, s->sharpness}, &own);
+    if (s->figures.work.lines[f->line].inner_side)
+        fill_outline(node, &s->figures, f, &own);
+    settle(f, &own);
+
+    for (int64_t y = 0; y < part.height; y++) {
+        const int64_t from = y * part.width, to = (top + y) * block->rect.width + left;
+        if (s->mode == MODE_RAISE || s->mode == MODE_LOWER)
+            join_shifts(s, part.width, oro_view_row(&block->in[IN_GROUND], 0, top + y) + left,
+                        own.pull + from, own.moment + from, all->pull + to, all->moment + to);
+        else
+            join_pulls(part.width, own.pull + from, own.moment + from, all->pull + to,
+                       all->moment + to);
+    }
+    oro_scratch_rewind(node, mark);
+}
+
+static void sculpt_block(const void *self, const oro_block *block)
+{
+    const sculpt *s = self;
+    oro_node *node = block->node;
+    const oro_rect rect = block->rect;
+    const bucket_hits hits = buckets_find(node, &s->index, box_of_rect(&node->grid, rect));
+    if (!hits.count) {
+        oro_view_copy(block->out[0], block->in[IN_GROUND], 1, rect);
+        oro_view_fill(block->out[1], rect, 0);
+        return;
+    }
+    const pull_map all = new_pull_map(node, rect, column_positions(node, rect));
+    for (int64_t i = 0; i < hits.count; i++)
+        add_figure(s, block, hits.items[i], &all);
+
+    const double sense = s->mode == MODE_RAISE ? 1 : s->mode == MODE_LOWER ? -1 : 0;
+    for (int64_t y = 0; y < rect.height; y++) {
+        const float *ground = oro_view_row(&block->in[IN_GROUND], 0, y);
+        const double *pull = all.pull + y * rect.width, *moment = all.moment + y * rect.width;
+        float *restrict height = oro_view_row(&block->out[0], 0, y);
+        float *restrict weight = oro_view_row(&block->out[1], 0, y);
+        for (int32_t x = 0; x < rect.width; x++) {
+            const double slack = 1 / (1 + pull[x]);
+            const double moved =
+                sense != 0 ? ground[x] + sense * moment[x] : (ground[x] + moment[x]) * slack;
+            height[x] = pull[x] > 0 ? (float)moved : ground[x];
+            weight[x] = (float)(pull[x] * slack);
+        }
+    }
+}
+
+const oro_node_type sculpt_node = ORO_NODE(
+    sculpt, attrs, .name = "sculpt", .prepare = sculpt_prepare, .build = sculpt_build,
+    .block = sculpt_block,
+    .doc = "Brings the ground to lines, outlines or points: ridges, valleys, peaks and level pads.",
+    .example = "<perlin id=\"hills\" wavelength=\"2000\" amplitude=\"120\" offset=\"200\"/>\n"
+               "<path id=\"crest\" points=\"1500 2000 3800 2600 4400 5200 6800 6000\" "
+               "z=\"700 1200 1000 600\" width=\"0\"/>\n"
+               "<sculpt id=\"ridge\" in=\"hills\" paths=\"crest\" mode=\"raise\" falloff=\"1800\" "
+               "sharpness=\"0.7\"/>\n"
+               "<preview in=\"ridge\" file=\"example.png\"/>");

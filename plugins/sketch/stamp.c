@@ -1,0 +1,311 @@
+/* Puts copies of a heightmap on the ground, each moved, turned and scaled. */
+#include "span.h"
+#include <orograph/kit/field.h>
+#include <orograph/kit/overhang.h>
+#include <orograph/kit/spline.h>
+
+enum { IN_GROUND, IN_SHAPE, IN_AT };
+enum { OP_ADD, OP_SUBTRACT, OP_MAX, OP_MIN, OP_REPLACE };
+
+/* Samples that repeat past each edge of a level, so that a spline needs no clamping. */
+enum { RIM = 2, MOST_LEVELS = 25, ROWS_A_READ = 64 };
+
+#define SMALLEST_SIZE 1e-6
+#define LARGEST_SIZE 1e9
+
+/* The shape at one resolution. Each level has half as many cells as the last, so that a small copy
+ * is averaged and does not alias. */
+typedef struct {
+    oro_view samples;
+    int32_t width, height;
+} mip_level;
+
+typedef struct {
+    oro_point at;
+    double east, south; /* the shape's columns that a meter east, and a meter south, passes */
+    float size;
+    int32_t level;
+} copy;
+
+typedef struct {
+    double x, y, scale, angle;
+    float height_scale, fade;
+    int32_t op;
+
+    mip_level levels[MOST_LEVELS];
+    copy *copies;
+    buckets index;
+} stamp;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .doc = "The ground."),
+    ORO_INPUT("shape", ORO_HEIGHTMAP, .access = ORO_IN_BUILD,
+              .doc = "Any heightmap, at its own size in meters. Its middle goes to each place."),
+    ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,
+              .doc = "Places a copy at each point, in order, scaled all ways by the point's "
+                     "\"size\" and turned clockwise by its \"direction\"."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the copies on it."),
+    ORO_DOUBLE(stamp, x, NULL, .unit = "m", .handle = ORO_HANDLE_X,
+               .doc = "The place of a lone copy. Default: the middle of the map."),
+    ORO_DOUBLE(stamp, y, NULL, .unit = "m", .handle = ORO_HANDLE_Y,
+               .doc = "The place of a lone copy. Default: the middle of the map."),
+    ORO_CHOICE(stamp, op, "add", "add subtract max min replace",
+               .doc = "How a copy joins the ground. For the last three its heights count from the "
+                      "point's z."),
+    ORO_DOUBLE(stamp, scale, "1", .min = "1e-6", .max = "1e6", .slider = "0.1 10",
+               .doc = "Scales every copy, in width and in height."),
+    ORO_FLOAT(stamp, height_scale, "1", .min = "-1e6", .max = "1e6", .slider = "0 4",
+              .doc = "Scales their heights further."),
+    ORO_DOUBLE(stamp, angle, "0", .min = "-360", .max = "360", .unit = "degrees",
+               .handle = ORO_HANDLE_DIRECTION, .doc = "Turns every copy clockwise."),
+    ORO_FLOAT(stamp, fade, "0", .min = "0", .max = "1",
+              .doc = "Above 0, only the oval that fits the shape is used, and this share of its "
+                     "radius blends into the ground. For a shape whose edges are not at 0."),
+};
+
+static void stamp_prepare(void *self, oro_node *node)
+{
+    stamp *s = self;
+    oro_port *shape = node->in[IN_SHAPE];
+    const oro_grid *grid = &node->grid;
+    if (node->in[IN_AT]->type && (oro_given(s->x) || oro_given(s->y)))
+        oro_fail(node, "\"at\" gives the positions, so leave out \"x\" and \"y\"");
+    if (shape->is_number)
+        oro_fail(node, "\"shape\" is a number, which has no size; give it a heightmap");
+    if (shape->source.margin > 0)
+        oro_warn(node,
+                 "\"shape\" is this chunk of the endless world, so chunks will not meet; give "
+                 "it a \"size\" and an \"origin\" of its own");
+    /* In an endless world the middle is that of the chunk at world zero, so that chunks agree. */
+    if (!oro_given(s->x))
+        s->x = (grid->margin ? 0 : grid->origin_x) + oro_grid_length(grid, grid->width) / 2;
+    if (!oro_given(s->y))
+        s->y = (grid->margin ? 0 : grid->origin_y) + oro_grid_length(grid, grid->height) / 2;
+    shape->grid = shape->source;
+    node->memory = (uint64_t)((shape->grid.width + 2 * RIM) * (shape->grid.height + 2 * RIM)) * 2 *
+                   sizeof(float);
+    node->memory_advice = "give \"shape\" fewer samples";
+}
+
+static mip_level new_level(oro_node *node, int64_t width, int64_t height)
+{
+    const int64_t stride = width + 2 * RIM;
+    const oro_view all = {oro_alloc(node, stride * (height + 2 * RIM), sizeof(float)), stride, 0};
+    return (mip_level){oro_view_at(all, RIM, RIM), (int32_t)width, (int32_t)height};
+}
+
+static void repeat_edges(const mip_level *level)
+{
+    for (int32_t y = -RIM; y < level->height + RIM; y++) {
+        const float *from = oro_view_row(&level->samples, 0, oro_clampi(y, 0, level->height - 1));
+        float *row = oro_view_row(&level->samples, 0, y);
+        if (row != from)
+            memcpy(row, from, (size_t)level->width * sizeof *row);
+        for (int32_t k = 1; k <= RIM; k++) {
+            row[-k] = row[0];
+            row[level->width - 1 + k] = row[level->width - 1];
+        }
+    }
+}
+
+static void read_band(oro_node *node, void *context, int64_t band)
+{
+    const mip_level *level = context;
+    const int64_t top = band * ROWS_A_READ;
+    const oro_rect rect = {0, top, level->width,
+                           (int32_t)oro_clampi(level->height - top, 1, ROWS_A_READ)};
+    oro_read_into(node, IN_SHAPE, rect, oro_view_at(level->samples, 0, top));
+}
+
+static float tent(const float *at)
+{
+    return (at[-1] + at[1]) / 4 + at[0] / 2;
+}
+
+static mip_level halved(oro_node *node, const mip_level *fine)
+{
+    const mip_level coarse = new_level(node, fine->width / 2 + 1, fine->height / 2 + 1);
+    const int64_t stride = fine->samples.stride;
+    for (int32_t y = 0; y < coarse.height; y++) {
+        const float *from = oro_view_row(&fine->samples, 0, 2 * (int64_t)y);
+        float *row = oro_view_row(&coarse.samples, 0, y);
+        for (int32_t x = 0; x < coarse.width; x++, from += 2)
+            row[x] = (tent(from - stride) + tent(from + stride)) / 4 + tent(from) / 2;
+        oro_progress(node, 0.5);
+    }
+    repeat_edges(&coarse);
+    return coarse;
+}
+
+static void read_shape(stamp *s, oro_node *node, int32_t coarsest)
+{
+    const oro_grid *grid = &node->in[IN_SHAPE]->grid;
+    s->levels[0] = new_level(node, grid->width, grid->height);
+    oro_parallel(node, (grid->height + ROWS_A_READ - 1) / ROWS_A_READ, read_band, &s->levels[0]);
+    repeat_edges(&s->levels[0]);
+    for (int32_t k = 1; k <= coarsest; k++)
+        s->levels[k] = halved(node, &s->levels[k - 1]);
+}
+
+static copy place_copy(const stamp *s, const oro_node *node, oro_point at, double size,
+                       double direction, box *bounds)
+{
+    const oro_grid *shape = &node->in[IN_SHAPE]->grid;
+    const double scale = size * s->scale, cell = shape->spacing * scale;
+    const double turns = oro_clamp((direction + s->angle) / 360, -1e9, 1e9);
+    const double cosine = oro_cos_turns(turns), sine = oro_sin_turns(turns);
+    const double wide = oro_grid_length(shape, shape->width) * scale / 2;
+    const double tall = oro_grid_length(shape, shape->height) * scale / 2;
+    const double east = fabs(cosine) * wide + fabs(sine) * tall;
+    const double south = fabs(sine) * wide + fabs(cosine) * tall;
+    *bounds = box_grown((box){at.x - east, at.y - south, at.x + east, at.y + south}, cell);
+    int32_t level = 0;
+    while (level + 1 < MOST_LEVELS && cell * (2 << level) <= node->grid.spacing)
+        level++;
+    return (copy){at, cosine / cell, sine / cell, (float)scale, level};
+}
+
+static void stamp_build(void *self, oro_node *node)
+{
+    stamp *s = self;
+    const oro_grid *shape = &node->in[IN_SHAPE]->grid;
+    const oro_point lone = {s->x, s->y, 0};
+    const oro_points *at = node->in[IN_AT]->type ? node->in[IN_AT]->geometry
+                                                 : &(oro_points){.count = 1, .points = &lone};
+    const oro_field *sizes = number_field(at->fields, at->field_count, "size");
+    const oro_field *directions = number_field(at->fields, at->field_count, "direction");
+    if (text_field(at->fields, at->field_count, "size") ||
+        text_field(at->fields, at->field_count, "direction"))
+        oro_fail(node,
+                 "the \"size\" or \"direction\" of the points of \"at\" is text; both must be "
+                 "numbers");
+    const double wide = oro_grid_length(shape, shape->width);
+    const double tall = oro_grid_length(shape, shape->height);
+    warn_past_overhang(node, IN_AT, 0, ceil(s->scale * sqrt(wide * wide + tall * tall) / 2));
+
+    box *boxes = oro_alloc(node, at->count, sizeof *boxes);
+    s->copies = oro_alloc(node, at->count, sizeof *s->copies);
+    int64_t count = 0;
+    int32_t coarsest = 0;
+    for (int64_t i = 0; i < at->count; i++) {
+        const double size = field_or(sizes, i, 1);
+        if (!(size >= 0 && size <= LARGEST_SIZE))
+            oro_fail(node, "point %lld of \"at\" has the size %g; sizes lie between 0 and %g",
+                     (long long)i, size, LARGEST_SIZE);
+        if (size < SMALLEST_SIZE)
+            continue;
+        s->copies[count] =
+            place_copy(s, node, at->points[i], size, field_or(directions, i, 0), &boxes[count]);
+        coarsest = s->copies[count].level > coarsest ? s->copies[count].level : coarsest;
+        count++;
+    }
+    s->index = buckets_build(node, boxes, count);
+    read_shape(s, node, coarsest);
+}
+
+/* One row of a copy: where its samples lie in the shape, and then what is there. */
+typedef struct {
+    int64_t *offset; /* of the sample to the north-west */
+    float *east, *south;
+    float *cover; /* 0 outside the shape */
+    float *height;
+} stamp_row;
+
+static void locate_row(const stamp *s, const copy *c, const double *x, double y, int32_t count,
+                       const stamp_row *row)
+{
+    /* A sample this close to the shape's edge, in cells, is on it. */
+    const double slack = 1e-6;
+    const double half_width = (s->levels[0].width - 1) / 2.0;
+    const double half_height = (s->levels[0].height - 1) / 2.0;
+    const double shrink = 1.0 / (1 << c->level), south = y - c->at.y;
+    const float per_fade = 1 / oro_maxf(s->fade, 1e-20f);
+    const bool is_oval = s->fade > 0;
+    const int64_t stride = s->levels[c->level].samples.stride;
+    const copy from = *c;
+    int64_t *restrict offset = row->offset;
+    float *restrict across = row->east, *restrict down = row->south, *restrict cover = row->cover;
+    for (int32_t i = 0; i < count; i++) {
+        const double east = x[i] - from.at.x;
+        const double u = east * from.east + south * from.south;
+        const double v = south * from.east - east * from.south;
+        const double column = (oro_clamp(u, -half_width, half_width) + half_width) * shrink;
+        const double line = (oro_clamp(v, -half_height, half_height) + half_height) * shrink;
+        const float a = (float)(u / half_width), b = (float)(v / half_height);
+        const float t = oro_clampf((1 - sqrtf(a * a + b * b)) * per_fade, 0, 1);
+        const bool is_within = (fabs(u) <= half_width + slack) & (fabs(v) <= half_height + slack);
+        offset[i] = (int32_t)line * stride + (int32_t)column;
+        across[i] = (float)(column - (int32_t)column);
+        down[i] = (float)(line - (int32_t)line);
+        cover[i] = is_oval ? t * t * (3 - 2 * t) : (float)is_within;
+    }
+}
+
+static void interpolate_row(const mip_level *level, int32_t count, const stamp_row *row)
+{
+    const int64_t stride = level->samples.stride;
+    for (int32_t i = 0; i < count; i++) {
+        if (row->cover[i] == 0) {
+            row->height[i] = 0;
+            continue;
+        }
+        const float *at = level->samples.data + row->offset[i] - 1;
+        float columns[4];
+#pragma GCC unroll 1
+        for (int32_t k = 0; k < 4; k++)
+            columns[k] = catmull_rom(at[k - stride], at[k], at[k + stride], at[k + 2 * stride],
+                                     row->south[i]);
+        row->height[i] = catmull_rom(columns[0], columns[1], columns[2], columns[3], row->east[i]);
+    }
+}
+
+static void join_row(const stamp *s, const copy *c, int32_t count, const stamp_row *row,
+                     float *restrict ground)
+{
+    const int32_t op = s->op;
+    const float scale = c->size * s->height_scale * (op == OP_SUBTRACT ? -1.0f : 1.0f);
+    const float base = (float)c->at.z;
+    for (int32_t i = 0; i < count; i++) {
+        const float own = row->height[i] * scale;
+        const float joined = op == OP_MAX       ? oro_maxf(ground[i], base + own)
+                             : op == OP_MIN     ? oro_minf(ground[i], base + own)
+                             : op == OP_REPLACE ? base + own
+                                                : ground[i] + own;
+        ground[i] = row->cover[i] > 0 ? oro_mixf(ground[i], joined, row->cover[i]) : ground[i];
+    }
+}
+
+static void stamp_block(const void *self, const oro_block *block)
+{
+    const stamp *s = self;
+    oro_node *node = block->node;
+    const oro_rect rect = block->rect;
+    oro_view_copy(block->out[0], block->in[IN_GROUND], 1, rect);
+    const bucket_hits hits = buckets_find(node, &s->index, box_of_rect(&node->grid, rect));
+    const double *x = column_positions(node, rect);
+    const int64_t width = rect.width;
+    float *floats = oro_scratch(node, 4 * width, sizeof *floats);
+    const stamp_row row = {oro_scratch(node, width, sizeof(int64_t)), floats, floats + width,
+                           floats + 2 * width, floats + 3 * width};
+    for (int64_t i = 0; i < hits.count; i++) {
+        const copy *c = &s->copies[hits.items[i]];
+        const oro_rect part = rect_within(&node->grid, rect, s->index.boxes[hits.items[i]]);
+        const int64_t left = part.x - rect.x;
+        for (int64_t y = part.y; y < part.y + part.height; y++) {
+            locate_row(s, c, x + left, oro_grid_y(&node->grid, y), part.width, &row);
+            interpolate_row(&s->levels[c->level], part.width, &row);
+            join_row(s, c, part.width, &row, oro_view_row(&block->out[0], 0, y - rect.y) + left);
+        }
+    }
+}
+
+const oro_node_type stamp_node = ORO_NODE(
+    stamp, attrs, .name = "stamp", .prepare = stamp_prepare, .build = stamp_build,
+    .block = stamp_block,
+    .doc = "Puts any heightmap on the ground at each point, with the point's size and direction.",
+    .example = "<shape id=\"drumlin\" aspect=\"0.4\" falloff=\"1\" height=\"90\" size=\"1200\" "
+               "samples=\"129\"/>\n"
+               "<perlin id=\"plain\" wavelength=\"3000\" amplitude=\"40\" offset=\"80\"/>\n"
+               "<scatter id=\"places\" spacing=\"900\" sizes=\"0.6 1.8\"/>\n"
+               "<stamp id=\"hills\" in=\"plain\" shape=\"drumlin\" at=\"places\"/>\n"
+               "<preview in=\"hills\" file=\"example.png\"/>");
