@@ -2,6 +2,7 @@
 #include "landform.h"
 
 #include <orograph/kit/field.h>
+#include <orograph/kit/overhang.h>
 
 #define SMALLEST_SIZE 1e-6
 #define LARGEST_SIZE 1e9
@@ -20,20 +21,9 @@ double landform_prepare(oro_node *node, double x, double y, double radius, doubl
 /* A numeric attribute of the points, or NULL if they have none of that name. */
 static const oro_field *find_field(oro_node *node, const oro_points *points, const char *name)
 {
-    for (int32_t i = 0; i < points->field_count; i++) {
-        const oro_field *field = &points->fields[i];
-        if (strcmp(field->name, name) != 0)
-            continue;
-        if (field->type == ORO_FIELD_TEXT)
-            oro_fail(node, "the \"%s\" of the points of \"at\" is text; it must be a number", name);
-        return field;
-    }
-    return NULL;
-}
-
-static double value_or_one(const oro_field *field, int64_t point)
-{
-    return field ? field_number(field, point * field->components) : 1;
+    if (text_field(points->fields, points->field_count, name))
+        oro_fail(node, "the \"%s\" of the points of \"at\" is text; it must be a number", name);
+    return number_field(points->fields, points->field_count, name);
 }
 
 static site make_site(const oro_node *node, double x, double y, double radius, double size,
@@ -51,13 +41,13 @@ static void sites_at_points(oro_node *node, double radius, site_list *sites)
     const oro_field *sizes = find_field(node, at, "size"), *ages = find_field(node, at, "age");
     sites->items = oro_alloc(node, at->count, sizeof *sites->items);
     for (int64_t i = 0; i < at->count; i++) {
-        const double size = value_or_one(sizes, i);
+        const double size = field_or(sizes, i, 1);
         if (!(size >= 0 && size <= LARGEST_SIZE))
             oro_fail(node, "point %lld of \"at\" has the size %g; sizes lie between 0 and %g",
                      (long long)i, size, LARGEST_SIZE);
         if (size >= SMALLEST_SIZE)
             sites->items[sites->count++] = make_site(node, at->points[i].x, at->points[i].y, radius,
-                                                     size, value_or_one(ages, i));
+                                                     size, field_or(ages, i, 1));
     }
 }
 
@@ -72,6 +62,7 @@ site_list landform_sites(oro_node *node, double x, double y, double radius, doub
     site_list sites = {.reach = reach};
     if (node->in[PORT_AT]->type) {
         sites_at_points(node, radius, &sites);
+        warn_past_overhang(node, PORT_AT, 0, radius * reach);
     } else {
         const oro_grid *grid = &node->grid;
         sites.items = oro_alloc(node, 1, sizeof *sites.items);

@@ -135,7 +135,8 @@ static void settle_square(oro_node *node, void *context, int64_t index)
             const double y = ((double)(b.row + j) + b.point_y[at]) * t->cell;
             if (b.point_x[at] != NOWHERE && x >= t->area.west && x < t->area.east &&
                 y >= t->area.north && y < t->area.south)
-                ARRAY_PUSH(node, &t->found, (dart){x, y, oro_hash2(seed, b.column + i, b.row + j)});
+                ARRAY_PUSH(node, &t->found,
+                           (dart){x, y, oro_hash2(seed, b.column + i, b.row + j), 0});
         }
 }
 

@@ -11,6 +11,7 @@
 typedef struct {
     double x, y;
     uint64_t hash; /* random bits of its own */
+    int32_t kind;  /* which of scatter's it is, once that is chosen */
 } dart;
 
 typedef ARRAY(dart) dart_list;

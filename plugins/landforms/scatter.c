@@ -1,69 +1,116 @@
 /* Scatters points over a map, for craters, trees or rocks. */
 #include "poisson.h"
 
+#include <orograph/kit/linework.h>
+#include <orograph/kit/overhang.h>
+#include <orograph/kit/segment.h>
 #include <orograph/math.h>
 
-enum { PORT_GROUND, PORT_DENSITY };
+enum { PORT_GROUND, PORT_DENSITY, PORT_AVOID };
 
 /* What each of a dart's further hashes decides. */
-enum { DRAW_X, DRAW_Y, DRAW_KEEP, DRAW_SIZE, DRAW_DIRECTION };
+enum { DRAW_X, DRAW_Y, DRAW_KEEP, DRAW_SIZE, DRAW_DIRECTION, DRAW_KIND, DRAW_KEEP_KIND };
 
 enum { MOST_POINTS = 100000000, LARGEST_BATCH = 1 << 20 };
 
 typedef struct {
-    double spacing, exponent, overhang;
+    const char *name;
+    double share;
+    oro_numbers sizes;
+    int32_t density;
+} kind;
+
+typedef struct {
+    int32_t in;
+    double clearance;
+} obstacle;
+
+typedef struct {
+    double spacing, exponent, overhang, clearance;
     int32_t count;
     oro_numbers sizes;
+    oro_children kind, obstacle;
 
     box area;
+    linework *obstacles; /* that of `avoid`, then the children's */
 } scatter;
+
+static const oro_attr kind_attrs[] = {
+    ORO_TEXT(kind, name, NULL, .flags = ORO_REQUIRED, .doc = "The \"kind\" of its points."),
+    ORO_DOUBLE(kind, share, "1", .above = "0", .max = "1e9", .slider = "0.1 10",
+               .doc = "How common it is, against the other kinds that can grow at a place."),
+    ORO_NUMBERS(kind, sizes, NULL, .min_count = 2, .max_count = 2, .min = "1e-6", .max = "1e9",
+                .doc = "Its smallest and largest size. By default the scatter's."),
+    ORO_CHILD_INPUT(kind, density, ORO_HEIGHTMAP, .preset = "1", .access = ORO_IN_BUILD,
+                    .doc = "A mask of where it grows, which scales its share. A point stays with "
+                           "the chance that the densest kind has there."),
+};
+
+static const oro_attr obstacle_attrs[] = {
+    ORO_CHILD_INPUT(obstacle, in, ORO_PATHS | ORO_POINTS, .doc = "Paths, outlines or points."),
+    ORO_DOUBLE(obstacle, clearance, NULL, .min = "0", .unit = "m", .slider = "0 100",
+               .doc = "The room to leave around them. By default the scatter's."),
+};
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .access = ORO_IN_BUILD,
               .doc = "The ground, which gives the points their z and the map its extent."),
     ORO_INPUT("density", ORO_HEIGHTMAP, .preset = "1", .access = ORO_IN_BUILD,
               .doc = "A mask: the chance that a point stays, from 0 to 1."),
+    ORO_INPUT("avoid", ORO_PATHS | ORO_POINTS, .flags = ORO_OPTIONAL,
+              .doc = "No point falls on these paths, inside these outlines or near these points."),
     ORO_OUTPUT("points", ORO_POINTS,
                .doc =
                    "The points in random order, each with a \"size\", a \"direction\" in degrees "
-                   "and an \"age\" that falls from 1 to 0 along the list."),
+                   "and an \"age\" that falls from 1 to 0 along the list, and with a \"kind\" if "
+                   "kinds are given."),
     ORO_DOUBLE(scatter, spacing, NULL, .min = "0.001", .max = "1e9", .unit = "m",
+               .slider = "2 2000",
                .doc = "The least distance between points, which fill the map evenly. Default: 500, "
                       "unless \"count\" is given."),
-    ORO_INT(scatter, count, NULL, .min = "0", .max = "100000000",
+    ORO_INT(scatter, count, NULL, .min = "0", .max = "100000000", .slider = "0 5000",
             .doc = "How many points. Without \"spacing\" they fall independently, as impacts do."),
     ORO_NUMBERS(scatter, sizes, "1 1", .min_count = 2, .max_count = 2, .min = "1e-6", .max = "1e9",
                 .doc = "The smallest and the largest size."),
-    ORO_DOUBLE(scatter, exponent, "2", .min = "0", .max = "16",
+    ORO_DOUBLE(scatter, exponent, "2", .min = "0", .max = "16", .slider = "0 4",
                .doc = "The power law of the sizes: points twice as large are 2 to this power times "
                       "as rare. 2 suits craters."),
-    ORO_DOUBLE(scatter, overhang, NULL, .min = "0", .max = "1e9", .unit = "m",
+    ORO_DOUBLE(scatter, overhang, NULL, .min = "0", .max = "1e9", .unit = "m", .slider = "0 5000",
                .doc =
                    "How far past the map's edges points fall, so that shapes can hang in from "
                    "outside. Default: 0; in an endless world its margin, up to the map's width."),
+    ORO_DOUBLE(scatter, clearance, "0", .min = "0", .unit = "m", .slider = "0 100",
+               .doc = "The room to leave around what is avoided, from a path's edge."),
+    ORO_CHILDREN(scatter, kind, kind, kind_attrs,
+                 .doc = "A kind of thing to place, such as pine or rock. Each point gets one."),
+    ORO_CHILDREN(scatter, obstacle, obstacle, obstacle_attrs, .doc = "Something more to avoid."),
 };
 
-static box area_to_cover(const scatter *s, const oro_grid *grid)
+static void check_sizes(oro_node *node, oro_numbers sizes)
 {
-    const int64_t rim = grid->margin < grid->width - 1 ? grid->margin : grid->width - 1;
-    const double overhang = oro_given(s->overhang) ? s->overhang : (double)rim * grid->spacing;
-    const box map = box_of_rect(grid, oro_grid_rect(grid));
-    return box_around((oro_point){map.west, map.north, 0}, (oro_point){map.east, map.south, 0},
-                      overhang);
+    if (sizes.count && sizes.values[0] > sizes.values[1])
+        oro_fail(node, "\"sizes\" gives the smallest first; write \"%g %g\"", sizes.values[1],
+                 sizes.values[0]);
 }
 
 static void scatter_prepare(void *self, oro_node *node)
 {
     scatter *s = self;
-    if (s->sizes.values[0] > s->sizes.values[1])
-        oro_fail(node, "\"sizes\" gives the smallest first; write \"%g %g\"", s->sizes.values[1],
-                 s->sizes.values[0]);
+    const oro_grid *grid = &node->grid;
+    const kind *kinds = s->kind.items;
+    check_sizes(node, s->sizes);
+    for (int64_t k = 0; k < s->kind.count; k++)
+        check_sizes(node, kinds[k].sizes);
+    if (s->clearance > 0 && !node->in[PORT_AVOID]->type && !s->obstacle.count)
+        oro_fail(node, "\"clearance\" needs something to \"avoid\"");
     if (s->count != ORO_ABSENT && node->grid.margin > 0)
         oro_fail(node, "an endless world has no \"count\" of points; give only \"spacing\"");
     if (s->count == ORO_ABSENT && !oro_given(s->spacing))
         s->spacing = 500;
 
-    s->area = area_to_cover(s, &node->grid);
+    if (!oro_given(s->overhang))
+        s->overhang = (double)oro_clampi(grid->margin, 0, grid->width - 1) * grid->spacing;
+    s->area = box_grown(box_of_rect(grid, oro_grid_rect(grid)), s->overhang);
     double expected = s->count;
     if (oro_given(s->spacing))
         expected = POISSON_DENSITY * ((s->area.east - s->area.west) / s->spacing + 1) *
@@ -92,17 +139,90 @@ static oro_point *drape_darts(oro_node *node, int32_t port, const dart *darts, i
     return points;
 }
 
-/* Drops those of the darts from `first` on that the density does not keep. */
-static void thin_out(oro_node *node, dart_list *darts, int64_t first)
+/* Each dart's kind, or -1 where no kind grows. In turn, each kind takes a dart over with the
+ * chance that its weight has among those so far, so one map is read at a time. */
+static int32_t *choose_kinds(const scatter *s, oro_node *node, const dart *darts, int64_t count)
+{
+    const kind *kinds = s->kind.items;
+    int32_t *chosen = oro_alloc(node, count, sizeof *chosen);
+    double *weights = oro_alloc(node, count, sizeof *weights);
+    float *densest = oro_alloc(node, count, sizeof *densest);
+    for (int32_t k = 0; k < s->kind.count; k++) {
+        const oro_point *densities = drape_darts(node, kinds[k].density, darts, count);
+        for (int64_t i = 0; i < count; i++) {
+            const double density = oro_clamp(densities[i].z, 0, 1);
+            weights[i] += kinds[k].share * density;
+            densest[i] = oro_maxf(densest[i], (float)density);
+            if (draw(oro_hash(darts[i].hash, DRAW_KIND), k) * weights[i] < kinds[k].share * density)
+                chosen[i] = k;
+        }
+        oro_release(node, densities);
+    }
+    for (int64_t i = 0; i < count; i++)
+        chosen[i] = draw(darts[i].hash, DRAW_KEEP_KIND) < densest[i] ? chosen[i] : -1;
+    oro_release(node, weights);
+    oro_release(node, densest);
+    return chosen;
+}
+
+/* Obstacle 0 is the input `avoid`, and the rest are children. */
+static obstacle obstacle_at(const scatter *s, int64_t index)
+{
+    const obstacle *children = s->obstacle.items;
+    const obstacle found = index ? children[index - 1] : (obstacle){PORT_AVOID, NAN};
+    return (obstacle){found.in, oro_given(found.clearance) ? found.clearance : s->clearance};
+}
+
+static bool is_too_near(oro_node *node, const linework *work, oro_point place, double clearance)
+{
+    const uint64_t mark = oro_scratch_mark(node);
+    const bucket_hits hits = buckets_find(node, &work->index, box_around(place, place, clearance));
+    bool is_near = false;
+    for (int64_t i = 0; i < hits.count && !is_near; i++) {
+        const line_segment *s = &work->segments[hits.items[i]];
+        const double t = segment_nearest(s->from, s->to, place);
+        is_near = segment_distance(s->from, s->to, place) <
+                  clearance + oro_mix(s->from_radius, s->to_radius, t);
+    }
+    oro_scratch_rewind(node, mark);
+    return is_near || linework_encloses(node, work, place);
+}
+
+static bool is_obstructed(const scatter *s, oro_node *node, dart at)
+{
+    for (int64_t k = 0; k <= s->obstacle.count; k++)
+        if (s->obstacles[k].segment_count &&
+            is_too_near(node, &s->obstacles[k], (oro_point){at.x, at.y, 0},
+                        obstacle_at(s, k).clearance))
+            return true;
+    return false;
+}
+
+/* Drops those of the darts from `first` on that an obstacle or a density does not keep. */
+static void thin_out(const scatter *s, oro_node *node, dart_list *darts, int64_t first)
 {
     const dart *thrown = darts->items + first;
-    const int64_t count = darts->count - first;
+    int64_t count = darts->count - first;
     const oro_point *density = drape_darts(node, PORT_DENSITY, thrown, count);
     darts->count = first;
-    for (int64_t i = 0; i < count; i++)
-        if (draw(thrown[i].hash, DRAW_KEEP) < density[i].z)
+    for (int64_t i = 0; i < count; i++) {
+        if (draw(thrown[i].hash, DRAW_KEEP) < density[i].z && !is_obstructed(s, node, thrown[i]))
             darts->items[darts->count++] = thrown[i];
+        if (i % 4096 == 0)
+            oro_progress(node, 0.5);
+    }
     oro_release(node, density);
+    if (!s->kind.count)
+        return;
+
+    count = darts->count - first;
+    const int32_t *kinds = choose_kinds(s, node, thrown, count);
+    darts->count = first;
+    for (int64_t i = 0; i < count; i++)
+        if (kinds[i] >= 0)
+            darts->items[darts->count++] =
+                (dart){thrown[i].x, thrown[i].y, thrown[i].hash, kinds[i]};
+    oro_release(node, kinds);
 }
 
 /* Throws darts until enough have stayed. The batches grow, since each reads the whole density. */
@@ -120,22 +240,58 @@ static dart_list independent_darts(const scatter *s, oro_node *node)
             const uint64_t hash = oro_hash(node->seed, thrown);
             darts.items[darts.count++] =
                 (dart){oro_mix(s->area.west, s->area.east, draw(hash, DRAW_X)),
-                       oro_mix(s->area.north, s->area.south, draw(hash, DRAW_Y)), hash};
+                       oro_mix(s->area.north, s->area.south, draw(hash, DRAW_Y)), hash, 0};
         }
-        thin_out(node, &darts, first);
+        thin_out(s, node, &darts, first);
     }
     return darts;
 }
 
-/* The size that a share `u` of the points stays below. */
-static double power_law(const scatter *s, double u)
+static oro_numbers sizes_of(const scatter *s, int64_t kind_number)
 {
-    const double least = s->sizes.values[0], most = s->sizes.values[1];
+    const kind *kinds = s->kind.items;
+    return s->kind.count && kinds[kind_number].sizes.count ? kinds[kind_number].sizes : s->sizes;
+}
+
+static double largest_size(const scatter *s)
+{
+    double largest = sizes_of(s, 0).values[1];
+    for (int64_t k = 1; k < s->kind.count; k++)
+        largest = oro_max(largest, sizes_of(s, k).values[1]);
+    return largest;
+}
+
+static oro_field kind_names(const scatter *s, oro_node *node, const dart_list *darts)
+{
+    const kind *kinds = s->kind.items;
+    const char **names = oro_alloc(node, darts->count, sizeof *names);
+    for (int64_t i = 0; i < darts->count; i++)
+        names[i] = kinds[darts->items[i].kind].name;
+    return (oro_field){"kind", ORO_FIELD_TEXT, 1, names};
+}
+
+/* The size that a share `u` of the points stays below. */
+static double power_law(const scatter *s, oro_numbers sizes, double u)
+{
+    const double least = sizes.values[0], most = sizes.values[1];
     const double growth =
         s->exponent < 1e-6
             ? oro_pow(most / least, u)
             : oro_pow(1 - u * (1 - oro_pow(least / most, s->exponent)), -1 / s->exponent);
     return oro_clamp(least * growth, least, most);
+}
+
+/* Past where the points to avoid are known, the wrong ones may have stayed. */
+static double sure_overhang(const scatter *s, const oro_node *node)
+{
+    double overhang = s->overhang;
+    for (int64_t k = 0; k <= s->obstacle.count; k++) {
+        const obstacle item = obstacle_at(s, k);
+        const oro_points *avoided = endless_points(node, item.in);
+        if (avoided)
+            overhang = oro_clamp(avoided->overhang - item.clearance, 0, overhang);
+    }
+    return overhang;
 }
 
 static const oro_points *make_points(const scatter *s, oro_node *node, const dart_list *darts)
@@ -146,7 +302,7 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
     float *ages = oro_alloc(node, count, sizeof *ages);
     for (int64_t i = 0; i < count; i++) {
         const uint64_t hash = darts->items[i].hash;
-        sizes[i] = power_law(s, draw(hash, DRAW_SIZE));
+        sizes[i] = power_law(s, sizes_of(s, darts->items[i].kind), draw(hash, DRAW_SIZE));
         directions[i] = 360 * oro_unitf((uint32_t)oro_hash(hash, DRAW_DIRECTION));
         /* Spaced points are in the order of their hashes, which every chunk of a world
          * agrees on. */
@@ -154,27 +310,44 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
             (float)(1 - (s->count == ORO_ABSENT ? oro_unit(hash) : (double)i / (double)count));
     }
 
-    oro_field *fields = oro_alloc(node, 3, sizeof *fields);
+    oro_field *fields = oro_alloc(node, 4, sizeof *fields);
     fields[0] = (oro_field){"size", ORO_FIELD_DOUBLE, 1, sizes};
     fields[1] = (oro_field){"direction", ORO_FIELD_FLOAT, 1, directions};
     fields[2] = (oro_field){"age", ORO_FIELD_FLOAT, 1, ages};
+    if (s->kind.count)
+        fields[3] = kind_names(s, node, darts);
     oro_points *points = oro_alloc(node, 1, sizeof *points);
     *points = (oro_points){.size = sizeof *points,
-                           .field_count = 3,
+                           .field_count = s->kind.count ? 4 : 3,
                            .count = count,
                            .points = drape_darts(node, PORT_GROUND, darts->items, count),
-                           .fields = fields};
+                           .fields = fields,
+                           .largest_size = node->grid.margin > 0 ? largest_size(s) : 0,
+                           .overhang = sure_overhang(s, node)};
     return points;
+}
+
+static void index_obstacles(scatter *s, oro_node *node)
+{
+    s->obstacles = oro_alloc(node, s->obstacle.count + 1, sizeof *s->obstacles);
+    for (int64_t k = 0; k <= s->obstacle.count; k++) {
+        const obstacle item = obstacle_at(s, k);
+        if (!node->in[item.in]->type)
+            continue;
+        s->obstacles[k] = linework_build(node, item.in, false);
+        warn_past_overhang(node, item.in, item.clearance, 0);
+    }
 }
 
 static void scatter_build(void *self, oro_node *node)
 {
-    const scatter *s = self;
+    scatter *s = self;
+    index_obstacles(s, node);
     const bool spaced = oro_given(s->spacing);
     dart_list darts =
         spaced ? poisson_darts(node, s->area, s->spacing) : independent_darts(s, node);
     if (spaced)
-        thin_out(node, &darts, 0);
+        thin_out(s, node, &darts, 0);
 
     if (s->count != ORO_ABSENT && darts.count >= s->count)
         darts.count = s->count;
@@ -182,15 +355,16 @@ static void scatter_build(void *self, oro_node *node)
         oro_warn(node, "placed only %lld of %d points, because %s", (long long)darts.count,
                  s->count,
                  spaced ? "no more fit at this \"spacing\" and \"density\""
-                        : "\"density\" is 0 on nearly all of the map");
+                        : "nearly all of the map is avoided, or \"density\" is 0 there");
     node->out[0]->geometry = make_points(s, node, &darts);
     oro_release(node, darts.items);
 }
 
-const oro_node_type scatter_node =
-    ORO_NODE(scatter, attrs, .name = "scatter", .flags = ORO_SEEDED, .prepare = scatter_prepare,
-             .build = scatter_build,
-             .doc = "Scatters points, evenly spaced or by count, with sizes from a power law.",
-             .example = "<scatter id=\"impacts\" count=\"400\" sizes=\"0.5 10\"/>\n"
-                        "<crater id=\"field\" at=\"impacts\" mode=\"replace\" wear=\"0.7\"/>\n"
-                        "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");
+const oro_node_type scatter_node = ORO_NODE(
+    scatter, attrs, .name = "scatter", .flags = ORO_SEEDED, .prepare = scatter_prepare,
+    .build = scatter_build,
+    .doc =
+        "Scatters points, evenly spaced or by count, with sizes from a power law and with kinds.",
+    .example = "<scatter id=\"impacts\" count=\"400\" sizes=\"0.5 10\"/>\n"
+               "<crater id=\"field\" at=\"impacts\" mode=\"replace\" wear=\"0.7\"/>\n"
+               "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");
