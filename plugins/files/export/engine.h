@@ -39,6 +39,8 @@ typedef struct {
     const char *name;
     const char *axes;        /* in words */
     double units_per_meter;  /* of the engine's lengths */
+    double yaw_of_north;     /* in degrees, of a prop whose front faces north */
+    double yaw_sense;        /* 1 if yaw grows clockwise as seen from above, -1 if not */
     const char *tile_suffix; /* with %x and %y */
     const char *height_extension;
     raster_files heights;    /* its row order and the like */

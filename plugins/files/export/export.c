@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "files/export/axes.h"
+#include "files/export/poses.h"
 #include "files/write/geometry.h"
 #include "files/write/names.h"
 #include <orograph/kit/records.h>
@@ -10,7 +11,7 @@ enum { IN, WEIGHTS, POINTS, PATHS, WATER, INPUTS };
 enum { EDGES_SHARED, EDGES_ABUTTING };
 
 typedef struct {
-    int32_t engine, tile, edges;
+    int32_t engine, tile, edges, poses;
     const char *dir;
     oro_numbers range;
 
@@ -45,6 +46,9 @@ static const oro_attr attrs[] = {
     ORO_CHOICE(exporter, edges, NULL, "shared abutting",
                .doc = "Whether tiles share their edges. Without it, they do for Unity, and abut "
                       "for Unreal 5 and Godot; World Composition in Unreal 4 needs them shared."),
+    ORO_BOOL(exporter, poses, "false", .preset_2 = "true",
+             .doc = "Adds to points.csv each prop's yaw, its scale and the ground's normal under "
+                    "it, in the engine's terms."),
 };
 
 /* The name of an input's files, as a pattern in the folder. */
@@ -229,10 +233,14 @@ static void export_build(void *self, oro_node *node)
     write_rasters(node, &x->heights);
     if (x->names[WEIGHTS])
         write_rasters(node, &x->weights);
-    for (int32_t input = POINTS; input < INPUTS; input++)
-        if (x->names[input])
-            write_geometry(node, &x->geometry[input],
-                           in_engine_axes(node, e, &x->terrain, node->in[input]));
+    for (int32_t input = POINTS; input < INPUTS; input++) {
+        if (!x->names[input])
+            continue;
+        const void *geometry = in_engine_axes(node, e, &x->terrain, node->in[input]);
+        if (input == POINTS && x->poses)
+            geometry = with_poses(node, e, &x->terrain, node->in[input]->geometry, geometry);
+        write_geometry(node, &x->geometry[input], geometry);
+    }
     if (oro_should_write(node, x->settings_file))
         write_settings(x, node, e);
 }

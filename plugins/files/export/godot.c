@@ -113,6 +113,8 @@ static settings describe(const terrain *t)
 const engine godot_engine = {.name = "godot",
                              .axes = "X east, Y up, Z south, in meters",
                              .units_per_meter = 1,
+                             .yaw_of_north = 0,
+                             .yaw_sense = -1,
                              .tile_suffix = "_%x_%y",
                              .height_extension = "exr",
                              .heights = {.as_rgb = true},

@@ -49,6 +49,8 @@ const engine unity_engine = {
     .name = "unity",
     .axes = "X east, Y up, Z north, in meters",
     .units_per_meter = 1,
+    .yaw_of_north = 0,
+    .yaw_sense = 1,
     .tile_suffix = "_%x_%y",
     .height_extension = "raw",
     .heights = {.south_first = true, .tiles_from_south = true, .in_65536ths = true},

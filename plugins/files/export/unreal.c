@@ -116,6 +116,8 @@ static settings describe(const terrain *t)
 const engine unreal_engine = {.name = "unreal",
                               .axes = "X east, Y south, Z up, in centimeters",
                               .units_per_meter = CENTIMETERS,
+                              .yaw_of_north = -90,
+                              .yaw_sense = 1,
                               .tile_suffix = "_x%x_y%y",
                               .height_extension = "png",
                               .abuts = true,
