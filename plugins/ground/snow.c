@@ -238,7 +238,7 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
             fall * (held * (drift[x] + slid[x] + blown) - 0.5f * warmth * (1 + warmth));
 
         /* Its surface lies over the smoothed ground, so bumps stand out and ledges keep some. */
-        const float dip = (smooth[x] - ground[x]) * shown;
+        const float dip = (smooth[x] - ground[x]) * shown * shown;
         const float ledge =
             oro_smoothstepf(s.shedding, s.holding,
                             gradient_length(gradient_at(ground + x, ground_stride, per_cell)));

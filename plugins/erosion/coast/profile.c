@@ -2,6 +2,7 @@
 #include "erosion/coast/shore.h"
 
 #include <orograph/kit/noise.h>
+#include <stdbool.h>
 
 enum {
     SEED_STRIKE,
@@ -10,6 +11,7 @@ enum {
     SEED_STACKS,
     SEED_RIBS,
     SEED_CRAGS,
+    SEED_JOINTS,
     SEED_BEDS,
     SEED_FALLS
 };
@@ -17,12 +19,14 @@ enum {
 #define CLIFF_SLOPE 3.0f    /* about 72 degrees */
 #define CLIFF_FOOT 1.0f     /* meters above the sea: the reach of the tide */
 #define PLATFORM_FALL 2.8f  /* meters from there to the old shoreline */
-#define SPRAY 6.0f /* meters above the sea below which a stack is bare */
+#define SPRAY 6.0f          /* meters above the sea below which a stack is bare */
 #define TALUS_SLOPE 0.65f   /* about 33 degrees */
-#define BED_THICKNESS 11.0f /* meters between the ledges of a cliff */
+#define BED_THICKNESS 14.0f /* meters between the ledges of a cliff */
 #define STACK_RARITY 0.5f   /* the level that noise must pass for a stack to stand */
-#define MOST_COVE 2.2f      /* how far a cove can be cut, against the retreat around it */
-#define BERM 2.2f           /* meters above the sea to which storms throw sand */
+#define CLEFT 0.3f          /* how much further a weak bed is cut, against the retreat around it */
+#define FACE_RELIEF 28      /* meters: the most that crags and ledges lower a face */
+#define MOST_COVE 2.0f      /* the most that a cove and a cleft are cut together */
+#define BERM 2.5f           /* meters above the sea to which storms throw sand */
 #define BEACH_SLOPE 0.09f   /* at the waterline: medium sand */
 
 bedrock bedrock_for(const oro_node *node, const coast *c)
@@ -53,59 +57,96 @@ static float eased(float x, float width)
     return within * within / (4 * width) + oro_maxf(x - width, 0);
 }
 
+/* A place in the axes of the beds, and its place in the coast's plan. */
+typedef struct {
+    double along, across;
+    double folded; /* `across`, as the beds bend */
+    float height, inland, retreat;
+    float coves, cleft; /* noise, and a mask of the weak beds */
+    float cut;          /* the retreat with those */
+} rock_site;
+
 /* How far a cliff has risen `behind` its foot. The crags shift with the height, or they would hang
  * like a curtain. */
-static float cliff_rise(const bedrock *rock, double along, double across, float behind, float warp)
+static float cliff_rise(const bedrock *rock, const rock_site *s, float behind)
 {
-    const float foot = 1 + 0.6f * rock->spacing, plain = CLIFF_SLOPE * eased(behind, foot);
-    if (plain <= 0)
-        return 0;
+    const float plain = CLIFF_SLOPE * eased(behind, 1 + 0.6f * rock->spacing);
+    if (plain <= 0 || plain > s->height + FACE_RELIEF + 2 * rock->spacing)
+        return plain;
+    const float blocks = grain(rock, SEED_CRAGS, s->along / 2 + 0.2 * plain, s->across / 2, 12, 4);
+    const float joints =
+        grain(rock, SEED_JOINTS, s->along / 1.5, s->across / 1.5 + 0.08 * plain, 19, 2);
     const float crags =
-        7 * grain(rock, SEED_CRAGS, along + 0.8 * plain, across - 0.5 * plain, 16, 3);
+        8 * oro_clampf(2.2f * blocks, -1, 1) + 32 * (oro_minf(fabsf(joints), 0.6f) - 0.24f);
     const float ledges =
-        0.8f * BED_THICKNESS * oro_smoothstepf(4, 1.5f, rock->spacing) *
-        noise_at(oro_hash(rock->seed, SEED_BEDS), (plain + crags) / BED_THICKNESS + warp, 0);
+        0.7f * BED_THICKNESS * oro_smoothstepf(3, 0.8f, rock->spacing) *
+        noise_at(oro_hash(rock->seed, SEED_BEDS), (plain + crags) / BED_THICKNESS + s->coves, 0);
     return oro_maxf(plain + (crags + ledges) * oro_smoothstepf(0, 12, plain), 0);
+}
+
+/* How far behind the foot of the cliff, or of a stack, a place lies. */
+static float behind_foot(const bedrock *rock, const rock_site *s)
+{
+    const float behind = s->inland - s->cut;
+    if (behind > 75 * (1 - STACK_RARITY))
+        return behind;
+    const float knob = grain(rock, SEED_STACKS, 0.7 * s->along, s->folded, 48, 1);
+    return oro_maxf(behind, 75 * (knob - STACK_RARITY) + 0.03f * oro_minf(behind, 0));
+}
+
+static float talus_rise(const bedrock *rock, const rock_site *s)
+{
+    const float longest = oro_clampf(s->height, 0, 40) / 2, behind = s->inland - s->cut - 2;
+    if (behind + longest < -2)
+        return 0;
+    const float fallen =
+        oro_clampf(0.2f + 2 * grain(rock, SEED_FALLS, s->along, s->across, 45, 2), 0, 1);
+    return TALUS_SLOPE * eased(behind + fallen * longest, 2);
+}
+
+/* Whether a place is well below the face, even if that lies `cut` inland. */
+static bool is_spared(const bedrock *rock, const rock_site *s, float cut)
+{
+    return s->inland - cut >
+           10 + rock->spacing + (oro_maxf(s->height, 0) + FACE_RELIEF) / CLIFF_SLOPE;
 }
 
 shore_sample cut_rock(const bedrock *rock, oro_point at, float inland, float retreat)
 {
-    const float height = (float)at.z, spacing = rock->spacing;
+    rock_site s = {.along = at.x * rock->strike_east + at.y * rock->strike_south,
+                   .across = at.y * rock->strike_east - at.x * rock->strike_south,
+                   .height = (float)at.z,
+                   .inland = inland,
+                   .retreat = retreat};
     const float acting =
-        oro_smoothstepf(0, 4, retreat) * oro_smoothstepf(-30 - spacing, -5, inland);
-    /* Here the ground is well below the face, wherever that is. */
-    if (acting == 0 ||
-        inland - MOST_COVE * retreat > 20 + 2 * spacing + oro_maxf(height, 0) / CLIFF_SLOPE)
-        return (shore_sample){.height = height};
-    const double along = at.x * rock->strike_east + at.y * rock->strike_south;
-    const double across = at.y * rock->strike_east - at.x * rock->strike_south;
+        oro_smoothstepf(0, 4, retreat) * oro_smoothstepf(-30 - rock->spacing, -5, inland);
+    if (acting == 0 || is_spared(rock, &s, MOST_COVE * retreat))
+        return (shore_sample){.height = s.height};
 
-    /* Waves open the weak beds into clefts and coves, and leave ribs and stacks between. */
-    const float coves = grain(rock, SEED_COVES, 0.7 * along, across, rock->cove_size, 5);
-    const double folded = across + 14 * coves;
-    const float weak = grain(rock, SEED_CLEFTS, 0.3 * along, folded, 0.4 * rock->cove_size, 2);
-    const float cleft = oro_smoothstepf(0.15f, 0.5f, weak);
-    const float ribs = grain(rock, SEED_RIBS, 0.25 * along, folded, 17, 4);
-    const float cut = retreat * oro_clampf(0.95f + 0.75f * coves + 0.3f * cleft, 0, MOST_COVE);
-    const float stack = 75 * (grain(rock, SEED_STACKS, 0.7 * along, folded, 48, 1) - STACK_RARITY) -
-                        0.03f * oro_maxf(cut - inland, 0);
-    const float behind = oro_maxf(inland - cut, stack) + oro_minf(0.1f * retreat, 5) * ribs;
-
-    const float seaward = oro_clampf((cut - inland) / (cut + 10), 0, 1.5f);
-    const float floor = CLIFF_FOOT - PLATFORM_FALL * seaward + 1.3f * ribs +
-                        1.2f * coves * seaward - 1.2f * cleft * sqrtf(seaward);
-    const float fallen = oro_clampf(0.1f + grain(rock, SEED_FALLS, along, across, 45, 2), 0, 0.5f);
-    const float talus =
-        TALUS_SLOPE * eased(inland - cut + fallen * oro_clampf(height, 0, 40) - 2, 2);
-    const float rise = oro_maxf(cliff_rise(rock, along, across, behind, coves), talus);
+    /* Waves open the weak beds into coves and clefts, and leave ribs and stacks between. */
+    s.coves = grain(rock, SEED_COVES, 0.7 * s.along, s.across, rock->cove_size, 4);
+    const float cove = oro_clampf(0.95f + 0.75f * s.coves, 0, MOST_COVE - CLEFT);
+    if (is_spared(rock, &s, (cove + CLEFT) * retreat))
+        return (shore_sample){.height = s.height};
+    s.folded = s.across + 14 * s.coves;
+    s.cleft = oro_smoothstepf(
+        0.15f, 0.5f, grain(rock, SEED_CLEFTS, 0.3 * s.along, s.folded, 0.4 * rock->cove_size, 2));
+    s.cut = (cove + CLEFT * s.cleft) * retreat;
+    const float ribs = grain(rock, SEED_RIBS, 0.25 * s.along, s.folded, 17, 4);
+    const float behind = behind_foot(rock, &s) + oro_minf(0.1f * retreat, 5) * ribs;
+    const float rise = oro_maxf(cliff_rise(rock, &s, behind), talus_rise(rock, &s));
+    const float seaward = oro_clampf((s.cut - inland) / (s.cut + 10), 0, 1.5f);
+    const float platform = CLIFF_FOOT + (1.2f * s.coves - PLATFORM_FALL) * seaward + 1.3f * ribs -
+                           1.2f * s.cleft * sqrtf(seaward);
 
     /* Weather rounds the top. */
-    const float rounding = oro_minf(0.25f * rise, 1.5f + 0.4f * spacing) + 1e-6f;
-    const float lost = acting * eased(height - floor - rise, rounding);
-    const float awash = acting * oro_smoothstepf(2 * SPRAY, SPRAY, height) * oro_smoothstepf(0, -8, inland - cut);
-    const float bared = oro_maxf(oro_smoothstepf(0, 0.3f + rounding, lost), awash);
+    const float rounding = oro_minf(0.25f * rise, 1.5f + 0.4f * rock->spacing) + 1e-6f;
+    const float lost = acting * eased(s.height - platform - rise, rounding);
+    const float awash = acting * oro_smoothstepf(2 * SPRAY, SPRAY, s.height) *
+                        oro_smoothstepf(0, -8, inland - s.cut);
+    const float bared = oro_maxf(oro_smoothstepf(0, 0.3f + 0.3f * rounding, lost), awash);
     const float steep = oro_smoothstepf(0.5f, 3, rise);
-    return (shore_sample){height - lost, bared * steep, 0, bared * (1 - steep)};
+    return (shore_sample){s.height - lost, bared * steep, 0, bared * (1 - steep)};
 }
 
 /* The face rises to a berm, with lower ground behind it. Offshore it is concave, as Dean (1977)
@@ -120,8 +161,11 @@ static float beach_height(float strand, float width)
 
 shore_sample lay_sand(shore_sample bare, float strand, float width, float spacing)
 {
-    const float depth = beach_height(strand, width) - bare.height, thin = 0.25f + 0.02f * spacing;
-    const float beach = oro_smoothstepf(-thin, thin, depth);
-    return (shore_sample){bare.height + eased(depth, thin), bare.cliff * (1 - beach), beach,
+    if (bare.height >= BERM)
+        return bare;
+    const float depth = beach_height(strand, width) - bare.height,
+                thin = oro_minf(0.1f + 0.02f * spacing, 0.4f);
+    const float beach = oro_smoothstepf(0, 2 * thin, depth);
+    return (shore_sample){bare.height + eased(depth - thin, thin), bare.cliff * (1 - beach), beach,
                           bare.platform * (1 - beach)};
 }

@@ -15,6 +15,9 @@ enum {
 
 #define USUAL_HEIGHT (1.0 / 11) /* in wavelengths */
 #define GREATEST_HEIGHT 0.2     /* beyond which a back would be as steep as a slip face */
+#define STEEPEST_BED 0.3f       /* the slope of ground on which no dune stands */
+#define MEAN_DEPTH 0.7f         /* of a full field, in usual heights */
+#define DRAA 1.6f               /* the height of the swells of a sand sea, likewise */
 #define RIDER_SIZE 0.3          /* of the small dunes, against those that they ride on */
 #define RIDER_VEER 28           /* degrees between their wind and the main one */
 
@@ -81,7 +84,8 @@ static wind_vector in_wind(const dune_field *f, double east, double south)
 
 static wind_vector place_in(const dune_field *f, const patch *tile, int64_t x, int64_t y)
 {
-    return in_wind(f, patch_x(tile, x) / f->wavelength, patch_y(tile, y) / f->wavelength);
+    const double scale = 1 / f->wavelength;
+    return in_wind(f, patch_x(tile, x) * scale, patch_y(tile, y) * scale);
 }
 
 static dune_field lay_field(const dunes *d, oro_node *node, const patch *tile, bool is_riding)
@@ -89,15 +93,16 @@ static dune_field lay_field(const dunes *d, oro_node *node, const patch *tile, b
     const double turns = (d->wind_from + (is_riding ? RIDER_VEER : 0)) / 360.0;
     const double wavelength = d->wavelength * (is_riding ? RIDER_SIZE : 1);
     const double samples = wavelength / tile->cell;
-    dune_field f = {.train = {.seed = oro_hash(node->seed, is_riding ? SEED_RIDERS : SEED_DUNES),
-                              .height = (float)(d->height / d->wavelength),
-                              .repose = oro_tanf(d->angle * (float)(ORO_PI / 180)),
-                              .step = 1 / oro_clamp(2 * samples, 1, POINTS_A_WAVELENGTH)},
-                    .wavelength = wavelength,
-                    .east = -oro_sin_turns(turns),
-                    .south = oro_cos_turns(turns),
-                    .shown = (float)(is_riding ? oro_smoothstep(4, 8, samples)
-                                               : oro_smoothstep(3, 6, samples))};
+    dune_field f = {
+        .train = {.seed = oro_hash(node->seed, is_riding ? SEED_RIDERS : SEED_DUNES),
+                  .height = (float)(d->height / d->wavelength),
+                  .repose = oro_tanf(d->angle * (float)(ORO_PI / 180)),
+                  .step = 1 / oro_clamp(1.5 * samples, 1, POINTS_A_WAVELENGTH / (1 + is_riding))},
+        .wavelength = wavelength,
+        .east = -oro_sin_turns(turns),
+        .south = oro_cos_turns(turns),
+        .shown =
+            (float)(is_riding ? oro_smoothstep(4, 8, samples) : oro_smoothstep(3, 6, samples))};
     wind_vector least = place_in(&f, tile, 0, 0), most = least;
     for (int32_t corner = 1; corner < 4; corner++) {
         const wind_vector at =
@@ -113,63 +118,129 @@ static dune_field lay_field(const dunes *d, oro_node *node, const patch *tile, b
 
 /* What the dunes stand on. */
 typedef struct {
-    patch level, rise_east, rise_south, supply;
-    patch riding; /* noise: small dunes ride where it is high */
+    patch ground, level; /* as it is, and smoothed */
+    patch swell;         /* the depth of the sand beneath the dunes, in usual heights */
+    patch rise_downwind, rise_across; /* of that sand or ground */
+    patch supply;
+    patch riding; /* above 0 where small dunes ride on the large */
 } dune_bed;
 
-static dune_bed find_bed(const dunes *d, oro_node *node, patch ground, patch sand, patch tile)
+static dune_bed find_bed(const dunes *d, oro_node *node, const dune_field *wind, patch ground,
+                         patch sand, patch tile)
 {
-    const patch lattice = patch_around(tile, d->cell, 0);
-    const patch level =
-        patch_part(patch_filter(node, ground, patch_around(tile, d->cell, 1)), lattice.rect);
-    const patch supply = patch_filter(node, sand, lattice);
-    const patch east = patch_like(node, lattice), south = patch_like(node, lattice);
+    const patch lattice = patch_around(tile, d->cell, 0), rimmed = patch_around(tile, d->cell, 1);
+    const patch level = patch_part(patch_filter(node, ground, rimmed), lattice.rect);
+    const patch supply = patch_filter(node, sand, lattice), swell = patch_like(node, lattice);
+    const patch downwind = patch_like(node, lattice), across = patch_like(node, lattice);
     const patch riding = patch_noise(
         node, (fbm){oro_hash(node->seed, SEED_RIDING), 2 * d->wavelength, 1, 0}, lattice);
-    const patch drifts = patch_noise(
-        node, (fbm){oro_hash(node->seed, SEED_SUPPLY), 9 * d->wavelength, 2, 0.5f}, lattice);
+    const patch drifts = patch_part(
+        patch_noise(node, (fbm){oro_hash(node->seed, SEED_SUPPLY), 8 * d->wavelength, 2, 0.6f},
+                    rimmed),
+        lattice.rect);
+    const float per_cell = (float)(1 / d->cell);
     for (int32_t y = 0; y < lattice.rect.height; y++)
         for (int32_t x = 0; x < lattice.rect.width; x++) {
-            const gradient g =
-                gradient_at(patch_row(&level, y) + x, level.view.stride, (float)(1 / d->cell));
+            const float *drift = patch_row(&drifts, y) + x;
+            const gradient g = gradient_at(patch_row(&level, y) + x, level.view.stride, per_cell);
+            const gradient heaped = gradient_at(drift, drifts.view.stride, per_cell);
             const float slope = gradient_length(g),
                         held = STEEPEST_BED / oro_maxf(slope, STEEPEST_BED);
-            const float given = oro_clampf(patch_row(&supply, y)[x], 0, 1);
-            patch_row(&east, y)[x] = g.east * held;
-            patch_row(&south, y)[x] = g.south * held;
-            patch_row(&supply, y)[x] =
-                given *
-                (1 + 1.2f * (1 - given) * oro_clampf(patch_row(&drifts, y)[x], -0.8f, 0.8f)) *
-                oro_smoothstepf(STEEPEST_BED, STEEPEST_BED / 3, slope);
+            const float given = oro_clampf(patch_row(&supply, y)[x], 0, 1),
+                        flat = oro_smoothstepf(STEEPEST_BED, STEEPEST_BED / 3, slope);
+            const float plenty =
+                given * (1 + 1.2f * (1 - given) * oro_clampf(*drift, -0.8f, 0.8f)) * flat;
+            /* A sand sea has swells of its own, the draa. */
+            const float draa = DRAA * oro_smoothstepf(0.6f, 1, given) * flat * flat *
+                               oro_smoothstepf(-0.9f, -0.3f, *drift);
+            const wind_vector rise = in_wind(wind, g.east * held + draa * d->height * heaped.east,
+                                             g.south * held + draa * d->height * heaped.south);
+            patch_row(&swell, y)[x] = draa * (*drift + 0.9f);
+            patch_row(&downwind, y)[x] = (float)rise.downwind;
+            patch_row(&across, y)[x] = (float)rise.across;
+            patch_row(&supply, y)[x] = plenty;
+            patch_row(&riding, y)[x] =
+                oro_smoothstepf(0.4f, 0.8f, plenty) * (patch_row(&riding, y)[x] + 0.1f) - 0.02f;
         }
-    return (dune_bed){patch_filter(node, level, tile), patch_filter(node, east, tile),
-                      patch_filter(node, south, tile), patch_filter(node, supply, tile),
+    return (dune_bed){tile,
+                      patch_filter(node, level, tile),
+                      patch_filter(node, swell, tile),
+                      patch_filter(node, downwind, tile),
+                      patch_filter(node, across, tile),
+                      patch_filter(node, supply, tile),
                       patch_filter(node, riding, tile)};
 }
 
-/* In meters above the smoothed ground, or 0. */
-static float dune_height(const dune_field *large, const dune_field *riders, const dune_bed *bed,
-                         int32_t x, int32_t y)
+static float *zeros(oro_node *node, int32_t count)
 {
-    const float supply = patch_row(&bed->supply, y)[x];
-    const float mean = mean_sand_depth(&large->train, supply);
-    if (supply <= 0 || large->shown == 0)
-        return mean * (float)large->wavelength;
-    const wind_vector rise =
-        in_wind(large, patch_row(&bed->rise_east, y)[x], patch_row(&bed->rise_south, y)[x]);
-    dune_site site = {place_in(large, &bed->supply, x, y), (float)rise.downwind, (float)rise.across,
-                      supply, 0};
-    const float riding = riders->shown * oro_smoothstepf(0.4f, 0.8f, supply) *
-                         oro_smoothstepf(-0.15f, 0.4f, patch_row(&bed->riding, y)[x]);
-    if (riding > 0) {
-        const dune_site small = {.at = place_in(riders, &bed->supply, x, y), .supply = 0.75f};
-        site.riders = 0.7f * riding * (float)RIDER_SIZE * sand_depth(&riders->train, &small);
+    return memset(oro_scratch(node, count, sizeof(float)), 0, (size_t)count * sizeof(float));
+}
+
+/* The depths of a field along a row of the tile, in scratch memory. */
+static float *depths_along(oro_node *node, const dune_field *f, const patch *tile, int32_t y,
+                           dune_row row)
+{
+    float *depths = zeros(node, row.count);
+    double *downwind = oro_scratch(node, row.count, sizeof *downwind),
+           *across = oro_scratch(node, row.count, sizeof *across);
+    for (int32_t x = 0; x < row.count; x++) {
+        const wind_vector at = place_in(f, tile, x, y);
+        downwind[x] = at.downwind;
+        across[x] = at.across;
     }
-    /* Sand meets the floor in a fillet. */
-    const float foot = 0.04f * large->train.height, depth = sand_depth(&large->train, &site);
-    const float eased =
-        depth > 2 * foot ? depth - foot : oro_maxf(depth, 0) * depth / (4 * foot + 1e-30f);
-    return oro_mixf(mean, eased, large->shown) * (float)large->wavelength;
+    row.downwind = downwind;
+    row.across = across;
+    if (f->shown > 0)
+        sand_depths(&f->train, &row, depths);
+    return depths;
+}
+
+/* In wavelengths of the large dunes. */
+static const float *rider_heights(oro_node *node, const dune_field *riders, const dune_bed *bed,
+                                  int32_t y)
+{
+    const int32_t count = bed->ground.rect.width;
+    const float *riding = patch_row(&bed->riding, y), *none = zeros(node, count);
+    float *supply = oro_scratch(node, count, sizeof *supply);
+    for (int32_t x = 0; x < count; x++)
+        supply[x] = riding[x] > 0 ? COVERING_SUPPLY : 0;
+    float *heights = depths_along(node, riders, &bed->ground, y,
+                                  (dune_row){count, NULL, NULL, none, none, supply, none});
+    for (int32_t x = 0; x < count; x++)
+        heights[x] *=
+            0.7f * (float)RIDER_SIZE * riders->shown * oro_smoothstepf(0, 0.4f, riding[x]);
+    return heights;
+}
+
+static void lay_row(oro_node *node, const dune_field *large, const dune_field *riders,
+                    const dune_bed *bed, int32_t y, float *const *out)
+{
+    const uint64_t mark = oro_scratch_mark(node);
+    const int32_t count = bed->ground.rect.width;
+    const float *ground = patch_row(&bed->ground, y), *level = patch_row(&bed->level, y),
+                *swell = patch_row(&bed->swell, y), *supply = patch_row(&bed->supply, y);
+    const dune_row row = {.count = count,
+                          .rise_downwind = patch_row(&bed->rise_downwind, y),
+                          .rise_across = patch_row(&bed->rise_across, y),
+                          .supply = supply,
+                          .riders = rider_heights(node, riders, bed, y)};
+    const float *depths = depths_along(node, large, &bed->ground, y, row);
+    const float wavelength = (float)large->wavelength, shown = large->shown;
+    const float usual = large->train.height * wavelength, foot = 0.04f * usual + 1e-20f;
+    float *height = out[HEIGHT], *depth = out[DEPTH], *cover = out[COVER];
+    INDEPENDENT
+    for (int32_t x = 0; x < count; x++) {
+        /* Sand meets the floor in a fillet, and where it is deep it hides the bumps beneath. */
+        const float sharp = depths[x] * wavelength, low = oro_clampf(sharp, 0, 2 * foot);
+        const float filleted = low * low / (4 * foot) + oro_maxf(sharp - 2 * foot, 0);
+        const float mean = MEAN_DEPTH * usual * supply[x] * supply[x];
+        const float sand = mean + (filleted - mean) * shown + usual * swell[x];
+        const float hollow = oro_minf(level[x] - ground[x], sand);
+        depth[x] = oro_maxf(sand + hollow * oro_smoothstepf(0, 8 * foot, sand), 0);
+        height[x] = ground[x] + depth[x];
+        cover[x] = oro_smoothstepf(0, foot * (0.4f + 7 * (1 - shown)), depth[x]);
+    }
+    oro_scratch_rewind(node, mark);
 }
 
 static void block(const void *self, const oro_block *b)
@@ -177,28 +248,18 @@ static void block(const void *self, const oro_block *b)
     const dunes *d = self;
     oro_node *node = b->node;
     const patch ground = patch_of_ground(b, GROUND), all = patch_of_block(b, b->in[SAND]);
-    const float burying = (float)(0.3 * d->height) + 1e-20f, thin = burying / 20;
     for (int32_t i = 0; i < tile_count(all.rect, TILE); i++) {
         const uint64_t mark = oro_scratch_mark(node);
         const patch tile = patch_part(ground, tile_at(all.rect, TILE, i));
-        const dune_bed bed = find_bed(d, node, ground, patch_part(all, ground.rect), tile);
         const dune_field large = lay_field(d, node, &tile, false),
                          riders = lay_field(d, node, &tile, true);
+        const dune_bed bed = find_bed(d, node, &large, ground, patch_part(all, ground.rect), tile);
         for (int32_t y = 0; y < tile.rect.height; y++) {
             float *out[COVER + 1];
             for (int32_t port = HEIGHT; port <= COVER; port++)
                 out[port] = oro_view_row(&b->out[port], 0, tile.rect.y - all.rect.y + y) +
                             (tile.rect.x - all.rect.x);
-            const float *z = patch_row(&tile, y), *level = patch_row(&bed.level, y);
-            for (int32_t x = 0; x < tile.rect.width; x++) {
-                /* Deep sand does not show the bumps beneath it. */
-                const float dune = dune_height(&large, &riders, &bed, x, y);
-                const float hollow = oro_minf(level[x] - z[x], dune);
-                const float depth = oro_maxf(dune + hollow * oro_smoothstepf(0, burying, dune), 0);
-                out[HEIGHT][x] = z[x] + depth;
-                out[DEPTH][x] = depth;
-                out[COVER][x] = oro_smoothstepf(0, thin, depth);
-            }
+            lay_row(node, &large, &riders, &bed, y, out);
         }
         oro_scratch_rewind(node, mark);
     }

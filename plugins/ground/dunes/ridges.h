@@ -4,17 +4,19 @@
 
 #include <orograph/plugin.h>
 
+#define COVERING_SUPPLY 0.72f /* at which no ground is left bare */
+
 /* A place or a gradient in the wind's axes. */
 typedef struct {
     double downwind, across;
 } wind_vector;
 
-/* A point of a brink: the edge between a dune's back and its slip face. */
+/* Points of brinks: the edges between the dunes' backs and their slip faces. */
 typedef struct {
-    float offset;    /* downwind of the ridge's own place, before the horns are drawn out */
-    float horn, sag; /* each 0 in the middle of a crescent, and up to 1 where it meets the next */
-    float size;      /* about 1 */
-} brink_point;
+    float *offset;     /* downwind of the ridge's own place, before the horns are drawn out */
+    float *horn, *sag; /* each 0 in the middle of a crescent, and up to 1 where it meets the next */
+    float *size;       /* about 1 */
+} brink_points;
 
 typedef struct {
     uint64_t seed;
@@ -22,28 +24,23 @@ typedef struct {
     double step;          /* between the points of a brink */
 
     /* From trace_brinks: for each ridge in turn, `length` points. */
-    brink_point *points;
+    brink_points points;
     int64_t first_ridge, first_point, length;
 } dune_train;
 
-/* What shapes the dunes at one place. */
+/* What shapes the dunes at each of some places. */
 typedef struct {
-    wind_vector at;
-    float rise_downwind, rise_across; /* of the ground beneath */
-    float supply;                     /* of sand, 0 to 1 */
-    float riders;                     /* the height of smaller dunes, to be put on the backs */
-} dune_site;
-
-/* The slope of ground on which no dune stands. */
-#define STEEPEST_BED 0.3f
+    int32_t count;
+    const double *downwind, *across;
+    const float *rise_downwind, *rise_across; /* of the ground beneath */
+    const float *supply;                      /* of sand, 0 to 1 */
+    const float *riders; /* the height of smaller dunes, to be put on the backs */
+} dune_row;
 
 /* Makes the brinks that reach into a rectangle, in scratch memory. */
 void trace_brinks(oro_node *node, dune_train *train, wind_vector least, wind_vector most);
 
-/* The depth of sand at a place in that rectangle; 0 or less where the ground is bare. */
-float sand_depth(const dune_train *train, const dune_site *site);
-
-/* About its mean, for grids that cannot show a dune. */
-float mean_sand_depth(const dune_train *train, float supply);
+/* The depth of sand at places in that rectangle; 0 or less where the ground is bare. */
+void sand_depths(const dune_train *train, const dune_row *row, float *depths);
 
 #endif
