@@ -235,7 +235,7 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
             s.wind * (0.15f * saturated(-4 * along(g, s.downwind)) + 0.13f * ripples[x]);
         const float warmth = oro_clampf(1 + (line - lowering[x] - smooth[x]) / MELT_BAND, 0, 10);
         const float pack =
-            fall * (held * (drift[x] + slid[x] + blown) - 0.5f * warmth * (1 + warmth));
+            fall * (held * (drift[x] + slid[x] + blown) - 0.46f * warmth * (1 + warmth));
 
         /* Its surface lies over the smoothed ground, so bumps stand out and ledges keep some. */
         const float dip = (smooth[x] - ground[x]) * shown * shown;

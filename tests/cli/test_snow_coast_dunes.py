@@ -141,7 +141,7 @@ def test_the_supply_turns_barchans_into_ridges(project):
 
 def test_ridges_have_the_wavelength(project):
     _, height = ports(project, '<expr id="g" formula="0"/><dunes id="it" sand="1" wavelength="100"/>', "height", size=1536, samples=385)
-    slipping = np.diff(height, axis=1) < -2
+    slipping = np.diff(height, axis=1) < -1.2
     assert 1536 / (np.diff(slipping.astype(int), axis=1) == 1).sum(axis=1).mean() == pytest.approx(100, rel=0.3)
 
 

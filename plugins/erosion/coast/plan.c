@@ -20,6 +20,7 @@ float shore_reach(const coast *c)
 /* The surroundings of each cell of the plan. */
 typedef struct {
     double cell;
+    field shoreline;           /* above 0 in the cells that it crosses */
     field sea, openness;       /* the share of water within NEARSHORE, and within HEADLAND */
     field energy, land, depth; /* means near the shore, each times the share of its own side */
     field hardness;
@@ -58,6 +59,9 @@ static setting find_setting(oro_node *node, const coast *c, field ground, field 
                  .hardness = hardness.at ? field_resample(node, hardness, like.width, like.height)
                                          : field_create(node, like.width, like.height)};
     s.energy = spread_waves(node, s.sea, s.cell, c->waves_from);
+    s.shoreline = field_create(node, like.width, like.height);
+    for (int64_t i = 0; i < field_cells(like); i++)
+        s.shoreline.at[i] = oro_maxf(s.sea.at[i] * (1 - s.sea.at[i]), 0);
     s.openness = field_resample(node, s.sea, like.width, like.height);
     field_blur(node, s.openness, 1 + HEADLAND / s.cell);
     const field nearshore[] = {s.sea, s.energy, s.land, s.depth};
@@ -75,7 +79,7 @@ static void plan_row(oro_node *node, const coast *c, const setting *s, int64_t y
     const double south = grid->origin_y + oro_grid_length(grid, grid->height) * (double)y /
                                               (double)(s->sea.height - 1);
     for (int64_t x = 0, i = y * s->sea.width; x < s->sea.width; x++, i++) {
-        if (s->sea.at[i] <= 0)
+        if (s->shoreline.at[i] <= 0)
             continue;
         const double east = grid->origin_x + across * (double)x;
         const float weakness = noise_at(oro_hash(node->seed, SEED_ROCK), east / 420, south / 420);
@@ -89,12 +93,25 @@ static void plan_row(oro_node *node, const coast *c, const setting *s, int64_t y
 
         /* A tall cliff has more rock to shed for each meter. */
         retreat[x] = c->retreat * energy * sqrtf(focus) * (1 + weakness) * bold *
-                     (1 - oro_clampf(s->hardness.at[i], 0, 1)) * 1.1f / sqrtf(1 + relief / 100);
+                     (1 - oro_clampf(s->hardness.at[i], 0, 1)) * 1.15f / sqrtf(1 + relief / 100);
         const float bay =
             oro_smoothstepf(1.15f, 0.55f, focus * (0.75f + 0.3f * energy) - 0.5f * plenty);
         sand[x] = oro_maxf(bay, 1 - bold) * oro_smoothstepf(0.005f, 0.06f, energy) *
                   oro_smoothstepf(45, 12, s->depth.at[i] * per_sea);
     }
+}
+
+/* Replaces each value by the mean of those on the shoreline within about `cells`. */
+static void spread_from_shore(oro_node *node, field values, field shoreline, double cells)
+{
+    field weights = field_resample(node, shoreline, shoreline.width, shoreline.height);
+    for (int64_t i = 0; i < field_cells(values); i++)
+        values.at[i] *= weights.at[i];
+    field_blur(node, values, cells);
+    field_blur(node, weights, cells);
+    for (int64_t i = 0; i < field_cells(values); i++)
+        values.at[i] = oro_maxf(values.at[i], 0) / (fabsf(weights.at[i]) + (float)(1e-3 / cells));
+    field_release(node, &weights);
 }
 
 shore plan_shore(oro_node *node, const coast *c, field ground, field hardness, field inland)
@@ -107,6 +124,9 @@ shore plan_shore(oro_node *node, const coast *c, field ground, field hardness, f
         oro_progress(node, 0.6);
     }
 
+    spread_from_shore(node, retreat, s.shoreline, 1 + oro_max(NEARSHORE, c->retreat) / s.cell);
+    spread_from_shore(node, sand, s.shoreline, 1 + oro_max(NEARSHORE, c->beach_width) / s.cell);
+
     /* Drift smooths a beach into an arc, which lies seaward of a cove and inland of a point. */
     field strand = field_resample(node, inland, s.sea.width, s.sea.height);
     for (int64_t i = 0; i < field_cells(strand); i++)
@@ -116,8 +136,8 @@ shore plan_shore(oro_node *node, const coast *c, field ground, field hardness, f
 
     const shore plan = {inland, field_resample(node, retreat, ground.width, ground.height),
                         field_resample(node, strand, ground.width, ground.height)};
-    field *const spent[] = {&s.sea,      &s.openness, &s.energy, &s.land, &s.depth,
-                            &s.hardness, &retreat,    &sand,     &strand};
+    field *const spent[] = {&s.shoreline, &s.sea,      &s.openness, &s.energy, &s.land,
+                            &s.depth,     &s.hardness, &retreat,    &sand,     &strand};
     for (size_t i = 0; i < ORO_COUNT(spent); i++)
         field_release(node, spent[i]);
     return plan;

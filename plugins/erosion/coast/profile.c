@@ -24,7 +24,7 @@ enum {
 #define BED_THICKNESS 14.0f /* meters between the ledges of a cliff */
 #define STACK_RARITY 0.5f   /* the level that noise must pass for a stack to stand */
 #define CLEFT 0.3f          /* how much further a weak bed is cut, against the retreat around it */
-#define FACE_RELIEF 28      /* meters: the most that crags and ledges lower a face */
+#define FACE_RELIEF 45      /* meters: the most that crags and ledges lower a face */
 #define MOST_COVE 2.0f      /* the most that a cove and a cleft are cut together */
 #define BERM 2.5f           /* meters above the sea to which storms throw sand */
 #define BEACH_SLOPE 0.09f   /* at the waterline: medium sand */
@@ -66,6 +66,16 @@ typedef struct {
     float cut;          /* the retreat with those */
 } rock_site;
 
+/* What beds of one thickness add to a face that has risen so far, if the grid can show them. */
+static float ledges_at(const bedrock *rock, const rock_site *s, float rise, float thickness)
+{
+    const float shown = oro_smoothstepf(1.5f, 5, thickness / (CLIFF_SLOPE * rock->spacing));
+    return shown == 0 ? 0
+                      : 0.65f * thickness * shown *
+                            noise_at(oro_hash(rock->seed, SEED_BEDS),
+                                     rise / thickness + 0.5f * s->coves, thickness);
+}
+
 /* How far a cliff has risen `behind` its foot. The crags shift with the height, or they would hang
  * like a curtain. */
 static float cliff_rise(const bedrock *rock, const rock_site *s, float behind)
@@ -78,10 +88,9 @@ static float cliff_rise(const bedrock *rock, const rock_site *s, float behind)
         grain(rock, SEED_JOINTS, s->along / 1.5, s->across / 1.5 + 0.08 * plain, 19, 2);
     const float crags =
         8 * oro_clampf(2.2f * blocks, -1, 1) + 32 * (oro_minf(fabsf(joints), 0.6f) - 0.24f);
-    const float ledges =
-        0.7f * BED_THICKNESS * oro_smoothstepf(3, 0.8f, rock->spacing) *
-        noise_at(oro_hash(rock->seed, SEED_BEDS), (plain + crags) / BED_THICKNESS + s->coves, 0);
-    return oro_maxf(plain + (crags + ledges) * oro_smoothstepf(0, 12, plain), 0);
+    const float ledges = ledges_at(rock, s, plain + crags, BED_THICKNESS) +
+                         ledges_at(rock, s, plain + crags, 3 * BED_THICKNESS);
+    return oro_maxf(plain + (crags + ledges) * oro_smoothstepf(0, 12, plain), 0.25f * plain);
 }
 
 /* How far behind the foot of the cliff, or of a stack, a place lies. */
