@@ -21,7 +21,8 @@ def degrees(heights, spacing):
 
 @pytest.mark.parametrize("node", ['snow snow-line="1000"', 'dunes wind-from="200"', 'coast sea-level="1000"'])
 def test_a_preview_has_the_forms_of_the_final_build(project, node):
-    nodes = f'<perlin id="g" wavelength="1500" amplitude="{30 if "dunes" in node else 300}" offset="1000" octaves="4"/><{node} id="it" in="g"/>'
+    amplitude = 30 if "dunes" in node else 300
+    nodes = f'<perlin id="g" wavelength="1500" amplitude="{amplitude}" offset="1000" octaves="4"/><{node} id="it" in="g"/>'
     small, large = (np.subtract(*ports(project, nodes, "height", size=2048, samples=samples)) for samples in (129, 513))
     large = large[::4, ::4]
     assert np.corrcoef(small.ravel(), large.ravel())[0, 1] > 0.9 and 0.8 < abs(small).mean() / abs(large).mean() < 1.25
@@ -36,7 +37,8 @@ def test_chunks_of_an_endless_world_meet(project, node):
 
 @pytest.mark.parametrize("node", ["snow", 'dunes wind-from="70"', 'coast sea-level="1000"'])
 def test_threads_and_blocks_change_no_bit(project, node):
-    project.assert_same_bits(HILLS.replace("500\" o", "90\" o") + f'<{node} id="it" in="g"/><write in="it" file="it.r32"/>', samples="131 70")
+    ground = '<perlin id="g" wavelength="1500" amplitude="90" offset="1000"/>'
+    project.assert_same_bits(ground + f'<{node} id="it" in="g"/><write in="it" file="it.r32"/>', samples="131 70")
 
 
 # ---- snow ----
@@ -82,7 +84,8 @@ def test_snow_is_deeper_in_the_shade_and_in_the_lee(project, attributes, is_deep
 
 @pytest.mark.parametrize("waves_from, exposed", [(270, np.s_[:, :100]), (0, np.s_[:100]), (90, np.s_[:, -100:])])
 def test_cliffs_face_the_waves_and_the_interior_stays(project, waves_from, exposed):
-    ground, height, cliff = ports(project, CONE + f'<coast id="it" in="g" waves-from="{waves_from}"/>', "height cliff", size=2048, samples=257)
+    nodes = CONE + f'<coast id="it" in="g" waves-from="{waves_from}"/>'
+    ground, height, cliff = ports(project, nodes, "height cliff", size=2048, samples=257)
     steep = degrees(height, 8) > 45
     assert steep[exposed].sum() > 0.6 * steep.sum() > 30 and cliff[steep].mean() > 0.4
     assert np.array_equal(height[ground > 80], ground[ground > 80])
@@ -97,7 +100,8 @@ def test_a_straight_shore_retreats_by_the_given_meters(project, retreat):
 
 
 def test_beaches_lie_in_bays_and_cliffs_on_headlands(project):
-    _, height, cliff, beach, platform = ports(project, BAYS + '<coast id="it" in="g"/>', "height cliff beach platform", size=2048, samples=257)
+    nodes = BAYS + '<coast id="it" in="g"/>'
+    _, height, cliff, beach, platform = ports(project, nodes, "height cliff beach platform", size=2048, samples=257)
     bay, headland, dry = np.s_[118:139], np.s_[54:75], beach * (height > 0)
     assert dry[bay].sum() > 100 + 5 * dry[headland].sum() and cliff[headland].sum() > 2 * cliff[bay].sum()
     assert (cliff + beach + platform).max() < 1.0001 and height[beach == 1].max() < 2.5
