@@ -126,8 +126,7 @@ static void wash_band(oro_node *node, void *context, int64_t band)
     for (int64_t y = top; y < top + BAND && y < job.water.height; y++) {
         shares = (share_rows){shares.own, shares.below, shares.above};
         share_water(job, y + 1, shares.below);
-        if (y == top || job.land->rain.at)
-            find_rain(job.land, y, rain);
+        find_rain(job.land, y, rain);
         if (y > 0 && y < job.water.height - 1) {
             gather_shares(job, y, shares, rain);
             wash_row(job, y);

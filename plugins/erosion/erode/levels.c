@@ -7,7 +7,10 @@
 
 enum { WARP_X, WARP_Y, ERODIBILITY, COAST }; /* the noises of a level */
 
-enum { REGION_RUN = 8 /* cells between samples of the regions' noise */ };
+enum {
+    REGION_RUN = 8,  /* cells between samples of the regions' noise */
+    STRAIGHT_RIM = 5 /* cells from the edge over which bending sets in */
+};
 
 #define BEND_CELLS 2.5        /* how far noise of 1 displaces the level before */
 #define WORN_DETAIL 0.55f     /* of the ground's own detail on a level */
@@ -35,8 +38,26 @@ static float *noise_row(oro_node *node, const landscape *land, int32_t which, do
     return values;
 }
 
+/* Of four by four samples from (left, top), extrapolates those that lie just outside the field. */
+static void continue_slopes(float *patch, field f, int64_t left, int64_t top)
+{
+    for (float *row = patch; row < patch + 16; row += 4) {
+        if (left < 0)
+            row[0] = 2 * row[1] - row[2];
+        if (left + 3 == f.width)
+            row[3] = 2 * row[2] - row[1];
+    }
+    for (float *column = patch; column < patch + 4; column++) {
+        if (top < 0)
+            column[0] = 2 * column[4] - column[8];
+        if (top + 3 == f.height)
+            column[12] = 2 * column[8] - column[4];
+    }
+}
+
 /* Interpolates down the four columns that start at (left, top). Inside, they are one vector. */
-ORO_INLINE void cubic_down(field f, int64_t left, int64_t top, float t, float *restrict down)
+ORO_INLINE void cubic_down(field f, int64_t left, int64_t top, float t, bool is_sloping,
+                           float *restrict down)
 {
     const bool is_inside = left >= 0 && top >= 0 && left + 4 <= f.width && top + 4 <= f.height;
     float edge[16];
@@ -47,6 +68,8 @@ ORO_INLINE void cubic_down(field f, int64_t left, int64_t top, float t, float *r
             for (int32_t i = 0; i < 4; i++)
                 edge[4 * j + i] = field_row(
                     f, oro_clampi(top + j, 0, f.height - 1))[oro_clampi(left + i, 0, f.width - 1)];
+    if (!is_inside && is_sloping)
+        continue_slopes(edge, f, left, top);
 
     for (int32_t i = 0; i < 4; i++)
         down[i] = catmull_rom(corner[i], corner[stride + i], corner[2 * stride + i],
@@ -60,6 +83,18 @@ typedef struct {
     float bend;
 } refinement;
 
+/* What is bent in from beyond the map would be level. */
+static void straighten_edges(field rock, int64_t y, float *restrict east, float *restrict south)
+{
+    for (int64_t x = 0; x < STRAIGHT_RIM && x < rock.width; x++) {
+        east[x] *= (float)x / STRAIGHT_RIM;
+        east[rock.width - 1 - x] *= (float)x / STRAIGHT_RIM;
+    }
+    const int64_t inset = y < rock.height - 1 - y ? y : rock.height - 1 - y;
+    for (int64_t x = 0; inset < STRAIGHT_RIM && x < rock.width; x++)
+        south[x] *= (float)inset / STRAIGHT_RIM;
+}
+
 /* The change of the level before, under each sample of a row, as noise displaces it. */
 static const float *bent_change(oro_node *node, refinement job, int64_t y)
 {
@@ -70,6 +105,9 @@ static const float *bent_change(oro_node *node, refinement job, int64_t y)
     const double cells = BEND_CELLS * job.bend * bareness(job.land);
     float *restrict east = noise_row(node, job.land, WARP_X, 9, y);
     float *restrict south = noise_row(node, job.land, WARP_Y, 9, y);
+    const bool is_natural = job.land->setting->is_natural;
+    if (is_natural)
+        straighten_edges(rock, y, east, south);
     int32_t *restrict column = oro_scratch(node, count, sizeof *column);
     int32_t *restrict row = oro_scratch(node, count, sizeof *row);
     for (int32_t x = 0; x < count; x++) {
@@ -82,7 +120,7 @@ static const float *bent_change(oro_node *node, refinement job, int64_t y)
     }
     float(*restrict down)[4] = oro_scratch(node, count, sizeof *down);
     for (int32_t x = 0; x < count; x++)
-        cubic_down(change, column[x] - 1, row[x] - 1, south[x], down[x]);
+        cubic_down(change, column[x] - 1, row[x] - 1, south[x], is_natural, down[x]);
     for (int32_t x = 0; x < count; x++)
         east[x] = catmull_rom(down[x][0], down[x][1], down[x][2], down[x][3], east[x]);
     return east;

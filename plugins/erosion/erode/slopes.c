@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-#define LIFT_BLUR 4.2 /* cells: about the distance between a level's valleys */
+#define EDGE_TREND 0.6f /* how far the change's slope is carried on to the edge; 1 would run away  \
+                         */
+#define LIFT_BLUR 4.2   /* cells: about the distance between a level's valleys */
 
 typedef struct {
     const landscape *land;
@@ -43,7 +45,12 @@ static void follow_at_edge(const landscape *land, int64_t edge, int64_t inner)
     float *h = land->rock.at;
     if (!(start[edge] > land->base_level))
         return;
-    const float followed = oro_maxf(start[edge] + (h[inner] - start[inner]), lowest);
+    float change = h[inner] - start[inner];
+    if (s->is_natural && land->level > 0 && land->rock.width > 3 && land->rock.height > 3) {
+        const int64_t next = 2 * inner - edge;
+        change += EDGE_TREND * (change - (h[next] - start[next]));
+    }
+    const float followed = oro_maxf(start[edge] + change, lowest);
     const bool is_mouth = s->is_natural && land->water.at[edge] > RIVER_CELLS;
     const float highest = land->level == 0 ? h[edge] : oro_maxf(h[inner], lowest);
     h[edge] = is_mouth ? oro_minf(highest, followed) : followed;

@@ -9,6 +9,10 @@
  * which surveys mostly put between 0.4 and 0.5. */
 #define AREA_EXPONENT 0.45f
 
+/* The land goes on past the map. In the natural method the cells next to the edge get the rain of
+ * so many more and a hillslope beyond them, or no channel would start near it. */
+#define INFLOW_CELLS 6
+
 /* Each way out of a cell has a lasting random weight, from 1 to 2.5. Plain steepest descent digs
  * trenches along the grid, and weights that changed from step to step would average out to that. */
 static void choose_receivers(oro_node *node, const void *context, int64_t y)
@@ -120,6 +124,12 @@ void find_rain(const landscape *land, int64_t y, float *restrict into)
     const float *rain = land->rain.at ? field_row(land->rain, y) : NULL;
     for (int64_t x = 0; x < land->rock.width; x++)
         into[x] = rain ? oro_clampf(rain[x], 0, 1000) : 1;
+    if (!land->setting->is_natural || land->rock.width < 4)
+        return;
+    const bool is_rim = y == 1 || y == land->rock.height - 2;
+    const float inflow = INFLOW_CELLS + land->setting->hillslope / land->spacing;
+    for (int64_t x = 1; x < land->rock.width - 1; x += is_rim ? 1 : land->rock.width - 3)
+        into[x] *= inflow;
 }
 
 static void rain_on_row(oro_node *node, const void *context, int64_t y)
