@@ -20,10 +20,11 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(waterfalls, min_drop, "10", .min = "0", .unit = "m", .slider = "1 50",
                .doc = "The least height of a waterfall."),
     ORO_DOUBLE(waterfalls, min_slope, "30", .above = "0", .max = "89", .unit = "degrees",
-               .doc = "The least steepness of a waterfall."),
-    ORO_DOUBLE(waterfalls, rapids_drop, NULL, .min = "0", .unit = "m",
+               .slider = "5 80", .doc = "The least steepness of a waterfall."),
+    ORO_DOUBLE(waterfalls, rapids_drop, NULL, .min = "0", .unit = "m", .slider = "0 10",
                .doc = "The least height of rapids. By default a fifth of `min-drop`."),
     ORO_DOUBLE(waterfalls, rapids_slope, NULL, .above = "0", .max = "89", .unit = "degrees",
+               .slider = "1 30",
                .doc = "The least steepness of rapids. By default a third of `min-slope`."),
 };
 

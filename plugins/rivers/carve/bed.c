@@ -149,4 +149,6 @@ void lay_beds(carve *c, oro_node *node, const oro_paths *paths)
     oro_release(node, probes);
     if (node->out[CARVE_LINES]->wanted)
         node->out[CARVE_LINES]->geometry = carved_lines(c, node, NULL);
+    if (node->out[CARVE_BRIDGES]->wanted)
+        node->out[CARVE_BRIDGES]->geometry = bridge_decks(c, node, NULL);
 }

@@ -23,6 +23,7 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("paths", ORO_PATHS,
                .doc = "The lines as carved. z is the road, with `bridge` 1 where it leaves the "
                       "ground; or the bed, with the water at `level`."),
+    ORO_OUTPUT("bridges", ORO_MESH, .doc = "A plain deck with parapets for each bridge."),
     ORO_CHOICE(carve, mode, "cut", "cut grade",
                .doc = "`cut` makes a bed and never raises the ground. `grade` makes a road, which "
                       "follows the ground and cuts and fills where that is too steep."),

@@ -8,7 +8,7 @@
 #include <orograph/kit/segment.h>
 
 enum { CARVE_GROUND, CARVE_PATHS, CARVE_LAKES, CARVE_CROSSED };
-enum { CARVE_HEIGHT, CARVE_WATER, CARVE_WET, CARVE_LINES };
+enum { CARVE_HEIGHT, CARVE_WATER, CARVE_WET, CARVE_LINES, CARVE_BRIDGES };
 enum { MODE_CUT, MODE_GRADE };
 enum { ENDS_FREE, ENDS_GROUND };
 enum { CHANNEL_ALL, CHANNEL_RIVERS };
@@ -200,6 +200,9 @@ const oro_paths *end_in_the_sea(const carve *c, oro_node *node, const oro_paths 
 
 /* The stations without those that lie in line. `is_bridge` is by station, or NULL for beds. */
 const oro_paths *carved_lines(const carve *c, oro_node *node, const bool *is_bridge);
+
+/* `is_bridge` is as above. */
+const oro_mesh *bridge_decks(const carve *c, oro_node *node, const bool *is_bridge);
 
 /* One past the last station of a path that is not out at sea. */
 static inline int64_t end_on_land(const carve *c, int64_t path)

@@ -252,6 +252,8 @@ void lay_roads(carve *c, oro_node *node, const oro_paths *paths)
     }
     if (node->out[CARVE_LINES]->wanted)
         node->out[CARVE_LINES]->geometry = carved_lines(c, node, g.is_bridge);
+    if (node->out[CARVE_BRIDGES]->wanted)
+        node->out[CARVE_BRIDGES]->geometry = bridge_decks(c, node, g.is_bridge);
 
     const oro_paths *on_land = stretches_on_land(&g);
     if (on_land)

@@ -3,7 +3,7 @@
 #include "carve.h"
 
 #include "rivers/course.h"
-#include "rivers/water.h"
+#include "rivers/mesh_builder.h"
 #include <orograph/kit/segment.h>
 
 enum { LEFT, RIGHT };
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const carve *carve;
-    water_builder water;
+    mesh_builder water;
     ARRAY(rib) ribs;
     ARRAY(double) levels; /* of the river's stations */
     double widest;
@@ -138,7 +138,7 @@ static oro_point rib_end(const stripper *s, const rib *r, int side)
         end.x = oro_clamp(end.x, grid->origin_x, oro_grid_x(grid, grid->width - 1));
         end.y = oro_clamp(end.y, grid->origin_y, oro_grid_y(grid, grid->height - 1));
     }
-    return water_rounded(&s->water, end);
+    return mesh_rounded(&s->water, end);
 }
 
 static uint32_t edge_vertex(stripper *s, int side)
@@ -153,7 +153,7 @@ static uint32_t edge_vertex(stripper *s, int side)
                 ? (oro_point){r->way.x * drop / length, r->way.y * drop / length, run / length}
                 : (oro_point){0, 0, 1};
         s->vertices[side] =
-            water_vertex(&s->water, s->edges[side], normal, side, r->along / s->widest);
+            mesh_vertex(&s->water, s->edges[side], normal, side, r->along / s->widest);
     }
     return (uint32_t)s->vertices[side];
 }
@@ -181,7 +181,7 @@ static bool advance(stripper *s, int side, const rib *r)
         return false;
     const uint32_t left = edge_vertex(s, LEFT), right = edge_vertex(s, RIGHT);
     move_edge(s, side, r);
-    water_triangle(&s->water, left, right, edge_vertex(s, side));
+    mesh_triangle(&s->water, left, right, edge_vertex(s, side));
     return true;
 }
 
@@ -220,7 +220,7 @@ static void join_ribs(stripper *s)
 
 /* Between samples the ground is not quite the bank that was planned, most of all at the lip of a
  * fall. Where it is lower than the water's edge, the edge goes down to it. */
-static void rest_on_the_ground(const carve *c, water_builder *water)
+static void rest_on_the_ground(const carve *c, mesh_builder *water)
 {
     oro_node *node = water->node;
     const oro_grid *grid = &node->grid;
@@ -250,7 +250,7 @@ static void rest_on_the_ground(const carve *c, water_builder *water)
 const oro_mesh *water_strips(const carve *c, oro_node *node)
 {
     const oro_paths *paths = c->stations;
-    stripper s = {.carve = c, .water = {.node = node}};
+    stripper s = {.carve = c, .water = {.node = node, .material = &water_material}};
     for (int64_t p = 0; c->mode == MODE_CUT && p < paths->count; p++) {
         const int64_t count = end_on_land(c, p) - paths->starts[p];
         if (!is_river(paths, p) || count < 2)
@@ -263,5 +263,5 @@ const oro_mesh *water_strips(const carve *c, oro_node *node)
     rest_on_the_ground(c, &s.water);
     oro_release(node, s.ribs.items);
     oro_release(node, s.levels.items);
-    return water_finish(&s.water);
+    return mesh_finish(&s.water);
 }

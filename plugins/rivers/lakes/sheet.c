@@ -2,7 +2,7 @@
  * Each row of cells is a few long triangles, which meet those of the next row corner to corner. */
 #include "lakes.h"
 
-#include "rivers/water.h"
+#include "rivers/mesh_builder.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@
 typedef ARRAY(int64_t) column_list;
 
 typedef struct {
-    water_builder water;
+    mesh_builder water;
     const lake_run *first, *end; /* all bands */
     column_list north, south;
 } sheet;
@@ -101,8 +101,8 @@ static uint32_t add_side(sheet *s, const column_list *columns, int64_t row, floa
     for (int64_t i = 0; i < columns->count; i++) {
         const oro_point at = {oro_grid_x(grid, columns->items[i]), oro_grid_y(grid, row), level};
         last =
-            water_vertex(&s->water, at, (oro_point){0, 0, 1}, (at.x - grid->origin_x) / METERS_A_UV,
-                         (at.y - grid->origin_y) / METERS_A_UV);
+            mesh_vertex(&s->water, at, (oro_point){0, 0, 1}, (at.x - grid->origin_x) / METERS_A_UV,
+                        (at.y - grid->origin_y) / METERS_A_UV);
     }
     return last - (uint32_t)(columns->count - 1);
 }
@@ -118,7 +118,7 @@ static void add_band(sheet *s, const lake_run *band)
         const bool goes_north =
             k + 1 == s->south.count ||
             (n + 1 < s->north.count && s->north.items[n + 1] <= s->south.items[k + 1]);
-        water_triangle(&s->water, north + n, south + k, goes_north ? north + n + 1 : south + k + 1);
+        mesh_triangle(&s->water, north + n, south + k, goes_north ? north + n + 1 : south + k + 1);
         n += goes_north;
         k += !goes_north;
     }
@@ -128,11 +128,13 @@ const oro_mesh *lake_sheets(oro_node *node, lake_runs *wet)
 {
     ARRAY_RESERVE(node, wet, 2 * wet->count);
     widen_into_bands(node, wet);
-    sheet s = {.water = {.node = node}, .first = wet->items, .end = wet->items + wet->count};
+    sheet s = {.water = {.node = node, .material = &water_material},
+               .first = wet->items,
+               .end = wet->items + wet->count};
     for (const lake_run *band = s.first; band < s.end; band++)
         add_band(&s, band);
     oro_release(node, s.north.items);
     oro_release(node, s.south.items);
     oro_release(node, wet->items);
-    return water_finish(&s.water);
+    return mesh_finish(&s.water);
 }

@@ -8,9 +8,14 @@
 
 enum { HEADINGS = 16, MOST_POSES = 3 << 20 };
 
-/* Trusting the estimate this much more than the cost so far makes the search many times shorter,
- * and relaxing wins back most of what that loses. */
-#define GREED 1.15
+/* Trusting the estimate more than the cost so far makes the search many times shorter, and relaxing
+ * wins back most of what that loses. Where a careful search bogs down, a greedy one takes over. */
+typedef struct {
+    double greed;
+    int64_t most_poses;
+} effort;
+
+static const effort efforts[] = {{1.2, 100000}, {2.2, MOST_POSES}};
 
 /* The moves from each pose, as shares of the sharpest turn. */
 static const double turns[] = {0, 0.13, -0.13, 0.42, -0.42, 1, -1};
@@ -32,7 +37,7 @@ typedef struct {
     float span;             /* the length of the bridge that it is on */
     int32_t parent;         /* or -1 */
     /* A far ancestor, as in Myers, "An Applicative Random-Access Stack" (1983). */
-    int32_t jump, depth;
+    int32_t jump, jump_depth, depth;
 } pose;
 
 typedef struct {
@@ -40,6 +45,7 @@ typedef struct {
     const landscape *land;
     cost_field field;
     waypoint goal;
+    effort effort;
     ARRAY(pose) poses;
     heap open;
     float *best; /* by cell and heading: the least key so far, or minus infinity once expanded */
@@ -118,7 +124,8 @@ static double key_of(const searcher *s, const pose *p)
         return p->cost;
     const site here = site_at(s->land, p->at);
     const double depth = is_wet(here) ? 0 : p->at.z - here.ground;
-    return p->cost + GREED * (cost_to_goal(s->land, &s->field, p->at) + debt_of(s->land, depth));
+    return p->cost +
+           s->effort.greed * (cost_to_goal(s->land, &s->field, p->at) + debt_of(s->land, depth));
 }
 
 static int32_t heading_class(const pose *p)
@@ -144,9 +151,10 @@ static void try_move(searcher *s, int32_t from, move m, oro_point way, oro_point
         return;
     *best = key;
     const pose *parent = &s->poses.items[from], *far = &s->poses.items[parent->jump];
-    const bool doubles = parent->depth - far->depth == far->depth - s->poses.items[far->jump].depth;
+    const bool doubles = parent->depth - far->depth == far->depth - far->jump_depth;
     p.parent = from;
     p.jump = doubles ? far->jump : from;
+    p.jump_depth = doubles ? far->jump_depth : parent->depth;
     p.depth++;
     ARRAY_PUSH(s->node, &s->poses, p);
     heap_push(s->node, &s->open, key, s->poses.count - 1);
@@ -186,14 +194,15 @@ static bool meets_itself(const searcher *s, const pose *p)
     /* A round trip ends where it began. */
     if (plan_distance(p->at, s->goal.at) < 2 * clearance)
         return false;
-    const pose *poses = s->poses.items, *a = p;
-    for (int32_t depth = p->depth - neighbors; depth >= 0;) {
-        while (a->depth > depth)
-            a = &poses[poses[a->jump].depth >= depth ? a->jump : a->parent];
+    const pose *poses = s->poses.items;
+    int32_t clear_to = p->depth - neighbors; /* the depth of the next ancestor that may be near */
+    for (const pose *a = p; clear_to >= 0;) {
+        a = &poses[a->jump_depth >= clear_to ? a->jump : a->parent];
         const double spare = plan_distance(p->at, a->at) - clearance;
-        if (spare < 0)
+        if (spare < 0 && a->depth <= p->depth - neighbors)
             return true;
-        depth -= (int32_t)oro_clamp(spare / step, 1, MOST_POSES);
+        const int32_t skipped = (int32_t)oro_clamp(spare / step, 1, MOST_POSES);
+        clear_to = a->depth - skipped < clear_to ? a->depth - skipped : clear_to;
     }
     return false;
 }
@@ -229,7 +238,7 @@ static arrivals search_leg(searcher *s, arrivals starts, double patience)
         expand(s, starts.poses[i], rotations);
 
     arrivals found = {0};
-    const int64_t most_poses = s->poses.count + MOST_POSES;
+    const int64_t most_poses = s->poses.count + s->effort.most_poses;
     double last_key = INFINITY;
     for (int64_t done = 0; s->open.count && s->poses.count < most_poses; done++) {
         const heap_entry next = heap_pop(&s->open);
@@ -302,7 +311,12 @@ static int64_t search_forward(oro_node *node, const landscape *land, const waypo
         const double about_turn = ORO_PI * land->step / land->turn;
         s.goal = stops[reached];
         spread_costs(node, land, &s.field, s.goal.at);
-        ends = search_leg(&s, ends, reached + 1 < count ? 4 * about_turn : 0);
+        const arrivals starts = ends;
+        ends.count = 0;
+        for (size_t k = 0; k < ORO_COUNT(efforts) && !ends.count; k++) {
+            s.effort = efforts[k];
+            ends = search_leg(&s, starts, reached + 1 < count ? 4 * about_turn : 0);
+        }
         if (!ends.count)
             break;
     }
