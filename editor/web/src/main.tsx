@@ -1,1 +1,42 @@
-import "./style.css";
+import "@xyflow/react/dist/base.css";
+import { createRoot } from "react-dom/client";
+import { openGraph, tell } from "./actions";
+import { keepThumbnails } from "./canvas/thumbnails";
+import { call } from "./engine/api";
+import { forgetFailuresOnEdit } from "./engine/build";
+import { keepChecked } from "./engine/check";
+import { keepDrafts } from "./engine/documents";
+import { keepPainted } from "./engine/painter";
+import { keepWatch } from "./engine/watch";
+import type { Table } from "./model/tables";
+import { App } from "./shell/App";
+import { onKey } from "./shell/keys";
+import { nameOf, set } from "./store";
+import "./style/window.css";
+import "./style/land.css";
+import "./style/canvas.css";
+import "./style/form.css";
+import { keepTextShown } from "./text/editor";
+
+function byName(tables: Table[]): Map<string, Table> {
+  return new Map(tables.map((table) => [table.name, table]));
+}
+
+async function begin(): Promise<void> {
+  const start = await call("start");
+  set({ start, tables: { types: byName(start.types), keywords: byName(start.keywords), subGraphs: new Map() } });
+  for (const keep of [keepTextShown, keepChecked, keepPainted, keepDrafts, keepThumbnails, forgetFailuresOnEdit]) keep();
+  void keepWatch();
+  // The address remembers a graph that was chosen in the gallery.
+  const name = decodeURIComponent(location.hash.slice(1)) || (start.file && nameOf(start.file));
+  if (name) await openGraph(name, start.folder);
+  else set({ showsGallery: true });
+}
+
+document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
+addEventListener("keydown", onKey);
+createRoot(document.getElementById("root") ?? document.body).render(<App />);
+begin().catch((error: unknown) => {
+  set({ showsGallery: true });
+  tell(error);
+});

@@ -1,0 +1,155 @@
+// Calls on the server. Each way goes a line of JSON, and then bytes.
+import type { Grid, PortFacts } from "../model/look";
+import type { Table } from "../model/tables";
+
+export type Lane = "check" | "values" | "coarse" | "fine" | "detail" | "thumbnails" | "build";
+
+export interface Setup {
+  file: string;
+  defines: Record<string, string>;
+  seed: string | null;
+  samples: string | null;
+}
+
+/** What a call on a lane is about. */
+export interface Subject {
+  setup: Setup;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "info";
+  message: string;
+  title: string | null;
+  node: string | null;
+  attribute: string | null;
+  /** Its own, and then the <use>s that led there. */
+  places: { file: string | null; line: number; column: number }[];
+}
+
+export interface Start extends Omit<Setup, "file"> {
+  file: string | null;
+  folder: string;
+  output: string;
+  types: Table[];
+  keywords: Table[];
+  palettes: Record<string, [number, number, number][]>;
+  ownGraphs: string[];
+  sharedGraphs: string[];
+  examples: string[];
+}
+
+export interface Checked {
+  world: Grid;
+  seed: string;
+  params: Record<string, string | null>;
+  inputs: string[];
+  diagnostics: Diagnostic[];
+  ports: Record<string, PortFacts>;
+  subGraphs: (Table | null)[];
+}
+
+export type Times = Record<string, number>;
+
+export interface Built {
+  files: { name: string; size: number }[];
+  diagnostics: Diagnostic[];
+  times: Times;
+}
+
+export interface Progress {
+  node: string;
+  fraction: number;
+}
+
+interface Replies {
+  start: Start;
+  load: { path: string; version: string; length: number; isEditable: boolean; hasDraft: boolean; isDraftOlder: boolean };
+  save: { version: string };
+  draft: { draft?: string };
+  stamp: { stamps: string[]; crash?: { number: number; node: string; message: string } };
+  check: Checked;
+  read: { type: number; kind: number; grid: Grid; arrays?: [string, number][]; times?: Times };
+  build: Built;
+  stop: object;
+  progress: Progress;
+}
+
+interface Refused {
+  error?: string;
+  diagnostics?: Diagnostic[];
+  isStopped?: boolean;
+  isConflict?: boolean;
+  isUnreachable?: boolean;
+}
+
+export class Failure extends Error {
+  constructor(readonly why: Refused) {
+    super(why.error);
+  }
+}
+
+/** Called whenever the server does not answer. */
+export const connection = { onLost: (): void => undefined };
+
+async function post(name: string, body: Blob): Promise<Uint8Array<ArrayBuffer>> {
+  let response: Response;
+  let bytes: Uint8Array<ArrayBuffer>;
+  try {
+    response = await fetch(name, { method: "POST", body });
+    bytes = new Uint8Array(await response.arrayBuffer());
+    if (response.status === 403) throw new Error("another server has taken the port");
+  } catch {
+    connection.onLost();
+    throw new Failure({ error: "The server does not answer", isUnreachable: true });
+  }
+  if (!response.ok) throw new Failure({ error: new TextDecoder().decode(bytes).trim() });
+  return bytes;
+}
+
+export async function call<Name extends keyof Replies>(
+  name: Name,
+  fields: object = {},
+  bytes: Uint8Array<ArrayBuffer> = new Uint8Array(),
+): Promise<Replies[Name] & { bytes: Uint8Array<ArrayBuffer> }> {
+  const all = await post(name, new Blob([JSON.stringify(fields), "\n", bytes]));
+  const end = all.indexOf(10);
+  const reply = JSON.parse(new TextDecoder().decode(all.subarray(0, end))) as Replies[Name] & Refused;
+  if (reply.error) throw new Failure(reply);
+  return { ...reply, bytes: all.subarray(end + 1) };
+}
+
+export function callOn<Name extends keyof Replies>(name: Name, lane: Lane, subject: Subject, fields: object = {}) {
+  return call(name, { lane, setup: subject.setup, ...fields }, subject.bytes);
+}
+
+/** For a call whose failure is told in another way, or does not matter. */
+export function ignoreFailure(error: unknown): undefined {
+  if (!(error instanceof Failure)) throw error;
+}
+
+export function sleep(milliseconds: number): Promise<undefined> {
+  return new Promise((resolve) => setTimeout(() => resolve(undefined), milliseconds));
+}
+
+/** Gives a function that asks for `work`. However often it is asked meanwhile, the work runs once more. */
+export function serially(work: () => Promise<void>): () => void {
+  let isWanted = false;
+  let isRunning = false;
+  const run = async () => {
+    isRunning = true;
+    try {
+      await Promise.resolve();
+      while (isWanted) {
+        isWanted = false;
+        await work().catch(ignoreFailure);
+      }
+    } finally {
+      isRunning = false;
+    }
+  };
+  return () => {
+    isWanted = true;
+    if (!isRunning) void run();
+  };
+}

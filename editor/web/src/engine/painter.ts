@@ -1,0 +1,141 @@
+// Reads what the land is to show: a coarse picture first if the sharp one takes long.
+import { get, onChange, set, useStore, type Wanted } from "../store";
+import { call, Failure, ignoreFailure, serially, sleep, type Diagnostic, type Lane, type Subject } from "./api";
+import { groundOf, readPiece, type Garment, type Picture, type Samples } from "./pieces";
+
+const COARSE_SAMPLES = 257;
+/** A larger world is seen whole at this size, and in its own samples only near the camera. */
+export const FINE_SAMPLES = 2049;
+const PICTURE_SIDE = 1025;
+
+/** A sharp picture that comes this soon needs no coarse one to flash by before it. */
+const QUICK_MS = 400;
+/** How long to hope for that, after an edit of another node than last time. */
+const HOPE_MS = 50;
+const DRESSING_MS = 150;
+const PROGRESS_MS = 250;
+
+/** The same graph, in a world of at most so many samples across. */
+export function coarsened(subject: Subject, samples = COARSE_SAMPLES): Subject {
+  const isLarger = (get().checked?.world.width ?? 0) > samples;
+  return isLarger ? { ...subject, setup: { ...subject.setup, samples: String(samples) } } : subject;
+}
+
+/** The reads for one picture, one after another on a lane. What fails gives nothing. */
+class Reading {
+  readonly ground: Promise<Samples | undefined>;
+  readonly picture: Promise<Picture | undefined>;
+  readonly failures: Diagnostic[] = [];
+  private isOver = false;
+
+  constructor(
+    private readonly lane: Lane,
+    private readonly subject: Subject,
+    private readonly wanted: Wanted,
+  ) {
+    this.ground = this.read(wanted.look.ground).then((piece) => piece && groundOf(piece, wanted.look));
+    this.picture = this.ground.then((ground) => ground && this.dress(ground)).finally(() => (this.isOver = true));
+  }
+
+  async cancel(): Promise<void> {
+    if (this.isOver) return;
+    this.isOver = true;
+    await call("stop", { lane: this.lane });
+  }
+
+  private async read(port: string) {
+    while (!this.isOver) {
+      try {
+        const piece = await readPiece(this.lane, this.subject, port, { side: PICTURE_SIDE });
+        if (piece.times) set({ times: { ...get().times, ...piece.times } });
+        return piece;
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        this.failures.push(...(error.why.diagnostics ?? []));
+        if (!error.why.isStopped) break;
+        // Another tab has taken the lane.
+        await sleep(QUICK_MS * (1 + 4 * Math.random()));
+      }
+    }
+    return undefined;
+  }
+
+  private async dress(ground: Samples): Promise<Picture | undefined> {
+    const garments: Garment[] = [];
+    for (const dressing of this.wanted.look.dressing) {
+      const piece = await this.read(dressing.port);
+      if (piece) garments.push({ ...dressing, piece });
+    }
+    return this.isOver ? undefined : { ground, garments, look: this.wanted.look };
+  }
+}
+
+function whenReplaced(wanted: Wanted): Promise<undefined> {
+  return new Promise((resolve) => {
+    const unsubscribe = useStore.subscribe((state) => {
+      if (state.wanted === wanted) return;
+      unsubscribe();
+      resolve(undefined);
+    });
+  });
+}
+
+/** The marks are for the benchmark, and for a browser's profiler. */
+function show(picture: Picture, mark: string): void {
+  set({ picture });
+  performance.mark(mark);
+}
+
+async function followProgress(wanted: Wanted, done: Promise<unknown>): Promise<void> {
+  const ended = done.then(() => true);
+  while (!(await Promise.race([ended, sleep(PROGRESS_MS)])) && get().wanted === wanted) {
+    const progress = await call("progress", { lane: "fine" }).catch(ignoreFailure);
+    if (get().progress && progress?.node) set({ progress });
+  }
+}
+
+/** Even if the graph changes meanwhile, so that a drag is followed by the land. */
+async function showCoarse(wanted: Wanted, replaced: Promise<undefined>, fine?: Reading): Promise<void> {
+  const coarse = new Reading("coarse", coarsened(wanted.subject), wanted);
+  const overtaken = fine ? [fine.ground.then(() => undefined)] : [];
+  const picture = await Promise.race([coarse.picture, replaced.then(() => sleep(QUICK_MS)), ...overtaken]);
+  if (picture) show(picture, "coarse");
+  await coarse.cancel();
+}
+
+let last: { edited?: string; wasQuick: boolean } = { wasQuick: false };
+
+async function paint(): Promise<void> {
+  const { wanted } = get();
+  if (!wanted) return set({ progress: undefined, failures: [] });
+  const replaced = whenReplaced(wanted);
+  const edited = `${get().selection.join()} ${wanted.look.ground}`;
+  const isSmall = coarsened(wanted.subject) === wanted.subject;
+  const startsCoarse = !isSmall && (!get().picture || (last.edited === edited && !last.wasQuick));
+  const patience = last.edited === edited ? QUICK_MS : HOPE_MS;
+  last = { edited, wasQuick: false };
+  set({ progress: { node: "", fraction: 0 } });
+  if (startsCoarse) await showCoarse(wanted, replaced);
+  if (get().wanted !== wanted) return;
+
+  const began = performance.now();
+  const fine = new Reading("fine", coarsened(wanted.subject, FINE_SAMPLES), wanted);
+  void followProgress(wanted, fine.picture);
+  const isPrompt = startsCoarse || (await Promise.race([fine.ground.then(() => true), sleep(patience)]));
+  if (!isPrompt && !isSmall) await showCoarse(wanted, replaced, fine);
+  const ground = await Promise.race([fine.ground, replaced]);
+  last.wasQuick = !!ground && performance.now() - began < QUICK_MS;
+  if (ground && !(await Promise.race([fine.picture, sleep(DRESSING_MS)]))) {
+    const old = get().picture;
+    const isSameDress = JSON.stringify(old?.look.dressing) === JSON.stringify(wanted.look.dressing);
+    show({ ground, garments: (isSameDress && old?.garments) || [], look: wanted.look }, "heights");
+  }
+  const picture = await Promise.race([fine.picture, replaced]);
+  if (picture) show({ ...picture, subject: wanted.subject }, "sharp");
+  if (get().wanted === wanted) set({ progress: undefined, failures: fine.failures });
+  await fine.cancel();
+}
+
+export function keepPainted(): void {
+  onChange((state) => [state.wanted], serially(paint));
+}

@@ -1,0 +1,148 @@
+// The selected node's places, lines, radii and directions, drawn over the land.
+import type { KeyboardEvent, PointerEvent } from "react";
+import { edit } from "../actions";
+import type { Graph, Point } from "../model/graph";
+import { handlesOf, pointsText, roundedTo, type Handle } from "../model/handles";
+import { setAttributes, type Values } from "../model/splice";
+import { currentGraph, get, notify, useStore, valuesAt, type State } from "../store";
+import { Drag } from "../text/editor";
+import { follow, placeUnder, rounded, stepOf } from "./controls";
+import type { Terrain } from "./terrain";
+import { camera, useView } from "./viewer";
+
+const CIRCLE_POINTS = 96;
+/** A longer list came from a program, and is shown without grips. */
+const MOST_GRIPS = 400;
+
+function handlesNow(state: State, graph: Graph | undefined): Handle[] {
+  const node = state.selection.length === 1 ? graph?.byKey.get(state.selection[0] ?? "") : undefined;
+  const world = state.checked?.world;
+  if (!graph || !node || !world) return [];
+  const [width, height] = [(world.width - 1) * world.spacing, (world.height - 1) * world.spacing];
+  const center = { x: world.x + width / 2, y: world.y + height / 2 };
+  return handlesOf(node, { version: graph.version, center, size: Math.min(width, height), values: valuesAt(state) });
+}
+
+/** The text has changed since the handle was drawn, so it is found again by its number. */
+function change(number: number, values: Values, drag?: Drag): void {
+  edit((graph) => {
+    const handle = handlesNow(get(), graph)[number];
+    return handle && !handle.isLocked ? setAttributes(graph.text, handle.element, values) : [];
+  }, drag);
+}
+
+function between(a: Point, b: Point, share: number): Point {
+  return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
+}
+
+function around({ x, y }: Point, meters: number, degrees: number): Point {
+  return { x: x + meters * Math.sin((degrees * Math.PI) / 180), y: y - meters * Math.cos((degrees * Math.PI) / 180) };
+}
+
+/** A line that follows the ground. */
+export function Draped({ terrain, points, className = "" }: { terrain: Terrain; points: readonly Point[]; className?: string }) {
+  const parts = Math.ceil(CIRCLE_POINTS / points.length);
+  const dense = points.flatMap((to, i) => (i ? Array.from({ length: parts }, (_, k) => between(points[i - 1] ?? to, to, (k + 1) / parts)) : [to]));
+  const pixels = dense.map((at) => camera.project(terrain, at));
+  const d = pixels.map((at, i) => (at ? `${pixels[i - 1] ? "L" : "M"}${at.x.toFixed(1)} ${at.y.toFixed(1)}` : "")).join("");
+  return (
+    <g className={`draped ${className}`}>
+      <path d={d} />
+      <path d={d} />
+    </g>
+  );
+}
+
+interface GripProps {
+  terrain: Terrain;
+  at: Point;
+  label: string;
+  shape?: "point" | "minor" | "ghost";
+  isLocked?: boolean;
+  onMove: (to: Point, drag?: Drag) => void;
+  onRemove?: () => void;
+}
+
+function Grip({ terrain, at, label, shape = "point", isLocked, onMove, onRemove }: GripProps) {
+  const pixel = camera.project(terrain, at);
+  const press = (event: PointerEvent) => {
+    if (event.button !== 0) return;
+    event.stopPropagation();
+    if (isLocked) return notify(`An expression sets ${label}; change that in the form`);
+    const drag = new Drag();
+    follow(event, (now) => {
+      const to = placeUnder(now);
+      if (to) onMove(rounded(to), drag);
+    });
+  };
+  const key = (event: KeyboardEvent) => {
+    const step = event.code.startsWith("Arrow") ? stepOf(event.code) : undefined;
+    const removes = onRemove && (event.key === "Delete" || event.key === "Backspace");
+    if (!step && !removes) return;
+    event.stopPropagation();
+    const meters = camera.metersAPixel() * (event.shiftKey ? 30 : 4);
+    if (step) onMove(rounded({ x: at.x + step[0] * meters, y: at.y - step[1] * meters }));
+    else onRemove?.();
+  };
+  return pixel && (
+    <g className={`grip ${shape} ${isLocked ? "locked" : ""}`} transform={`translate(${pixel.x} ${pixel.y})`} role="button" aria-label={label} tabIndex={shape === "ghost" ? undefined : 0} onPointerDown={press} onKeyDown={key} onDoubleClick={(event) => (event.stopPropagation(), onRemove?.())}>
+      <circle r={13} />
+      <circle r={{ point: 6.5, minor: 5, ghost: 3.5 }[shape]} />
+      <text x={13} y={-9}>{label}</text>
+    </g>
+  );
+}
+
+function ListHandle({ terrain, handle, number }: { terrain: Terrain; handle: Handle & { points: Point[] }; number: number }) {
+  const { points, row, isLocked, kind } = handle;
+  const write = (all: Point[], drag?: Drag) => change(number, { [row.name]: pointsText(all) }, drag);
+  const canRemove = 2 * (points.length - 1) >= Math.max(row.minCount ?? 0, 2);
+  const hasGrips = points.length <= MOST_GRIPS;
+  return (
+    <>
+      {kind === "line" && <Draped terrain={terrain} points={points} />}
+      {kind === "line" && hasGrips && !isLocked && points.slice(1).map((to, i) => (
+        <Grip key={i} terrain={terrain} at={between(points[i] ?? to, to, 0.5)} label="drag to add a point" shape="ghost" onMove={(at, drag) => write([...points.slice(0, i + 1), at, ...points.slice(i + 1)], drag)} />
+      ))}
+      {hasGrips && points.map((at, i) => (
+        <Grip key={i} terrain={terrain} at={at} label={`${row.name} ${i + 1}`} isLocked={isLocked}
+          onMove={(to, drag) => write(points.map((each) => (each.x === at.x && each.y === at.y ? to : each)), drag)}
+          onRemove={canRemove ? () => write(points.filter((each) => each !== at)) : undefined} />
+      ))}
+    </>
+  );
+}
+
+function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Handle; number: number }) {
+  const { row, isLocked } = handle;
+  const common = { terrain, isLocked };
+  if ("points" in handle) return <ListHandle terrain={terrain} handle={handle} number={number} />;
+  if (handle.kind === "place")
+    return <Grip {...common} at={handle.at} label={`${row.name}, ${handle.yRow.name}`} onMove={({ x, y }, drag) => change(number, { [row.name]: String(x), [handle.yRow.name]: String(y) }, drag)} />;
+  const { center, value } = handle;
+  if (handle.kind === "direction") {
+    const tip = around(center, 110 * camera.metersAPixel(), value);
+    const turn = ({ x, y }: Point, drag?: Drag) => change(number, { [row.name]: String(Math.round((Math.atan2(x - center.x, center.y - y) * 180) / Math.PI + 360) % 360) }, drag);
+    return (
+      <>
+        <Draped terrain={terrain} points={[center, tip]} />
+        <Grip {...common} at={tip} shape="minor" label={row.name} onMove={turn} />
+      </>
+    );
+  }
+  const ring = Array.from({ length: CIRCLE_POINTS + 1 }, (_, i) => around(center, value, (360 * i) / CIRCLE_POINTS));
+  const step = camera.metersAPixel();
+  const resize = ({ x, y }: Point, drag?: Drag) => change(number, { [row.name]: String(roundedTo(Math.max(Math.hypot(x - center.x, y - center.y), step), step)) }, drag);
+  return (
+    <>
+      <Draped terrain={terrain} points={ring} className={handle.isGuess ? "guess" : ""} />
+      <Grip {...common} at={around(center, value, (camera.mode === "map" ? 0 : camera.heading) + 90)} shape="minor" label={row.name} onMove={resize} />
+    </>
+  );
+}
+
+export function Handles({ terrain }: { terrain: Terrain }) {
+  useView((view) => view.moves);
+  const state = useStore();
+  return handlesNow(state, currentGraph(state)).map((handle, number) => <OneHandle key={number} terrain={terrain} handle={handle} number={number} />);
+}

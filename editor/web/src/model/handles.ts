@@ -1,0 +1,78 @@
+// What of a node can be dragged on the land, as its table says.
+import type { GraphNode, Point } from "./graph";
+import { isExpression } from "./params";
+import { presetOf, words, type Row } from "./tables";
+import { valueOf, type Element } from "./xml";
+
+interface Common {
+  element: Element;
+  row: Row;
+  /** An expression decides it, so it is shown but cannot be dragged. */
+  isLocked: boolean;
+}
+
+export type Handle = Common &
+  (
+    | { kind: "place"; at: Point; yRow: Row }
+    | { kind: "places" | "line"; points: Point[] }
+    | { kind: "radius"; center: Point; value: number; isGuess: boolean }
+    | { kind: "direction"; center: Point; value: number }
+  );
+
+export interface Surroundings {
+  version: number;
+  center: Point;
+  size: number;
+  /** What each expression comes to. */
+  values: ReadonlyMap<string, string>;
+}
+
+export function pointsIn(value: string | undefined): Point[] {
+  const numbers = words(value).map(Number);
+  const points = numbers.flatMap((x, i) => (i % 2 ? [] : [{ x, y: numbers[i + 1] ?? NaN }]));
+  return points.filter(({ x, y }) => Number.isFinite(x + y));
+}
+
+export function pointsText(points: readonly Point[]): string {
+  return points.map(({ x, y }) => `${x} ${y}`).join(" ");
+}
+
+/** To a power of ten that is no more than `step`, so that a drag leaves short numbers. */
+export function roundedTo(value: number, step: number): number {
+  const digits = -Math.floor(Math.log10(step));
+  return digits > 0 ? Number(value.toFixed(Math.min(digits, 20))) : Math.round(value / 10 ** -digits) * 10 ** -digits;
+}
+
+function handlesIn(element: Element, rows: readonly Row[], around: Surroundings): Handle[] {
+  const written = (row: Row) => valueOf(element, row.name) ?? presetOf(row, around.version);
+  const worked = (row: Row) => around.values.get(written(row) ?? "") ?? written(row);
+  const numberOf = (row: Row, otherwise: number) => (Number.isFinite(parseFloat(worked(row) ?? "")) ? Number(worked(row)) : otherwise);
+  const common = (row: Row) => ({ element, row, isLocked: isExpression(written(row)) });
+
+  const places = rows.flatMap((row, i): Handle[] => {
+    const yRow = rows.slice(i).find((each) => each.handle === "y");
+    if (row.handle === "x" && yRow) {
+      const at = { x: numberOf(row, around.center.x), y: numberOf(yRow, around.center.y) };
+      return [{ ...common(row), isLocked: common(row).isLocked || common(yRow).isLocked, kind: "place", at, yRow }];
+    }
+    const isList = row.handle === "places" || row.handle === "line";
+    return isList ? [{ ...common(row), kind: row.handle === "line" ? "line" : "places", points: pointsIn(worked(row)) }] : [];
+  });
+  const center = places.flatMap((each) => (each.kind === "place" ? [each.at] : "points" in each ? each.points : []))[0] ?? around.center;
+  const others = rows.flatMap((row): Handle[] => {
+    if (row.handle === "direction") return [{ ...common(row), kind: "direction", center, value: numberOf(row, 0) }];
+    if (row.handle !== "radius") return [];
+    const isGuess = Number.isNaN(numberOf(row, NaN));
+    return [{ ...common(row), kind: "radius", center, value: numberOf(row, around.size / 4), isGuess }];
+  });
+  // Of radii that only their node can work out, one is enough to offer.
+  const firstRadius = others.find((each) => each.kind === "radius");
+  const children = rows.flatMap((row) =>
+    element.children.filter((child) => child.name === row.name).flatMap((child) => handlesIn(child, row.children ?? [], around)),
+  );
+  return [...others.filter((each) => each.kind !== "radius" || !each.isGuess || each === firstRadius), ...places, ...children];
+}
+
+export function handlesOf(node: GraphNode, around: Surroundings): Handle[] {
+  return handlesIn(node.element, node.table?.rows ?? [], around);
+}

@@ -1,0 +1,92 @@
+// The keys that work anywhere, and the list that shows them.
+import { askForGroup, askForName, bypassSelected, duplicateSelected, enter, finishSketch, leave, removeSelected, searchAfterSelection, select, togglePin } from "../actions";
+import { build } from "../engine/build";
+import { saveAll } from "../engine/documents";
+import { draw } from "../land/Land";
+import { frameAll, setMode } from "../land/viewer";
+import { get, selectedNodes, set } from "../store";
+import { redoEdit, undoEdit, view } from "../text/editor";
+import { Dialog } from "./Dialog";
+
+function back(): void {
+  if (get().sketch) set({ sketch: undefined });
+  else if (get().selection.length) select([]);
+  else leave();
+}
+
+function remove(): void {
+  const { sketch } = get();
+  if (sketch) set({ sketch: { ...sketch, points: sketch.points.slice(0, -1) } });
+  else removeSelected();
+}
+
+function toggleText(): void {
+  set({ panel: get().panel === "text" ? "form" : "text" });
+  if (get().panel === "text") requestAnimationFrame(() => view.focus());
+}
+
+function focusOn(selector: string): void {
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
+}
+
+/** Those marked work while typing too. */
+const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: boolean][] = [
+  ["Ctrl+S", "Save", saveAll, true],
+  ["Ctrl+Z", "Undo", undoEdit],
+  ["Ctrl+Shift+Z Ctrl+Y", "Redo", redoEdit],
+  ["Ctrl+B", "Build", build, true],
+  ["Ctrl+E", "Text or form", toggleText, true],
+  ["A /", "Add a node", searchAfterSelection],
+  ["Delete Backspace", "Delete", remove],
+  ["Ctrl+D", "Duplicate", duplicateSelected],
+  ["B", "Bypass", bypassSelected],
+  ["F2", "Rename", askForName],
+  ["Ctrl+G", "Make a sub-graph", askForGroup],
+  ["Enter", "Go into a sub-graph, or end a drawing", () => (get().sketch ? finishSketch() : enter(selectedNodes(get()).at(-1)))],
+  ["Escape", "Select nothing, or go back out", back],
+  ["P", "Pin the view", togglePin],
+  ["1", "Orbit", () => setMode("orbit")],
+  ["2", "Map", () => setMode("map")],
+  ["3", "Walk", () => (setMode("walk"), focusOn(".land"))],
+  ["F", "See all of the land", frameAll],
+  ["L", "Draw a line", () => draw("line")],
+  ["O", "Draw an outline", () => draw("outline")],
+  ["M", "Mark places", () => draw("places")],
+  ["V", "To the land: arrows turn, + and - zoom, Space draws", () => focusOn(".land")],
+  ["N", "To the nodes: arrows select", () => focusOn(".flow")],
+  ["E", "To the form", () => (set({ panel: "form" }), focusOn(".field input, .field select"))],
+  ["?", "These keys", () => set({ showsKeys: true })],
+];
+
+export function onKey(event: KeyboardEvent): void {
+  const { target, key, ctrlKey, metaKey, shiftKey, altKey } = event;
+  const { sketch, showsGallery } = get();
+  if (event.defaultPrevented || altKey || showsGallery || !(target instanceof Element) || target.closest("dialog")) return;
+  const hasControl = ctrlKey || metaKey;
+  const name = (hasControl ? `Ctrl+${shiftKey ? "Shift+" : ""}` : "") + (key.length === 1 ? key.toUpperCase() : key);
+  const [, , action, worksInText] = KEYS.find(([keys]) => keys.split(" ").includes(name)) ?? [];
+  // A field that holds nothing new leaves undoing to the graph.
+  const isTyping = target.closest(hasControl ? "[data-typed=true], .cm-editor" : "input[type=text], select, .cm-editor");
+  if (key === "Escape" && isTyping) return focusOn(".flow");
+  const isPressing = key === "Enter" && !sketch && target.closest("button, summary");
+  const isInForm = (key === "Delete" || key === "Backspace") && target.closest(".field");
+  if (!action || (isTyping && !worksInText) || isPressing || isInForm) return;
+  event.preventDefault();
+  action();
+}
+
+export function Keys() {
+  return (
+    <Dialog label="Keys" className="keys" onClose={() => set({ showsKeys: false })}>
+      <h2>Keys</h2>
+      <dl>
+        {KEYS.map(([keys, does]) => (
+          <div key={keys}>
+            <dt><kbd>{keys.split(" ")[0]}</kbd></dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

@@ -1,0 +1,169 @@
+// All that the page knows. The texts are the model, and the rest is derived from them or is passing.
+import type { EditorState } from "@codemirror/state";
+import { create } from "zustand";
+import type { Built, Checked, Diagnostic, Progress, Start, Subject, Times } from "./engine/api";
+import type { Picture } from "./engine/pieces";
+import type { Site } from "./model/adding";
+import type { Format } from "./model/encoding";
+import type { Graph, GraphNode, Point, Reference } from "./model/graph";
+import type { Look } from "./model/look";
+import type { Table, Tables } from "./model/tables";
+import type { Element } from "./model/xml";
+
+/** A file's contents on disk. */
+export interface Stored {
+  text: string;
+  format: Format;
+  version: string;
+}
+
+export interface Document {
+  path: string;
+  isEditable: boolean;
+  saved: Stored;
+  editor: EditorState;
+  text: string;
+  /** The last one that was well-formed. */
+  graph?: Graph;
+  /** What somebody else has saved while there were unsaved changes here. */
+  rival?: Stored;
+  /** Where the server keeps the unsaved text, and which. */
+  draft?: { path: string; text: string };
+  trouble?: string;
+}
+
+/** A file on the way into sub-graphs, with the id of the <use> that leads to it. */
+export interface Level {
+  path: string;
+  use?: string;
+}
+
+/** What the land is to show. */
+export interface Wanted {
+  subject: Subject;
+  look: Look;
+  signature: string;
+}
+
+/** Clicks on the land are making a list of places, for a new node or an attribute. */
+export interface Sketch {
+  shape: "line" | "outline" | "places";
+  points: Point[];
+  target: { table: Table; site: Site } | { key: string; child?: number };
+  attribute: string;
+}
+
+export interface Question {
+  title: string;
+  hint: string;
+  value: string;
+  answer: (value: string) => void | Promise<void>;
+}
+
+export type Panel = "form" | "text" | "problems" | "build";
+
+export interface State {
+  start?: Start;
+  tables: Tables;
+  documents: Readonly<Record<string, Document>>;
+  trail: readonly Level[];
+  selection: readonly string[];
+  /** The selected node's output, if not its first. */
+  port?: string;
+  pinned?: { depth: number; shown?: Reference };
+
+  /** Rises when an input file has changed, or the server has come back. */
+  epoch: number;
+  isOffline: boolean;
+  /** The text or the trail has changed since `checked`. */
+  isChecking: boolean;
+  /** Nodes that are kept from running, by key, with the text that crashed. */
+  crashes: Readonly<Record<string, { message: string; written: string }>>;
+  checked?: Checked & { subject: Subject; signatures: ReadonlyMap<string, string> };
+  /** For each level, what its expressions come to. */
+  values: readonly ReadonlyMap<string, string>[];
+  wanted?: Wanted;
+  picture?: Picture;
+  progress?: Progress;
+  failures: readonly Diagnostic[];
+  times: Times;
+  build?: { progress?: Progress; built?: Built; failures?: Diagnostic[]; error?: string; seconds?: number };
+
+  panel: Panel;
+  showsGallery: boolean;
+  showsKeys: boolean;
+  search?: { site: Site; title: string };
+  sketch?: Sketch;
+  question?: Question;
+  notice?: { text: string };
+}
+
+export const useStore = create<State>(() => ({
+  tables: { types: new Map(), keywords: new Map(), subGraphs: new Map() },
+  documents: {},
+  trail: [],
+  selection: [],
+  epoch: 0,
+  isOffline: false,
+  isChecking: false,
+  crashes: {},
+  values: [],
+  failures: [],
+  times: {},
+  panel: "form",
+  showsGallery: false,
+  showsKeys: false,
+}));
+
+export const { getState: get, setState: set } = useStore;
+
+export function notify(text: string): void {
+  set({ notice: { text } });
+}
+
+export function documentAt(state: State, depth = -1): Document | undefined {
+  return state.documents[state.trail.at(depth)?.path ?? ""];
+}
+
+export function currentGraph(state: State): Graph | undefined {
+  return documentAt(state)?.graph;
+}
+
+export function isUnsaved(document: Document): boolean {
+  return document.text !== document.saved.text;
+}
+
+export function selectedNodes(state: State): GraphNode[] {
+  return state.selection.flatMap((key) => currentGraph(state)?.byKey.get(key) ?? []);
+}
+
+/** What stands before an id of that level, such as "isle/". */
+export function prefixAt(state: State, depth = state.trail.length - 1): string {
+  return state.trail.slice(1, depth + 1).map(({ use }) => `${use}/`).join("");
+}
+
+const NO_VALUES: ReadonlyMap<string, string> = new Map();
+
+export function valuesAt(state: State, depth = state.trail.length - 1): ReadonlyMap<string, string> {
+  return state.values[depth] ?? NO_VALUES;
+}
+
+export function writtenText(graph: Graph, element: Element): string {
+  return graph.text.slice(element.from, element.to);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/"));
+}
+
+/** Calls `react` whenever one of the things that `pick` gives is another. */
+export function onChange(pick: (state: State) => unknown[], react: () => void): void {
+  useStore.subscribe((now, before) => {
+    const old = pick(before);
+    if (pick(now).some((each, i) => each !== old[i])) react();
+  });
+}
