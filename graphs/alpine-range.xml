@@ -1,5 +1,5 @@
 <!-- A mountain range: noise gives the masses, and rivers carve the ridges and floor the valleys. -->
-<graph version="1">
+<graph version="2">
   <param name="relief" type="float" default="2400" min="0" doc="Height of the range, in meters."/>
   <param name="valleys" type="float" default="2048" min="1" doc="Distance between main valleys, in meters."/>
   <param name="snow_line" type="float" default="{0.62 * relief}" doc="Height of lasting snow, in meters."/>

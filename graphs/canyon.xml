@@ -1,4 +1,4 @@
-<graph version="1" doc="A river winding deep through a desert plateau, with side canyons and banded cliffs.">
+<graph version="2" doc="A river winding deep through a desert plateau, with side canyons and banded cliffs.">
   <param name="depth" default="1000" min="50" unit="m" doc="From the rim to the river."/>
   <param name="width" default="5200" min="500" unit="m" doc="From rim to rim."/>
   <param name="strata" type="int" default="6" min="1" doc="About how many cliffs there are in a wall."/>

@@ -1,5 +1,5 @@
 <!-- A small field of craters, made seamless and repeated: ground that a game can wrap around. -->
-<graph version="1">
+<graph version="2">
   <param name="craters" type="int" default="700" min="0" doc="Craters on one tile."/>
   <param name="columns" type="int" default="3" min="1" doc="Copies from west to east."/>
   <param name="rows" type="int" default="2" min="1" doc="Copies from north to south."/>

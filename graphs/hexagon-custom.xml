@@ -1,5 +1,5 @@
 <!-- An island laid by hand, with two types of its own. Each word of the map is a row. -->
-<graph version="1">
+<graph version="2">
   <param name="divisions" type="int" default="12" min="1" doc="Mesh edges along a hexagon's side."/>
   <world samples="1201" seed="2"/>
 

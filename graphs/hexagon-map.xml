@@ -1,5 +1,5 @@
 <!-- A generated strategy map: a mesh to draw, and a table of tiles for the game's rules. -->
-<graph version="1">
+<graph version="2">
   <param name="columns" type="int" default="26" min="1" doc="Hexagons in a row."/>
   <param name="rows" type="int" default="19" min="1" doc="Rows of hexagons."/>
   <param name="water" type="float" default="0.32" min="0" max="1" doc="The share of water."/>

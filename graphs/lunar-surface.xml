@@ -1,5 +1,5 @@
 <!-- Lunar highlands in four ages: worn basins, a rain of impacts, one terraced crater, and the few hits since. -->
-<graph version="1">
+<graph version="2">
   <param name="impacts" type="int" default="8000" min="0" doc="How many small craters."/>
   <world size="60000" samples="1281 801" seed="3"/>
 

@@ -1,6 +1,6 @@
 <!-- An island of plateaus. Its rivers wind across them, fall over the cliffs, pass through lakes
      and reach the sea. -->
-<graph version="1">
+<graph version="2">
   <param name="height" type="float" default="330" min="50" doc="Height of the island, in meters."/>
   <param name="cell" type="float" default="330" min="100" doc="Size of a plateau, in meters."/>
   <param name="rivers" type="int" default="9" min="0" doc="How many rivers to find."/>

@@ -1,4 +1,4 @@
-<graph version="1" doc="Gentle farming country: fields and hedges, woods on the valley sides, streams and a lake.">
+<graph version="2" doc="Gentle farming country: fields and hedges, woods on the valley sides, streams and a lake.">
   <param name="relief" default="210" min="1" unit="m" doc="Of the hills above the valleys."/>
   <param name="field_size" default="210" min="20" unit="m" doc="The usual width of a field."/>
   <world size="5120" samples="2049" seed="5"/>

@@ -1,4 +1,4 @@
-<graph version="1" doc="A volcano rising from a wooded island, as a heightmap, a splat map, a mesh and a picture.">
+<graph version="2" doc="A volcano rising from a wooded island, as a heightmap, a splat map, a mesh and a picture.">
   <param name="height" default="1250" min="0" unit="m" doc="Of the volcano above the hills."/>
   <param name="hills" default="170" min="0" unit="m" doc="The usual height of the older land."/>
   <param name="erosion" default="0.7" min="0" max="2" doc="How deep the streams have cut."/>

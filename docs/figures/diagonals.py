@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).resolve().parents[2]
-GRAPH = """<graph version="1">
+GRAPH = """<graph version="2">
   <world size="1000" samples="49"/>
   <crater id="crater" x="500" y="500" radius="330" depth="70" rim="80" roughness="0"/>
   <triangulate id="mesh" in="crater" diagonal="{rule}"/>

@@ -1,5 +1,5 @@
 <!-- An island before and after erode, and a smooth hill after gullies. -->
-<graph version="1">
+<graph version="2">
   <world size="16384" samples="1025" seed="4"/>
 
   <perlin id="noise" wavelength="6000" amplitude="1100" octaves="9" gain="0.47"/>

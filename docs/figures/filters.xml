@@ -1,4 +1,4 @@
-<graph version="1">
+<graph version="2">
   <shape id="cone" type="cone" height="1100" base="-200"/>
   <warp id="hill" in="cone" distance="900" wavelength="3000" octaves="8"/>
   <terrace id="mesa" in="hill" step="150"/>

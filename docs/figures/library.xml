@@ -1,4 +1,4 @@
-<graph version="1">
+<graph version="2">
   <perlin id="lowland" amplitude="90" offset="160"/>
   <use id="range" graph="mountain-range.xml" in="lowland" length="7000" width="5000"/>
   <use id="isle" graph="island-mask.xml" in="range" depth="60"/>

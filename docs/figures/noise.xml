@@ -1,5 +1,5 @@
 <!-- One picture of each noise. -->
-<graph version="1">
+<graph version="2">
   <world size="8192" samples="1025" seed="3"/>
 
   <perlin id="perlin" offset="100"/>

@@ -1,5 +1,5 @@
 <!-- The stages of docs/rivers.md, all on one small island. -->
-<graph version="1">
+<graph version="2">
   <world size="6144" samples="769" seed="14"/>
 
   <shape id="dome" type="island" radius="3300" falloff="0.9" base="-110" height="330"/>

@@ -1,4 +1,4 @@
-<graph version="1">
+<graph version="2">
   <world size="8192" samples="513" seed="2"/>
   <perlin id="hills" wavelength="4500" amplitude="1000" offset="260"/>
   <erode id="ground" in="hills" sea-level="0"/>

@@ -1,3 +1,3 @@
-<graph version="1">
+<graph version="2">
   <perlin id="hills"/> <preview in="hills" file="tutorial-1.png"/>
 </graph>

@@ -1,4 +1,4 @@
-<graph version="1">
+<graph version="2">
   <world size="8192" samples="1025" seed="4"/>
 
   <perlin id="hills" wavelength="2400" amplitude="720"/>

@@ -1,4 +1,4 @@
-<graph version="1">
+<graph version="2">
   <param name="relief" default="800" min="300" doc="Height of the dome, in meters."/>
   <world size="8192" samples="1025" seed="4"/>
 

@@ -1,4 +1,4 @@
-<graph version="1">
+<graph version="2">
   <world samples="1281" seed="1"/>
   <perlin id="plain" wavelength="3000" amplitude="40"/>
   <volcano id="peak" in="plain"/>
