@@ -19,7 +19,9 @@ enum { HEIGHT, FLOW, WEAR, DEPOSIT };
 
 enum { BYTES_A_SAMPLE = 42 };
 
-#define OUTFALL 0.25f /* of the relief, at most */
+/* How far under the lowest ground a river may leave the map. */
+#define OUTFALL 0.25f        /* of the relief */
+#define FREEBOARD_SHARE 0.8f /* of that ground's height above the sea */
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_WHOLE, .doc = "The ground to erode."),
@@ -122,6 +124,14 @@ static float choose_lowstand(oro_node *node, const setting *s)
     return 0;
 }
 
+/* Ground that is all above the sea, or above 0 where no sea is given, stays so. */
+static float choose_outfall(const erode *e, const setting *s)
+{
+    const float outfall = OUTFALL * s->drain * s->relief;
+    const float freeboard = s->low - (oro_given(e->sea_level) ? e->sea_level : 0);
+    return freeboard >= 0 ? oro_minf(outfall, FREEBOARD_SHARE * freeboard) : outfall;
+}
+
 static setting make_setting(const erode *e, oro_node *node)
 {
     const float pace = oro_minf(e->strength, 1);
@@ -142,7 +152,7 @@ static setting make_setting(const erode *e, oro_node *node)
     const bool has_sea = e->sea_level >= s.low;
     s.sea_level = has_sea ? oro_minf(e->sea_level, s.high) : s.low - 2 * (s.high - s.low);
     s.relief = find_relief(node, &s);
-    s.outfall = OUTFALL * s.drain * s.relief;
+    s.outfall = choose_outfall(e, &s);
     s.plains = has_sea ? pace * e->plains : 0;
     s.lowstand = has_sea ? choose_lowstand(node, &s) : 0;
     return s;
