@@ -1,4 +1,4 @@
-<!-- A mountain range: noise gives the masses, and rivers carve the ridges and floor the valleys. -->
+<!-- A mountain range: noise gives the masses, rivers carve the ridges, and glaciers widen the high valleys. -->
 <graph version="2">
   <param name="relief" type="float" default="2400" min="0" doc="Height of the range, in meters."/>
   <param name="valleys" type="float" default="2048" min="1" doc="Distance between main valleys, in meters."/>
@@ -9,8 +9,9 @@
   <perlin id="foothills" wavelength="4500" amplitude="{relief * 0.2}" offset="{relief * 0.13}" gain="0.45"/>
   <use id="uplift" graph="mountain-range.xml" in="foothills" height="{relief * 0.9}" length="26000" width="15000" angle="25"/>
 
-  <erode id="range" in="uplift" feature-size="{valleys}" angle="42"/>
-  <remap id="rivers" in="range.flow" from="0.55 0.9" to="0 1"/>
+  <erode id="cut" in="uplift" feature-size="{valleys}" angle="42" sediment="1" drain="0.2" stream-width="30"/>
+  <glacier id="range" in="cut" snow-line="{snow_line}" width="0.7" strength="0.85"/>
+  <remap id="rivers" in="cut.flow" from="0.55 0.9" to="0 1"/>
 
   <weights id="cover" in="range">
     <layer name="forest" color="#3c5433"/>

@@ -11,7 +11,7 @@
   <expr id="gorge" a="away" b="bays" formula="{depth} * min(a * exp(b) / {width / 2}, 1 + a / 30000)"/>
 
   <!-- Streams cut side canyons, and hard beds stand out as cliffs. -->
-  <erode id="cut" in="gorge" feature-size="3000" strength="1.3" angle="32" sea-level="25" plains="0" sediment="0.3"/>
+  <erode id="cut" in="gorge" feature-size="3000" strength="1.3" angle="32" hillslope="8" sea-level="25" plains="0" drain="0"/>
   <combine id="capped" a="cut" b="{depth * 0.93}" op="smooth-min" smoothness="60"/>
   <terrace id="walls" in="capped" step="{depth / strata}" riser="0.4" strength="0.75" variation="0.7"/>
   <expr id="ground" a="walls" b="away" formula="mix(-12, max(a, 5), smoothstep(25, 110, b))"/>

@@ -4,8 +4,7 @@
   <world size="5120" samples="2049" seed="5"/>
 
   <perlin id="hills" wavelength="1900" amplitude="{relief}" offset="{relief * 0.55}" octaves="5" gain="0.4"/>
-  <erode id="valleys" in="hills" strength="0.6" sea-level="0" plains="0.3"/>
-  <blur id="ground" in="valleys" radius="45"/>
+  <erode id="ground" in="hills" strength="0.6" hillslope="160" sea-level="0" plains="0.3" sediment="1" drain="0.3"/>
   <use id="rivers" graph="river-system.xml" in="ground" width="18"/>
 
   <!-- Each Voronoi cell is a field with a crop of its own, and a hedge around it. -->

@@ -17,7 +17,7 @@
   <preview in="land" paths="centers" file="rivers-centers.png"/>
   <preview in="land" paths="edges" file="rivers-edges.png"/>
 
-  <erode id="worn" in="island"/>
+  <erode id="worn" in="island" sea-level="0"/>
   <river id="flow" in="worn" route="flow" count="40" width="60" source-width="20"/>
   <preview in="worn" paths="flow" file="rivers-flow.png"/>
 
