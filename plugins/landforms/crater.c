@@ -25,19 +25,20 @@ typedef struct {
 
 static const oro_attr attrs[] = {
     LANDFORM_ATTRS(crater),
-    ORO_DOUBLE(crater, radius, NULL, .min = "1e-6", .max = "1e9", .unit = "m",
+    ORO_DOUBLE(crater, radius, NULL, .min = "1e-6", .max = "1e9", .unit = "m", .slider = "10 5000",
+               .handle = ORO_HANDLE_RADIUS,
                .doc = "From the center to the rim. Ejecta reach three times as far. Default: 1200, "
                       "or 120 with \"at\"."),
-    ORO_FLOAT(crater, depth, NULL, .min = "0", .max = "1e9", .unit = "m",
+    ORO_FLOAT(crater, depth, NULL, .min = "0", .max = "1e9", .unit = "m", .slider = "0 1500",
               .doc = "How far the center lies below the ground. Default: 0.3 of the radius, less "
                      "the share that \"floor\" takes."),
-    ORO_FLOAT(crater, rim, NULL, .min = "0", .max = "1e9", .unit = "m",
+    ORO_FLOAT(crater, rim, NULL, .min = "0", .max = "1e9", .unit = "m", .slider = "0 400",
               .doc = "How far the rim stands above the ground. Default: a quarter of the depth."),
     ORO_FLOAT(crater, roughness, "0.5", .min = "0", .max = "1",
               .doc = "Scallops the rim and streaks the walls and ejecta. 0 is exactly round."),
     ORO_FLOAT(crater, floor, "0", .min = "0", .max = "0.9",
               .doc = "The radius of a flat floor, as a fraction of the crater's."),
-    ORO_FLOAT(crater, peak, "0", .min = "0", .max = "1e9", .unit = "m",
+    ORO_FLOAT(crater, peak, "0", .min = "0", .max = "1e9", .unit = "m", .slider = "0 600",
               .doc = "The height of a central peak above the floor."),
     ORO_FLOAT(crater, peak_radius, "0.25", .min = "0.01", .max = "1",
               .doc = "The radius of the central peak, as a fraction of the crater's."),

@@ -45,9 +45,9 @@ typedef void shaper(const void *self, int32_t site_index, patch *samples);
         ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,                                         \
                   .doc = "Places one at each point, in order, scaled by the point's size."),       \
         ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the " #self " on it."),        \
-        ORO_DOUBLE(self, x, NULL, .unit = "m",                                                     \
+        ORO_DOUBLE(self, x, NULL, .unit = "m", .handle = ORO_HANDLE_X,                             \
                    .doc = "The center, going east. Default: the middle of the map."),              \
-        ORO_DOUBLE(self, y, NULL, .unit = "m",                                                     \
+        ORO_DOUBLE(self, y, NULL, .unit = "m", .handle = ORO_HANDLE_Y,                             \
                    .doc = "The center, going south. Default: the middle of the map.")
 
 /* From prepare: checks x and y against `at`. Gives the radius, or where that is absent the default,

@@ -24,18 +24,19 @@ typedef struct {
 static const oro_attr attrs[] = {
     LANDFORM_ATTRS(volcano),
     ORO_DOUBLE(volcano, radius, NULL, .min = "1e-6", .max = "1e9", .unit = "m",
+               .slider = "100 10000", .handle = ORO_HANDLE_RADIUS,
                .doc = "From the center to the foot. Default: 3800, or 380 with \"at\"."),
-    ORO_FLOAT(volcano, height, NULL, .min = "0", .max = "1e9", .unit = "m",
+    ORO_FLOAT(volcano, height, NULL, .min = "0", .max = "1e9", .unit = "m", .slider = "0 4000",
               .doc =
                   "How far the vent's lip stands above the ground. Default: 0.36 of the radius."),
-    ORO_DOUBLE(volcano, vent, NULL, .min = "0", .max = "1e9", .unit = "m",
+    ORO_DOUBLE(volcano, vent, NULL, .min = "0", .max = "1e9", .unit = "m", .slider = "0 1000",
                .doc = "The radius of the summit crater; 0 for none. Default: 0.06 of the radius."),
-    ORO_FLOAT(volcano, vent_depth, NULL, .min = "0", .max = "1e9", .unit = "m",
+    ORO_FLOAT(volcano, vent_depth, NULL, .min = "0", .max = "1e9", .unit = "m", .slider = "0 500",
               .doc = "How far the summit crater's floor lies below its lip. Default: half of "
                      "\"vent\", and at most half of the height."),
     ORO_FLOAT(volcano, roughness, "0.5", .min = "0", .max = "1",
               .doc = "Deepens the gullies and makes the outline uneven. 0 is exactly round."),
-    ORO_INT(volcano, gullies, "22", .min = "3", .max = "256",
+    ORO_INT(volcano, gullies, "22", .min = "3", .max = "256", .slider = "3 64",
             .doc =
                 "The main valleys around the cone. More of them are also narrower and shallower."),
     ORO_FLOAT(volcano, concavity, "2", .min = "1", .max = "8",

@@ -8,6 +8,7 @@ enum {
     LARGEST_EYE_CELLS = 4096,
     PLANES_AT_ONCE = 9
 };
+enum { LEAST_GRID_PIXELS = 3 };
 
 static const oro_attr overlay_attrs[] = {
     ORO_CHILD_INPUT(overlay, in, ORO_HEIGHTMAP | ORO_GEOMETRY,
@@ -39,9 +40,11 @@ static const oro_attr attrs[] = {
                .doc = "From straight above, as a block of ground in perspective, or from eye "
                       "level, with sky and haze."),
     ORO_INT(preview, width, NULL, .min = "2", .max = "16385", .unit = "pixels",
+            .slider = "256 4096",
             .doc = "Of the picture. By default a map has a pixel a sample, enlarged if it is small "
                    "and reduced if it is over 2049, and other views are at most 1600 wide."),
     ORO_INT(preview, height, NULL, .min = "2", .max = "16385", .unit = "pixels",
+            .slider = "144 2304",
             .doc = "Of a picture that is no map. By default 9/16 of its width."),
     ORO_CHOICE(preview, palette, "natural", PALETTE_NAMES,
                .doc = "Colors by height, and the light to go with them: moon has no air."),
@@ -50,15 +53,18 @@ static const oro_attr attrs[] = {
                  "Whether to show a sea. By default it is shown if sea-level is given, or if "
                  "there is land, the map's edge dips below 0 and the palette is not desert, moon "
                  "or gray."),
-    ORO_DOUBLE(preview, sea_level, NULL, .unit = "m", .doc = "The height of the sea; 0 if absent."),
-    ORO_FLOAT(preview, exaggeration, "1", .min = "0.001", .max = "10000", .doc = "Scales heights."),
+    ORO_DOUBLE(preview, sea_level, NULL, .unit = "m", .slider = "-500 2000",
+               .doc = "The height of the sea; 0 if absent."),
+    ORO_FLOAT(preview, exaggeration, "1", .min = "0.001", .max = "10000", .slider = "0.5 5",
+              .doc = "Scales heights."),
     ORO_FLOAT(preview, sun, NULL, .min = "-360", .max = "360", .unit = "degrees",
+              .handle = ORO_HANDLE_DIRECTION,
               .doc = "Where the sun is, clockwise from north. By default north-west on a map, and "
                      "to the left in other views."),
     ORO_FLOAT(preview, sun_height, "32", .min = "1", .max = "90", .unit = "degrees",
               .doc = "The sun's angle above the horizon."),
     ORO_FLOAT(preview, shadows, "1", .min = "0", .max = "1", .doc = "Darkness of cast shadows."),
-    ORO_FLOAT(preview, occlusion, "1", .min = "0", .max = "10",
+    ORO_FLOAT(preview, occlusion, "1", .min = "0", .max = "10", .slider = "0 3",
               .doc = "How much hollows are darkened, for seeing less of the sky."),
     ORO_FLOAT(preview, grain, "0", .min = "0", .max = "1",
               .doc = "A fine texture on the ground, for detail that the heights lack."),
@@ -66,13 +72,15 @@ static const oro_attr attrs[] = {
              .doc = "Whether to draw one; by default only on a map. In an oblique view it is true "
                     "across the middle. Pictures under 160 pixels wide have none."),
     ORO_FLOAT(preview, heading, "30", .min = "-360", .max = "360", .unit = "degrees",
+              .handle = ORO_HANDLE_DIRECTION,
               .doc = "Oblique and eye: the direction of view, clockwise from north. An eye that "
                      "has a `focus` faces that."),
     ORO_FLOAT(preview, tilt, "30", .min = "5", .max = "90", .unit = "degrees",
               .doc = "Oblique: how steeply the view looks down."),
-    ORO_FLOAT(preview, zoom, "1", .min = "0.1", .max = "100",
+    ORO_FLOAT(preview, zoom, "1", .min = "0.1", .max = "100", .slider = "0.5 8",
               .doc = "Oblique: at 1 the whole block or island fits the picture."),
     ORO_NUMBERS(preview, focus, NULL, .min_count = 2, .max_count = 2, .unit = "m",
+                .handle = ORO_HANDLE_PLACES,
                 .doc = "Oblique and eye: the x and y of the place to put in the middle."),
     ORO_COLOR(preview, background, NULL,
               .doc = "Oblique: the color around the block. By default it is dark, except that the "
@@ -94,6 +102,12 @@ static const oro_attr attrs[] = {
         preview, range, NULL, .above = "0", .unit = "m", .slider = "100 20000",
         .doc = "Eye: leaves out the ground that is farther east, west, north or south. Ground of "
                "more than 4096 cells across is shown coarser, so this keeps a large world sharp."),
+    ORO_BOOL(preview, grid, NULL,
+             .doc = "Map: draws lines at round coordinates, labeled with their x and y. By default "
+                    "only if `grid-step` is given."),
+    ORO_DOUBLE(preview, grid_step, NULL, .min = "0.001", .unit = "m", .slider = "10 5000",
+               .doc = "Map: from one line of the grid to the next. By default a round length that "
+                      "gives 5 to 12 lines."),
     ORO_CHILDREN(preview, overlay, overlay, overlay_attrs, .doc = "Something more to draw."),
 };
 
@@ -181,6 +195,8 @@ static void fill_in_defaults(preview *p, const oro_grid *map)
     const int is_map = p->view == VIEW_MAP;
     if (!oro_given(p->sun))
         p->sun = is_map ? 315 : p->heading - 100;
+    if (p->grid == ORO_ABSENT)
+        p->grid = oro_given(p->grid_step);
     if (p->scale_bar == ORO_ABSENT)
         p->scale_bar = is_map;
     if (!is_map && p->width == ORO_ABSENT)
@@ -206,6 +222,12 @@ static void preview_prepare(void *self, oro_node *node)
     fill_in_defaults(p, &node->grid);
 
     const oro_grid grid = scene_grid(p, node);
+    if (p->grid && p->view != VIEW_MAP)
+        oro_fail(node, "only a map has a \"grid\"; remove it, or give view=\"map\"");
+    if (p->grid && p->grid_step < LEAST_GRID_PIXELS * grid.spacing)
+        oro_fail(node,
+                 "a \"grid-step\" of %g m would hide the map under its lines; give %g or more",
+                 p->grid_step, LEAST_GRID_PIXELS * grid.spacing);
     for (int32_t k = 0; k < node->in_count; k++) {
         if (node->in[k]->type & ORO_RASTER) {
             node->in[k]->access = ORO_IN_BUILD;
@@ -252,6 +274,8 @@ static void save(const scene *s, picture *image, double cells_a_pixel)
     data.grid.width = image->width;
     data.grid.height = image->height;
     data.grid.spacing *= cells_a_pixel;
+    if (s->look->grid)
+        draw_graticule(s, image);
     if (s->look->scale_bar)
         draw_scale_bar(s->node, image, data.grid.spacing);
     oro_write_file(s->node, s->look->file, &data);

@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     const char *file;
-    int32_t view, width, height, palette, sea, scale_bar;
-    double sea_level;
+    int32_t view, width, height, palette, sea, scale_bar, grid;
+    double sea_level, grid_step;
     float exaggeration, sun, sun_height, shadows, occlusion, grain;
     float heading, tilt, zoom;
     oro_numbers focus, eye;
@@ -125,6 +125,7 @@ void draw_overlays(const scene *s);
 /* Returns the cells that a pixel spans at the middle of the map. */
 double draw_oblique(const scene *s, const picture *into);
 void draw_from_eye(const scene *s, const picture *into);
+void draw_graticule(const scene *s, const picture *onto);
 void draw_scale_bar(oro_node *node, const picture *onto, double meters_a_pixel);
 
 /* overlay.c: marks one path on a plane of the scene, no thinner than `thinnest` cells. */

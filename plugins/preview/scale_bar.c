@@ -1,62 +1,6 @@
 /* A bar of a round length with its label, in the picture's lower left corner. */
+#include "lettering.h"
 #include "preview.h"
-#include <orograph/kit/segment.h>
-
-/* A glyph is strokes of quadratic curves: a start, then a handle and an end for each curve. A point
- * is two digits, x and then y, with the baseline at y = 8. */
-static const struct {
-    char letter;
-    double advance;
-    const char *strokes[3];
-} glyphs[] = {{'0', 6.4, {"04 00 20 40 44 48 28 08 04"}},
-              {'1', 4.8, {"02 11 20 24 28"}},
-              {'2', 6.4, {"01 10 20 40 42 44 08 28 48"}},
-              {'5', 6.4, {"40 20 00 02 03 43 45 48 28 18 07"}},
-              {'k', 6.0, {"00 04 08", "43 24 06", "25 36 48"}},
-              {'m', 8.0, {"03 05 08", "05 03 23 33 35 36 38", "35 33 53 63 65 66 68"}},
-              {' ', 3.0, {NULL}}};
-
-/* Where the text goes: the next glyph's corner, with the pen's radius as z. */
-typedef struct {
-    stencil onto;
-    oro_point at;
-    double unit; /* pixels in a step of a glyph's grid */
-} pen;
-
-static oro_point place(const pen *p, const char *digits)
-{
-    return (oro_point){p->at.x + (digits[0] - '0') * p->unit, p->at.y + (digits[1] - '0') * p->unit,
-                       p->at.z};
-}
-
-static void draw_curves(const pen *p, const char *points)
-{
-    const int steps = 6;
-    for (; points[2]; points += 6) {
-        const oro_point start = place(p, points), handle = place(p, points + 3);
-        const oro_point end = place(p, points + 6);
-        oro_point from = start;
-        for (int step = 1; step <= steps; step++) {
-            const double t = (double)step / steps;
-            const oro_point to =
-                segment_point(segment_point(start, handle, t), segment_point(handle, end, t), t);
-            stroke(p->onto, from, to);
-            from = to;
-        }
-    }
-}
-
-static void draw_text(pen p, const char *text)
-{
-    for (; *text; text++) {
-        size_t g = 0;
-        while (g + 1 < ORO_COUNT(glyphs) && glyphs[g].letter != *text)
-            g++;
-        for (int k = 0; k < 3 && glyphs[g].strokes[k]; k++)
-            draw_curves(&p, glyphs[g].strokes[k]);
-        p.at.x += glyphs[g].advance * p.unit;
-    }
-}
 
 static void draw_bar(stencil onto, double unit, double radius, double length, const char *label)
 {
@@ -65,15 +9,6 @@ static void draw_bar(stencil onto, double unit, double radius, double length, co
     stroke(onto, left, (oro_point){left.x, left.y - 3 * unit, radius});
     stroke(onto, right, (oro_point){right.x, right.y - 3 * unit, radius});
     draw_text((pen){onto, {left.x + 4 * unit, 4 * unit, radius}, unit}, label);
-}
-
-/* The longest of 1, 2, 5, 10, 20, ... that is at most `limit`, which is 1 or more. */
-static int64_t round_length(double limit)
-{
-    int64_t decade = 1;
-    while ((double)decade * 10 <= limit)
-        decade *= 10;
-    return decade * ((double)decade * 5 <= limit ? 5 : (double)decade * 2 <= limit ? 2 : 1);
 }
 
 void draw_scale_bar(oro_node *node, const picture *onto, double meters_a_pixel)
