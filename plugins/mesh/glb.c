@@ -1,6 +1,7 @@
 /* Binary glTF 2.0. Each part of the mesh is a named node, and the mesh's origin their translation.
- * The buffer holds one view for each attribute, which the parts share, then each part's indices. */
-#include "mesh/mesh.h"
+ * The buffer holds one view for each attribute, which the parts share, then each part's indices,
+ * then the images. */
+#include "mesh/glb_images.h"
 #include <orograph/kit/field.h>
 #include <orograph/kit/records.h>
 
@@ -10,7 +11,8 @@
 
 enum { GL_UNSIGNED_SHORT = 5123, GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
 enum { GL_ARRAY_BUFFER = 34962, GL_ELEMENT_ARRAY_BUFFER = 34963 };
-enum { FILE_HEADER = 12, CHUNK_HEADER = 8, STANDARD_ATTRIBUTES = 4 };
+enum { FILE_HEADER = 12, CHUNK_HEADER = 8, STANDARD_ATTRIBUTES = 5 };
+enum { GL_LINEAR = 9729, GL_LINEAR_MIPMAP_LINEAR = 9987, GL_CLAMP_TO_EDGE = 33071 };
 
 typedef struct {
     oro_field field; /* under its name in the file */
@@ -31,6 +33,7 @@ typedef struct {
     attribute *attributes;
     primitive *primitives;
     int32_t attribute_count, primitive_count;
+    glb_images images;
     bool is_divided;
     bool has_default_material; /* it follows the mesh's own */
 } model;
@@ -63,8 +66,9 @@ static void list_attributes(oro_node *node, model *m)
     const oro_mesh *mesh = m->mesh;
     const attribute standard[STANDARD_ATTRIBUTES] = {
         {{"POSITION", ORO_FIELD_FLOAT, 3, mesh->positions}, false},
-        {{"NORMAL", ORO_FIELD_FLOAT, 3, mesh->normals}, false},
-        {{"TEXCOORD_0", ORO_FIELD_FLOAT, 2, mesh->uvs}, false},
+        {{"NORMAL", ORO_FIELD_FLOAT, 3, m->images.normals}, false},
+        {{"TANGENT", ORO_FIELD_FLOAT, 4, m->images.tangents}, false},
+        {{"TEXCOORD_0", ORO_FIELD_FLOAT, 2, m->images.uvs}, false},
         {{"COLOR_0", ORO_FIELD_FLOAT, 4, mesh->colors}, true},
     };
     m->attributes = oro_scratch(node, STANDARD_ATTRIBUTES + mesh->field_count, sizeof(attribute));
@@ -106,6 +110,7 @@ static model plan_model(oro_node *node, const oro_mesh *mesh)
         m.has_default_material |= part.material < 0;
     }
     oro_parallel(node, parts.count, measure_primitive, &m);
+    m.images = encode_images(node, mesh, parts);
     if (parts.count > 0)
         list_attributes(node, &m);
     return m;
@@ -159,7 +164,13 @@ static void put_meshes(page *out, const model *m)
     put_char(out, ']');
 }
 
-static void put_material(page *out, const oro_material *material)
+static void put_texture(page *out, const char *key, int32_t image)
+{
+    if (image >= 0)
+        put_format(out, ",\"%s\":{\"index\":%" PRId32 "}", key, image);
+}
+
+static void put_material(page *out, const model *m, const oro_material *material, int32_t number)
 {
     const oro_color c = material->color;
     const float factors[4] = {linear_from_srgb(c.r), linear_from_srgb(c.g), linear_from_srgb(c.b),
@@ -168,6 +179,7 @@ static void put_material(page *out, const oro_material *material)
     put_json(out, material->name);
     if (c.a < 1)
         put_text(out, ",\"alphaMode\":\"BLEND\",\"doubleSided\":true");
+    put_texture(out, "normalTexture", find_image(&m->images, number, ORO_TEXTURE_NORMAL));
     put_text(out, ",\"pbrMetallicRoughness\":{\"baseColorFactor\":[");
     for (int32_t i = 0; i < 4; i++) {
         put_text(out, comma(i));
@@ -177,22 +189,40 @@ static void put_material(page *out, const oro_material *material)
     put_rounded(out, oro_clampf(material->metalness, 0, 1), 6);
     put_text(out, ",\"roughnessFactor\":");
     put_rounded(out, oro_clampf(material->roughness, 0, 1), 6);
+    put_texture(out, "baseColorTexture", find_image(&m->images, number, ORO_TEXTURE_COLOR));
     put_text(out, "}}");
 }
 
 /* glTF's own default is metal, so ground needs one of ours. Vertex colors multiply it. */
 static void put_materials(page *out, const model *m)
 {
-    const oro_color white = {1, 1, 1, 1}, clay = {0.66f, 0.63f, 0.57f, 1};
+    const oro_material ground = default_material(m->mesh->colors != NULL);
     put_text(out, ",\"materials\":[");
     for (int32_t i = 0; i < m->mesh->material_count; i++) {
         put_text(out, comma(i));
-        put_material(out, &m->mesh->materials[i]);
+        put_material(out, m, &m->mesh->materials[i], i);
     }
     if (m->has_default_material) {
         put_text(out, comma(m->mesh->material_count));
-        put_material(out, &(oro_material){DEFAULT_MATERIAL, m->mesh->colors ? white : clay, 1, 0});
+        put_material(out, m, &ground, -1);
     }
+    put_char(out, ']');
+}
+
+/* Image i is texture i, and its view follows those of the geometry. */
+static void put_images(page *out, const model *m)
+{
+    if (!m->images.count)
+        return;
+    put_format(out, ",\"samplers\":[{\"magFilter\":%d,\"minFilter\":%d,\"wrapS\":%d,\"wrapT\":%d}]",
+               GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
+    put_text(out, ",\"textures\":[");
+    for (int32_t i = 0; i < m->images.count; i++)
+        put_format(out, "%s{\"sampler\":0,\"source\":%" PRId32 "}", comma(i), i);
+    put_text(out, "],\"images\":[");
+    for (int32_t i = 0; i < m->images.count; i++)
+        put_format(out, "%s{\"mimeType\":\"image/png\",\"bufferView\":%" PRId32 "}", comma(i),
+                   m->attribute_count + m->primitive_count + i);
     put_char(out, ']');
 }
 
@@ -245,6 +275,11 @@ static int64_t put_views(page *out, const model *m)
         put_char(out, '}');
         offset += length;
     }
+    for (int32_t i = 0; i < m->images.count; i++) {
+        put_format(out, ",{\"buffer\":0,\"byteOffset\":%" PRId64 ",\"byteLength\":%" PRId64 "}",
+                   offset, m->images.items[i].size);
+        offset += padded(m->images.items[i].size);
+    }
     put_format(out, "],\"buffers\":[{\"byteLength\":%" PRId64 "}]", offset);
     return offset;
 }
@@ -258,6 +293,7 @@ static int64_t put_description(page *out, const model *m)
         put_nodes(out, m);
         put_meshes(out, m);
         put_materials(out, m);
+        put_images(out, m);
         put_accessors(out, m);
         buffer_length = put_views(out, m);
     } else {
@@ -299,6 +335,12 @@ static void write_buffer(oro_node *node, oro_stream *stream, const model *m)
         if (index_bytes(p) > 3 * p->part.count * p->index_size)
             oro_append(node, stream, "\0", 2);
     }
+    for (int32_t i = 0; i < m->images.count; i++) {
+        const glb_image *image = &m->images.items[i];
+        oro_append(node, stream, image->bytes, image->size);
+        oro_append(node, stream, "\0\0", padded(image->size) - image->size);
+        oro_release(node, image->bytes);
+    }
 }
 
 static void write_glb(oro_node *node, const oro_dataset *data, oro_stream *stream)
@@ -331,5 +373,6 @@ static void write_glb(oro_node *node, const oro_dataset *data, oro_stream *strea
 
 const oro_codec glb_codec =
     ORO_CODEC(.name = "GLB", .extensions = "glb", .writes = ORO_MESH, .write = write_glb,
-              .doc = "Binary glTF 2.0, Y up, with materials. Weights and other values of a vertex "
+              .doc = "Binary glTF 2.0, Y up, with materials and textures. Weights and other values "
+                     "of a vertex "
                      "become attributes such as _SAND.");

@@ -1,6 +1,7 @@
 /* Joins meshes, paths or points into one. */
 #include "mesh/mesh.h"
 #include <orograph/kit/field.h>
+#include <orograph/math.h>
 
 #include <inttypes.h>
 #include <stdbool.h>
@@ -148,6 +149,12 @@ static const oro_points *merge_points(const merge *m, oro_node *node)
     }
     oro_points *out = oro_alloc(node, 1, sizeof *out);
     *out = (oro_points){.size = sizeof *out, .count = m->total, .points = places};
+    for (int32_t i = 0; i < m->count; i++) {
+        const oro_points *in = m->inputs[i];
+        if (in->largest_size > 0 && (out->largest_size == 0 || in->overhang < out->overhang))
+            out->overhang = in->overhang;
+        out->largest_size = oro_max(out->largest_size, in->largest_size);
+    }
     out->fields = merge_fields(m, node, &out->field_count);
     return out;
 }
@@ -178,42 +185,64 @@ static const oro_paths *merge_paths(const merge *m, oro_node *node)
     return out;
 }
 
-/* The index of a material, which is added unless one of that name and look is there. */
-static int32_t adopt_material(oro_material *materials, int32_t *count, const oro_material *wanted)
+static bool has_texture(const oro_mesh *mesh, int32_t material)
 {
-    for (int32_t i = 0; i < *count; i++) {
-        const oro_material *known = &materials[i];
-        if (strcmp(known->name, wanted->name) == 0 && known->color.r == wanted->color.r &&
-            known->color.g == wanted->color.g && known->color.b == wanted->color.b &&
-            known->color.a == wanted->color.a && known->roughness == wanted->roughness &&
-            known->metalness == wanted->metalness)
+    for (int32_t i = 0; i < mesh->texture_count; i++)
+        if (mesh->textures[i].material == material)
+            return true;
+    return false;
+}
+
+static bool look_alike(const oro_material *a, const oro_material *b)
+{
+    return strcmp(a->name, b->name) == 0 && a->color.r == b->color.r && a->color.g == b->color.g &&
+           a->color.b == b->color.b && a->color.a == b->color.a && a->roughness == b->roughness &&
+           a->metalness == b->metalness;
+}
+
+/* The index in `out` of one of an input's materials. It is added, with its textures, unless a plain
+ * one of that name and look is there. `materials` and `textures` are those of `out`. */
+static int32_t adopt_material(oro_mesh *out, oro_material *materials, oro_texture *textures,
+                              const oro_mesh *in, int32_t wanted)
+{
+    for (int32_t i = 0; i < out->material_count && !has_texture(in, wanted); i++)
+        if (look_alike(&materials[i], &in->materials[wanted]) && !has_texture(out, i))
             return i;
-    }
-    materials[*count] = *wanted;
-    return (*count)++;
+    for (int32_t i = 0; i < in->texture_count; i++)
+        if (in->textures[i].material == wanted) {
+            textures[out->texture_count] = in->textures[i];
+            textures[out->texture_count++].material = out->material_count;
+        }
+    materials[out->material_count] = in->materials[wanted];
+    return out->material_count++;
 }
 
 static void merge_triangles(const merge *m, oro_node *node, oro_mesh *out)
 {
-    int64_t triangle_count = 0, part_count = 0, material_count = 0;
+    int64_t triangle_count = 0, part_count = 0, material_count = 0, texture_count = 0;
     for (int32_t i = 0; i < m->count; i++) {
         const oro_mesh *in = m->inputs[i];
         triangle_count += in->triangle_count;
         part_count += in->part_count + 1;
         material_count += in->material_count;
+        texture_count += in->texture_count;
     }
     uint32_t *indices = oro_alloc(node, 3 * triangle_count, sizeof *indices);
     oro_part *parts = oro_alloc(node, part_count, sizeof *parts);
     oro_material *materials = oro_alloc(node, material_count, sizeof *materials);
+    oro_texture *textures = oro_alloc(node, texture_count, sizeof *textures);
+    out->textures = textures;
     for (int32_t i = 0; i < m->count; i++) {
         const oro_mesh *in = m->inputs[i];
         const part_list own = list_parts(node, in);
+        int32_t *adopted = oro_alloc(node, in->material_count, sizeof *adopted); /* index + 1 */
         for (int32_t p = 0; p < own.count; p++) {
             oro_part part = own.items[p];
             part.first += out->triangle_count;
-            if (part.material >= 0)
-                part.material =
-                    adopt_material(materials, &out->material_count, &in->materials[part.material]);
+            if (part.material >= 0 && !adopted[part.material])
+                adopted[part.material] =
+                    adopt_material(out, materials, textures, in, part.material) + 1;
+            part.material = part.material >= 0 ? adopted[part.material] - 1 : -1;
             parts[out->part_count++] = part;
         }
         for (int64_t k = 0; k < 3 * in->triangle_count; k++)

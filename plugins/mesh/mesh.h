@@ -9,6 +9,13 @@
 /* What formats call the material of a part that has none. */
 #define DEFAULT_MATERIAL "ground"
 
+/* White if colors or a texture will multiply it, and otherwise clay. */
+static inline oro_material default_material(bool is_colored)
+{
+    const oro_color white = {1, 1, 1, 1}, clay = {0.66f, 0.63f, 0.57f, 1};
+    return (oro_material){DEFAULT_MATERIAL, is_colored ? white : clay, 1, 0};
+}
+
 extern const oro_node_type triangulate_node, merge_node;
 extern const oro_codec glb_codec, obj_codec, ply_codec, stl_codec;
 

@@ -1,1 +1,1 @@
-$(call module,mesh,mesh/*.c mesh/*/*.c)
+$(call module,mesh,mesh/*.c mesh/*/*.c files/png/deflate_zlib.c,,$(ZLIB_LIBS))

@@ -24,6 +24,8 @@ typedef struct {
     ARRAY(edge) rim;
     corner hub; /* the middle of the base */
     bool base_is_fan;
+    double scale; /* the file's units in a meter */
+    float floor;  /* the height that is 0 in the file */
 } solid;
 
 /* About the mesh's origin, since floats far from zero would fuse vertices. */
@@ -92,18 +94,33 @@ static bool hub_sees_all_walls(const solid *s)
     return true;
 }
 
-static corner place_hub(const oro_mesh *mesh)
+/* Sets the scale, and returns the hub. */
+static corner size_solid(solid *s, const oro_dataset *data)
 {
     float least[3], most[3];
-    find_bounds(mesh->positions, mesh->vertex_count, least, most);
-    const double side = oro_max((double)most[0] - least[0], (double)most[2] - least[2]);
-    const double thickness = oro_max(BASE_THICKNESS * side, 1e-4 * fabsf(least[1]));
+    find_bounds(s->mesh->positions, s->mesh->vertex_count, least, most);
+    const double width = (double)most[0] - least[0];
+    const double side = oro_max(width, (double)most[2] - least[2]);
+    if (data->print_width > 0 && width > 0)
+        s->scale = data->print_width / width;
+    const double wanted =
+        data->print_base > 0 ? data->print_base / s->scale : BASE_THICKNESS * side;
+    const double thickness =
+        oro_max(wanted, (data->print_base > 0 ? 1e-6 : 1e-4) * fabsf(least[1]));
+    s->floor = data->print_width > 0 ? to_float(least[1] - thickness) : 0;
     return (corner){to_float(((double)least[0] + most[0]) / 2),
                     to_float(-((double)least[2] + most[2]) / 2), to_float(least[1] - thickness)};
 }
 
-static void put_facet(page *out, corner a, corner b, corner c)
+static corner printed(const solid *s, corner c)
 {
+    return (corner){to_float(c.x * s->scale), to_float(c.y * s->scale),
+                    to_float(((double)c.z - s->floor) * s->scale)};
+}
+
+static void put_facet(page *out, const solid *s, corner first, corner second, corner third)
+{
+    const corner a = printed(s, first), b = printed(s, second), c = printed(s, third);
     const double u[3] = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
     const double v[3] = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
     float values[12] = {0, 0, 0, a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
@@ -119,26 +136,26 @@ static void put_surface(page *out, const void *context, int64_t triangle)
 {
     const solid *s = context;
     const uint32_t *v = s->mesh->indices + 3 * triangle;
-    put_facet(out, top_of(s, v[0]), top_of(s, v[1]), top_of(s, v[2]));
+    put_facet(out, s, top_of(s, v[0]), top_of(s, v[1]), top_of(s, v[2]));
     if (!s->base_is_fan)
-        put_facet(out, foot_of(s, v[2]), foot_of(s, v[1]), foot_of(s, v[0]));
+        put_facet(out, s, foot_of(s, v[2]), foot_of(s, v[1]), foot_of(s, v[0]));
 }
 
 static void put_wall(page *out, const void *context, int64_t index)
 {
     const solid *s = context;
     const edge e = s->rim.items[index];
-    put_facet(out, top_of(s, e.to), top_of(s, e.from), foot_of(s, e.from));
-    put_facet(out, top_of(s, e.to), foot_of(s, e.from), foot_of(s, e.to));
+    put_facet(out, s, top_of(s, e.to), top_of(s, e.from), foot_of(s, e.from));
+    put_facet(out, s, top_of(s, e.to), foot_of(s, e.from), foot_of(s, e.to));
     if (s->base_is_fan)
-        put_facet(out, foot_of(s, e.to), foot_of(s, e.from), s->hub);
+        put_facet(out, s, foot_of(s, e.to), foot_of(s, e.from), s->hub);
 }
 
 static void write_stl(oro_node *node, const oro_dataset *data, oro_stream *stream)
 {
-    solid s = {.mesh = data->geometry};
+    solid s = {.mesh = data->geometry, .scale = 1};
     if (s.mesh->triangle_count > 0) {
-        s.hub = place_hub(s.mesh);
+        s.hub = size_solid(&s, data);
         find_rim(node, &s);
     }
     s.base_is_fan = hub_sees_all_walls(&s);
@@ -152,8 +169,10 @@ static void write_stl(oro_node *node, const oro_dataset *data, oro_stream *strea
 
     page header = {.node = node};
     /* Ends in zeros, since some readers print it as a C string. */
-    static const char title[HEADER_BYTES] = "orograph: meters; x is east, y is north, z is up";
-    put_bytes(&header, title, sizeof title);
+    static const char titles[][HEADER_BYTES] = {
+        "orograph: meters; x is east, y is north, z is up",
+        "orograph: millimeters; x is east, y is north, z is up"};
+    put_bytes(&header, titles[data->print_width > 0], HEADER_BYTES);
     put_little(&header, (uint64_t)facets, 4);
     page_flush(&header, stream);
     write_records(node, stream, s.mesh->triangle_count, put_surface, &s);

@@ -33,8 +33,13 @@ static int32_t at_least_one(int32_t count)
 geometry_files plan_geometry(oro_node *node, int32_t input, const char *pattern)
 {
     const oro_port *port = node->in[input];
-    geometry_files files = {input, at_least_one(port->tile_columns), at_least_one(port->tile_rows),
-                            at_least_one(port->levels), NULL};
+    geometry_files files = {input,
+                            at_least_one(port->tile_columns),
+                            at_least_one(port->tile_rows),
+                            at_least_one(port->levels),
+                            NULL,
+                            0,
+                            0};
     check_placeholders(node, pattern, port->type == ORO_MESH ? "xyl" : "");
     const bool is_tiled = files.columns > 1 || files.rows > 1;
     if (is_tiled && !(has_placeholder(pattern, 'x') && has_placeholder(pattern, 'y')))
@@ -63,7 +68,9 @@ static void write_one(oro_node *node, const geometry_files *files, int64_t index
                               .type = port->type,
                               .grid = port->source.width > 0 ? port->source : node->grid,
                               .georef = port->georef,
-                              .geometry = geometry};
+                              .geometry = geometry,
+                              .print_width = files->print_width,
+                              .print_base = files->print_base};
     oro_write_file(node, files->names[index], &data);
 }
 

@@ -6,8 +6,9 @@
 
 typedef struct {
     int32_t input;
-    int32_t columns, rows, levels; /* each at least 1 */
-    const char **names;            /* by level, then row, then column */
+    int32_t columns, rows, levels;  /* each at least 1 */
+    const char **names;             /* by level, then row, then column */
+    double print_width, print_base; /* as in oro_dataset; the caller sets them */
 } geometry_files;
 
 /* From prepare: chooses the codec, and declares the files. */

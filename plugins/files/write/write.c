@@ -5,6 +5,7 @@
 typedef struct {
     const char *file;
     oro_numbers range;
+    double print_width, print_base;
     int32_t tile, edges, bits, encoding;
     raster_files rasters;
     geometry_files geometry;
@@ -30,16 +31,41 @@ static const oro_attr attrs[] = {
     ORO_CHOICE(writer, bits, "16", "16 8", .doc = "The depth of a heightmap or mask in PNG."),
     ORO_CHOICE(writer, encoding, "none", "none terrain-rgb terrarium",
                .doc = "Stores heights in a PNG's colors, as web map tiles do."),
+    ORO_DOUBLE(writer, print_width, NULL, .min = "0.001", .max = "1e6", .unit = "mm",
+               .slider = "20 400",
+               .doc = "STL: scales the model to this size from west to east, in millimeters, and "
+                      "stands it on z = 0. Without it the file is in meters."),
+    ORO_DOUBLE(writer, print_base, NULL, .min = "0.001", .max = "1e6", .unit = "mm",
+               .slider = "1 20",
+               .doc = "STL: the thickness under the lowest ground. By default a fiftieth of the "
+                      "longer side."),
 };
+
+static void check_print_size(const writer *w, oro_node *node)
+{
+    const oro_port *in = node->in[0];
+    if (!oro_given(w->print_width) && !oro_given(w->print_base))
+        return;
+    if (in->type != ORO_MESH || strcmp(oro_find_writer(node, w->file, ORO_MESH)->name, "STL") != 0)
+        oro_fail(node, "\"print-width\" and \"print-base\" are for a mesh in an STL file");
+    if (!oro_given(w->print_width))
+        oro_fail(node, "\"print-base\" is in millimeters, so it needs a \"print-width\"");
+    if (in->tile_columns > 1 || in->tile_rows > 1)
+        oro_fail(node, "each tile would get its own scale and base; to give \"print-width\", "
+                       "remove triangulate's \"tile\"");
+}
 
 static void write_prepare(void *self, oro_node *node)
 {
     writer *w = self;
+    check_print_size(w, node);
     if (node->in[0]->type & ORO_GEOMETRY) {
         if (w->tile != ORO_ABSENT)
             oro_fail(node,
                      "\"tile\" cuts only rasters here; to cut a mesh, give it to triangulate");
         w->geometry = plan_geometry(node, 0, w->file);
+        w->geometry.print_width = oro_given(w->print_width) ? w->print_width : 0;
+        w->geometry.print_base = oro_given(w->print_base) ? w->print_base : 0;
         return;
     }
     w->rasters = (raster_files){.pattern = w->file,

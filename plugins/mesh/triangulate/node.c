@@ -18,33 +18,40 @@ static const oro_attr attrs[] = {
                      "colors of their layers."),
     ORO_INPUT("weights", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
               .doc = "Layers that each vertex carries as named attributes."),
+    ORO_INPUT("texture", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "Colors or weights, which a GLB holds as a picture with a pixel for each of "
+                     "their samples."),
+    ORO_INPUT("normal_map", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "The output of `normals`, which a GLB holds likewise. It gives a coarse mesh "
+                     "the shading of the full ground."),
     ORO_OUTPUT("mesh", ORO_MESH, .doc = "Triangles with normals, and UVs that span the map."),
     ORO_CHOICE(triangulate, diagonal, "highest-sum",
                "highest-sum highest-vertex fixed flipped alternate",
                .doc = "How each cell of a full mesh is split: along the ends with the larger sum "
                       "of heights, which keeps ridges whole; through the highest corner; from "
                       "north-west to south-east; the other way; or both ways, as a checkerboard."),
-    ORO_DOUBLE(triangulate, max_error, NULL, .min = "0", .unit = "m",
+    ORO_DOUBLE(triangulate, max_error, NULL, .min = "0", .unit = "m", .slider = "0.05 20",
                .doc = "Makes an adaptive mesh, which is no further than this above or below any "
                       "sample. Without it every sample is a vertex."),
     ORO_INT(triangulate, tile, NULL, .min = "2", .max = "16777216", .unit = "samples",
+            .slider = "33 1025",
             .doc = "Cuts the mesh into square tiles of this side, which share their edges."),
     ORO_INT(triangulate, levels, "1", .min = "1", .max = "16",
             .doc = "Levels of detail of an adaptive mesh. Any two meet without cracks."),
-    ORO_DOUBLE(triangulate, coarsening, "2", .above = "1", .max = "100",
+    ORO_DOUBLE(triangulate, coarsening, "2", .above = "1", .max = "100", .slider = "1.5 4",
                .doc = "How many times larger the error of each further level is."),
 };
 
-static void check_colors(oro_node *node)
+static void check_colors(oro_node *node, int32_t input)
 {
-    const oro_port *colors = node->in[IN_COLORS];
+    const oro_port *colors = node->in[input];
     if (!colors->type || (colors->kind == ORO_KIND_WEIGHTS && colors->colors))
         return;
     if (colors->channels != 3 && colors->channels != 4)
         oro_fail(node,
-                 "\"colors\" needs 3 or 4 channels, but has %" PRId32
+                 "\"%s\" needs 3 or 4 channels, but has %" PRId32
                  "; make them with colorize, or connect these layers to \"weights\"",
-                 colors->channels);
+                 attrs[input].name, colors->channels);
 }
 
 static uint64_t memory_needed(const triangulate *t, const oro_node *node)
@@ -63,7 +70,8 @@ static void prepare(void *self, oro_node *node)
 {
     triangulate *t = self;
     const oro_grid *grid = &node->grid;
-    check_colors(node);
+    check_colors(node, IN_COLORS);
+    check_colors(node, IN_TEXTURE);
     if (t->levels > 1 && !oro_given(t->max_error))
         oro_fail(node, "\"levels\" needs \"max-error\", the error of the finest level in meters");
     if (grid->width * grid->height > UINT32_MAX)
@@ -84,7 +92,7 @@ static void prepare(void *self, oro_node *node)
     node->out[0]->tile_columns = t->tile == ORO_ABSENT ? 0 : t->map.columns;
     node->out[0]->tile_rows = t->tile == ORO_ABSENT ? 0 : t->map.rows;
     node->out[0]->levels = t->levels > 1 ? t->levels : 0;
-    node->memory = memory_needed(t, node);
+    node->memory = memory_needed(t, node) + plan_textures(node);
 }
 
 static network choose_triangles(const triangulate *t, oro_node *node)
@@ -107,7 +115,9 @@ static void build(void *self, oro_node *node)
     t->map.heights = oro_view_at(t->map.heights, 1, 1);
 
     const network net = choose_triangles(t, node);
-    node->out[0]->geometry = dress_network(node, &t->map, &net);
+    oro_mesh *mesh = dress_network(node, &t->map, &net);
+    add_textures(node, &net, mesh);
+    node->out[0]->geometry = mesh;
     oro_release(node, net.samples);
     oro_release(node, net.row_starts);
 }

@@ -4,7 +4,7 @@
 
 #include "mesh/mesh.h"
 
-enum { IN_HEIGHTS, IN_COLORS, IN_WEIGHTS };
+enum { IN_HEIGHTS, IN_COLORS, IN_WEIGHTS, IN_TEXTURE, IN_NORMAL_MAP };
 enum { HIGHEST_SUM, HIGHEST_VERTEX, FIXED, FLIPPED, ALTERNATE };
 
 /* The samples from one corner to the other, both included. */
@@ -46,5 +46,14 @@ network adaptive_network(oro_node *node, const terrain *map, const double *max_e
 
 /* Gives the vertices their positions, normals, UVs, colors and weights. */
 oro_mesh *dress_network(oro_node *node, const terrain *map, const network *net);
+
+/* The color of a sample of layers, whose channels lie `plane` floats apart. */
+oro_color color_of(const oro_port *port, const float *sample, int64_t plane);
+
+/* From prepare: chooses the textures' grid, and returns their bytes. */
+uint64_t plan_textures(oro_node *node);
+
+/* Gives all parts of the mesh one material, if there is a texture or a normal map for it. */
+void add_textures(oro_node *node, const network *net, oro_mesh *mesh);
 
 #endif

@@ -1,0 +1,98 @@
+/* The pictures that cover a mesh: its colors and its normals, finer than its vertices. */
+#include "mesh/triangulate/triangulate.h"
+
+#include <orograph/math.h>
+
+enum { BAND_ROWS = 64, PIXEL_BYTES = 3, LARGEST_SIDE = 65537 };
+
+uint64_t plan_textures(oro_node *node)
+{
+    const oro_port *normals = node->in[IN_NORMAL_MAP];
+    if (normals->type && (normals->kind != ORO_KIND_NORMAL || normals->channels != 3))
+        oro_fail(node, "\"normal-map\" needs the output of a normals node");
+
+    /* One set of UVs serves both, so they share the finer of their grids. */
+    const oro_grid *map = &node->grid;
+    double spacing = INFINITY;
+    uint64_t count = 0;
+    for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
+        if (node->in[input]->type) {
+            spacing = oro_min(spacing, node->in[input]->source.spacing);
+            count++;
+        }
+    const double wide = oro_grid_length(map, map->width), tall = oro_grid_length(map, map->height);
+    if (oro_max(wide, tall) / spacing >= LARGEST_SIDE)
+        oro_fail(
+            node,
+            "the textures would be %.0f pixels across, and the limit is %d; resample them first",
+            oro_max(wide, tall) / spacing + 1, LARGEST_SIDE);
+    oro_grid grid = *map;
+    grid.width = (int64_t)oro_max(oro_round(wide / spacing), 1) + 1;
+    grid.spacing = grid.width == map->width ? map->spacing : wide / (double)(grid.width - 1);
+    grid.height = (int64_t)oro_clamp(oro_round(tall / grid.spacing), 1, 2 * LARGEST_SIDE) + 1;
+    grid.margin = grid.width == map->width ? map->margin : 0;
+    for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
+        if (node->in[input]->type)
+            node->in[input]->grid = grid;
+    return count * (uint64_t)(grid.width * grid.height) * PIXEL_BYTES;
+}
+
+typedef struct {
+    int32_t input;
+    uint8_t *pixels;
+} painting;
+
+static uint8_t to_byte(float value)
+{
+    return (uint8_t)(oro_clampf(value, 0, 1) * UINT8_MAX + 0.5f);
+}
+
+static void paint_band(oro_node *node, void *context, int64_t index)
+{
+    const painting *job = context;
+    const oro_port *port = node->in[job->input];
+    const int64_t top = index * BAND_ROWS;
+    const oro_rect band = {0, top, (int32_t)port->grid.width,
+                           (int32_t)oro_clampi(port->grid.height - top, 1, BAND_ROWS)};
+    const oro_view view = oro_read(node, job->input, band);
+    uint8_t *pixel = job->pixels + top * band.width * PIXEL_BYTES;
+    for (int32_t y = 0; y < band.height; y++) {
+        const float *row = oro_view_row(&view, 0, y);
+        for (int32_t x = 0; x < band.width; x++) {
+            const oro_color color =
+                job->input == IN_TEXTURE
+                    ? color_of(port, row + x, view.plane)
+                    : (oro_color){0.5f + row[x] / 2, 0.5f + row[x + view.plane] / 2,
+                                  0.5f + row[x + 2 * view.plane] / 2, 1};
+            *pixel++ = to_byte(color.r);
+            *pixel++ = to_byte(color.g);
+            *pixel++ = to_byte(color.b);
+        }
+    }
+}
+
+static oro_texture paint_texture(oro_node *node, int32_t input)
+{
+    const oro_grid *grid = &node->in[input]->grid;
+    painting job = {input, oro_alloc(node, grid->width * grid->height, PIXEL_BYTES)};
+    oro_parallel(node, (grid->height + BAND_ROWS - 1) / BAND_ROWS, paint_band, &job);
+    return (oro_texture){0, input == IN_TEXTURE ? ORO_TEXTURE_COLOR : ORO_TEXTURE_NORMAL,
+                         (int32_t)grid->width, (int32_t)grid->height, job.pixels};
+}
+
+void add_textures(oro_node *node, const network *net, oro_mesh *mesh)
+{
+    oro_texture *textures = oro_alloc(node, 2, sizeof *textures);
+    for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
+        if (node->in[input]->type)
+            textures[mesh->texture_count++] = paint_texture(node, input);
+    if (!mesh->texture_count)
+        return;
+    oro_material *material = oro_alloc(node, 1, sizeof *material);
+    *material = default_material(mesh->colors || node->in[IN_TEXTURE]->type);
+    mesh->textures = textures;
+    mesh->materials = material;
+    mesh->material_count = 1;
+    for (int32_t i = 0; i < mesh->part_count; i++)
+        net->parts[i].material = 0;
+}
