@@ -3,11 +3,12 @@
 #ifndef SKETCH_FIGURE_H
 #define SKETCH_FIGURE_H
 
-#include "pull.h"
+#include "heights.h"
 
 typedef struct {
     int32_t line; /* its first; next_line gives the holes */
-    int64_t first_zone, zone_end;
+    int64_t first_zone, zone_end, first_chord, chord_end;
+    double near_pull; /* above this pull, the nearest point's z outweighs the smooth one */
     double low, high; /* the range of its z */
 } figure;
 

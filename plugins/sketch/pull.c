@@ -4,11 +4,6 @@
 
 #include <float.h>
 
-/* The share of the distance over which a kink is rounded: slight ones need little. */
-#define LEAST_SPREAD 0.08
-#define MOST_SPREAD 0.7
-#define SPREAD_BY_KINK 4.0
-
 /* An outline's zones reach this far into it, in meters, so that they hold the line itself. */
 #define OUTLINE_SLACK 1e-6
 
@@ -84,25 +79,6 @@ static zone around(const zoning *z, oro_point joint, double radius)
                   .radius = radius};
 }
 
-/* z follows a segment and then holds still past its end, which would crease the ground along the
- * perpendicular there. A wedge on each side rounds that off, ever wider away from the line. */
-static void add_kink(const zoning *z, zone wedge, oro_point way, double kink, double spread)
-{
-    const double cosine = sqrt(1 - spread * spread);
-    wedge.east = way.x;
-    wedge.south = way.y;
-    wedge.sign = 0;
-    wedge.kink = kink;
-    wedge.kink_spread = spread;
-    for (int32_t side = -1; side <= 1 && kink != 0; side += 2) {
-        const oro_point out = {-way.y * side * spread, way.x * side * spread, 0};
-        wedge.sides[0] = past(wedge.origin, plan_step(out, way, cosine), 0);
-        wedge.sides[1] = past(wedge.origin, plan_step(out, way, -cosine), 0);
-        if (side != z->inner_side)
-            ARRAY_PUSH(z->node, z->zones, wedge);
-    }
-}
-
 /* Either segment is NULL at the end of an open line. */
 static void add_joint(const zoning *z, const line_segment *before, const line_segment *after)
 {
@@ -111,7 +87,6 @@ static void add_joint(const zoning *z, const line_segment *before, const line_se
     const oro_point in = heading_of(before ? before : after);
     const oro_point out = heading_of(after ? after : before);
     zone minimum = joint, maximum = joint;
-    double spread = MOST_SPREAD;
     if (before)
         minimum.sides[0] = not_past(joint.origin, reversed(in));
     if (after)
@@ -123,14 +98,8 @@ static void add_joint(const zoning *z, const line_segment *before, const line_se
             past(joint.origin, outward(z, plan_step(in, out, 1)), -DBL_MIN);
         maximum.sign = -1;
         ARRAY_PUSH(z->node, z->zones, maximum);
-        const double kink = plan_distance(in, out) + fabs(grade_of(after) - grade_of(before));
-        spread = oro_clamp(SPREAD_BY_KINK * kink, LEAST_SPREAD, MOST_SPREAD);
     }
     ARRAY_PUSH(z->node, z->zones, minimum);
-    if (before)
-        add_kink(z, joint, in, -grade_of(before), spread);
-    if (after)
-        add_kink(z, joint, out, grade_of(after), spread);
 }
 
 void add_zones(oro_node *node, const linework *work, const polyline *line, double falloff,
@@ -190,14 +159,6 @@ static bool misses(const zone *term, box area)
     return false;
 }
 
-/* The pull at `t` of the way across the flank: the odds of a smoothstep, or of a parabola. */
-ORO_INLINE double pull_at(double t, double sharpness)
-{
-    const double left = 1 - t, bulge = 2 * (1 - sharpness);
-    const double share = left * left * (1 + bulge * t);
-    return share / oro_max(t * (1 + left - bulge * left * left), 1 / FULL_PULL);
-}
-
 static void add_run(const zone *term, flank profile, const double *x, double y, int32_t count,
                     double *restrict pull, double *restrict moment)
 {
@@ -209,10 +170,8 @@ static void add_run(const zone *term, flank profile, const double *x, double y, 
         const double distance = sqrt(aside * aside + z.roundness * u * u);
         const double from_edge = distance - z.radius - z.widening * u;
         const double own = pull_at(oro_clamp(from_edge * per_meter, 0, 1), profile.sharpness);
-        const double spread = z.kink_spread * distance, within = oro_max(spread - fabs(u), 0);
-        const double rounding = z.kink * within * within / (4 * spread + DBL_MIN);
         pull[i] += z.sign * own;
-        moment[i] += own * (z.sign * (z.origin.z + z.grade * u) + rounding);
+        moment[i] += z.sign * own * (z.origin.z + z.grade * u);
     }
 }
 

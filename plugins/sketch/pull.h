@@ -1,4 +1,4 @@
-/* How strongly a line pulls the ground around it, and to what height.
+/* How strongly a line pulls the ground around it.
  *
  * The nearest point alone would leave a crease wherever two parts of a line are equally near. So
  * the pull is a sum: each place along the line where the distance has a minimum adds its own, and
@@ -10,6 +10,7 @@
 
 #include <orograph/kit/array.h>
 #include <orograph/kit/linework.h>
+#include <orograph/math.h>
 
 /* Pulls are odds: a pull of p moves the ground p / (1 + p) of the way. This one is on the line. */
 #define FULL_PULL 1e12
@@ -28,11 +29,9 @@ typedef struct {
     oro_point origin;
     double east, south;
     double roundness;        /* 1 if distance is from `origin`, and 0 if from the line through it */
-    double sign;             /* 1 for a minimum, -1 for a maximum, 0 for a kink */
+    double sign;             /* 1 for a minimum, -1 for a maximum */
     double grade;            /* what z gains with u */
     double radius, widening; /* half of the line's width, and what that gains with u */
-    double kink;             /* the jump in z's grade at u = 0, which is to be rounded off */
-    double kink_spread;      /* over this share of the distance, each way */
 } zone;
 
 typedef ARRAY(zone) zone_list;
@@ -41,6 +40,14 @@ typedef ARRAY(zone) zone_list;
 typedef struct {
     double falloff, sharpness;
 } flank;
+
+/* The pull at `t` of the way across the flank: the odds of a smoothstep, or of a parabola. */
+ORO_INLINE double pull_at(double t, double sharpness)
+{
+    const double left = 1 - t, bulge = 2 * (1 - sharpness);
+    const double share = left * left * (1 + bulge * t);
+    return share / oro_max(t * (1 + left - bulge * left * left), 1 / FULL_PULL);
+}
 
 /* The sums over some samples of a block. */
 typedef struct {

@@ -21,6 +21,7 @@ typedef struct {
 
     figure_list figures;
     zone_list zones;
+    chord_list chords;
     buckets index; /* of the figures, with their flanks */
 } sculpt;
 
@@ -50,15 +51,18 @@ static void sculpt_prepare(void *self, oro_node *node)
     s->falloff = oro_max(s->falloff, 1e-9);
 }
 
-/* Lists a figure's zones and its range of z, and returns what it reaches. */
+/* Lists a figure's zones, its chords and its range of z, and returns what it reaches. */
 static box lay_out(sculpt *s, oro_node *node, figure *f)
 {
     const linework *work = &s->figures.work;
     f->first_zone = s->zones.count;
+    f->first_chord = s->chords.count;
+    double near = 0;
     f->low = INFINITY;
     f->high = -INFINITY;
     for (int32_t k = f->line; k >= 0; k = s->figures.next_line[k]) {
         add_zones(node, work, &work->lines[k], s->falloff, &s->zones);
+        near = oro_max(near, add_chords(node, work, &work->lines[k], s->falloff, &s->chords));
         for (int64_t i = work->lines[k].first; i < work->lines[k].end; i++) {
             const line_segment *piece = &work->segments[i];
             f->low = oro_min(f->low, oro_min(piece->from.z, piece->to.z));
@@ -66,6 +70,9 @@ static box lay_out(sculpt *s, oro_node *node, figure *f)
         }
     }
     f->zone_end = s->zones.count;
+    f->chord_end = s->chords.count;
+    /* A thousandth of the full pull, so that the line itself always has its own z. */
+    f->near_pull = oro_min(pull_at(oro_min(near / s->falloff, 0.5), s->sharpness), FULL_PULL / 1e3);
     box reach = s->zones.items[f->first_zone].bounds;
     for (int64_t i = f->first_zone; i < f->zone_end; i++)
         reach = box_union(reach, s->zones.items[i].bounds);
@@ -98,14 +105,28 @@ static pull_map new_pull_map(oro_node *node, oro_rect rect, const double *x)
     return (pull_map){&node->grid, rect, x, sums, sums + area};
 }
 
-/* Turns a figure's moments into heights. */
-static void settle(const figure *f, const pull_map *own)
+/* Turns a figure's moments into heights: the nearest point's on the line, and smooth ones off it.
+ */
+static void settle(const sculpt *s, oro_node *node, const figure *f, const pull_map *own)
 {
-    const double low = f->low, high = f->high;
+    const int64_t area = (int64_t)own->rect.width * own->rect.height;
+    const double low = f->low, high = f->high, per_near_pull = 1 / f->near_pull;
     double *restrict pull = own->pull, *restrict z = own->moment;
-    for (int64_t i = 0, area = (int64_t)own->rect.width * own->rect.height; i < area; i++) {
+    for (int64_t i = 0; i < area; i++) {
         pull[i] = oro_max(pull[i], 0);
         z[i] = oro_clamp(z[i] / oro_max(pull[i], DBL_MIN), low, high);
+    }
+    if (low == high)
+        return;
+    const pull_map smooth = new_pull_map(node, own->rect, own->x);
+    for (int64_t k = f->first_chord; k < f->chord_end; k++)
+        add_height(&s->chords.items[k], &smooth);
+    if (!s->figures.work.lines[f->line].inner_side)
+        correct_ends(&s->chords.items[f->first_chord], &s->chords.items[f->chord_end - 1], &smooth);
+    for (int64_t i = 0; i < area; i++) {
+        const double nearness = pull[i] * per_near_pull;
+        const double mean = smooth.pull[i] > 0 ? smooth.moment[i] / smooth.pull[i] : z[i];
+        z[i] += (mean - z[i]) / (1 + nearness * nearness);
     }
 }
 
@@ -131,8 +152,8 @@ static void join_shifts(const sculpt *s, int32_t count, const float *ground, con
         const double own = own_pull[i] * slack * gap * gap / (gap + toe * slack + DBL_MIN);
         const double blend = JUNCTION_ROUNDING * own * shift[i] * slack * other_slack /
                              ((own + shift[i]) * (slack + other_slack) + DBL_MIN);
-        const double overlap = oro_max(blend - fabs(own - shift[i]), 0);
-        shift[i] = oro_max(own, shift[i]) + overlap * overlap / (4 * blend + DBL_MIN);
+        const double apart = fabs(own - shift[i]);
+        shift[i] = oro_max(own, shift[i]) + (sqrt(apart * apart + blend * blend) - apart) / 2;
         pull[i] += own_pull[i];
     }
 }
@@ -151,7 +172,7 @@ static void add_figure(const sculpt *s, const oro_block *block, int32_t number, 
             add_pull(&s->zones.items[i], (flank){s->falloff, s->sharpness}, &own);
     if (s->figures.work.lines[f->line].inner_side)
         fill_outline(node, &s->figures, f, &own);
-    settle(f, &own);
+    settle(s, node, f, &own);
 
     for (int64_t y = 0; y < part.height; y++) {
         const int64_t from = y * part.width, to = (top + y) * block->rect.width + left;
