@@ -1,5 +1,6 @@
 /* Loads and checks a graph, again whenever it has changed. */
 #include "api/graph.h"
+#include "base/sized.h"
 #include "plan/plan.h"
 
 void drop_revision(orograph_graph *handle)
@@ -40,6 +41,24 @@ static const string_list *writers_of(const graph_settings *settings)
     return ids;
 }
 
+static void *copy_array(const void *items, int64_t count, size_t size)
+{
+    return items ? memcpy(arena_alloc((size_t)count, size), items, (size_t)count * size) : NULL;
+}
+
+static const oro_georef *copy_georef(const oro_georef *from)
+{
+    if (!from)
+        return NULL;
+    oro_georef *copy = NEW(oro_georef);
+    copy_sized(copy, sizeof *copy, from);
+    copy->keys = copy_array(copy->keys, copy->key_count, sizeof *copy->keys);
+    copy->key_numbers = copy_array(copy->key_numbers, copy->key_number_count, sizeof(double));
+    copy->key_text = copy->key_text ? format("%s", copy->key_text) : NULL;
+    copy->wkt = copy->wkt ? format("%s", copy->wkt) : NULL;
+    return copy;
+}
+
 /* Gives the files that it looked at, since the graph has no node for it if it fails. */
 static stamp_list measure_world(orograph_graph *handle, half_loaded *begun)
 {
@@ -53,8 +72,10 @@ static stamp_list measure_world(orograph_graph *handle, half_loaded *begun)
     use_arena(usual);
 
     begun->world_giver->is_broken = !giver;
-    if (giver)
+    if (giver) {
         begun->world = giver->node.grid;
+        begun->frame = copy_georef(giver->node.out[0]->georef);
+    }
     stamp_list seen = {0};
     for (size_t i = 0; i < run->inputs.count; i++) {
         APPEND(seen, run->inputs.items[i]);

@@ -32,6 +32,16 @@ static void add_module(digest *key, const runtime *shared, module *plugin)
     DIGEST_ADD(key, binaries);
 }
 
+static void add_frame(digest *key, const oro_georef *georef)
+{
+    if (!georef)
+        return;
+    const double numbers[] = {georef->epsg,  georef->in_degrees, georef->east,
+                              georef->north, georef->east_step,  georef->north_step};
+    DIGEST_ADD(key, numbers);
+    digest_add_string(key, georef->wkt ? georef->wkt : "");
+}
+
 /* Everything that a step's results depend on; never an id, a path or the way they are computed. */
 static digest key_of(step *one)
 {
@@ -44,6 +54,7 @@ static digest key_of(step *one)
         DIGEST_ADD(&key, one->origin->attributes);
         DIGEST_ADD(&key, one->node.seed);
         DIGEST_ADD(&key, *one->node.world);
+        add_frame(&key, one->node.frame);
     } else if (one->self) {
         digest_add(&key, one->self, one->type->declared.self_size);
     }
@@ -52,6 +63,9 @@ static digest key_of(step *one)
     for (size_t i = 0; i < one->codecs.count; i++) {
         digest_add_string(&key, one->codecs.items[i]->name);
         add_module(&key, run->runtime, one->codecs.items[i]->module);
+        const oro_codec *codec = open_codec(one->codecs.items[i]);
+        if (codec->library_version)
+            digest_add_string(&key, codec->library_version());
     }
     /* The attributes' files come first and with repeats, so that each keeps its role. */
     const string_list *const lists[] = {&one->origin->files, &one->files_read};

@@ -1,5 +1,7 @@
 /* The step that brings a raster onto another grid, by world position: Catmull-Rom when enlarging,
  * an area average when reducing, and a copy where the lattices coincide. */
+#include <orograph/kit/spline.h>
+
 #include "compute/kernel.h"
 #include "compute/scratch.h"
 #include "compute/step.h"
@@ -22,13 +24,14 @@ typedef struct {
     int32_t span;
     int32_t *first; /* counted from start */
     float *weights;
+    float *fractions; /* in place of weights for a monotone cubic, or NULL */
 } filter;
 
 /* One axis of the two grids. */
 typedef struct {
     double origin, spacing, source_origin, source_spacing;
     double lowest, highest; /* source samples that exist */
-    bool is_nearest;
+    bool is_nearest, is_monotone;
 } axis;
 
 static bool reduces(const axis *along)
@@ -91,12 +94,16 @@ static filter make_filter(const axis *along, int64_t from, int32_t count)
     }
     made.first = SCRATCH(int32_t, count);
     made.weights = SCRATCH(float, (int64_t)count *made.taps);
+    if (along->is_monotone && !coincides && !reduces(along))
+        made.fractions = SCRATCH(float, count);
     for (int32_t i = 0; i < count; i++) {
         const double position = source_position(along, from + i);
         float *weights = made.weights + (int64_t)i * made.taps;
         const int64_t first = coincides        ? (int64_t)limited(along, floor(position + 0.5))
                               : reduces(along) ? area_taps(along, position, made.taps, weights)
                                                : cubic_taps(along, position, weights);
+        if (made.fractions)
+            made.fractions[i] = (float)(limited(along, position) - (double)(first + 1));
         if (i == 0)
             made.start = first;
         made.first[i] = (int32_t)(first - made.start);
@@ -104,6 +111,26 @@ static filter make_filter(const axis *along, int64_t from, int32_t count)
     }
     return made;
 }
+
+static void monotone_row(const filter *across, const float *source, float *restrict out)
+{
+    for (int32_t i = 0; i < across->count; i++) {
+        const float *taps = source + across->first[i];
+        out[i] = monotone_cubic(taps[0], taps[1], taps[2], taps[3], across->fractions[i]);
+    }
+}
+
+KERNEL blend_monotone(float *restrict out, const float *rows, int64_t stride, float fraction,
+                      int32_t count)
+{
+    const float *a = rows, *b = a + stride, *c = b + stride, *d = c + stride;
+    for (int32_t i = 0; i < count; i++)
+        out[i] = monotone_cubic(a[i], b[i], c[i], d[i], fraction);
+}
+FOR_EACH_ISA(blend_monotone,
+             (float *restrict out, const float *rows, int64_t stride, float fraction,
+              int32_t count),
+             (out, rows, stride, fraction, count));
 
 static void filter_row(const filter *across, const float *source, float *restrict out)
 {
@@ -151,11 +178,15 @@ static void enlarge(oro_node *node, const filter *across, const filter *down, or
     const oro_view rows = scratch_view((oro_rect){0, 0, across->count, down->span}, 1);
     for (int32_t c = 0; c < node->out[0]->channels; c++) {
         for (int32_t y = 0; y < down->span; y++)
-            filter_row(across, oro_view_row(&source, c, y), oro_view_row(&rows, 0, y));
+            (across->fractions ? monotone_row : filter_row)(across, oro_view_row(&source, c, y),
+                                                            oro_view_row(&rows, 0, y));
         for (int32_t y = 0; y < down->count; y++) {
             const float *first = oro_view_row(&rows, 0, down->first[y]);
             if (down->taps == 1)
                 memcpy(oro_view_row(&out, c, y), first, (size_t)across->count * sizeof(float));
+            else if (down->fractions)
+                blend_monotone_for[current_isa()](oro_view_row(&out, c, y), first, rows.stride,
+                                                  down->fractions[y], across->count);
             else
                 blend_rows_for[current_isa()](oro_view_row(&out, c, y), first, rows.stride,
                                               down->weights + 4 * y, across->count);
@@ -256,6 +287,28 @@ static void restore_kind(const oro_port *port, oro_view out, oro_rect rect)
     }
 }
 
+static bool is_outside(const axis *along, int64_t index)
+{
+    const double position = source_position(along, index);
+    return position < along->lowest - 0.5 || position > along->highest + 0.5;
+}
+
+static void zero_outside(const axis *east, const axis *south, const oro_block *block)
+{
+    const oro_rect rect = block->rect;
+    int32_t left = 0, right = rect.width;
+    while (left < right && is_outside(east, rect.x + left))
+        left++;
+    while (left < right && is_outside(east, rect.x + right - 1))
+        right--;
+    for (int32_t c = 0; c < block->node->out[0]->channels; c++)
+        for (int32_t y = 0; y < rect.height; y++) {
+            float *row = oro_view_row(&block->out[0], c, y);
+            memset(row, 0, (size_t)(is_outside(south, rect.y + y) ? right : left) * sizeof *row);
+            memset(row + right, 0, (size_t)(rect.width - right) * sizeof *row);
+        }
+}
+
 static void resample_block(const void *self, const oro_block *block)
 {
     (void)self;
@@ -263,13 +316,14 @@ static void resample_block(const void *self, const oro_block *block)
     const oro_grid *to = &node->grid, *from = &node->in[0]->grid;
     const oro_rect rect = block->rect;
     const bool is_label = node->out[0]->kind == ORO_KIND_LABEL;
+    const bool is_monotone = node->out[0]->resampling & ORO_RESAMPLE_MONOTONE;
     const double margin = (double)from->margin, ratio = fmax(1, to->spacing / from->spacing);
     const axis east = {to->origin_x,  to->spacing, from->origin_x,
                        from->spacing, -margin,     (double)from->width - 1 + margin,
-                       is_label};
+                       is_label,      is_monotone};
     const axis south = {to->origin_y,  to->spacing, from->origin_y,
                         from->spacing, -margin,     (double)from->height - 1 + margin,
-                        is_label};
+                        is_label,      is_monotone};
     const int32_t columns = (int32_t)fmax(1, SOURCE_COLUMNS / ratio),
                   rows = (int32_t)fmax(1, SOURCE_ROWS / ratio);
     for (int32_t y = 0; y < rect.height; y += rows)
@@ -284,6 +338,8 @@ static void resample_block(const void *self, const oro_block *block)
             scratch_rewind(mark);
         }
     restore_kind(node->out[0], block->out[0], rect);
+    if (node->out[0]->resampling & ORO_RESAMPLE_ZERO_OUTSIDE)
+        zero_outside(&east, &south, block);
 }
 
 const oro_node_type resample_step =

@@ -58,6 +58,8 @@ typedef struct {
 typedef struct {
     int32_t version; /* of the outermost file */
     oro_grid world;
+    const oro_georef *frame;       /* where <world like> puts it on Earth, or NULL */
+    const graph_node *world_giver; /* the node that <world like> names, or NULL */
     uint64_t seed;
     const element *root;             /* of the outermost file, or NULL if that is unreadable */
     const struct scope *top;         /* its names, or NULL if its nodes could not be made out */
@@ -89,6 +91,7 @@ typedef struct {
     struct loader *loader;
     graph_node *world_giver; /* or NULL; the caller marks it as broken if it cannot be prepared */
     oro_grid world;          /* in which to prepare it; the caller replaces that with its grid */
+    const oro_georef *frame; /* the caller sets it to that node's */
 } half_loaded;
 
 /* They report every error. Nodes that one touches are marked as broken; the rest can be used. */

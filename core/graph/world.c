@@ -153,6 +153,8 @@ void finish_world(scope *in, const half_loaded *begun)
     graph *result = all->graph;
     const grid_request *request = &all->world_request;
     result->world = begun->world;
+    result->frame = begun->frame;
+    result->world_giver = begun->world_giver;
     if (begun->world_giver && begun->world_giver->is_broken)
         leave_out(in, begun->world_giver);
     else if (begun->world_giver)

@@ -61,13 +61,15 @@ static const oro_codec *use_codec(step *user, const codec_entry *entry)
     const oro_codec *codec = open_codec(entry);
     if (!codec)
         fail_step(user, "the %s codec in %s did not load", entry->name, entry->module->path);
-    if (user->phase == PREPARING &&
-        (!user->codecs.count || user->codecs.items[user->codecs.count - 1] != entry))
+    bool is_known = false;
+    for (size_t i = 0; i < user->codecs.count; i++)
+        is_known |= user->codecs.items[i] == entry;
+    if (user->phase == PREPARING && !is_known)
         APPEND(user->codecs, entry);
     return codec;
 }
 
-const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
+static const oro_codec *choose_reader(oro_node *node, const char *path, uint32_t type)
 {
     unsigned char head[LONGEST_SIGNATURE];
     oro_stream *stream = open_stream(node, path, 0);
@@ -85,13 +87,79 @@ const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
         if (codec->reads & type && has_extension(codec, path) && !by_name)
             by_name = codec;
     }
-    if (starts_like("504b0304 1f8b08", head, length))
+    if (starts_like("504b0304 1f8b08", head, length) &&
+        !(by_name && has_extension(by_name, "any.zip")))
         fail_step(step_of(node), "%s is a %s archive; unzip it, and read the file inside", path,
                   head[0] == 'P' ? "zip" : "gzip");
     if (!by_name)
         fail_step(step_of(node), "cannot read %s as %s; use %s", path, type_names(type),
                   known_extensions(codecs, type, false));
     return use_codec(step_of(node), by_name);
+}
+
+/* A node of ABI 1 has a shorter oro_source, so its codec works on a full one behind `state`. */
+typedef struct {
+    oro_source source;
+    const oro_codec *codec;
+} widened_source;
+
+static void call_widened(oro_node *node, oro_source *narrow, widened_source *wide,
+                         void (*callback)(oro_node *, oro_source *))
+{
+    void *state = wide->source.state;
+    memcpy(&wide->source, narrow, offsetof(oro_source, epsg));
+    wide->source.size = sizeof(oro_source);
+    wide->source.state = state;
+    callback(node, &wide->source);
+    wide->source.size = narrow->size;
+    memcpy(narrow, &wide->source, offsetof(oro_source, epsg));
+    wide->source.size = sizeof(oro_source);
+    narrow->state = wide;
+}
+
+static void probe_widened(oro_node *node, oro_source *source)
+{
+    widened_source *wide = source->state = oro_alloc(node, 1, sizeof *wide);
+    wide->codec = choose_reader(node, source->path, source->type ? source->type : ORO_HEIGHTMAP);
+    call_widened(node, source, wide, wide->codec->probe);
+}
+
+static void load_widened(oro_node *node, oro_source *source)
+{
+    widened_source *wide = source->state;
+    call_widened(node, source, wide, wide->codec->load);
+}
+
+static void region_widened(oro_node *node, const oro_source *source, oro_rect rect,
+                           const oro_view *into)
+{
+    const widened_source *wide = source->state;
+    oro_source current = wide->source;
+    current.stream = source->stream;
+    wide->codec->region(node, &current, rect, into);
+}
+
+const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
+{
+    const oro_codec *codec = choose_reader(node, path, type);
+    const module *caller = step_of(node)->type->module;
+    if (!caller || caller->abi >= 2 || !codec->probe)
+        return codec;
+    oro_codec *adapted = oro_alloc(node, 1, sizeof *adapted);
+    *adapted = *codec;
+    adapted->probe = probe_widened;
+    adapted->load = codec->load ? load_widened : NULL;
+    adapted->region = codec->region ? region_widened : NULL;
+    return adapted;
+}
+
+const oro_codec *find_codec(oro_node *node, const char *name)
+{
+    const codec_list *codecs = &serving(node)->run->runtime->plugins.codecs;
+    for (size_t i = 0; i < codecs->count; i++)
+        if (same(codecs->items[i]->name, name))
+            return use_codec(step_of(node), codecs->items[i]);
+    return NULL;
 }
 
 const oro_codec *find_writer(oro_node *node, const char *name, uint32_t type)

@@ -42,6 +42,7 @@ void close_created_streams(step *writer);
 void drop_streams(step *user);
 
 const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type);
+const oro_codec *find_codec(oro_node *node, const char *name);
 const oro_codec *find_writer(oro_node *node, const char *name, uint32_t type);
 void write_file(oro_node *node, const char *name, const oro_dataset *data);
 

@@ -227,4 +227,5 @@ const oro_host host_services = {
     .undo = undo_for,
     .defer_to_end = defer_to_end,
     .try_read_bytes = stream_try_read,
+    .find_codec = find_codec,
 };

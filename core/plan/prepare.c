@@ -4,6 +4,8 @@
 #include "plan/plan.h"
 #include "plan/wiring.h"
 
+#include <math.h>
+
 enum { WIDEST_HALO = 1 << 24, MOST_CHANNELS = 4096, COARSEST_ENDLESS = 1024 };
 static const double MOST_SAMPLES_WHOLE = 0x1p32 - 1;
 
@@ -85,14 +87,39 @@ static void choose_grid(step *one)
     }
 }
 
-/* Georeferencing belongs to the world, so that of any input will do. */
+/* Georeferencing belongs to the world, so that of any input will do. A file that was left where it
+ * does not belong has one of its own, which goes before the frame. */
 static const oro_georef *inherited_georef(const step *one)
 {
+    const oro_georef *of_world = one->node.frame;
     for (int32_t i = 0; i < one->node.in_count; i++)
-        if (one->node.in[i]->georef)
+        if (one->node.in[i]->georef && one->node.in[i]->georef != of_world)
             return one->node.in[i]->georef;
     const result *like = result_of(one->run, &one->origin->like);
-    return like ? like->port.georef : NULL;
+    return like && like->port.georef ? like->port.georef : of_world;
+}
+
+/* Without a frame every file starts at the world's origin, wherever it belongs. */
+static void warn_of_stacked_places(const step *one)
+{
+    const oro_port *first = NULL;
+    for (int32_t i = 0; i < one->node.in_count && !one->node.frame; i++) {
+        const oro_port *in = one->node.in[i];
+        if (!in->georef || !(in->georef->epsg || in->georef->wkt) || !is_raster(in))
+            continue;
+        first = first ? first : in;
+        if (in->source.origin_x == first->source.origin_x &&
+            in->source.origin_y == first->source.origin_y &&
+            (fabs(in->georef->east - first->georef->east) >
+                 first->source.spacing * first->georef->east_step ||
+             fabs(in->georef->north - first->georef->north) >
+                 first->source.spacing * first->georef->north_step)) {
+            warn(&one->origin->about,
+                 "its inputs belong in different places on Earth, but lie on top of each other; "
+                 "name one of the reads in <world like>, or join them as <part>s");
+            return;
+        }
+    }
 }
 
 static void preset_outputs(step *one)
@@ -103,6 +130,7 @@ static void preset_outputs(step *one)
     for (int32_t i = 0; i < one->result_count; i++) {
         oro_port *out = one->node.out[i];
         out->georef = inherited_georef(one);
+        out->resampling = first->resampling & ORO_RESAMPLE_MONOTONE;
         if (out->kind == ORO_KIND_SAME)
             out->kind = first->kind;
         if (out->type & (out->type - 1) && out->type & first->type) {
@@ -221,7 +249,10 @@ static void prepare_step(void *data)
     one->self =
         copy_filled(node->self, declared->self_size, 1, declared->attrs, declared->attr_count);
     one->node.seed = node->seed;
+    const graph *loaded = one->run->graph;
+    one->node.frame = loaded && node != loaded->world_giver ? loaded->frame : NULL;
     choose_grid(one);
+    warn_of_stacked_places(one);
     preset_outputs(one);
     for (size_t i = 0; i < node->files.count; i++)
         close_stream(&one->node, open_stream(&one->node, node->files.items[i], 0));

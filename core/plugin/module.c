@@ -116,6 +116,7 @@ static void adopt(module *plugin, const oro_plugin *offered, const char *path)
     copy_sized(&current, sizeof current, offered);
     plugin->name = current.name ? current.name : plugin->family;
     plugin->version = current.version;
+    plugin->abi = current.abi;
     adopt_tables(plugin, offered, IN_FILE(path, 0));
     undo(&ending);
     plugin->loaded = path;

@@ -23,6 +23,7 @@ typedef struct module {
     bool was_tried;
     const char *loaded; /* the file that was opened, or NULL */
     const char *name, *version;
+    uint32_t abi;
     LIST(const node_type *) nodes;
     LIST(const oro_codec *) codecs;
     stamp_list files; /* all of its variants, as they were then */

@@ -80,7 +80,8 @@ void slope_row(const scene *s, const float *heights, int32_t y, float *restrict 
 /* Surveys record the sea as exactly 0, which would be drawn as a beach unless it is given depth. */
 static void copy_heights(const scene *s, const void *context, oro_rect rect, const oro_view *input)
 {
-    const bool is_survey = s->node->in[IN_GROUND]->georef != NULL;
+    const bool is_survey =
+        s->node->in[IN_GROUND]->georef && s->node->in[IN_GROUND]->georef != s->node->frame;
     const float at_zero = is_survey && s->look->sea != 0 ? -8.0f : 0.0f;
     (void)context;
     for (int32_t y = 0; y < rect.height; y++) {

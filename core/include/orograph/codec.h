@@ -28,6 +28,8 @@ typedef struct oro_dataset {
     /* From ABI 2. Meshes, in a format for printing: millimeters, or 0 where the graph is silent. */
     double print_width; /* from west to east */
     double print_base;  /* under the lowest ground */
+
+    int32_t has_voids; /* 1 if `read` may give NaN; only under ORO_CODEC_MARKS_VOIDS */
 } oro_dataset;
 
 /* How a color stands for a height. */
@@ -59,13 +61,30 @@ typedef struct oro_source {
     double low, high;          /* probe: the meters recorded for 0 and full scale */
     int32_t records_range;     /* probe: 1 if low and high are set */
     float *samples; /* load, if the codec has no `region`: all rows, NaN at voids, from oro_alloc */
+
+    /* From ABI 2. */
+    int32_t epsg;             /* node: the code of the system that the file is in, or 0 */
+    int32_t wants_heights;    /* node: 0 for a mask or colors, whose alpha marks no voids */
+    const char *channel_name; /* node: a name or number in place of `channel`, or NULL */
+    int32_t honors_name;      /* probe: 1 if it honors `channel_name` */
+    int32_t has_alpha;        /* probe: 1 if `channel` may be 4 */
+    /* Meters in a unit of height, or 0 if unknown. The node's goes before the file's, which probe
+     * sets. `low` and `high` allow for it. */
+    double height_unit;
+    double map_unit;           /* probe: meters in a unit of the file's projected system, or 0 */
+    double void_value;         /* probe: a stored value that the node is to take for NaN */
+    int32_t has_void_value;    /* probe: 1 if that is set */
+    int32_t loads_window;      /* probe: 1 if load honors `window` */
+    int32_t is_slow_by_region; /* probe: 1 if the node should give a `window`, however large */
+    oro_rect window;           /* node, before load: what `samples` is to hold; or empty */
 } oro_source;
 
 /* Bits of oro_codec.flags. */
 enum {
     ORO_CODEC_NEEDS_RANGE = 1, /* stores heights as fractions of low..high */
     ORO_CODEC_RGBA = 2,        /* stores layers as bytes, at most four to a file */
-    ORO_CODEC_NEEDS_PRJ = 4    /* its coordinate system goes in a .prj file beside it */
+    ORO_CODEC_NEEDS_PRJ = 4,   /* its coordinate system goes in a .prj file beside it */
+    ORO_CODEC_MARKS_VOIDS = 8  /* can write NaN as a void */
 };
 
 /* One file format. Constant, and alive as long as its module. */
@@ -86,6 +105,11 @@ typedef struct oro_codec {
     /* Called from build, perhaps for several files at once: writes all of `data`. */
     void (*write)(oro_node *node, const oro_dataset *data, oro_stream *stream);
     const char *doc; /* a sentence or two of help */
+
+    /* From ABI 2. */
+    const void *services; /* for other plugins that know this codec by name; or NULL */
+    /* The version of a library that its results depend on, for cache keys. May be NULL. */
+    const char *(*library_version)(void);
 } oro_codec;
 
 #endif

@@ -77,6 +77,7 @@ typedef struct oro_host {
     void (*defer_to_end)(oro_node *node, oro_cleanup *cleanup);
     int64_t (*try_read_bytes)(oro_node *node, oro_stream *stream, int64_t offset, void *into,
                               int64_t count);
+    const oro_codec *(*find_codec)(oro_node *node, const char *name);
 } oro_host;
 
 /* Reports an error and does not return; C++ destructors do not run. The host adds the file, line,
@@ -294,6 +295,13 @@ static inline const oro_codec *oro_find_reader(oro_node *node, const char *path,
 static inline const oro_codec *oro_find_writer(oro_node *node, const char *name, uint32_t type)
 {
     return node->host->find_writer(node, name, type);
+}
+
+/* The codec of this name, or NULL if none is installed. Ask in prepare first, so that cache keys
+ * and depfiles know of it. */
+static inline const oro_codec *oro_find_codec(oro_node *node, const char *name)
+{
+    return node->host->find_codec(node, name);
 }
 
 /* From build: writes a declared output through the codec that oro_find_writer gave in prepare.

@@ -4,6 +4,12 @@
 
 #include <orograph/attr.h>
 
+/* Bits of oro_port.resampling, which tell the host how to bring a raster onto another grid. */
+enum {
+    ORO_RESAMPLE_MONOTONE = 1,    /* never overshoots; an output takes this from the first input */
+    ORO_RESAMPLE_ZERO_OUTSIDE = 2 /* 0 past the edge, where the nearest sample would repeat */
+};
+
 /* One end of an edge. The host owns it and fills it from the table and the graph. A member marked
  * "prepare" may be changed in that callback, and one marked "build" is set by that one. */
 typedef struct oro_port {
@@ -13,7 +19,8 @@ typedef struct oro_port {
     int32_t channels;         /* rasters: 1 for a heightmap. Layers outputs: prepare. */
     const char *const *names; /* layers: the name of each channel. Outputs: prepare. */
     const oro_color *colors;  /* layers: a color for each channel, or NULL. Outputs: prepare. */
-    const oro_georef *georef; /* or NULL; at first that of the first input. Outputs: prepare. */
+    const oro_georef *georef; /* or NULL; at first an input's, or else the node's `frame`.
+ Outputs: prepare. */
     /* Meshes: the tiles and levels of detail that its parts span, or 0. Outputs: prepare. */
     int32_t tile_columns, tile_rows, levels;
 
@@ -37,6 +44,9 @@ typedef struct oro_port {
     const float *samples; /* a whole raster: channel after channel, row after row, with no gaps.
                              An output left NULL is made by the block callback. */
     const void *geometry; /* an oro_mesh, oro_paths, oro_points or oro_cells, by type */
+
+    /* From ABI 2. */
+    uint32_t resampling; /* rasters: ORO_RESAMPLE_... Outputs: prepare. */
 } oro_port;
 
 /* One use of a node type. The host owns it, and it outlives every callback. */
@@ -57,6 +67,8 @@ typedef struct oro_node {
     /* How to make the node need less memory, such as "give a smaller count", where a coarser grid
      * would not help; or NULL. It goes into a refusal. Prepare or build. */
     const char *memory_advice;
+    /* Where <world like> has put the world on Earth, or NULL; also for the node that it names. */
+    const oro_georef *frame;
 } oro_node;
 
 /* A rectangle to fill. Everything in it belongs to the host and lasts for the call. */
