@@ -32,7 +32,7 @@ AC_DEFUN([ORO_OPTIONAL], [
   AM_CONDITIONAL([HAVE_$1], [test "$have_$1" = yes])
 ])
 ORO_OPTIONAL([ISAL], [libisal], [PNG files are written more slowly])
-ORO_OPTIONAL([TIFF], [libtiff-4 >= 4.5], [GeoTIFF is left out])
+ORO_OPTIONAL([GDAL], [gdal >= 3.6], [GeoTIFF and other surveys cannot be read])
 ORO_OPTIONAL([EXR], [OpenEXR >= 3.1], [EXR is left out])
 dnl OpenEXR's C core alone: the C++ libraries beside it are slow to load.
 for flag in $EXR_LIBS; do

@@ -16,7 +16,7 @@ COPY = '<write in="it" file="it.r32"/>'
 
 @pytest.fixture(autouse=True)
 def optional_modules():
-    for module in ("tiff", "exr"):
+    for module in ("gis", "exr"):
         if not any(OROGRAPH.parents[1].glob(f"{OROGRAPH.parent.name}/plugins/**/{module}.*")):
             missing(f"the library of the {module} codec")
 

@@ -159,10 +159,16 @@ def test_a_grid_reads_the_same_however_it_was_saved(project, contents):
     assert project.json("it.json")["spacing"] == 2.5
 
 
+WGS84 = 'GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],' \
+    'PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]'
+ZONE = f'PROJCS["A",{WGS84},PROJECTION["Transverse_Mercator"],PARAMETER["Central_Meridian",9.0],PARAMETER["Scale_Factor",0.9996],%s]'
+
+
 @pytest.mark.parametrize("wkt, cell, meters", [
-    ('GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]', 0.001, 55.56),
-    ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Meter",1.0]]', 0.001, 0.001),
-    ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Foot",0.3048]],VERTCS["C",UNIT["Meter",1.0]]', 10, 3.048)])
+    (WGS84, 0.001, 55.56), (ZONE % 'UNIT["Meter",1.0]', 0.001, 0.001),
+    (ZONE % 'UNIT["Foot",0.3048]' + ',VERTCS["C",VDATUM["D"],PARAMETER["Direction",1.0],UNIT["Meter",1.0]]', 10, 3.048),
+    ("Projection GEOGRAPHIC\nDatum WGS84\nUnits DD\n", 0.001, 55.56),
+    ("Projection UTM\nZone 10\nDatum NAD83\nUnits FEET\n", 10, 3.048)], ids=lambda _: "")
 def test_a_prj_tells_the_unit(project, wkt, cell, meters):
     (project.folder / "a.prj").write_text(wkt)
     project.raster(node(project, "a.asc", GRID.replace("500", "7").replace("700", "60").replace("2.5", str(cell))))

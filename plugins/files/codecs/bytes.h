@@ -2,6 +2,7 @@
 #ifndef FILES_BYTES_H
 #define FILES_BYTES_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -33,6 +34,15 @@ static inline float get_float(const uint8_t *from, bool big_endian)
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* Floats in the wrong byte order are mostly far smaller or larger than any height. */
+static inline int64_t count_absurd(const float *values, int64_t count)
+{
+    int64_t absurd = 0;
+    for (int64_t i = 0; i < count; i++)
+        absurd += (values[i] != 0 && fabsf(values[i]) < 1e-12f) || fabsf(values[i]) > 1e9f;
+    return absurd;
 }
 
 static inline void put_little16(uint8_t *into, uint16_t value)

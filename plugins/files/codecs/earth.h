@@ -2,10 +2,10 @@
 #ifndef FILES_EARTH_H
 #define FILES_EARTH_H
 
-#include <orograph/plugin.h>
-#include <stdbool.h>
+#include "gdal/services.h"
 
-enum { EPSG_WGS84 = 4326, EPSG_WEB_MERCATOR = 3857 };
+static const double METERS_PER_DEGREE = 111120, EARTH_RADIUS = 6378137;
+static const double FOOT = 0.3048, US_SURVEY_FOOT = 1200.0 / 3937;
 
 /* Where a raster's samples lie, in the units of its coordinate system. */
 typedef struct {
@@ -13,12 +13,17 @@ typedef struct {
     double across, down; /* from one sample to the next */
 } placement;
 
-/* Whether the description of a coordinate system has one of Web Mercator's names. */
-bool names_web_mercator(const char *text);
+static inline map_system wgs84_system(void)
+{
+    return (map_system){
+        {.epsg = EPSG_WGS84, .in_degrees = 1}, {METERS_PER_DEGREE, METERS_PER_DEGREE}, 0};
+}
 
-/* From probe: sets a source's spacing and georeferencing. `system` has all but its position and
- * steps set, and `unit` is the meters in a unit of a projected system. */
-void place_source(oro_node *node, oro_source *source, oro_georef system, double unit, placement at);
+/* From probe: sets a source's spacing and georeferencing. */
+void place_source(oro_node *node, oro_source *source, const map_system *system, placement at);
+
+/* For a file that names no system: fails, or only warns, if its cells seem to be in degrees. */
+void check_bare_degrees(oro_node *node, const oro_source *source, placement at, bool only_warns);
 
 /* Where a dataset lies. A world that is nowhere on Earth has east = x and north = -y. */
 placement placement_of(const oro_dataset *data);

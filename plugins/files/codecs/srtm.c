@@ -5,21 +5,24 @@
 #include "files/codecs/earth.h"
 #include "files/codecs/source.h"
 
-enum { VOID = INT16_MIN };
+enum { VOID = INT16_MIN, COARSEST_CELLS = 1200, NARROW_WIDTH = 1801, NARROW_HEIGHT = 3601 };
 
+/* Finer surveys keep the format, with some whole number of samples to three seconds of arc. */
 static void find_size(oro_node *node, oro_source *source)
 {
-    static const int64_t sizes[][2] = {{1201, 1201}, {3601, 3601}, {1801, 3601}};
     const int64_t found = oro_stream_size(node, source->stream);
-    for (size_t i = 0; i < ORO_COUNT(sizes); i++)
-        if (found == 2 * sizes[i][0] * sizes[i][1]) {
-            set_source_size(node, source, sizes[i][0], sizes[i][1]);
-            return;
-        }
-    oro_fail(node,
-             "\"%s\" has %" PRId64 " bytes, but an SRTM tile has 2884802 (1201 x 1201), 25934402 "
-             "(3601 x 3601) or 12970802 (1801 x 3601); check that the file is whole",
-             source->path, found);
+    const int64_t side = (int64_t)(sqrt((double)found / 2) + 0.5);
+    if (found == INT64_C(2) * NARROW_WIDTH * NARROW_HEIGHT)
+        set_source_size(node, source, NARROW_WIDTH, NARROW_HEIGHT);
+    else if (found == 2 * side * side && side > 1 && (side - 1) % COARSEST_CELLS == 0)
+        set_source_size(node, source, side, side);
+    else
+        oro_fail(node,
+                 "\"%s\" has %" PRId64
+                 " bytes, but an SRTM tile has 2884802 (1201 x 1201), 25934402 "
+                 "(3601 x 3601), 12970802 (1801 x 3601) or as many as a finer square; check that "
+                 "the file is whole",
+                 source->path, found);
 }
 
 /* Reads a letter for the sign and a fixed number of digits, as in N43 or w007. */
@@ -51,9 +54,12 @@ static void srtm_probe(oro_node *node, oro_source *source)
 {
     find_size(node, source);
     source->full_scale = INT16_MAX;
+    if (source->height_unit == 0)
+        source->height_unit = 1;
+    const map_system wgs84 = wgs84_system();
     int32_t south, west;
     if (find_corner(source->path, &south, &west))
-        place_source(node, source, (oro_georef){.epsg = EPSG_WGS84, .in_degrees = 1}, 1,
+        place_source(node, source, &wgs84,
                      (placement){west, south + 1, 1 / (double)(source->width - 1),
                                  1 / (double)(source->height - 1)});
     else if (!source->overrides_spacing)

@@ -5,9 +5,9 @@
 #include "files/codecs/bytes.h"
 #include "files/codecs/earth.h"
 #include "files/codecs/numbers.h"
+#include "files/codecs/sidecars.h"
 #include "files/codecs/source.h"
 #include "files/codecs/strips.h"
-#include "files/esri/projection.h"
 #include "files/esri/words.h"
 
 enum { NCOLS, NROWS, XLLCORNER, YLLCORNER, XLLCENTER, YLLCENTER, CELLSIZE, DX, DY, NODATA, KEYS };
@@ -131,16 +131,6 @@ static placement placement_in(const parser *p, const oro_source *source)
                        south + down * (double)(source->height - 1), across, down};
 }
 
-/* Cells under a tenth of a unit, or a whole globe of them, at coordinates that angles can have. */
-static bool looks_like_degrees(const oro_source *source, placement at)
-{
-    const double width = at.across * (double)source->width;
-    const double south = at.north - at.down * (double)(source->height - 1);
-    const bool is_globe = at.east < -179 && width > 359;
-    return at.across > 0 && (at.across < 0.1 || is_globe) && at.east >= -181 &&
-           at.east + width <= 362 && at.north <= 90.5 && south >= -90.5;
-}
-
 static void grid_probe(oro_node *node, oro_source *source)
 {
     parser p = read_header(node, source);
@@ -158,15 +148,14 @@ static void grid_probe(oro_node *node, oro_source *source)
                  source->path, source->width, source->height, bytes);
 
     const placement at = placement_in(&p, source);
-    oro_georef system = {0};
-    double unit = 1;
-    if (!read_projection(node, source->path, &system, &unit) && looks_like_degrees(source, at) &&
-        !source->overrides_spacing)
-        oro_fail(node,
-                 "the cell size of \"%s\", %g, looks like degrees; give \"spacing\" in meters, or "
-                 "put its .prj beside it",
-                 source->path, at.across);
-    place_source(node, source, system, unit, at);
+    map_system system = {.units = {1, 1}};
+    if (source->epsg || find_sidecar(node, source->path, "prj"))
+        need_gis(node, source->path)->read_system(node, source, &system);
+    else
+        check_bare_degrees(node, source, at, false);
+    if (source->height_unit == 0)
+        source->height_unit = system.height_unit;
+    place_source(node, source, &system, at);
 }
 
 /* No-data is compared as a float, since programs print the largest one to different lengths. */
@@ -194,10 +183,9 @@ static void grid_load(oro_node *node, oro_source *source)
     parser p = read_header(node, source);
     const int64_t expected = source->width * source->height;
     source->samples = oro_alloc(node, expected, sizeof *source->samples);
-    int64_t found = 0, suspects = 0;
+    int64_t found = 0;
     for (; p.words->length; found++) {
         const float sample = take_sample(&p);
-        suspects += sample == USUAL_NODATA;
         if (found < expected)
             source->samples[found] = sample;
         if (found % WORD_BUFFER == 0)
@@ -209,11 +197,6 @@ static void grid_load(oro_node *node, oro_source *source)
                  " are %" PRId64,
                  source->path, found, source->width, source->height, expected);
     check_commas(&p);
-    if (suspects > 0 && !p.has[NODATA])
-        oro_warn(node,
-                 "\"%s\" has %" PRId64
-                 " samples at %d m; if they are voids, add \"NODATA_value %d\" to its header",
-                 source->path, suspects, USUAL_NODATA, USUAL_NODATA);
 }
 
 static void emit_text(oro_node *node, const strip_writer *writer, strip floats)
@@ -221,7 +204,8 @@ static void emit_text(oro_node *node, const strip_writer *writer, strip floats)
     const int64_t width = writer->data->grid.width, count = floats.rows * width;
     char *text = oro_scratch(node, count, ORO_NUMBER_SIZE + 1), *end = text;
     for (int64_t i = 0; i < count; i++) {
-        end += oro_format_number(node, end, get_float(floats.bytes + 4 * i, false), 1);
+        const float value = get_float(floats.bytes + 4 * i, false);
+        end += oro_format_number(node, end, isnan(value) ? USUAL_NODATA : (double)value, 1);
         /* GDAL takes a grid with no point near its start for integers. */
         if (i == 0 && strspn(text, "-0123456789") >= (size_t)(end - text))
             end = stpcpy(end, ".0");
@@ -242,12 +226,15 @@ static void grid_write(oro_node *node, const oro_dataset *data, oro_stream *stre
     else
         oro_print(node, stream, "dx %s\ndy %s\n", number_text(node, at.across),
                   number_text(node, at.down));
+    if (data->has_voids)
+        oro_print(node, stream, "NODATA_value %d\n", USUAL_NODATA);
     write_strips(node, &(strip_writer){data, stream, 4 * data->grid.width, .pack = pack_floats,
                                        .emit = emit_text});
 }
 
 const oro_codec esri_codec =
     ORO_CODEC(.name = "ESRI ASCII", .extensions = "asc", .signatures = "6e636f6c73 4e434f4c53",
-              .reads = ORO_HEIGHTMAP, .writes = ORO_HEIGHTMAP, .flags = ORO_CODEC_NEEDS_PRJ,
-              .probe = grid_probe, .load = grid_load, .write = grid_write,
+              .reads = ORO_HEIGHTMAP, .writes = ORO_HEIGHTMAP,
+              .flags = ORO_CODEC_NEEDS_PRJ | ORO_CODEC_MARKS_VOIDS, .probe = grid_probe,
+              .load = grid_load, .write = grid_write,
               .doc = "Meters as text, with a position and a cell size.");

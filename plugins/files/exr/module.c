@@ -3,7 +3,9 @@
 
 static const oro_codec exr_codec =
     ORO_CODEC(.name = "EXR", .extensions = "exr", .signatures = "762f3101", .reads = ORO_HEIGHTMAP,
-              .writes = ORO_RASTER, .probe = probe_exr, .load = load_exr, .write = write_exr,
-              .doc = "Meters or layers as 32-bit floats. Channel Y, or else R, is read.");
+              .writes = ORO_RASTER, .flags = ORO_CODEC_MARKS_VOIDS, .probe = probe_exr,
+              .load = load_exr, .write = write_exr,
+              .doc = "Meters or layers as 32-bit floats. Channel Y, or else R, is read, unless "
+                     "another is named.");
 
 ORO_CODECS(&exr_codec)

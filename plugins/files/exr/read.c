@@ -2,6 +2,7 @@
 #include <OpenEXRConfig.h>
 #include <openexr.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "files/codecs/source.h"
@@ -22,6 +23,7 @@ typedef struct {
     int64_t width, height;
     int32_t chunk_width, chunk_height;
     int32_t channel; /* the index of the one to read, or -1 */
+    char names[200]; /* of its channels, for a message */
     bool would_be_scrambled;
     atomic_int status;
 } image;
@@ -59,11 +61,12 @@ static int32_t channel_named(const exr_attr_chlist_t *channels, const char *name
     return -1;
 }
 
-static int32_t choose_channel(const exr_attr_chlist_t *channels, int32_t asked)
+static int32_t choose_channel(const exr_attr_chlist_t *channels, const oro_source *source)
 {
     static const char *const names[] = {"Y", "R", "G", "B", "A"};
-    int32_t c = channel_named(channels, names[asked]);
-    if (c < 0 && asked < 4)
+    const int32_t asked = source->channel;
+    int32_t c = channel_named(channels, source->channel_name ? source->channel_name : names[asked]);
+    if (c < 0 && asked < 4 && !source->channel_name)
         c = channels->num_channels == 1 ? 0 : channel_named(channels, asked == 0 ? "R" : "Y");
     return c >= 0 && channels->entries[c].x_sampling == 1 && channels->entries[c].y_sampling == 1
                ? c
@@ -97,7 +100,11 @@ static exr_result_t describe(image *im)
     im->would_be_scrambled = is_scrambled(compression, channels);
     im->width = (int64_t)im->window.max.x - im->window.min.x + 1;
     im->height = (int64_t)im->window.max.y - im->window.min.y + 1;
-    im->channel = choose_channel(channels, im->source->channel);
+    im->channel = choose_channel(channels, im->source);
+    im->source->has_alpha = channel_named(channels, "A") >= 0;
+    for (int32_t c = 0; c < channels->num_channels; c++)
+        snprintf(im->names + strlen(im->names), sizeof im->names - strlen(im->names), "%s%s",
+                 c ? ", " : "", channels->entries[c].name.str);
     if (im->storage == EXR_STORAGE_TILED)
         return exr_get_tile_sizes(im->context, 0, 0, 0, &im->chunk_width, &im->chunk_height);
     im->chunk_width = at_most(im->width, INT32_MAX);
@@ -183,9 +190,13 @@ void probe_exr(oro_node *node, oro_source *source)
         status = find_chunk(&im, chunk_count(&im) - 1, &chunk);
     close_image(&im, status);
     if (im.channel < 0)
-        oro_fail(node, "\"%s\" has no channel %s at full resolution; choose another \"channel\"",
-                 source->path, source->channel ? "of that name" : "Y or R");
+        oro_fail(
+            node,
+            "\"%s\" has no channel %s at full resolution; give one of these as \"channel\": %s",
+            source->path, source->channel || source->channel_name ? "of that name" : "Y or R",
+            im.names);
     set_source_size(node, source, im.width, im.height);
+    source->honors_name = 1;
     source->honors_channel = source->encoding == ORO_ENCODING_NONE;
 }
 

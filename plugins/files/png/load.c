@@ -1,4 +1,5 @@
 /* Decodes a PNG file with libpng. Its memory is the host's, so that an error can simply fail. */
+#include <math.h>
 #include <png.h>
 
 #include "files/codecs/bytes.h"
@@ -58,6 +59,9 @@ static void read_rows(const decoder *d, png_structp png, png_infop info, int32_t
     const int64_t width = source->width, height = source->height;
     const int32_t channels = png_get_channels(png, info);
     const int64_t row_bytes = (int64_t)png_get_rowbytes(png, info);
+    /* In a painted picture the heights go on under clear pixels. */
+    const bool marks_voids =
+        source->georef && source->wants_heights && !source->channel && channels % 2 == 0;
     /* Each pass of an interlaced image adds to the rows of the last. */
     const int64_t kept_rows = passes > 1 ? height : 1;
     uint8_t *rows = oro_alloc(d->node, kept_rows, (uint64_t)row_bytes);
@@ -74,6 +78,9 @@ static void read_rows(const decoder *d, png_structp png, png_infop info, int32_t
             widen(row, png_get_bit_depth(png, info), width * channels, pixels);
             if (!pick_values(source, pixels, channels, width, source->samples + y * width))
                 refuse_colors(d->node, source);
+            for (int64_t x = 0; marks_voids && x < width; x++)
+                if (pixels[(x + 1) * channels - 1] == 0)
+                    source->samples[y * width + x] = NAN;
         }
     oro_release(d->node, rows);
 }

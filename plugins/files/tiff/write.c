@@ -4,15 +4,18 @@
 
 #include "files/codecs/earth.h"
 #include "files/codecs/strips.h"
-#include "files/tiff/codec.h"
+#include "files/tiff/tags.h"
 #include <orograph/kit/records.h>
 #include <orograph/kit/text.h>
 
-enum { MOST_ENTRIES = 20, STRIP_BYTES = 1 << 18, VERSION_CLASSIC = 42, VERSION_BIG = 43 };
+enum { MOST_ENTRIES = 20, STRIP_BYTES = 1 << 18 };
+
+/* GDAL and ArcGIS take a citation that starts so for well-known text. */
+#define WKT_LABEL "ESRI PE String = "
 
 typedef struct {
     uint16_t tag;
-    TIFFDataType type;
+    tiff_type type;
     int64_t start, size; /* of its values, within the directory's */
 } entry;
 
@@ -24,7 +27,7 @@ typedef struct {
 } directory;
 
 /* Starts an entry, whose values are what is put on the page before the next. Tags must rise. */
-static void begin(directory *d, uint16_t tag, TIFFDataType type)
+static void begin(directory *d, uint16_t tag, tiff_type type)
 {
     d->entries[d->count++] = (entry){tag, type, d->values.length, 0};
 }
@@ -36,18 +39,17 @@ static void end(directory *d)
     put_little(&d->values, 0, (int32_t)(-d->values.length & 7));
 }
 
-static void add_repeated(directory *d, uint16_t tag, TIFFDataType type, int64_t value,
-                         int32_t count)
+static void add_repeated(directory *d, uint16_t tag, tiff_type type, int64_t value, int32_t count)
 {
     begin(d, tag, type);
     for (int32_t i = 0; i < count; i++)
-        put_little(&d->values, (uint64_t)value, TIFFDataWidth(type));
+        put_little(&d->values, (uint64_t)value, type_size(type));
     end(d);
 }
 
 static void add_shorts(directory *d, uint16_t tag, const uint16_t *values, int64_t count)
 {
-    begin(d, tag, TIFF_SHORT);
+    begin(d, tag, TYPE_SHORT);
     for (int64_t i = 0; i < count; i++)
         put_little(&d->values, values[i], 2);
     end(d);
@@ -55,7 +57,7 @@ static void add_shorts(directory *d, uint16_t tag, const uint16_t *values, int64
 
 static void add_doubles(directory *d, uint16_t tag, const double *values, int64_t count)
 {
-    begin(d, tag, TIFF_DOUBLE);
+    begin(d, tag, TYPE_DOUBLE);
     for (int64_t i = 0; i < count; i++)
         put_float64(&d->values, values[i]);
     end(d);
@@ -70,7 +72,6 @@ static void end_text(directory *d)
 /* A system that has no code travels as text. */
 static void add_new_keys(directory *d, const oro_georef *georef)
 {
-
     const bool by_code = georef->epsg > 0 && georef->epsg < USER_DEFINED;
     if (!by_code && !georef->wkt)
         return;
@@ -90,7 +91,7 @@ static void add_new_keys(directory *d, const oro_georef *georef)
     add_shorts(d, TAG_KEYS, keys, ORO_COUNT(keys));
     if (by_code)
         return;
-    begin(d, TAG_KEY_TEXT, TIFF_ASCII);
+    begin(d, TAG_KEY_TEXT, TYPE_ASCII);
     put_format(&d->values, WKT_LABEL "%s|", georef->wkt);
     end_text(d);
 }
@@ -110,7 +111,7 @@ static void add_place(directory *d, const oro_dataset *data)
     if (georef->key_numbers)
         add_doubles(d, TAG_KEY_NUMBERS, georef->key_numbers, georef->key_number_count);
     if (georef->key_text) {
-        begin(d, TAG_KEY_TEXT, TIFF_ASCII);
+        begin(d, TAG_KEY_TEXT, TYPE_ASCII);
         put_text(&d->values, georef->key_text);
         end_text(d);
     }
@@ -119,7 +120,7 @@ static void add_place(directory *d, const oro_dataset *data)
 /* GDAL escapes the text of an item twice. */
 static void add_layer_names(directory *d, const oro_dataset *data)
 {
-    begin(d, TAG_GDAL_METADATA, TIFF_ASCII);
+    begin(d, TAG_GDAL_METADATA, TYPE_ASCII);
     put_text(&d->values, "<GDALMetadata>");
     for (int32_t c = 0; c < data->channels; c++) {
         put_format(&d->values, "<Item name=\"DESCRIPTION\" sample=\"%d\" role=\"description\">", c);
@@ -140,11 +141,11 @@ static int64_t row_bytes(const oro_dataset *data)
 static void add_strips(directory *d, uint16_t tag, const oro_dataset *data, int64_t start)
 {
     const int64_t step = parts_of(STRIP_BYTES, row_bytes(data));
-    begin(d, tag, d->word == 8 ? TIFF_LONG8 : TIFF_LONG);
+    begin(d, tag, d->word == 8 ? TYPE_LONG8 : TYPE_LONG);
     for (int64_t y = 0; y < data->grid.height; y += step) {
         const int64_t size = at_most(data->grid.height - y, (int32_t)step) * row_bytes(data);
         put_little(&d->values,
-                   (uint64_t)(tag == TIFFTAG_STRIPOFFSETS ? start + y * row_bytes(data) : size),
+                   (uint64_t)(tag == TAG_STRIP_OFFSETS ? start + y * row_bytes(data) : size),
                    d->word);
     }
     end(d);
@@ -154,25 +155,29 @@ static directory describe(oro_node *node, const oro_dataset *data, int32_t word,
 {
     directory d = {.word = word, .values = {.node = node}};
     const int32_t colors = data->kind == ORO_KIND_COLOR && data->channels >= 3 ? 3 : 1;
-    add_repeated(&d, TIFFTAG_IMAGEWIDTH, TIFF_LONG, data->grid.width, 1);
-    add_repeated(&d, TIFFTAG_IMAGELENGTH, TIFF_LONG, data->grid.height, 1);
-    add_repeated(&d, TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, 32, data->channels);
-    add_repeated(&d, TIFFTAG_COMPRESSION, TIFF_SHORT, COMPRESSION_NONE, 1);
-    add_repeated(&d, TIFFTAG_PHOTOMETRIC, TIFF_SHORT,
-                 colors == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK, 1);
-    add_strips(&d, TIFFTAG_STRIPOFFSETS, data, start);
-    add_repeated(&d, TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, data->channels, 1);
-    add_repeated(&d, TIFFTAG_ROWSPERSTRIP, TIFF_LONG, parts_of(STRIP_BYTES, row_bytes(data)), 1);
-    add_strips(&d, TIFFTAG_STRIPBYTECOUNTS, data, start);
-    add_repeated(&d, TIFFTAG_PLANARCONFIG, TIFF_SHORT, PLANARCONFIG_CONTIG, 1);
+    add_repeated(&d, TAG_WIDTH, TYPE_LONG, data->grid.width, 1);
+    add_repeated(&d, TAG_HEIGHT, TYPE_LONG, data->grid.height, 1);
+    add_repeated(&d, TAG_BITS, TYPE_SHORT, 32, data->channels);
+    add_repeated(&d, TAG_COMPRESSION, TYPE_SHORT, COMPRESSION_NONE, 1);
+    add_repeated(&d, TAG_PHOTOMETRIC, TYPE_SHORT, colors == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_GRAY,
+                 1);
+    add_strips(&d, TAG_STRIP_OFFSETS, data, start);
+    add_repeated(&d, TAG_CHANNELS, TYPE_SHORT, data->channels, 1);
+    add_repeated(&d, TAG_ROWS_PER_STRIP, TYPE_LONG, parts_of(STRIP_BYTES, row_bytes(data)), 1);
+    add_strips(&d, TAG_STRIP_SIZES, data, start);
+    add_repeated(&d, TAG_PLANES, TYPE_SHORT, PLANES_TOGETHER, 1);
     if (data->channels > colors)
-        add_repeated(&d, TIFFTAG_EXTRASAMPLES, TIFF_SHORT,
-                     colors == 3 ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED,
-                     data->channels - colors);
-    add_repeated(&d, TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, SAMPLEFORMAT_IEEEFP, data->channels);
+        add_repeated(&d, TAG_EXTRA_CHANNELS, TYPE_SHORT,
+                     colors == 3 ? EXTRA_ALPHA : EXTRA_UNSPECIFIED, data->channels - colors);
+    add_repeated(&d, TAG_SAMPLE_FORMAT, TYPE_SHORT, FORMAT_FLOAT, data->channels);
     add_place(&d, data);
     if (data->type == ORO_LAYERS && data->names)
         add_layer_names(&d, data);
+    if (data->has_voids) {
+        begin(&d, TAG_GDAL_NODATA, TYPE_ASCII);
+        put_text(&d.values, "nan");
+        end_text(&d);
+    }
     return d;
 }
 
@@ -193,7 +198,7 @@ static page front_matter(oro_node *node, const oro_dataset *data, int32_t word, 
     for (const entry *e = d.entries; e < d.entries + d.count; e++) {
         put_little(&out, e->tag, 2);
         put_little(&out, e->type, 2);
-        put_little(&out, (uint64_t)(e->size / TIFFDataWidth(e->type)), word);
+        put_little(&out, (uint64_t)(e->size / type_size(e->type)), word);
         if (e->size <= word)
             put_bytes(&out, d.values.bytes + e->start, word);
         else
@@ -204,7 +209,7 @@ static page front_matter(oro_node *node, const oro_dataset *data, int32_t word, 
     return out;
 }
 
-void write_tiff(oro_node *node, const oro_dataset *data, oro_stream *stream)
+static void write_tiff(oro_node *node, const oro_dataset *data, oro_stream *stream)
 {
     const int64_t classic_start = front_matter(node, data, 4, 0).length;
     const bool is_big = classic_start + row_bytes(data) * data->grid.height > UINT32_MAX;
@@ -213,3 +218,8 @@ void write_tiff(oro_node *node, const oro_dataset *data, oro_stream *stream)
     page_flush(&front, stream);
     write_strips(node, &(strip_writer){data, stream, row_bytes(data), .pack = pack_floats});
 }
+
+const oro_codec tiff_codec =
+    ORO_CODEC(.name = "GeoTIFF", .extensions = "tif tiff", .writes = ORO_RASTER,
+              .flags = ORO_CODEC_MARKS_VOIDS, .write = write_tiff,
+              .doc = "Meters or layers as 32-bit floats, with their place on Earth.");

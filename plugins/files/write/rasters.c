@@ -125,6 +125,9 @@ void plan_rasters(oro_node *node, raster_files *files)
         oro_fail(node, "\"encoding\" is for a heightmap written as PNG, with no \"range\"");
     if (files->bits == 8 && !is_rgba)
         oro_fail(node, "%s has no 8-bit form; remove \"bits\"", files->codec->name);
+    if (files->valid && !(files->codec->flags & ORO_CODEC_MARKS_VOIDS))
+        oro_fail(node, "%s cannot mark voids; write .tif, .asc, .exr or .r32, or remove \"valid\"",
+                 files->codec->name);
 
     files->group_size = by_layer ? 1 : is_rgba ? 4 : port->channels;
     files->groups = (int32_t)parts_of(port->channels, files->group_size);
@@ -156,6 +159,21 @@ static void count_clipped(const sheet *s, const oro_view *view, int32_t channels
         atomic_fetch_add(&s->job->clipped, count);
 }
 
+static oro_view with_voids(oro_node *node, const raster_files *files, oro_view view,
+                           int32_t channels, oro_rect rect)
+{
+    const oro_view valid = oro_read(node, files->valid, rect),
+                   marked = oro_scratch_view(node, channels, rect);
+    for (int32_t c = 0; c < channels; c++)
+        for (int32_t y = 0; y < rect.height; y++) {
+            const float *from = oro_view_row(&view, c, y), *mask = oro_view_row(&valid, 0, y);
+            float *row = oro_view_row(&marked, c, y);
+            for (int32_t x = 0; x < rect.width; x++)
+                row[x] = mask[x] < 0.5f ? NAN : from[x];
+        }
+    return marked;
+}
+
 static oro_view read_sheet(const oro_dataset *data, oro_node *node, oro_rect rect)
 {
     const sheet *s = data->context;
@@ -171,6 +189,8 @@ static oro_view read_sheet(const oro_dataset *data, oro_node *node, oro_rect rec
     view.data += (int64_t)s->group * files->group_size * view.plane;
     if (s->job->clips)
         count_clipped(s, &view, files->encoding ? 1 : data->channels, rect);
+    if (files->valid)
+        view = with_voids(node, files, view, data->channels, rect);
     if (files->encoding)
         view = heights_as_colors(node, view, files->encoding, rect);
     if (files->as_rgb)
@@ -239,6 +259,7 @@ static void write_sheet(oro_node *node, void *context, int64_t index)
         .high = j->files->in_65536ths ? j->high - (j->high - j->low) / 65536 : j->high,
         .read = read_sheet,
         .context = &s,
+        .has_voids = j->files->valid != 0,
     };
     describe_channels(&data, &s);
     oro_write_file(node, j->files->names[index], &data);

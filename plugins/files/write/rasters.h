@@ -8,6 +8,7 @@
 typedef struct {
     /* Set by the caller; zero is the usual. */
     int32_t input;
+    int32_t valid;       /* the input that is below a half at voids, or 0 for none */
     const char *pattern; /* the name, with placeholders */
     int32_t tile;        /* samples a side, or 0 for no tiles */
     bool abutting;       /* tiles do not share their edges */

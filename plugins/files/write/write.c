@@ -11,11 +11,15 @@ typedef struct {
     geometry_files geometry;
 } writer;
 
+enum { IN, VALID };
 enum { EDGES_SHARED, EDGES_ABUTTING };
 enum { BITS_16, BITS_8 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_RASTER | ORO_GEOMETRY, .access = ORO_IN_BUILD, .doc = "What to write."),
+    ORO_INPUT("valid", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "A mask, such as read's. Where it is below a half, a GeoTIFF, ESRI ASCII, EXR "
+                     "or R32 file gets a void."),
     ORO_TEXT(writer, file, NULL, .flags = ORO_REQUIRED,
              .doc = "The file's name, whose extension picks the format. %x and %y stand for a "
                     "tile's column and row, %l for a mesh's level of detail, all from 0, and %n "
@@ -63,12 +67,15 @@ static void write_prepare(void *self, oro_node *node)
         if (w->tile != ORO_ABSENT)
             oro_fail(node,
                      "\"tile\" cuts only rasters here; to cut a mesh, give it to triangulate");
+        if (node->in[VALID]->type)
+            oro_fail(node, "\"valid\" marks voids only in a raster; remove it");
         w->geometry = plan_geometry(node, 0, w->file);
         w->geometry.print_width = oro_given(w->print_width) ? w->print_width : 0;
         w->geometry.print_base = oro_given(w->print_base) ? w->print_base : 0;
         return;
     }
     w->rasters = (raster_files){.pattern = w->file,
+                                .valid = node->in[VALID]->type ? VALID : 0,
                                 .tile = w->tile == ORO_ABSENT ? 0 : w->tile,
                                 .abutting = w->edges == EDGES_ABUTTING,
                                 .bits = w->bits == BITS_8 ? 8 : 0,

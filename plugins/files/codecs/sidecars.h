@@ -1,0 +1,18 @@
+/* The files that lie beside a survey. Looking for one from prepare declares it, and has the host
+ * watch for it if it is absent. */
+#ifndef FILES_SIDECARS_H
+#define FILES_SIDECARS_H
+
+#include <orograph/plugin.h>
+#include <stdbool.h>
+
+bool is_present(oro_node *node, const char *path);
+
+/* The name with one of `extensions` in place of its own, in lower or upper case, if there is such a
+ * file; or NULL. All are looked for. */
+const char *find_sidecar(oro_node *node, const char *path, const char *extensions);
+
+/* Whether there is a world file or GDAL's .aux.xml. */
+bool has_gis_sidecars(oro_node *node, const char *path);
+
+#endif

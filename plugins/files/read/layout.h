@@ -1,0 +1,27 @@
+/* Where a read lies in the world, and how its grid's samples come from its files'. */
+#ifndef FILES_LAYOUT_H
+#define FILES_LAYOUT_H
+
+#include "files/read/mosaic.h"
+
+typedef struct {
+    /* The mosaic's samples for each of the grid's. One is exactly 1, and the other is no more. */
+    double step_x, step_y;
+    bool is_in_frame;    /* it lies where it belongs under <world like> */
+    bool is_reprojected; /* in place of the steps, `warp` leads from the grid to the mosaic */
+    oro_rect kept;       /* if so: what is needed of the mosaic */
+    warp warp;
+    bool may_overshoot;
+} layout;
+
+/* From prepare: sets the node's grid and its outputs' georef. */
+layout lay_out(oro_node *node, const read_options *o, const mosaic *m);
+
+/* The stored values on a rectangle of the grid. */
+void laid_values(oro_node *node, const layout *l, const mosaic *m, oro_rect rect,
+                 const oro_view *into);
+
+/* 1 where the nearest sample of the files was no void, and 0 elsewhere. */
+void laid_validity(const layout *l, const mosaic *m, oro_rect rect, const oro_view *into);
+
+#endif

@@ -1,0 +1,150 @@
+/* Asks a codec about a file, and settles what its values stand for. */
+#include <math.h>
+#include <strings.h>
+
+#include "files/codecs/earth.h"
+#include "files/codecs/sidecars.h"
+#include "files/codecs/source.h"
+#include "files/read/part.h"
+
+/* In the order of the choices of "height-unit". */
+static double meters_in(int32_t unit)
+{
+    const double meters[] = {1, 0.1, 0.01, 0.001, 1000, FOOT, US_SURVEY_FOOT};
+    return unit == ORO_ABSENT ? 0 : meters[unit];
+}
+
+static void choose_channel(oro_source *source, const char *name)
+{
+    static const char *const colors[] = {"gray", "r", "g", "b", "a"};
+    source->channel_name = name;
+    for (int32_t c = 0; c < (int32_t)ORO_COUNT(colors); c++)
+        if (strcasecmp(name, colors[c]) == 0) {
+            source->channel = c;
+            source->channel_name = NULL;
+        }
+}
+
+static void check_answer(oro_node *node, const read_options *o, const oro_source *source)
+{
+    if (o->samples.count && ((double)source->width != o->samples.values[0] ||
+                             (double)source->height != o->samples.values[o->samples.count - 1]))
+        oro_fail(node,
+                 "\"%s\" has %" PRId64 " x %" PRId64 " samples; remove \"samples\", which is for "
+                 "headerless files, and use resample for another size",
+                 source->path, source->width, source->height);
+    if ((source->channel || source->encoding) && !source->honors_channel)
+        oro_fail(node, "\"%s\" has no colors; remove \"%s\"", source->path,
+                 o->as == AS_COLOR ? "as"
+                 : source->channel ? "channel"
+                                   : "encoding");
+    if (source->channel_name && !source->honors_name)
+        oro_fail(node, "\"%s\" has no channel \"%s\"; %s", source->path, source->channel_name,
+                 source->honors_channel ? "give gray, r, g, b or a" : "remove \"channel\"");
+    if (source->epsg && !source->georef)
+        oro_fail(node,
+                 "\"%s\" has no coordinates for \"epsg\" to name; put its world file beside it",
+                 source->path);
+}
+
+static scale scale_of(oro_node *node, const read_options *o, const oro_source *source)
+{
+    scale by = {0, 1, source->full_scale > 0 ? source->full_scale : 1};
+    if (o->range.count > 0) {
+        by.low = o->range.values[0];
+        by.rise = o->range.values[1] - by.low;
+    } else if (o->as != AS_HEIGHT) {
+        return by;
+    } else if (source->records_range) {
+        by.low = source->low;
+        by.rise = source->high - by.low;
+    } else if (source->height_unit > 0 && !source->encoding) {
+        by.rise = source->height_unit * by.full_scale;
+    } else if (!source->is_unitless) {
+        by.full_scale = 1;
+    }
+    if (!(fabs(by.low) + fabs(by.rise) < ABSURD_VALUE))
+        oro_fail(node, "\"%s\" records a range that no height can have; give \"range\"",
+                 source->path);
+    return by;
+}
+
+void probe_part(oro_node *node, const read_options *o, const char *file, int32_t color, part *p)
+{
+    oro_source *source = &p->source;
+    *source = (oro_source){
+        .size = sizeof *source,
+        .type = ORO_HEIGHTMAP,
+        .path = file,
+        .stream = oro_open(node, file),
+        .width = o->samples.count ? (int64_t)o->samples.values[0] : 0,
+        .height = o->samples.count ? (int64_t)o->samples.values[o->samples.count - 1] : 0,
+        .channel = color,
+        .encoding = o->encoding,
+        .big_endian = o->byte_order,
+        .overrides_spacing = has_own_spacing(o) || o->as != AS_HEIGHT,
+        .epsg = o->epsg == ORO_ABSENT ? 0 : o->epsg,
+        .wants_heights = o->as == AS_HEIGHT,
+        .height_unit = meters_in(o->height_unit)};
+    if (!color)
+        choose_channel(source, o->channel);
+    p->codec = oro_find_reader(node, file, ORO_HEIGHTMAP);
+    p->codec->probe(node, source);
+    oro_close(node, source->stream);
+    set_source_size(node, source, source->width, source->height);
+
+    const bool is_png = strcmp(p->codec->name, "PNG") == 0;
+    if (is_png && source->records_range && o->height_unit != ORO_ABSENT)
+        oro_fail(
+            node,
+            "\"%s\" records its range in meters; remove \"height-unit\", or give \"range\" instead",
+            file);
+    if ((is_png || strcmp(p->codec->name, "ESRI ASCII") == 0) && has_gis_sidecars(node, file)) {
+        if (oro_find_codec(node, "GDAL"))
+            need_gis(node, file)->read_sidecars(node, source);
+        else
+            oro_warn(
+                node,
+                "the files beside \"%s\" are ignored, since this orograph was built without GDAL",
+                file);
+    }
+    check_answer(node, o, source);
+    p->scale = scale_of(node, o, source);
+    p->window = (oro_rect){0, 0, (int32_t)source->width, (int32_t)source->height};
+}
+
+/* What a file of heights does not say about them, as words that follow its name; or NULL. */
+static const char *doubt_about_scale(const read_options *o, const oro_source *source)
+{
+    if (o->range.count > 0 || source->encoding || source->height_unit > 0)
+        return NULL;
+    if (fabs(source->map_unit / FOOT - 1) < 1e-4)
+        return "has its grid in feet, and does not say what its heights are in; they are read as "
+               "meters, so give height-unit=\"ft\", \"us-ft\" or \"m\"";
+    if (source->records_range)
+        return NULL;
+    if (source->is_unitless)
+        return "does not say how high it is, so it is read as 0 to 1 m; give range=\"LOW HIGH\"";
+    if (source->full_scale > 0 && source->full_scale <= UINT16_MAX && !source->georef)
+        return "does not say how high it is, so its levels are read as meters; give range=\"LOW "
+               "HIGH\", or height-unit=\"m\"";
+    return NULL;
+}
+
+bool warn_of_doubts(oro_node *node, const read_options *o, const part *p)
+{
+    const oro_source *source = &p->source;
+    if (o->as != AS_HEIGHT)
+        return false;
+    const char *doubt = doubt_about_scale(o, source);
+    if (doubt)
+        oro_warn(node, "\"%s\" %s", source->path, doubt);
+    const bool is_coarse =
+        !o->encoding && source->full_scale > 0 && source->full_scale <= UINT8_MAX;
+    if (is_coarse)
+        oro_warn(node,
+                 "\"%s\" has 8 bits or fewer, so its slopes will be terraced; save it with 16, or "
+                 "blur it",
+                 source->path);
+    return doubt || is_coarse;
+}

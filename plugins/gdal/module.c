@@ -1,0 +1,28 @@
+/* GDAL, in a module of its own since it is slow to load. */
+#include <cpl_string.h>
+
+#include "gdal/raster.h"
+#include "gdal/systems.h"
+
+static const gis_services services = {read_system, read_sidecars, are_same, transform,
+                                      correct_units};
+
+static const char *library_version(void)
+{
+    int major, minor, patch;
+    OSRGetPROJVersion(&major, &minor, &patch);
+    return CPLSPrintf("GDAL %s, PROJ %d.%d.%d", GDALVersionInfo("RELEASE_NAME"), major, minor,
+                      patch);
+}
+
+static const oro_codec raster_codec = ORO_CODEC(
+        .name = "GDAL",
+        .extensions =
+            "tif tiff vrt img nc gpkg xyz bil bip bsq flt bt ter dem jpg jpeg bmp webp zip gz",
+        .signatures = "49492a00 4d4d002a 49492b00 4d4d002b", .reads = ORO_HEIGHTMAP,
+        .probe = probe_raster, .load = load_raster, .region = read_region,
+        .doc =
+            "GeoTIFF and other formats of surveys and pictures, with their place, units and voids.",
+        .services = &services, .library_version = library_version);
+
+ORO_CODECS(&raster_codec)

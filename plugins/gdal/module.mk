@@ -1,0 +1,4 @@
+# Not named gdal, since on Windows it would then be taken for the library that it needs.
+ifeq ($(have_GDAL),yes)
+$(call module,gis,gdal/*.c $(patsubst %,files/codecs/%.c,earth pixels sidecars),,$(GDAL_LIBS))
+endif

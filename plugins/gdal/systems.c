@@ -1,0 +1,236 @@
+#include "gdal/systems.h"
+
+#include <cpl_string.h>
+#include <math.h>
+#include <orograph/kit/text.h>
+#include <orograph/math.h>
+
+#include "files/codecs/earth.h"
+#include "files/codecs/sidecars.h"
+
+enum { MOST_PRJ_BYTES = 30000, POINTS_AT_ONCE = 1024 };
+
+static const double DEGREE = 3.14159265358979323846 / 180;
+
+static OGRSpatialReferenceH new_system(session *s)
+{
+    OGRSpatialReferenceH system = own(s, SYSTEM, OSRNewSpatialReference(NULL));
+    OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
+    return system;
+}
+
+/* Never from a name that GDAL would take for a file or an address. */
+static OGRSpatialReferenceH system_of(session *s, const oro_georef *georef)
+{
+    OGRSpatialReferenceH system = new_system(s);
+    char *wkt = (char *)georef->wkt;
+    if (georef->epsg ? OSRImportFromEPSG(system, georef->epsg) : OSRImportFromWkt(system, &wkt))
+        oro_fail(s->node, "GDAL knows no coordinate system %.60s: %s",
+                 georef->epsg ? oro_format(s->node, "EPSG:%d", georef->epsg) : georef->wkt,
+                 s->error);
+    return system;
+}
+
+static bool is_on_earth(OGRSpatialReferenceH system)
+{
+    return fabs(OSRGetSemiMajor(system, NULL) / EARTH_RADIUS - 1) < 0.01;
+}
+
+static bool is_web_mercator(session *s, OGRSpatialReferenceH system)
+{
+    char *text = NULL;
+    OSRExportToProj4(system, &text);
+    return own(s, TEXT, text) &&
+           strstr(text, "+proj=merc +a=6378137 +b=6378137 +lat_ts=0 +lon_0=0 +x_0=0 +y_0=0");
+}
+
+/* Files give the survey foot to any number of digits. */
+static double exact_unit(double meters)
+{
+    return fabs(meters - US_SURVEY_FOOT) < 1e-9 ? US_SURVEY_FOOT : meters;
+}
+
+static const char *text_of(session *s, OGRSpatialReferenceH system)
+{
+    static const char *const newer[] = {"FORMAT=WKT2", NULL};
+    char *text = NULL;
+    const bool is_done = OSRExportToWkt(system, &text) == OGRERR_NONE;
+    own(s, TEXT, text);
+    if (!is_done) {
+        OSRExportToWktEx(system, &text, newer);
+        own(s, TEXT, text);
+    }
+    return text && *text ? oro_format(s->node, "%s", text) : NULL;
+}
+
+map_system describe_system(session *s, OGRSpatialReferenceH system)
+{
+    map_system made = {.units = {1, 1}};
+    const int32_t mark = s->count;
+    if (OSRIsVertical(system))
+        made.height_unit = exact_unit(OSRGetTargetLinearUnits(system, "VERT_CS", NULL));
+    OGRSpatialReferenceH flat = own(s, SYSTEM, OSRClone(system));
+    OSRStripVertical(flat);
+    const char *authority = OSRGetAuthorityName(flat, NULL);
+    if (authority && EQUAL(authority, "EPSG"))
+        made.georef.epsg = (int32_t)strtol(OSRGetAuthorityCode(flat, NULL), NULL, 10);
+    made.georef.in_degrees = OSRIsGeographic(flat);
+    if (made.georef.in_degrees) {
+        const double degrees = OSRGetAngularUnits(flat, NULL) / DEGREE;
+        made.units.east =
+            (is_on_earth(flat) ? METERS_PER_DEGREE : OSRGetSemiMajor(flat, NULL) * DEGREE) *
+            (fabs(degrees - 1) < 1e-6 ? 1 : degrees);
+    } else {
+        made.units.east = exact_unit(OSRGetLinearUnits(flat, NULL));
+        if (OSRIsProjected(flat) && is_web_mercator(s, flat))
+            made.georef.epsg = EPSG_WEB_MERCATOR;
+    }
+    made.units.north = made.units.east;
+    /* A local system has a unit, but is nowhere. */
+    if (made.georef.epsg != EPSG_WGS84 && (made.georef.in_degrees || OSRIsProjected(flat)))
+        made.georef.wkt = text_of(s, flat);
+    free_since(s, mark);
+    s->error[0] = '\0';
+    return made;
+}
+
+static char *read_prj(oro_node *node, const char *path)
+{
+    char *bytes = oro_scratch(node, MOST_PRJ_BYTES, 1);
+    oro_stream *stream = oro_open(node, path);
+    const size_t count = (size_t)oro_read_bytes(node, stream, 0, bytes, MOST_PRJ_BYTES);
+    oro_close(node, stream);
+    char *text = oro_alloc(node, (int64_t)text_room(count), 1);
+    size_t length =
+        text_tidy(text, text_decode_all(text_encoding(bytes, count), bytes, count, text));
+    while (length > 0 && strchr(" \t\n\x1a", text[length - 1]))
+        text[--length] = '\0';
+    return text + strspn(text, " \t\n");
+}
+
+/* A .prj holds well-known text, or ArcInfo's older form of a keyword and a value to a line. */
+static map_system system_in_prj(session *s, const char *path)
+{
+    char *text = read_prj(s->node, path), *rest = text;
+    OGRSpatialReferenceH system = new_system(s);
+    const bool is_wkt = strchr(text, '[');
+    if (is_wkt
+            ? OSRImportFromWkt(system, &rest)
+            : !STARTS_WITH_CI(text, "Projection") ||
+                  OSRImportFromESRI(system, own(s, STRING_LIST, CSLTokenizeString2(text, "\n", 0))))
+        oro_fail(
+            s->node,
+            "\"%s\" names no coordinate system and unit; correct or remove it, or give \"epsg\"",
+            path);
+    map_system made = describe_system(s, system);
+    const char *name = OSRGetName(system);
+    if (made.georef.in_degrees && name && EQUAL(name, "WGS 84"))
+        made.georef.epsg = EPSG_WGS84;
+    /* The text is passed on as it is, unless it would misstate the unit of our heights. */
+    if (is_wkt && (made.height_unit == 0 || made.height_unit == 1)) {
+        made.georef.wkt = text;
+        if (made.georef.epsg != EPSG_WGS84 && made.georef.epsg != EPSG_WEB_MERCATOR)
+            made.georef.epsg = 0;
+    }
+    return made;
+}
+
+bool read_system(oro_node *node, const oro_source *source, map_system *system)
+{
+    const char *prj = source->epsg ? NULL : find_sidecar(node, source->path, "prj");
+    if (!prj && !source->epsg)
+        return false;
+    session s;
+    begin_session(&s, node);
+    *system = prj ? system_in_prj(&s, prj)
+                  : describe_system(&s, system_of(&s, &(oro_georef){.epsg = source->epsg}));
+    end_session(&s);
+    return true;
+}
+
+bool are_same(oro_node *node, const oro_georef *a, const oro_georef *b)
+{
+    static const char *const options[] = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
+                                          "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS", NULL};
+    session s;
+    begin_session(&s, node);
+    OGRSpatialReferenceH first = system_of(&s, a);
+    const bool is_same = OSRIsSameEx(first, system_of(&s, b), options);
+    end_session(&s);
+    return is_same;
+}
+
+static OGRSpatialReferenceH angles_of(session *s, OGRSpatialReferenceH system)
+{
+    OGRSpatialReferenceH angles = own(s, SYSTEM, OSRCloneGeogCS(system));
+    if (angles)
+        OSRSetAxisMappingStrategy(angles, OAMS_TRADITIONAL_GIS_ORDER);
+    return angles;
+}
+
+static void transform_points(session *s, OGRSpatialReferenceH from, OGRSpatialReferenceH to,
+                             oro_point *points, int64_t count)
+{
+    OGRCoordinateTransformationH how =
+        from && to ? own(s, TRANSFORMATION, OCTNewCoordinateTransformation(from, to)) : NULL;
+    if (!how)
+        oro_fail(s->node,
+                 "there is no way from the coordinate system \"%s\" to \"%s\"; correct the file's "
+                 "with \"epsg\"",
+                 from ? OSRGetName(from) : "degrees", to ? OSRGetName(to) : "degrees");
+    for (oro_point *batch = points; batch < points + count; batch += POINTS_AT_ONCE) {
+        const int size = (int)oro_clampi(points + count - batch, 0, POINTS_AT_ONCE);
+        double x[POINTS_AT_ONCE], y[POINTS_AT_ONCE];
+        int is_good[POINTS_AT_ONCE] = {0};
+        for (int i = 0; i < size; i++) {
+            x[i] = batch[i].x;
+            y[i] = batch[i].y;
+        }
+        OCTTransformEx(how, size, x, y, NULL, is_good);
+        for (int i = 0; i < size; i++) {
+            const bool has_place = is_good[i] && isfinite(x[i] + y[i]);
+            batch[i].x = has_place ? x[i] : NAN;
+            batch[i].y = has_place ? y[i] : NAN;
+        }
+        oro_progress(s->node, 0);
+        if (size < POINTS_AT_ONCE)
+            break;
+    }
+}
+
+void transform(oro_node *node, const oro_georef *from, const oro_georef *to, oro_point *points,
+               int64_t count)
+{
+    session s;
+    begin_session(&s, node);
+    OGRSpatialReferenceH target = system_of(&s, to);
+    OGRSpatialReferenceH origin = from ? system_of(&s, from)
+                                  : is_on_earth(target)
+                                      ? system_of(&s, &(oro_georef){.epsg = EPSG_WGS84})
+                                      : angles_of(&s, target);
+    transform_points(&s, origin, target, points, count);
+    end_session(&s);
+}
+
+void correct_units(oro_node *node, const oro_georef *system, oro_point place, map_units *units)
+{
+    session s;
+    begin_session(&s, node);
+    OGRSpatialReferenceH map = system_of(&s, system);
+    const char *method = OSRGetAttrValue(map, "PROJECTION", 0);
+    if (method && (STARTS_WITH_CI(method, "Mercator") || EQUAL(method, SRS_PT_EQUIRECTANGULAR))) {
+        const double step = 1000 / units->east;
+        oro_point ends[] = {{place.x - step / 2, place.y - step / 2, 0},
+                            {place.x + step / 2, place.y + step / 2, 0}};
+        transform_points(&s, map, angles_of(&s, map), ends, ORO_COUNT(ends));
+        const double per_degree = OSRGetSemiMajor(map, NULL) * DEGREE / step;
+        const double east = ends[1].x - ends[0].x + turns_toward(ends[1].x, ends[0].x);
+        const map_units found = {east * per_degree * oro_cos_turns((ends[0].y + ends[1].y) / 720),
+                                 (ends[1].y - ends[0].y) * per_degree};
+        /* Zones near the equator are as true as any other projection, and are left alone. */
+        if (found.east > 0 && found.north > 0 && fabs(found.east / units->east - 1) > 0.01)
+            *units =
+                EQUAL(method, SRS_PT_EQUIRECTANGULAR) ? found : (map_units){found.east, found.east};
+    }
+    end_session(&s);
+}
