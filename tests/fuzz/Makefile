@@ -24,7 +24,7 @@ $(out)/graph: WRAP = -Wl,--wrap=is_file,--wrap=read_file
 
 $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c)
 $(out)/files.so: $(call objects,plugins/files/module.c \
-	$(patsubst %,plugins/files/%/*.c,read write export esri codecs))
+	$(patsubst %,plugins/files/%/*.c,read write export esri tiff codecs))
 $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \
 	png/deflate_zlib codecs/pixels codecs/strips))
 $(out)/vector.so: $(call objects,plugins/vector/*.c plugins/vector/csv/*.c)
