@@ -13,7 +13,7 @@ enum { LARGEST_BLOCK = 8192 };
 static const uint64_t MOST_REMEMBERED = (uint64_t)2 << 30;
 
 /* Without a memory cache, tiles are still kept within one run. */
-static const uint64_t MOST_IN_TILES = 256 << 20;
+static const uint64_t MOST_IN_TILES = 128 << 20;
 
 const char *orograph_version(void)
 {
