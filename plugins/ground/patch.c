@@ -52,6 +52,13 @@ patch patch_like(oro_node *node, patch model)
     return model;
 }
 
+patch patch_filled(oro_node *node, patch model, float value)
+{
+    const patch p = patch_like(node, model);
+    oro_view_fill(p.view, p.rect, value);
+    return p;
+}
+
 patch patch_around(patch target, double cell, int32_t margin)
 {
     const double reach = 2 * oro_max(cell, target.cell);

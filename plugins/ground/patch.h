@@ -84,10 +84,12 @@ patch patch_of_ground(const oro_block *block, int32_t input);
 /* Uninitialized samples where `model` has its own. */
 patch patch_like(oro_node *node, patch model);
 
+/* The same, all set to one value. */
+patch patch_filled(oro_node *node, patch model, float value);
+
 /* A rectangle, without samples, of the lattice of `cell` meters: what patch_filter needs of it to
- * fill `target`, and `margin` more cells all round. That is PATCH_REACH + margin cells at most. */
+ * fill `target`, and `margin` more cells all round.  */
 patch patch_around(patch target, double cell, int32_t margin);
-enum { PATCH_REACH = 3 };
 
 /* `from`, smoothed by a cubic B-spline as wide as the coarser lattice, where `model` lies. */
 patch patch_filter(oro_node *node, patch from, patch model);

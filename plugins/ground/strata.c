@@ -7,18 +7,22 @@ typedef struct {
     double thickness;
     float strength, variation, dip, dip_direction;
     double folds, fold_wavelength;
-    double cell; /* of the lattice on which the slope is taken */
+    double cell, wide_cell; /* of the lattices on which the slope is taken, and then averaged */
 } strata;
 
-enum { HEIGHT, BEDS, HARDNESS, TALUS };
-enum { SEED_COLUMN, SEED_LEDGES, SEED_FOLDS, SEED_ALCOVES, SEED_FACIES };
-enum { WIDEST_CELL = 24 /* samples */, LEDGES_A_FORMATION = 5 };
+enum { HEIGHT, BEDS, HARDNESS, TALUS, OUTPUTS };
+enum { SEED_COLUMN, SEED_LEDGES, SEED_FOLDS, SEED_ALCOVES, SEED_FACIES, SEED_BUTTRESSES };
+enum { WIDEST_CELL = 24 /* samples */, CELLS_A_WIDE_CELL = 3, LEDGES_A_FORMATION = 5 };
 
-#define CLIFF_SLOPE 4.0f /* 76 degrees */
-#define TALUS_SLOPE 0.5f /* the mean of a concave apron that reaches 34 degrees at its top */
-#define BENCH_RISE                                                                                 \
-    0.12f /* the share of the ground's slope that a bench keeps, so that it drains                 \
-           */
+#define CLIFF_SLOPE 4.0f       /* 76 degrees */
+#define TALUS_SLOPE 0.5f       /* the mean of a concave apron that reaches 34 degrees */
+#define PLAIN_SLOPE 0.3f       /* the mean slope from which even steep beds show in full */
+#define BENCH_RISE 0.12f       /* the share of the slope that a bench keeps, so that it drains */
+#define LEAST_CLIFF_ROOM 0.06f /* of the hard bed's outcrop, and */
+#define LEAST_TALUS_ROOM 0.35f /* of the formation's: on gentle ground both are gentler */
+#define CLIFF_SAMPLES 1.5f     /* the least width of a cliff; a narrower one would be jagged */
+#define ALCOVE_DEPTH 0.3f      /* in thicknesses: how unevenly a whole slope retreats */
+#define LEDGE_STRENGTH 0.6f    /* of a thin bed, against that of a formation */
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
@@ -54,7 +58,9 @@ static void prepare(void *self, oro_node *node)
     const double spacing = node->grid.spacing;
     require_lattice(node);
     s->cell = (float)oro_clamp(s->thickness / 3, spacing, WIDEST_CELL * spacing);
-    node->in[0]->halo = (int32_t)(5 * s->cell / spacing) + 3;
+    s->wide_cell = CELLS_A_WIDE_CELL * s->cell;
+    /* A filter reaches two cells of the coarser lattice, and the slope one. */
+    node->in[0]->halo = (int32_t)((4 * s->wide_cell + 3 * s->cell) / spacing) + 2;
 }
 
 /* The formation at a level of the column. Levels count formations of the mean thickness. */
@@ -88,102 +94,139 @@ typedef struct {
     float height, cliff, talus;
 } profile;
 
+/* The lesser of two positive numbers, without a crease where they are equal. */
+ORO_INLINE float soft_min(float a, float b)
+{
+    return a * b / sqrtf(sqrtf(a * a * a * a + b * b * b * b));
+}
+
 /* The cliff and the talus take the room that their angles need on this slope, and the bench takes
- * what is left. `sample` is the share of the formation that one sample crosses. */
-ORO_INLINE profile wear_back(formation f, float slope, float sample)
+ * what is left. `sample` is the share of the formation that one sample crosses, and `buttress`,
+ * from 0 to 1, moves the cliff out over its talus. */
+ORO_INLINE profile wear_back(formation f, float slope, float sample, float buttress)
 {
     const float cap = (1 - BENCH_RISE) * f.cap, soft = (1 - BENCH_RISE) - cap;
-    const float cliff_room =
-        oro_minf(oro_maxf(cap * oro_maxf(slope / CLIFF_SLOPE, 0.06f), 1.5f * sample), cap + 1e-3f);
-    const float need = oro_maxf(soft * slope / TALUS_SLOPE, 0.35f), left = 1 - cliff_room;
+    const float sheer = cap * oro_maxf(slope / CLIFF_SLOPE, LEAST_CLIFF_ROOM);
+    const float cliff_room = oro_minf(oro_maxf(sheer, CLIFF_SAMPLES * sample), cap);
     const float talus_room =
-        need * left / sqrtf(sqrtf(need * need * need * need + left * left * left * left));
-    /* The bench is shared: half lies below the talus, and half on top of the cliff. */
-    const float foot = (left - talus_room) / 2, wall = foot + talus_room;
-    const float up_talus = oro_clampf((f.place - foot) / talus_room, 0, 1);
-    const float up_cliff = oro_clampf((f.place - wall) / cliff_room, 0, 1);
-    const float apron = up_talus * (0.25f + up_talus * (1.05f - 0.3f * up_talus));
-    return (profile){BENCH_RISE * f.place + soft * apron + cap * up_cliff,
-                     oro_smoothstepf(0, 0.2f, up_cliff) *
-                         oro_smoothstepf(1, 0.8f, (f.place - wall) / (1.3f * cliff_room)),
+        soft_min(oro_maxf(soft * slope / TALUS_SLOPE, LEAST_TALUS_ROOM), 1 - cliff_room);
+    /* Half of the bench lies below the talus, and half on top of the cliff. */
+    const float foot = (1 - cliff_room - talus_room) / 2,
+                wall = foot + talus_room * (1 - 0.3f * buttress);
+    const float up_talus = oro_clampf((f.place - foot) / (wall - foot), 0, 1);
+    const float up_cliff = (f.place - wall) / cliff_room;
+    const float up_apron = oro_clampf((f.place - foot) / talus_room, 0, 1);
+    const float apron = up_apron * (0.25f + up_apron * (1.05f - 0.3f * up_apron));
+    const float climbed = oro_clampf(up_cliff, 0, 1);
+    return (profile){BENCH_RISE * f.place + soft * (apron + (1 - apron) * climbed) + cap * climbed,
+                     oro_smoothstepf(0, 0.2f, up_cliff) * oro_smoothstepf(1.3f, 1, up_cliff),
                      oro_smoothstepf(0.2f, 0.8f, up_talus) * oro_smoothstepf(0.2f, 0, up_cliff)};
 }
 
-/* One row of what shapes the beds. */
+/* The attributes, in the form that each sample needs them. */
 typedef struct {
-    int32_t count;
-    const double *x;
-    double y;
-    const float *ground, *slope, *folds, *alcoves, *facies;
-} bed_row;
+    uint32_t formations, ledges; /* the keys of the two columns */
+    double east, south;          /* how far the beds sink in a meter */
+    double folds, per_thickness;
+    float bedding; /* the beds' usual slope */
+    float sample;  /* the grid's spacing, in formations */
+    float thickness, strength, variation;
+} column;
 
-static void shape_row(strata s, oro_node *node, bed_row r, float *const *out)
+static column column_of(const strata *s, const oro_node *node)
 {
-    const uint32_t column = (uint32_t)oro_hash(node->seed, SEED_COLUMN),
-                   ledges = (uint32_t)oro_hash(node->seed, SEED_LEDGES);
-    const double tilt = oro_tan(s.dip * (ORO_PI / 180)), per_thickness = 1 / s.thickness;
-    const double east = tilt * oro_sin_turns(s.dip_direction / 360.0),
-                 south = -tilt * oro_cos_turns(s.dip_direction / 360.0);
-    const float bedding = (float)oro_min(tilt + s.folds / s.fold_wavelength, 1e3);
-    const float sample = (float)oro_min(node->grid.spacing * per_thickness, 1e6),
-                thickness = (float)s.thickness;
+    const double tilt = oro_tan(s->dip * (ORO_PI / 180));
+    return (column){.formations = (uint32_t)oro_hash(node->seed, SEED_COLUMN),
+                    .ledges = (uint32_t)oro_hash(node->seed, SEED_LEDGES),
+                    .east = tilt * oro_sin_turns(s->dip_direction / 360.0),
+                    .south = -tilt * oro_cos_turns(s->dip_direction / 360.0),
+                    .folds = s->folds,
+                    .per_thickness = 1 / s->thickness,
+                    .bedding = (float)oro_min(tilt + s->folds / s->fold_wavelength, 1e3),
+                    .sample = (float)oro_min(node->grid.spacing / s->thickness, 1e6),
+                    .thickness = (float)s->thickness,
+                    .strength = s->strength,
+                    .variation = s->variation};
+}
+
+/* What shapes the beds over a block. The last four are noise. */
+typedef struct {
+    patch ground, slope, ruggedness, folds, alcoves, buttresses, facies;
+} outcrop;
+
+static void shape_row(column c, outcrop o, int32_t y, float *const *out)
+{
     float *height = out[HEIGHT], *beds = out[BEDS], *hardness = out[HARDNESS], *talus = out[TALUS];
+    const double west = (double)o.ground.rect.x, down = patch_y(&o.ground, y) * c.south;
     INDEPENDENT
-    for (int32_t i = 0; i < r.count; i++) {
-        const float slope = r.slope[i], crossing = sqrtf(slope * slope + bedding * bedding);
-        const double rise = r.x[i] * east + r.y * south + s.folds * r.folds[i];
-        const double level = (r.ground[i] + rise) * per_thickness;
-        /* Cliffs retreat unevenly, into alcoves and buttresses. */
-        const float retreat = 0.3f * oro_minf(slope, 0.7f) * r.alcoves[i];
-        formation f = formation_at(column, level + retreat, s.variation);
-        f.cap = oro_clampf(f.cap * (1 + s.variation * r.facies[i]), 0.02f, 0.85f);
-        const profile major = wear_back(f, crossing, sample * crossing / f.thickness);
-        /* Plains are sediment, in which tilted beds would raise dams. */
-        const float shown = s.strength *
-                            oro_smoothstepf(0.3f * bedding, 1.2f * bedding + 1e-6f,
-                                            oro_maxf(slope, slope * bedding * 3)) *
-                            oro_smoothstepf(0.6f, 0.25f, sample * crossing);
+    for (int32_t x = 0; x < o.ground.rect.width; x++) {
+        const float ground = patch_row(&o.ground, y)[x], slope = patch_row(&o.slope, y)[x],
+                    facies = patch_row(&o.facies, y)[x];
+        const double across = (o.ground.shift_x + (west + x) * o.ground.cell) * c.east;
+        const double level =
+            (ground + across + down + c.folds * patch_row(&o.folds, y)[x]) * c.per_thickness;
+        const float crossing = sqrtf(slope * slope + c.bedding * c.bedding),
+                    crossed = c.sample * crossing;
+
+        /* Plains are sediment, in which tilted beds would raise dams. Beds too thin for the grid
+         * fade. */
+        const float shown = c.strength * oro_smoothstepf(0.6f, 0.25f, crossed) *
+                            oro_smoothstepf(0, oro_minf(2 * c.bedding, PLAIN_SLOPE),
+                                            patch_row(&o.ruggedness, y)[x]);
+        const float retreat = ALCOVE_DEPTH * oro_minf(slope, 0.7f) * patch_row(&o.alcoves, y)[x];
+        const float buttress = oro_clampf(0.4f + patch_row(&o.buttresses, y)[x], 0, 1);
+        formation f = formation_at(c.formations, level + retreat, c.variation);
+        f.cap = oro_clampf(f.cap * (1 + c.variation * facies), 0.02f, 0.85f);
+        const profile major =
+            wear_back(f, crossing, crossed / f.thickness, buttress * oro_minf(2 * slope, 1));
         const float step = shown * ((major.height - f.place) * f.thickness + retreat);
 
+        /* The same again on the result, for the thin beds, of which only some stand out. */
         const formation ledge =
-            formation_at(ledges, (level + step) * LEDGES_A_FORMATION, s.variation);
-        const float crossed = LEDGES_A_FORMATION * sample * crossing;
-        const profile minor = wear_back(ledge, crossing, crossed / ledge.thickness);
-        const float ledged = shown * oro_smoothstepf(0.5f, 0.2f, crossed) *
-                             oro_smoothstepf(-0.3f, 0.3f, ledge.shade - 0.5f - r.facies[i]) * 0.6f;
-        height[i] = r.ground[i] + thickness * (step + ledged * (minor.height - ledge.place) *
-                                                          ledge.thickness / LEDGES_A_FORMATION);
-        beds[i] = 0.35f * f.shade + 0.35f * ledge.shade + 0.3f * major.cliff;
-        hardness[i] = oro_maxf(major.cliff, ledged * minor.cliff);
-        talus[i] = shown * major.talus;
+            formation_at(c.ledges, (level + step) * LEDGES_A_FORMATION, c.variation);
+        const profile minor =
+            wear_back(ledge, crossing, LEDGES_A_FORMATION * crossed / ledge.thickness, buttress);
+        const float ledged = LEDGE_STRENGTH * shown *
+                             oro_smoothstepf(0.5f, 0.2f, LEDGES_A_FORMATION * crossed) *
+                             oro_smoothstepf(0.2f, 0.8f, ledge.shade - facies);
+        const float lesser_step =
+            ledged * (minor.height - ledge.place) * ledge.thickness / LEDGES_A_FORMATION;
+
+        height[x] = ground + c.thickness * (step + lesser_step);
+        beds[x] = 0.35f * f.shade + 0.35f * ledge.shade + 0.3f * major.cliff;
+        hardness[x] = oro_maxf(major.cliff, ledged * minor.cliff);
+        talus[x] = shown * major.talus;
     }
+}
+
+static patch noise_over(oro_node *node, patch ground, int32_t stream, double wavelength,
+                        int32_t octaves, float gain)
+{
+    return patch_noise(node, (fbm){oro_hash(node->seed, stream), wavelength, octaves, gain},
+                       ground);
 }
 
 static void block(const void *self, const oro_block *b)
 {
     const strata *s = self;
     oro_node *node = b->node;
-    const patch ground = patch_of_block(b, b->in[0]), coarse = patch_around(ground, s->cell, 1);
-    const patch slope = patch_filter(
-        node, patch_slope(node, patch_filter(node, patch_of_ground(b, 0), coarse)), ground);
-    const patch folds = patch_noise(
-        node, (fbm){oro_hash(node->seed, SEED_FOLDS), s->fold_wavelength, 2, 0.3f}, ground);
-    const patch alcoves = patch_noise(
-        node, (fbm){oro_hash(node->seed, SEED_ALCOVES), 1.5 * s->thickness, 5, 0.55f}, ground);
-    const patch facies = patch_noise(
-        node, (fbm){oro_hash(node->seed, SEED_FACIES), 9 * s->thickness, 2, 0.6f}, ground);
-    double *x = oro_scratch(node, b->rect.width, sizeof *x);
-    for (int32_t i = 0; i < b->rect.width; i++)
-        x[i] = patch_x(&ground, i);
+    const patch ground = patch_of_block(b, b->in[0]), wide = patch_around(ground, s->wide_cell, 0);
+    const patch slopes = patch_slope(
+        node, patch_filter(node, patch_of_ground(b, 0), patch_around(wide, s->cell, 1)));
+    const outcrop o = {
+        .ground = ground,
+        .slope = patch_filter(node, slopes, ground),
+        .ruggedness = patch_filter(node, patch_filter(node, slopes, wide), ground),
+        .folds = noise_over(node, ground, SEED_FOLDS, s->fold_wavelength, 2, 0.3f),
+        .alcoves = noise_over(node, ground, SEED_ALCOVES, 1.5 * s->thickness, 3, 0.4f),
+        .buttresses = noise_over(node, ground, SEED_BUTTRESSES, 0.4 * s->thickness, 3, 0.55f),
+        .facies = noise_over(node, ground, SEED_FACIES, 9 * s->thickness, 2, 0.6f)};
+    const column c = column_of(s, node);
     for (int32_t y = 0; y < b->rect.height; y++) {
-        float *out[TALUS + 1];
-        for (int32_t port = HEIGHT; port <= TALUS; port++)
+        float *out[OUTPUTS];
+        for (int32_t port = 0; port < OUTPUTS; port++)
             out[port] = oro_view_row(&b->out[port], 0, y);
-        shape_row(*s, node,
-                  (bed_row){b->rect.width, x, patch_y(&ground, y), patch_row(&ground, y),
-                            patch_row(&slope, y), patch_row(&folds, y), patch_row(&alcoves, y),
-                            patch_row(&facies, y)},
-                  out);
+        shape_row(c, o, y, out);
     }
 }
 

@@ -4,6 +4,7 @@ import pytest
 from scipy import ndimage
 
 HILLS = '<perlin id="n" wavelength="900" amplitude="400" offset="900" octaves="3"/>'
+CREEP = '<weather id="it" in="n" soil="1" hollows="0" rills="0" slides="0" roughness="0"/>'
 NODES = ["weather", "strata"]
 
 
@@ -43,7 +44,7 @@ def test_scree_lies_below_a_cliff_and_not_above_it(project):
 
 @pytest.mark.parametrize("samples", [129, 513])
 def test_creep_rounds_a_crest_as_a_blur_of_fixed_meters_would(project, samples):
-    nodes = '<expr id="n" formula="-0.6 * abs(x - 256)"/><weather id="it" in="n" soil="1" hollows="0" rills="0" slides="0" roughness="0"/>'
+    nodes = '<expr id="n" formula="-0.6 * abs(x - 256)"/>' + CREEP
     height, = ports(project, nodes, "height", size=512, samples=samples)
     deviation = 8 * np.sqrt(2 / 3)  # of two cubic B-splines with knots 8 m apart
     assert height[:, samples // 2] == pytest.approx(-0.6 * deviation * np.sqrt(2 / np.pi), rel=0.15)
@@ -52,7 +53,8 @@ def test_creep_rounds_a_crest_as_a_blur_of_fixed_meters_would(project, samples):
 
 @pytest.mark.parametrize("angle", [0, 30, 45])
 def test_hollows_run_down_the_slope_and_hold_no_ponds(project, angle):
-    nodes = f'<expr id="n" formula="0.4 * (y * cos({angle}) + x * sin({angle}))"/><weather id="it" in="n" soil="1" slides="0" roughness="0"/>'
+    nodes = f"""<expr id="n" formula="0.4 * (y * cos({angle}) + x * sin({angle}))"/>
+        <weather id="it" in="n" soil="1" slides="0" roughness="0"/>"""
     height, channels = ports(project, nodes, "height", "channels", size=512)
     cut = project.raster(nodes, "n", size=512, samples=257) - height
     south, east = np.gradient(cut)
@@ -62,7 +64,8 @@ def test_hollows_run_down_the_slope_and_hold_no_ponds(project, angle):
 
 
 def test_a_slide_takes_from_above_and_leaves_below(project):
-    without, slid = (project.raster(ramp(0.5) + f'<weather id="it" in="n" soil="1" slides="{slides}"/>', samples=257) for slides in (0, 0.1))
+    without, slid = (project.raster(ramp(0.5) + f'<weather id="it" in="n" soil="1" slides="{slides}"/>', samples=257)
+                     for slides in (0, 0.1))
     change = slid - without
     slides, count = ndimage.label(ndimage.binary_dilation(change != 0))
     rows = [[ndimage.center_of_mass(part * (slides == k))[0] for part in (change.clip(None, 0), change.clip(0))]
@@ -95,7 +98,7 @@ def test_any_block_gives_the_same_bits(project, seed):
 
 
 def test_the_edge_of_the_map_leaves_no_lip(project):
-    height, = ports(project, ramp(0.5) + '<weather id="it" in="n" soil="1" hollows="0" rills="0" slides="0" roughness="0"/>', "height")
+    height, = ports(project, ramp(0.5) + CREEP, "height")
     assert np.allclose(height.T, 2000 - 2 * np.arange(257), atol=1e-3)
 
 
@@ -116,7 +119,7 @@ def test_strata_turn_a_slope_into_cliffs_talus_and_benches(project):
     slope, before = degrees(height, 2), 2000 - 0.6 * np.arange(513)[:, None]
     assert np.median(slope[hardness > 0.9]) > 60 and 20 < np.median(slope[talus > 0.9]) < 37 and (slope < 8).mean() > 0.2
     assert abs(height - before).max() < 60 and abs((height - before).mean()) < 10
-    assert (np.diff(height, axis=0) <= 0).mean() > 0.99
+    assert (ndimage.minimum_filter(height, 5) == height)[2:-2, 2:-2].mean() < 1e-3
     below, above = (np.roll(talus, shift, axis=0)[hardness > 0.9].mean() for shift in (-10, 10))
     assert below > 0.7 and above < 0.2
 

@@ -1,7 +1,7 @@
 /* Hollows and rills. Water gathers in chance dips and cuts by its amount and the slope. Each level
  * runs over the cuts of the one before, so that it deepens their beds and branches from them. */
 #include "ground/runoff.h"
-#include "ground/weather.h"
+#include "ground/weather/weather.h"
 
 enum { TILE = 256 };
 
@@ -14,13 +14,13 @@ typedef struct {
 } level_model;
 
 static const level_model models[MOST_LEVELS] = {
-    {.steps = 11, .steering = 1.5f, .onset = 0.3f, .half = 2, .depth = 1.5f},
-    {.steps = 11, .steering = 1.0f, .onset = 0.9f, .half = 3, .depth = 1.4f},
-    {.steps = 9, .steering = 0.8f, .onset = 1.5f, .half = 3, .depth = 1.0f},
+    {.steps = 11, .steering = 1.5f, .onset = 0.3f, .half = 2, .depth = 1.25f},
+    {.steps = 11, .steering = 1.0f, .onset = 0.9f, .half = 3, .depth = 1.15f},
+    {.steps = 9, .steering = 0.8f, .onset = 1.5f, .half = 3, .depth = 0.85f},
 };
 
-#define DIP_CELLS 3.5   /* the wavelength of the chance dips */
-#define HALF_SLOPE 0.4f /* on which water cuts half as deep as on the steepest */
+#define DIP_CELLS 3.5    /* the wavelength of the chance dips */
+#define HALF_SLOPE 0.25f /* on which water cuts half as deep as on the steepest */
 
 int32_t run_length(int32_t level)
 {
@@ -79,8 +79,7 @@ static void cut_tile(const cutting *job, patch cut, float kept)
     if (job->level == 0) {
         slope = patch_part(job->sides->slope, wide.rect);
         dissection = patch_part(job->sides->dissection, cut.rect);
-        before = patch_like(node, wide);
-        oro_view_fill(before.view, before.rect, 0);
+        before = patch_filled(node, wide, 0);
     } else {
         slope = patch_filter(node, job->sides->slope, wide);
         dissection = patch_filter(node, job->sides->dissection, cut);
@@ -103,21 +102,19 @@ static void cut_tile(const cutting *job, patch cut, float kept)
     }
 }
 
-incision cut_hollows(oro_node *node, const weather *w, patch ground, const hillsides *sides,
-                     const patch levels[MOST_LEVELS])
+void cut_hollows(oro_node *node, const weather *w, patch ground, const patch levels[MOST_LEVELS],
+                 hillsides *sides)
 {
-    incision result = {0};
     for (int32_t level = 0; level < w->levels; level++) {
         const bool is_rills = level == MOST_LEVELS - 1;
         const cutting job = {node,           sides, ground,
-                             result.hollows, level, is_rills ? w->rills : w->hollows};
+                             sides->hollows, level, is_rills ? w->rills : w->hollows};
         const patch cut = patch_like(node, levels[level]);
         for (int32_t i = 0; i < tile_count(cut.rect, TILE); i++) {
             const uint64_t mark = oro_scratch_mark(node);
             cut_tile(&job, patch_part(cut, tile_at(cut.rect, TILE, i)), is_rills ? 0 : 1);
             oro_scratch_rewind(node, mark);
         }
-        *(is_rills ? &result.rills : &result.hollows) = cut;
+        *(is_rills ? &sides->rills : &sides->hollows) = cut;
     }
-    return result;
 }

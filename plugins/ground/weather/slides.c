@@ -1,5 +1,5 @@
 /* Landslides in soil: a spoon-shaped scar under an arc of scarp, and a hummocky lobe below it. */
-#include "ground/weather.h"
+#include "ground/weather/weather.h"
 
 enum { SITE_CELLS = 10 /* first-level cells between the places where one may start */ };
 
@@ -62,8 +62,7 @@ static void add_slide(slide s, patch hummocks, patch change)
 
 patch slide_soil(oro_node *node, const weather *w, const hillsides *sides, patch hummocks)
 {
-    const patch change = patch_like(node, hummocks);
-    oro_view_fill(change.view, change.rect, 0);
+    const patch change = patch_filled(node, hummocks, 0);
     if (w->levels == 0)
         return change;
     const oro_rect near = patch_around(change, w->cell, SLIDE_REACH - 1).rect;

@@ -1,6 +1,6 @@
 /* Rock breaks along its bedding and two sets of joints. Each block between those planes has worn
  * back by an amount of its own, at several sizes, which leaves ledges, buttresses and clefts. */
-#include "ground/weather.h"
+#include "ground/weather/weather.h"
 
 enum { OCTAVES = 5, RUN = 16 };
 
@@ -123,14 +123,14 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
 {
     block_size sizes[OCTAVES];
     const int32_t count = plan_blocks(node, w, sizes), width = ground.rect.width;
-    const patch relief = patch_like(node, ground);
+    const patch relief = patch_filled(node, ground, 0);
     const patch folds = smooth_noise(node, w, SEED_FOLDS, ground),
                 bends = smooth_noise(node, w, SEED_BENDS, ground),
                 bedding = smooth_noise(node, w, SEED_BEDDING, ground);
     double *x = oro_scratch(node, width, sizeof *x);
     for (int32_t i = 0; i < width; i++)
         x[i] = patch_x(&ground, i);
-    oro_view_fill(relief.view, relief.rect, 0);
+
     for (int32_t y = 0; y < ground.rect.height; y++) {
         const float *exposed = patch_row(&exposure, y), *s = patch_row(&slope, y);
         float *row = patch_row(&relief, y);

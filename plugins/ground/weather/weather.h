@@ -5,6 +5,8 @@
 
 #include "ground/patch.h"
 
+enum { GROUND, SOIL };
+enum { HEIGHT, SOIL_MASK, ROCK_MASK, SCREE_MASK, CHANNELS, OUTPUTS };
 enum { MOST_LEVELS = 3 };
 
 /* The streams of random numbers. The last two take one for each level or octave. */
@@ -40,23 +42,23 @@ typedef struct {
     patch debris;     /* the share of the ground just above that sheds stones */
     patch dissection; /* how deep water cuts here, about 1 */
     patch roughness;  /* how bumpy soil is here, about 1 */
+
+    /* What water has cut, in meters. They have no samples where the grid is too coarse. */
+    patch hollows; /* on the second level, or on the first if there is no other */
+    patch rills;   /* on the third */
 } hillsides;
 
-/* What water has cut, in meters. */
-typedef struct {
-    patch hollows; /* on the second level, or on the first if there is no other */
-    patch rills;   /* on the third level, or without samples */
-} incision;
+/* hollows.c: how many cells water runs on a level, and where a block needs each level. */
+int32_t run_length(int32_t level);
+void plan_levels(const weather *w, patch block, patch levels[MOST_LEVELS]);
 
-/* hillsides.c: the first level's cells that the others need around what the grid needs of it. */
+/* hillsides.c: all but what water has cut, on `first` at least. `soil` is the block's part of that
+ * input. */
 hillsides survey_hillsides(oro_node *node, const weather *w, patch ground, patch soil, patch first);
 
-/* hollows.c */
-int32_t run_length(int32_t level);
-/* Where each level's result is needed, for a block. The first is always set. */
-void plan_levels(const weather *w, patch block, patch levels[MOST_LEVELS]);
-incision cut_hollows(oro_node *node, const weather *w, patch ground, const hillsides *sides,
-                     const patch levels[MOST_LEVELS]);
+/* hollows.c: sets `hollows` and `rills`. */
+void cut_hollows(oro_node *node, const weather *w, patch ground, const patch levels[MOST_LEVELS],
+                 hillsides *sides);
 
 /* slides.c: the change of height where `hummocks` lies, which is noise for the slid ground. */
 enum { SLIDE_REACH = 12 /* first-level cells from a slide's middle */ };
@@ -65,5 +67,9 @@ patch slide_soil(oro_node *node, const weather *w, const hillsides *sides, patch
 /* crags.c: how far jointed rock stands out of `ground`; 0 where the exposure is BURIED or less. */
 #define BURIED (-0.4f)
 patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, patch exposure);
+
+/* surface.c: fills the outputs where `ground` and `soil` lie. */
+void shape_surface(oro_node *node, const weather *w, const hillsides *sides, patch ground,
+                   patch soil, const oro_view *out);
 
 #endif

@@ -1,7 +1,7 @@
 /* Where rock comes through the soil, and where its stones come to lie. Soil thins with slope and on
  * convex ground (Heimsath and others, 1997). */
 #include "ground/runoff.h"
-#include "ground/weather.h"
+#include "ground/weather/weather.h"
 
 #define STEEPEST 2.5f /* a slope beyond which nothing more changes */
 
@@ -72,12 +72,9 @@ hillsides survey_hillsides(oro_node *node, const weather *w, patch ground, patch
     all.rect = oro_rect_grown(first.rect, rim, rim);
     hillsides sides = {.ground = patch_filter(node, ground, all)};
     sides.slope = patch_slope(node, sides.ground);
-    if (soil.view.data) {
-        sides.soil = patch_filter(node, soil, sides.slope);
-    } else {
-        sides.soil = patch_like(node, sides.slope);
-        oro_view_fill(sides.soil.view, sides.soil.rect, (float)node->in[1]->number);
-    }
+    sides.soil = node->in[SOIL]->is_number
+                     ? patch_filled(node, sides.slope, *soil.view.data)
+                     : patch_filter(node, patch_part(soil, ground.rect), sides.slope);
     sides.exposure = expose_rock(node, w, &sides);
     sides.debris = shed_debris(node, w, &sides, first);
     sides.dissection = vary(node, w, SEED_DISSECTION, 3.5f, first);
