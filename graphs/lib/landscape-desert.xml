@@ -1,0 +1,37 @@
+<graph version="2" doc="A desert plateau of level beds: canyons, mesas and buttes, with cliffs over talus.">
+  <param name="relief" default="{min(250 + world.size / 20, 900)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
+  <param name="valleys" default="{min(1500 + world.size / 3, 9000)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
+
+  <use id="uplift" graph="uplift.xml" relief="1" basins="{valleys}" direction="240" dissection="1" seed="4"/>
+  <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.4 * a + 0.48 * smoothstep(0.25, 0.7, a))"/>
+  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(25 + valleys / 200, 60)}" strength="0.25" sediment="0.4"/>
+  <resample id="fine" in="cut"/>
+  <strata id="layers" in="fine" thickness="{20 + relief / 8}" dip="1.5" folds="{relief / 15}" strength="0.75"/>
+
+  <!-- The hard beds are bare, and the soft ones lie under their own waste. -->
+  <expr id="waste" a="layers.hardness" formula="0.55 - 0.3 * a"/>
+  <weather id="land" in="layers" soil="waste" dip="2" creep="0.3" slides="0" hollows="0.8" rills="1.5" crags="0.6"/>
+
+  <!-- Cover. Each layer lies over those before it. -->
+  <resample id="flow" in="cut.flow"/>
+  <combine id="damp" a="land.channels" b="flow" op="max"/>
+  <remap id="beds" in="flow" from="0.4 0.7" to="0 1"/>
+  <use id="brush" graph="vegetation.xml" in="fine" damp="damp" share="0.25" patch_size="150"/>
+  <remap id="pale" in="layers.beds" from="0.25 0.6" to="0 1"/>
+  <expr id="sandstone" a="land.rock" b="layers.beds" as="mask" formula="a * smoothstep(0.55, 0.85, b)"/>
+  <weights id="cover" in="land">
+    <layer name="clay" color="#9c7762"/>
+    <layer name="sand" color="#b59d81" mask="pale"/>
+    <layer name="scrub" color="#757050" mask="brush" slope="0 25" strength="0.6"/>
+    <layer name="scree" color="#937965" mask="land.scree" strength="0.7"/>
+    <layer name="gravel" color="#c9b08c" mask="beds" slope="0 15"/>
+    <layer name="rock" color="#8c6450" mask="land.rock"/>
+    <layer name="sandstone" color="#c0a386" mask="sandstone"/>
+  </weights>
+
+  <output name="height" from="land" doc="The ground."/>
+  <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="flow" from="flow" doc="A mask of the streams."/>
+</graph>

@@ -1,0 +1,38 @@
+<graph version="2" doc="Old rock that an ice sheet has scoured: broad glens, and knolls and slabs among heath and bog.">
+  <param name="relief" default="{min(250 + world.size / 16, 1100)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
+  <param name="valleys" default="{min(1500 + world.size / 4, 7500)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
+
+  <use id="uplift" graph="uplift.xml" in="in" relief="{0.88 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="70" dissection="0.8" seed="5"/>
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="120" strength="0.3" sediment="0"/>
+  <glacier id="worn" in="cut" snow-line="{base + 0.1 * relief}" width="0.8" strength="0.8" moraines="0"/>
+
+  <!-- The ice left knobs that are drawn out along its way, and plucked crags from them. -->
+  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 30}" octaves="4" gain="0.38" mode="ridged" stretch="1.8" direction="60"/>
+  <combine id="scoured" a="worn" b="knobs"/>
+  <weather id="knolls" in="scoured" soil="0.2" feature-size="300" hollows="0.15" rills="0.3" creep="0" slides="0" crags="0.8"
+           roughness="0.3" dip="25" seed="1"/>
+  <resample id="fine" in="knolls"/>
+  <expr id="peat" like="fine" a="knolls.rock" formula="0.5 - 0.2 * a"/>
+  <weather id="land" in="fine" soil="peat" hollows="0.4" roughness="1.5" dip="25"/>
+  <erode id="streams" in="knolls" strength="0"/>
+
+  <!-- Cover. Each layer lies over those before it. -->
+  <resample id="flow" in="streams.flow"/>
+  <combine id="damp" a="land.channels" b="flow" op="max"/>
+  <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
+  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.15" tree_line="{base + 0.4 * relief}"/>
+  <weights id="cover" in="land">
+    <layer name="grass" color="#7b7d59"/>
+    <layer name="heath" color="#696150" mask="dry"/>
+    <layer name="marsh" color="#5a6a42" slope="0 4" slope-blend="5"/>
+    <layer name="forest" color="#3b4d34" mask="woods"/>
+    <layer name="scree" color="#8b887c" mask="land.scree"/>
+    <layer name="rock" color="#8e8d88" mask="land.rock"/>
+  </weights>
+
+  <output name="height" from="land" doc="The ground."/>
+  <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="flow" from="flow" doc="A mask of the streams."/>
+</graph>

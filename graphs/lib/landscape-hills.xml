@@ -1,0 +1,33 @@
+<graph version="2" doc="Rounded hills under deep soil, with hollows, old landslides, meadows and woods.">
+  <param name="relief" default="{min(180 + world.size / 30, 600)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
+  <param name="valleys" default="{min(1200 + world.size / 4, 7500)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
+
+  <use id="uplift" graph="uplift.xml" in="in" relief="{0.95 * relief}" base="{base + 0.05 * relief}" basins="{valleys}" direction="290"
+       dissection="0.9" folding="0.2" seed="2"/>
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(35 + valleys / 150, 80)}" strength="0.7" sediment="0.4"
+         angle="{clamp(atan(3 * relief / valleys), 12, 32)}"/>
+
+  <!-- Whole hillsides slump, and then the soil on them creeps and slides. -->
+  <weather id="slumped" in="cut" soil="1" feature-size="320" creep="0.2" hollows="0.1" rills="0.3" slides="0.3" roughness="0.7" seed="1"/>
+  <resample id="fine" in="slumped"/>
+  <weather id="land" in="fine" soil="0.7" slides="0.2" roughness="1.5"/>
+
+  <!-- Cover. Each layer lies over those before it. -->
+  <resample id="flow" in="cut.flow"/>
+  <combine id="damp" a="land.channels" b="flow" op="max"/>
+  <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
+  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.35"/>
+  <weights id="cover" in="land">
+    <layer name="meadow" color="#6c7d52"/>
+    <layer name="grass" color="#8b8f64" mask="dry"/>
+    <layer name="forest" color="#3d4d38" mask="woods"/>
+    <layer name="scree" color="#8d8068" mask="land.scree"/>
+    <layer name="rock" color="#8c857a" mask="land.rock"/>
+  </weights>
+
+  <output name="height" from="land" doc="The ground."/>
+  <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="flow" from="flow" doc="A mask of the streams."/>
+</graph>

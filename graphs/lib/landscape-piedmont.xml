@@ -1,0 +1,40 @@
+<graph version="2" doc="The foot of a dry range: fans spread from its canyons, and streams have cut terraces into them.">
+  <param name="relief" default="{min(300 + world.size / 12, 1400)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
+  <param name="valleys" default="{min(700 + world.size / 4, 5000)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
+
+  <use id="uplift" graph="uplift.xml" relief="1" direction="190" dissection="0.6" seed="6"/>
+  <expr id="front" a="uplift" b="uplift.ramp" as="mask" formula="smoothstep(0.45, 0.68, b + 0.25 * (a - 0.4))"/>
+  <expr id="block" a="uplift" b="uplift.ramp" c="front" d="in" formula="{base} + d + {relief} * (0.02 * b + c * (0.2 + 0.65 * a))"/>
+  <erode id="fans" in="block" feature-size="{valleys}" hillslope="{min(20 + valleys / 200, 50)}" strength="0.9" sediment="1" drain="0"
+         angle="{clamp(atan(2 * relief / valleys), 15, 37)}"/>
+
+  <!-- The land tilts, and the streams cut down through their own gravel, with two pauses. -->
+  <expr id="tilted" a="fans" b="uplift.ramp" formula="a + {0.1 * relief} * b"/>
+  <erode id="cut" in="tilted" feature-size="{valleys / 2}" hillslope="35" strength="0.55" sediment="0.3" drain="0" seed="1"/>
+  <expr id="depth" a="tilted" b="cut" formula="max(a - b, 0) / {relief / 150}"/>
+  <resample id="fine" in="tilted"/>
+  <expr id="terraced" a="fine" b="depth" c="front"
+        formula="a - {relief / 150} * (1 - c) * (0.5 * min(b, 5) + 0.7 * smoothstep(0.1, 0.8, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
+  <weather id="land" in="terraced" soil="0.52" rills="1.8" hollows="1.3" creep="0.3"/>
+
+  <!-- Cover. Each layer lies over those before it. -->
+  <resample id="flow" in="cut.flow"/>
+  <combine id="damp" a="land.channels" b="flow" op="max"/>
+  <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
+  <remap id="beds" in="flow" from="0.4 0.7" to="0 1"/>
+  <use id="brush" graph="vegetation.xml" in="fine" damp="damp" share="0.25" patch_size="300"/>
+  <weights id="cover" in="land">
+    <layer name="grass" color="#a89d7e"/>
+    <layer name="dirt" color="#968770" mask="dry"/>
+    <layer name="scrub" color="#5f6545" mask="brush" strength="0.8"/>
+    <layer name="scree" color="#9b8d7a" mask="land.scree"/>
+    <layer name="gravel" color="#c4b9a2" mask="beds"/>
+    <layer name="rock" color="#87786a" mask="land.rock"/>
+  </weights>
+
+  <output name="height" from="land" doc="The ground."/>
+  <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="flow" from="flow" doc="A mask of the streams."/>
+</graph>

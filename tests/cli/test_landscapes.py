@@ -1,0 +1,44 @@
+"""The installed landscapes fill any world with ground and cover."""
+import numpy as np
+import pytest
+
+from project import ROOT
+
+LANDSCAPES = pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "graphs/lib").glob("landscape-*.xml")))
+
+
+@LANDSCAPES
+@pytest.mark.parametrize("size, samples, relief", [(1024, "257 129", 150), (6000, "201", 900)])
+def test_a_landscape_has_its_relief_and_a_varied_cover(project, name, size, samples, relief):
+    nodes = f'<use id="it" graph="{name}" relief="{relief}" base="500"/><write in="it.cover" file="cover-%n.r32"/>'
+    land = project.raster(nodes, size=size, samples=samples, origin="-70000 3000")
+    assert land.shape[1] == int(samples.split()[0]) and land.shape[0] == int(samples.split()[-1])
+    assert 0.7 < np.ptp(land) / relief < 1.35 and abs(land.min() - 500) < 0.25 * relief
+    cover = [project.floats(path.name, land.shape[1]) for path in project.out.glob("cover-*")]
+    assert np.allclose(sum(cover), 1, atol=1e-5) and sum(layer.mean() > 0.02 for layer in cover) >= 2
+
+
+@LANDSCAPES
+def test_a_preview_is_the_same_place(project, name):
+    small, large = (project.raster(f'<use id="it" graph="{name}"/>', size=3072, samples=samples) for samples in (129, 257))
+    assert np.corrcoef(small.ravel(), large[::2, ::2].ravel())[0, 1] > 0.97
+
+
+@LANDSCAPES
+def test_a_landscape_takes_on_the_shapes_that_it_is_given(project, name):
+    land = project.raster(f'<shape id="dome" type="dome" height="900"/><use id="it" graph="{name}" in="dome" relief="150"/>', size=4096)
+    assert land[54:75, 54:75].mean() > land[::128, ::128].mean() + 500
+
+
+def test_a_vast_world_is_eroded_on_a_grid_that_fits(project):
+    project.run('<use id="it" graph="uplift.xml" relief="700"/><stats in="it" file="s.json"/>', size=131072, samples="65537 4097")
+    stats = project.json("s.json")
+    assert stats["samples"] == [2049, 129] and (stats["min"], stats["max"]) == (0, 700)
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 0.7, 1])
+def test_vegetation_covers_its_share_below_the_tree_line(project, share):
+    nodes = f"""<perlin id="n" wavelength="1500" amplitude="250" octaves="3"/><expr id="ground" a="n" formula="a + 2000 * (x > 6144)"/>
+        <use id="it" graph="vegetation.xml" in="ground" share="{share}" tree_line="1000"/>"""
+    woods = project.raster(nodes, size=8192)
+    assert woods[:, :90].mean() == pytest.approx(share, abs=0.15) and woods[:, 100:].max() == 0
