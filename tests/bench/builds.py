@@ -9,7 +9,8 @@ LOCAL = """<perlin id="n" wavelength="3000" octaves="8"/> <gullies id="g" in="n"
 
 WORLD = """<perlin id="n" wavelength="12000" amplitude="900" samples="2049"/> <erode id="e" in="n" sea-level="0"/>
     <river id="r" in="e" route="flow" count="40"/> <bezier-smooth id="s" in="r" ground="e"/>
-    <resample id="up" in="e"/> <gullies id="g" in="up"/> <carve id="c" in="g" paths="s"/> <weights id="w" in="c" range="0 1200"/>
+    <resample id="up" in="e"/> <gullies id="g" in="up"/> <weather id="soil" in="g"/>
+    <carve id="c" in="soil" paths="s"/> <weights id="w" in="c" range="0 1200"/>
     <write in="c" file="world/h_%x_%y.png" tile="4097" range="-2000 2000"/> <write in="w" file="world/w_%x_%y.png" tile="4097"/>"""
 
 EDITED = """<param name="depth" default="50"/> <perlin id="n" wavelength="5000" amplitude="700"/> <erode id="e" in="n"/>
@@ -17,7 +18,7 @@ EDITED = """<param name="depth" default="50"/> <perlin id="n" wavelength="5000" 
 
 
 def bench_large_world(bench: Bench) -> None:
-    command = bench.orograph(WORLD, samples=32769, threads=2, size=32768)
+    command = bench.orograph(WORLD, samples=32769, threads=2, size=32768, version=2)
     seconds = bench.seconds([bench.need("time", "time"), "-f", "%M", "-o", "peak", *command])
     bench.at_most("32769² eroded world as tiles", int((bench.folder / "peak").read_text()) / 1024, 512, "MiB", f"{seconds:.0f} s")
     bench.note("  its rate", 32769**2 / seconds / 1e6, "M/s")

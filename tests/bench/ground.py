@@ -1,0 +1,21 @@
+"""weather and strata against erode, on the same map."""
+from harness import Bench, Command
+
+GROUND = '<perlin id="ground" wavelength="5000" amplitude="900" octaves="8"/>'
+
+
+def job(bench: Bench, node: str, samples: int = 4097, size: float = 8192) -> Command:
+    nodes = f'{GROUND}<{node} id="it" in="ground"/><stats in="it" file="it.json"/>'
+    return bench.orograph(nodes, samples=samples, size=size, threads=2, version=2)
+
+
+def bench_ground(bench: Bench) -> None:
+    erode, *others = bench.race(*(job(bench, node) for node in ("erode", "weather", "strata")))
+    for node, seconds in zip(("weather", "strata"), others):
+        bench.at_most(f"{node}'s time at 4097², against erode's", seconds / erode, 1, detail=f"{seconds:.2f} s against {erode:.2f} s")
+
+
+def bench_weather_memory(bench: Bench) -> None:
+    for samples in (4097, 16385):
+        peak = bench.peak_mib(job(bench, "weather", samples, size=samples - 1))
+        bench.at_most(f"weather's memory at {samples}² and 1 m", peak, 256, "MiB")
