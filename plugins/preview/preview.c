@@ -238,7 +238,9 @@ static void preview_prepare(void *self, oro_node *node)
     const int64_t planes = PLANES_AT_ONCE + (p->view == VIEW_EYE);
     node->memory = (uint64_t)(planes * grid.width * grid.height + 3 * pixels) * sizeof(float);
     oro_find_writer(node, p->file, ORO_LAYERS);
-    node->memory_advice = "give a smaller \"width\"";
+    node->memory_advice = p->view == VIEW_EYE ? "give a smaller \"range\" or \"width\""
+                          : p->zoom > 1       ? "give a smaller \"zoom\" or \"width\""
+                                              : "give a smaller \"width\"";
     oro_declare_file(node, p->file, ORO_WRITES);
 }
 

@@ -125,7 +125,8 @@ def test_memory_follows_the_block(project):
     ('<read-points id="it" file="long.csv"/><write in="it" file="p.csv"/>', "smaller file"),
     ('<voronoi id="it" in="0" cell="1"/><stats in="it" file="s.json"/>', '"cell"'),
     ('<path id="p" points="0 0 900 900"/><bezier-smooth id="it" in="p" step="0.002"/><write in="it" file="p.csv"/>', '"step"'),
-    ('<perlin id="n"/><preview in="n" view="oblique" width="4000" file="p.png"/>', '"width"')])
+    ('<perlin id="n"/><preview in="n" view="oblique" width="4000" file="p.png"/>', '"width"'),
+    ('<perlin id="n"/><preview in="n" view="oblique" width="200" zoom="50" file="p.png"/>', '"zoom"')])
 def test_a_refusal_for_memory_names_what_costs_it(project, nodes, advice):
     (project.folder / "long.csv").write_text("x,y\n" + "1,2\n" * 1000000)
     message = project.error(nodes, "--memory", "8M", expect=1, samples=1025)

@@ -2,6 +2,7 @@
  * the sand in the bays. The forms are those of Sunamura, "Geomorphology of Rocky Coasts" (1992). */
 #include "erosion/coast/shore.h"
 
+#include "erosion/loops.h"
 #include <orograph/math.h>
 
 enum { GROUND, HARDNESS };
@@ -55,20 +56,22 @@ static void shape_row(oro_node *node, const void *context, int64_t y)
     const float *ground = field_row(s.ground, y), reach = shore_reach(&c);
     float *inland = field_row(s.plan.inland, y), *retreat = field_row(s.plan.retreat, y);
     float *strand = field_row(s.plan.strand, y), *platform = field_row(s.platform, y);
-    for (int64_t x = 0; x < s.ground.width; x++) {
+    const int64_t width = s.ground.width;
+    float *rows =
+        memset(oro_scratch(node, 4 * width, sizeof *rows), 0, 4 * (size_t)width * sizeof *rows);
+    const shore_row row = {rows, rows + width, rows + 2 * width, rows + 3 * width};
+    for (int64_t x = 0; x < width; x++)
+        row.height[x] = ground[x] - c.sea_level;
+    cut_rock(&s.rock, &node->grid, y, inland, retreat, &row);
+    if (c.beach_width > 0)
+        lay_sand(&node->grid, strand, c.beach_width, &row);
+    INDEPENDENT
+    for (int64_t x = 0; x < width; x++) {
         const float nearness = oro_smoothstepf(reach, 0.8f * reach, fabsf(inland[x]));
-        const float before = ground[x] - c.sea_level;
-        shore_sample p = {.height = before};
-        if (nearness > 0) {
-            const oro_point at = {oro_grid_x(&node->grid, x), oro_grid_y(&node->grid, y), before};
-            p = cut_rock(&s.rock, at, inland[x], retreat[x]);
-            if (c.beach_width > 0)
-                p = lay_sand(p, strand[x], c.beach_width, s.rock.spacing);
-        }
-        inland[x] = ground[x] + nearness * (p.height - before);
-        retreat[x] = nearness * p.cliff;
-        strand[x] = nearness * p.beach;
-        platform[x] = nearness * p.platform;
+        inland[x] = ground[x] + nearness * (row.height[x] - (ground[x] - c.sea_level));
+        retreat[x] = nearness * row.cliff[x];
+        strand[x] = nearness * row.beach[x];
+        platform[x] = nearness * row.platform[x];
     }
 }
 

@@ -1,8 +1,8 @@
 /* The shore in section: a platform, a cliff with a talus at its foot, and a beach over them. */
 #include "erosion/coast/shore.h"
 
-#include <orograph/kit/noise.h>
-#include <stdbool.h>
+#include "erosion/loops.h"
+#include <orograph/kit/fbm.h>
 
 enum {
     SEED_STRIKE,
@@ -26,6 +26,13 @@ enum {
 #define CLEFT 0.3f          /* how much further a weak bed is cut, against the retreat around it */
 #define FACE_RELIEF 45      /* meters: the most that crags and ledges lower a face */
 #define MOST_COVE 2.0f      /* the most that a cove and a cleft are cut together */
+#define STACK_SPACING 48    /* meters: the wavelength of the noise for stacks */
+#define RIB_SPACING 17      /* meters between the hard beds that cross a platform */
+#define FOLDING 14          /* meters that they bend to the side */
+#define CRAG_SIZE 24.0      /* meters */
+#define LONGEST_TALUS 20    /* meters */
+#define OFFSHORE 30         /* meters beyond the old shoreline that waves plane */
+#define GAIN 0.58f          /* of each octave of the rock's noise */
 #define BERM 2.5f           /* meters above the sea to which storms throw sand */
 #define BEACH_SLOPE 0.09f   /* at the waterline: medium sand */
 
@@ -36,145 +43,181 @@ bedrock bedrock_for(const oro_node *node, const coast *c)
                      oro_sin_turns(strike), (float)node->grid.spacing};
 }
 
-/* Octaves of noise in the axes of the beds, less those that the grid cannot show. */
-static float grain(const bedrock *rock, int32_t stream, double along, double across,
-                   double wavelength, int32_t octaves)
-{
-    float sum = 0, height = 1;
-    for (int32_t octave = 0; octave < octaves && wavelength >= 2 * rock->spacing; octave++) {
-        sum += height * noise_at(oro_hash2(rock->seed, stream, octave), along / wavelength,
-                                 across / wavelength);
-        wavelength /= 2.1;
-        height *= 0.58f;
-    }
-    return sum;
-}
-
 /* 0 up to -width, x from width on, and a parabola between. */
-static float eased(float x, float width)
+ORO_INLINE float eased(float x, float width)
 {
     const float within = oro_clampf(x + width, 0, 2 * width);
     return within * within / (4 * width) + oro_maxf(x - width, 0);
 }
 
-/* A place in the axes of the beds, and its place in the coast's plan. */
+/* Samples that the waves may reach, packed together. */
 typedef struct {
-    double along, across;
-    double folded; /* `across`, as the beds bend */
-    float height, inland, retreat;
-    float coves, cleft; /* noise, and a mask of the weak beds */
-    float cut;          /* the retreat with those */
-} rock_site;
+    int32_t count, columns[NOISE_BATCH];
+    double along[NOISE_BATCH], across[NOISE_BATCH]; /* in the axes of the beds */
+    double folded[NOISE_BATCH];                     /* `across`, as the beds bend */
+    float height[NOISE_BATCH], inland[NOISE_BATCH], retreat[NOISE_BATCH];
+    float coves[NOISE_BATCH];    /* noise */
+    float cut[NOISE_BATCH];      /* the retreat, with coves and clefts */
+    float platform[NOISE_BATCH]; /* its height */
+    float rise[NOISE_BATCH];     /* of the cliff above it */
+} rock_batch;
 
-/* What beds of one thickness add to a face that has risen so far, if the grid can show them. */
-static float ledges_at(const bedrock *rock, const rock_site *s, float rise, float thickness)
+/* Noise that is drawn out along the beds, less the octaves that the grid cannot show. */
+static void grain(const bedrock *rock, const rock_batch *b, fbm noise, double stretch,
+                  const double *across, float *into)
+{
+    double along[NOISE_BATCH];
+    for (int32_t i = 0; i < b->count; i++)
+        along[i] = b->along[i] * (1 / stretch);
+    noise.seed = oro_hash(rock->seed, (int64_t)noise.seed);
+    while (noise.octaves > 0 && noise.wavelength < rock->spacing * oro_powi(2, noise.octaves))
+        noise.octaves--;
+    fbm_points(&noise, along, across, b->count, into);
+}
+
+/* Waves open the weak beds into coves and clefts, and leave ribs and stacks between. */
+static void cut_platform(const bedrock *rock, rock_batch *b)
+{
+    float weak[NOISE_BATCH], ribs[NOISE_BATCH], knobs[NOISE_BATCH];
+    const int32_t count = b->count;
+    const float foot = 1 + 0.6f * rock->spacing;
+    grain(rock, b, (fbm){SEED_COVES, rock->cove_size, 4, GAIN}, 1.4, b->across, b->coves);
+    for (int32_t i = 0; i < count; i++)
+        b->folded[i] = b->across[i] + FOLDING * b->coves[i];
+    grain(rock, b, (fbm){SEED_CLEFTS, 0.4 * rock->cove_size, 2, GAIN}, 3.3, b->folded, weak);
+    grain(rock, b, (fbm){SEED_RIBS, RIB_SPACING, 4, GAIN}, 4, b->folded, ribs);
+    grain(rock, b, (fbm){SEED_STACKS, STACK_SPACING, 1, GAIN}, 1.4, b->folded, knobs);
+    for (int32_t i = 0; i < count; i++) {
+        const float cleft = oro_smoothstepf(0.15f, 0.5f, weak[i]), retreat = b->retreat[i];
+        const float cove = oro_clampf(0.95f + 0.75f * b->coves[i], 0, MOST_COVE - CLEFT);
+        const float cut = (cove + CLEFT * cleft) * retreat, behind = b->inland[i] - cut;
+        const float stack =
+            1.5f * STACK_SPACING * (knobs[i] - STACK_RARITY) + 0.03f * oro_minf(behind, 0);
+        const float seaward = oro_clampf(-behind / (cut + 10), 0, 1.5f);
+        b->cut[i] = cut;
+        b->platform[i] = CLIFF_FOOT + (1.2f * b->coves[i] - PLATFORM_FALL) * seaward +
+                         1.3f * ribs[i] - 1.2f * cleft * sqrtf(seaward);
+        b->rise[i] = CLIFF_SLOPE *
+                     eased(oro_maxf(behind, stack) + oro_minf(0.1f * retreat, 5) * ribs[i], foot);
+    }
+}
+
+/* Adds the ledges of beds of one thickness to `relief`, as far as the grid can show them. */
+static void add_ledges(const bedrock *rock, const rock_batch *b, float thickness,
+                       const float *crags, float *relief)
 {
     const float shown = oro_smoothstepf(1.5f, 5, thickness / (CLIFF_SLOPE * rock->spacing));
-    return shown == 0 ? 0
-                      : 0.65f * thickness * shown *
-                            noise_at(oro_hash(rock->seed, SEED_BEDS),
-                                     rise / thickness + 0.5f * s->coves, thickness);
+    const double none[NOISE_BATCH] = {0};
+    double beds[NOISE_BATCH];
+    float hardness[NOISE_BATCH];
+    for (int32_t i = 0; i < b->count; i++)
+        beds[i] = b->rise[i] + crags[i] + 0.5f * thickness * b->coves[i];
+    fbm_points(&(fbm){oro_hash(rock->seed, SEED_BEDS), thickness, shown > 0, GAIN}, beds, none,
+               b->count, hardness);
+    for (int32_t i = 0; i < b->count; i++)
+        relief[i] += 0.65f * thickness * shown * hardness[i];
 }
 
-/* How far a cliff has risen `behind` its foot. The crags shift with the height, or they would hang
- * like a curtain. */
-static float cliff_rise(const bedrock *rock, const rock_site *s, float behind)
+/* The crags shift with the height, or they would hang like a curtain. */
+static void break_face(const bedrock *rock, rock_batch *b)
 {
-    const float plain = CLIFF_SLOPE * eased(behind, 1 + 0.6f * rock->spacing);
-    if (plain <= 0 || plain > s->height + FACE_RELIEF + 2 * rock->spacing)
-        return plain;
-    const float blocks = grain(rock, SEED_CRAGS, s->along / 2 + 0.2 * plain, s->across / 2, 12, 4);
-    const float joints =
-        grain(rock, SEED_JOINTS, s->along / 1.5, s->across / 1.5 + 0.08 * plain, 19, 2);
-    const float crags =
-        8 * oro_clampf(2.2f * blocks, -1, 1) + 32 * (oro_minf(fabsf(joints), 0.6f) - 0.24f);
-    const float ledges = ledges_at(rock, s, plain + crags, BED_THICKNESS) +
-                         ledges_at(rock, s, plain + crags, 3 * BED_THICKNESS);
-    return oro_maxf(plain + (crags + ledges) * oro_smoothstepf(0, 12, plain), 0.25f * plain);
+    double shifted[NOISE_BATCH];
+    float crags[NOISE_BATCH], joints[NOISE_BATCH], falls[NOISE_BATCH], relief[NOISE_BATCH];
+    const int32_t count = b->count;
+    for (int32_t i = 0; i < count; i++)
+        shifted[i] = b->across[i] / 2 + 0.15 * b->rise[i];
+    grain(rock, b, (fbm){SEED_CRAGS, CRAG_SIZE / 2, 4, GAIN}, 2, shifted, crags);
+    grain(rock, b, (fbm){SEED_JOINTS, 1.2 * CRAG_SIZE, 2, GAIN}, 1, b->folded, joints);
+    grain(rock, b, (fbm){SEED_FALLS, 2 * CRAG_SIZE, 2, GAIN}, 1, b->across, falls);
+    for (int32_t i = 0; i < count; i++)
+        relief[i] = crags[i] = 8 * oro_clampf(2.2f * crags[i], -1, 1) +
+                               26 * (oro_minf(fabsf(joints[i]), 0.6f) - 0.24f);
+    add_ledges(rock, b, BED_THICKNESS, crags, relief);
+    add_ledges(rock, b, 3 * BED_THICKNESS, crags, relief);
+    for (int32_t i = 0; i < count; i++) {
+        const float plain = b->rise[i];
+        const float face =
+            oro_maxf(plain + oro_maxf(relief[i], -FACE_RELIEF) * oro_smoothstepf(0, 12, plain),
+                     0.25f * plain);
+        const float run =
+            oro_clampf(0.2f + 2 * falls[i], 0, 1) * oro_clampf(b->height[i] / 2, 0, LONGEST_TALUS);
+        b->rise[i] = oro_maxf(face, TALUS_SLOPE * eased(b->inland[i] - b->cut[i] - 2 + run, 2));
+    }
 }
 
-/* How far behind the foot of the cliff, or of a stack, a place lies. */
-static float behind_foot(const bedrock *rock, const rock_site *s)
+static void cut_batch(const bedrock *rock, rock_batch *b, const shore_row *row)
 {
-    const float behind = s->inland - s->cut;
-    if (behind > 75 * (1 - STACK_RARITY))
-        return behind;
-    const float knob = grain(rock, SEED_STACKS, 0.7 * s->along, s->folded, 48, 1);
-    return oro_maxf(behind, 75 * (knob - STACK_RARITY) + 0.03f * oro_minf(behind, 0));
+    cut_platform(rock, b);
+    break_face(rock, b);
+    float lost[NOISE_BATCH], bared[NOISE_BATCH];
+    const float spacing = rock->spacing;
+    for (int32_t i = 0; i < b->count; i++) {
+        const float height = b->height[i], inland = b->inland[i], rise = b->rise[i];
+        const float acting =
+            oro_smoothstepf(0, 4, b->retreat[i]) * oro_smoothstepf(-OFFSHORE - spacing, -5, inland);
+        /* Weather rounds the top. */
+        const float rounding = oro_minf(0.25f * rise, 1.5f + 0.4f * spacing) + 1e-6f;
+        const float awash =
+            oro_smoothstepf(2 * SPRAY, SPRAY, height) * oro_smoothstepf(0, -8, inland - b->cut[i]);
+        lost[i] = acting * eased(height - b->platform[i] - rise, rounding);
+        bared[i] = oro_maxf(oro_smoothstepf(0, 0.3f + 0.3f * rounding, lost[i]), acting * awash);
+    }
+    for (int32_t i = 0; i < b->count; i++) {
+        const float steep = oro_smoothstepf(0.5f, 3, b->rise[i]);
+        row->height[b->columns[i]] -= lost[i];
+        row->cliff[b->columns[i]] = bared[i] * steep;
+        row->platform[b->columns[i]] = bared[i] * (1 - steep);
+    }
+    b->count = 0;
 }
 
-static float talus_rise(const bedrock *rock, const rock_site *s)
+void cut_rock(const bedrock *rock, const oro_grid *grid, int64_t y, const float *inland,
+              const float *retreat, const shore_row *row)
 {
-    const float longest = oro_clampf(s->height, 0, 40) / 2, behind = s->inland - s->cut - 2;
-    if (behind + longest < -2)
-        return 0;
-    const float fallen =
-        oro_clampf(0.2f + 2 * grain(rock, SEED_FALLS, s->along, s->across, 45, 2), 0, 1);
-    return TALUS_SLOPE * eased(behind + fallen * longest, 2);
-}
-
-/* Whether a place is well below the face, even if that lies `cut` inland. */
-static bool is_spared(const bedrock *rock, const rock_site *s, float cut)
-{
-    return s->inland - cut >
-           10 + rock->spacing + (oro_maxf(s->height, 0) + FACE_RELIEF) / CLIFF_SLOPE;
-}
-
-shore_sample cut_rock(const bedrock *rock, oro_point at, float inland, float retreat)
-{
-    rock_site s = {.along = at.x * rock->strike_east + at.y * rock->strike_south,
-                   .across = at.y * rock->strike_east - at.x * rock->strike_south,
-                   .height = (float)at.z,
-                   .inland = inland,
-                   .retreat = retreat};
-    const float acting =
-        oro_smoothstepf(0, 4, retreat) * oro_smoothstepf(-30 - rock->spacing, -5, inland);
-    if (acting == 0 || is_spared(rock, &s, MOST_COVE * retreat))
-        return (shore_sample){.height = s.height};
-
-    /* Waves open the weak beds into coves and clefts, and leave ribs and stacks between. */
-    s.coves = grain(rock, SEED_COVES, 0.7 * s.along, s.across, rock->cove_size, 4);
-    const float cove = oro_clampf(0.95f + 0.75f * s.coves, 0, MOST_COVE - CLEFT);
-    if (is_spared(rock, &s, (cove + CLEFT) * retreat))
-        return (shore_sample){.height = s.height};
-    s.folded = s.across + 14 * s.coves;
-    s.cleft = oro_smoothstepf(
-        0.15f, 0.5f, grain(rock, SEED_CLEFTS, 0.3 * s.along, s.folded, 0.4 * rock->cove_size, 2));
-    s.cut = (cove + CLEFT * s.cleft) * retreat;
-    const float ribs = grain(rock, SEED_RIBS, 0.25 * s.along, s.folded, 17, 4);
-    const float behind = behind_foot(rock, &s) + oro_minf(0.1f * retreat, 5) * ribs;
-    const float rise = oro_maxf(cliff_rise(rock, &s, behind), talus_rise(rock, &s));
-    const float seaward = oro_clampf((s.cut - inland) / (s.cut + 10), 0, 1.5f);
-    const float platform = CLIFF_FOOT + (1.2f * s.coves - PLATFORM_FALL) * seaward + 1.3f * ribs -
-                           1.2f * s.cleft * sqrtf(seaward);
-
-    /* Weather rounds the top. */
-    const float rounding = oro_minf(0.25f * rise, 1.5f + 0.4f * rock->spacing) + 1e-6f;
-    const float lost = acting * eased(s.height - platform - rise, rounding);
-    const float awash = acting * oro_smoothstepf(2 * SPRAY, SPRAY, s.height) *
-                        oro_smoothstepf(0, -8, inland - s.cut);
-    const float bared = oro_maxf(oro_smoothstepf(0, 0.3f + 0.3f * rounding, lost), awash);
-    const float steep = oro_smoothstepf(0.5f, 3, rise);
-    return (shore_sample){s.height - lost, bared * steep, 0, bared * (1 - steep)};
+    rock_batch b;
+    b.count = 0;
+    const double south = oro_grid_y(grid, y);
+    for (int32_t x = 0; x < grid->width; x++) {
+        /* Further inland the ground is below the face, however deep a cove is cut. */
+        const float farthest = MOST_COVE * retreat[x] + 10 + rock->spacing +
+                               (oro_maxf(row->height[x], 0) + FACE_RELIEF) * (1 / CLIFF_SLOPE);
+        if (retreat[x] <= 0 || inland[x] <= -OFFSHORE - rock->spacing || inland[x] > farthest)
+            continue;
+        const int32_t i = b.count++;
+        b.columns[i] = x;
+        b.along[i] = oro_grid_x(grid, x) * rock->strike_east + south * rock->strike_south;
+        b.across[i] = south * rock->strike_east - oro_grid_x(grid, x) * rock->strike_south;
+        b.height[i] = row->height[x];
+        b.inland[i] = inland[x];
+        b.retreat[i] = retreat[x];
+        if (b.count == NOISE_BATCH)
+            cut_batch(rock, &b, row);
+    }
+    cut_batch(rock, &b, row);
 }
 
 /* The face rises to a berm, with lower ground behind it. Offshore it is concave, as Dean (1977)
  * found, and ends in a steeper toe. */
-static float beach_height(float strand, float width)
+ORO_INLINE float beach_height(float strand, float width)
 {
-    const float face = strand > 0 ? BERM * (1 - oro_expf(-strand * BEACH_SLOPE / BERM))
-                                  : -BERM * (sqrtf(1 - 2 * strand * BEACH_SLOPE / BERM) - 1);
+    const float steps = fabsf(strand) * (BEACH_SLOPE / BERM);
+    const float face =
+        BERM * (strand > 0 ? 1 - 1 / (1 + steps * (1 + steps * 0.7f)) : 1 - sqrtf(1 + 2 * steps));
     return face - 0.05f * eased(strand - 2 * width - 40, width + 20) -
            0.5f * eased(-strand - width - 40, 25);
 }
 
-shore_sample lay_sand(shore_sample bare, float strand, float width, float spacing)
+void lay_sand(const oro_grid *grid, const float *strand, float width, const shore_row *row)
 {
-    if (bare.height >= BERM)
-        return bare;
-    const float depth = beach_height(strand, width) - bare.height,
-                thin = oro_minf(0.1f + 0.02f * spacing, 0.4f);
-    const float beach = oro_smoothstepf(0, 2 * thin, depth);
-    return (shore_sample){bare.height + eased(depth - thin, thin), bare.cliff * (1 - beach), beach,
-                          bare.platform * (1 - beach)};
+    const float thin = oro_minf(0.1f + 0.02f * (float)grid->spacing, 0.4f);
+    const shore_row r = *row;
+    const int64_t count = grid->width;
+    INDEPENDENT
+    for (int64_t x = 0; x < count; x++) {
+        const float depth = beach_height(strand[x], width) - r.height[x];
+        r.beach[x] = oro_smoothstepf(0, 2 * thin, depth);
+        r.height[x] += eased(depth - thin, thin);
+        r.cliff[x] *= 1 - r.beach[x];
+        r.platform[x] *= 1 - r.beach[x];
+    }
 }

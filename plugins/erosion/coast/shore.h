@@ -34,15 +34,17 @@ typedef struct {
     float spacing;
 } bedrock;
 
-/* A place on the new shore. */
+/* A row of the new shore. */
 typedef struct {
-    float height; /* above the sea */
-    float cliff, beach, platform;
-} shore_sample;
+    float *height; /* above the sea */
+    float *cliff, *beach, *platform;
+} shore_row;
 
-/* profile.c: the rock that the waves leave of a point `at.z` above the sea, and the sand on it. */
+/* profile.c: each changes a row that holds the ground, and masks of 0, as a row of the plan says.
+ */
 bedrock bedrock_for(const oro_node *node, const coast *c);
-shore_sample cut_rock(const bedrock *rock, oro_point at, float inland, float retreat);
-shore_sample lay_sand(shore_sample bare, float strand, float width, float spacing);
+void cut_rock(const bedrock *rock, const oro_grid *grid, int64_t y, const float *inland,
+              const float *retreat, const shore_row *row);
+void lay_sand(const oro_grid *grid, const float *strand, float width, const shore_row *row);
 
 #endif
