@@ -64,7 +64,8 @@ static string_list words_for(const string_list *files)
         const char *name = files->items[i];
         check_name(name, false);
         const char *word = defeats_make(name) ? unnamable : escaped(name, " #:");
-        APPEND(*(strpbrk(word, "=%") ? &later : &words), word);
+        string_list *list = strpbrk(word, "=%") ? &later : &words;
+        APPEND(*list, word);
     }
     if (words.count == 0 && later.count > 0) {
         warn(IN_FILE(files->items[0], 0),

@@ -87,7 +87,7 @@ def test_cliffs_face_the_waves_and_the_interior_stays(project, waves_from, expos
     nodes = CONE + f'<coast id="it" in="g" waves-from="{waves_from}"/>'
     ground, height, cliff = ports(project, nodes, "height cliff", size=2048, samples=257)
     steep = degrees(height, 8) > 45
-    assert steep[exposed].sum() > 0.6 * steep.sum() > 30 and cliff[steep].mean() > 0.4
+    assert steep[exposed].sum() > 100 + 3 * steep[::-1, ::-1][exposed].sum() and cliff[steep].mean() > 0.4
     assert np.array_equal(height[ground > 80], ground[ground > 80])
 
 

@@ -147,6 +147,8 @@ static void break_face(const bedrock *rock, rock_batch *b)
 
 static void cut_batch(const bedrock *rock, rock_batch *b, const shore_row *row)
 {
+    if (b->count == 0)
+        return;
     cut_platform(rock, b);
     break_face(rock, b);
     float lost[NOISE_BATCH], bared[NOISE_BATCH];
@@ -174,8 +176,7 @@ static void cut_batch(const bedrock *rock, rock_batch *b, const shore_row *row)
 void cut_rock(const bedrock *rock, const oro_grid *grid, int64_t y, const float *inland,
               const float *retreat, const shore_row *row)
 {
-    rock_batch b;
-    b.count = 0;
+    rock_batch b = {0};
     const double south = oro_grid_y(grid, y);
     for (int32_t x = 0; x < grid->width; x++) {
         /* Further inland the ground is below the face, however deep a cove is cut. */

@@ -7,7 +7,7 @@
 
 enum { DIRECTIONS = 16 };
 #define FULL_FETCH 15000 /* meters of water over which the wind raises a full sea */
-#define AMBIENT 0.06f    /* the waves from any side, against those from the main one */
+#define AMBIENT 0.04f    /* the waves from any side, against those from the main one */
 
 /* Adds the waves that travel one way, a line of cells at a time. */
 static void sweep(oro_node *node, field sea, double cell, double turns, float weight, field energy)

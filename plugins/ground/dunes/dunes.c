@@ -93,16 +93,16 @@ static dune_field lay_field(const dunes *d, oro_node *node, const patch *tile, b
     const double turns = (d->wind_from + (is_riding ? RIDER_VEER : 0)) / 360.0;
     const double wavelength = d->wavelength * (is_riding ? RIDER_SIZE : 1);
     const double samples = wavelength / tile->cell;
-    dune_field f = {
-        .train = {.seed = oro_hash(node->seed, is_riding ? SEED_RIDERS : SEED_DUNES),
-                  .height = (float)(d->height / d->wavelength),
-                  .repose = oro_tanf(d->angle * (float)(ORO_PI / 180)),
-                  .step = 1 / oro_clamp(1.5 * samples, 1, POINTS_A_WAVELENGTH / (1 + is_riding))},
-        .wavelength = wavelength,
-        .east = -oro_sin_turns(turns),
-        .south = oro_cos_turns(turns),
-        .shown =
-            (float)(is_riding ? oro_smoothstep(4, 8, samples) : oro_smoothstep(3, 6, samples))};
+    dune_field f = {.train = {.seed = oro_hash(node->seed, is_riding ? SEED_RIDERS : SEED_DUNES),
+                              .height = (float)(d->height / d->wavelength),
+                              .repose = oro_tanf(d->angle * (float)(ORO_PI / 180)),
+                              .step = 1 / oro_clamp(1.5 * samples, 1,
+                                                    (is_riding ? 0.5 : 1) * POINTS_A_WAVELENGTH)},
+                    .wavelength = wavelength,
+                    .east = -oro_sin_turns(turns),
+                    .south = oro_cos_turns(turns),
+                    .shown = (float)(is_riding ? oro_smoothstep(4, 8, samples)
+                                               : oro_smoothstep(3, 6, samples))};
     wind_vector least = place_in(&f, tile, 0, 0), most = least;
     for (int32_t corner = 1; corner < 4; corner++) {
         const wind_vector at =
