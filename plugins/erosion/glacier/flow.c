@@ -36,7 +36,14 @@ static float size_at(const budget *b, int64_t cell)
     return oro_maxf(b->flux[cell], BLUNTNESS * b->peak[cell]);
 }
 
-/* A tongue melts over its whole width, although it is followed along one line of cells. */
+/* A tongue melts over its whole width, although it is followed along one line of cells. Less
+ * ice than makes a glacier is a sheet, which has a line for every cell. */
+static float melting_width(const budget *b, int64_t cell)
+{
+    return b->peak[cell] < SMALLEST_GLACIER ? b->m->spacing
+                                            : 2 * scaled(ice_half_width, size_at(b, cell));
+}
+
 static void pass_ice_on(void *context, drainage d, int64_t first, int64_t end)
 {
     const budget *b = context;
@@ -44,11 +51,9 @@ static void pass_ice_on(void *context, drainage d, int64_t first, int64_t end)
     for (int64_t i = first; i < end; i++) {
         const uint32_t cell = d.order[i], next = drainage_receiver(&d, cell);
         const float balance = (m->ground.at[cell] - b->snow_line) / m->balance_height;
-        if (balance > 0)
-            b->flux[cell] += oro_minf(balance, 1) * m->spacing * m->spacing * 1e-6f;
-        else if (b->flux[cell] > 0)
-            b->flux[cell] += MELT_RATIO * oro_maxf(balance, -1e6f) * m->spacing * 2e-6f *
-                             scaled(ice_half_width, size_at(b, cell));
+        const float area = m->spacing * (balance > 0 ? m->spacing : melting_width(b, cell)) * 1e-6f;
+        b->flux[cell] +=
+            area * (balance > 0 ? oro_minf(balance, 1) : MELT_RATIO * oro_maxf(balance, -1e6f));
         b->flux[cell] = oro_maxf(b->flux[cell], 0);
         b->peak[cell] = b->flux[cell] > 0 ? oro_maxf(b->peak[cell], b->flux[cell]) : 0;
         if (next != cell) {
@@ -70,7 +75,7 @@ static section section_at(const budget *b, int64_t cell)
     return (section){
         .column = (int32_t)(cell % m->ground.width),
         .row = (int32_t)(cell / m->ground.width),
-        .floor = m->ground.at[cell] - depth,
+        .floor = m->bed.at[cell] - depth,
         .radius = m->width * scaled(trough_radius, size) * oro_mixf(0.5f, 1, vigor),
         .half_width = m->width * scaled(ice_half_width, size),
         .vigor = vigor,

@@ -82,11 +82,12 @@ static massif map_massif(const glacier *g, oro_node *node)
     float low, high;
     field_range(node, m.ground, &low, &high);
     m.balance_height = oro_clampf((high - low) / 6, 1e-3f, BALANCE_HEIGHT);
+    m.bed = field_create(node, width, height);
+    m.drainage = drainage_find(node, m.ground.at, width, height, NAN, m.bed.at);
     m.valley = field_resample(node, m.ground, width, height);
     field_blur(node, m.valley, VALLEY_REACH / m.spacing);
     for (int64_t i = 0; i < field_cells(m.valley); i++)
-        m.valley.at[i] -= m.ground.at[i];
-    m.drainage = drainage_find(node, m.ground.at, width, height, NAN, NULL);
+        m.valley.at[i] -= m.bed.at[i];
     return m;
 }
 
@@ -216,8 +217,9 @@ static void build(void *self, oro_node *node)
     node->out[ICE]->samples = job.margin.at;
     node->out[MORAINE]->samples = job.rubble.at;
 
-    const void *spent[] = {greatest.items, last.items,    job.last_margin.at, job.last_rubble.at,
-                           rests.at,       job.smooth.at, m.ground.at,        m.valley.at};
+    const void *spent[] = {greatest.items,     last.items,  job.last_margin.at,
+                           job.last_rubble.at, rests.at,    job.smooth.at,
+                           m.ground.at,        m.valley.at, m.bed.at};
     for (size_t i = 0; i < ORO_COUNT(spent); i++)
         oro_release(node, spent[i]);
     drainage_release(node, &m.drainage);

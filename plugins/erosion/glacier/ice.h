@@ -9,7 +9,8 @@
 typedef struct {
     oro_node *node;
     field ground;
-    field valley; /* how far each cell lies below its surroundings */
+    field bed;    /* the ground with its pits filled, since each would be scooped into a bowl */
+    field valley; /* how far that lies below its surroundings */
     drainage drainage;
     float spacing;
     float balance_height; /* above the snow line, from which snow gathers at its full rate */
