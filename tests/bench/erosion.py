@@ -13,6 +13,7 @@ SIZE = 16384
 GROUND = '<perlin id="ground" wavelength="6000" amplitude="750" octaves="11"/><write in="ground" file="map.r32"/>'
 FLOW = '<flow id="it" in="ground"/><stats in="it.area" file="area.json"/><stats in="it.filled" file="filled.json"/>'
 ERODE = '<erode id="it" in="ground"/><stats in="it" file="eroded.json"/>'
+GLACIER = '<glacier id="it" in="eroded"/><stats in="it" file="glaciated.json"/>'
 
 # Only its two calls are timed, whereas our time includes starting and reading the map.
 PEER = """
@@ -26,11 +27,14 @@ print(time.perf_counter() - start)
 """
 
 
-def job(bench: Bench, nodes: str, samples: int, name: str = "map.r32") -> Command:
-    """Writes the map, and returns the command that runs `nodes` on it."""
+def job(bench: Bench, nodes: str, samples: int, name: str = "map.r32", threads: int = 2) -> Command:
+    """Writes the map, and returns the command that runs `nodes` on it, in a graph of version 2."""
     bench.run(bench.orograph(GROUND.replace("map.r32", name), samples=samples, size=SIZE, threads=2))
     read = f'<read id="ground" file="{name}" samples="{samples} {samples}" spacing="{SIZE / (samples - 1)}"/>'
-    return bench.orograph(read + nodes, samples=samples, size=SIZE, threads=2)
+    command = bench.orograph(read + nodes, samples=samples, size=SIZE, threads=threads)
+    graph = Path(command[2])
+    graph.write_text(graph.read_text().replace('version="1"', 'version="2"', 1))
+    return command
 
 
 def race_richdem(bench: Bench, nodes: str) -> tuple[float, float]:
@@ -49,7 +53,19 @@ def bench_flow(bench: Bench) -> None:
 
 def bench_erode(bench: Bench) -> None:
     ours, theirs = race_richdem(bench, ERODE)
-    bench.at_most("erode's time, against RichDEM's", ours / theirs, 3, detail=f"{ours:.3f} s against {theirs:.3f} s")
+    bench.faster("erode, against RichDEM", ours, theirs, target=2)
+
+
+def bench_erode_threads(bench: Bench) -> None:
+    one, two = bench.race(job(bench, ERODE, 2049, threads=1), job(bench, ERODE, 2049))
+    bench.faster("erode on two threads, against one", two, one, target=1.75)
+
+
+def bench_glacier(bench: Bench) -> None:
+    bench.run(job(bench, '<erode id="it" in="ground"/><write in="it" file="eroded.r32"/>', 2049))
+    eroded = f'<read id="eroded" file="eroded.r32" samples="2049 2049" spacing="{SIZE / 2048}"/>'
+    glacier, erode = bench.race(job(bench, eroded + GLACIER, 2049), job(bench, ERODE, 2049))
+    bench.at_most("glacier's time, against erode's", glacier / erode, 1, detail=f"{glacier:.3f} s against {erode:.3f} s")
 
 
 def bench_erode_growth(bench: Bench) -> None:

@@ -1,0 +1,199 @@
+"""erode, gullies and thermal with the defaults of version 2, erode's `keep`, and glacier."""
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from project import Project
+from test_erosion import correlation, detail, erode, grid_bias, hills, island, outputs, pits, slopes
+
+RANGE = '<perlin id="n" wavelength="3000" amplitude="500" offset="1500" octaves="8"/><erode id="it" in="n" {}/>'
+
+
+class Version2(Project):
+    def save(self, nodes, name="graph.xml", **world):
+        graph = self.folder / super().save(nodes, name, **world)
+        graph.write_text(graph.read_text().replace('version="1"', 'version="2"', 1))
+        return name
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Version2(tmp_path)
+
+
+def roughness(heights, radius=1):
+    return abs(ndimage.gaussian_laplace(detail(heights, 8 * radius), radius))
+
+
+def test_the_old_values_give_version_1_its_bits(project):
+    nodes = """<perlin id="n" wavelength="700" amplitude="300"/><erode id="e" in="n" {}/>
+        <thermal id="t" in="e" {}/><gullies id="it" in="t" {}/>"""
+    old = nodes.format('method="classic" drain="0" sediment="1"', 'chutes="0"', 'bounded="false"')
+    assert np.array_equal(project.raster(old), Project(project.folder).raster(nodes.format("", "", "")))
+
+
+def test_erode_cuts_valleys_that_drain_and_keeps_the_shape(project):
+    ground = island()
+    height, wear, deposit = erode(project, ground, 32, 'sea-level="0"', ("height", "wear", "deposit"))
+    inland = ndimage.binary_erosion(height > 0, iterations=6)
+    assert detail(height, 6)[inland].std() > 2 * detail(ground, 6)[inland].std()
+    assert correlation(*(ndimage.gaussian_filter(h, 16)[inland] for h in (height, ground))) > 0.95
+    assert not (pits(height) & (height > 0)).any()
+    assert max(grid_bias(height, inland, fold) for fold in (4, 8)) < 0.1
+    assert np.array_equal(height[ground < -250], ground[ground < -250])
+    assert np.allclose(wear, np.maximum(ground - (height - deposit), 0), atol=1e-3) and deposit.min() == 0
+    assert np.array_equal(erode(project, ground, 32, 'strength="0"'), ground)
+
+
+def test_a_closed_basin_is_cut_through_and_not_buried(project):
+    radius = np.hypot(*np.mgrid[-128:129, -128:129])
+    bowl = 1000 + 500 * np.exp(-((radius - 70) / 45) ** 2) + 50 * hills(radius.shape)
+    buried, drained = ((slopes(erode(project, bowl, 32, f'drain="{drain}"'), 32)[radius < 50] < 3).mean() for drain in (0, 1))
+    assert drained < 0.1 and drained < 0.5 * buried
+
+
+@pytest.mark.parametrize("sea", [None, 700])
+def test_ground_above_the_sea_stays_above_it(project, sea):
+    ground = 200 * hills((129, 129))
+    ground += (sea or 0) + 5 - ground.min()
+    assert erode(project, ground, 32, f'sea-level="{sea}"' if sea else "").min() > (sea or 0)
+
+
+def test_the_hillslope_sets_the_smallest_ridges_in_meters(project):
+    def small_relief(hillslope, samples):
+        height = project.raster(RANGE.format(f'hillslope="{hillslope}"'), size=2048, samples=samples)
+        return roughness(height[::(samples - 1) // 256, ::(samples - 1) // 256]).mean()
+    assert small_relief(80, 257) < 0.6 * small_relief(10, 257)
+    assert 0.8 < small_relief(80, 513) / small_relief(80, 257) < 1.25
+
+
+def test_valley_floors_have_no_slot(project):
+    def slots(method):
+        height, deposit = (project.raster(RANGE.format(f'method="{method}" sediment="1" drain="0"'), port, size=4096, samples=385)
+                           for port in ("it", "it.deposit"))
+        floors = ndimage.binary_erosion(deposit > 3, iterations=3)
+        return np.percentile((ndimage.grey_closing(height, 3) - height)[floors], 99)
+    assert slots("natural") < 0.4 * slots("classic")
+
+
+def test_the_edge_is_as_rough_as_the_middle(project):
+    rough = abs(ndimage.laplace(project.raster(RANGE.format('sediment="0"'), size=4096, samples=385)))
+    rim = np.concatenate([side[2:8].ravel() for side in (rough, rough[::-1], rough.T, rough.T[::-1])])
+    assert 0.7 < np.median(rim) / np.median(rough[20:-20, 20:-20]) < 1.4
+
+
+@pytest.mark.parametrize("hardness", [0.8, 1])
+def test_hard_rock_does_not_grow(project, hardness):
+    radius = 16 * np.hypot(*np.mgrid[-128:129, -128:129])
+    cone = 200 + 600 * np.maximum(1 - radius / 900, 0)
+    height = erode(project, cone, 16, 'hardness="map"', map=hardness * (radius < 350))
+    assert 720 < height.max() < 815 and (height - cone)[radius < 250].max() < 25
+
+
+def test_streams_have_their_width_in_meters(project):
+    def cover(samples, width):
+        return project.raster(RANGE.format(f'stream-width="{width}"'), "it.flow", size=4096, samples=samples).mean()
+    preview = cover(257, 20)
+    assert 0.75 < cover(513, 20) / preview < 1.33 and 1.7 < cover(257, 40) / preview < 2.4
+
+
+@pytest.mark.parametrize("seed, method", enumerate(["natural", "classic", "natural"]))
+def test_kept_ground_stays_and_has_no_wall_or_moat(project, seed, method):
+    random = np.random.default_rng(seed)
+    y, x = np.mgrid[:161, :193]
+    ground = (1000 + 120 * hills(x.shape, seed)).astype("f4").astype(float)
+    column, row = random.integers(40, 120, 2)
+    keep = (np.hypot(x - column, y - row) < 12) | ((x - y == column - row) & (y > row))  # a site, and a line one sample wide
+    change = erode(project, ground, 16, f'keep="map" method="{method}"', map=keep) - ground
+    away = 16 * ndimage.distance_transform_edt(~keep)
+    assert (abs(change) <= 0.55 * away + 1e-3).all() and not change[keep].any()
+    assert abs(change)[away > 400].mean() > 15
+
+
+def test_a_kept_crater_is_neither_filled_nor_breached(project):
+    radius = np.hypot(*np.mgrid[-64:65, -64:65])
+    ground = (900 - 12 * abs(radius - 15) + 5 * hills(radius.shape)).astype("f4")
+    height = erode(project, ground, 20, 'keep="map"', map=radius < 18)
+    assert np.array_equal(height[radius < 18], ground[radius < 18]) and not pits(height)[radius > 25].any()
+
+
+def test_gullies_stay_between_a_cliffs_top_and_foot(project):
+    y, x = np.mgrid[:200, :200] * 2.0
+    mesa = np.clip(600 - 4 * np.hypot(x - 200, y - 200), 0, 130).astype("f4")
+    cut = outputs(project, mesa, 2, '<gullies id="it" in="given" strength="1"/>', "height")
+    level = (mesa == 0) | (mesa == 130)
+    assert np.allclose(cut[level], mesa[level], atol=1e-4) and -1e-3 < cut.min() and cut.max() < 130.001
+    assert abs(cut - mesa).max() > 10
+    free, bounded = (outputs(project, 0.4 * x, 2, f'<gullies id="it" in="given" bounded="{value}"/>', "height") - 0.4 * x
+                     for value in ("false", "true"))
+    assert bounded[20:-20, 20:-20].std() > 0.8 * free[20:-20, 20:-20].std()
+
+
+def test_thermal_heaps_cones_below_its_chutes(project):
+    ground = 300.0 * (np.mgrid[:385, :201][1] > 100)
+    smooth, ribbed = (outputs(project, ground, 4, f'<thermal id="it" in="given" {chutes}/>', "height") for chutes in ('chutes="0"', ""))
+    ribs = ribbed - smooth
+    assert np.isclose(ribbed.sum(), ground.sum(), rtol=1e-5) and not ribs[:, :35].any() and not ribs[:, 165:].any()
+    assert ribs[:, 115].std() > 1.5 and ribs[:, 85].std() > 1 and correlation(ribs[:, 110], ribs[:, 90]) < -0.25
+    assert np.percentile(slopes(ribbed, 4), 99) < 46
+
+
+def valley():
+    """A V that falls southward from 2200 to 1200 m, at 32 m a sample."""
+    y, x = np.mgrid[:257, :65] * 32.0
+    return (2200 - 0.122 * y + np.minimum(0.7 * abs(x - 1024), 700)).astype("f4").astype(float)
+
+
+def glacier(project, ground, attributes, *ports):
+    return outputs(project, ground, 32, f'<glacier id="it" in="given" {attributes}/>', *ports)
+
+
+def test_a_glacier_turns_a_v_into_a_u_and_ends_in_a_moraine(project):
+    ground = valley()
+    height, ice, moraine = glacier(project, ground, 'snow-line="2300"', "height", "ice", "moraine")
+    section = height[40:70].mean(axis=0)
+    near, far = (section[[32 - step, 32 + step]].mean() - section[32] for step in (4, 8))
+    assert 2.6 < far / near < 4.5 and section[32] < ground[40:70, 32].mean() - 20
+    snout = np.flatnonzero(ice[:, 32] > 0.5).max()
+    assert 100 < snout < 240 and ice[10:snout, 32].min() > 0.5 and ice[ground > 2450].min() == 1 and not ice[snout, 15:20].any()
+    assert moraine[snout - 15:snout + 5].max() > 10 and not moraine[ground > 2320].any() and moraine.min() == 0
+    assert np.array_equal(height[snout + 25:, 16:49], ground[snout + 25:, 16:49])
+
+
+def test_a_lower_snow_line_makes_a_longer_glacier(project):
+    ground = valley()
+    short, long = (glacier(project, ground, f'snow-line="{line}"', "ice")[:, 32].sum() for line in (2450, 2300))
+    assert 0 < short < 0.8 * long
+    height, ice = glacier(project, ground, 'snow-line="3000"', "height", "ice")
+    assert np.array_equal(height, ground) and not ice.any()
+    assert np.array_equal(glacier(project, ground, 'strength="0" moraines="0"', "height"), ground)
+
+
+def test_a_preview_has_the_final_troughs(project):
+    nodes = RANGE.format("") + '<glacier id="g" in="it"/><combine id="cut" a="it" b="g" op="subtract"/>'
+    preview, final = (project.raster(nodes, "cut", size=6144, samples=samples) for samples in (193, 577))
+    assert correlation(preview, final[::3, ::3]) > 0.85 and 0.75 < preview.mean() / final.mean() < 1.33
+
+
+NODES = ['erode sea-level="0"', 'erode strength="10" sediment="4" feature-size="1e-30" hillslope="1e12" stream-width="1e12"',
+         'erode angle="1" rain="1e12" hardness="-5" keep="given" hillslope="0"', 'erode keep="0.5" stream-width="1e-30"',
+         'thermal angle="0" chutes="1e12"', 'thermal chutes="0.03"', 'gullies wavelength="1e9" gain="1" strength="10" min-slope="0"',
+         "glacier", 'glacier snow-line="-1e12" width="3"']
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (2, 300), (70, 3), (4, 5), (140, 133)])
+def test_odd_maps_and_extreme_attributes(project, shape):
+    """The host refuses a NaN, so a run that ends well made none."""
+    nodes = "".join(f'<{node} id="n{i}" in="given"/><write in="n{i}" file="{i}.r32"/>' for i, node in enumerate(NODES))
+    project.run(project.given(1e12 * np.random.default_rng(0).normal(size=shape), 0.01) + nodes)
+    project.run(project.given(np.full(shape, 7), 1e6) + nodes)
+    assert all((project.floats(f"{i}.r32", shape[1]) == 7).all() for i in range(len(NODES)))
+
+
+def test_same_bits(project):
+    ports = "e.flow e.wear e.deposit i.ice i.moraine t.debris g.height g.channels".split()
+    project.assert_same_bits(
+        """<perlin id="n" wavelength="2500" amplitude="700"/> <select id="high" in="n" height="200"/>
+        <shape id="site" radius="300"/> <erode id="e" in="n" sea-level="-150" hardness="high" rain="2" keep="site"/>
+        <glacier id="i" in="e"/> <thermal id="t" in="i" angle="25"/> <gullies id="g" in="t"/>"""
+        + "".join(f'<write in="{port}" file="{port}.r32"/>' for port in ports), size=4000, samples="303 170")
