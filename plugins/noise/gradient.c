@@ -3,8 +3,6 @@
  * three multiplications a sample, on values that stay in registers down a strip. */
 #include "gradient.h"
 
-#include <orograph/kit/fbm.h>
-
 struct sweep {
     const panel_columns *columns;
     const panel_rows *rows;
@@ -189,19 +187,4 @@ void add_gradient_strip(const sweep *s, int32_t x, strip *sum)
         add_strip_from_table(s, x, sum);
     else
         add_strip_by_hashing(s, x, sum);
-}
-
-void add_gradient_points(const lattice *octave, float peak, const double *x, const double *y,
-                         int32_t count, float *restrict sum)
-{
-    _Static_assert((int)PANEL_WIDTH <= NOISE_BATCH, "a panel's row is one batch");
-    const lattice own = *octave;
-    noise_places east, south;
-    locate_points(own.x, x, count, 0, east.cell, east.fraction);
-    locate_points(own.y, y, count, 0, south.cell, south.fraction);
-    for (int32_t i = 0; i < count; i++) {
-        east.next[i] = lattice_next(&own.x, east.cell[i]);
-        south.next[i] = lattice_next(&own.y, south.cell[i]);
-    }
-    noise_add(own.key, peak, 1, &east, &south, count, sum);
 }

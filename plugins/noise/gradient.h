@@ -1,4 +1,4 @@
-/* One octave of gradient noise, in two ways that give the same bits. */
+/* One octave of gradient noise, on the grid. patch.h gives the same bits anywhere. */
 #ifndef NOISE_GRADIENT_H
 #define NOISE_GRADIENT_H
 
@@ -13,9 +13,5 @@ const sweep *start_sweep(const panel *p, const lattice *octave, const panel_cell
 
 /* Adds it to the strip that starts at the panel's column x. */
 void add_gradient_strip(const sweep *s, int32_t x, strip *sum);
-
-/* Adds it at up to PANEL_WIDTH positions, in meters, which takes many times as long. */
-void add_gradient_points(const lattice *octave, float peak, const double *x, const double *y,
-                         int32_t count, float *sum);
 
 #endif

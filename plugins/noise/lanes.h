@@ -4,6 +4,10 @@
 
 #include <orograph/math.h>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 /* Floats in a vector register. */
 #if defined(__AVX512F__)
 enum { LANES = 16 };
@@ -25,13 +29,13 @@ enum { LANES = 4 };
 /* picked[i] = from[indices[i]], for a vector of indices below LANES. */
 ORO_INLINE void pick_lanes(float *picked, const float *from, const uint32_t *indices)
 {
-#if defined(__AVX2__) && !defined(__clang__)
-    float __attribute__((vector_size(4 * LANES))) values;
-    uint32_t __attribute__((vector_size(4 * LANES))) order;
-    memcpy(&values, from, sizeof values);
-    memcpy(&order, indices, sizeof order);
-    values = __builtin_shuffle(values, order);
-    memcpy(picked, &values, sizeof values);
+#if defined(__AVX512F__)
+    _mm512_storeu_ps(picked,
+                     _mm512_permutexvar_ps(_mm512_loadu_si512(indices), _mm512_loadu_ps(from)));
+#elif defined(__AVX2__)
+    _mm256_storeu_ps(picked,
+                     _mm256_permutevar8x32_ps(_mm256_loadu_ps(from),
+                                              _mm256_loadu_si256((const __m256i *)indices)));
 #else
     for (int32_t i = 0; i < LANES; i++)
         picked[i] = from[indices[i]];

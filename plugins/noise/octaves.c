@@ -56,10 +56,7 @@ void locate_points(lattice_axis axis, const double *positions, int32_t count, in
 {
     for (int32_t i = 0; i < count; i++) {
         const double place = positions[i] * axis.frequency + axis.shift, whole = oro_floor(place);
-        double line = whole - lines_back;
-        if (axis.period > 0)
-            line -= axis.period * oro_floor((line + 0.5) * axis.per_period);
-        cells[i] = oro_low_bits(line);
+        cells[i] = lattice_line(axis, whole - lines_back);
         fractions[i] = (float)(place - whole);
     }
 }

@@ -68,6 +68,13 @@ typedef struct {
 void plan_lattices(const octave_series *series, const oro_node *node, double stretch,
                    lattice *lattices);
 
+/* The line of a whole number of cells, which wraps if the lattice does. */
+ORO_INLINE uint32_t lattice_line(lattice_axis axis, double whole)
+{
+    return oro_low_bits(
+        axis.period > 0 ? whole - axis.period * oro_floor((whole + 0.5) * axis.per_period) : whole);
+}
+
 /* The line after this one. */
 ORO_INLINE uint32_t lattice_next(const lattice_axis *axis, uint32_t line)
 {

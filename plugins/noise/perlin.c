@@ -1,5 +1,6 @@
 /* Octaves of gradient noise. Damping follows Musgrave's ridged multifractal. */
 #include "gradient.h"
+#include "patch.h"
 
 enum { WARP_X, WARP_Y };
 enum { FBM, RIDGED, BILLOW };
@@ -9,6 +10,7 @@ typedef struct {
     int32_t mode;
     float damping;
     double stretch, direction;
+    double cosine, sine; /* of the direction */
     lattice lattices[MAX_OCTAVES];
 } perlin;
 
@@ -89,57 +91,100 @@ static void paint_on_grid(const void *self, const panel *p)
     }
 }
 
-static void add_warp(const panel *p, int32_t input, int32_t y, double *positions)
+/* Past the panel's edge a leaf repeats the warp, so that its box stays small. */
+ORO_INLINE void add_warp(const panel *p, int32_t input, int32_t left, int32_t top,
+                         double *restrict positions)
 {
-    if (!p->block->in[input].data)
-        return;
-    const float *warp = panel_row(p, &p->block->in[input], y);
-    for (int32_t i = 0; i < p->width; i++)
-        positions[i] += warp[i];
+    const oro_view *warps = &p->block->in[input];
+    for (int32_t row = 0; warps->data && row < LEAF_SIDE; row++, positions += LEAF_SIDE) {
+        const float *warp =
+            panel_row(p, warps, top + row < p->height ? top + row : p->height - 1) + left;
+        if (left + LEAF_SIDE <= p->width) {
+            FOR_LANES (i, LEAF_SIDE)
+                positions[i] += warp[i];
+        } else {
+            for (int32_t i = 0; i < LEAF_SIDE; i++)
+                positions[i] += warp[left + i < p->width ? i : p->width - 1 - left];
+        }
+    }
 }
 
-/* Where the noise is taken for one row of samples. */
-static void displace_row(const perlin *noise, const panel *p, int32_t row, double *restrict x,
-                         double *restrict y)
+/* Where the noise is taken for the leaf that starts at a panel's sample. */
+static void displace_leaf(const perlin *noise, const panel *p, int32_t left, int32_t top,
+                          double *restrict x, double *restrict y)
 {
-    const double cosine = oro_cos_turns(noise->direction / 360),
-                 sine = oro_sin_turns(noise->direction / 360);
-    for (int32_t i = 0; i < p->padded; i++) {
-        x[i] = p->x[i];
-        y[i] = p->y[row];
+    const double cosine = noise->cosine, sine = noise->sine;
+    for (int32_t row = 0; row < LEAF_SIDE; row++) {
+        const double south = p->y[top + row];
+        FOR_LANES (i, LEAF_SIDE) {
+            x[row * LEAF_SIDE + i] = p->x[left + i];
+            y[row * LEAF_SIDE + i] = south;
+        }
     }
-    add_warp(p, WARP_X, row, x);
-    add_warp(p, WARP_Y, row, y);
-    for (int32_t i = 0; i < p->padded; i++) {
+    add_warp(p, WARP_X, left, top, x);
+    add_warp(p, WARP_Y, left, top, y);
+    FOR_LANES (i, LEAF_SAMPLES) {
         const double along = x[i] * cosine + y[i] * sine;
         y[i] = y[i] * cosine - x[i] * sine;
         x[i] = along;
     }
 }
 
+static void sum_octaves(const perlin *noise, const patch *samples, float offset,
+                        float *restrict sum)
+{
+    _Alignas(64) float values[PATCH_SAMPLES], weights[PATCH_SAMPLES];
+    for (int32_t i = 0; i < PATCH_SAMPLES; i++) {
+        sum[i] = offset;
+        weights[i] = 1;
+    }
+    for (const lattice *octave = noise->lattices; octave < noise->lattices + noise->series.octaves;
+         octave++)
+        if (is_shaped(noise)) {
+            memset(values, 0, sizeof values);
+            add_gradient_patch(samples, octave, 1, values);
+            add_shaped(noise, octave->amplitude, values, PATCH_SAMPLES, sum, weights);
+        } else {
+            add_gradient_patch(samples, octave, octave->amplitude, sum);
+        }
+}
+
+static void store_leaf(const panel *p, int32_t left, int32_t top, const float *sum)
+{
+    for (int32_t row = 0; row < LEAF_SIDE && top + row < p->height; row++, sum += LEAF_SIDE) {
+        float *out = panel_row(p, &p->block->out[0], top + row) + left;
+        if (left + LEAF_SIDE <= p->width)
+            memcpy(out, sum, LEAF_SIDE * sizeof *sum);
+        else
+            memcpy(out, sum, (size_t)(p->width - left) * sizeof *sum);
+    }
+}
+
+static void paint_patch(const perlin *noise, const panel *p, int32_t left, int32_t top,
+                        patch *samples)
+{
+    samples->wanted = 0;
+    for (int32_t leaf = 0; leaf < LEAVES; leaf++)
+        if (left + leaf_column(leaf) < p->width && top + leaf_row(leaf) < p->height) {
+            samples->wanted |= 1u << leaf;
+            displace_leaf(noise, p, left + leaf_column(leaf), top + leaf_row(leaf),
+                          samples->x + leaf * LEAF_SAMPLES, samples->y + leaf * LEAF_SAMPLES);
+        }
+    bound_patch(samples);
+    _Alignas(64) float sum[PATCH_SAMPLES];
+    sum_octaves(noise, samples, p->offset, sum);
+    for (int32_t leaf = 0; leaf < LEAVES; leaf++)
+        if (samples->wanted >> leaf & 1)
+            store_leaf(p, left + leaf_column(leaf), top + leaf_row(leaf),
+                       sum + leaf * LEAF_SAMPLES);
+}
+
 static void paint_displaced(const void *self, const panel *p)
 {
-    const perlin *noise = self;
-    _Alignas(64) double x[PANEL_WIDTH] = {0}, y[PANEL_WIDTH] = {0};
-    _Alignas(64) float sum[PANEL_WIDTH], weights[PANEL_WIDTH];
-    for (int32_t row = 0; row < p->height; row++) {
-        displace_row(noise, p, row, x, y);
-        for (int32_t i = 0; i < PANEL_WIDTH; i++) {
-            sum[i] = p->offset;
-            weights[i] = 1;
-        }
-        for (int32_t k = 0; k < noise->series.octaves; k++) {
-            const lattice *octave = &noise->lattices[k];
-            if (is_shaped(noise)) {
-                _Alignas(64) float values[PANEL_WIDTH] = {0};
-                add_gradient_points(octave, 1, x, y, p->padded, values);
-                add_shaped(noise, octave->amplitude, values, p->padded, sum, weights);
-            } else {
-                add_gradient_points(octave, octave->amplitude, x, y, p->padded, sum);
-            }
-        }
-        memcpy(panel_row(p, &p->block->out[0], row), sum, (size_t)p->width * sizeof(float));
-    }
+    patch *samples = oro_scratch(p->block->node, 1, sizeof *samples);
+    for (int32_t top = 0; top < p->height; top += PATCH_SIDE)
+        for (int32_t left = 0; left < p->width; left += PATCH_SIDE)
+            paint_patch(self, p, left, top, samples);
 }
 
 static void perlin_prepare(void *self, oro_node *node)
@@ -147,6 +192,8 @@ static void perlin_prepare(void *self, oro_node *node)
     perlin *noise = self;
     if (noise->series.wrap && noise->direction != 0)
         oro_fail(node, "a turned noise cannot wrap; remove \"direction\" or \"wrap\"");
+    noise->cosine = oro_cos_turns(noise->direction / 360);
+    noise->sine = oro_sin_turns(noise->direction / 360);
     plan_lattices(&noise->series, node, noise->stretch, noise->lattices);
 }
 

@@ -17,10 +17,13 @@ def bench_perlin(bench: Bench) -> None:
 
 
 def bench_turned_perlin(bench: Bench) -> None:
-    """A warp or a direction takes the noise off the grid, where it is worked out sample by sample."""
+    """A warp or a direction takes the noise off the grid. The warp's own octave is charged to us alone."""
     peer = bench.compile("stb_perlin.c", "libstb-dev", "-lm")
-    ours, theirs = bench.race(job(bench, PERLIN.replace("/>", ' direction="20"/>') + STATS, threads=1), [peer])
-    bench.note("turned perlin, against stb_perlin", theirs / ours, "x", f"{ours:.3f} s against {theirs:.3f} s")
+    warp = '<perlin id="bend" wavelength="512" amplitude="100" octaves="1" seed="1"/>'
+    turned, warped, theirs = bench.race(job(bench, PERLIN.replace("/>", ' direction="20"/>') + STATS, threads=1),
+                                        job(bench, warp + PERLIN.replace("/>", ' warp-x="bend"/>') + STATS, threads=1), [peer])
+    bench.faster("turned perlin, against stb_perlin", turned, theirs, target=14)
+    bench.faster("warped perlin, against stb_perlin", warped, theirs, target=12)
 
 
 def bench_png(bench: Bench) -> None:
