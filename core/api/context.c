@@ -12,8 +12,8 @@
 enum { LARGEST_BLOCK = 8192 };
 static const uint64_t MOST_REMEMBERED = (uint64_t)2 << 30;
 
-/* Without a memory cache, tiles are still kept within one run. */
-static const uint64_t MOST_IN_TILES = 128 << 20;
+/* Without a memory cache, tiles are still kept within one run. Their room grows as a plan needs. */
+static const uint64_t LEAST_IN_TILES = 16 << 20, MOST_IN_TILES = 128 << 20;
 
 const char *orograph_version(void)
 {
@@ -81,7 +81,7 @@ static uint64_t lesser(uint64_t a, uint64_t b)
 static uint64_t cache_capacity(int64_t asked, uint64_t budget_limit)
 {
     return asked > 0   ? lesser((uint64_t)asked, budget_limit)
-           : asked < 0 ? lesser(budget_limit / 4, MOST_IN_TILES)
+           : asked < 0 ? lesser(budget_limit / 4, LEAST_IN_TILES)
                        : lesser(budget_limit / 2, MOST_REMEMBERED);
 }
 
@@ -95,6 +95,8 @@ static void start_runtime(runtime *shared, const orograph_options *options, void
     budget_start(&shared->memory, options->memory);
     lru_start(&shared->cache, &shared->memory,
               cache_capacity(options->memory_cache, shared->memory.limit));
+    shared->cache.most_capacity =
+        shared->remembers ? 0 : lesser(shared->memory.limit / 4, MOST_IN_TILES);
     pool_start(&shared->threads, options, user);
 }
 

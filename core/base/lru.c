@@ -75,6 +75,16 @@ void lru_start(lru *all, budget *memory, uint64_t capacity)
     memory->reclaim_context = all;
 }
 
+void lru_grow(lru *all, double bytes)
+{
+    pthread_mutex_lock(&all->lock);
+    const uint64_t wanted =
+        bytes < (double)all->most_capacity ? (uint64_t)bytes : all->most_capacity;
+    if (wanted > all->capacity)
+        all->capacity = wanted;
+    pthread_mutex_unlock(&all->lock);
+}
+
 void lru_end(lru *all)
 {
     lru_drop_all(all);

@@ -22,7 +22,9 @@ typedef struct lru_entry {
 typedef struct {
     pthread_mutex_t lock;
     budget *budget;
-    uint64_t bytes, capacity;
+    uint64_t bytes;
+    _Atomic uint64_t capacity;
+    uint64_t most_capacity; /* that lru_grow may give it */
     lru_entry **buckets, *newest, *oldest;
     size_t bucket_count, count;
 } lru;
@@ -30,6 +32,9 @@ typedef struct {
 /* From now on the budget reclaims from it. */
 void lru_start(lru *all, budget *memory, uint64_t capacity);
 void lru_end(lru *all);
+
+/* Raises the capacity to so many bytes, as far as it may. */
+void lru_grow(lru *all, double bytes);
 
 /* A pinned entry that is not listed yet, for the caller to fill in. NULL for want of memory. */
 lru_entry *lru_new_entry(lru *all, digest key);

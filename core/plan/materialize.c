@@ -6,6 +6,12 @@
 
 enum { MOST_PULLERS = 4 };
 
+/* A rim of this many samples adds a quarter to the work of a block. */
+enum { WIDEST_REPEATED_RIM = 10 };
+
+/* Writers go from north to south, so tiles are wanted again within a band of about so many rows. */
+enum { ROWS_IN_FLIGHT = 512 };
+
 /* Keeping a raster up to this size costs less than nearly any repeated work: 4097 squared fits. */
 static const double MODEST_BYTES = 72 << 20;
 
@@ -17,14 +23,12 @@ typedef struct {
     int32_t nesting; /* reads within reads, each of which widens the rectangle */
 } threshold;
 
-/* A copy costs less than a second pass, or than a rim of 16 samples around each block. */
-static const threshold for_modest = {.passes = 1.75, .reach = 16, .halo = 16, .nesting = 8};
+/* A copy costs less than a second pass, or than a wide rim around each block. */
+static const threshold for_modest = {
+    .passes = 1.75, .reach = WIDEST_REPEATED_RIM, .halo = 16, .nesting = 8};
 
 /* A disk costs several passes. Up to these rims, tiles do nearly as well in bounded memory. */
 static const threshold for_any = {.passes = 8, .reach = 768, .halo = 576, .nesting = 32};
-
-/* The rim from which a large raster is tiled: it triples the work of the widened blocks. */
-enum { TILED_REACH = 96 };
 
 /* One that pulls rectangles. Steps that it reaches by several ways are still computed once. */
 typedef struct {
@@ -126,7 +130,7 @@ static void choose_for_grid(step *one, const load *on, double bytes, double *spa
         one->is_tiled = !one->is_kept && pays_to_copy;
     } else {
         one->is_kept = on->passes >= 0.5 && passes_threshold(one, on, &for_any);
-        one->is_tiled = !one->is_kept && one->reach > TILED_REACH;
+        one->is_tiled = !one->is_kept && one->reach > WIDEST_REPEATED_RIM;
     }
     /* In an endless world a read may go past what was kept. */
     one->is_tiled |= one->is_kept && is_endless;
@@ -218,6 +222,18 @@ static void extend_lives(step *one)
     }
 }
 
+static void make_room_for_tiles(const evaluation *run)
+{
+    double bytes = 0;
+    for (size_t n = 0; n < run->steps.count; n++) {
+        const step *one = run->steps.items[n];
+        const double rows = ROWS_IN_FLIGHT + 2.0 * one->reach;
+        if (one->is_tiled)
+            bytes += wanted_bytes(one) * rows / (double)one->node.grid.height;
+    }
+    lru_grow(&run->runtime->cache, bytes);
+}
+
 void plan_materialization(evaluation *run)
 {
     double spare = (double)run->runtime->cache.capacity / 2;
@@ -246,4 +262,5 @@ void plan_materialization(evaluation *run)
             if (is_raster(one->node.in[i]) && !(one == run->reader && one->node.in[i]->needs_range))
                 pass_load_on(one, own, &one->inputs[i], &loads[one->inputs[i].from->maker->order]);
     }
+    make_room_for_tiles(run);
 }

@@ -63,6 +63,14 @@ def test_a_shard_computes_only_around_its_own_tiles(project):
     assert samples_computed(project, nodes, "--shard", "100/256", "--memory", "64M", "-q", size=32768, samples=4097) < 4 * 257 ** 2
 
 
+@pytest.mark.parametrize("radii, writer", [((20,), 'stats file="s.json"'), ((100,), 'write file="t.r32"'), ((8,), 'write file="t.r32"'),
+                                           ((30, 30, 8), 'write file="t.png" range="0 30"'), ((60,), 'write file="t%x-%y.r32" tile="513"')])
+def test_a_streamed_graph_repeats_little_for_its_halos(project, radii, writer):
+    nodes = "".join(f'<blur id="n{k + 1}" in="n{k}" radius="{radius}"/>' for k, radius in enumerate(radii))
+    nodes += f'<{writer} in="n{len(radii)}"/>'
+    assert samples_computed(project, nodes, "--memory", "100M", "-j", 2, size=2048, samples=2049) < 1.3 * 2049 ** 2
+
+
 @pytest.mark.plain
 def test_a_wide_graph_keeps_its_budget(project):
     nodes = "".join(f'<expr id="p{k}" formula="{k} + 0 * x"/>' for k in range(401)).replace("p0", "n0")

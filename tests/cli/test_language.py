@@ -39,7 +39,8 @@ def test_anything_else_that_is_off_can_only_be_left_unread(project, node, port):
 
 
 def test_an_output_that_is_off_is_an_error_only_where_it_is_read(project):
-    sub_graph(project, '<input name="in"/><erode id="e" in="in" if="0"/><output name="height" from="e"/><output name="flow" from="e.flow"/>')
+    sub_graph(project, '<input name="in"/><erode id="e" in="in" if="0"/><output name="height" from="e"/>'
+                       '<output name="flow" from="e.flow"/>')
     nodes = HILLS + '<use id="it" graph="sub.xml" in="n"/>'
     project.raster(nodes)
     assert "switched off" in project.error(nodes + '<stats in="it.flow" file="s.json"/>')
@@ -81,9 +82,10 @@ def test_each_turn_has_its_seed_and_its_writers(project):
     assert project.call("outputs", "graph.xml", "--only", "it/1").stdout == "1.r32\n"
 
 
-@pytest.mark.parametrize("use, words", [('graph="sub.xml" in="1" repeat="-1"', "repeat"), ('graph="sub.xml" in="1" repeat="99999"', "limit"),
-                                        ('graph="bare.xml" repeat="2"', "<input>"), ('graph="sub.xml" in="1" digit="{repeat.index}"', "around"),
-                                        ('graph="sub.xml" in="1" repeat="500" digit="x"', "digit")])
+@pytest.mark.parametrize("use, words", [
+    ('graph="sub.xml" in="1" repeat="-1"', "repeat"), ('graph="sub.xml" in="1" repeat="99999"', "limit"),
+    ('graph="bare.xml" repeat="2"', "<input>"), ('graph="sub.xml" in="1" digit="{repeat.index}"', "around"),
+    ('graph="sub.xml" in="1" repeat="500" digit="x"', "digit")])
 def test_a_bad_repeat_gets_one_error(project, use, words):
     sub_graph(project, STEP)
     sub_graph(project, "", "bare.xml")
@@ -96,7 +98,8 @@ def test_measure_agrees_with_numpy(project, seed):
     pick = np.random.default_rng(seed)
     heights = (pick.normal(0, 100, (300, 700)).round(seed) * pick.integers(0, 2, (300, 700))).astype("f4")
     where, share = pick.random(heights.shape) < (1, 0.3)[seed % 2], (0, 31.7, 88, 100)[seed]
-    nodes = (project.given(heights) + project.given(where, name="where") + f'<measure id="m" in="given" where="where" percentile="{share}"/>'
+    nodes = (project.given(heights) + project.given(where, name="where")
+             + f'<measure id="m" in="given" where="where" percentile="{share}"/>'
              + "".join(f'<write in="m.{port}" file="{port}.r32"/>' for port in ("min", "max", "mean", "percentile"))
              + '<write in="m.peak" file="peak.csv"/>')
     project.assert_same_bits(nodes)

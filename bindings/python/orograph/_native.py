@@ -140,7 +140,7 @@ def find_library() -> str:
     name = {"win32": "liborograph-0.dll", "darwin": "liborograph.0.dylib"}.get(sys.platform, "liborograph.so.0")
     package = Path(__file__).resolve().parent
     near = (folder / name for folder in (package / "lib", package / "bin", package.parent.parent / ".libs"))
-    return os.environ.get("OROGRAPH_LIBRARY") or next((str(path) for path in near if path.exists()), name)
+    return os.environ.get("OROGRAPH_LIBRARY", "") or next((str(path) for path in near if path.exists()), name)
 
 
 # CDLL lets go of the GIL for each call.

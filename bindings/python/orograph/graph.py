@@ -149,7 +149,7 @@ class Graph:
             is_layers = found.type == _native.LAYERS
             view = _native.View(samples.ctypes.data, rect.width, rect.width * rect.height)
             self._call(library.orograph_read, name, other, rect, view, len(samples))
-        return samples if is_layers else samples[0]
+        return samples if is_layers else samples.reshape(samples.shape[1:])
 
     def geometry(self, port: str, chunk: tuple[int, int] = (0, 0)) -> Geometry:
         """`chunk` counts sizes of an endless world to the east and south."""
