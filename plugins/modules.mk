@@ -48,14 +48,20 @@ kit_headers = $(wildcard $(srcdir)/core/include/orograph/kit/*.h)
 $(kit_archive): plugins/objects/baseline/kit.a
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
 
-.PHONY: modules install-modules uninstall-modules clean-modules
+.PHONY: modules retire-modules install-modules uninstall-modules clean-modules
 modules: $(modules)
-plugins/index.stamp: $(modules) $(kit_archive)
+plugins/index.stamp: $(modules) $(kit_archive) | retire-modules
+
+# An earlier build or installation may have these, whose codecs would now be defined twice.
+retired = tiff$(MODULE_ENDING)
+retire-modules:
+	@rm -f $(retired:%=$(module_folder)/%)
 
 install-modules: $(modules) $(kit_archive)
 	$(MKDIR_P) '$(DESTDIR)$(plugindir)' '$(DESTDIR)$(pkgincludedir)/kit'
 	$(INSTALL_DATA) $(kit_archive) '$(DESTDIR)$(plugindir)'
 	$(INSTALL_DATA) $(kit_headers) '$(DESTDIR)$(pkgincludedir)/kit'
+	rm -f $(retired:%='$(DESTDIR)$(plugindir)/%')
 	$(INSTALL_PROGRAM) $(modules) '$(DESTDIR)$(plugindir)'
 
 uninstall-modules:
