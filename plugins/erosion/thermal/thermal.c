@@ -29,7 +29,7 @@ static const oro_attr attrs[] = {
               .doc = "The angle of repose: steeper slopes slide until they have it."),
     ORO_DOUBLE(
         thermal, chutes, "0", .preset_2 = "120", .min = "0", .unit = "m", .slider = "0 500",
-        .doc = "The distance between the largest chutes and cones, whose sides are a few degrees "
+        .doc = "The distance between the largest chutes and cones, whose sides are somewhat "
                "steeper than `angle`. At 0 the scree is smooth."),
 };
 
