@@ -35,11 +35,12 @@ void field_range(oro_node *node, field f, float *low, float *high);
  * It never overshoots. At the same size it is a copy. */
 field field_resample(oro_node *node, field from, int64_t width, int64_t height);
 
-/* The same, for samples that stand for cells. Along the axes named in `cells`, it is the cells'
- * outer sides that coincide, half a sample further out. */
+/* The same, for samples that stand for cells. Along the axes named in `flags`, it is the cells'
+ * outer sides that coincide, half a sample further out. With SLOPING_EDGE instead, a slope goes on
+ * to the edge and is not leveled there; the result may then overshoot near it. */
 enum { CELLS_ACROSS = 1, CELLS_DOWN = 2, SLOPING_EDGE = 4 };
 field field_resample_cells(oro_node *node, field from, int64_t width, int64_t height,
-                           uint32_t cells);
+                           uint32_t flags);
 
 /* A new field, no larger, in which each sample is the greatest of those less than a cell away. */
 field field_dilate(oro_node *node, field from, int64_t width, int64_t height);

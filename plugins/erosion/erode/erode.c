@@ -1,5 +1,4 @@
-/* Valleys and ridges as rivers make them. The rock is worn on ever finer levels whose spacing is
- * fixed in meters, so a preview has the final build's valleys; sediment then floors them. */
+/* Valleys and ridges as rivers make them: the rock is worn, and sediment then floors it. */
 #include "erosion/erode/landscape.h"
 
 #include <orograph/math.h>
@@ -33,7 +32,8 @@ static const oro_attr attrs[] = {
     ORO_INPUT("keep", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
               .doc = "A mask of ground to hold as it is, such as a ridge line or a building site. "
                      "Unlike `mask` it acts while the valleys form, so they fit around it."),
-    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The eroded ground, all of which drains."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP,
+               .doc = "The eroded ground, all of which drains unless it is kept."),
     ORO_OUTPUT("flow", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc =
                    "A mask of the streams, by the logarithm of the water that they carry: 0 on "
@@ -188,7 +188,7 @@ const oro_node_type erode_node = ORO_NODE(
     erode, attrs, .name = "erode", .flags = ORO_SEEDED, .prepare = prepare, .build = build,
     .doc = "Cuts valleys and ridges as rivers do, and lays down valley floors, fans and coastal "
            "plains. The input's large shapes are kept, so ridges rise as valleys deepen. It needs "
-           "the whole map: for a very large world, erode a coarser grid and add `gullies`.",
+           "the whole map: for a very large world, erode a coarser grid and add `weather`.",
     .example = "<perlin id=\"hills\" wavelength=\"5000\" amplitude=\"900\" octaves=\"8\"/>\n"
                "<erode id=\"worn\" in=\"hills\"/>\n"
                "<preview in=\"worn\" sea=\"false\" file=\"example.png\"/>\n");

@@ -62,6 +62,12 @@ static inline float soil_cover(const landscape *land)
     return oro_smoothstepf(1, 6, land->setting->hillslope / land->spacing);
 }
 
+/* How much of the bends and patches is left under soil, where they would be lumps. */
+static inline float bareness(const landscape *land)
+{
+    return 1 - 0.8f * soil_cover(land);
+}
+
 /* How low the map's edge may be worn. */
 static inline float lowest_edge(const landscape *land)
 {
@@ -81,6 +87,12 @@ field settle(landscape *land, field floor, double stream_width);
 
 /* levels.c */
 
+enum { WARP_X, WARP_Y, ERODIBILITY, COAST }; /* the noises of a level */
+
+/* One of them along a row: one octave, with a wavelength in cells. It is scratch memory. */
+float *noise_row(oro_node *node, const landscape *land, int32_t which, double wavelength,
+                 int64_t y);
+
 /* Moves on to the next level, or from none to the first. `bend` is 1 for a level twice as fine as
  * the last, and less for a smaller step. */
 void enter_level(landscape *land, int64_t width, int64_t height, float bend);
@@ -89,6 +101,11 @@ void enter_level(landscape *land, int64_t width, int64_t height, float bend);
 void plane_coast(const landscape *land);
 
 void release_level(landscape *land);
+
+/* resistance.c */
+
+/* Makes a new level's `erodibility`, and its `freedom` and `leeway` if it has any. */
+void find_resistance(landscape *land, int64_t width, int64_t height);
 
 /* streams.c */
 

@@ -5,29 +5,14 @@
 #include <orograph/kit/noise.h>
 #include <orograph/kit/spline.h>
 
-enum { WARP_X, WARP_Y, ERODIBILITY, COAST }; /* the noises of a level */
+enum { STRAIGHT_RIM = 5 /* cells from the edge over which bending sets in */ };
 
-enum {
-    REGION_RUN = 8,  /* cells between samples of the regions' noise */
-    STRAIGHT_RIM = 5 /* cells from the edge over which bending sets in */
-};
+#define BEND_CELLS 2.5       /* how far noise of 1 displaces the level before */
+#define BEND_WAVELENGTH 9    /* in cells */
+#define WORN_DETAIL 0.55f    /* of the ground's own detail on a level */
+#define WORN_UNDER_SOIL 0.2f /* and how much more of it under soil */
 
-#define BEND_CELLS 2.5        /* how far noise of 1 displaces the level before */
-#define WORN_DETAIL 0.55f     /* of the ground's own detail on a level */
-#define WORN_UNDER_SOIL 0.2f  /* and how much more of it under soil */
-#define PATCH_SPREAD 1.2f     /* noise of 1 multiplies a cell's erodibility by e to this */
-#define REGION_SPREAD 2       /* and a region's by e to this */
-#define REGION_WAVELENGTH 1.2 /* in feature sizes */
-
-/* How much of the bends and patches is left under soil, where they would be lumps. */
-static float bareness(const landscape *land)
-{
-    return 1 - 0.8f * soil_cover(land);
-}
-
-/* One octave along a row, with a wavelength in cells. It is scratch memory. */
-static float *noise_row(oro_node *node, const landscape *land, int32_t which, double wavelength,
-                        int64_t y)
+float *noise_row(oro_node *node, const landscape *land, int32_t which, double wavelength, int64_t y)
 {
     const int32_t width = (int32_t)land->rock.width;
     const uint64_t seed = oro_hash(land->seed, which);
@@ -103,8 +88,8 @@ static const float *bent_change(oro_node *node, refinement job, int64_t y)
     const double right = (double)(change.width - 1), bottom = (double)(change.height - 1);
     const double scale_x = right / (count - 1), scale_y = bottom / (double)(rock.height - 1);
     const double cells = BEND_CELLS * job.bend * bareness(job.land);
-    float *restrict east = noise_row(node, job.land, WARP_X, 9, y);
-    float *restrict south = noise_row(node, job.land, WARP_Y, 9, y);
+    float *restrict east = noise_row(node, job.land, WARP_X, BEND_WAVELENGTH, y);
+    float *restrict south = noise_row(node, job.land, WARP_Y, BEND_WAVELENGTH, y);
     const bool is_natural = job.land->setting->is_natural;
     if (is_natural)
         straighten_edges(rock, y, east, south);
@@ -140,53 +125,6 @@ static void refine_row(oro_node *node, const void *context, int64_t y)
         const float refined = oro_maxf(h[x] + (change[x] - loss), oro_mixf(base, h[x], 0.05f));
         h[x] = h[x] > base ? refined : h[x];
     }
-}
-
-/* From a row of hardness, which it raises where the ground is kept. */
-static void find_freedom(const landscape *land, int64_t y)
-{
-    float *hardness = field_row(land->erodibility, y), *freedom = field_row(land->freedom, y);
-    for (int64_t x = 0; x < land->rock.width; x++) {
-        const float keep = land->leeway.at ? oro_clampf(field_row(land->leeway, y)[x], 0, 1) : 0;
-        hardness[x] = oro_mixf(oro_clampf(hardness[x], 0, 1), 1, keep);
-        const float softness = 1 - (land->setting->is_natural ? hardness[x] : keep);
-        freedom[x] = softness * softness;
-    }
-}
-
-/* Regions of weaker and stronger rock, the same on all levels, so that one texture does not cover
- * the map. They are wide, so the noise is taken at the ends of each run of cells. */
-static void vary_by_region(oro_node *node, const landscape *land, int64_t y)
-{
-    const int32_t width = (int32_t)land->rock.width, knots = width / REGION_RUN + 2;
-    const uint64_t seed = oro_hash(node->seed, -1);
-    const double step = land->spacing / (REGION_WAVELENGTH * land->setting->feature_size),
-                 row = (double)y * step;
-    float *restrict factors = oro_scratch(node, knots, sizeof(float));
-    for (int32_t i = 0; i < knots; i++)
-        factors[i] = oro_expf(REGION_SPREAD * noise_at(seed, i * REGION_RUN * step, row));
-    float *restrict values = field_row(land->erodibility, y);
-    for (int32_t first = 0, i = 0; first < width; first += REGION_RUN, i++)
-        for (int32_t x = first; x < first + REGION_RUN && x < width; x++)
-            values[x] *= oro_mixf(factors[i], factors[i + 1], (float)(x - first) / REGION_RUN);
-}
-
-/* Turns a row of hardness into one of erodibility, with harder and softer patches of its own. */
-static void vary_erodibility(oro_node *node, const void *context, int64_t y)
-{
-    const landscape *land = context;
-    const int64_t width = land->rock.width;
-    const float *noise = noise_row(node, land, ERODIBILITY, 4.3, y);
-    float *restrict values = field_row(land->erodibility, y);
-    const float spread = PATCH_SPREAD * bareness(land);
-    if (land->freedom.at)
-        find_freedom(land, y);
-    for (int64_t x = 0; x < width; x++) {
-        const float softness = 1 - oro_clampf(values[x], 0, 1);
-        values[x] = softness * softness * oro_expf(spread * noise[x]);
-    }
-    if (is_washed(land, land->level))
-        vary_by_region(node, land, y);
 }
 
 static void plane_row(oro_node *node, const void *context, int64_t y)
@@ -263,21 +201,6 @@ static field inherit_water(const landscape *land, field coarse, int64_t width, i
     return field_resample(land->node, coarse, width, height);
 }
 
-static void find_resistance(landscape *land, int64_t width, int64_t height)
-{
-    oro_node *node = land->node;
-    const setting *s = land->setting;
-    if (s->keep.at)
-        land->leeway = field_dilate(node, s->keep, width, height);
-    if (s->keep.at || (s->hardness.at && s->is_natural))
-        land->freedom = field_create(node, width, height);
-    land->erodibility = s->hardness.at ? field_resample(node, s->hardness, width, height)
-                                       : field_create(node, width, height);
-    visit_rows(node, height, vary_erodibility, land);
-    if (s->keep.at)
-        find_leeway(land);
-}
-
 void enter_level(landscape *land, int64_t width, int64_t height, float bend)
 {
     oro_node *node = land->node;
@@ -300,8 +223,7 @@ void enter_level(landscape *land, int64_t width, int64_t height, float bend)
         carry_over(land, &coarse, bend);
     else
         land->spare = field_create(node, width, height);
-    if (coarse.ground.at != s->ground.at)
-        field_release(node, &coarse.ground);
+    field_release(node, &coarse.ground);
     field_release(node, &coarse.rock);
     field_release(node, &coarse.water);
 

@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-#define EDGE_TREND 0.6f /* how far the change's slope is carried on to the edge; 1 would run away  \
-                         */
-#define LIFT_BLUR 4.2   /* cells: about the distance between a level's valleys */
+#define EDGE_TREND                                                                                 \
+    0.6f              /* how far the change's slope is carried on to the edge; 1 would run away    \
+                       */
+#define LIFT_BLUR 4.2 /* cells: about the distance between a level's valleys */
 
 typedef struct {
     const landscape *land;

@@ -27,10 +27,9 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("debris", ORO_HEIGHTMAP, .unit = "m", .doc = "The depth of the fallen rock."),
     ORO_FLOAT(thermal, angle, "35", .min = "0", .max = "89", .unit = "degrees", .slider = "20 60",
               .doc = "The angle of repose: steeper slopes slide until they have it."),
-    ORO_DOUBLE(
-        thermal, chutes, "0", .preset_2 = "120", .min = "0", .unit = "m", .slider = "0 500",
-        .doc = "The distance between the largest chutes and cones, whose sides are somewhat "
-               "steeper than `angle`. At 0 the scree is smooth."),
+    ORO_DOUBLE(thermal, chutes, "0", .preset_2 = "120", .min = "0", .unit = "m", .slider = "0 500",
+               .doc = "The distance between the largest chutes and cones, whose sides are somewhat "
+                      "steeper than `angle`. At 0 the scree is smooth."),
 };
 
 /* The rock that crosses cells' sides, in meters of a cell's height. Each field is one longer than
@@ -240,7 +239,7 @@ const oro_node_type thermal_node = ORO_NODE(
     thermal, attrs, .name = "thermal", .flags = ORO_SEEDED, .prepare = prepare, .build = build,
     .doc =
         "Lets steep slopes crumble into scree. Rock slides down until no slope exceeds the angle "
-        "of repose, and the volume stays the same.",
+        "of repose, and the volume stays the same. It may leave chutes, with cones below them.",
     .example = "<perlin id=\"crags\" wavelength=\"2500\" amplitude=\"900\" mode=\"ridged\"/>\n"
                "<thermal id=\"scree\" in=\"crags\"/>\n"
                "<preview in=\"scree\" sea=\"false\" file=\"example.png\"/>\n");
