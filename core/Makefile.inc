@@ -152,6 +152,7 @@ orograph_SOURCES = \
 	core/cli/report/diagram.c \
 	core/cli/report/embed.c \
 	core/cli/report/report.c \
+	core/cli/report/result.c \
 	core/cli/report/thumbnail.c
 
 # Text that the program prints is kept in its own language, and becomes a C string here.

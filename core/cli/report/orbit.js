@@ -1,4 +1,4 @@
-// Draws the heights that the canvas carries, and lets the pointer orbit them.
+// Drapes the map over the heights that the canvas carries, and lets the pointer orbit them.
 (function () {
   "use strict";
   const canvas = document.getElementById("orbit");
@@ -11,38 +11,37 @@
   const bytes = atob(canvas.dataset.heights);
   const heights = Float32Array.from({ length: columns * rows },
     (_, i) => (bytes.charCodeAt(2 * i) + 256 * bytes.charCodeAt(2 * i + 1)) / 65535);
-  const camera = { turn: 0.4, tilt: 0.55, distance: 1.45 };
+  const camera = { turn: 0.4, tilt: 0.55, distance: 1.7 };
 
-  // The vertices are made from their index, so the only data is a texture of heights.
+  // The vertices are made from their index, so the only data is a texture of heights. An outer ring of
+  // them drops to make the block's walls.
   const vertexShader = `#version 300 es
     uniform highp sampler2D heights;
     uniform float relief, aspect;
     uniform vec3 camera;
-    out vec3 normal;
-    out float level;
-    float at(ivec2 p) { return texelFetch(heights, clamp(p, ivec2(0), textureSize(heights, 0) - 1), 0).r; }
+    out vec2 onMap;
+    out float wall;
     void main() {
-      ivec2 size = textureSize(heights, 0), p = ivec2(gl_VertexID / 2, gl_InstanceID + gl_VertexID % 2);
+      ivec2 size = textureSize(heights, 0), wish = ivec2(gl_VertexID / 2, gl_InstanceID + gl_VertexID % 2) - 1;
+      ivec2 p = clamp(wish, ivec2(0), size - 1);
       float cell = 1.0 / float(max(size.x, size.y) - 1);
-      level = at(p);
-      normal = vec3(at(p - ivec2(1, 0)) - at(p + ivec2(1, 0)), 0, at(p - ivec2(0, 1)) - at(p + ivec2(0, 1))) * relief + vec3(0, 2.0 * cell, 0);
+      onMap = vec2(p) / vec2(size - 1);
+      wall = float(p != wish);
       vec2 plan = (vec2(p) - vec2(size - 1) / 2.0) * cell;
       vec2 turned = mat2(cos(camera.x), sin(camera.x), -sin(camera.x), cos(camera.x)) * plan;
-      float up = (level - 0.4) * relief;
+      float up = (p == wish ? texelFetch(heights, p, 0).r * relief : -0.02) - 0.3 * relief;
       float depth = camera.z - turned.y * cos(camera.y) - up * sin(camera.y);
-      gl_Position = vec4(2.6 * turned.x / aspect, 2.6 * (up * cos(camera.y) - turned.y * sin(camera.y)) + 0.1 * depth, depth - 0.02, depth);
+      gl_Position = vec4(2.6 * turned.x / aspect, 2.6 * (up * cos(camera.y) - turned.y * sin(camera.y)) + 0.2 * depth, depth - 0.02, depth);
     }`;
   const fragmentShader = `#version 300 es
     precision highp float;
-    in vec3 normal;
-    in float level;
+    uniform sampler2D map;
+    in vec2 onMap;
+    in float wall;
     out vec4 color;
     void main() {
-      vec3 n = normalize(normal);
-      vec3 ground = mix(vec3(0.33, 0.48, 0.34), vec3(0.72, 0.66, 0.47), smoothstep(0.1, 0.6, level));
-      ground = mix(ground, vec3(0.95), smoothstep(0.7, 0.95, level));
-      ground = mix(vec3(0.50, 0.46, 0.43), ground, smoothstep(0.65, 0.85, n.y));
-      color = vec4(ground * (0.35 + 0.85 * max(dot(n, normalize(vec3(-0.6, 0.6, -0.3))), 0.0)), 1);
+      vec3 ground = texture(map, onMap).rgb;
+      color = vec4(wall > 0.0 ? mix(vec3(0.42, 0.34, 0.28), vec3(0.2, 0.16, 0.14), wall) : ground, 1);
     }`;
 
   const program = gl.createProgram();
@@ -68,7 +67,7 @@
     gl.uniform1f(gl.getUniformLocation(program, "relief"), Number(canvas.dataset.relief));
     gl.uniform1f(gl.getUniformLocation(program, "aspect"), canvas.width / canvas.height);
     gl.uniform3f(gl.getUniformLocation(program, "camera"), camera.turn, camera.tilt, camera.distance);
-    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * columns, rows - 1);
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * (columns + 2), rows + 1);
   }
 
   let grip = null;
@@ -87,5 +86,14 @@
     draw();
   }, { passive: false });
   addEventListener("resize", draw);
+  addEventListener("load", () => {
+    gl.activeTexture(gl.TEXTURE1);
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, document.getElementById("map"));
+    gl.generateMipmap(gl.TEXTURE_2D);
+    for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);
+    gl.uniform1i(gl.getUniformLocation(program, "map"), 1);
+    draw();
+  });
   draw();
 })();

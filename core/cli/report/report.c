@@ -5,7 +5,7 @@
 #include "cli/escape.h"
 #include "cli/report/diagram.h"
 #include "cli/report/embed.h"
-#include "cli/report/thumbnail.h"
+#include "cli/report/result.h"
 #include "cli/workspace.h"
 
 #include <inttypes.h>
@@ -14,6 +14,7 @@
 enum {
     CARD_PIXELS = 160,
     ORBIT_PIXELS = 385,
+    MAP_PIXELS = 1025,
     SEED_PIXELS = 256,
     MOST_CARDS = 2000,
     MOST_SEEDS = 1000
@@ -33,30 +34,6 @@ typedef struct {
     card *cards;
     size_t count;
 } reporter;
-
-static bool gives_heights(const orograph_port *port)
-{
-    return port && port->type == ORO_HEIGHTMAP && port->kind == ORO_KIND_HEIGHT;
-}
-
-/* The heights that the graph is for: the last that a writer reads, or else the last of all.
- * Gives their node's id, or NULL. */
-static const char *find_result(const orograph_outline *outline)
-{
-    table is_written = {0};
-    for (const orograph_node *const *node = outline->nodes; *node; node++) {
-        const orograph_edge *in = *(*node)->files || !*(*node)->ports ? *(*node)->edges : NULL;
-        if (in && in->from == *in->from->node->ports)
-            table_add(&is_written, in->from->node->id, &is_written);
-    }
-    const char *written = NULL, *any = NULL;
-    for (const orograph_node *const *node = outline->nodes; *node; node++)
-        if (gives_heights(*(*node)->ports)) {
-            any = format("%s", (*node)->id);
-            written = table_get(&is_written, any) ? any : written;
-        }
-    return written ? written : any;
-}
 
 /* Tiles could fill a disk, and show nothing that the rest does not. Nor does a writer that cannot
  * take this grid stand in the way. */
@@ -121,21 +98,25 @@ static void add_cards(text *html, const reporter *own)
     text_add(html, "</div>\n");
 }
 
-static void add_orbit(text *html, const thumbnail *shown, const char *id)
+/* The map of the result, draped over its heights and its sea. */
+static void add_orbit(text *html, const reporter *own, const char *port)
 {
-    const oro_grid *grid = &shown->picture.grid;
+    const thumbnail shown = draw_thumbnail(own->graph, port, ORBIT_PIXELS);
+    const oro_grid *grid = &shown.picture.grid;
     const int64_t count = grid->width * grid->height;
-    const double range = (double)shown->high - shown->low;
+    const double low = fmax(shown.low, sea_level_of(own->graph, &shown)),
+                 range = fmax(shown.high - low, 0);
     unsigned char *bytes = NEW_ARRAY(unsigned char, 2 * count);
     for (int64_t i = 0; i < count && range > 0; i++) {
-        const long level = lround(((double)shown->samples[i] - shown->low) / range * 65535);
+        const long level = lround(fmax(shown.samples[i] - low, 0) / range * 65535);
         bytes[2 * i] = (unsigned char)(level & 255);
         bytes[2 * i + 1] = (unsigned char)(level >> 8);
     }
     text_add(html,
-             "<h2>%s</h2>\n<canvas id=\"orbit\" data-columns=\"%" PRId64 "\" data-rows=\"%" PRId64
+             "<h2>%s</h2>\n<img id=\"map\" hidden alt=\"\" src=\"%s\">\n<canvas id=\"orbit\" "
+             "data-columns=\"%" PRId64 "\" data-rows=\"%" PRId64
              "\" data-relief=\"%g\" data-heights=\"",
-             for_markup(id), grid->width, grid->height,
+             for_markup(port), embed_result(own->graph, own->workspace), grid->width, grid->height,
              range / (grid->spacing * (ORBIT_PIXELS - 1)));
     add_base64(html, bytes, (size_t)(2 * count));
     text_add(html,
@@ -173,9 +154,10 @@ static void parse_seeds(const char *typed, int64_t *first, int64_t *count)
     *count = last - *first + 1;
 }
 
-static void add_contact_sheet(text *html, const reporter *own, const char *shown, int64_t first,
+static void add_contact_sheet(text *html, const reporter *own, const char *file, int64_t first,
                               int64_t count)
 {
+    const char *shown = aim_at_result(own->graph, file, SEED_PIXELS);
     if (!shown)
         die(OROGRAPH_INVALID, "--seeds needs a graph that makes a heightmap");
     text_add(html, "<h2>Seeds</h2>\n<div class=\"seeds\">\n");
@@ -185,7 +167,7 @@ static void add_contact_sheet(text *html, const reporter *own, const char *shown
         const thumbnail drawn = draw_thumbnail(own->graph, shown, SEED_PIXELS);
         text_add(html,
                  "<figure><img alt=\"\" src=\"%s\"><figcaption>seed %s: %s</figcaption></figure>\n",
-                 embed_canvas(own->context, &drawn.picture, own->workspace), seed, drawn.facts);
+                 embed_result(own->graph, own->workspace), seed, drawn.facts);
     }
     text_add(html, "</div>\n");
 }
@@ -226,14 +208,12 @@ void report_command(options *given)
 
     text html = {0};
     add_heading(&html, given, outline_of(own.graph));
-    const char *shown = find_result(outline_of(own.graph));
-    if (shown) {
-        const thumbnail view = draw_thumbnail(own.graph, shown, ORBIT_PIXELS);
-        add_orbit(&html, &view, shown);
-    }
+    const char *shown = aim_at_result(own.graph, given->words.items[0], MAP_PIXELS);
+    if (shown)
+        add_orbit(&html, &own, shown);
     add_cards(&html, &own);
     if (seed_count)
-        add_contact_sheet(&html, &own, shown, first_seed, seed_count);
+        add_contact_sheet(&html, &own, given->words.items[0], first_seed, seed_count);
     text_add(&html, "</html>\n");
     stage_text(own_files(), given->output, html.bytes);
     commit_staged_files(own_files());

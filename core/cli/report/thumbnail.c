@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static oro_grid picture_grid(const oro_grid *from, int32_t side)
+oro_grid picture_grid(const oro_grid *from, int32_t side)
 {
     const double scale =
         (side - 1) / (double)((from->width > from->height ? from->width : from->height) - 1);

@@ -14,4 +14,7 @@ typedef struct {
 /* `side` is the count of pixels along the longer side. */
 thumbnail draw_thumbnail(orograph_graph *graph, const char *port, int32_t side);
 
+/* The same area, with `side` samples along its longer side. */
+oro_grid picture_grid(const oro_grid *from, int32_t side);
+
 #endif

@@ -220,5 +220,8 @@ export function finishSketch(): void {
   const values = { [attribute]: pointsText(drawn), closed: shape === "outline" && canClose ? "true" : undefined };
   const id = place(target.table, { ...target.site, values });
   const isLoose = !target.site.into && target.table.rows.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
-  if (id && isLoose) set({ search: { site: { ...target.site, from: { id }, joinsChain: true }, title: shape === "places" ? "What stands at these places?" : `What does this ${shape} do?` } });
+  const graph = currentGraph(get());
+  const result = graph && resultOf(graph, factsAt(get()));
+  const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;
+  if (id && isLoose) set({ search: { site: { ...target.site, from: { id }, joinsChain: true, shownBy }, title: shape === "places" ? "What stands at these places?" : `What does this ${shape} do?` } });
 }

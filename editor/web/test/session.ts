@@ -9,7 +9,7 @@ import { chromium, type Browser, type Page } from "playwright-core";
 
 export const ROOT = resolve("../..");
 export const OROGRAPH = process.env.OROGRAPH ?? join(ROOT, "build/orograph");
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 /** Without graphics the page does all but draw the land, which saves most of the time. */
 export function launch(hasGraphics: boolean): Promise<Browser> {

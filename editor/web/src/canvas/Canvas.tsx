@@ -14,6 +14,7 @@ import { connectEnds, cut, dropWire, edgesOf, edgeTypes, isAllowed, wireOf } fro
 
 /** Below this the cards cannot be read, so a large graph opens on a part of itself. */
 const READABLE = { minZoom: 0.62, maxZoom: 1, padding: 0.04 };
+const MARGIN = 12;
 
 function Tools({ graph }: { graph: Graph }) {
   const hasNone = useStore((state) => !state.selection.length);
@@ -37,10 +38,10 @@ function useReveal(cards: readonly Card[], key: string | undefined): void {
   const card = cards.find(({ node }) => node.key === key);
   const [x, y] = [card?.position.x, card?.position.y];
   useEffect(() => {
-    const { width, height, transform: [left, top, zoom], setCenter } = flow.getState();
+    const { width, height, transform: [left, top, zoom], panBy } = flow.getState();
     if (x === undefined || y === undefined || !width) return;
-    const isInView = x * zoom + left > -20 && (x + CARD.width) * zoom + left < width + 20 && y * zoom + top > -10 && (y + CARD.head) * zoom + top < height + 10;
-    if (!isInView) void setCenter(x + CARD.width / 2, y + CARD.head, { zoom });
+    const shift = (from: number, size: number, room: number) => (from < -MARGIN ? 3 * MARGIN - from : from + size > room + MARGIN ? room - 3 * MARGIN - from - size : 0);
+    void panBy({ x: shift(x * zoom + left, CARD.width * zoom, width), y: shift(y * zoom + top, CARD.head * zoom, height) });
   }, [flow, x, y]);
 }
 

@@ -2,7 +2,7 @@
 import type { KeyboardEvent, PointerEvent } from "react";
 import { edit } from "../actions";
 import type { Graph, Point } from "../model/graph";
-import { handlesOf, pointsText, roundedTo, type Handle } from "../model/handles";
+import { handlesOf, pointsText, roundedTo, withPoint, type Handle, type ListHandle } from "../model/handles";
 import { setAttributes, type Values } from "../model/splice";
 import { currentGraph, get, notify, useStore, valuesAt, type State } from "../store";
 import { Drag } from "../text/editor";
@@ -20,7 +20,10 @@ function handlesNow(state: State, graph: Graph | undefined): Handle[] {
   if (!graph || !node || !world) return [];
   const [width, height] = [(world.width - 1) * world.spacing, (world.height - 1) * world.spacing];
   const center = { x: world.x + width / 2, y: world.y + height / 2 };
-  return handlesOf(node, { version: graph.version, center, size: Math.min(width, height), values: valuesAt(state) });
+  const around = { version: graph.version, center, size: Math.min(width, height), values: valuesAt(state) };
+  // A node that follows a drawn shape lets that be dragged too.
+  const sources = node.outputs.length ? node.inputs.flatMap(({ from }) => graph.byKey.get(from?.id ?? "") ?? []) : [];
+  return [...handlesOf(node, around), ...sources.flatMap((each) => handlesOf(each, around)).filter((each) => "points" in each)];
 }
 
 /** The text has changed since the handle was drawn, so it is found again by its number. */
@@ -93,22 +96,49 @@ function Grip({ terrain, at, label, shape = "point", isLocked, onMove, onRemove 
   );
 }
 
-function ListHandle({ terrain, handle, number }: { terrain: Terrain; handle: Handle & { points: Point[] }; number: number }) {
-  const { points, row, isLocked, kind } = handle;
-  const write = (all: Point[], drag?: Drag) => change(number, { [row.name]: pointsText(all) }, drag);
-  const canRemove = 2 * (points.length - 1) >= Math.max(row.minCount ?? 0, 2);
-  const hasGrips = points.length <= MOST_GRIPS;
+/** Above each point. Points without a height of their own start from the ground's. */
+function HeightGrip({ terrain, handle, number, index }: { terrain: Terrain; handle: ListHandle; number: number; index: number }) {
+  const step = camera.metersAPixel();
+  const { points, heights = [] } = handle;
+  const all = points.map((at, i) => heights[i] ?? heights[0] ?? roundedTo(terrain.heightAt(at), step));
+  const pixel = points[index] && camera.project(terrain, points[index]);
+  const lift = (pixels: number, drag?: Drag) => change(number, { z: all.map((z, i) => (i === index ? roundedTo(z + pixels * step, step) : z)).join(" ") }, drag);
+  const press = (event: PointerEvent) => {
+    event.stopPropagation();
+    const drag = new Drag();
+    follow(event, ({ clientY }) => lift(event.clientY - clientY, drag));
+  };
+  const key = (event: KeyboardEvent) => {
+    const pixels = { ArrowUp: 4, ArrowDown: -4 }[event.key];
+    if (pixels) event.stopPropagation();
+    if (pixels) lift(pixels);
+  };
+  return pixel && (
+    <g className="grip height" transform={`translate(${pixel.x} ${pixel.y - 22})`} role="button" aria-label={`z ${index + 1}`} tabIndex={0} onPointerDown={press} onKeyDown={key}>
+      <circle r={9} />
+      <path d="M0-7l4 5h-8zM0 7l4-5h-8z" />
+      <text x={12} y={-4}>z {all[index]} m</text>
+    </g>
+  );
+}
+
+function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: ListHandle; number: number }) {
+  const { points, row, isLocked, kind, isClosed } = handle;
+  const canRemove = 2 * (points.length - 1) >= Math.max(row.minCount ?? 0, isClosed ? 6 : 2);
+  const line = kind !== "line" ? [] : isClosed ? [...points, ...points.slice(0, 1)] : points;
+  const gripped = points.length <= MOST_GRIPS ? points : [];
   return (
     <>
-      {kind === "line" && <Draped terrain={terrain} points={points} />}
-      {kind === "line" && hasGrips && !isLocked && points.slice(1).map((to, i) => (
-        <Grip key={i} terrain={terrain} at={between(points[i] ?? to, to, 0.5)} label="drag to add a point" shape="ghost" onMove={(at, drag) => write([...points.slice(0, i + 1), at, ...points.slice(i + 1)], drag)} />
+      <Draped terrain={terrain} points={line} />
+      {gripped.length > 0 && !isLocked && line.slice(1).map((to, i) => (
+        <Grip key={i} terrain={terrain} at={between(points[i] ?? to, to, 0.5)} label="drag to add a point" shape="ghost" onMove={(at, drag) => change(number, withPoint(handle, i, at), drag)} />
       ))}
-      {hasGrips && points.map((at, i) => (
+      {gripped.map((at, i) => (
         <Grip key={i} terrain={terrain} at={at} label={`${row.name} ${i + 1}`} isLocked={isLocked}
-          onMove={(to, drag) => write(points.map((each) => (each.x === at.x && each.y === at.y ? to : each)), drag)}
-          onRemove={canRemove ? () => write(points.filter((each) => each !== at)) : undefined} />
+          onMove={(to, drag) => change(number, { [row.name]: pointsText(points.map((each) => (each === at ? to : each))) }, drag)}
+          onRemove={canRemove ? () => change(number, withPoint(handle, i)) : undefined} />
       ))}
+      {handle.heights && !isLocked && gripped.map((_, i) => <HeightGrip key={i} terrain={terrain} handle={handle} number={number} index={i} />)}
     </>
   );
 }
@@ -116,7 +146,7 @@ function ListHandle({ terrain, handle, number }: { terrain: Terrain; handle: Han
 function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Handle; number: number }) {
   const { row, isLocked } = handle;
   const common = { terrain, isLocked };
-  if ("points" in handle) return <ListHandle terrain={terrain} handle={handle} number={number} />;
+  if ("points" in handle) return <ListGrips terrain={terrain} handle={handle} number={number} />;
   if (handle.kind === "place")
     return <Grip {...common} at={handle.at} label={`${row.name}, ${handle.yRow.name}`} onMove={({ x, y }, drag) => change(number, { [row.name]: String(x), [handle.yRow.name]: String(y) }, drag)} />;
   const { center, value } = handle;

@@ -1,14 +1,16 @@
 // Where the land is seen from: around a place, from straight above, or from eye level.
-import { MathUtils, PerspectiveCamera, Raycaster, Vector2, Vector3 } from "three";
+import { Box3, MathUtils, PerspectiveCamera, Raycaster, Vector2, Vector3 } from "three";
 import type { Point } from "../model/graph";
 import type { Grid } from "../model/look";
-import { SEA_REACH } from "./surface";
+import { floorOf, SEA_REACH } from "./surface";
 import type { Terrain } from "./terrain";
 
 export type Mode = "orbit" | "map" | "walk";
 
 /** A map has so narrow a view that heights hardly shift things. */
 const FIELD_DEGREES: Record<Mode, number> = { orbit: 32, map: 4, walk: 58 };
+const FRAMING_ROUNDS = 8;
+const FILLED_SHARE = 0.94;
 const EYE_METERS = 1.7;
 const FOCUS_SAMPLES = 769;
 /** Samples are interpolated so much finer at most, to keep near ground and lines smooth. */
@@ -28,15 +30,25 @@ export class Camera {
   readonly lens = new PerspectiveCamera();
   readonly pixels = new Vector2(1, 1);
 
+  /** Fits a block's corners into the view, or the circle that an island fills. */
   frame(terrain: Terrain): void {
     const { grid, width, depth, size, isIsland } = terrain;
-    const aspect = this.pixels.x / this.pixels.y;
+    if (this.mode === "walk") this.mode = "orbit";
     this.target = { x: grid.x + width / 2, y: grid.y + depth / 2 };
-    const base = terrain.sea ?? terrain.low;
-    this.level = base + (terrain.high - base) * 0.15 - (isIsland ? 0.02 : 0.06) * size;
-    const diagonal = Math.hypot(width, depth) * (isIsland ? 0.72 : 1.06);
-    const tall = diagonal * Math.sin(MathUtils.degToRad(this.tilt)) + (terrain.high - base) * 0.6;
-    this.span = this.mode === "map" ? 1.06 * Math.max(depth, width / aspect) : Math.max(tall, diagonal / aspect);
+    this.level = terrain.sea ?? terrain.low;
+    this.span = size;
+    const [count, reach] = isIsland && this.mode === "orbit" ? [16, 0.46] : [4, Math.SQRT1_2];
+    const rim = Array.from({ length: count }, (_, i) => {
+      const angle = (2 * Math.PI * (i + 0.5)) / count;
+      return terrain.inScene({ x: this.target.x + reach * width * Math.sin(angle), y: this.target.y + reach * depth * Math.cos(angle) });
+    });
+    const marks = [...rim, ...(isIsland ? [] : rim.map((each) => each.clone().setY(floorOf(terrain)))), terrain.inScene(this.target).setY(terrain.high)];
+    for (let round = 0; round < FRAMING_ROUNDS; round++) {
+      this.update(terrain);
+      const { min, max } = new Box3().setFromPoints(marks.map((each) => each.clone().project(this.lens)));
+      if (this.mode === "orbit") this.level += ((min.y + max.y) / 4) * this.span * Math.cos(MathUtils.degToRad(this.tilt));
+      this.span *= MathUtils.clamp(Math.max(-min.x, max.x, (max.y - min.y) / 2) / FILLED_SHARE, 0.5, 2) ** 0.7;
+    }
   }
 
   turn(right: number, down: number): void {

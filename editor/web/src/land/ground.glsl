@@ -114,6 +114,7 @@ void main() {
   vec3 land = albedo * onGround;
 #if defined WATER
   vec3 tilt = facing();
+  if (place.y + fwidth(g.height) < g.height) discard;
   float foam = clamp(length(tilt.xz) / max(abs(tilt.y), 0.02) - 0.45, 0.0, 0.7);
   gl_FragColor = developed(waterColor(g, land, onGround, max(place.y - g.height, 0.0) * perDepth + 0.3, foam));
 #else

@@ -1,6 +1,6 @@
 // Adding a node, wired so that it does something at once.
 import { referenceText, typesOf, upstreamOf, type Graph, type GraphNode, type Input, type Reference } from "./graph";
-import { elementText, insertChild, setAttribute, unindented, type Splice, type Values } from "./splice";
+import { elementText, insertChild, setAttribute, setAttributes, unindented, type Splice, type Values } from "./splice";
 import { Edge, isNeeded, Kind, words, type Row, type Table } from "./tables";
 import { freeName, redirect } from "./wiring";
 import { parse, valueOf, type Element } from "./xml";
@@ -16,6 +16,12 @@ export interface Site {
   /** The ports of the result, which feed the inputs that it needs; the heights come first. */
   result?: readonly Reference[];
   values?: Values;
+  /** What to call it, if not by its type. */
+  name?: string;
+  /** A writer that is to show what it reads, too. */
+  shownBy?: string;
+  /** Changes to the node that it reads. */
+  sourceValues?: Values;
 }
 
 function inputRows(table: Table): Row[] {
@@ -36,9 +42,9 @@ export function fits(graph: Graph, table: Table, { from, into }: Site): boolean 
   return (!from || !!inputFor(table, typesOf(graph, from))) && (!into || !!outputFor(table, into.input.row.types));
 }
 
-function exampleOf(table: Table): { text: string; element?: Element } {
+export function exampleOf(table: Table): { text: string; element?: Element; others: Element[] } {
   const { text, root } = parse(`<graph>\n${table.example ?? ""}\n</graph>`);
-  return { text, element: root?.children.find((each) => each.name === table.name) };
+  return { text, element: root?.children.find((each) => each.name === table.name), others: root?.children ?? [] };
 }
 
 /** What a row that must be given starts with. */
@@ -93,13 +99,24 @@ function replacedPort(graph: Graph, table: Table, wired: Map<Row, Reference>): R
   return from && output && keepsKind && output.types & typesOf(graph, from) ? from : undefined;
 }
 
-function newId(graph: Graph, table: Table): string {
-  const stem = table.name.replace(/\.xml$/i, "").replace(/.*[./]/, "").replace(/[\s:{}]/g, "-");
+function newId(graph: Graph, wish: string): string {
+  const stem = wish.replace(/\.xml$/i, "").replace(/.*[./]/, "").replace(/[\s:{}]/g, "-");
   return freeName(/^\p{L}/u.test(stem) ? stem : `n${stem}`, (name) => graph.byKey.has(name) || name === "world");
 }
 
+/** In the writer's free input for that type, or else in a new child. */
+function showOn(graph: Graph, writer: GraphNode, from: Reference): Splice[] {
+  const types = typesOf(graph, from);
+  const free = writer.inputs.find((each) => each.row.types === types && !valueOf(each.element, each.row.name));
+  if (free) return setAttribute(graph.text, free.element, free.row.name, referenceText(from));
+  const child = writer.table?.rows.find((row) => row.children?.some((each) => each.types & types));
+  const input = child?.children?.find((each) => each.types & types);
+  const { element } = writer;
+  return child && input ? [insertChild(graph.text, element, element.children.at(-1), elementText(child.name, { [input.name]: referenceText(from) }))] : [];
+}
+
 export function addNode(graph: Graph, table: Table, site: Site): { splices: Splice[]; id: string } {
-  const id = newId(graph, table);
+  const id = newId(graph, site.name ?? table.name);
   const isUse = table.family === "sub-graph";
   const wired = wireInputs(graph, table, site);
   const values: Values = isUse ? { id, graph: table.name } : { id };
@@ -117,6 +134,12 @@ export function addNode(graph: Graph, table: Table, site: Site): { splices: Spli
     ? (graph.nodes.findLast((node) => sources.has(node.key))?.element ?? before)
     : undefined;
   const splices = [insertChild(graph.text, graph.root, after ?? graph.root.children.at(-1), written)];
+
+  const source = graph.byKey.get(site.from?.id ?? "")?.element;
+  if (source) splices.push(...setAttributes(graph.text, source, site.sourceValues ?? {}));
+
+  const writer = graph.byKey.get(site.shownBy ?? "");
+  if (writer && site.from) splices.push(...showOn(graph, writer, site.from));
 
   const replaced = site.joinsChain ? replacedPort(graph, table, wired) : undefined;
   if (site.into) {

@@ -1,6 +1,7 @@
 // What of a node can be dragged on the land, as its table says.
 import type { GraphNode, Point } from "./graph";
 import { isExpression } from "./params";
+import type { Values } from "./splice";
 import { presetOf, words, type Row } from "./tables";
 import { valueOf, type Element } from "./xml";
 
@@ -14,7 +15,15 @@ interface Common {
 export type Handle = Common &
   (
     | { kind: "place"; at: Point; yRow: Row }
-    | { kind: "places" | "line"; points: Point[] }
+    | {
+        kind: "places" | "line";
+        points: Point[];
+        isClosed: boolean;
+        /** The lists that have a number for each point, such as "z". */
+        beside: Record<string, number[]>;
+        /** Where the table has a list "z" that may be dragged: what it holds now. */
+        heights?: number[];
+      }
     | { kind: "radius"; center: Point; value: number; isGuess: boolean }
     | { kind: "direction"; center: Point; value: number }
   );
@@ -37,6 +46,16 @@ export function pointsText(points: readonly Point[]): string {
   return points.map(({ x, y }) => `${x} ${y}`).join(" ");
 }
 
+export type ListHandle = Handle & { points: Point[] };
+
+/** Adds a point after another, or removes one, and keeps the lists beside the points in step. */
+export function withPoint({ row, points, beside }: ListHandle, index: number, added?: Point): Values {
+  const changed = <T>(list: T[], item: T | undefined) => [...list.slice(0, index + Number(item !== undefined)), ...(item === undefined ? [] : [item]), ...list.slice(index + 1)];
+  const middle = (list: number[]) => ((list[index] ?? 0) + (list[(index + 1) % list.length] ?? 0)) / 2;
+  const lists = Object.entries(beside).map(([name, list]) => [name, changed(list, added && middle(list)).join(" ")] as const);
+  return { [row.name]: pointsText(changed(points, added)), ...Object.fromEntries(lists) };
+}
+
 /** To a power of ten that is no more than `step`, so that a drag leaves short numbers. */
 export function roundedTo(value: number, step: number): number {
   const digits = -Math.floor(Math.log10(step));
@@ -55,8 +74,13 @@ function handlesIn(element: Element, rows: readonly Row[], around: Surroundings)
       const at = { x: numberOf(row, around.center.x), y: numberOf(yRow, around.center.y) };
       return [{ ...common(row), isLocked: common(row).isLocked || common(yRow).isLocked, kind: "place", at, yRow }];
     }
-    const isList = row.handle === "places" || row.handle === "line";
-    return isList ? [{ ...common(row), kind: row.handle === "line" ? "line" : "places", points: pointsIn(worked(row)) }] : [];
+    if (row.handle !== "places" && row.handle !== "line") return [];
+    const points = pointsIn(worked(row));
+    const lists = rows.filter((each) => each.role === "numbers" && !each.handle && !each.maxCount && !each.isHosts && !isExpression(written(each)));
+    const numbers = lists.map((each) => [each.name, words(written(each)).map(Number)] as const);
+    const beside = Object.fromEntries(numbers.filter(([, list]) => list.length > 1 && list.length === points.length));
+    const isClosed = /^(true|1)$/i.test(valueOf(element, "closed") ?? "");
+    return [{ ...common(row), kind: row.handle, points, isClosed, beside, heights: numbers.find(([name]) => name === "z")?.[1] }];
   });
   const center = places.flatMap((each) => (each.kind === "place" ? [each.at] : "points" in each ? each.points : []))[0] ?? around.center;
   const others = rows.flatMap((row): Handle[] => {

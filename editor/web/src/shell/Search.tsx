@@ -4,38 +4,65 @@ import { addChosen, offeredTables } from "../actions";
 import { edgeClass } from "../canvas/NodeCard";
 import { fits, inputFor, outputFor, type Site } from "../model/adding";
 import { typesOf, type Graph } from "../model/graph";
+import { useView } from "../land/viewer";
+import { recipeFor } from "../model/recipe";
 import { Edge, isNeeded, summaryOf, words, type Table } from "../model/tables";
 import { currentGraph, get, set } from "../store";
 import { Dialog } from "./Dialog";
 
-/** A node, or a node with one of its modes chosen. */
+/** A node: plain, with one of its modes chosen, or as its example has it. */
 interface Offer {
   table: Table;
-  choice?: { name: string; word: string };
+  /** The word that sets it apart from the plain node. */
+  variant?: string;
+  help: string;
+  site: Partial<Site>;
+}
+
+function variantsOf(graph: Graph, table: Table, { from }: Site): Offer[] {
+  const shape = graph.byKey.get(from?.id ?? "");
+  const { terrain } = useView.getState();
+  const recipe = shape && terrain && recipeFor(table, shape, terrain.size, (at) => terrain.surfaceAt(at));
+  const help = summaryOf(table.doc);
+  const modes = table.rows.filter(({ choices }) => choices).flatMap(({ name, choices, doc }, i) =>
+    words(choices).map((word) => {
+      // The first choice says what a node does, and later ones only how.
+      const sentence = i ? undefined : doc?.split(/(?<=\.) /).find((each) => each.startsWith(`\`${word}\``));
+      return { table, variant: word, help: sentence ?? "", site: { values: { [name]: word } } };
+    }),
+  );
+  const followed = recipe ? [{ table, variant: recipe.name, help, site: { name: recipe.name, values: recipe.values, sourceValues: recipe.shapeValues, shownBy: undefined } }] : [];
+  return [...followed, { table, help, site: {} }, ...modes];
 }
 
 /** Lower is better; nothing where a word is not found. */
-function rankOf({ table, choice }: Offer, query: string): number | undefined {
-  const name = choice?.word ?? table.name.toLowerCase();
-  const help = choice ? "" : [table.family, table.doc, ...table.rows.map((row) => (row.isHosts ? "" : `${row.name} ${row.doc}`))].join(" ").toLowerCase();
+function rankOf({ table, variant, help }: Offer, query: string): number | undefined {
+  const name = variant ?? table.name.toLowerCase();
+  const all = variant ? "" : [table.family, table.doc, ...table.rows.map((row) => (row.isHosts ? "" : `${row.name} ${row.doc}`))].join(" ").toLowerCase();
   const ranks = words(query.toLowerCase()).map((word) =>
-    [name === word, name.startsWith(word), name.includes(word), !choice && !!table.doc?.toLowerCase().includes(word), help.includes(word)].indexOf(true),
+    [name === word, name.startsWith(word), name.includes(word), help.toLowerCase().includes(word), all.includes(word)].indexOf(true),
   );
-  return ranks.includes(-1) || (choice && !ranks.length) ? undefined : ranks.reduce((sum, each) => sum + each, choice ? 0.5 : 0);
+  return ranks.includes(-1) ? undefined : ranks.reduce((sum, each) => sum + each, variant && query ? (help ? -0.5 : 0.5) : 0);
 }
 
 function offersFor(graph: Graph, site: Site, query: string): Offer[] {
   const given = site.from && typesOf(graph, site.from);
+  const isShape = !!given && !(given & (Edge.heightmap | Edge.layers));
   // What shapes the land with the given port comes before what only takes it along.
-  const distance = (table: Table) =>
-    Number(!fits(graph, table, site)) * 8 + (given ? Number(!isNeeded(inputFor(table, given) ?? { name: "", role: "input", types: 0 })) + 2 * Number(!outputFor(table, Edge.heightmap)) : 0);
-  const isStrict = site.into || !site.joinsChain || (given && given !== Edge.heightmap && !query);
+  const distance = ({ table, site: { sourceValues } }: Offer) => {
+    const entry = given ? inputFor(table, given) : undefined;
+    const output = outputFor(table, Edge.any);
+    const isFilter = !!output && output.types === Edge.heightmap && !output.kind && !!inputFor(table, Edge.heightmap);
+    return !given ? 0 : !entry ? 8 : Number(!sourceValues) + Number(!isNeeded(entry)) + 2 * Number(!isFilter);
+  };
+  const isStrict = site.into || !site.joinsChain || isShape;
   return offeredTables(get())
     .filter((table) => !isStrict || fits(graph, table, site))
-    .flatMap((table): Offer[] => [{ table }, ...table.rows.flatMap(({ name, choices }) => words(choices).map((word) => ({ table, choice: { name, word } })))])
+    .flatMap((table) => variantsOf(graph, table, site))
+    .filter(({ variant, help }) => query || !variant || (isShape && help))
     .flatMap((offer) => {
       const rank = rankOf(offer, query);
-      return rank === undefined ? [] : [{ offer, rank: rank + distance(offer.table) / 20 }];
+      return rank === undefined ? [] : [{ offer, rank: rank + distance(offer) / 20 }];
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ offer }) => offer);
@@ -50,7 +77,7 @@ export function Search({ site, title }: { site: Site; title: string }) {
   const choose = (offer: Offer | undefined) => {
     if (!offer) return;
     close();
-    addChosen(offer.table, { ...site, values: offer.choice && { [offer.choice.name]: offer.choice.word } });
+    addChosen(offer.table, { ...site, ...offer.site });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -68,9 +95,9 @@ export function Search({ site, title }: { site: Site; title: string }) {
         {offers.map((offer, i) => (
           <div key={i} id={`offer-${i}`} role="option" className={`offer ${edgeClass(outputFor(offer.table, Edge.any)?.types ?? Edge.any)}`} aria-selected={i === index}
             ref={(shown) => void (i === index && shown?.scrollIntoView({ block: "nearest" }))} onClick={() => choose(offer)}>
-            <b>{offer.table.name}{offer.choice && <em> {offer.choice.name}: {offer.choice.word}</em>}</b>
+            <b>{offer.table.name}{offer.variant && <em> {offer.variant}</em>}</b>
             <small>{offer.table.family}</small>
-            <span>{summaryOf(offer.table.doc).replaceAll("`", "")}</span>
+            <span>{(offer.help || summaryOf(offer.table.doc)).replaceAll("`", "")}</span>
           </div>
         ))}
         {!offers.length && <p className="about">Nothing of that name fits here.</p>}

@@ -1,0 +1,46 @@
+// Giving a drawn shape a use as a node's example does, so that it shows on the land at once.
+import { exampleOf } from "./adding";
+import { referenceIn, type GraphNode, type Point } from "./graph";
+import { pointsIn, roundedTo } from "./handles";
+import type { Values } from "./splice";
+import type { Table } from "./tables";
+import { valueOf, type Element } from "./xml";
+
+/** Examples run in a world of the default size. */
+const EXAMPLE_SIZE = 8192;
+/** How high a drawn crest stands at its middle, as a share of the world's size. */
+const CREST_SHARE = 0.045;
+
+/** An example fills its map, but what is drawn joins a landscape. */
+const MODESTY = 0.4;
+
+export interface Recipe {
+  /** The id that the example gives the node, such as "ridge". */
+  name: string;
+  values: Values;
+  /** For the drawn shape. */
+  shapeValues: Values;
+}
+
+function plainValues(element: Element, table: Table | undefined, scale: number): Values {
+  const rows = table?.rows.filter(({ role, isHosts, handle }) => !isHosts && !handle && ["number", "integer", "choice"].includes(role));
+  return Object.fromEntries((rows ?? []).flatMap(({ name, unit }) => {
+    const value = valueOf(element, name);
+    if (value === undefined || value.includes("{")) return [];
+    return [[name, unit === "m" ? String(Number((Number(value) * scale).toPrecision(2))) : value]];
+  }));
+}
+
+/** Only where the example gives the node a shape of the same type that has heights of its own. */
+export function recipeFor(table: Table, shape: GraphNode, worldSize: number, groundAt: (at: Point) => number): Recipe | undefined {
+  const { element, others } = exampleOf(table);
+  const read = element?.attributes.map(({ value }) => referenceIn(value)?.id);
+  const model = others.find((each) => each.name === shape.element.name && read?.includes(valueOf(each, "id")));
+  const name = valueOf(element, "id");
+  if (!element || !name || !model || !valueOf(model, "z") || valueOf(shape.element, "z")) return undefined;
+  const points = pointsIn(valueOf(shape.element, shape.table?.rows.find(({ handle }) => handle === "line")?.name ?? ""));
+  const lift = (i: number) => CREST_SHARE * worldSize * Math.sin((Math.PI * (i + 1)) / (points.length + 1));
+  const z = points.map((at, i) => roundedTo(groundAt(at) + lift(i), worldSize / EXAMPLE_SIZE)).join(" ");
+  const scale = worldSize / EXAMPLE_SIZE;
+  return { name, values: plainValues(element, table, scale * MODESTY), shapeValues: { ...plainValues(model, shape.table, scale), z } };
+}

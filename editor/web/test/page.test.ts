@@ -1,0 +1,221 @@
+// The main paths in a browser, judged by the saved file and by pixels.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import type { Browser } from "playwright-core";
+import { launch, OROGRAPH, ROOT, Session } from "./session";
+
+const GRAPH = `<graph version="2">
+  <param name="tall" default="300"/>
+  <world size="4096" samples="65"/>
+  <!-- An island. -->
+  <perlin id="hills" wavelength="900" amplitude="20" offset="-60"/>
+  <volcano id="peak" in="hills" x='2000' y="2000" radius="1500" height="{tall * 2}"/>
+  <terrace id="steps" in="peak" step="50"/>
+  <write in="steps" file="height.r32"/>
+</graph>
+`;
+
+const browsers = new Map<boolean, Browser>();
+
+function inPage(name: string, body: (session: Session) => Promise<void>, hasGraphics = false): void {
+  test(name, { skip: !name.includes(process.env.ONLY ?? "") }, async () => {
+    const browser = browsers.get(hasGraphics) ?? (await launch(hasGraphics));
+    browsers.set(hasGraphics, browser);
+    const session = await Session.in(browser, 1200, 640);
+    try {
+      await body(session);
+      assert.deepEqual(session.faults.filter((each) => !each.includes("WebGL")), []);
+    } finally {
+      await session.close();
+    }
+  });
+}
+
+function run(session: Session, file: string, output: string): Buffer {
+  execFileSync(OROGRAPH, ["run", "graph.xml", "-q", "-o", output], { cwd: session.folder });
+  return readFileSync(join(session.folder, output, file));
+}
+
+function compile(session: Session, source: string): void {
+  execFileSync("cc", ["-shared", "-fPIC", `-I${ROOT}/core/include`, join(ROOT, source), "-o", join(session.folder, "plugin.so")]);
+}
+
+/** Red, green and blue of one pixel of the screen. */
+async function colorAt({ page }: Session, [x, y]: [number, number]): Promise<number[]> {
+  const png = await page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+  return page.evaluate(async (bytes) => {
+    const pen = new OffscreenCanvas(1, 1).getContext("2d");
+    pen?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+    return [...(pen?.getImageData(0, 0, 1, 1).data ?? [])];
+  }, [...png]);
+}
+
+inPage("the land shows sea, ground and a draped mask, and follows a dragged handle", async (session) => {
+  const { page } = session;
+  await session.open(GRAPH.replace("<write", '<select id="high" in="steps" height="100"/><write'));
+  await session.button("Map").click();
+  const [middle, east] = [await session.onLand(0.5, 0.45), await session.onLand(0.68, 0.85)];
+  const isSea = ([red = 0, green = 0, blue = 0]: number[]) => blue > green && blue > 1.5 * red;
+  assert.deepEqual([isSea(await colorAt(session, middle)), isSea(await colorAt(session, east))], [false, true]);
+  await page.mouse.move(...middle);
+  assert.match(await page.locator(".land-readout").innerText(), /x\s+20\d\d\s+y\s+18\d\d\s+height\s+\d{3}/);
+  await session.card("high").click();
+  await session.settle();
+  const [red = 0, , blue = 0] = await colorAt(session, middle);
+  assert.ok(red > 1.8 * blue);
+  await session.card("peak").click();
+  await session.drag(session.button("x, y"), await session.onLand(0.66, 0.8));
+  await session.settle();
+  assert.equal(isSea(await colorAt(session, east)), false);
+  assert.equal((await session.save()).replace(/x='3\d{3}' y="3\d{3}"/, `x='2000' y="2000"`).replace(/<select.*?>/, ""), GRAPH);
+}, true);
+
+inPage("a slider changes one value, and one undo takes its drag back", async (session) => {
+  const { page } = session;
+  const crlf = `\ufeff${GRAPH.replaceAll("\n", "\r\n")}`;
+  await session.open(crlf);
+  await session.card("peak").click();
+  await page.getByText("= 600").waitFor();
+  assert.equal(await page.getByLabel("height slider").count(), 0);
+  await session.drag(page.getByLabel("radius slider"), [1100, 100]);
+  const saved = await session.save();
+  assert.ok(saved !== crlf && saved.replace(/radius="\d+"/, 'radius="1500"') === crlf);
+  await page.keyboard.press("Control+z");
+  assert.equal(await session.save(), crlf);
+});
+
+inPage("a newcomer gets from the gallery to an exported level without the text", async (session) => {
+  const { page } = session;
+  await session.start("graph.xml", "--samples", "129");
+  await page.getByText("plain hills").click();
+  for (const [down, use] of [[0.45, /sculpt ridge/], [0.6, /carve grade/]] as const) {
+    await session.settle();
+    await session.button("Line").click();
+    for (const across of [0.4, 0.5, 0.6]) await page.mouse.click(...(await session.onLand(across, down)));
+    await page.keyboard.press("Enter");
+    await page.getByRole("option", { name: use }).click();
+  }
+  await session.settle();
+  await page.getByRole("tab", { name: "build" }).click();
+  await page.getByRole("button", { name: /^export/ }).click();
+  await page.getByLabel("engine").selectOption("godot");
+  await session.button("Build").click();
+  await page.getByText(/\d files in/).waitFor();
+  assert.match(await session.save(), /<path id="path".* z=".*<sculpt id="ridge" in="hills" paths="path".*<carve id="carve" in="ridge" paths="path2".*<export id="export" in="carve" paths="path2"/s);
+  execFileSync(OROGRAPH, ["run", "graph.xml", "-q", "--samples", "129", "-o", "ran"], { cwd: session.folder });
+  execFileSync("diff", ["-r", "out", "ran"], { cwd: session.folder });
+});
+
+inPage("the canvas wires, refuses, bypasses, renames and makes a sub-graph", async (session) => {
+  const { page } = session;
+  await session.open(GRAPH);
+  const before = run(session, "height.r32", "before");
+  const source = (key: string) => session.card(key).locator(".source").first();
+  await session.drag(source("steps"), session.card("peak"));
+  await page.getByText("That would make a cycle").waitFor();
+  await session.drag(source("hills"), session.card("steps").locator(".target").first());
+  await session.card("steps").click();
+  await page.keyboard.press("b");
+  await session.card("hills").click();
+  await session.type("id", "floor");
+  assert.match(await session.save(), /in="floor" x=.*<terrace id="steps" in="floor" step="50" if="false"\/>/s);
+  for (let i = 0; i < 3; i++) await session.button("Undo").click();
+
+  await session.card("peak").click();
+  await session.card("steps").click({ modifiers: ["Shift"] });
+  await page.keyboard.press("Control+g");
+  await session.button("OK").click();
+  await session.card("peak").waitFor({ state: "detached" });
+  await session.save();
+  assert.ok(before.equals(run(session, "height.r32", "after")));
+
+  // An unsaved change inside it counts at once.
+  await session.card("steps").dblclick();
+  await session.card("peak").click();
+  await page.getByText("= 600").waitFor();
+  await session.type("radius", "900");
+  await session.button("Build").click();
+  await page.getByText("1 file in").waitFor();
+  assert.match(await session.save("steps.xml"), /radius="900"/);
+  const built = readFileSync(join(session.folder, "out/height.r32"));
+  assert.ok(!built.equals(before) && built.equals(run(session, "height.r32", "ran")));
+});
+
+inPage("a broken file opens in the text, which completes and is followed by the canvas", async (session) => {
+  const { page } = session;
+  await session.open(GRAPH.replace("</graph>\n", ""));
+  await page.locator(".land-message.error").waitFor();
+  await page.locator(".cm-content").focus();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText('<nosuch id="&lt;b>x"/><read id="r" file="gone.png"/></graph>');
+  await session.card("<b>x").waitFor();
+  await page.keyboard.press("Home");
+  await page.keyboard.type('<blur in="ste');
+  await page.getByRole("option", { name: /^steps/ }).waitFor();
+  await page.keyboard.type('ps"/>');
+  await page.getByRole("tab", { name: "problems" }).click();
+  await page.locator(".problem", { hasText: "nosuch" }).waitFor();
+  await page.locator(".problem", { hasText: "gone.png" }).waitFor();
+  await session.card("hills").click();
+  await session.settle();
+  await session.card("r").click();
+  await page.getByText("old picture").waitFor();
+});
+
+inPage("changes from outside reload or ask, and unsaved text outlives a killed server", async (session) => {
+  const { page } = session;
+  await session.open(GRAPH);
+  session.write("graph.xml", GRAPH.replaceAll("steps", "stairs"));
+  await session.card("stairs").waitFor();
+  await session.type("tall", "111");
+  while (!existsSync(join(session.folder, ".graph.xml.unsaved"))) await page.waitForTimeout(100);
+  await session.stop("SIGKILL");
+  await page.getByText("The server does not answer").waitFor();
+  await session.start("graph.xml");
+  await page.getByText("unsaved changes to graph.xml are back").waitFor();
+  session.write("graph.xml", GRAPH);
+  await page.keyboard.press("Control+s");
+  await session.button("Save mine over it").waitFor();
+  assert.equal(session.read(), GRAPH);
+  await session.button("Save mine over it").click();
+  await session.button("Saved").waitFor();
+  assert.equal(session.read(), GRAPH.replaceAll("steps", "stairs").replace("300", "111"));
+  assert.deepEqual(readdirSync(session.folder), ["graph.xml"]);
+});
+
+inPage("a save that fails is told, and the edit outlives a reload", async (session) => {
+  const { page, folder } = session;
+  mkdirSync(join(folder, "sub"));
+  session.write("sub/graph.xml", GRAPH);
+  await session.start("sub/graph.xml");
+  await session.settle();
+  rmSync(join(folder, "sub"), { recursive: true });
+  await session.type("tall", "222");
+  await page.keyboard.press("Control+s");
+  await page.getByText(/Not saved/).waitFor();
+  mkdirSync(join(folder, "sub"));
+  session.write("sub/graph.xml", GRAPH);
+  await page.reload();
+  await session.settle();
+  assert.equal(await session.save("sub/graph.xml"), GRAPH.replace("300", "222"));
+});
+
+inPage("a third party's node gets a form, and its crash is a problem on that node", async (session) => {
+  const { page } = session;
+  compile(session, "tests/faulty/faulty.c");
+  await session.open(GRAPH.replace("<write", '<faulty.crashing id="bomb" in="hills"/><write'), "--plugin-path", ".");
+  await session.card("bomb").click();
+  await page.locator(".problem", { hasText: /"bomb" crashed in .*plugin.so/ }).waitFor();
+  await page.getByLabel("in", { exact: true }).waitFor();
+  await page.keyboard.press("Delete");
+  await session.button("Build").click();
+  await page.getByText("1 file in").waitFor();
+  assert.equal(await session.save(), GRAPH);
+});
+
+test("the browsers close", async () => {
+  for (const browser of browsers.values()) await browser.close();
+});

@@ -1,0 +1,118 @@
+"""The editor's server: whom it lets in, and what it saves. editor/web/test has the page's tests."""
+import http.client
+import json
+import os
+import resource
+import subprocess
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+
+from project import OROGRAPH, missing
+
+NODES = '<perlin id="hills" wavelength="300"/>'
+
+
+class Server:
+    def __init__(self, address, folder):
+        self.url, self.folder = urlsplit(address), folder
+
+    def request(self, path, body=None, **headers):
+        connection = http.client.HTTPConnection(self.url.hostname, self.url.port, timeout=60)
+        connection.request("GET" if body is None else "POST", path, body, headers)
+        response = connection.getresponse()
+        return response.status, response.read()
+
+    def call(self, name, text=b"", /, **fields):
+        line, _, payload = self.request(self.url.path + name, json.dumps(fields).encode() + b"\n" + text)[1].partition(b"\n")
+        return {**json.loads(line), "bytes": payload}
+
+    def load(self, name="graph.xml"):
+        return self.call("load", name=name, folder=str(self.folder))
+
+    def read(self, text, port):
+        return self.call("read", text, lane="fine", setup={"file": str(self.folder / "graph.xml")}, port=port, side=1025)
+
+
+@contextmanager
+def editing(project, *flags, program=OROGRAPH, **options):
+    if not (OROGRAPH.parent / "orograph-editor").exists():
+        missing("the editor")
+    with subprocess.Popen([program, "edit", project.save(NODES), "--port", "0", "--no-browser", "-q", *flags], cwd=project.folder,
+                          stdout=subprocess.PIPE, text=True, **options) as process:
+        try:
+            yield Server(process.stdout.readline().strip(), project.folder.resolve())
+        finally:
+            process.terminate()
+
+
+def test_only_its_own_address_is_let_in(project):
+    with editing(project) as server:
+        home = server.url.path
+        assert server.url.hostname == "127.0.0.1" and len(home) == 34
+        assert server.request(home, Origin=f"http://{server.url.netloc}")[0] == 200
+        refused = [server.request("/"), server.request("/editor.js"), server.request(f"/{'0' * 32}/"), server.request("/start", b"{}\n"),
+                   server.request(home, Host="other.example"), server.request(home + "start", b"{}\n", Origin="http://other.example")]
+        assert [status for status, _ in refused] == [403] * 6
+        assert server.request(home + "../page.stamp")[0] == server.request(home + "%2e%2e/page.stamp")[0] == 404
+        assert server.request(home + "save", b"", **{"Content-Length": str(17 << 20)})[0] == 413
+        assert server.request(home + "save", b"no JSON\n")[0] == 400
+        for name in ("load", "save", "draft", "check", "read", "build", "stop", "progress"):
+            assert "error" in server.call(name, lane=7, path=[])
+
+
+def test_it_saves_only_graphs_in_its_folder_and_only_over_what_was_loaded(project, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    (outside / "other.xml").write_text("kept")
+    (project.folder / "link.xml").symlink_to(outside / "other.xml")
+    with editing(project) as server:
+        for path in (outside / "new.xml", server.folder / f"../{outside.name}/new.xml", server.folder / "link.xml", server.folder / "run.sh"):
+            assert "only graph files within" in server.call("save", b"x", path=str(path), version="")["error"]
+        loaded = server.load()
+        assert server.call("save", b"x", path=loaded["path"], version="")["isConflict"]
+        assert "error" not in server.call("save", b"\xff\r\nnew", path=loaded["path"], version=loaded["version"])
+        assert server.call("save", b"late", path=loaded["path"], version=loaded["version"])["isConflict"]
+    assert (project.folder / "graph.xml").read_bytes() == b"\xff\r\nnew"
+    assert sorted(os.listdir(project.folder)) == ["graph.xml", "link.xml"] and os.listdir(outside) == ["other.xml"]
+
+
+def test_a_full_disk_leaves_the_file_as_it_was(project):
+    with editing(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))) as server:
+        loaded = server.load()
+        assert "cannot write" in server.call("save", bytes(2000), path=loaded["path"], version=loaded["version"])["error"]
+        assert server.load() == loaded and os.listdir(project.folder) == ["graph.xml"]
+
+
+@pytest.mark.plain
+def test_it_comes_back_from_a_crash_and_names_the_node(project, faulty):
+    with editing(project, "--plugin-path", faulty, stderr=subprocess.DEVNULL) as server:
+        text = server.load()["bytes"].replace(b"</graph>", b'<faulty.crashing id="bomb" in="hills"/></graph>')
+        with pytest.raises(ConnectionError):
+            server.read(text, "bomb")
+        for _ in range(600):
+            try:
+                crash = server.call("stamp")["crash"]
+                break
+            except ConnectionError:
+                time.sleep(0.1)
+        assert crash["node"] == "bomb" and "faulty." in crash["message"]
+        heights = np.frombuffer(server.read(text, "hills")["bytes"], np.float32)
+    assert np.array_equal(heights.reshape(129, 129), project.raster(NODES, "hills"))
+
+
+@pytest.mark.plain
+def test_it_runs_from_a_moved_installation(project, installed):
+    with editing(project, program=installed / "bin/orograph", env={"PATH": ""}) as server:
+        start = server.call("start")
+        assert "canyon.xml" in start["examples"] and "island-mask.xml" in start["sharedGraphs"]
+        assert b"==== three " in server.request(server.url.path + "licenses.txt")[1]
+
+
+def test_bad_usage_is_told(project):
+    with editing(project) as server:
+        assert "cannot listen on port" in project.call("edit", "--no-browser", "--port", server.url.port, expect=1).stderr
+    assert "--port needs" in project.call("edit", "--port", "http", expect=2).stderr
+    assert "there is no folder" in project.call("edit", "nowhere/graph.xml", expect=2).stderr
