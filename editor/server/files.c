@@ -168,6 +168,13 @@ void load_file(const request *asked, reply *answer)
                   "isDraftOlder", has_draft && os_status_of(draft).written_at < status.written_at));
 }
 
+/* Renaming would replace a file that its owner or a version control has made read-only. */
+static bool is_writable(const char *real)
+{
+    const os_file file = os_open(real, OS_UPDATE);
+    return file != OS_NO_FILE && os_close(file);
+}
+
 /* Only over the version that the request names. */
 void save_file(const request *asked, reply *answer)
 {
@@ -186,6 +193,8 @@ void save_file(const request *asked, reply *answer)
     } else if (strcmp(found, text_field(asked->fields, "version")) != 0) {
         refuse(answer, "%s was changed from outside", real);
         json_object_set_new(answer->fields, "isConflict", json_true());
+    } else if (exists && !is_writable(real)) {
+        refuse(answer, "cannot write %s: %s", real, strerror(errno));
     } else if (strcmp(found, saved) == 0 || replace_file(real, asked, answer)) {
         os_remove(name_beside(real, "unsaved", draft));
         json_object_set_new(answer->fields, "version", json_string(saved));

@@ -2,7 +2,6 @@
 import json
 import statistics
 from collections.abc import Callable
-from pathlib import Path
 
 from harness import HERE, OROGRAPH, Bench, Command, Missing
 
@@ -22,10 +21,7 @@ def edit(bench: Bench, run: Command, repeats: int, *flags: str) -> tuple[Callabl
     """Edits the graph of a run. Gives the median seconds by kind of edit and event, and the server's peak MiB."""
     if not (WEB / "node_modules").exists() or not (OROGRAPH.parent / "orograph-editor").exists():
         raise Missing("the editor, with ./quickstart")
-    script = WEB / "node_modules/.tests/bench/bench.mjs"
-    bench.run([WEB / "node_modules/.bin/esbuild", WEB / "test/bench.ts", "--bundle", "--platform=node",
-               "--packages=external", "--format=esm", f"--outfile={script}"])
-    found = json.loads(bench.run([bench.need("node", "nodejs"), script, Path(run[2]), str(repeats), *flags],
+    found = json.loads(bench.run([WEB / "test/run.sh", "bench.ts", run[2], str(repeats), *flags],
                                  OROGRAPH=str(OROGRAPH), CHROMIUM=bench.need("chromium", "chromium")))
     return lambda kind, event: float(statistics.median(each[kind][event] for each in found["rounds"])), found["peak"]
 

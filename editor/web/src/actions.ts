@@ -12,7 +12,19 @@ import { setAttribute, type Splice } from "./model/splice";
 import { Edge, isNeeded, tableOfUse, type Row, type Table } from "./model/tables";
 import { duplicate, move, Refusal, remove, rename, toggleBypass } from "./model/wiring";
 import { valueOf } from "./model/xml";
-import { currentGraph, documentAt, folderOf, get, nameOf, notify, selectedNodes, set, type Level, type Sketch, type State } from "./store";
+import {
+  currentGraph,
+  documentAt,
+  folderOf,
+  get,
+  nameOf,
+  notify,
+  selectedNodes,
+  set,
+  type Level,
+  type Sketch,
+  type State,
+} from "./store";
 import { spliceDocument, type Drag } from "./text/editor";
 
 export function tell(error: unknown): void {
@@ -22,7 +34,8 @@ export function tell(error: unknown): void {
 
 function editableGraph(): { path: string; graph: Graph } {
   const document = documentAt(get());
-  if (!document?.isEditable) throw new Refusal("This file lies outside your folder. Make a copy to change it.");
+  if (!document?.isEditable)
+    throw new Refusal("This file lies outside your folder. Make a copy to change it.");
   if (document.graph?.text !== document.text) throw new Refusal("The text is not well-formed; mend it first");
   return { path: document.path, graph: document.graph };
 }
@@ -46,7 +59,13 @@ export function select(selection: readonly string[], port?: string): void {
 
 export function setTrail(trail: readonly Level[], selection: readonly string[] = []): void {
   const { pinned } = get();
-  set({ trail, selection, port: undefined, sketch: undefined, pinned: pinned && pinned.depth < trail.length ? pinned : undefined });
+  set({
+    trail,
+    selection,
+    port: undefined,
+    sketch: undefined,
+    pinned: pinned && pinned.depth < trail.length ? pinned : undefined,
+  });
 }
 
 export async function openGraph(name: string, folder: string): Promise<void> {
@@ -54,7 +73,15 @@ export async function openGraph(name: string, folder: string): Promise<void> {
   const document = get().documents[path];
   // A file that is not there yet starts from the gallery.
   if (document && !document.saved.version && !document.text) return set({ showsGallery: true });
-  set({ checked: undefined, wanted: undefined, picture: undefined, pinned: undefined, build: undefined, crashes: {}, times: {} });
+  set({
+    checked: undefined,
+    wanted: undefined,
+    picture: undefined,
+    pinned: undefined,
+    build: undefined,
+    crashes: {},
+    times: {},
+  });
   set({ showsGallery: false, panel: document?.graph?.text === document?.text ? "form" : "text" });
   setTrail([{ path }]);
   history.replaceState(null, "", `#${encodeURIComponent(nameOf(path))}`);
@@ -87,7 +114,10 @@ export async function copyBeside(): Promise<void> {
   if (!document || !user || !level) return;
   const folder = folderOf(user.path);
   await createFile(`${folder}/${nameOf(document.path)}`, encode(document.text, document.saved.format));
-  setTrail([...state.trail.slice(0, -1), { ...level, path: await openDocument(nameOf(document.path), folder) }]);
+  setTrail([
+    ...state.trail.slice(0, -1),
+    { ...level, path: await openDocument(nameOf(document.path), folder) },
+  ]);
 }
 
 export function togglePin(): void {
@@ -126,7 +156,14 @@ export function renameNode(node: GraphNode, id: string): void {
 export function askForName(): void {
   const [node] = selectedNodes(get());
   if (!node || node.element.name === "output") return;
-  set({ question: { title: "Rename", hint: "Every reference follows.", value: node.id ?? "", answer: (id) => renameNode(node, id) } });
+  set({
+    question: {
+      title: "Rename",
+      hint: "Every reference follows.",
+      value: node.id ?? "",
+      answer: (id) => renameNode(node, id),
+    },
+  });
 }
 
 async function groupSelected(name: string): Promise<void> {
@@ -139,15 +176,21 @@ async function groupSelected(name: string): Promise<void> {
 
 export function askForGroup(): void {
   const last = selectedNodes(get()).at(-1);
-  const hint = "The selected nodes move to this new file, and one node stands for them.";
-  if (last) set({ question: { title: "Make a sub-graph", hint, value: `${last.id ?? "part"}.xml`, answer: groupSelected } });
+  const hint =
+    "The selected nodes move to this new file, and one node stands for them. As in any sub-graph, what is random gets a pattern of its own.";
+  if (last)
+    set({
+      question: { title: "Make a sub-graph", hint, value: `${last.id ?? "part"}.xml`, answer: groupSelected },
+    });
 }
 
 /** Every type of node, and each graph that has an output. */
 export function offeredTables(state: State): Table[] {
   const { tables, trail } = state;
   const open = trail.map(({ path }) => nameOf(path));
-  const subGraphs = [...tables.subGraphs.values()].filter(({ name, rows }) => !open.includes(name) && rows.some((row) => row.role === "output"));
+  const subGraphs = [...tables.subGraphs.values()].filter(
+    ({ name, rows }) => !open.includes(name) && rows.some((row) => row.role === "output"),
+  );
   return [...tables.types.values(), ...subGraphs.map(({ name }) => tableOfUse(tables, name))];
 }
 
@@ -217,11 +260,22 @@ export function finishSketch(): void {
   }
   const canClose = target.table.rows.some((row) => row.name === "closed");
   const drawn = shape === "outline" && !canClose ? [...points, ...points.slice(0, 1)] : points;
-  const values = { [attribute]: pointsText(drawn), closed: shape === "outline" && canClose ? "true" : undefined };
+  const values = {
+    [attribute]: pointsText(drawn),
+    closed: shape === "outline" && canClose ? "true" : undefined,
+  };
   const id = place(target.table, { ...target.site, values });
-  const isLoose = !target.site.into && target.table.rows.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
+  const isLoose =
+    !target.site.into &&
+    target.table.rows.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
   const graph = currentGraph(get());
   const result = graph && resultOf(graph, factsAt(get()));
   const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;
-  if (id && isLoose) set({ search: { site: { ...target.site, from: { id }, joinsChain: true, shownBy }, title: shape === "places" ? "What stands at these places?" : `What does this ${shape} do?` } });
+  if (id && isLoose)
+    set({
+      search: {
+        site: { ...target.site, from: { id }, joinsChain: true, shownBy },
+        title: shape === "places" ? "What stands at these places?" : `What does this ${shape} do?`,
+      },
+    });
 }

@@ -24,8 +24,19 @@ function byName(tables: Table[]): Map<string, Table> {
 
 async function begin(): Promise<void> {
   const start = await call("start");
-  set({ start, tables: { types: byName(start.types), keywords: byName(start.keywords), subGraphs: new Map() } });
-  for (const keep of [keepTextShown, keepChecked, keepPainted, keepDrafts, keepThumbnails, forgetFailuresOnEdit]) keep();
+  set({
+    start,
+    tables: { types: byName(start.types), keywords: byName(start.keywords), subGraphs: new Map() },
+  });
+  for (const keep of [
+    keepTextShown,
+    keepChecked,
+    keepPainted,
+    keepDrafts,
+    keepThumbnails,
+    forgetFailuresOnEdit,
+  ])
+    keep();
   void keepWatch();
   // The address remembers a graph that was chosen in the gallery.
   const name = decodeURIComponent(location.hash.slice(1)) || (start.file && nameOf(start.file));

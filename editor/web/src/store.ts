@@ -139,7 +139,10 @@ export function selectedNodes(state: State): GraphNode[] {
 
 /** What stands before an id of that level, such as "isle/". */
 export function prefixAt(state: State, depth = state.trail.length - 1): string {
-  return state.trail.slice(1, depth + 1).map(({ use }) => `${use}/`).join("");
+  return state.trail
+    .slice(1, depth + 1)
+    .map(({ use }) => `${use}/`)
+    .join("");
 }
 
 const NO_VALUES: ReadonlyMap<string, string> = new Map();

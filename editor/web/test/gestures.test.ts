@@ -16,23 +16,38 @@ import { Edge, type Row, type Table } from "../src/model/tables";
 import { connect, duplicate, move, Refusal, remove, rename, toggleBypass } from "../src/model/wiring";
 import { parse, valueOf } from "../src/model/xml";
 
-const input = (name: string, types: number = Edge.heightmap): Row => ({ name, role: "input", types, isRequired: true });
+const input = (name: string, types: number = Edge.heightmap): Row => ({
+  name,
+  role: "input",
+  types,
+  isRequired: true,
+});
 const output = (name: string, types: number = Edge.heightmap): Row => ({ name, role: "output", types });
 const size: Row = { name: "size", role: "number", types: 0, preset: "10", unit: "m" };
 const layer: Row = { name: "layer", role: "children", types: 0, children: [input("in"), size] };
 const points: Row = { name: "points", role: "numbers", types: 0, handle: "line" };
-const FILTER: Table = { name: "filter", rows: [input("in"), { ...input("other"), isRequired: false }, size, output("height"), output("flow")] };
+const FILTER: Table = {
+  name: "filter",
+  rows: [input("in"), { ...input("other"), isRequired: false }, size, output("height"), output("flow")],
+};
 const TYPES: Table[] = [
   FILTER,
   { name: "noise", rows: [size, output("height")] },
-  { name: "line", rows: [points, { name: "z", role: "numbers", types: 0 }, size, output("paths", Edge.paths)] },
+  {
+    name: "line",
+    rows: [points, { name: "z", role: "numbers", types: 0 }, size, output("paths", Edge.paths)],
+  },
   { name: "save", rows: [input("in"), size, layer] },
 ];
 
 function graphOf(text: string): Graph {
   const { root } = parse(text);
   assert.ok(root, `not well-formed:\n${text}`);
-  return readGraph(text, root, { types: new Map(TYPES.map((each) => [each.name, each])), keywords: new Map(), subGraphs: new Map() });
+  return readGraph(text, root, {
+    types: new Map(TYPES.map((each) => [each.name, each])),
+    keywords: new Map(),
+    subGraphs: new Map(),
+  });
 }
 
 function must<T>(value: T | undefined): T {
@@ -58,11 +73,21 @@ const TEXT = `<?xml version="1.0"?>
 /** The lines that a gesture removes and adds. */
 function diff(gesture: (graph: Graph, node: (key: string) => GraphNode) => Splice[]): string[] {
   const graph = graphOf(TEXT);
-  const [before, after] = [TEXT.split("\n"), applied(TEXT, gesture(graph, (key) => must(graph.byKey.get(key)))).split("\n")];
-  return [...before.filter((line) => !after.includes(line)).map((line) => `-${line}`), ...after.filter((line) => !before.includes(line)).map((line) => `+${line}`)];
+  const [before, after] = [
+    TEXT.split("\n"),
+    applied(
+      TEXT,
+      gesture(graph, (key) => must(graph.byKey.get(key))),
+    ).split("\n"),
+  ];
+  return [
+    ...before.filter((line) => !after.includes(line)).map((line) => `-${line}`),
+    ...after.filter((line) => !before.includes(line)).map((line) => `+${line}`),
+  ];
 }
 
-const added = (lines: string[]) => lines.filter((line) => line.startsWith("+")).map((line) => line.slice(1).trim());
+const added = (lines: string[]) =>
+  lines.filter((line) => line.startsWith("+")).map((line) => line.slice(1).trim());
 
 test("a value changes between its own quotes", () => {
   assert.deepEqual(added(diff((_, node) => setAttribute(TEXT, node("a").element, "size", "<'\""))), [
@@ -76,20 +101,33 @@ test("renaming follows every reference and nothing else", () => {
     '<filter id="c" in="hills.flow" other="a"></filter>',
     '<layer in="hills"/>',
   ]);
-  for (const id of ["a", "1st", "a.b", "world"]) assert.throws(() => diff((graph, node) => rename(graph, node("b"), id)), Refusal);
+  for (const id of ["a", "1st", "a.b", "world"])
+    assert.throws(() => diff((graph, node) => rename(graph, node("b"), id)), Refusal);
 });
 
 test("deleting a filter joins its readers to its input", () => {
-  assert.deepEqual(diff((graph, node) => remove(graph, [node("c")])), ['-\t<filter id="c" in=" b.flow " other="a"></filter>', '-\t<save in="c">', '+\t<save in="b.flow">']);
+  assert.deepEqual(
+    diff((graph, node) => remove(graph, [node("c")])),
+    ['-\t<filter id="c" in=" b.flow " other="a"></filter>', '-\t<save in="c">', '+\t<save in="b.flow">'],
+  );
 });
 
 test("wrong types and cycles are refused", () => {
-  assert.throws(() => diff((graph, node) => connect(graph, { id: "l" }, node("b"), must(node("b").inputs[0]))), /takes heightmap, not paths/);
-  assert.throws(() => diff((graph, node) => connect(graph, { id: "c" }, node("b"), must(node("b").inputs[1]))), /cycle/);
+  assert.throws(
+    () => diff((graph, node) => connect(graph, { id: "l" }, node("b"), must(node("b").inputs[0]))),
+    /takes heightmap, not paths/,
+  );
+  assert.throws(
+    () => diff((graph, node) => connect(graph, { id: "c" }, node("b"), must(node("b").inputs[1]))),
+    /cycle/,
+  );
 });
 
 test("a new filter takes its place in the chain", () => {
-  assert.deepEqual(added(diff((graph) => addNode(graph, FILTER, { from: { id: "c" }, joinsChain: true }).splices)), ['<filter id="filter" in="c"/>', '<save in="filter">']);
+  assert.deepEqual(
+    added(diff((graph) => addNode(graph, FILTER, { from: { id: "c" }, joinsChain: true }).splices)),
+    ['<filter id="filter" in="c"/>', '<save in="filter">'],
+  );
 });
 
 test("a value becomes a parameter, which can be renamed", () => {
@@ -97,13 +135,18 @@ test("a value becomes a parameter, which can be renamed", () => {
     '<param name="c_size" default="10" unit="m"/>',
     '<filter id="c" in=" b.flow " other="a" size="{c_size}"></filter>',
   ]);
-  assert.match(added(diff((graph) => renameParam(graph, must(graph.params[0]), "high"))).join(), /name="high".*size="\{high \* 2\}"/);
+  assert.match(
+    added(diff((graph) => renameParam(graph, must(graph.params[0]), "high"))).join(),
+    /name="high".*size="\{high \* 2\}"/,
+  );
 });
 
 test("a sub-graph takes along the parameters, inputs and outputs that it needs", () => {
   const graph = graphOf(TEXT);
   const { splices, file } = group(graph, [must(graph.byKey.get("b"))], "part.xml");
-  assert.equal(file, `<graph version="2">
+  assert.equal(
+    file,
+    `<graph version="2">
   <param name="tall" default="3"/>
   <input name="in" type="heightmap"/>
   <filter id="b" in="in"
@@ -111,33 +154,74 @@ test("a sub-graph takes along the parameters, inputs and outputs that it needs",
   <output name="height" from="b" type="heightmap"/>
   <output name="flow" from="b.flow" type="heightmap"/>
 </graph>
-`);
-  assert.match(applied(TEXT, splices), /<use id="part" graph="part.xml" in="a" tall="\{tall\}"\/>.*in="part.flow".*<layer in="part"\/>/s);
-  assert.throws(() => group(graph, graph.nodes.filter(({ id }) => id === "a" || id === "c"), "x.xml"), /between/);
+`,
+  );
+  assert.match(
+    applied(TEXT, splices),
+    /<use id="part" graph="part.xml" in="a" tall="\{tall\}"\/>.*in="part.flow".*<layer in="part"\/>/s,
+  );
+  assert.throws(
+    () =>
+      group(
+        graph,
+        graph.nodes.filter(({ id }) => id === "a" || id === "c"),
+        "x.xml",
+      ),
+    /between/,
+  );
 });
 
 test("a line's heights keep in step with its points", () => {
-  const [line] = handlesOf(must(graphOf(TEXT).byKey.get("l")), { version: 2, center: { x: 0, y: 0 }, size: 1, values: new Map() });
+  const [line] = handlesOf(must(graphOf(TEXT).byKey.get("l")), {
+    version: 2,
+    center: { x: 0, y: 0 },
+    size: 1,
+    values: new Map(),
+  });
   assert.ok(line && "points" in line);
   assert.deepEqual(withPoint(line, 1, { x: 12, y: 5 }), { points: "0 0 10 0 12 5 10 10", z: "1 2 3 4" });
   assert.deepEqual(withPoint(line, 0), { points: "10 0 10 10", z: "2 4" });
 });
 
 test("a slider gives short numbers within the bounds", () => {
-  const rows: Row[] = [{ ...size, above: "0" }, { ...size, min: "-1e9", max: "1e9" }, { ...size, role: "integer", min: "3", max: "256" }, { ...size, min: "0", max: "1" }];
+  const rows: Row[] = [
+    { ...size, above: "0" },
+    { ...size, min: "-1e9", max: "1e9" },
+    { ...size, role: "integer", min: "3", max: "256" },
+    { ...size, min: "0", max: "1" },
+  ];
   for (const row of rows)
     for (let share = 0; share <= 1; share += 0.013) {
       const value = valueAt(sliderOf(row, 0.5, 8192), row, share);
-      assert.ok(value > Number(row.above ?? -Infinity) && value >= Number(row.min ?? -Infinity) && value <= Number(row.max ?? Infinity));
+      assert.ok(
+        value > Number(row.above ?? -Infinity) &&
+          value >= Number(row.min ?? -Infinity) &&
+          value <= Number(row.max ?? Infinity),
+      );
       assert.match(String(value), row.role === "integer" ? /^\d+$/ : /^-?[\d.]{1,7}$/);
     }
 });
 
 test("every graph, in every encoding, comes back as the same bytes", () => {
-  const texts = ["../../graphs/", "../../graphs/lib/"].flatMap((folder) => readdirSync(folder).filter((name) => name.endsWith(".xml")).map((name) => readFileSync(folder + name, "utf8")));
+  const texts = ["../../graphs/", "../../graphs/lib/"].flatMap((folder) =>
+    readdirSync(folder)
+      .filter((name) => name.endsWith(".xml"))
+      .map((name) => readFileSync(folder + name, "utf8")),
+  );
   for (const text of [...texts, TEXT])
-    for (const varied of [text, `\ufeff${text}`, text.replaceAll("\n", "\r\n"), text.replaceAll("\n", "\r"), text.replace("\n", "\r\n")])
-      for (const bytes of [Buffer.from(varied), Buffer.from(varied, "utf16le"), Buffer.from(varied, "utf16le").swap16(), Buffer.from(varied.replace(/[\u0100-\uffff]/g, ""), "latin1")]) {
+    for (const varied of [
+      text,
+      `\ufeff${text}`,
+      text.replaceAll("\n", "\r\n"),
+      text.replaceAll("\n", "\r"),
+      text.replace("\n", "\r\n"),
+    ])
+      for (const bytes of [
+        Buffer.from(varied),
+        Buffer.from(varied, "utf16le"),
+        Buffer.from(varied, "utf16le").swap16(),
+        Buffer.from(varied.replace(/[\u0100-\uffff]/g, ""), "latin1"),
+      ]) {
         const decoded = decode(bytes);
         graphOf(decoded.text);
         assert.ok(bytes.equals(encode(decoded.text, decoded.format)));
@@ -146,7 +230,8 @@ test("every graph, in every encoding, comes back as the same bytes", () => {
 
 test("random gestures leave all other bytes alone, and undo restores the file", () => {
   let seed = 1;
-  const pick = <T>(list: readonly T[]) => must([list[((seed = Math.imul(seed, 1664525) + 1013904223) >>> 8) % list.length]])[0] as T;
+  const pick = <T>(list: readonly T[]) =>
+    must([list[((seed = Math.imul(seed, 1664525) + 1013904223) >>> 8) % list.length]])[0] as T;
   let made = 0;
   for (let round = 0; round < 60; round++) {
     let state = EditorState.create({ doc: TEXT, extensions: history() });
@@ -159,7 +244,10 @@ test("random gestures leave all other bytes alone, and undo restores the file", 
         splices = pick([
           () => setAttribute(graph.text, node.element, "size", pick(["1", "<&'\">", undefined])),
           () => (from && node.inputs.length ? connect(graph, from, node, pick(node.inputs)) : []),
-          () => (node.outputs.length ? addNode(graph, FILTER, { from: { id: node.key }, joinsChain: true }).splices : addChild(graph, node, layer)),
+          () =>
+            node.outputs.length
+              ? addNode(graph, FILTER, { from: { id: node.key }, joinsChain: true }).splices
+              : addChild(graph, node, layer),
           () => remove(graph, [node]),
           () => rename(graph, node, `n${step}`),
           () => duplicate(graph, [node]).splices,
@@ -178,10 +266,22 @@ test("random gestures leave all other bytes alone, and undo restores the file", 
 
       // Only the node and its readers may differ, and comments and foreign markup stay.
       const written = ({ text }: Graph, { element }: GraphNode) => text.slice(element.from, element.to);
-      const untouched = graph.nodes.filter((each) => each !== node && !each.inputs.some((wire) => wire.from?.id === node.key));
-      for (const each of untouched) assert.ok(after.nodes.some((now) => written(after, now) === written(graph, each)));
-      for (const kept of [TEXT.slice(0, TEXT.indexOf('other">') + 6), "<!-- kept -->", '\t<x:memo in="a">a</x:memo>\n']) assert.ok(after.text.includes(kept), kept);
-      for (const wire of wiresOf(after)) assert.ok(after.byKey.has(wire.from.id) && !upstreamOf(after, [wire.from.id]).has(wire.node.key), after.text);
+      const untouched = graph.nodes.filter(
+        (each) => each !== node && !each.inputs.some((wire) => wire.from?.id === node.key),
+      );
+      for (const each of untouched)
+        assert.ok(after.nodes.some((now) => written(after, now) === written(graph, each)));
+      for (const kept of [
+        TEXT.slice(0, TEXT.indexOf('other">') + 6),
+        "<!-- kept -->",
+        '\t<x:memo in="a">a</x:memo>\n',
+      ])
+        assert.ok(after.text.includes(kept), kept);
+      for (const wire of wiresOf(after))
+        assert.ok(
+          after.byKey.has(wire.from.id) && !upstreamOf(after, [wire.from.id]).has(wire.node.key),
+          after.text,
+        );
       assert.equal(new Set(after.params.map((each) => valueOf(each, "name"))).size, after.params.length);
     }
     while (undo({ state, dispatch: (change) => (state = change.state) }));

@@ -27,7 +27,10 @@ function inPage(name: string, body: (session: Session) => Promise<void>, hasGrap
     const session = await Session.in(browser, 1200, 640);
     try {
       await body(session);
-      assert.deepEqual(session.faults.filter((each) => !each.includes("WebGL")), []);
+      assert.deepEqual(
+        session.faults.filter((each) => !each.includes("WebGL")),
+        [],
+      );
     } finally {
       await session.close();
     }
@@ -40,38 +43,58 @@ function run(session: Session, file: string, output: string): Buffer {
 }
 
 function compile(session: Session, source: string): void {
-  execFileSync("cc", ["-shared", "-fPIC", `-I${ROOT}/core/include`, join(ROOT, source), "-o", join(session.folder, "plugin.so")]);
+  execFileSync("cc", [
+    "-shared",
+    "-fPIC",
+    `-I${ROOT}/core/include`,
+    join(ROOT, source),
+    "-o",
+    join(session.folder, "plugin.so"),
+  ]);
 }
 
 /** Red, green and blue of one pixel of the screen. */
 async function colorAt({ page }: Session, [x, y]: [number, number]): Promise<number[]> {
   const png = await page.screenshot({ clip: { x, y, width: 1, height: 1 } });
-  return page.evaluate(async (bytes) => {
-    const pen = new OffscreenCanvas(1, 1).getContext("2d");
-    pen?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
-    return [...(pen?.getImageData(0, 0, 1, 1).data ?? [])];
-  }, [...png]);
+  return page.evaluate(
+    async (bytes) => {
+      const pen = new OffscreenCanvas(1, 1).getContext("2d");
+      pen?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+      return [...(pen?.getImageData(0, 0, 1, 1).data ?? [])];
+    },
+    [...png],
+  );
 }
 
-inPage("the land shows sea, ground and a draped mask, and follows a dragged handle", async (session) => {
-  const { page } = session;
-  await session.open(GRAPH.replace("<write", '<select id="high" in="steps" height="100"/><write'));
-  await session.button("Map").click();
-  const [middle, east] = [await session.onLand(0.5, 0.45), await session.onLand(0.68, 0.85)];
-  const isSea = ([red = 0, green = 0, blue = 0]: number[]) => blue > green && blue > 1.5 * red;
-  assert.deepEqual([isSea(await colorAt(session, middle)), isSea(await colorAt(session, east))], [false, true]);
-  await page.mouse.move(...middle);
-  assert.match(await page.locator(".land-readout").innerText(), /x\s+20\d\d\s+y\s+18\d\d\s+height\s+\d{3}/);
-  await session.card("high").click();
-  await session.settle();
-  const [red = 0, , blue = 0] = await colorAt(session, middle);
-  assert.ok(red > 1.8 * blue);
-  await session.card("peak").click();
-  await session.drag(session.button("x, y"), await session.onLand(0.66, 0.8));
-  await session.settle();
-  assert.equal(isSea(await colorAt(session, east)), false);
-  assert.equal((await session.save()).replace(/x='3\d{3}' y="3\d{3}"/, `x='2000' y="2000"`).replace(/<select.*?>/, ""), GRAPH);
-}, true);
+inPage(
+  "the land shows sea, ground and a draped mask, and follows a dragged handle",
+  async (session) => {
+    const { page } = session;
+    await session.open(GRAPH.replace("<write", '<select id="high" in="steps" height="100"/><write'));
+    await session.button("Map").click();
+    const [middle, east] = [await session.onLand(0.5, 0.45), await session.onLand(0.68, 0.85)];
+    const isSea = ([red = 0, green = 0, blue = 0]: number[]) => blue > green && blue > 1.5 * red;
+    assert.deepEqual(
+      [isSea(await colorAt(session, middle)), isSea(await colorAt(session, east))],
+      [false, true],
+    );
+    await page.mouse.move(...middle);
+    assert.match(await page.locator(".land-readout").innerText(), /x\s+20\d\d\s+y\s+18\d\d\s+height\s+\d{3}/);
+    await session.card("high").click();
+    await session.settle();
+    const [red = 0, , blue = 0] = await colorAt(session, middle);
+    assert.ok(red > 1.8 * blue);
+    await session.card("peak").click();
+    await session.drag(session.button("x, y"), await session.onLand(0.66, 0.8));
+    await session.settle();
+    assert.equal(isSea(await colorAt(session, east)), false);
+    assert.equal(
+      (await session.save()).replace(/x='3\d{3}' y="3\d{3}"/, `x='2000' y="2000"`).replace(/<select.*?>/, ""),
+      GRAPH,
+    );
+  },
+  true,
+);
 
 inPage("a slider changes one value, and one undo takes its drag back", async (session) => {
   const { page } = session;
@@ -91,7 +114,10 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
   const { page } = session;
   await session.start("graph.xml", "--samples", "129");
   await page.getByText("plain hills").click();
-  for (const [down, use] of [[0.45, /sculpt ridge/], [0.6, /carve grade/]] as const) {
+  for (const [down, use] of [
+    [0.45, /sculpt ridge/],
+    [0.6, /carve grade/],
+  ] as const) {
     await session.settle();
     await session.button("Line").click();
     for (const across of [0.4, 0.5, 0.6]) await page.mouse.click(...(await session.onLand(across, down)));
@@ -104,14 +130,21 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
   await page.getByLabel("engine").selectOption("godot");
   await session.button("Build").click();
   await page.getByText(/\d files in/).waitFor();
-  assert.match(await session.save(), /<path id="path".* z=".*<sculpt id="ridge" in="hills" paths="path".*<carve id="carve" in="ridge" paths="path2".*<export id="export" in="carve" paths="path2"/s);
-  execFileSync(OROGRAPH, ["run", "graph.xml", "-q", "--samples", "129", "-o", "ran"], { cwd: session.folder });
+  assert.match(
+    await session.save(),
+    /<path id="path".* z=".*<sculpt id="ridge" in="hills" paths="path".*<carve id="carve" in="ridge" paths="path2".*<export id="export" in="carve" paths="path2"/s,
+  );
+  execFileSync(OROGRAPH, ["run", "graph.xml", "-q", "--samples", "129", "-o", "ran"], {
+    cwd: session.folder,
+  });
   execFileSync("diff", ["-r", "out", "ran"], { cwd: session.folder });
 });
 
 inPage("the canvas wires, refuses, bypasses, renames and makes a sub-graph", async (session) => {
   const { page } = session;
-  await session.open(GRAPH);
+  await session.open(
+    GRAPH.replace("radius=", 'roughness="0" radius=').replace("step=", 'variation="0" step='),
+  );
   const before = run(session, "height.r32", "before");
   const source = (key: string) => session.card(key).locator(".source").first();
   await session.drag(source("steps"), session.card("peak"));
@@ -121,7 +154,10 @@ inPage("the canvas wires, refuses, bypasses, renames and makes a sub-graph", asy
   await page.keyboard.press("b");
   await session.card("hills").click();
   await session.type("id", "floor");
-  assert.match(await session.save(), /in="floor" x=.*<terrace id="steps" in="floor" step="50" if="false"\/>/s);
+  assert.match(
+    await session.save(),
+    /in="floor" x=.*<terrace id="steps" in="floor" variation="0" step="50" if="false"\/>/s,
+  );
   for (let i = 0; i < 3; i++) await session.button("Undo").click();
 
   await session.card("peak").click();
@@ -157,7 +193,7 @@ inPage("a broken file opens in the text, which completes and is followed by the 
   await page.getByRole("option", { name: /^steps/ }).waitFor();
   await page.keyboard.type('ps"/>');
   await page.getByRole("tab", { name: "problems" }).click();
-  await page.locator(".problem", { hasText: "nosuch" }).waitFor();
+  await page.locator(".problem", { hasText: 'no node type "nosuch"' }).waitFor();
   await page.locator(".problem", { hasText: "gone.png" }).waitFor();
   await session.card("hills").click();
   await session.settle();
@@ -206,7 +242,11 @@ inPage("a save that fails is told, and the edit outlives a reload", async (sessi
 inPage("a third party's node gets a form, and its crash is a problem on that node", async (session) => {
   const { page } = session;
   compile(session, "tests/faulty/faulty.c");
-  await session.open(GRAPH.replace("<write", '<faulty.crashing id="bomb" in="hills"/><write'), "--plugin-path", ".");
+  await session.open(
+    GRAPH.replace("<write", '<faulty.crashing id="bomb" in="hills"/><write'),
+    "--plugin-path",
+    ".",
+  );
   await session.card("bomb").click();
   await page.locator(".problem", { hasText: /"bomb" crashed in .*plugin.so/ }).waitFor();
   await page.getByLabel("in", { exact: true }).waitFor();

@@ -7,13 +7,15 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium, type Browser, type Page } from "playwright-core";
 
-export const ROOT = resolve("../..");
+export const ROOT = resolve(process.env.OROGRAPH_SOURCE ?? "../..");
 export const OROGRAPH = process.env.OROGRAPH ?? join(ROOT, "build/orograph");
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 /** Without graphics the page does all but draw the land, which saves most of the time. */
 export function launch(hasGraphics: boolean): Promise<Browser> {
-  const args = hasGraphics ? ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] : ["--disable-gpu", "--disable-3d-apis"];
+  const args = hasGraphics
+    ? ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+    : ["--disable-gpu", "--disable-3d-apis"];
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args });
 }
 
@@ -28,7 +30,10 @@ export class Session {
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
     page.on("dialog", (dialog) => void dialog.accept());
-    page.on("request", (request) => /^(data:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || this.faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => /^(data:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || this.faults.push(request.url()),
+    );
   }
 
   static async in(browser: Browser, width = 1366, height = 768): Promise<Session> {
@@ -44,7 +49,10 @@ export class Session {
   }
 
   async start(...words: string[]): Promise<void> {
-    const server = spawn(OROGRAPH, ["edit", "--no-browser", "-q", "--port", "0", ...words], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
+    const server = spawn(OROGRAPH, ["edit", "--no-browser", "-q", "--port", "0", ...words], {
+      cwd: this.folder,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     this.server = server;
     [this.address] = (await once(createInterface(server.stdout), "line")) as [string];
     await this.page.goto(this.address);
@@ -97,7 +105,10 @@ export class Session {
     return [x + across * width, y + down * height];
   }
 
-  async drag(from: ReturnType<Page["locator"]>, to: [number, number] | ReturnType<Page["locator"]>): Promise<void> {
+  async drag(
+    from: ReturnType<Page["locator"]>,
+    to: [number, number] | ReturnType<Page["locator"]>,
+  ): Promise<void> {
     const middle = async (of: typeof from): Promise<[number, number]> => {
       const { x = 0, y = 0, width = 0, height = 0 } = (await of.boundingBox()) ?? {};
       return [x + width / 2, y + height / 2];

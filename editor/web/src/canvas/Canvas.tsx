@@ -1,8 +1,26 @@
 // The graph as cards and wires.
-import { Background, ReactFlow, ReactFlowProvider, useReactFlow, useStoreApi, type Edge, type NodeChange } from "@xyflow/react";
+import {
+  Background,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+  useStoreApi,
+  type Edge,
+  type NodeChange,
+} from "@xyflow/react";
 import { Copy, Group, LayoutGrid, Maximize, Plus, Power, Trash2 } from "lucide-react";
 import { useEffect, useMemo, useState, type KeyboardEvent } from "react";
-import { askForGroup, bypassSelected, duplicateSelected, edit, enter, removeSelected, searchAfterSelection, select, tidy } from "../actions";
+import {
+  askForGroup,
+  bypassSelected,
+  duplicateSelected,
+  edit,
+  enter,
+  removeSelected,
+  searchAfterSelection,
+  select,
+  tidy,
+} from "../actions";
 import { stepOf } from "../land/controls";
 import { wiresOf, type Graph, type Point } from "../model/graph";
 import { insertOnWire, move } from "../model/wiring";
@@ -26,8 +44,17 @@ function Tools({ graph }: { graph: Graph }) {
       <Tool icon={Power} label="Bypass" keys="B" disabled={hasNone} onClick={bypassSelected} />
       <Tool icon={Group} label="Make a sub-graph" keys="Ctrl+G" disabled={hasNone} onClick={askForGroup} />
       <Tool icon={Trash2} label="Delete" keys="Delete" disabled={hasNone} onClick={removeSelected} />
-      <Tool icon={LayoutGrid} label="Lay out automatically" disabled={!graph.nodes.some(({ place }) => place)} onClick={tidy} />
-      <Tool icon={Maximize} label="See all nodes" onClick={() => void fitView({ padding: 0.04, maxZoom: 1 })} />
+      <Tool
+        icon={LayoutGrid}
+        label="Lay out automatically"
+        disabled={!graph.nodes.some(({ place }) => place)}
+        onClick={tidy}
+      />
+      <Tool
+        icon={Maximize}
+        label="See all nodes"
+        onClick={() => void fitView({ padding: 0.04, maxZoom: 1 })}
+      />
     </div>
   );
 }
@@ -38,10 +65,19 @@ function useReveal(cards: readonly Card[], key: string | undefined): void {
   const card = cards.find(({ node }) => node.key === key);
   const [x, y] = [card?.position.x, card?.position.y];
   useEffect(() => {
-    const { width, height, transform: [left, top, zoom], panBy } = flow.getState();
+    const {
+      width,
+      height,
+      transform: [left, top, zoom],
+      panBy,
+    } = flow.getState();
     if (x === undefined || y === undefined || !width) return;
-    const shift = (from: number, size: number, room: number) => (from < -MARGIN ? 3 * MARGIN - from : from + size > room + MARGIN ? room - 3 * MARGIN - from - size : 0);
-    void panBy({ x: shift(x * zoom + left, CARD.width * zoom, width), y: shift(y * zoom + top, CARD.head * zoom, height) });
+    const shift = (from: number, size: number, room: number) =>
+      from < -MARGIN ? 3 * MARGIN - from : from + size > room + MARGIN ? room - 3 * MARGIN - from - size : 0;
+    void panBy({
+      x: shift(x * zoom + left, CARD.width * zoom, width),
+      y: shift(y * zoom + top, CARD.head * zoom, height),
+    });
   }, [flow, x, y]);
 }
 
@@ -52,19 +88,37 @@ function Flow({ graph }: { graph: Graph }) {
   const [chosenWire, chooseWire] = useState<string>();
   const cards = useMemo(() => cardsOf(graph), [graph]);
   const wires = useMemo(() => edgesOf(graph), [graph]);
-  const resting = useMemo(() => cards.map((card): CardNode => {
-    const selected = selection.includes(card.node.key);
-    const size = { width: CARD.width, height: card.height };
-    return { id: card.node.key, type: "card", position: card.position, ...size, measured: size, selected, data: { card, graph, isOpen: selected && selection.length === 1 } };
-  }), [cards, graph, selection]);
-  const nodes = resting.map((node) => (node.id in dragged ? { ...node, position: dragged[node.id] ?? node.position } : node));
-  const edges = useMemo(() => wires.map((wire) => (wire.id === chosenWire ? { ...wire, selected: true } : wire)), [wires, chosenWire]);
+  const resting = useMemo(
+    () =>
+      cards.map((card): CardNode => {
+        const selected = selection.includes(card.node.key);
+        const size = { width: CARD.width, height: card.height };
+        return {
+          id: card.node.key,
+          type: "card",
+          position: card.position,
+          ...size,
+          measured: size,
+          selected,
+          data: { card, graph, isOpen: selected && selection.length === 1 },
+        };
+      }),
+    [cards, graph, selection],
+  );
+  const nodes = resting.map((node) =>
+    node.id in dragged ? { ...node, position: dragged[node.id] ?? node.position } : node,
+  );
+  const edges = useMemo(
+    () => wires.map((wire) => (wire.id === chosenWire ? { ...wire, selected: true } : wire)),
+    [wires, chosenWire],
+  );
   useReveal(cards, selection.at(-1));
 
   const onNodesChange = (changes: NodeChange<CardNode>[]) => {
     const chosen = new Set(get().selection);
     for (const change of changes) {
-      if (change.type === "position" && change.dragging && change.position) setDragged((old) => ({ ...old, [change.id]: change.position ?? { x: 0, y: 0 } }));
+      if (change.type === "position" && change.dragging && change.position)
+        setDragged((old) => ({ ...old, [change.id]: change.position ?? { x: 0, y: 0 } }));
       if (change.type === "select") chosen[change.selected ? "add" : "delete"](change.id);
     }
     if (changes.some(({ type }) => type === "select")) select([...chosen]);
@@ -72,12 +126,19 @@ function Flow({ graph }: { graph: Graph }) {
 
   /** A node that nothing reads goes into the wire on which it is dropped. */
   const drop = ({ clientX, clientY }: { clientX: number; clientY: number }, moved: CardNode[]) => {
-    const under = document.elementsFromPoint(clientX, clientY).map((each) => each.closest<SVGElement>(".react-flow__edge")?.dataset.id);
+    const under = document
+      .elementsFromPoint(clientX, clientY)
+      .map((each) => each.closest<SVGElement>(".react-flow__edge")?.dataset.id);
     const ends = wires.find(({ id }) => under.includes(id));
     const wire = ends && wireOf(graph, ends);
     const node = moved.length === 1 ? moved[0]?.data.card.node : undefined;
-    const isAside = node?.outputs.length && node !== wire?.node && !wiresOf(graph).some(({ from }) => from.id === node.id);
-    edit(() => (wire && node && isAside ? insertOnWire(graph, node, wire.node, wire.input) : move(graph, new Map(moved.map(({ data, position }) => [data.card.node, position])))));
+    const isAside =
+      node?.outputs.length && node !== wire?.node && !wiresOf(graph).some(({ from }) => from.id === node.id);
+    edit(() =>
+      wire && node && isAside
+        ? insertOnWire(graph, node, wire.node, wire.input)
+        : move(graph, new Map(moved.map(({ data, position }) => [data.card.node, position]))),
+    );
     setDragged({});
   };
 
@@ -93,16 +154,46 @@ function Flow({ graph }: { graph: Graph }) {
   };
 
   return (
-    <div className={`flow ${isBroken ? "broken" : ""}`} tabIndex={0} onKeyDown={onKeyDown} aria-label="Cards; the arrow keys select">
-      <ReactFlow<CardNode, Edge> nodes={nodes} edges={edges} nodeTypes={nodeTypes} edgeTypes={edgeTypes} onNodesChange={onNodesChange}
-        onNodeDragStop={(event, _, moved) => drop("clientX" in event ? event : { clientX: -1, clientY: -1 }, moved)}
+    <div
+      className={`flow ${isBroken ? "broken" : ""}`}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      aria-label="Cards; the arrow keys select"
+    >
+      <ReactFlow<CardNode, Edge>
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={nodeTypes}
+        edgeTypes={edgeTypes}
+        onNodesChange={onNodesChange}
+        onNodeDragStop={(event, _, moved) =>
+          drop("clientX" in event ? event : { clientX: -1, clientY: -1 }, moved)
+        }
         onNodeDoubleClick={(_, node) => void enter(node.data.card.node)}
-        onNodeClick={(event, node) => (chooseWire(undefined), event.shiftKey || event.ctrlKey || event.metaKey || select([node.id]))}
-        onEdgeClick={(_, { id }) => chooseWire(id)} onPaneClick={() => chooseWire(undefined)}
-        isValidConnection={isAllowed} onConnect={connectEnds} onConnectEnd={dropWire}
-        fitView fitViewOptions={READABLE} minZoom={0.1} maxZoom={1.6} nodeDragThreshold={5} connectOnClick={false} zoomOnDoubleClick={false}
-        deleteKeyCode={null} multiSelectionKeyCode={["Shift", "Control", "Meta"]} nodesFocusable={false} edgesFocusable={false} disableKeyboardA11y
-        onlyRenderVisibleElements={cards.length > 60} proOptions={{ hideAttribution: true }}>
+        onNodeClick={(event, node) => (
+          chooseWire(undefined),
+          event.shiftKey || event.ctrlKey || event.metaKey || select([node.id])
+        )}
+        onEdgeClick={(_, { id }) => chooseWire(id)}
+        onPaneClick={() => chooseWire(undefined)}
+        isValidConnection={isAllowed}
+        onConnect={connectEnds}
+        onConnectEnd={dropWire}
+        fitView
+        fitViewOptions={READABLE}
+        minZoom={0.1}
+        maxZoom={1.6}
+        nodeDragThreshold={5}
+        connectOnClick={false}
+        zoomOnDoubleClick={false}
+        deleteKeyCode={null}
+        multiSelectionKeyCode={["Shift", "Control", "Meta"]}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        disableKeyboardA11y
+        onlyRenderVisibleElements={cards.length > 60}
+        proOptions={{ hideAttribution: true }}
+      >
         <Background gap={18} />
       </ReactFlow>
     </div>

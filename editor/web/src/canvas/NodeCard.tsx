@@ -1,5 +1,12 @@
 // A node on the canvas.
-import { Handle, Position, useConnection, useUpdateNodeInternals, type Node, type NodeProps } from "@xyflow/react";
+import {
+  Handle,
+  Position,
+  useConnection,
+  useUpdateNodeInternals,
+  type Node,
+  type NodeProps,
+} from "@xyflow/react";
 import { CircleAlert, FileOutput, Pin } from "lucide-react";
 import { memo, useEffect } from "react";
 import { select } from "../actions";
@@ -24,7 +31,9 @@ export function edgeClass(types: number): string {
 /** A sub-graph's is that of all its nodes. */
 function timeOf(state: State, id: string | undefined): string {
   const name = prefixAt(state) + id;
-  const parts = Object.entries(state.times).filter(([each]) => each.startsWith(name) && /^$|^[/[]/.test(each.slice(name.length)));
+  const parts = Object.entries(state.times).filter(
+    ([each]) => each.startsWith(name) && /^$|^[/[]/.test(each.slice(name.length)),
+  );
   const seconds = parts.reduce((sum, [, each]) => sum + each, 0);
   return !parts.length ? "" : seconds < 1 ? `${Math.ceil(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
 }
@@ -32,7 +41,11 @@ function timeOf(state: State, id: string | undefined): string {
 function Thumbnail({ port }: { port: string | undefined }) {
   const url = useThumbnails((all) => all[port ?? ""]?.url);
   useEffect(() => (port ? wantThumbnail(port) : undefined), [port]);
-  return url ? <img className="thumbnail" src={url} alt="" draggable={false} /> : <span className="thumbnail" />;
+  return url ? (
+    <img className="thumbnail" src={url} alt="" draggable={false} />
+  ) : (
+    <span className="thumbnail" />
+  );
 }
 
 function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
@@ -40,40 +53,99 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
   const port = useStore((state) => portsOf(node).map(factsAt(state))[0]?.name);
   const time = useStore((state) => timeOf(state, node.id));
   const problem = useStore((state) => problemsOf(state).find(({ key }) => key === id));
-  const isPinned = useStore((state) => state.pinned?.shown?.id === id && state.pinned.depth === state.trail.length - 1);
+  const isPinned = useStore(
+    (state) => state.pinned?.shown?.id === id && state.pinned.depth === state.trail.length - 1,
+  );
   const shownOutput = useStore((state) => (isOpen ? state.port : undefined));
   // While a wire is dragged, a card shows whether it could take it.
-  const dragged = useConnection((wire) => (wire.fromHandle?.type === "source" ? `${wire.fromHandle.nodeId}\n${wire.fromHandle.id}` : ""));
+  const dragged = useConnection((wire) =>
+    wire.fromHandle?.type === "source" ? `${wire.fromHandle.nodeId}\n${wire.fromHandle.id}` : "",
+  );
   const [fromId, fromPort] = dragged.split("\n");
-  const fitting = fromId ? node.inputs.filter((input) => !input.row.isHosts || input.row.name === "mask").filter((input) => !whyNotConnect(graph, { id: fromId, port: fromPort }, node, input)) : [];
-  const inputs = [...card.inputs, ...(isOpen ? node.inputs.filter((input) => !card.inputs.includes(input) && input.row.name !== "like" && input.element === node.element) : [])];
-  const outputs = [...card.outputs, ...(isOpen ? node.outputs.filter((row) => !card.outputs.includes(row)) : [])];
+  const fitting = fromId
+    ? node.inputs
+        .filter((input) => !input.row.isHosts || input.row.name === "mask")
+        .filter((input) => !whyNotConnect(graph, { id: fromId, port: fromPort }, node, input))
+    : [];
+  const inputs = [
+    ...card.inputs,
+    ...(isOpen
+      ? node.inputs.filter(
+          (input) =>
+            !card.inputs.includes(input) && input.row.name !== "like" && input.element === node.element,
+        )
+      : []),
+  ];
+  const outputs = [
+    ...card.outputs,
+    ...(isOpen ? node.outputs.filter((row) => !card.outputs.includes(row)) : []),
+  ];
   const measure = useUpdateNodeInternals();
   const shape = [...inputs.map(({ key }) => key), ...outputs.map(({ name }) => name)].join();
   useEffect(() => measure(id), [measure, id, shape]);
 
   const { name } = node.element;
-  const type = name === "use" ? valueOf(node.element, "graph") : node.outputs.length || node.id ? name : (valueOf(node.element, "file") ?? name);
-  const classes = ["card", problem?.severity, isOff(node) && "off", name === "use" && "stacked", fromId && fromId !== id && (fitting.length ? "fits" : "unfit")];
+  const type =
+    name === "use"
+      ? valueOf(node.element, "graph")
+      : node.outputs.length || node.id
+        ? name
+        : (valueOf(node.element, "file") ?? name);
+  const classes = [
+    "card",
+    problem?.severity,
+    isOff(node) && "off",
+    name === "use" && "stacked",
+    fromId && fromId !== id && (fitting.length ? "fits" : "unfit"),
+  ];
   return (
-    <div className={classes.filter(Boolean).join(" ")} style={{ height: heightOf({ inputs, outputs }) }} title={problem?.message}>
+    <div
+      className={classes.filter(Boolean).join(" ")}
+      style={{ height: heightOf({ inputs, outputs }) }}
+      title={problem?.message}
+    >
       <Thumbnail port={port} />
       <b>{titleOf(node)}</b>
-      <small><span>{type}</span><span>{time}</span></small>
+      <small>
+        <span>{type}</span>
+        <span>{time}</span>
+      </small>
       <span className="badges">
         {isPinned && <Pin size={11} />}
-        {problem ? <CircleAlert size={13} className={problem.severity} /> : !node.outputs.length && <FileOutput size={11} />}
+        {problem ? (
+          <CircleAlert size={13} className={problem.severity} />
+        ) : (
+          !node.outputs.length && <FileOutput size={11} />
+        )}
       </span>
       {inputs.map((input, i) => (
         <div key={input.key} className="port input" style={{ top: portTop(i) }}>
-          <Handle type="target" position={Position.Left} id={input.key} title={`${input.label}: ${edgeNames(input.row.types).join(", ")}`} className={`${edgeClass(input.row.types)} ${input.from ? "" : "free"}`} />
+          <Handle
+            type="target"
+            position={Position.Left}
+            id={input.key}
+            title={`${input.label}: ${edgeNames(input.row.types).join(", ")}`}
+            className={`${edgeClass(input.row.types)} ${input.from ? "" : "free"}`}
+          />
           {i > 0 && input.label}
         </div>
       ))}
       {outputs.map((row, i) => (
-        <div key={row.name} className={`port output ${shownOutput === row.name ? "shown" : ""}`} style={{ top: portTop(i) }} onClick={(event) => (event.stopPropagation(), select([id], i ? row.name : undefined))}>
+        <div
+          key={row.name}
+          className={`port output ${shownOutput === row.name ? "shown" : ""}`}
+          style={{ top: portTop(i) }}
+          onClick={(event) => (event.stopPropagation(), select([id], i ? row.name : undefined))}
+        >
           {i > 0 && row.name}
-          <Handle type="source" position={Position.Right} id={row.name} isConnectable={!!node.id} title={row.name} className={edgeClass(typesOf(graph, referenceTo(node, row.name)))} />
+          <Handle
+            type="source"
+            position={Position.Right}
+            id={row.name}
+            isConnectable={!!node.id}
+            title={row.name}
+            className={edgeClass(typesOf(graph, referenceTo(node, row.name)))}
+          />
         </div>
       ))}
     </div>

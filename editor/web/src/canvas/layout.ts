@@ -32,14 +32,22 @@ let last = { shape: "", positions: new Map<string, Point>() };
 function automaticPositions(sizes: [string, number][], wires: [string, string][]): Map<string, Point> {
   const shape = JSON.stringify([sizes, wires]);
   if (shape === last.shape) return last.positions;
-  const flow = new graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 12, edgesep: 6, ranksep: 34, ranker: sizes.length > 100 ? "tight-tree" : "network-simplex" });
+  const flow = new graphlib.Graph().setGraph({
+    rankdir: "LR",
+    nodesep: 12,
+    edgesep: 6,
+    ranksep: 34,
+    ranker: sizes.length > 100 ? "tight-tree" : "network-simplex",
+  });
   for (const [key, height] of sizes) flow.setNode(key, { width: CARD.width, height });
   for (const [from, to] of wires) flow.setEdge(from, to, {});
   layout(flow);
-  const positions = new Map(sizes.map(([key, height]) => {
-    const { x, y } = flow.node(key) as Point;
-    return [key, { x: x - CARD.width / 2, y: y - height / 2 }];
-  }));
+  const positions = new Map(
+    sizes.map(([key, height]) => {
+      const { x, y } = flow.node(key) as Point;
+      return [key, { x: x - CARD.width / 2, y: y - height / 2 }];
+    }),
+  );
   last = { shape, positions };
   return positions;
 }
@@ -48,16 +56,28 @@ export function cardsOf(graph: Graph): Card[] {
   const wires = wiresOf(graph).filter(({ from }) => graph.byKey.has(from.id));
   const read = new Set(wires.map(({ from }) => `${from.id}.${from.port}`));
   const cards = graph.nodes.map((node) => {
-    const inputs = node.inputs.filter(({ from, row }, i) => from || isNeeded(row) || (i === 0 && !row.isHosts));
+    const inputs = node.inputs.filter(
+      ({ from, row }, i) => from || isNeeded(row) || (i === 0 && !row.isHosts),
+    );
     const outputs = node.outputs.filter(({ name }, i) => i === 0 || read.has(`${node.id}.${name}`));
     return { node, inputs, outputs, height: heightOf({ inputs, outputs }) };
   });
-  const positions = automaticPositions(cards.map(({ node, height }) => [node.key, height]), wires.map(({ from, node }) => [from.id, node.key]));
-  return cards.map((card) => ({ ...card, position: card.node.place ?? positions.get(card.node.key) ?? { x: 0, y: 0 } }));
+  const positions = automaticPositions(
+    cards.map(({ node, height }) => [node.key, height]),
+    wires.map(({ from, node }) => [from.id, node.key]),
+  );
+  return cards.map((card) => ({
+    ...card,
+    position: card.node.place ?? positions.get(card.node.key) ?? { x: 0, y: 0 },
+  }));
 }
 
 /** The card that an arrow key leads to. */
-export function neighborOf(cards: readonly Card[], from: Point, [right, up]: [number, number]): Card | undefined {
+export function neighborOf(
+  cards: readonly Card[],
+  from: Point,
+  [right, up]: [number, number],
+): Card | undefined {
   const cost = ({ position }: Card) => {
     const [x, y] = [position.x - from.x, position.y - from.y];
     const ahead = x * right - y * up;

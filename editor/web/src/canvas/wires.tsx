@@ -1,8 +1,25 @@
 // Wires on the canvas, and what dragging one does.
-import { BaseEdge, EdgeLabelRenderer, getBezierPath, type Edge, type EdgeProps, type FinalConnectionState } from "@xyflow/react";
+import {
+  BaseEdge,
+  EdgeLabelRenderer,
+  getBezierPath,
+  type Edge,
+  type EdgeProps,
+  type FinalConnectionState,
+} from "@xyflow/react";
 import { Plus, X } from "lucide-react";
 import { edit, openSearch } from "../actions";
-import { outputOf, referenceText, referenceTo, typesOf, wiresOf, type Graph, type GraphNode, type Input, type Reference } from "../model/graph";
+import {
+  outputOf,
+  referenceText,
+  referenceTo,
+  typesOf,
+  wiresOf,
+  type Graph,
+  type GraphNode,
+  type Input,
+  type Reference,
+} from "../model/graph";
 import { connect, disconnect, Refusal, whyNotConnect } from "../model/wiring";
 import { Tool } from "../shell/Tool";
 import { currentGraph, get } from "../store";
@@ -15,10 +32,15 @@ export interface Ends {
   targetHandle?: string | null;
 }
 
-export function wireOf(graph: Graph | undefined, ends: Ends): { from: Reference; node: GraphNode; input: Input } | undefined {
+export function wireOf(
+  graph: Graph | undefined,
+  ends: Ends,
+): { from: Reference; node: GraphNode; input: Input } | undefined {
   const [source, node] = [graph?.byKey.get(ends.source), graph?.byKey.get(ends.target)];
   const input = node?.inputs.find(({ key }) => key === ends.targetHandle);
-  return source && node && input && { from: referenceTo(source, ends.sourceHandle ?? undefined), node, input };
+  return (
+    source && node && input && { from: referenceTo(source, ends.sourceHandle ?? undefined), node, input }
+  );
 }
 
 export function edgesOf(graph: Graph): Edge[] {
@@ -26,7 +48,19 @@ export function edgesOf(graph: Graph): Edge[] {
     const output = outputOf(graph, from);
     const id = `${node.key} ${input.key}`;
     const className = `${edgeClass(typesOf(graph, from))} ${input.row.name === "like" ? "faint" : ""}`;
-    return output ? [{ id, type: "wire", className, source: from.id, sourceHandle: output.name, target: node.key, targetHandle: input.key }] : [];
+    return output
+      ? [
+          {
+            id,
+            type: "wire",
+            className,
+            source: from.id,
+            sourceHandle: output.name,
+            target: node.key,
+            targetHandle: input.key,
+          },
+        ]
+      : [];
   });
 }
 
@@ -60,26 +94,49 @@ function connectToCard(graph: Graph, from: Reference, node: GraphNode) {
 }
 
 /** A wire that is let go off a fitting port: on another it is refused, and on the canvas it starts a search. */
-export function dropWire(event: MouseEvent | TouchEvent, { isValid, fromHandle, toHandle }: FinalConnectionState): void {
+export function dropWire(
+  event: MouseEvent | TouchEvent,
+  { isValid, fromHandle, toHandle }: FinalConnectionState,
+): void {
   const graph = currentGraph(get());
   const start = graph?.byKey.get(fromHandle?.nodeId ?? "");
   if (isValid || !graph || !start || !fromHandle) return;
   const { clientX = 0, clientY = 0 } = ("changedTouches" in event ? event.changedTouches[0] : event) ?? {};
   const card = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>(".react-flow__node");
   const other = graph.byKey.get(toHandle?.nodeId ?? card?.dataset.id ?? "");
-  const input = fromHandle.type === "target" ? start.inputs.find(({ key }) => key === fromHandle.id) : undefined;
+  const input =
+    fromHandle.type === "target" ? start.inputs.find(({ key }) => key === fromHandle.id) : undefined;
   const from = referenceTo(start, fromHandle.id ?? undefined);
   if (other === start) return;
-  if (input && other) edit(() => connect(graph, referenceTo(other, toHandle?.type === "source" ? (toHandle.id ?? undefined) : undefined), start, input));
+  if (input && other)
+    edit(() =>
+      connect(
+        graph,
+        referenceTo(other, toHandle?.type === "source" ? (toHandle.id ?? undefined) : undefined),
+        start,
+        input,
+      ),
+    );
   else if (input) openSearch({ into: { node: start, input } }, `Add before ${input.label}`);
-  else if (other && toHandle?.type === "target") connectEnds({ source: start.key, sourceHandle: fromHandle.id, target: other.key, targetHandle: toHandle.id });
+  else if (other && toHandle?.type === "target")
+    connectEnds({
+      source: start.key,
+      sourceHandle: fromHandle.id,
+      target: other.key,
+      targetHandle: toHandle.id,
+    });
   else if (other) edit(() => connectToCard(graph, from, other));
   else openSearch({ from }, `Add a reader of ${referenceText(from)}`);
 }
 
 function WireLine(props: EdgeProps) {
   const [path, x, y] = getBezierPath(props);
-  const ends = { source: props.source, sourceHandle: props.sourceHandleId, target: props.target, targetHandle: props.targetHandleId };
+  const ends = {
+    source: props.source,
+    sourceHandle: props.sourceHandleId,
+    target: props.target,
+    targetHandle: props.targetHandleId,
+  };
   const insert = () => {
     const wire = wireOf(currentGraph(get()), ends);
     if (wire) openSearch({ from: wire.from, into: wire }, "Insert on the wire");
@@ -89,7 +146,10 @@ function WireLine(props: EdgeProps) {
       <BaseEdge path={path} interactionWidth={14} />
       {props.selected && (
         <EdgeLabelRenderer>
-          <div className="wire-tools floating nopan" style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}>
+          <div
+            className="wire-tools floating nopan"
+            style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
+          >
             <Tool icon={Plus} label="Insert a node" onClick={insert} />
             <Tool icon={X} label="Disconnect" keys="Delete" onClick={() => cut(ends)} />
           </div>

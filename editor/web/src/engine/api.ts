@@ -64,7 +64,14 @@ export interface Progress {
 
 interface Replies {
   start: Start;
-  load: { path: string; version: string; length: number; isEditable: boolean; hasDraft: boolean; isDraftOlder: boolean };
+  load: {
+    path: string;
+    version: string;
+    length: number;
+    isEditable: boolean;
+    hasDraft: boolean;
+    isDraftOlder: boolean;
+  };
   save: { version: string };
   draft: { draft?: string };
   stamp: { stamps: string[]; crash?: { number: number; node: string; message: string } };
@@ -119,7 +126,12 @@ export async function call<Name extends keyof Replies>(
   return { ...reply, bytes: all.subarray(end + 1) };
 }
 
-export function callOn<Name extends keyof Replies>(name: Name, lane: Lane, subject: Subject, fields: object = {}) {
+export function callOn<Name extends keyof Replies>(
+  name: Name,
+  lane: Lane,
+  subject: Subject,
+  fields: object = {},
+) {
   return call(name, { lane, setup: subject.setup, ...fields }, subject.bytes);
 }
 

@@ -21,7 +21,10 @@ export async function build(): Promise<void> {
   void followProgress();
   try {
     const built = await callOn("build", "build", subject);
-    set({ build: { built, seconds: (performance.now() - began) / 1000 }, times: { ...get().times, ...built.times } });
+    set({
+      build: { built, seconds: (performance.now() - began) / 1000 },
+      times: { ...get().times, ...built.times },
+    });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { isStopped, diagnostics } = error.why;
@@ -36,5 +39,8 @@ export function cancelBuild(): void {
 
 /** A build's failures are of the text that it had. */
 export function forgetFailuresOnEdit(): void {
-  onChange((state) => [state.checked], () => get().build?.failures && set({ build: undefined }));
+  onChange(
+    (state) => [state.checked],
+    () => get().build?.failures && set({ build: undefined }),
+  );
 }

@@ -4,7 +4,17 @@ import { decode, encode } from "../model/encoding";
 import { readGraph } from "../model/graph";
 import { difference } from "../model/splice";
 import { parse } from "../model/xml";
-import { folderOf, get, isUnsaved, nameOf, notify, onChange, set, type Document, type Stored } from "../store";
+import {
+  folderOf,
+  get,
+  isUnsaved,
+  nameOf,
+  notify,
+  onChange,
+  set,
+  type Document,
+  type Stored,
+} from "../store";
 import { newEditorState, spliceDocument } from "../text/editor";
 import { call, Failure, ignoreFailure, serially, sleep } from "./api";
 
@@ -35,7 +45,10 @@ export function changeDocument(path: string, change: Partial<Document>): void {
     if (root) document.graph = readGraph(document.text, root, tables);
   }
   if (document.text !== old.text || document.saved !== old.saved)
-    keepLocally(path, isUnsaved(document) ? { text: document.text, version: document.saved.version } : undefined);
+    keepLocally(
+      path,
+      isUnsaved(document) ? { text: document.text, version: document.saved.version } : undefined,
+    );
   set({ documents: { ...documents, [path]: document } });
 }
 
@@ -48,7 +61,11 @@ export function replaceText(path: string, text: string): void {
 async function load(name: string, folder: string) {
   const reply = await call("load", { name, folder });
   const saved: Stored = { ...decode(reply.bytes.subarray(0, reply.length)), version: reply.version };
-  return { ...reply, saved, draftText: reply.hasDraft ? decode(reply.bytes.subarray(reply.length)).text : undefined };
+  return {
+    ...reply,
+    saved,
+    draftText: reply.hasDraft ? decode(reply.bytes.subarray(reply.length)).text : undefined,
+  };
 }
 
 /** Finds a file as <use> would, and gives its path. */
@@ -56,7 +73,13 @@ export async function openDocument(name: string, folder: string): Promise<string
   const { path, saved, isEditable, draftText, isDraftOlder } = await load(name, folder);
   if (get().documents[path]) return path;
   const local = JSON.parse(localStorage.getItem(`draft ${path}`) ?? "null") as LocalDraft | null;
-  const document = { path, saved, isEditable, text: saved.text, editor: newEditorState(saved.text, isEditable) };
+  const document = {
+    path,
+    saved,
+    isEditable,
+    text: saved.text,
+    editor: newEditorState(saved.text, isEditable),
+  };
   set({ documents: { ...get().documents, [path]: document } });
   changeDocument(path, draftText === undefined ? {} : { draft: { path: "", text: "" } });
   const unsaved = local?.text ?? draftText;
@@ -71,7 +94,9 @@ export async function openDocument(name: string, folder: string): Promise<string
 /** Only where there is no such file yet. */
 export async function createFile(path: string, bytes: Uint8Array<ArrayBuffer>): Promise<void> {
   await call("save", { path, version: "" }, bytes).catch((error: unknown) => {
-    throw error instanceof Failure && error.why.isConflict ? new Failure({ error: `There is already a file ${nameOf(path)}` }) : error;
+    throw error instanceof Failure && error.why.isConflict
+      ? new Failure({ error: `There is already a file ${nameOf(path)}` })
+      : error;
   });
 }
 

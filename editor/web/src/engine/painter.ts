@@ -1,6 +1,15 @@
 // Reads what the land is to show: a coarse picture first if the sharp one takes long.
 import { get, onChange, set, useStore, type Wanted } from "../store";
-import { call, Failure, ignoreFailure, serially, sleep, type Diagnostic, type Lane, type Subject } from "./api";
+import {
+  call,
+  Failure,
+  ignoreFailure,
+  serially,
+  sleep,
+  type Diagnostic,
+  type Lane,
+  type Subject,
+} from "./api";
 import { groundOf, readPiece, type Garment, type Picture, type Samples } from "./pieces";
 
 const COARSE_SAMPLES = 257;
@@ -34,7 +43,9 @@ class Reading {
     private readonly wanted: Wanted,
   ) {
     this.ground = this.read(wanted.look.ground).then((piece) => piece && groundOf(piece, wanted.look));
-    this.picture = this.ground.then((ground) => ground && this.dress(ground)).finally(() => (this.isOver = true));
+    this.picture = this.ground
+      .then((ground) => ground && this.dress(ground))
+      .finally(() => (this.isOver = true));
   }
 
   async cancel(): Promise<void> {

@@ -42,8 +42,10 @@ export async function readPiece(lane: Lane, subject: Subject, port: string, exte
   const { type, kind, grid, times, bytes } = reply;
   const { buffer, byteOffset, length } = bytes;
   const common = { grid, kind, times };
-  if (type === Edge.heightmap) return { ...common, shape: "samples", values: new Float32Array(buffer, byteOffset, length / 4) };
-  if (type === Edge.layers) return { ...common, shape: "colors", pixels: new Uint8ClampedArray(buffer, byteOffset, length) };
+  if (type === Edge.heightmap)
+    return { ...common, shape: "samples", values: new Float32Array(buffer, byteOffset, length / 4) };
+  if (type === Edge.layers)
+    return { ...common, shape: "colors", pixels: new Uint8ClampedArray(buffer, byteOffset, length) };
 
   const where = (name: string): [ArrayBuffer, number, number] => {
     let offset = byteOffset;
@@ -57,7 +59,14 @@ export async function readPiece(lane: Lane, subject: Subject, port: string, exte
   const integers = (name: string) => new Uint32Array(...where(name));
   if (type === Edge.points) return { ...common, shape: "points", positions };
   if (type !== Edge.mesh)
-    return { ...common, shape: "paths", positions, widths: new Float32Array(...where("widths")), ends: integers("ends"), flags: integers("flags") };
+    return {
+      ...common,
+      shape: "paths",
+      positions,
+      widths: new Float32Array(...where("widths")),
+      ends: integers("ends"),
+      flags: integers("flags"),
+    };
   const colors = new Uint8Array(buffer, where("colors")[1], 4 * where("colors")[2]);
   return { ...common, shape: "mesh", positions, colors, solid: integers("solid"), water: integers("water") };
 }
@@ -65,7 +74,11 @@ export async function readPiece(lane: Lane, subject: Subject, port: string, exte
 /** Level ground stands in where there are no heights. */
 export function groundOf(piece: Piece, look: Look): Samples {
   const { grid } = piece;
-  return { grid, values: piece.shape === "samples" && !look.isFlat ? piece.values : new Float32Array(grid.width * grid.height) };
+  return {
+    grid,
+    values:
+      piece.shape === "samples" && !look.isFlat ? piece.values : new Float32Array(grid.width * grid.height),
+  };
 }
 
 export function rangeOf(values: Float32Array): [number, number] {

@@ -46,9 +46,19 @@ function placed(state: State, document: Document, told: Diagnostic): Problem {
   const element = innermostAt(graph.root, from);
   const key = nodeAt(graph, from)?.key;
   const attribute = (here === own && told.attribute) || undefined;
-  const span = attributeOf(element, attribute ?? "") ?? { from: element.from + 1, to: element.from + 1 + element.name.length };
+  const span = attributeOf(element, attribute ?? "") ?? {
+    from: element.from + 1,
+    to: element.from + 1 + element.name.length,
+  };
   const crash = told.message.includes(CRASHED) ? state.crashes[key ?? ""] : undefined;
-  return { ...problem, span, key, element, attribute, ...(crash && { message: crash.message, isCrash: true }) };
+  return {
+    ...problem,
+    span,
+    key,
+    element,
+    attribute,
+    ...(crash && { message: crash.message, isCrash: true }),
+  };
 }
 
 let memo: { from: unknown[]; problems: Problem[] } = { from: [], problems: [] };

@@ -11,7 +11,9 @@ export function nodeOfId(graph: Graph, id: string): GraphNode | undefined {
   const [, name = "", line] = /^([^/:[]*)(?::(\d+))?/.exec(id) ?? [];
   if (!line) return graph.byKey.get(name);
   const lineOf = (node: GraphNode) => graph.text.slice(0, node.element.from).split("\n").length;
-  return graph.nodes.findLast((node) => !node.id && node.element.name === name && lineOf(node) <= Number(line));
+  return graph.nodes.findLast(
+    (node) => !node.id && node.element.name === name && lineOf(node) <= Number(line),
+  );
 }
 
 /** Gives whether the work can go on without crashing again. */
@@ -19,7 +21,13 @@ function quarantine({ node: id, message }: { node: string; message: string }): b
   const graph = documentAt(get(), 0)?.graph;
   const node = graph && nodeOfId(graph, id);
   if (!graph || !node) notify(`The server ${message}, and has been started again`);
-  else set({ crashes: { ...get().crashes, [node.key]: { message: `"${id}" ${message}`, written: writtenText(graph, node.element) } } });
+  else
+    set({
+      crashes: {
+        ...get().crashes,
+        [node.key]: { message: `"${id}" ${message}`, written: writtenText(graph, node.element) },
+      },
+    });
   return !!node;
 }
 
@@ -33,7 +41,8 @@ export async function keepWatch(): Promise<never> {
     const reply = await call("stamp", { paths }).catch(ignoreFailure);
     if (!reply) continue;
     let isStale = get().isOffline;
-    if (reply.crash && crashes !== undefined && reply.crash.number > crashes) isStale = quarantine(reply.crash);
+    if (reply.crash && crashes !== undefined && reply.crash.number > crashes)
+      isStale = quarantine(reply.crash);
     crashes = reply.crash?.number ?? 0;
     for (const [i, path] of paths.entries()) {
       if (stamps.get(path) === reply.stamps[i]) continue;

@@ -31,11 +31,28 @@ function Param({ graph, param, isDeclared }: { graph: Graph; param: Element; isD
           <div className="field given">
             <label>name</label>
             <div className="control">
-              <TextInput aria-label={`Name of ${name}`} value={name} onCommit={(typed) => edit(() => renameParam(graph, param, typed.trim()))} />
-              <Tool icon={Trash2} label={`Delete ${name}`} onClick={() => edit(({ text }) => [removeElement(text, param)])} />
+              <TextInput
+                aria-label={`Name of ${name}`}
+                value={name}
+                onCommit={(typed) => edit(() => renameParam(graph, param, typed.trim()))}
+              />
+              <Tool
+                icon={Trash2}
+                label={`Delete ${name}`}
+                onClick={() => edit(({ text }) => [removeElement(text, param)])}
+              />
             </div>
           </div>
-          {rows?.filter((row) => row.name !== "name" && row.name !== "default").map((row) => <Field key={row.name} graph={graph} element={param} row={{ ...row, role: row.role === "number" ? "text" : row.role }} />)}
+          {rows
+            ?.filter((row) => row.name !== "name" && row.name !== "default")
+            .map((row) => (
+              <Field
+                key={row.name}
+                graph={graph}
+                element={param}
+                row={{ ...row, role: row.role === "number" ? "text" : row.role }}
+              />
+            ))}
         </details>
       )}
     </>
@@ -51,13 +68,40 @@ function WorldForm({ graph }: { graph: Graph }) {
   };
   return (
     <>
-      <p className="about">{valueOf(graph.root, "doc") ?? "Select a node to change it, or draw on the land."}</p>
-      <h3>Parameters <Tool icon={Plus} label="Add a parameter" onClick={() => edit((now) => addParam(now, "amount", { default: "1" }).splices)} /></h3>
-      {graph.params.map((param, i) => <Param key={i} graph={graph} param={param} isDeclared />)}
+      <p className="about">
+        {valueOf(graph.root, "doc") ?? "Select a node to change it, or draw on the land."}
+      </p>
+      <h3>
+        Parameters{" "}
+        <Tool
+          icon={Plus}
+          label="Add a parameter"
+          onClick={() => edit((now) => addParam(now, "amount", { default: "1" }).splices)}
+        />
+      </h3>
+      {graph.params.map((param, i) => (
+        <Param key={i} graph={graph} param={param} isDeclared />
+      ))}
       {trail.length === 1 && (
         <>
-          <h3>World {!world && <Tool icon={Plus} label="Add the world" onClick={() => edit(({ text, root, params }) => [insertChild(text, root, params.at(-1), "<world/>")])} />}</h3>
-          {world && tables.keywords.get("world")?.rows.map((row) => <Field key={row.name} graph={graph} element={world} row={row} fixed={fixedBy(row.name)} />)}
+          <h3>
+            World{" "}
+            {!world && (
+              <Tool
+                icon={Plus}
+                label="Add the world"
+                onClick={() =>
+                  edit(({ text, root, params }) => [insertChild(text, root, params.at(-1), "<world/>")])
+                }
+              />
+            )}
+          </h3>
+          {world &&
+            tables.keywords
+              .get("world")
+              ?.rows.map((row) => (
+                <Field key={row.name} graph={graph} element={world} row={row} fixed={fixedBy(row.name)} />
+              ))}
         </>
       )}
     </>
@@ -68,7 +112,10 @@ function Children({ graph, node, row }: { graph: Graph; node: GraphNode; row: Ro
   const children = node.element.children.filter(({ name }) => name === row.name);
   return (
     <>
-      <h3 title={row.doc}>{row.name} <Tool icon={Plus} label={`Add ${row.name}`} onClick={() => edit(() => addChild(graph, node, row))} /></h3>
+      <h3 title={row.doc}>
+        {row.name}{" "}
+        <Tool icon={Plus} label={`Add ${row.name}`} onClick={() => edit(() => addChild(graph, node, row))} />
+      </h3>
       {children.map((child, i) => {
         const before = children[i - 1];
         const color = valueOf(child, "color") ?? "";
@@ -76,11 +123,28 @@ function Children({ graph, node, row }: { graph: Graph; node: GraphNode; row: Ro
           <details key={i} className="child" open={children.length < 3 || undefined}>
             <summary>
               {/^#[\da-f]+$/i.test(color) && <i style={{ background: color }} />}
-              <span>{child.attributes.filter(({ name }) => name !== "color").map(({ name, value }, k) => (k ? `${name} ${value}` : value)).join(" · ")}</span>
-              {before && <Tool icon={ArrowUp} label="Move up" onClick={() => edit(() => swapElements(graph, before, child))} />}
-              <Tool icon={Trash2} label={`Delete this ${row.name}`} onClick={() => edit(({ text }) => [removeElement(text, child)])} />
+              <span>
+                {child.attributes
+                  .filter(({ name }) => name !== "color")
+                  .map(({ name, value }, k) => (k ? `${name} ${value}` : value))
+                  .join(" · ")}
+              </span>
+              {before && (
+                <Tool
+                  icon={ArrowUp}
+                  label="Move up"
+                  onClick={() => edit(() => swapElements(graph, before, child))}
+                />
+              )}
+              <Tool
+                icon={Trash2}
+                label={`Delete this ${row.name}`}
+                onClick={() => edit(({ text }) => [removeElement(text, child)])}
+              />
             </summary>
-            {row.children?.map((each) => <Field key={each.name} graph={graph} node={node} element={child} row={each} />)}
+            {row.children?.map((each) => (
+              <Field key={each.name} graph={graph} node={node} element={child} row={each} />
+            ))}
           </details>
         );
       })}
@@ -92,7 +156,8 @@ function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
   const port = useStore((state) => state.port);
   const { element, table, outputs } = node;
   const rows = table?.rows.filter((row) => element.name !== "input" || row.name !== "name") ?? [];
-  const fields = (chosen: Row[]) => chosen.map((row) => <Field key={row.name} graph={graph} node={node} element={element} row={row} />);
+  const fields = (chosen: Row[]) =>
+    chosen.map((row) => <Field key={row.name} graph={graph} node={node} element={element} row={row} />);
   const isCommon = (row: Row) => row.isHosts && row.name !== "mask" && row.name !== "seed";
   const values = rows.filter((row) => isValue(row) && !isCommon(row));
   const common = rows.filter((row) => isValue(row) && isCommon(row));
@@ -101,27 +166,62 @@ function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
   return (
     <>
       <header>
-        {element.name !== "output" && <TextInput aria-label="id" value={node.id ?? ""} placeholder="no id" onCommit={(id) => renameNode(node, id.trim())} />}
+        {element.name !== "output" && (
+          <TextInput
+            aria-label="id"
+            value={node.id ?? ""}
+            placeholder="no id"
+            onCommit={(id) => renameNode(node, id.trim())}
+          />
+        )}
         <span className="muted">{table?.name ?? element.name}</span>
-        {element.name === "use" && <Tool icon={LogIn} label="Go into it" keys="Enter" onClick={() => void enter(node)} />}
+        {element.name === "use" && (
+          <Tool icon={LogIn} label="Go into it" keys="Enter" onClick={() => void enter(node)} />
+        )}
       </header>
-      {doc === summaryOf(doc) ? <p className="about">{doc}</p> : <details className="about"><summary>{summaryOf(doc)}</summary>{doc.slice(summaryOf(doc).length)}</details>}
-      <ProblemList only={({ key, attribute }) => key === node.key && !rows.some(({ name }) => name === attribute)} />
+      {doc === summaryOf(doc) ? (
+        <p className="about">{doc}</p>
+      ) : (
+        <details className="about">
+          <summary>{summaryOf(doc)}</summary>
+          {doc.slice(summaryOf(doc).length)}
+        </details>
+      )}
+      <ProblemList
+        only={({ key, attribute }) => key === node.key && !rows.some(({ name }) => name === attribute)}
+      />
       {outputs.length > 1 && (
         <div className="outputs" role="group" aria-label="Output to show">
           {outputs.map(({ name, doc, types }, i) => (
-            <button key={name} className={edgeClass(types)} title={doc} aria-pressed={port ? port === name : !i} onClick={() => select([node.key], i ? name : undefined)}>{name}</button>
+            <button
+              key={name}
+              className={edgeClass(types)}
+              title={doc}
+              aria-pressed={port ? port === name : !i}
+              onClick={() => select([node.key], i ? name : undefined)}
+            >
+              {name}
+            </button>
           ))}
         </div>
       )}
       {fields(values.filter(({ role }) => role !== "input"))}
       {params.length > 0 && <h3>Its parameters</h3>}
-      {params.map((param) => <Param key={valueOf(param, "name")} graph={graph} param={param} />)}
-      {rows.filter(({ role }) => role === "children").map((row) => <Children key={row.name} graph={graph} node={node} row={row} />)}
+      {params.map((param) => (
+        <Param key={valueOf(param, "name")} graph={graph} param={param} />
+      ))}
+      {rows
+        .filter(({ role }) => role === "children")
+        .map((row) => (
+          <Children key={row.name} graph={graph} node={node} row={row} />
+        ))}
       {values.some(({ role }) => role === "input") && <h3>Inputs</h3>}
       {fields(values.filter(({ role }) => role === "input"))}
       {common.length > 0 && (
-        <details className="more" open={common.some(({ name }) => name !== "graph" && valueOf(element, name)) || undefined}>
+        <details
+          className="more"
+          open={common.some(({ name }) => name !== "graph" && valueOf(element, name)) || undefined}
+        >
           <summary>More</summary>
           {fields(common)}
         </details>
@@ -133,7 +233,15 @@ function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
 export function Form() {
   const graph = useStore(currentGraph);
   const key = useStore((state) => state.selection.at(-1));
-  const isLocked = useStore((state) => !documentAt(state)?.isEditable || documentAt(state)?.text !== graph?.text);
+  const isLocked = useStore(
+    (state) => !documentAt(state)?.isEditable || documentAt(state)?.text !== graph?.text,
+  );
   const node = graph?.byKey.get(key ?? "");
-  return graph && <div className={`form ${isLocked ? "locked" : ""}`}>{node ? <NodeForm key={key} graph={graph} node={node} /> : <WorldForm graph={graph} />}</div>;
+  return (
+    graph && (
+      <div className={`form ${isLocked ? "locked" : ""}`}>
+        {node ? <NodeForm key={key} graph={graph} node={node} /> : <WorldForm graph={graph} />}
+      </div>
+    )
+  );
 }

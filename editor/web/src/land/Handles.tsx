@@ -22,8 +22,13 @@ function handlesNow(state: State, graph: Graph | undefined): Handle[] {
   const center = { x: world.x + width / 2, y: world.y + height / 2 };
   const around = { version: graph.version, center, size: Math.min(width, height), values: valuesAt(state) };
   // A node that follows a drawn shape lets that be dragged too.
-  const sources = node.outputs.length ? node.inputs.flatMap(({ from }) => graph.byKey.get(from?.id ?? "") ?? []) : [];
-  return [...handlesOf(node, around), ...sources.flatMap((each) => handlesOf(each, around)).filter((each) => "points" in each)];
+  const sources = node.outputs.length
+    ? node.inputs.flatMap(({ from }) => graph.byKey.get(from?.id ?? "") ?? [])
+    : [];
+  return [
+    ...handlesOf(node, around),
+    ...sources.flatMap((each) => handlesOf(each, around)).filter((each) => "points" in each),
+  ];
 }
 
 /** The text has changed since the handle was drawn, so it is found again by its number. */
@@ -39,15 +44,30 @@ function between(a: Point, b: Point, share: number): Point {
 }
 
 function around({ x, y }: Point, meters: number, degrees: number): Point {
-  return { x: x + meters * Math.sin((degrees * Math.PI) / 180), y: y - meters * Math.cos((degrees * Math.PI) / 180) };
+  return {
+    x: x + meters * Math.sin((degrees * Math.PI) / 180),
+    y: y - meters * Math.cos((degrees * Math.PI) / 180),
+  };
 }
 
 /** A line that follows the ground. */
-export function Draped({ terrain, points, className = "" }: { terrain: Terrain; points: readonly Point[]; className?: string }) {
+export function Draped({
+  terrain,
+  points,
+  className = "",
+}: {
+  terrain: Terrain;
+  points: readonly Point[];
+  className?: string;
+}) {
   const parts = Math.ceil(CIRCLE_POINTS / points.length);
-  const dense = points.flatMap((to, i) => (i ? Array.from({ length: parts }, (_, k) => between(points[i - 1] ?? to, to, (k + 1) / parts)) : [to]));
+  const dense = points.flatMap((to, i) =>
+    i ? Array.from({ length: parts }, (_, k) => between(points[i - 1] ?? to, to, (k + 1) / parts)) : [to],
+  );
   const pixels = dense.map((at) => camera.project(terrain, at));
-  const d = pixels.map((at, i) => (at ? `${pixels[i - 1] ? "L" : "M"}${at.x.toFixed(1)} ${at.y.toFixed(1)}` : "")).join("");
+  const d = pixels
+    .map((at, i) => (at ? `${pixels[i - 1] ? "L" : "M"}${at.x.toFixed(1)} ${at.y.toFixed(1)}` : ""))
+    .join("");
   return (
     <g className={`draped ${className}`}>
       <path d={d} />
@@ -87,22 +107,50 @@ function Grip({ terrain, at, label, shape = "point", isLocked, onMove, onRemove 
     if (step) onMove(rounded({ x: at.x + step[0] * meters, y: at.y - step[1] * meters }));
     else onRemove?.();
   };
-  return pixel && (
-    <g className={`grip ${shape} ${isLocked ? "locked" : ""}`} transform={`translate(${pixel.x} ${pixel.y})`} role="button" aria-label={label} tabIndex={shape === "ghost" ? undefined : 0} onPointerDown={press} onKeyDown={key} onDoubleClick={(event) => (event.stopPropagation(), onRemove?.())}>
-      <circle r={13} />
-      <circle r={{ point: 6.5, minor: 5, ghost: 3.5 }[shape]} />
-      <text x={13} y={-9}>{label}</text>
-    </g>
+  return (
+    pixel && (
+      <g
+        className={`grip ${shape} ${isLocked ? "locked" : ""}`}
+        transform={`translate(${pixel.x} ${pixel.y})`}
+        role="button"
+        aria-label={label}
+        tabIndex={shape === "ghost" ? undefined : 0}
+        onPointerDown={press}
+        onKeyDown={key}
+        onDoubleClick={(event) => (event.stopPropagation(), onRemove?.())}
+      >
+        <circle r={13} />
+        <circle r={{ point: 6.5, minor: 5, ghost: 3.5 }[shape]} />
+        <text x={13} y={-9}>
+          {label}
+        </text>
+      </g>
+    )
   );
 }
 
 /** Above each point. Points without a height of their own start from the ground's. */
-function HeightGrip({ terrain, handle, number, index }: { terrain: Terrain; handle: ListHandle; number: number; index: number }) {
+function HeightGrip({
+  terrain,
+  handle,
+  number,
+  index,
+}: {
+  terrain: Terrain;
+  handle: ListHandle;
+  number: number;
+  index: number;
+}) {
   const step = camera.metersAPixel();
   const { points, heights = [] } = handle;
   const all = points.map((at, i) => heights[i] ?? heights[0] ?? roundedTo(terrain.heightAt(at), step));
   const pixel = points[index] && camera.project(terrain, points[index]);
-  const lift = (pixels: number, drag?: Drag) => change(number, { z: all.map((z, i) => (i === index ? roundedTo(z + pixels * step, step) : z)).join(" ") }, drag);
+  const lift = (pixels: number, drag?: Drag) =>
+    change(
+      number,
+      { z: all.map((z, i) => (i === index ? roundedTo(z + pixels * step, step) : z)).join(" ") },
+      drag,
+    );
   const press = (event: PointerEvent) => {
     event.stopPropagation();
     const drag = new Drag();
@@ -113,12 +161,24 @@ function HeightGrip({ terrain, handle, number, index }: { terrain: Terrain; hand
     if (pixels) event.stopPropagation();
     if (pixels) lift(pixels);
   };
-  return pixel && (
-    <g className="grip height" transform={`translate(${pixel.x} ${pixel.y - 22})`} role="button" aria-label={`z ${index + 1}`} tabIndex={0} onPointerDown={press} onKeyDown={key}>
-      <circle r={9} />
-      <path d="M0-7l4 5h-8zM0 7l4-5h-8z" />
-      <text x={12} y={-4}>z {all[index]} m</text>
-    </g>
+  return (
+    pixel && (
+      <g
+        className="grip height"
+        transform={`translate(${pixel.x} ${pixel.y - 22})`}
+        role="button"
+        aria-label={`z ${index + 1}`}
+        tabIndex={0}
+        onPointerDown={press}
+        onKeyDown={key}
+      >
+        <circle r={9} />
+        <path d="M0-7l4 5h-8zM0 7l4-5h-8z" />
+        <text x={12} y={-4}>
+          z {all[index]} m
+        </text>
+      </g>
+    )
   );
 }
 
@@ -130,15 +190,38 @@ function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: List
   return (
     <>
       <Draped terrain={terrain} points={line} />
-      {gripped.length > 0 && !isLocked && line.slice(1).map((to, i) => (
-        <Grip key={i} terrain={terrain} at={between(points[i] ?? to, to, 0.5)} label="drag to add a point" shape="ghost" onMove={(at, drag) => change(number, withPoint(handle, i, at), drag)} />
-      ))}
+      {gripped.length > 0 &&
+        !isLocked &&
+        line
+          .slice(1)
+          .map((to, i) => (
+            <Grip
+              key={i}
+              terrain={terrain}
+              at={between(points[i] ?? to, to, 0.5)}
+              label="drag to add a point"
+              shape="ghost"
+              onMove={(at, drag) => change(number, withPoint(handle, i, at), drag)}
+            />
+          ))}
       {gripped.map((at, i) => (
-        <Grip key={i} terrain={terrain} at={at} label={`${row.name} ${i + 1}`} isLocked={isLocked}
-          onMove={(to, drag) => change(number, { [row.name]: pointsText(points.map((each) => (each === at ? to : each))) }, drag)}
-          onRemove={canRemove ? () => change(number, withPoint(handle, i)) : undefined} />
+        <Grip
+          key={i}
+          terrain={terrain}
+          at={at}
+          label={`${row.name} ${i + 1}`}
+          isLocked={isLocked}
+          onMove={(to, drag) =>
+            change(number, { [row.name]: pointsText(points.map((each) => (each === at ? to : each))) }, drag)
+          }
+          onRemove={canRemove ? () => change(number, withPoint(handle, i)) : undefined}
+        />
       ))}
-      {handle.heights && !isLocked && gripped.map((_, i) => <HeightGrip key={i} terrain={terrain} handle={handle} number={number} index={i} />)}
+      {handle.heights &&
+        !isLocked &&
+        gripped.map((_, i) => (
+          <HeightGrip key={i} terrain={terrain} handle={handle} number={number} index={i} />
+        ))}
     </>
   );
 }
@@ -148,11 +231,29 @@ function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Hand
   const common = { terrain, isLocked };
   if ("points" in handle) return <ListGrips terrain={terrain} handle={handle} number={number} />;
   if (handle.kind === "place")
-    return <Grip {...common} at={handle.at} label={`${row.name}, ${handle.yRow.name}`} onMove={({ x, y }, drag) => change(number, { [row.name]: String(x), [handle.yRow.name]: String(y) }, drag)} />;
+    return (
+      <Grip
+        {...common}
+        at={handle.at}
+        label={`${row.name}, ${handle.yRow.name}`}
+        onMove={({ x, y }, drag) =>
+          change(number, { [row.name]: String(x), [handle.yRow.name]: String(y) }, drag)
+        }
+      />
+    );
   const { center, value } = handle;
   if (handle.kind === "direction") {
     const tip = around(center, 110 * camera.metersAPixel(), value);
-    const turn = ({ x, y }: Point, drag?: Drag) => change(number, { [row.name]: String(Math.round((Math.atan2(x - center.x, center.y - y) * 180) / Math.PI + 360) % 360) }, drag);
+    const turn = ({ x, y }: Point, drag?: Drag) =>
+      change(
+        number,
+        {
+          [row.name]: String(
+            Math.round((Math.atan2(x - center.x, center.y - y) * 180) / Math.PI + 360) % 360,
+          ),
+        },
+        drag,
+      );
     return (
       <>
         <Draped terrain={terrain} points={[center, tip]} />
@@ -160,13 +261,26 @@ function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Hand
       </>
     );
   }
-  const ring = Array.from({ length: CIRCLE_POINTS + 1 }, (_, i) => around(center, value, (360 * i) / CIRCLE_POINTS));
+  const ring = Array.from({ length: CIRCLE_POINTS + 1 }, (_, i) =>
+    around(center, value, (360 * i) / CIRCLE_POINTS),
+  );
   const step = camera.metersAPixel();
-  const resize = ({ x, y }: Point, drag?: Drag) => change(number, { [row.name]: String(roundedTo(Math.max(Math.hypot(x - center.x, y - center.y), step), step)) }, drag);
+  const resize = ({ x, y }: Point, drag?: Drag) =>
+    change(
+      number,
+      { [row.name]: String(roundedTo(Math.max(Math.hypot(x - center.x, y - center.y), step), step)) },
+      drag,
+    );
   return (
     <>
       <Draped terrain={terrain} points={ring} className={handle.isGuess ? "guess" : ""} />
-      <Grip {...common} at={around(center, value, (camera.mode === "map" ? 0 : camera.heading) + 90)} shape="minor" label={row.name} onMove={resize} />
+      <Grip
+        {...common}
+        at={around(center, value, (camera.mode === "map" ? 0 : camera.heading) + 90)}
+        shape="minor"
+        label={row.name}
+        onMove={resize}
+      />
     </>
   );
 }
@@ -174,5 +288,7 @@ function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Hand
 export function Handles({ terrain }: { terrain: Terrain }) {
   useView((view) => view.moves);
   const state = useStore();
-  return handlesNow(state, currentGraph(state)).map((handle, number) => <OneHandle key={number} terrain={terrain} handle={handle} number={number} />);
+  return handlesNow(state, currentGraph(state)).map((handle, number) => (
+    <OneHandle key={number} terrain={terrain} handle={handle} number={number} />
+  ));
 }

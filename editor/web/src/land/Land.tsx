@@ -19,7 +19,11 @@ export function draw(shape: Sketch["shape"]): void {
   const [handle, types] = shape === "places" ? ["places", Edge.points] : ["line", Edge.paths];
   const table = offeredTables(get()).find((each) => {
     const row = drawnRow(each);
-    return row?.handle === handle && isNeeded(row) && each.rows.some((output) => output.role === "output" && output.types === types);
+    return (
+      row?.handle === handle &&
+      isNeeded(row) &&
+      each.rows.some((output) => output.role === "output" && output.types === types)
+    );
   });
   if (table) startSketch(table, shape);
   document.querySelector<HTMLElement>(".land")?.focus();
@@ -36,7 +40,12 @@ function Sketched({ terrain, sketch, cursor }: { terrain: Terrain; sketch: Sketc
   const points = [...sketch.points, ...(cursor ? [cursor] : [])];
   return (
     <>
-      {sketch.shape !== "places" && <Draped terrain={terrain} points={sketch.shape === "outline" ? [...points, ...points.slice(0, 1)] : points} />}
+      {sketch.shape !== "places" && (
+        <Draped
+          terrain={terrain}
+          points={sketch.shape === "outline" ? [...points, ...points.slice(0, 1)] : points}
+        />
+      )}
       {sketch.points.map((at, i) => {
         const pixel = camera.project(terrain, at);
         return pixel && <circle key={i} className="sketched" cx={pixel.x} cy={pixel.y} r={5} />;
@@ -50,15 +59,54 @@ function Tools() {
   return (
     <div className="land-tools">
       <div className="floating" role="toolbar" aria-label="View">
-        <Tool icon={Rotate3d} label="Orbit" keys="1" isOn={camera.mode === "orbit"} onClick={() => setMode("orbit")} />
-        <Tool icon={MapIcon} label="Map" keys="2" isOn={camera.mode === "map"} onClick={() => setMode("map")} />
-        <Tool icon={Footprints} label="Walk" keys="3" isOn={camera.mode === "walk"} onClick={() => (setMode("walk"), document.querySelector<HTMLElement>(".land")?.focus())} />
+        <Tool
+          icon={Rotate3d}
+          label="Orbit"
+          keys="1"
+          isOn={camera.mode === "orbit"}
+          onClick={() => setMode("orbit")}
+        />
+        <Tool
+          icon={MapIcon}
+          label="Map"
+          keys="2"
+          isOn={camera.mode === "map"}
+          onClick={() => setMode("map")}
+        />
+        <Tool
+          icon={Footprints}
+          label="Walk"
+          keys="3"
+          isOn={camera.mode === "walk"}
+          onClick={() => (setMode("walk"), document.querySelector<HTMLElement>(".land")?.focus())}
+        />
         <Tool icon={Maximize} label="See all" keys="F" onClick={frameAll} />
       </div>
       <div className="floating" role="toolbar" aria-label="Draw">
-        <Tool icon={Spline} label="Line" keys="L" hasText isOn={shape === "line"} onClick={() => draw("line")} />
-        <Tool icon={Pentagon} label="Outline" keys="O" hasText isOn={shape === "outline"} onClick={() => draw("outline")} />
-        <Tool icon={MapPin} label="Places" keys="M" hasText isOn={shape === "places"} onClick={() => draw("places")} />
+        <Tool
+          icon={Spline}
+          label="Line"
+          keys="L"
+          hasText
+          isOn={shape === "line"}
+          onClick={() => draw("line")}
+        />
+        <Tool
+          icon={Pentagon}
+          label="Outline"
+          keys="O"
+          hasText
+          isOn={shape === "outline"}
+          onClick={() => draw("outline")}
+        />
+        <Tool
+          icon={MapPin}
+          label="Places"
+          keys="M"
+          hasText
+          isOn={shape === "places"}
+          onClick={() => draw("places")}
+        />
       </div>
     </div>
   );
@@ -73,14 +121,23 @@ function Status() {
   const isOld = !!picture && !state.isChecking && !progress && (!wanted || picture.look !== wanted.look);
   return (
     <>
-      <div className="land-status floating" aria-busy={!!progress || !!isSharpening || state.isChecking || !checked}>
-        {progress && <span className="muted">{progress.node ? `${progress.node} ${Math.round(100 * progress.fraction)}%` : "working"}</span>}
+      <div
+        className="land-status floating"
+        aria-busy={!!progress || !!isSharpening || state.isChecking || !checked}
+      >
+        {progress && (
+          <span className="muted">
+            {progress.node ? `${progress.node} ${Math.round(100 * progress.fraction)}%` : "working"}
+          </span>
+        )}
         {isOld && <span className="old">old picture</span>}
         <b>{shown ? referenceText(shown) : "Result"}</b>
         <Tool icon={Pin} label="Pin this view" keys="P" isOn={!!pinned} onClick={togglePin} />
       </div>
       {error && !state.sketch && (
-        <button className="land-message floating error" onClick={() => set({ panel: "problems" })}>{error.message}</button>
+        <button className="land-message floating error" onClick={() => set({ panel: "problems" })}>
+          {error.message}
+        </button>
       )}
     </>
   );
@@ -91,10 +148,18 @@ function Readout({ terrain, at }: { terrain: Terrain; at: Point }) {
   const relief = Math.min((terrain.high - terrain.low) / 1000 || 1, 0.1);
   return (
     <output className="land-readout floating">
-      <span>x <b>{roundedTo(at.x, step)}</b></span>
-      <span>y <b>{roundedTo(at.y, step)}</b></span>
-      <span>height <b>{roundedTo(terrain.heightAt(at), relief)} m</b></span>
-      <span>slope <b>{Math.round(terrain.slopeAt(at))}°</b></span>
+      <span>
+        x <b>{roundedTo(at.x, step)}</b>
+      </span>
+      <span>
+        y <b>{roundedTo(at.y, step)}</b>
+      </span>
+      <span>
+        height <b>{roundedTo(terrain.heightAt(at), relief)} m</b>
+      </span>
+      <span>
+        slope <b>{Math.round(terrain.slopeAt(at))}°</b>
+      </span>
     </output>
   );
 }
@@ -103,8 +168,16 @@ function SketchHint({ sketch }: { sketch: Sketch }) {
   return (
     <div className="land-message floating">
       Click on the land to add {sketch.shape === "places" ? "places" : "points"}.
-      <button className="primary" disabled={sketch.points.length < leastPoints(sketch)} onClick={finishSketch}>Done <kbd>Enter</kbd></button>
-      <button onClick={() => set({ sketch: undefined })}>Cancel <kbd>Esc</kbd></button>
+      <button
+        className="primary"
+        disabled={sketch.points.length < leastPoints(sketch)}
+        onClick={finishSketch}
+      >
+        Done <kbd>Enter</kbd>
+      </button>
+      <button onClick={() => set({ sketch: undefined })}>
+        Cancel <kbd>Esc</kbd>
+      </button>
     </div>
   );
 }
@@ -116,20 +189,43 @@ export function Land() {
   const [cursor, setCursor] = useState<Point>();
   useEffect(() => void (canvas.current && attach(canvas.current)), []);
   const press = (event: PointerEvent) => dragCamera(event, () => addPoint(placeUnder(event)));
-  const goTo = (at: Point | undefined) => at && moveCamera((land) => Object.assign(camera, { target: at, level: land.surfaceAt(at) }));
+  const goTo = (at: Point | undefined) =>
+    at && moveCamera((land) => Object.assign(camera, { target: at, level: land.surfaceAt(at) }));
   return (
-    <section className={`land ${sketch ? "sketching" : ""} ${terrain ? "" : "empty"}`} aria-label="Land" tabIndex={0} onKeyUp={releaseKey} onBlur={() => releaseKey()}
-      onKeyDown={(event) => (sketch && event.key === " " ? addPoint(camera.target) : pressKey(event))}>
+    <section
+      className={`land ${sketch ? "sketching" : ""} ${terrain ? "" : "empty"}`}
+      aria-label="Land"
+      tabIndex={0}
+      onKeyUp={releaseKey}
+      onBlur={() => releaseKey()}
+      onKeyDown={(event) => (sketch && event.key === " " ? addPoint(camera.target) : pressKey(event))}
+    >
       <canvas ref={canvas} />
-      <svg className="over-land" onPointerDown={press} onWheel={turnWheel} onPointerMove={(event) => setCursor(placeUnder(event))} onPointerLeave={() => setCursor(undefined)}
-        onDoubleClick={(event) => (sketch ? finishSketch() : goTo(placeUnder(event)))} onContextMenu={(event) => event.preventDefault()}>
-        {terrain && (sketch ? <Sketched terrain={terrain} sketch={sketch} cursor={cursor} /> : <Handles terrain={terrain} />)}
+      <svg
+        className="over-land"
+        onPointerDown={press}
+        onWheel={turnWheel}
+        onPointerMove={(event) => setCursor(placeUnder(event))}
+        onPointerLeave={() => setCursor(undefined)}
+        onDoubleClick={(event) => (sketch ? finishSketch() : goTo(placeUnder(event)))}
+        onContextMenu={(event) => event.preventDefault()}
+      >
+        {terrain &&
+          (sketch ? (
+            <Sketched terrain={terrain} sketch={sketch} cursor={cursor} />
+          ) : (
+            <Handles terrain={terrain} />
+          ))}
       </svg>
       {hasNoGraphics && <p className="land-note">This browser has no WebGL 2, which the 3D view needs.</p>}
       <Tools />
       <Status />
       {sketch && <SketchHint sketch={sketch} />}
-      {!sketch && camera.mode === "walk" && <div className="land-hint floating">Drag to look, W A S D to walk, Shift to run, double-click to go there</div>}
+      {!sketch && camera.mode === "walk" && (
+        <div className="land-hint floating">
+          Drag to look, W A S D to walk, Shift to run, double-click to go there
+        </div>
+      )}
       {terrain && cursor && covers(terrain.grid, cursor) && <Readout terrain={terrain} at={cursor} />}
     </section>
   );

@@ -40,14 +40,23 @@ export class Camera {
     const [count, reach] = isIsland && this.mode === "orbit" ? [16, 0.46] : [4, Math.SQRT1_2];
     const rim = Array.from({ length: count }, (_, i) => {
       const angle = (2 * Math.PI * (i + 0.5)) / count;
-      return terrain.inScene({ x: this.target.x + reach * width * Math.sin(angle), y: this.target.y + reach * depth * Math.cos(angle) });
+      return terrain.inScene({
+        x: this.target.x + reach * width * Math.sin(angle),
+        y: this.target.y + reach * depth * Math.cos(angle),
+      });
     });
-    const marks = [...rim, ...(isIsland ? [] : rim.map((each) => each.clone().setY(floorOf(terrain)))), terrain.inScene(this.target).setY(terrain.high)];
+    const marks = [
+      ...rim,
+      ...(isIsland ? [] : rim.map((each) => each.clone().setY(floorOf(terrain)))),
+      terrain.inScene(this.target).setY(terrain.high),
+    ];
     for (let round = 0; round < FRAMING_ROUNDS; round++) {
       this.update(terrain);
       const { min, max } = new Box3().setFromPoints(marks.map((each) => each.clone().project(this.lens)));
-      if (this.mode === "orbit") this.level += ((min.y + max.y) / 4) * this.span * Math.cos(MathUtils.degToRad(this.tilt));
-      this.span *= MathUtils.clamp(Math.max(-min.x, max.x, (max.y - min.y) / 2) / FILLED_SHARE, 0.5, 2) ** 0.7;
+      if (this.mode === "orbit")
+        this.level += ((min.y + max.y) / 4) * this.span * Math.cos(MathUtils.degToRad(this.tilt));
+      this.span *=
+        MathUtils.clamp(Math.max(-min.x, max.x, (max.y - min.y) / 2) / FILLED_SHARE, 0.5, 2) ** 0.7;
     }
   }
 
@@ -62,7 +71,10 @@ export class Camera {
   move(right: number, ahead: number): void {
     const angle = this.mode === "map" ? 0 : MathUtils.degToRad(this.heading);
     const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
-    this.target = { x: this.target.x + right * cos + ahead * sin, y: this.target.y + right * sin - ahead * cos };
+    this.target = {
+      x: this.target.x + right * cos + ahead * sin,
+      y: this.target.y + right * sin - ahead * cos,
+    };
   }
 
   /** Keeps the place `at` where it is on the screen. */
@@ -79,15 +91,22 @@ export class Camera {
   update(terrain: Terrain): void {
     const { lens, mode } = this;
     const { grid, width, depth, size } = terrain;
-    this.target = { x: MathUtils.clamp(this.target.x, grid.x, grid.x + width), y: MathUtils.clamp(this.target.y, grid.y, grid.y + depth) };
-    const [heading, tilt] = mode === "map" ? [0, 90] : [this.heading, mode === "walk" ? this.pitch : this.tilt];
+    this.target = {
+      x: MathUtils.clamp(this.target.x, grid.x, grid.x + width),
+      y: MathUtils.clamp(this.target.y, grid.y, grid.y + depth),
+    };
+    const [heading, tilt] =
+      mode === "map" ? [0, 90] : [this.heading, mode === "walk" ? this.pitch : this.tilt];
     lens.fov = FIELD_DEGREES[mode];
     lens.aspect = this.pixels.x / this.pixels.y;
     lens.rotation.set(-MathUtils.degToRad(tilt), -MathUtils.degToRad(heading), 0, "YXZ");
     const distance = mode === "walk" ? 0 : this.span / 2 / Math.tan(MathUtils.degToRad(lens.fov / 2));
     lens.position.copy(terrain.inScene(this.target).setY(mode === "walk" ? -Number.MAX_VALUE : this.level));
     lens.position.addScaledVector(new Vector3(0, 0, 1).applyEuler(lens.rotation), distance);
-    lens.position.y = Math.max(lens.position.y, terrain.surfaceAt(terrain.onMap(lens.position)) + EYE_METERS + distance / 30);
+    lens.position.y = Math.max(
+      lens.position.y,
+      terrain.surfaceAt(terrain.onMap(lens.position)) + EYE_METERS + distance / 30,
+    );
     lens.near = Math.max(distance / 60, 0.4);
     lens.far = distance + 1.5 * SEA_REACH * size;
     lens.updateProjectionMatrix();
@@ -97,13 +116,24 @@ export class Camera {
   /** The samples worth having around the target, if they are finer than the picture's mesh. */
   focus({ picture, size }: Terrain): Grid | undefined {
     const own = picture.look.grid;
-    const wanted = this.mode === "walk" ? own.spacing / 2 : (this.span * 2.2 * Math.max(this.lens.aspect / 2, 1)) / FOCUS_SAMPLES;
-    const spacing = own.spacing * Math.max(2 ** Math.round(Math.log2(wanted / own.spacing)), 1 / MOST_ENLARGEMENT);
+    const wanted =
+      this.mode === "walk"
+        ? own.spacing / 2
+        : (this.span * 2.2 * Math.max(this.lens.aspect / 2, 1)) / FOCUS_SAMPLES;
+    const spacing =
+      own.spacing * Math.max(2 ** Math.round(Math.log2(wanted / own.spacing)), 1 / MOST_ENLARGEMENT);
     if (spacing * (FOCUS_SAMPLES - 1) > size * 0.8) return undefined;
     // It moves in jumps, so that small moves of the camera read nothing.
     const jump = 64 * spacing;
-    const corner = (center: number, origin: number) => origin + Math.round((center - origin) / jump) * jump - ((FOCUS_SAMPLES - 1) / 2) * spacing;
-    return { width: FOCUS_SAMPLES, height: FOCUS_SAMPLES, spacing, x: corner(this.target.x, own.x), y: corner(this.target.y, own.y) };
+    const corner = (center: number, origin: number) =>
+      origin + Math.round((center - origin) / jump) * jump - ((FOCUS_SAMPLES - 1) / 2) * spacing;
+    return {
+      width: FOCUS_SAMPLES,
+      height: FOCUS_SAMPLES,
+      spacing,
+      x: corner(this.target.x, own.x),
+      y: corner(this.target.y, own.y),
+    };
   }
 
   /** The place under a pixel. */
@@ -116,7 +146,9 @@ export class Camera {
   /** The pixel of a place, unless that lies behind the camera. */
   project(terrain: Terrain, at: Point): Point | undefined {
     const { x, y, z } = terrain.inScene(at).project(this.lens);
-    return Math.abs(z) < 1 ? { x: ((x + 1) / 2) * this.pixels.x, y: ((1 - y) / 2) * this.pixels.y } : undefined;
+    return Math.abs(z) < 1
+      ? { x: ((x + 1) / 2) * this.pixels.x, y: ((1 - y) / 2) * this.pixels.y }
+      : undefined;
   }
 
   metersAPixel(): number {

@@ -9,7 +9,16 @@ const CLICK_PIXELS = 4;
 const WALK_METERS_A_SECOND = 25;
 const RUN_FACTOR = 8;
 
-const STEPS: Record<string, [right: number, ahead: number]> = { KeyW: [0, 1], KeyS: [0, -1], KeyA: [-1, 0], KeyD: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+const STEPS: Record<string, [right: number, ahead: number]> = {
+  KeyW: [0, 1],
+  KeyS: [0, -1],
+  KeyA: [-1, 0],
+  KeyD: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+};
 
 export function stepOf(code: string): [number, number] | undefined {
   return STEPS[code];
@@ -33,7 +42,11 @@ export function rounded({ x, y }: Point): Point {
 }
 
 /** Follows a press until it ends. */
-export function follow(press: PointerEvent, onMove: (now: globalThis.PointerEvent, right: number, down: number) => void, onClick?: () => void): void {
+export function follow(
+  press: PointerEvent,
+  onMove: (now: globalThis.PointerEvent, right: number, down: number) => void,
+  onClick?: () => void,
+): void {
   const ended = new AbortController();
   let last: Pointer = { clientX: press.clientX, clientY: press.clientY };
   let hasMoved = false;
@@ -56,7 +69,8 @@ export function dragCamera(press: PointerEvent, onClick: () => void): void {
   const pans = camera.mode === "map" || (camera.mode === "orbit" && (press.button !== 0 || press.shiftKey));
   const drag = (_: unknown, right: number, down: number) =>
     moveCamera(() => {
-      const foreshortening = camera.mode === "map" ? 1 : Math.max(Math.sin((camera.tilt * Math.PI) / 180), 0.25);
+      const foreshortening =
+        camera.mode === "map" ? 1 : Math.max(Math.sin((camera.tilt * Math.PI) / 180), 0.25);
       if (pans) camera.move(-right * camera.metersAPixel(), (down * camera.metersAPixel()) / foreshortening);
       else if (camera.mode === "walk") camera.turn(-right / 8, -down / 8);
       else camera.turn(right / 4, down / 4);
@@ -66,7 +80,11 @@ export function dragCamera(press: PointerEvent, onClick: () => void): void {
 
 export function turnWheel(event: WheelEvent): void {
   const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-  moveCamera((terrain) => (camera.mode === "walk" ? camera.move(0, -pixels / 5) : camera.zoom(terrain, Math.exp(pixels / 600), placeUnder(event))));
+  moveCamera((terrain) =>
+    camera.mode === "walk"
+      ? camera.move(0, -pixels / 5)
+      : camera.zoom(terrain, Math.exp(pixels / 600), placeUnder(event)),
+  );
 }
 
 const held = new Set<string>();
@@ -81,7 +99,11 @@ function walk(before: number): void {
     const meters = WALK_METERS_A_SECOND * (isRunning ? RUN_FACTOR : 1) * seconds;
     for (const code of held) {
       const [right = 0, ahead = 0] = STEPS[code] ?? [];
-      moveCamera(() => (code.startsWith("Arrow") && right ? camera.turn(right * 90 * seconds, 0) : camera.move(right * meters, ahead * meters)));
+      moveCamera(() =>
+        code.startsWith("Arrow") && right
+          ? camera.turn(right * 90 * seconds, 0)
+          : camera.move(right * meters, ahead * meters),
+      );
     }
     isWalking = held.size > 0;
     if (isWalking) walk(now);
@@ -99,7 +121,11 @@ export function pressKey(event: KeyboardEvent): void {
   } else if (step && event.code.startsWith("Arrow")) {
     const [right, ahead] = step;
     const pans = event.shiftKey || camera.mode === "map";
-    moveCamera(() => (pans ? camera.move((right * camera.span) / 10, (ahead * camera.span) / 10) : camera.turn(-right * 10, ahead * 5)));
+    moveCamera(() =>
+      pans
+        ? camera.move((right * camera.span) / 10, (ahead * camera.span) / 10)
+        : camera.turn(-right * 10, ahead * 5),
+    );
   } else if (zoom) {
     moveCamera((terrain) => camera.zoom(terrain, zoom));
   } else {

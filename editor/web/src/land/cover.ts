@@ -12,7 +12,9 @@ const LABEL_COLORS = [0x8fa66b, 0xc2a36b, 0x7f98b0, 0xb57f6b, 0x6ba696, 0xa68bb0
 const LINE_PIXELS = 2050;
 
 export function newPen(width: number, height: number): Pen {
-  const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", { willReadFrequently: true });
+  const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", {
+    willReadFrequently: true,
+  });
   if (!pen) throw new Error("This browser cannot draw on a canvas");
   return pen;
 }
@@ -24,14 +26,21 @@ export function aim(pen: Pen, onto: Grid, from: Grid): void {
   pen.setTransform(scale, 0, 0, scale, (from.x - onto.x + half) * scale, (from.y - onto.y + half) * scale);
 }
 
-export function drawPixels(pen: Pen, { width, height, spacing }: Grid, pixels: Uint8ClampedArray<ArrayBuffer>): void {
+export function drawPixels(
+  pen: Pen,
+  { width, height, spacing }: Grid,
+  pixels: Uint8ClampedArray<ArrayBuffer>,
+): void {
   const source = newPen(width, height);
   source.putImageData(new ImageData(pixels, width, height), 0, 0);
   pen.drawImage(source.canvas, -spacing / 2, -spacing / 2, width * spacing, height * spacing);
 }
 
 /** A mask becomes a color's opacity, and each label a color of its own. */
-export function tinted({ values, kind }: Piece & { shape: "samples" }, color: string): Uint8ClampedArray<ArrayBuffer> {
+export function tinted(
+  { values, kind }: Piece & { shape: "samples" },
+  color: string,
+): Uint8ClampedArray<ArrayBuffer> {
   const probe = newPen(1, 1);
   probe.fillStyle = color;
   probe.fillRect(0, 0, 1, 1);
@@ -50,7 +59,12 @@ export function tinted({ values, kind }: Piece & { shape: "samples" }, color: st
 }
 
 /** In one stroke for as long as the width stays about the same. */
-export function strokePath(pen: Pen, { positions, widths, ends }: Piece & { shape: "paths" }, path: number, thinnest: number): void {
+export function strokePath(
+  pen: Pen,
+  { positions, widths, ends }: Piece & { shape: "paths" },
+  path: number,
+  thinnest: number,
+): void {
   pen.lineCap = pen.lineJoin = "round";
   const [first, end] = [ends[path - 1] ?? 0, ends[path] ?? 0];
   for (let i = first; i < end; i++) {
@@ -72,7 +86,10 @@ function depthOf({ piece, isSelected }: Garment): number {
   return piece.shape === "colors" ? Number(piece.kind === Kind.color) : piece.shape === "samples" ? 2 : 3;
 }
 
-export function paintCover({ ground: { grid }, garments }: Patch): { color?: HTMLCanvasElement; wet?: HTMLCanvasElement } {
+export function paintCover({ ground: { grid }, garments }: Patch): {
+  color?: HTMLCanvasElement;
+  wet?: HTMLCanvasElement;
+} {
   const hasLines = garments.some(({ piece }) => piece.shape === "paths");
   const scale = hasLines ? Math.max(Math.floor(LINE_PIXELS / Math.max(grid.width, grid.height)), 1) : 1;
   const hairline = (2 * grid.spacing) / scale;
@@ -84,7 +101,8 @@ export function paintCover({ ground: { grid }, garments }: Patch): { color?: HTM
       return pen;
     };
     if (piece.shape === "colors") drawPixels(penFor("color"), piece.grid, piece.pixels);
-    if (piece.shape === "samples") drawPixels(penFor(color ? "color" : "wet"), piece.grid, tinted(piece, color ?? "#fff"));
+    if (piece.shape === "samples")
+      drawPixels(penFor(color ? "color" : "wet"), piece.grid, tinted(piece, color ?? "#fff"));
     if (piece.shape !== "paths") continue;
     piece.flags.forEach((flags, path) => {
       const isRiver = flags & PathFlag.downhill && !color;

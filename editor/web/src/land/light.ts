@@ -20,7 +20,9 @@ function shadowCeiling({ width, height, values }: Plane, sun: number, degrees: n
   const east = Math.sin(MathUtils.degToRad(sun));
   const south = -Math.cos(MathUtils.degToRad(sun));
   const byRows = Math.abs(south) >= Math.abs(east);
-  const [along, across, lines, length, lineStep, step] = byRows ? [south, east, height, width, width, 1] : [east, south, width, height, 1, width];
+  const [along, across, lines, length, lineStep, step] = byRows
+    ? [south, east, height, width, width, 1]
+    : [east, south, width, height, 1, width];
   const drift = Math.abs(across / along);
   const side = across < 0 ? -1 : 1;
   const drop = Math.tan(MathUtils.degToRad(MathUtils.clamp(degrees, 0.2, 89.8))) / Math.abs(along);
@@ -37,7 +39,8 @@ function shadowCeiling({ width, height, values }: Plane, sun: number, degrees: n
     }
     top[0] = top[1] ?? 0;
     top[length + 1] = top[length] ?? 0;
-    for (let i = 0; i < length; i++) carried[i] = (top[i + 1] ?? 0) * (1 - drift) + (top[i + 1 + side] ?? 0) * drift - drop;
+    for (let i = 0; i < length; i++)
+      carried[i] = (top[i + 1] ?? 0) * (1 - drift) + (top[i + 1 + side] ?? 0) * drift - drop;
   }
   return ceiling;
 }
@@ -73,7 +76,9 @@ function hiddenSky(plane: Plane, levels: number): Float32Array {
       const c = (values[i + north] ?? 0) - eye;
       const d = (values[i + south] ?? 0) - eye;
       const rise = (a + Math.abs(a) + b + Math.abs(b) + c + Math.abs(c) + d + Math.abs(d)) / 8;
-      hidden[i] = (OCCLUSION_A_LEVEL * rise) / (rise + 0.5) + (far ? interpolated(far, half.width, half.height, x / 2, y / 2) : 0);
+      hidden[i] =
+        (OCCLUSION_A_LEVEL * rise) / (rise + 0.5) +
+        (far ? interpolated(far, half.width, half.height, x / 2, y / 2) : 0);
     }
   }
   return hidden;
@@ -86,7 +91,12 @@ function packedSlope(slope: number): number {
 }
 
 /** Four bytes a sample: the slopes to the east and the south, the sun, and the hidden sky. */
-export function bakeLight({ grid, values }: Samples, sea: number, weather: Weather, skyLevels: number): Uint8Array {
+export function bakeLight(
+  { grid, values }: Samples,
+  sea: number,
+  weather: Weather,
+  skyLevels: number,
+): Uint8Array {
   const { width, height } = grid;
   const perCell = 1 / grid.spacing;
   const surface = { width, height, values: new Float32Array(values.length) };
@@ -104,8 +114,12 @@ export function bakeLight({ grid, values }: Samples, sea: number, weather: Weath
       const east = Number(x + 1 < width);
       const penumbra = Math.abs((partial[i] ?? 0) - (full[i] ?? 0)) + 0.3;
       const t = Math.max(Math.min(((partial[i] ?? 0) - (surface.values[i] ?? 0)) / penumbra, 1), 0);
-      bytes[4 * i] = packedSlope((((values[i + east] ?? 0) - (values[i - west] ?? 0)) * perCell) / (east + west));
-      bytes[4 * i + 1] = packedSlope((((values[i + south * width] ?? 0) - (values[i - north * width] ?? 0)) * perCell) / (north + south));
+      bytes[4 * i] = packedSlope(
+        (((values[i + east] ?? 0) - (values[i - west] ?? 0)) * perCell) / (east + west),
+      );
+      bytes[4 * i + 1] = packedSlope(
+        (((values[i + south * width] ?? 0) - (values[i - north * width] ?? 0)) * perCell) / (north + south),
+      );
       bytes[4 * i + 2] = 255 * (1 - t * t * (3 - 2 * t));
       bytes[4 * i + 3] = 255 * (hidden[i] ?? 0);
     }

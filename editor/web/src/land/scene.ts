@@ -18,18 +18,35 @@ const NO_SEA = -1e30;
 const NOISE_SIDE = 256;
 /** Hills lower than this get no snow from the natural palette. */
 const SNOWY_RELIEF_METERS = 1600;
-const SKY_LIGHT: Record<string, Color> = { moon: [0.06, 0.06, 0.06], gray: [0.32, 0.32, 0.32], atlas: [0.32, 0.32, 0.32], desert: [0.3, 0.29, 0.38] };
+const SKY_LIGHT: Record<string, Color> = {
+  moon: [0.06, 0.06, 0.06],
+  gray: [0.32, 0.32, 0.32],
+  atlas: [0.32, 0.32, 0.32],
+  desert: [0.3, 0.29, 0.38],
+};
 const BLUE_SKY_LIGHT: Color = [0.28, 0.33, 0.45];
 
 function smoothed<T extends three.Texture>(texture: T, hasMipmaps = true): T {
   const minFilter = hasMipmaps ? three.LinearMipmapLinearFilter : three.LinearFilter;
-  return Object.assign(texture, { minFilter, magFilter: three.LinearFilter, generateMipmaps: hasMipmaps, flipY: false, needsUpdate: true });
+  return Object.assign(texture, {
+    minFilter,
+    magFilter: three.LinearFilter,
+    generateMipmaps: hasMipmaps,
+    flipY: false,
+    needsUpdate: true,
+  });
 }
 
 function noiseTexture(): three.Texture {
   let state = 1;
-  const bytes = Uint8Array.from({ length: 4 * NOISE_SIDE ** 2 }, () => (state = Math.imul(state, 1664525) + 1013904223) >>> 24);
-  return Object.assign(smoothed(new three.DataTexture(bytes, NOISE_SIDE, NOISE_SIDE)), { wrapS: three.RepeatWrapping, wrapT: three.RepeatWrapping });
+  const bytes = Uint8Array.from(
+    { length: 4 * NOISE_SIDE ** 2 },
+    () => (state = Math.imul(state, 1664525) + 1013904223) >>> 24,
+  );
+  return Object.assign(smoothed(new three.DataTexture(bytes, NOISE_SIDE, NOISE_SIDE)), {
+    wrapS: three.RepeatWrapping,
+    wrapT: three.RepeatWrapping,
+  });
 }
 
 export class Scene {
@@ -55,8 +72,17 @@ export class Scene {
     this.renderer = new three.WebGLRenderer({ canvas, alpha: true, antialias: true });
     const gl = this.renderer.getContext();
     const about = gl.getExtension("WEBGL_debug_renderer_info");
-    this.isSoftware = /swiftshader|llvmpipe|software/i.test(String(gl.getParameter(about?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)));
-    this.set({ noise: noiseTexture(), nearer: 0, dotSize: 1, dotColor: [1, 1, 1, 1], hasNear: 0, nearFrame: [0, 0, 0, 0] });
+    this.isSoftware = /swiftshader|llvmpipe|software/i.test(
+      String(gl.getParameter(about?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)),
+    );
+    this.set({
+      noise: noiseTexture(),
+      nearer: 0,
+      dotSize: 1,
+      dotColor: [1, 1, 1, 1],
+      hasNear: 0,
+      nearFrame: [0, 0, 0, 0],
+    });
     this.sky = new three.Mesh(new three.SphereGeometry(1, 24, 12), this.material("SKY"));
     Object.assign(this.sky.material, { depthTest: false, depthWrite: false });
     this.sky.renderOrder = -1;
@@ -72,14 +98,23 @@ export class Scene {
   }
 
   /** Kept, since a shader is slow to compile. */
-  private material(variant: Variant, own: Record<string, unknown> = {}, key: string = variant): three.ShaderMaterial {
-    const material = this.materials.get(key) ?? new three.ShaderMaterial({
-      vertexShader,
-      fragmentShader,
-      defines: { [variant]: "" },
-      uniforms: { ...this.uniforms, ...Object.fromEntries(Object.keys(own).map((name) => [name, { value: null }])) },
-      side: variant === "GROUND" ? three.FrontSide : three.DoubleSide,
-    });
+  private material(
+    variant: Variant,
+    own: Record<string, unknown> = {},
+    key: string = variant,
+  ): three.ShaderMaterial {
+    const material =
+      this.materials.get(key) ??
+      new three.ShaderMaterial({
+        vertexShader,
+        fragmentShader,
+        defines: { [variant]: "" },
+        uniforms: {
+          ...this.uniforms,
+          ...Object.fromEntries(Object.keys(own).map((name) => [name, { value: null }])),
+        },
+        side: variant === "GROUND" ? three.FrontSide : three.DoubleSide,
+      });
     for (const [name, value] of Object.entries(own)) Object.assign(material.uniforms[name] ?? {}, { value });
     this.materials.set(key, material);
     return material;
@@ -90,13 +125,26 @@ export class Scene {
     const { color, wet } = paintCover(patch);
     const anisotropy = this.isSoftware ? 1 : 8;
     const painted = (canvas?: HTMLCanvasElement) =>
-      canvas ? Object.assign(smoothed(new three.CanvasTexture(canvas)), { premultiplyAlpha: true, anisotropy }) : smoothed(new three.DataTexture(new Uint8Array(4)), false);
-    const heights = smoothed(new three.DataTexture(values, grid.width, grid.height, three.RedFormat, three.FloatType), false);
-    if (!this.renderer.extensions.has("OES_texture_float_linear")) heights.minFilter = heights.magFilter = three.NearestFilter;
+      canvas
+        ? Object.assign(smoothed(new three.CanvasTexture(canvas)), { premultiplyAlpha: true, anisotropy })
+        : smoothed(new three.DataTexture(new Uint8Array(4)), false);
+    const heights = smoothed(
+      new three.DataTexture(values, grid.width, grid.height, three.RedFormat, three.FloatType),
+      false,
+    );
+    if (!this.renderer.extensions.has("OES_texture_float_linear"))
+      heights.minFilter = heights.magFilter = three.NearestFilter;
     const baked = bakeLight(patch.ground, terrain.sea ?? NO_SEA, terrain.picture.look.weather, skyLevels);
-    const light = Object.assign(smoothed(new three.DataTexture(baked, grid.width, grid.height)), { anisotropy });
+    const light = Object.assign(smoothed(new three.DataTexture(baked, grid.width, grid.height)), {
+      anisotropy,
+    });
     const [across, down] = [grid.width * grid.spacing, grid.height * grid.spacing];
-    const frame = [1 / across, 1 / down, (terrain.grid.x - grid.x + grid.spacing / 2) / across, (terrain.grid.y - grid.y + grid.spacing / 2) / down];
+    const frame = [
+      1 / across,
+      1 / down,
+      (terrain.grid.x - grid.x + grid.spacing / 2) / across,
+      (terrain.grid.y - grid.y + grid.spacing / 2) / down,
+    ];
     return { heights, light, cover: painted(color), wet: painted(wet), frame };
   }
 
@@ -131,17 +179,37 @@ export class Scene {
   private objectsOf(terrain: Terrain, { piece, color, isSelected }: Garment): three.Object3D[] {
     if (piece.shape !== "mesh" && piece.shape !== "points") return [];
     const [east, south] = [piece.grid.x - terrain.grid.x, piece.grid.y - terrain.grid.y];
-    const positions = piece.positions.map((value, i) => value + (i % 3 === 0 ? east : i % 3 === 2 ? south : 0));
+    const positions = piece.positions.map(
+      (value, i) => value + (i % 3 === 0 ? east : i % 3 === 2 ? south : 0),
+    );
     if (piece.shape === "points") {
       for (let i = 0; i < positions.length; i += 3)
-        positions[i + 1] = terrain.surfaceAt({ x: (positions[i] ?? 0) + terrain.grid.x, y: (positions[i + 2] ?? 0) + terrain.grid.y });
-      const dotSize = three.MathUtils.clamp(240 / Math.sqrt(positions.length + 1), 2.5, 10) * devicePixelRatio;
-      const dotColor = [...new three.Color().setStyle((color ?? "#fff").slice(0, 7), three.LinearSRGBColorSpace), 1];
-      return [new three.Points(geometryOf(positions), this.material("DOTS", { dotSize, dotColor, nearer: terrain.size / 100 }, `DOTS ${color}`))];
+        positions[i + 1] = terrain.surfaceAt({
+          x: (positions[i] ?? 0) + terrain.grid.x,
+          y: (positions[i + 2] ?? 0) + terrain.grid.y,
+        });
+      const dotSize =
+        three.MathUtils.clamp(240 / Math.sqrt(positions.length + 1), 2.5, 10) * devicePixelRatio;
+      const dotColor = [
+        ...new three.Color().setStyle((color ?? "#fff").slice(0, 7), three.LinearSRGBColorSpace),
+        1,
+      ];
+      return [
+        new three.Points(
+          geometryOf(positions),
+          this.material("DOTS", { dotSize, dotColor, nearer: terrain.size / 100 }, `DOTS ${color}`),
+        ),
+      ];
     }
     const water = this.material("WATER", { nearer: terrain.size / this.cells() });
-    const solid = geometryOf(positions, piece.solid).setAttribute("paint", new three.BufferAttribute(piece.colors, 4, true));
-    return [new three.Mesh(geometryOf(positions, piece.water), water), new three.Mesh(solid, isSelected ? this.material("SOLID") : water)];
+    const solid = geometryOf(positions, piece.solid).setAttribute(
+      "paint",
+      new three.BufferAttribute(piece.colors, 4, true),
+    );
+    return [
+      new three.Mesh(geometryOf(positions, piece.water), water),
+      new three.Mesh(solid, isSelected ? this.material("SOLID") : water),
+    ];
   }
 
   private cells(): number {
@@ -149,7 +217,8 @@ export class Scene {
   }
 
   private fill(group: three.Group, objects: three.Object3D[]): void {
-    for (const old of group.children) if (old instanceof three.Mesh || old instanceof three.Points) old.geometry.dispose();
+    for (const old of group.children)
+      if (old instanceof three.Mesh || old instanceof three.Points) old.geometry.dispose();
     group.clear();
     for (const object of objects) group.add(Object.assign(object, { frustumCulled: false }));
   }
@@ -158,8 +227,13 @@ export class Scene {
     const { garments } = terrain.picture;
     this.set(this.texturesOf(terrain, terrain.picture, Infinity));
     this.setWeather(terrain);
-    this.fill(this.things, garments.flatMap((garment) => this.objectsOf(terrain, garment)));
-    this.surface.visible = !garments.some(({ piece, isSelected }) => isSelected && piece.shape === "mesh" && piece.solid.length);
+    this.fill(
+      this.things,
+      garments.flatMap((garment) => this.objectsOf(terrain, garment)),
+    );
+    this.surface.visible = !garments.some(
+      ({ piece, isSelected }) => isSelected && piece.shape === "mesh" && piece.solid.length,
+    );
   }
 
   setFocus(terrain: Terrain, focus: Grid | undefined): void {
@@ -170,7 +244,10 @@ export class Scene {
       this.set({ nearHeights: heights, nearLight: light, nearCover: cover, nearWet: wet, nearFrame: frame });
     }
     const { top, walls } = buildSurface(terrain, this.cells(), focus);
-    this.fill(this.surface, [new three.Mesh(top, this.material("GROUND")), ...(walls ? [new three.Mesh(walls, this.material("WALLS"))] : [])]);
+    this.fill(this.surface, [
+      new three.Mesh(top, this.material("GROUND")),
+      ...(walls ? [new three.Mesh(walls, this.material("WALLS"))] : []),
+    ]);
   }
 
   draw(terrain: Terrain, { lens, pixels, mode }: Camera): void {
@@ -178,7 +255,15 @@ export class Scene {
     if (!this.renderer.getSize(new three.Vector2()).equals(pixels) || this.renderer.getPixelRatio() !== ratio)
       this.renderer.setDrawingBufferSize(pixels.x, pixels.y, ratio);
     const hasAir = terrain.picture.look.weather.palette !== "moon" && mode !== "map";
-    this.set({ haze: !hasAir ? 0 : mode === "walk" ? 1 / Math.max(1.5 * terrain.size, 9000) : terrain.isIsland ? 1 / (11 * terrain.size) : 0 });
+    this.set({
+      haze: !hasAir
+        ? 0
+        : mode === "walk"
+          ? 1 / Math.max(1.5 * terrain.size, 9000)
+          : terrain.isIsland
+            ? 1 / (11 * terrain.size)
+            : 0,
+    });
     this.sky.visible = mode === "walk" || terrain.isIsland;
     this.sky.position.copy(lens.position);
     this.sky.scale.setScalar(lens.near * 4);

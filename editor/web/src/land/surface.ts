@@ -8,13 +8,23 @@ export const SEA_REACH = 40;
 const BLOCK_THICKNESS = 0.025;
 
 /** Positions from 0 to `length`; those in the middle of `near` lie on its samples. */
-function latticeLines(length: number, step: number, near?: { from: number; count: number; spacing: number }): number[] {
+function latticeLines(
+  length: number,
+  step: number,
+  near?: { from: number; count: number; spacing: number },
+): number[] {
   const cells = Math.max(Math.round(length / step), 1);
   const wide = Array.from({ length: cells + 1 }, (_, i) => (i * length) / cells);
   if (!near) return wide;
-  const close = Array.from({ length: near.count }, (_, i) => near.from + i * near.spacing).filter((at) => at > 0 && at < length);
+  const close = Array.from({ length: near.count }, (_, i) => near.from + i * near.spacing).filter(
+    (at) => at > 0 && at < length,
+  );
   const [first = length, last = length] = [close[0], close.at(-1)];
-  return [...wide.filter((at) => at < first), ...close, ...wide.filter((at) => at > last || (at === length && !close.length))];
+  return [
+    ...wide.filter((at) => at < first),
+    ...close,
+    ...wide.filter((at) => at > last || (at === length && !close.length)),
+  ];
 }
 
 function latticeIndices(columns: number, rows: number): Uint32Array {
@@ -32,16 +42,25 @@ function latticeIndices(columns: number, rows: number): Uint32Array {
 }
 
 export function geometryOf(positions: Float32Array, indices?: Uint32Array): BufferGeometry {
-  return new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3)).setIndex(indices ? new BufferAttribute(indices, 1) : null);
+  return new BufferGeometry()
+    .setAttribute("position", new BufferAttribute(positions, 3))
+    .setIndex(indices ? new BufferAttribute(indices, 1) : null);
 }
 
 /** The top has `cells` a side, and half as many more within `focus`. A block has walls too. */
-export function buildSurface(terrain: Terrain, cells: number, focus?: Grid): { top: BufferGeometry; walls?: BufferGeometry } {
+export function buildSurface(
+  terrain: Terrain,
+  cells: number,
+  focus?: Grid,
+): { top: BufferGeometry; walls?: BufferGeometry } {
   const { grid, size, isIsland } = terrain;
   const step = Math.max(size / cells, grid.spacing);
   const lines = (length: number, from = 0, samples = 0) => {
     const count = Math.min(samples, cells / 2 + 1);
-    const near = focus && focus.spacing < step ? { from: from + ((samples - count) >> 1) * focus.spacing, count, spacing: focus.spacing } : undefined;
+    const near =
+      focus && focus.spacing < step
+        ? { from: from + ((samples - count) >> 1) * focus.spacing, count, spacing: focus.spacing }
+        : undefined;
     const inner = latticeLines(length, step, near);
     const outer = isIsland ? [0.25, 1, 4, SEA_REACH].map((each) => each * size) : [];
     return [...outer.map((each) => -each).reverse(), ...inner, ...outer.map((each) => length + each)];

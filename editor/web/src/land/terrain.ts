@@ -12,7 +12,13 @@ export function covers({ x, y, width, height, spacing }: Grid, at: Point): boole
 }
 
 /** Bilinear, at a position in samples. */
-export function interpolated(values: Float32Array, width: number, height: number, u: number, v: number): number {
+export function interpolated(
+  values: Float32Array,
+  width: number,
+  height: number,
+  u: number,
+  v: number,
+): number {
   const column = Math.max(Math.min(Math.floor(u), width - 2), 0);
   const row = Math.max(Math.min(Math.floor(v), height - 2), 0);
   const s = Math.max(Math.min(u - column, 1), 0);
@@ -24,7 +30,10 @@ export function interpolated(values: Float32Array, width: number, height: number
 }
 
 function edgeOf({ grid: { width, height }, values }: Samples): Float32Array {
-  const sides = Array.from({ length: 2 * height }, (_, i) => values[(i >> 1) * width + (i & 1) * (width - 1)] ?? 0);
+  const sides = Array.from(
+    { length: 2 * height },
+    (_, i) => values[(i >> 1) * width + (i & 1) * (width - 1)] ?? 0,
+  );
   return Float32Array.from([...values.subarray(0, width), ...values.subarray(-width), ...sides]);
 }
 
@@ -62,7 +71,13 @@ export class Terrain {
 
   heightAt(at: Point): number {
     const { grid, values } = this.samplesAt(at);
-    return interpolated(values, grid.width, grid.height, (at.x - grid.x) / grid.spacing, (at.y - grid.y) / grid.spacing);
+    return interpolated(
+      values,
+      grid.width,
+      grid.height,
+      (at.x - grid.x) / grid.spacing,
+      (at.y - grid.y) / grid.spacing,
+    );
   }
 
   /** In degrees. */
@@ -93,7 +108,8 @@ export class Terrain {
     const first = direction.y < 0 ? reach(Math.max(this.high, this.sea ?? -Infinity)) : 0;
     const last = Math.min(direction.y < 0 ? reach(this.low) * 1.001 : Infinity, first + 3 * this.size);
     const position = new Vector3();
-    const isBelow = (distance: number) => ray.at(distance, position).y <= this.surfaceAt(this.onMap(position));
+    const isBelow = (distance: number) =>
+      ray.at(distance, position).y <= this.surfaceAt(this.onMap(position));
     let above = first;
     for (let step = 1; step <= RAY_STEPS; step++) {
       let below = first + (last - first) * (step / RAY_STEPS) ** 2;

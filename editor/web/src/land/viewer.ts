@@ -15,7 +15,12 @@ const REST_MS = 250;
 export const camera = new Camera();
 
 /** `moves` counts the camera's, for what is drawn over the land. */
-export const useView = create<{ terrain?: Terrain; moves: number; hasNoGraphics?: boolean; isSharpening?: boolean }>(() => ({ moves: 0 }));
+export const useView = create<{
+  terrain?: Terrain;
+  moves: number;
+  hasNoGraphics?: boolean;
+  isSharpening?: boolean;
+}>(() => ({ moves: 0 }));
 
 let scene: Scene | undefined;
 let focus: Grid | undefined;
@@ -28,7 +33,8 @@ function draw(): void {
   const { terrain } = useView.getState();
   if (!scene || !terrain) return;
   if (terrain !== drawn.terrain) scene.setTerrain(terrain);
-  if (terrain !== drawn.terrain || focus !== drawn.focus || terrain.detail !== drawn.detail) scene.setFocus(terrain, focus);
+  if (terrain !== drawn.terrain || focus !== drawn.focus || terrain.detail !== drawn.detail)
+    scene.setFocus(terrain, focus);
   drawn = { terrain, focus, detail: terrain.detail };
   scene.draw(terrain, camera);
 }
@@ -42,7 +48,9 @@ async function readDetail(terrain: Terrain, grid: Grid): Promise<Patch | undefin
   for (const garment of far) {
     const isRaster = garment.piece.shape === "samples" || garment.piece.shape === "colors";
     if (useView.getState().terrain !== terrain) return undefined;
-    garments.push(isRaster ? { ...garment, piece: await readPiece("detail", subject, garment.port, { grid }) } : garment);
+    garments.push(
+      isRaster ? { ...garment, piece: await readPiece("detail", subject, garment.port, { grid }) } : garment,
+    );
   }
   return { ground, garments };
 }
@@ -50,10 +58,19 @@ async function readDetail(terrain: Terrain, grid: Grid): Promise<Patch | undefin
 const sharpen = serially(async () => {
   const { terrain, moves } = useView.getState();
   await sleep(REST_MS);
-  if (!terrain || useView.getState().terrain !== terrain || (useView.getState().moves !== moves && camera.mode !== "walk")) return;
+  if (
+    !terrain ||
+    useView.getState().terrain !== terrain ||
+    (useView.getState().moves !== moves && camera.mode !== "walk")
+  )
+    return;
   const wanted = camera.focus(terrain);
   const isSame = JSON.stringify(wanted) === JSON.stringify(focus);
-  if (isSame && (!wanted || terrain.detail || !terrain.picture.subject || wanted.spacing >= terrain.grid.spacing)) return;
+  if (
+    isSame &&
+    (!wanted || terrain.detail || !terrain.picture.subject || wanted.spacing >= terrain.grid.spacing)
+  )
+    return;
   useView.setState({ isSharpening: true });
   const detail = wanted && (await readDetail(terrain, wanted).catch(ignoreFailure));
   terrain.detail = detail;
@@ -97,7 +114,12 @@ function takePicture(): void {
   if (!terrain) return;
   // The camera stays as it is unless the map is quite another.
   const { x, y } = terrain.grid;
-  const extent = JSON.stringify([trail[0]?.path, Math.round(Math.log2(terrain.size) * 2), Math.round((4 * x) / terrain.size), Math.round((4 * y) / terrain.size)]);
+  const extent = JSON.stringify([
+    trail[0]?.path,
+    Math.round(Math.log2(terrain.size) * 2),
+    Math.round((4 * x) / terrain.size),
+    Math.round((4 * y) / terrain.size),
+  ]);
   if (extent !== framed) {
     Object.assign(camera, { heading: picture.look.weather.heading, tilt: picture.look.weather.tilt });
     camera.frame(terrain);
@@ -123,6 +145,9 @@ export function attach(canvas: HTMLCanvasElement): void {
     redraw();
   }).observe(canvas);
   onChange((state) => [state.picture], takePicture);
-  onChange((state) => [state.wanted], () => useView.getState().isSharpening && void call("stop", { lane: "detail" }).catch(ignoreFailure));
+  onChange(
+    (state) => [state.wanted],
+    () => useView.getState().isSharpening && void call("stop", { lane: "detail" }).catch(ignoreFailure),
+  );
   takePicture();
 }

@@ -1,6 +1,22 @@
 // Adding a node, wired so that it does something at once.
-import { referenceText, typesOf, upstreamOf, type Graph, type GraphNode, type Input, type Reference } from "./graph";
-import { elementText, insertChild, setAttribute, setAttributes, unindented, type Splice, type Values } from "./splice";
+import {
+  referenceText,
+  typesOf,
+  upstreamOf,
+  type Graph,
+  type GraphNode,
+  type Input,
+  type Reference,
+} from "./graph";
+import {
+  elementText,
+  insertChild,
+  setAttribute,
+  setAttributes,
+  unindented,
+  type Splice,
+  type Values,
+} from "./splice";
 import { Edge, isNeeded, Kind, words, type Row, type Table } from "./tables";
 import { freeName, redirect } from "./wiring";
 import { parse, valueOf, type Element } from "./xml";
@@ -39,12 +55,18 @@ export function outputFor(table: Table, types: number): Row | undefined {
 }
 
 export function fits(graph: Graph, table: Table, { from, into }: Site): boolean {
-  return (!from || !!inputFor(table, typesOf(graph, from))) && (!into || !!outputFor(table, into.input.row.types));
+  return (
+    (!from || !!inputFor(table, typesOf(graph, from))) && (!into || !!outputFor(table, into.input.row.types))
+  );
 }
 
 export function exampleOf(table: Table): { text: string; element?: Element; others: Element[] } {
   const { text, root } = parse(`<graph>\n${table.example ?? ""}\n</graph>`);
-  return { text, element: root?.children.find((each) => each.name === table.name), others: root?.children ?? [] };
+  return {
+    text,
+    element: root?.children.find((each) => each.name === table.name),
+    others: root?.children ?? [],
+  };
 }
 
 /** What a row that must be given starts with. */
@@ -53,7 +75,9 @@ function firstValue(row: Row, example: Element | undefined): string {
   if (shown !== undefined && !shown.includes("{")) return shown;
   if (row.role === "choice") return words(row.choices)[0] ?? "";
   if (row.role === "color") return "#808080";
-  return row.role === "number" || row.role === "integer" ? (row.min ?? String(Number(row.above ?? -1) + 1)) : "";
+  return row.role === "number" || row.role === "integer"
+    ? (row.min ?? String(Number(row.above ?? -1) + 1))
+    : "";
 }
 
 function neededValues(rows: readonly Row[], example: Element | undefined): Values {
@@ -67,7 +91,9 @@ function firstChildren(table: Table): string[] {
   return (element?.children ?? [])
     .filter((child) => {
       const row = table.rows.find((each) => each.name === child.name);
-      return row?.minCount && !row.children?.some((each) => each.role === "input" && valueOf(child, each.name));
+      return (
+        row?.minCount && !row.children?.some((each) => each.role === "input" && valueOf(child, each.name))
+      );
     })
     .map((child) => unindented(text, child));
 }
@@ -80,7 +106,10 @@ function wireInputs(graph: Graph, table: Table, { from, into, result = [] }: Sit
   const free = new Set(result.filter(({ id }) => !into || !upstreamOf(graph, [id]).has(into.node.key)));
   for (const [i, row] of inputRows(table).entries()) {
     // A writer is given all of the result; others get the ground, and what they cannot do without.
-    if (wired.has(row) || !(isNeeded(row) || (!into && (i === 0 || (isWriter && !(row.types & Edge.heightmap))))))
+    if (
+      wired.has(row) ||
+      !(isNeeded(row) || (!into && (i === 0 || (isWriter && !(row.types & Edge.heightmap)))))
+    )
       continue;
     const offered = [...free].find((each) => typesOf(graph, each) & row.types);
     if (offered) wired.set(row, offered);
@@ -95,24 +124,45 @@ function replacedPort(graph: Graph, table: Table, wired: Map<Row, Reference>): R
   const output = outputFor(table, Edge.any);
   const from = main && wired.get(main);
   // A sub-graph does not say what kind its outputs are of, so its word is taken.
-  const keepsKind = table.family === "sub-graph" ? output?.name === "height" : output?.types !== Edge.heightmap || [Kind.height, Kind.same].some((kind) => kind === (output.kind ?? 0));
+  const keepsKind =
+    table.family === "sub-graph"
+      ? output?.name === "height"
+      : output?.types !== Edge.heightmap ||
+        [Kind.height, Kind.same].some((kind) => kind === (output.kind ?? 0));
   return from && output && keepsKind && output.types & typesOf(graph, from) ? from : undefined;
 }
 
 function newId(graph: Graph, wish: string): string {
-  const stem = wish.replace(/\.xml$/i, "").replace(/.*[./]/, "").replace(/[\s:{}]/g, "-");
-  return freeName(/^\p{L}/u.test(stem) ? stem : `n${stem}`, (name) => graph.byKey.has(name) || name === "world");
+  const stem = wish
+    .replace(/\.xml$/i, "")
+    .replace(/.*[./]/, "")
+    .replace(/[\s:{}]/g, "-");
+  return freeName(
+    /^\p{L}/u.test(stem) ? stem : `n${stem}`,
+    (name) => graph.byKey.has(name) || name === "world",
+  );
 }
 
 /** In the writer's free input for that type, or else in a new child. */
 function showOn(graph: Graph, writer: GraphNode, from: Reference): Splice[] {
   const types = typesOf(graph, from);
-  const free = writer.inputs.find((each) => each.row.types === types && !valueOf(each.element, each.row.name));
+  const free = writer.inputs.find(
+    (each) => each.row.types === types && !valueOf(each.element, each.row.name),
+  );
   if (free) return setAttribute(graph.text, free.element, free.row.name, referenceText(from));
   const child = writer.table?.rows.find((row) => row.children?.some((each) => each.types & types));
   const input = child?.children?.find((each) => each.types & types);
   const { element } = writer;
-  return child && input ? [insertChild(graph.text, element, element.children.at(-1), elementText(child.name, { [input.name]: referenceText(from) }))] : [];
+  return child && input
+    ? [
+        insertChild(
+          graph.text,
+          element,
+          element.children.at(-1),
+          elementText(child.name, { [input.name]: referenceText(from) }),
+        ),
+      ]
+    : [];
 }
 
 export function addNode(graph: Graph, table: Table, site: Site): { splices: Splice[]; id: string } {
@@ -126,7 +176,11 @@ export function addNode(graph: Graph, table: Table, site: Site): { splices: Spli
   }
   for (const [name, value] of Object.entries(neededValues(table.rows, exampleOf(table).element)))
     values[name] ??= value?.replace(/^example(?=[.-])/, id);
-  const written = elementText(isUse ? "use" : table.name, { ...values, ...site.values }, firstChildren(table));
+  const written = elementText(
+    isUse ? "use" : table.name,
+    { ...values, ...site.values },
+    firstChildren(table),
+  );
 
   const sources = new Set([...wired.values()].map((each) => each.id));
   const before = site.into && graph.root.children[graph.root.children.indexOf(site.into.node.element) - 1];
@@ -159,8 +213,17 @@ export function addChild(graph: Graph, node: GraphNode, row: Row): Splice[] {
   const shown = node.table && exampleOf(node.table).element?.children.find((each) => each.name === row.name);
   const values = neededValues(row.children ?? [], last ?? shown);
   if (values.name)
-    values.name = freeName(values.name, (name) => node.element.children.some((each) => valueOf(each, "name") === name));
-  return [insertChild(graph.text, node.element, last ?? node.element.children.at(-1), elementText(row.name, values))];
+    values.name = freeName(values.name, (name) =>
+      node.element.children.some((each) => valueOf(each, "name") === name),
+    );
+  return [
+    insertChild(
+      graph.text,
+      node.element,
+      last ?? node.element.children.at(-1),
+      elementText(row.name, values),
+    ),
+  ];
 }
 
 /** Changes places with a neighbor, since the order of children has a meaning. */

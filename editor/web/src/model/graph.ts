@@ -61,11 +61,14 @@ export function referenceText({ id, port }: Reference): string {
 /** The language's own attributes that name nodes are declared as text. */
 function asEdge(element: Element, row: Row): Row {
   const types =
-    row.name === "like" && (row.isHosts || element.name === "world") ? Edge.any
-    : row.name === "mask" && row.isHosts ? Edge.heightmap
-    : (element.name === "output" && row.name === "from") || (element.name === "input" && row.name === "default")
-      ? edgeNamed(valueOf(element, "type"))
-      : 0;
+    row.name === "like" && (row.isHosts || element.name === "world")
+      ? Edge.any
+      : row.name === "mask" && row.isHosts
+        ? Edge.heightmap
+        : (element.name === "output" && row.name === "from") ||
+            (element.name === "input" && row.name === "default")
+          ? edgeNamed(valueOf(element, "type"))
+          : 0;
   return types ? { ...row, role: "input", types } : row;
 }
 
@@ -82,7 +85,9 @@ function inputsOf(element: Element, rows: readonly Row[], prefix = ""): Input[] 
     if (row.role === "children")
       return element.children
         .filter((child) => child.name === row.name)
-        .flatMap((child, i) => inputsOf(child, row.children ?? [], `${valueOf(child, "name") ?? row.name}#${i + 1} `));
+        .flatMap((child, i) =>
+          inputsOf(child, row.children ?? [], `${valueOf(child, "name") ?? row.name}#${i + 1} `),
+        );
     if (row.role !== "input") return [];
     const value = valueOf(element, row.name);
     const from = row.name === "like" && value === "world" ? undefined : referenceIn(value);
@@ -106,7 +111,9 @@ function idOf(element: Element): string | undefined {
 }
 
 function placeAttributeOf(root: Element): string {
-  const declared = root.attributes.find((each) => each.name.startsWith("xmlns:") && each.value === PLACE_NAMESPACE);
+  const declared = root.attributes.find(
+    (each) => each.name.startsWith("xmlns:") && each.value === PLACE_NAMESPACE,
+  );
   let prefix = declared?.name.slice("xmlns:".length) ?? "edit";
   while (!declared && attributeOf(root, `xmlns:${prefix}`)) prefix += "2";
   return `${prefix}:at`;
@@ -173,7 +180,8 @@ export function typesOf(graph: Graph, reference: Reference): number {
 /** The keys of these nodes and of all that they read. */
 export function upstreamOf(graph: Graph, keys: Iterable<string>): Set<string> {
   const found = new Set(keys);
-  for (const key of found) for (const { from } of graph.byKey.get(key)?.inputs ?? []) if (from) found.add(from.id);
+  for (const key of found)
+    for (const { from } of graph.byKey.get(key)?.inputs ?? []) if (from) found.add(from.id);
   return found;
 }
 

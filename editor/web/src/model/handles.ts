@@ -46,45 +46,77 @@ export function pointsText(points: readonly Point[]): string {
   return points.map(({ x, y }) => `${x} ${y}`).join(" ");
 }
 
-export type ListHandle = Handle & { points: Point[] };
+export type ListHandle = Extract<Handle, { points: Point[] }>;
 
 /** Adds a point after another, or removes one, and keeps the lists beside the points in step. */
 export function withPoint({ row, points, beside }: ListHandle, index: number, added?: Point): Values {
-  const changed = <T>(list: T[], item: T | undefined) => [...list.slice(0, index + Number(item !== undefined)), ...(item === undefined ? [] : [item]), ...list.slice(index + 1)];
+  const changed = <T>(list: T[], item: T | undefined) => [
+    ...list.slice(0, index + Number(item !== undefined)),
+    ...(item === undefined ? [] : [item]),
+    ...list.slice(index + 1),
+  ];
   const middle = (list: number[]) => ((list[index] ?? 0) + (list[(index + 1) % list.length] ?? 0)) / 2;
-  const lists = Object.entries(beside).map(([name, list]) => [name, changed(list, added && middle(list)).join(" ")] as const);
+  const lists = Object.entries(beside).map(
+    ([name, list]) => [name, changed(list, added && middle(list)).join(" ")] as const,
+  );
   return { [row.name]: pointsText(changed(points, added)), ...Object.fromEntries(lists) };
 }
 
 /** To a power of ten that is no more than `step`, so that a drag leaves short numbers. */
 export function roundedTo(value: number, step: number): number {
   const digits = -Math.floor(Math.log10(step));
-  return digits > 0 ? Number(value.toFixed(Math.min(digits, 20))) : Math.round(value / 10 ** -digits) * 10 ** -digits;
+  return digits > 0
+    ? Number(value.toFixed(Math.min(digits, 20)))
+    : Math.round(value / 10 ** -digits) * 10 ** -digits;
 }
 
 function handlesIn(element: Element, rows: readonly Row[], around: Surroundings): Handle[] {
   const written = (row: Row) => valueOf(element, row.name) ?? presetOf(row, around.version);
   const worked = (row: Row) => around.values.get(written(row) ?? "") ?? written(row);
-  const numberOf = (row: Row, otherwise: number) => (Number.isFinite(parseFloat(worked(row) ?? "")) ? Number(worked(row)) : otherwise);
+  const numberOf = (row: Row, otherwise: number) =>
+    Number.isFinite(parseFloat(worked(row) ?? "")) ? Number(worked(row)) : otherwise;
   const common = (row: Row) => ({ element, row, isLocked: isExpression(written(row)) });
 
   const places = rows.flatMap((row, i): Handle[] => {
     const yRow = rows.slice(i).find((each) => each.handle === "y");
     if (row.handle === "x" && yRow) {
       const at = { x: numberOf(row, around.center.x), y: numberOf(yRow, around.center.y) };
-      return [{ ...common(row), isLocked: common(row).isLocked || common(yRow).isLocked, kind: "place", at, yRow }];
+      return [
+        { ...common(row), isLocked: common(row).isLocked || common(yRow).isLocked, kind: "place", at, yRow },
+      ];
     }
     if (row.handle !== "places" && row.handle !== "line") return [];
     const points = pointsIn(worked(row));
-    const lists = rows.filter((each) => each.role === "numbers" && !each.handle && !each.maxCount && !each.isHosts && !isExpression(written(each)));
+    const lists = rows.filter(
+      (each) =>
+        each.role === "numbers" &&
+        !each.handle &&
+        !each.maxCount &&
+        !each.isHosts &&
+        !isExpression(written(each)),
+    );
     const numbers = lists.map((each) => [each.name, words(written(each)).map(Number)] as const);
-    const beside = Object.fromEntries(numbers.filter(([, list]) => list.length > 1 && list.length === points.length));
+    const beside = Object.fromEntries(
+      numbers.filter(([, list]) => list.length > 1 && list.length === points.length),
+    );
     const isClosed = /^(true|1)$/i.test(valueOf(element, "closed") ?? "");
-    return [{ ...common(row), kind: row.handle, points, isClosed, beside, heights: numbers.find(([name]) => name === "z")?.[1] }];
+    return [
+      {
+        ...common(row),
+        kind: row.handle,
+        points,
+        isClosed,
+        beside,
+        heights: numbers.find(([name]) => name === "z")?.[1],
+      },
+    ];
   });
-  const center = places.flatMap((each) => (each.kind === "place" ? [each.at] : "points" in each ? each.points : []))[0] ?? around.center;
+  const center =
+    places.flatMap((each) => (each.kind === "place" ? [each.at] : "points" in each ? each.points : []))[0] ??
+    around.center;
   const others = rows.flatMap((row): Handle[] => {
-    if (row.handle === "direction") return [{ ...common(row), kind: "direction", center, value: numberOf(row, 0) }];
+    if (row.handle === "direction")
+      return [{ ...common(row), kind: "direction", center, value: numberOf(row, 0) }];
     if (row.handle !== "radius") return [];
     const isGuess = Number.isNaN(numberOf(row, NaN));
     return [{ ...common(row), kind: "radius", center, value: numberOf(row, around.size / 4), isGuess }];
@@ -92,9 +124,15 @@ function handlesIn(element: Element, rows: readonly Row[], around: Surroundings)
   // Of radii that only their node can work out, one is enough to offer.
   const firstRadius = others.find((each) => each.kind === "radius");
   const children = rows.flatMap((row) =>
-    element.children.filter((child) => child.name === row.name).flatMap((child) => handlesIn(child, row.children ?? [], around)),
+    element.children
+      .filter((child) => child.name === row.name)
+      .flatMap((child) => handlesIn(child, row.children ?? [], around)),
   );
-  return [...others.filter((each) => each.kind !== "radius" || !each.isGuess || each === firstRadius), ...places, ...children];
+  return [
+    ...others.filter((each) => each.kind !== "radius" || !each.isGuess || each === firstRadius),
+    ...places,
+    ...children,
+  ];
 }
 
 export function handlesOf(node: GraphNode, around: Surroundings): Handle[] {

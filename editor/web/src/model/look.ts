@@ -59,7 +59,8 @@ function readPorts(node: GraphNode): Reference[] {
 
 /** The writer that shows most, or else the node at the end of the longest chain of heights. */
 export function resultOf(graph: Graph, factsOf: FactsOf): GraphNode | undefined {
-  const givesHeights = (from: Reference | undefined) => !!from && factsOf(from)?.ground === factsOf(from)?.name && !!factsOf(from);
+  const givesHeights = (from: Reference | undefined) =>
+    !!from && factsOf(from)?.ground === factsOf(from)?.name && !!factsOf(from);
   const merit = (node: GraphNode) => {
     const isWriter = !node.outputs.length;
     const isLit = node.table?.rows.some((row) => row.name === "sun") ?? false;
@@ -70,7 +71,9 @@ export function resultOf(graph: Graph, factsOf: FactsOf): GraphNode | undefined 
   };
   const merits = graph.nodes.map(merit);
   const best = graph.nodes.filter((_, i) => merits[i] === Math.max(0, ...merits));
-  const reach = (node: GraphNode) => (node.outputs.length ? 0 : readPorts(node).length * graph.nodes.length) + upstreamOf(graph, [node.key]).size;
+  const reach = (node: GraphNode) =>
+    (node.outputs.length ? 0 : readPorts(node).length * graph.nodes.length) +
+    upstreamOf(graph, [node.key]).size;
   return best.map((node) => ({ node, reach: reach(node) })).sort((a, b) => b.reach - a.reach)[0]?.node;
 }
 
@@ -85,7 +88,8 @@ function weatherOf(graph: Graph, node: GraphNode | undefined, values: ReadonlyMa
     const written = row && (valueOf(node?.element, name) ?? presetOf(row, graph.version));
     return written === undefined ? undefined : (values.get(written) ?? written);
   };
-  const number = (name: string) => (Number.isFinite(parseFloat(text(name) ?? "")) ? Number(text(name)) : undefined);
+  const number = (name: string) =>
+    Number.isFinite(parseFloat(text(name) ?? "")) ? Number(text(name)) : undefined;
   const heading = number("heading") ?? 30;
   return {
     palette: text("palette") ?? "natural",
@@ -108,7 +112,12 @@ function dressingOf(writer: GraphNode, factsOf: FactsOf, values: ReadonlyMap<str
 }
 
 /** `shown` is a port, or the key of a node without outputs. Gives nothing while that cannot be read. */
-export function lookOf(graph: Graph, shown: Reference | undefined, factsOf: FactsOf, values: ReadonlyMap<string, string>): Look | undefined {
+export function lookOf(
+  graph: Graph,
+  shown: Reference | undefined,
+  factsOf: FactsOf,
+  values: ReadonlyMap<string, string>,
+): Look | undefined {
   const result = resultOf(graph, factsOf);
   const node = (shown && graph.byKey.get(shown.id)) ?? result;
   const main = node?.outputs.length && node.key === shown?.id ? shown : portsOf(node)[0];
@@ -129,11 +138,24 @@ export function lookOf(graph: Graph, shown: Reference | undefined, factsOf: Fact
   const selected = { port: facts.name, color: SELECTED_COLOR, isSelected: true };
   // Lines and places are shown on the result that they shape, so that a drag shows its effect.
   const isSketch = facts.type & (Edge.paths | Edge.points);
-  const onResult = isSketch && shown && result && (facts.ground === resultGround || upstreamOf(graph, [result.key]).has(node.key));
+  const onResult =
+    isSketch &&
+    shown &&
+    result &&
+    (facts.ground === resultGround || upstreamOf(graph, [result.key]).has(node.key));
   const beneath = onResult && resultGround ? lookOf(graph, undefined, factsOf, values) : undefined;
   if (beneath && resultPort?.id !== main.id)
-    return { ...beneath, dressing: [...beneath.dressing.filter(({ port }) => port !== facts.name), selected] };
+    return {
+      ...beneath,
+      dressing: [...beneath.dressing.filter(({ port }) => port !== facts.name), selected],
+    };
   const ground = facts.ground ?? resultGround;
   const palette = facts.type === Edge.heightmap ? "gray" : weather.palette;
-  return { ground: ground ?? facts.name, grid: facts.grid, isFlat: !ground, dressing: [selected, ...dressing], weather: { ...weather, palette } };
+  return {
+    ground: ground ?? facts.name,
+    grid: facts.grid,
+    isFlat: !ground,
+    dressing: [selected, ...dressing],
+    weather: { ...weather, palette },
+  };
 }

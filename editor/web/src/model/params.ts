@@ -5,8 +5,29 @@ import { presetOf, summaryOf, type Role, type Row } from "./tables";
 import { Changes, freeName, Refusal } from "./wiring";
 import { valueOf, type Element } from "./xml";
 
-const RESERVED = ["id", "graph", "seed", "mask", "like", "if", "repeat", "pi", "true", "false", "and", "or", "not"];
-const TYPES: Partial<Record<Role, string>> = { number: "float", integer: "int", bool: "bool", choice: "choice", file: "path", text: "string" };
+const RESERVED = [
+  "id",
+  "graph",
+  "seed",
+  "mask",
+  "like",
+  "if",
+  "repeat",
+  "pi",
+  "true",
+  "false",
+  "and",
+  "or",
+  "not",
+];
+const TYPES: Partial<Record<Role, string>> = {
+  number: "float",
+  integer: "int",
+  bool: "bool",
+  choice: "choice",
+  file: "path",
+  text: "string",
+};
 
 const EXPRESSION = /\{\{|\{(?:'[^']*'|"[^"]*"|[^}])*\}/g;
 const TOKEN = /'[^']*'|"[^"]*"|[\w.]+(?:\s*\()?/g;
@@ -40,12 +61,17 @@ export function paramsUsedBy(graph: Graph, element: Element): Element[] {
 export function rowOfParam(param: Element): Row {
   const type = valueOf(param, "type") ?? "float";
   const role = (Object.keys(TYPES) as Role[]).find((each) => TYPES[each] === type) ?? "text";
-  const [min, max, unit, doc, choices] = ["min", "max", "unit", "doc", "choices"].map((name) => valueOf(param, name));
+  const [min, max, unit, doc, choices] = ["min", "max", "unit", "doc", "choices"].map((name) =>
+    valueOf(param, name),
+  );
   return { name: "default", role, types: 0, min, max, unit, doc, choices };
 }
 
 export function addParam(graph: Graph, stem: string, values: Values): { splices: Splice[]; name: string } {
-  const name = freeName(stem.replace(/\W/g, "_"), (each) => RESERVED.includes(each) || !!paramNamed(graph, each));
+  const name = freeName(
+    stem.replace(/\W/g, "_"),
+    (each) => RESERVED.includes(each) || !!paramNamed(graph, each),
+  );
   const written = elementText("param", { name, ...values });
   return { splices: [insertChild(graph.text, graph.root, graph.params.at(-1), written)], name };
 }
@@ -76,7 +102,11 @@ export function renameParam(graph: Graph, param: Element, name: string): Splice[
   for (const element of elementsIn(graph.root))
     for (const each of element.attributes)
       if (each.name !== "doc" && !each.name.includes(":"))
-        changes.set(element, each.name, mapNames(each.value, (found) => (found === old ? name : found)));
+        changes.set(
+          element,
+          each.name,
+          mapNames(each.value, (found) => (found === old ? name : found)),
+        );
   changes.set(param, "name", name);
   return changes.splices(graph.text);
 }

@@ -23,24 +23,41 @@ export interface Recipe {
 }
 
 function plainValues(element: Element, table: Table | undefined, scale: number): Values {
-  const rows = table?.rows.filter(({ role, isHosts, handle }) => !isHosts && !handle && ["number", "integer", "choice"].includes(role));
-  return Object.fromEntries((rows ?? []).flatMap(({ name, unit }) => {
-    const value = valueOf(element, name);
-    if (value === undefined || value.includes("{")) return [];
-    return [[name, unit === "m" ? String(Number((Number(value) * scale).toPrecision(2))) : value]];
-  }));
+  const rows = table?.rows.filter(
+    ({ role, isHosts, handle }) => !isHosts && !handle && ["number", "integer", "choice"].includes(role),
+  );
+  return Object.fromEntries(
+    (rows ?? []).flatMap(({ name, unit }) => {
+      const value = valueOf(element, name);
+      if (value === undefined || value.includes("{")) return [];
+      return [[name, unit === "m" ? String(Number((Number(value) * scale).toPrecision(2))) : value]];
+    }),
+  );
 }
 
 /** Only where the example gives the node a shape of the same type that has heights of its own. */
-export function recipeFor(table: Table, shape: GraphNode, worldSize: number, groundAt: (at: Point) => number): Recipe | undefined {
+export function recipeFor(
+  table: Table,
+  shape: GraphNode,
+  worldSize: number,
+  groundAt: (at: Point) => number,
+): Recipe | undefined {
   const { element, others } = exampleOf(table);
   const read = element?.attributes.map(({ value }) => referenceIn(value)?.id);
-  const model = others.find((each) => each.name === shape.element.name && read?.includes(valueOf(each, "id")));
+  const model = others.find(
+    (each) => each.name === shape.element.name && read?.includes(valueOf(each, "id")),
+  );
   const name = valueOf(element, "id");
   if (!element || !name || !model || !valueOf(model, "z") || valueOf(shape.element, "z")) return undefined;
-  const points = pointsIn(valueOf(shape.element, shape.table?.rows.find(({ handle }) => handle === "line")?.name ?? ""));
+  const points = pointsIn(
+    valueOf(shape.element, shape.table?.rows.find(({ handle }) => handle === "line")?.name ?? ""),
+  );
   const lift = (i: number) => CREST_SHARE * worldSize * Math.sin((Math.PI * (i + 1)) / (points.length + 1));
   const z = points.map((at, i) => roundedTo(groundAt(at) + lift(i), worldSize / EXAMPLE_SIZE)).join(" ");
   const scale = worldSize / EXAMPLE_SIZE;
-  return { name, values: plainValues(element, table, scale * MODESTY), shapeValues: { ...plainValues(model, shape.table, scale), z } };
+  return {
+    name,
+    values: plainValues(element, table, scale * MODESTY),
+    shapeValues: { ...plainValues(model, shape.table, scale), z },
+  };
 }

@@ -15,7 +15,11 @@ function hashOf(text: string): string {
 }
 
 /** `common` stands for all that reaches every node, such as the world. */
-export function signaturesOf(graph: Graph, params: Record<string, string | null>, common: string): Map<string, string> {
+export function signaturesOf(
+  graph: Graph,
+  params: Record<string, string | null>,
+  common: string,
+): Map<string, string> {
   const signatures = new Map<string, string>();
   const signatureOf = (key: string): string => {
     const node = graph.byKey.get(key);

@@ -21,7 +21,13 @@ function roundedUp(value: number): number {
 export function sliderOf(row: Row, usual: number, worldSize: number): Slider {
   const [least, most] = [Number(row.min ?? row.above ?? NaN), Number(row.max ?? NaN)];
   const isPlace = row.handle === "x" || row.handle === "y";
-  const reach = isPlace ? worldSize : row.unit === "degrees" && !usual ? 360 : roundedUp(4 * Math.abs(usual) || (row.unit === "m" ? worldSize / 16 : row.role === "integer" ? 20 : 1));
+  const reach = isPlace
+    ? worldSize
+    : row.unit === "degrees" && !usual
+      ? 360
+      : roundedUp(
+          4 * Math.abs(usual) || (row.unit === "m" ? worldSize / 16 : row.role === "integer" ? 20 : 1),
+        );
   const guess = {
     low: Math.abs(least) <= USEFUL_LIMIT ? least : isPlace || (usual > 0 && row.unit !== "m") ? 0 : -reach,
     high: Math.abs(most) <= USEFUL_LIMIT && most <= 50 * reach ? most : reach,
@@ -41,6 +47,9 @@ export function valueAt(slider: Slider, row: Row, share: number): number {
   const exact = (at: number) => slider.low + (slider.high - slider.low) * at ** slider.power;
   const step = Math.max(exact(share + 0.02) - exact(share), row.role === "integer" ? 1 : 0);
   const value = roundedTo(exact(share), row.role === "integer" && step < 50 ? 1 : step / 2);
-  const least = row.above === undefined ? Number(row.min ?? -Infinity) : Number(row.above) + 10 ** Math.floor(Math.log10(step));
+  const least =
+    row.above === undefined
+      ? Number(row.min ?? -Infinity)
+      : Number(row.above) + 10 ** Math.floor(Math.log10(step));
   return Math.min(Math.max(value, least), Number(row.max ?? Infinity));
 }

@@ -41,7 +41,8 @@ export function setAttribute(text: string, element: Element, name: string, value
     // An attribute that starts a line hands its place to the one after it.
     const from = startOfSpace(text, old.from, /\s/);
     const next = element.attributes[element.attributes.indexOf(old) + 1];
-    const handsOver = next && text.slice(from, old.from).includes("\n") && !text.slice(old.to, next.from).includes("\n");
+    const handsOver =
+      next && text.slice(from, old.from).includes("\n") && !text.slice(old.to, next.from).includes("\n");
     return [handsOver ? { from: old.from, to: next.from, insert: "" } : { from, to: old.to, insert: "" }];
   }
   if (old) return [{ ...old.inside, insert: escaped(value ?? "", text.charAt(old.inside.to)) }];
@@ -67,7 +68,9 @@ export function elementText(name: string, values: Values, children: readonly str
   const start = `<${name}${Object.entries(values)
     .map(([key, value]) => attributeText(key, value))
     .join("")}`;
-  return children.length ? `${start}>\n${children.map((each) => `  ${each}\n`).join("")}</${name}>` : `${start}/>`;
+  return children.length
+    ? `${start}>\n${children.map((each) => `  ${each}\n`).join("")}</${name}>`
+    : `${start}/>`;
 }
 
 /** What stands before an element on its line, if that is only space. */
@@ -78,8 +81,15 @@ function indentOf(text: string, at: number): string | undefined {
 
 /** An element's text as if it stood at the left margin. */
 export function unindented(text: string, element: Element, splices: readonly Splice[] = []): string {
-  const moved = splices.map((each) => ({ ...each, from: each.from - element.from, to: each.to - element.from }));
-  return applied(text.slice(element.from, element.to), moved).replaceAll(`\n${indentOf(text, element.from) ?? ""}`, "\n");
+  const moved = splices.map((each) => ({
+    ...each,
+    from: each.from - element.from,
+    to: each.to - element.from,
+  }));
+  return applied(text.slice(element.from, element.to), moved).replaceAll(
+    `\n${indentOf(text, element.from) ?? ""}`,
+    "\n",
+  );
 }
 
 function onNewLine(indent: string, inserted: string): string {
@@ -95,7 +105,12 @@ export function insertAfter(text: string, sibling: Element, inserted: string): S
 }
 
 /** As the first child, or after `sibling`. */
-export function insertChild(text: string, parent: Element, sibling: Element | undefined, inserted: string): Splice {
+export function insertChild(
+  text: string,
+  parent: Element,
+  sibling: Element | undefined,
+  inserted: string,
+): Splice {
   if (sibling) return insertAfter(text, sibling, inserted);
   const outer = indentOf(text, parent.from) ?? "";
   const first = parent.children[0];

@@ -5,7 +5,17 @@ export const Edge = { heightmap: 1, layers: 2, mesh: 4, paths: 8, points: 16, ce
 export const Kind = { height: 0, mask: 1, weights: 2, color: 3, normal: 4, label: 5, same: 6 } as const;
 
 export type Role =
-  "input" | "output" | "number" | "integer" | "bool" | "choice" | "text" | "file" | "numbers" | "color" | "children";
+  | "input"
+  | "output"
+  | "number"
+  | "integer"
+  | "bool"
+  | "choice"
+  | "text"
+  | "file"
+  | "numbers"
+  | "color"
+  | "children";
 
 export interface Row {
   name: string;

@@ -1,9 +1,29 @@
 // Gestures on nodes that exist. Each is a pure function from a graph to splices of its text.
 import {
-  isOff, isSamePort, outputOf, PLACE_NAMESPACE, referenceIn, referenceText, typesOf, upstreamOf, wiresOf,
-  type Graph, type GraphNode, type Input, type Point, type Reference,
+  isOff,
+  isSamePort,
+  outputOf,
+  PLACE_NAMESPACE,
+  referenceIn,
+  referenceText,
+  typesOf,
+  upstreamOf,
+  wiresOf,
+  type Graph,
+  type GraphNode,
+  type Input,
+  type Point,
+  type Reference,
 } from "./graph";
-import { insertAfter, removeElement, setAttribute, setAttributes, unindented, type Splice, type Values } from "./splice";
+import {
+  insertAfter,
+  removeElement,
+  setAttribute,
+  setAttributes,
+  unindented,
+  type Splice,
+  type Values,
+} from "./splice";
 import { edgeNames, isNeeded } from "./tables";
 import { valueOf, type Element } from "./xml";
 
@@ -29,7 +49,12 @@ export function freeName(stem: string, isTaken: (name: string) => boolean): stri
   return name;
 }
 
-export function whyNotConnect(graph: Graph, from: Reference, node: GraphNode, input: Input): string | undefined {
+export function whyNotConnect(
+  graph: Graph,
+  from: Reference,
+  node: GraphNode,
+  input: Input,
+): string | undefined {
   const given = typesOf(graph, from);
   if (!(given & input.row.types))
     return `${input.label} takes ${edgeNames(input.row.types).join(" or ")}, not ${edgeNames(given).join(" or ")}`;
@@ -50,7 +75,8 @@ export function disconnect(graph: Graph, input: Input): Splice[] {
 export function insertOnWire(graph: Graph, inserted: GraphNode, node: GraphNode, input: Input): Splice[] {
   const from = input.from;
   const entry = from && inserted.inputs.find((each) => !whyNotConnect(graph, from, inserted, each));
-  if (!from || !entry || !inserted.id || !inserted.outputs.length) throw new Refusal("It does not fit that wire");
+  if (!from || !entry || !inserted.id || !inserted.outputs.length)
+    throw new Refusal("It does not fit that wire");
   return [...connect(graph, from, inserted, entry), ...connect(graph, { id: inserted.id }, node, input)];
 }
 
@@ -61,7 +87,10 @@ function replacementFor(graph: Graph, from: Reference, gone: ReadonlySet<string>
     const node: GraphNode | undefined = graph.byKey.get(at.id);
     const main: Reference | undefined = node?.inputs[0]?.from;
     const passes: boolean =
-      steps > 0 && !!main && outputOf(graph, at) === node?.outputs[0] && !!(typesOf(graph, main) & typesOf(graph, at));
+      steps > 0 &&
+      !!main &&
+      outputOf(graph, at) === node?.outputs[0] &&
+      !!(typesOf(graph, main) & typesOf(graph, at));
     at = passes ? main : undefined;
   }
   return at;
@@ -78,8 +107,11 @@ export function remove(graph: Graph, nodes: readonly GraphNode[]): Splice[] {
     if (!replacement && input.element !== node.element && isNeeded(input.row)) orphans.add(input.element);
     else changes.set(input.element, input.row.name, replacement && referenceText(replacement));
   }
-  const removed = [...nodes.map((node) => node.element), ...orphans].map((each) => removeElement(graph.text, each));
-  const isKept = (splice: Splice) => ![...orphans].some(({ from, to }) => from <= splice.from && splice.to <= to);
+  const removed = [...nodes.map((node) => node.element), ...orphans].map((each) =>
+    removeElement(graph.text, each),
+  );
+  const isKept = (splice: Splice) =>
+    ![...orphans].some(({ from, to }) => from <= splice.from && splice.to <= to);
   return [...removed, ...changes.splices(graph.text).filter(isKept)];
 }
 
@@ -93,7 +125,8 @@ export function rename(graph: Graph, node: GraphNode, id: string): Splice[] {
   for (const { input, from } of wiresOf(graph))
     if (from.id === node.id) changes.set(input.element, input.row.name, referenceText({ ...from, id }));
   const like = referenceIn(valueOf(graph.world, "like"));
-  if (graph.world && like && like.id === node.id) changes.set(graph.world, "like", referenceText({ ...like, id }));
+  if (graph.world && like && like.id === node.id)
+    changes.set(graph.world, "like", referenceText({ ...like, id }));
   return changes.splices(graph.text);
 }
 
@@ -108,7 +141,11 @@ export function duplicate(graph: Graph, nodes: readonly GraphNode[]): { splices:
     if (node.id) changes.set(node.element, node.element.name === "input" ? "name" : "id", ids.get(node.id));
     for (const { from, element, row } of node.inputs)
       if (from) changes.set(element, row.name, referenceText({ ...from, id: ids.get(from.id) ?? from.id }));
-    return insertAfter(graph.text, node.element, unindented(graph.text, node.element, changes.splices(graph.text)));
+    return insertAfter(
+      graph.text,
+      node.element,
+      unindented(graph.text, node.element, changes.splices(graph.text)),
+    );
   });
   return { splices, ids: [...ids.values()] };
 }
@@ -127,7 +164,12 @@ export function move(graph: Graph, places: ReadonlyMap<GraphNode, Point | undefi
   return [
     ...setAttribute(graph.text, graph.root, declaration, isInUse ? PLACE_NAMESPACE : undefined),
     ...[...places].flatMap(([node, at]) =>
-      setAttribute(graph.text, node.element, graph.placeAttribute, at && `${Math.round(at.x)} ${Math.round(at.y)}`),
+      setAttribute(
+        graph.text,
+        node.element,
+        graph.placeAttribute,
+        at && `${Math.round(at.x)} ${Math.round(at.y)}`,
+      ),
     ),
   ];
 }

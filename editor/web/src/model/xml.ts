@@ -72,7 +72,8 @@ export function parse(text: string): Source {
   const tree = parser.parse(text);
   let isWellFormed = true;
   tree.iterate({
-    enter: ({ type }) => (isWellFormed &&= !type.isError && !/^(Mismatched|Missing)CloseTag$/.test(type.name)),
+    enter: ({ type }) =>
+      (isWellFormed &&= !type.isError && !/^(Mismatched|Missing)CloseTag$/.test(type.name)),
   });
   const [root, ...more] = tree.topNode.getChildren("Element");
   return isWellFormed && root && !more.length ? { text, root: readElement(text, root) } : { text };

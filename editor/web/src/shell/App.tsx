@@ -37,7 +37,11 @@ function Side({ panel }: { panel: Panel }) {
         {(Object.keys(PANELS) as Panel[]).map((name) => (
           <button key={name} role="tab" aria-selected={name === panel} onClick={() => set({ panel: name })}>
             {name}
-            {name === "problems" && problems.length > 0 && <b className={problems.some(({ severity }) => severity === "error") ? "error" : "warning"}>{problems.length}</b>}
+            {name === "problems" && problems.length > 0 && (
+              <b className={problems.some(({ severity }) => severity === "error") ? "error" : "warning"}>
+                {problems.length}
+              </b>
+            )}
           </button>
         ))}
       </div>
@@ -49,24 +53,40 @@ function Side({ panel }: { panel: Panel }) {
 /** A size in pixels that the browser remembers. */
 function useSize(name: string, usual: number): [number, (size: number) => void] {
   const [size, setSize] = useState(Number(localStorage.getItem(name)) || usual);
-  return [size, (wish) => (setSize(Math.max(wish, 120)), localStorage.setItem(name, String(Math.max(wish, 120))))];
+  return [
+    size,
+    (wish) => (setSize(Math.max(wish, 120)), localStorage.setItem(name, String(Math.max(wish, 120)))),
+  ];
 }
 
 function Workspace() {
   const panel = useStore((state) => state.panel);
   const isCovered = useStore((state) => state.showsGallery);
   const [canvasHeight, setCanvasHeight] = useSize("canvas height", Math.round(innerHeight * 0.3));
-  const [formWidth, textWidth] = [useSize("form width", 320), useSize("text width", Math.round(innerWidth * 0.42))];
+  const [formWidth, textWidth] = [
+    useSize("form width", 320),
+    useSize("text width", Math.round(innerWidth * 0.42)),
+  ];
   const [sideWidth, setSideWidth] = panel === "text" ? textWidth : formWidth;
   return (
     <div className="window" inert={isCovered}>
       <Bar />
       <Banners />
-      <main style={{ gridTemplate: `minmax(0, 1fr) 0 min(${canvasHeight}px, 75%) / minmax(0, 1fr) 0 min(${sideWidth}px, 70%)` }}>
+      <main
+        style={{
+          gridTemplate: `minmax(0, 1fr) 0 min(${canvasHeight}px, 75%) / minmax(0, 1fr) 0 min(${sideWidth}px, 70%)`,
+        }}
+      >
         <Land />
-        <div className="divider across" onPointerDown={(press) => follow(press, ({ clientY }) => setCanvasHeight(innerHeight - clientY))} />
+        <div
+          className="divider across"
+          onPointerDown={(press) => follow(press, ({ clientY }) => setCanvasHeight(innerHeight - clientY))}
+        />
         <Canvas />
-        <div className="divider down" onPointerDown={(press) => follow(press, ({ clientX }) => setSideWidth(innerWidth - clientX))} />
+        <div
+          className="divider down"
+          onPointerDown={(press) => follow(press, ({ clientX }) => setSideWidth(innerWidth - clientX))}
+        />
         <Side panel={panel} />
       </main>
     </div>

@@ -11,7 +11,9 @@ import { Tool } from "./Tool";
 
 function switchTheme(): void {
   const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
   localStorage.setItem("theme", style.colorScheme);
 }
@@ -22,22 +24,56 @@ export function Bar() {
   const hasUnsaved = Object.values(state.documents).some(isUnsaved);
   return (
     <header className="bar">
-      <button className="brand" title="Gallery" onClick={() => set({ showsGallery: true })}><img src="icon.svg" alt="" /> orograph</button>
+      <button className="brand" title="Gallery" onClick={() => set({ showsGallery: true })}>
+        <img src="icon.svg" alt="" /> orograph
+      </button>
       <nav aria-label="Files">
         {state.trail.map(({ path, use }, depth) => (
           <Fragment key={depth}>
             {depth > 0 && <ChevronRight size={14} />}
-            <button title={path} aria-current={depth === state.trail.length - 1} onClick={() => leave(depth)}>{nameOf(path)} {use && <small>as {use}</small>}</button>
+            <button title={path} aria-current={depth === state.trail.length - 1} onClick={() => leave(depth)}>
+              {nameOf(path)} {use && <small>as {use}</small>}
+            </button>
           </Fragment>
         ))}
       </nav>
-      <Tool icon={Undo2} label="Undo" keys="Ctrl+Z" disabled={!shown || !undoDepth(shown.editor)} onClick={undoEdit} />
-      <Tool icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" disabled={!shown || !redoDepth(shown.editor)} onClick={redoEdit} />
-      <Tool icon={History} label="Back to the saved file" disabled={!shown || !isUnsaved(shown)} onClick={() => shown && replaceText(shown.path, shown.saved.text)} />
+      <Tool
+        icon={Undo2}
+        label="Undo"
+        keys="Ctrl+Z"
+        disabled={!shown || !undoDepth(shown.editor)}
+        onClick={undoEdit}
+      />
+      <Tool
+        icon={Redo2}
+        label="Redo"
+        keys="Ctrl+Shift+Z"
+        disabled={!shown || !redoDepth(shown.editor)}
+        onClick={redoEdit}
+      />
+      <Tool
+        icon={History}
+        label="Back to the saved file"
+        disabled={!shown || !isUnsaved(shown)}
+        onClick={() => shown && replaceText(shown.path, shown.saved.text)}
+      />
       <Tool icon={SunMoon} label="Light or dark" onClick={switchTheme} />
       <Tool icon={Keyboard} label="Keys" keys="?" onClick={() => set({ showsKeys: true })} />
-      <button className={`framed save ${hasUnsaved ? "unsaved" : ""}`} title="Ctrl+S" onClick={() => void saveAll()}>{hasUnsaved ? "Save" : "Saved"}</button>
-      <Tool icon={Hammer} label="Build" keys="Ctrl+B" hasText className="primary" onClick={() => void build()} />
+      <button
+        className={`framed save ${hasUnsaved ? "unsaved" : ""}`}
+        title="Ctrl+S"
+        onClick={() => void saveAll()}
+      >
+        {hasUnsaved ? "Save" : "Saved"}
+      </button>
+      <Tool
+        icon={Hammer}
+        label="Build"
+        keys="Ctrl+B"
+        hasText
+        className="primary"
+        onClick={() => void build()}
+      />
     </header>
   );
 }
@@ -47,13 +83,21 @@ export function Banners() {
   const shown = documentAt(state);
   return (
     <div className="banners" role="alert">
-      {state.isOffline && <p>The server does not answer. Your changes are kept; run <code>orograph edit</code> again to go on.</p>}
+      {state.isOffline && (
+        <p>
+          The server does not answer. Your changes are kept; run <code>orograph edit</code> again to go on.
+        </p>
+      )}
       {Object.values(state.documents).map(({ path, rival, trouble }) =>
         rival ? (
           <p key={path}>
             {nameOf(path)} was changed from outside, and you have unsaved changes.
-            <button className="framed" onClick={() => takeRival(path, rival)}>Load theirs</button>
-            <button className="framed" onClick={() => void overwriteRival(path, rival)}>Save mine over it</button>
+            <button className="framed" onClick={() => takeRival(path, rival)}>
+              Load theirs
+            </button>
+            <button className="framed" onClick={() => void overwriteRival(path, rival)}>
+              Save mine over it
+            </button>
           </p>
         ) : (
           trouble && <p key={path}>{trouble}</p>
@@ -62,7 +106,9 @@ export function Banners() {
       {shown && !shown.isEditable && (
         <p className="quiet">
           {nameOf(shown.path)} lies outside your folder, so it is only shown.
-          <button className="framed" onClick={() => void copyBeside().catch(tell)}>Copy it here to change it</button>
+          <button className="framed" onClick={() => void copyBeside().catch(tell)}>
+            Copy it here to change it
+          </button>
         </p>
       )}
     </div>

@@ -15,35 +15,61 @@ function sizeText(bytes: number): string {
 export function Build() {
   const state = useStore();
   const { progress, built, error, seconds = 0 } = state.build ?? {};
-  const writers = currentGraph(state)?.nodes.filter((node) => !node.outputs.length && node.element.name !== "output") ?? [];
-  const offered = offeredTables(state).filter(({ rows }) => !rows.some(({ role }) => role === "output") && rows.some(({ role }) => role === "input"));
+  const writers =
+    currentGraph(state)?.nodes.filter((node) => !node.outputs.length && node.element.name !== "output") ?? [];
+  const offered = offeredTables(state).filter(
+    ({ rows }) => !rows.some(({ role }) => role === "output") && rows.some(({ role }) => role === "input"),
+  );
   return (
     <div className="form build">
-      <p className="about">{writers.length ? `Runs ${writers.map(titleOf).join(", ")} into ` : "This graph has no writer yet. Files go to "}<code>{state.start?.output}</code></p>
+      <p className="about">
+        {writers.length
+          ? `Runs ${writers.map(titleOf).join(", ")} into `
+          : "This graph has no writer yet. Files go to "}
+        <code>{state.start?.output}</code>
+      </p>
       {progress ? (
         <div className="running">
           <progress value={progress.fraction} />
           <span className="muted">{progress.node}</span>
-          <button className="framed" onClick={cancelBuild}>Cancel</button>
+          <button className="framed" onClick={cancelBuild}>
+            Cancel
+          </button>
         </div>
       ) : (
-        <button className="primary wide" onClick={() => void build()}>{built ? "Build again" : "Build now"}</button>
+        <button className="primary wide" onClick={() => void build()}>
+          {built ? "Build again" : "Build now"}
+        </button>
       )}
       {error && <p role="alert">{error}</p>}
       {error && <ProblemList />}
       {built && (
         <>
-          <h3 role="status">{built.files.length} {built.files.length === 1 ? "file" : "files"} in {seconds.toFixed(1)} s</h3>
+          <h3 role="status">
+            {built.files.length} {built.files.length === 1 ? "file" : "files"} in {seconds.toFixed(1)} s
+          </h3>
           <ul className="files">
-            {built.files.slice(0, MOST_LISTED).map(({ name, size }) => <li key={name}><span>{name}</span><small>{sizeText(size)}</small></li>)}
+            {built.files.slice(0, MOST_LISTED).map(({ name, size }) => (
+              <li key={name}>
+                <span>{name}</span>
+                <small>{sizeText(size)}</small>
+              </li>
+            ))}
             {built.files.length > MOST_LISTED && <li>and {built.files.length - MOST_LISTED} more</li>}
           </ul>
-          {built.diagnostics.map(({ message }, i) => <p key={i} className="note">{message}</p>)}
+          {built.diagnostics.map(({ message }, i) => (
+            <p key={i} className="note">
+              {message}
+            </p>
+          ))}
         </>
       )}
       <h3>Add a writer of the result</h3>
       {offered.map((table) => (
-        <button key={table.name} className="offer" onClick={() => addChosen(table, resultSite())}><b>{table.name}</b><span>{summaryOf(table.doc)}</span></button>
+        <button key={table.name} className="offer" onClick={() => addChosen(table, resultSite())}>
+          <b>{table.name}</b>
+          <span>{summaryOf(table.doc)}</span>
+        </button>
       ))}
     </div>
   );

@@ -3,7 +3,17 @@ import { tell } from "../actions";
 import { set, type Question } from "../store";
 
 /** Holds the focus until Escape or a click beside it. */
-export function Dialog({ label, className, onClose, children }: { label: string; className: string; onClose: () => void; children: ReactNode }) {
+export function Dialog({
+  label,
+  className,
+  onClose,
+  children,
+}: {
+  label: string;
+  className: string;
+  onClose: () => void;
+  children: ReactNode;
+}) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     const [shown, focused] = [dialog.current, document.activeElement];
@@ -12,7 +22,13 @@ export function Dialog({ label, className, onClose, children }: { label: string;
     return () => void (focused instanceof HTMLElement && focused.focus());
   }, []);
   return (
-    <dialog ref={dialog} aria-label={label} className={className} onClose={onClose} onPointerDown={({ target }) => target === dialog.current && onClose()}>
+    <dialog
+      ref={dialog}
+      aria-label={label}
+      className={className}
+      onClose={onClose}
+      onPointerDown={({ target }) => target === dialog.current && onClose()}
+    >
       <div>{children}</div>
     </dialog>
   );
@@ -31,9 +47,18 @@ export function Ask({ title, hint, value, answer }: Question) {
       <form onSubmit={submit}>
         <h2>{title}</h2>
         <p className="muted">{hint}</p>
-        <input type="text" aria-label="Name" required spellCheck={false} value={typed} onChange={({ target }) => setTyped(target.value)} />
+        <input
+          type="text"
+          aria-label="Name"
+          required
+          spellCheck={false}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
         <footer>
-          <button type="button" className="framed" onClick={close}>Cancel</button>
+          <button type="button" className="framed" onClick={close}>
+            Cancel
+          </button>
           <button className="primary">OK</button>
         </footer>
       </form>

@@ -18,7 +18,9 @@ const BLANK = `<graph version="2">
 async function create(name: string, example: string | undefined): Promise<void> {
   const { start } = get();
   if (!start) return;
-  const bytes = example ? new Uint8Array(await (await fetch(example)).arrayBuffer()) : new TextEncoder().encode(BLANK);
+  const bytes = example
+    ? new Uint8Array(await (await fetch(example)).arrayBuffer())
+    : new TextEncoder().encode(BLANK);
   await createFile(`${start.folder}/${name}`, bytes);
   await noticeOutsideChange(`${start.folder}/${name}`);
   set({ start: { ...start, ownGraphs: [...start.ownGraphs, name] } });
@@ -28,42 +30,68 @@ async function create(name: string, example: string | undefined): Promise<void> 
 /** It takes the name of the new file that was asked for, if there is one. */
 function startFrom(example?: string): void {
   const { start, documents } = get();
-  if (start?.file && !documents[start.file]?.saved.version) return void create(nameOf(start.file), example).catch(tell);
-  const stem = freeName(`my-${example?.replace(".xml", "") ?? "land"}`, (each) => !!start?.ownGraphs.includes(`${each}.xml`));
+  if (start?.file && !documents[start.file]?.saved.version)
+    return void create(nameOf(start.file), example).catch(tell);
+  const stem = freeName(
+    `my-${example?.replace(".xml", "") ?? "land"}`,
+    (each) => !!start?.ownGraphs.includes(`${each}.xml`),
+  );
   const answer = (name: string) => create(name.replace(/(\.xml)?$/i, ".xml"), example);
-  set({ question: { title: "Name your graph", hint: `It is saved in ${start?.folder}`, value: `${stem}.xml`, answer } });
+  set({
+    question: {
+      title: "Name your graph",
+      hint: `It is saved in ${start?.folder}`,
+      value: `${stem}.xml`,
+      answer,
+    },
+  });
 }
 
 export function Gallery() {
   const { start, trail } = useStore();
-  return start && (
-    <main className="gallery">
-      <header>
-        <img src="icon.svg" alt="" />
-        <div>
-          <h1>Start from a landscape</h1>
-          <p className="muted">You get a copy of its graph, to make your own.</p>
-        </div>
-        {trail.length > 0 && <button className="framed" onClick={() => set({ showsGallery: false })}>Back</button>}
-      </header>
-      {start.ownGraphs.length > 0 && (
-        <nav aria-label="In this folder">
-          <span className="muted">In this folder</span>
-          {[...start.ownGraphs].sort().map((name) => <Tool key={name} className="framed" icon={FileText} label={name} hasText onClick={() => void openGraph(name, start.folder).catch(tell)} />)}
-        </nav>
-      )}
-      <div className="examples">
-        {[...start.examples].sort().map((name) => (
-          <button key={name} onClick={() => startFrom(name)}>
-            <img src={name.replace(".xml", ".jpg")} alt="" />
-            <span>{name.replace(".xml", "").replaceAll("-", " ")}</span>
+  return (
+    start && (
+      <main className="gallery">
+        <header>
+          <img src="icon.svg" alt="" />
+          <div>
+            <h1>Start from a landscape</h1>
+            <p className="muted">You get a copy of its graph, to make your own.</p>
+          </div>
+          {trail.length > 0 && (
+            <button className="framed" onClick={() => set({ showsGallery: false })}>
+              Back
+            </button>
+          )}
+        </header>
+        {start.ownGraphs.length > 0 && (
+          <nav aria-label="In this folder">
+            <span className="muted">In this folder</span>
+            {[...start.ownGraphs].sort().map((name) => (
+              <Tool
+                key={name}
+                className="framed"
+                icon={FileText}
+                label={name}
+                hasText
+                onClick={() => void openGraph(name, start.folder).catch(tell)}
+              />
+            ))}
+          </nav>
+        )}
+        <div className="examples">
+          {[...start.examples].sort().map((name) => (
+            <button key={name} onClick={() => startFrom(name)}>
+              <img src={name.replace(".xml", ".jpg")} alt="" />
+              <span>{name.replace(".xml", "").replaceAll("-", " ")}</span>
+            </button>
+          ))}
+          <button onClick={() => startFrom()}>
+            <Plus />
+            <span>plain hills</span>
           </button>
-        ))}
-        <button onClick={() => startFrom()}>
-          <Plus />
-          <span>plain hills</span>
-        </button>
-      </div>
-    </main>
+        </div>
+      </main>
+    )
   );
 }

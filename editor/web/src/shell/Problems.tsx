@@ -16,7 +16,11 @@ export function ProblemList({ only = () => true }: { only?: (problem: Problem) =
       <button onClick={() => show(problem)}>
         {problem.message} <small>{problem.where}</small>
       </button>
-      {problem.isCrash && <button className="framed" onClick={() => set({ crashes: {}, epoch: get().epoch + 1 })}>Try again</button>}
+      {problem.isCrash && (
+        <button className="framed" onClick={() => set({ crashes: {}, epoch: get().epoch + 1 })}>
+          Try again
+        </button>
+      )}
     </div>
   ));
 }

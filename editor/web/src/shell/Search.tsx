@@ -24,25 +24,55 @@ function variantsOf(graph: Graph, table: Table, { from }: Site): Offer[] {
   const { terrain } = useView.getState();
   const recipe = shape && terrain && recipeFor(table, shape, terrain.size, (at) => terrain.surfaceAt(at));
   const help = summaryOf(table.doc);
-  const modes = table.rows.filter(({ choices }) => choices).flatMap(({ name, choices, doc }, i) =>
-    words(choices).map((word) => {
-      // The first choice says what a node does, and later ones only how.
-      const sentence = i ? undefined : doc?.split(/(?<=\.) /).find((each) => each.startsWith(`\`${word}\``));
-      return { table, variant: word, help: sentence ?? "", site: { values: { [name]: word } } };
-    }),
-  );
-  const followed = recipe ? [{ table, variant: recipe.name, help, site: { name: recipe.name, values: recipe.values, sourceValues: recipe.shapeValues, shownBy: undefined } }] : [];
+  const modes = table.rows
+    .filter(({ choices }) => choices)
+    .flatMap(({ name, choices, doc }, i) =>
+      words(choices).map((word) => {
+        // The first choice says what a node does, and later ones only how.
+        const sentence = i
+          ? undefined
+          : doc?.split(/(?<=\.) /).find((each) => each.startsWith(`\`${word}\``));
+        return { table, variant: word, help: sentence ?? "", site: { values: { [name]: word } } };
+      }),
+    );
+  const followed = recipe
+    ? [
+        {
+          table,
+          variant: recipe.name,
+          help,
+          site: {
+            name: recipe.name,
+            values: recipe.values,
+            sourceValues: recipe.shapeValues,
+            shownBy: undefined,
+          },
+        },
+      ]
+    : [];
   return [...followed, { table, help, site: {} }, ...modes];
 }
 
 /** Lower is better; nothing where a word is not found. */
 function rankOf({ table, variant, help }: Offer, query: string): number | undefined {
   const name = variant ?? table.name.toLowerCase();
-  const all = variant ? "" : [table.family, table.doc, ...table.rows.map((row) => (row.isHosts ? "" : `${row.name} ${row.doc}`))].join(" ").toLowerCase();
+  const all = variant
+    ? ""
+    : [table.family, table.doc, ...table.rows.map((row) => (row.isHosts ? "" : `${row.name} ${row.doc}`))]
+        .join(" ")
+        .toLowerCase();
   const ranks = words(query.toLowerCase()).map((word) =>
-    [name === word, name.startsWith(word), name.includes(word), help.toLowerCase().includes(word), all.includes(word)].indexOf(true),
+    [
+      name === word,
+      name.startsWith(word),
+      name.includes(word),
+      help.toLowerCase().includes(word),
+      all.includes(word),
+    ].indexOf(true),
   );
-  return ranks.includes(-1) ? undefined : ranks.reduce((sum, each) => sum + each, variant && query ? (help ? -0.5 : 0.5) : 0);
+  return ranks.includes(-1)
+    ? undefined
+    : ranks.reduce((sum, each) => sum + each, variant && query ? (help ? -0.5 : 0.5) : 0);
 }
 
 function offersFor(graph: Graph, site: Site, query: string): Offer[] {
@@ -52,7 +82,8 @@ function offersFor(graph: Graph, site: Site, query: string): Offer[] {
   const distance = ({ table, site: { sourceValues } }: Offer) => {
     const entry = given ? inputFor(table, given) : undefined;
     const output = outputFor(table, Edge.any);
-    const isFilter = !!output && output.types === Edge.heightmap && !output.kind && !!inputFor(table, Edge.heightmap);
+    const isFilter =
+      !!output && output.types === Edge.heightmap && !output.kind && !!inputFor(table, Edge.heightmap);
     return !given ? 0 : !entry ? 8 : Number(!sourceValues) + Number(!isNeeded(entry)) + 2 * Number(!isFilter);
   };
   const isStrict = site.into || !site.joinsChain || isShape;
@@ -89,13 +120,34 @@ export function Search({ site, title }: { site: Site; title: string }) {
   return (
     <Dialog label={title} className="search" onClose={close}>
       <h2>{title}</h2>
-      <input type="text" role="combobox" aria-expanded aria-controls="offers" aria-activedescendant={`offer-${index}`} aria-label="Search" placeholder="Search by name or by what it does" spellCheck={false} value={query}
-        onChange={({ target }) => (setQuery(target.value), setIndex(0))} onKeyDown={onKeyDown} />
+      <input
+        type="text"
+        role="combobox"
+        aria-expanded
+        aria-controls="offers"
+        aria-activedescendant={`offer-${index}`}
+        aria-label="Search"
+        placeholder="Search by name or by what it does"
+        spellCheck={false}
+        value={query}
+        onChange={({ target }) => (setQuery(target.value), setIndex(0))}
+        onKeyDown={onKeyDown}
+      />
       <div id="offers" role="listbox">
         {offers.map((offer, i) => (
-          <div key={i} id={`offer-${i}`} role="option" className={`offer ${edgeClass(outputFor(offer.table, Edge.any)?.types ?? Edge.any)}`} aria-selected={i === index}
-            ref={(shown) => void (i === index && shown?.scrollIntoView({ block: "nearest" }))} onClick={() => choose(offer)}>
-            <b>{offer.table.name}{offer.variant && <em> {offer.variant}</em>}</b>
+          <div
+            key={i}
+            id={`offer-${i}`}
+            role="option"
+            className={`offer ${edgeClass(outputFor(offer.table, Edge.any)?.types ?? Edge.any)}`}
+            aria-selected={i === index}
+            ref={(shown) => void (i === index && shown?.scrollIntoView({ block: "nearest" }))}
+            onClick={() => choose(offer)}
+          >
+            <b>
+              {offer.table.name}
+              {offer.variant && <em> {offer.variant}</em>}
+            </b>
             <small>{offer.table.family}</small>
             <span>{(offer.help || summaryOf(offer.table.doc)).replaceAll("`", "")}</span>
           </div>

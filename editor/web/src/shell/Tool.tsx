@@ -12,7 +12,14 @@ interface ToolProps extends ComponentProps<"button"> {
 /** A button with an icon. */
 export function Tool({ icon: Icon, label, keys, hasText, isOn, className = "", ...rest }: ToolProps) {
   return (
-    <button type="button" className={`tool ${className}`} aria-label={label} aria-pressed={isOn} title={keys ? `${label} (${keys})` : label} {...rest}>
+    <button
+      type="button"
+      className={`tool ${className}`}
+      aria-label={label}
+      aria-pressed={isOn}
+      title={keys ? `${label} (${keys})` : label}
+      {...rest}
+    >
       <Icon size={15} />
       {hasText && label}
     </button>

@@ -1,5 +1,17 @@
 // The keys that work anywhere, and the list that shows them.
-import { askForGroup, askForName, bypassSelected, duplicateSelected, enter, finishSketch, leave, removeSelected, searchAfterSelection, select, togglePin } from "../actions";
+import {
+  askForGroup,
+  askForName,
+  bypassSelected,
+  duplicateSelected,
+  enter,
+  finishSketch,
+  leave,
+  removeSelected,
+  searchAfterSelection,
+  select,
+  togglePin,
+} from "../actions";
 import { build } from "../engine/build";
 import { saveAll } from "../engine/documents";
 import { draw } from "../land/Land";
@@ -42,7 +54,11 @@ const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: bo
   ["B", "Bypass", bypassSelected],
   ["F2", "Rename", askForName],
   ["Ctrl+G", "Make a sub-graph", askForGroup],
-  ["Enter", "Go into a sub-graph, or end a drawing", () => (get().sketch ? finishSketch() : enter(selectedNodes(get()).at(-1)))],
+  [
+    "Enter",
+    "Go into a sub-graph, or end a drawing",
+    () => (get().sketch ? finishSketch() : enter(selectedNodes(get()).at(-1))),
+  ],
   ["Escape", "Select nothing, or go back out", back],
   ["P", "Pin the view", togglePin],
   ["1", "Orbit", () => setMode("orbit")],
@@ -61,12 +77,22 @@ const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: bo
 export function onKey(event: KeyboardEvent): void {
   const { target, key, ctrlKey, metaKey, shiftKey, altKey } = event;
   const { sketch, showsGallery } = get();
-  if (event.defaultPrevented || altKey || showsGallery || !(target instanceof Element) || target.closest("dialog")) return;
+  if (
+    event.defaultPrevented ||
+    altKey ||
+    showsGallery ||
+    !(target instanceof Element) ||
+    target.closest("dialog")
+  )
+    return;
   const hasControl = ctrlKey || metaKey;
-  const name = (hasControl ? `Ctrl+${shiftKey ? "Shift+" : ""}` : "") + (key.length === 1 ? key.toUpperCase() : key);
+  const name =
+    (hasControl ? `Ctrl+${shiftKey ? "Shift+" : ""}` : "") + (key.length === 1 ? key.toUpperCase() : key);
   const [, , action, worksInText] = KEYS.find(([keys]) => keys.split(" ").includes(name)) ?? [];
   // A field that holds nothing new leaves undoing to the graph.
-  const isTyping = target.closest(hasControl ? "[data-typed=true], .cm-editor" : "input[type=text], select, .cm-editor");
+  const isTyping = target.closest(
+    hasControl ? "[data-typed=true], .cm-editor" : "input[type=text], select, .cm-editor",
+  );
   if (key === "Escape" && isTyping) return focusOn(".flow");
   const isPressing = key === "Enter" && !sketch && target.closest("button, summary");
   const isInForm = (key === "Delete" || key === "Backspace") && target.closest(".field");
@@ -82,7 +108,9 @@ export function Keys() {
       <dl>
         {KEYS.map(([keys, does]) => (
           <div key={keys}>
-            <dt><kbd>{keys.split(" ")[0]}</kbd></dt>
+            <dt>
+              <kbd>{keys.split(" ")[0]}</kbd>
+            </dt>
             <dd>{does}</dd>
           </div>
         ))}

@@ -6,7 +6,14 @@ import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, Transaction } from "@codemirror/state";
-import { drawSelection, EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { changeDocument } from "../engine/documents";
 import { problemsOf } from "../engine/problems";
@@ -45,7 +52,13 @@ export function newEditorState(text: string, isEditable: boolean): EditorState {
       syntaxHighlighting(colors),
       autocompletion({ override: [complete], icons: false }),
       keymap.of([...completionKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-      [lineNumbers(), drawSelection(), highlightActiveLine(), highlightSpecialChars(), highlightSelectionMatches()],
+      [
+        lineNumbers(),
+        drawSelection(),
+        highlightActiveLine(),
+        highlightSpecialChars(),
+        highlightSelectionMatches(),
+      ],
     ],
   });
 }
@@ -55,7 +68,8 @@ let shownPath: string | undefined;
 /** The node under the cursor is selected too. */
 function followCursor(position: number): void {
   const document = documentAt(get());
-  const node = document?.graph?.text === document?.text && document?.graph && nodeAt(document.graph, position);
+  const node =
+    document?.graph?.text === document?.text && document?.graph && nodeAt(document.graph, position);
   if (node && node.key !== get().selection.at(-1)) set({ selection: [node.key], port: undefined });
 }
 
@@ -64,8 +78,13 @@ export const view: EditorView = new EditorView({
     view.update(changes);
     const hasChanged = changes.some((each) => each.docChanged);
     if (hasChanged) performance.mark("edit");
-    if (shownPath) changeDocument(shownPath, hasChanged ? { editor: view.state, text: view.state.doc.toString() } : { editor: view.state });
-    if (changes.some((each) => each.isUserEvent("select.pointer"))) followCursor(view.state.selection.main.head);
+    if (shownPath)
+      changeDocument(
+        shownPath,
+        hasChanged ? { editor: view.state, text: view.state.doc.toString() } : { editor: view.state },
+      );
+    if (changes.some((each) => each.isUserEvent("select.pointer")))
+      followCursor(view.state.selection.main.head);
   },
 });
 
@@ -97,16 +116,27 @@ export function scrollToSelection(): void {
 }
 
 function showProblems(): void {
-  const found = problemsOf(get()).flatMap(({ span, severity, message }) => (span ? [{ from: span.from, to: span.to, severity, message }] : []));
+  const found = problemsOf(get()).flatMap(({ span, severity, message }) =>
+    span ? [{ from: span.from, to: span.to, severity, message }] : [],
+  );
   view.dispatch(setDiagnostics(view.state, found));
 }
 
 export function keepTextShown(): void {
-  onChange((state) => [state.trail], () => {
-    const document = documentAt(get());
-    shownPath = document?.path;
-    if (document) view.setState(document.editor);
-  });
-  onChange((state) => [state.checked, state.failures, state.build?.failures], () => queueMicrotask(showProblems));
-  onChange((state) => [state.selection], () => get().panel === "text" && queueMicrotask(scrollToSelection));
+  onChange(
+    (state) => [state.trail],
+    () => {
+      const document = documentAt(get());
+      shownPath = document?.path;
+      if (document) view.setState(document.editor);
+    },
+  );
+  onChange(
+    (state) => [state.checked, state.failures, state.build?.failures],
+    () => queueMicrotask(showProblems),
+  );
+  onChange(
+    (state) => [state.selection],
+    () => get().panel === "text" && queueMicrotask(scrollToSelection),
+  );
 }
