@@ -25,4 +25,6 @@ static const oro_codec raster_codec = ORO_CODEC(
             "GeoTIFF and other formats of surveys and pictures, with their place, units and voids.",
         .services = &services, .library_version = library_version);
 
-ORO_CODECS(&raster_codec)
+extern const oro_codec features_codec;
+
+ORO_CODECS(&raster_codec, &features_codec)

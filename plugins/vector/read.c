@@ -9,20 +9,28 @@ enum { MOST_POINTS = 100000000, BYTES_IN_MEMORY_PER_BYTE = 16 };
 static const double FURTHEST = 1e12;
 
 typedef struct {
-    const char *file;
-    int32_t drape, downhill;
+    const char *file, *layer;
+    int32_t drape, downhill, epsg;
     double width;
     const oro_codec *codec;
     oro_source source;
 } reading;
 
 #define SHARED_ATTRS                                                                               \
-    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,                  \
-              .doc = "The ground. It gives the heights that the file lacks, which are otherwise "  \
-                     "0, and the georeferencing by which GeoJSON is placed."),                     \
-        ORO_FILE(reading, file, NULL, .flags = ORO_REQUIRED, .doc = "A CSV or GeoJSON file."),     \
+    ORO_INPUT(                                                                                     \
+        "in", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,                        \
+        .doc =                                                                                     \
+            "The ground. It gives the heights that the file lacks, which are otherwise "           \
+            "0, and the georeferencing by which the file is placed, unless <world like> does."),   \
+        ORO_FILE(reading, file, NULL, .flags = ORO_REQUIRED,                                       \
+                 .doc = "A CSV, GeoJSON, GPX, KML, Shapefile or GeoPackage file."),                \
         ORO_BOOL(reading, drape, "false",                                                          \
-                 .doc = "Takes every height from \"in\", even where the file has one.")
+                 .doc = "Takes every height from \"in\", even where the file has one."),           \
+        ORO_INT(reading, epsg, NULL, .min = "1", .max = "999999",                                  \
+                .doc = "The EPSG code of the file's coordinates, if it names none or a wrong "     \
+                       "one. A table's x and y are then east and north in that system."),          \
+        ORO_TEXT(reading, layer, NULL,                                                             \
+                 .doc = "The one layer to take from a GPX, KML or GeoPackage file.")
 
 static const oro_attr point_attrs[] = {
     SHARED_ATTRS,
@@ -31,7 +39,7 @@ static const oro_attr point_attrs[] = {
 
 static const oro_attr path_attrs[] = {
     SHARED_ATTRS,
-    ORO_DOUBLE(reading, width, "20", .above = "0", .unit = "m",
+    ORO_DOUBLE(reading, width, "20", .above = "0", .unit = "m", .slider = "1 100",
                .doc = "The full width where the file gives none."),
     ORO_BOOL(reading, downhill, NULL,
              .doc = "Whether the paths are rivers, whose heights are lowered so that they never "
@@ -49,9 +57,13 @@ static void prepare(void *self, oro_node *node)
                              .type = node->out[0]->type,
                              .path = r->file,
                              .stream = oro_open(node, r->file),
-                             .georef = node->in[0]->georef};
+                             .georef = node->out[0]->georef,
+                             .epsg = r->epsg == ORO_ABSENT ? 0 : r->epsg,
+                             .channel_name = r->layer};
     if (r->codec->probe)
         r->codec->probe(node, &r->source);
+    if (r->layer && !r->source.honors_name)
+        oro_fail(node, "%s has no layers; remove \"layer\"", r->file);
     node->memory = BYTES_IN_MEMORY_PER_BYTE * (uint64_t)oro_stream_size(node, r->source.stream);
     node->memory_advice = "give a smaller file";
     oro_close(node, r->source.stream);
@@ -63,6 +75,20 @@ static const void *load(reading *r, oro_node *node)
     r->codec->load(node, &r->source);
     oro_close(node, r->source.stream);
     return r->source.geometry;
+}
+
+/* A line may cross the map between two points that lie off it. */
+static bool meets_map(const oro_grid *grid, const oro_point *places, int64_t count, bool are_joined)
+{
+    for (int64_t i = 0; i < count; i++) {
+        const oro_point a = places[i], b = places[are_joined && i > 0 ? i - 1 : i];
+        const oro_point nearest = {oro_clamp(grid->origin_x, oro_min(a.x, b.x), oro_max(a.x, b.x)),
+                                   oro_clamp(grid->origin_y, oro_min(a.y, b.y), oro_max(a.y, b.y)),
+                                   0};
+        if (is_on_map(grid, nearest))
+            return true;
+    }
+    return false;
 }
 
 static void check_places(const reading *r, oro_node *node, const oro_point *places, int64_t count)
@@ -81,11 +107,11 @@ static void check_places(const reading *r, oro_node *node, const oro_point *plac
     }
     const oro_grid *grid = &node->grid;
     if (count > 0 && grid->margin == 0 &&
-        (most.x < grid->origin_x || least.x > oro_grid_x(grid, grid->width - 1) ||
-         most.y < grid->origin_y || least.y > oro_grid_y(grid, grid->height - 1)))
+        !meets_map(grid, places, count, node->out[0]->type == ORO_PATHS))
         oro_warn(node,
                  "all of %s lies off the map, at x %g to %g and y %g to %g; y runs south, and "
-                 "GeoJSON's second coordinate north",
+                 "GeoJSON's second coordinate north; if the file is in a coordinate system that it "
+                 "does not name, give \"epsg\"",
                  r->file, least.x, most.x, least.y, most.y);
 }
 
@@ -96,10 +122,17 @@ static oro_point *with_heights(const reading *r, oro_node *node, const oro_point
     check_places(r, node, given, count);
     oro_point *places = oro_alloc(node, count, sizeof *places);
     int64_t lacking = 0;
+    bool is_flat = count > 0 && !r->drape;
     for (int64_t i = 0; i < count; i++) {
         places[i] = (oro_point){given[i].x, given[i].y, 0};
+        is_flat &= given[i].z == 0;
         lacking += r->drape || !oro_given(given[i].z);
     }
+    if (is_flat && (node->in[0]->type || node->out[0]->type == ORO_PATHS))
+        oro_warn(node,
+                 "every z in %s is 0, which many programs write for no height; to lay it on the "
+                 "ground, %sgive drape=\"true\"",
+                 r->file, node->in[0]->type ? "" : "connect \"in\" and ");
     if (lacking > 0 && node->in[0]->type)
         oro_drape(node, 0, places, count);
     else if (lacking > 0 && lacking < count)
@@ -155,17 +188,19 @@ static void build_paths(void *self, oro_node *node)
     node->out[0]->geometry = paths;
 }
 
-const oro_node_type read_points_node = ORO_NODE(
-    reading, point_attrs, .name = "read-points", .prepare = prepare, .build = build_points,
-    .doc = "Reads points from CSV or GeoJSON. A table needs the columns x and y, and may have z, "
-           "size and any others.",
-    .example = "<read-points id=\"impacts\" file=\"points.csv\"/>\n"
-               "<crater id=\"field\" at=\"impacts\" radius=\"600\"/>\n"
-               "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");
+const oro_node_type read_points_node =
+    ORO_NODE(reading, point_attrs, .name = "read-points", .prepare = prepare, .build = build_points,
+             .doc = "Reads points from a table or a GIS file. A table needs the columns x and y, "
+                    "longitude and latitude, or easting and northing, and may have z, "
+                    "size and any others.",
+             .example = "<read-points id=\"impacts\" file=\"points.csv\"/>\n"
+                        "<crater id=\"field\" at=\"impacts\" radius=\"600\"/>\n"
+                        "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");
 
 const oro_node_type read_paths_node = ORO_NODE(
     reading, path_attrs, .name = "read-paths", .prepare = prepare, .build = build_paths,
-    .doc = "Reads paths from CSV or GeoJSON. A table needs the columns x and y, and may have path, "
+    .doc = "Reads paths from a table or a GIS file. A table needs a pair of coordinates as for "
+           "read-points, and may have path, "
            "z, width, downhill and any others.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\" offset=\"400\"/>\n"
                "<read-paths id=\"roads\" in=\"hills\" file=\"paths.csv\"/>\n"

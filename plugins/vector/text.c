@@ -37,12 +37,6 @@ char *load_text(oro_node *node, const oro_source *source)
     return oro_resize(node, text, (int64_t)text_tidy(text, drop_marks(text, length)) + 1, 1);
 }
 
-void probe_text(oro_node *node, oro_source *source)
-{
-    if (oro_stream_size(node, source->stream) == 0)
-        oro_fail(node, "%s is empty; save it again", source->path);
-}
-
 char *field_name(oro_node *node, const char *name)
 {
     char *lower = oro_format(node, "%s", name);

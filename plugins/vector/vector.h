@@ -2,8 +2,7 @@
 #ifndef VECTOR_VECTOR_H
 #define VECTOR_VECTOR_H
 
-#include <orograph/plugin.h>
-#include <stdbool.h>
+#include "gdal/services.h"
 
 enum { VECTOR_TYPES = ORO_PATHS | ORO_POINTS | ORO_CELLS };
 
@@ -18,7 +17,24 @@ extern const oro_codec svg_codec;
 char *load_text(oro_node *node, const oro_source *source);
 
 /* Refuses an empty file. */
-void probe_text(oro_node *node, oro_source *source);
+void probe_vector(oro_node *node, oro_source *source);
+
+/* Turns east and north into world meters. They are in the system that the source's `epsg` names, or
+ * else in `system`, or, if that is NULL or names none, in the map's own. */
+void place_points(oro_node *node, const oro_source *source, const oro_georef *system,
+                  oro_point *points, int64_t count);
+
+/* Without georeferencing, east is x and north is -y, as in a GeoTIFF of the same world. */
+static inline oro_georef georef_or_local(const oro_georef *georef)
+{
+    return georef ? *georef : (oro_georef){.east_step = 1, .north_step = 1};
+}
+
+static inline bool is_on_map(const oro_grid *grid, oro_point place)
+{
+    return place.x >= grid->origin_x && place.x <= oro_grid_x(grid, grid->width - 1) &&
+           place.y >= grid->origin_y && place.y <= oro_grid_y(grid, grid->height - 1);
+}
 
 /* A name for a field: in lower case, since people do not keep to one. */
 char *field_name(oro_node *node, const char *name);

@@ -66,7 +66,7 @@ def test_bad_tables_name_the_cause(project, content, cause):
     ("a.geojson", collection(feature("Point", [0, 0])), "read-points"), ("a.geojson", "[1, 2]", "GeoJSON object"),
     ("a.geojson", collection(feature("LineString", [[0, 0]])), "feature 1: a line has one position"),
     ("a.geojson", collection(feature("LineString", [[0, 0], ["1", 1]])), "two or three numbers"),
-    ("a.geojson", collection(feature("LineString", [[0, 0], [1, 1]], width="5")), "without quotes")])
+    ("a.geojson", collection(feature("LineString", [[0, 0], [1, 1]], downhill="no")), "without quotes")])
 def test_bad_paths_name_the_cause(project, name, content, cause):
     save(project, name, content)
     assert cause in project.error(f'<read-paths id="r" file="{name}"/><write in="r" file="out.csv"/>', expect=1)
@@ -151,7 +151,3 @@ def test_geojson_lies_over_the_geotiff(project, placing):
 
     project.run(ground + '<read-points id="r" in="given" file="out/r.geojson"/><write in="r" file="r.csv"/>', origin="1000 -2000")
     assert np.allclose([float(project.rows("r.csv")[1][key]) for key in "xy"], [1840, -1460])
-    if placing:
-        save(project, "other.geojson", collection(crs={"type": "name", "properties": {"name": "EPSG:3857"}}))
-        assert f"ogr2ogr -t_srs {system}" in project.error(
-            ground + '<read-points id="r" in="given" file="other.geojson"/><write in="r" file="r.csv"/>', expect=1)

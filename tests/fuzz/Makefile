@@ -27,8 +27,8 @@ $(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write export esri tiff codecs))
 $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \
 	png/deflate_zlib codecs/pixels codecs/strips))
-$(out)/vector.so: $(call objects,plugins/vector/*.c plugins/vector/csv/*.c)
-$(out)/geojson.so: $(call objects,plugins/vector/geojson/*.c plugins/vector/text.c)
+$(out)/vector.so: $(call objects,$(patsubst %,plugins/vector/%.c,module place read svg text csv/*))
+$(out)/geojson.so: $(call objects,$(patsubst %,plugins/vector/%.c,geojson/* features place text))
 $(modules): $(kit)
 	$(CC) $(SANITIZE) -shared -o $@ $^ $(LDLIBS)
 

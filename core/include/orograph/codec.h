@@ -63,11 +63,12 @@ typedef struct oro_source {
     float *samples; /* load, if the codec has no `region`: all rows, NaN at voids, from oro_alloc */
 
     /* From ABI 2. */
-    int32_t epsg;             /* node: the code of the system that the file is in, or 0 */
-    int32_t wants_heights;    /* node: 0 for a mask or colors, whose alpha marks no voids */
-    const char *channel_name; /* node: a name or number in place of `channel`, or NULL */
-    int32_t honors_name;      /* probe: 1 if it honors `channel_name` */
-    int32_t has_alpha;        /* probe: 1 if `channel` may be 4 */
+    int32_t epsg;          /* node: the code of the system that the file is in, or 0 */
+    int32_t wants_heights; /* node: 0 for a mask or colors, whose alpha marks no voids */
+    const char
+        *channel_name;   /* node: a name or number in place of `channel`; geometry: a layer's */
+    int32_t honors_name; /* probe: 1 if it honors `channel_name` */
+    int32_t has_alpha;   /* probe: 1 if `channel` may be 4 */
     /* Meters in a unit of height, or 0 if unknown. The node's goes before the file's, which probe
      * sets. `low` and `high` allow for it. */
     double height_unit;

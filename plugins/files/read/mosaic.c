@@ -11,6 +11,14 @@ enum { CUBIC_REACH = 2, ROWS_PER_TASK = 32 };
 
 static const scale METERS = {0, 1, 1};
 
+/* Mercator and the plate carree. Web Mercator's scale is known without GDAL. */
+static bool is_cylindrical(const oro_georef *g)
+{
+    return g && g->wkt && g->epsg != EPSG_WEB_MERCATOR &&
+           (strstr(g->wkt, "[\"Mercator") || strstr(g->wkt, "[\"Equirect") ||
+            strstr(g->wkt, "[\"Equidistant_Cyl") || strstr(g->wkt, "[\"Plate_Carree"));
+}
+
 /* A mosaic is true to scale at its own middle, which need not be that of a file. */
 static void settle(oro_node *node, mosaic *m, const lattice *on)
 {
@@ -19,7 +27,7 @@ static void settle(oro_node *node, mosaic *m, const lattice *on)
     const double unit = first->map_unit > 0 ? first->map_unit : 1 / g->north_step;
     map_system system = {*g, {unit, unit}, 0};
     set_source_size(node, &m->whole, on->width, on->height);
-    if (g->wkt && !g->in_degrees && g->epsg != EPSG_WEB_MERCATOR) {
+    if (is_cylindrical(g)) {
         const oro_point middle = {on->at.east + on->at.across * (double)(on->width - 1) / 2,
                                   on->at.north - on->at.down * (double)(on->height - 1) / 2, 0};
         need_gis(node, first->path)->correct_units(node, g, middle, &system.units);
@@ -31,17 +39,17 @@ void cut_mosaic(oro_node *node, mosaic *m, oro_rect rect)
 {
     const lattice before = lattice_of_source(&m->whole), after = lattice_within(&before, rect);
     settle(node, m, &after);
+    if (m->count == 1) {
+        const oro_rect old = m->parts->window;
+        m->parts->window = (oro_rect){old.x + rect.x, old.y + rect.y, rect.width, rect.height};
+        return;
+    }
     for (part *p = m->parts; p < m->parts + m->count; p++) {
         const lattice own = lattice_of_source(&p->source);
         int64_t x, y;
         p->window = samples_in(footprint(node, &after, &own),
                                is_aligned(node, &own, &after, &x, &y) ? 0 : CUBIC_REACH, &own);
     }
-    if (m->count == 1)
-        m->parts->window =
-            (oro_rect){m->parts->source.width == before.width ? rect.x : m->parts->window.x,
-                       m->parts->source.height == before.height ? rect.y : m->parts->window.y,
-                       rect.width, rect.height};
 }
 
 static box extent_of_parts(oro_node *node, const mosaic *m, const lattice *on)
@@ -111,8 +119,7 @@ void probe_mosaic(oro_node *node, const read_options *o, int32_t color, mosaic *
                      m->parts[i].source.path);
     }
     m->whole = m->parts[0].source;
-    if (m->count > 1 || (m->whole.georef && m->whole.georef->wkt && !m->whole.georef->in_degrees &&
-                         m->whole.georef->epsg != EPSG_WEB_MERCATOR))
+    if (m->count > 1 || is_cylindrical(m->whole.georef))
         join(node, m);
     if (o->bounds.count > 0)
         cut_to_bounds(node, m, o->bounds.values);

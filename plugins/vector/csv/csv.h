@@ -13,9 +13,13 @@ static inline bool looks_like_formula(const char *text)
     return *text && strchr("=+-@\t\r", *text);
 }
 
+/* What a table's x and y are. */
+typedef enum { NO_AXES, WORLD_METERS, DEGREES, MAP_UNITS } axes;
+
 /* The rows below a file's header, without empty ones and comments. */
 typedef struct {
     const char *path;
+    axes axes;
     int32_t columns;
     int64_t rows;
     char **names;   /* in lower case, without a unit; may be empty */
@@ -23,7 +27,8 @@ typedef struct {
     int64_t *lines; /* where each row starts in the file, from 1 */
 } table;
 
-/* Splits text in place. The header is the first row that names x and y. */
+/* Splits text in place. The header is the first row that names a pair of coordinates, whose
+ * columns are then named x and y. */
 table split_table(oro_node *node, const char *path, char *text);
 
 /* What a file's numbers reveal about its marks. */

@@ -10,6 +10,7 @@ enum { NO_COLUMN = -1 };
 
 typedef struct {
     oro_node *node;
+    const oro_source *source;
     table sheet;
     number_style style;
     bool *is_taken; /* by column: has a meaning of its own, and so is no field */
@@ -77,6 +78,10 @@ static oro_point *read_places(reader *r)
         places[row].y = number_at(r, row, y);
         places[row].z = number_or(r, row, z, NAN);
     }
+    const oro_georef degrees = {.epsg = EPSG_WGS84};
+    if (r->sheet.axes != WORLD_METERS || r->source->epsg)
+        place_points(r->node, r->source, r->sheet.axes == DEGREES ? &degrees : NULL, places,
+                     r->sheet.rows);
     return places;
 }
 
@@ -164,7 +169,9 @@ static const oro_paths *read_paths(reader *r)
 
 void load_csv(oro_node *node, oro_source *source)
 {
-    reader r = {.node = node, .sheet = split_table(node, source->path, load_text(node, source))};
+    reader r = {.node = node,
+                .source = source,
+                .sheet = split_table(node, source->path, load_text(node, source))};
     r.is_taken = oro_alloc(node, r.sheet.columns, sizeof *r.is_taken);
     for (int64_t i = 0; i < r.sheet.rows * r.sheet.columns; i++)
         learn_style(&r.style, r.sheet.cells[i]);

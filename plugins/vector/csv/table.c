@@ -91,29 +91,67 @@ static void skip_line(scanner *s)
     s->line++;
 }
 
-/* Whether a heading is `name`, in any case and perhaps with "(m)" or "[m]" after it. */
-static bool is_named(const char *heading, const char *name)
+/* Whether a heading is one of `names`, in any case and perhaps with one of `units` in brackets. */
+static bool is_named_in(const char *heading, const char *const *names, const char *const *units)
 {
-    const size_t length = strlen(name);
-    if (strncasecmp(heading, name, length) != 0)
-        return false;
-    const char *unit = heading + length + strspn(heading + length, " ");
-    return !*unit || strcasecmp(unit, "(m)") == 0 || strcasecmp(unit, "[m]") == 0;
+    for (; *names; names++) {
+        const size_t length = strlen(*names);
+        if (strncasecmp(heading, *names, length) != 0)
+            continue;
+        const char *rest = heading + length + strspn(heading + length, " ");
+        if (!*rest)
+            return true;
+        for (const char *const *unit = units; *unit && strchr("([", *rest); unit++)
+            if (strncasecmp(rest + 1, *unit, strlen(*unit)) == 0 &&
+                strcmp(rest + 1 + strlen(*unit), *rest == '(' ? ")" : "]") == 0)
+                return true;
+    }
+    return false;
 }
 
-static char *column_name(oro_node *node, const char *heading)
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* "x" or "y" if the heading is one of these axes, and otherwise NULL. */
+static const char *axis_named(const char *heading, axes sort)
 {
-    static const char *const known[][2] = {{"x", "x"},       {"y", "y"},
-                                           {"z", "z"},       {"elevation", "z"},
-                                           {"size", "size"}, {"width", "width"}};
-    for (size_t i = 0; i < ORO_COUNT(known); i++)
-        if (is_named(heading, known[i][0]))
-            return field_name(node, known[i][1]);
-    return field_name(node, heading + (*heading == '\'' && looks_like_formula(heading)));
+    const char *const *units =
+        sort == DEGREES ? WORDS("deg", "degrees", "dd", "\xC2\xB0") : WORDS("m");
+    const char *const *x = sort == DEGREES     ? WORDS("longitude", "lon", "long", "lng")
+                           : sort == MAP_UNITS ? WORDS("easting", "eastings", "east")
+                                               : WORDS("x");
+    const char *const *y = sort == DEGREES     ? WORDS("latitude", "lat")
+                           : sort == MAP_UNITS ? WORDS("northing", "northings", "north")
+                                               : WORDS("y");
+    return is_named_in(heading, x, units) ? "x" : is_named_in(heading, y, units) ? "y" : NULL;
+}
+
+static char *column_name(oro_node *node, const char *heading, axes sort)
+{
+    const char *const *meters = WORDS("m");
+    const bool is_z = is_named_in(heading, WORDS("z", "elevation"), meters) ||
+                      (sort != WORLD_METERS &&
+                       is_named_in(heading, WORDS("ele", "elev", "alt", "altitude"), meters));
+    return field_name(node, axis_named(heading, sort) ? axis_named(heading, sort)
+                            : is_z                    ? "z"
+                            : is_named_in(heading, WORDS("size"), meters) ? "size"
+                            : is_named_in(heading, WORDS("width"), meters)
+                                ? "width"
+                                : heading + (*heading == '\'' && looks_like_formula(heading)));
+}
+
+static bool names_both(char *const *headings, int64_t count, axes sort)
+{
+    bool has_x = false, has_y = false;
+    for (int64_t i = 0; i < count; i++) {
+        const char *axis = axis_named(headings[i], sort);
+        has_x |= axis && *axis == 'x';
+        has_y |= axis && *axis == 'y';
+    }
+    return has_x && has_y;
 }
 
 /* Tries a copy of the next line as the header. */
-static bool is_header(const scanner *s, char delimiter)
+static axes axes_in_header(const scanner *s, char delimiter)
 {
     const uint64_t mark = oro_scratch_mark(s->node);
     const size_t length = strcspn(s->at, "\n");
@@ -122,14 +160,13 @@ static bool is_header(const scanner *s, char delimiter)
                      .delimiter = delimiter};
     memcpy(trial.at, s->at, length);
     trial.at[length] = 0;
-    bool has_x = false, has_y = false;
-    for (int64_t i = 0, count = take_row(&trial); i < count; i++) {
-        has_x |= is_named(trial.cells.items[i], "x");
-        has_y |= is_named(trial.cells.items[i], "y");
-    }
+    const int64_t count = take_row(&trial);
+    axes found = NO_AXES;
+    for (axes sort = WORLD_METERS; sort <= MAP_UNITS && !found; sort++)
+        found = names_both(trial.cells.items, count, sort) ? sort : NO_AXES;
     oro_release(s->node, trial.cells.items);
     oro_scratch_rewind(s->node, mark);
-    return has_x && has_y;
+    return found;
 }
 
 /* Spaces part cells only in a line of numbers' names that a line of numbers follows. */
@@ -140,19 +177,22 @@ static bool precedes_numbers(const scanner *s)
     return *s->at != '#' && strchr("+-.0123456789", *next);
 }
 
-static void find_header(scanner *s)
+static axes find_header(scanner *s)
 {
     for (; *s->at && s->line <= MOST_TITLE_LINES; skip_line(s)) {
         for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-            if (*s->at != '#' && (*delimiter != ' ' || precedes_numbers(s)) &&
-                is_header(s, *delimiter)) {
+            const axes found = *s->at != '#' && (*delimiter != ' ' || precedes_numbers(s))
+                                   ? axes_in_header(s, *delimiter)
+                                   : NO_AXES;
+            if (found) {
                 s->delimiter = *delimiter;
-                return;
+                return found;
             }
         }
     }
     oro_fail(s->node,
-             "%s has no header that names the columns x and y; start it with a row such as x,y,z",
+             "%s has no header that names the columns x and y, longitude and latitude, or easting "
+             "and northing; start it with a row such as x,y,z",
              s->path);
 }
 
@@ -165,7 +205,7 @@ static void take_header(scanner *s, table *t)
     t->columns = (int32_t)count;
     t->names = oro_alloc(s->node, count, sizeof *t->names);
     for (int32_t c = 0; c < t->columns; c++) {
-        t->names[c] = column_name(s->node, s->cells.items[c]);
+        t->names[c] = column_name(s->node, s->cells.items[c], t->axes);
         if (!is_printable(t->names[c]))
             oro_fail(s->node,
                      "%s:%" PRId64 ": the name of column %" PRId32
@@ -184,7 +224,7 @@ static bool repeats_header(const table *t, char *const *cells)
 {
     for (int32_t c = 0; c < t->columns; c++)
         if (strcmp(t->names[c], "x") == 0)
-            return is_named(cells[c], "x");
+            return axis_named(cells[c], t->axes);
     return false;
 }
 
@@ -203,7 +243,7 @@ table split_table(oro_node *node, const char *path, char *text)
 {
     scanner s = {.node = node, .path = path, .at = text, .line = 1};
     table t = {.path = path};
-    find_header(&s);
+    t.axes = find_header(&s);
     take_header(&s, &t);
 
     ARRAY(int64_t) lines = {0};

@@ -44,6 +44,15 @@ static void put_values(page *out, const oro_field *field, int32_t component, int
     }
 }
 
+/* Such as a road's name. */
+static bool is_one_text(const oro_field *field, int64_t first, int64_t end)
+{
+    bool is_one = field->type == ORO_FIELD_TEXT;
+    for (int64_t i = first + 1; is_one && i < end; i++)
+        is_one = strcmp(field_text(field, i), field_text(field, first)) == 0;
+    return is_one;
+}
+
 /* A path has an array of each, after the properties of its own. */
 static void put_fields(page *out, const collection *c, int64_t first, int64_t end, bool of_path)
 {
@@ -52,9 +61,10 @@ static void put_fields(page *out, const collection *c, int64_t first, int64_t en
         for (int32_t component = 0; component < c->all.fields[f].components; component++, key++) {
             put_text(out, of_path || key > c->keys ? "," : "");
             put_json(out, *key);
-            put_text(out, of_path ? ":[" : ":");
-            put_values(out, &c->all.fields[f], component, first, end);
-            put_text(out, of_path ? "]" : "");
+            const bool is_array = of_path && !is_one_text(&c->all.fields[f], first, end);
+            put_text(out, is_array ? ":[" : ":");
+            put_values(out, &c->all.fields[f], component, first, is_array ? end : first + 1);
+            put_text(out, is_array ? "]" : "");
         }
     }
 }

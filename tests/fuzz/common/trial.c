@@ -16,10 +16,8 @@ static const trial *given;
 static oro_stream *open_fake(oro_node *node, const char *path, int32_t may_be_absent)
 {
     (void)node, (void)path;
-    /* Only the .prj is optional. */
-    return (oro_stream *)(!may_be_absent             ? &given->file
-                          : given->prj.contents.size ? &given->prj
-                                                     : NULL);
+    /* What lies beside a file is GDAL's to parse. */
+    return may_be_absent ? NULL : (oro_stream *)&given->file;
 }
 
 static int64_t size_of_fake(oro_node *node, oro_stream *stream)
@@ -111,7 +109,8 @@ static void fill_corners(step *one)
 static void read_last_row(oro_node *node)
 {
     const oro_codec *codec = chosen_codec(node, given->text, ORO_HEIGHTMAP);
-    oro_source source = {.path = given->text, .stream = oro_open(node, given->text)};
+    oro_source source = {
+        .size = sizeof source, .path = given->text, .stream = oro_open(node, given->text)};
     codec->probe(node, &source);
     const oro_rect row = {0, source.height - 1, (int32_t)source.width, 1};
     const oro_view into = oro_scratch_view(node, 1, row);
@@ -175,8 +174,10 @@ void try_node(usage *how, const trial *with)
     }
     for (size_t i = 0; i < MOST_OUTPUTS; i++) {
         out[i] = &outputs[i];
-        *out[i] =
-            (oro_port){.type = origin->type->outputs.items[0]->types, .channels = 1, .wanted = 1};
+        *out[i] = (oro_port){.type = origin->type->outputs.items[0]->types,
+                             .channels = 1,
+                             .georef = how->ground,
+                             .wanted = 1};
     }
     const oro_host host = stand_in();
     step one = {.node = {.host = &host, .in = in, .out = out, .world = &world, .grid = world},

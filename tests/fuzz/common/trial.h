@@ -19,7 +19,7 @@ typedef struct {
 } usage;
 
 typedef struct {
-    fake_file file, prj;
+    fake_file file;
     const char *attribute, *text; /* a text or file attribute to replace, and its value; or NULL */
 } trial;
 

@@ -1,0 +1,229 @@
+#include "vector/features.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <orograph/kit/decimal.h>
+#include <strings.h>
+
+enum { MOST_PROPERTIES = 4096 };
+
+typedef struct {
+    const char *key; /* as the file first spells it */
+    bool has_text, has_number;
+} column;
+
+void reject(const feature_list *list, const char *why)
+{
+    if (list->number > 0)
+        oro_fail(list->node, "%s: feature %" PRId64 ": %s", list->source->path, list->number, why);
+    oro_fail(list->node, "%s: %s", list->source->path, why);
+}
+
+json_t *member(json_t *object, const char *name)
+{
+    json_t *value = json_object_get(object, name);
+    for (void *at = json_object_iter(object); at && !value; at = json_object_iter_next(object, at))
+        if (strcasecmp(json_object_iter_key(at), name) == 0)
+            value = json_object_iter_value(at);
+    return value;
+}
+
+/* A property's value at one of a feature's points. An array gives one for each. */
+static const json_t *value_at(const feature *f, const json_t *value, int64_t point)
+{
+    if (json_is_array(value) && (int64_t)json_array_size(value) == f->end - f->first)
+        value = json_array_get(value, (size_t)(point - f->first));
+    return json_is_array(value) || json_is_object(value) || json_is_null(value) ? NULL : value;
+}
+
+static double number_of(const json_t *value)
+{
+    return json_is_true(value) ? 1 : json_number_value(value);
+}
+
+void begin_feature(feature_list *list, json_t *properties)
+{
+    list->number++;
+    list->open = (feature){properties, list->lines.points.count, 0};
+    const json_t *downhill =
+        list->source->type == ORO_PATHS ? member(properties, "downhill") : NULL;
+    if (json_is_string(downhill))
+        reject(list, "\"downhill\" is text; write it without quotes");
+    list->flags = number_of(downhill) != 0 ? ORO_PATH_DOWNHILL : 0;
+}
+
+void end_line(feature_list *list, bool is_ring)
+{
+    paths_builder *lines = &list->lines;
+    const int64_t count = lines->points.count - lines->open;
+    if (count == 1)
+        reject(list, "a line has one position; give it two or more");
+    if (is_ring && count > 0) {
+        const oro_point first = lines->points.items[lines->open], last = ARRAY_LAST(&lines->points);
+        if (first.x != last.x || first.y != last.y)
+            paths_add(lines, first, NAN);
+    }
+    paths_end(lines, list->flags);
+}
+
+/* A width as OpenStreetMap has it: 4, 4.5 m, 12 ft or 12'6". NaN for any other text. */
+static double meters_in_text(const char *text)
+{
+    static const double foot = 0.3048;
+    double value, inches = 0;
+    text += strspn(text, " ");
+    const size_t length = decimal_scan(text, strlen(text), ',', &value);
+    const char *unit = text + length + strspn(text + length, " ");
+    if (length == 0 || value < 0)
+        return NAN;
+    if (!*unit || strcasecmp(unit, "m") == 0)
+        return value;
+    if (strcasecmp(unit, "ft") == 0 || strcmp(unit, "'") == 0)
+        return value * foot;
+    const size_t more = *unit == '\'' ? decimal_scan(unit + 1, strlen(unit + 1), '.', &inches) : 0;
+    return more && strcmp(unit + 1 + more, "\"") == 0 ? (value + inches / 12) * foot : NAN;
+}
+
+void end_feature(feature_list *list)
+{
+    feature f = list->open;
+    f.end = list->lines.points.count;
+    if (f.end > f.first)
+        ARRAY_PUSH(list->node, &list->features, f);
+    const json_t *widths = member(f.properties, "widths"), *width = member(f.properties, "width");
+    bool is_odd = false;
+    for (int64_t i = f.first; list->source->type == ORO_PATHS && i < f.end; i++) {
+        const json_t *value = value_at(&f, value_at(&f, widths, i) ? widths : width, i);
+        const char *text = json_string_value(value);
+        list->lines.widths.items[i] = text ? meters_in_text(text) : value ? number_of(value) : NAN;
+        is_odd |= text && *text && isnan(list->lines.widths.items[i]);
+    }
+    list->odd_widths += is_odd;
+}
+
+void check_features(feature_list *list)
+{
+    list->number = 0;
+    const bool wants_paths = list->source->type == ORO_PATHS;
+    if (list->skipped > 0 && list->lines.points.count == 0)
+        reject(list, wants_paths ? "it holds only points; use read-points"
+                                 : "it holds only lines or polygons; use read-paths");
+    if (list->skipped > 0)
+        oro_warn(list->node, "%s: skipped %" PRId64 " %s", list->source->path, list->skipped,
+                 wants_paths ? "points" : "lines or polygons");
+    if (list->odd_widths > 0)
+        oro_warn(list->node,
+                 "%s: %" PRId64 " lines have a width that is no length such as \"4.5 m\", and take "
+                                "the node's \"width\"",
+                 list->source->path, list->odd_widths);
+}
+
+/* Whether a property would clash with what paths or points have anyway. */
+static bool is_built_in(const feature_list *list, const char *key)
+{
+    static const char *const names[] = {"", "x", "y", "z", "path", "width", "widths", "downhill"};
+    for (size_t i = 0; i < (list->source->type == ORO_PATHS ? ORO_COUNT(names) : 4); i++)
+        if (strcasecmp(key, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static int32_t find_column(const feature_list *list, column *columns, int32_t *count,
+                           const char *key)
+{
+    for (int32_t c = 0; c < *count; c++)
+        if (strcasecmp(columns[c].key, key) == 0)
+            return c;
+    if (!is_printable(key))
+        reject(list, "the name of a property holds a control character; remove it");
+    if (*count == MOST_PROPERTIES)
+        reject(list,
+               oro_format(list->node, "its properties are over the limit of %d", MOST_PROPERTIES));
+    columns[*count] = (column){.key = key};
+    return (*count)++;
+}
+
+static int32_t list_columns(const feature_list *list, column *columns)
+{
+    int32_t count = 0;
+    for (int64_t n = 0; n < list->features.count; n++) {
+        const feature *f = &list->features.items[n];
+        json_t *all = f->properties;
+        for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {
+            const char *key = json_object_iter_key(at);
+            const json_t *property = json_object_iter_value(at);
+            if (is_built_in(list, key))
+                continue;
+            column *c = &columns[find_column(list, columns, &count, key)];
+            for (int64_t i = f->first; i < f->end; i++) {
+                const json_t *value = value_at(f, property, i);
+                c->has_text |= json_is_string(value);
+                c->has_number |= value && !json_is_string(value);
+            }
+        }
+    }
+    return count;
+}
+
+static const char *text_of(oro_node *node, const json_t *value)
+{
+    char number[ORO_NUMBER_SIZE];
+    if (!json_is_number(value) && !json_is_string(value))
+        return !value ? "" : json_is_true(value) ? "true" : "false";
+    if (json_is_string(value))
+        return oro_format(node, "%s", json_string_value(value));
+    const int32_t length = oro_format_number(node, number, json_number_value(value), 0);
+    return oro_format(node, "%.*s", length, number);
+}
+
+static oro_field read_field(const feature_list *list, const column *c)
+{
+    const bool is_size = strcasecmp(c->key, "size") == 0;
+    if (is_size && c->has_text)
+        reject(list, "\"size\" is text; write it as a number, without quotes");
+    const char **texts =
+        c->has_text ? oro_alloc(list->node, list->lines.points.count, sizeof *texts) : NULL;
+    double *numbers =
+        texts ? NULL : oro_alloc(list->node, list->lines.points.count, sizeof *numbers);
+    for (int64_t n = 0; n < list->features.count; n++) {
+        const feature *f = &list->features.items[n];
+        const json_t *property = member(f->properties, c->key);
+        for (int64_t i = f->first; i < f->end; i++) {
+            const json_t *value = value_at(f, property, i);
+            if (!texts)
+                numbers[i] = !value && is_size ? 1 : number_of(value);
+            else
+                texts[i] =
+                    i > f->first && value == property ? texts[i - 1] : text_of(list->node, value);
+        }
+    }
+    return (oro_field){field_name(list->node, c->key), texts ? ORO_FIELD_TEXT : ORO_FIELD_DOUBLE, 1,
+                       texts ? (const void *)texts : numbers};
+}
+
+static const oro_field *read_fields(const feature_list *list, int32_t *count)
+{
+    column *columns = oro_scratch(list->node, MOST_PROPERTIES, sizeof *columns);
+    const int32_t column_count = list_columns(list, columns);
+    oro_field *fields = oro_alloc(list->node, column_count, sizeof *fields);
+    for (int32_t c = 0; c < column_count; c++)
+        if (columns[c].has_text || columns[c].has_number)
+            fields[(*count)++] = read_field(list, &columns[c]);
+    return fields;
+}
+
+void finish_features(feature_list *list)
+{
+    int32_t field_count = 0;
+    const oro_field *fields = read_fields(list, &field_count);
+    oro_paths *paths = paths_finish(&list->lines);
+    paths->field_count = field_count;
+    paths->fields = fields;
+    oro_points *points = oro_alloc(list->node, 1, sizeof *points);
+    *points = (oro_points){.size = sizeof *points,
+                           .field_count = field_count,
+                           .count = list->lines.points.count,
+                           .points = paths->points,
+                           .fields = fields};
+    list->source->geometry = list->source->type == ORO_PATHS ? (const void *)paths : points;
+}
