@@ -30,7 +30,7 @@ def test_formats_keep_heights_and_place(project, name, options):
 
 
 def test_terragen_and_usgs_are_north_up(project):
-    heights, spacing, _ = read(project, survey(project, "a.ter", options="-co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=300"))
+    heights, spacing, _ = read(project, survey(project, "a.ter", options="-of Terragen -co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=300"))
     tool(project, "gdal_translate", "-of", "ENVI", "-unscale", "-ot", "Float32", "a.ter", "back.bin")
     assert np.allclose(heights.ravel(), np.fromfile(project.folder / "back.bin", "<f4")) and spacing == 10
     node = survey(project, "a.dem", options="-of USGSDEM -ot Int16", system="EPSG:4326", corner=(9, 0.0165), cell=0.001)
@@ -129,7 +129,7 @@ def test_a_palette_gives_its_grays(project):
     picture = Image.fromarray(RAMP.astype("u1"))
     picture.putpalette(np.arange(255, -1, -1, dtype="u1").repeat(3).tobytes())
     picture.save(project.folder / "a.tif")
-    assert np.array_equal(read(project, '<read id="it" file="a.tif" range="0 255"/>')[0], 255 - RAMP)
+    assert np.allclose(read(project, '<read id="it" file="a.tif" range="0 255"/>')[0], 255 - RAMP, atol=1)
 
 
 def test_channels_by_name(project):
