@@ -69,8 +69,8 @@ def test_it_saves_only_graphs_in_its_folder_and_only_over_what_was_loaded(projec
     (outside / "other.xml").write_text("kept")
     (project.folder / "link.xml").symlink_to(outside / "other.xml")
     with editing(project) as server:
-        for path in (outside / "new.xml", server.folder / f"../{outside.name}/new.xml", server.folder / "link.xml", server.folder / "run.sh"):
-            assert "only graph files within" in server.call("save", b"x", path=str(path), version="")["error"]
+        for name in (outside / "new.xml", f"../{outside.name}/new.xml", "link.xml", "run.sh"):
+            assert "only graph files within" in server.call("save", b"x", path=str(server.folder / name), version="")["error"]
         loaded = server.load()
         assert server.call("save", b"x", path=loaded["path"], version="")["isConflict"]
         assert "error" not in server.call("save", b"\xff\r\nnew", path=loaded["path"], version=loaded["version"])

@@ -28,7 +28,8 @@ addEventListener("load", () => {
 const before = pixels(), sea = before.filter((pixel) => (pixel >> 16 & 255) > 2 * (pixel & 255));
 view.dispatchEvent(new PointerEvent("pointerdown", {clientX: 0}));
 dispatchEvent(new PointerEvent("pointermove", {clientX: 150}));
-document.title = [before.filter(Boolean).length, pixels().filter((pixel, i) => pixel != before[i]).length, sea.length].map((n) => n / before.length).join(" ");
+document.title = [before.filter(Boolean).length, pixels().filter((pixel, i) => pixel != before[i]).length, sea.length]
+  .map((n) => n / before.length).join(" ");
 });
 </script>"""
 
@@ -58,11 +59,12 @@ def test_seeds_give_a_contact_sheet(project):
 
 
 def test_the_3d_view_has_the_sea_and_the_colors_of_the_preview(project):
-    nodes = """<param name="tide" default="20"/><expr id="ramp" formula="x / 10"/><colorize id="red" in="ramp"><stop at="0" color="#f00"/></colorize>
+    nodes = """<param name="tide" default="20"/><expr id="ramp" formula="x / 10"/>
+        <colorize id="red" in="ramp"><stop at="0" color="#f00"/></colorize>
         <preview in="ramp" colors="red" sea-level="{2 * tide}" view="oblique" height="40" width="60" file="p.png"/>"""
     project.call("report", project.save(nodes), "-o", "r.html")
     page = (project.folder / "r.html").read_text()
-    draped = pictures(page)[0]
+    draped = pictures(page)[0][..., :3]
     assert draped[500, 100].argmax() == 2 and draped[500, 900].argmax() == 0
     row = np.frombuffer(base64.b64decode(re.search(r'data-heights="([^"]*)', page)[1]), "<u2")[:385]
     assert abs((row == 0).mean() - 40 / 102.4) < 0.01 and row[-1] == 65535

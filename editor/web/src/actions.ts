@@ -235,7 +235,7 @@ export function startSketch(table: Table, shape: Sketch["shape"], site = resultS
 /** One that is nothing without its places is drawn first. */
 export function addChosen(table: Table, wish: Site): void {
   const graph = currentGraph(get());
-  const site = graph && fits(graph, table, wish) ? wish : { result: wish.result };
+  const site = graph && fits(graph, table, wish) ? wish : { result: wish.result, values: wish.values };
   const row = drawnRow(table);
   if (row && isNeeded(row)) startSketch(table, row.handle === "line" ? "line" : "places", site);
   else place(table, site);

@@ -13,6 +13,7 @@ import { App } from "./shell/App";
 import { onKey } from "./shell/keys";
 import { nameOf, set } from "./store";
 import "./style/window.css";
+import "./style/overlays.css";
 import "./style/land.css";
 import "./style/canvas.css";
 import "./style/form.css";

@@ -14,6 +14,7 @@ import {
   isUnsaved,
   onChange,
   prefixAt,
+  selectedNodes,
   set,
   valuesAt,
   writtenText,
@@ -224,7 +225,7 @@ export function signatureOf(state: State, port: string): string {
 }
 
 export function shownPort(state: State): { depth: number; shown?: Reference } {
-  const key = state.selection.at(-1);
+  const key = selectedNodes(state).at(-1)?.key;
   return (
     state.pinned ??
     (key ? { depth: state.trail.length - 1, shown: { id: key, port: state.port } } : { depth: 0 })

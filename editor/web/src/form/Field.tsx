@@ -1,20 +1,17 @@
 // One attribute in a form.
 import { PenLine, RotateCcw, Variable } from "lucide-react";
-import { useId, useRef, useState } from "react";
+import { useId, useState } from "react";
 import { edit } from "../actions";
 import { problemsOf } from "../engine/problems";
 import { referenceText, referenceTo, type Graph, type GraphNode } from "../model/graph";
 import { isExpression, makeParam } from "../model/params";
-import { shareOf, sliderOf, valueAt } from "../model/slider";
 import { setAttribute } from "../model/splice";
 import { presetOf, words, type Row } from "../model/tables";
 import { whyNotConnect } from "../model/wiring";
 import { valueOf, type Element } from "../model/xml";
 import { Tool } from "../shell/Tool";
 import { set, useStore, valuesAt } from "../store";
-import { Drag } from "../text/editor";
-
-const SLIDER_STEPS = 200;
+import { Choice, ColorWell, Slider, TextInput, type Write } from "./controls";
 
 export interface FieldProps {
   graph: Graph;
@@ -24,125 +21,6 @@ export interface FieldProps {
   label?: string;
   /** A value that cannot be changed here, and why. */
   fixed?: { value: string; why: string };
-}
-
-type Write = (value: string | undefined, drag?: Drag) => void;
-
-/** Makes its change on Enter or on leaving, so that half a number is never computed. */
-export function TextInput({
-  value,
-  onCommit,
-  ...rest
-}: { value: string; onCommit: (value: string) => void } & Omit<React.ComponentProps<"input">, "value">) {
-  const [typed, setTyped] = useState<string>();
-  const commit = () => {
-    if (typed !== undefined && typed !== value) onCommit(typed);
-    setTyped(undefined);
-  };
-  const onKeyDown = ({ key, ctrlKey, metaKey }: React.KeyboardEvent) => {
-    if (key === "Enter" || (key === "s" && (ctrlKey || metaKey))) commit();
-    if (key === "Escape") setTyped(undefined);
-  };
-  return (
-    <input
-      type="text"
-      spellCheck={false}
-      autoComplete="off"
-      {...rest}
-      value={typed ?? value}
-      data-typed={typed !== undefined}
-      onChange={({ target }) => setTyped(target.value)}
-      onBlur={commit}
-      onKeyDown={onKeyDown}
-    />
-  );
-}
-
-function Slider({
-  row,
-  label,
-  usual,
-  value,
-  write,
-}: {
-  row: Row;
-  label: string;
-  usual: number;
-  value: number;
-  write: Write;
-}) {
-  const size = useStore(({ checked }) =>
-    checked ? checked.world.spacing * (checked.world.width - 1) : 8192,
-  );
-  // The range stays as it was when the form opened, or it would run away under the pointer.
-  const [typical] = useState(usual || value || 0);
-  const drag = useRef<Drag>(undefined);
-  const slider = sliderOf(row, typical, size);
-  const share = shareOf(slider, Number.isFinite(value) ? value : slider.low);
-  const onKeyDown = (event: React.KeyboardEvent) => {
-    const direction = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
-    if (!direction) return;
-    event.preventDefault();
-    const tried = Array.from({ length: SLIDER_STEPS }, (_, i) =>
-      valueAt(slider, row, Math.min(Math.max(share + (direction * (i + 2)) / SLIDER_STEPS, 0), 1)),
-    );
-    write(String(tried.find((each) => each !== value) ?? value));
-  };
-  return (
-    <input
-      type="range"
-      aria-label={`${label} slider`}
-      aria-valuetext={String(value)}
-      min={0}
-      max={SLIDER_STEPS}
-      value={share * SLIDER_STEPS}
-      style={{ backgroundSize: `${100 * share}% 3px, 100% 3px` }}
-      onPointerDown={() => (drag.current = new Drag())}
-      onPointerUp={() => (drag.current = undefined)}
-      onKeyDown={onKeyDown}
-      onChange={({ target }) =>
-        write(String(valueAt(slider, row, Number(target.value) / SLIDER_STEPS)), drag.current)
-      }
-    />
-  );
-}
-
-function Choice({
-  id,
-  value,
-  preset,
-  options,
-  write,
-}: {
-  id: string;
-  value?: string;
-  preset?: string;
-  options: string[];
-  write: Write;
-}) {
-  const all = value === undefined || options.includes(value) ? options : [value, ...options];
-  return (
-    <select id={id} value={value ?? ""} onChange={({ target }) => write(target.value || undefined)}>
-      <option value="">{preset === undefined ? "–" : `${preset} (default)`}</option>
-      {all.map((each) => (
-        <option key={each}>{each}</option>
-      ))}
-    </select>
-  );
-}
-
-function ColorWell({ label, value, write }: { label: string; value: string; write: Write }) {
-  const drag = useRef<Drag>(undefined);
-  const full = value.length === 4 ? value.replace(/\w/g, "$&$&") : value;
-  return (
-    <input
-      type="color"
-      aria-label={`${label} color`}
-      value={/^#[\da-f]{6}/i.exec(full)?.[0] ?? "#808080"}
-      onFocus={() => (drag.current = new Drag())}
-      onChange={({ target }) => write(target.value + full.slice(7), drag.current)}
-    />
-  );
 }
 
 function fittingPorts({ graph, node, element, row }: FieldProps): string[] {

@@ -11,7 +11,8 @@ import { valueOf, type Element } from "../model/xml";
 import { ProblemList } from "../shell/Problems";
 import { Tool } from "../shell/Tool";
 import { currentGraph, documentAt, useStore } from "../store";
-import { Field, TextInput } from "./Field";
+import { TextInput } from "./controls";
+import { Field } from "./Field";
 
 function isValue({ role, name }: Row): boolean {
   return role !== "output" && role !== "children" && name !== "id";
