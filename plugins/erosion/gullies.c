@@ -139,7 +139,7 @@ static void block(const void *self, const oro_block *b)
 {
     const gullies *g = self;
     const stripes pattern = {g->wavelength, g->octaves, g->strength, g->gain, g->branching};
-    octave octaves[MOST_OCTAVES];
+    stripe_octave octaves[MOST_OCTAVES];
     const int32_t count = plan_octaves(b->node, &pattern, b->rect.x, b->rect.width, octaves);
     hillside side = scratch_hillside(b->node, b->rect.width);
     for (int32_t y = 0; y < b->rect.height; y++) {

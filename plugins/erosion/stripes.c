@@ -20,7 +20,7 @@ hillside scratch_hillside(oro_node *node, int32_t width)
 }
 
 int32_t plan_octaves(oro_node *node, const stripes *g, int64_t column, int32_t width,
-                     octave *octaves)
+                     stripe_octave *octaves)
 {
     double wavelength = g->wavelength;
     float share = 1;
@@ -28,8 +28,8 @@ int32_t plan_octaves(oro_node *node, const stripes *g, int64_t column, int32_t w
     for (; count < g->octaves && wavelength > 2 * node->grid.spacing; count++) {
         const uint64_t seed = oro_hash(node->seed, count);
         const float shown = share * (float)oro_smoothstep(2, 5, wavelength / node->grid.spacing);
-        octave *o = &octaves[count];
-        *o = (octave){
+        stripe_octave *o = &octaves[count];
+        *o = (stripe_octave){
             .key = (uint32_t)seed,
             .frequency = 1 / (STRIPES * wavelength),
             .shift = oro_unit(seed),
@@ -53,7 +53,7 @@ int32_t plan_octaves(oro_node *node, const stripes *g, int64_t column, int32_t w
     return count;
 }
 
-static void draw_phases(octave *o, double row, int32_t count)
+static void draw_phases(stripe_octave *o, double row, int32_t count)
 {
     const uint32_t key = o->key, north = oro_low_bits(row), *column = o->column;
     for (uint32_t corner = 0; corner < 4; corner++) {
@@ -77,7 +77,7 @@ ORO_INLINE float ease(float t)
     return t * t * (3 - 2 * t);
 }
 
-static void add_waves(octave o, float down, hillside side, column_range steep)
+static void add_waves(stripe_octave o, float down, hillside side, column_range steep)
 {
     const float lower = ease(down);
     INDEPENDENT
@@ -108,7 +108,7 @@ static void add_waves(octave o, float down, hillside side, column_range steep)
     }
 }
 
-void cut_octave(octave *o, double y, hillside side, column_range steep)
+void cut_octave(stripe_octave *o, double y, hillside side, column_range steep)
 {
     const double v = y * o->frequency + o->shift;
     if (oro_floor(v) != o->row)

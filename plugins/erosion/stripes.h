@@ -25,7 +25,7 @@ typedef struct {
     float *across;           /* and how far past that it lies, in 0..1 */
     float *phases[4]; /* by sample, in turns: north-west, north-east, south-west, south-east */
     double row;       /* the lattice row of `phases` */
-} octave;
+} stripe_octave;
 
 /* One row of a block, as the octaves work on it. */
 typedef struct {
@@ -43,12 +43,12 @@ typedef struct {
 /* Fills `octaves` for `width` samples from `column` on, with scratch memory. Returns how many of
  * them the grid can show. */
 int32_t plan_octaves(oro_node *node, const stripes *g, int64_t column, int32_t width,
-                     octave *octaves);
+                     stripe_octave *octaves);
 
 /* With room for its slopes and scale; `height` and `channels` are the caller's to set. */
 hillside scratch_hillside(oro_node *node, int32_t width);
 
 /* Adds one octave to the row that lies at `y` meters, and turns its slopes for the next. */
-void cut_octave(octave *o, double y, hillside side, column_range steep);
+void cut_octave(stripe_octave *o, double y, hillside side, column_range steep);
 
 #endif

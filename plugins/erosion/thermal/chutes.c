@@ -4,7 +4,7 @@
 #include "erosion/thermal/chutes.h"
 #include "erosion/stripes.h"
 
-#include <orograph/math.h>
+#include <orograph/kit/fbm.h>
 #include <stdbool.h>
 
 enum { BAND = 32 /* rows to a task */ };
@@ -12,6 +12,7 @@ enum { BAND = 32 /* rows to a task */ };
 static const stripes chutes = {.octaves = 4, .strength = 0.38f, .gain = 0.42f, .branching = 0.7f};
 
 #define HALF_DEPTH 1.5f  /* times a chute's depth: the rock that must have moved for half of it */
+#define PATCH_SIZE 3.5   /* in chutes: the wavelength over which their depth varies */
 #define CONE_HEIGHT 1.6f /* from a cone's sides to its middle, in depths of a chute */
 #define CONE_GRAIN 0.3f  /* the share of the lesser chutes that runs on over the cones */
 
@@ -62,6 +63,15 @@ static void measure_slopes(const ribbing *job, double spacing, int64_t y, hillsi
     }
 }
 
+/* Deepens some chutes and all but closes others, or a wide slope would look combed. */
+static void vary_depth(oro_node *node, const ribbing *job, int64_t y, hillside side, float *noise)
+{
+    const fbm patches = {oro_hash(node->seed, -1), PATCH_SIZE * job->pattern.wavelength, 2, 0.6f};
+    fbm_row(&patches, &node->grid, 0, y, side.count, noise);
+    for (int32_t x = 0; x < side.count; x++)
+        side.scale[x] *= oro_clampf(0.8f + 1.3f * noise[x], 0.15f, 1.2f);
+}
+
 /* `largest` is the first octave alone, and side.height all of them. A cone is round under the bed
  * of its chute, and meets the next in a crease. */
 static void shape_row(const ribbing *job, int64_t y, hillside side, const float *largest,
@@ -89,7 +99,7 @@ static void shape_band(oro_node *node, void *context, int64_t band)
 {
     const ribbing *job = context;
     const int32_t width = (int32_t)job->ground.width;
-    octave octaves[MOST_OCTAVES];
+    stripe_octave octaves[MOST_OCTAVES];
     const int32_t count = plan_octaves(node, &job->pattern, 0, width, octaves);
     hillside side = scratch_hillside(node, width);
     side.height = oro_scratch(node, width, sizeof(float));
@@ -97,6 +107,7 @@ static void shape_band(oro_node *node, void *context, int64_t band)
     float *largest = oro_scratch(node, width, sizeof(float));
     for (int64_t y = band * BAND; count && y < (band + 1) * BAND && y < job->ground.height; y++) {
         measure_slopes(job, node->grid.spacing, y, side);
+        vary_depth(node, job, y, side, largest);
         for (int32_t i = 0; i < count; i++) {
             cut_octave(&octaves[i], oro_grid_y(&node->grid, y), side, (column_range){0, width});
             if (i == 0)

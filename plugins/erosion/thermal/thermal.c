@@ -240,6 +240,6 @@ const oro_node_type thermal_node = ORO_NODE(
     .doc =
         "Lets steep slopes crumble into scree. Rock slides down until no slope exceeds the angle "
         "of repose, and the volume stays the same. It may leave chutes, with cones below them.",
-    .example = "<perlin id=\"crags\" wavelength=\"2500\" amplitude=\"900\" mode=\"ridged\"/>\n"
-               "<thermal id=\"scree\" in=\"crags\"/>\n"
+    .example = "<perlin id=\"crags\" wavelength=\"4000\" amplitude=\"900\" mode=\"ridged\"/>\n"
+               "<thermal id=\"scree\" in=\"crags\" chutes=\"200\"/>\n"
                "<preview in=\"scree\" sea=\"false\" file=\"example.png\"/>\n");
