@@ -37,7 +37,7 @@
 
   <path id="line" points="1300 4500  2400 4550  2500 4150  1600 3900  1800 3400  2900 3300" width="30"/>
   <bezier-smooth id="bends" in="line"/>
-  <carve id="road" in="land" paths="bends" mode="grade" max-grade="0.12" bank="60"/>
+  <carve id="road" in="land" paths="bends" mode="grade" max-grade="0.12" bank="60" ends="free"/>
   <preview in="road" view="oblique" heading="10" zoom="3" focus="2100 4000" width="800"
            file="rivers-road.png">
     <overlay in="road.wet" color="#b9b2a6"/>

@@ -5,7 +5,8 @@
   <perlin id="hills" wavelength="2400" amplitude="{relief * 0.9}"/>
   <shape id="dome" type="dome"/>
   <expr id="island" a="hills" b="dome" formula="{relief} * b ^ 2 + a * b - 150"/>
-  <erode id="land" in="island" sea-level="0"/>
+  <erode id="worn" in="island" sea-level="0"/>
+  <weather id="land" in="worn"/>
 
   <use id="beds" graph="river-system.xml" in="land" count="20"/>
   <use id="splat" graph="standard-splat.xml" in="beds" wet="beds.wet" snow_line="{relief * 0.8}"/>
