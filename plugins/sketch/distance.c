@@ -10,8 +10,12 @@
 
 enum { OUT_DISTANCE, OUT_INSIDE, OUT_ALONG, OUT_Z };
 
-/* A part is halved until it is this small, or has one segment left. */
-enum { LEAF_WIDTH = 16, LEAF_HEIGHT = 8 };
+/* A part is halved until its samples fit one batch of lanes, or until it has so few samples and
+ * segments that culling again would cost more than it saves. */
+enum { LANES = 16, LARGEST_LEAF = 256, MOST_PAIRS_A_LEAF = 384, NARROWEST_LEAF = 4 };
+
+/* In meters: a sample that is nearer to a line is on it, but for rounding. */
+#define ON_THE_LINE 1e-7f
 
 /* The distance to nothing, in meters. */
 #define NO_DISTANCE 1e9f
@@ -79,7 +83,7 @@ static double farthest_in(const distance *d, oro_node *node, box area)
 /* The distance to a segment is convex. So it lies above its tangent plane at the area's middle, and
  * a segment whose plane passes above the nearest one's distance at all four corners is farther
  * everywhere. */
-static bucket_hits cull(const distance *d, oro_node *node, bucket_hits among, box area)
+static bucket_hits cull(const distance *d, bucket_hits among, box area, int32_t *into)
 {
     const double x = (area.west + area.east) / 2, y = (area.north + area.south) / 2;
     const double half_width = area.east - x, half_height = area.south - y;
@@ -89,7 +93,7 @@ static bucket_hits cull(const distance *d, oro_node *node, bucket_hits among, bo
     const double south_west = sqrt(squared_distance_from(best, area.west, area.south));
     const double south_east = sqrt(squared_distance_from(best, area.east, area.south));
     const double best_size = fabs(x) + fabs(y) + north_west + fabs(best.dx) + fabs(best.dy);
-    bucket_hits kept = {oro_scratch(node, among.count, sizeof(int32_t)), 0};
+    bucket_hits kept = {into, 0};
     for (int64_t i = 0; i < among.count; i++) {
         const ruler r = d->rulers[among.items[i]];
         const oro_point offset = offset_from(r, x, y);
@@ -109,7 +113,7 @@ static bucket_hits cull(const distance *d, oro_node *node, bucket_hits among, bo
 typedef struct {
     const distance *d;
     const oro_block *block;
-    const double *x;    /* of the block's columns, and LEAF_WIDTH more */
+    const double *x;    /* of the block's columns */
     bool needs_nearest; /* whether an output tells of the nearest place */
 } measuring;
 
@@ -125,72 +129,101 @@ static void describe_nearest(const measuring *m, bucket_hits among, int32_t colu
     oro_view_row(&block->out[OUT_Z], 0, row)[column] = (float)oro_mix(s->from.z, s->to.z, t);
 }
 
-/* `part` counts from the block's corner, and is at most LEAF_WIDTH wide. */
+static void lower_lanes(ruler r, const double *x, const double *y, double *restrict least)
+{
+#pragma GCC unroll 1
+    for (int32_t i = 0; i < LANES; i++)
+        least[i] = oro_min(least[i], squared_distance_from(r, x[i], y[i]));
+}
+
+/* `part` counts from the block's corner. Its rows are laid end to end, to fill whole vectors. */
 static void measure_leaf(const measuring *m, bucket_hits among, oro_rect part)
 {
     const oro_block *block = m->block;
-    const double *x = m->x + part.x;
-    for (int32_t row = (int32_t)part.y; row < part.y + part.height; row++) {
-        const double y = oro_grid_y(&block->node->grid, block->rect.y + row);
-        double least[LEAF_WIDTH];
-        for (int32_t i = 0; i < LEAF_WIDTH; i++)
-            least[i] = INFINITY;
-        for (int64_t k = 0; k < among.count; k++) {
-            const ruler r = m->d->rulers[among.items[k]];
-#pragma GCC unroll 1
-            for (int32_t i = 0; i < LEAF_WIDTH; i++)
-                least[i] = oro_min(least[i], squared_distance_from(r, x[i], y));
+    double x[LARGEST_LEAF], y[LARGEST_LEAF], least[LARGEST_LEAF];
+    float meters[LARGEST_LEAF];
+    int32_t count = 0;
+    for (int64_t row = part.y; row < part.y + part.height; row++, count += part.width) {
+        const double south = oro_grid_y(&block->node->grid, block->rect.y + row);
+        for (int32_t i = 0; i < part.width; i++) {
+            x[count + i] = m->x[part.x + i];
+            y[count + i] = south;
         }
-        float *out = oro_view_row(&block->out[OUT_DISTANCE], 0, row) + part.x;
+    }
+    for (; count % LANES; count++)
+        x[count] = y[count] = 0;
+    for (int32_t i = 0; i < count; i++)
+        least[i] = INFINITY;
+    for (int64_t k = 0; k < among.count; k++)
+        for (int32_t i = 0; i < count; i += LANES)
+            lower_lanes(m->d->rulers[among.items[k]], x + i, y + i, least + i);
+    for (int32_t i = 0; i < count; i++)
+        meters[i] = (float)least[i] > ON_THE_LINE * ON_THE_LINE ? sqrtf((float)least[i]) : 0;
+
+    for (int32_t row = 0; row < part.height; row++) {
+        float *out = oro_view_row(&block->out[OUT_DISTANCE], 0, part.y + row) + part.x;
         for (int32_t i = 0; i < part.width; i++)
-            out[i] = sqrtf((float)least[i]);
+            out[i] = meters[row * part.width + i];
         for (int32_t i = 0; m->needs_nearest && i < part.width; i++)
-            describe_nearest(m, among, (int32_t)part.x + i, row);
+            describe_nearest(m, among, (int32_t)part.x + i, (int32_t)part.y + row);
     }
 }
 
-/* About half of `length`, in whole leaves. */
-static int32_t first_half(int32_t length, int32_t leaf)
+/* About half of `length`, which is more than NARROWEST_LEAF, in whole multiples of that. */
+static int32_t first_half(int32_t length)
 {
-    return (length + leaf - 1) / leaf / 2 * leaf;
+    return (length + NARROWEST_LEAF - 1) / NARROWEST_LEAF / 2 * NARROWEST_LEAF;
 }
 
-static void measure_part(const measuring *m, bucket_hits among, oro_rect part)
+/* `room` has space for the segments that this part and all its halves keep at one time. */
+static void measure_part(const measuring *m, bucket_hits among, oro_rect part, int32_t *room)
 {
-    oro_node *node = m->block->node;
-    const uint64_t mark = oro_scratch_mark(node);
-    const oro_rect on_grid = {m->block->rect.x + part.x, m->block->rect.y + part.y, part.width,
+    const oro_block *block = m->block;
+    const oro_rect on_grid = {block->rect.x + part.x, block->rect.y + part.y, part.width,
                               part.height};
-    if (among.count > 1)
-        among = cull(m->d, node, among, box_of_rect(&node->grid, on_grid));
-    oro_rect first = part, second = part;
-    if (part.width > LEAF_WIDTH && (part.width > part.height || among.count == 1)) {
-        first.width = first_half(part.width, LEAF_WIDTH);
-        second.x += first.width;
-        second.width -= first.width;
-    } else if (part.height > LEAF_HEIGHT && among.count > 1) {
-        first.height = first_half(part.height, LEAF_HEIGHT);
-        second.y += first.height;
-        second.height -= first.height;
-    } else {
+    if (among.count > 1) {
+        among = cull(m->d, among, box_of_rect(&block->node->grid, on_grid), room);
+        room += among.count;
+    }
+    const int64_t area = (int64_t)part.width * part.height;
+    if (area <= LANES || (area <= LARGEST_LEAF && area * among.count <= MOST_PAIRS_A_LEAF)) {
         measure_leaf(m, among, part);
-        oro_scratch_rewind(node, mark);
         return;
     }
-    measure_part(m, among, first);
-    measure_part(m, among, second);
-    oro_scratch_rewind(node, mark);
+    oro_rect first = part, second = part;
+    if (part.width > part.height) {
+        first.width = first_half(part.width);
+        second.x += first.width;
+        second.width -= first.width;
+    } else {
+        first.height = first_half(part.height);
+        second.y += first.height;
+        second.height -= first.height;
+    }
+    measure_part(m, among, first, room);
+    measure_part(m, among, second, room);
+}
+
+/* The most times that a part of this length can be halved. */
+static int64_t halvings(int32_t length)
+{
+    int64_t count = 0;
+    for (; length > 1; length = (length + 1) / 2)
+        count++;
+    return count;
 }
 
 /* Whether a sample at no distance lies on an outline, and not on an open path. */
 static bool is_on_outline(const distance *d, oro_node *node, oro_point place)
 {
     const uint64_t mark = oro_scratch_mark(node);
-    const bucket_hits hits = buckets_find(node, &d->work.index, box_around(place, place, 0));
+    const bucket_hits hits =
+        buckets_find(node, &d->work.index, box_around(place, place, ON_THE_LINE));
     bool found = false;
     for (int64_t i = 0; i < hits.count; i++)
         found |= d->work.lines[d->work.segments[hits.items[i]].line].inner_side &&
-                 (float)squared_distance_from(d->rulers[hits.items[i]], place.x, place.y) == 0;
+                 (float)squared_distance_from(d->rulers[hits.items[i]], place.x, place.y) <=
+                     ON_THE_LINE * ON_THE_LINE;
     oro_scratch_rewind(node, mark);
     return found;
 }
@@ -236,11 +269,12 @@ static void distance_block(const void *self, const oro_block *block)
     }
     const box area = box_of_rect(&node->grid, rect);
     const box in_reach = box_grown(area, 1.001 * farthest_in(d, node, area) + node->grid.spacing);
-    const measuring m = {d, block,
-                         column_positions(node, (oro_rect){rect.x, 0, rect.width + LEAF_WIDTH, 1}),
+    const measuring m = {d, block, column_positions(node, rect),
                          node->out[OUT_ALONG]->wanted || node->out[OUT_Z]->wanted};
-    measure_part(&m, buckets_find(node, &d->work.index, in_reach),
-                 (oro_rect){0, 0, rect.width, rect.height});
+    const bucket_hits near = buckets_find(node, &d->work.index, in_reach);
+    const int64_t depth = 1 + halvings(rect.width) + halvings(rect.height);
+    measure_part(&m, near, (oro_rect){0, 0, rect.width, rect.height},
+                 oro_scratch(node, depth * near.count, sizeof(int32_t)));
     if (d->work.has_outlines)
         mark_inside(d, block);
     else if (node->out[OUT_INSIDE]->wanted)

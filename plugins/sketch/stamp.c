@@ -205,10 +205,11 @@ static void stamp_build(void *self, oro_node *node)
 
 /* One row of a copy: where its samples lie in the shape, and then what is there. */
 typedef struct {
-    int64_t *offset; /* of the sample to the north-west */
+    int32_t *column, *line; /* of the sample to the north-west */
     float *east, *south;
     float *cover; /* 0 outside the shape */
     float *height;
+    float (*taps)[4]; /* four columns of the shape, each interpolated down to the sample */
 } stamp_row;
 
 static void locate_row(const stamp *s, const copy *c, const double *x, double y, int32_t count,
@@ -221,10 +222,10 @@ static void locate_row(const stamp *s, const copy *c, const double *x, double y,
     const double shrink = 1.0 / (1 << c->level), south = y - c->at.y;
     const float per_fade = 1 / oro_maxf(s->fade, 1e-20f);
     const bool is_oval = s->fade > 0;
-    const int64_t stride = s->levels[c->level].samples.stride;
     const copy from = *c;
-    int64_t *restrict offset = row->offset;
+    int32_t *restrict columns = row->column, *restrict lines = row->line;
     float *restrict across = row->east, *restrict down = row->south, *restrict cover = row->cover;
+#pragma GCC ivdep
     for (int32_t i = 0; i < count; i++) {
         const double east = x[i] - from.at.x;
         const double u = east * from.east + south * from.south;
@@ -234,29 +235,30 @@ static void locate_row(const stamp *s, const copy *c, const double *x, double y,
         const float a = (float)(u / half_width), b = (float)(v / half_height);
         const float t = oro_clampf((1 - sqrtf(a * a + b * b)) * per_fade, 0, 1);
         const bool is_within = (fabs(u) <= half_width + slack) & (fabs(v) <= half_height + slack);
-        offset[i] = (int32_t)line * stride + (int32_t)column;
+        columns[i] = (int32_t)column;
+        lines[i] = (int32_t)line;
         across[i] = (float)(column - (int32_t)column);
         down[i] = (float)(line - (int32_t)line);
         cover[i] = is_oval ? t * t * (3 - 2 * t) : (float)is_within;
     }
 }
 
-static void interpolate_row(const mip_level *level, int32_t count, const stamp_row *row)
+static void interpolate_down(const float *at, int64_t stride, float t, float *restrict taps)
 {
-    const int64_t stride = level->samples.stride;
-    for (int32_t i = 0; i < count; i++) {
-        if (row->cover[i] == 0) {
-            row->height[i] = 0;
-            continue;
-        }
-        const float *at = level->samples.data + row->offset[i] - 1;
-        float columns[4];
 #pragma GCC unroll 1
-        for (int32_t k = 0; k < 4; k++)
-            columns[k] = catmull_rom(at[k - stride], at[k], at[k + stride], at[k + 2 * stride],
-                                     row->south[i]);
-        row->height[i] = catmull_rom(columns[0], columns[1], columns[2], columns[3], row->east[i]);
-    }
+    for (int32_t k = 0; k < 4; k++)
+        taps[k] = catmull_rom(at[k - stride], at[k], at[k + stride], at[k + 2 * stride], t);
+}
+
+static void interpolate_row(const mip_level *level, int32_t count, stamp_row row)
+{
+    for (int32_t i = 0; i < count; i++)
+        interpolate_down(oro_view_row(&level->samples, 0, row.line[i]) + row.column[i] - 1,
+                         level->samples.stride, row.south[i], row.taps[i]);
+    float *restrict height = row.height;
+    for (int32_t i = 0; i < count; i++)
+        height[i] = catmull_rom(row.taps[i][0], row.taps[i][1], row.taps[i][2], row.taps[i][3],
+                                row.east[i]);
 }
 
 static void join_row(const stamp *s, const copy *c, int32_t count, const stamp_row *row,
@@ -285,15 +287,21 @@ static void stamp_block(const void *self, const oro_block *block)
     const double *x = column_positions(node, rect);
     const int64_t width = rect.width;
     float *floats = oro_scratch(node, 4 * width, sizeof *floats);
-    const stamp_row row = {oro_scratch(node, width, sizeof(int64_t)), floats, floats + width,
-                           floats + 2 * width, floats + 3 * width};
+    int32_t *indices = oro_scratch(node, 2 * width, sizeof *indices);
+    const stamp_row row = {indices,
+                           indices + width,
+                           floats,
+                           floats + width,
+                           floats + 2 * width,
+                           floats + 3 * width,
+                           oro_scratch(node, width, sizeof *row.taps)};
     for (int64_t i = 0; i < hits.count; i++) {
         const copy *c = &s->copies[hits.items[i]];
         const oro_rect part = rect_within(&node->grid, rect, s->index.boxes[hits.items[i]]);
         const int64_t left = part.x - rect.x;
         for (int64_t y = part.y; y < part.y + part.height; y++) {
             locate_row(s, c, x + left, oro_grid_y(&node->grid, y), part.width, &row);
-            interpolate_row(&s->levels[c->level], part.width, &row);
+            interpolate_row(&s->levels[c->level], part.width, row);
             join_row(s, c, part.width, &row, oro_view_row(&block->out[0], 0, y - rect.y) + left);
         }
     }
