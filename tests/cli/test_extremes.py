@@ -56,7 +56,8 @@ PORTS = {"cells": "cells", "mesh": "water"}
 FORMATS = {"heightmap": "png r16 r32 asc tif exr", "layers": "png", "mesh": "glb obj ply stl", "paths": "csv svg geojson",
            "points": "csv svg geojson", "cells": "svg"}
 TEXTS = {"formula": ["a", "a * b - c", "min(a, x) + abs(y)", "0"], "map": ["w", "mmm mmm", "wphm mhpw", "h h h"], "letter": list("wphmx"),
-         "name": ["rock", "water", "plain", "hill", "mountain", "grass", "r", "other"], "dir": ["engine"], "like": ["world", "ground"]}
+         "name": ["rock", "water", "plain", "hill", "mountain", "grass", "r", "other"], "dir": ["engine"],
+         "kind": ["pine", "oak", "bush", "rock", "house", "other"], "like": ["world", "ground"]}
 # Optional in the table, but without them the node has nothing to do.
 NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope"}
 
