@@ -3,13 +3,14 @@
 #include "eye.h"
 #include <orograph/kit/noise.h>
 
-enum { TEXTURE_OCTAVES = 6, WAVE_OCTAVES = 3 };
+/* Octaves are worked out LANES at a time, side by side. */
+enum { LANES = 4, TEXTURE_OCTAVES = 2 * LANES, WAVE_OCTAVES = LANES, FRAY_OCTAVES = LANES };
 enum { TEXTURE_SEED = 100, WAVE_SEED = 200, FRAY_SEED = 300 };
 
 /* The longest wavelengths, in meters. Each further octave is OCTAVE_RATIO times as fine. */
 #define TEXTURE_WAVELENGTH 9.0
 #define WAVE_WAVELENGTH 6.0
-#define OCTAVE_RATIO 3.1
+#define OCTAVE_RATIO 2.7
 
 /* Water's reflectance when seen from straight above. */
 #define WATER_REFLECTANCE 0.02f
@@ -97,16 +98,26 @@ float smooth_ground(const scene *s, double x, double y)
 }
 
 /* Octaves of equal strength, without those that a pixel of `footprint` wavelengths cannot show. */
-static float filtered_noise(uint64_t seed, int32_t octaves, double x, double y, float footprint)
+static float filtered_noise(uint32_t seed, int32_t octaves, double x, double y, float footprint)
 {
     float sum = 0;
-    for (int32_t octave = 0; octave < octaves && footprint < 1; octave++) {
-        const double turned_x = 0.8 * x + 0.6 * y, turned_y = 0.8 * y - 0.6 * x;
-        sum +=
-            noise_at(seed + (uint64_t)octave, turned_x, turned_y) * oro_minf(2 - 2 * footprint, 1);
-        x = turned_x * OCTAVE_RATIO;
-        y = turned_y * OCTAVE_RATIO;
-        footprint *= (float)OCTAVE_RATIO;
+    for (int32_t first = 0; first < octaves && footprint < 1; first += LANES) {
+        double east[LANES], south[LANES];
+        float parts[LANES];
+        for (int32_t k = 0; k < LANES; k++) {
+            east[k] = 0.8 * x + 0.6 * y;
+            south[k] = 0.8 * y - 0.6 * x;
+            parts[k] = oro_clampf(2 - 2 * footprint, 0, 1);
+            x = east[k] * OCTAVE_RATIO;
+            y = south[k] * OCTAVE_RATIO;
+            footprint *= (float)OCTAVE_RATIO;
+        }
+#pragma GCC unroll 1
+        for (int32_t k = 0; k < LANES; k++)
+            parts[k] *= noise_in_cell(seed + (uint32_t)(first + k), noise_place_of(east[k]),
+                                      noise_place_of(south[k]), 1);
+        for (int32_t k = 0; k < LANES; k++)
+            sum += parts[k];
     }
     return sum;
 }
@@ -119,7 +130,7 @@ typedef struct {
     float footprint; /* and on the ground, as a mean of both ways */
 } hit;
 
-static float noise_on(const scene *s, const hit *at, uint64_t seed, int32_t octaves,
+static float noise_on(const scene *s, const hit *at, uint32_t seed, int32_t octaves,
                       double wavelength)
 {
     const double per_cell = oro_min(s->grid.spacing / wavelength, 1e6);
@@ -133,8 +144,10 @@ static float noise_on(const scene *s, const hit *at, uint64_t seed, int32_t octa
 static spot frayed_spot(const scene *s, const hit *at)
 {
     const float reach = (float)oro_min(0.55, 2 / s->grid.spacing);
-    return spot_near(s, at->x + reach * filtered_noise(FRAY_SEED, 3, at->x, at->y, at->footprint),
-                     at->y + reach * filtered_noise(FRAY_SEED + 3, 3, at->x, at->y, at->footprint));
+    return spot_near(
+        s, at->x + reach * filtered_noise(FRAY_SEED, FRAY_OCTAVES, at->x, at->y, at->footprint),
+        at->y + reach * filtered_noise(FRAY_SEED + FRAY_OCTAVES, FRAY_OCTAVES, at->x, at->y,
+                                       at->footprint));
 }
 
 static rgb lit_ground(const viewer *v, const hit *at, spot here)
@@ -145,7 +158,7 @@ static rgb lit_ground(const viewer *v, const hit *at, spot here)
                        sample(s->color.rgb[2], here)};
     const float texture = noise_on(s, at, TEXTURE_SEED, TEXTURE_OCTAVES, TEXTURE_WAVELENGTH);
     /* Snow and sand are smoother than grass and rock. */
-    const float roughness = (0.5f + s->look->grain) * (1.1f - color.g) * texture;
+    const float roughness = (0.45f + s->look->grain) * (1.1f - color.g) * texture;
     const rgb mottle = {1 + 0.75f * roughness, 1 + 0.55f * roughness, 1 + 0.45f * roughness};
     const rgb albedo = multiply_rgb(multiply_rgb(color, color), mottle);
 

@@ -3,11 +3,14 @@
 #include "preview.h"
 #include <orograph/kit/fbm.h>
 
+#include <stdbool.h>
+
 /* One row, in the terms that all three parts of its color share. */
 typedef struct {
-    float *direct, *ambient; /* light on the ground */
-    float *depth;            /* of the water, by per_depth */
-    float *surf;             /* in 0..1 */
+    int32_t wet_first, wet_end; /* all its water lies in these columns */
+    float *direct, *ambient;    /* light on the ground */
+    float *depth;               /* of the water, by per_depth */
+    float *surf;                /* in 0..1 */
 } row_light;
 
 lighting choose_lighting(const scene *s)
@@ -66,7 +69,7 @@ static void measure_light(const scene *s, const lighting *l, int32_t y, row_ligh
         /* The sky is brighter on the sun's side, which keeps relief visible in the shade. */
         ambient[x] = sky[x] * (1 - 0.35f * toward);
     }
-    for (int32_t x = 0; x < s->width; x++) {
+    for (int32_t x = row.wet_first; x < row.wet_end; x++) {
         const float slope = sqrtf(east[x] * east[x] + south[x] * south[x]) + 1e-12f;
         const float below = surface[x] - ground[x], is_sea = surface[x] <= sea ? 1.0f : 0.0f;
         /* Rivers and lakes are seldom deep, yet must read as water. */
@@ -76,13 +79,14 @@ static void measure_light(const scene *s, const lighting *l, int32_t y, row_ligh
 }
 
 /* Rivers foam where they fall steeply. */
-static void whiten_falls(const scene *s, int32_t y, float *restrict surf)
+static void whiten_falls(const scene *s, int32_t y, row_light row)
 {
+    float *restrict surf = row.surf;
     const float *surface = row_of(s, s->surface, y), *wet = row_of(s, s->wet, y);
     const float true_scale = 1 / s->look->exaggeration, sea = s->sea;
     float *east = scratch_row(s), *south = scratch_row(s);
     slope_row(s, s->surface, y, east, south);
-    for (int32_t x = 0; x < s->width; x++) {
+    for (int32_t x = row.wet_first; x < row.wet_end; x++) {
         const float slope = sqrtf(east[x] * east[x] + south[x] * south[x]) * true_scale;
         const float foam = oro_clampf(slope - 0.45f, 0, 0.7f) * wet[x] * wet[x];
         surf[x] += surface[x] > sea ? foam : 0;
@@ -104,38 +108,77 @@ void develop(int32_t count, float *restrict r, float *restrict g, float *restric
     }
 }
 
-static void shade_row(const scene *s, void *context, int32_t y)
+/* The light on one part of the color, red, green or blue, along a row. */
+typedef struct {
+    float sun, sky, bounce;
+    const float *direct, *ambient, *open;
+} part_light;
+
+ORO_INLINE float light_on_ground(part_light l, float albedo, int32_t x)
+{
+    return l.sun * l.direct[x] + l.sky * l.ambient[x] + l.bounce * albedo * (1 - l.open[x]);
+}
+
+static void shade_dry(part_light l, int32_t first, int32_t end, float *restrict color)
+{
+    for (int32_t x = first; x < end; x++) {
+        const float albedo = color[x] * color[x];
+        color[x] = albedo * light_on_ground(l, albedo, x);
+    }
+}
+
+static void shade_part(const scene *s, const lighting *l, int32_t y, row_light row, int32_t k)
 {
     static const float seabed[] = {0.56f, 0.58f, 0.42f}, absorbed[] = {22, 9, 8};
     static const float shallows[] = {0.030f, 0.290f, 0.360f}, deeps[] = {0.006f, 0.045f, 0.125f};
-    const lighting *l = context;
-    const row_light row = {scratch_row(s), scratch_row(s), scratch_row(s), scratch_row(s)};
     const float *wet = row_of(s, s->wet, y), *lit = row_of(s, s->sun, y);
-    const float *open = row_of(s, s->sky, y);
+    const float level_sun = l->sun[k] * l->up;
+    /* What hides the sky is sunlit ground, mostly of the same color. */
+    const part_light part = {l->sun[k],  l->sky[k],   l->sky[0] * level_sun,
+                             row.direct, row.ambient, row_of(s, s->sky, y)};
+    float *restrict color = row_of(s, s->color.rgb[k], y);
+    for (int32_t x = row.wet_first; x < row.wet_end; x++) {
+        const float albedo = color[x] * color[x], on_ground = light_on_ground(part, albedo, x);
+        const float on_water = level_sun * (0.35f + 0.65f * lit[x]) + part.sky;
+        const float land = albedo * on_ground, depth = row.depth[x];
+        const float body = oro_mixf(deeps[k], shallows[k], 1 / (1 + 2 * depth + 3 * depth * depth));
+        const float haze = 1 + absorbed[k] * depth;
+        const float bed = oro_mixf(land, seabed[k] * on_ground, 0.8f);
+        const float water = oro_mixf(body * on_water, bed, 0.85f / (haze * haze));
+        color[x] = oro_mixf(land, oro_mixf(water, on_water, row.surf[x]), wet[x]);
+    }
+    shade_dry(part, 0, row.wet_first, color);
+    shade_dry(part, row.wet_end, s->width, color);
+}
+
+static bool is_dry(const float *wet, int32_t count)
+{
+    uint32_t any = 0;
+    for (int32_t x = 0; x < count; x++)
+        any |= oro_bitsf(wet[x]);
+    return !any;
+}
+
+static void shade_row(const scene *s, void *context, int32_t y)
+{
+    enum { RUN = 64 };
+    const lighting *l = context;
+    const float *wet = row_of(s, s->wet, y);
+    row_light row = {0, 0, scratch_row(s), scratch_row(s), scratch_row(s), scratch_row(s)};
+    for (int32_t x = 0; x < s->width; x += RUN) {
+        const int32_t count = (int32_t)oro_clampi(s->width - x, 1, RUN);
+        if (is_dry(wet + x, count))
+            continue;
+        row.wet_first = row.wet_end ? row.wet_first : x;
+        row.wet_end = x + count;
+    }
     measure_light(s, l, y, row);
-    whiten_falls(s, y, row.surf);
+    if (row.wet_end)
+        whiten_falls(s, y, row);
     if (s->look->grain > 0)
         add_grain(s, y, row.direct);
-
-    for (int k = 0; k < 3; k++) {
-        const float sun = l->sun[k], sky = l->sky[k], level_sun = sun * l->up;
-        /* What hides the sky is sunlit ground, mostly of the same color. */
-        const float bounce = l->sky[0] * level_sun;
-        float *restrict color = row_of(s, s->color.rgb[k], y);
-        for (int32_t x = 0; x < s->width; x++) {
-            const float albedo = color[x] * color[x];
-            const float on_ground =
-                sun * row.direct[x] + sky * row.ambient[x] + bounce * albedo * (1 - open[x]);
-            const float on_water = level_sun * (0.35f + 0.65f * lit[x]) + sky;
-            const float land = albedo * on_ground, depth = row.depth[x];
-            const float body =
-                oro_mixf(deeps[k], shallows[k], 1 / (1 + 2 * depth + 3 * depth * depth));
-            const float haze = 1 + absorbed[k] * depth;
-            const float bed = oro_mixf(land, seabed[k] * on_ground, 0.8f);
-            const float water = oro_mixf(body * on_water, bed, 0.85f / (haze * haze));
-            color[x] = oro_mixf(land, oro_mixf(water, on_water, row.surf[x]), wet[x]);
-        }
-    }
+    for (int32_t k = 0; k < 3; k++)
+        shade_part(s, l, y, row, k);
     float *const *rgb = s->color.rgb;
     develop(s->width, row_of(s, rgb[0], y), row_of(s, rgb[1], y), row_of(s, rgb[2], y));
 }

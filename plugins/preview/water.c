@@ -28,6 +28,10 @@ static void pour_sea(const scene *s, void *context, int32_t y)
     float *restrict surface = row_of(s, s->surface, y), *restrict wet = row_of(s, s->wet, y);
     float *east = scratch_row(s), *south = scratch_row(s);
     (void)context;
+    if (sea < 0) {
+        memcpy(surface, ground, (size_t)s->width * sizeof *surface);
+        return;
+    }
     slope_row(s, s->ground, y, east, south);
     for (int32_t x = 0; x < s->width; x++) {
         const float slope = sqrtf(east[x] * east[x] + south[x] * south[x]) + 1e-12f;

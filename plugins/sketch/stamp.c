@@ -216,16 +216,15 @@ static void locate_row(const stamp *s, const copy *c, const double *x, double y,
                        const stamp_row *row)
 {
     /* A sample this close to the shape's edge, in cells, is on it. */
-    const double slack = 1e-6;
+    const float slack = 1e-6f;
     const double half_width = (s->levels[0].width - 1) / 2.0;
     const double half_height = (s->levels[0].height - 1) / 2.0;
     const double shrink = 1.0 / (1 << c->level), south = y - c->at.y;
     const float per_fade = 1 / oro_maxf(s->fade, 1e-20f);
-    const bool is_oval = s->fade > 0;
+    const float least_cover = s->fade > 0 ? 0 : 1;
     const copy from = *c;
     int32_t *restrict columns = row->column, *restrict lines = row->line;
     float *restrict across = row->east, *restrict down = row->south, *restrict cover = row->cover;
-#pragma GCC ivdep
     for (int32_t i = 0; i < count; i++) {
         const double east = x[i] - from.at.x;
         const double u = east * from.east + south * from.south;
@@ -234,12 +233,12 @@ static void locate_row(const stamp *s, const copy *c, const double *x, double y,
         const double line = (oro_clamp(v, -half_height, half_height) + half_height) * shrink;
         const float a = (float)(u / half_width), b = (float)(v / half_height);
         const float t = oro_clampf((1 - sqrtf(a * a + b * b)) * per_fade, 0, 1);
-        const bool is_within = (fabs(u) <= half_width + slack) & (fabs(v) <= half_height + slack);
+        const float outside = (float)oro_max(fabs(u) - half_width, fabs(v) - half_height);
         columns[i] = (int32_t)column;
         lines[i] = (int32_t)line;
         across[i] = (float)(column - (int32_t)column);
         down[i] = (float)(line - (int32_t)line);
-        cover[i] = is_oval ? t * t * (3 - 2 * t) : (float)is_within;
+        cover[i] = outside <= slack ? oro_maxf(t * t * (3 - 2 * t), least_cover) : 0;
     }
 }
 
