@@ -12,8 +12,10 @@
   <stamp id="sketch" in="ridge" shape="knoll" at="knolls" angle="-30"/>
 
   <distance id="away" in="crests"/>
-  <expr id="held" a="away" as="mask" formula="smoothstep(80, 16, a)"/>
-  <erode id="land" in="sketch" keep="held"/>
+  <expr id="held" a="away" as="mask" formula="smoothstep(40, 0, a)"/>
+  <warp id="wavy" in="sketch" distance="110" wavelength="600" seed="1"/>
+  <warp id="wavy_crest" in="held" distance="110" wavelength="600" seed="1"/>
+  <erode id="land" in="wavy" keep="wavy_crest"/>
 
   <path id="yard" points="700 2600 1400 2500 1500 3100 800 3300" closed="true" width="0"/>
   <sculpt id="plain" in="sketch" paths="yard" mode="flatten" falloff="100"/>

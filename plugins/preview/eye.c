@@ -144,31 +144,37 @@ static void shade_slice(const viewer *v, const slice *cut, const slice *before)
     }
 }
 
-static float height_seen(const viewer *v, const slice *cut, int32_t sample)
+static float height_seen(const viewer *v, const slice *cut, int32_t sample, float ahead)
 {
-    return (float)v->eye.z +
-           rise_of_row(v, row_of_sample(cut, sample)) * cut->fragments[sample].ahead;
+    return (float)v->eye.z + rise_of_row(v, row_of_sample(cut, sample)) * ahead;
+}
+
+/* What a sample shows beyond some water: a prop in front of it cannot be mirrored there. */
+static const fragment *beyond(const slice *cut, int32_t sample, const fragment *water)
+{
+    return cut->fragments[sample].ahead < water->ahead ? &cut->land[sample]
+                                                       : &cut->fragments[sample];
 }
 
 /* What water mirrors: the lowest sample above it that the reflected ray does not clear. */
 static rgb reflection(const viewer *v, const slice *cut, int32_t sample)
 {
     const fragment *water = &cut->fragments[sample];
-    const float level = height_seen(v, cut, sample);
+    const float level = height_seen(v, cut, sample, water->ahead);
     const float rise = oro_maxf(water->ripple - rise_of_row(v, row_of_sample(cut, sample)), 1e-3f);
     int32_t low = sample, high = cut->count;
     while (high - low > 1) {
         const int32_t middle = (low + high) / 2;
-        const float ahead = cut->fragments[middle].ahead;
+        const float ahead = beyond(cut, middle, water)->ahead;
         if (ahead == SKY_AHEAD ||
-            height_seen(v, cut, middle) >= level + rise * (ahead - water->ahead))
+            height_seen(v, cut, middle, ahead) >= level + rise * (ahead - water->ahead))
             high = middle;
         else
             low = middle;
     }
-    if (high == cut->count || cut->fragments[high].ahead == SKY_AHEAD)
+    const fragment *bank = high < cut->count ? beyond(cut, high, water) : NULL;
+    if (!bank || bank->ahead == SKY_AHEAD)
         return sky_color(v, cut, rise);
-    const fragment *bank = &cut->fragments[high];
     return through_haze(v, cut, bank->color, oro_maxf(bank->ahead - water->ahead, 0));
 }
 
@@ -215,6 +221,8 @@ static void draw_column(const viewer *v, int32_t column)
         shade_slice(v, &cuts[k], k ? &cuts[k - 1] : NULL);
     }
     for (int32_t k = 0; k < SLICES_A_COLUMN; k++) {
+        const size_t size = (size_t)cuts[k].count * sizeof(fragment);
+        cuts[k].land = memcpy(oro_scratch(v->s->node, 1, size), cuts[k].fragments, size);
         draw_props(v, &cuts[k]);
         add_slice(v, &cuts[k], sums);
     }

@@ -50,6 +50,7 @@ typedef struct {
     float first;   /* the row of sample 0 */
     int32_t count;
     fragment *fragments;
+    const fragment *land; /* the same, before props were drawn */
 } slice;
 
 static inline float row_of_sample(const slice *cut, int32_t sample)

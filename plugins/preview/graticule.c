@@ -24,14 +24,14 @@ static void draw_line(const graticule *g, int32_t axis, double at)
 }
 
 /* x is told along the top, to the right of its line, and y along the left, under its line. Labels
- * that would run off the picture or into the corner's are left out. */
+ * that would run off the picture or into a corner's label or scale bar are left out. */
 static void draw_label(const graticule *g, int32_t axis, double at, double meters, double radius)
 {
     const char *text = oro_format(g->node, "%.12g", meters + 0.0);
     const double margin = 3 * g->unit;
     const oro_point corner = {margin + (axis == 0 ? at : 0), margin + (axis == 1 ? at : 0), radius};
     if (corner.x + text_width(text) * g->unit < g->onto->width &&
-        corner.y + LETTER_HEIGHT * g->unit < g->onto->height &&
+        corner.y + (axis == 0 ? 1 : 5) * LETTER_HEIGHT * g->unit < g->onto->height &&
         (axis == 0 || at > 2 * LETTER_HEIGHT * g->unit))
         draw_text((pen){g->layer, corner, g->unit}, text);
     oro_release(g->node, text);

@@ -221,7 +221,7 @@ static void locate_row(const stamp *s, const copy *c, const double *x, double y,
     const double half_height = (s->levels[0].height - 1) / 2.0;
     const double shrink = 1.0 / (1 << c->level), south = y - c->at.y;
     const float per_fade = 1 / oro_maxf(s->fade, 1e-20f);
-    const float least_cover = s->fade > 0 ? 0 : 1;
+    const float least_cover = s->fade > 0 ? 0.0f : 1.0f;
     const copy from = *c;
     int32_t *restrict columns = row->column, *restrict lines = row->line;
     float *restrict across = row->east, *restrict down = row->south, *restrict cover = row->cover;

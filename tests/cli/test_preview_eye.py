@@ -36,6 +36,12 @@ def test_water_mirrors_the_far_bank(project):
     assert redness[62:68, 20:70].mean() > 30 and redness[62:68, 90:140].max() < 0 and redness[85:, 20:70].max() < 0
 
 
+def test_water_does_not_mirror_a_prop_in_front_of_it(project):
+    nodes = ground("-5 + 25 * (y &gt; 950)") + '<place id="p" points="512 975"/>'
+    bare, planted = (picture(project, nodes, EYE + ' sea-level="0" shadows="0"', props) for props in ("", '<overlay in="p" kind="oak"/>'))
+    assert (planted[45, 72:77] != bare[45, 72:77]).any() and np.array_equal(planted[62:, 68:76], bare[62:, 68:76])
+
+
 @pytest.mark.parametrize("kind, meters", [("pine", 15), ("old oak", 12), ("house", 7), ("flag", 2.5)])
 def test_props_stand_at_their_heights_and_hide_behind_hills(project, kind, meters):
     nodes = ground("60 * (abs(y - 900) &lt; 20) * (x &gt; 600)") + '<place id="p" points="512 975 700 800"/>'
