@@ -2,10 +2,7 @@
 
 #include <orograph/math.h>
 
-/* Heights come from floats, so a slope of just the grade may seem a little steeper. */
-#define HEIGHT_TOLERANCE 1e-3
-
-bool spread_bounds(profile_point *road, int64_t count, double grade)
+double spread_bounds(profile_point *road, int64_t count, double grade)
 {
     for (int64_t step = 1, i = 0; step >= -1; step -= 2)
         for (; i + step >= 0 && i + step < count; i += step) {
@@ -13,10 +10,10 @@ bool spread_bounds(profile_point *road, int64_t count, double grade)
             road[i + step].low = oro_max(road[i + step].low, road[i].low - rise);
             road[i + step].high = oro_min(road[i + step].high, road[i].high + rise);
         }
+    double shortfall = 0;
     for (int64_t i = 0; i < count; i++)
-        if (road[i].low > road[i].high + HEIGHT_TOLERANCE)
-            return false;
-    return true;
+        shortfall = oro_max(shortfall, road[i].low - road[i].high);
+    return shortfall;
 }
 
 int64_t clear_water(profile_point *road, int64_t count, double grade, double headroom)

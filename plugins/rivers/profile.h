@@ -8,6 +8,9 @@
 /* The field of a road that is 1 at its points on a bridge. */
 #define BRIDGE_FIELD "bridge"
 
+/* Heights come from floats, so a slope of just the grade may seem a little steeper. */
+#define HEIGHT_TOLERANCE 1e-3
+
 typedef struct {
     double along;     /* meters from the start */
     double ground;    /* what the road should follow */
@@ -17,8 +20,9 @@ typedef struct {
     bool is_wet;      /* over water, where it follows nothing */
 } profile_point;
 
-/* Carries each point's bounds to the others at the grade. False if they cannot all be kept. */
-bool spread_bounds(profile_point *road, int64_t count, double grade);
+/* Carries each point's bounds to the others at the grade. Returns the height by which they
+ * cannot all be kept, or 0. */
+double spread_bounds(profile_point *road, int64_t count, double grade);
 
 /* After spread_bounds: lifts the road `headroom` above each water that it crosses, or as far as its
  * bounds allow. Returns a point at which they hold it under the water, or -1. */

@@ -1,5 +1,6 @@
 """Measures of lines and meshes, for the tests of the rivers family."""
 import numpy as np
+from scipy import ndimage
 from scipy.spatial import cKDTree
 
 
@@ -50,3 +51,19 @@ def distance_to(line, x, y):
     for a, b in zip(points, points[1:]):
         least = np.minimum(least, abs(places - a - (b - a) * ((places - a) / (b - a)).real.clip(0, 1)))
     return least
+
+
+def steps_of(line):
+    """The length of each segment."""
+    return np.hypot(*np.diff(line[:, :2], axis=0).T)
+
+
+def evenly(line, step):
+    """All of a line's columns again, every `step` along it."""
+    along = np.r_[0, steps_of(line).cumsum()]
+    return np.column_stack([np.interp(np.arange(0, along[-1], step), along, column) for column in line.T])
+
+
+def under(heights, spacing, line):
+    """Bilinear heights under a line's points."""
+    return ndimage.map_coordinates(heights, line[:, 1::-1].T / spacing, order=1, mode="nearest")

@@ -49,13 +49,14 @@ static void add_span(mesh_builder *mesh, deck_rib from, deck_rib to)
     }
 }
 
-/* Closes the parapets; the deck's own end is in the fill. `facing` is -1 at the start, else 1. */
+/* Closes the parapets and the deck between them. `facing` is -1 at the start, else 1. */
 static void add_ends(mesh_builder *mesh, deck_rib r, int32_t facing)
 {
-    for (int32_t first = 0; first < FACES; first += 4) {
+    static const int32_t quads[][4] = {{0, 1, 2, 3}, {0, 3, 4, 7}, {4, 5, 6, 7}};
+    for (size_t q = 0; q < ORO_COUNT(quads); q++) {
         oro_point corners[4];
         for (int32_t k = 0; k < 4; k++)
-            corners[facing > 0 ? k : 3 - k] = outline_point(r, first + k);
+            corners[facing > 0 ? k : 3 - k] = outline_point(r, quads[q][k]);
         add_quad(mesh, corners, (oro_point){facing * r.right.y, -facing * r.right.x, 0});
     }
 }

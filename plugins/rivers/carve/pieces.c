@@ -151,7 +151,7 @@ void pack_beds(carve *c)
 
 /* A bank must meet ground that itself climbs away from it, so it gets this many times the room that
  * it would need on a plain. */
-enum { ROOM_TO_MEET_GROUND = 5 };
+enum { ROOM_TO_MEET_GROUND = 3 };
 
 void size_banks(carve *c, oro_node *node)
 {

@@ -8,6 +8,8 @@
 #include <orograph/kit/paths.h>
 
 #define USUAL_GRADE 0.1
+/* A fill needs more room than its angle says: its toe is rounded, and the shore may be oblique. */
+#define TOE_MARGIN 1.5
 
 typedef struct {
     carve *carve;
@@ -37,7 +39,8 @@ static void note_own_bridges(const grader *g, int64_t path, const oro_field *bri
         while (c->is_corner.items[i] && point + 1 < g->paths->starts[c->sources[path] + 1] &&
                !same_place(g->paths->points[point], g->stations[i]))
             point++;
-        g->is_bridge[i] |= field_number(bridges, point) >= 0.5;
+        g->is_bridge[i] |= field_number(bridges, point) >= 0.5 ||
+                           (!c->is_corner.items[i] && field_number(bridges, point + 1) >= 0.5);
     }
 }
 
@@ -158,7 +161,7 @@ static void grade_road(const grader *g, int64_t path)
                             .is_wet = g->is_bridge[first + i] && i > 0 && i + 1 < count};
     if (c->ends == ENDS_GROUND)
         pin_ends(g, first, road, count);
-    if (!spread_bounds(road, count, grade))
+    if (spread_bounds(road, count, grade) > HEIGHT_TOLERANCE)
         refuse_ends(g, first, road, count, grade);
     const bool has_water = g->node->in[CARVE_CROSSED]->type;
     const int64_t drowned = has_water ? clear_water(road, count, grade, c->headroom) : -1;
@@ -179,25 +182,32 @@ static void grade_road(const grader *g, int64_t path)
     oro_release(g->node, road);
 }
 
-/* A bridge goes on over land until the fill at its end keeps out of the water. */
+/* A bridge goes on over land, from the station `shore` by `step`, until the fill at its end keeps
+ * out of the water. Returns the station after its new end. */
+static int64_t set_back_abutment(const grader *g, int64_t path, int64_t shore, int64_t step)
+{
+    const oro_paths *roads = g->carve->stations;
+    const double slope = has_angle(g->carve) ? g->carve->slope : 1;
+    int64_t i = shore;
+    for (; i >= roads->starts[path] && i < roads->starts[path + 1] && !g->is_bridge[i]; i += step) {
+        const double z = g->stations[i].z;
+        const double toe = z > g->grounds[i].z ? TOE_MARGIN * (z - g->grounds[shore].z) / slope : 0;
+        if (plan_distance(g->stations[shore], g->stations[i]) >
+            roads->widths[i] / 2 + oro_max(toe, 0))
+            break;
+        g->is_bridge[i] = true;
+    }
+    return i;
+}
+
 static void set_back_abutments(const grader *g, int64_t path)
 {
-    const carve *c = g->carve;
-    const int64_t first = c->stations->starts[path], count = c->stations->starts[path + 1] - first;
-    double *to_water = oro_alloc(g->node, count, sizeof *to_water);
-    for (int64_t i = 0; i < count; i++)
-        to_water[i] = g->is_bridge[first + i] ? 0 : INFINITY;
-    const oro_point *at = g->stations + first;
-    for (int64_t step = 1, i = 0; step >= -1; step -= 2)
-        for (; i + step >= 0 && i + step < count; i += step)
-            to_water[i + step] =
-                oro_min(to_water[i + step], to_water[i] + plan_distance(at[i], at[i + step]));
-    for (int64_t i = 0; i < count; i++) {
-        const double fill = oro_max(at[i].z - g->grounds[first + i].z, 0);
-        const double toe = has_angle(c) ? fill / c->slope : fill;
-        g->is_bridge[first + i] = to_water[i] <= c->stations->widths[first + i] / 2 + toe;
-    }
-    oro_release(g->node, to_water);
+    const int64_t *starts = g->carve->stations->starts;
+    for (int64_t i = starts[path]; i + 1 < starts[path + 1]; i++)
+        if (g->is_bridge[i] && !g->is_bridge[i + 1])
+            i = set_back_abutment(g, path, i + 1, 1) - 1;
+        else if (!g->is_bridge[i] && g->is_bridge[i + 1])
+            set_back_abutment(g, path, i, -1);
 }
 
 /* The stretches between the bridges, or NULL if there are no bridges. */

@@ -22,10 +22,10 @@ typedef struct {
 
 /* What a stretch costs, and how near it comes to the limits that the search may have reached. */
 typedef struct {
-    double cost, deepest, longest_span;
+    double cost, deepest, longest_span, shortfall;
 } appraisal;
 
-static const appraisal forbidden = {INFINITY, 0, 0};
+static const appraisal forbidden = {.cost = INFINITY};
 
 /* Fills in the profile's ground, and returns the cost of the bends. */
 static double lay_out_trial(const relaxer *r)
@@ -64,7 +64,10 @@ static appraisal appraise(const relaxer *r, oro_point shift)
         r->trial[i] = plan_step(r->plan->items[r->first + i].at, shift, r->weights[i]);
     const double grade = r->land->options->max_grade;
     appraisal a = {.cost = lay_out_trial(r)};
-    if (a.cost == INFINITY || !spread_bounds(r->profile, r->count, grade))
+    if (a.cost == INFINITY)
+        return forbidden;
+    a.shortfall = spread_bounds(r->profile, r->count, grade);
+    if (a.shortfall > HEIGHT_TOLERANCE)
         return forbidden;
     balance_profile(r->profile, r->count, grade);
     double span = 0;
@@ -122,7 +125,8 @@ static void keep_if_better(relaxer *r, oro_point shift, appraisal now)
 {
     const route *o = r->land->options;
     const appraisal then = appraise(r, shift);
-    if (!(then.cost < now.cost) || then.deepest > oro_max(now.deepest, o->max_cut) ||
+    if (!(then.cost < now.cost) || then.shortfall > now.shortfall + 1e-9 ||
+        then.deepest > oro_max(now.deepest, o->max_cut) ||
         then.longest_span > oro_max(now.longest_span, o->max_bridge) || !has_even_legs(r) ||
         crowds_the_road(r))
         return;

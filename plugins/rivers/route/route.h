@@ -131,7 +131,7 @@ static inline double half_turn_tangent(oro_point a, oro_point b, oro_point c)
 /* How near the road may come to another part of itself, measured between corners. */
 static inline double self_clearance(const landscape *land)
 {
-    return oro_max(1.5 * land->options->width, 0.75 * land->step);
+    return oro_max(2 * land->options->width, 0.75 * land->step);
 }
 
 /* Reads the inputs within `bounds`. */

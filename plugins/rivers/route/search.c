@@ -186,23 +186,39 @@ static void try_arrival(searcher *s, int32_t from, oro_point way)
         try_move(s, from, m, way, direction_of(turn));
 }
 
-/* Whether a road has come back to itself. Ancestors that cannot be near yet are skipped. */
-static bool meets_itself(const searcher *s, const pose *p)
+/* Whether a place that is `ahead` moves past a pose is too near to the road so far. Ancestors that
+ * cannot be near yet are skipped. */
+static bool is_crowded(const searcher *s, const pose *p, oro_point at, int32_t ahead)
 {
     const double clearance = self_clearance(s->land), step = s->land->step;
     const int32_t neighbors = (int32_t)(2 * clearance / step) + 1;
-    /* A round trip ends where it began. */
-    if (plan_distance(p->at, s->goal.at) < 2 * clearance)
-        return false;
-    const pose *poses = s->poses.items;
-    int32_t clear_to = p->depth - neighbors; /* the depth of the next ancestor that may be near */
-    for (const pose *a = p; clear_to >= 0;) {
-        a = &poses[a->jump_depth >= clear_to ? a->jump : a->parent];
-        const double spare = plan_distance(p->at, a->at) - clearance;
-        if (spare < 0 && a->depth <= p->depth - neighbors)
-            return true;
+    const int32_t last_stranger = p->depth + ahead - neighbors;
+    const pose *poses = s->poses.items, *a = p;
+    for (int32_t clear_to = last_stranger;;
+         a = &poses[a->jump_depth >= clear_to ? a->jump : a->parent]) {
+        const double spare = plan_distance(at, a->at) - clearance;
+        /* A round trip ends where it began. */
+        if (spare < 0 && a->depth <= last_stranger)
+            return a->depth > 2 * neighbors || plan_distance(poses[0].at, s->goal.at) > clearance;
         const int32_t skipped = (int32_t)oro_clamp(spare / step, 1, MOST_POSES);
         clear_to = a->depth - skipped < clear_to ? a->depth - skipped : clear_to;
+        if (clear_to < 0)
+            return false;
+    }
+}
+
+static bool meets_itself(const searcher *s, const pose *p)
+{
+    if (!p->last.arrives)
+        return is_crowded(s, p, p->at, 0);
+    const pose *parent = &s->poses.items[p->parent];
+    const oro_point by = direction_of(p->last.turn);
+    oro_point at = parent->at, way = direction_of(parent->heading);
+    for (int32_t k = 1; k <= p->last.corners; k++) {
+        way = turned(way, by);
+        at = plan_step(at, way, p->last.length);
+        if (is_crowded(s, parent, at, k / CORNERS_A_MOVE))
+            return true;
     }
     return false;
 }
@@ -247,7 +263,7 @@ static arrivals search_leg(searcher *s, arrivals starts, double patience)
             oro_progress(s->node, 0.5);
         if (next.key >= last_key)
             break;
-        if (p->last.arrives && !(found.headings >> heading_class(p) & 1)) {
+        if (p->last.arrives && !(found.headings >> heading_class(p) & 1) && !meets_itself(s, p)) {
             found.headings |= 1u << heading_class(p);
             found.poses[found.count++] = (int32_t)next.item;
             last_key = oro_min(last_key, next.key + patience);
