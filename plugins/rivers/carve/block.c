@@ -51,7 +51,7 @@ static void roadway_span(piece p, span s, const float *restrict beds, float *res
 }
 
 /* Once all roadways are laid. A bank counts for less as it nears another roadway, and for nothing
- * where that is three times as near. So the legs of a switchback share the slope between them,
+ * at its edge. So the legs of a switchback share the slope between them,
  * without a step. */
 static void earthwork_span(piece p, section shape, span s, const float *restrict beds,
                            const float *restrict nearest, float *restrict cut, float *restrict fill)
@@ -59,8 +59,7 @@ static void earthwork_span(piece p, section shape, span s, const float *restrict
     for (int32_t i = 0; i < s.count; i++) {
         const bearing b = bearing_of(&p, beds, s.x[i], s.y);
         const float out = oro_maxf(b.distance - b.half_width, 1e-18f), above = s.ground[i] - b.bed;
-        const float share = unit_clamp(1.5f * nearest[i] / out - 0.5f),
-                    weight = share * share * (3 - 2 * share);
+        const float weight = unit_clamp(nearest[i] / out);
         const float amount = weight * excess_over_bank(shape, b, fabsf(above));
         cut[i] = oro_maxf(cut[i], pick(above > 0, amount, 0));
         fill[i] = oro_maxf(fill[i], pick(above > 0, 0, amount));

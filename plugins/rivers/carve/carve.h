@@ -126,7 +126,7 @@ ORO_INLINE float bank_height(section s, bearing b, float foot, float ground)
  * brow is rounded, and ground too steep to be met is left alone by the end of the bank. */
 ORO_INLINE float excess_over_bank(section s, bearing b, float height)
 {
-    const float brow_share = 0.2f, straight_share = 0.6f;
+    const float brow_share = 0.2f, straight_share = 0.45f;
     const float out = oro_maxf(b.distance - b.half_width, 0), rise = out * s.slope;
     const float bank = oro_mixf(s.banks[b.station], s.banks[b.station + 1], b.onward) - s.slack;
     const float brow = brow_share * oro_minf(rise, oro_maxf(height, 0)), excess = height - rise;

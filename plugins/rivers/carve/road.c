@@ -9,7 +9,7 @@
 
 #define USUAL_GRADE 0.1
 /* A fill needs more room than its angle says: its toe is rounded, and the shore may be oblique. */
-#define TOE_MARGIN 1.5
+#define TOE_MARGIN 1.75
 
 typedef struct {
     carve *carve;
