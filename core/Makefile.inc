@@ -62,6 +62,7 @@ core_libcore_la_SOURCES = \
 	core/graph/world.c \
 	core/graph/xml.c \
 	core/compute/activity.c \
+	core/compute/drape.c \
 	core/compute/geometry_check.c \
 	core/compute/pointwise.c \
 	core/compute/pool.c \

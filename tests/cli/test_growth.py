@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from project import OROGRAPH, compile_plugin, need
 
@@ -157,3 +158,12 @@ def test_watch_outlives_a_crash_and_loads_a_rebuilt_plugin(project):
     finally:
         watcher.terminate()
         watcher.communicate()
+
+
+def test_scattered_points_do_not_each_compute_their_own_halos(project):
+    nodes = '<blur id="b" in="n0" radius="3"/><scatter id="s" in="b" count="20000"/><write in="s" file="s.csv"/>'
+    assert samples_computed(project, nodes, samples=1025) < 1.5 * 1025**2
+    rows = project.rows("s.csv")
+    heights = project.raster('<test.counter id="n0"/><blur id="it" in="n0" radius="3"/>', "it", "--plugin-path", ".", samples=1025)
+    x, y, z = (np.array([float(row[key]) for row in rows]) for key in "xyz")
+    assert np.allclose(ndimage.map_coordinates(heights, [y, x], order=1), z, atol=1e-4)
