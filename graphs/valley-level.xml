@@ -56,5 +56,8 @@
   <merge id="water" a="river.water" b="lake.water"/>
   <resample id="landscape" in="ground" samples="{4032 / 2 ^ round(log(world.spacing) / log(2)) + 1}"/>
   <export in="landscape" weights="cover" points="props" paths="ground.paths" water="water" engine="unreal"/>
-  <preview in="ground" weights="cover" water="water" sea-level="0" width="1400" file="valley-level.png"/>
+  <triangulate id="mesh" in="ground" max-error="0.4" texture="cover"/>
+  <merge id="model" a="mesh" b="water" c="ground.bridges"/>
+  <write in="model" file="valley-level.glb"/>
+  <preview in="ground" weights="cover" water="water" sea-level="0" view="oblique" heading="15" file="valley-level.png"/>
 </graph>

@@ -13,7 +13,10 @@
 /* A bend without room keeps this share of its angles, until they are too small to matter. */
 #define SHRINKAGE 0.75
 #define LEAST_ANGLE 0.05
-enum { MOST_INFLECTIONS = 1 << 22 };
+/* The most that the belt of bends strays from the given line, in bends' lengths. */
+#define WANDER 3.5
+enum { BENDS_A_TRAIN = 4, MOST_INFLECTIONS = 1 << 22 };
+enum { TRAIT_LENGTH, TRAIT_ANGLE, TRAIT_WANDER };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_PATHS, .doc = "The rivers. Their ends and junctions stay where they are."),
@@ -27,7 +30,8 @@ static const oro_attr attrs[] = {
                .doc = "The length of valley that two bends take. By default 11 times the river's "
                       "width there."),
     ORO_DOUBLE(meander, irregularity, "0.6", .min = "0", .max = "1", .slider = "0 1",
-               .doc = "How much the bends differ in size and shape."),
+               .doc =
+                   "How much the bends differ in size and shape, and wander from the given line."),
     ORO_DOUBLE(meander, max_cut, NULL, .min = "0", .unit = "m", .slider = "0 30",
                .doc = "How much higher or lower than under the given line the ground under a bend "
                       "may be. By default a fifth of the river's width."),
@@ -38,7 +42,7 @@ static double variation(const meandering *m, int64_t path, int64_t bend, int64_t
 {
     const uint64_t seed = oro_hash2(m->node->seed, path, trait);
     const double own = 2 * oro_unit(oro_hash(seed, bend)) - 1;
-    const double train = noise_at(seed, (double)bend / 4, 0);
+    const double train = noise_at(seed, (double)bend / BENDS_A_TRAIN, 0);
     return oro_exp2(m->options->irregularity * (0.7 * own + 1.5 * train));
 }
 
@@ -85,8 +89,8 @@ static void place_inflections(meandering *m, int64_t path, const bool *is_fixed)
         const double least_width = oro_max(widths[i - 1], widths[i]) / 8;
         for (double t = 0; t < 1 && length > 0;) {
             const double width = oro_max(oro_mix(widths[i - 1], widths[i], t), least_width);
-            const double bend =
-                bend_length(m, width) * variation(m, path, m->inflections.count - base, 0);
+            const double bend = bend_length(m, width) *
+                                variation(m, path, m->inflections.count - base, TRAIT_LENGTH);
             if (!(bend > 0))
                 oro_fail(m->node,
                          "a path has no width at %g %g to size its bends by; give it one, "
@@ -111,11 +115,30 @@ static void place_inflections(meandering *m, int64_t path, const bool *is_fixed)
     ARRAY_LAST(&m->inflections).is_last = true;
 }
 
+/* Moves the inflections off the given line, in slow swings that die out toward fixed points. */
+static void wander(const meandering *m, inflection *first, int64_t count)
+{
+    const uint64_t seed = oro_hash2(m->node->seed, first->path, TRAIT_WANDER);
+    const double strength =
+        WANDER * m->options->irregularity * oro_min(m->options->sinuosity - 1, 1);
+    for (int64_t k = 0; k < count; k++) {
+        inflection *f = first + k;
+        f->at = f->home;
+        if (f->is_fixed)
+            continue;
+        const double bend = plan_distance(f[-1].home, f[1].home) / 2;
+        const double share = f[-1].is_fixed || f[1].is_fixed ? 0.4 : 1;
+        f->at = plan_step(f->home, plan_right(plan_heading(f[-1].home, f[1].home)),
+                          share * strength * bend * noise_at(seed, (double)k / BENDS_A_TRAIN, 0));
+    }
+}
+
 static void set_angles(const meandering *m, inflection *first, int64_t count, double gain)
 {
     const double side = oro_hash(m->node->seed, first->path) & 1 ? 1 : -1;
     for (int64_t k = 0; k < count; k++) {
-        const double angle = oro_min(gain * sqrt(variation(m, first->path, k, 1)), WIDEST_ANGLE);
+        const double angle =
+            oro_min(gain * sqrt(variation(m, first->path, k, TRAIT_ANGLE)), WIDEST_ANGLE);
         first[k].angle = first[k].is_fixed ? 0 : k % 2 ? side * angle : -side * angle;
     }
 }
@@ -151,7 +174,11 @@ static bool shrink_cramped_bends(meandering *m)
         const bool shrinks = is_cramped[k] && !f->is_plain;
         if (shrinks)
             f->is_plain = oro_max(fabs(f->angle), fabs(f[1].angle)) < LEAST_ANGLE;
-        f->angle *= shrinks || was_shrunk ? SHRINKAGE : 1;
+        if (shrinks || was_shrunk) {
+            f->angle *= SHRINKAGE;
+            const bool is_by_plain = f->is_plain || (was_shrunk && f[-1].is_plain);
+            f->at = is_by_plain ? f->home : segment_point(f->home, f->at, SHRINKAGE);
+        }
         has_changed |= was_shrunk = shrinks;
     }
     oro_release(m->node, is_cramped);
@@ -195,6 +222,7 @@ static void meander_build(void *self, oro_node *node)
     for (int64_t p = 0; p < m.given->count; p++) {
         const int64_t first = m.inflections.count;
         place_inflections(&m, p, is_fixed);
+        wander(&m, m.inflections.items + first, m.inflections.count - first);
         open_angles(&m, m.inflections.items + first, m.inflections.count - first);
     }
     for (int64_t k = 0; k < m.inflections.count; k++) {

@@ -14,14 +14,15 @@ typedef struct {
     double sinuosity, wavelength, irregularity, max_cut;
 } meander;
 
-/* Where the river crosses the line that it was given. A bend runs from each to the next. */
+/* Where the river turns from bending one way to the other. A bend runs from each to the next. */
 typedef struct {
-    oro_point at;
+    oro_point home; /* on the given line */
     double width;
     int64_t path;
     int64_t next_point; /* the first point of the given line that comes after it */
     double along;       /* the given line, in meters */
     double angle;       /* between the river and that line, in radians; its sign alternates */
+    oro_point at;       /* beside `home`, since the whole belt of bends wanders */
     bool is_fixed;      /* an end or a junction */
     bool is_last;       /* of its path, so that no bend follows */
     bool is_plain;      /* no bend has room after it, and the river keeps to the given line */

@@ -14,14 +14,14 @@ enum { WIDTHS_OF_CONTACT = 3 };
 static oro_point place_on_given_line(const meandering *m, const course_point *p)
 {
     const inflection *from = &m->inflections.items[p->bend], *to = from + 1;
-    double left = segment_nearest(from->at, to->at, p->at) * (to->along - from->along);
-    oro_point at = from->at;
+    double left = segment_nearest(from->home, to->home, p->at) * (to->along - from->along);
+    oro_point at = from->home;
     for (int64_t i = from->next_point; i < to->next_point; at = m->given->points[i++]) {
         if (plan_distance(at, m->given->points[i]) > left)
             return plan_step(at, plan_heading(at, m->given->points[i]), left);
         left -= plan_distance(at, m->given->points[i]);
     }
-    return plan_step(at, plan_heading(at, to->at), left);
+    return plan_step(at, plan_heading(at, to->home), left);
 }
 
 void find_bends_outside_valley(const meandering *m, bool *is_cramped)
