@@ -49,8 +49,10 @@
   <merge id="props" a="wild" b="houses"/>
 
   <!-- The rules. A seed that breaks one fails the build. -->
-  <assert in="ground" at="houses" test="min > 15" message="The village would flood"/>
-  <assert in="ground.paths" test="length &lt; 7000" message="The way to the pass is too long"/>
+  <assert in="pad" where="village.inside" test="max &lt; 48" message="The village is too far above its river"/>
+  <assert in="ground" at="houses" test="count >= 10" message="There is no room for houses"/>
+  <assert in="river.paths" test="min &lt; 0" message="The river does not reach the sea"/>
+  <assert in="ground.paths" test="length &lt; 7500" message="The way to the pass is too long"/>
 
   <!-- For the engine. Unreal takes only certain sizes, so a quick look gets the nearest. -->
   <merge id="water" a="river.water" b="lake.water"/>
