@@ -8,6 +8,8 @@
 
 /* Leopold and Wolman, "River Meanders" (1960). */
 #define WIDTHS_A_WAVELENGTH 11
+/* Tighter bends would be lost in their own water. */
+#define FEWEST_WIDTHS_A_WAVELENGTH 4
 /* In radians. A little wider, and a bend's neck closes. */
 #define WIDEST_ANGLE 1.95
 /* A bend without room keeps this share of its angles, until they are too small to matter. */
@@ -15,7 +17,7 @@
 #define LEAST_ANGLE 0.05
 /* The most that the belt of bends strays from the given line, in bends' lengths. */
 #define WANDER 3.5
-enum { BENDS_A_TRAIN = 4, MOST_INFLECTIONS = 1 << 22 };
+enum { BENDS_A_TRAIN = 4, MOST_INFLECTIONS = 1 << 20 };
 enum { TRAIT_LENGTH, TRAIT_ANGLE, TRAIT_WANDER };
 
 static const oro_attr attrs[] = {
@@ -28,7 +30,7 @@ static const oro_attr attrs[] = {
                .doc = "How many times as long a river becomes where it has room."),
     ORO_DOUBLE(meander, wavelength, NULL, .above = "0", .unit = "m", .slider = "50 2000",
                .doc = "The length of valley that two bends take. By default 11 times the river's "
-                      "width there."),
+                      "width there, and never less than 4 times."),
     ORO_DOUBLE(meander, irregularity, "0.6", .min = "0", .max = "1", .slider = "0 1",
                .doc =
                    "How much the bends differ in size and shape, and wander from the given line."),
@@ -49,7 +51,9 @@ static double variation(const meandering *m, int64_t path, int64_t bend, int64_t
 static double bend_length(const meandering *m, double width)
 {
     const double wavelength = m->options->wavelength;
-    return (oro_given(wavelength) ? wavelength : WIDTHS_A_WAVELENGTH * width) / 2;
+    return (oro_given(wavelength) ? oro_max(wavelength, FEWEST_WIDTHS_A_WAVELENGTH * width)
+                                  : WIDTHS_A_WAVELENGTH * width) /
+           2;
 }
 
 static void add_inflection(meandering *m, inflection f)
