@@ -4,6 +4,7 @@
 #include <cpl_string.h>
 
 #include "files/codecs/sidecars.h"
+#include "gdal/texts.h"
 
 /* A build of GDAL for orograph needs these drivers and no others. */
 static const char *const raster_drivers[] = {
@@ -97,13 +98,17 @@ static void admit_raster(session *s, const char *path, int32_t depth)
         oro_fail(s->node, "\"%s\" lies within over %d VRTs; does one refer to itself?", path,
                  DEEPEST_NESTING);
     oro_progress(s->node, 0);
+    static const char *const headerless[] = {"bil", "bip", "bsq", "flt", "img", "dem", NULL};
     static const char *const rasters[] = {"msk", "MSK", "ovr", "OVR"};
     for (size_t i = 0; i < ORO_COUNT(rasters); i++) {
         const char *sidecar = oro_format(s->node, "%s.%s", path, rasters[i]);
         if (is_present(s->node, sidecar))
             admit_raster(s, sidecar, depth + 1);
     }
-    find_sidecar(s->node, path, "prj hdr");
+    find_sidecar(s->node, path, "prj");
+    const char *header = find_sidecar(s->node, path, "hdr");
+    refuse_order_mark(s->node, is_among(CPLGetExtension(path), headerless) ? header : NULL);
+    refuse_order_mark(s->node, find_world_file(s->node, path));
     has_gis_sidecars(s->node, path);
 
     const int32_t mark = s->count;

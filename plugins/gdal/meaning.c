@@ -6,6 +6,7 @@
 #include <orograph/math.h>
 
 #include "files/codecs/earth.h"
+#include "files/codecs/sidecars.h"
 #include "gdal/raster.h"
 #include "gdal/systems.h"
 
@@ -141,6 +142,12 @@ bool read_meaning(session *s, oro_source *source, GDALRasterBandH band, const ti
                  "\"%s\" is placed only by control points, so it spans the world; warp it with "
                  "gdalwarp, or give \"spacing\"",
                  source->path);
+    const char *world_file = is_placed ? NULL : find_world_file(s->node, source->path);
+    if (world_file && !source->overrides_spacing)
+        oro_warn(s->node,
+                 "\"%s\" is ignored, since it is not six numbers, one to a line; correct it, or "
+                 "give \"spacing\"",
+                 world_file);
     return is_placed && !source->georef && place(s, source, dataset, &system, t);
 }
 

@@ -6,6 +6,7 @@
 #include "files/codecs/source.h"
 #include "files/codecs/strips.h"
 #include "gdal/raster.h"
+#include "gdal/texts.h"
 
 static const char *structure(GDALMajorObjectH object, const char *key)
 {
@@ -170,8 +171,10 @@ void probe_raster(oro_node *node, oro_source *source)
     session s;
     begin_session(&s, node);
     const char *band_name = source->channel_name;
-    GDALDatasetH dataset =
-        open_dataset(&s, r->name = admit_file(&s, source->path, GDAL_OF_RASTER), GDAL_OF_RASTER);
+    r->name = admit_file(&s, source->path, GDAL_OF_RASTER);
+    if (!is_tiff && (EQUAL(CPLGetExtension(r->name), "xyz") || strstr(r->name, ".xyz.gz")))
+        r->name = check_xyz(&s, source->path, r->name);
+    GDALDatasetH dataset = open_dataset(&s, r->name, GDAL_OF_RASTER);
     if (dataset && GDALGetRasterCount(dataset) == 0) {
         dataset = open_dataset(&s, r->name = choose_grid(&s, source, dataset), GDAL_OF_RASTER);
         band_name = NULL;

@@ -71,6 +71,9 @@ static void free_handle(handle_kind kind, void *handle)
     case FEATURE:
         OGR_F_Destroy(handle);
         break;
+    case OPEN_FILE:
+        VSIFCloseL(handle);
+        break;
     case GEOMETRY:
         OGR_G_DestroyGeometry(handle);
         break;

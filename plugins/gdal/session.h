@@ -15,7 +15,8 @@ typedef enum {
     STRING_LIST,
     TEXT,
     FEATURE,
-    GEOMETRY
+    GEOMETRY,
+    OPEN_FILE
 } handle_kind;
 
 enum { MOST_HANDLES = 12, MESSAGE_SIZE = 240 };

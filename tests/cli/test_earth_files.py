@@ -149,6 +149,19 @@ def test_a_short_raw_grid_is_not_padded(project):
     assert "truncated" in project.error(node + COPY)
 
 
+def test_text_that_gdal_would_misread(project):
+    node = survey(project, "a.xyz")
+    text = (project.folder / "a.xyz").read_text()
+    (project.folder / "a.xyz").write_text(text, "utf-8-sig")
+    assert np.array_equal(read(project, node)[0], RAMP)
+    (project.folder / "a.xyz").write_text("X Y Z\n" + text.replace(" 101\n", " n/a\n"))
+    assert "line 3" in project.error(node + COPY)
+    for name, options, sidecar in (("a.flt", "-of EHdr", "a.hdr"), ("b.tif", "-co PROFILE=BASELINE -co TFW=YES", "b.tfw")):
+        node = survey(project, name, options=options)
+        (project.folder / sidecar).write_text((project.folder / sidecar).read_text(), "utf-8-sig")
+        assert "byte-order mark" in project.error(node + COPY)
+
+
 def vrt(source, band="", more=""):
     return f'<VRTDataset rasterXSize="33" rasterYSize="33"><VRTRasterBand dataType="Float32" band="1" {band}>{more}' \
         f'<SimpleSource><SourceFilename relativeToVRT="1">{source}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>'

@@ -44,13 +44,18 @@ const char *find_sidecar(oro_node *node, const char *path, const char *extension
     return found;
 }
 
-bool has_gis_sidecars(oro_node *node, const char *path)
+const char *find_world_file(oro_node *node, const char *path)
 {
     const char *dot = end_of_stem(path);
     const size_t length = strlen(dot);
     /* A .png has a .pgw or a .pngw. */
     const char *world_files =
         length < 2 ? "wld" : oro_format(node, "%c%cw %sw wld", dot[1], dot[length - 1], dot + 1);
-    const bool has_world_file = find_sidecar(node, path, world_files);
+    return find_sidecar(node, path, world_files);
+}
+
+bool has_gis_sidecars(oro_node *node, const char *path)
+{
+    const bool has_world_file = find_world_file(node, path);
     return is_present(node, oro_format(node, "%s.aux.xml", path)) || has_world_file;
 }

@@ -12,6 +12,9 @@ bool is_present(oro_node *node, const char *path);
  * file; or NULL. All are looked for. */
 const char *find_sidecar(oro_node *node, const char *path, const char *extensions);
 
+/* Likewise, for the six numbers that place a picture. */
+const char *find_world_file(oro_node *node, const char *path);
+
 /* Whether there is a world file or GDAL's .aux.xml. */
 bool has_gis_sidecars(oro_node *node, const char *path);
 
