@@ -2,6 +2,7 @@
 
 #include <cpl_string.h>
 #include <math.h>
+#include <orograph/kit/decimal.h>
 #include <orograph/kit/text.h>
 #include <orograph/math.h>
 
@@ -129,6 +130,10 @@ static map_system system_in_prj(session *s, const char *path)
     /* The text is passed on as it is, unless it would misstate the unit of our heights. */
     if (is_wkt && (made.height_unit == 0 || made.height_unit == 1)) {
         made.georef.wkt = text;
+        /* So is its survey foot, to as many digits as it has. */
+        const char *foot = made.units.east == US_SURVEY_FOOT ? strstr(text, "0.3048006") : NULL;
+        if (foot && decimal_scan(foot, strlen(foot), '.', &made.units.east))
+            made.units.north = made.units.east;
         if (made.georef.epsg != EPSG_WGS84 && made.georef.epsg != EPSG_WEB_MERCATOR)
             made.georef.epsg = 0;
     }

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from project import ROOT, compile_plugin
 from surveys import RAMP, info, survey, tool, with_attributes
 
 FOOT = 1200 / 3937
@@ -197,3 +198,34 @@ def test_plain_graphs_do_not_load_gdal(project):
     for arguments in (["run", graph], ["nodes"], ["nodes", "read"]):
         loaded = project.call(*arguments, env={**os.environ, "LD_DEBUG": "files"}).stderr
         assert "libxml2" in loaded and "libgdal" not in loaded
+
+
+OLD_READER = """#include <orograph/plugin.h>
+typedef struct { const char *file; const oro_codec *codec; oro_source source; char guard[128]; } old;
+static const oro_attr attrs[] = {ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "."), ORO_FILE(old, file, NULL, .doc = ".")};
+static void prepare(void *self, oro_node *node) {
+    old *o = self;
+    memset(o->guard, 1, sizeof o->guard);
+    o->source = (oro_source){.size = sizeof o->source, .type = ORO_HEIGHTMAP, .path = o->file, .stream = oro_open(node, o->file)};
+    o->codec = oro_find_reader(node, o->file, ORO_HEIGHTMAP);
+    o->codec->probe(node, &o->source);
+    node->grid.width = o->source.width, node->grid.height = o->source.height;
+}
+static void build(void *self, oro_node *node) {
+    old *o = self;
+    o->codec->load(node, &o->source);
+    if (memchr(o->guard, 0, sizeof o->guard)) oro_fail(node, "overwritten");
+}
+static void block(const void *self, const oro_block *b) { ((const old *)self)->codec->region(b->node, &((const old *)self)->source, b->rect, b->out); }
+static const oro_node_type node = ORO_NODE(old, attrs, .name = "old.read", .prepare = prepare, .build = build, .block = block, .doc = ".");
+ORO_PLUGIN(&node)
+"""
+
+
+def test_a_node_of_abi_1_reads_through_gdal_by_region(project):
+    (project.folder / "plugins").mkdir()
+    (project.folder / "old.c").write_text(OLD_READER)
+    compile_plugin(project.folder / "old.c", project.folder / "plugins/old.so", headers=ROOT / "tests/abi-1")
+    graph = project.save(survey(project, "a.tif").replace("read", "old.read") + COPY)
+    project.call("run", graph, "-o", "out", "--block", 16, env={**os.environ, "OROGRAPH_PLUGIN_PATH": "plugins"})
+    assert np.array_equal(project.floats("it.r32", 33), RAMP)

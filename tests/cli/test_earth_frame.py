@@ -1,10 +1,12 @@
 """Tiles, bounds, and one frame for rasters, points and paths."""
 import json
+import re
 import zipfile
 
 import numpy as np
 import pytest
 
+from project import ROOT
 from surveys import RAMP, UTM, info, run_over, survey, tool, transformed, with_attributes
 
 PLACE = [500000, 10, 0, 5000000, 0, -10]
@@ -144,3 +146,16 @@ def test_points_on_either_side_all_miss_the_map(project):
     (project.folder / "p.csv").write_text("x,y\n-50,10\n5000,10\n")
     assert "epsg" in project.run('<read-points id="p" file="p.csv"/><write in="p" file="p.csv"/>').stderr
     assert not project.run('<read-paths id="p" file="p.csv"/><write in="p" file="p.csv"/>').stderr
+
+
+def test_the_manual_goes_from_tiles_and_a_track_to_unreal(project):
+    east = np.arange(1201, dtype=">i2") + np.zeros((1201, 1), ">i2")
+    for name, heights in (("N43E006", east), ("N43E007", east + 1200)):
+        with zipfile.ZipFile(project.folder / f"{name}.hgt.zip", "w") as archive:
+            archive.writestr(f"{name}.hgt", heights.astype(">i2").tobytes())
+    (project.folder / "ride.gpx").write_text(
+        '<gpx version="1.1"><trk><trkseg><trkpt lat="43.5" lon="6.9"/><trkpt lat="43.6" lon="7.1"/></trkseg></trk></gpx>')
+    graph = re.search(r"```xml\n(.*?)```", (ROOT / "docs/earth.md").read_text(), re.DOTALL)[1]
+    (project.folder / "cannes.xml").write_text(graph.replace("2017", "127").replace("<preview", '<preview width="64"'))
+    assert "warning" not in project.call("run", "cannes.xml", "-o", "out").stderr
+    assert np.allclose([float(row["z"]) for row in project.rows("cannes/paths.csv")], [108000, 132000], atol=1)

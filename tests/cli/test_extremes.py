@@ -57,9 +57,10 @@ FORMATS = {"heightmap": "png r16 r32 asc tif exr", "layers": "png", "mesh": "glb
            "points": "csv svg geojson", "cells": "svg"}
 TEXTS = {"formula": ["a", "a * b - c", "min(a, x) + abs(y)", "0"], "map": ["w", "mmm mmm", "wphm mhpw", "h h h"], "letter": list("wphmx"),
          "name": ["rock", "water", "plain", "hill", "mountain", "grass", "r", "other"], "dir": ["engine"],
+         "channel": ["gray", "r", "a", "2"], "layer": ["tracks"],
          "kind": ["pine", "oak", "bush", "rock", "house", "other"], "like": ["world", "ground"]}
 # Optional in the table, but without them the node has nothing to do.
-NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope"}
+NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope", "read.file"}
 
 # These order an amount of work, so a large one is a long job and no hang. Each is small, or past a limit.
 AMOUNTS = {"samples": ["2", "3 2", "2 65", "40", "16777216 16777216"], "tile": ["2", "9", "17", "16777216"],
@@ -158,7 +159,7 @@ class Trial:
         return f"it.{extension}"
 
     def consume(self, port):
-        kind = self.type if len(port["types"]) > 1 else port["types"][0]
+        kind = self.type if self.type and len(port["types"]) > 1 else port["types"][0]
         name = port["name"]
         writer, extension = ("stats", "json") if kind == "heightmap" else ("write", self.pick(FORMATS[kind].split()))
         self.lines.append(f'<{writer} in="it.{name}" file="{name}.{extension}"/>')
