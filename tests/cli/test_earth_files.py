@@ -216,7 +216,7 @@ static void build(void *self, oro_node *node) {
     o->codec->load(node, &o->source);
     if (memchr(o->guard, 0, sizeof o->guard)) oro_fail(node, "overwritten");
 }
-static void block(const void *self, const oro_block *b) { ((const old *)self)->codec->region(b->node, &((const old *)self)->source, b->rect, b->out); }
+static void block(const void *self, const oro_block *b) { const old *o = self; o->codec->region(b->node, &o->source, b->rect, b->out); }
 static const oro_node_type node = ORO_NODE(old, attrs, .name = "old.read", .prepare = prepare, .build = build, .block = block, .doc = ".");
 ORO_PLUGIN(&node)
 """

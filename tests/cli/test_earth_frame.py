@@ -48,7 +48,8 @@ def test_a_part_in_another_system_is_resampled(project):
 def test_bounds_take_the_samples_within_them(project, name, options):
     heights = np.random.default_rng(3).integers(0, 999, (60, 70))
     node = survey(project, name, heights, options, "EPSG:4326", (179.9695, 0.0305), 0.001)
-    run_over(project, with_attributes(node, 'bounds="179.9804 -0.01 -179.98 0.0125"') + '<write in="it" file="it.r32"/><write in="it" file="b.tif"/>')
+    cut = with_attributes(node, 'bounds="179.9804 -0.01 -179.98 0.0125"')
+    run_over(project, cut + '<write in="it" file="it.r32"/><write in="it" file="b.tif"/>')
     assert np.array_equal(project.floats("it.r32", 40), heights[18:41, 11:51])
     assert np.allclose(info(project, "out/b.tif")["geoTransform"], [179.9805, 0.001, 0, 0.0125, 0, -0.001], atol=1e-7, rtol=0)
     assert "nothing" in run_over(project, with_attributes(node, 'bounds="7 43 8 44"'), expect=3)
@@ -104,8 +105,9 @@ def test_the_frame_is_in_cache_keys(project):
         assert float(project.rows("p.csv")[0]["x"]) == 500200 - east and project.floats("r.r32", 33)[0, 0] == first
 
 
-@pytest.mark.parametrize("name, options", [("t.gpx", "-dsco GPX_USE_EXTENSIONS=YES -lco FORCE_GPX_TRACK=YES"), ("t.kml", ""), ("t.shp", "-t_srs EPSG:3857"),
-                                           ("t.gpkg", "-t_srs EPSG:25832"), ("t.geojson", "-t_srs EPSG:32633"), ("t.zip", "")])
+@pytest.mark.parametrize("name, options", [
+    ("t.gpx", "-lco FORCE_GPX_TRACK=YES"), ("t.kml", ""), ("t.shp", "-t_srs EPSG:3857"),
+    ("t.gpkg", "-t_srs EPSG:25832"), ("t.geojson", "-t_srs EPSG:32633"), ("t.zip", "")])
 def test_lines_are_taken_into_the_map(project, name, options):
     ground = survey(project, "a.tif")
     ends = transformed(project, [(500105, 4999855), (500205, 4999905)], UTM, "EPSG:4326").tolist()
@@ -115,7 +117,8 @@ def test_lines_are_taken_into_the_map(project, name, options):
     with zipfile.ZipFile(project.folder / "t.zip", "w") as archive:
         for path in project.folder.glob("t.[sdp]??"):
             archive.write(path, path.name)
-    assert not run_over(project, ground + f'<read-paths id="p" in="it" file="{name}"/><write in="p" file="p.csv"/><write in="p" file="p.geojson"/>')
+    assert not run_over(project, ground + f'<read-paths id="p" in="it" file="{name}"/>'
+                        '<write in="p" file="p.csv"/><write in="p" file="p.geojson"/>')
     assert np.allclose(project.lines("p.csv")[0][:, :3], [[100, 140, 138], [200, 90, 138]], atol=0.01)
     assert project.json("p.geojson")["features"][0]["properties"]["name"] == "Mühlweg"
 
