@@ -7,7 +7,8 @@
 
 #include "files/codecs/strips.h"
 
-enum { BAND_SAMPLES = 1 << 17 };
+/* A band fits in cache, unless a thinner one would decode a file's tiles many times over. */
+enum { BAND_SAMPLES = 1 << 17, USUAL_TILE_ROWS = 256, MOST_BAND_SAMPLES = 1 << 23 };
 
 /* Up to here a window is decoded once and kept, which costs less than decoding it by region. */
 enum { MOST_HELD_SAMPLES = 1 << 26 };
@@ -35,7 +36,11 @@ typedef struct {
 
 static int32_t band_rows(const part *p)
 {
-    return (int32_t)parts_of(BAND_SAMPLES, p->window.width);
+    const int64_t rows = parts_of(BAND_SAMPLES, p->window.width);
+    const bool is_decoded = !p->samples && p->source.loads_window;
+    return is_decoded && rows < USUAL_TILE_ROWS
+               ? at_most(parts_of(MOST_BAND_SAMPLES, p->window.width), USUAL_TILE_ROWS)
+               : (int32_t)rows;
 }
 
 static int64_t band_count(const part *p)
@@ -117,7 +122,7 @@ static void warn_of_values(oro_node *node, const read_options *o, const oro_sour
     if (t->absurd > 0)
         oro_warn(node,
                  "\"%s\" has %" PRId64 " samples past 1e36, which no height can be, so they are "
-                                       "taken for voids; give their value as \"void\"",
+                 "taken for voids; give their value as \"void\"",
                  source->path, t->absurd);
     if (o->as != AS_HEIGHT || o->encoding)
         return;
