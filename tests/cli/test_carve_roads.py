@@ -46,7 +46,8 @@ def test_ends_that_the_grade_forbids_are_an_error_unless_they_are_free(project):
 
 
 def test_a_side_road_meets_the_road_that_it_ends_on(project):
-    project.run("""<expr id="g" formula="20 * smoothstep(30, 0, hypot(x - 128, y - 50))"/><path id="a" points="0 50 128 50 256 50" width="6"/>
+    project.run("""<expr id="g" formula="20 * smoothstep(30, 0, hypot(x - 128, y - 50))"/>
+        <path id="a" points="0 50 128 50 256 50" width="6"/>
         <path id="b" points="128 250 128 50" width="4"/><merge id="p" a="a" b="b"/><carve id="it" in="g" paths="p" mode="grade"/>
         <write in="it.paths" file="road.csv"/>""")
     main, side = project.lines("road.csv")
@@ -129,3 +130,10 @@ def test_roads_and_rivers_have_the_same_bits_however_they_are_computed(project):
         <carve id="v" in="g" paths="m" sea-level="0"/><route id="r" in="v" water="v.wet" from="20 180" to="230 20"/>
         <carve id="it" in="v" paths="r" mode="grade" water="v.wet"/><write in="it" file="it.r32"/><write in="it.wet" file="wet.r32"/>
         <write in="it.paths" file="road.csv"/><write in="it.bridges" file="b.obj"/><write in="v.water" file="w.obj"/>""")
+
+
+def test_a_river_that_crosses_a_hollow_gets_no_weir(project):
+    land = project.raster("""<expr id="g" formula="20 - 1.5 * (abs(y - 128) &lt; 3)"/>
+        <path id="p" points="128 0 128 256" z="20" width="10" downhill="true"/><carve id="it" in="g" paths="p" depth="4"/>""")
+    drops = -np.diff(land[:, 128])
+    assert 0 <= drops.min() and drops.max() < 0.03 and drops.sum() > 0.4

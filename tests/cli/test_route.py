@@ -64,7 +64,8 @@ def test_a_road_keeps_out_of_the_sea(project):
 
 
 @pytest.mark.parametrize("formula, options, status, words", [
-    ("200 * (x > 250)", 'from="50 250" to="450 250"', 1, 'no way from 50 250 at a height of 0 m to 450 250 at 200 m within a "max-grade" of 0.1'),
+    ("200 * (x > 250)", 'from="50 250" to="450 250"', 1,
+     'no way from 50 250 at a height of 0 m to 450 250 at 200 m within a "max-grade" of 0.1'),
     ("abs(x - 250) - 60", 'from="50 250" to="450 250" sea-level="0" max-bridge="50" max-grade="2"', 1, '"max-bridge" of 50 m'),
     ("x - 100", 'from="50 250" to="450 250" sea-level="0"', 1, '"from" is in water at 50 250'),
     ("0", 'from="50 250" to="4500 250"', 3, '"to" is at 4500 250, off the map'),

@@ -8,6 +8,9 @@
 enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
 enum { PROBES_AT_ONCE = 1 << 15 };
 
+/* As a share of `depth`. From a half on, a lake would no longer hold its outlet's water. */
+#define MOST_EASING 0.45
+
 typedef struct {
     carve *carve;
     oro_point *stations;
@@ -84,6 +87,32 @@ static void sink_below_banks(const bed_probes *s, oro_node *node)
     pack_beds(c);
 }
 
+/* Where a river crosses a hollow, its bed drops at once, like a weir. Each station is lowered to
+ * the mean of the bed ahead, but by less than half the depth, so that true falls stay. */
+static void ease_steps(const bed_probes *s, oro_node *node)
+{
+    const carve *c = s->carve;
+    for (int64_t p = 0; p < c->stations->count; p++) {
+        const int64_t count = c->stations->starts[p + 1] - c->stations->starts[p];
+        oro_point *at = s->stations + c->stations->starts[p];
+        if (!is_river(c->stations, p))
+            continue;
+        double *alongs = oro_alloc(node, 2 * count + 1, sizeof *alongs), *sums = alongs + count;
+        for (int64_t i = 0; i < count; i++) {
+            alongs[i] = i ? alongs[i - 1] + plan_distance(at[i - 1], at[i]) : 0;
+            sums[i + 1] = sums[i] + at[i].z;
+        }
+        for (int64_t i = 0, end = 1; i < count; i++) {
+            while (end < count && alongs[end] - alongs[i] <= c->smooth)
+                end++;
+            end += end == i;
+            const double mean = (sums[end] - sums[i]) / (double)(end - i);
+            at[i].z = oro_clamp(mean, at[i].z - MOST_EASING * c->depth, at[i].z);
+        }
+        oro_release(node, alongs);
+    }
+}
+
 /* The last station of a river that is on land, or the one before its first. */
 static int64_t last_on_land(const bed_probes *s, int64_t path)
 {
@@ -137,6 +166,10 @@ void lay_beds(carve *c, oro_node *node, const oro_paths *paths)
     for (int64_t i = 0; i < count; i++)
         s.stations[i].z -= c->depth;
     sink_below_banks(&s, node);
+    if (c->smooth > 0) {
+        ease_steps(&s, node);
+        sink_below_banks(&s, node);
+    }
     if (has_angle(c))
         size_river_banks(&s, node);
     index_pieces(c, node);

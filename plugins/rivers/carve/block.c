@@ -143,11 +143,22 @@ static double crossing(slanted_line line, double y)
     return line.through.x + (y - line.through.y) * line.per_y;
 }
 
+/* A road's earthworks overlap freely, so that they have no seams, and need to know the nearest
+ * roadway as far as any of them reaches. */
+static piece piece_for_pass(const canvas *c, int32_t number)
+{
+    piece p = c->carve->pieces.items[number];
+    if (c->cut.data)
+        return with_round_ends(p);
+    p.bank = oro_max(p.bank, c->carve->road_reach);
+    return p;
+}
+
 static void shape_piece(const canvas *c, int32_t number)
 {
     const oro_grid *grid = &c->block->node->grid;
     const oro_rect rect = c->block->rect;
-    const piece *p = &c->carve->pieces.items[number];
+    const piece shaping = piece_for_pass(c, number), *p = &shaping;
     const window w = window_of(grid, rect, c->carve->piece_index.boxes[number]);
     oro_point corners[4];
     piece_corners(p, piece_reach(p, grid->spacing), corners);

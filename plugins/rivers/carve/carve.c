@@ -53,8 +53,8 @@ static const oro_attr attrs[] = {
                .doc = "`ground` makes a road meet the ground at both ends, or an earlier road that "
                       "it ends on. `free` ends may be in a cut or on a fill."),
     ORO_DOUBLE(carve, smooth, "0", .preset_2 = "30", .min = "0", .unit = "m", .slider = "0 200",
-               .doc = "The length over which a road's crests and dips are rounded. A road from "
-                      "`route` is smooth already."),
+               .doc = "The length over which a road's crests and dips, or small steps in a river's "
+                      "bed, are rounded. A road from `route` is smooth already."),
     ORO_DOUBLE(carve, headroom, "2", .min = "0", .unit = "m", .slider = "0 10",
                .doc = "How high a bridge is above `water`, where the grade allows."),
 };

@@ -42,8 +42,9 @@ typedef struct {
     int32_t mode, ends, channel;
     double width, depth, bank, angle, fill, max_grade, sea_level, smooth, headroom;
 
-    double slope; /* of `angle`, as rise over run */
-    double slack; /* how far a piece may stray from its path; the banks are narrower by that */
+    double road_reach; /* of the widest bank at an angle of any road; else 0 */
+    double slope;      /* of `angle`, as rise over run */
+    double slack;      /* how far a piece may stray from its path; the banks are narrower by that */
     const oro_paths *stations; /* the paths with a point for each sample; z is the bed */
     float *beds;               /* the same z, packed */
     float *banks;              /* by station: how far banks at an angle may reach; else NULL */
@@ -171,6 +172,14 @@ static inline void piece_corners(const piece *p, double reach, oro_point corners
     const oro_point front = plan_step((oro_point){p->end_x, p->end_y, 0}, way, reach * wedge);
     for (int k = 0; k < 4; k++)
         corners[k] = plan_step(k < 2 ? back : front, plan_right(way), k % 3 ? reach : -reach);
+}
+
+/* A piece that shapes all the ground around it. */
+static inline piece with_round_ends(piece p)
+{
+    p.behind = -INFINITY;
+    p.next_east = p.next_south = 0;
+    return p;
 }
 
 /* How far the water goes from the line: on under the bank, which has only samples to meet it. */

@@ -106,8 +106,15 @@ void index_pieces(carve *c, oro_node *node)
 
     box *boxes = oro_alloc(node, c->pieces.count, sizeof *boxes);
     for (int64_t i = 0; i < c->pieces.count; i++) {
-        piece *p = &c->pieces.items[i];
-        p->bank = widest_bank(c, p);
+        c->pieces.items[i].bank = widest_bank(c, &c->pieces.items[i]);
+        if (c->mode == MODE_GRADE && c->banks)
+            c->road_reach = oro_max(c->road_reach, c->pieces.items[i].bank);
+    }
+    for (int64_t i = 0; i < c->pieces.count; i++) {
+        piece covered =
+            c->road_reach > 0 ? with_round_ends(c->pieces.items[i]) : c->pieces.items[i];
+        covered.bank = oro_max(covered.bank, c->road_reach);
+        const piece *p = &covered;
         const double reach = piece_reach(p, node->grid.spacing);
         oro_point corners[4];
         piece_corners(p, reach, corners);
