@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 ARFLAGS = cr
 
-AM_CPPFLAGS = -I$(srcdir)/core/include -I$(srcdir)/plugins -D_GNU_SOURCE
+AM_CPPFLAGS = -I$(srcdir)/core/include -I$(srcdir)/plugins -D_GNU_SOURCE $(SYSTEM_CPPFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	$(WERROR_CFLAGS) $(FLOAT_CFLAGS) -fvisibility=hidden
 

@@ -18,7 +18,35 @@ AM_PROG_AR
 LT_INIT([disable-static dlopen])
 PKG_INSTALLDIR
 
-AC_SEARCH_LIBS([dlopen], [dl])
+AS_CASE([$host_os], [mingw*], [system=windows], [darwin*], [system=darwin], [system=linux])
+AM_CONDITIONAL([WINDOWS], [test $system = windows])
+AM_CONDITIONAL([DARWIN], [test $system = darwin])
+AS_IF([test $system = windows], [
+  AC_CHECK_TOOL([WINDRES], [windres])
+  AC_SUBST([MODULE_ENDING], [.dll])
+  dnl MinGW's own printf rounds ties as the other systems do. Its isfinite draws a false warning.
+  AC_SUBST([SYSTEM_CPPFLAGS], ["-D_FILE_OFFSET_BITS=64 -D__USE_MINGW_ANSI_STDIO=1 -Wno-float-conversion"])
+  dnl gcc spills wide vectors to a stack that Windows aligns only to 16 bytes.
+  test "$($CC -dM -E - </dev/null | grep -c __clang__)" != 0 || unaligned=" -Wa,-muse-unaligned-vector-move"
+], [
+  AC_SEARCH_LIBS([dlopen], [dl])
+  AC_SUBST([MODULE_ENDING], [.so])
+])
+dnl GNU's, which Homebrew names with a g.
+AC_CHECK_PROGS([REALPATH], [grealpath realpath])
+
+dnl With its header, since GNU's libiconv renames the functions, and may stand before the C library's.
+AC_CACHE_CHECK([for the library with iconv], [oro_cv_iconv], [
+  oro_cv_iconv=missing usual_LIBS=$LIBS
+  for library in -lc -liconv; do
+    LIBS="$library $usual_LIBS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <iconv.h>], [return !iconv_open("UTF-8", "UTF-16");])],
+      [oro_cv_iconv=$library; break])
+  done
+  LIBS=$usual_LIBS])
+AS_CASE([$oro_cv_iconv], [missing], [AC_MSG_ERROR([no iconv: install libiconv])], [-liconv], [LIBICONV=-liconv])
+AC_SUBST([LIBICONV])
+
 PKG_CHECK_MODULES([XML], [libxml-2.0])
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
@@ -53,14 +81,12 @@ AM_CONDITIONAL([HAVE_NODE], [test -n "$NODE"])
 
 dnl These keep every compiler and CPU to the same rounding. Plugins get them from orograph.pc.
 AC_SUBST([FLOAT_CFLAGS], ["-ffp-contract=off -fno-math-errno -fno-trapping-math"])
-AC_SUBST([AVX2_CFLAGS], ["-mavx2"])
-AC_SUBST([AVX512_CFLAGS], ["-mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512"])
+AC_SUBST([AVX2_CFLAGS], ["-mavx2$unaligned"])
+AC_SUBST([AVX512_CFLAGS], ["-mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512$unaligned"])
 AC_ARG_ENABLE([variants],
   [AS_HELP_STRING([--disable-variants], [leave out the modules for AVX2 and AVX-512])])
 AS_IF([test "$host_cpu" = x86_64 && test "$enable_variants" != no], [AC_SUBST([VARIANTS], ["avx2 avx512"])])
-AC_SUBST([MODULE_ENDING], [.so])
 AC_SUBST([MODULE_LDFLAGS], [-shared])
-AC_SUBST([LIBICONV])
 AM_CONDITIONAL([CROSS], [test "$cross_compiling" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])

@@ -21,9 +21,6 @@ core_libcore_la_SOURCES = \
 	core/kit/formula_scan.c \
 	core/kit/spelling.c \
 	core/kit/text.c \
-	core/os/posix/files.c \
-	core/os/posix/linux.c \
-	core/os/posix/system.c \
 	core/base/arena.c \
 	core/base/digest.c \
 	core/base/fault.c \
@@ -103,6 +100,30 @@ core_libcore_la_SOURCES = \
 	core/api/types.c \
 	core/api/write.c
 
+# What programs link besides: the part of core/os that the library must do without.
+noinst_LTLIBRARIES += core/libprogram.la
+core_libprogram_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core
+
+if WINDOWS
+core_libcore_la_SOURCES += core/os/windows/files.c core/os/windows/names.c core/os/windows/system.c
+core_libprogram_la_SOURCES = core/os/windows/process.c core/os/windows/program.c
+program_flags = -Wl,--stack,8388608
+core_libprogram_la_LIBADD = -lshell32
+program_parts = core/libprogram.la core/manifest.o
+core/manifest.o: $(srcdir)/core/os/windows/program.manifest
+	$(AM_V_GEN)echo '1 24 "$<"' | $(WINDRES) -o $@
+CLEANFILES += core/manifest.o
+else
+core_libcore_la_SOURCES += core/os/posix/files.c core/os/posix/system.c
+core_libprogram_la_SOURCES = core/os/posix/program.c
+program_parts = core/libprogram.la
+if DARWIN
+core_libcore_la_SOURCES += core/os/posix/darwin.c
+else
+core_libcore_la_SOURCES += core/os/posix/linux.c
+endif
+endif
+
 # CURRENT:REVISION:AGE. The interface only grows, so the first and the last rise together.
 lib_LTLIBRARIES = liborograph.la
 liborograph_la_SOURCES =
@@ -119,9 +140,9 @@ CLEANFILES += core/build_id.h
 
 bin_PROGRAMS += orograph
 orograph_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES) $(JANSSON_CFLAGS) -DFLOAT_CFLAGS='"$(FLOAT_CFLAGS)"'
-orograph_LDADD = core/libcore.la $(JANSSON_LIBS)
+orograph_LDADD = $(program_parts) core/libcore.la $(JANSSON_LIBS)
+orograph_LDFLAGS = $(program_flags)
 orograph_SOURCES = \
-	core/os/posix/program.c \
 	core/cli/check.c \
 	core/cli/commands.c \
 	core/cli/console.c \
@@ -181,7 +202,7 @@ pkgconfig_DATA = orograph.pc liborograph.pc
 cmakedir = $(libdir)/cmake/orograph
 cmake_DATA = orograph-config.cmake orograph-config-version.cmake
 orograph.pc liborograph.pc orograph-config.cmake orograph-config-version.cmake: %: $(srcdir)/core/%.in Makefile
-	$(AM_V_GEN)way() { realpath -ms --relative-to="$$1" "$$2"; }; sed \
+	$(AM_V_GEN)way() { $(REALPATH) -ms --relative-to="$$1" "$$2"; }; sed \
 		-e 's|@[V]ERSION@|$(VERSION)|; s|@[F]LOAT_CFLAGS@|$(FLOAT_CFLAGS)|' \
 		-e "s|@TO_HEADERS@|$$(way '$(pkgconfigdir)' '$(includedir)')|" \
 		-e "s|@TO_PLUGINS@|$$(way '$(pkgconfigdir)' '$(plugindir)')|" \

@@ -6,9 +6,9 @@ if EDITOR
 # It sees only orograph.h and the system's layer, but links the core itself, so that it can be moved.
 bin_PROGRAMS += orograph-editor
 orograph_editor_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core $(JANSSON_CFLAGS) $(MICROHTTPD_CFLAGS) $(XXHASH_CFLAGS)
-orograph_editor_LDADD = core/libcore.la $(JANSSON_LIBS) $(MICROHTTPD_LIBS)
+orograph_editor_LDFLAGS = $(program_flags)
+orograph_editor_LDADD = $(program_parts) core/libcore.la $(JANSSON_LIBS) $(MICROHTTPD_LIBS)
 orograph_editor_SOURCES = \
-	core/os/posix/program.c \
 	editor/server/catalog.c \
 	editor/server/files.c \
 	editor/server/geometry.c \

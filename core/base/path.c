@@ -10,19 +10,36 @@ const char *path_join(const char *folder, const char *name)
 {
     if (os_is_absolute(name) || same(folder, "."))
         return name;
-    return format("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    const bool has_separator = *folder && !*path_name(folder);
+    return format("%s%s%s", folder, has_separator ? "" : "/", name);
 }
 
 const char *path_folder(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return !slash ? "." : slash == path ? "/" : copy_bytes(path, (size_t)(slash - path));
+    const size_t root = os_root_length(path), before = (size_t)(path_name(path) - path);
+    return before ? copy_bytes(path, before > root ? before - 1 : root) : ".";
 }
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *start = path + os_root_length(path), *name = start + strlen(start);
+    while (name > start && !strchr(OS_SEPARATORS, name[-1]))
+        name--;
+    return name;
+}
+
+const char *with_slashes(const char *path)
+{
+    char *copy = memcpy(NEW_ARRAY(char, strlen(path) + 1), path, strlen(path) + 1);
+    os_use_slashes(copy);
+    return copy;
+}
+
+const char *path_key(const char *path)
+{
+    char room[OS_PATH_SIZE];
+    const char *folded = os_folded_path(path, room);
+    return folded == path ? path : format("%s", folded);
 }
 
 static const char *resolve(const char *path, int32_t links_left)

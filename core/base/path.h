@@ -11,6 +11,12 @@ const char *path_join(const char *folder, const char *name);
 const char *path_folder(const char *path);
 const char *path_name(const char *path);
 
+/* A name that was typed in the system's way, as a graph would have it. */
+const char *with_slashes(const char *path);
+
+/* The same for all spellings of a path that differ only in a case that the system ignores. */
+const char *path_key(const char *path);
+
 /* The absolute name without links, also of a file that does not exist yet. */
 const char *path_resolved(const char *path);
 

@@ -166,10 +166,21 @@ void stage_text(staging *all, const char *target, const char *contents)
         die(OROGRAPH_FAILED, "cannot write %s: %s", target, strerror(is_written ? errno : cause));
 }
 
+/* Before any is replaced, so that old and new files are not left mixed. */
+static void require_replaceable(const staging *all)
+{
+    for (const staged_file *file = all->first; file; file = file->next)
+        if (!file->is_unchanged && !os_is_replaceable(file->target))
+            die(OROGRAPH_FAILED, "cannot replace %s: %s; no output was changed", file->target,
+                errno == EBUSY ? "another program has it open, and must close it first"
+                               : strerror(errno));
+}
+
 void commit_staged_files(staging *all)
 {
     oro_cleanup held;
     hold_lock(&all->lock, &held);
+    require_replaceable(all);
     for (; all->first; all->first = all->first->next) {
         const staged_file *file = all->first;
         if (file->is_unchanged)

@@ -181,10 +181,9 @@ static int32_t run_server(editor *own)
 
 void edit_command(options *given)
 {
-    const char *ending = ends_with(program_path(), ".exe") ? ".exe" : "";
     static editor own;
     own.given = given;
-    own.program = path_join(path_folder(program_path()), format("orograph-editor%s", ending));
+    own.program = path_join(path_folder(program_path()), "orograph-editor" OS_PROGRAM_ENDING);
     if (!is_file(own.program))
         die(OROGRAPH_FAILED,
             "the editor was left out of this build; it needs libmicrohttpd and, outside a "

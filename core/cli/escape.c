@@ -1,5 +1,7 @@
 #include "cli/escape.h"
 
+#include "os/program.h"
+
 #include <ctype.h>
 #include <orograph/kit/text.h>
 
@@ -26,4 +28,10 @@ const char *for_shell(const char *string)
     for (const char *at = string; *at; at++)
         is_plain &= isalnum((unsigned char)*at) || strchr("_-./=:+,", *at);
     return is_plain ? string : format("'%s'", replaced(string, "'", "'\\''"));
+}
+
+const char *for_command(const char *string)
+{
+    char *quoted = NEW_ARRAY(char, os_quoted_room(strlen(string)));
+    return os_quote_argument(string, quoted) ? quoted : for_shell(string);
 }

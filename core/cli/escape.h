@@ -10,6 +10,9 @@ const char *for_markup(const char *string);
 /* As one word of a shell. */
 const char *for_shell(const char *string);
 
+/* One word of a command that Ninja starts, which on Windows it does without a shell. */
+const char *for_command(const char *string);
+
 /* Every `from` becomes `to`. */
 const char *replaced(const char *string, const char *from, const char *to);
 

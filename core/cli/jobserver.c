@@ -39,7 +39,7 @@ bool jobserver_is_advertised(void)
 
 bool jobserver_acquire(void)
 {
-    if (server == OS_NO_FILE || held == MOST_TOKENS || os_read(server, &tokens[held], 1) != 1)
+    if (server == OS_NO_FILE || held == MOST_TOKENS || !os_take_token(server, &tokens[held]))
         return false;
     held++;
     return true;
@@ -49,5 +49,5 @@ void jobserver_release_all(void)
 {
     const int32_t count = atomic_exchange(&held, 0);
     if (count > 0)
-        os_write(server, tokens, (size_t)count);
+        os_return_tokens(server, tokens, count);
 }

@@ -1,6 +1,7 @@
 /* Chooses the command, and prints help. */
 #include "cli/commands.h"
 #include "cli/jobserver.h"
+#include "os/program.h"
 
 #include <stdio.h>
 
@@ -33,8 +34,8 @@ const command commands[] = {
      "Removes the least recently used entries, down to --cache-size."},
     {"plugin new", "VENDOR.NAME", 1, 1, 0, new_plugin_command,
      "Makes a folder NAME with a working filter."},
-    {"plugin check", "FILE.so [GRAPH...]", 1, SIZE_MAX, FOR_PLUGINS, check_plugin_command,
-     "Runs a plugin's nodes, and the graphs, in search of faults."},
+    {"plugin check", "FILE" OS_MODULE_ENDING " [GRAPH...]", 1, SIZE_MAX, FOR_PLUGINS,
+     check_plugin_command, "Runs a plugin's nodes, and the graphs, in search of faults."},
     {"plugin index", "DIR", 1, 1, 0, index_command,
      "Indexes a folder of plugins, so that a run opens only those it needs."},
     {0},
@@ -117,6 +118,7 @@ static void run_program(void *arguments)
 int main(int count, char **arguments)
 {
     (void)count;
+    os_start_program();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     catch_crashes();
     const orograph_status status = attempt_command(run_program, arguments);

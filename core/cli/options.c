@@ -94,6 +94,8 @@ static uint64_t parse_size(const char *name, const char *typed)
 static void store_flag(options *given, const flag *known, const char *value)
 {
     void *field = (char *)given + known->offset;
+    if (value && (same(known->argument, "DIR") || same(known->argument, "FILE")))
+        value = with_slashes(value);
     if (known->kind == FLAG_SWITCH)
         *(bool *)field = true;
     else if (!value || !*value)
@@ -177,7 +179,7 @@ options parse_options(const command *chosen, char *const *arguments)
     for (bool flags_ended = false; *arguments; arguments++) {
         const char *typed = *arguments, *value;
         if (flags_ended || typed[0] != '-' || !typed[1]) {
-            APPEND(given.words, typed);
+            APPEND(given.words, with_slashes(typed));
         } else if (same(typed, "--")) {
             flags_ended = true;
         } else {

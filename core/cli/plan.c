@@ -6,23 +6,24 @@
 #include "cli/escape.h"
 
 typedef struct {
-    const char *program, *arguments; /* for a shell */
+    const char *(*quote)(const char *word);
+    const char *program, *arguments; /* quoted */
     const char *stamps;              /* a folder */
     int32_t shards;
 } plan;
 
-static plan make_plan(const options *given)
+static plan make_plan(const options *given, const char *(*quote)(const char *word))
 {
     text arguments = {0};
     const char *file = given->words.items[0];
-    text_add(&arguments, "%s", for_shell(*file == '-' ? format("./%s", file) : file));
+    text_add(&arguments, "%s", quote(*file == '-' ? format("./%s", file) : file));
     for (size_t i = 0; i < given->passed_on.count; i++)
-        text_add(&arguments, " %s", for_shell(given->passed_on.items[i]));
+        text_add(&arguments, " %s", quote(given->passed_on.items[i]));
     if (has_control_character(arguments.bytes))
         die(OROGRAPH_MISUSE, "a plan cannot hold an argument with a control character");
     digest identity = {0, 0};
     digest_add_string(&identity, format("%s %d", arguments.bytes, given->shards));
-    return (plan){for_shell(program_path()), arguments.bytes,
+    return (plan){quote, quote(program_path()), arguments.bytes,
                   path_join(given->cache, format("plan-%.12s", digest_text(identity))),
                   given->shards};
 }
@@ -37,7 +38,7 @@ static const char *command_of(const plan *work, int32_t part)
 {
     return format("%s run %s %s --stamp %s", work->program, work->arguments,
                   part ? format("--shard %d/%d", part, work->shards) : "--stage shared",
-                  for_shell(stamp_of(work, part)));
+                  work->quote(stamp_of(work, part)));
 }
 
 static const char *for_ninja_path(const char *path)
@@ -69,7 +70,8 @@ static void add_ninja(text *out, const plan *work, const options *given, const o
         text_add(out, "\nbuild %s%s%s: orograph %s\n", for_ninja_path(stamp),
                  files[part].length ? " |" : "", text_string(&files[part]),
                  part ? for_ninja_path(stamp_of(work, 0)) : "");
-        const char *depfile = part ? "" : format(" --depfile %s", for_shell(format("%s.d", stamp)));
+        const char *depfile =
+            part ? "" : format(" --depfile %s", work->quote(format("%s.d", stamp)));
         text_add(out, "  run = %s\n",
                  replaced(format("%s%s", command_of(work, part), depfile), "$", "$$"));
         if (part)
@@ -110,7 +112,7 @@ void plan_command(options *given)
     if (fault)
         die(OROGRAPH_MISUSE, "--format: %s", fault);
     const orograph_run *run = plan_run(given, open_session(given));
-    const plan work = make_plan(given);
+    const plan work = make_plan(given, kind == NINJA ? for_command : for_shell);
     text out = {0};
     if (kind == NINJA)
         add_ninja(&out, &work, given, run);

@@ -5,6 +5,7 @@
 #include "compute/store.h"
 #include "compute/tiles.h"
 #include "compute/view.h"
+#include "os/os.h"
 
 #include <math.h>
 
@@ -13,7 +14,7 @@ enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 128, LARGEST_BLOCK = 2048, SIDES_PER_HA
 enum { SMALLEST_BLOCK = 16 };
 
 /* Of the 8 MiB that a thread usually has. */
-enum { MOST_STACK_BYTES = 6 << 20 };
+enum { MOST_STACK_BYTES = 6 << 20, SURE_STACK_BYTES = 64 << 10, SPARE_STACK_BYTES = 256 << 10 };
 
 /* Equal parts of about `ideal` samples, so that 257 does not leave a sliver. */
 static int32_t even_part(int32_t length, int32_t ideal, int32_t multiple)
@@ -165,12 +166,21 @@ static void compute(const block_state *at, const instruction *one, const oro_vie
     scratch_rewind(mark);
 }
 
+/* The thread of a program that embeds us may have a smaller stack than our own have. */
+static bool is_stack_low(const worker *self)
+{
+    const char *here = __builtin_frame_address(0);
+    const int64_t used = self->stack_start - here;
+    return used > MOST_STACK_BYTES ||
+           (used > SURE_STACK_BYTES && (uintptr_t)here - os_stack_end() < SPARE_STACK_BYTES);
+}
+
 void compute_block(step *maker, oro_rect rect, const oro_view *into)
 {
     const program *code = program_of(maker);
     const uint64_t mark = scratch_mark();
     worker *self = this_worker();
-    if (self->stack_start - (const char *)__builtin_frame_address(0) > MOST_STACK_BYTES)
+    if (is_stack_low(self))
         fail_step(maker, "too many nodes after it each read around the one before; join some");
     const bool was_serial = self->stays_serial;
     step *before = self->current;

@@ -1,5 +1,6 @@
 /* <param> elements: their names, defaults, types and bounds. */
 #include "base/literal.h"
+#include "base/path.h"
 #include "graph/scope.h"
 
 #include <ctype.h>
@@ -142,6 +143,9 @@ static bool work_out(scope *in, param *wanted)
     oro_attr rules;
     if (!read_rules(in, wanted, &type, &rules))
         return false;
+    /* A graph has "/" everywhere, but whoever runs it names a file as the system does. */
+    if (wanted->is_given && type == PATH && !in->outer && wanted->result.text)
+        wanted->result.text = with_slashes(wanted->result.text);
     if (wanted->is_given)
         return accept_value(&wanted->given_by, wanted->name,
                             convert(&wanted->result, type, &rules));

@@ -12,7 +12,7 @@ static const char *plain_name(step *writer, const char *name)
     const char *fault = check_file_name(name);
     if (fault)
         fail_step(writer, "%s", fault);
-    if (name[0] != '.' && !strchr(name, '/'))
+    if (name[0] != '.' && !strchr(name, '/') && !os_check_name(name))
         return format("%s", name);
     const string_list parts = split(name, "/");
     text plain = {0};
@@ -23,8 +23,11 @@ static const char *plain_name(step *writer, const char *name)
                 "\"%s\" could leave the output folder; give a relative name without \"..\", "
                 "and choose another folder",
                 name);
-        if (!same(parts.items[i], "."))
-            text_add(&plain, "%s%s", plain.length ? "/" : "", parts.items[i]);
+        if (same(parts.items[i], "."))
+            continue;
+        if ((fault = os_check_name(parts.items[i])))
+            fail_step(writer, "\"%s\" cannot be written: %s", name, fault);
+        text_add(&plain, "%s%s", plain.length ? "/" : "", parts.items[i]);
     }
     if (!plain.length || ends_with(name, "/"))
         fail_step(writer, "\"%s\" names a folder, not a file", name);

@@ -5,7 +5,7 @@
 typedef struct {
     const char *top;
     table folders; /* as they are named, to where they are */
-    table outputs; /* by path */
+    table outputs; /* by path_key */
 } placement;
 
 static const char *resolved_folder(placement *all, const char *folder)
@@ -23,7 +23,7 @@ static void place_output(placement *all, output_file *file)
     file->path = path_join(resolved_folder(all, folder), path_name(file->name));
     if (os_read_link(file->path, target))
         file->path = path_resolved(file->path);
-    const output_file *earlier = table_add(&all->outputs, file->path, file);
+    const output_file *earlier = table_add(&all->outputs, path_key(file->path), file);
     if (!starts_with(file->path, top) || (file->path[strlen(top)] != '/' && !ends_with(top, "/")))
         complain(&file->writer->origin->about,
                  "\"%s\" leaves the output folder through a link, for %s", file->name, file->path);
@@ -33,7 +33,7 @@ static void place_output(placement *all, output_file *file)
 
 static void check_not_written(const placement *all, const char *path, const char *reader)
 {
-    const output_file *file = table_get(&all->outputs, path_resolved(path));
+    const output_file *file = table_get(&all->outputs, path_key(path_resolved(path)));
     if (!file)
         return;
     const subject about = helped_by(&file->writer->origin->about, OROGRAPH_SETTING_FOLDER);

@@ -9,8 +9,39 @@
 
 enum { OS_PATH_SIZE = 4096 };
 
+#ifdef _WIN32
+#define OS_MODULE_ENDING ".dll"
+#define OS_PROGRAM_ENDING ".exe"
+#define OS_PATH_LIST_SEPARATOR ";"
+#define OS_SEPARATORS "/\\"
+#else
 #define OS_MODULE_ENDING ".so"
+#define OS_PROGRAM_ENDING ""
 #define OS_PATH_LIST_SEPARATOR ":"
+#define OS_SEPARATORS "/"
+#endif
+
+/* ---- Names ----
+ *
+ * They are UTF-8. Those that come out of here have "/" between their parts, and those that go in
+ * may have any of OS_SEPARATORS. */
+
+/* Of the start that makes a path absolute, such as "/", "C:/" or "//server/share/"; or 0. */
+size_t os_root_length(const char *path);
+
+static inline bool os_is_absolute(const char *path)
+{
+    return os_root_length(path) > 0;
+}
+
+/* Turns the system's other separators into "/". */
+void os_use_slashes(char *path);
+
+/* One spelling for all that the system takes for the same name. It is `path` or `into`. */
+const char *os_folded_path(const char *path, char into[OS_PATH_SIZE]);
+
+/* Why a file cannot be given this name, which is not empty and has no folder in it; or NULL. */
+const char *os_check_name(const char *name);
 
 /* ---- Files ---- */
 
@@ -59,6 +90,9 @@ void os_share_like(os_file file, const char *folder);
 /* Takes a lock that ends when the file is closed or the process dies. */
 bool os_lock(os_file file, bool waits);
 
+/* False, with EBUSY if another program has it open, where os_rename onto it is sure to fail. */
+bool os_is_replaceable(const char *path);
+
 /* Atomically replaces the target. */
 bool os_rename(const char *from, const char *to);
 
@@ -72,8 +106,6 @@ bool os_make_folder(const char *path);
 
 /* Calls `each` with every name but "." and "..", until that gives false. */
 bool os_list_folder(const char *path, bool (*each)(void *context, const char *name), void *context);
-
-bool os_is_absolute(const char *path);
 
 /* The absolute name, without links, of a file that exists. */
 bool os_real_path(const char *path, char into[OS_PATH_SIZE]);
@@ -122,6 +154,9 @@ void os_yield(void);
 
 /* Those that this process may use. */
 int32_t os_processor_count(void);
+
+/* The lowest address of this thread's stack, or 0 if that is unknown. */
+uintptr_t os_stack_end(void);
 
 /* Differs between processes and calls. Not for terrain, nor for secrets. */
 uint64_t os_unique_number(void);

@@ -7,6 +7,10 @@
 
 enum { OS_STANDARD_ERROR = 2 };
 
+/* Has the standard streams carry UTF-8 and "\n" unchanged. Call it first. */
+void os_start_program(void);
+
+/* One that knows the escape codes of a VT100. */
 bool os_is_terminal(os_file file);
 
 /* Gives standard output as a file of the caller's own, and sends what others print there to
@@ -38,6 +42,15 @@ typedef struct {
 bool os_spawn(const char *program, const char *const *arguments, const char *variable,
               os_child *child);
 
+/* Spells an argument for a system whose commands do not pass through a POSIX shell, and gives false
+ * on the others. */
+bool os_quote_argument(const char *argument, char *into);
+
+static inline size_t os_quoted_room(size_t length)
+{
+    return 2 * length + 3;
+}
+
 /* Asks it to end, as Ctrl-C would. */
 void os_interrupt(const os_child *child);
 
@@ -52,8 +65,11 @@ bool os_random_bytes(void *into, size_t count);
 bool os_open_browser(const char *address);
 
 /* Make's jobserver, at the address that MAKEFLAGS gives; or OS_NO_FILE. Open it before any file,
- * which could take the number of a descriptor that make named but closed. os_read on it does not
- * wait. */
+ * which could take the number of a descriptor that make named but closed. */
 os_file os_open_jobserver(const char *address);
+
+/* Does not wait for one. */
+bool os_take_token(os_file jobserver, char *token);
+void os_return_tokens(os_file jobserver, const char *tokens, int32_t count);
 
 #endif

@@ -32,6 +32,7 @@ static void stage_filled(const char *name, const char *file, const char *pattern
                          orograph_context *context)
 {
     const char *filled = replaced(replaced(pattern, "@TYPE@", type), "@NAME@", name);
+    filled = replaced(filled, "@ENDING@", OS_MODULE_ENDING);
     filled = replaced(filled, "@FLOAT_CFLAGS@", FLOAT_CFLAGS);
     filled = replaced(filled, "@PROGRAM@", for_makefile(program_path()));
     filled = replaced(filled, "@HEADERS@",

@@ -10,11 +10,17 @@
 
 #include <orograph/codec.h>
 
-#ifdef __GNUC__
+/* The host formats as ISO C does, also where "printf" means Microsoft's. */
+#if defined __MINGW32__ && !defined __clang__
+#define ORO_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined __GNUC__
 #define ORO_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#define ORO_NORETURN __attribute__((noreturn))
 #else
 #define ORO_PRINTF(text, first)
+#endif
+#ifdef __GNUC__
+#define ORO_NORETURN __attribute__((noreturn))
+#else
 #define ORO_NORETURN
 #endif
 

@@ -69,10 +69,15 @@ typedef struct oro_plugin {
     const char *version; /* whole numbers with dots between them, such as "1.2"; or NULL */
 } oro_plugin;
 
-#ifdef __cplusplus
-#define ORO_EXPORT extern "C" __attribute__((visibility("default")))
+#ifdef _WIN32
+#define ORO_VISIBLE __declspec(dllexport)
 #else
-#define ORO_EXPORT __attribute__((visibility("default")))
+#define ORO_VISIBLE __attribute__((visibility("default")))
+#endif
+#ifdef __cplusplus
+#define ORO_EXPORT extern "C" ORO_VISIBLE
+#else
+#define ORO_EXPORT ORO_VISIBLE
 #endif
 
 /* The one exported function. The macros below define it. */

@@ -13,6 +13,28 @@
 
 _Static_assert(OS_PATH_SIZE >= PATH_MAX, "realpath fills PATH_MAX bytes");
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+size_t os_root_length(const char *path)
+{
+    return path[0] == '/';
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+void os_use_slashes(char *path)
+{
+    (void)path;
+}
+
+const char *os_check_name(const char *name)
+{
+    (void)name;
+    return NULL;
+}
+
 os_file os_open(const char *path, os_open_mode mode)
 {
     static const int flags[] = {[OS_READ] = O_RDONLY | O_NONBLOCK,
@@ -117,6 +139,12 @@ bool os_lock(os_file file, bool waits)
     return flock(file, waits ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
 }
 
+bool os_is_replaceable(const char *path)
+{
+    (void)path;
+    return true;
+}
+
 bool os_rename(const char *from, const char *to)
 {
     return rename(from, to) == 0;
@@ -148,11 +176,6 @@ bool os_list_folder(const char *path, bool (*each)(void *context, const char *na
             break;
     closedir(folder);
     return true;
-}
-
-bool os_is_absolute(const char *path)
-{
-    return path[0] == '/';
 }
 
 bool os_real_path(const char *path, char into[OS_PATH_SIZE])

@@ -2,6 +2,7 @@
 #include "os/os.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,13 @@
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+const char *os_folded_path(const char *path, char into[OS_PATH_SIZE])
+{
+    (void)into;
+    return path;
+}
 
 void *os_remap(void *memory, size_t bytes, size_t new_bytes)
 {
@@ -88,6 +96,18 @@ int32_t os_processor_count(void)
 {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+uintptr_t os_stack_end(void)
+{
+    /* Kept, since for the main thread glibc reads it from /proc. */
+    static _Thread_local void *end;
+    pthread_attr_t attributes;
+    if (!end && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &end, &(size_t){0});
+        pthread_attr_destroy(&attributes);
+    }
+    return (uintptr_t)end;
 }
 
 uint64_t os_unique_number(void)

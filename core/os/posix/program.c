@@ -16,8 +16,16 @@
 
 enum { CRASH_STACK_SIZE = 128 << 10, LISTENER_STACK_SIZE = 256 << 10, CLEAN_UP_SECONDS = 5 };
 
+#ifdef __APPLE__
+extern char **environ;
+#endif
+
 static void (*_Atomic crash_reporter)(const char *cause);
 static void (*interruption_cleaner)(void);
+
+void os_start_program(void)
+{
+}
 
 bool os_is_terminal(os_file file)
 {
@@ -156,6 +164,14 @@ bool os_spawn(const char *program, const char *const *arguments, const char *var
     return !cause;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+bool os_quote_argument(const char *argument, char *into)
+{
+    (void)argument;
+    (void)into;
+    return false;
+}
+
 void os_interrupt(const os_child *child)
 {
     kill((pid_t)child->id, SIGTERM);
@@ -213,4 +229,14 @@ os_file os_open_jobserver(const char *address)
         return end;
     close(end);
     return OS_NO_FILE;
+}
+
+bool os_take_token(os_file jobserver, char *token)
+{
+    return os_read(jobserver, token, 1) == 1;
+}
+
+void os_return_tokens(os_file jobserver, const char *tokens, int32_t count)
+{
+    os_write(jobserver, tokens, (size_t)count);
 }
