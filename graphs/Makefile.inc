@@ -1,3 +1,6 @@
+# The gallery, for those who have no checkout.
+graphs_DATA = $(wildcard $(srcdir)/graphs/*.xml)
+
 # Where <use> looks last.
 librarydir = $(graphsdir)/lib
 library_DATA = graphs/lib/crater-field.xml graphs/lib/island-mask.xml graphs/lib/mountain-range.xml \
