@@ -208,7 +208,7 @@ static void emit_text(oro_node *node, const strip_writer *writer, strip floats)
         end += oro_format_number(node, end, isnan(value) ? USUAL_NODATA : (double)value, 1);
         /* GDAL takes a grid with no point near its start for integers. */
         if (i == 0 && strspn(text, "-0123456789") >= (size_t)(end - text))
-            end = stpcpy(end, ".0");
+            end = (char *)memcpy(end, ".0", sizeof ".0") + 2;
         *end++ = (i + 1) % width ? ' ' : '\n';
     }
     oro_take_turn(node);
