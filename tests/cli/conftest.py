@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from project import OROGRAPH, ROOT, Project, compile_plugin
+from project import OROGRAPH, ROOT, UNDER_WINE, Project, compile_plugin
 
 # The tests are not part of the make that started them, and must not share its jobserver.
 for name in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL"):
@@ -12,6 +12,16 @@ for name in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL"):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "plain: limits memory, runs other builds or repeats much, so a sanitizer's pass leaves it out")
+    config.addinivalue_line("markers", "posix(reason): cannot apply under Wine")
+
+
+collect_ignore = [] if UNDER_WINE else ["test_windows.py"]
+
+
+def pytest_runtest_setup(item):
+    mark = item.get_closest_marker("posix")
+    if UNDER_WINE and mark:
+        pytest.skip(f"not under Wine: {mark.args[0]}")
 
 
 @pytest.fixture
@@ -22,6 +32,8 @@ def project(tmp_path):
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
     """The prefix of an installation that does not stand where it was configured to."""
+    if UNDER_WINE:
+        pytest.skip("not under Wine: it installs, and uses that with this system's own tools")
     top = tmp_path_factory.mktemp("installed")
     subprocess.run(["make", "-s", "-C", OROGRAPH.parent, "install", f"DESTDIR={top}"], check=True, capture_output=True)
     (program,) = top.rglob("bin/orograph")

@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,7 +11,14 @@ import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-OROGRAPH = Path(os.environ.get("OROGRAPH", ROOT / "build/orograph")).resolve()
+PROGRAM = Path(os.environ.get("OROGRAPH", ROOT / "build/orograph")).resolve()
+# An orograph.exe is that of an unpacked zip, and runs through Wine.
+UNDER_WINE = PROGRAM.suffix == ".exe"
+OROGRAPH = ROOT / "tests/cli/through-wine" if UNDER_WINE else PROGRAM
+MODULE_FOLDER = PROGRAM.parents[1] / "lib/orograph/plugins" if UNDER_WINE else PROGRAM.parent / "plugins/.libs"
+MODULE_ENDING = ".dll" if UNDER_WINE else ".so"
+COMPILER = "x86_64-w64-mingw32-gcc-posix" if UNDER_WINE else "cc"
+HEADERS = PROGRAM.parents[1] / "include" if UNDER_WINE else ROOT / "core/include"
 
 
 def missing(what):
@@ -22,8 +30,10 @@ def need(program):
     return shutil.which(program) or missing(program)
 
 
-def compile_plugin(source, module, *flags, headers=ROOT / "core/include"):
-    subprocess.run(["cc", "-shared", "-fPIC", "-O1", f"-I{headers}", *flags, source, "-o", module], check=True)
+def compile_plugin(source, module, *flags, headers=HEADERS):
+    """Under Wine NAME.so becomes NAME.dll."""
+    module = re.sub(r"\.so$", MODULE_ENDING, str(module))
+    subprocess.run([COMPILER, "-shared", "-fPIC", "-O1", f"-I{headers}", *flags, source, "-o", module], check=True)
 
 
 class Project:

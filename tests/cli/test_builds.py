@@ -87,6 +87,7 @@ def test_a_depfile_escapes_names_and_survives_a_removed_input(project):
 
 
 @pytest.mark.parametrize("tool, refused", [("make", ";|"), ("ninja", ";|\"&'*<>?^`")])
+@pytest.mark.posix("Windows allows few of these characters in a name")
 def test_a_depfile_holds_each_printable_character_or_warns(project, tool, refused):
     """One run reads all the files that can be named, and each of the others has a run of its own."""
     def works(names):
@@ -188,6 +189,7 @@ def test_a_flag_cannot_overwrite_the_graph(project):
 
 
 @pytest.mark.parametrize("kind, tokens", [("pipe", 0), ("pipe", 1), ("fifo", 1), ("closed", 1)])
+@pytest.mark.posix("make's jobserver is a semaphore on Windows")
 def test_threads_come_from_the_jobserver_and_tokens_go_back(project, kind, tokens):
     os.mkfifo(project.folder / "jobs")
     jobs = os.open(project.folder / "jobs", os.O_RDWR | os.O_NONBLOCK)
@@ -207,6 +209,7 @@ def test_a_run_needs_no_environment(project):
     assert os.listdir(project.out) == ["n.r32"]
 
 
+@pytest.mark.posix("this system's Ninja cannot start a Windows command")
 def test_a_ninja_plan_builds_once_and_mends_what_is_lost(project):
     hostile = "a'b $(touch pwned) ;\"c"
     graph = project.save('<param name="p" type="string"/><perlin id="n"/><write in="n" file="{p}%x_%y.r16" tile="65"/><stats in="n" file="s:.json"/>')

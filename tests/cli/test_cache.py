@@ -122,6 +122,7 @@ def test_shards_write_each_file_once(project, has_shared_stage):
     assert project.files() == project.files("whole") and sorted(written) == sorted(project.files())
 
 
+@pytest.mark.posix("it ends with a signal; test_windows.py tries --watch")
 def test_watch_redoes_only_what_an_edit_touched_and_survives_a_bad_save(project):
     nodes = """<perlin id="n"/><erode id="e" in="n"/><crater id="c" in="e" depth="{}"/>
         <stats id="early" in="e" file="e.json"/><stats id="late" in="c" file="c.json"/>"""

@@ -110,6 +110,7 @@ def test_only_what_a_writer_needs_is_run(project, faulty):
     assert project.json("s.json")["max"] == 2
 
 
+@pytest.mark.posix("Wine redraws a terminal with codes of its own")
 def test_progress_is_shown_on_a_terminal_only(project):
     nodes = '<perlin id="n"/><stats in="n" file="s.json"/>'
     quiet = project.run(nodes)

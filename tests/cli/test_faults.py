@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 
-from project import OROGRAPH, ROOT, compile_plugin, missing
+from project import MODULE_ENDING, OROGRAPH, ROOT, compile_plugin, missing
 
 NODES = '<perlin id="n"/><stats in="0" file="early.json"/><write in="n" file="deep/n.png" range="-3000 3000"/>'
 
@@ -30,6 +30,7 @@ def start_long_run(project):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.posix("Windows has no signals; test_windows.py tries Ctrl-C")
 def test_an_interrupted_run_cleans_up_and_dies_of_the_signal(project, old, number):
     running = start_long_run(project)
     running.send_signal(number)
@@ -83,6 +84,7 @@ def test_a_target_that_is_a_folder(project, old):
     assert "x.json: it is a folder" in project.error(NODES + '<stats in="n" file="x.json"/>', "--seed", 5, expect=1)
 
 
+@pytest.mark.posix("Wine shows a link as a plain folder")
 def test_outputs_stay_inside_their_folder(project, old):
     (project.out / "link").symlink_to(project.folder)
     (project.out / "dangling.json").symlink_to(project.folder / "elsewhere.json")
@@ -129,21 +131,21 @@ def test_bad_geometry_names_its_maker_and_not_its_reader(project, faulty, faults
 
 
 def test_files_that_are_no_plugins_are_passed_over(project):
-    (project.folder / "text.so").write_text("no code")
+    (project.folder / f"text{MODULE_ENDING}").write_text("no code")
     sources = {"library": "int answer = 42;",
                "future": "#include <orograph/plugin.h>\nconst oro_plugin *orograph_plugin(void) { static oro_plugin p = {sizeof p, 99}; return &p; }"}
     for name, source in sources.items():
         (project.folder / "p.c").write_text(source)
         compile_plugin(project.folder / "p.c", project.folder / f"{name}.so")
     message = project.run(NODES, "--plugin-path", ".").stderr
-    assert all(f"{name}.so: warning" in message for name in ("text", "library", "future")) and "ABI 99" in message
+    assert all(f"{name}{MODULE_ENDING}: warning" in message for name in ("text", "library", "future")) and "ABI 99" in message
 
 
 def test_a_name_defined_twice_is_an_error(project):
     for name in ("a", "b"):
         compile_plugin(ROOT / "examples/plugins/gain.c", project.folder / f"{name}.so")
     message = project.error(NODES, "--plugin-path", ".")
-    assert "acme.gain" in message and "a.so" in message and "b.so" in message
+    assert "acme.gain" in message and f"a{MODULE_ENDING}" in message and f"b{MODULE_ENDING}" in message
 
 
 def test_a_plugin_cannot_change_the_rounding(project):

@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from project import OROGRAPH, missing, need
+from project import MODULE_FOLDER, missing, need
 
 ROWS, COLUMNS = 37, 50
 HEIGHTS = np.random.default_rng(5).integers(1, 120, (ROWS, COLUMNS)).astype(float)
@@ -17,7 +17,7 @@ COPY = '<write in="it" file="it.r32"/>'
 @pytest.fixture(autouse=True)
 def optional_modules():
     for module in ("gis", "exr"):
-        if not any(OROGRAPH.parents[1].glob(f"{OROGRAPH.parent.name}/plugins/**/{module}.*")):
+        if not any(MODULE_FOLDER.glob(f"{module}.*")):
             missing(f"the library of the {module} codec")
 
 

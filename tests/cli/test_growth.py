@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from project import OROGRAPH, compile_plugin, need
+from project import MODULE_ENDING, OROGRAPH, compile_plugin, need
 
 COUNTER = r"""
 #include <orograph/plugin.h>
@@ -30,7 +30,7 @@ ORO_PLUGIN(&node)
 
 def samples_computed(project, nodes, *flags, **world):
     """Of the generator n0."""
-    if not (project.folder / "counter.so").exists():
+    if not (project.folder / f"counter{MODULE_ENDING}").exists():
         (project.folder / "counter.c").write_text(COUNTER)
         compile_plugin(project.folder / "counter.c", project.folder / "counter.so")
     return int(project.run('<test.counter id="n0"/>' + nodes, "--plugin-path", ".", *flags, **world).stdout)
@@ -139,6 +139,7 @@ def test_a_killed_watch_leaves_no_folder_and_no_process(project):
     assert os.listdir(project.out) == ["n.r32"]
 
 
+@pytest.mark.posix("Windows locks a DLL that is loaded")
 def test_watch_outlives_a_crash_and_loads_a_rebuilt_plugin(project):
     def build(statement):
         (project.folder / "p.c").write_text(COUNTER.replace("samples += row->count;", statement))

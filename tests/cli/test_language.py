@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from project import compile_plugin
+from project import MODULE_ENDING, compile_plugin
 
 HILLS = '<perlin id="n" wavelength="500" amplitude="80" offset="30"/>'
 STEP = ('<param name="digit" default="1"/><input name="in" type="heightmap"/><expr id="e" a="in" formula="a * 10 + {digit}"/>'
@@ -160,7 +160,7 @@ def test_a_third_partys_check_runs_and_its_plugin_is_required_and_listed(project
     nodes = '<require plugin="acme" version="{}"/><require plugin="orograph" version="1.1"/><require plugin="x" if="0"/><acme.dry in="1"/>'
     assert project.run(nodes.format("1.9"), *flags, "--manifest", "m.json").stderr == ""
     assert json.loads((project.folder / "m.json").read_text())["plugins"] == [{"name": "acme", "version": "1.10"}]
-    assert "1.11 or later, but own.so is 1.10" in project.error(nodes.format("1.11"), *flags)
+    assert f"1.11 or later, but own{MODULE_ENDING} is 1.10" in project.error(nodes.format("1.11"), *flags)
     assert '"acme" 1.9 or later, which is not installed' in project.error(nodes.format("1.9"))
     assert "upgrade" in project.error('<require plugin="orograph" version="9"/>')
 

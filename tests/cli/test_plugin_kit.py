@@ -9,9 +9,9 @@ import pytest
 from scipy import ndimage
 from scipy.sparse.csgraph import dijkstra
 
-from project import OROGRAPH, ROOT, compile_plugin, need
+from project import MODULE_ENDING, MODULE_FOLDER, OROGRAPH, ROOT, compile_plugin, need
 
-MODULES = sorted(path for path in (OROGRAPH.parent / "plugins/.libs").glob("*.so") if path.name.count(".") == 1)
+MODULES = sorted(path for path in MODULE_FOLDER.glob(f"*{MODULE_ENDING}") if path.name.count(".") == 1)
 
 
 @pytest.mark.plain
@@ -84,7 +84,7 @@ def test_each_installed_header_of_the_kit_stands_alone_and_links(project, instal
 
 def test_check_says_what_it_is_waiting_for(project, faulty):
     (project.folder / "hold").touch()
-    checker = subprocess.Popen([OROGRAPH, "plugin", "check", faulty / "faulty.so"], cwd=project.folder, stderr=subprocess.PIPE, text=True)
+    checker = subprocess.Popen([OROGRAPH, "plugin", "check", faulty / f"faulty{MODULE_ENDING}"], cwd=project.folder, stderr=subprocess.PIPE, text=True)
     said = next(line for line in checker.stderr if line.startswith("waiting") and "faulty.waiting" in line)
     (project.folder / "hold").unlink()
     checker.communicate()
@@ -100,8 +100,8 @@ def test_the_guide_shows_the_code_that_is_tested():
 
 
 def test_check_finds_each_fault(project, faulty):
-    said = project.call("plugin", "check", faulty / "faulty.so", expect=1).stderr
-    verdicts = dict(re.findall(r"faulty\.so: (?:error: )?faulty\.(\w+): (.*(?:\nexample.*)?)", said))
+    said = project.call("plugin", "check", faulty / f"faulty{MODULE_ENDING}", expect=1).stderr
+    verdicts = dict(re.findall(r"faulty\.\w+: (?:error: )?faulty\.(\w+): (.*(?:\nexample.*)?)", said))
     expected = {"sound": "runs soundly", "blocky": "block size", "threaded": "threads", "greedy": "halo", "lazy": "unwritten",
                 "sloppy": "outside its block", "invalid": "NaN", "crashing": "crashed", "stubborn": "cancellation",
                 "overrun": "at byte 10 of 10", "square": "oblong", "homebound": "at byte -"}
@@ -121,7 +121,7 @@ def test_every_bundled_module_passes_the_check(project, module):
 def test_a_plugin_built_against_the_frozen_abi_1_loads(project):
     frozen = ROOT / "tests/abi-1"
     compile_plugin(frozen / "sample.c", project.folder / "sample.so", "-std=c99", "-pedantic-errors", headers=frozen)
-    project.call("plugin", "check", "sample.so")
+    project.call("plugin", "check", f"sample{MODULE_ENDING}")
     nodes = '<frozen.lift id="it" in="1"><step by="2"/><step by="4"/></frozen.lift><write in="it.peak" file="p.csv"/>'
     assert (project.raster(nodes, "it", "--plugin-path", ".") == 7).all() and float(project.rows("p.csv")[0]["z"]) == 1
 
