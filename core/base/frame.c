@@ -3,6 +3,10 @@
 #include "base/fault.h"
 #include "os/os.h"
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 static _Thread_local frame *top;
 static os_locale *c_locale;
 
@@ -23,6 +27,9 @@ thread_modes use_plain_modes(void)
     thread_modes before = {.locale = os_use_locale(c_locale)};
     fegetenv(&before.floats);
     fesetenv(FE_DFL_ENV);
+#ifdef __x86_64__
+    _mm_setcsr(_MM_MASK_MASK); /* MinGW's default leaves the vector unit as it was */
+#endif
     return before;
 }
 
