@@ -1,6 +1,8 @@
 /* One rule that GNU Make and Ninja must both read, though they agree on few escapes. */
 #include "cli/depfile.h"
 
+#include "os/os.h"
+
 /* No such file exists, so a rule that needs it runs every time. */
 static const char unnamable[] = "an-input-has-a-name-that-make-cannot-read";
 
@@ -50,6 +52,11 @@ static void check_name(const char *name, bool is_target)
 static const char *escaped(const char *name, const char *special)
 {
     text word = {0};
+    /* The tools know the colon of a drive. */
+    if (os_root_length(name) > 1 && name[1] == ':') {
+        text_add_bytes(&word, name, 2);
+        name += 2;
+    }
     for (; *name; name++)
         text_add(&word, *name == '$' ? "$%c" : strchr(special, *name) ? "\\%c" : "%c", *name);
     return word.bytes;

@@ -48,7 +48,8 @@ def test_paths_with_drives_and_backslashes(project, folder):
     project.call("run", on_drive(place / "g.xml"), "-o", on_drive(place / "out") + "\\", "-D", f"from={on_drive(place / '高.r32')}",
                  "--cache", on_drive(place / "cache"), "--stamp", r"made\s", "--depfile", r"made\s.d")
     assert project.files(f"{folder}/out") == project.files()
-    assert "/高.r32" in (project.folder / "made/s.d").read_text()
+    rule = (project.folder / "made/s.d").read_text()
+    assert "/高.r32" in rule and " Z:/" in rule
 
 
 def test_a_graph_itself_has_no_backslash(project):
