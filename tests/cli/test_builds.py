@@ -72,6 +72,7 @@ def test_later_steps_of_cmake_get_the_outputs_even_after_they_are_deleted(projec
     assert build() == 2
 
 
+@pytest.mark.posix("this system's make knows no drives")
 def test_a_depfile_escapes_names_and_survives_a_removed_input(project):
     source = project.given(np.zeros((3, 3)), name="given").replace("given.r32", "a $b #c.r32")
     (project.folder / "given.r32").rename(project.folder / "a $b #c.r32")
@@ -142,6 +143,7 @@ def test_tiles_of_another_seed_are_no_leftovers(project):
         assert project.run(f'<perlin id="n" octaves="1"/><write in="n" file="seed{seed}_%x_%y.r32" tile="65"/>').stderr == ""
 
 
+@pytest.mark.posix("this system's shell cannot start a Windows command")
 def test_a_slurm_plan_submits_nothing_if_its_array_is_refused(project):
     (project.folder / "sbatch").write_text('#!/bin/sh\ncase "$*" in *--array=1-1001*) exit 1;; *--test-only*) exit;; esac\necho 7 | tee -a jobs\n')
     (project.folder / "sbatch").chmod(0o755)
@@ -165,6 +167,7 @@ def test_inputs_and_outputs_list_without_computing(project, faulty):
     assert project.call("check", graph, "--plugin-path", faulty).stderr == "" and not (project.folder / "o").exists()
 
 
+@pytest.mark.posix("Windows allows no quote in a name")
 def test_the_manifest_has_hash_grid_and_range(project):
     project.run(NOISE + '<write in="n" file="a &quot;.r16" range="-900 900"/>', "--manifest", "m.json", samples="65 33")
     floats, scaled = json.loads((project.folder / "m.json").read_text())["outputs"]
