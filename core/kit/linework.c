@@ -1,5 +1,6 @@
 #include <orograph/kit/linework.h>
 #include <orograph/kit/segment.h>
+#include <orograph/kit/stop.h>
 #include <orograph/math.h>
 
 /* How many of an outline's corners must lie within another for it to count as a hole. */
@@ -94,7 +95,7 @@ static void find_holes(oro_node *node, linework *work, bool holes_share_z)
             line->inner_side = -line->inner_side;
         }
         oro_scratch_rewind(node, mark);
-        oro_progress(node, 0);
+        heed_stop(node);
     }
 }
 

@@ -80,7 +80,7 @@ fragment shade_ground(const viewer *v, const slice *cut, float ahead, float rise
 rgb sky_color(const viewer *v, const slice *cut, float rise);
 rgb through_haze(const viewer *v, const slice *cut, rgb color, float ahead);
 
-/* eye_props.c: plant_props also casts their shadows on the scene. */
+/* eye_props.c and eye_silhouettes.c: plant_props also casts their shadows on the scene. */
 void plant_props(viewer *v);
 void draw_props(const viewer *v, const slice *cut);
 

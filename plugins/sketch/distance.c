@@ -7,6 +7,7 @@
 #include <orograph/kit/linework.h>
 #include <orograph/kit/overhang.h>
 #include <orograph/kit/segment.h>
+#include <orograph/kit/stop.h>
 
 enum { OUT_DISTANCE, OUT_INSIDE, OUT_ALONG, OUT_Z };
 
@@ -190,6 +191,8 @@ static void measure_part(const measuring *m, bucket_hits among, oro_rect part, i
         measure_leaf(m, among, part);
         return;
     }
+    if (area > 16 * LARGEST_LEAF)
+        heed_stop(block->node);
     oro_rect first = part, second = part;
     if (part.width > part.height) {
         first.width = first_half(part.width);

@@ -1,9 +1,10 @@
 #include "figure.h"
 #include "span.h"
 #include <orograph/kit/segment.h>
+#include <orograph/kit/stop.h>
 
 /* The ground under a figure is measured at no more places than this each way, or along a line. */
-enum { MOST_PROBES_ACROSS = 512, MOST_PROBES_ALONG = 1 << 16, PROBES_A_BATCH = 1 << 18 };
+enum { MOST_PROBES_ACROSS = 512, MOST_PROBES_ALONG = 4096, PROBES_A_BATCH = 1 << 18 };
 
 figure_list group_figures(oro_node *node, linework work)
 {
@@ -183,6 +184,7 @@ void fill_outline(oro_node *node, const figure_list *figures, const figure *f, c
         heights[x] = f->low;
     for (int32_t y = 0; y < rect.height; y++, winding += rect.width) {
         int32_t first = 0, end = rect.width;
+        heed_stop(node);
         while (first < end && !winding[first])
             first++;
         while (first < end && !winding[end - 1])
@@ -220,6 +222,6 @@ void warn_of_crossings(oro_node *node, const linework *work)
             return;
         }
         oro_scratch_rewind(node, mark);
-        oro_progress(node, 0);
+        heed_stop(node);
     }
 }

@@ -1,6 +1,7 @@
 /* The median of a square around each sample. A sorting network has no branches, so it finds the
  * medians of many samples side by side. */
 #include <orograph/kit/array.h>
+#include <orograph/kit/stop.h>
 #include <orograph/math.h>
 
 #include <stdbool.h>
@@ -88,6 +89,7 @@ static void median_block(const void *self, const oro_block *block)
     for (int32_t y = 0; y < block->rect.height; y++)
         for (int32_t x = 0; x < block->rect.width; x += LANES) {
             const int32_t count = (int32_t)oro_clampi(block->rect.width - x, 1, LANES);
+            heed_stop(block->node);
             for (int32_t dy = -halo, k = 0; dy <= halo; dy++)
                 for (int32_t dx = -halo; dx <= halo; dx++)
                     memcpy(window[k++], oro_view_row(&block->in[0], 0, y + dy) + x + dx,

@@ -1,6 +1,7 @@
 /* The share of the sky that each sample sees: the sky-view factor of Zaksek, Ostir and Kokalj
  * (2011), which is 1 less the mean sine of the horizon's angle. */
 #include <orograph/kit/array.h>
+#include <orograph/kit/stop.h>
 #include <orograph/math.h>
 
 enum { LARGEST_RADIUS = 2048 /* samples */, RUN = 256 };
@@ -119,10 +120,12 @@ static void measure_run(const occlusion *o, oro_view ground, int32_t count, floa
 static void occlusion_block(const void *self, const oro_block *block)
 {
     for (int32_t x = 0; x < block->rect.width; x += RUN)
-        for (int32_t y = 0; y < block->rect.height; y++)
+        for (int32_t y = 0; y < block->rect.height; y++) {
+            heed_stop(block->node);
             measure_run(self, oro_view_at(block->in[0], x, y),
                         (int32_t)oro_clampi(block->rect.width - x, 1, RUN),
                         oro_view_row(&block->out[0], 0, y) + x);
+        }
 }
 
 const oro_node_type occlusion_node = ORO_NODE(

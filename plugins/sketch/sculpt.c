@@ -2,11 +2,13 @@
 #include "figure.h"
 #include "span.h"
 #include <orograph/kit/overhang.h>
+#include <orograph/kit/stop.h>
 
 #include <float.h>
 
 enum { IN_GROUND, IN_PATHS };
 enum { MODE_SET, MODE_RAISE, MODE_LOWER, MODE_FLATTEN };
+enum { ZONES_BETWEEN_STOPS = 256 };
 
 /* Where raised ground runs into ground that is higher already, the two blend over a difference in
  * height of about this share of the falloff. */
@@ -167,9 +169,12 @@ static void add_figure(const sculpt *s, const oro_block *block, int32_t number, 
     const uint64_t mark = oro_scratch_mark(node);
     const pull_map own = new_pull_map(node, part, all->x + left);
     const box area = box_of_rect(&node->grid, part);
-    for (int64_t i = f->first_zone; i < f->zone_end; i++)
+    for (int64_t i = f->first_zone; i < f->zone_end; i++) {
         if (boxes_meet(s->zones.items[i].bounds, area))
             add_pull(&s->zones.items[i], (flank){s->falloff, s->sharpness}, &own);
+        if ((i - f->first_zone) % ZONES_BETWEEN_STOPS == 0)
+            heed_stop(node);
+    }
     if (s->figures.work.lines[f->line].inner_side)
         fill_outline(node, &s->figures, f, &own);
     settle(s, node, f, &own);

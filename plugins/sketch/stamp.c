@@ -3,6 +3,7 @@
 #include <orograph/kit/field.h>
 #include <orograph/kit/overhang.h>
 #include <orograph/kit/spline.h>
+#include <orograph/kit/stop.h>
 
 enum { IN_GROUND, IN_SHAPE, IN_AT };
 enum { OP_ADD, OP_SUBTRACT, OP_MAX, OP_MIN, OP_REPLACE };
@@ -298,6 +299,7 @@ static void stamp_block(const void *self, const oro_block *block)
         const copy *c = &s->copies[hits.items[i]];
         const oro_rect part = rect_within(&node->grid, rect, s->index.boxes[hits.items[i]]);
         const int64_t left = part.x - rect.x;
+        heed_stop(node);
         for (int64_t y = part.y; y < part.y + part.height; y++) {
             locate_row(s, c, x + left, oro_grid_y(&node->grid, y), part.width, &row);
             interpolate_row(&s->levels[c->level], part.width, row);

@@ -37,7 +37,8 @@ def test_a_lone_kinds_density_is_its_chance_and_a_count_is_still_met(project):
 def test_props_keep_clear_of_edges_outlines_and_points(project):
     project.run("""<path id="road" points="0 100 1024 100" width="30"/><place id="well" points="800 800"/>
         <path id="pad" points="300 300 600 300 600 600 300 600" closed="true" width="0"/>
-        <scatter id="s" spacing="6" avoid="road" clearance="10"><obstacle in="pad" clearance="0"/><obstacle in="well" clearance="50"/></scatter>
+        <scatter id="s" spacing="6" avoid="road" clearance="10">
+          <obstacle in="pad" clearance="0"/><obstacle in="well" clearance="50"/></scatter>
         <write in="s" file="p.csv"/>""")
     x, y = columns(project, "p.csv", "x", "y")
     for distance, least in (abs(y - 100), 25), (np.maximum(abs(x - 450), abs(y - 450)), 150), (np.hypot(x - 800, y - 800), 50):
@@ -46,7 +47,8 @@ def test_props_keep_clear_of_edges_outlines_and_points(project):
 
 @pytest.mark.parametrize("name", ["z", "size", "slope"])
 def test_sample_sets_or_adds_a_value_of_points(project, name):
-    project.run(f'<expr id="e" formula="x + 2 * y"/><scatter id="s" count="50"/><sample id="t" in="s" from="e" name="{name}"/><write in="t" file="p.csv"/>')
+    project.run(f'<expr id="e" formula="x + 2 * y"/><scatter id="s" count="50"/>'
+                f'<sample id="t" in="s" from="e" name="{name}"/><write in="t" file="p.csv"/>')
     x, y, value = columns(project, "p.csv", "x", "y", name)
     assert np.allclose(value, x + 2 * y, atol=1e-3) and len(project.rows("p.csv")[0]) == 6 + (name == "slope")
 
@@ -60,7 +62,8 @@ def test_sample_sets_a_paths_width_and_ends_a_river_that_climbs(project):
 @pytest.mark.parametrize("engine, yaw, normal", [("unreal", 300, [-2, -1, 4]), ("unity", 30, [-2, 4, 1]), ("godot", 330, [-2, 4, -1])])
 def test_exports_pose_props_in_the_engines_terms(project, engine, yaw, normal):
     (project.folder / "at.csv").write_text("x,y,size,direction,kind\n200,300,2,30,oak\n0,0,2,30,oak\n")
-    nodes = f'<expr id="g" formula="x / 2 + y / 4"/><read-points id="p" file="at.csv"/><export in="g" points="p" engine="{engine}" dir="e"/>'
+    nodes = '<expr id="g" formula="x / 2 + y / 4"/><read-points id="p" file="at.csv"/>'
+    nodes += f'<export in="g" points="p" engine="{engine}" dir="e"/>'
     project.run(nodes, samples=127 if engine == "unreal" else 129)
     assert "yaw" not in project.rows("e/points.csv")[0]
     graph = project.folder / "graph.xml"
@@ -109,7 +112,8 @@ def test_contours_cross_every_side_once_with_the_high_ground_on_their_left(proje
 
 
 def test_contours_through_samples_repeat_no_point(project):
-    project.run('<expr id="g" formula="300 - abs(x - 512) - abs(y - 512)"/><contours id="c" in="g" levels="220 300"/><write in="c" file="c.csv"/>')
+    project.run('<expr id="g" formula="300 - abs(x - 512) - abs(y - 512)"/>'
+                '<contours id="c" in="g" levels="220 300"/><write in="c" file="c.csv"/>')
     ring, = project.lines("c.csv")
     assert len(ring) == 41 and np.diff(ring[:, :2], axis=0).all()
 
@@ -139,7 +143,8 @@ def assert_textured(project, name, part=0):
 
 
 def test_textures_survive_a_merge(project):
-    nodes = TEXTURES + """<triangulate id="plain" in="g" max-error="9"/><triangulate id="m" in="g" max-error="2" texture="c" normal-map="n"/>
+    nodes = TEXTURES + """<triangulate id="plain" in="g" max-error="9"/>
+        <triangulate id="m" in="g" max-error="2" texture="c" normal-map="n"/>
         <merge id="both" a="plain" b="m"/><write in="both" file="m.glb"/>"""
     project.assert_same_bits(nodes)
     assert assert_textured(project, "m.glb", part=1) == (129, 129)
@@ -147,7 +152,8 @@ def test_textures_survive_a_merge(project):
 
 
 def test_each_tile_holds_only_its_own_pixels(project):
-    project.run(TEXTURES + '<triangulate id="m" in="g" max-error="2" tile="33" texture="c" normal-map="n"/><write in="m" file="%x_%y.glb"/>')
+    project.run(TEXTURES + '<triangulate id="m" in="g" max-error="2" tile="33" texture="c" normal-map="n"/>'
+                '<write in="m" file="%x_%y.glb"/>')
     assert assert_textured(project, "2_1.glb") == (35, 35) and assert_textured(project, "0_3.glb") == (34, 34)
 
 
@@ -158,8 +164,10 @@ def test_a_texture_keeps_its_own_resolution(project):
 
 
 def test_an_stl_has_its_printed_width_and_base(project):
-    project.run('<expr id="g" formula="700 + x / 4"/><triangulate id="m" in="g" max-error="1"/><write in="m" file="m.stl" print-width="128" print-base="3"/>')
-    corners = np.frombuffer(project.files()["m.stl"], np.dtype([("v", "<f4", (4, 3)), ("spare", "<u2")]), offset=84)["v"][:, 1:].reshape(-1, 3)
+    project.run('<expr id="g" formula="700 + x / 4"/><triangulate id="m" in="g" max-error="1"/>'
+                '<write in="m" file="m.stl" print-width="128" print-base="3"/>')
+    facets = np.frombuffer(project.files()["m.stl"], np.dtype([("v", "<f4", (4, 3)), ("spare", "<u2")]), offset=84)
+    corners = facets["v"][:, 1:].reshape(-1, 3)
     assert np.allclose(np.ptp(corners[:, :2], axis=0), 128) and np.allclose(np.unique(corners[:, 2]), [0, 3, 35])
 
 

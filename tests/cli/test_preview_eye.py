@@ -25,7 +25,8 @@ def test_focus_puts_a_place_in_the_middle(project):
 
 
 def test_haze_pales_the_distance_more(project):
-    clear, hazy = (picture(project, ground("5"), EYE.replace("1e9", visibility) + ' eye-height="50"')[..., 2] for visibility in ("1e9", "3000"))
+    clear, hazy = (picture(project, ground("5"), EYE.replace("1e9", visibility) + ' eye-height="50"')[..., 2]
+                   for visibility in ("1e9", "3000"))
     assert (hazy - clear)[66].mean() > 2 * (hazy - clear)[115].mean() > 0
 
 
@@ -56,7 +57,8 @@ def test_range_keeps_the_view_of_what_is_near(project):
 
 
 def test_the_view_has_the_same_bits(project):
-    project.assert_same_bits(HILLS + f'<scatter id="s" spacing="30"><kind name="pine"/><kind name="rock"/></scatter><preview in="given" points="s" {EYE} file="p.png"/>')
+    project.assert_same_bits(HILLS + '<scatter id="s" spacing="30"><kind name="pine"/><kind name="rock"/></scatter>'
+                             f'<preview in="given" points="s" {EYE} file="p.png"/>')
 
 
 @pytest.mark.parametrize("attributes, cause", [('view="eye" eye="5000 0"', "outside the map"), ('eye="5 5"', 'view="eye"'),

@@ -105,7 +105,8 @@ def test_sculpt_meets_its_line_and_stops_at_the_falloff(project, seed, mode):
 def test_bends_and_junctions_leave_no_crease(project, mode):
     """Halving the spacing quarters the second differences of a smooth surface, and only halves a crease's."""
     crest, spur = np.array([[200, 200, 150], [700, 400, 250], [300, 600, 180]]), np.array([[700, 400, 250], [850, 800, 90]])
-    nodes = path(crest, name="a") + path(spur, name="b") + f'<merge id="p" a="a" b="b"/><sculpt id="it" paths="p" mode="{mode}" falloff="300"/>'
+    nodes = path(crest, name="a") + path(spur, name="b") + '<merge id="p" a="a" b="b"/>'
+    nodes += f'<sculpt id="it" paths="p" mode="{mode}" falloff="300"/>'
     off_line = np.minimum(nearest(crest)[0], nearest(spur)[0]) > 30
     coarse, fine = (abs(ndimage.laplace(project.raster(nodes, samples=128 * k + 1), mode="nearest"))[ndimage.binary_erosion(
         np.kron(off_line, np.ones((k, k)))[:128 * k + 1, :128 * k + 1])].max() for k in (2, 4))
@@ -113,7 +114,8 @@ def test_bends_and_junctions_leave_no_crease(project, mode):
 
 
 def test_a_low_spur_cuts_no_notch_in_a_high_ridge(project):
-    ridge = path([[0, 512, 300], [1024, 512, 300]], name="a") + path([[512, 100, 80], [512, 900, 80]], name="b") + '<merge id="p" a="a" b="b"/>'
+    ridge = path([[0, 512, 300], [1024, 512, 300]], name="a") + path([[512, 100, 80], [512, 900, 80]], name="b")
+    ridge += '<merge id="p" a="a" b="b"/>'
     alone, both = (project.raster(ridge + f'<sculpt id="it" paths="{paths}" mode="raise" falloff="300"/>') for paths in "ap")
     assert (both >= alone).all() and np.allclose(both[64], 300) and np.allclose(both[15:25, 64], 80)
 
@@ -151,18 +153,21 @@ def test_a_stamp_is_turned_clockwise_and_scaled_by_its_point(project):
 
 @pytest.mark.parametrize("op, want", [("add", 17), ("subtract", 3), ("max", 10), ("min", 7), ("replace", 7)])
 def test_a_stamp_joins_the_ground_by_its_op(project, op, want):
-    found = project.raster(project.given(np.full((33, 33), 7)) + f'<expr id="g" formula="10"/><stamp id="it" in="g" shape="given" op="{op}" fade="0.5"/>')
+    found = project.raster(project.given(np.full((33, 33), 7))
+                           + f'<expr id="g" formula="10"/><stamp id="it" in="g" shape="given" op="{op}" fade="0.5"/>')
     assert (found[60:69, 60:69] == want).all() and (found[np.hypot(X - 512, Y - 512) >= 128] == 10).all()
 
 
 def test_a_small_copy_of_a_fine_shape_does_not_alias(project):
-    found = project.raster(project.given(np.indices((257, 257)).sum(0) % 2, spacing=1) + '<expr id="g" formula="0"/><stamp id="it" in="g" shape="given"/>')
+    found = project.raster(project.given(np.indices((257, 257)).sum(0) % 2, spacing=1)
+                           + '<expr id="g" formula="0"/><stamp id="it" in="g" shape="given"/>')
     assert np.allclose(found[52:77, 52:77], 0.5)
 
 
 SKETCH = (HILLS + path([[-300, 100, 200], [500, 300, 260], [900, 200, 150], [1400, 700, 300]], 'width="12" end-width="40"', "line")
           + '<bezier-smooth id="curve" in="line"/>' + path([[900, 500, 10], [1200, 600, 30], [1000, 800, 20]], 'closed="true"', "pad")
-          + '<merge id="p" a="curve" b="pad"/><sculpt id="a" in="g" paths="p" mode="raise"/><sculpt id="b" in="a" paths="pad" mode="flatten"/>'
+          + '<merge id="p" a="curve" b="pad"/><sculpt id="a" in="g" paths="p" mode="raise"/>'
+          '<sculpt id="b" in="a" paths="pad" mode="flatten"/>'
           '<distance id="d" in="p"/><scatter id="s" spacing="150" sizes="0.5 2"/>')
 
 
@@ -172,7 +177,8 @@ def test_sketches_stream_with_the_same_bits(project):
 
 
 def test_chunks_of_a_sketch_meet(project):
-    nodes = SKETCH + project.given(np.hanning(9)[:, None] * np.hanning(9)) + '<stamp id="c" in="b" shape="given" at="s"/><combine id="it" a="c" b="d"/>'
+    nodes = SKETCH + project.given(np.hanning(9)[:, None] * np.hanning(9))
+    nodes += '<stamp id="c" in="b" shape="given" at="s"/><combine id="it" a="c" b="d"/>'
     west, east = (project.raster(nodes, margin="auto", origin=f"{x} 0") for x in (0, 1024))
     assert np.array_equal(west[:, -1], east[:, 0])
 
