@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     int64_t columns, pieces, run_length;
     totals *runs;
-} survey;
+} measuring;
 
 static void add_row(column_totals *restrict t, const float *restrict row, int32_t count)
 {
@@ -76,7 +76,7 @@ static totals merged(totals a, totals b)
 
 static void measure_run(oro_node *node, void *context, int64_t run)
 {
-    const survey *s = context;
+    const measuring *s = context;
     column_totals *columns = oro_scratch(node, 1, sizeof *columns);
     for (int32_t x = 0; x < PIECE_COLUMNS; x++) {
         columns->low[x] = INFINITY;
@@ -94,7 +94,7 @@ static void measure_run(oro_node *node, void *context, int64_t run)
 
 static totals measure(oro_node *node)
 {
-    survey s = {.columns = parts_of(node->grid.width, PIECE_COLUMNS)};
+    measuring s = {.columns = parts_of(node->grid.width, PIECE_COLUMNS)};
     s.pieces = s.columns * parts_of(node->grid.height, PIECE_ROWS);
     s.run_length = parts_of(s.pieces, MOST_RUNS) + 3;
     const int64_t count = parts_of(s.pieces, s.run_length);
