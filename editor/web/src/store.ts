@@ -43,6 +43,8 @@ export interface Wanted {
   subject: Subject;
   look: Look;
   signature: string;
+  /** The signature of each outermost node that it needs, by id. */
+  nodes: ReadonlyMap<string, string | undefined>;
 }
 
 /** Clicks on the land are making a list of places, for a new node or an attribute. */

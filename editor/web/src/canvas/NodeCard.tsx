@@ -10,6 +10,7 @@ import {
 import { CircleAlert, FileOutput, Pin } from "lucide-react";
 import { memo, useEffect } from "react";
 import { select } from "../actions";
+import { secondsOf } from "../engine/api";
 import { factsAt } from "../engine/check";
 import { problemsOf } from "../engine/problems";
 import { isOff, referenceTo, titleOf, typesOf, type Graph } from "../model/graph";
@@ -28,14 +29,9 @@ export function edgeClass(types: number): string {
   return `edge-${other ? "any" : only}`;
 }
 
-/** A sub-graph's is that of all its nodes. */
 function timeOf(state: State, id: string | undefined): string {
-  const name = prefixAt(state) + id;
-  const parts = Object.entries(state.times).filter(
-    ([each]) => each.startsWith(name) && /^$|^[/[]/.test(each.slice(name.length)),
-  );
-  const seconds = parts.reduce((sum, [, each]) => sum + each, 0);
-  return !parts.length ? "" : seconds < 1 ? `${Math.ceil(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
+  const seconds = secondsOf(state.times, prefixAt(state) + id);
+  return seconds === undefined ? "" : seconds < 1 ? `${Math.ceil(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
 }
 
 function Thumbnail({ port }: { port: string | undefined }) {

@@ -51,6 +51,12 @@ export interface Checked {
 
 export type Times = Record<string, number>;
 
+/** A sub-graph's are those of all its nodes. */
+export function secondsOf(times: Times, id: string): number | undefined {
+  const parts = Object.keys(times).filter((each) => each.startsWith(id) && /^$|^[/[]/.test(each.slice(id.length)));
+  return parts.length ? parts.reduce((sum, each) => sum + (times[each] ?? 0), 0) : undefined;
+}
+
 export interface Built {
   files: { name: string; size: number }[];
   diagnostics: Diagnostic[];
@@ -99,7 +105,7 @@ export class Failure extends Error {
 /** Called whenever the server does not answer. */
 export const connection = { onLost: (): void => undefined };
 
-async function post(name: string, body: Blob): Promise<Uint8Array<ArrayBuffer>> {
+async function post(name: string, body: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
   let response: Response;
   let bytes: Uint8Array<ArrayBuffer>;
   try {
@@ -119,7 +125,11 @@ export async function call<Name extends keyof Replies>(
   fields: object = {},
   bytes: Uint8Array<ArrayBuffer> = new Uint8Array(),
 ): Promise<Replies[Name] & { bytes: Uint8Array<ArrayBuffer> }> {
-  const all = await post(name, new Blob([JSON.stringify(fields), "\n", bytes]));
+  const line = new TextEncoder().encode(`${JSON.stringify(fields)}\n`);
+  const body = new Uint8Array(line.length + bytes.length);
+  body.set(line);
+  body.set(bytes, line.length);
+  const all = await post(name, body);
   const end = all.indexOf(10);
   const reply = JSON.parse(new TextDecoder().decode(all.subarray(0, end))) as Replies[Name] & Refused;
   if (reply.error) throw new Failure(reply);

@@ -1,6 +1,6 @@
 // After each edit: has the graph checked, works out its expressions, and decides what the land shows.
 import { encode } from "../model/encoding";
-import { readGraph, referenceText, type Graph, type Reference } from "../model/graph";
+import { readGraph, referenceText, upstreamOf, type Graph, type Reference } from "../model/graph";
 import { lookOf, type FactsOf } from "../model/look";
 import { elementsIn, isExpression } from "../model/params";
 import { signaturesOf } from "../model/signatures";
@@ -197,7 +197,11 @@ async function check(): Promise<void> {
   const state = get();
   if (!subject) return;
   const subGraphs = subGraphsToDescribe(state);
-  const checked = await callOn("check", "check", subject, { ports: portNames(state), subGraphs });
+  // The values need the world, which is seldom another than last time.
+  const [checked, hoped] = await Promise.all([
+    callOn("check", "check", subject, { ports: portNames(state), subGraphs }),
+    state.checked && valuesOnTrail(state, subject, state.checked),
+  ]);
   if (
     adoptTables(
       subGraphs.map(({ known }, i) => [known, withFoundTypes(state, checked, known, checked.subGraphs[i])]),
@@ -214,14 +218,19 @@ async function check(): Promise<void> {
     unsavedSubGraphs(state).map(({ text }) => text),
   ]);
   const signatures = graph ? signaturesOf(graph, checked.params, common) : new Map<string, string>();
-  const values = await valuesOnTrail(state, subject, checked);
+  const isSameWorld = JSON.stringify([checked.world, checked.seed]) === JSON.stringify([state.checked?.world, state.checked?.seed]);
+  const values = (isSameWorld && hoped) || (await valuesOnTrail(state, subject, checked));
   // A look that is chosen from a newer graph than these facts is put right by the next check.
   if (get().trail === state.trail) set({ checked: { ...checked, subject, signatures }, values });
 }
 
+function outermostId(port: string): string {
+  return /^[^./[]*/.exec(port)?.[0] ?? "";
+}
+
 /** Changes whenever the contents of a port, named as the library names it, may. */
 export function signatureOf(state: State, port: string): string {
-  return `${port} ${state.checked?.signatures.get(/^[^./[]*/.exec(port)?.[0] ?? "")}`;
+  return `${port} ${state.checked?.signatures.get(outermostId(port))}`;
 }
 
 export function shownPort(state: State): { depth: number; shown?: Reference } {
@@ -245,8 +254,11 @@ function chooseLook(): void {
   if (depth && look.weather.palette !== "gray") look.weather = lookAt(state, 0)?.weather ?? look.weather;
   const ports = [look.ground, ...look.dressing.map(({ port }) => port)];
   const signature = JSON.stringify([look, ports.map((port) => signatureOf(state, port))]);
-  if (signature !== state.wanted?.signature)
-    set({ wanted: { look, signature, subject: state.checked.subject } });
+  const { subject, signatures } = state.checked;
+  const root = documentAt(state, 0)?.graph;
+  if (!root || signature === state.wanted?.signature) return;
+  const nodes = new Map([...upstreamOf(root, ports.map(outermostId))].map((id) => [id, signatures.get(id)]));
+  set({ wanted: { look, signature, subject, nodes } });
 }
 
 export function keepChecked(): void {

@@ -4,6 +4,7 @@ import {
   call,
   Failure,
   ignoreFailure,
+  secondsOf,
   serially,
   sleep,
   type Diagnostic,
@@ -19,7 +20,7 @@ const PICTURE_SIDE = 1025;
 
 /** A sharp picture that comes this soon needs no coarse one to flash by before it. */
 const QUICK_MS = 400;
-/** How long to hope for that, after an edit of another node than last time. */
+/** How long to hope for that, where a node has no time yet. */
 const HOPE_MS = 50;
 const DRESSING_MS = 150;
 const PROGRESS_MS = 250;
@@ -114,34 +115,41 @@ async function showCoarse(wanted: Wanted, replaced: Promise<undefined>, fine?: R
   await coarse.cancel();
 }
 
-let last: { edited?: string; wasQuick: boolean } = { wasQuick: false };
+/** The signatures of the nodes behind the last sharp picture, whose results the server still has. */
+let computed = new Set<string | undefined>();
+
+/** What the nodes that must run again took last time; or nothing if one of them has never run. */
+function expectedMs({ nodes }: Wanted): number | undefined {
+  const changed = [...nodes].filter(([, signature]) => !computed.has(signature));
+  const times = changed.map(([id]) => secondsOf(get().times, id));
+  const known = 1000 * times.reduce<number>((sum, each) => sum + (each ?? 0), 0);
+  return known < QUICK_MS && times.includes(undefined) ? undefined : known;
+}
 
 async function paint(): Promise<void> {
   const { wanted } = get();
   if (!wanted) return set({ progress: undefined, failures: [] });
   const replaced = whenReplaced(wanted);
-  const edited = `${get().selection.join()} ${wanted.look.ground}`;
   const isSmall = coarsened(wanted.subject) === wanted.subject;
-  const startsCoarse = !isSmall && (!get().picture || (last.edited === edited && !last.wasQuick));
-  const patience = last.edited === edited ? QUICK_MS : HOPE_MS;
-  last = { edited, wasQuick: false };
+  const expected = get().picture ? expectedMs(wanted) : Infinity;
+  const startsCoarse = !isSmall && (expected ?? 0) >= QUICK_MS;
+  const patience = expected === undefined ? HOPE_MS : QUICK_MS;
   set({ progress: { node: "", fraction: 0 } });
   if (startsCoarse) await showCoarse(wanted, replaced);
   if (get().wanted !== wanted) return;
 
-  const began = performance.now();
   const fine = new Reading("fine", coarsened(wanted.subject, FINE_SAMPLES), wanted);
   void followProgress(wanted, fine.picture);
   const isPrompt = startsCoarse || (await Promise.race([fine.ground.then(() => true), sleep(patience)]));
   if (!isPrompt && !isSmall) await showCoarse(wanted, replaced, fine);
   const ground = await Promise.race([fine.ground, replaced]);
-  last.wasQuick = !!ground && performance.now() - began < QUICK_MS;
   if (ground && !(await Promise.race([fine.picture, sleep(DRESSING_MS)]))) {
     const old = get().picture;
     const isSameDress = JSON.stringify(old?.look.dressing) === JSON.stringify(wanted.look.dressing);
     show({ ground, garments: (isSameDress && old?.garments) || [], look: wanted.look }, "heights");
   }
   const picture = await Promise.race([fine.picture, replaced]);
+  if (picture) computed = new Set(wanted.nodes.values());
   if (picture) show({ ...picture, subject: wanted.subject }, "sharp");
   if (get().wanted === wanted) set({ progress: undefined, failures: fine.failures });
   await fine.cancel();
