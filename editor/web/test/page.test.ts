@@ -180,6 +180,42 @@ inPage("the canvas wires, refuses, bypasses, renames and makes a sub-graph", asy
   assert.ok(!built.equals(before) && built.equals(run(session, "height.r32", "ran")));
 });
 
+inPage("nodes are added from wires, moved, copied, and entered in the library", async (session) => {
+  const { page } = session;
+  await session.open(GRAPH);
+  const choose = async (name: string) => {
+    await page.getByLabel("Search").fill(name);
+    await page.keyboard.press("Enter");
+    await session.settle();
+  };
+  const { x = 0, y = 0 } = (await session.card("hills").boundingBox()) ?? {};
+  await session.drag(session.card("hills").locator(".source"), [x + 190, y + 75]);
+  await choose("blur");
+  await session.drag(session.card("blur"), page.locator('.react-flow__edge[data-id="write:1 in"]'));
+  await page.locator('.react-flow__edge[data-id="peak in"]').click({ force: true });
+  await session.button("Insert a node").click();
+  await choose("island-mask");
+  await page.getByLabel("raggedness slider").focus();
+  await session.button("Make a parameter").click();
+  await session.drag(session.card("island-mask"), [x + 190, y + 75]);
+  await page.keyboard.press("Control+d");
+  const saved = await session.save();
+  assert.match(saved, /<blur id="blur" in="steps"\/>.*<write in="blur"/s);
+  assert.match(
+    saved,
+    /xmlns:edit=.*<use id="island-mask" graph="island-mask.xml" in="hills" raggedness="\{island_mask_raggedness\}" edit:at=".*"island-mask2".*<volcano id="peak" in="island-mask.height"/s,
+  );
+  run(session, "height.r32", "ran");
+
+  await page.locator(".flow").press("Enter");
+  await session.button("Copy it here to change it").click();
+  await page.getByText("lies outside your folder").waitFor({ state: "detached" });
+  assert.equal(
+    session.read("island-mask.xml"),
+    readFileSync(join(ROOT, "graphs/lib/island-mask.xml"), "utf8"),
+  );
+});
+
 inPage("a broken file opens in the text, which completes and is followed by the canvas", async (session) => {
   const { page } = session;
   await session.open(GRAPH.replace("</graph>\n", ""));

@@ -109,8 +109,14 @@ function Flow({ graph }: { graph: Graph }) {
     node.id in dragged ? { ...node, position: dragged[node.id] ?? node.position } : node,
   );
   const edges = useMemo(
-    () => wires.map((wire) => (wire.id === chosenWire ? { ...wire, selected: true } : wire)),
-    [wires, chosenWire],
+    () =>
+      wires.map((wire) => {
+        const isNear = selection.includes(wire.source) || selection.includes(wire.target);
+        return isNear || wire.id === chosenWire
+          ? { ...wire, selected: wire.id === chosenWire, className: `${wire.className} near` }
+          : wire;
+      }),
+    [wires, chosenWire, selection],
   );
   useReveal(cards, selection.at(-1));
 

@@ -8,7 +8,7 @@ import {
   type NodeProps,
 } from "@xyflow/react";
 import { CircleAlert, FileOutput, Pin } from "lucide-react";
-import { memo, useEffect } from "react";
+import { memo, useEffect, useState } from "react";
 import { select } from "../actions";
 import { secondsOf } from "../engine/api";
 import { factsAt } from "../engine/check";
@@ -31,7 +31,11 @@ export function edgeClass(types: number): string {
 
 function timeOf(state: State, id: string | undefined): string {
   const seconds = secondsOf(state.times, prefixAt(state) + id);
-  return seconds === undefined ? "" : seconds < 1 ? `${Math.ceil(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
+  return seconds === undefined
+    ? ""
+    : seconds < 1
+      ? `${Math.ceil(seconds * 1000)} ms`
+      : `${seconds.toFixed(1)} s`;
 }
 
 function Thumbnail({ port }: { port: string | undefined }) {
@@ -63,9 +67,13 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
         .filter((input) => !input.row.isHosts || input.row.name === "mask")
         .filter((input) => !whyNotConnect(graph, { id: fromId, port: fromPort }, node, input))
     : [];
+  // Its other ports would cover a neighbor, so they show only while they may be wanted.
+  const [isHovered, setHovered] = useState(false);
+  const isWiring = useConnection((wire) => wire.fromHandle?.nodeId === id);
+  const showsAll = isOpen ? isHovered || isWiring : isHovered && fitting.length > 0;
   const inputs = [
     ...card.inputs,
-    ...(isOpen
+    ...(showsAll
       ? node.inputs.filter(
           (input) =>
             !card.inputs.includes(input) && input.row.name !== "like" && input.element === node.element,
@@ -74,7 +82,7 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
   ];
   const outputs = [
     ...card.outputs,
-    ...(isOpen ? node.outputs.filter((row) => !card.outputs.includes(row)) : []),
+    ...(showsAll ? node.outputs.filter((row) => !card.outputs.includes(row)) : []),
   ];
   const measure = useUpdateNodeInternals();
   const shape = [...inputs.map(({ key }) => key), ...outputs.map(({ name }) => name)].join();
@@ -99,6 +107,8 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
       className={classes.filter(Boolean).join(" ")}
       style={{ height: heightOf({ inputs, outputs }) }}
       title={problem?.message}
+      onPointerEnter={() => setHovered(true)}
+      onPointerLeave={() => setHovered(false)}
     >
       <Thumbnail port={port} />
       <b>{titleOf(node)}</b>

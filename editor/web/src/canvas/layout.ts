@@ -32,12 +32,15 @@ let last = { shape: "", positions: new Map<string, Point>() };
 function automaticPositions(sizes: [string, number][], wires: [string, string][]): Map<string, Point> {
   const shape = JSON.stringify([sizes, wires]);
   if (shape === last.shape) return last.positions;
+  // A large graph gets a quicker ranking, and long chains that do not drift downward.
+  const isLarge = sizes.length > 100;
   const flow = new graphlib.Graph().setGraph({
     rankdir: "LR",
+    align: isLarge ? "UL" : undefined,
     nodesep: 12,
     edgesep: 6,
     ranksep: 34,
-    ranker: sizes.length > 100 ? "tight-tree" : "network-simplex",
+    ranker: isLarge ? "tight-tree" : "network-simplex",
   });
   for (const [key, height] of sizes) flow.setNode(key, { width: CARD.width, height });
   for (const [from, to] of wires) flow.setEdge(from, to, {});

@@ -53,7 +53,9 @@ export type Times = Record<string, number>;
 
 /** A sub-graph's are those of all its nodes. */
 export function secondsOf(times: Times, id: string): number | undefined {
-  const parts = Object.keys(times).filter((each) => each.startsWith(id) && /^$|^[/[]/.test(each.slice(id.length)));
+  const parts = Object.keys(times).filter(
+    (each) => each.startsWith(id) && /^$|^[/[]/.test(each.slice(id.length)),
+  );
   return parts.length ? parts.reduce((sum, each) => sum + (times[each] ?? 0), 0) : undefined;
 }
 

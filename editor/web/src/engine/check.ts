@@ -218,7 +218,9 @@ async function check(): Promise<void> {
     unsavedSubGraphs(state).map(({ text }) => text),
   ]);
   const signatures = graph ? signaturesOf(graph, checked.params, common) : new Map<string, string>();
-  const isSameWorld = JSON.stringify([checked.world, checked.seed]) === JSON.stringify([state.checked?.world, state.checked?.seed]);
+  const isSameWorld =
+    JSON.stringify([checked.world, checked.seed]) ===
+    JSON.stringify([state.checked?.world, state.checked?.seed]);
   const values = (isSameWorld && hoped) || (await valuesOnTrail(state, subject, checked));
   // A look that is chosen from a newer graph than these facts is put right by the next check.
   if (get().trail === state.trail) set({ checked: { ...checked, subject, signatures }, values });

@@ -1,9 +1,10 @@
 // The selected node's attributes; or else the world and the parameters.
 import { ArrowUp, LogIn, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
 import { edit, enter, renameNode, select } from "../actions";
 import { edgeClass } from "../canvas/NodeCard";
 import { addChild, swapElements } from "../model/adding";
-import type { Graph, GraphNode } from "../model/graph";
+import { titleOf, type Graph, type GraphNode } from "../model/graph";
 import { addParam, paramsUsedBy, renameParam, rowOfParam } from "../model/params";
 import { insertChild, removeElement } from "../model/splice";
 import { summaryOf, type Row } from "../model/tables";
@@ -13,6 +14,8 @@ import { Tool } from "../shell/Tool";
 import { currentGraph, documentAt, useStore } from "../store";
 import { TextInput } from "./controls";
 import { Field } from "./Field";
+
+const MOST_FOUND = 40;
 
 function isValue({ role, name }: Row): boolean {
   return role !== "output" && role !== "children" && name !== "id";
@@ -56,6 +59,43 @@ function Param({ graph, param, isDeclared }: { graph: Graph; param: Element; isD
             ))}
         </details>
       )}
+    </>
+  );
+}
+
+/** In a large graph this is quicker than the canvas. What can be dragged on the land is always listed. */
+function Finder({ graph }: { graph: Graph }) {
+  const [query, setQuery] = useState("");
+  const isFound = (node: GraphNode) =>
+    query
+      ? `${node.key} ${node.table?.name}`.toLowerCase().includes(query.toLowerCase())
+      : node.table?.rows.some(({ handle }) => handle) && node.outputs.length;
+  const found = graph.nodes.filter(isFound).slice(0, MOST_FOUND);
+  return (
+    <>
+      <h3>
+        {query ? "Found" : "On the land"}
+        <input
+          type="text"
+          aria-label="Find a node"
+          placeholder="Find a node"
+          value={query}
+          onChange={({ target }) => setQuery(target.value)}
+          onKeyDown={({ key }) => key === "Enter" && found[0] && select([found[0].key])}
+        />
+      </h3>
+      <div className="outputs">
+        {found.map((node) => (
+          <button
+            key={node.key}
+            className={edgeClass(node.outputs[0]?.types ?? 0)}
+            title={node.table?.name}
+            onClick={() => select([node.key])}
+          >
+            {titleOf(node)}
+          </button>
+        ))}
+      </div>
     </>
   );
 }
@@ -105,6 +145,7 @@ function WorldForm({ graph }: { graph: Graph }) {
               ))}
         </>
       )}
+      <Finder graph={graph} />
     </>
   );
 }

@@ -65,13 +65,16 @@ export function Draped({
     i ? Array.from({ length: parts }, (_, k) => between(points[i - 1] ?? to, to, (k + 1) / parts)) : [to],
   );
   const pixels = dense.map((at) => camera.project(terrain, at));
-  const d = pixels
-    .map((at, i) => (at ? `${pixels[i - 1] ? "L" : "M"}${at.x.toFixed(1)} ${at.y.toFixed(1)}` : ""))
-    .join("");
+  const outline = (shown: (Point | undefined)[]) =>
+    shown
+      .map((at, i) => (at ? `${shown[i - 1] ? "L" : "M"}${at.x.toFixed(1)} ${at.y.toFixed(1)}` : ""))
+      .join("");
+  const visible = outline(dense.map((at, i) => (camera.isHidden(terrain, at) ? undefined : pixels[i])));
   return (
     <g className={`draped ${className}`}>
-      <path d={d} />
-      <path d={d} />
+      <path d={visible} />
+      <path d={visible} />
+      <path d={outline(pixels)} className="behind" />
     </g>
   );
 }
@@ -82,19 +85,22 @@ interface GripProps {
   label: string;
   shape?: "point" | "minor" | "ghost";
   isLocked?: boolean;
+  followsGround?: boolean;
   onMove: (to: Point, drag?: Drag) => void;
   onRemove?: () => void;
 }
 
-function Grip({ terrain, at, label, shape = "point", isLocked, onMove, onRemove }: GripProps) {
+function Grip({ terrain, at, label, shape = "point", isLocked, followsGround, onMove, onRemove }: GripProps) {
   const pixel = camera.project(terrain, at);
   const press = (event: PointerEvent) => {
     if (event.button !== 0) return;
     event.stopPropagation();
     if (isLocked) return notify(`An expression sets ${label}; change that in the form`);
     const drag = new Drag();
+    // The land changes under a handle that shapes it, so that one moves in a level plane.
+    const level = followsGround ? undefined : terrain.surfaceAt(at);
     follow(event, (now) => {
-      const to = placeUnder(now);
+      const to = placeUnder(now, level);
       if (to) onMove(rounded(to), drag);
     });
   };
@@ -201,6 +207,7 @@ function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: List
               at={between(points[i] ?? to, to, 0.5)}
               label="drag to add a point"
               shape="ghost"
+              followsGround
               onMove={(at, drag) => change(number, withPoint(handle, i, at), drag)}
             />
           ))}
@@ -210,6 +217,7 @@ function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: List
           terrain={terrain}
           at={at}
           label={`${row.name} ${i + 1}`}
+          followsGround
           isLocked={isLocked}
           onMove={(to, drag) =>
             change(number, { [row.name]: pointsText(points.map((each) => (each === at ? to : each))) }, drag)

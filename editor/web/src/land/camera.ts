@@ -1,5 +1,5 @@
 // Where the land is seen from: around a place, from straight above, or from eye level.
-import { Box3, MathUtils, PerspectiveCamera, Raycaster, Vector2, Vector3 } from "three";
+import { Box3, MathUtils, PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
 import type { Point } from "../model/graph";
 import type { Grid } from "../model/look";
 import { floorOf, SEA_REACH } from "./surface";
@@ -10,7 +10,11 @@ export type Mode = "orbit" | "map" | "walk";
 /** A map has so narrow a view that heights hardly shift things. */
 const FIELD_DEGREES: Record<Mode, number> = { orbit: 32, map: 4, walk: 58 };
 const FRAMING_ROUNDS = 8;
+const FRAMING_CELLS = 24;
+/** How much of the view a block fills, and an island. */
 const FILLED_SHARE = 0.94;
+const ISLAND_SHARE = 0.82;
+const SIGHT_STEPS = 16;
 const EYE_METERS = 1.7;
 const FOCUS_SAMPLES = 769;
 /** Samples are interpolated so much finer at most, to keep near ground and lines smooth. */
@@ -30,33 +34,31 @@ export class Camera {
   readonly lens = new PerspectiveCamera();
   readonly pixels = new Vector2(1, 1);
 
-  /** Fits a block's corners into the view, or the circle that an island fills. */
+  /** Fits a block into the view, or the land of an island. */
   frame(terrain: Terrain): void {
     const { grid, width, depth, size, isIsland } = terrain;
     if (this.mode === "walk") this.mode = "orbit";
     this.target = { x: grid.x + width / 2, y: grid.y + depth / 2 };
     this.level = terrain.sea ?? terrain.low;
     this.span = size;
-    const [count, reach] = isIsland && this.mode === "orbit" ? [16, 0.46] : [4, Math.SQRT1_2];
-    const rim = Array.from({ length: count }, (_, i) => {
-      const angle = (2 * Math.PI * (i + 0.5)) / count;
-      return terrain.inScene({
-        x: this.target.x + reach * width * Math.sin(angle),
-        y: this.target.y + reach * depth * Math.cos(angle),
-      });
-    });
-    const marks = [
-      ...rim,
-      ...(isIsland ? [] : rim.map((each) => each.clone().setY(floorOf(terrain)))),
-      terrain.inScene(this.target).setY(terrain.high),
-    ];
+    const lattice = Array.from({ length: (FRAMING_CELLS + 1) ** 2 }, (_, i) =>
+      terrain.inScene({
+        x: grid.x + (width * (i % (FRAMING_CELLS + 1))) / FRAMING_CELLS,
+        y: grid.y + (depth * Math.floor(i / (FRAMING_CELLS + 1))) / FRAMING_CELLS,
+      }),
+    );
+    const land = isIsland && this.mode === "orbit" ? lattice.filter(({ y }) => y > this.level) : [];
+    const marks =
+      land.length > FRAMING_CELLS
+        ? land
+        : [...lattice, ...lattice.map((each) => each.clone().setY(floorOf(terrain)))];
+    const filled = marks === land ? ISLAND_SHARE : FILLED_SHARE;
     for (let round = 0; round < FRAMING_ROUNDS; round++) {
       this.update(terrain);
       const { min, max } = new Box3().setFromPoints(marks.map((each) => each.clone().project(this.lens)));
       if (this.mode === "orbit")
         this.level += ((min.y + max.y) / 4) * this.span * Math.cos(MathUtils.degToRad(this.tilt));
-      this.span *=
-        MathUtils.clamp(Math.max(-min.x, max.x, (max.y - min.y) / 2) / FILLED_SHARE, 0.5, 2) ** 0.7;
+      this.span *= MathUtils.clamp(Math.max(-min.x, max.x, (max.y - min.y) / 2) / filled, 0.5, 2) ** 0.7;
     }
   }
 
@@ -136,11 +138,22 @@ export class Camera {
     };
   }
 
-  /** The place under a pixel. */
-  pick(terrain: Terrain, { x, y }: Point): Point | undefined {
+  /** The place under a pixel: on the surface, or on a level plane at that height. */
+  pick(terrain: Terrain, { x, y }: Point, level?: number): Point | undefined {
     const caster = new Raycaster();
     caster.setFromCamera(new Vector2((2 * x) / this.pixels.x - 1, 1 - (2 * y) / this.pixels.y), this.lens);
-    return terrain.hit(caster.ray);
+    if (level === undefined || this.mode === "walk") return terrain.hit(caster.ray);
+    const found = caster.ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -level), new Vector3());
+    return found ? terrain.onMap(found) : undefined;
+  }
+
+  /** Whether a hill stands before a place. */
+  isHidden(terrain: Terrain, at: Point): boolean {
+    const from = terrain.inScene(at);
+    const reach = Math.min((terrain.high - from.y) / Math.max(this.lens.position.y - from.y, 1e-9), 1);
+    return Array.from({ length: SIGHT_STEPS }, (_, i) =>
+      from.clone().lerp(this.lens.position, (reach * (i + 1)) / SIGHT_STEPS),
+    ).some((each) => each.y + this.metersAPixel() < terrain.surfaceAt(terrain.onMap(each)));
   }
 
   /** The pixel of a place, unless that lies behind the camera. */

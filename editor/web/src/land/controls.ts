@@ -29,10 +29,10 @@ interface Pointer {
   clientY: number;
 }
 
-export function placeUnder({ clientX, clientY }: Pointer): Point | undefined {
+export function placeUnder({ clientX, clientY }: Pointer, level?: number): Point | undefined {
   const { terrain } = useView.getState();
   const box = document.querySelector(".land canvas")?.getBoundingClientRect();
-  return terrain && box && camera.pick(terrain, { x: clientX - box.left, y: clientY - box.top });
+  return terrain && box && camera.pick(terrain, { x: clientX - box.left, y: clientY - box.top }, level);
 }
 
 /** No finer than the pointer can aim. */

@@ -10,6 +10,8 @@ const OUTLINE_COLOR = "#1c202473";
 const LABEL_COLORS = [0x8fa66b, 0xc2a36b, 0x7f98b0, 0xb57f6b, 0x6ba696, 0xa68bb0, 0xc9c27a, 0x8c8c8c];
 /** Lines are painted on so many pixels, which is finer than the samples. */
 const LINE_PIXELS = 2050;
+/** Fewer selected paths than this are drawn bold. */
+const MANY_PATHS = 100;
 
 export function newPen(width: number, height: number): Pen {
   const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d", {
@@ -94,7 +96,7 @@ export function paintCover({ ground: { grid }, garments }: Patch): {
   const scale = hasLines ? Math.max(Math.floor(LINE_PIXELS / Math.max(grid.width, grid.height)), 1) : 1;
   const hairline = (2 * grid.spacing) / scale;
   const pens: { color?: Pen; wet?: Pen } = {};
-  for (const { piece, color } of [...garments].sort((a, b) => depthOf(a) - depthOf(b))) {
+  for (const { piece, color, isSelected } of [...garments].sort((a, b) => depthOf(a) - depthOf(b))) {
     const penFor = (name: keyof typeof pens) => {
       const pen = (pens[name] ??= newPen(grid.width * scale, grid.height * scale));
       aim(pen, grid, piece.grid);
@@ -108,7 +110,7 @@ export function paintCover({ ground: { grid }, garments }: Patch): {
       const isRiver = flags & PathFlag.downhill && !color;
       const pen = penFor(isRiver ? "wet" : "color");
       pen.strokeStyle = isRiver ? "#fff" : (color ?? (flags & PathFlag.outline ? OUTLINE_COLOR : ROAD_COLOR));
-      strokePath(pen, piece, path, hairline);
+      strokePath(pen, piece, path, isSelected && piece.ends.length < MANY_PATHS ? 3 * hairline : hairline);
     });
   }
   return { color: pens.color?.canvas, wet: pens.wet?.canvas };

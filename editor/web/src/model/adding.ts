@@ -50,8 +50,10 @@ export function inputFor(table: Table, types: number): Row | undefined {
   return fitting.find(isNeeded) ?? fitting[0];
 }
 
+/** A sub-graph may give a mask before its heights. */
 export function outputFor(table: Table, types: number): Row | undefined {
-  return table.rows.find((row) => row.role === "output" && row.types & types);
+  const fitting = table.rows.filter((row) => row.role === "output" && row.types & types);
+  return fitting.find(({ name }) => types === Edge.heightmap && name === "height") ?? fitting[0];
 }
 
 export function fits(graph: Graph, table: Table, { from, into }: Site): boolean {
