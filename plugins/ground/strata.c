@@ -20,7 +20,7 @@ enum { WIDEST_CELL = 24 /* samples */, CELLS_A_WIDE_CELL = 3, LEDGES_A_FORMATION
 #define BENCH_RISE 0.12f       /* the share of the slope that a bench keeps, so that it drains */
 #define LEAST_CLIFF_ROOM 0.06f /* of the hard bed's outcrop, and */
 #define LEAST_TALUS_ROOM 0.35f /* of the formation's: on gentle ground both are gentler */
-#define CLIFF_SAMPLES 1.5f     /* the least width of a cliff; a narrower one would be jagged */
+#define CLIFF_SAMPLES 2.0f     /* the least width of a cliff; a narrower one would be jagged */
 #define ALCOVE_DEPTH 0.3f      /* in thicknesses: how unevenly a whole slope retreats */
 #define LEDGE_STRENGTH 0.6f    /* of a thin bed, against that of a formation */
 
@@ -199,9 +199,12 @@ static void shape_row(column c, outcrop o, int32_t y, float *const *out)
     }
 }
 
+/* Without the octaves that would only make a cliff's edge jagged. */
 static patch noise_over(oro_node *node, patch ground, int32_t stream, double wavelength,
                         int32_t octaves, float gain)
 {
+    while (octaves > 0 && wavelength < CLIFF_SAMPLES * ground.cell * (1 << octaves))
+        octaves--;
     return patch_noise(node, (fbm){oro_hash(node->seed, stream), wavelength, octaves, gain},
                        ground);
 }

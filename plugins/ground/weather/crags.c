@@ -7,6 +7,18 @@ enum { OCTAVES = 5, RUN = 16 };
 #define LARGEST 10.0  /* the length of the largest blocks, in units */
 #define SHRINKING 2.3 /* from one size of block to the next */
 
+/* Shares of a block's length. */
+#define BED_THICKNESS 0.45
+#define JOINT_SPACING 0.6
+#define CROSS_JOINT_SPACING 0.9
+#define BLOCK_RELIEF 0.16 /* for small blocks; large ones stand out less */
+#define LEDGE_RELIEF 0.3
+
+/* In turns. Joints are nearly upright, and nearly square to one another. */
+#define JOINT_TILT 0.22
+#define CROSS_JOINT_TILT 0.27
+#define JOINT_ANGLE 0.2
+
 /* A set of parallel planes: how many are crossed in a meter east, south and up. */
 typedef struct {
     double east, south, up;
@@ -41,11 +53,13 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
         const double shown = oro_smoothstep(1.5, 3.5, length / spacing);
         sizes[count] = (block_size){
             (uint32_t)bits,
-            make_planes(toward, w->dip / 360.0, 0.45 * length, spacing, 0.25 * bend),
-            make_planes(turn, 0.22, 0.6 * length, spacing, 0.7 * bend),
-            make_planes(turn + 0.2, 0.27, 0.9 * length, spacing, -0.7 * bend),
-            (float)(shown * w->crags * 0.16 * length / (1 + length / (6 * w->unit))),
-            (float)(shown * oro_min(w->crags, 1.5) * 0.3 * length / (1 + length / (4 * w->unit)))};
+            make_planes(toward, w->dip / 360.0, BED_THICKNESS * length, spacing, 0.25 * bend),
+            make_planes(turn, JOINT_TILT, JOINT_SPACING * length, spacing, 0.7 * bend),
+            make_planes(turn + JOINT_ANGLE, CROSS_JOINT_TILT, CROSS_JOINT_SPACING * length, spacing,
+                        -0.7 * bend),
+            (float)(shown * w->crags * BLOCK_RELIEF * length / (1 + length / (6 * w->unit))),
+            (float)(shown * oro_min(w->crags, 1.5) * LEDGE_RELIEF * length /
+                    (1 + length / (4 * w->unit)))};
     }
     return count;
 }
@@ -86,14 +100,13 @@ ORO_INLINE float wear_in_bed(uint32_t bed, plane_place u, plane_place v)
     return 0.95f * (near + (far - near) * v.next) + 0.2f * wear_of(~bed);
 }
 
-/* A stretch of a row. */
+/* Part of a row. */
 typedef struct {
     int32_t count;
     const double *x;
     double y;
     const float *z, *slope, *fold, *bend;
-    const float
-        *bedding; /* noise: the rock is thinly bedded where it is high, and massive elsewhere */
+    const float *bedding; /* noise: where it is low the rock is massive */
 } rock_row;
 
 static void add_blocks(block_size size, rock_row r, float *restrict relief)

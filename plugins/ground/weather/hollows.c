@@ -15,8 +15,8 @@ typedef struct {
 
 static const level_model models[MOST_LEVELS] = {
     {.steps = 11, .steering = 1.5f, .onset = 0.3f, .half = 2, .depth = 1.25f},
-    {.steps = 11, .steering = 1.0f, .onset = 0.9f, .half = 3, .depth = 1.15f},
-    {.steps = 9, .steering = 0.8f, .onset = 1.5f, .half = 3, .depth = 0.85f},
+    {.steps = 11, .steering = 1.0f, .onset = 0.9f, .half = 3, .depth = 0.95f},
+    {.steps = 9, .steering = 0.8f, .onset = 1.7f, .half = 3, .depth = 0.65f},
 };
 
 #define DIP_CELLS 3.5    /* the wavelength of the chance dips */

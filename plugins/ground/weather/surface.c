@@ -4,17 +4,17 @@
 #include "ground/weather/weather.h"
 
 /* The heights of small forms, where the slope and the roughness are 1. */
-#define HUMMOCK 0.16f
+#define HUMMOCK 0.2f
 #define MOUND 0.3f /* left by a fallen tree, or around a buried block */
 #define CLOD 0.024f
 #define STONE 0.012f
 #define BOULDER 0.15f
 #define RARE 0.35f /* the noise above which there is a mound or a boulder */
 
-#define BANK 0.09f      /* the height of a gully's cut bank */
-#define BANK_ONSET 0.1f /* the depth of a channel from which it has banks */
-#define LOBE_RISE 1.8f  /* from one step of creeping soil to the next */
-#define LOBE 0.22f      /* and the height of its front */
+#define BANK 0.09f       /* the height of a gully's cut bank */
+#define BANK_ONSET 0.14f /* the depth of a channel from which it has banks */
+#define LOBE_RISE 1.8f   /* from one step of creeping soil to the next */
+#define LOBE 0.22f       /* and the height of its front */
 
 /* What is known of one sample. */
 typedef struct {
@@ -47,7 +47,8 @@ ORO_INLINE float gully_of(site s, amounts a)
 {
     const float depth = (0.25f * s.hollows + s.rills) * (1 + 0.6f * s.hummocks);
     const float onset = BANK_ONSET * (0.25f + s.slope), edge = onset * (0.3f + 2 * a.sample);
-    return a.banks * s.dissection * (0.5f + s.slope) * oro_smoothstepf(onset, onset + edge, depth);
+    return a.banks * oro_maxf(2 * s.dissection - 2, 0) * (0.5f + s.slope) *
+           oro_smoothstepf(onset, onset + edge, depth);
 }
 
 /* Soil that moves in sheets piles up in lobes, whose steep fronts face down the slope. */
@@ -93,11 +94,13 @@ ORO_INLINE surface surface_at(site s, amounts a)
     const float cover =
         soil + (scree - soil) * oro_smoothstepf(0.05f, 0.6f, oro_maxf(heaped, bare));
 
-    /* The rock's height over the cover grows ever faster, so that cliffs hold none. */
+    /* The rock's height over the cover grows ever faster, so that cliffs hold none. Where stones
+     * gather on ground below their angle of repose, they bury it. */
+    const float burial = oro_smoothstepf(0.5f, 1.3f, heaped) * oro_smoothstepf(1, 0.65f, s.slope);
     const float lift = s.exposure * (0.9f + oro_maxf(-2 * s.exposure, 1.5f * s.exposure)) +
-                       0.2f * ragged * s.slope - 0.15f * s.hollows;
+                       0.2f * ragged * s.slope - 0.15f * s.hollows - 0.9f * burial;
     const float near = oro_smoothstepf(BURIED, BURIED / 2, s.exposure),
-                bedrock = near * s.crags - s.rills;
+                bedrock = near * s.crags * (0.45f + 0.55f * s.roughness) - s.rills;
     const float edge = 0.04f + 0.1f * a.sample;
     const float rock = near * oro_smoothstepf(-edge, edge, bedrock + lift - cover);
     const float sunk = bedrock + oro_minf(lift, 0), stripped = cover - oro_clampf(lift, 0, 4);
@@ -117,17 +120,19 @@ static patch filter_or_zero(oro_node *node, patch from, patch model)
     return from.view.data ? patch_filter(node, from, model) : patch_filled(node, model, 0);
 }
 
-/* The smoothed slope is steep on the level ground at a cliff's top too, where no crags belong. */
-static patch lesser_slope(oro_node *node, patch ground, patch smoothed)
+/* Crags follow the smoothed ground, which is steep on the rim of a cliff and at its foot too. There
+ * they would be parapets and moats, so they fade where the ground itself is much gentler. */
+static void spare_rims(oro_node *node, patch ground, patch smoothed_slope, patch crags)
 {
     const patch slope = patch_slope(node, patch_part(ground, oro_rect_grown(ground.rect, 1, 1)));
     for (int32_t y = 0; y < slope.rect.height; y++) {
-        const float *limit = patch_row(&smoothed, y);
-        float *restrict row = patch_row(&slope, y);
-        for (int32_t x = 0; x < slope.rect.width; x++)
-            row[x] = oro_minf(1.5f * row[x], limit[x]);
+        const float *own = patch_row(&slope, y), *smoothed = patch_row(&smoothed_slope, y);
+        float *restrict row = patch_row(&crags, y);
+        for (int32_t x = 0; x < slope.rect.width; x++) {
+            const float share = oro_minf((own[x] + 0.2f) / (smoothed[x] + 0.05f), 1);
+            row[x] *= share * share;
+        }
     }
-    return slope;
 }
 
 static layers gather_layers(oro_node *node, const weather *w, const hillsides *sides, patch ground,
@@ -148,7 +153,8 @@ static layers gather_layers(oro_node *node, const weather *w, const hillsides *s
                 .hummocks = patch_noise(node, hummocks, ground),
                 .stones = patch_noise(node, stones, ground)};
     l.slides = slide_soil(node, w, sides, l.hummocks);
-    l.crags = break_rock(node, w, l.smooth, lesser_slope(node, ground, l.slope), l.exposure);
+    l.crags = break_rock(node, w, l.smooth, l.slope, l.exposure);
+    spare_rims(node, ground, l.slope, l.crags);
     return l;
 }
 

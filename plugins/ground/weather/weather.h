@@ -1,5 +1,6 @@
 /* What the parts of `weather` share. Its forms are worked out on lattices whose cells are fixed in
- * meters, each level twice as fine as the last, and are then put together on the node's grid. */
+ * meters, each level twice as fine as the last, and are then put together on the node's grid.
+ * A unit is an eighth of `feature-size`. */
 #ifndef GROUND_WEATHER_H
 #define GROUND_WEATHER_H
 
