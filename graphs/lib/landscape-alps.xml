@@ -1,8 +1,9 @@
 <graph version="2" doc="High mountains that glaciers have carved: troughs, cirques and horns, with forest, pasture, scree and snow.">
-  <param name="relief" default="{min(450 + world.size / 8, 2600)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="relief" default="{min(450 + world.size / 8, 2600)}" min="1" unit="m"
+         doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(1500 + world.size / 3, 10000)}" min="1" unit="m" doc="About the distance between main valleys."/>
-  <param name="snow_line" default="{base + 0.8 * relief}" unit="m" doc="Snow lasts above about here."/>
+  <param name="snow_line" default="{base + 0.68 * relief}" unit="m" doc="Snow lasts above about here."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.85 * relief}" base="{base + 0.12 * relief}" basins="{valleys}" direction="160"
@@ -13,7 +14,8 @@
 
   <!-- Soil thins with height. Frost breaks the walls into buttresses, and then those into crags. -->
   <expr id="soil" a="carved" formula="0.55 - 0.33 * smoothstep({base + 0.3 * relief}, {base + 0.85 * relief}, a)"/>
-  <weather id="walls" in="carved" soil="soil" feature-size="220" creep="0" hollows="0.5" slides="0.1" crags="0.7" roughness="0.6" dip="35" seed="1"/>
+  <weather id="walls" in="carved" soil="soil" feature-size="220" creep="0" hollows="0.5" slides="0.1" crags="0.7" roughness="0.6"
+           dip="35" seed="1"/>
   <resample id="fine" in="walls"/>
   <weather id="land" in="fine" soil="soil" creep="0.5" hollows="0.5" dip="35"/>
   <erode id="streams" in="walls" strength="0"/>
@@ -22,9 +24,9 @@
   <resample id="flow" in="streams.flow"/>
   <combine id="damp" a="land.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
-  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.7" tree_line="{mix(base, snow_line, 0.55)}"/>
+  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.7" tree_line="{mix(base, snow_line, 0.62)}"/>
   <expr id="talus" a="land.scree" b="walls.scree" c="dry" like="land" as="mask" formula="max(a, 3 * (b - c))"/>
-  <snow id="snow" in="fine" snow-line="{snow_line}" angle="48"/>
+  <snow id="snow" in="fine" snow-line="{snow_line}" angle="50"/>
   <weights id="cover" in="land">
     <layer name="grass" color="#6f7f52"/>
     <layer name="tundra" color="#84845f" mask="dry"/>

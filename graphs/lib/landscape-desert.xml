@@ -1,5 +1,6 @@
 <graph version="2" doc="A desert plateau of level beds: canyons, mesas and buttes, with cliffs over talus.">
-  <param name="relief" default="{min(250 + world.size / 20, 900)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="relief" default="{min(250 + world.size / 20, 900)}" min="1" unit="m"
+         doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(1500 + world.size / 3, 9000)}" min="1" unit="m" doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
@@ -8,11 +9,15 @@
   <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.4 * a + 0.48 * smoothstep(0.25, 0.7, a))"/>
   <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(25 + valleys / 200, 60)}" strength="0.25" sediment="0.4"/>
   <resample id="fine" in="cut"/>
-  <strata id="layers" in="fine" thickness="{20 + relief / 8}" dip="1.5" folds="{relief / 15}" strength="0.75"/>
+  
+  <!-- The beds are well cemented in some parts, and crumble in others. -->
+  <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.7" octaves="2" seed="171"/>
+  <expr id="firm" a="cement" formula="clamp(a, 0.3, 1)"/>
+  <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
 
   <!-- The hard beds are bare, and the soft ones lie under their own waste. -->
-  <expr id="waste" a="layers.hardness" formula="0.55 - 0.3 * a"/>
-  <weather id="land" in="layers" soil="waste" dip="2" creep="0.3" slides="0" hollows="0.8" rills="1.5" crags="0.6"/>
+  <expr id="waste" a="layers.hardness" b="firm" formula="0.5 - 0.3 * a * b"/>
+  <weather id="land" in="layers" soil="waste" dip="2" creep="0.3" slides="0" hollows="0.6" crags="0.6"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

@@ -1,15 +1,18 @@
 <graph version="2" doc="Old rock that an ice sheet has scoured: broad glens, and knolls and slabs among heath and bog.">
-  <param name="relief" default="{min(250 + world.size / 16, 1100)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="relief" default="{min(250 + world.size / 16, 1100)}" min="1" unit="m"
+         doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(1500 + world.size / 4, 7500)}" min="1" unit="m" doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
-  <use id="uplift" graph="uplift.xml" in="in" relief="{0.88 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="70" dissection="0.8" seed="5"/>
+  <use id="uplift" graph="uplift.xml" in="in" relief="{0.88 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="70"
+       dissection="0.8" seed="5"/>
   <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="120" strength="0.3" sediment="0"/>
   <glacier id="worn" in="cut" snow-line="{base + 0.1 * relief}" width="0.8" strength="0.8" moraines="0"/>
 
   <!-- The ice left knobs that are drawn out along its way, and plucked crags from them. -->
-  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 30}" octaves="4" gain="0.38" mode="ridged" stretch="1.8" direction="60"/>
+  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 30}" octaves="4" gain="0.38" mode="ridged"
+          stretch="1.8" direction="60"/>
   <combine id="scoured" a="worn" b="knobs"/>
   <weather id="knolls" in="scoured" soil="0.2" feature-size="300" hollows="0.15" rills="0.3" creep="0" slides="0" crags="0.8"
            roughness="0.3" dip="25" seed="1"/>

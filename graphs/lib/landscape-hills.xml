@@ -1,5 +1,6 @@
 <graph version="2" doc="Rounded hills under deep soil, with hollows, old landslides, meadows and woods.">
-  <param name="relief" default="{min(180 + world.size / 30, 600)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="relief" default="{min(180 + world.size / 30, 600)}" min="1" unit="m"
+         doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(1200 + world.size / 4, 7500)}" min="1" unit="m" doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
@@ -9,16 +10,19 @@
   <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(35 + valleys / 150, 80)}" strength="0.7" sediment="0.4"
          angle="{clamp(atan(3 * relief / valleys), 12, 32)}"/>
 
-  <!-- Whole hillsides slump, and then the soil on them creeps and slides. -->
-  <weather id="slumped" in="cut" soil="1" feature-size="320" creep="0.2" hollows="0.1" rills="0.3" slides="0.3" roughness="0.7" seed="1"/>
+  <!-- Streams undercut the hillsides, which slump, and then the soil on them creeps and slides. -->
+  <blur id="dells" in="cut.flow" radius="{15 + valleys / 200}"/>
+  <expr id="incised" a="cut" b="dells" formula="a - {0.035 * relief} * b"/>
+  <weather id="slumped" in="incised" soil="1" feature-size="260" creep="0" hollows="0.15" rills="0.4" slides="0.5" roughness="0.9"
+           seed="1"/>
   <resample id="fine" in="slumped"/>
-  <weather id="land" in="fine" soil="0.7" slides="0.2" roughness="1.5"/>
+  <weather id="land" in="fine" soil="0.7" creep="0.7" hollows="0.7" slides="0.25" roughness="1.2"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>
   <combine id="damp" a="land.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
-  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.35"/>
+  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.25"/>
   <weights id="cover" in="land">
     <layer name="meadow" color="#6c7d52"/>
     <layer name="grass" color="#8b8f64" mask="dry"/>

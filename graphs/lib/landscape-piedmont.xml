@@ -1,5 +1,6 @@
 <graph version="2" doc="The foot of a dry range: fans spread from its canyons, and streams have cut terraces into them.">
-  <param name="relief" default="{min(300 + world.size / 12, 1400)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="relief" default="{min(300 + world.size / 12, 1400)}" min="1" unit="m"
+         doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(700 + world.size / 4, 5000)}" min="1" unit="m" doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
@@ -17,7 +18,7 @@
   <resample id="fine" in="tilted"/>
   <expr id="terraced" a="fine" b="depth" c="front"
         formula="a - {relief / 150} * (1 - c) * (0.5 * min(b, 5) + 0.7 * smoothstep(0.1, 0.8, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
-  <weather id="land" in="terraced" soil="0.52" rills="1.8" hollows="1.3" creep="0.3"/>
+  <weather id="land" in="terraced" soil="0.52" rills="1.5" creep="0.3"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

@@ -1,23 +1,30 @@
 <graph version="2" doc="Steep, dry ranges that streams have cut into spurs and ravines, under brush and grass.">
-  <param name="relief" default="{min(250 + world.size / 13, 1700)}" min="1" unit="m" doc="About how far the highest ground is above the lowest."/>
+  <param name="relief" default="{min(250 + world.size / 13, 1700)}" min="1" unit="m"
+         doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(1400 + world.size / 4, 7500)}" min="1" unit="m" doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
-  <use id="uplift" graph="uplift.xml" in="in" relief="{0.88 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" folding="0.6" seed="1"/>
+  <use id="uplift" graph="uplift.xml" in="in" relief="{0.88 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" folding="0.6"
+       seed="1"/>
 
   <!-- Low ranges are of weak rock, so that they too are worn to straight slopes and sharp crests. -->
-  <erode id="cut" in="uplift" feature-size="{0.45 * valleys}" hillslope="{min(6 + valleys / 200, 50)}" strength="0.8" sediment="0.15"
+  <erode id="cut" in="uplift" feature-size="{0.38 * valleys}" hillslope="{min(6 + valleys / 200, 50)}" strength="0.8" sediment="0.15"
          angle="{clamp(atan(2.4 * relief / valleys), 12, 38)}"/>
-  <resample id="fine" in="cut"/>
-  <weather id="land" in="fine" soil="0.56"/>
+
+  <!-- The streams have lately cut inner gorges, and ravines climb from them. -->
+  <blur id="gorges" in="cut.flow" radius="{12 + valleys / 250}"/>
+  <expr id="incised" a="cut" b="gorges" formula="a - {0.035 * relief} * b"/>
+  <weather id="ravined" in="incised" soil="0.8" feature-size="130" creep="0" hollows="0.7" rills="0.7" slides="0.3" seed="1"/>
+  <resample id="fine" in="ravined"/>
+  <weather id="land" in="fine" soil="0.56" creep="0.5" hollows="0.7"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>
   <combine id="damp" a="land.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
   <remap id="beds" in="flow" from="0.4 0.7" to="0 1"/>
-  <use id="brush" graph="vegetation.xml" in="fine" damp="damp" share="0.55"/>
+  <use id="brush" graph="vegetation.xml" in="fine" damp="damp" share="0.3"/>
   <weights id="cover" in="land">
     <layer name="grass" color="#999372"/>
     <layer name="scrub" color="#787859" mask="dry"/>

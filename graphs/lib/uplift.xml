@@ -19,8 +19,10 @@
   <expr id="fall" like="rough" formula="y * cos({direction}) - x * sin({direction})"/>
   <normalize id="ramp" in="fall"/>
   <perlin id="sway" like="rough" wavelength="{1.6 * basins}" amplitude="1.3" octaves="2" gain="0.3" seed="144"/>
-  <expr id="ridges" a="sway" formula="acos(cos(360 * (a + (y * cos({direction + 70}) - x * sin({direction + 70})) / {0.65 * basins}))) / 180"/>
-  <expr id="tilted" a="masses" b="ramp" c="ridges" formula="{basins / 5} * (a + b * {0.4 + 0.15 * world.size / basins} + {0.6 * folding} * c)"/>
+  <expr id="ridges" a="sway"
+        formula="acos(cos(360 * (a + (y * cos({direction + 70}) - x * sin({direction + 70})) / {0.65 * basins}))) / 180"/>
+  <expr id="tilted" a="masses" b="ramp" c="ridges"
+        formula="{basins / 5} * (a + b * {0.4 + 0.15 * world.size / basins} + {0.6 * folding} * c)"/>
   <erode id="trunks" in="tilted" feature-size="{basins}" strength="{1.5 - folding}" sediment="0" hillslope="0" angle="50" seed="142"/>
   <blur id="mean" in="trunks" radius="{0.6 * basins}"/>
   <expr id="deepened" a="trunks" b="mean" formula="a - {0.7 * dissection} * b"/>
