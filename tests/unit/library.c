@@ -13,7 +13,7 @@ static const oro_rect whole = {0, 0, SIDE, SIDE};
 #define LAND                                                                                       \
     "<param name='relief' default='300'/><param name='lift' default='0'/><world size='1024' "      \
     "samples='129'/>"                                                                              \
-    "<perlin id='n' wavelength='400' amplitude='{relief}'/><erode id='e' in='n'/>"                 \
+    "<perlin id='n' wavelength='400' amplitude='{relief}'/><thermal id='e' in='n'/>"               \
     "<blur id='b' in='e' radius='20'/><expr id='t' a='b' formula='a + {lift}'/>"
 
 /* Gives each sample its column, and counts them. */

@@ -40,9 +40,9 @@ static const char *const codecs[] = {
 /* Between them: whole maps, geometry, kept and resampled rasters, tiles, and turns at a file. */
 static const char *const engines[] = {
     GROUND
-    "<erode id='e' in='n'/><river id='r' in='e' route='flow'/><carve id='c' in='e' paths='r'/>"
+    "<thermal id='e' in='n'/><river id='r' in='e' route='flow'/><carve id='c' in='e' paths='r'/>"
     "<write in='c' file='b.r32'/>",
-    "<world size='4000' samples='600 300'/><perlin id='n' octaves='2' samples='90 45'/>"
+    "<world size='4000' samples='520 140'/><perlin id='n' octaves='2' samples='90 45'/>"
     "<resample id='b' in='n'/><write in='b' file='b.png'/><measure id='m' in='b'/>"
     "<write in='m.peak' file='p.csv'/>",
     "<world size='640' samples='65' margin='auto'/><perlin id='n' octaves='2'/>"
