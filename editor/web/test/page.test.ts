@@ -216,6 +216,20 @@ inPage("nodes are added from wires, moved, copied, and entered in the library", 
   );
 });
 
+inPage("each graph of the gallery opens, is drawn, and is saved unchanged", async (session) => {
+  const names = readdirSync(join(ROOT, "graphs")).filter((name) => name.endsWith(".xml"));
+  for (const name of names) session.write(name, readFileSync(join(ROOT, "graphs", name)));
+  await session.start("--samples", "253");
+  for (const name of names) {
+    await session.button(name).click();
+    await session.page.locator(".bar [aria-current=true]", { hasText: name }).waitFor();
+    await session.settle();
+    assert.equal(await session.page.locator(".land.empty").count(), 0, name);
+    assert.equal(await session.save(name), readFileSync(join(ROOT, "graphs", name), "utf8"));
+    await session.button("orograph").click();
+  }
+});
+
 inPage("a broken file opens in the text, which completes and is followed by the canvas", async (session) => {
   const { page } = session;
   await session.open(GRAPH.replace("</graph>\n", ""));

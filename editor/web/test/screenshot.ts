@@ -14,6 +14,7 @@ await session.button("Pin this view").click();
 await session.page.locator(".react-flow__node", { hasText: /volcano(?!-)/ }).click();
 await session.page.getByLabel("radius slider").focus();
 await session.settle();
+await session.page.mouse.move(...(await session.onLand(0.4, 0.55)));
 await session.page.waitForTimeout(THUMBNAILS_MS);
 await session.page.screenshot({ path: process.argv[2], quality: 88 });
 await session.close();
