@@ -149,7 +149,7 @@ typedef struct oro_mesh {
 enum {
     ORO_PATH_DOWNHILL = 1, /* a river: z never rises from its first point to its last */
     ORO_PATH_OUTLINE = 2,  /* a line of the map, such as a border, and no thing on the ground */
-    ORO_PATH_GRADED = 8    /* a road whose z is that of its surface, and not of the ground */
+    ORO_PATH_GRADED = 4    /* a road whose z is that of its surface, and not of the ground */
 };
 
 /* Polylines. Two are joined where an end of one equals a point of the other. May be empty. */

@@ -192,7 +192,7 @@ static void draw(const curves *c, paths_builder *lines)
             paths_add(lines, point->at, oro_mix(widths[0], widths[1], point->t));
         }
         if (s->from + 2 == c->paths->starts[s->path + 1])
-            paths_end(lines, c->paths->flags[s->path]);
+            paths_end(lines, c->paths->flags[s->path] & ~(uint32_t)ORO_PATH_GRADED);
     }
 }
 
