@@ -13,23 +13,15 @@ static void tint(const scene *s, int64_t x, int64_t y, int32_t count, const floa
     }
 }
 
-/* Tints a row by how far `values` have risen from `from` to `to`. Most runs of it have not. */
+/* Tints a row by how far `values` have risen from `from` to `to`. */
 static void tint_ramp(const scene *s, int32_t y, const float *values, float from, float to,
                       oro_color color)
 {
-    enum { RUN = 128 };
+    float *restrict amount = scratch_row(s);
     const float scale = 1 / (to - from);
-    for (int32_t x = 0; x < s->width; x += RUN) {
-        const int32_t count = (int32_t)oro_clampi(s->width - x, 1, RUN);
-        float amount[RUN];
-        uint32_t any = 0;
-        for (int32_t i = 0; i < count; i++) {
-            amount[i] = oro_clampf((values[x + i] - from) * scale, 0, 1) * color.a;
-            any |= oro_bitsf(amount[i]);
-        }
-        if (any)
-            tint(s, x, y, count, amount, color);
-    }
+    for (int32_t x = 0; x < s->width; x++)
+        amount[x] = oro_clampf((values[x] - from) * scale, 0, 1) * color.a;
+    tint(s, 0, y, s->width, amount, color);
 }
 
 static void bare_the_cliffs(const scene *s, int32_t y, oro_color rock)
