@@ -114,6 +114,15 @@ static void choose_for_window(step *one, const load *on)
                           (one->run->keeps_for_edits && on->depth < for_any.nesting / 2));
 }
 
+/* Several channels on a modest grid take more memory, but a step that looks around it is costly. */
+static bool is_worth_its_channels(const step *one, const load *on, double bytes)
+{
+    const oro_grid *grid = &one->node.grid;
+    return on->passes >= for_modest.passes && widest_halo(one) > WIDEST_REPEATED_RIM &&
+           (double)grid->width * (double)grid->height * sizeof(float) <= MODEST_BYTES &&
+           bytes <= (double)one->run->runtime->memory.limit / 8;
+}
+
 /* `spare` is what may still be kept only so that an edit finds it. */
 static void choose_for_grid(step *one, const load *on, double bytes, double *spare)
 {
@@ -129,7 +138,8 @@ static void choose_for_grid(step *one, const load *on, double bytes, double *spa
         one->is_kept = on->depth >= for_any.nesting;
         one->is_tiled = !one->is_kept && pays_to_copy;
     } else {
-        one->is_kept = on->passes >= 0.5 && passes_threshold(one, on, &for_any);
+        one->is_kept = on->passes >= 0.5 && (passes_threshold(one, on, &for_any) ||
+                                             is_worth_its_channels(one, on, bytes));
         one->is_tiled = !one->is_kept && one->reach > WIDEST_REPEATED_RIM;
     }
     /* In an endless world a read may go past what was kept. */
