@@ -77,9 +77,10 @@ patch patch_around(patch target, double cell, int32_t margin)
 /* Along one axis, what each sample of the result takes from the source. */
 typedef struct {
     int32_t taps;
-    int32_t *first; /* by sample: its first tap, counted from the source's corner */
-    int32_t *count; /* by sample: `taps`, or one fewer */
-    float *weights; /* `taps` for each sample */
+    bool has_four_taps; /* for every sample */
+    int32_t *first;     /* by sample: its first tap, counted from the source's corner */
+    int32_t *count;     /* by sample: `taps`, or one fewer */
+    float *weights;     /* `taps` for each sample */
 } kernel;
 
 static float b_spline(float t)
@@ -98,7 +99,7 @@ typedef struct {
 static kernel make_kernel(oro_node *node, axis from, axis to)
 {
     const double width = oro_max(from.cell, to.cell);
-    kernel k = {.taps = (int32_t)(4 * width / from.cell) + 1};
+    kernel k = {.taps = (int32_t)(4 * width / from.cell) + 1, .has_four_taps = true};
     k.first = oro_scratch(node, to.count, sizeof *k.first);
     k.count = oro_scratch(node, to.count, sizeof *k.count);
     k.weights = oro_scratch(node, (int64_t)to.count * k.taps, sizeof *k.weights);
@@ -110,6 +111,7 @@ static kernel make_kernel(oro_node *node, axis from, axis to)
         float *weights = k.weights + (int64_t)i * k.taps, sum = 0;
         k.first[i] = (int32_t)(first - from.first);
         k.count[i] = (int32_t)oro_clampi(last - first + 1, 1, k.taps);
+        k.has_four_taps &= k.count[i] == 4;
         for (int32_t t = 0; t < k.count[i]; t++)
             sum += weights[t] = b_spline(start + (float)t * (float)(from.cell / width));
         for (int32_t t = 0; t < k.count[i]; t++)
@@ -118,10 +120,36 @@ static kernel make_kernel(oro_node *node, axis from, axis to)
     return k;
 }
 
+/* Sample x of a row, if it has four taps, before they are added up. */
+ORO_INLINE quad four_terms(kernel k, const float *from, int32_t x)
+{
+    const float *z = from + k.first[x];
+    return quad_at(k.weights + (int64_t)x * k.taps) * (quad_at(z) - z[0]);
+}
+
+/* Enlarging has four taps throughout, and four samples can share their additions. Returns how many
+ * it filled. */
+static int32_t enlarge_across(kernel k, const float *from, int32_t count, float *restrict into)
+{
+    int32_t x = 0;
+    for (; k.has_four_taps && x + 4 <= count; x += 4) {
+        const quad a = four_terms(k, from, x), b = four_terms(k, from, x + 1),
+                   c = four_terms(k, from, x + 2), d = four_terms(k, from, x + 3);
+        const quad ab = (quad){a[0], a[1], b[0], b[1]} + (quad){a[2], a[3], b[2], b[3]};
+        const quad cd = (quad){c[0], c[1], d[0], d[1]} + (quad){c[2], c[3], d[2], d[3]};
+        const quad first = {from[k.first[x]], from[k.first[x + 1]], from[k.first[x + 2]],
+                            from[k.first[x + 3]]};
+        const quad sums =
+            first + (((quad){ab[0], ab[2], cd[0], cd[2]} + (quad){ab[1], ab[3], cd[1], cd[3]}) + 0);
+        memcpy(into + x, &sums, sizeof sums);
+    }
+    return x;
+}
+
 /* Both passes add up differences from the first tap, so that flat ground stays exactly flat. */
 static void filter_across(kernel k, const float *from, int32_t count, float *restrict into)
 {
-    for (int32_t x = 0; x < count; x++) {
+    for (int32_t x = enlarge_across(k, from, count, into); x < count; x++) {
         const float *z = from + k.first[x], *weights = k.weights + (int64_t)x * k.taps;
         quad sums = {0};
         int32_t t = 0;
@@ -194,13 +222,15 @@ patch patch_filter(oro_node *node, patch from, patch model)
 
 patch patch_noise(oro_node *node, fbm noise, patch model)
 {
-    const patch p = patch_like(node, model);
+    patch padded = model;
+    padded.rect.width = whole_vectors(model.rect.width);
+    const patch p = patch_like(node, padded);
     const oro_grid grid = {.spacing = p.cell, .origin_x = p.shift_x, .origin_y = p.shift_y};
     while (noise.octaves > 0 && noise.wavelength < p.cell * oro_powi(2, noise.octaves - 1))
         noise.octaves--;
     for (int32_t y = 0; y < p.rect.height; y++)
         fbm_row(&noise, &grid, p.rect.x, p.rect.y + y, p.rect.width, patch_row(&p, y));
-    return p;
+    return patch_part(p, model.rect);
 }
 
 patch patch_slope(oro_node *node, patch ground)
@@ -226,9 +256,10 @@ oro_rect tile_at(oro_rect rect, int32_t side, int32_t index)
 {
     const int64_t columns = (rect.width + side - 1) / side, rows = (rect.height + side - 1) / side;
     const int64_t i = index % columns, j = index / columns;
-    const int64_t west = rect.width * i / columns, north = rect.height * j / rows;
-    return (oro_rect){rect.x + west, rect.y + north,
-                      (int32_t)(rect.width * (i + 1) / columns - west),
+    const int64_t vectors = whole_vectors(rect.width) / VECTOR,
+                  east = oro_clampi(vectors * (i + 1) / columns * VECTOR, 0, rect.width);
+    const int64_t west = vectors * i / columns * VECTOR, north = rect.height * j / rows;
+    return (oro_rect){rect.x + west, rect.y + north, (int32_t)(east - west),
                       (int32_t)(rect.height * (j + 1) / rows - north)};
 }
 

@@ -12,6 +12,14 @@
 #define INDEPENDENT
 #endif
 
+/* Floats in the widest vector. A loop over a multiple of this has no slow remainder. */
+enum { VECTOR = 16 };
+
+static inline int32_t whole_vectors(int32_t count)
+{
+    return (count + VECTOR - 1) / VECTOR * VECTOR;
+}
+
 typedef float quad __attribute__((vector_size(4 * sizeof(float))));
 
 ORO_INLINE quad quad_at(const void *floats)
@@ -100,7 +108,8 @@ patch patch_noise(oro_node *node, fbm noise, patch model);
 /* The length of the gradient, which has one sample fewer all round. */
 patch patch_slope(oro_node *node, patch ground);
 
-/* Cuts a rectangle into nearly equal tiles of at most `side` samples each way. */
+/* Cuts a rectangle into nearly equal tiles of about `side` samples each way, and as many whole
+ * vectors across as can be. */
 int32_t tile_count(oro_rect rect, int32_t side);
 oro_rect tile_at(oro_rect rect, int32_t side, int32_t index);
 

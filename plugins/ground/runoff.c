@@ -6,7 +6,8 @@
     0.35f /* the share of its heading that a parcel keeps: it damps zigzags in a bed               \
            */
 
-/* One row's parcels. Each is placed from its own start, so that its bits are those of any block. */
+/* One row's parcels. Each is placed from its own start, so that its bits are those of any block.
+ * Those past `count` only fill the last vector. */
 typedef struct {
     int32_t count, first; /* they start in every other column, from `first` on */
     float *x, *y, *east, *south, *load;
@@ -27,7 +28,8 @@ static parcels make_parcels(oro_node *node, int32_t count)
     float **rows[] = {&p.x,      &p.y,    &p.east,      &p.south,     &p.load,
                       &p.across, &p.down, &p.pull_east, &p.pull_south};
     for (size_t i = 0; i < ORO_COUNT(rows); i++)
-        *rows[i] = oro_scratch(node, count, sizeof(float));
+        *rows[i] =
+            memset(oro_scratch(node, count, sizeof(float)), 0, (size_t)count * sizeof(float));
     return p;
 }
 
@@ -55,7 +57,7 @@ static void release_parcels(parcels *all, uint32_t key, const patch *supply, int
     all->count = (supply->rect.width + 1 - all->first) / 2;
     const parcels p = *all;
     INDEPENDENT
-    for (int32_t i = 0; i < p.count; i++) {
+    for (int32_t i = 0; i < whole_vectors(p.count); i++) {
         const uint32_t bits = oro_hash32(key, west + (uint32_t)(p.first + 2 * i), north);
         p.x[i] = 0.25f + oro_unitf(bits) / 2;
         p.y[i] = 0.25f + oro_unitf(bits << 16) / 2;
@@ -70,7 +72,7 @@ static void release_parcels(parcels *all, uint32_t key, const patch *supply, int
 static void locate_parcels(parcels p, hillside side, int32_t row)
 {
     INDEPENDENT
-    for (int32_t i = 0; i < p.count; i++) {
+    for (int32_t i = 0; i < whole_vectors(p.count); i++) {
         const float left = oro_floorf(p.x[i]), top = oro_floorf(p.y[i]);
         const float column =
             oro_clampf((float)(p.first + 2 * i) + left, 0, (float)(side.width - 2));
@@ -100,7 +102,7 @@ static void visit_cells(parcels p, hillside side)
 static void move_parcels(parcels p)
 {
     INDEPENDENT
-    for (int32_t i = 0; i < p.count; i++) {
+    for (int32_t i = 0; i < whole_vectors(p.count); i++) {
         const gradient pull = {p.pull_east[i], p.pull_south[i]};
         const float per_pull = -1 / (gradient_length(pull) + 1e-6f);
         const float east = pull.east * per_pull, south = pull.south * per_pull;
@@ -119,7 +121,7 @@ void run_off(oro_node *node, patch ground, patch supply, int32_t steps, patch pa
     const int32_t rim = steps + RUNOFF_RIM - 1;
     const oro_rect rect = oro_rect_grown(passed.rect, rim, rim);
     const hillside side = make_hillside(node, patch_part(ground, rect));
-    parcels p = make_parcels(node, side.width);
+    parcels p = make_parcels(node, whole_vectors(side.width));
     supply = supply.view.data ? patch_part(supply, rect) : (patch){.rect = rect};
     for (int32_t row = 0; row < side.height; row++) {
         release_parcels(&p, (uint32_t)node->seed, &supply, row);

@@ -2,7 +2,7 @@
  * back by an amount of its own, at several sizes, which leaves ledges, buttresses and clefts. */
 #include "ground/weather/weather.h"
 
-enum { OCTAVES = 5, RUN = 16 };
+enum { OCTAVES = 5 };
 
 #define LARGEST 10.0  /* the length of the largest blocks, in units */
 #define SHRINKING 2.3 /* from one size of block to the next */
@@ -72,14 +72,18 @@ typedef struct {
 
 /* A block's edge is a fifth of it, but no less than the grid can show. `pace` is how many meters
  * across the planes one meter of ground may go. */
+ORO_INLINE float sharpness_of(plane_set set, float pace)
+{
+    return oro_clampf(set.samples / (2 * pace), 1, 5);
+}
+
 ORO_INLINE plane_place place_among(plane_set set, double x, double y, float z, float bend,
-                                   float pace)
+                                   float sharpness)
 {
     const double planes = x * set.east + y * set.south + z * set.up + bend * set.bend;
     const double whole = oro_floor(planes);
     const float past = (float)(planes - whole) - 0.5f;
-    return (plane_place){oro_low_bits(whole),
-                         oro_clampf(0.5f + past * oro_clampf(set.samples / (2 * pace), 1, 5), 0, 1),
+    return (plane_place){oro_low_bits(whole), oro_clampf(0.5f + past * sharpness, 0, 1),
                          0.5f + past};
 }
 
@@ -112,12 +116,15 @@ typedef struct {
 static void add_blocks(block_size size, rock_row r, float *restrict relief)
 {
     const uint32_t up = 0x632be5abu;
+    const float joints = sharpness_of(size.joints, 1),
+                cross_joints = sharpness_of(size.cross_joints, 1);
     for (int32_t i = 0; i < r.count; i++) {
         const float z = r.z[i] + 0.5f * relief[i];
-        const plane_place bed =
-                              place_among(size.beds, r.x[i], r.y, z, r.fold[i], 0.4f + r.slope[i]),
-                          u = place_among(size.joints, r.x[i], r.y, z, r.bend[i], 1),
-                          v = place_among(size.cross_joints, r.x[i], r.y, z, r.fold[i], 1);
+        const float beds = sharpness_of(size.beds, 0.4f + r.slope[i]);
+        const plane_place bed = place_among(size.beds, r.x[i], r.y, z, r.fold[i], beds),
+                          u = place_among(size.joints, r.x[i], r.y, z, r.bend[i], joints),
+                          v = place_among(size.cross_joints, r.x[i], r.y, z, r.fold[i],
+                                          cross_joints);
         const float lower = wear_in_bed(size.key + bed.block * up, u, v),
                     upper = wear_in_bed(size.key + (bed.block + 1) * up, u, v);
         const float hardness = oro_clampf(0.35f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
@@ -132,11 +139,36 @@ static patch smooth_noise(oro_node *node, const weather *w, int32_t stream, patc
     return patch_filter(node, patch_noise(node, noise, patch_around(model, w->cell, 0)), model);
 }
 
+/* The end of the vectors, from `first` on, that each have some rock near the surface. */
+static int32_t end_of_rock(const float *exposure, int32_t first, int32_t width)
+{
+    for (; first < width; first += VECTOR) {
+        const int32_t count = width - first < VECTOR ? width - first : VECTOR;
+        int32_t shown = 0;
+        for (int32_t i = 0; i < count; i++)
+            shown |= exposure[first + i] > BURIED;
+        if (!shown)
+            return first;
+    }
+    return width;
+}
+
+static bool is_all_buried(patch exposure)
+{
+    int32_t shown = 0;
+    for (int32_t y = 0; y < exposure.rect.height && !shown; y++)
+        for (int32_t x = 0; x < exposure.rect.width; x++)
+            shown |= patch_row(&exposure, y)[x] > BURIED;
+    return !shown;
+}
+
 patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, patch exposure)
 {
     block_size sizes[OCTAVES];
     const int32_t count = plan_blocks(node, w, sizes), width = ground.rect.width;
     const patch relief = patch_filled(node, ground, 0);
+    if (count == 0 || is_all_buried(exposure))
+        return relief;
     const patch folds = smooth_noise(node, w, SEED_FOLDS, ground),
                 bends = smooth_noise(node, w, SEED_BENDS, ground),
                 bedding = smooth_noise(node, w, SEED_BEDDING, ground);
@@ -147,8 +179,9 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
     for (int32_t y = 0; y < ground.rect.height; y++) {
         const float *exposed = patch_row(&exposure, y), *s = patch_row(&slope, y);
         float *row = patch_row(&relief, y);
-        for (int32_t first = 0; first < width; first += RUN) {
-            const rock_row r = {width - first < RUN ? width - first : RUN,
+        for (int32_t first = 0; first < width;) {
+            const int32_t end = end_of_rock(exposed, first, width);
+            const rock_row r = {end - first,
                                 x + first,
                                 patch_y(&ground, y),
                                 patch_row(&ground, y) + first,
@@ -156,11 +189,9 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
                                 patch_row(&folds, y) + first,
                                 patch_row(&bends, y) + first,
                                 patch_row(&bedding, y) + first};
-            int32_t shown = 0;
-            for (int32_t i = 0; i < r.count; i++)
-                shown |= exposed[first + i] > BURIED;
-            for (int32_t k = 0; shown && k < count; k++)
+            for (int32_t k = 0; end > first && k < count; k++)
                 add_blocks(sizes[k], r, row + first);
+            first = end + VECTOR;
         }
         for (int32_t i = 0; i < width; i++)
             row[i] = exposed[i] > BURIED ? row[i] * (0.3f + 0.8f * oro_minf(s[i], 1.5f)) : 0;

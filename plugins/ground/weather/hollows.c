@@ -3,7 +3,7 @@
 #include "ground/runoff.h"
 #include "ground/weather/weather.h"
 
-enum { TILE = 256 };
+enum { TILE = 304 /* cells a side: two of them span a usual block, with its rim */ };
 
 typedef struct {
     int32_t steps;
