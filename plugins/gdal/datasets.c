@@ -5,6 +5,7 @@
 
 #include "files/codecs/sidecars.h"
 #include "gdal/texts.h"
+#include "gdal/tidy.h"
 
 /* A build of GDAL for orograph needs these drivers and no others. */
 static const char *const raster_drivers[] = {
@@ -39,7 +40,7 @@ static bool is_plain_name(const char *name)
     return !STARTS_WITH_CI(name, "/vsi") && !strpbrk(name + (has_drive ? 2 : 0), ":<");
 }
 
-static void admit_raster(session *s, const char *path, int32_t depth);
+static bool admit_raster(session *s, const char *path, int32_t depth);
 
 static void admit_vrt_source(session *s, const char *vrt, const CPLXMLNode *element, bool is_raw,
                              int32_t depth)
@@ -91,24 +92,43 @@ static void admit_vrt_nodes(session *s, const char *vrt, const CPLXMLNode *paren
     }
 }
 
-/* GDAL would open a VRT's sources, and any file's mask and overviews, with any driver at all. */
-static void admit_raster(session *s, const char *path, int32_t depth)
+static bool needs_header(const char *path)
+{
+    static const char *const headerless[] = {"bil", "bip", "bsq", "flt", "img", "dem", NULL};
+    return is_among(CPLGetExtension(path), headerless);
+}
+
+/* GDAL would open a VRT's sources, and any file's mask and overviews, with any driver at all.
+ * Returns whether the file has to be opened in the tidy view. */
+static bool admit_raster(session *s, const char *path, int32_t depth)
 {
     if (depth > DEEPEST_NESTING)
         oro_fail(s->node, "\"%s\" lies within over %d VRTs; does one refer to itself?", path,
                  DEEPEST_NESTING);
     oro_progress(s->node, 0);
-    static const char *const headerless[] = {"bil", "bip", "bsq", "flt", "img", "dem", NULL};
     static const char *const rasters[] = {"msk", "MSK", "ovr", "OVR"};
+    bool is_untidy = false;
     for (size_t i = 0; i < ORO_COUNT(rasters); i++) {
         const char *sidecar = oro_format(s->node, "%s.%s", path, rasters[i]);
-        if (is_present(s->node, sidecar))
+        if (!is_present(s->node, sidecar))
+            continue;
+        if (depth > 0 || is_vrt(path) || is_vrt(sidecar) || opens_as_tiff(sidecar)) {
             admit_raster(s, sidecar, depth + 1);
+        } else {
+            oro_warn(s->node, "\"%s\" is ignored, since it is damaged or no TIFF; remove it",
+                     sidecar);
+            is_untidy = true;
+        }
     }
     find_sidecar(s->node, path, "prj");
     const char *header = find_sidecar(s->node, path, "hdr");
-    refuse_order_mark(s->node, is_among(CPLGetExtension(path), headerless) ? header : NULL);
-    refuse_order_mark(s->node, find_world_file(s->node, path));
+    const bool has_marked_header = needs_header(path) && is_marked_text(header);
+    if (has_marked_header && depth > 0)
+        oro_fail(s->node,
+                 "\"%s\" has a byte-order mark or is UTF-16, which GDAL misreads within a VRT; "
+                 "save it as plain ASCII",
+                 header);
+    is_untidy |= is_marked_text(find_world_file(s->node, path)) || has_marked_header;
     has_gis_sidecars(s->node, path);
 
     const int32_t mark = s->count;
@@ -122,6 +142,7 @@ static void admit_raster(session *s, const char *path, int32_t depth)
         declare_dataset(s, dataset);
     }
     free_since(s, mark);
+    return is_untidy;
 }
 
 /* Archives come with previews, notes and masks, which are never what is meant. */
@@ -151,6 +172,8 @@ static const char *member_of_zip(session *s, const char *path, uint32_t sort)
                 path, CPLGetFilename(found), *member);
         found = name;
     }
+    if (found && needs_header(found) && is_marked_text(CPLResetExtension(found, "hdr")))
+        found = oro_format(s->node, TIDY_VIEW "%s", found);
     if (!found || !driver_of(found, sort))
         oro_fail(s->node,
                  "\"%s\" is damaged, or holds no file that GDAL reads in place; unzip it, and read "
@@ -177,7 +200,8 @@ const char *admit_file(session *s, const char *path, uint32_t sort)
         if (is_vrt(name))
             oro_fail(s->node, "\"%s\" holds a VRT; unzip it, and read that", path);
     } else if (sort == GDAL_OF_RASTER) {
-        admit_raster(s, name, 0);
+        if (admit_raster(s, name, 0))
+            name = oro_format(s->node, TIDY_VIEW "%s", name);
     } else if (EQUAL(CPLGetExtension(path), "shp")) {
         find_sidecar(s->node, path, "shx dbf prj cpg");
     }
@@ -195,7 +219,7 @@ void declare_dataset(session *s, GDALDatasetH dataset)
 {
     const int32_t mark = s->count;
     for (char **file = own(s, STRING_LIST, GDALGetFileList(dataset)); file && *file; file++)
-        if (!STARTS_WITH(*file, "/vsi"))
-            is_present(s->node, *file);
+        if (!STARTS_WITH(outside_view(*file), "/vsi"))
+            is_present(s->node, outside_view(*file));
     free_since(s, mark);
 }

@@ -85,13 +85,20 @@ static bool has_system_beside(session *s, const char *path)
     return has_one;
 }
 
+/* Such a file is whole by itself, so a sidecar of no use is no reason to refuse it. */
+static bool stands_alone(GDALDatasetH dataset)
+{
+    return has_driver(dataset, "GTiff") || has_driver(dataset, "PNG");
+}
+
 static map_system system_of(session *s, const oro_source *source, GDALDatasetH dataset)
 {
     map_system system = {.units = {1, 1}};
     OGRSpatialReferenceH stated = source->epsg ? NULL : GDALGetSpatialRef(dataset);
     if (stated)
         return describe_system(s, stated);
-    if (!read_system(s->node, source, &system) && has_axis_in_degrees(dataset))
+    if (!find_system(s->node, source, stands_alone(dataset), &system) &&
+        has_axis_in_degrees(dataset))
         system = wgs84_system();
     return system;
 }
@@ -117,10 +124,29 @@ static bool place(session *s, oro_source *source, GDALDatasetH dataset, const ma
         at.north += at.down * (double)(source->height - 1);
     /* A picture of a table-top model may have such cells too. */
     if (!names_system(&system->georef))
-        check_bare_degrees(s->node, source, at,
-                           has_driver(dataset, "GTiff") || has_driver(dataset, "PNG"));
+        check_bare_degrees(s->node, source, at, stands_alone(dataset));
     place_source(s->node, source, system, at);
     return t[UP] > 0;
+}
+
+static bool is_past_pole(const oro_source *source, const map_system *system, const double *t)
+{
+    return system->georef.in_degrees && fabs(t[TOP] + t[UP] * (double)source->height / 2) >= 90;
+}
+
+/* Why the place that sidecars give a file is of no use, or NULL. */
+static const char *fault_of_place(const oro_source *source, const map_system *system,
+                                  const double *t, bool can_flip)
+{
+    if (t[TURN_X] != 0 || t[TURN_Y] != 0 || t[ACROSS] < 0)
+        return "have it rotated on the map; make it north-up with gdalwarp";
+    if (t[UP] > 0 && !can_flip)
+        return "have its rows running north; convert it to GeoTIFF with gdal_translate";
+    if (!isfinite(t[WEST] + t[ACROSS] + t[TOP] + t[UP]) || t[ACROSS] == 0 || t[UP] == 0)
+        return "give no usable position or cell size; correct them";
+    if (is_past_pole(source, system, t) && !source->epsg)
+        return "put it past a pole; correct its coordinate system with \"epsg\"";
+    return NULL;
 }
 
 bool read_meaning(session *s, oro_source *source, GDALRasterBandH band, const tiff_directory *tiff)
@@ -148,6 +174,22 @@ bool read_meaning(session *s, oro_source *source, GDALRasterBandH band, const ti
                  "\"%s\" is ignored, since it is not six numbers, one to a line; correct it, or "
                  "give \"spacing\"",
                  world_file);
+    if (is_placed && stands_alone(dataset) && !(tiff && has_own_place(tiff))) {
+        const char *fault = fault_of_place(source, &system, t, tiff);
+        if (fault && !source->overrides_spacing)
+            oro_warn(s->node,
+                     "the files beside \"%s\" are ignored, since they %s, or give \"spacing\"",
+                     source->path, fault);
+        if (fault)
+            return false;
+    } else if (is_placed && tiff && !source->epsg && !GDALGetSpatialRef(dataset) &&
+               is_past_pole(source, &system, t)) {
+        oro_warn(s->node,
+                 "the .prj beside \"%s\" is ignored, since it puts it past a pole; correct it, or "
+                 "give \"epsg\"",
+                 source->path);
+        system = (map_system){.units = {1, 1}};
+    }
     return is_placed && !source->georef && place(s, source, dataset, &system, t);
 }
 
@@ -166,11 +208,7 @@ void read_sidecars(oro_node *node, oro_source *source)
         open_dataset(&s, admit_file(&s, source->path, GDAL_OF_RASTER), GDAL_OF_RASTER);
     if (dataset && GDALGetRasterCount(dataset) > 0) {
         GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-        if (read_meaning(&s, source, band, NULL))
-            oro_fail(node,
-                     "the world file of \"%s\" has its rows running north; convert it to GeoTIFF "
-                     "with gdal_translate",
-                     source->path);
+        read_meaning(&s, source, band, NULL);
         if (source->georef && source->is_unitless) {
             source->void_value = nodata_of(band);
             source->has_void_value =

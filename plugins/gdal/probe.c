@@ -7,6 +7,7 @@
 #include "files/codecs/strips.h"
 #include "gdal/raster.h"
 #include "gdal/texts.h"
+#include "gdal/tidy.h"
 
 static const char *structure(GDALMajorObjectH object, const char *key)
 {
@@ -147,7 +148,7 @@ static void choose_access(const session *s, oro_source *source, GDALDatasetH dat
     const bool is_split = is_packed && height == 1 && !second_row;
     r->block_rows = height;
     r->is_sequential =
-        STARTS_WITH(r->name, "/vsi") ||
+        STARTS_WITH(outside_view(r->name), "/vsi") ||
         !(is_raw || has_driver(dataset, "HFA") || (has_driver(dataset, "GTiff") && !is_split));
     source->loads_window = 1;
     source->is_slow_by_region = r->is_sequential || (is_packed && width == source->width);
@@ -172,7 +173,7 @@ void probe_raster(oro_node *node, oro_source *source)
     begin_session(&s, node);
     const char *band_name = source->channel_name;
     r->name = admit_file(&s, source->path, GDAL_OF_RASTER);
-    if (!is_tiff && (EQUAL(CPLGetExtension(r->name), "xyz") || strstr(r->name, ".xyz.gz")))
+    if (!is_tiff && is_xyz(r->name))
         r->name = check_xyz(&s, source->path, r->name);
     GDALDatasetH dataset = open_dataset(&s, r->name, GDAL_OF_RASTER);
     if (dataset && GDALGetRasterCount(dataset) == 0) {

@@ -6,6 +6,8 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
+#include "gdal/tidy.h"
+
 /* They are set for the thread alone, since the process may use GDAL for other things. */
 static const char *const options[][2] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
@@ -41,6 +43,7 @@ static void register_drivers(void)
     CPLCreateOrAcquireMutex(&lock, forever);
     if (!is_done) {
         GDALAllRegister();
+        install_tidy_view();
         OSRSetPROJEnableNetwork(FALSE);
     }
     is_done = true;

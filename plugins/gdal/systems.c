@@ -3,13 +3,13 @@
 #include <cpl_string.h>
 #include <math.h>
 #include <orograph/kit/decimal.h>
-#include <orograph/kit/text.h>
 #include <orograph/math.h>
 
 #include "files/codecs/earth.h"
 #include "files/codecs/sidecars.h"
+#include "gdal/prj.h"
 
-enum { MOST_PRJ_BYTES = 30000, POINTS_AT_ONCE = 1024 };
+enum { POINTS_AT_ONCE = 1024 };
 
 static const double DEGREE = 3.14159265358979323846 / 180;
 
@@ -20,12 +20,20 @@ static OGRSpatialReferenceH new_system(session *s)
     return system;
 }
 
-/* Never from a name that GDAL would take for a file or an address. */
-static OGRSpatialReferenceH system_of(session *s, const oro_georef *georef)
+/* Or NULL. Never from a name that GDAL would take for a file or an address. */
+static OGRSpatialReferenceH system_if_known(session *s, const oro_georef *georef)
 {
     OGRSpatialReferenceH system = new_system(s);
     char *wkt = (char *)georef->wkt;
-    if (georef->epsg ? OSRImportFromEPSG(system, georef->epsg) : OSRImportFromWkt(system, &wkt))
+    const OGRErr error =
+        georef->epsg ? OSRImportFromEPSG(system, georef->epsg) : OSRImportFromWkt(system, &wkt);
+    return error ? NULL : system;
+}
+
+static OGRSpatialReferenceH system_of(session *s, const oro_georef *georef)
+{
+    OGRSpatialReferenceH system = system_if_known(s, georef);
+    if (!system)
         oro_fail(s->node, "GDAL knows no coordinate system %.60s: %s",
                  georef->epsg ? oro_format(s->node, "EPSG:%d", georef->epsg) : georef->wkt,
                  s->error);
@@ -95,34 +103,19 @@ map_system describe_system(session *s, OGRSpatialReferenceH system)
     return made;
 }
 
-static char *read_prj(oro_node *node, const char *path)
-{
-    char *bytes = oro_scratch(node, MOST_PRJ_BYTES, 1);
-    oro_stream *stream = oro_open(node, path);
-    const size_t count = (size_t)oro_read_bytes(node, stream, 0, bytes, MOST_PRJ_BYTES);
-    oro_close(node, stream);
-    char *text = oro_alloc(node, (int64_t)text_room(count), 1);
-    size_t length =
-        text_tidy(text, text_decode_all(text_encoding(bytes, count), bytes, count, text));
-    while (length > 0 && strchr(" \t\n\x1a", text[length - 1]))
-        text[--length] = '\0';
-    return text + strspn(text, " \t\n");
-}
-
 /* A .prj holds well-known text, or ArcInfo's older form of a keyword and a value to a line. */
-static map_system system_in_prj(session *s, const char *path)
+static bool import_prj(session *s, char *text, map_system *into)
 {
-    char *text = read_prj(s->node, path), *rest = text;
+    char *rest = text;
     OGRSpatialReferenceH system = new_system(s);
     const bool is_wkt = strchr(text, '[');
     if (is_wkt
             ? OSRImportFromWkt(system, &rest)
             : !STARTS_WITH_CI(text, "Projection") ||
                   OSRImportFromESRI(system, own(s, STRING_LIST, CSLTokenizeString2(text, "\n", 0))))
-        oro_fail(
-            s->node,
-            "\"%s\" names no coordinate system and unit; correct or remove it, or give \"epsg\"",
-            path);
+        return false;
+    if (!OSRIsGeographic(system) && !OSRIsProjected(system) && !(is_wkt && OSRIsLocal(system)))
+        return false;
     map_system made = describe_system(s, system);
     const char *name = OSRGetName(system);
     if (made.georef.in_degrees && name && EQUAL(name, "WGS 84"))
@@ -137,20 +130,51 @@ static map_system system_in_prj(session *s, const char *path)
         if (made.georef.epsg != EPSG_WGS84 && made.georef.epsg != EPSG_WEB_MERCATOR)
             made.georef.epsg = 0;
     }
-    return made;
+    *into = made;
+    return true;
 }
 
-bool read_system(oro_node *node, const oro_source *source, map_system *system)
+bool find_system(oro_node *node, const oro_source *source, bool only_warns, map_system *system)
 {
     const char *prj = source->epsg ? NULL : find_sidecar(node, source->path, "prj");
     if (!prj && !source->epsg)
         return false;
+    char *text = prj ? read_prj(node, prj) : NULL;
     session s;
     begin_session(&s, node);
-    *system = prj ? system_in_prj(&s, prj)
-                  : describe_system(&s, system_of(&s, &(oro_georef){.epsg = source->epsg}));
+    if (!prj)
+        *system = describe_system(&s, system_of(&s, &(oro_georef){.epsg = source->epsg}));
+    const bool is_whole = !prj || import_prj(&s, text, system);
     end_session(&s);
-    return true;
+    if (is_whole)
+        return true;
+    if (skim_prj(node, text, system)) {
+        /* A source that has its place has been here before. */
+        if (!source->georef && !system->georef.epsg)
+            oro_warn(node,
+                     "\"%s\" is no whole coordinate system, so only the unit of the grid is taken "
+                     "from it; correct it, or give \"epsg\"",
+                     prj);
+        return true;
+    }
+    const char *fault = oro_format(
+        node,
+        "\"%s\" names no coordinate system and unit%s; correct or remove it, or give \"epsg\"", prj,
+        only_warns ? ", and is ignored" : "");
+    if (!only_warns)
+        oro_fail(node, "%s", fault);
+    oro_warn(node, "%s", fault);
+    return false;
+}
+
+bool read_system(oro_node *node, const oro_source *source, map_system *system)
+{
+    return find_system(node, source, false, system);
+}
+
+static bool is_in_degrees(OGRSpatialReferenceH system, const oro_georef *georef)
+{
+    return system ? OSRIsGeographic(system) : georef->in_degrees;
 }
 
 bool are_same(oro_node *node, const oro_georef *a, const oro_georef *b)
@@ -159,8 +183,12 @@ bool are_same(oro_node *node, const oro_georef *a, const oro_georef *b)
                                           "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS", NULL};
     session s;
     begin_session(&s, node);
-    OGRSpatialReferenceH first = system_of(&s, a);
-    const bool is_same = OSRIsSameEx(first, system_of(&s, b), options);
+    OGRSpatialReferenceH first = system_if_known(&s, a), second = system_if_known(&s, b);
+    /* Of a skimmed .prj no more is known. */
+    const bool is_skimmed = (!first && !a->epsg) || (!second && !b->epsg);
+    const bool is_same = is_skimmed ? is_in_degrees(first, a) == is_in_degrees(second, b)
+                                    : OSRIsSameEx(first ? first : system_of(&s, a),
+                                                  second ? second : system_of(&s, b), options);
     end_session(&s);
     return is_same;
 }
@@ -221,8 +249,8 @@ void correct_units(oro_node *node, const oro_georef *system, oro_point place, ma
 {
     session s;
     begin_session(&s, node);
-    OGRSpatialReferenceH map = system_of(&s, system);
-    const char *method = OSRGetAttrValue(map, "PROJECTION", 0);
+    OGRSpatialReferenceH map = system_if_known(&s, system);
+    const char *method = map ? OSRGetAttrValue(map, "PROJECTION", 0) : NULL;
     if (method && (STARTS_WITH_CI(method, "Mercator") || EQUAL(method, SRS_PT_EQUIRECTANGULAR))) {
         const double step = 1000 / units->east;
         oro_point ends[] = {{place.x - step / 2, place.y - step / 2, 0},

@@ -9,6 +9,9 @@
 
 map_system describe_system(session *s, OGRSpatialReferenceH system);
 
+/* As read_system, but may pass over a .prj that says nothing. */
+bool find_system(oro_node *node, const oro_source *source, bool only_warns, map_system *system);
+
 /* These have the contracts of their namesakes in gis_services. */
 bool read_system(oro_node *node, const oro_source *source, map_system *system);
 bool are_same(oro_node *node, const oro_georef *a, const oro_georef *b);

@@ -4,23 +4,21 @@
 #include <inttypes.h>
 #include <orograph/kit/text.h>
 
+#include "gdal/tidy.h"
+
 enum { LONGEST_LINE = 1000, LINES_PER_POLL = 1 << 14 };
 
 static const char order_mark[] = "\xef\xbb\xbf";
 
-void refuse_order_mark(oro_node *node, const char *path)
+bool is_marked_text(const char *name)
 {
-    if (!path)
-        return;
+    VSILFILE *file = name ? VSIFOpenL(name, "rb") : NULL;
+    if (!file)
+        return false;
     char start[sizeof order_mark] = {0};
-    oro_stream *stream = oro_open(node, path);
-    const int64_t count = oro_read_bytes(node, stream, 0, start, sizeof start - 1);
-    oro_close(node, stream);
-    if (strcmp(start, order_mark) == 0 || strcmp(text_encoding(start, (size_t)count), "UTF-8") != 0)
-        oro_fail(node,
-                 "\"%s\" has a byte-order mark or is UTF-16, which GDAL misreads; save it as plain "
-                 "ASCII",
-                 path);
+    const size_t count = VSIFReadL(start, 1, sizeof start - 1, file);
+    VSIFCloseL(file);
+    return strcmp(start, order_mark) == 0 || strcmp(text_encoding(start, count), "UTF-8") != 0;
 }
 
 static bool holds_numbers(const char *line)
@@ -37,26 +35,43 @@ static bool holds_numbers(const char *line)
     return true;
 }
 
-const char *check_xyz(session *s, const char *path, const char *name)
+/* The first line past the headings that holds more than numbers, or 0. */
+static int64_t find_bad_line(session *s, const char *name, bool *has_quotes)
 {
     const int32_t mark = s->count;
     VSILFILE *file = own(s, OPEN_FILE, VSIFOpenL(name, "rb"));
-    bool has_mark = false, may_be_header = true;
+    bool may_be_header = true;
+    int64_t bad = 0;
     const char *line;
-    for (int64_t number = 1; file && (line = CPLReadLine2L(file, LONGEST_LINE, NULL)); number++) {
-        has_mark |= number == 1 && STARTS_WITH(line, order_mark);
+    for (int64_t number = 1; file && !bad && (line = CPLReadLine2L(file, LONGEST_LINE, NULL));
+         number++) {
         if (may_be_header && *line == '/')
             continue;
-        if (!may_be_header && !holds_numbers(line))
-            oro_fail(s->node,
-                     "\"%s\", line %" PRId64
-                     ": expected only numbers; an XYZ file has one line of headings at most, no "
-                     "quotes, and no row or NaN for a void",
-                     path, number);
+        if (!may_be_header && !holds_numbers(line)) {
+            bad = number;
+            *has_quotes = strchr(line, '"');
+        }
         may_be_header = false;
         if (number % LINES_PER_POLL == 0)
             oro_progress(s->node, 0);
     }
     free_since(s, mark);
-    return has_mark ? oro_format(s->node, "/vsisubfile/%zu,%s", strlen(order_mark), name) : name;
+    return bad;
+}
+
+const char *check_xyz(session *s, const char *path, const char *name)
+{
+    bool is_untidy = is_marked_text(name);
+    int64_t bad = is_untidy ? 0 : find_bad_line(s, name, &is_untidy);
+    if (is_untidy) {
+        name = oro_format(s->node, TIDY_VIEW "%s", name);
+        bad = find_bad_line(s, name, &is_untidy);
+    }
+    if (bad)
+        oro_fail(s->node,
+                 "\"%s\", line %" PRId64
+                 ": expected only numbers; an XYZ file has one line of headings at most, no comma "
+                 "within quotes, and no row or NaN for a void",
+                 path, bad);
+    return name;
 }

@@ -4,9 +4,8 @@
 
 #include "gdal/session.h"
 
-/* GDAL takes a byte-order mark for part of the first word of a header or a world file, and so
- * loses that line. `path` may be NULL. */
-void refuse_order_mark(oro_node *node, const char *path);
+/* Whether a file has a byte-order mark or is UTF-16. `name` may be NULL. */
+bool is_marked_text(const char *name);
 
 /* GDAL takes any word in an XYZ file for 0. Gives the name by which to open it. */
 const char *check_xyz(session *s, const char *path, const char *name);

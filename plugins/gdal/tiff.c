@@ -116,6 +116,11 @@ bool may_be_backwards(const tiff_directory *d)
            number_or(d, TAG_BITS, 0) >= 32;
 }
 
+bool has_own_place(const tiff_directory *d)
+{
+    return read_tag(d, TAG_PIXEL_SCALE).count > 0 || read_tag(d, TAG_TRANSFORMATION).count > 0;
+}
+
 /* The index of a key's value, or 0. */
 static int64_t find_key(values keys, uint16_t id)
 {

@@ -28,4 +28,7 @@ double keyed_height_unit(const tiff_directory *d);
 /* Gives a georef the keys, as they hold once samples are areas and heights are meters. */
 void pass_keys_on(const tiff_directory *d, bool were_meters, oro_georef *georef);
 
+/* Whether its own tags place it, and not a sidecar. */
+bool has_own_place(const tiff_directory *d);
+
 #endif

@@ -157,10 +157,51 @@ def test_text_that_gdal_would_misread(project):
     assert np.array_equal(read(project, node)[0], RAMP)
     (project.folder / "a.xyz").write_text("X Y Z\n" + text.replace(" 101\n", " n/a\n"))
     assert "line 3" in project.error(node + COPY)
-    for name, options, sidecar in (("a.flt", "-of EHdr", "a.hdr"), ("b.tif", "-co PROFILE=BASELINE -co TFW=YES", "b.tfw")):
-        node = survey(project, name, options=options)
-        (project.folder / sidecar).write_text((project.folder / sidecar).read_text(), "utf-8-sig")
-        assert "byte-order mark" in project.error(node + COPY)
+    quoted = "".join(",".join(f'"{word}"' for word in line.split()) + "\r\n" for line in text.splitlines())
+    for encoding in ("ascii", "utf-16"):
+        (project.folder / "a.xyz").write_text(quoted, encoding)
+        assert np.array_equal(read(project, node)[0], RAMP)
+    (project.folder / "a.xyz").write_text(quoted.replace('"101"', '"1,010"'))
+    assert "comma" in project.error(node + COPY)
+
+
+@pytest.mark.parametrize("name, options, sidecar", [
+    ("a.flt", "-of EHdr", "a.hdr"), ("a.bil", "-of ENVI", "a.hdr"), ("a.tif", "-co PROFILE=BASELINE -co TFW=YES", "a.tfw"),
+    ("a.png", "-ot UInt16 -co WORLDFILE=YES", "a.wld")])
+def test_a_sidecar_reads_the_same_however_it_was_saved(project, name, options, sidecar):
+    node = with_attributes(survey(project, name, options=options, cell=2.5), 'height-unit="m"')
+    (project.folder / f"{name}.aux.xml").unlink(missing_ok=True)
+    text = (project.folder / sidecar).read_text()
+    ways = [text.encode("utf-8-sig"), text.replace("\n", "\r\n").encode("utf-16")]
+    for contents in ways + [text.replace(".", ",").encode()] * (name != "a.bil"):
+        (project.folder / sidecar).write_bytes(contents)
+        heights, spacing, told = read(project, node + '<write in="it" file="it.asc"/>')
+        assert np.allclose(heights, RAMP) and spacing == 2.5 and "warning" not in told
+        assert (project.folder / "out/it.asc").read_text().split()[4:6] == ["xllcorner", "500000"]
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+@pytest.mark.parametrize("sidecars", [
+    {"a.wld": "no numbers"}, {"a.wld": "2\n1\n1\n-2\n0\n0\n"}, {"a.wld": "2\n0\n0\n-2\nnan\n0\n"}, {"a.wld": "", "a.prj": ""},
+    {"a.wld": "2\n0\n0\n-2\n500000\n5000000\n", "a.prj": 'GEOGCS["WGS 84"]'},
+    {"a.wld": "", "{}.ovr": "rubbish", "{}.msk": "II*\0", "{}.aux.xml": "<PAM"}], ids=lambda _: "")
+def test_a_picture_is_read_without_a_sidecar_of_no_use(project, name, sidecars):
+    Image.fromarray(RAMP.astype(np.uint16)).save(project.folder / name)
+    node = f'<read id="it" file="{name}" range="0 65535"/>'
+    alone = read(project, node)
+    for sidecar, text in sidecars.items():
+        (project.folder / sidecar.format(name)).write_text(text)
+    heights, spacing, told = read(project, node)
+    assert np.array_equal(heights, alone[0]) and spacing == alone[1] and "ignored" in told
+
+
+def test_a_prj_with_no_datum_is_passed_on(project):
+    node = survey(project, "a.asc", system=None)
+    text = 'PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Foot",0.3048]]'
+    (project.folder / "a.prj").write_text(text)
+    heights, spacing, told = read(project, node + '<write in="it" file="b.asc"/>')
+    assert np.array_equal(heights, RAMP) and spacing == pytest.approx(3.048) and "no whole coordinate system" in told
+    assert (project.folder / "out/b.prj").read_text().strip() == text
 
 
 def vrt(source, band="", more=""):

@@ -165,6 +165,10 @@ ZONE = f'PROJCS["A",{WGS84},PROJECTION["Transverse_Mercator"],PARAMETER["Central
 
 
 @pytest.mark.parametrize("wkt, cell, meters", [
+    ('GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]', 0.001, 55.56),
+    ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Meter",1.0]]', 0.001, 0.001),
+    ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Foot",0.3048]],VERTCS["C",UNIT["Meter",1.0]]', 10, 3.048),
+    ("Projection UNHEARD_OF\nUnits FEET\n", 10, 3.048),
     (WGS84, 0.001, 55.56), (ZONE % 'UNIT["Meter",1.0]', 0.001, 0.001),
     (ZONE % 'UNIT["Foot",0.3048]' + ',VERTCS["C",VDATUM["D"],PARAMETER["Direction",1.0],UNIT["Meter",1.0]]', 10, 3.048),
     ("Projection GEOGRAPHIC\nDatum WGS84\nUnits DD\n", 0.001, 55.56),
