@@ -85,10 +85,13 @@ map_system describe_system(session *s, OGRSpatialReferenceH system)
         made.georef.epsg = (int32_t)strtol(OSRGetAuthorityCode(flat, NULL), NULL, 10);
     made.georef.in_degrees = OSRIsGeographic(flat);
     if (made.georef.in_degrees) {
-        const double degrees = OSRGetAngularUnits(flat, NULL) / DEGREE;
+        char *name = NULL;
+        const double degrees = OSRGetAngularUnits(flat, &name) / DEGREE;
+        /* Files give the degree to any number of digits, or as 1. */
+        const bool is_degree = fabs(degrees - 1) < 0.03 || (name && STARTS_WITH_CI(name, "degree"));
         made.units.east =
             (is_on_earth(flat) ? METERS_PER_DEGREE : OSRGetSemiMajor(flat, NULL) * DEGREE) *
-            (fabs(degrees - 1) < 1e-6 ? 1 : degrees);
+            (is_degree ? 1 : degrees);
     } else {
         made.units.east = exact_unit(OSRGetLinearUnits(flat, NULL));
         if (OSRIsProjected(flat) && is_web_mercator(s, flat))
@@ -116,7 +119,11 @@ static bool import_prj(session *s, char *text, map_system *into)
         return false;
     if (!OSRIsGeographic(system) && !OSRIsProjected(system) && !(is_wkt && OSRIsLocal(system)))
         return false;
-    map_system made = describe_system(s, system);
+    map_system made = describe_system(s, system), skimmed;
+    /* GDAL takes a projection that lacks its zone for degrees. */
+    if (!(made.units.east > 0) || (!is_wkt && skim_prj(s->node, text, &skimmed) &&
+                                   !skimmed.georef.in_degrees != !made.georef.in_degrees))
+        return false;
     const char *name = OSRGetName(system);
     if (made.georef.in_degrees && name && EQUAL(name, "WGS 84"))
         made.georef.epsg = EPSG_WGS84;

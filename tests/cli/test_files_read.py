@@ -168,6 +168,8 @@ ZONE = f'PROJCS["A",{WGS84},PROJECTION["Transverse_Mercator"],PARAMETER["Central
     ('GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]', 0.001, 55.56),
     ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Meter",1.0]]', 0.001, 0.001),
     ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Foot",0.3048]],VERTCS["C",UNIT["Meter",1.0]]', 10, 3.048),
+    (WGS84.replace("0.0174532925199433", "0.017"), 0.001, 55.56), (WGS84.replace("0.0174532925199433", "1"), 0.001, 55.56),
+    ("Projection STATEPLANE\nUnits FEET\n", 10, 3.048),
     ("Projection UNHEARD_OF\nUnits FEET\n", 10, 3.048),
     (WGS84, 0.001, 55.56), (ZONE % 'UNIT["Meter",1.0]', 0.001, 0.001),
     (ZONE % 'UNIT["Foot",0.3048]' + ',VERTCS["C",VDATUM["D"],PARAMETER["Direction",1.0],UNIT["Meter",1.0]]', 10, 3.048),
