@@ -31,6 +31,7 @@ export class Camera {
   tilt = 30;
   /** The walker's tilt. */
   pitch = 0;
+  isZoomed = false;
   readonly lens = new PerspectiveCamera();
   readonly pixels = new Vector2(1, 1);
 
@@ -41,6 +42,7 @@ export class Camera {
     this.target = { x: grid.x + width / 2, y: grid.y + depth / 2 };
     this.level = terrain.sea ?? terrain.low;
     this.span = size;
+    this.isZoomed = false;
     const lattice = Array.from({ length: (FRAMING_CELLS + 1) ** 2 }, (_, i) =>
       terrain.inScene({
         x: grid.x + (width * (i % (FRAMING_CELLS + 1))) / FRAMING_CELLS,
@@ -85,6 +87,7 @@ export class Camera {
     const factor = MathUtils.clamp(this.span * wish, least, terrain.size * 4) / this.span;
     const toward = (from: number, to: number) => MathUtils.lerp(to, from, factor);
     this.span *= factor;
+    this.isZoomed = true;
     this.target = { x: toward(this.target.x, at.x), y: toward(this.target.y, at.y) };
     if (factor < 1) this.level = toward(this.level, terrain.surfaceAt(at));
   }

@@ -101,9 +101,8 @@ export function frameAll(): void {
 
 export function setMode(mode: Mode): void {
   moveCamera((terrain) => {
-    const showsAll = camera.span > terrain.size / 2;
     camera.mode = mode;
-    if (mode !== "walk" && showsAll) camera.frame(terrain);
+    if (mode !== "walk" && !camera.isZoomed) camera.frame(terrain);
   });
 }
 
