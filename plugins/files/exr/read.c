@@ -226,7 +226,11 @@ static exr_result_t decode_chunk(const image *im, int64_t index, float *unwanted
     if (left + chunk.width > im->width || top + chunk.height > im->height ||
         chunk.width > im->chunk_width || chunk.height > im->chunk_height)
         return EXR_ERR_BAD_CHUNK_LEADER;
+/* In newer releases of OpenEXR, its own initializer draws this warning. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
     exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+#pragma GCC diagnostic pop
     status = exr_decoding_initialize(im->context, 0, &chunk, &decoder);
     if (!status) {
         aim_channels(im, &decoder, im->source->samples + top * im->width + left, unwanted);
