@@ -23,6 +23,10 @@ static void (*_Atomic crash_reporter)(const char *cause);
 static void (*interruption_cleaner)(void);
 static UINT usual_code_page;
 
+typedef void signal_handler(int number);
+typedef signal_handler *signal_setter(int number, signal_handler *handler);
+static signal_setter *_Atomic old_signal;
+
 static void restore_console(void)
 {
     if (usual_code_page)
@@ -122,26 +126,30 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *thrown)
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
+static void on_signal(int number);
+
+/* Each C runtime has signals of its own, and MinGW links a plugin to the old one. */
+static void catch_signal(int number)
+{
+    if (old_signal)
+        old_signal(number, on_signal);
+    signal(number, on_signal);
+}
+
 static void on_signal(int number)
 {
+    catch_signal(number); /* the runtime has forgotten it, and other threads may follow */
     report_crash(number == SIGABRT ? "abort" : "bad memory access");
 }
 
 void os_catch_crashes(void (*report)(const char *cause))
 {
-    typedef void handler(int number);
     crash_reporter = report;
     SetThreadStackGuarantee(&(ULONG){CRASH_STACK_SIZE});
     SetUnhandledExceptionFilter(on_exception);
-    /* Each C runtime has signals of its own, and MinGW links a plugin to the old one. */
-    handler *(*old_signal)(int, handler *) = NULL;
-    *(void **)&old_signal = os_find_symbol(GetModuleHandleW(L"msvcrt.dll"), "signal");
-    static const int fatal[] = {SIGABRT, SIGSEGV};
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
-        signal(fatal[i], on_signal);
-        if (old_signal)
-            old_signal(fatal[i], on_signal);
-    }
+    old_signal = (signal_setter *)os_find_symbol(GetModuleHandleW(L"msvcrt.dll"), "signal");
+    catch_signal(SIGABRT);
+    catch_signal(SIGSEGV);
 }
 
 static BOOL WINAPI on_interruption(DWORD kind)
