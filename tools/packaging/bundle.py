@@ -83,8 +83,9 @@ def bundle_for_linux(tree: Path, prefix: Path) -> None:
     for file in (*own, *runtime.iterdir()):
         output_of("strip", "--strip-unneeded", file)
         changes = [word for name in imports_of_elf(file) for word in ("--replace-needed", name, renamed[name])]
+        # One kind of change a call, since patchelf 0.14 mixes their names up.
         if file.parent == runtime:
-            changes += ["--set-soname", file.name]
+            output_of("patchelf", "--set-soname", file.name, file)
         if changes:
             output_of("patchelf", *changes, file)
         output_of("patchelf", "--force-rpath", "--set-rpath", f"$ORIGIN/{os.path.relpath(runtime, file.parent)}", file)
