@@ -231,6 +231,7 @@ def test_files_behind_a_vrt_are_dependencies(project):
     assert not np.array_equal(project.raster(graph, "flow", "--cache", "cache"), before)
 
 
+@pytest.mark.posix("it asks glibc's loader")
 def test_plain_graphs_do_not_load_gdal(project):
     np.zeros((1201, 1201), ">i2").tofile(project.folder / "N43E007.hgt")
     project.run('<perlin id="p"/><write in="p" file="a.png"/>')

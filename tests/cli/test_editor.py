@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 
-from project import OROGRAPH, missing
+from project import OROGRAPH, PROGRAM, missing
 
 NODES = '<perlin id="hills" wavelength="300"/>'
 
@@ -39,7 +39,7 @@ class Server:
 
 @contextmanager
 def editing(project, *flags, program=OROGRAPH, **options):
-    if not (OROGRAPH.parent / "orograph-editor").exists():
+    if not PROGRAM.with_stem("orograph-editor").exists():
         missing("the editor")
     with subprocess.Popen([program, "edit", project.save(NODES), "--port", "0", "--no-browser", "-q", *flags], cwd=project.folder,
                           stdout=subprocess.PIPE, text=True, **options) as process:
@@ -64,6 +64,7 @@ def test_only_its_own_address_is_let_in(project):
             assert "error" in server.call(name, lane=7, path=[])
 
 
+@pytest.mark.posix("Wine shows a link as a plain file")
 def test_it_saves_only_graphs_in_its_folder_and_only_over_what_was_loaded(project, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside")
     (outside / "other.xml").write_text("kept")
@@ -79,6 +80,7 @@ def test_it_saves_only_graphs_in_its_folder_and_only_over_what_was_loaded(projec
     assert sorted(os.listdir(project.folder)) == ["graph.xml", "link.xml"] and os.listdir(outside) == ["other.xml"]
 
 
+@pytest.mark.posix("Windows has no limit on a file's size")
 def test_a_full_disk_leaves_the_file_as_it_was(project):
     with editing(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))) as server:
         loaded = server.load()
