@@ -18,6 +18,7 @@ AM_PROG_AR
 LT_INIT([disable-static dlopen])
 PKG_INSTALLDIR
 
+AC_CHECK_DECL([__clang__], [is_clang=yes])
 AS_CASE([$host_os], [mingw*], [system=windows], [darwin*], [system=darwin], [system=linux])
 AM_CONDITIONAL([WINDOWS], [test $system = windows])
 AM_CONDITIONAL([DARWIN], [test $system = darwin])
@@ -27,7 +28,7 @@ AS_IF([test $system = windows], [
   dnl MinGW's own printf rounds ties as the other systems do. Its isfinite draws a false warning.
   AC_SUBST([SYSTEM_CPPFLAGS], ["-D_FILE_OFFSET_BITS=64 -D__USE_MINGW_ANSI_STDIO=1 -Wno-float-conversion"])
   dnl gcc spills wide vectors to a stack that Windows aligns only to 16 bytes.
-  test "$($CC -dM -E - </dev/null | grep -c __clang__)" != 0 || unaligned=" -Wa,-muse-unaligned-vector-move"
+  test "$is_clang" = yes || unaligned=" -Wa,-muse-unaligned-vector-move"
 ], [
   AC_SEARCH_LIBS([dlopen], [dl])
   AC_SUBST([MODULE_ENDING], [.so])
@@ -91,6 +92,8 @@ AM_CONDITIONAL([CROSS], [test "$cross_compiling" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
+dnl In C an enum's constant is an int, and it is how we name a whole number.
+AS_IF([test "$is_clang" = yes], [WERROR_CFLAGS="$WERROR_CFLAGS -Wno-enum-float-conversion"])
 
 dnl The first Python on PATH is often a private one, without the system's packages.
 AC_ARG_VAR([PYTHON], [the Python, with pytest and NumPy, that runs the tests])
