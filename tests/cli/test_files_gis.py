@@ -109,6 +109,7 @@ def test_a_made_up_world_is_north_up(project, name):
     assert np.array_equal(project.raster(f'<read id="it" file="out/{name}"/>'), heights)
 
 
+@pytest.mark.posix("Windows allows no < in a name")
 def test_layers_keep_their_names(project):
     project.run('<perlin id="p"/><weights id="w" in="p"><layer name="s&amp;&lt;t"/><layer name="high" height="0 9000"/></weights>'
                 '<write in="w" file="w.tif"/><write in="w" file="w.exr"/><write in="w" file="%n.r32"/>')

@@ -93,6 +93,7 @@ def test_only_the_writers_that_run_must_fit_their_grid(project):
     project.call("report", "graph.xml", "-o", "r.html")
 
 
+@pytest.mark.posix("an argument is always Unicode on Windows")
 def test_a_manifest_refuses_a_name_that_json_cannot_hold(project):
     said = project.error('<param name="n" type="string"/><write in="1" file="{n}.r32"/>', "-D", os.fsdecode(b"n=caf\xe9"),
                          "--manifest", "m.json", expect=2)
@@ -113,6 +114,7 @@ def wait_until(condition):
 
 
 @pytest.mark.parametrize("saved", ["input", "graph"])
+@pytest.mark.posix("this system's make knows no drives")
 def test_nothing_is_cached_or_stamped_from_a_file_saved_during_the_run(project, faulty, saved):
     nodes = ('<faulty.waiting id="w" in="0"/><write in="w" file="w.r32"/>' + project.given(np.full((4, 4), 100))
              + '<thermal id="t" in="given"/><write in="t" file="t.r32"/>')
