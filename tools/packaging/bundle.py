@@ -88,7 +88,9 @@ def bundle_for_linux(tree: Path, prefix: Path) -> None:
             output_of("patchelf", "--set-soname", file.name, file)
         if changes:
             output_of("patchelf", *changes, file)
-        output_of("patchelf", "--force-rpath", "--set-rpath", f"$ORIGIN/{os.path.relpath(runtime, file.parent)}", file)
+        # PROJ finds its database by cutting parts off its own path, so that may not end in "/.".
+        way = f"$ORIGIN/{os.path.relpath(runtime, file.parent)}".removesuffix("/.")
+        output_of("patchelf", "--force-rpath", "--set-rpath", way, file)
     copy_licenses(list(needed.values()), prefix, tree)
 
 
