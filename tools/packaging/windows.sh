@@ -23,11 +23,11 @@ compile_for_windows() {
         PKG_CONFIG_LIBDIR="$built/lib/pkgconfig:$conda/lib/pkgconfig" lt_cv_deplibs_check_method=pass_all
 }
 
-# Its server stays for a minute after the last program, which makes each start quick.
+# Its server stays for five minutes after the last program, which makes each start quick.
 start_wine() {
     "$top/tools/install-packages" wine wine64
     mkdir -p "$WINEPREFIX"
-    wineserver -p60 2>/dev/null || true # it may be running
+    wineserver -p300 2>/dev/null || true # it may be running
     # Its services keep what they inherit open, so they must not start under a program whose output is read.
     quietly "$cache/windows/wine.log" wineboot </dev/null
 }
