@@ -35,7 +35,9 @@ core_libcore_la_SOURCES = \
 	core/base/staging.c \
 	core/base/stamp.c \
 	core/base/table.c \
+	core/base/position.c \
 	core/base/text.c \
+	core/base/xml.c \
 	core/plugin/cpu.c \
 	core/plugin/home.c \
 	core/plugin/module.c \
@@ -51,13 +53,11 @@ core_libcore_la_SOURCES = \
 	core/graph/link.c \
 	core/graph/load.c \
 	core/graph/param.c \
-	core/graph/position.c \
 	core/graph/require.c \
 	core/graph/scope.c \
 	core/graph/template.c \
 	core/graph/use.c \
 	core/graph/world.c \
-	core/graph/xml.c \
 	core/compute/activity.c \
 	core/compute/drape.c \
 	core/compute/geometry_check.c \

@@ -3,8 +3,8 @@
 #define GRAPH_GRAPH_H
 
 #include "base/stamp.h"
+#include "base/xml.h"
 #include "graph/grid.h"
-#include "graph/xml.h"
 #include "plugin/registry.h"
 
 /* An attribute that names another node's output, or gives a number in its place. */

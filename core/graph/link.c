@@ -262,6 +262,7 @@ void link_graph(loader *all)
             node->is_broken |= !resolve(node, edge_at(node, i));
     }
     sort_nodes(result);
-    for (size_t n = 0; (all->world_failed || all->has_stray_setting) && n < result->nodes.count; n++)
+    for (size_t n = 0; (all->world_failed || all->has_stray_setting) && n < result->nodes.count;
+         n++)
         result->nodes.items[n]->is_broken = true;
 }

@@ -62,7 +62,7 @@ typedef struct loader {
     const element *world;
     grid_request world_request;
     bool has_world, world_failed;
-    bool has_stray_setting; /* then no node is what the caller meant */
+    bool has_stray_setting;  /* then no node is what the caller meant */
     table documents;         /* by resolved path */
     table made_up_ids;       /* which two nodes on one line would share */
     LIST(binding *) aliases; /* every <input> and <output> */

@@ -114,7 +114,7 @@ void check_features(feature_list *list)
     if (list->odd_widths > 0)
         oro_warn(list->node,
                  "%s: %" PRId64 " lines have a width that is no length such as \"4.5 m\", and take "
-                                "the node's \"width\"",
+                 "the node's \"width\"",
                  list->source->path, list->odd_widths);
 }
 

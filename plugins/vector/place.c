@@ -27,7 +27,7 @@ void place_points(oro_node *node, const oro_source *source, const oro_georef *sy
         if (fabs(points[i].x) > 360 || fabs(points[i].y) > 90)
             oro_fail(node,
                      "%s: point %" PRId64 " has longitude %g and latitude %g; are they swapped, or "
-                                          "no degrees? If so, give \"epsg\"",
+                     "no degrees? If so, give \"epsg\"",
                      source->path, i + 1, points[i].x, points[i].y);
     if (!is_same_system(node, source->path, system, &map))
         need_gis(node, source->path)->transform(node, system, &map, points, count);
@@ -36,7 +36,7 @@ void place_points(oro_node *node, const oro_source *source, const oro_georef *sy
         if (isnan(place->x))
             oro_fail(node,
                      "%s: point %" PRId64 " has no place in the map's coordinate system; cut the "
-                                          "file to the map, or correct its system with \"epsg\"",
+                     "file to the map, or correct its system with \"epsg\"",
                      source->path, i + 1);
         if (map.in_degrees && fabs(place->x) <= 360)
             place->x += turns_toward(

@@ -11,10 +11,10 @@ def main() -> None:
     if not program.exists():
         sys.exit("This package did not come from a wheel; run the orograph command itself.")
     if sys.platform != "win32":
-        os.execv(program, [program, *sys.argv[1:]])
+        os.execv(program, [str(program), *sys.argv[1:]])
     # Windows cannot put one program in another's place. Ctrl-C reaches both, and this one waits.
     signal.signal(signal.SIGINT, lambda number, frame: None)
-    status = subprocess.call([program, *sys.argv[1:]])
+    status = subprocess.call([str(program), *sys.argv[1:]])
     sys.exit(status - (status >> 31 << 32))
 
 

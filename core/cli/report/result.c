@@ -2,10 +2,10 @@
 
 #include "base/literal.h"
 #include "base/path.h"
+#include "base/xml.h"
 #include "cli/commands.h"
 #include "cli/escape.h"
 #include "cli/report/embed.h"
-#include "graph/xml.h"
 
 #include <math.h>
 

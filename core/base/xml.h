@@ -1,6 +1,6 @@
 /* XML to a plain tree of elements. */
-#ifndef GRAPH_XML_H
-#define GRAPH_XML_H
+#ifndef BASE_XML_H
+#define BASE_XML_H
 
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "graph/position.h"
+#include "base/position.h"
 
 #include "base/text.h"
 

@@ -1,6 +1,6 @@
 /* The lines and columns of tags and attributes, which libxml2 does not tell. */
-#ifndef GRAPH_POSITION_H
-#define GRAPH_POSITION_H
+#ifndef BASE_POSITION_H
+#define BASE_POSITION_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
-#include "graph/xml.h"
+#include "base/xml.h"
 
 #include "base/lookalike.h"
-#include "graph/position.h"
+#include "base/position.h"
 
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
