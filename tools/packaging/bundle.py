@@ -10,6 +10,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -71,6 +72,19 @@ def bundle_for_windows(tree: Path, prefix: Path, folders: list[Path]) -> None:
     copy_licenses(list(needed.values()), prefix, tree)
 
 
+def keep_symbols_private(file: Path) -> None:
+    """A "unique" symbol is shared by the whole process, so our libstdc++ would mix its state with another's."""
+    dynamic_symbols, symbol_size, unique, weak = 11, 24, 10, 2
+    elf = bytearray(file.read_bytes())
+    sections, section_size, section_count = struct.unpack_from("<Q10xHH", elf, 40)
+    for section in range(sections, sections + section_count * section_size, section_size):
+        kind, start, size = struct.unpack_from("<4xI16xQQ", elf, section)
+        for info in range(start + 4, start + size, symbol_size) if kind == dynamic_symbols else ():
+            if elf[info] >> 4 == unique:
+                elf[info] = weak << 4 | elf[info] & 15
+    file.write_bytes(elf)
+
+
 def bundle_for_linux(tree: Path, prefix: Path) -> None:
     """Each library gets a new name, so that it is never taken for one that an embedding program has."""
     runtime = tree / RUNTIME
@@ -80,6 +94,7 @@ def bundle_for_linux(tree: Path, prefix: Path) -> None:
     renamed = {name: f"orograph-{name}" for name in needed}
     for name, file in needed.items():
         shutil.copy(file, runtime / renamed[name])
+        keep_symbols_private(runtime / renamed[name])
     for file in (*own, *runtime.iterdir()):
         output_of("strip", "--strip-unneeded", file)
         changes = [word for name in imports_of_elf(file) for word in ("--replace-needed", name, renamed[name])]
