@@ -9,6 +9,7 @@ orograph_editor_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core $(JANSSON_CFLAGS) $(M
 orograph_editor_LDFLAGS = $(program_flags)
 orograph_editor_LDADD = $(program_parts) core/libcore.la $(JANSSON_LIBS) $(MICROHTTPD_LIBS)
 orograph_editor_SOURCES = \
+	editor/server/calls.c \
 	editor/server/catalog.c \
 	editor/server/files.c \
 	editor/server/geometry.c \

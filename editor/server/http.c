@@ -1,4 +1,4 @@
-/* Who is let in, and which function answers. Every address starts with /TOKEN/. */
+/* Who is let in, and the page's files. Every address starts with /TOKEN/. */
 #include "server.h"
 
 #include <microhttpd.h>
@@ -14,14 +14,6 @@ enum { MOST_CONNECTIONS = 64, IDLE_SECONDS = 120, STACK_SIZE = 8 << 20 };
 
 static const uint8_t loopback[] = {127, 0, 0, 1};
 static _Atomic uint16_t own_port;
-
-static const struct {
-    const char *name;
-    handler *answer;
-} calls[] = {{"start", start_page},      {"load", load_file},    {"save", save_file},
-             {"draft", save_draft},      {"stamp", stamp_files}, {"check", check_graph},
-             {"read", read_port},        {"build", build_graph}, {"stop", stop_lane},
-             {"progress", tell_progress}};
 
 static const struct {
     const char *ending, *type;
@@ -110,43 +102,21 @@ static enum MHD_Result serve_page(const server *self, struct MHD_Connection *pee
     return respond(peer, MHD_HTTP_OK, type, file.bytes, file.length);
 }
 
-static enum MHD_Result send_reply(struct MHD_Connection *peer, reply *answer)
-{
-    const size_t payload = answer->length, json = json_dumpb(answer->fields, NULL, 0, JSON_COMPACT),
-                 line = (json / 4 + 1) * 4;
-    const bool has_room = extend_reply(answer, line) != NULL;
-    if (has_room) {
-        memmove(answer->bytes + line, answer->bytes, payload);
-        memset(answer->bytes, ' ', line);
-        json_dumpb(answer->fields, answer->bytes, json, JSON_COMPACT);
-        answer->bytes[line - 1] = '\n';
-    }
-    json_decref(answer->fields);
-    if (has_room)
-        return respond(peer, MHD_HTTP_OK, "application/octet-stream", answer->bytes,
-                       answer->length);
-    free(answer->bytes);
-    return MHD_NO;
-}
-
 static enum MHD_Result serve_call(const server *self, struct MHD_Connection *peer, const char *name,
                                   const reply *body)
 {
-    handler *chosen = NULL;
-    for (size_t i = 0; i < ORO_COUNT(calls); i++)
-        chosen = strcmp(name, calls[i].name) == 0 ? calls[i].answer : chosen;
-    if (!chosen)
-        return turn_away(peer, MHD_HTTP_NOT_FOUND, "There is no such call.\n");
-    const char *line_end = body->length ? memchr(body->bytes, '\n', body->length) : NULL;
-    const size_t line = line_end ? (size_t)(line_end - body->bytes) : 0;
-    json_t *fields = line ? json_loadb(body->bytes, line, 0, NULL) : NULL;
-    if (!fields)
-        return turn_away(peer, MHD_HTTP_BAD_REQUEST, "A call starts with a line of JSON.\n");
     catch_crashes();
-    reply answer = {.fields = json_object()};
-    chosen(&(request){self, fields, line_end + 1, body->length - line - 1}, &answer);
-    json_decref(fields);
-    return send_reply(peer, &answer);
+    reply answer;
+    switch (answer_call(self, name, body, &answer)) {
+    case CALL_ANSWERED:
+        return respond(peer, MHD_HTTP_OK, "application/octet-stream", answer.bytes, answer.length);
+    case CALL_UNKNOWN:
+        return turn_away(peer, MHD_HTTP_NOT_FOUND, "There is no such call.\n");
+    case CALL_MALFORMED:
+        return turn_away(peer, MHD_HTTP_BAD_REQUEST, "A call starts with a line of JSON.\n");
+    default:
+        return MHD_NO;
+    }
 }
 
 /* Called for the headers, for each piece of the body, and once more at its end. */

@@ -88,10 +88,8 @@ static void append_layers(lane *held, const char *name, const orograph_port *por
                        orograph_read(graph_of(held), name, grid, &window, &strip, look.channels),
                        answer))
             break;
-        for (int64_t i = 0; i < grid->width * window.height; i++, pixel += 4) {
-
+        for (int64_t i = 0; i < grid->width * window.height; i++, pixel += 4)
             pack_color(color_at(&look, strip.data + i, strip.plane), pixel);
-        }
     }
     if (strip.data)
         os_unmap(strip.data, bytes);

@@ -39,6 +39,11 @@ typedef void handler(const request *asked, reply *answer);
 /* http.c. Gives the port, or 0 with errno. */
 uint16_t start_listening(const server *self, uint16_t port);
 
+/* calls.c. Only an answered call sets `answer`, whose bytes are then the whole reply, to be freed.
+ */
+typedef enum { CALL_ANSWERED, CALL_UNKNOWN, CALL_MALFORMED, CALL_OUT_OF_MEMORY } call_outcome;
+call_outcome answer_call(const server *self, const char *name, const reply *body, reply *answer);
+
 /* reply.c */
 
 /* "" if there is no such text. */

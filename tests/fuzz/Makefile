@@ -1,27 +1,33 @@
 # Builds the fuzzers without Autotools, which alone would take longer. tests/fuzz/run calls it from
 # the top of the source.
 out = build-fuzz
-libraries = libxml-2.0 libxxhash libpng zlib jansson
+libraries = libxml-2.0 libxxhash libpng zlib jansson gdal
 
 CC = clang
 SANITIZE = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # Clang lacks the macro by which the core knows to guard its scratch memory.
-CPPFLAGS := -Icore/include -Icore -Iplugins -I$(out) $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
-	-D__SANITIZE_ADDRESS__ $(foreach name,PACKAGE_VERSION PROGRAM_FOLDER LIBRARY_FOLDER PLUGIN_FOLDER GRAPH_FOLDER HEADER_FOLDER,-D$(name)='"none"')
+CPPFLAGS := -Icore/include -Icore -Iplugins -Ieditor -I$(out) $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
+	-D__SANITIZE_ADDRESS__ $(foreach name,PACKAGE_VERSION PROGRAM_FOLDER LIBRARY_FOLDER PLUGIN_FOLDER GRAPH_FOLDER HEADER_FOLDER,-D$(name)='"no-$(name)"')
 CFLAGS = -std=c11 -O1 -gline-tables-only -fPIC -fvisibility=hidden -ffp-contract=off $(SANITIZE) -fsanitize=fuzzer-no-link
 LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
 
 objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
-modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes)
+modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
 kit = $(call objects,$(patsubst %,core/kit/%.c,decimal formula* records spelling text))
-shared = $(kit) $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
-	core/os/posix/[fls]*.c tests/fuzz/common/*.c)
+engine = $(kit) $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
+	core/os/posix/[fls]*.c tests/fuzz/common/input.c)
 
-$(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(shared) | $(modules)
-	$(CC) $(SANITIZE) -fsanitize=fuzzer $(WRAP) -o $@ $^ $(LDLIBS)
-$(out)/graph: WRAP = -Wl,--wrap=is_file,--wrap=read_file
+$(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(engine) | $(modules)
+	$(CC) $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ $^ $(LDLIBS)
+$(filter-out $(out)/requests,$(targets)): $(call objects,tests/fuzz/common/*.c)
+$(out)/graph: WRAP = is_file read_file
+$(out)/requests: WRAP = os_open os_rename os_remove orograph_observe
+$(out)/requests: $(call objects,core/api/*.c plugins/filters/expr/*.c plugins/filters/raster.c \
+	plugins/rules/place.c plugins/surface/normals.c \
+	$(filter-out %/http.c %/main.c,$(wildcard editor/server/*.c)))
 
+$(out)/surveys.so: $(call objects,tests/fuzz/surveys.c $(patsubst %,plugins/gdal/%.c,prj session texts tidy tiff))
 $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c)
 $(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write export esri tiff codecs))

@@ -4,33 +4,7 @@
 #include "base/path.h"
 #include "compute/activity.h"
 
-#include <sanitizer/common_interface_defs.h>
-#include <stdlib.h>
-
 runtime fuzz_runtime;
-
-/* Standard error is closed to the parsers, but not to the sanitizer. */
-void report_broken(const char *condition)
-{
-    __sanitizer_report_error_summary(format("REQUIRE(%s) failed", condition));
-    abort();
-}
-
-slice take_until(slice *rest, const char *mark)
-{
-    const uint8_t *found = memmem(rest->bytes, rest->size, mark, strlen(mark));
-    const slice taken = {rest->bytes, found ? (size_t)(found - rest->bytes) : rest->size};
-    const size_t passed = taken.size + (found ? strlen(mark) : 0);
-    *rest = (slice){rest->bytes + passed, rest->size - passed};
-    return taken;
-}
-
-char *string_of(slice bytes)
-{
-    char *string = calloc(bytes.size + 1, 1);
-    REQUIRE(string);
-    return memcpy(string, bytes.bytes, bytes.size);
-}
 
 static orograph_status call_with(arena *memory, void (*work)(void *data), void *data)
 {
@@ -52,7 +26,8 @@ static void add_modules(void *program)
             REQUIRE(registry_add_file(&fuzz_runtime.plugins,
                                       path_join(path_folder(program), names.items[i]))
                         ->loaded);
-    fuzz_runtime.plugins.home[OROGRAPH_FOLDER_GRAPHS] = "none";
+    for (size_t i = 0; i < HOME_FOLDER_COUNT; i++)
+        fuzz_runtime.plugins.home[i] = "none";
 }
 
 /* libFuzzer follows the coverage only of modules that are open before the first input. */

@@ -1,32 +1,14 @@
-/* What every target needs. */
+/* For a target that calls the core from within. */
 #ifndef FUZZ_FUZZ_H
 #define FUZZ_FUZZ_H
 
 #include "compute/evaluation.h"
-
-/* libFuzzer calls the first once, and the second for each input. */
-int LLVMFuzzerInitialize(int *count, char ***arguments);
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "input.h"
 
 /* A target defines this. It runs as a call of the library does, with an arena of its own. */
 void try_input(const uint8_t *data, size_t size);
 
 /* It has the modules that lie beside the program. */
 extern runtime fuzz_runtime;
-
-/* A promise of a parser's. Breaking it is a finding, as a crash is. */
-#define REQUIRE(condition) ((condition) ? (void)0 : report_broken(#condition))
-_Noreturn void report_broken(const char *condition);
-
-typedef struct {
-    const uint8_t *bytes;
-    size_t size;
-} slice;
-
-/* Takes what precedes `mark` off `rest`, and the mark too. Without a mark it takes all. */
-slice take_until(slice *rest, const char *mark);
-
-/* A copy with a zero at its end, to be freed. */
-char *string_of(slice bytes);
 
 #endif

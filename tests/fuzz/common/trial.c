@@ -117,8 +117,9 @@ static void read_last_row(oro_node *node)
     codec->region(node, &source, row, &into);
 }
 
-static void call_node(step *one)
+static void call_node(void *data)
 {
+    step *one = data;
     const oro_node_type *type = &one->type->declared;
     type->prepare(one->self, &one->node);
     if (given->file.size)

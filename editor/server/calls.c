@@ -1,0 +1,47 @@
+/* A call of the page's, from the bytes of its request to those of its reply. */
+#include "server.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    handler *answer;
+} calls[] = {{"start", start_page},      {"load", load_file},    {"save", save_file},
+             {"draft", save_draft},      {"stamp", stamp_files}, {"check", check_graph},
+             {"read", read_port},        {"build", build_graph}, {"stop", stop_lane},
+             {"progress", tell_progress}};
+
+static bool put_fields_first(reply *answer)
+{
+    const size_t payload = answer->length, json = json_dumpb(answer->fields, NULL, 0, JSON_COMPACT),
+                 line = (json / 4 + 1) * 4;
+    if (!extend_reply(answer, line))
+        return false;
+    memmove(answer->bytes + line, answer->bytes, payload);
+    memset(answer->bytes, ' ', line);
+    json_dumpb(answer->fields, answer->bytes, json, JSON_COMPACT);
+    answer->bytes[line - 1] = '\n';
+    return true;
+}
+
+call_outcome answer_call(const server *self, const char *name, const reply *body, reply *answer)
+{
+    handler *chosen = NULL;
+    for (size_t i = 0; i < ORO_COUNT(calls); i++)
+        chosen = strcmp(name, calls[i].name) == 0 ? calls[i].answer : chosen;
+    if (!chosen)
+        return CALL_UNKNOWN;
+    const char *line_end = body->length ? memchr(body->bytes, '\n', body->length) : NULL;
+    const size_t line = line_end ? (size_t)(line_end - body->bytes) : 0;
+    json_t *fields = line ? json_loadb(body->bytes, line, 0, NULL) : NULL;
+    if (!fields)
+        return CALL_MALFORMED;
+    *answer = (reply){.fields = json_object()};
+    chosen(&(request){self, fields, line_end + 1, body->length - line - 1}, answer);
+    const bool has_room = put_fields_first(answer);
+    json_decref(fields);
+    json_decref(answer->fields);
+    if (!has_room)
+        free(answer->bytes);
+    return has_room ? CALL_ANSWERED : CALL_OUT_OF_MEMORY;
+}
