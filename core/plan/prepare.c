@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { WIDEST_HALO = 1 << 24, MOST_CHANNELS = 4096, COARSEST_ENDLESS = 1024 };
-static const double MOST_SAMPLES_WHOLE = 0x1p32 - 1;
+static const double MOST_SAMPLES_WHOLE = 0x1p32 - 1, MOST_SAMPLES_OF_MASK = 0x1p44;
 
 result *result_of(const evaluation *run, const edge *link)
 {
@@ -222,6 +222,13 @@ static void check_mask(step *one)
     const oro_port *in = one->node.in[0], *out = one->node.out[0];
     if (in->type && (in->type != out->type || in->channels != out->channels))
         fail_step(one, "\"mask\" needs a result of the same type as its input");
+    const result *mask = result_of(one->run, &one->origin->mask);
+    const oro_grid *grid = &one->node.grid, *source = mask ? &mask->maker->node.grid : grid;
+    const double fineness = grid->spacing / source->spacing;
+    if (source->margin && fineness * fineness * (double)grid->width * (double)grid->height >
+                              MOST_SAMPLES_OF_MASK)
+        fail_step(one, "in an endless world its \"mask\" would be averaged over more than 2^44 "
+                       "samples; give that fewer samples");
 }
 
 /* prepare may change a node's struct, and a graph is prepared more than once. */

@@ -58,6 +58,7 @@ FORMATS = {"heightmap": "png r16 r32 asc tif exr", "layers": "png", "mesh": "glb
 TEXTS = {"formula": ["a", "a * b - c", "min(a, x) + abs(y)", "0"], "map": ["w", "mmm mmm", "wphm mhpw", "h h h"], "letter": list("wphmx"),
          "name": ["rock", "water", "plain", "hill", "mountain", "grass", "r", "other"], "dir": ["engine"],
          "channel": ["gray", "r", "a", "2"], "layer": ["tracks"],
+         "test": ["count >= 0", "min <= mean and mean <= max", "area + length >= 0"], "message": ["Broken"],
          "kind": ["pine", "oak", "bush", "rock", "house", "other"], "like": ["world", "ground"]}
 # Optional in the table, but without them the node has nothing to do.
 NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope", "read.file"}

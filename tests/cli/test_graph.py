@@ -54,7 +54,7 @@ def test_every_error_comes_with_its_line(project):
         <write in="a.hieght" file="a.png"/>
         <read id="r" file="absent.png"/>
         <write in="0" file="a.xyz"/>""").splitlines()
-    for line, words in [(2, '"octaves"'), (3, '"perlin"'), (4, "nowhere"), (6, '"m" gives a mesh'), (7, "line 2"), (8, '"height"'),
+    for line, words in [(2, '"octaves"'), (3, '"perlin"'), (5, "nowhere"), (6, '"m" gives a mesh'), (7, "line 2"), (8, '"height"'),
                         (9, "absent.png"), (10, ".png")]:
         assert [text for text in lines if re.match(rf"graph.xml:{line}(:\d+)?: error: ", text) and words in text], line
     assert len(lines) == 8

@@ -13,7 +13,8 @@ def validates(project, *graphs):
 
 
 def test_every_example_validates(project):
-    graphs = [path for folder in ("graphs", "docs", "examples") for path in (ROOT / folder).rglob("*.xml")]
+    graphs = [path for folder in ("graphs", "docs", "examples") for path in (ROOT / folder).rglob("*.xml")
+              if "<require " not in path.read_text()]  # the schema has only the nodes that are installed
     for node in json.loads(project.call("nodes", "--json").stdout):
         graphs.append(project.folder / f'{node["name"]}.xml')
         graphs[-1].write_text(node["example"])

@@ -58,7 +58,7 @@ def test_errors_show_the_chain_of_uses(project):
     store(project, "inner.xml", '<graph version="1">\n\n<perlin octaves="0"/></graph>')
     store(project, "outer.xml", '<graph version="1">\n\n\n<use graph="inner.xml"/></graph>')
     lines = project.error('<use graph="outer.xml"/>').splitlines()
-    assert [line.split(" ")[0] for line in lines] == ["inner.xml:3:", "outer.xml:4:", "graph.xml:2:"]
+    assert [line.split(" ")[0] for line in lines] == ["inner.xml:3:9:", "outer.xml:4:", "graph.xml:2:"]
 
 
 def test_faults_of_a_use(project):
