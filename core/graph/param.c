@@ -144,7 +144,7 @@ static bool work_out(scope *in, param *wanted)
     if (!read_rules(in, wanted, &type, &rules))
         return false;
     /* A graph has "/" everywhere, but whoever runs it names a file as the system does. */
-    if (wanted->is_given && type == PATH && !in->outer && wanted->result.text)
+    if (wanted->is_given && type == PATH && !in->outer)
         wanted->result.text = with_slashes(wanted->result.text);
     if (wanted->is_given)
         return accept_value(&wanted->given_by, wanted->name,
