@@ -33,7 +33,7 @@ def doubling(times):
     ('<write in="0" file="%x_%y.r32" tile="2"/>', {"samples": 2000}, "1000000"),
     (chain('<blur id="n{}" in="n{}"/>', 10000), {}, "10000"),
     (doubling(60), {}, "64 MiB"),
-    ('<perlin id="n"/><blur in="n" size="1e12"/>', {"margin": "auto"}, "1024"),
+    ('<perlin id="n"/><crater in="n" size="1e12"/>', {"margin": "auto"}, "1024"),
     ('<perlin id="n"/><crater mask="n" size="1e12"/>', {"margin": "auto"}, "2^44"),
 ], ids=lambda value: str(value)[:20])
 def test_limits_are_named(project, nodes, world, words):
