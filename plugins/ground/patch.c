@@ -220,19 +220,6 @@ patch patch_filter(oro_node *node, patch from, patch model)
     return to;
 }
 
-patch patch_noise(oro_node *node, fbm noise, patch model)
-{
-    patch padded = model;
-    padded.rect.width = whole_vectors(model.rect.width);
-    const patch p = patch_like(node, padded);
-    const oro_grid grid = {.spacing = p.cell, .origin_x = p.shift_x, .origin_y = p.shift_y};
-    while (noise.octaves > 0 && noise.wavelength < p.cell * oro_powi(2, noise.octaves - 1))
-        noise.octaves--;
-    for (int32_t y = 0; y < p.rect.height; y++)
-        fbm_row(&noise, &grid, p.rect.x, p.rect.y + y, p.rect.width, patch_row(&p, y));
-    return patch_part(p, model.rect);
-}
-
 patch patch_slope(oro_node *node, patch ground)
 {
     const patch inner = patch_part(ground, oro_rect_grown(ground.rect, -1, -1));

@@ -2,9 +2,8 @@
  * follows the grid. A track's length is limited, which keeps the result local. */
 #include "ground/runoff.h"
 
-#define INERTIA                                                                                    \
-    0.35f /* the share of its heading that a parcel keeps: it damps zigzags in a bed               \
-           */
+/* The share of its heading that a parcel keeps. It damps zigzags in a bed. */
+#define INERTIA 0.35f
 
 /* One row's parcels. Each is placed from its own start, so that its bits are those of any block.
  * Those past `count` only fill the last vector. */
