@@ -6,30 +6,45 @@
 
 enum { WHITE = 0xffffff };
 
+static void add_weight(const float *restrict weight, float *restrict sum, int32_t count)
+{
+    for (int32_t x = 0; x < count; x++)
+        sum[x] += weight[x] > 0 ? weight[x] : 0;
+}
+
 /* Rounding the running sum, and not each weight, is what keeps the total. */
-static void add_weight(const float *restrict weight, float *restrict sum, float *restrict given,
-                       float *restrict share, int32_t count)
+static inline float due_for(float sum)
+{
+    return (float)(int32_t)((sum < 1 ? sum : 1) * 255 + 0.5f);
+}
+
+static void share_weight(const float *restrict weight, float *restrict sum, float *restrict share,
+                         int32_t count)
 {
     for (int32_t x = 0; x < count; x++) {
+        const float given = due_for(sum[x]);
         sum[x] += weight[x] > 0 ? weight[x] : 0;
-        const float due = (float)(int32_t)((sum[x] < 1 ? sum[x] : 1) * 255 + 0.5f);
-        share[x] = (due - given[x]) / 255;
-        given[x] = due;
+        share[x] = (due_for(sum[x]) - given) / 255;
     }
 }
 
-oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, oro_rect rect)
+oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, int32_t first,
+                           int32_t count, oro_rect rect)
 {
-    const oro_view shares = oro_scratch_view(node, channels, rect);
-    float *sum = oro_scratch(node, rect.width, 2 * sizeof *sum), *given = sum + rect.width;
+    const oro_view shares = oro_scratch_view(node, count, rect);
+    float *sum = oro_scratch(node, rect.width, sizeof *sum);
     for (int32_t y = 0; y < rect.height; y++) {
-        memset(sum, 0, (size_t)rect.width * 2 * sizeof *sum);
-        for (int32_t c = 0; c + 1 < channels; c++)
-            add_weight(oro_view_row(&weights, c, y), sum, given, oro_view_row(&shares, c, y),
-                       rect.width);
-        float *last = oro_view_row(&shares, channels - 1, y);
-        for (int32_t x = 0; x < rect.width; x++)
-            last[x] = (255 - given[x]) / 255;
+        memset(sum, 0, (size_t)rect.width * sizeof *sum);
+        for (int32_t c = 0; c < first; c++)
+            add_weight(oro_view_row(&weights, c, y), sum, rect.width);
+        for (int32_t c = first; c < first + count; c++) {
+            float *share = oro_view_row(&shares, c - first, y);
+            if (c + 1 < channels)
+                share_weight(oro_view_row(&weights, c, y), sum, share, rect.width);
+            else
+                for (int32_t x = 0; x < rect.width; x++)
+                    share[x] = (255 - due_for(sum[x])) / 255;
+        }
     }
     return shares;
 }

@@ -4,8 +4,10 @@
 
 #include <orograph/plugin.h>
 
-/* Weights that sum to exactly 255 parts. Each is off by less than one part, and 0 stays 0. */
-oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, oro_rect rect);
+/* `count` channels, from `first` on, of weights that sum to exactly 255 parts. Each is off by less
+ * than one part, and 0 stays 0. */
+oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, int32_t first,
+                           int32_t count, oro_rect rect);
 
 /* Red, green and blue under an ORO_ENCODING_... */
 oro_view heights_as_colors(oro_node *node, oro_view heights, int32_t encoding, oro_rect rect);

@@ -183,10 +183,12 @@ static oro_view read_sheet(const oro_dataset *data, oro_node *node, oro_rect rec
     rect.y = s->tile.y + (files->south_first ? s->tile.height - rect.y - rect.height : rect.y);
     oro_view view = oro_read(node, files->input, rect);
 
+    const int32_t first = s->group * files->group_size;
     if (port->kind == ORO_KIND_WEIGHTS && port->type == ORO_LAYERS &&
         files->codec->flags & ORO_CODEC_RGBA)
-        view = weights_in_255ths(node, view, port->channels, rect);
-    view.data += (int64_t)s->group * files->group_size * view.plane;
+        view = weights_in_255ths(node, view, port->channels, first, data->channels, rect);
+    else
+        view.data += first * view.plane;
     if (s->job->clips)
         count_clipped(s, &view, files->encoding ? 1 : data->channels, rect);
     if (files->valid)
