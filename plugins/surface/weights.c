@@ -2,6 +2,7 @@
 #include "layers.h"
 #include <math.h>
 #include <orograph/kit/gradient.h>
+#include <stdbool.h>
 
 typedef struct {
     const char *name;
@@ -15,6 +16,7 @@ typedef struct {
     oro_numbers range, slope;
     int32_t overlap;
     oro_children layer;
+    bool needs_slopes;
 } weights;
 
 enum { SAND, GRASS, ROCK, SNOW, STANDARD_LAYERS };
@@ -63,8 +65,9 @@ static const oro_attr attrs[] = {
 static void weights_prepare(void *self, oro_node *node)
 {
     static const char *const standard[STANDARD_LAYERS] = {"sand", "grass", "rock", "snow"};
-    const weights *w = self;
+    weights *w = self;
     const layer *layers = w->layer.items;
+    w->needs_slopes = w->layer.count == 0;
     require_rising(node, "range", w->range);
     require_rising(node, "slope", w->slope);
     if (w->layer.count == 0) {
@@ -79,7 +82,9 @@ static void weights_prepare(void *self, oro_node *node)
         legend_add(&list, layers[k].name, layers[k].color);
         require_rising(node, "height", layers[k].height);
         require_rising(node, "slope", layers[k].slope);
+        w->needs_slopes |= layers[k].slope.count > 0 || oro_given(layers[k].facing);
     }
+    node->in[0]->halo = w->needs_slopes;
 }
 
 /* One row of the ground, as the rules see it. */
@@ -191,13 +196,23 @@ static void stack_layers(const oro_block *block, int32_t y, float *restrict bare
     memcpy(oro_view_row(block->out, 0, y), bare, (size_t)count * sizeof *bare);
 }
 
+/* A block's rows are too short for the processor to notice that it is reading many maps at once. */
+static void prefetch_row(const oro_block *block, int32_t input, int32_t y)
+{
+    enum { CACHE_LINE = 16 /* floats */ };
+    for (int32_t x = 0; y < block->rect.height && x < block->rect.width; x += CACHE_LINE)
+        __builtin_prefetch(oro_view_row(&block->in[input], 0, y) + x);
+}
+
 static void custom_row(const weights *w, const oro_block *block, int32_t y, const ground *row,
                        float *spare)
 {
     const layer *layers = w->layer.items;
-    for (int32_t k = 0; k < w->layer.count; k++)
+    for (int32_t k = 0; k < w->layer.count; k++) {
+        prefetch_row(block, layers[k].mask, y + 1);
         match_layer(&layers[k], row, oro_view_row(&block->in[layers[k].mask], 0, y),
                     oro_view_row(block->out, k, y));
+    }
     if (w->overlap == OVERLAP_COVER)
         stack_layers(block, y, spare);
     else
@@ -215,8 +230,10 @@ static void weights_block(const void *self, const oro_block *block)
 
     for (int32_t y = 0; y < block->rect.height; y++) {
         row.height = oro_view_row(block->in, 0, y);
-        gradient_row(block, y, row.rise);
-        measure_slopes(&row);
+        if (w->needs_slopes) {
+            gradient_row(block, y, row.rise);
+            measure_slopes(&row);
+        }
         if (w->layer.count > 0)
             custom_row(w, block, y, &row, spare);
         else

@@ -42,9 +42,38 @@ typedef struct {
     uint8_t *pixels;
 } painting;
 
-static uint8_t to_byte(float value)
+/* One of red, green and blue along a row of weights. */
+static void mix_layers(const oro_port *port, oro_view row, int32_t primary, int32_t count,
+                       float *restrict mixed)
 {
-    return (uint8_t)(oro_clampf(value, 0, 1) * UINT8_MAX + 0.5f);
+    memset(mixed, 0, (size_t)count * sizeof *mixed);
+    for (int32_t c = 0; c < port->channels; c++) {
+        const oro_color color = port->colors[c];
+        const float share = (float[]){color.r, color.g, color.b}[primary],
+                    *weights = oro_view_row(&row, c, 0);
+        for (int32_t x = 0; x < count; x++)
+            mixed[x] += weights[x] * share;
+    }
+}
+
+static void paint_row(const oro_node *node, int32_t input, oro_view row, float *restrict spare,
+                      uint8_t *restrict pixels)
+{
+    const oro_port *port = node->in[input];
+    const int32_t count = (int32_t)port->grid.width;
+    for (int32_t primary = 0; primary < PIXEL_BYTES; primary++) {
+        if (input != IN_TEXTURE)
+            for (int32_t x = 0; x < count; x++)
+                spare[x] = 0.5f + oro_view_row(&row, primary, 0)[x] / 2;
+        else if (port->kind == ORO_KIND_WEIGHTS && port->colors)
+            mix_layers(port, row, primary, count, spare);
+        else
+            memcpy(spare, oro_view_row(&row, primary, 0), (size_t)count * sizeof *spare);
+        for (int32_t x = 0; x < count; x++)
+            spare[x] = oro_clampf(spare[x], 0, 1) * UINT8_MAX + 0.5f;
+        for (int32_t x = 0; x < count; x++)
+            pixels[x * PIXEL_BYTES + primary] = (uint8_t)spare[x];
+    }
 }
 
 static void paint_band(oro_node *node, void *context, int64_t index)
@@ -55,20 +84,10 @@ static void paint_band(oro_node *node, void *context, int64_t index)
     const oro_rect band = {0, top, (int32_t)port->grid.width,
                            (int32_t)oro_clampi(port->grid.height - top, 1, BAND_ROWS)};
     const oro_view view = oro_read(node, job->input, band);
-    uint8_t *pixel = job->pixels + top * band.width * PIXEL_BYTES;
-    for (int32_t y = 0; y < band.height; y++) {
-        const float *row = oro_view_row(&view, 0, y);
-        for (int32_t x = 0; x < band.width; x++) {
-            const oro_color color =
-                job->input == IN_TEXTURE
-                    ? color_of(port, row + x, view.plane)
-                    : (oro_color){0.5f + row[x] / 2, 0.5f + row[x + view.plane] / 2,
-                                  0.5f + row[x + 2 * view.plane] / 2, 1};
-            *pixel++ = to_byte(color.r);
-            *pixel++ = to_byte(color.g);
-            *pixel++ = to_byte(color.b);
-        }
-    }
+    float *spare = oro_scratch(node, band.width, sizeof *spare);
+    for (int32_t y = 0; y < band.height; y++)
+        paint_row(node, job->input, oro_view_at(view, 0, y), spare,
+                  job->pixels + (top + y) * band.width * PIXEL_BYTES);
 }
 
 static oro_texture paint_texture(oro_node *node, int32_t input)

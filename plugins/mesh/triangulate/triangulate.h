@@ -47,9 +47,6 @@ network adaptive_network(oro_node *node, const terrain *map, const double *max_e
 /* Gives the vertices their positions, normals, UVs, colors and weights. */
 oro_mesh *dress_network(oro_node *node, const terrain *map, const network *net);
 
-/* The color of a sample of layers, whose channels lie `plane` floats apart. */
-oro_color color_of(const oro_port *port, const float *sample, int64_t plane);
-
 /* From prepare: chooses the textures' grid, and returns their bytes. */
 uint64_t plan_textures(oro_node *node);
 

@@ -63,7 +63,7 @@ static float saturate(float value)
 }
 
 /* Weights come with a color for each layer; other layers are red, green, blue and alpha. */
-oro_color color_of(const oro_port *port, const float *sample, int64_t plane)
+static oro_color color_of(const oro_port *port, const float *sample, int64_t plane)
 {
     oro_color color = {0, 0, 0, 1};
     if (port->kind == ORO_KIND_WEIGHTS && port->colors) {
