@@ -4,9 +4,15 @@
 #include <gdal.h>
 #include <orograph/kit/text.h>
 
+/* On Windows, GDAL puts a backslash between the view's root and a sidecar's name. */
+static const char *past_separator(const char *name)
+{
+    return *name ? name + 1 : name;
+}
+
 const char *outside_view(const char *name)
 {
-    return STARTS_WITH(name, TIDY_VIEW) ? name + strlen(TIDY_VIEW) : name;
+    return STARTS_WITH(name, TIDY_ROOT) ? past_separator(name + strlen(TIDY_ROOT)) : name;
 }
 
 bool is_xyz(const char *name)
@@ -86,6 +92,7 @@ static VSILFILE *open_tidy_copy(const char *name)
 static void *view_open(void *unused, const char *name, const char *access)
 {
     (void)unused;
+    name = past_separator(name);
     if (strpbrk(access, "wa+") || is_hidden(name))
         return NULL;
     return is_text(name) ? open_tidy_copy(name) : VSIFOpenL(name, "rb");
@@ -94,6 +101,7 @@ static void *view_open(void *unused, const char *name, const char *access)
 static int view_stat(void *unused, const char *name, VSIStatBufL *status, int flags)
 {
     (void)unused;
+    name = past_separator(name);
     return is_hidden(name) ? -1 : VSIStatExL(name, status, flags);
 }
 
@@ -132,6 +140,6 @@ void install_tidy_view(void)
     view->read = view_read;
     view->eof = view_eof;
     view->close = view_close;
-    VSIInstallPluginHandler(TIDY_VIEW, view);
+    VSIInstallPluginHandler(TIDY_ROOT, view);
     VSIFreeFilesystemPluginCallbacksStruct(view);
 }

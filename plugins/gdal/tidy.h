@@ -6,8 +6,10 @@
 
 #include <stdbool.h>
 
+#define TIDY_ROOT "/vsiorograph"
+
 /* Put before a name, it gives that file in the view. */
-#define TIDY_VIEW "/vsiorograph/"
+#define TIDY_VIEW TIDY_ROOT "/"
 
 /* Once, along with GDAL's drivers. */
 void install_tidy_view(void);
