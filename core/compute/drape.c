@@ -87,10 +87,16 @@ static void drape_some(oro_node *node, void *context, int64_t index)
     }
 }
 
+/* An endless world has too many blocks to number them. */
+typedef struct {
+    int64_t row, column;
+} block_place;
+
 /* Points in no order, as `scatter` gives them, would each compute all the halos behind their own
  * four samples. So they are sorted into blocks, and each block is pulled once. */
 typedef struct {
-    int64_t block, point;
+    block_place block;
+    int64_t point;
 } sorted_point;
 
 typedef struct {
@@ -104,29 +110,31 @@ static spot spot_of_point(const draping *all, int64_t point)
     return spot_of(&all->heights->maker->node.grid, &all->points[point]);
 }
 
-/* Blocks count row by row, the order in which tiles are best reused. */
-static int64_t block_of_point(const draping *all, int64_t point)
+static block_place block_of_point(const draping *all, int64_t point)
 {
-    const oro_grid *grid = &all->heights->maker->node.grid;
+    const int64_t margin = all->heights->maker->node.grid.margin;
     const spot at = spot_of_point(all, point);
-    return (at.row + grid->margin) / BLOCK_HEIGHT *
-               ((grid->width + 2 * grid->margin) / BLOCK_WIDTH + 1) +
-           (at.column + grid->margin) / BLOCK_WIDTH;
+    return (block_place){(at.row + margin) / BLOCK_HEIGHT, (at.column + margin) / BLOCK_WIDTH};
+}
+
+/* Row by row, the order in which tiles are best reused. */
+static int32_t order_of(block_place a, block_place b)
+{
+    return a.row != b.row ? (a.row > b.row) - (a.row < b.row)
+                          : (a.column > b.column) - (a.column < b.column);
 }
 
 static bool is_scattered(const draping *all)
 {
     int64_t jumps = 0;
     for (int64_t i = 1; i < POINTS_PER_TASK && i < all->count; i++)
-        jumps += block_of_point(all, i) != block_of_point(all, i - 1);
+        jumps += order_of(block_of_point(all, i), block_of_point(all, i - 1)) != 0;
     return jumps > POINTS_PER_TASK / 2;
 }
 
 static int compare_blocks(const void *a, const void *b)
 {
-    const int64_t first = ((const sorted_point *)a)->block,
-                  second = ((const sorted_point *)b)->block;
-    return (first > second) - (first < second);
+    return order_of(((const sorted_point *)a)->block, ((const sorted_point *)b)->block);
 }
 
 static void drape_block(oro_node *node, void *context, int64_t index)
@@ -160,7 +168,7 @@ static void drape_by_blocks(const draping *all, oro_node *reader)
     qsort(sorted, (size_t)all->count, sizeof *sorted, compare_blocks);
     int64_t *starts = scratch_take((uint64_t)(all->count + 1) * sizeof *starts), blocks = 0;
     for (int64_t i = 0; i < all->count; i++)
-        if (!i || sorted[i].block != sorted[i - 1].block)
+        if (!i || order_of(sorted[i].block, sorted[i - 1].block) != 0)
             starts[blocks++] = i;
     starts[blocks] = all->count;
     pool_run(reader, blocks, drape_block, &(sorted_draping){all, sorted, starts});

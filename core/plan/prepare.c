@@ -225,8 +225,8 @@ static void check_mask(step *one)
     const result *mask = result_of(one->run, &one->origin->mask);
     const oro_grid *grid = &one->node.grid, *source = mask ? &mask->maker->node.grid : grid;
     const double fineness = grid->spacing / source->spacing;
-    if (source->margin && fineness * fineness * (double)grid->width * (double)grid->height >
-                              MOST_SAMPLES_OF_MASK)
+    if (source->margin &&
+        fineness * fineness * (double)grid->width * (double)grid->height > MOST_SAMPLES_OF_MASK)
         fail_step(one, "in an endless world its \"mask\" would be averaged over more than 2^44 "
                        "samples; give that fewer samples");
 }
