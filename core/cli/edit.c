@@ -92,18 +92,19 @@ static json_t *settings_of(const options *given)
     if (!is_folder(folder))
         die(OROGRAPH_MISUSE, "there is no folder %s", path_folder(word));
     const char *output = given->write.folder ? given->write.folder : path_join(folder, "out");
+    const char *page = page_folder(given), *token = new_token();
+    const json_int_t port = chosen_port(given);
     json_t *settings = json_pack(
-        "{ss sI sb si si sI sI so so so}", "token", new_token(), "port",
-        (json_int_t)chosen_port(given), "takesAnyPort", !given->port, "threads", given->threads,
-        "block", given->block, "memory", (json_int_t)given->memory, "cacheSize",
-        (json_int_t)given->cache_size, "includes", json_of_folders(&given->includes),
-        "pluginFolders", json_of_folders(&given->plugin_folders), "defines",
-        json_of_defines(&given->defines));
+        "{ss sI sb si si sI sI so so so}", "token", token, "port", port, "takesAnyPort",
+        !given->port, "threads", given->threads, "block", given->block, "memory",
+        (json_int_t)given->memory, "cacheSize", (json_int_t)given->cache_size, "includes",
+        json_of_folders(&given->includes), "pluginFolders", json_of_folders(&given->plugin_folders),
+        "defines", json_of_defines(&given->defines));
     const char *const texts[][2] = {{"folder", folder},
                                     {"file", file},
                                     {"realFile", file ? path_resolved(file) : NULL},
                                     {"output", path_resolved(output)},
-                                    {"page", page_folder(given)},
+                                    {"page", page},
                                     {"seed", given->seed},
                                     {"samples", given->samples},
                                     {"cache", given->cache},

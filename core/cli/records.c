@@ -17,24 +17,27 @@ static json_t *json_of_grid(const oro_grid *grid)
 }
 
 /* A name that was mended would be another file's. */
-static json_t *exact_name(const char *name)
+static void require_exact_name(const char *name)
 {
     json_t *exact = json_string(name);
     if (!exact)
         die(OROGRAPH_MISUSE, "--manifest: JSON cannot hold the name \"%s\", which is not UTF-8",
             name);
-    return exact;
+    json_decref(exact);
 }
 
 const char *manifest_of(const orograph_outline *outline, const orograph_run *run)
 {
+    for (const orograph_file *const *each = run->files; *each; each++)
+        if ((*each)->is_written)
+            require_exact_name((*each)->name);
     json_t *outputs = json_array(), *plugins = json_array();
     for (const orograph_file *const *each = run->files; *each; each++) {
         const orograph_file *file = *each;
         if (file->is_written)
             json_append(outputs,
-                        json_pack("{so ss so so}", "file", exact_name(file->name), "hash",
-                                  file->hash, "grid", json_of_grid(file->grid), "range",
+                        json_pack("{ss ss so so}", "file", file->name, "hash", file->hash, "grid",
+                                  json_of_grid(file->grid), "range",
                                   file->has_range ? pair_of(file->low, file->high) : json_null()));
     }
     for (const orograph_module *const *plugin = outline->plugins; *plugin; plugin++)
