@@ -87,7 +87,8 @@ orograph_context *open_context(const orograph_options *chosen)
 
 orograph_graph *open_graph(orograph_context *in, const options *given)
 {
-    if (!(graph = orograph_graph_open(in, given->words.items[0])))
+    graph = orograph_graph_open(in, given->words.items[0]);
+    if (!graph)
         die_for_memory();
     for (size_t i = 0; i < given->defines.count; i++) {
         const char *define = given->defines.items[i], *equals = strchr(define, '=');
