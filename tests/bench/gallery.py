@@ -1,6 +1,5 @@
 """How much of each gallery graph only one thread can do. That bounds the gain from many cores."""
 import resource
-import statistics
 
 from harness import HERE, OROGRAPH, Bench, Command
 
@@ -21,5 +20,5 @@ def serial_share(bench: Bench, command: Command) -> tuple[float, float]:
 def bench_serial_share(bench: Bench) -> None:
     for graph in sorted((HERE.parents[1] / "graphs").glob("*.xml")):
         runs = [serial_share(bench, [OROGRAPH, "run", graph, "-j", "2"]) for _ in range(bench.repeats)]
-        share, wall = map(statistics.median, zip(*runs))
+        share, wall = sorted(runs)[len(runs) // 2]
         bench.note(f"serial share of {graph.stem}", 100 * share, "%", f"{wall:.2f} s")
