@@ -59,5 +59,5 @@ tidied = $(shell cd $(srcdir) && find core editor plugins examples tests -name a
 tidy: $(embedded) core/build_id.h
 	@$(MAKE) $(tidied:=.tidy)
 %.tidy:
-	@clang-tidy --quiet $(srcdir)/$* -- $(if $(filter %.cpp,$*),-std=c++20,-std=c11) $(DEFS) -I. $(AM_CPPFLAGS) $(CORE_DEFINES) \
+	@clang-tidy --quiet $(srcdir)/$* -- $(if $(filter %.cpp,$*),-std=c++20,-std=c11) $(DEFS) -I. -I$(srcdir)/editor $(AM_CPPFLAGS) $(CORE_DEFINES) \
 		-Xclang -analyzer-config -Xclang max-nodes=50000 -DFLOAT_CFLAGS='""' $(MODULE_CFLAGS) 2>/dev/null

@@ -5,6 +5,8 @@
 
 enum { FIRST_BUCKETS = 256 };
 
+/* The analyzer cannot know that the order holds only entries that are listed and not pinned.
+ * NOLINTBEGIN(clang-analyzer-core.NullDereference,clang-analyzer-unix.Malloc) */
 static lru_entry **slot_of(const lru *all, digest key)
 {
     lru_entry **slot = &all->buckets[key.low & (all->bucket_count - 1)];
@@ -55,6 +57,7 @@ static void unlock_and_free(lru *all, lru_entry *doomed)
         free(doomed);
     }
 }
+/* NOLINTEND(clang-analyzer-core.NullDereference,clang-analyzer-unix.Malloc) */
 
 static bool evict_oldest(void *context)
 {

@@ -11,7 +11,9 @@ json_t *json_of_number(double value)
 
 json_t *json_of_text(const char *string)
 {
-    json_t *plain = string ? json_string(string) : json_null();
+    if (!string)
+        return json_null();
+    json_t *plain = json_string(string);
     if (plain)
         return plain;
     char *mended = NEW_ARRAY(char, text_room(strlen(string)));

@@ -281,8 +281,9 @@ static bool resolve_use(usage *use, int64_t *count)
         holds = true;
     else if (!accept_value(&use->named->about, "if", fault))
         return false;
-    *count = holds ? -1 : 0;
-    return !holds || (count_turns(use, count) && (*count == 0 || may_nest(use)));
+    const bool is_on = holds && use->root;
+    *count = is_on ? -1 : 0;
+    return !is_on || (count_turns(use, count) && (*count == 0 || may_nest(use)));
 }
 
 void add_use(scope *in, const element *from)

@@ -123,7 +123,7 @@ static void extended_memory_keeps_its_bytes_and_its_place_among_its_owners(void)
 #else
     CU_ASSERT_PTR_NOT_NULL_FATAL(longer);
     CU_ASSERT(limit.in_use == 20 + 20 * (uint64_t)LARGE && memory_is_held(&all, longer));
-    CU_ASSERT(longer[LARGE - 1] == 7 && !longer[LARGE] && !longer[20 * LARGE - 1]);
+    CU_ASSERT(longer && longer[LARGE - 1] == 7 && !longer[LARGE] && !longer[20 * LARGE - 1]);
     CU_ASSERT_PTR_NULL(memory_extend(longer, 31 * LARGE));
 #endif
     CU_ASSERT(!memory_extend(before, 20));
