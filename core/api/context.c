@@ -13,7 +13,7 @@ enum { LARGEST_BLOCK = 8192 };
 static const uint64_t MOST_REMEMBERED = (uint64_t)2 << 30;
 
 /* Without a memory cache, tiles are still kept within one run. Their room grows as a plan needs. */
-static const uint64_t LEAST_IN_TILES = 16 << 20, MOST_IN_TILES = 128 << 20;
+static const uint64_t LEAST_IN_TILES = 16 << 20;
 
 const char *orograph_version(void)
 {
@@ -95,8 +95,7 @@ static void start_runtime(runtime *shared, const orograph_options *options, void
     budget_start(&shared->memory, options->memory);
     lru_start(&shared->cache, &shared->memory,
               cache_capacity(options->memory_cache, shared->memory.limit));
-    shared->cache.most_capacity =
-        shared->remembers ? 0 : lesser(shared->memory.limit / 4, MOST_IN_TILES);
+    shared->cache.most_capacity = shared->remembers ? 0 : shared->memory.limit / 4;
     pool_start(&shared->threads, options, user);
 }
 

@@ -12,6 +12,16 @@ enum { WIDEST_REPEATED_RIM = 10 };
 /* Writers go from north to south, so tiles are wanted again within a band of about so many rows. */
 enum { ROWS_IN_FLIGHT = 512 };
 
+/* How far past its block a read at any place is expected to go, unless its halo says more: a
+ * spline's samples and a small move. Tiles round each read up, which adds to that. */
+enum { LEAST_NESTED_RIM = 3, WIDEST_NESTED_RIM = 16, RIM_OF_TILES = 8 };
+
+/* Each read within a read overlaps its neighbors', so the work multiplies. */
+enum { DEEPEST_UNTILED_NESTING = 2 };
+
+/* Tiles that only save a rim's work are not worth more. */
+static const double MOST_BYTES_FOR_RIMS = 128 << 20;
+
 /* Keeping a raster up to this size costs less than nearly any repeated work: 4097 squared fits. */
 static const double MODEST_BYTES = 72 << 20;
 
@@ -42,6 +52,8 @@ typedef struct {
     double passes;
     int32_t nesting;      /* reads within reads, since the last step that is kept or tiled */
     int32_t depth;        /* the same and tiles, since the last that is kept: they use the stack */
+    int32_t chain;        /* the same, up to the writers */
+    int64_t spread;       /* how far past an endless grid those reads are expected to go */
     bool is_read_whole;   /* and not only in a window */
     bool is_read_in_bits; /* in small or overlapping rectangles */
 } load;
@@ -57,6 +69,12 @@ static void add_puller(load *on, puller added)
     else
         on->pullers[MOST_PULLERS - 1] =
             (puller){&on->passes, on->pullers[MOST_PULLERS - 1].passes + added.passes};
+}
+
+static void extend_reach(step *maker, int64_t reach)
+{
+    if (reach > maker->reach)
+        maker->reach = (int32_t)(reach < 1 << 24 ? reach : 1 << 24);
 }
 
 static int32_t widest_halo(const step *one)
@@ -85,10 +103,10 @@ static bool passes_threshold(const step *one, const load *on, const threshold *l
 }
 
 /* Of its wanted rasters, with the rim that an endless world adds. */
-static double wanted_bytes(const step *one)
+static double wanted_bytes(const step *one, double reach)
 {
     const oro_grid *grid = &one->node.grid;
-    const double rim = 2 * fmin((double)grid->margin, one->reach);
+    const double rim = 2 * fmin((double)grid->margin, reach);
     double bytes = 0;
     for (int32_t i = 0; i < one->result_count; i++)
         if (one->results[i].port.wanted)
@@ -138,17 +156,21 @@ static void choose_for_grid(step *one, const load *on, double bytes, double *spa
         one->is_kept = on->depth >= for_any.nesting;
         one->is_tiled = !one->is_kept && pays_to_copy;
     } else {
-        one->is_kept = on->passes >= 0.5 && (passes_threshold(one, on, &for_any) ||
-                                             is_worth_its_channels(one, on, bytes));
-        one->is_tiled = !one->is_kept && one->reach > WIDEST_REPEATED_RIM;
+        one->is_kept = on->passes >= 0.5 &&
+                       (passes_threshold(one, on, &for_any) || on->depth >= for_any.nesting ||
+                        is_worth_its_channels(one, on, bytes));
+        one->is_tiled = !one->is_kept &&
+                        (one->reach > WIDEST_REPEATED_RIM || on->nesting > DEEPEST_UNTILED_NESTING);
     }
     /* In an endless world a read may go past what was kept. */
     one->is_tiled |= one->is_kept && is_endless;
+    if (one->is_kept)
+        extend_reach(one, on->spread);
 }
 
 static void choose_materialization(step *one, const load *on, double *spare)
 {
-    const double bytes = wanted_bytes(one);
+    const double bytes = wanted_bytes(one, one->reach);
     if (is_needed_whole(one))
         one->is_kept = true;
     else if (one->type->declared.row == number_step.row || bytes == 0 || on->passes == 0)
@@ -191,6 +213,19 @@ static void pass_load_on(const step *reader, const load *own, const input *in, l
         onto->nesting = own->nesting + is_nested;
     if (own->depth + is_nested > onto->depth)
         onto->depth = own->depth + is_nested;
+    const bool is_link = is_nested && is_graph_step(reader);
+    if (own->chain + is_link > onto->chain)
+        onto->chain = own->chain + is_link;
+    /* A kept step covers its reach only where the grid has a margin to hold it. */
+    const bool absorbs_reach = reader->is_kept ? !reader->node.grid.margin : reader->is_tiled;
+    const int64_t reach = absorbs_reach ? 0 : reader->reach;
+    const int64_t rim = is_link && reader->node.grid.margin
+                            ? oro_clampi(in->port.halo, LEAST_NESTED_RIM, WIDEST_NESTED_RIM)
+                            : 0;
+    if (rim)
+        extend_reach(maker, reach + rim);
+    if (is_graph_step(reader) && own->spread + rim > onto->spread)
+        onto->spread = own->spread + rim;
     onto->is_read_whole |= own->is_read_whole;
     if (is_nested) {
         const double share = coverage(reader, &maker->node.grid);
@@ -202,13 +237,7 @@ static void pass_load_on(const step *reader, const load *own, const input *in, l
     }
     for (int32_t i = 0; i < own->puller_count; i++)
         add_puller(onto, own->pullers[i]);
-    /* A kept step covers its reach only where the grid has a margin to hold it. */
-    const int64_t reach = (int64_t)((reader->is_kept ? !reader->node.grid.margin : reader->is_tiled)
-                                        ? 0
-                                        : reader->reach) +
-                          in->port.halo;
-    if (reach > maker->reach)
-        maker->reach = (int32_t)(reach < 1 << 24 ? reach : 1 << 24);
+    extend_reach(maker, reach + in->port.halo);
 }
 
 static size_t later(size_t a, size_t b)
@@ -232,16 +261,20 @@ static void extend_lives(step *one)
     }
 }
 
-static void make_room_for_tiles(const evaluation *run)
+/* A chain whose tiles do not fit would compute each again for every step after it. */
+static void make_room_for_tiles(const evaluation *run, const load *loads)
 {
-    double bytes = 0;
+    double for_rims = 0, for_chains = 0;
     for (size_t n = 0; n < run->steps.count; n++) {
         const step *one = run->steps.items[n];
-        const double rows = ROWS_IN_FLIGHT + 2.0 * one->reach;
+        const double reach =
+            one->reach + (double)(WIDEST_NESTED_RIM + RIM_OF_TILES) * loads[n].chain;
+        const double rows = ROWS_IN_FLIGHT + 2 * reach;
         if (one->is_tiled)
-            bytes += wanted_bytes(one) * rows / (double)one->node.grid.height;
+            *(loads[n].chain > DEEPEST_UNTILED_NESTING ? &for_chains : &for_rims) +=
+                wanted_bytes(one, reach) * rows / (double)one->node.grid.height;
     }
-    lru_grow(&run->runtime->cache, bytes);
+    lru_grow(&run->runtime->cache, fmin(for_rims, MOST_BYTES_FOR_RIMS) + for_chains);
 }
 
 void plan_materialization(evaluation *run)
@@ -265,6 +298,8 @@ void plan_materialization(evaluation *run)
                           .puller_count = 1,
                           .passes = 1,
                           .depth = one->is_kept ? 0 : own->depth + 1,
+                          .chain = own->chain,
+                          .spread = own->spread + (!one->is_kept && own->spread ? RIM_OF_TILES : 0),
                           .is_read_whole = one->is_kept || own->is_read_whole};
         extend_lives(one);
         for (int32_t i = 0;
@@ -272,5 +307,5 @@ void plan_materialization(evaluation *run)
             if (is_raster(one->node.in[i]) && !(one == run->reader && one->node.in[i]->needs_range))
                 pass_load_on(one, own, &one->inputs[i], &loads[one->inputs[i].from->maker->order]);
     }
-    make_room_for_tiles(run);
+    make_room_for_tiles(run, loads);
 }

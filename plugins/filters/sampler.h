@@ -5,6 +5,7 @@
 #include "raster.h"
 
 enum { SAMPLER_TILE = 64 };
+enum { SAMPLER_RIM = 3 /* samples that a spline reads past its place, rounded up */ };
 
 /* Sets the column and row, on the input port's grid, that each sample of `part` comes from.
  * `part` counts from the block's corner, and is at most SAMPLER_TILE a side. The arrays have no

@@ -78,6 +78,8 @@ static void transform_prepare(void *self, oro_node *node)
     t->inverse[1][0] = -sine / down;
     t->inverse[1][1] = cosine / down;
     in->grid = grid_to_read(node, source, node->grid.spacing / oro_max(wider, taller));
+    const double move = oro_max(fabs(t->move.values[0]), fabs(t->move.values[1]));
+    in->halo = (int32_t)oro_min(move / in->grid.spacing + SAMPLER_RIM, 1 << 20);
     if (in->kind == ORO_KIND_MASK && oro_given(t->outside))
         node->out[0]->kind = kind_between(t->outside, 0);
 }

@@ -33,6 +33,8 @@ static void warp_prepare(void *self, oro_node *node)
     warp *w = self;
     if (!oro_given(w->distance))
         w->distance = node->in[IN_X]->type || node->in[IN_Y]->type ? 0 : w->wavelength / 5;
+    node->in[IN_RASTER]->halo =
+        (int32_t)oro_min(w->distance / node->grid.spacing + SAMPLER_RIM, 1 << 20);
 }
 
 /* The columns (for IN_X) or rows (for IN_Y) that the samples of a part come from. */

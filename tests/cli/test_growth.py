@@ -59,6 +59,20 @@ def test_a_chain_in_an_endless_world_computes_its_source_about_once(project, lin
 
 
 @pytest.mark.plain
+@pytest.mark.parametrize("link, rim", [(WARP, 4), ('<transform id="n{k}" in="n{last}" move="50 0"/>', 9)], ids=["warp", "transform"])
+def test_a_long_chain_in_an_endless_world_grows_only_by_what_it_reads(project, link, rim):
+    nodes = chain(link, 60) + '<write in="n60" file="t.r32"/>'
+    assert samples_computed(project, nodes, "--memory", "64M", margin="auto") <= (129 + 2 * 60 * rim) ** 2
+
+
+@pytest.mark.plain
+@pytest.mark.parametrize("margin", [0, "auto"])
+def test_a_chain_too_large_to_keep_computes_its_source_about_once(project, margin):
+    nodes = chain(WARP, 12) + '<stats in="n12" file="s.json"/>'
+    assert samples_computed(project, nodes, "--memory", "100M", "-j", 2, size=2048, samples=2049, margin=margin) < 3 * 2049 ** 2
+
+
+@pytest.mark.plain
 def test_a_shard_computes_only_around_its_own_tiles(project):
     nodes = chain(WARP, 6) + '<write in="n6" file="t-%x-%y.r32" tile="257"/>'
     assert samples_computed(project, nodes, "--shard", "100/256", "--memory", "64M", "-q", size=32768, samples=4097) < 4 * 257 ** 2

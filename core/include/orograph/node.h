@@ -25,13 +25,13 @@ typedef struct oro_port {
     int32_t tile_columns, tile_rows, levels;
 
     /* Inputs only. */
-    int32_t is_number;   /* 1 if a number stands in for a heightmap; it reads as a flat map */
-    double number;       /* that number */
-    oro_grid source;     /* the grid of the node that it comes from */
-    oro_grid grid;       /* the grid on which it is read, at first the node's; the host resamples.
-                            Prepare, except that under ORO_HALO it follows the node's. */
-    uint32_t access;     /* ORO_HALO, ORO_ANYWHERE, ORO_IN_BUILD or ORO_WHOLE. Prepare. */
-    int32_t halo;        /* under ORO_HALO, the samples needed around a block. Prepare. */
+    int32_t is_number; /* 1 if a number stands in for a heightmap; it reads as a flat map */
+    double number;     /* that number */
+    oro_grid source;   /* the grid of the node that it comes from */
+    oro_grid grid;     /* the grid on which it is read, at first the node's; the host resamples.
+                          Prepare, except that under ORO_HALO it follows the node's. */
+    uint32_t access;   /* ORO_HALO, ORO_ANYWHERE, ORO_IN_BUILD or ORO_WHOLE. Prepare. */
+    int32_t halo;      /* samples needed around a block; under ORO_ANYWHERE only a hint. Prepare. */
     int32_t needs_range; /* 1 asks for low and high; an error in an endless world. Prepare. */
     float low, high; /* least and greatest sample on `source`, over all channels; from build on */
 
