@@ -42,4 +42,18 @@ ORO_INLINE void pick_lanes(float *picked, const float *from, const uint32_t *ind
 #endif
 }
 
+/* The same for indices below FEW_LANES, where every group of that many lanes holds the same. With
+ * AVX2 that needs no move between halves, which is slow on AMD's processors. */
+enum { FEW_LANES = LANES == 8 ? 4 : LANES };
+
+ORO_INLINE void pick_few_lanes(float *picked, const float *from, const uint32_t *indices)
+{
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    _mm256_storeu_ps(picked, _mm256_permutevar_ps(_mm256_loadu_ps(from),
+                                                  _mm256_loadu_si256((const __m256i *)indices)));
+#else
+    pick_lanes(picked, from, indices);
+#endif
+}
+
 #endif

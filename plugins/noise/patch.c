@@ -96,23 +96,38 @@ ORO_INLINE noise_side side_in(const cell_lanes *cells, int32_t side, int32_t i)
                         {change->east[i], change->south[i], change->height[i]}};
 }
 
-ORO_INLINE void pick_planes(plane_lanes *picked, const plane_lanes *from, const uint32_t *indices)
+ORO_INLINE void pick(float *picked, const float *from, const uint32_t *indices, bool are_few)
 {
-    pick_lanes(picked->east, from->east, indices);
-    pick_lanes(picked->south, from->south, indices);
-    pick_lanes(picked->height, from->height, indices);
+    if (are_few)
+        pick_few_lanes(picked, from, indices);
+    else
+        pick_lanes(picked, from, indices);
 }
 
-/* Row after row. Lanes past the last cell get cells that nothing picks. */
+ORO_INLINE void pick_planes(plane_lanes *picked, const plane_lanes *from, const uint32_t *indices,
+                            bool are_few)
+{
+    pick(picked->east, from->east, indices, are_few);
+    pick(picked->south, from->south, indices, are_few);
+    pick(picked->height, from->height, indices, are_few);
+}
+
+ORO_INLINE bool has_few_cells(cell_range range)
+{
+    return range.columns * range.rows <= FEW_LANES;
+}
+
+/* Row after row. Lanes past the last cell repeat the first few, or get cells that nothing picks. */
 static void tabulate_cells(const square *s, cell_range range, cell_lanes *restrict table)
 {
     const lattice octave = s->octave;
     const float peak = s->peak, per_column = 1 / (float)range.columns;
-    const int32_t columns = (int32_t)range.columns;
+    const int32_t columns = (int32_t)range.columns,
+                  last_lane = (has_few_cells(range) ? FEW_LANES : LANES) - 1;
     _Alignas(64) uint32_t x[LANES], y[LANES];
     FOR_LANES (i, LANES) {
-        const int32_t row = (int32_t)(((float)i + 0.5f) * per_column);
-        x[i] = (uint32_t)((int32_t)range.west + i - row * columns);
+        const int32_t cell = i & last_lane, row = (int32_t)(((float)cell + 0.5f) * per_column);
+        x[i] = (uint32_t)((int32_t)range.west + cell - row * columns);
         y[i] = (uint32_t)((int32_t)range.north + row);
     }
     for (int32_t i = 0; octave.x.period > 0 && i < LANES; i++) {
@@ -131,44 +146,74 @@ static void tabulate_cells(const square *s, cell_range range, cell_lanes *restri
     }
 }
 
+/* Where a leaf's samples lie in their cells. Each stage is a short loop of its own, since the
+ * processor overlaps too few turns of a long one. */
+typedef struct {
+    _Alignas(64) float across[LEAF_SAMPLES], down[LEAF_SAMPLES];
+    float fade_across[LEAF_SAMPLES], fade_down[LEAF_SAMPLES];
+} leaf_places;
+
+ORO_INLINE void fade_places(leaf_places *at)
+{
+    FOR_LANES (i, LEAF_SAMPLES) {
+        at->fade_across[i] = noise_fade(at->across[i]);
+        at->fade_down[i] = noise_fade(at->down[i]);
+    }
+}
+
+/* noise_within, for places that are faded already. */
+ORO_INLINE float noise_of(noise_side north, noise_side south, const leaf_places *at, int32_t i)
+{
+    const float dx = at->across[i], dy = at->down[i], fade = at->fade_down[i];
+    return noise_between(noise_cut_at(north, dx, at->fade_across[i]),
+                         noise_cut_at(south, dx, at->fade_across[i]),
+                         (noise_blend){fade, dy * (1 - fade), (dy - 1) * fade});
+}
+
 static void add_within_cell(const square *s, cell_range range, const cell_lanes *table,
                             float *restrict sum)
 {
     const lattice octave = s->octave;
     const noise_side north = side_in(table, 0, 0), south = side_in(table, 1, 0);
-    const double *x = s->x, *y = s->y;
-    for (int32_t first = 0; first < s->count; first += LEAF_SAMPLES)
+    for (int32_t first = 0; first < s->count; first += LEAF_SAMPLES) {
+        const double *x = s->x + first, *y = s->y + first;
+        leaf_places at;
+        FOR_LANES (i, LEAF_SAMPLES) {
+            at.across[i] = (float)(place_on(octave.x, x[i]) - range.west);
+            at.down[i] = (float)(place_on(octave.y, y[i]) - range.north);
+        }
+        fade_places(&at);
         FOR_LANES (i, LEAF_SAMPLES)
-            sum[first + i] +=
-                noise_within(north, south, (float)(place_on(octave.x, x[first + i]) - range.west),
-                             (float)(place_on(octave.y, y[first + i]) - range.north));
+            sum[first + i] += noise_of(north, south, &at, i);
+    }
 }
 
-static void add_from_table(const square *s, cell_range range, const cell_lanes *table,
-                           float *restrict sum)
+ORO_INLINE void add_from_table(const square *s, cell_range range, const cell_lanes *table,
+                               bool are_few, float *restrict sum)
 {
     const lattice octave = s->octave;
     const int32_t corner = (int32_t)(range.west + range.north * range.columns);
     for (int32_t first = 0; first < s->count; first += LEAF_SAMPLES) {
         const double *x = s->x + first, *y = s->y + first;
-        _Alignas(64) float across[LEAF_SAMPLES], down[LEAF_SAMPLES];
+        leaf_places at;
         _Alignas(64) uint32_t lane[LEAF_SAMPLES];
         FOR_LANES (i, LEAF_SAMPLES) {
             const double u = place_on(octave.x, x[i]), v = place_on(octave.y, y[i]);
             const double column = oro_floor(u), row = oro_floor(v);
-            across[i] = (float)(u - column);
-            down[i] = (float)(v - row);
+            at.across[i] = (float)(u - column);
+            at.down[i] = (float)(v - row);
             lane[i] = (uint32_t)((int32_t)(column + row * range.columns) - corner);
         }
-        for (int32_t at = 0; at < LEAF_SAMPLES; at += LANES) {
+        fade_places(&at);
+        for (int32_t k = 0; k < LEAF_SAMPLES; k += LANES) {
             cell_lanes own;
-            pick_planes(&own.west[0], &table->west[0], lane + at);
-            pick_planes(&own.change[0], &table->change[0], lane + at);
-            pick_planes(&own.west[1], &table->west[1], lane + at);
-            pick_planes(&own.change[1], &table->change[1], lane + at);
+            pick_planes(&own.west[0], &table->west[0], lane + k, are_few);
+            pick_planes(&own.change[0], &table->change[0], lane + k, are_few);
+            pick_planes(&own.west[1], &table->west[1], lane + k, are_few);
+            pick_planes(&own.change[1], &table->change[1], lane + k, are_few);
             FOR_LANES (i, LANES)
-                sum[first + at + i] += noise_within(side_in(&own, 0, i), side_in(&own, 1, i),
-                                                    across[at + i], down[at + i]);
+                sum[first + k + i] +=
+                    noise_of(side_in(&own, 0, i), side_in(&own, 1, i), &at, k + i);
         }
     }
 }
@@ -199,15 +244,17 @@ static bool add_leaves(square *s, const patch *samples, int32_t first, int32_t c
     if ((samples->wanted & all) != all)
         return false;
     const cell_range range = cells_of(&s->octave, bounds);
-    if (!(range.columns * range.rows <= LANES &&
+    if (!(range.columns * range.rows <= (count == LEAVES ? FEW_LANES : LANES) &&
           fabs(range.west) + fabs(range.north) < FARTHEST_CELL))
         return false;
     cell_lanes table;
     tabulate_cells(s, range, &table);
     if (range.columns * range.rows == 1)
         add_within_cell(s, range, &table, sum + first * LEAF_SAMPLES);
+    else if (has_few_cells(range))
+        add_from_table(s, range, &table, true, sum + first * LEAF_SAMPLES);
     else
-        add_from_table(s, range, &table, sum + first * LEAF_SAMPLES);
+        add_from_table(s, range, &table, false, sum + first * LEAF_SAMPLES);
     return true;
 }
 
