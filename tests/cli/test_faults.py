@@ -19,10 +19,16 @@ def old(project):
     return project.files()
 
 
+def heed_signals():
+    """nohup and a shell's & leave them ignored, which orograph respects."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def start_long_run(project):
     running = subprocess.Popen([OROGRAPH, "run", project.save(NODES.replace('in="0"', 'in="1" like="tiny"') + '<perlin id="tiny" samples="2"/>',
                                                                name="long.xml", samples=200001), "-o", "out"],
-                               cwd=project.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+                               cwd=project.folder, preexec_fn=heed_signals)
     while not list(project.out.glob("deep/*.tmp")):
         assert running.poll() is None
         time.sleep(0.01)
