@@ -207,20 +207,45 @@ typedef struct {
     result *raster;
     blocking cut;
     oro_view view;
+    bool *is_done; /* by block, if some may be put off */
+    bool may_wait;
 } request;
 
 static void pull_block(oro_node *node, void *context, int64_t index)
 {
     const request *asked = context;
+    if (asked->is_done && asked->is_done[index])
+        return;
     const oro_rect rect = block_at(&asked->cut, index);
     step *maker = step_of(node);
     oro_view *into = memset(SCRATCH(oro_view, maker->result_count), 0,
                             (size_t)maker->result_count * sizeof *into);
     into[asked->raster->index] =
         oro_view_at(asked->view, rect.x - asked->cut.rect.x, rect.y - asked->cut.rect.y);
-    if (!maker->is_tiled ||
-        !read_tiles(asked->raster, rect, into[asked->raster->index], compute_block))
+    const tiles_outcome outcome = maker->is_tiled
+                                      ? read_tiles(asked->raster, rect, into[asked->raster->index],
+                                                   compute_block, asked->may_wait)
+                                      : TILES_NO_ROOM;
+    if (outcome == TILES_NO_ROOM)
         compute_block(maker, rect, into);
+    if (asked->is_done)
+        asked->is_done[index] = outcome != TILES_BUSY;
+}
+
+/* Threads on neighboring blocks want the same tiles at the same time. So each first does what
+ * nobody else is doing, and only then waits. */
+static void pull_blocks(result *raster, oro_rect rect, oro_view view)
+{
+    step *maker = raster->maker;
+    request asked = {raster, blocks_of(maker, rect), view, NULL, false};
+    const uint64_t mark = scratch_mark();
+    if (maker->is_tiled && asked.cut.count > 1) {
+        asked.is_done = memset(SCRATCH(bool, asked.cut.count), 0, (size_t)asked.cut.count);
+        pool_run(&maker->node, asked.cut.count, pull_block, &asked);
+    }
+    asked.may_wait = true;
+    pool_run(&maker->node, asked.cut.count, pull_block, &asked);
+    scratch_rewind(mark);
 }
 
 void pull(result *raster, oro_rect rect, oro_view *view)
@@ -231,9 +256,7 @@ void pull(result *raster, oro_rect rect, oro_view *view)
         *view = scratch_view(rect, raster->port.channels);
     const oro_rect inner = rect_within(rect, &raster->maker->node.grid);
     const oro_view part = view_of_part(*view, rect, inner);
-    if (!store_read(raster, inner, part)) {
-        request asked = {raster, blocks_of(raster->maker, inner), part};
-        pool_run(&raster->maker->node, asked.cut.count, pull_block, &asked);
-    }
+    if (!store_read(raster, inner, part))
+        pull_blocks(raster, inner, part);
     repeat_edges(*view, raster->port.channels, rect, inner);
 }

@@ -208,7 +208,21 @@ static bool fill_gaps(const request *asked, block_maker *make, bool *has_worked)
     return is_complete;
 }
 
-bool read_tiles(result *raster, oro_rect rect, oro_view into, block_maker *make)
+static tiles_outcome complete(const request *asked, block_maker *make, bool may_wait)
+{
+    /* Another thread's claim ends soon: it can itself wait only for steps further upstream. */
+    bool has_worked;
+    for (int32_t waits = 0; !fill_gaps(asked, make, &has_worked);) {
+        if (!has_worked && !may_wait)
+            return TILES_BUSY;
+        if (!has_worked)
+            wait_briefly(waits += waits < INT32_MAX);
+    }
+    return TILES_READ;
+}
+
+tiles_outcome read_tiles(result *raster, oro_rect rect, oro_view into, block_maker *make,
+                         bool may_wait)
 {
     request asked = {raster->maker, squares_of(rect, CELL), squares_of(rect, SIDE), NULL};
     asked.uses = memset(SCRATCH(tile_use, use_count(&asked)), 0,
@@ -220,13 +234,9 @@ bool read_tiles(result *raster, oro_rect rect, oro_view into, block_maker *make)
         asked.uses[i].wanted = mask_of(asked.cells, tile_at(&asked, i));
         has_all = (asked.uses[i].entry = pin_tile(asked.maker, tile_at(&asked, i))) != NULL;
     }
-    /* Another thread's claim ends soon: it can itself wait only for steps further upstream. */
-    bool has_worked;
-    for (int32_t waits = 0; has_all && !fill_gaps(&asked, make, &has_worked);)
-        if (!has_worked)
-            wait_briefly(waits += waits < INT32_MAX);
-    if (has_all)
+    const tiles_outcome outcome = has_all ? complete(&asked, make, may_wait) : TILES_NO_ROOM;
+    if (outcome == TILES_READ)
         transfer(&asked, raster->index, rect, into, false);
     undo(&releasing);
-    return has_all;
+    return outcome;
 }
