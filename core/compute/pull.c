@@ -244,7 +244,8 @@ static void pull_blocks(result *raster, oro_rect rect, oro_view view)
         pool_run(&maker->node, asked.cut.count, pull_block, &asked);
     }
     asked.may_wait = true;
-    pool_run(&maker->node, asked.cut.count, pull_block, &asked);
+    if (!asked.is_done || memchr(asked.is_done, false, (size_t)asked.cut.count))
+        pool_run(&maker->node, asked.cut.count, pull_block, &asked);
     scratch_rewind(mark);
 }
 

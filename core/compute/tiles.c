@@ -213,10 +213,11 @@ static tiles_outcome complete(const request *asked, block_maker *make, bool may_
     /* Another thread's claim ends soon: it can itself wait only for steps further upstream. */
     bool has_worked;
     for (int32_t waits = 0; !fill_gaps(asked, make, &has_worked);) {
-        if (!has_worked && !may_wait)
+        if (has_worked)
+            continue;
+        if (!may_wait)
             return TILES_BUSY;
-        if (!has_worked)
-            wait_briefly(waits += waits < INT32_MAX);
+        wait_briefly(waits += waits < INT32_MAX);
     }
     return TILES_READ;
 }
