@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 ARFLAGS = cr
 
-AM_CPPFLAGS = -I$(srcdir)/core/include -I$(srcdir)/plugins -D_GNU_SOURCE $(SYSTEM_CPPFLAGS)
+AM_CPPFLAGS = -I$(srcdir)/core/include -I$(srcdir)/plugins/kit/include -I$(srcdir)/plugins -D_GNU_SOURCE $(SYSTEM_CPPFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	$(WERROR_CFLAGS) $(FLOAT_CFLAGS) -fvisibility=hidden
 
@@ -13,9 +13,10 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
 # Whole folders, so that no header, test or picture can be forgotten.
-EXTRA_DIST = LICENSE quickstart tools examples bindings core plugins graphs docs tests
+EXTRA_DIST = LICENSE quickstart tools examples bindings cli core plugins graphs docs tests
 
 include core/Makefile.inc
+include cli/Makefile.inc
 include bindings/Makefile.inc
 include docs/Makefile.inc
 include editor/Makefile.inc

@@ -138,65 +138,6 @@ core/build_id.h: $(core_code)
 $(core_libcore_la_OBJECTS): | core/build_id.h
 CLEANFILES += core/build_id.h
 
-bin_PROGRAMS += orograph
-orograph_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES) $(JANSSON_CFLAGS) -DFLOAT_CFLAGS='"$(FLOAT_CFLAGS)"'
-orograph_LDADD = $(program_parts) core/libcore.la $(JANSSON_LIBS)
-orograph_LDFLAGS = $(program_flags)
-orograph_SOURCES = \
-	core/cli/check.c \
-	core/cli/commands.c \
-	core/cli/console.c \
-	core/cli/depfile.c \
-	core/cli/describe.c \
-	core/cli/edit.c \
-	core/cli/escape.c \
-	core/cli/folders.c \
-	core/cli/jobserver.c \
-	core/cli/json.c \
-	core/cli/main.c \
-	core/cli/manual.c \
-	core/cli/nodes.c \
-	core/cli/options.c \
-	core/cli/plan.c \
-	core/cli/records.c \
-	core/cli/run.c \
-	core/cli/schema.c \
-	core/cli/session.c \
-	core/cli/watch.c \
-	core/cli/workspace.c \
-	core/cli/check_plugin/check.c \
-	core/cli/check_plugin/fence.c \
-	core/cli/check_plugin/guard.c \
-	core/cli/check_plugin/tables.c \
-	core/cli/check_plugin/trial.c \
-	core/cli/new/new.c \
-	core/cli/report/canvas.c \
-	core/cli/report/diagram.c \
-	core/cli/report/embed.c \
-	core/cli/report/report.c \
-	core/cli/report/result.c \
-	core/cli/report/thumbnail.c
-
-# Text that the program prints is kept in its own language, and becomes a C string here.
-embedded = core/cli/completion.bash.inc core/cli/schema.xsd.inc core/cli/slurm.sh.inc \
-	core/cli/new/example.xml.in.inc core/cli/new/makefile.in.inc core/cli/new/node.c.in.inc core/cli/new/rules.xml.in.inc \
-	core/cli/report/head.html.inc core/cli/report/orbit.js.inc
-$(embedded): %.inc: $(srcdir)/%
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $< >$@
-$(orograph_OBJECTS): | $(embedded)
-CLEANFILES += $(embedded)
-
-if !CROSS
-man1_MANS = orograph.1
-completiondir = $(datadir)/bash-completion/completions
-completion_DATA = completions/orograph
-orograph.1: plugins/index.stamp
-	$(AM_V_GEN)./orograph manual man >$@.new && mv $@.new $@
-completions/orograph: plugins/index.stamp
-	$(AM_V_GEN)$(MKDIR_P) completions && ./orograph manual bash >$@.new && mv $@.new $@
-CLEANFILES += orograph.1 completions/orograph
-endif
-
 # These find the installation from their own place, so that it can be moved.
 pkgconfig_DATA = orograph.pc liborograph.pc
 cmakedir = $(libdir)/cmake/orograph
@@ -213,10 +154,19 @@ orograph.pc liborograph.pc orograph-config.cmake orograph-config-version.cmake: 
 		-e "s|@TO_PROGRAM@|$$(way '$(cmakedir)' '$(bindir)')|" $< >$@
 CLEANFILES += orograph.pc liborograph.pc orograph-config.cmake orograph-config-version.cmake
 
-# The program finds the source's headers and graphs through this link while it is not installed.
-all-local: source python-package plugins/index.stamp
+# The program finds the source's graphs through this link while it is not installed.
+all-local: source include/stamp python-package plugins/index.stamp
 source:
 	$(AM_V_GEN)$(LN_S) '$(abs_srcdir)' $@
+
+# The headers, laid out as they are installed.
+include/stamp: Makefile $(srcdir)/core/include/orograph/kit $(srcdir)/plugins/kit/include/orograph/kit
+	$(AM_V_GEN)rm -rf include && $(MKDIR_P) include/orograph/kit
+	@cd include/orograph && $(LN_S) $(pkginclude_HEADERS:%='$(abs_srcdir)/%') .
+	@cd include/orograph/kit && $(LN_S) $(kit_headers:$(srcdir)/%='$(abs_srcdir)/%') .
+	@touch $@
+clean-headers:
+	rm -rf include
 
 # A cross-compiled program cannot run here. Without an index it opens every module.
 plugins/index.stamp: orograph$(EXEEXT)
@@ -232,4 +182,4 @@ if !CROSS
 endif
 
 uninstall-local: uninstall-modules
-clean-local: clean-modules clean-python
+clean-local: clean-headers clean-modules clean-python

@@ -4,9 +4,10 @@
 #
 # SOURCES are patterns within plugins/. Each of the VARIANTS is the same sources again, as
 # NAME.avx2.so or NAME.avx512.so, and the host picks a file after checking the CPU. Every module
-# takes what it uses of the kit.
+# takes what it uses of the kit, and of common/, which is not installed.
 
 module_folder = plugins/.libs
+kit_sources = core/kit/*.c plugins/kit/*.c
 modules :=
 module_objects :=
 
@@ -21,15 +22,18 @@ define instruction_set
 plugins/objects/$(1)/%.o: %.c
 	@$$(MKDIR_P) $$(@D)
 	$$(AM_V_CC)$$(COMPILE) $$(MODULE_CFLAGS) $$($(1)_flags) -fPIC -MMD -MP -c -o $$@ $$<
-plugins/objects/$(1)/kit.a: $(call objects_for,$(1),core/kit/*.c)
-	$$(AM_V_AR)rm -f $$@ && $$(AR) $$(ARFLAGS) $$@ $$^ && $$(RANLIB) $$@
-module_objects += $(call objects_for,$(1),core/kit/*.c)
+plugins/objects/$(1)/kit.a: $(call objects_for,$(1),$(kit_sources))
+plugins/objects/$(1)/common.a: $(call objects_for,$(1),plugins/common/*.c)
+module_objects += $(call objects_for,$(1),$(kit_sources) plugins/common/*.c)
 endef
 $(foreach set,baseline $(VARIANTS),$(eval $(call instruction_set,$(set))))
 
+plugins/objects/%.a:
+	$(AM_V_AR)rm -f $@ && $(AR) $(ARFLAGS) $@ $^ && $(RANLIB) $@
+
 # FILE, INSTRUCTION SET, SOURCES, LIBRARIES
 define module_file
-$(1): $(call objects_for,$(2),$(3)) plugins/objects/$(2)/kit.a
+$(1): $(call objects_for,$(2),$(3)) plugins/objects/$(2)/common.a plugins/objects/$(2)/kit.a
 	@$$(MKDIR_P) $$(@D)
 	$$(AM_V_CCLD)$$(CC) $$(CFLAGS) $$(MODULE_LDFLAGS) $$(LDFLAGS) -o $$@ $$^ $(4) $$(LIBICONV) -lm
 modules += $(1)
@@ -44,24 +48,18 @@ include $(wildcard $(srcdir)/plugins/*/module.mk)
 
 # Outside plugins link the kit from beside the modules.
 kit_archive = $(module_folder)/liborograph-kit.a
-kit_headers = $(wildcard $(srcdir)/core/include/orograph/kit/*.h)
+kit_headers = $(wildcard $(srcdir)/core/include/orograph/kit/*.h $(srcdir)/plugins/kit/include/orograph/kit/*.h)
 $(kit_archive): plugins/objects/baseline/kit.a
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
 
-.PHONY: modules retire-modules install-modules uninstall-modules clean-modules
+.PHONY: modules install-modules uninstall-modules clean-modules
 modules: $(modules)
-plugins/index.stamp: $(modules) $(kit_archive) | retire-modules
-
-# An earlier build or installation may have these, whose codecs would now be defined twice.
-retired = tiff$(MODULE_ENDING)
-retire-modules:
-	@rm -f $(retired:%=$(module_folder)/%)
+plugins/index.stamp: $(modules) $(kit_archive)
 
 install-modules: $(modules) $(kit_archive)
 	$(MKDIR_P) '$(DESTDIR)$(plugindir)' '$(DESTDIR)$(pkgincludedir)/kit'
 	$(INSTALL_DATA) $(kit_archive) '$(DESTDIR)$(plugindir)'
 	$(INSTALL_DATA) $(kit_headers) '$(DESTDIR)$(pkgincludedir)/kit'
-	rm -f $(retired:%='$(DESTDIR)$(plugindir)/%')
 	$(INSTALL_PROGRAM) $(modules) '$(DESTDIR)$(plugindir)'
 
 uninstall-modules:

@@ -54,10 +54,10 @@ dist-hook: dist-editor
 
 # clang-tidy on every C file, one a job. tests/abi-1 is frozen, and other systems' headers are not here.
 # The cap on paths keeps it to minutes.
-tidied = $(shell cd $(srcdir) && find core editor plugins examples tests -name abi-1 -prune -o -name windows -prune -o -name darwin.c -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
+tidied = $(shell cd $(srcdir) && find cli core editor plugins examples tests -name abi-1 -prune -o -name windows -prune -o -name darwin.c -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
 .PHONY: tidy
 tidy: $(embedded) core/build_id.h
 	@$(MAKE) $(tidied:=.tidy)
 %.tidy:
-	@clang-tidy --quiet $(srcdir)/$* -- $(if $(filter %.cpp,$*),-std=c++20,-std=c11) $(DEFS) -I. -I$(srcdir)/editor $(AM_CPPFLAGS) $(CORE_DEFINES) \
+	@clang-tidy --quiet $(srcdir)/$* -- $(if $(filter %.cpp,$*),-std=c++20,-std=c11) $(DEFS) -I. -I$(srcdir) -I$(srcdir)/editor $(AM_CPPFLAGS) $(CORE_DEFINES) \
 		-Xclang -analyzer-config -Xclang max-nodes=50000 -DFLOAT_CFLAGS='""' $(MODULE_CFLAGS) 2>/dev/null

@@ -13,7 +13,7 @@ static const struct {
 } layout[HOME_FOLDER_COUNT] = {
     [OROGRAPH_FOLDER_PLUGINS] = {"plugins/.libs", PLUGIN_FOLDER},
     [OROGRAPH_FOLDER_GRAPHS] = {"source/graphs", GRAPH_FOLDER},
-    [OROGRAPH_FOLDER_HEADERS] = {"source/core/include", HEADER_FOLDER},
+    [OROGRAPH_FOLDER_HEADERS] = {"include", HEADER_FOLDER},
 };
 
 /* The way from one configured folder to another, such as "../lib/orograph". */

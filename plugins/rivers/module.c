@@ -1,8 +1,6 @@
-/* Plateaus, rivers, lakes and the paths that they follow. */
+/* Rivers, lakes and falls. */
 #include <orograph/plugin.h>
 
-extern const oro_node_type voronoi_node, river_node, smooth_node, carve_node, lakes_node,
-    waterfalls_node, path_node, route_node, meander_node;
+extern const oro_node_type river_node, lakes_node, waterfalls_node, meander_node;
 
-ORO_PLUGIN(&voronoi_node, &river_node, &smooth_node, &carve_node, &lakes_node, &waterfalls_node,
-           &path_node, &route_node, &meander_node)
+ORO_PLUGIN(&river_node, &lakes_node, &waterfalls_node, &meander_node)

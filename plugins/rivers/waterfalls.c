@@ -1,5 +1,5 @@
 /* Finds the steep stretches of rivers. */
-#include "course.h"
+#include "common/course.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/segment.h>
 

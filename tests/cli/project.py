@@ -18,7 +18,7 @@ OROGRAPH = ROOT / "tests/cli/through-wine" if UNDER_WINE else PROGRAM
 MODULE_FOLDER = PROGRAM.parents[1] / "lib/orograph/plugins" if UNDER_WINE else PROGRAM.parent / "plugins/.libs"
 MODULE_ENDING = ".dll" if UNDER_WINE else ".so"
 COMPILER = "x86_64-w64-mingw32-gcc-posix" if UNDER_WINE else "cc"
-HEADERS = PROGRAM.parents[1] / "include" if UNDER_WINE else ROOT / "core/include"
+HEADERS = PROGRAM.parents[1] / "include" if UNDER_WINE else PROGRAM.parent / "include"
 
 
 def missing(what):

@@ -72,7 +72,7 @@ def test_a_least_cost_path_is_built_on_the_installed_kit(project, installed):
 def test_each_installed_header_of_the_kit_stands_alone_and_links(project, installed):
     environment = {**os.environ, "PKG_CONFIG_PATH": str(next(installed.rglob("orograph.pc")).parent)}
     headers = sorted(path.name for path in (installed / "include/orograph/kit").iterdir())
-    assert headers == sorted(path.name for path in (ROOT / "core/include/orograph/kit").iterdir())
+    assert headers == sorted(path.name for top in ("core", "plugins/kit") for path in (ROOT / top / "include/orograph/kit").iterdir())
     for name in headers:
         assert f"`{name}`" in (ROOT / "docs/kit.md").read_text()
         (project.folder / f"{name}.c").write_text(f"#include <orograph/kit/{name}>\n")

@@ -6,7 +6,7 @@ libraries = libxml-2.0 libxxhash libpng zlib jansson gdal
 CC = clang
 SANITIZE = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # Clang lacks the macro by which the core knows to guard its scratch memory.
-CPPFLAGS := -Icore/include -Icore -Iplugins -Ieditor -I$(out) $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
+CPPFLAGS := -Icore/include -Icore -Iplugins/kit/include -Iplugins -Ieditor -I$(out) $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
 	-D__SANITIZE_ADDRESS__ $(foreach name,PACKAGE_VERSION PROGRAM_FOLDER LIBRARY_FOLDER PLUGIN_FOLDER GRAPH_FOLDER HEADER_FOLDER,-D$(name)='"no-$(name)"')
 CFLAGS = -std=c11 -O1 -gline-tables-only -fPIC -fvisibility=hidden -ffp-contract=off $(SANITIZE) -fsanitize=fuzzer-no-link
 LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
@@ -14,7 +14,7 @@ LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
 objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
 modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
-kit = $(call objects,$(patsubst %,core/kit/%.c,decimal formula* records spelling text))
+kit = $(call objects,core/kit/*.c plugins/kit/records.c)
 engine = $(kit) $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
 	core/os/posix/[fls]*.c tests/fuzz/common/input.c)
 

@@ -1,8 +1,8 @@
 /* Digs a lake at each of some points, and fills it to the lowest place on its shore. */
 #include "lakes.h"
 
-#include "rivers/course.h"
-#include "rivers/window.h"
+#include "common/course.h"
+#include "common/window.h"
 #include <orograph/kit/field.h>
 #include <orograph/kit/segment.h>
 

@@ -1,7 +1,7 @@
 /* Lakes: found in the hollows of the ground, or dug where the graph says. */
 #include "lakes.h"
 
-#include "rivers/window.h"
+#include "common/window.h"
 #include <orograph/kit/drainage.h>
 
 static const oro_attr attrs[] = {

@@ -2,7 +2,7 @@
  * Each row of cells is a few long triangles, which meet those of the next row corner to corner. */
 #include "lakes.h"
 
-#include "rivers/mesh_builder.h"
+#include "common/mesh_builder.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * and closes them again wherever a bend has no room. */
 #include "meander.h"
 
-#include "rivers/course.h"
+#include "common/course.h"
 #include <orograph/kit/noise.h>
 #include <orograph/kit/paths.h>
 

@@ -1,7 +1,7 @@
 /* Routes rivers along the true drainage: the longest stems first, then their tributaries. */
 #include "river.h"
 
-#include "rivers/places.h"
+#include "common/places.h"
 #include <orograph/kit/drainage.h>
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>

@@ -1,7 +1,7 @@
 /* Finds rivers from high ground to the sea, and gives them their heights and widths. */
 #include "river.h"
 
-#include "rivers/course.h"
+#include "common/course.h"
 #include <orograph/kit/drainage.h>
 #include <orograph/kit/segment.h>
 

@@ -5,7 +5,7 @@
  * back from the outlet leaves out the detours. No stop is visited twice. */
 #include "network.h"
 
-#include "rivers/course.h"
+#include "common/course.h"
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
 

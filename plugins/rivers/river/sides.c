@@ -1,7 +1,7 @@
 /* The `tiles` output: for each cell, which of its sides have a river, and which are coast. */
 #include "river.h"
 
-#include "rivers/places.h"
+#include "common/places.h"
 #include <orograph/kit/segment.h>
 
 enum { MOST_SIDES = 53 /* bits of a double */ };

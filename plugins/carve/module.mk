@@ -1,0 +1,1 @@
+$(call module,carve,carve/*.c,avx2)

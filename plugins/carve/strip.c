@@ -1,0 +1,267 @@
+/* The water of each river: a strip of triangles between ribs that lie across the line. Inside a
+ * tight bend the ribs would cross, so that edge waits at one vertex while the other fans round. */
+#include "carve.h"
+
+#include "common/course.h"
+#include "common/mesh_builder.h"
+#include <orograph/kit/segment.h>
+
+enum { LEFT, RIGHT };
+enum { MOST_RIBS_COMPARED = 96 /* each way */ };
+#define RIB_COSINE 0.985 /* 10 degrees between one rib and the next */
+
+typedef struct {
+    oro_point center; /* z is the water's level */
+    oro_point way;
+    double reach, along;
+    bool is_in_lake;
+} rib;
+
+typedef struct {
+    const carve *carve;
+    mesh_builder water;
+    ARRAY(rib) ribs;
+    ARRAY(double) levels; /* of the river's stations */
+    double widest;
+    oro_point edges[2];
+    int64_t vertices[2]; /* at the edges, or -1 until a triangle needs them */
+    int64_t edge_ribs[2];
+} stripper;
+
+static double cosine(oro_point a, oro_point b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+/* A lake holds the river at its own level, back upstream and for two stations past its outlet. */
+static void find_levels(stripper *s, int64_t first, int64_t count)
+{
+    const carve *c = s->carve;
+    ARRAY_RESERVE(s->water.node, &s->levels, count);
+    for (int64_t i = count - 1; i >= 0; i--) {
+        const double bed = c->stations->points[first + i].z;
+        double level = bed + c->depth * c->fill;
+        for (int64_t k = i > 2 ? i - 2 : 0; c->lake_levels && k <= i; k++)
+            if (c->lake_levels[first + k] <= bed + 1.5 * c->depth)
+                level = oro_max(level, c->lake_levels[first + k]);
+        s->levels.items[i] = i + 1 < count ? oro_max(level, s->levels.items[i + 1]) : level;
+    }
+}
+
+/* Ribs at one place that turn from the way of `from` to `to`. */
+static void add_fan(stripper *s, rib from, oro_point to, int32_t depth)
+{
+    if (cosine(from.way, to) >= RIB_COSINE || depth > 5) {
+        from.way = to;
+        ARRAY_PUSH(s->water.node, &s->ribs, from);
+        return;
+    }
+    const oro_point zero = {0, 0, 0};
+    const oro_point middle = plan_tangent(plan_step(zero, from.way, -1), zero, to);
+    add_fan(s, from, middle, depth + 1);
+    from.way = middle;
+    add_fan(s, from, to, depth + 1);
+}
+
+/* Short ribs behind the source fill the round end of the bed. */
+static void add_round_start(stripper *s, rib source)
+{
+    static const double behind[] = {0.98, 0.85, 0.5}, across[] = {0.19, 0.52, 0.86};
+    for (size_t k = 0; k < ORO_COUNT(behind); k++) {
+        rib cap = source;
+        cap.along = -behind[k] * source.reach;
+        cap.center = plan_step(source.center, source.way, cap.along);
+        cap.reach *= across[k];
+        ARRAY_PUSH(s->water.node, &s->ribs, cap);
+    }
+}
+
+/* Whether the strip would stray from the river if it went from `last` straight past `here`. */
+static bool is_needed(const stripper *s, const rib *last, const rib *here, double next_level)
+{
+    const double slack = s->carve->depth * s->carve->fill / 8;
+    return here->along - last->along >= here->reach || last->center.z - next_level > slack ||
+           cosine(last->way, here->way) < RIB_COSINE || last->is_in_lake != here->is_in_lake;
+}
+
+static void place_ribs(stripper *s, int64_t first, int64_t count)
+{
+    const carve *c = s->carve;
+    const oro_point *line = c->stations->points + first;
+    double along = 0;
+    s->ribs.count = 0;
+    s->widest = 1e-3;
+    for (int64_t i = 0; i < count; i++) {
+        const oro_point before = line[i - (i > 0)], after = line[i + (i + 1 < count)];
+        const oro_point in = plan_heading(before, line[i]), out = plan_heading(line[i], after);
+        along += plan_distance(before, line[i]);
+        rib here = {{line[i].x, line[i].y, s->levels.items[i]},
+                    plan_tangent(before, line[i], after),
+                    water_reach(c, first + i, s->water.node->grid.spacing),
+                    along,
+                    c->is_in_lake && c->is_in_lake[first + i]};
+        s->widest = oro_max(s->widest, c->stations->widths[first + i]);
+        const bool is_end = i == 0 || i + 1 == count;
+        if (i == 0)
+            add_round_start(s, here);
+        if (!is_end && cosine(in, out) < RIB_COSINE) {
+            here.way = in;
+            ARRAY_PUSH(s->water.node, &s->ribs, here);
+            add_fan(s, here, out, 0);
+        } else if (is_end || is_needed(s, &ARRAY_LAST(&s->ribs), &here, s->levels.items[i + 1])) {
+            ARRAY_PUSH(s->water.node, &s->ribs, here);
+        }
+    }
+}
+
+/* Whether the end of a rib lies in the water of another part of the same bend. */
+static bool is_under_water(const stripper *s, const rib *own, oro_point end)
+{
+    for (int64_t step = -1; step <= 1; step += 2)
+        for (int64_t k = 1, i = own - s->ribs.items + step;
+             k <= MOST_RIBS_COMPARED && i >= 0 && i < s->ribs.count; k++, i += step) {
+            const rib *other = &s->ribs.items[i];
+            if (own->along <= 0 || fabs(other->along - own->along) > 4 * own->reach)
+                break;
+            const double reach = 0.98 * oro_min(other->reach, own->reach);
+            if (plan_distance_squared(other->center, end) < reach * reach)
+                return true;
+        }
+    return false;
+}
+
+static oro_point rib_end(const stripper *s, const rib *r, int side)
+{
+    const oro_grid *grid = &s->water.node->grid;
+    oro_point end = plan_step(r->center, plan_right(r->way), side == RIGHT ? r->reach : -r->reach);
+    if (!grid->margin) {
+        end.x = oro_clamp(end.x, grid->origin_x, oro_grid_x(grid, grid->width - 1));
+        end.y = oro_clamp(end.y, grid->origin_y, oro_grid_y(grid, grid->height - 1));
+    }
+    return mesh_rounded(&s->water, end);
+}
+
+static uint32_t edge_vertex(stripper *s, int side)
+{
+    const rib *r = &s->ribs.items[s->edge_ribs[side]];
+    if (s->vertices[side] < 0) {
+        const rib *before = r - (r > s->ribs.items), *after = r + (r < &ARRAY_LAST(&s->ribs));
+        const double drop = before->center.z - after->center.z, run = after->along - before->along;
+        const double length = sqrt(drop * drop + run * run);
+        const oro_point normal =
+            length > 1e-100
+                ? (oro_point){r->way.x * drop / length, r->way.y * drop / length, run / length}
+                : (oro_point){0, 0, 1};
+        s->vertices[side] =
+            mesh_vertex(&s->water, s->edges[side], normal, side, r->along / s->widest);
+    }
+    return (uint32_t)s->vertices[side];
+}
+
+static void move_edge(stripper *s, int side, const rib *r)
+{
+    s->edges[side] = rib_end(s, r, side);
+    s->edge_ribs[side] = r - s->ribs.items;
+    s->vertices[side] = -1;
+}
+
+/* Whether a triangle faces up by more than rounding in a file could undo. */
+static bool faces_up(const stripper *s, oro_point a, oro_point b, oro_point c)
+{
+    const oro_grid *grid = &s->water.node->grid;
+    const double far = fabs(c.x - grid->origin_x) + fabs(c.y - grid->origin_y);
+    return -side_of(a, b, c) > 2.5e-7 * far * (plan_distance(a, c) + plan_distance(b, c));
+}
+
+/* Brings one edge up to a rib with a triangle, unless that would fold the strip. */
+static bool advance(stripper *s, int side, const rib *r)
+{
+    const oro_point end = rib_end(s, r, side);
+    if (!faces_up(s, s->edges[LEFT], s->edges[RIGHT], end) || is_under_water(s, r, end))
+        return false;
+    const uint32_t left = edge_vertex(s, LEFT), right = edge_vertex(s, RIGHT);
+    move_edge(s, side, r);
+    mesh_triangle(&s->water, left, right, edge_vertex(s, side));
+    return true;
+}
+
+/* An edge that waits sinks with the river, or it would stand above the inner bank. */
+static void wait_at_bend(stripper *s, int side, const rib *r)
+{
+    s->edges[side].z = r->center.z;
+    if (s->vertices[side] >= 0)
+        s->water.positions.items[3 * s->vertices[side] + 1] = (float)r->center.z;
+}
+
+static void start_at(stripper *s, const rib *r)
+{
+    move_edge(s, LEFT, r);
+    move_edge(s, RIGHT, r);
+}
+
+static void join_ribs(stripper *s)
+{
+    for (int64_t i = 0; i < s->ribs.count; i++) {
+        const rib *r = &s->ribs.items[i];
+        if (i == 0 || (r->is_in_lake && r[-1].is_in_lake)) {
+            start_at(s, r);
+            continue;
+        }
+        const bool right_moved = advance(s, RIGHT, r);
+        if (!advance(s, LEFT, r))
+            wait_at_bend(s, LEFT, r);
+        if (!right_moved && !advance(s, RIGHT, r))
+            wait_at_bend(s, RIGHT, r);
+        /* No triangle yet: the strip is still off the map, or too narrow for one. */
+        if (s->vertices[LEFT] < 0)
+            start_at(s, r);
+    }
+}
+
+/* Between samples the ground is not quite the bank that was planned, most of all at the lip of a
+ * fall. Where it is lower than the water's edge, the edge goes down to it. */
+static void rest_on_the_ground(const carve *c, mesh_builder *water)
+{
+    oro_node *node = water->node;
+    const oro_grid *grid = &node->grid;
+    const int64_t count = water->positions.count / 3;
+    oro_point *corners = oro_alloc(node, 4 * count, sizeof *corners);
+    for (int64_t i = 0; i < 4 * count; i++) {
+        const float *vertex = water->positions.items + i / 4 * 3;
+        corners[i].x =
+            grid->origin_x + (floor(vertex[0] / grid->spacing) + (double)(i & 1)) * grid->spacing;
+        corners[i].y = grid->origin_y +
+                       (floor(vertex[2] / grid->spacing) + (double)(i >> 1 & 1)) * grid->spacing;
+    }
+    probe_ground(node, corners, 4 * count, NULL);
+    cut_probes(c, node, corners, 4 * count);
+    for (int64_t i = 0; i < count; i++) {
+        float *vertex = water->positions.items + 3 * i;
+        const oro_point *around = corners + 4 * i;
+        const double x = vertex[0] / grid->spacing, y = vertex[2] / grid->spacing;
+        const double ground =
+            oro_mix(oro_mix(around[0].z, around[1].z, x - floor(x)),
+                    oro_mix(around[2].z, around[3].z, x - floor(x)), y - floor(y));
+        vertex[1] = oro_maxf(oro_minf(vertex[1], (float)ground), (float)c->sea_level);
+    }
+    oro_release(node, corners);
+}
+
+const oro_mesh *water_strips(const carve *c, oro_node *node)
+{
+    const oro_paths *paths = c->stations;
+    stripper s = {.carve = c, .water = {.node = node, .material = &water_material}};
+    for (int64_t p = 0; c->mode == MODE_CUT && p < paths->count; p++) {
+        const int64_t count = end_on_land(c, p) - paths->starts[p];
+        if (!is_river(paths, p) || count < 2)
+            continue;
+        oro_progress(node, (double)p / (double)paths->count);
+        find_levels(&s, paths->starts[p], count);
+        place_ribs(&s, paths->starts[p], count);
+        join_ribs(&s);
+    }
+    rest_on_the_ground(c, &s.water);
+    oro_release(node, s.ribs.items);
+    oro_release(node, s.levels.items);
+    return mesh_finish(&s.water);
+}

@@ -1,0 +1,1 @@
+$(call module,paths,paths/*.c paths/*/*.c)

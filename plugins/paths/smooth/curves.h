@@ -1,0 +1,44 @@
+/* Paths as Bézier spans, while they are being untangled. */
+#ifndef PATHS_CURVES_H
+#define PATHS_CURVES_H
+
+#include <orograph/kit/array.h>
+#include <stdbool.h>
+
+/* The curve from one original point to the next. Handles are relative to their ends, and both
+ * point forward. */
+typedef struct {
+    int64_t path, from; /* it ends at point from + 1 */
+    oro_point out, in;
+    double bulge; /* how far it strays from its chord */
+    int32_t halvings;
+    bool is_unchecked, offends;
+    int64_t first, count; /* its points in `samples`, both ends included */
+} span;
+
+typedef struct {
+    oro_point at;
+    double t;
+} sample;
+
+typedef struct {
+    oro_node *node;
+    const oro_paths *paths;
+    double step;
+    ARRAY(span) spans;
+    ARRAY(sample) samples;
+} curves;
+
+/* A k-d tree of the spans' ends. */
+typedef struct {
+    struct span_end *ends;
+    struct branch *branches;
+} end_tree;
+
+/* It lies in scratch memory. There must be a span. */
+end_tree index_ends(const curves *c);
+
+/* Sets `offends` on both spans of each pair that clashes, if either is unchecked. */
+void find_offenders(curves *c, const end_tree *tree);
+
+#endif

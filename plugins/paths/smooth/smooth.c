@@ -1,0 +1,238 @@
+/* Replaces each segment of a path by a cubic Bézier span through the same two points. */
+#include "curves.h"
+
+#include "common/course.h"
+#include <orograph/kit/paths.h>
+#include <orograph/kit/segment.h>
+
+#include <orograph/math.h>
+#include <string.h>
+
+typedef struct {
+    double tension, step;
+} smooth;
+
+static const oro_attr attrs[] = {
+    ORO_INPUT("in", ORO_PATHS, .doc = "The paths to smooth."),
+    ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "Gives z again along the curves, so that a cliff stays a cliff. Without it z "
+                     "changes evenly between the original points."),
+    ORO_OUTPUT("paths", ORO_PATHS, .doc = "The curves, as points that include the original ones."),
+    ORO_DOUBLE(smooth, tension, "0", .min = "0", .max = "1", .slider = "0 1",
+               .doc = "0 gives round bends; towards 1 they tighten into the original corners."),
+    ORO_DOUBLE(smooth, step, NULL, .above = "0", .unit = "m", .slider = "1 100",
+               .doc = "The greatest distance between points; tight bends get more. By default the "
+                      "spacing of the ground or else of the world, but at least 4."),
+};
+
+enum {
+    MOST_HALVINGS = 12, /* of a span's handles, before it is made straight */
+    MOST_SPLITS = 9     /* of a step, in a tight bend */
+};
+#define MOST_TURN_COSINE 0.996 /* 5 degrees, between a part of the curve and its tangents */
+
+static oro_point scaled(oro_point v, double by)
+{
+    return (oro_point){v.x * by, v.y * by, 0};
+}
+
+/* The direction at b of the parabola through three points (Bessel's tangent). It leans to the
+ * shorter segment, and so leaves the turn to the one that has room for it. */
+static oro_point tangent_at(oro_point a, oro_point b, oro_point c)
+{
+    const oro_point way = plan_heading(scaled(plan_heading(a, b), -plan_distance(b, c)),
+                                       scaled(plan_heading(b, c), plan_distance(a, b)));
+    const bool is_in_line = side_of(a, b, c) == 0;
+    return is_in_line || (way.x == 0 && way.y == 0) ? plan_tangent(a, b, c) : way;
+}
+
+static void add_spans(curves *c, int64_t path, double slack)
+{
+    const oro_point *p = c->paths->points;
+    const int64_t first = c->paths->starts[path], last = c->paths->starts[path + 1] - 1;
+    const bool is_ring = same_place(p[first], p[last]);
+    for (int64_t i = first; i < last; i++) {
+        const oro_point a = p[i], b = p[i + 1];
+        const oro_point before = i > first ? p[i - 1] : p[is_ring ? last - 1 : i];
+        const oro_point after = i + 1 < last ? p[i + 2] : p[is_ring ? first + 1 : last];
+        const double handle = slack * plan_distance(a, b) / 3;
+        const span s = {.path = path,
+                        .from = i,
+                        .out = scaled(tangent_at(before, a, b), handle),
+                        .in = scaled(tangent_at(a, b, after), handle)};
+        ARRAY_PUSH(c->node, &c->spans, s);
+    }
+}
+
+static void control_points(const curves *c, const span *s, oro_point p[4])
+{
+    p[0] = c->paths->points[s->from];
+    p[3] = c->paths->points[s->from + 1];
+    p[1] = (oro_point){p[0].x + s->out.x, p[0].y + s->out.y, 0};
+    p[2] = (oro_point){p[3].x - s->in.x, p[3].y - s->in.y, 0};
+}
+
+/* A place on a span, with the direction of the curve there. */
+typedef struct {
+    sample sample;
+    oro_point tangent;
+} knot;
+
+/* De Casteljau's construction. */
+static knot knot_at(const oro_point p[4], double t)
+{
+    const oro_point middle = segment_point(p[1], p[2], t);
+    const oro_point a = segment_point(segment_point(p[0], p[1], t), middle, t);
+    const oro_point b = segment_point(middle, segment_point(p[2], p[3], t), t);
+    oro_point at = t < 1 ? segment_point(a, b, t) : p[3];
+    at.z = oro_mix(p[0].z, p[3].z, t);
+    return (knot){{at, t}, plan_heading(a, b)};
+}
+
+static bool strays(oro_point chord, oro_point tangent)
+{
+    const double cosine = chord.x * tangent.x + chord.y * tangent.y;
+    return cosine < MOST_TURN_COSINE && (tangent.x != 0 || tangent.y != 0);
+}
+
+/* Adds the points after `a` up to `b`. */
+static void subdivide(curves *c, const oro_point p[4], knot a, knot b, int32_t splits)
+{
+    const oro_point chord = plan_heading(a.sample.at, b.sample.at);
+    const bool is_long = plan_distance(a.sample.at, b.sample.at) > c->step * (1 + 1e-9);
+    if (splits < MOST_SPLITS && !same_place(a.sample.at, b.sample.at) &&
+        (is_long || strays(chord, a.tangent) || strays(chord, b.tangent))) {
+        const knot middle = knot_at(p, (a.sample.t + b.sample.t) / 2);
+        subdivide(c, p, a, middle, splits + 1);
+        subdivide(c, p, middle, b, splits + 1);
+    } else {
+        ARRAY_PUSH(c->node, &c->samples, b.sample);
+    }
+}
+
+static void sample_span(curves *c, span *s)
+{
+    oro_point p[4];
+    control_points(c, s, p);
+    /* Nowhere is the curve faster than this, so even steps of t are short enough. */
+    const double middle = plan_distance(p[1], p[2]);
+    const double ends = oro_max(plan_distance(p[0], p[1]), plan_distance(p[2], p[3]));
+    const int64_t parts = parts_of(3 * oro_max(ends, (ends + middle) / 2), c->step);
+
+    knot before = knot_at(p, 0);
+    s->first = c->samples.count;
+    ARRAY_PUSH(c->node, &c->samples, before.sample);
+    for (int64_t k = 1; k <= parts; k++) {
+        const knot next = knot_at(p, (double)k / (double)parts);
+        subdivide(c, p, before, next, 0);
+        before = next;
+    }
+    s->count = c->samples.count - s->first;
+    s->is_unchecked = true;
+    s->bulge = 0;
+    for (int64_t k = s->first; k < c->samples.count; k++)
+        s->bulge = oro_max(s->bulge, segment_distance(p[0], p[3], c->samples.items[k].at));
+}
+
+/* Handles keep their directions, and so the tangents stay. Returns whether the span changed. */
+static bool shorten(span *s)
+{
+    const bool changes = s->offends && s->halvings <= MOST_HALVINGS;
+    if (changes) {
+        const double share = s->halvings++ < MOST_HALVINGS ? 0.5 : 0;
+        s->out = scaled(s->out, share);
+        s->in = scaled(s->in, share);
+    }
+    s->offends = false;
+    return changes;
+}
+
+/* Moves the samples that are still in use together, once they are the smaller part. */
+static void drop_old_samples(curves *c)
+{
+    int64_t count = 0;
+    for (int64_t i = 0; i < c->spans.count; i++)
+        count += c->spans.items[i].count;
+    if (2 * count > c->samples.count)
+        return;
+    sample *kept = oro_alloc(c->node, count, sizeof *kept);
+    for (int64_t i = 0, first = 0; i < c->spans.count; first += c->spans.items[i++].count) {
+        span *s = &c->spans.items[i];
+        memcpy(kept + first, c->samples.items + s->first, (size_t)s->count * sizeof *kept);
+        s->first = first;
+    }
+    oro_release(c->node, c->samples.items);
+    c->samples.items = kept;
+    c->samples.count = c->samples.capacity = count;
+}
+
+static void untangle(curves *c)
+{
+    const end_tree tree = index_ends(c);
+    for (bool changed = true; changed; drop_old_samples(c)) {
+        find_offenders(c, &tree);
+        changed = false;
+        for (int64_t i = 0; i < c->spans.count; i++) {
+            span *s = &c->spans.items[i];
+            s->is_unchecked = shorten(s);
+            if (s->is_unchecked)
+                sample_span(c, s);
+            changed |= s->is_unchecked;
+        }
+    }
+}
+
+static void draw(const curves *c, paths_builder *lines)
+{
+    for (int64_t i = 0; i < c->spans.count; i++) {
+        const span *s = &c->spans.items[i];
+        const double *widths = c->paths->widths + s->from;
+        for (int64_t k = s->from > c->paths->starts[s->path]; k < s->count; k++) {
+            const sample *point = &c->samples.items[s->first + k];
+            paths_add(lines, point->at, oro_mix(widths[0], widths[1], point->t));
+        }
+        if (s->from + 2 == c->paths->starts[s->path + 1])
+            paths_end(lines, c->paths->flags[s->path] & ~(uint32_t)ORO_PATH_GRADED);
+    }
+}
+
+static void smooth_build(void *self, oro_node *node)
+{
+    const smooth *s = self;
+    const oro_port *ground = node->in[1];
+    const double spacing = ground->type ? ground->grid.spacing : node->world->spacing;
+    curves c = {.node = node,
+                .paths = input_paths(node, 0, "there is nothing to smooth"),
+                .step = oro_given(s->step) ? s->step : oro_max(spacing, 4)};
+    node->memory_advice = "raise \"step\"";
+    check_point_limit(node, c.paths, c.step, "raise \"step\"");
+    for (int64_t p = 0; p < c.paths->count; p++)
+        add_spans(&c, p, 1 - s->tension);
+    for (int64_t i = 0; i < c.spans.count; i++)
+        sample_span(&c, &c.spans.items[i]);
+    if (c.spans.count > 0)
+        untangle(&c);
+
+    paths_builder lines = {.node = node};
+    draw(&c, &lines);
+    oro_release(node, c.spans.items);
+    oro_release(node, c.samples.items);
+    const oro_paths *paths = paths_finish(&lines);
+    if (ground->type)
+        drape_paths(node, 1, paths, lines.points.items);
+    else
+        run_downhill(node, paths, lines.points.items);
+    node->out[0]->geometry = paths;
+}
+
+const oro_node_type smooth_node = ORO_NODE(
+    smooth, attrs, .name = "bezier-smooth", .build = smooth_build,
+    .doc = "Turns paths into curves through their points. Ends and junctions stay, no crossing "
+           "appears, and a river still never rises.",
+    .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\" offset=\"400\"/>\n"
+               "<path id=\"line\" points=\"500 7000 3500 6500 2500 3000 6000 4000 7500 800\"/>\n"
+               "<bezier-smooth id=\"curve\" in=\"line\" ground=\"hills\"/>\n"
+               "<preview in=\"hills\" file=\"example.png\">\n"
+               "  <overlay in=\"line\" color=\"#fff\" width=\"5\"/>\n"
+               "  <overlay in=\"curve\" color=\"#c0302c\" width=\"9\"/>\n"
+               "</preview>");

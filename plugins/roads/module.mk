@@ -1,0 +1,1 @@
+$(call module,roads,roads/*.c roads/*/*.c,avx2)

@@ -1,0 +1,118 @@
+/* Turns a plan into the road: an arc in each corner, and a profile on the true ground. */
+#include "route.h"
+
+#include "common/course.h"
+#include "common/profile.h"
+#include <orograph/kit/paths.h>
+
+/* The tangent of half of 6 degrees, the most that the finished line turns at a point. */
+#define SMOOTH_TURN 0.0524
+/* Crests and dips are rounded over this many of the road's widths. */
+enum { WIDTHS_A_VERTICAL_CURVE = 5 };
+
+typedef struct {
+    paths_builder line;
+    ARRAY(int64_t) waypoints; /* their points */
+    double width, step;
+} aligner;
+
+static void line_to(aligner *a, oro_point to)
+{
+    const oro_point from = ARRAY_LAST(&a->line.points);
+    const double length = plan_distance(from, to);
+    for (int64_t parts = parts_of(length, a->step), k = 1; k <= parts && length > 0; k++)
+        paths_add(&a->line, k < parts ? segment_point(from, to, (double)k / (double)parts) : to,
+                  a->width);
+}
+
+/* Cuts off a corner with the two tangents of its halves, until it is smooth. All the cuts touch
+ * the circle that touches its legs `reach` from it. */
+static void round_corner(aligner *a, oro_point from, oro_point corner, oro_point to, double reach)
+{
+    const double tangent = half_turn_tangent(from, corner, to);
+    if (!(tangent > SMOOTH_TURN && tangent < INFINITY)) {
+        line_to(a, corner);
+        return;
+    }
+    const double half_reach = reach / (1 + sqrt(1 + tangent * tangent));
+    const oro_point first = plan_step(corner, plan_heading(corner, from), reach - half_reach);
+    const oro_point second = plan_step(corner, plan_heading(corner, to), reach - half_reach);
+    round_corner(a, from, first, second, half_reach);
+    round_corner(a, first, second, to, half_reach);
+}
+
+static void draw_line(aligner *a, const road_plan *plan)
+{
+    const plan_corner *c = plan->items;
+    paths_add(&a->line, c[0].at, a->width);
+    ARRAY_PUSH(a->line.node, &a->waypoints, 0);
+    for (int64_t i = 1; i < plan->count; i++) {
+        int64_t nearest = a->line.points.count - 1;
+        if (i + 1 < plan->count)
+            round_corner(
+                a, c[i - 1].at, c[i].at, c[i + 1].at,
+                oro_min(plan_distance(c[i - 1].at, c[i].at), plan_distance(c[i].at, c[i + 1].at)) /
+                    2);
+        else
+            line_to(a, c[i].at);
+        if (!c[i].is_waypoint)
+            continue;
+        const oro_point *points = a->line.points.items;
+        for (int64_t k = nearest; k < a->line.points.count; k++)
+            if (plan_distance(points[k], c[i].at) <= plan_distance(points[nearest], c[i].at))
+                nearest = k;
+        ARRAY_PUSH(a->line.node, &a->waypoints, nearest);
+    }
+    paths_end(&a->line, ORO_PATH_GRADED);
+}
+
+static profile_point *probe_profile(oro_node *node, const route *options, const aligner *a)
+{
+    oro_point *points = a->line.points.items;
+    const int64_t count = a->line.points.count;
+    double *planned = oro_scratch(node, a->waypoints.count, sizeof *planned);
+    for (int64_t k = 0; k < a->waypoints.count; k++)
+        planned[k] = points[a->waypoints.items[k]].z;
+
+    const bool *in_water = probe_land(node, options, points, count);
+    profile_point *road = oro_alloc(node, count, sizeof *road);
+    for (int64_t i = 0; i < count; i++)
+        road[i] = (profile_point){
+            .along = i ? road[i - 1].along + plan_distance(points[i - 1], points[i]) : 0,
+            .ground = points[i].z,
+            .low = -INFINITY,
+            .high = INFINITY,
+            .is_wet = in_water[i]};
+    for (int64_t k = 0; k < a->waypoints.count; k++)
+        if (!in_water[a->waypoints.items[k]])
+            pin_height(&road[a->waypoints.items[k]], planned[k]);
+    return road;
+}
+
+const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan)
+{
+    aligner a = {.line = {.node = node},
+                 .width = options->width,
+                 .step = oro_max(node->in[ROUTE_GROUND]->grid.spacing, options->width / 2)};
+    draw_line(&a, plan);
+    const int64_t count = a.line.points.count;
+    profile_point *road = probe_profile(node, options, &a);
+    spread_bounds(road, count, options->max_grade);
+    clear_water(road, count, options->max_grade, options->headroom);
+    balance_profile(road, count, options->max_grade);
+    round_profile(node, road, count, WIDTHS_A_VERTICAL_CURVE * options->width);
+
+    double *bridges = oro_alloc(node, count, sizeof *bridges);
+    for (int64_t i = 0; i < count; i++) {
+        a.line.points.items[i].z = road[i].z;
+        bridges[i] = road[i].is_wet;
+    }
+    oro_field *field = oro_alloc(node, 1, sizeof *field);
+    *field = (oro_field){BRIDGE_FIELD, ORO_FIELD_DOUBLE, 1, bridges};
+    oro_paths *paths = paths_finish(&a.line);
+    paths->field_count = 1;
+    paths->fields = field;
+    oro_release(node, road);
+    oro_release(node, a.waypoints.items);
+    return paths;
+}

@@ -1,0 +1,1 @@
+$(call module,voronoi,voronoi/*.c,avx2)
