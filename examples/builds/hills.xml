@@ -1,4 +1,4 @@
-<graph version="1" doc="Plain hills.">
+<graph version="2" doc="Plain hills.">
   <param name="relief" default="200" unit="m" doc="Their height."/>
   <perlin id="noise" wavelength="1500" amplitude="{relief}"/>
   <output name="height" from="noise" type="heightmap" doc="The hills."/>

@@ -1,4 +1,4 @@
-<graph version="1" doc="Hills that rise where a coarse mask says so.">
+<graph version="2" doc="Hills that rise where a coarse mask says so.">
   <param name="relief" default="300" unit="m" doc="Height of the hills."/>
   <world size="4096" samples="129"/>
 

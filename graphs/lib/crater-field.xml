@@ -1,4 +1,4 @@
-<graph version="1" doc="Ground cratered over ages: a few old basins, then ever more and smaller craters on top.">
+<graph version="2" doc="Ground cratered over ages: a few old basins, then ever more and smaller craters on top.">
   <param name="largest" default="{world.size / 7}" min="1" unit="m" doc="The greatest radius."/>
   <param name="basins" type="int" default="5" min="0" max="10000"
          doc="How many craters are over 0.4 of that, with flat floors, terraces and central peaks."/>

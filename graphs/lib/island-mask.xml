@@ -1,4 +1,4 @@
-<graph version="1" doc="An island's outline with bays and capes, and any ground sunk into the sea around it.">
+<graph version="2" doc="An island's outline with bays and capes, and any ground sunk into the sea around it.">
   <param name="x" default="{world.size / 2}" unit="m" doc="The center, going east."/>
   <param name="y" default="{world.size / 2}" unit="m" doc="The center, going south."/>
   <param name="radius" default="{world.size / 2}" min="1" unit="m" doc="All is open sea from here outward."/>

@@ -1,4 +1,4 @@
-<graph version="1" doc="A winding chain of peaks with spurs and gullies. It streams; erode it for true valleys.">
+<graph version="2" doc="A winding chain of peaks with spurs and gullies. It streams; erode it for true valleys.">
   <param name="x" default="{world.size / 2}" unit="m" doc="The center, going east."/>
   <param name="y" default="{world.size / 2}" unit="m" doc="The center, going south."/>
   <param name="length" default="{world.size * 1.2}" min="2" unit="m" doc="From end to end."/>

@@ -1,4 +1,4 @@
-<graph version="1" doc="Rivers along the true drainage, with tributaries, lakes and waterfalls. Erode the ground first.">
+<graph version="2" doc="Rivers along the true drainage, with tributaries, lakes and waterfalls. Erode the ground first.">
   <param name="count" type="int" default="24" min="0" doc="How many rivers and tributaries there are."/>
   <param name="sea_level" default="0" unit="m" doc="Rivers end at this height, or at the map's edge."/>
   <param name="width" default="30" min="0" unit="m" doc="Of the largest river, at its mouth."/>

@@ -32,7 +32,7 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(carve, depth, "5", .min = "0", .unit = "m", .slider = "0 50",
                .doc = "How far the bed lies below the path. It lies deeper where a bank would "
                       "otherwise be lower than the water."),
-    ORO_DOUBLE(carve, bank, "30", .preset_2 = "", .min = "0", .unit = "m", .slider = "0 300",
+    ORO_DOUBLE(carve, bank, NULL, .min = "0", .unit = "m", .slider = "0 300",
                .doc = "Width of the slope on each side. Nothing changes beyond it. Without it, "
                       "banks are as wide as their `angle` needs."),
     ORO_DOUBLE(carve, angle, NULL, .min = "1", .max = "89", .unit = "degrees", .slider = "10 70",
@@ -40,19 +40,19 @@ static const oro_attr attrs[] = {
                       "Without `bank` it is 34 by default, at which loose earth rests."),
     ORO_DOUBLE(carve, fill, "0.75", .min = "0", .max = "1", .slider = "0 1",
                .doc = "Depth of the water, as a share of `depth`."),
-    ORO_CHOICE(carve, channel, "all", "all rivers", .preset_2 = "rivers",
+    ORO_CHOICE(carve, channel, "rivers", "all rivers",
                .doc = "Which paths get a trough for water. The others get a flat floor."),
     ORO_DOUBLE(carve, sea_level, NULL, .unit = "m", .slider = "-100 100",
                .doc = "Rivers end in this sea, and their water is never lower. By default there "
                       "is none."),
-    ORO_DOUBLE(carve, max_grade, "0.1", .preset_2 = "", .min = "0", .max = "100",
+    ORO_DOUBLE(carve, max_grade, NULL, .min = "0", .max = "100",
                .slider = "0.02 0.3",
                .doc = "The steepest that a road may be, as rise over run: 0.1 is 10%. Without it, "
                       "a road from `route` keeps its own grade, and any other gets 0.1."),
-    ORO_CHOICE(carve, ends, "free", "free ground", .preset_2 = "ground",
+    ORO_CHOICE(carve, ends, "ground", "free ground",
                .doc = "`ground` makes a road meet the ground at both ends, or an earlier road that "
                       "it ends on. `free` ends may be in a cut or on a fill."),
-    ORO_DOUBLE(carve, smooth, "0", .preset_2 = "30", .min = "0", .unit = "m", .slider = "0 200",
+    ORO_DOUBLE(carve, smooth, "30", .min = "0", .unit = "m", .slider = "0 200",
                .doc = "The length over which a road's crests and dips, or small steps in a river's "
                       "bed, are rounded. A road from `route` is smooth already."),
     ORO_DOUBLE(carve, headroom, "2", .min = "0", .unit = "m", .slider = "0 10",

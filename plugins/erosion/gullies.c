@@ -34,7 +34,7 @@ static const oro_attr attrs[] = {
               .doc = "How far small gullies turn towards larger ones; at 0 all run side by side."),
     ORO_FLOAT(gullies, min_slope, "6", .min = "0", .max = "60", .slider = "0 20", .unit = "degrees",
               .doc = "Gentler ground stays smooth. Gullies are whole at three times this slope."),
-    ORO_BOOL(gullies, bounded, "false", .preset_2 = "true",
+    ORO_BOOL(gullies, bounded, "true",
              .doc = "Keeps within the heights of the ground nearby, so that a cliff gets no crown "
                     "at its top and no moat at its foot."),
 };

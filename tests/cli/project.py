@@ -51,7 +51,7 @@ class Project:
     def save(self, nodes, name="graph.xml", **world):
         """Writes a graph whose nodes start on line 2. Keywords are attributes of <world>."""
         attributes = " ".join(f'{key}="{value}"' for key, value in {"size": 1024, "samples": 129, **world}.items())
-        (self.folder / name).write_text(f'<graph version="1"><world {attributes}/>\n{nodes}\n</graph>\n')
+        (self.folder / name).write_text(f'<graph version="2"><world {attributes}/>\n{nodes}\n</graph>\n')
         return name
 
     def run(self, nodes, *flags, expect=0, **world):

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.plain
 PACKAGE = OROGRAPH.parent / "python"
 EXAMPLES = ROOT / "examples/embedding"
 LAND = '<param name="relief" default="300"/><perlin id="n" wavelength="400" amplitude="{relief}"/><erode id="it" in="n"/>'
-SLOW = '<graph version="1"><world samples="4097"/><perlin id="n"/><erode id="it" in="n"/></graph>'
+SLOW = '<graph version="2"><world samples="4097"/><perlin id="n"/><erode id="it" in="n"/></graph>'
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def test_who_gives_the_grid(project):
 
 
 def test_the_world_can_take_the_grid_of_a_file(project):
-    (project.folder / "g.xml").write_text(f"""<graph version="1"><world like="given"/>{project.given(np.zeros((7, 12)), 30)}
+    (project.folder / "g.xml").write_text(f"""<graph version="2"><world like="given"/>{project.given(np.zeros((7, 12)), 30)}
         <perlin id="n" wavelength="{{world.size}}"/><stats in="n" file="s.json"/></graph>""")
     project.call("run", "g.xml", "-o", "out")
     assert (project.json("s.json")["samples"], project.json("s.json")["spacing"]) == ([12, 7], 30)

@@ -93,7 +93,7 @@ class Trial:
                 self.consume(row)
 
     def text(self):
-        return "\n".join(['<graph version="1">', *self.lines, "</graph>\n"])
+        return "\n".join(['<graph version="2">', *self.lines, "</graph>\n"])
 
     def fill(self, element, table):
         for row in table:

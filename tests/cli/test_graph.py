@@ -10,7 +10,7 @@ from project import need
 
 FLAT = '<combine id="it" a="{}" b="0"/>'
 SAMPLE = """<?xml version="1.0" encoding="UTF-8"?>
-<graph version="1">
+<graph version="2">
 <!-- Höhe -->
 <world size="512" samples="33 17"/>
 <perlin id="n" wavelength="250" amplitude="0.5" octaves="8" wrap="true"/>

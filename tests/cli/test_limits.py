@@ -49,14 +49,14 @@ def test_a_huge_graph_file(project):
 @pytest.mark.parametrize("uses, depth, words", [(1, 70, "64"), (2, 40, "100000")])
 def test_sub_graphs_are_counted_while_they_expand(project, uses, depth, words):
     for level in range(depth + 1):
-        (project.folder / f"{level}.xml").write_text('<graph version="1">' + f'<use graph="{level + 1}.xml"/>' * uses * (level < depth) + "</graph>")
+        (project.folder / f"{level}.xml").write_text('<graph version="2">' + f'<use graph="{level + 1}.xml"/>' * uses * (level < depth) + "</graph>")
     assert words in capped(project, '<use graph="0.xml"/>')
 
 
 def used_often(project, body):
     """Saves 4 KB of graphs, and returns the nodes that use `body` 91,125 times."""
     for name, inside in (("1", '<use graph="2.xml"/>' * 45), ("2", '<use graph="3.xml"/>' * 45), ("3", body)):
-        (project.folder / f"{name}.xml").write_text(f'<graph version="1">{inside}</graph>')
+        (project.folder / f"{name}.xml").write_text(f'<graph version="2">{inside}</graph>')
     return '<use graph="1.xml"/>' * 45
 
 
@@ -70,7 +70,7 @@ def test_sub_graphs_without_nodes_are_counted_too(project, body):
 
 def test_one_use_of_a_large_file_is_within_the_limit(project):
     parameters = "".join(f'<param name="p{i}" type="string" default="{"a" * 2**20}"/>' for i in range(17))
-    (project.folder / "large.xml").write_text(f'<graph version="1">{parameters}<output name="height" from="7"/></graph>')
+    (project.folder / "large.xml").write_text(f'<graph version="2">{parameters}<output name="height" from="7"/></graph>')
     assert (project.raster('<use id="it" graph="large.xml"/>') == 7).all()
 
 

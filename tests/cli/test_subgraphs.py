@@ -3,7 +3,7 @@ import json
 
 import numpy as np
 
-LIFT = """<graph version="1" doc="Lifts ground.">
+LIFT = """<graph version="2" doc="Lifts ground.">
 <world size="1" samples="2"/>
 <param name="by" default="10" unit="m" doc="How far."/> <input name="in" type="heightmap" doc="Ground."/>
 <combine id="up" a="in" b="{by}"/> <perlin id="noise"/>
@@ -41,7 +41,7 @@ def test_a_graph_is_looked_for_beside_its_user_then_in_includes(project):
 
 
 def test_a_file_is_relative_to_where_its_name_was_written(project):
-    store(project, "a/b/reader.xml", """<graph version="1"><param name="file" type="path" default="h.r32"/>
+    store(project, "a/b/reader.xml", """<graph version="2"><param name="file" type="path" default="h.r32"/>
         <read id="r" file="{file}" spacing="1"/><output name="height" from="r"/></graph>""")
     for value, folder in enumerate([".", "a", "a/b"]):
         np.full(4, value, "<f4").tofile(project.folder / folder / "h.r32")
@@ -55,8 +55,8 @@ def test_a_file_is_relative_to_where_its_name_was_written(project):
 
 
 def test_errors_show_the_chain_of_uses(project):
-    store(project, "inner.xml", '<graph version="1">\n\n<perlin octaves="0"/></graph>')
-    store(project, "outer.xml", '<graph version="1">\n\n\n<use graph="inner.xml"/></graph>')
+    store(project, "inner.xml", '<graph version="2">\n\n<perlin octaves="0"/></graph>')
+    store(project, "outer.xml", '<graph version="2">\n\n\n<use graph="inner.xml"/></graph>')
     lines = project.error('<use graph="outer.xml"/>').splitlines()
     assert [line.split(" ")[0] for line in lines] == ["inner.xml:3:9:", "outer.xml:4:", "graph.xml:2:"]
 
@@ -70,7 +70,7 @@ def test_faults_of_a_use(project):
 
 
 def test_its_writers_run_and_can_be_chosen(project):
-    store(project, "w.xml", '<graph version="1"><param name="n" type="string"/><stats id="s" in="1" file="{n}.json"/></graph>')
+    store(project, "w.xml", '<graph version="2"><param name="n" type="string"/><stats id="s" in="1" file="{n}.json"/></graph>')
     project.run('<use id="a" graph="w.xml" n="a"/><use id="b" graph="w.xml" n="b"/>', "--only", "b/s")
     assert list(project.files()) == ["b.json"]
 

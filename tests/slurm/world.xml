@@ -1,4 +1,4 @@
-<graph version="1" doc="A coarse erosion under a finer world, with a node at which the test can hold the shards.">
+<graph version="2" doc="A coarse erosion under a finer world, with a node at which the test can hold the shards.">
   <param name="name" type="string"/>
   <world samples="513"/>
   <perlin id="hills" samples="129"/>

@@ -21,7 +21,7 @@ int64_t count_open_files(void);
 
 orograph_context *context_with(orograph_options options);
 
-/* `nodes` go inside <graph version="1">. */
+/* `nodes` go inside <graph version="2">. */
 orograph_graph *graph_of(orograph_context *context, const char *nodes);
 
 /* Of the latest error, or "". */

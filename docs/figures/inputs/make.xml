@@ -1,4 +1,4 @@
-<graph version="1" doc="Writes the files that the examples of read, read-points and read-paths take.">
+<graph version="2" doc="Writes the files that the examples of read, read-points and read-paths take.">
   <world samples="257"/>
   <perlin id="hills" amplitude="500"/>
   <scatter id="places" in="hills" count="12"/>

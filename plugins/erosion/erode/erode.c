@@ -55,23 +55,23 @@ static const oro_attr attrs[] = {
                      "no sea."),
     ORO_FLOAT(erode, angle, "39", .min = "1", .max = "89", .slider = "20 60", .unit = "degrees",
               .doc = "The slope above which ordinary rock slides."),
-    ORO_FLOAT(erode, sediment, "1", .preset_2 = "0.35", .min = "0", .max = "4", .slider = "0 2",
+    ORO_FLOAT(erode, sediment, "0.35", .min = "0", .max = "4", .slider = "0 2",
               .doc = "How much the rivers leave in valley floors, fans and deltas; 0 for none."),
     ORO_FLOAT(erode, plains, "1", .min = "0", .max = "3", .slider = "0 3",
               .doc = "How far coastal plains reach inland; 0 for none. It needs a sea level."),
-    ORO_CHOICE(erode, method, "classic", "classic natural", .preset_2 = "natural",
+    ORO_CHOICE(erode, method, "natural", "classic natural",
                .doc = "`natural` rounds crests, leaves valley floors whole, never lifts hard rock, "
                       "and is faster. `classic` makes knife-edged ridges down to the last sample."),
     ORO_DOUBLE(erode, hillslope, "30", .min = "0", .unit = "m", .slider = "0 200",
                .doc = "From a crest to the nearest channel, in the natural method: no smaller "
                       "ridges are made. Short for badlands, long for hills under soil. It is held "
                       "to a quarter of the feature size."),
-    ORO_FLOAT(erode, drain, "0", .preset_2 = "1", .min = "0", .max = "1", .slider = "0 1",
+    ORO_FLOAT(erode, drain, "1", .min = "0", .max = "1", .slider = "0 1",
               .doc =
                   "How far closed basins are raised, and rivers' mouths at the map's edge "
                   "lowered, so that rivers cut through. At 0 a basin keeps its depth, and becomes "
                   "a flat with hills standing in it."),
-    ORO_DOUBLE(erode, stream_width, NULL, .preset_2 = "20", .above = "0", .unit = "m",
+    ORO_DOUBLE(erode, stream_width, "20", .above = "0", .unit = "m",
                .slider = "2 100",
                .doc = "In `flow`, the width of a stream that drains a square kilometer. One that "
                       "is narrower than a sample is fainter. Without it all are a sample wide."),

@@ -27,7 +27,7 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("debris", ORO_HEIGHTMAP, .unit = "m", .doc = "The depth of the fallen rock."),
     ORO_FLOAT(thermal, angle, "35", .min = "0", .max = "89", .unit = "degrees", .slider = "20 60",
               .doc = "The angle of repose: steeper slopes slide until they have it."),
-    ORO_DOUBLE(thermal, chutes, "0", .preset_2 = "120", .min = "0", .unit = "m", .slider = "0 500",
+    ORO_DOUBLE(thermal, chutes, "120", .min = "0", .unit = "m", .slider = "0 500",
                .doc = "The distance between the largest chutes and cones, whose sides are somewhat "
                       "steeper than `angle`. At 0 the scree is smooth."),
 };

@@ -46,7 +46,7 @@ static const oro_attr attrs[] = {
     ORO_CHOICE(exporter, edges, NULL, "shared abutting",
                .doc = "Whether tiles share their edges. Without it, they do for Unity, and abut "
                       "for Unreal 5 and Godot; World Composition in Unreal 4 needs them shared."),
-    ORO_BOOL(exporter, poses, "false", .preset_2 = "true",
+    ORO_BOOL(exporter, poses, "true",
              .doc = "Adds to points.csv each prop's yaw, its scale and the ground's normal under "
                     "it, in the engine's terms."),
 };

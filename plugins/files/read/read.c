@@ -67,11 +67,11 @@ static const oro_attr attrs[] = {
     ORO_INT(read_options, epsg, NULL, .min = "1", .max = "999999",
             .doc =
                 "The EPSG code of the file's coordinate system, if it names none or a wrong one."),
-    ORO_CHOICE(read_options, placing, NULL, "origin earth", .preset_2 = "earth",
+    ORO_CHOICE(read_options, placing, "earth", "origin earth",
                .doc = "Where a georeferenced file goes under <world like>: to the world's origin, "
                       "or to its place on Earth, reprojected if need be. Without it, to the "
                       "origin, with a warning if that is wrong."),
-    ORO_BOOL(read_options, overshoot, "true", .preset_2 = "false",
+    ORO_BOOL(read_options, overshoot, "false",
              .doc = "Whether resampling may pass beyond the samples on either side, which keeps "
                     "peaks round but digs ditches along coasts."),
     ORO_CHILDREN(read_options, part, part_options, part_attrs,
