@@ -118,4 +118,7 @@ const orograph_type *describe_graph(const element *root, const char *name);
 /* Complains that an edge brings `given` (type bits), which its input does not take. */
 void complain_of_type(const graph_node *node, const edge *input, uint32_t given);
 
+/* Complains that an edge brings a mask to an input that needs ground. */
+void complain_of_mask(const graph_node *node, const edge *input);
+
 #endif

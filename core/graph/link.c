@@ -26,6 +26,16 @@ void complain_of_type(const graph_node *node, const edge *input, uint32_t given)
     complain_of_mismatch(&node->about, input, given);
 }
 
+void complain_of_mask(const graph_node *node, const edge *input)
+{
+    const subject where = at_attribute(&node->about, input->attr->name);
+    complain(
+        &where,
+        "\"%s\" needs heights in meters, but \"%s\" is a mask, from 0 to 1; give the <read> of "
+        "a picture its range, as in range=\"0 600\", or scale the mask with <remap>",
+        input->attr->name, input->typed);
+}
+
 static bool complain_of_id(const subject *about, const edge *link, const char *id)
 {
     loader *all = link->scope->loader;

@@ -29,6 +29,11 @@ static bool connect_inputs(step *one)
             complain_of_type(node, link, source->port.type);
             is_sound = false;
         }
+        if (source && link->attr->flags & ORO_IN_METERS && source->port.type == ORO_HEIGHTMAP &&
+            source->port.kind == ORO_KIND_MASK) {
+            complain_of_mask(node, link);
+            is_sound = false;
+        }
         if (!is_port)
             continue;
         input *in = &one->inputs[i];

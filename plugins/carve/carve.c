@@ -4,14 +4,15 @@
 #include "common/course.h"
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_INPUT("paths", ORO_PATHS,
               .doc = "The lines to carve, which may come from a far coarser map. A path that is no "
                      "river becomes a dry ditch."),
-    ORO_INPUT("lakes", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+    ORO_INPUT("lakes", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE,
+              .access = ORO_IN_BUILD,
               .doc = "`depth` of `lakes`. Rivers then pass through those lakes at their level, "
                      "instead of draining them."),
-    ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL,
+    ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
               .doc = "A mask of water, such as `wet` of another `carve`. Roads then cross it on "
                      "bridges, and neither dam it nor dive under it."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The carved ground."),
@@ -45,8 +46,7 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(carve, sea_level, NULL, .unit = "m", .slider = "-100 100",
                .doc = "Rivers end in this sea, and their water is never lower. By default there "
                       "is none."),
-    ORO_DOUBLE(carve, max_grade, NULL, .min = "0", .max = "100",
-               .slider = "0.02 0.3",
+    ORO_DOUBLE(carve, max_grade, NULL, .min = "0", .max = "100", .slider = "0.02 0.3",
                .doc = "The steepest that a road may be, as rise over run: 0.1 is 10%. Without it, "
                       "a road from `route` keeps its own grade, and any other gets 0.1."),
     ORO_CHOICE(carve, ends, "ground", "free ground",

@@ -9,8 +9,9 @@ typedef struct {
 enum { AREA, FILLED, BASINS };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_WHOLE, .doc = "The ground."),
-    ORO_OUTPUT("area", ORO_HEIGHTMAP, .unit = "m²",
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_WHOLE,
+              .doc = "The ground."),
+    ORO_OUTPUT("area", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m²",
                .doc = "The area that drains through each sample, its own included."),
     ORO_OUTPUT("filled", ORO_HEIGHTMAP,
                .doc = "The ground, with each depression filled to its spill level."),

@@ -17,7 +17,7 @@ enum { HEIGHT, CHANNELS };
 enum { RUN = 16, WIDEST_HALO = 48 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
                .doc = "The ground with gullies and the ribs between them."),
     ORO_OUTPUT("channels", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,

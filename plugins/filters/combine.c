@@ -12,7 +12,7 @@ enum { ADD, SUBTRACT, MULTIPLY, MIN, MAX, SMOOTH_MIN, SMOOTH_MAX, MIX };
 static const oro_attr attrs[] = {
     ORO_INPUT("a", ORO_HEIGHTMAP, .doc = "The first map, and what remains where mask is 0."),
     ORO_INPUT("b", ORO_HEIGHTMAP, .doc = "The second map."),
-    ORO_INPUT("amount", ORO_HEIGHTMAP, .preset = "0.5",
+    ORO_INPUT("amount", ORO_HEIGHTMAP, .preset = "0.5", .kind = ORO_KIND_MASK,
               .doc = "For mix: a at 0 or less, b at 1 or more."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
                .doc = "The result; a mask, if masks are multiplied, mixed or chosen from."),

@@ -10,7 +10,7 @@ enum { IN_HEIGHT, IN_OFFSET };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The heights."),
-    ORO_INPUT("offset", ORO_HEIGHTMAP, .preset = "0", .unit = "m",
+    ORO_INPUT("offset", ORO_HEIGHTMAP, .preset = "0", .kind = ORO_KIND_MEASURE, .unit = "m",
               .doc = "Raises the levels. A ramp tilts the strata, and a noise folds them."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
                .doc = "Stepped heights. On level strata no slope is reversed."),

@@ -11,9 +11,9 @@ enum { IN_RASTER, IN_X, IN_Y };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_RASTER, .access = ORO_ANYWHERE, .doc = "The heightmap or layers."),
-    ORO_INPUT("warp-x", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .unit = "m",
+    ORO_INPUT("warp-x", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE, .unit = "m",
               .doc = "How far to the east each sample is taken from."),
-    ORO_INPUT("warp-y", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .unit = "m",
+    ORO_INPUT("warp-y", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE, .unit = "m",
               .doc = "How far to the south each sample is taken from."),
     ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME, .doc = "The same, warped."),
     ORO_DOUBLE(warp, distance, NULL, .min = "0", .unit = "m",

@@ -36,11 +36,12 @@ typedef struct {
 } snow;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
-    ORO_INPUT("amount", ORO_HEIGHTMAP, .preset = "2", .unit = "m", .slider = "0 10",
-              .doc = "The depth on open, level ground where nothing melts."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
+    ORO_INPUT("amount", ORO_HEIGHTMAP, .preset = "2", .kind = ORO_KIND_MEASURE, .unit = "m",
+              .slider = "0 10", .doc = "The depth on open, level ground where nothing melts."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the snow on it."),
-    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .unit = "m", .doc = "The depth of the snow."),
+    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
+               .doc = "The depth of the snow."),
     ORO_OUTPUT("cover", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK, .doc = "A mask of the snow."),
     ORO_FLOAT(snow, snow_line, NULL, .unit = "m", .slider = "0 4000",
               .doc = "The height at which level ground is half bare. Drifts and gullies keep their "

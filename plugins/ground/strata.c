@@ -25,7 +25,7 @@ enum { WIDEST_CELL = 24 /* samples */, CELLS_A_WIDE_CELL = 3, LEDGES_A_FORMATION
 #define LEDGE_STRENGTH 0.6f    /* of a thin bed, against that of a formation */
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with cliffs, talus and benches."),
     ORO_OUTPUT("beds", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc =

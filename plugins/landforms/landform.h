@@ -41,7 +41,8 @@ typedef void shaper(const void *self, int32_t site_index, patch *samples);
 
 /* The rows that both nodes' tables start with. */
 #define LANDFORM_ATTRS(self)                                                                       \
-    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .doc = "The ground to stand on."),               \
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS,                          \
+              .doc = "The ground to stand on."),                                                   \
         ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,                                         \
                   .doc = "Places one at each point, in order, scaled by the point's size."),       \
         ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the " #self " on it."),        \

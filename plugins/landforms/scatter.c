@@ -9,7 +9,8 @@ static const oro_attr kind_attrs[] = {
                .doc = "How common it is, against the other kinds that can grow at a place."),
     ORO_NUMBERS(kind, sizes, NULL, .min_count = 2, .max_count = 2, .min = "1e-6", .max = "1e9",
                 .doc = "Its smallest and largest size. By default the scatter's."),
-    ORO_CHILD_INPUT(kind, density, ORO_HEIGHTMAP, .preset = "1", .access = ORO_IN_BUILD,
+    ORO_CHILD_INPUT(kind, density, ORO_HEIGHTMAP, .preset = "1", .kind = ORO_KIND_MASK,
+                    .access = ORO_IN_BUILD,
                     .doc = "A mask of where it grows, which scales its share. A point stays with "
                            "the chance that the densest kind has there."),
 };
@@ -21,10 +22,10 @@ static const oro_attr obstacle_attrs[] = {
 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .access = ORO_IN_BUILD,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
               .doc = "The ground, which gives the points their z and the map its extent."),
-    ORO_INPUT("density", ORO_HEIGHTMAP, .preset = "1", .access = ORO_IN_BUILD,
-              .doc = "A mask: the chance that a point stays, from 0 to 1."),
+    ORO_INPUT("density", ORO_HEIGHTMAP, .preset = "1", .kind = ORO_KIND_MASK,
+              .access = ORO_IN_BUILD, .doc = "A mask: the chance that a point stays, from 0 to 1."),
     ORO_INPUT("avoid", ORO_PATHS | ORO_POINTS, .flags = ORO_OPTIONAL,
               .doc = "No point falls on these paths, inside these outlines or near these points."),
     ORO_OUTPUT("points", ORO_POINTS,

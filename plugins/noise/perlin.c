@@ -15,9 +15,9 @@ typedef struct {
 } perlin;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("warp-x", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .unit = "m",
+    ORO_INPUT("warp-x", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE, .unit = "m",
               .doc = "How far east of each sample the noise is taken."),
-    ORO_INPUT("warp-y", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .unit = "m",
+    ORO_INPUT("warp-y", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE, .unit = "m",
               .doc = "How far south of each sample the noise is taken."),
     SERIES_ATTRS("2048", "8", "The first octave's peak."),
     ORO_CHOICE(

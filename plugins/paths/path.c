@@ -12,7 +12,7 @@ typedef struct {
 } path;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .access = ORO_IN_BUILD,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
               .doc = "The ground that gives z, unless `z` does."),
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The one line."),
     ORO_NUMBERS(path, points, NULL, .flags = ORO_REQUIRED, .min_count = 4, .unit = "m",

@@ -24,8 +24,8 @@ static const oro_attr attrs[] = {
               .doc = "The map to test; or points or paths, to test their z."),
     ORO_INPUT("at", ORO_POINTS | ORO_PATHS, .flags = ORO_OPTIONAL,
               .doc = "Tests the map only at these points, or all along these paths."),
-    ORO_INPUT("where", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
-              .doc = "A mask: only places where it is at least 0.5 count."),
+    ORO_INPUT("where", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_IN_BUILD, .doc = "A mask: only places where it is at least 0.5 count."),
     ORO_TEXT(rule, test, NULL, .flags = ORO_REQUIRED,
              .doc = "A formula that must be true, over `min`, `max` and `mean` of the values; "
                     "`count` of samples, points or paths; `area` of the samples in m²; and "

@@ -6,7 +6,7 @@ typedef struct {
 } place;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .access = ORO_IN_BUILD,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
               .doc = "The ground that gives z."),
     ORO_OUTPUT("points", ORO_POINTS, .doc = "The points, in the order given."),
     ORO_NUMBERS(place, points, NULL, .flags = ORO_REQUIRED, .min_count = 2, .unit = "m",

@@ -33,12 +33,12 @@ typedef struct {
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_PATHS | ORO_POINTS, .doc = "What to measure from."),
-    ORO_OUTPUT("distance", ORO_HEIGHTMAP,
+    ORO_OUTPUT("distance", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE,
                .doc = "Meters to the nearest point, or to the middle line of the nearest path. "
                       "Negative inside a closed path."),
     ORO_OUTPUT("inside", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc = "1 on and inside closed paths, but not in their holes; 0 elsewhere."),
-    ORO_OUTPUT("along", ORO_HEIGHTMAP,
+    ORO_OUTPUT("along", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE,
                .doc = "Meters along the nearest path, from its start to its nearest place."),
     ORO_OUTPUT("z", ORO_HEIGHTMAP, .doc = "The height of that place, or of the nearest point."),
 };

@@ -28,7 +28,7 @@ typedef struct {
 } occlusion;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_OUTPUT("sky", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc = "1 on a plain or a peak, 0.5 at the bottom of a V of 45 degrees, and near 0 "
                       "in a shaft."),

@@ -28,7 +28,7 @@ typedef struct {
 } sculpt;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_INPUT("paths", ORO_PATHS | ORO_POINTS,
               .doc = "Lines, outlines or points. The ground takes their z across their width, and "
                      "all over the inside of an outline."),

@@ -39,7 +39,7 @@ typedef struct {
 } stamp;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_INPUT("shape", ORO_HEIGHTMAP, .access = ORO_IN_BUILD,
               .doc = "Any heightmap, at its own size in meters. Its middle goes to each place."),
     ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,

@@ -28,7 +28,8 @@ static const oro_attr stop_attrs[] = {
 
 static const oro_attr paint_attrs[] = {
     ORO_COLOR(paint, color, NULL, .flags = ORO_REQUIRED, .doc = "Its color; alpha thins it."),
-    ORO_CHILD_INPUT(paint, mask, ORO_HEIGHTMAP, .doc = "Where it lies, 0 to 1."),
+    ORO_CHILD_INPUT(paint, mask, ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
+                    .doc = "Where it lies, 0 to 1."),
 };
 
 static const oro_attr attrs[] = {

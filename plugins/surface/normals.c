@@ -10,7 +10,7 @@ typedef struct {
 enum { OPENGL, DIRECTX };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .halo = 1, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .halo = 1, .doc = "The ground."),
     ORO_OUTPUT("normals", ORO_LAYERS, .kind = ORO_KIND_NORMAL,
                .doc = "Unit vectors: x is east, y follows the convention and z is up."),
     ORO_CHOICE(normals, convention, "opengl", "opengl directx",

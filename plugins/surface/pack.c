@@ -16,15 +16,19 @@ enum { RED, GREEN, BLUE, ALPHA, COLOR_INPUTS };
 
 static const oro_attr layer_attrs[] = {
     ORO_TEXT(layer, name, NULL, .flags = ORO_REQUIRED, .doc = "The name of the channel."),
-    ORO_CHILD_INPUT(layer, in, ORO_HEIGHTMAP, .doc = "Its mask."),
+    ORO_CHILD_INPUT(layer, in, ORO_HEIGHTMAP, .kind = ORO_KIND_MASK, .doc = "Its mask."),
     ORO_COLOR(layer, color, NULL, .doc = "Its color in previews. By default it follows the name."),
 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("r", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .doc = "Red; 0 if absent."),
-    ORO_INPUT("g", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .doc = "Green; 0 if absent."),
-    ORO_INPUT("b", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .doc = "Blue; 0 if absent."),
-    ORO_INPUT("a", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .doc = "Alpha; left out if absent."),
+    ORO_INPUT("r", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .doc = "Red; 0 if absent."),
+    ORO_INPUT("g", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .doc = "Green; 0 if absent."),
+    ORO_INPUT("b", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .doc = "Blue; 0 if absent."),
+    ORO_INPUT("a", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .doc = "Alpha; left out if absent."),
     ORO_OUTPUT("layers", ORO_LAYERS, .kind = ORO_KIND_MASK, .doc = "The masks, cut to 0..1."),
     ORO_BOOL(pack, normalize, "false",
              .doc = "Makes splat weights: divides by the sum. Where all are 0 the first is 1."),

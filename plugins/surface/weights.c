@@ -40,11 +40,12 @@ static const oro_attr layer_attrs[] = {
     ORO_FLOAT(layer, facing_spread, "90", .min = "1", .max = "180", .unit = "degrees",
               .doc = "How far from facing it has faded to nothing."),
     ORO_FLOAT(layer, strength, "1", .min = "0", .max = "1", .doc = "Its greatest cover."),
-    ORO_CHILD_INPUT(layer, mask, ORO_HEIGHTMAP, .preset = "1", .doc = "Scales its cover, 0 to 1."),
+    ORO_CHILD_INPUT(layer, mask, ORO_HEIGHTMAP, .preset = "1", .kind = ORO_KIND_MASK,
+                    .doc = "Scales its cover, 0 to 1."),
 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .halo = 1, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .halo = 1, .doc = "The ground."),
     ORO_OUTPUT("layers", ORO_LAYERS, .kind = ORO_KIND_WEIGHTS,
                .doc = "Weights that are never negative and sum to 1."),
     ORO_NUMBERS(weights, range, NULL, .min_count = 2, .max_count = 2, .unit = "m",

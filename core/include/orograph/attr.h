@@ -27,9 +27,10 @@ enum {
 
 /* Bits of oro_attr.flags. */
 enum {
-    ORO_REQUIRED = 1,     /* a value without a default that must be given */
-    ORO_OPTIONAL = 2,     /* an input without a default that may stay unconnected */
-    ORO_WHOLE_NUMBERS = 4 /* a list of integers; "3x4" is then read as "3 4" */
+    ORO_REQUIRED = 1,      /* a value without a default that must be given */
+    ORO_OPTIONAL = 2,      /* an input without a default that may stay unconnected */
+    ORO_WHOLE_NUMBERS = 4, /* a list of integers; "3x4" is then read as "3 4" */
+    ORO_IN_METERS = 8      /* an input that needs ground, so that a mask on it is an error */
 };
 
 /* How a node reads a raster input. */
@@ -74,8 +75,8 @@ typedef struct oro_attr {
     const struct oro_attr *children; /* a child element's own table: values and inputs */
     uint32_t child_count;            /* rows in that table */
     uint32_t child_size;             /* size of the struct that it fills */
-    uint32_t flags;                  /* ORO_REQUIRED, ORO_OPTIONAL, ORO_WHOLE_NUMBERS */
-    uint32_t kind;                   /* raster outputs: ORO_KIND_... */
+    uint32_t flags;                  /* ORO_REQUIRED, ORO_OPTIONAL, ... */
+    uint32_t kind;                   /* rasters: ORO_KIND_...; of an input, what it is for */
     uint32_t access;                 /* raster inputs: ORO_HALO, ORO_ANYWHERE, ... */
     int32_t halo;                    /* raster inputs read with ORO_HALO: samples */
     int32_t min_count, max_count;    /* length of a list that is given; 0 sets no limit */

@@ -24,13 +24,14 @@ enum {
 
 /* What a raster's samples mean, which decides how the host resamples them. */
 enum {
-    ORO_KIND_HEIGHT,  /* meters, or any other unbounded quantity */
+    ORO_KIND_HEIGHT,  /* ground, in meters; or an unbounded quantity that is not known */
     ORO_KIND_MASK,    /* stays in 0..1 */
     ORO_KIND_WEIGHTS, /* channels are never negative and sum to 1 */
     ORO_KIND_COLOR,   /* sRGB r, g, b and perhaps a, each in 0..1 */
     ORO_KIND_NORMAL,  /* three channels of length 1 */
     ORO_KIND_LABEL,   /* whole numbers; takes the nearest sample */
-    ORO_KIND_SAME     /* in an output's declaration only: the kind of the first input */
+    ORO_KIND_SAME,    /* in an output's declaration only: the kind of the first input */
+    ORO_KIND_MEASURE  /* an unbounded quantity that is not ground, such as a depth or an area */
 };
 
 /* A lattice of square cells. n samples span n - 1 cells. */

@@ -10,9 +10,10 @@ enum { HEIGHT, CLIFF, BEACH, PLATFORM };
 enum { BYTES_A_SAMPLE = 28 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_WHOLE,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_WHOLE,
               .doc = "The ground. Water at the map's edge is open sea."),
-    ORO_INPUT("hardness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
+    ORO_INPUT("hardness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_WHOLE,
               .doc = "From 0 for ordinary rock to 1 for rock that waves cannot cut. Without it all "
                      "is 0."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with its new shore."),

@@ -23,13 +23,17 @@ enum { BYTES_A_SAMPLE = 42 };
 #define FREEBOARD_SHARE 0.8f /* of that ground's height above the sea */
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_WHOLE, .doc = "The ground to erode."),
-    ORO_INPUT("hardness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_WHOLE,
+              .doc = "The ground to erode."),
+    ORO_INPUT("hardness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_WHOLE,
               .doc = "From 0 for ordinary rock to 1 for rock that streams cannot cut. Harder rock "
                      "also stands steeper. Without it all is 0."),
-    ORO_INPUT("rain", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
+    ORO_INPUT("rain", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE,
+              .access = ORO_WHOLE,
               .doc = "Rainfall, from 0 up, as a multiple of the usual. Without it all is 1."),
-    ORO_INPUT("keep", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
+    ORO_INPUT("keep", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_WHOLE,
               .doc = "A mask of ground to hold as it is, such as a ridge line or a building site. "
                      "Unlike `mask` it acts while the valleys form, so they fit around it."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
@@ -38,9 +42,9 @@ static const oro_attr attrs[] = {
                .doc =
                    "A mask of the streams, by the logarithm of the water that they carry: 0 on "
                    "slopes and at sea, 1 in rivers that drain four squares of the feature size."),
-    ORO_OUTPUT("wear", ORO_HEIGHTMAP, .unit = "m",
+    ORO_OUTPUT("wear", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
                .doc = "How far the rock now lies below the input; 0 on ridges that rose."),
-    ORO_OUTPUT("deposit", ORO_HEIGHTMAP, .unit = "m",
+    ORO_OUTPUT("deposit", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
                .doc = "The depth of sediment in valley floors, fans, plains and deltas."),
     ORO_FLOAT(erode, strength, "1", .min = "0", .max = "10", .slider = "0 2",
               .doc =
@@ -71,8 +75,7 @@ static const oro_attr attrs[] = {
                   "How far closed basins are raised, and rivers' mouths at the map's edge "
                   "lowered, so that rivers cut through. At 0 a basin keeps its depth, and becomes "
                   "a flat with hills standing in it."),
-    ORO_DOUBLE(erode, stream_width, "20", .above = "0", .unit = "m",
-               .slider = "2 100",
+    ORO_DOUBLE(erode, stream_width, "20", .above = "0", .unit = "m", .slider = "2 100",
                .doc = "In `flow`, the width of a stream that drains a square kilometer. One that "
                       "is narrower than a sample is fainter. Without it all are a sample wide."),
 };

@@ -28,14 +28,14 @@ enum { FEWEST_CELLS = 48 /* along a small map */, BYTES_A_SAMPLE = 28, BYTES_A_C
 #define KNOB_WAVELENGTH 220
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_WHOLE,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_WHOLE,
               .doc = "Ground with valleys, such as `erode` or a survey gives."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP,
                .doc = "The ground after the ice has gone. It has basins, for `lakes` to fill."),
     ORO_OUTPUT(
         "ice", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
         .doc = "A mask of the ice at its greatest: glaciers, and snowfields above the snow line."),
-    ORO_OUTPUT("moraine", ORO_HEIGHTMAP, .unit = "m",
+    ORO_OUTPUT("moraine", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
                .doc = "The depth of the rubble in the moraines."),
     ORO_FLOAT(glacier, snow_line, NULL, .unit = "m", .slider = "0 4000",
               .doc = "Ice gathers above this height and melts below it. Without it, the ground's "

@@ -19,12 +19,15 @@ enum { HEIGHT, DEBRIS };
 enum { ITERATIONS = 64, BYTES_A_SAMPLE = 36 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_WHOLE, .doc = "The ground."),
-    ORO_INPUT("hardness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_WHOLE,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_WHOLE,
+              .doc = "The ground."),
+    ORO_INPUT("hardness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_WHOLE,
               .doc = "From 0, where slopes give way at `angle`, to 1, where cliffs stand. Without "
                      "it all is 0."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The settled ground, of the same volume."),
-    ORO_OUTPUT("debris", ORO_HEIGHTMAP, .unit = "m", .doc = "The depth of the fallen rock."),
+    ORO_OUTPUT("debris", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
+               .doc = "The depth of the fallen rock."),
     ORO_FLOAT(thermal, angle, "35", .min = "0", .max = "89", .unit = "degrees", .slider = "20 60",
               .doc = "The angle of repose: steeper slopes slide until they have it."),
     ORO_DOUBLE(thermal, chutes, "120", .min = "0", .unit = "m", .slider = "0 500",

@@ -26,7 +26,8 @@ typedef struct {
 static const engine *const engines[] = {&unreal_engine, &unity_engine, &godot_engine};
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
+              .doc = "The ground."),
     ORO_INPUT("weights", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
               .doc = "Layers to paint it with."),
     ORO_INPUT("points", ORO_POINTS, .flags = ORO_OPTIONAL,

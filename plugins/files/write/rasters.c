@@ -54,7 +54,7 @@ static int64_t tiles_along(const raster_files *files, int64_t samples)
 static bool has_fixed_range(const oro_port *port)
 {
     return port->type == ORO_LAYERS && port->kind != ORO_KIND_HEIGHT &&
-           port->kind != ORO_KIND_LABEL;
+           port->kind != ORO_KIND_MEASURE && port->kind != ORO_KIND_LABEL;
 }
 
 static bool stores_range(const raster_files *files)

@@ -17,7 +17,8 @@ enum { BITS_16, BITS_8 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_RASTER | ORO_GEOMETRY, .access = ORO_IN_BUILD, .doc = "What to write."),
-    ORO_INPUT("valid", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+    ORO_INPUT("valid", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_IN_BUILD,
               .doc = "A mask, such as read's. Where it is below a half, a GeoTIFF, ESRI ASCII, EXR "
                      "or R32 file gets a void."),
     ORO_TEXT(writer, file, NULL, .flags = ORO_REQUIRED,

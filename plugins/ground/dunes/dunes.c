@@ -29,13 +29,14 @@ typedef struct {
 } dunes;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0",
+    ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS,
               .doc = "The ground. Dunes thin out on slopes from 6 degrees, and end at 17."),
-    ORO_INPUT("sand", ORO_HEIGHTMAP, .preset = "0.6", .slider = "0 1",
+    ORO_INPUT("sand", ORO_HEIGHTMAP, .preset = "0.6", .kind = ORO_KIND_MASK, .slider = "0 1",
               .doc = "The supply: none at 0, lone barchans at 0.2, chains of them at 0.5, and at 1 "
                      "transverse ridges that hide the ground."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the sand on it."),
-    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .unit = "m", .doc = "The depth of the sand."),
+    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
+               .doc = "The depth of the sand."),
     ORO_OUTPUT("cover", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK, .doc = "A mask of the sand."),
     ORO_DOUBLE(dunes, wavelength, "200", .min = "0.01", .max = "1e5", .unit = "m",
                .slider = "20 1000",

@@ -12,8 +12,8 @@ enum {
 #define FINEST_CELL 0.7 /* samples: a level with smaller cells would only be smoothed away */
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
-    ORO_INPUT("soil", ORO_HEIGHTMAP, .preset = "0.5", .slider = "0 1",
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
+    ORO_INPUT("soil", ORO_HEIGHTMAP, .preset = "0.5", .kind = ORO_KIND_MASK, .slider = "0 1",
               .doc = "How much soil there is. At 1 it covers everything, and at 0 all is rock and "
                      "scree. At 0.5 rock shows on crests and slopes from about 42 degrees."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The weathered ground."),

@@ -12,7 +12,8 @@ typedef struct {
 } triangulate;
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .halo = 1, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_IN_BUILD, .halo = 1,
+              .doc = "The ground."),
     ORO_INPUT("colors", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
               .doc = "Vertex colors: red, green, blue and perhaps alpha; or weights, which mix the "
                      "colors of their layers."),

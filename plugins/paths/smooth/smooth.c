@@ -14,7 +14,8 @@ typedef struct {
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_PATHS, .doc = "The paths to smooth."),
-    ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+    ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL | ORO_IN_METERS,
+              .access = ORO_IN_BUILD,
               .doc = "Gives z again along the curves, so that a cliff stays a cliff. Without it z "
                      "changes evenly between the original points."),
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The curves, as points that include the original ones."),

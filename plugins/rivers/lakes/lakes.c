@@ -5,13 +5,14 @@
 #include <orograph/kit/drainage.h>
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,
               .doc = "Digs a lake at each point, scaled by its `size`, instead of finding pits. "
                      "That works block by block, while finding pits needs the whole map."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground, with the beds of the lakes."),
     ORO_OUTPUT("water", ORO_MESH, .doc = "A flat sheet over each lake; UVs repeat every 100 m."),
-    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .unit = "m", .doc = "Depth of the water; 0 on dry land."),
+    ORO_OUTPUT("depth", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
+               .doc = "Depth of the water; 0 on dry land."),
     ORO_OUTPUT("wet", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK, .doc = "1 in a lake, and 0 elsewhere."),
     ORO_OUTPUT("surface", ORO_HEIGHTMAP,
                .doc = "The ground with the water on it: what a river that passes through runs on."),

@@ -22,7 +22,8 @@ enum { TRAIT_LENGTH, TRAIT_ANGLE, TRAIT_WANDER };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_PATHS, .doc = "The rivers. Their ends and junctions stay where they are."),
-    ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+    ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL | ORO_IN_METERS,
+              .access = ORO_IN_BUILD,
               .doc = "Keeps the bends on the valley's floor, and gives z. Without it they have all "
                      "the room they want, and z is that of the given line."),
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The bent rivers."),

@@ -8,12 +8,14 @@
 #include <orograph/math.h>
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
+              .doc = "The ground."),
     ORO_INPUT(
         "cells", ORO_CELLS, .flags = ORO_OPTIONAL,
         .doc =
             "The diagram to route over, from `voronoi` or `hexridge`. The flow route needs none."),
-    ORO_INPUT("lakes", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+    ORO_INPUT("lakes", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE,
+              .access = ORO_IN_BUILD,
               .doc = "A mask of lakes in which rivers end, such as `wet` of `lakes`."),
     ORO_OUTPUT("paths", ORO_PATHS,
                .doc = "The rivers, each from its source. z is the lowest ground so far."),

@@ -6,11 +6,14 @@
                 __VA_ARGS__)
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD, .doc = "The ground."),
-    ORO_INPUT("cost", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
+              .doc = "The ground."),
+    ORO_INPUT("cost", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE,
+              .access = ORO_IN_BUILD,
               .doc = "What a meter of road costs more here, in meters: at 9 the road goes up to "
                      "ten times as far to stay out. Less than 0 counts as 0."),
-    ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+    ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_IN_BUILD,
               .doc = "A mask of water, such as `wet` of `carve` or `lakes`, to bridge or avoid."),
     ORO_OUTPUT("paths", ORO_PATHS,
                .doc = "The road. z is its surface, and `bridge` is 1 over water."),
