@@ -43,7 +43,7 @@ static const oro_attr attrs[] = {
                .doc = "Depth of the water, as a share of `depth`."),
     ORO_CHOICE(carve, channel, "rivers", "all rivers",
                .doc = "Which paths get a trough for water. The others get a flat floor."),
-    ORO_DOUBLE(carve, sea_level, NULL, .unit = "m", .slider = "-100 100",
+    ORO_DOUBLE(carve, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-100 100",
                .doc = "Rivers end in this sea, and their water is never lower. By default there "
                       "is none."),
     ORO_DOUBLE(carve, max_grade, NULL, .min = "0", .max = "100", .slider = "0.02 0.3",

@@ -53,7 +53,7 @@ static const oro_attr attrs[] = {
                  "Whether to show a sea. By default it is shown if sea-level is given, or if "
                  "there is land, the map's edge dips below 0 and the palette is not desert, moon "
                  "or gray."),
-    ORO_DOUBLE(preview, sea_level, NULL, .unit = "m", .slider = "-500 2000",
+    ORO_DOUBLE(preview, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-500 2000",
                .doc = "The height of the sea; 0 if absent."),
     ORO_FLOAT(preview, exaggeration, "1", .min = "0.001", .max = "10000", .slider = "0.5 5",
               .doc = "Scales heights."),

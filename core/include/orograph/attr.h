@@ -30,7 +30,8 @@ enum {
     ORO_REQUIRED = 1,      /* a value without a default that must be given */
     ORO_OPTIONAL = 2,      /* an input without a default that may stay unconnected */
     ORO_WHOLE_NUMBERS = 4, /* a list of integers; "3x4" is then read as "3 4" */
-    ORO_IN_METERS = 8      /* an input that needs ground, so that a mask on it is an error */
+    ORO_IN_METERS = 8,     /* an input that needs ground, so that a mask on it is an error */
+    ORO_SEA_LEVEL = 16 /* a number whose default is the sea level of <world>, where that has one */
 };
 
 /* How a node reads a raster input. */

@@ -54,7 +54,7 @@ static const oro_attr attrs[] = {
                .doc =
                    "About the distance between main valleys; larger shapes are kept. Without it, "
                    "2048 m, held between 1/32 and 1/4 of the map's longer side."),
-    ORO_FLOAT(erode, sea_level, NULL, .unit = "m", .slider = "-200 1000",
+    ORO_FLOAT(erode, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-200 1000",
               .doc = "Rivers end at this height, as well as at the map's edge. Without it there is "
                      "no sea."),
     ORO_FLOAT(erode, angle, "39", .min = "1", .max = "89", .slider = "20 60", .unit = "degrees",

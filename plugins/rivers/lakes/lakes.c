@@ -20,7 +20,7 @@ static const oro_attr attrs[] = {
                .doc = "Smaller pits stay dry."),
     ORO_DOUBLE(lakes, min_depth, "1", .min = "0", .unit = "m", .slider = "0 20",
                .doc = "Shallower pits stay dry."),
-    ORO_DOUBLE(lakes, sea_level, "0", .unit = "m", .slider = "-100 100",
+    ORO_DOUBLE(lakes, sea_level, "0", .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-100 100",
                .doc = "Ground at or below this is sea, into which the land drains."),
     ORO_DOUBLE(lakes, radius, "200", .above = "0", .unit = "m", .slider = "20 1000",
                .doc = "Mean radius of a dug lake."),

@@ -32,7 +32,7 @@ static const oro_attr attrs[] = {
                       "The flow route has no choice."),
     ORO_INT(river, count, "8", .min = "0", .max = "1000000", .slider = "1 50",
             .doc = "How many rivers to find."),
-    ORO_DOUBLE(river, sea_level, "0", .unit = "m", .slider = "-100 100",
+    ORO_DOUBLE(river, sea_level, "0", .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-100 100",
                .doc = "Ground at or below this is sea."),
     ORO_DOUBLE(river, clearance, "200", .min = "0", .unit = "m", .slider = "0 1000",
                .doc = "The least distance between rivers, which is never less than their width. "

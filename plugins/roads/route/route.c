@@ -29,7 +29,7 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(route, max_cut, "15", .min = "0.01", .unit = "m", .slider = "1 50",
                .doc = "The deepest cut and the highest fill. The less it is, the more the road "
                       "winds to stay on the ground."),
-    ORO_DOUBLE(route, sea_level, NULL, .unit = "m", .slider = "-100 100",
+    ORO_DOUBLE(route, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-100 100",
                .doc = "Ground below this is water too. By default there is no sea."),
     ORO_DOUBLE(route, max_bridge, "200", .min = "0", .unit = "m", .slider = "0 500",
                .doc = "The longest bridge."),
