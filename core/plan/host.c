@@ -7,9 +7,8 @@
 
 #include <stdio.h>
 
-static const void *extension(const char *id)
+static const void *nothing(void)
 {
-    (void)id;
     return NULL;
 }
 
@@ -194,7 +193,7 @@ static void drape_points(oro_node *node, int32_t port, oro_point *points, int64_
 
 const oro_host host_services = {
     .size = sizeof(oro_host),
-    .extension = extension,
+    .vacant = nothing,
     .fail = fail,
     .warn = warn_of,
     .note = note_of,

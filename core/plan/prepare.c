@@ -84,9 +84,11 @@ static void choose_grid(step *one)
                             : NULL;
     if (fault)
         fail_step(one, "%s", fault);
+    one->node.finest = one->node.grid;
+    one->node.area = (oro_box){-INFINITY, -INFINITY, INFINITY, INFINITY};
     for (int32_t i = 0; i < one->node.in_count; i++) {
         oro_port *in = one->node.in[i];
-        in->grid = one->node.grid;
+        in->finest = in->grid = one->node.grid;
         if (in->is_number)
             in->source = in->grid;
     }
@@ -273,6 +275,7 @@ static void prepare_step(void *data)
     /* What build makes whole ends at the grid's edge. */
     if (!makes_blocks(one) && one->result_count && is_raster(one->node.out[0]))
         one->node.grid.margin = 0;
+    one->node.finest = one->node.grid;
     check_results(one);
     check_inputs(one);
     check_grid_of(one, &one->node.grid, one->node.is_whole_map);

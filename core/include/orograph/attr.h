@@ -85,8 +85,6 @@ typedef struct oro_attr {
     const char *min, *max;           /* numbers must lie within these, where not NULL */
     const char *unit;                /* such as "degrees", or NULL; "m" limits values to +-1e12 */
     const char *doc;                 /* a sentence or two of help */
-
-    /* From ABI 2. */
     const char *preset_2; /* the default in a graph of version 2; NULL for the same, "" for none */
     const char *slider;   /* for editors: the useful range of a number, such as "0 2000"; or NULL */
     uint32_t handle;      /* for editors: ORO_HANDLE_... */

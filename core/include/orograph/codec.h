@@ -25,7 +25,7 @@ typedef struct oro_dataset {
     void *context; /* belongs to `read` */
     int32_t bits;  /* heightmaps: 8 asks for bytes, where the format has a choice; else 0 */
 
-    /* From ABI 2. Meshes, in a format for printing: millimeters, or 0 where the graph is silent. */
+    /* Meshes, in a format for printing: millimeters, or 0 where the graph is silent. */
     double print_width; /* from west to east */
     double print_base;  /* under the lowest ground */
 
@@ -61,9 +61,7 @@ typedef struct oro_source {
     double low, high;          /* probe: the meters recorded for 0 and full scale */
     int32_t records_range;     /* probe: 1 if low and high are set */
     float *samples; /* load, if the codec has no `region`: all rows, NaN at voids, from oro_alloc */
-
-    /* From ABI 2. */
-    int32_t epsg;          /* node: the code of the system that the file is in, or 0 */
+    int32_t epsg;   /* node: the code of the system that the file is in, or 0 */
     int32_t wants_heights; /* node: 0 for a mask or colors, whose alpha marks no voids */
     const char
         *channel_name;   /* node: a name or number in place of `channel`; geometry: a layer's */
@@ -105,9 +103,7 @@ typedef struct oro_codec {
     void (*region)(oro_node *node, const oro_source *source, oro_rect rect, const oro_view *into);
     /* Called from build, perhaps for several files at once: writes all of `data`. */
     void (*write)(oro_node *node, const oro_dataset *data, oro_stream *stream);
-    const char *doc; /* a sentence or two of help */
-
-    /* From ABI 2. */
+    const char *doc;      /* a sentence or two of help */
     const void *services; /* for other plugins that know this codec by name; or NULL */
     /* The version of a library that its results depend on, for cache keys. May be NULL. */
     const char *(*library_version)(void);

@@ -48,6 +48,11 @@ typedef struct oro_rect {
     int32_t width, height; /* at least 1 */
 } oro_rect;
 
+/* A part of the world, in meters. Any side may be infinite. */
+typedef struct oro_box {
+    double west, north, east, south;
+} oro_box;
+
 /* Samples in memory, one plane per channel. Rows are not aligned. */
 typedef struct oro_view {
     float *data;    /* channel 0 at the rectangle's corner; a halo lies at negative offsets */
@@ -140,10 +145,8 @@ typedef struct oro_mesh {
     int32_t part_count;            /* 0 stands for one part of all triangles, with no material */
     const oro_material *materials; /* what the parts refer to */
     const oro_part *parts;         /* together they hold each triangle once */
-
-    /* From ABI 2. */
-    const oro_texture *textures; /* only with uvs */
-    int32_t texture_count;       /* length of textures */
+    const oro_texture *textures;   /* only with uvs */
+    int32_t texture_count;         /* length of textures */
 } oro_mesh;
 
 /* What a path is, as bits. */
@@ -173,7 +176,7 @@ typedef struct oro_points {
     const oro_point *points; /* where they are */
     const oro_field *fields; /* further values a point; "size" scales what is placed there */
 
-    /* From ABI 2. In an endless world a chunk may have only its share of the points. */
+    /* In an endless world a chunk may have only its share of the points. */
     double largest_size; /* then the most "size" that any chunk's can have; otherwise 0 */
     double overhang;     /* then how many meters past the chunk's edges it has them all */
 } oro_points;

@@ -43,10 +43,28 @@ typedef struct oro_cleanup {
     struct oro_cleanup *next; /* the host's */
 } oro_cleanup;
 
+/* What a part of a node's results depends on. See oro_node_type.describe. */
+typedef struct oro_key oro_key;
+
+/* Bytes that last as scratch memory does. */
+typedef struct oro_bytes {
+    const void *data;
+    uint64_t size;
+} oro_bytes;
+
+/* Tells one of a node's own tiles from its others. The node gives the members their meaning. */
+typedef struct oro_tile_id {
+    int32_t purpose, level;
+    int64_t x, y;
+} oro_tile_id;
+
+/* Works out a tile, in scratch memory. It may ask for other tiles, but not in a circle. */
+typedef oro_bytes oro_tile_maker(oro_node *node, const void *context, oro_tile_id id);
+
 /* The table only grows. Each member has the contract of the oro_ function of its name. */
 typedef struct oro_host {
     uint32_t size;
-    const void *(*extension)(const char *id);
+    const void *(*vacant)(void); /* gives NULL */
     void (*fail)(oro_node *node, const char *format, ...) ORO_PRINTF(2, 3) ORO_NORETURN;
     void (*warn)(oro_node *node, const char *format, ...) ORO_PRINTF(2, 3);
     void (*note)(oro_node *node, const char *format, ...) ORO_PRINTF(2, 3);
@@ -76,14 +94,22 @@ typedef struct oro_host {
     const oro_codec *(*find_reader)(oro_node *node, const char *path, uint32_t type);
     const oro_codec *(*find_writer)(oro_node *node, const char *name, uint32_t type);
     void (*write_file)(oro_node *node, const char *name, const oro_dataset *data);
-
-    /* From ABI 2. */
     void (*defer)(oro_node *node, oro_cleanup *cleanup);
     void (*undo)(oro_node *node, oro_cleanup *cleanup);
     void (*defer_to_end)(oro_node *node, oro_cleanup *cleanup);
     int64_t (*try_read_bytes)(oro_node *node, oro_stream *stream, int64_t offset, void *into,
                               int64_t count);
     const oro_codec *(*find_codec)(oro_node *node, const char *name);
+    void (*read_level)(oro_node *node, int32_t input, int32_t level, const oro_rect *rect,
+                       oro_view *view);
+    void (*drape_level)(oro_node *node, int32_t input, int32_t level, oro_point *points,
+                        int64_t count);
+    oro_bytes (*tile)(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context);
+    void (*key_add)(oro_node *node, oro_key *key, const void *bytes, uint64_t size);
+    void (*key_add_attributes)(oro_node *node, oro_key *key);
+    void (*key_add_input)(oro_node *node, oro_key *key, int32_t input, int32_t level,
+                          const oro_rect *rect);
+    int32_t (*is_current)(oro_node *node, const char *name, const oro_box *area);
 } oro_host;
 
 /* Reports an error and does not return; C++ destructors do not run. The host adds the file, line,
@@ -101,12 +127,6 @@ typedef struct oro_host {
 
 /* Appends formatted text to a file. Numbers never depend on the locale. */
 #define oro_print(node, stream, ...) ((node)->host->print((node), (stream), __VA_ARGS__))
-
-/* An optional interface of the host's, or NULL if it has none of that id. */
-static inline const void *oro_extension(oro_node *node, const char *id)
-{
-    return node->host->extension(id);
-}
 
 /* Says how much of build is done, in 0..1. It does not return if the run has been cancelled, so a
  * long build calls it, oro_parallel or oro_read several times a second. */
@@ -226,6 +246,49 @@ static inline void oro_drape(oro_node *node, int32_t input, oro_point *points, i
     node->host->drape(node, input, points, count);
 }
 
+/* oro_read on a level of the port's `finest` grid: the node's own, or one of `other_levels`. */
+static inline oro_view oro_read_level(oro_node *node, int32_t input, int32_t level, oro_rect rect)
+{
+    oro_view view = {NULL, 0, 0};
+    node->host->read_level(node, input, level, &rect, &view);
+    return view;
+}
+
+/* oro_drape on such a level. */
+static inline void oro_drape_level(oro_node *node, int32_t input, int32_t level, oro_point *points,
+                                   int64_t count)
+{
+    node->host->drape_level(node, input, level, points, count);
+}
+
+/* From build or a block: an intermediate result, which `make` works out unless the host still has
+ * it. All threads, levels and areas of the node share these, within the budget, so its bytes must
+ * depend only on `id`, the attributes and the inputs. */
+static inline oro_bytes oro_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make,
+                                 const void *context)
+{
+    return node->host->tile(node, id, make, context);
+}
+
+/* From describe: adds bytes, among which there must be no padding and no pointer. */
+static inline void oro_key_add(oro_node *node, oro_key *key, const void *bytes, uint64_t size)
+{
+    node->host->key_add(node, key, bytes, size);
+}
+
+/* From describe: adds all of the node's attributes, children and files, and the inputs' numbers. */
+static inline void oro_key_add_attributes(oro_node *node, oro_key *key)
+{
+    node->host->key_add_attributes(node, key);
+}
+
+/* From describe: adds a rectangle of a raster input on a level, or with NULL all of any input. */
+static inline void oro_key_add_input(oro_node *node, oro_key *key, int32_t input, int32_t level,
+                                     const oro_rect *rect)
+{
+    node->host->key_add_input(node, key, input, level, rect);
+}
+
 /* From prepare: declares a file, with ORO_READS, ORO_WRITES or ORO_WRITES_TILE. The host copies
  * the name. A node that writes a file is a writer: the graph runs what its writers need. */
 static inline void oro_declare_file(oro_node *node, const char *name, uint32_t use)
@@ -237,6 +300,13 @@ static inline void oro_declare_file(oro_node *node, const char *name, uint32_t u
 static inline int32_t oro_should_write(oro_node *node, const char *name)
 {
     return node->host->should_write(node, name);
+}
+
+/* From build, for a declared output whose bytes depend only on the node's attributes and on its
+ * inputs within `area`: whether an earlier run left it so. If it did, leave the file alone. */
+static inline int32_t oro_is_current(oro_node *node, const char *name, oro_box area)
+{
+    return node->host->is_current(node, name, &area);
 }
 
 /* From build: starts a declared output. It takes its name only when the whole run has succeeded. */

@@ -10,6 +10,16 @@ enum {
     ORO_RESAMPLE_ZERO_OUTSIDE = 2 /* 0 past the edge, where the nearest sample would repeat */
 };
 
+/* What a build makes of a geometry output. */
+enum {
+    ORO_EXTENT_GRID,  /* what goes with the node's grid; each chunk of an endless world has its own
+                       */
+    ORO_EXTENT_FIXED, /* all that there is, and the same for every chunk, as a drawn line is */
+    /* At least what lies in the node's `area`; the host cuts off the rest. A point or a segment has
+     * the same bits in any area, and things keep their order. A mesh covers just the area. */
+    ORO_EXTENT_AREA
+};
+
 /* One end of an edge. The host owns it and fills it from the table and the graph. A member marked
  * "prepare" may be changed in that callback, and one marked "build" is set by that one. */
 typedef struct oro_port {
@@ -44,9 +54,19 @@ typedef struct oro_port {
     const float *samples; /* a whole raster: channel after channel, row after row, with no gaps.
                              An output left NULL is made by the block callback. */
     const void *geometry; /* an oro_mesh, oro_paths, oro_points or oro_cells, by type */
-
-    /* From ABI 2. */
-    uint32_t resampling; /* rasters: ORO_RESAMPLE_... Outputs: prepare. */
+    uint32_t resampling;  /* rasters: ORO_RESAMPLE_... Outputs: prepare. */
+    uint32_t extent;      /* geometry: ORO_EXTENT_... Outputs: prepare. */
+    /* Under ORO_EXTENT_AREA, the most "size" of any point or width of any path. Outputs: prepare.
+     */
+    double largest;
+    /* Geometry inputs: the meters from which a thing can still change the node's results. The node
+     * gets at least what lies within that of its `area`; with 0, just that, cut at the edges.
+     * INFINITY asks for all, which endless geometry refuses. Left NaN, it gets all of a finite
+     * world, or what lies in a chunk and its neighbors. Prepare. */
+    double reach;
+    /* Raster inputs: bit k asks to read level k too, with oro_read_level. Prepare. */
+    uint32_t other_levels;
+    oro_grid finest; /* raster inputs: `grid` as it is on level 0, to which other levels refer */
 } oro_port;
 
 /* One use of a node type. The host owns it, and it outlives every callback. */
@@ -62,13 +82,18 @@ typedef struct oro_node {
     uint64_t memory;             /* the most bytes that build will hold at once. Prepare. */
     int32_t is_whole_map;        /* 1 if it cannot work on part of a world: its results are cached
                                     and shared among shards. ORO_WHOLE implies it. Prepare. */
-
-    /* From ABI 2. */
     /* How to make the node need less memory, such as "give a smaller count", where a coarser grid
      * would not help; or NULL. It goes into a refusal. Prepare or build. */
     const char *memory_advice;
     /* Where <world like> has put the world on Earth, or NULL; also for the node that it names. */
     const oro_georef *frame;
+    int32_t level; /* on which it is computed: `grid` is that level of `finest` */
+    /* `grid` on level 0, where prepare starts with the same in both. Take the map's center and
+     * size from here, and whatever else must not change from level to level. */
+    oro_grid finest;
+    /* In build, where its results are wanted. It is infinite where that is all, or all past a
+     * finite map's edge. Its other sides lie on samples of `grid`. */
+    oro_box area;
 } oro_node;
 
 /* A rectangle to fill. Everything in it belongs to the host and lasts for the call. */

@@ -348,6 +348,12 @@ OROGRAPH_API orograph_status orograph_read(orograph_graph *graph, const char *po
                                            const oro_grid *grid, const oro_rect *window,
                                            const oro_view *into, int32_t channels);
 
+/* The same on a level of the port's grid, from 0 to ORO_COARSEST_LEVEL; see oro_grid_on_level.
+ * `window` is in that level's samples. It costs about the same on any level. */
+OROGRAPH_API orograph_status orograph_read_level(orograph_graph *graph, const char *port,
+                                                 int32_t level, const oro_rect *window,
+                                                 const oro_view *into, int32_t channels);
+
 /* The least and greatest sample on a raster port's grid, over all channels. */
 OROGRAPH_API orograph_status orograph_read_range(orograph_graph *graph, const char *port,
                                                  float *low, float *high);
@@ -358,6 +364,14 @@ OROGRAPH_API orograph_status orograph_read_range(orograph_graph *graph, const ch
 OROGRAPH_API orograph_status orograph_read_geometry(orograph_graph *graph, const char *port,
                                                     int64_t east, int64_t south,
                                                     const void **geometry);
+
+/* The same for a window of a level of the port's grid, or with NULL for the whole grid. It has the
+ * points from its first samples up to but not on its last, so windows that share an edge share no
+ * point. Paths are cut at its edges, and meshes meet there. One that reaches a finite map's edge
+ * has all beyond it too. */
+OROGRAPH_API orograph_status orograph_read_geometry_in(orograph_graph *graph, const char *port,
+                                                       int32_t level, const oro_rect *window,
+                                                       const void **geometry);
 
 /* ---- Writing ---- */
 

@@ -11,13 +11,17 @@
 #include <orograph/host.h>
 
 /* Rises when the ABI gains something. A host loads plugins of its own and all earlier levels. */
-#define ORO_ABI 2
+#define ORO_ABI 3
 
 /* Bits of oro_node_type.flags. */
 enum {
     ORO_SEEDED = 1,    /* uses oro_node.seed, and so takes the attribute `seed` */
     ORO_GENERATOR = 2, /* starts from the world's grid, whatever its inputs are on */
-    ORO_NO_MASK = 4    /* its first output is no new version of its input, so it takes no `mask` */
+    ORO_NO_MASK = 4,   /* its first output is no new version of its input, so it takes no `mask` */
+    /* It can be computed on any level, where it shows the same ground less what is too fine; and
+     * its blocks read an ORO_HALO input only within the halo. Any other node is computed on level
+     * 0, and its rasters are averaged down. */
+    ORO_LOCAL = 8
 };
 
 /* A type of node. Make one with ORO_NODE, and set only the callbacks that it needs. Each gets the
@@ -33,15 +37,20 @@ typedef struct oro_node_type {
     uint32_t attr_count;   /* rows in the table */
     uint32_t attr_stride;  /* size of a row, in child tables too */
     const char *name;      /* the element's name: "vendor.name", unless it is the project's own */
-    uint32_t flags;        /* ORO_SEEDED, ORO_GENERATOR, ORO_NO_MASK */
+    uint32_t flags;        /* ORO_SEEDED, ORO_GENERATOR, ORO_NO_MASK, ORO_LOCAL */
 
-    /* Once, on the coordinating thread, after the inputs' own prepare, and also when a graph is
-     * only checked: so it is cheap and reads no samples. Validates, sets the members of the node
-     * and its ports that are marked "prepare", and declares files. */
+    /* On the coordinating thread, after the inputs' own prepare, and also when a graph is only
+     * checked: so it is cheap and reads no samples. Validates, sets the members of the node and its
+     * ports that are marked "prepare", and declares files. Each level of an ORO_LOCAL node has its
+     * own `self`, prepared after level 0, and must keep the grid that it is given. */
     void (*prepare)(void *self, oro_node *node);
 
     /* At most once, on the coordinating thread, before any of the node's blocks. Reads its inputs
-     * and makes geometry, whole rasters, files, or tables in `self` for its blocks. */
+     * and makes geometry, whole rasters, files, or tables in `self` for its blocks.
+     *
+     * A node that makes geometry of ORO_EXTENT_AREA, or reads such with a `reach`, may instead be
+     * built for one `area` after another, on any thread. Each time it has a copy of `self` as
+     * prepare left it, and does not change what that points to. Its warnings are then dropped. */
     void (*build)(void *self, oro_node *node);
 
     /* Many times, on any thread. Fills every sample of each wanted output. It is pure: a sample's
@@ -53,6 +62,11 @@ typedef struct oro_node_type {
 
     const char *doc;     /* help; its first sentence is the summary */
     const char *example; /* what goes inside <graph> to show the node at work, writers included */
+
+    /* Optional, for an ORO_LOCAL node that changes only some places, so that an edit costs only
+     * what it touches. After build, on any thread. Adds to `key` all that the samples in `rect`
+     * depend on, besides the grid, the seed and what blocks get of ORO_HALO inputs. */
+    void (*describe)(const void *self, oro_node *node, const oro_rect *rect, oro_key *key);
 } oro_node_type;
 
 /* What a shared object offers. */
@@ -61,10 +75,9 @@ typedef struct oro_plugin {
     uint32_t abi;                      /* the ORO_ABI that it needs */
     const oro_node_type *const *nodes; /* ends with NULL; or is NULL */
     const oro_codec *const *codecs;    /* ends with NULL; or is NULL */
-    /* An optional interface of the plugin's, or NULL for an unknown id. May itself be NULL. */
-    const void *(*extension)(const char *id);
+    const void *vacant;                /* NULL */
 
-    /* From ABI 2. What <require> asks for, and a manifest lists. */
+    /* What <require> asks for, and a manifest lists. */
     const char *name;    /* such as "acme"; NULL for the file's name without its ending */
     const char *version; /* whole numbers with dots between them, such as "1.2"; or NULL */
 } oro_plugin;

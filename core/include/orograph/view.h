@@ -37,6 +37,20 @@ static inline oro_rect oro_grid_rect(const oro_grid *grid)
     return all;
 }
 
+/* The last level. Level k has every 2^k-th sample of level 0, from the same origin. */
+enum { ORO_COARSEST_LEVEL = 24 };
+
+/* A level of a grid. One too coarse for two samples a side has them, past the grid's edge. */
+static inline oro_grid oro_grid_on_level(oro_grid grid, int32_t level)
+{
+    const int64_t step = (int64_t)1 << level, endless = (int64_t)1 << 40;
+    grid.width = oro_clampi((grid.width - 1) / step + 1, 2, INT64_MAX);
+    grid.height = oro_clampi((grid.height - 1) / step + 1, 2, INT64_MAX);
+    grid.spacing *= (double)step;
+    grid.margin = grid.margin >= endless ? grid.margin : (grid.margin + step - 1) / step;
+    return grid;
+}
+
 /* A rectangle with `x` more columns and `y` more rows on each side. */
 static inline oro_rect oro_rect_grown(oro_rect rect, int32_t x, int32_t y)
 {

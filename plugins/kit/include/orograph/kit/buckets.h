@@ -6,9 +6,7 @@
 #include <stdbool.h>
 
 /* A rectangle of the world, in meters, edges included. Its sides are finite. */
-typedef struct {
-    double west, north, east, south;
-} box;
+typedef oro_box box;
 
 /* A uniform grid, each square of which lists the boxes that reach into it. */
 typedef struct {
