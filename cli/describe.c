@@ -96,16 +96,8 @@ const char *default_of(const oro_attr *attr)
     return is_required ? "required" : "";
 }
 
-const char *default_in_2(const oro_attr *attr)
-{
-    return !attr->preset_2 ? default_of(attr) : *attr->preset_2 ? attr->preset_2 : "none";
-}
-
 const char *defaults_in_words(const oro_attr *attr)
 {
-    if (attr->preset_2)
-        return format("; default %s; in version 1, %s", default_in_2(attr),
-                      attr->preset ? attr->preset : "none");
     return *default_of(attr) ? format(attr->preset ? "; default %s" : "; %s", default_of(attr))
                              : "";
 }

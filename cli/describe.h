@@ -24,9 +24,8 @@ const char *role_name(const oro_attr *attr);
 /* What it takes, such as "number in m, above 0". */
 const char *values_of(const oro_attr *attr);
 
-/* Its default, or "required", or nothing: in version 1, and in version 2. */
+/* Its default, or "required", or nothing. */
 const char *default_of(const oro_attr *attr);
-const char *default_in_2(const oro_attr *attr);
 
 /* Such as "; default 5", to follow values_of. */
 const char *defaults_in_words(const oro_attr *attr);

@@ -77,32 +77,9 @@ static void add_markdown_rows_of(text *out, row_list rows, const char *prefix)
         const oro_attr *attr = rows.items[i];
         const char *name = attr->children ? format("<%s>", attr->name) : attr->name;
         text_add(out, "| `%s%s` | %s | %s | %s |\n", prefix, name, values_of(attr),
-                 for_markdown(attr->preset_2 ? format("%s (version 1: %s)", default_in_2(attr),
-                                                      attr->preset ? attr->preset : "none")
-                                             : default_of(attr)),
-                 for_markdown(attr->doc));
+                 for_markdown(default_of(attr)), for_markdown(attr->doc));
         add_markdown_rows_of(out, child_rows_of(attr), format("%s ", name));
     }
-}
-
-static void add_differences(text *out, const char *node, row_list rows, const char *prefix)
-{
-    for (size_t i = 0; i < rows.count; i++) {
-        const oro_attr *attr = rows.items[i];
-        if (attr->preset_2)
-            text_add(out, "| [`%s`](#%s) | `%s%s` | %s | %s |\n", node, replaced(node, ".", ""),
-                     prefix, attr->name, for_markdown(attr->preset ? attr->preset : "none"),
-                     for_markdown(default_in_2(attr)));
-        add_differences(out, node, child_rows_of(attr), format("<%s> ", attr->name));
-    }
-}
-
-static void add_versions(text *out, type_list types)
-{
-    text_add(out, "\n## Versions 1 and 2\n\nThey differ in these defaults, and in nothing else.\n\n"
-                  "| Node | Attribute | Version 1 | Version 2 |\n|---|---|---|---|\n");
-    for (size_t i = 0; i < types.count; i++)
-        add_differences(out, types.items[i]->name, rows_of(types.items[i]), "");
 }
 
 static void add_reference(text *out, type_list types)
@@ -116,7 +93,6 @@ static void add_reference(text *out, type_list types)
         text_add(out, "| [`%s`](#%s) | %s | %s |\n", name, replaced(name, ".", ""),
                  types.items[i]->family, for_markdown(summary_of(types.items[i]->doc)));
     }
-    add_versions(out, types);
     for (size_t i = 0; i < types.count; i++) {
         const orograph_type *type = types.items[i];
         const char *name = type->name;

@@ -70,7 +70,6 @@ static json_t *json_of_rows(row_list rows)
                                 role_name(attr), "required", !attr->preset && *default_of(attr));
         json_append(array, row);
         set_text(row, "default", attr->preset);
-        set_text(row, "default_2", attr->preset_2);
         set_text(row, "slider", attr->slider);
         set_text(row, "unit", attr->unit);
         set_text(row, "above", attr->above);

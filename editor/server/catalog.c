@@ -30,7 +30,6 @@ static json_t *json_of_row(const oro_attr *attr)
     set_text(row, "role", attr->role < ORO_COUNT(roles) ? roles[attr->role] : "text");
     set_text(row, "handle", attr->handle < ORO_COUNT(handles) ? handles[attr->handle] : NULL);
     set_text(row, "preset", attr->preset);
-    set_text(row, "preset2", attr->preset_2);
     set_text(row, "choices", attr->choices);
     set_text(row, "above", attr->above);
     set_text(row, "min", attr->min);

@@ -161,7 +161,7 @@ async function workOut(
       elementText("param", { name: `editor_value_${i}`, type: "string", default: each }),
     ),
   ];
-  const bytes = new TextEncoder().encode(elementText("graph", { version: String(graph.version) }, lines));
+  const bytes = new TextEncoder().encode(elementText("graph", { version: "2" }, lines));
   const { params } = await callOn("check", "values", { setup: subject.setup, bytes });
   return new Map(
     expressions.flatMap((each, i) => {

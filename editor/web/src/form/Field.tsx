@@ -6,7 +6,7 @@ import { problemsOf } from "../engine/problems";
 import { referenceText, referenceTo, type Graph, type GraphNode } from "../model/graph";
 import { isExpression, makeParam } from "../model/params";
 import { setAttribute } from "../model/splice";
-import { presetOf, words, type Row } from "../model/tables";
+import { words, type Row } from "../model/tables";
 import { whyNotConnect } from "../model/wiring";
 import { valueOf, type Element } from "../model/xml";
 import { Tool } from "../shell/Tool";
@@ -77,7 +77,7 @@ function Control({
 }) {
   const { graph, element, row, node, fixed } = field;
   const value = valueOf(element, row.name);
-  const preset = presetOf(row, graph.version);
+  const preset = row.preset;
   const worked = useStore((state) => valuesAt(state).get(value ?? ""));
   const text = {
     id,
@@ -163,7 +163,7 @@ export function Field(field: FieldProps) {
     problemsOf(state).find((each) => each.element === element && each.attribute === row.name),
   );
   const value = valueOf(element, row.name);
-  const preset = presetOf(row, graph.version);
+  const preset = row.preset;
   const write: Write = (typed, drag) =>
     edit(({ text }) => (text === graph.text ? setAttribute(text, element, row.name, typed) : []), drag);
   const canBeParam =

@@ -20,7 +20,7 @@ function handlesNow(state: State, graph: Graph | undefined): Handle[] {
   if (!graph || !node || !world) return [];
   const [width, height] = [(world.width - 1) * world.spacing, (world.height - 1) * world.spacing];
   const center = { x: world.x + width / 2, y: world.y + height / 2 };
-  const around = { version: graph.version, center, size: Math.min(width, height), values: valuesAt(state) };
+  const around = { center, size: Math.min(width, height), values: valuesAt(state) };
   // A node that follows a drawn shape lets that be dragged too.
   const sources = node.outputs.length
     ? node.inputs.flatMap(({ from }) => graph.byKey.get(from?.id ?? "") ?? [])

@@ -40,7 +40,6 @@ export interface GraphNode {
 export interface Graph {
   text: string;
   root: Element;
-  version: number;
   nodes: GraphNode[];
   byKey: ReadonlyMap<string, GraphNode>;
   world?: Element;
@@ -143,7 +142,6 @@ export function readGraph(text: string, root: Element, tables: Tables): Graph {
   return {
     text,
     root,
-    version: Number(valueOf(root, "version") ?? 2),
     nodes: [...byKey.values()],
     byKey,
     world: own.find((each) => each.name === "world"),

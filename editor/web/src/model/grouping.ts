@@ -120,7 +120,7 @@ export function group(graph: Graph, chosen: readonly GraphNode[], fileName: stri
       name.startsWith("xmlns:") && lines.some((line) => line.includes(`${name.slice("xmlns:".length)}:`)),
   );
   const rootValues = {
-    version: String(graph.version),
+    version: "2",
     ...Object.fromEntries(namespaces.map(({ name, value }) => [name, value])),
   };
   const file = `${elementText(

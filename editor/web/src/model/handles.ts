@@ -2,7 +2,7 @@
 import type { GraphNode, Point } from "./graph";
 import { isExpression } from "./params";
 import type { Values } from "./splice";
-import { presetOf, words, type Row } from "./tables";
+import { words, type Row } from "./tables";
 import { valueOf, type Element } from "./xml";
 
 interface Common {
@@ -29,7 +29,6 @@ export type Handle = Common &
   );
 
 export interface Surroundings {
-  version: number;
   center: Point;
   size: number;
   /** What each expression comes to. */
@@ -71,7 +70,7 @@ export function roundedTo(value: number, step: number): number {
 }
 
 function handlesIn(element: Element, rows: readonly Row[], around: Surroundings): Handle[] {
-  const written = (row: Row) => valueOf(element, row.name) ?? presetOf(row, around.version);
+  const written = (row: Row) => valueOf(element, row.name) ?? row.preset;
   const worked = (row: Row) => around.values.get(written(row) ?? "") ?? written(row);
   const numberOf = (row: Row, otherwise: number) =>
     Number.isFinite(parseFloat(worked(row) ?? "")) ? Number(worked(row)) : otherwise;

@@ -1,6 +1,6 @@
 // What the land shows. A node without outputs shows all that it reads, as `preview` would draw it.
 import { isOff, upstreamOf, type Graph, type GraphNode, type Reference } from "./graph";
-import { Edge, Kind, presetOf } from "./tables";
+import { Edge, Kind } from "./tables";
 import { valueOf } from "./xml";
 
 export interface Grid {
@@ -82,10 +82,10 @@ export function portsOf(result: GraphNode | undefined): Reference[] {
   return !result ? [] : result.outputs.length ? [{ id: result.key }] : readPorts(result);
 }
 
-function weatherOf(graph: Graph, node: GraphNode | undefined, values: ReadonlyMap<string, string>): Weather {
+function weatherOf(node: GraphNode | undefined, values: ReadonlyMap<string, string>): Weather {
   const text = (name: string) => {
     const row = node?.outputs.length ? undefined : node?.table?.rows.find((each) => each.name === name);
-    const written = row && (valueOf(node?.element, name) ?? presetOf(row, graph.version));
+    const written = row && (valueOf(node?.element, name) ?? row.preset);
     return written === undefined ? undefined : (values.get(written) ?? written);
   };
   const number = (name: string) =>
@@ -130,7 +130,7 @@ export function lookOf(
   // The result's own ground is shown dressed, from whichever node it is looked at.
   const writer = isResult && (node.outputs.length || readPorts(node).length === 1) ? result : node;
   const isLit = writer.table?.rows.some((row) => row.name === "sun");
-  const weather = weatherOf(graph, isLit ? writer : result, values);
+  const weather = weatherOf(isLit ? writer : result, values);
   const dressing = writer.outputs.length ? [] : dressingOf(writer, factsOf, values);
   if (facts.type === Edge.heightmap && facts.kind === Kind.height)
     return { ground: facts.name, grid: facts.grid, isFlat: false, dressing, weather };

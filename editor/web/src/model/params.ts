@@ -1,7 +1,7 @@
 // Parameters, and the expressions that use them.
 import type { Graph } from "./graph";
 import { elementText, insertChild, setAttribute, type Splice, type Values } from "./splice";
-import { presetOf, summaryOf, type Role, type Row } from "./tables";
+import { summaryOf, type Role, type Row } from "./tables";
 import { Changes, freeName, Refusal } from "./wiring";
 import { valueOf, type Element } from "./xml";
 
@@ -77,7 +77,7 @@ export function addParam(graph: Graph, stem: string, values: Values): { splices:
 }
 
 export function makeParam(graph: Graph, element: Element, row: Row): Splice[] {
-  const value = valueOf(element, row.name) ?? presetOf(row, graph.version);
+  const value = valueOf(element, row.name) ?? row.preset;
   if (value === undefined) throw new Refusal("Give it a value first");
   const owner = valueOf(element, "id") ?? element.name;
   const isNumber = row.role === "number" || row.role === "integer";

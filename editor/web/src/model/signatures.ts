@@ -32,7 +32,7 @@ export function signaturesOf(
     ]);
     const used = paramsUsedBy(graph, node.element).map((param) => params[valueOf(param, "name") ?? ""]);
     const upstream = node.inputs.map(({ from }) => from && signatureOf(from.id));
-    const signature = hashOf(JSON.stringify([common, graph.version, written, used, upstream]));
+    const signature = hashOf(JSON.stringify([common, written, used, upstream]));
     signatures.set(key, signature);
     return signature;
   };

@@ -29,7 +29,6 @@ export interface Row {
   maxCount?: number;
   handle?: "x" | "y" | "places" | "line" | "radius" | "direction";
   preset?: string;
-  preset2?: string;
   choices?: string;
   above?: string;
   min?: string;
@@ -67,11 +66,6 @@ export function edgeNames(types: number): string[] {
 
 export function edgeNamed(name: string | undefined): number {
   return Object.entries(Edge).find(([each]) => each === name)?.[1] ?? Edge.any;
-}
-
-export function presetOf(row: Row, version: number): string | undefined {
-  const preset = version >= 2 ? (row.preset2 ?? row.preset) : row.preset;
-  return preset === "" ? undefined : preset;
 }
 
 export function isNeeded(row: Row): boolean {

@@ -54,7 +54,7 @@ function attributeOption(row: Row): Completion {
   const option = snippetCompletion(`${row.name}="\${}"`, {
     label: row.name,
     info: row.doc,
-    detail: [row.preset2 ?? row.preset, row.unit].join(" ").trim(),
+    detail: [row.preset, row.unit].join(" ").trim(),
   });
   const { apply } = option;
   return {
