@@ -237,7 +237,7 @@ static bool bind_table(const target *into, const attr_list *added)
 {
     bool is_sound = check_names(into, added);
     for (uint32_t i = 0; i < into->count; i++) {
-        const oro_attr *attr = row_in_version(&into->attrs[i], into->in->version);
+        const oro_attr *attr = &into->attrs[i];
         if (attr->role == ORO_ROLE_INPUT)
             is_sound &= bind_input(into, attr);
         else if (attr->role != ORO_ROLE_OUTPUT && attr->role != ORO_ROLE_CHILDREN)

@@ -1,10 +1,26 @@
-/* Finds graph files, and reads each once. */
+/* Finds graph files, and reads each once, whichever release stored it. */
 #include "base/path.h"
 #include "graph/scope.h"
 
 #include <errno.h>
 
 enum { FILE_LIMIT = 64 << 20, LATEST_VERSION = 2 };
+
+/* An attribute that a stored graph may hold, but that its node no longer has. It is dropped, unless
+ * it has the value `was`: then `becomes` takes its place. */
+typedef struct {
+    const char *node, *name, *why, *was;
+    attribute becomes;
+} retirement;
+
+static const retirement retired[] = {
+    {"carve", "channel", .why = "only rivers get a trough"},
+    {"erode", "method", .why = "there is one method"},
+    {"export", "poses", .why = "props always have poses"},
+    {"gullies", "bounded", .why = "gullies are always bounded"},
+    {"read", "placing", .why = "a survey goes to its place on Earth unless it is given an origin",
+     .was = "origin", .becomes = {.name = "origin", .value = "0 0"}},
+};
 
 static bool is_there(const load_request *request, const char *path, stamp_list *tried)
 {
@@ -71,6 +87,47 @@ const element *parse_graph(const char *path, const text *contents)
                  " reads versions 1 and 2; upgrade orograph",
                  version);
     return same(root->name, "graph") && version_of(root) ? root : NULL;
+}
+
+static ORO_PRINTF(2, 3) void note_about(const subject *about, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(OROGRAPH_NOTE, about, format, arguments);
+    va_end(arguments);
+}
+
+static void retire(const scope *in, element *from, const retirement *row)
+{
+    const subject owner = subject_of(in, from), about = at_attribute(&owner, row->name);
+    const attribute *heir = &row->becomes;
+    const bool has_heir = row->was && same(trimmed_attribute(from, row->name), row->was) &&
+                          !attribute_of(from, heir->name);
+    note_about(&about, "\"%s\" is retired, since %s; %s", row->name, row->why,
+               has_heir ? format("write %s=\"%s\" in its place", heir->name, heir->value)
+                        : "remove it");
+    attribute *written = from->attributes.items;
+    while (!same(written->name, row->name))
+        written++;
+    if (has_heir)
+        *written = (attribute){heir->name, heir->value, written->line, written->column};
+    else
+        memmove(written, written + 1,
+                (size_t)(from->attributes.items + --from->attributes.count - written) *
+                    sizeof *written);
+}
+
+void retire_attributes(const scope *in)
+{
+    for (size_t i = 0; i < in->root->children.count; i++)
+        for (const retirement *row = retired; row < retired + ORO_COUNT(retired); row++) {
+            element *child = in->root->children.items[i];
+            if (!same(child->name, row->node) || !attribute_of(child, row->name))
+                continue;
+            const node_type *type = find_node_type(in->loader->request->plugins, row->node);
+            if (type && !find_attr(type->declared.attrs, type->declared.attr_count, row->name))
+                retire(in, child, row);
+        }
 }
 
 bool read_graph_text(const char *path, const subject *wanted_by, text *contents)

@@ -59,10 +59,8 @@ static binding *add_input(scope *in, const element *from, const element *use)
     binding *input = add_port(in, from, "name type default optional doc", &in->ids);
     if (!input->name)
         return input;
-    if (table_get(&in->params, input->name) || same(input->name, "id") ||
-        same(input->name, "graph") || same(input->name, "seed") || same(input->name, "mask") ||
-        same(input->name, "like"))
-        complain(&input->about, "that name is reserved, or is a parameter's");
+    if (table_get(&in->params, input->name) || word_index(USE_ATTRIBUTES, input->name) >= 0)
+        complain(&input->about, "that name is reserved, or is a parameter's; rename it");
     value given = {0}, optional;
     if (use) {
         input->is_broken |= !expand_named(in->outer, use, input->name, &given);
@@ -213,11 +211,8 @@ half_loaded begin_loading(const load_request *request)
     result->version = version_of(result->root);
 
     scope *top = all->top = NEW(scope);
-    *top = (scope){.loader = all,
-                   .root = result->root,
-                   .file = request->file,
-                   .prefix = "",
-                   .version = result->version};
+    *top = (scope){.loader = all, .root = result->root, .file = request->file, .prefix = ""};
+    retire_attributes(top);
     check_element(top, top->root, "version doc");
     declare_params(top);
     apply_settings(top, &request->params);

@@ -13,11 +13,8 @@ enum { FLOAT, INT, BOOL, STRING, PATH, CHOICE };
 
 static const char *check_name(const char *name)
 {
-    static const char *const reserved[] = {"id",  "graph", "seed", "mask", "like",  "world",
-                                           "and", "or",    "not",  "true", "false", "pi"};
-    for (size_t i = 0; i < ORO_COUNT(reserved); i++)
-        if (same(name, reserved[i]))
-            return format("\"%s\" is reserved; choose another", name);
+    if (word_index(USE_ATTRIBUTES " world and or not true false pi", name) >= 0)
+        return format("\"%s\" is reserved; rename the parameter", name);
     if (strchr(name, '-'))
         return "a hyphen would be a subtraction in an expression; use an underscore";
     bool is_word = isalpha((unsigned char)*name);

@@ -7,6 +7,9 @@
 
 #define PARAM_TYPES "float int bool string path choice"
 
+/* Those that a <use> takes for itself, and so no parameter or input can be named for. */
+#define USE_ATTRIBUTES "id graph seed mask like if repeat"
+
 /* The result of an attribute, a parameter or an expression. */
 typedef struct {
     const char *text; /* NULL for a number that has not been written out */
@@ -45,7 +48,6 @@ typedef struct scope {
     struct scope *outer;
     const element *root;
     const char *file, *prefix;
-    int32_t version; /* of that file, which decides its defaults */
     const place *used_from;
     uint64_t seed; /* of the <use>s around it */
     edge home;
@@ -106,6 +108,9 @@ oro_attr row_of_param(const element *from);
 
 /* The version of a root that parse_graph gave. */
 int32_t version_of(const element *root);
+
+/* Takes out of a scope's file, with a note, what its nodes have ceased to take. */
+void retire_attributes(const scope *in);
 
 /* Parses a sub-graph's file, only once. NULL after a complaint. */
 const element *load_document(loader *all, const char *path, const subject *wanted_by);

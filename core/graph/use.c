@@ -48,21 +48,14 @@ typedef struct {
     bool is_new_file;
 } usage;
 
-static const element *first_child(const element *root, const char *kind, const char *name)
+static const element *first_child(const element *root, const char *kind)
 {
     for (size_t i = 0; i < root->children.count; i++) {
         const element *child = root->children.items[i];
-        const char *its_name = trimmed_attribute(child, "name");
-        if (same(child->name, kind) && its_name && (!name || same(its_name, name)))
+        if (same(child->name, kind) && attribute_of(child, "name"))
             return child;
     }
     return NULL;
-}
-
-/* Release 1.0.0 let a parameter or an input be named "if" or "repeat". */
-static bool takes_for_itself(const element *root, const char *name)
-{
-    return first_child(root, "param", name) || first_child(root, "input", name);
 }
 
 /* Sets the path, which stays NULL if the file may be absent and is. False after a complaint. */
@@ -115,13 +108,13 @@ static scope *open_scope(usage *use, const char *prefix)
                     .outer = use->in,
                     .root = use->root,
                     .file = use->path,
-                    .version = version_of(use->root),
                     .used_from = &use->named->about.at,
                     .home = use->in->home,
                     .previous_turn = use->named->used,
                     .prefix = prefix};
     if (!charge_for_use(used, use->is_new_file))
         return NULL;
+    retire_attributes(used);
     use->is_new_file = false;
     check_element(used, use->root, "version doc");
     declare_params(used);
@@ -131,7 +124,8 @@ static scope *open_scope(usage *use, const char *prefix)
 /* Sets the parameter that an attribute of <use> names, unless it names something else. */
 static void pass_attribute(scope *used, const subject *about, const attribute *written)
 {
-    static const char *const own[] = {"id", "graph", "seed", "mask", "like", "if", "repeat"};
+    if (word_index(USE_ATTRIBUTES, written->name) >= 0)
+        return;
     param *wanted = table_get(&used->params, written->name);
     if (wanted) {
         wanted->is_given = true;
@@ -141,8 +135,9 @@ static void pass_attribute(scope *used, const subject *about, const attribute *w
         return;
     }
     suggestion search = {written->name, NULL};
-    for (size_t i = 0; i < ORO_COUNT(own); i++)
-        suggest(&search, own[i]);
+    const string_list own = split(USE_ATTRIBUTES, " ");
+    for (size_t i = 0; i < own.count; i++)
+        suggest(&search, own.items[i]);
     for (size_t i = 0; i < used->root->children.count; i++) {
         const element *child = used->root->children.items[i];
         const char *name = attribute_of(child, "name");
@@ -151,8 +146,7 @@ static void pass_attribute(scope *used, const subject *about, const attribute *w
         if (name && same(child->name, "input") && same(trimmed(name), written->name))
             return;
     }
-    if (!search.best || !same(search.best, written->name))
-        complain_of_attribute(about, &search);
+    complain_of_attribute(about, &search);
 }
 
 /* Blends the last turn's first output with the first turn's first input. */
@@ -235,13 +229,10 @@ static bool count_turns(const usage *use, int64_t *count)
     static const oro_attr rules = {.role = ORO_ROLE_INT, .min = "0", .max = "100000"};
     const subject *about = &use->named->about;
     value typed;
-    if (takes_for_itself(use->root, "repeat"))
-        return true;
     if (!expand_named(use->in, about->written, "repeat", &typed) ||
         (typed.text && !accept_value(about, "repeat", parse_integer(typed.text, &rules, count))))
         return false;
-    const bool has_both =
-        first_child(use->root, "input", NULL) && first_child(use->root, "output", NULL);
+    const bool has_both = first_child(use->root, "input") && first_child(use->root, "output");
     return accept_value(about, "repeat",
                         typed.text && !has_both ? "it needs a graph with an <input> and an <output>"
                                                 : NULL);
@@ -255,8 +246,8 @@ static void switch_use_off(const usage *use)
         if (same(root->children.items[i]->name, "output") &&
             attribute_of(root->children.items[i], "name"))
             APPEND(use->named->off_ports, trimmed_attribute(root->children.items[i], "name"));
-    const element *input = root ? first_child(root, "input", NULL) : NULL,
-                  *output = root ? first_child(root, "output", NULL) : NULL;
+    const element *input = root ? first_child(root, "input") : NULL,
+                  *output = root ? first_child(root, "output") : NULL;
     const char *takes = input ? trimmed_attribute(input, "type") : NULL,
                *gives = output ? trimmed_attribute(output, "type") : NULL;
     const bool is_filter = input && output && (!takes || !gives || same(takes, gives));
@@ -274,12 +265,10 @@ static bool resolve_use(usage *use, int64_t *count)
     bool holds = true;
     if (!expand_named(use->in, from, "if", &condition))
         return false;
-    const char *fault = condition.text ? parse_condition(condition.text, &holds) : NULL;
-    if (!find_file(use, !holds) || (use->path && !load_file(use)))
+    if (condition.text &&
+        !accept_value(&use->named->about, "if", parse_condition(condition.text, &holds)))
         return false;
-    if (use->root && takes_for_itself(use->root, "if"))
-        holds = true;
-    else if (!accept_value(&use->named->about, "if", fault))
+    if (!find_file(use, !holds) || (use->path && !load_file(use)))
         return false;
     const bool is_on = holds && use->root;
     *count = is_on ? -1 : 0;

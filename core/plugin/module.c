@@ -95,6 +95,33 @@ static void adopt_tables(module *plugin, const oro_plugin *offered, const subjec
     }
 }
 
+static const oro_attr *row_with_two_defaults(const oro_attr *rows, uint32_t count)
+{
+    const oro_attr *found = NULL;
+    for (uint32_t i = 0; i < count && !found; i++)
+        found = rows[i].preset_2 ? &rows[i]
+                                 : row_with_two_defaults(rows[i].children, rows[i].child_count);
+    return found;
+}
+
+/* Loaded, such a plugin would give its nodes the default that its author had left behind. */
+static bool refuses_two_defaults(module *plugin, const subject *file)
+{
+    for (size_t i = 0; i < plugin->nodes.count; i++) {
+        const oro_node_type *node = &plugin->nodes.items[i]->declared;
+        const oro_attr *row = row_with_two_defaults(node->attrs, node->attr_count);
+        if (row) {
+            warn(file,
+                 "the plugin \"%s\" cannot be loaded, since \"%s\" of %s has two defaults; move "
+                 "its preset_2 into preset, and build it again",
+                 plugin->name, row->name, node->name);
+            plugin->nodes.count = plugin->codecs.count = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void end_opening(void *nothing)
 {
     (void)nothing;
@@ -119,7 +146,8 @@ static void adopt(module *plugin, const oro_plugin *offered, const char *path)
     plugin->abi = current.abi;
     adopt_tables(plugin, offered, IN_FILE(path, 0));
     undo(&ending);
-    plugin->loaded = path;
+    if (!refuses_two_defaults(plugin, IN_FILE(path, 0)))
+        plugin->loaded = path;
 }
 
 module *new_linked_module(module_host *host, const oro_plugin *offered)

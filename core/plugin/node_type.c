@@ -46,16 +46,6 @@ const oro_attr *find_attr(const oro_attr *attrs, uint32_t count, const char *nam
     return NULL;
 }
 
-const oro_attr *row_in_version(const oro_attr *row, int32_t version)
-{
-    if (version < 2 || !row->preset_2)
-        return row;
-    oro_attr *copy = NEW(oro_attr);
-    *copy = *row;
-    copy->preset = *row->preset_2 ? row->preset_2 : NULL;
-    return copy;
-}
-
 static const oro_attr *adopt_table(const oro_attr *rows, uint32_t count, uint32_t stride)
 {
     oro_attr *copy = NEW_ARRAY(oro_attr, count);

@@ -22,9 +22,6 @@ const node_type *adopt_node_type(const oro_node_type *declared, struct module *o
 /* The row of a table with this name, other than an output; or NULL. */
 const oro_attr *find_attr(const oro_attr *attrs, uint32_t count, const char *name);
 
-/* A row as a graph of this version sees it, with the default in `preset`. */
-const oro_attr *row_in_version(const oro_attr *row, int32_t version);
-
 /* A table that belongs to no plugin, as the library's users see it. */
 const orograph_type *describe_table(const char *name, const char *doc, const oro_attr *rows,
                                     uint32_t count);
