@@ -6,7 +6,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wm
 	$(WERROR_CFLAGS) $(FLOAT_CFLAGS) -fvisibility=hidden
 
 plugindir = $(pkglibdir)/plugins
-MODULE_CFLAGS = $(PNG_CFLAGS) $(ZLIB_CFLAGS) $(ISAL_CFLAGS) $(GDAL_CFLAGS:-I%=-isystem%) $(EXR_CFLAGS:-I%=-isystem%) $(JANSSON_CFLAGS)
+MODULE_CFLAGS = $(XML_CFLAGS) $(PNG_CFLAGS) $(ZLIB_CFLAGS) $(ISAL_CFLAGS) $(GDAL_CFLAGS:-I%=-isystem%) $(EXR_CFLAGS:-I%=-isystem%) $(JANSSON_CFLAGS)
 
 bin_PROGRAMS =
 check_PROGRAMS =

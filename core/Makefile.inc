@@ -19,6 +19,7 @@ core_libcore_la_SOURCES = \
 	core/kit/decimal.c \
 	core/kit/formula.c \
 	core/kit/formula_scan.c \
+	core/kit/markup.c \
 	core/kit/spelling.c \
 	core/kit/text.c \
 	core/base/arena.c \

@@ -35,7 +35,7 @@ plugins/objects/%.a:
 define module_file
 $(1): $(call objects_for,$(2),$(3)) plugins/objects/$(2)/common.a plugins/objects/$(2)/kit.a
 	@$$(MKDIR_P) $$(@D)
-	$$(AM_V_CCLD)$$(CC) $$(CFLAGS) $$(MODULE_LDFLAGS) $$(LDFLAGS) -o $$@ $$^ $(4) $$(LIBICONV) -lm
+	$$(AM_V_CCLD)$$(CC) $$(CFLAGS) $$(MODULE_LDFLAGS) $$(LDFLAGS) -o $$@ $$^ $(4) $$(XML_LIBS) $$(LIBICONV) -lm
 modules += $(1)
 module_objects += $(call objects_for,$(2),$(3))
 endef

@@ -165,8 +165,7 @@ static void complain_of_byte(const reader *in)
         where.at.line += *at == '\n';
     const unsigned char byte = (unsigned char)*in->strange_byte;
     char shown[8];
-    size_t length = 0;
-    if (byte && text_decode("WINDOWS-1252", &byte, 1, shown, &length) == 1)
+    if (text_of_file(&byte, 1, shown) > 0)
         complain(&where,
                  "byte 0x%02X is not UTF-8 (in Windows-1252 it is \"%s\"); save the file as UTF-8",
                  byte, shown);

@@ -1,17 +1,27 @@
 #include <orograph/kit/text.h>
 
 #include <iconv.h>
-#include <stdio.h>
+#include <libxml/encoding.h>
 #include <string.h>
+
+enum { LONGEST_MARK = 4, END_OF_DOS_FILE = 0x1a };
 
 const char *text_encoding(const void *bytes, size_t count)
 {
-    const unsigned char *start = bytes;
-    if (count < 2)
-        return "UTF-8";
-    if ((start[0] == 0xff && start[1] == 0xfe) || (start[0] && !start[1]))
+    switch (xmlDetectCharEncoding(bytes, count < LONGEST_MARK ? (int)count : LONGEST_MARK)) {
+    case XML_CHAR_ENCODING_UTF16LE:
         return "UTF-16LE";
-    return (start[0] == 0xfe && start[1] == 0xff) || (!start[0] && start[1]) ? "UTF-16BE" : "UTF-8";
+    case XML_CHAR_ENCODING_UTF16BE:
+        return "UTF-16BE";
+    default:
+        return "UTF-8";
+    }
+}
+
+size_t text_mark_length(const char *text, size_t length)
+{
+    static const char mark[] = {'\xef', '\xbb', '\xbf'};
+    return length >= sizeof mark && memcmp(text, mark, sizeof mark) == 0 ? sizeof mark : 0;
 }
 
 int64_t text_decode(const char *encoding, const void *bytes, size_t count, char *into,
@@ -49,32 +59,24 @@ size_t text_decode_all(const char *encoding, const void *bytes, size_t count, ch
 
 size_t text_tidy(char *text, size_t length)
 {
-    static const char order_mark[] = "\xef\xbb\xbf";
     char *out = text;
-    size_t at = length >= strlen(order_mark) && memcmp(text, order_mark, strlen(order_mark)) == 0
-                    ? strlen(order_mark)
-                    : 0;
-    for (; at < length; at++)
-        if (text[at] != '\r' || at + 1 == length || text[at + 1] != '\n')
-            *out++ = text[at] == '\r' ? '\n' : text[at];
+    for (size_t at = 0; at < length; at++) {
+        const size_t mark = text_mark_length(text + at, length - at);
+        if (mark)
+            at += mark - 1;
+        else if (text[at] == '\r' && (at + 1 == length || text[at + 1] != '\n'))
+            *out++ = '\n';
+        else if (text[at] != '\r' && text[at] != END_OF_DOS_FILE)
+            *out++ = text[at];
+    }
     *out = '\0';
     return (size_t)(out - text);
 }
 
-char *xml_escape(char *into, const char *text, uint32_t how)
+int64_t text_of_file(const void *bytes, size_t count, char *into)
 {
-    char *out = into;
-    for (; *text; text++) {
-        const char *name = *text == '<' ? "lt" : *text == '>' ? "gt" : *text == '&' ? "amp" : NULL;
-        if (name && !(how & XML_BY_NUMBER))
-            out += sprintf(out, "&%s;", name);
-        else if (name || (how & XML_WITH_QUOTES && strchr("\"'", *text)))
-            out += sprintf(out, "&#%d;", *text);
-        else if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0)
-            text += 2; /* XML forbids these two, and control characters */
-        else
-            *out++ = (unsigned char)*text < ' ' ? ' ' : *text;
-    }
-    *out = '\0';
-    return into;
+    size_t length = 0;
+    if (text_decode(text_encoding(bytes, count), bytes, count, into, &length) != (int64_t)count)
+        length = text_decode_all("WINDOWS-1252", bytes, count, into);
+    return strlen(into) == length ? (int64_t)text_tidy(into, length) : -1;
 }

@@ -1,4 +1,4 @@
-/* Bytes to text, and text to XML. */
+/* Bytes to text, by libxml2 and iconv, which a plugin that decodes must link; and text to XML. */
 #ifndef OROGRAPH_KIT_TEXT_H
 #define OROGRAPH_KIT_TEXT_H
 
@@ -6,14 +6,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* "UTF-16LE" or "UTF-16BE" by a byte-order mark or a first ASCII character, and else "UTF-8". */
-const char *text_encoding(const void *bytes, size_t count);
-
 /* The most that so many bytes can become, with a terminator. */
 static inline size_t text_room(size_t count)
 {
     return 3 * count + 1;
 }
+
+/* A whole file as tidy UTF-8, in `into`, which has text_room. It is in the encoding that its
+ * byte-order mark names, or else in UTF-8, or else in Windows-1252, as Excel writes. Returns the
+ * length, or -1 if it is not text. */
+int64_t text_of_file(const void *bytes, size_t count, char *into);
+
+/* The rest is for files that are read in pieces, and for those that name their own encoding. */
+
+/* "UTF-16LE" or "UTF-16BE" if a file's first bytes say so, and else "UTF-8". */
+const char *text_encoding(const void *bytes, size_t count);
+
+/* Of the byte-order mark with which UTF-8 starts, or 0. */
+size_t text_mark_length(const char *text, size_t length);
 
 /* Appends bytes as UTF-8 to the *length at `into`. Returns how many were in that encoding, or -1 if
  * the system cannot convert it. */
@@ -24,7 +34,8 @@ int64_t text_decode(const char *encoding, const void *bytes, size_t count, char 
  */
 size_t text_decode_all(const char *encoding, const void *bytes, size_t count, char *into);
 
-/* Drops a byte-order mark, makes every line end in LF, and terminates. Returns the new length. */
+/* Drops byte-order marks and DOS's ends of file, which joined files have within them too, makes
+ * every line end in LF, and terminates. Returns the new length. */
 size_t text_tidy(char *text, size_t length);
 
 /* Bits for xml_escape. */
