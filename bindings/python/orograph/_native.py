@@ -8,6 +8,7 @@ from typing import Any, Iterator
 
 OK, FAILED, MISUSE, INVALID, STOPPED = range(5)
 HEIGHTMAP, LAYERS, MESH, PATHS, POINTS, CELLS = (1 << bit for bit in range(6))
+COARSEST_LEVEL = 24
 Strings = POINTER(c_char_p)
 
 
@@ -166,10 +167,14 @@ PROTOTYPES: dict[str, list[Any]] = {
     "inspect": [c_int32, c_void_p, POINTER(POINTER(Outline))],
     "find_port": [c_int32, c_void_p, c_char_p, POINTER(POINTER(Port))],
     "read": [c_int32, c_void_p, c_char_p, POINTER(Grid), POINTER(Rect), POINTER(View), c_int32],
+    "read_level": [c_int32, c_void_p, c_char_p, c_int32, POINTER(Rect), POINTER(View), c_int32],
+    "read_geometry_in": [c_int32, c_void_p, c_char_p, c_int32, POINTER(Rect), POINTER(c_void_p)],
     "read_geometry": [c_int32, c_void_p, c_char_p, c_int64, c_int64, POINTER(c_void_p)],
     "write": [c_int32, c_void_p, POINTER(WriteOptions), POINTER(POINTER(Run))],
 }
 for function_name, (result, *arguments) in PROTOTYPES.items():
+    if not hasattr(library, f"orograph_{function_name}"):
+        continue
     function = getattr(library, f"orograph_{function_name}")
     function.restype, function.argtypes = result, arguments
 

@@ -15,6 +15,7 @@ from .geometry import Geometry, copy_geometry
 from .outline import Grid, Node, Port, copy_grid, copy_node, copy_port
 from .progress import Follower, Progress
 
+Window = tuple[int, int, int, int]
 Value = str | float | bool | AnyPath | Iterable[float]
 
 
@@ -28,11 +29,17 @@ def _as_written(value: Value | None) -> bytes | None:
     return encoded(str(value))
 
 
-def _rect(window: tuple[int, int, int, int]) -> _native.Rect:
+def _rect(window: Window) -> _native.Rect:
     rect = _native.Rect(*window)
     if (rect.x, rect.y, rect.width, rect.height) != tuple(window):
         raise OverflowError(f"the window {window} is too large")
     return rect
+
+
+def _checked_level(level: int) -> int:
+    if not 0 <= level <= _native.COARSEST_LEVEL:
+        raise ValueError(f"there is no level {level}; levels go from 0 to {_native.COARSEST_LEVEL}")
+    return level
 
 
 class Graph:
@@ -136,27 +143,40 @@ class Graph:
         with self._lock:
             return copy_port(self._port(encoded(name)))
 
-    def read(self, port: str, window: tuple[int, int, int, int] | None = None, *, grid: Grid | None = None) -> NDArray[np.float32]:
+    def read(self, port: str, window: Window | None = None, *, level: int = 0, grid: Grid | None = None) -> NDArray[np.float32]:
         """Rows by columns, and for layers the channel first. `window` is column, row, width and height.
-        It lies on the port's own grid, or on another that is given."""
+        It lies on a level of the port's grid, which has every 2**level-th sample, or on another grid that is given."""
+        if _checked_level(level) and grid:
+            raise ValueError("give a level or a grid, not both")
         name = encoded(port)
         other = _native.Grid(grid.width, grid.height, grid.spacing, *grid.origin) if grid else None
         with self._lock:
             found = self._port(name)
             whole = other or found.grid
-            rect = _rect(window if window is not None else (0, 0, whole.width, whole.height))
+            width, height = (max(((count - 1) >> level) + 1, 2) for count in (whole.width, whole.height))
+            rect = _rect(window if window is not None else (0, 0, width, height))
             samples = np.empty((max(found.channels, 0), max(rect.height, 0), max(rect.width, 0)), np.float32)
             is_layers = found.type == _native.LAYERS
             view = _native.View(samples.ctypes.data, rect.width, rect.width * rect.height)
-            self._call(library.orograph_read, name, other, rect, view, len(samples))
+            if level:
+                self._call(library.orograph_read_level, name, level, rect, view, len(samples))
+            else:
+                self._call(library.orograph_read, name, other, rect, view, len(samples))
         return samples if is_layers else samples.reshape(samples.shape[1:])
 
-    def geometry(self, port: str, chunk: tuple[int, int] = (0, 0)) -> Geometry:
-        """`chunk` counts sizes of an endless world to the east and south."""
+    def geometry(self, port: str, chunk: tuple[int, int] = (0, 0), *, window: Window | None = None, level: int = 0) -> Geometry:
+        """What lies in a window of a level, as in read(): windows that share an edge share no point, and their meshes meet.
+        Or else that of a `chunk`, which counts sizes of an endless world to the east and south."""
+        is_by_window = _checked_level(level) > 0 or window is not None
+        if is_by_window and any(chunk):
+            raise ValueError("give a chunk, or a window and its level, not both")
         name, address = encoded(port), c_void_p()
         with self._lock:
             port_type = self._port(name).type
-            self._call(library.orograph_read_geometry, name, *chunk, address)
+            if is_by_window:
+                self._call(library.orograph_read_geometry_in, name, level, None if window is None else _rect(window), address)
+            else:
+                self._call(library.orograph_read_geometry, name, *chunk, address)
             return copy_geometry(port_type, address.value or 0)
 
     def write(self, folder: AnyPath = ".", *, only: Iterable[str] | None = None, shared_stage: bool = False,
