@@ -3,7 +3,7 @@
 #include <cpl_minixml.h>
 #include <cpl_string.h>
 
-#include "files/codecs/sidecars.h"
+#include "common/sidecars.h"
 #include "gdal/texts.h"
 #include "gdal/tidy.h"
 

@@ -1,9 +1,10 @@
 /* Decodes rectangles of a raster. */
 #include <math.h>
+#include <orograph/math.h>
 
-#include "files/codecs/bytes.h"
-#include "files/codecs/pixels.h"
-#include "files/codecs/strips.h"
+#include "common/bytes.h"
+#include "common/counts.h"
+#include "common/pixels.h"
 #include "gdal/raster.h"
 
 enum { SAMPLES_PER_BAND = 1 << 19, ROWS_TO_JUDGE = 16 };

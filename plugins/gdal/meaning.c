@@ -5,8 +5,8 @@
 #include <math.h>
 #include <orograph/math.h>
 
-#include "files/codecs/earth.h"
-#include "files/codecs/sidecars.h"
+#include "common/earth.h"
+#include "common/sidecars.h"
 #include "gdal/raster.h"
 #include "gdal/systems.h"
 
@@ -119,7 +119,7 @@ static bool place(session *s, oro_source *source, GDALDatasetH dataset, const ma
         source->spacing_x = source->spacing_y = t[ACROSS];
         return false;
     }
-    placement at = {t[WEST] + t[ACROSS] / 2, t[TOP] + t[UP] / 2, t[ACROSS], fabs(t[UP])};
+    placement at = {t[WEST] + t[ACROSS] / 2, t[TOP] + t[UP] / 2, t[ACROSS], fabs(t[UP]), 0, 0};
     if (t[UP] > 0)
         at.north += at.down * (double)(source->height - 1);
     /* A picture of a table-top model may have such cells too. */

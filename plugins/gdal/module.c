@@ -4,8 +4,8 @@
 #include "gdal/raster.h"
 #include "gdal/systems.h"
 
-static const gis_services services = {read_system, read_sidecars, are_same, transform,
-                                      correct_units};
+static const gis_services services = {read_system, read_sidecars, describe,
+                                      are_same,    transform,     correct_units};
 
 static const char *library_version(void)
 {

@@ -3,7 +3,7 @@
 #include <orograph/kit/decimal.h>
 #include <orograph/kit/text.h>
 
-#include "files/codecs/earth.h"
+#include "common/earth.h"
 
 enum { MOST_PRJ_BYTES = 30000 };
 

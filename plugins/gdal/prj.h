@@ -2,7 +2,7 @@
 #ifndef GDAL_PRJ_H
 #define GDAL_PRJ_H
 
-#include "gdal/services.h"
+#include "common/gis.h"
 
 /* From prepare: as UTF-8, with no space around it. */
 char *read_prj(oro_node *node, const char *path);

@@ -2,9 +2,9 @@
 #include <cpl_string.h>
 #include <math.h>
 
-#include "files/codecs/pixels.h"
-#include "files/codecs/source.h"
-#include "files/codecs/strips.h"
+#include "common/counts.h"
+#include "common/pixels.h"
+#include "common/source.h"
 #include "gdal/raster.h"
 #include "gdal/texts.h"
 #include "gdal/tidy.h"

@@ -5,8 +5,8 @@
 #include <orograph/kit/decimal.h>
 #include <orograph/math.h>
 
-#include "files/codecs/earth.h"
-#include "files/codecs/sidecars.h"
+#include "common/earth.h"
+#include "common/sidecars.h"
 #include "gdal/prj.h"
 
 enum { POINTS_AT_ONCE = 1024 };
@@ -177,6 +177,15 @@ bool find_system(oro_node *node, const oro_source *source, bool only_warns, map_
 bool read_system(oro_node *node, const oro_source *source, map_system *system)
 {
     return find_system(node, source, false, system);
+}
+
+map_system describe(oro_node *node, const oro_georef *system)
+{
+    session s;
+    begin_session(&s, node);
+    const map_system found = describe_system(&s, system_of(&s, system));
+    end_session(&s);
+    return found;
 }
 
 static bool is_in_degrees(OGRSpatialReferenceH system, const oro_georef *georef)

@@ -4,7 +4,7 @@
 
 #include <ogr_srs_api.h>
 
-#include "gdal/services.h"
+#include "common/gis.h"
 #include "gdal/session.h"
 
 map_system describe_system(session *s, OGRSpatialReferenceH system);
@@ -14,6 +14,7 @@ bool find_system(oro_node *node, const oro_source *source, bool only_warns, map_
 
 /* These have the contracts of their namesakes in gis_services. */
 bool read_system(oro_node *node, const oro_source *source, map_system *system);
+map_system describe(oro_node *node, const oro_georef *system);
 bool are_same(oro_node *node, const oro_georef *a, const oro_georef *b);
 void transform(oro_node *node, const oro_georef *from, const oro_georef *to, oro_point *points,
                int64_t count);

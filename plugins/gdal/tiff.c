@@ -3,8 +3,8 @@
 #include <math.h>
 #include <orograph/math.h>
 
-#include "files/codecs/earth.h"
-#include "files/codecs/source.h"
+#include "common/earth.h"
+#include "common/source.h"
 #include "files/tiff/tags.h"
 
 enum { BEST_LZW_RATIO = 4096, MOST_ENTRIES = 4096 };

@@ -1,6 +1,6 @@
 #include <zlib.h>
 
-#include "files/codecs/bytes.h"
+#include "common/bytes.h"
 #include "files/png/deflate.h"
 #include "mesh/glb_images.h"
 #include <orograph/kit/array.h>

@@ -2,7 +2,7 @@
 #ifndef VECTOR_VECTOR_H
 #define VECTOR_VECTOR_H
 
-#include "gdal/services.h"
+#include "common/gis.h"
 
 enum { VECTOR_TYPES = ORO_PATHS | ORO_POINTS | ORO_CELLS };
 

@@ -16,7 +16,7 @@ modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
 kit = $(call objects,core/kit/*.c plugins/kit/records.c)
 engine = $(kit) $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
-	core/os/posix/[fls]*.c tests/fuzz/common/input.c)
+	core/os/posix/[flsw]*.c tests/fuzz/common/input.c)
 
 $(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(engine) | $(modules)
 	$(CC) $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ $^ $(LDLIBS)
@@ -32,11 +32,13 @@ $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plug
 $(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write export esri tiff codecs))
 $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \
-	png/deflate_zlib codecs/pixels codecs/strips))
+	png/deflate_zlib codecs/strips))
 $(out)/vector.so: $(call objects,$(patsubst %,plugins/vector/%.c,module place read svg text csv/*))
 $(out)/geojson.so: $(call objects,$(patsubst %,plugins/vector/%.c,geojson/* features place text))
-$(modules): $(kit)
-	$(CC) $(SANITIZE) -shared -o $@ $^ $(LDLIBS)
+$(modules): $(kit) $(out)/common.a
+	$(CC) $(SANITIZE) -shared -o $@ $(filter %.o,$^) $(out)/common.a $(LDLIBS)
+$(out)/common.a: $(call objects,plugins/common/*.c plugins/common/*/*.c)
+	rm -f $@ && $(AR) rcs $@ $^
 
 $(out)/objects/core/cache/keys.o: $(out)/core/build_id.h
 $(out)/core/build_id.h:

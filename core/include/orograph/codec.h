@@ -30,10 +30,13 @@ typedef struct oro_dataset {
     double print_base;  /* under the lowest ground */
 
     int32_t has_voids; /* 1 if `read` may give NaN; only under ORO_CODEC_MARKS_VOIDS */
+    /* Under ORO_CODEC_NEEDS_HDR: the declared output that the codec is to describe the file in; or
+     * NULL for none. */
+    const char *header;
 } oro_dataset;
 
 /* How a color stands for a height. */
-enum { ORO_ENCODING_NONE, ORO_ENCODING_TERRAIN_RGB, ORO_ENCODING_TERRARIUM };
+enum { ORO_ENCODING_NONE, ORO_ENCODING_TERRAIN_RGB, ORO_ENCODING_TERRARIUM, ORO_ENCODING_GSI };
 
 /* A file being read. The node fills in what the graph says, and the codec what the file says. */
 typedef struct oro_source {
@@ -76,6 +79,7 @@ typedef struct oro_source {
     int32_t loads_window;      /* probe: 1 if load honors `window` */
     int32_t is_slow_by_region; /* probe: 1 if the node should give a `window`, however large */
     oro_rect window;           /* node, before load: what `samples` is to hold; or empty */
+    int32_t states_byte_order; /* node: 1 if the graph gave `big_endian`, so it is not doubted */
 } oro_source;
 
 /* Bits of oro_codec.flags. */
@@ -83,7 +87,8 @@ enum {
     ORO_CODEC_NEEDS_RANGE = 1, /* stores heights as fractions of low..high */
     ORO_CODEC_RGBA = 2,        /* stores layers as bytes, at most four to a file */
     ORO_CODEC_NEEDS_PRJ = 4,   /* its coordinate system goes in a .prj file beside it */
-    ORO_CODEC_MARKS_VOIDS = 8  /* can write NaN as a void */
+    ORO_CODEC_MARKS_VOIDS = 8, /* can write NaN as a void */
+    ORO_CODEC_NEEDS_HDR = 16   /* its range and grid go beside it, in its whole name plus ".hdr" */
 };
 
 /* One file format. Constant, and alive as long as its module. */

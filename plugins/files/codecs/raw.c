@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "files/codecs/bytes.h"
-#include "files/codecs/source.h"
+#include "common/bytes.h"
+#include "common/source.h"
 #include "files/codecs/strips.h"
 
 /* So many bytes from the middle of a file show how it is best read. */

@@ -1,9 +1,9 @@
 /* Tiles of the Shuttle Radar Topography Mission: one degree a side, placed by their names. */
 #include <math.h>
 
-#include "files/codecs/bytes.h"
-#include "files/codecs/earth.h"
-#include "files/codecs/source.h"
+#include "common/bytes.h"
+#include "common/earth.h"
+#include "common/source.h"
 
 enum { VOID = INT16_MIN, COARSEST_CELLS = 1200, NARROW_WIDTH = 1801, NARROW_HEIGHT = 3601 };
 
@@ -61,7 +61,7 @@ static void srtm_probe(oro_node *node, oro_source *source)
     if (find_corner(source->path, &south, &west))
         place_source(node, source, &wgs84,
                      (placement){west, south + 1, 1 / (double)(source->width - 1),
-                                 1 / (double)(source->height - 1)});
+                                 1 / (double)(source->height - 1), 0, 0});
     else if (!source->overrides_spacing)
         oro_fail(node,
                  "\"%s\" is not named after its south-west corner, as N43E007.hgt is; rename it, "

@@ -1,6 +1,6 @@
 #include "files/codecs/strips.h"
 
-#include "files/codecs/bytes.h"
+#include "common/bytes.h"
 
 enum { MOST_STRIP_BYTES = 8 << 20 };
 

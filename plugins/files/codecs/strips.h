@@ -6,19 +6,10 @@
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
+#include "common/counts.h"
+
 /* Rasters are read in pieces that stay in cache, yet are large beside a halo. */
 enum { PIECE_COLUMNS = 256, PIECE_ROWS = 128 };
-
-/* How many parts of `size` it takes to cover `total`. */
-static inline int64_t parts_of(int64_t total, int64_t size)
-{
-    return (total + size - 1) / size;
-}
-
-static inline int32_t at_most(int64_t value, int32_t limit)
-{
-    return value < limit ? (int32_t)value : limit;
-}
 
 /* Maps low..high to the whole numbers from 0 to full_scale. */
 typedef struct {

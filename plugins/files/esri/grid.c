@@ -2,11 +2,11 @@
 #include <float.h>
 #include <math.h>
 
-#include "files/codecs/bytes.h"
-#include "files/codecs/earth.h"
+#include "common/bytes.h"
+#include "common/earth.h"
+#include "common/sidecars.h"
+#include "common/source.h"
 #include "files/codecs/numbers.h"
-#include "files/codecs/sidecars.h"
-#include "files/codecs/source.h"
 #include "files/codecs/strips.h"
 #include "files/esri/words.h"
 
@@ -128,7 +128,11 @@ static placement placement_in(const parser *p, const oro_source *source)
     const double across = v[p->has[DX] ? DX : CELLSIZE], down = v[p->has[DY] ? DY : CELLSIZE];
     const double south = p->has[YLLCENTER] ? v[YLLCENTER] : v[YLLCORNER] + down / 2;
     return (placement){p->has[XLLCENTER] ? v[XLLCENTER] : v[XLLCORNER] + across / 2,
-                       south + down * (double)(source->height - 1), across, down};
+                       south + down * (double)(source->height - 1),
+                       across,
+                       down,
+                       0,
+                       0};
 }
 
 static void grid_probe(oro_node *node, oro_source *source)

@@ -3,7 +3,7 @@
 #include <orograph/kit/text.h>
 #include <string.h>
 
-#include "files/codecs/source.h"
+#include "common/source.h"
 
 enum { END = -1, END_OF_DOS_FILE = 0x1a, MOST_SHOWN = 24 };
 

@@ -2,11 +2,12 @@
 #include <OpenEXRConfig.h>
 #include <openexr.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "files/codecs/source.h"
-#include "files/codecs/strips.h"
+#include "common/counts.h"
+#include "common/source.h"
 #include "files/exr/codec.h"
 
 enum { CHUNKS_PER_TASK = 8 };

@@ -1,6 +1,6 @@
 /* Writes uncompressed float scan lines ("OpenEXR File Layout"). Their offsets are known beforehand,
  * so the rows stream after the header. */
-#include "files/codecs/bytes.h"
+#include "common/bytes.h"
 #include "files/codecs/strips.h"
 #include "files/exr/codec.h"
 #include <orograph/kit/records.h>

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <png.h>
 
-#include "files/codecs/bytes.h"
-#include "files/codecs/pixels.h"
-#include "files/codecs/source.h"
+#include "common/bytes.h"
+#include "common/pixels.h"
+#include "common/source.h"
 #include "files/png/codec.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
 /* Walks the chunks of a PNG file without decoding it. */
 #include <zlib.h>
 
-#include "files/codecs/bytes.h"
+#include "common/bytes.h"
+#include "common/pixels.h"
+#include "common/source.h"
 #include "files/codecs/numbers.h"
-#include "files/codecs/pixels.h"
-#include "files/codecs/source.h"
 #include "files/png/codec.h"
 
 enum { MOST_TEXT_BYTES = 200, BEST_DEFLATE_RATIO = 1032 };

@@ -1,7 +1,7 @@
 /* Writes a PNG file whose strips are filtered and compressed on all threads. */
 #include <zlib.h>
 
-#include "files/codecs/bytes.h"
+#include "common/bytes.h"
 #include "files/codecs/numbers.h"
 #include "files/codecs/strips.h"
 #include "files/png/codec.h"

@@ -11,12 +11,12 @@ static const double SLIVER = 0.01;
 lattice lattice_of_source(const oro_source *source)
 {
     const oro_georef *g = source->georef;
-    return (lattice){
-        g,
-        {g->east, g->north, source->spacing_x * g->east_step, source->spacing_y * g->north_step},
-        source->width,
-        source->height,
-        source->path};
+    return (lattice){g,
+                     {g->east, g->north, source->spacing_x * g->east_step,
+                      source->spacing_y * g->north_step, 0, 0},
+                     source->width,
+                     source->height,
+                     source->path};
 }
 
 lattice lattice_of_grid(const oro_grid *grid, const oro_georef *frame, const char *path)

@@ -2,7 +2,7 @@
 #ifndef FILES_LATTICE_H
 #define FILES_LATTICE_H
 
-#include "files/codecs/earth.h"
+#include "common/earth.h"
 
 typedef struct {
     const oro_georef *system;

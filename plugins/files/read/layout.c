@@ -4,7 +4,7 @@
 #include <math.h>
 #include <orograph/math.h>
 
-#include "files/codecs/source.h"
+#include "common/source.h"
 
 /* Samples of a file that are kept around the world, for cubics and for edges that bend. */
 enum { SPARE_SAMPLES = 4 };

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "files/codecs/source.h"
-#include "files/codecs/strips.h"
+#include "common/counts.h"
+#include "common/source.h"
 #include "files/read/voids.h"
 
 /* A cubic reaches this many samples from a place. */

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "files/codecs/strips.h"
+#include "common/counts.h"
 
 /* A band fits in cache, unless a thinner one would decode a file's tiles many times over. */
 enum { BAND_SAMPLES = 1 << 17, USUAL_TILE_ROWS = 256, MOST_BAND_SAMPLES = 1 << 23 };

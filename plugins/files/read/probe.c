@@ -2,9 +2,9 @@
 #include <math.h>
 #include <strings.h>
 
-#include "files/codecs/earth.h"
-#include "files/codecs/sidecars.h"
-#include "files/codecs/source.h"
+#include "common/earth.h"
+#include "common/sidecars.h"
+#include "common/source.h"
 #include "files/read/part.h"
 
 /* In the order of the choices of "height-unit". */

@@ -2,7 +2,7 @@
  * directory goes first and the rows stream after it. Past 4 GiB the file is a BigTIFF. */
 #include <string.h>
 
-#include "files/codecs/earth.h"
+#include "common/earth.h"
 #include "files/codecs/strips.h"
 #include "files/tiff/tags.h"
 #include <orograph/kit/records.h>

@@ -1,6 +1,6 @@
 /* PNG: our walk over its chunks, the text that records the scale, and what we do with the rows. */
 #include "../common/trial.h"
-#include "files/codecs/bytes.h"
+#include "common/bytes.h"
 #include "files/png/codec.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* What the readers of rasters share. */
-#ifndef FILES_SOURCE_H
-#define FILES_SOURCE_H
+#ifndef COMMON_SOURCE_H
+#define COMMON_SOURCE_H
 
 #include <inttypes.h>
 #include <orograph/plugin.h>

@@ -1,8 +1,8 @@
 /* Turns a survey's map coordinates into meters between samples. */
-#ifndef FILES_EARTH_H
-#define FILES_EARTH_H
+#ifndef COMMON_EARTH_H
+#define COMMON_EARTH_H
 
-#include "gdal/services.h"
+#include "common/gis.h"
 
 static const double METERS_PER_DEGREE = 111120, EARTH_RADIUS = 6378137;
 static const double FOOT = 0.3048, US_SURVEY_FOOT = 1200.0 / 3937;
@@ -11,6 +11,9 @@ static const double FOOT = 0.3048, US_SURVEY_FOOT = 1200.0 / 3937;
 typedef struct {
     double east, north;  /* of the north-west sample, and not of its cell's corner */
     double across, down; /* from one sample to the next */
+    /* Both 0 unless it is turned: how far east the next row starts, and how far north the next
+     * column does. With `across` and `-down` they are the terms of GDAL's geotransform. */
+    double row_east, column_north;
 } placement;
 
 static inline map_system wgs84_system(void)

@@ -1,7 +1,7 @@
 /* The files that lie beside a survey. Looking for one from prepare declares it, and has the host
  * watch for it if it is absent. */
-#ifndef FILES_SIDECARS_H
-#define FILES_SIDECARS_H
+#ifndef COMMON_SIDECARS_H
+#define COMMON_SIDECARS_H
 
 #include <orograph/plugin.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "files/codecs/sidecars.h"
+#include "common/sidecars.h"
 
 bool is_present(oro_node *node, const char *path)
 {

@@ -1,6 +1,6 @@
 /* Integers and floats in a file's byte order, at any alignment. */
-#ifndef FILES_BYTES_H
-#define FILES_BYTES_H
+#ifndef COMMON_BYTES_H
+#define COMMON_BYTES_H
 
 #include <math.h>
 #include <stdbool.h>

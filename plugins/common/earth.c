@@ -1,4 +1,4 @@
-#include "files/codecs/earth.h"
+#include "common/earth.h"
 
 #include <math.h>
 #include <orograph/math.h>
@@ -78,6 +78,9 @@ placement placement_of(const oro_dataset *data)
     const oro_georef *g = data->georef ? data->georef : &nowhere;
     const oro_grid *grid = &data->grid;
     return (placement){g->east + grid->origin_x * g->east_step,
-                       g->north - grid->origin_y * g->north_step, grid->spacing * g->east_step,
-                       grid->spacing * g->north_step};
+                       g->north - grid->origin_y * g->north_step,
+                       grid->spacing * g->east_step,
+                       grid->spacing * g->north_step,
+                       0,
+                       0};
 }

@@ -1,6 +1,6 @@
 /* Takes one value from each pixel of an image. */
-#ifndef FILES_PIXELS_H
-#define FILES_PIXELS_H
+#ifndef COMMON_PIXELS_H
+#define COMMON_PIXELS_H
 
 #include <orograph/plugin.h>
 #include <stdbool.h>

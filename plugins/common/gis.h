@@ -1,7 +1,7 @@
 /* What other modules ask of GDAL, without being linked to it. A coordinate system is given as an
  * oro_georef, of which only `epsg` and `wkt` count. */
-#ifndef GDAL_SERVICES_H
-#define GDAL_SERVICES_H
+#ifndef COMMON_GIS_H
+#define COMMON_GIS_H
 
 #include <orograph/plugin.h>
 #include <stdbool.h>
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     oro_georef georef; /* with no position or steps */
     map_units units;
-    double height_unit; /* in meters, or 0 if the system has no vertical part */
+    double height_unit; /* in meters, negative for depths; 0 with no vertical part */
 } map_system;
 
 typedef struct {
@@ -24,6 +24,8 @@ typedef struct {
     bool (*read_system)(oro_node *node, const oro_source *source, map_system *system);
     /* From prepare: adds what a world file or an .aux.xml says to a source of another codec. */
     void (*read_sidecars)(oro_node *node, oro_source *source);
+    /* What a system says. It may be a vertical or a compound one. */
+    map_system (*describe)(oro_node *node, const oro_georef *system);
     bool (*are_same)(oro_node *node, const oro_georef *a, const oro_georef *b);
     /* Takes x and y from one system to another, or to NaN if they have no place in it. NULL for
      * `from` is longitude and latitude on the body that `to` maps. */
@@ -59,6 +61,19 @@ static inline bool is_same_system(oro_node *node, const char *path, const oro_ge
         (a->wkt && b->wkt && strcmp(a->wkt, b->wkt) == 0))
         return true;
     return need_gis(node, path)->are_same(node, a, b);
+}
+
+/* A place in the world, as east and north on the map. */
+static inline oro_point georef_from_world(const oro_georef *g, oro_point place)
+{
+    return (oro_point){g->east + place.x * g->east_step, g->north - place.y * g->north_step,
+                       place.z};
+}
+
+static inline oro_point georef_to_world(const oro_georef *g, oro_point place)
+{
+    return (oro_point){(place.x - g->east) / g->east_step, (g->north - place.y) / g->north_step,
+                       place.z};
 }
 
 /* What to add to a longitude to bring it within half a turn of another. */

@@ -1,4 +1,4 @@
-#include "files/codecs/pixels.h"
+#include "common/pixels.h"
 
 #include <math.h>
 #include <orograph/math.h>
