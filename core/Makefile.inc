@@ -60,13 +60,17 @@ core_libcore_la_SOURCES = \
 	core/graph/use.c \
 	core/graph/world.c \
 	core/compute/activity.c \
+	core/compute/area.c \
+	core/compute/cut.c \
 	core/compute/drape.c \
 	core/compute/geometry_check.c \
+	core/compute/own_tiles.c \
 	core/compute/pointwise.c \
 	core/compute/pool.c \
 	core/compute/program.c \
 	core/compute/progress.c \
 	core/compute/pull.c \
+	core/compute/region_key.c \
 	core/compute/resample.c \
 	core/compute/scratch.c \
 	core/compute/store.c \
@@ -79,13 +83,17 @@ core_libcore_la_SOURCES = \
 	core/io/stream.c \
 	core/cache/archive.c \
 	core/cache/cache.c \
+	core/cache/facts.c \
 	core/cache/folder.c \
 	core/cache/geometry.c \
 	core/cache/keys.c \
+	core/cache/warnings.c \
+	core/cache/written.c \
 	core/plan/demand.c \
 	core/plan/evaluation.c \
 	core/plan/host.c \
 	core/plan/keep.c \
+	core/plan/levels.c \
 	core/plan/materialize.c \
 	core/plan/prepare.c \
 	core/plan/run.c \

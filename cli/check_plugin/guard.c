@@ -12,7 +12,7 @@ enum { RIM = 16, PATIENCE_CPU_SECONDS = 1, PATIENCE_SECONDS = 10 };
 static const module *guarded;
 static oro_node_type *originals;
 
-static const oro_node_type *original_of(oro_node *node)
+static const oro_node_type *unguarded(oro_node *node)
 {
     size_t i = 0;
     while (guarded->nodes.items[i] != step_of(node)->type)
@@ -82,7 +82,7 @@ static oro_view *compute_amid(const void *self, const oro_block *block, float ar
         out[i] = block->out[i].data ? surrounded(block->rect, node->out[i]->channels, in_outputs)
                                     : block->out[i];
 
-    call_block(original_of(node), self, &(oro_block){sizeof *block, node, block->rect, in, out});
+    call_block(unguarded(node), self, &(oro_block){sizeof *block, node, block->rect, in, out});
 
     for (int32_t i = 0; i < node->in_count; i++)
         if (in[i].data && !views_match(in[i], block->in[i], node->in[i]->channels, block->rect))
@@ -118,8 +118,8 @@ static void guarded_block(const void *self, const oro_block *block)
 
 static void guarded_build(void *self, oro_node *node)
 {
-    if (original_of(node)->build)
-        original_of(node)->build(self, node);
+    if (unguarded(node)->build)
+        unguarded(node)->build(self, node);
     check_fences(node);
 }
 

@@ -2,6 +2,7 @@
 #include "api/graph.h"
 
 #include "compute/activity.h"
+#include "compute/area.h"
 #include "compute/progress.h"
 #include "plan/plan.h"
 
@@ -26,6 +27,7 @@ orograph_graph *orograph_graph_open(orograph_context *context, const char *file)
 static void let_reading_go(orograph_graph *handle, bool is_spoiled)
 {
     lru *cache = &handle->context->shared.cache;
+    free_parts(&handle->geometry);
     if (handle->reading && is_spoiled)
         lru_drop(cache, handle->reading->key);
     lru_unpin(cache, handle->reading);

@@ -56,6 +56,7 @@ struct orograph_graph {
     scratch_stack scratch;
 
     lru_entry *reading;    /* pins the evaluation of the last read */
+    step *geometry;        /* the part of its reader that holds what a read of geometry gave */
     evaluation *measuring; /* of the node that gives the world, while loading */
     evaluation *writing;
     enum { RUN_PLANNED, RUN_COMPUTED, RUN_COMMITTED } stage;

@@ -7,8 +7,12 @@
 static digest key_of(const revision *now, const reading *asked)
 {
     digest key = now->identity;
-    const int64_t facts[] = {(int64_t)asked->port.from->index, asked->port.port, asked->east,
-                             asked->south, asked->mode};
+    const int64_t facts[] = {(int64_t)asked->port.from->index,
+                             asked->port.port,
+                             asked->east,
+                             asked->south,
+                             asked->mode,
+                             asked->level};
     DIGEST_ADD(&key, facts);
     if (asked->grid)
         DIGEST_ADD(&key, *asked->grid);
@@ -20,31 +24,30 @@ static void dispose_of_evaluation(void *run)
     free_evaluation(run);
 }
 
-static void move_world(oro_grid *world, const reading *asked)
+oro_grid chunk_at(oro_grid world, int64_t east, int64_t south)
 {
-    if (!asked->east && !asked->south)
-        return;
-    if (!world->margin)
+    if ((east || south) && !world.margin)
         die(OROGRAPH_MISUSE, "only an endless world has other chunks; give <world> a margin");
-    world->origin_x += (double)asked->east * oro_grid_length(world, world->width);
-    world->origin_y += (double)asked->south * oro_grid_length(world, world->height);
-    const char *fault = check_grid(world);
+    world.origin_x += (double)east * oro_grid_length(&world, world.width);
+    world.origin_y += (double)south * oro_grid_length(&world, world.height);
+    const char *fault = check_grid(&world);
     if (fault)
         die(OROGRAPH_MISUSE, "%s", fault);
+    return world;
 }
 
 static void evaluate(evaluation *run, const reading *asked)
 {
-    move_world(&run->world, asked);
+    run->world = chunk_at(run->world, asked->east, asked->south);
     current_frame()->hides_warnings = true;
     prepare_upstream(run, asked->port.from);
     current_frame()->hides_warnings = false;
     result *source = result_of(run, &asked->port);
     if (!source)
         give_up(OROGRAPH_INVALID);
-    run->reads_window = asked->mode == READS_WINDOW || asked->mode == READS_SMALL_WINDOW;
+    run->reads_in_part = asked->mode == READS_WINDOW || asked->mode == READS_SMALL_WINDOW;
     run->keeps_for_edits = run->runtime->remembers && asked->mode != READS_SMALL_WINDOW;
-    add_reader(run, source, asked->grid, asked->mode == READS_RANGE);
+    add_reader(run, source, asked->grid, asked->level, asked->mode == READS_RANGE);
     run_steps(run);
 }
 
@@ -82,6 +85,9 @@ evaluation *begin_reading(orograph_graph *handle, const reading *asked)
         run->is_reused = true;
         use_arena(&run->memory);
         progress_begin(run->reader, 1, 1);
+        for (size_t i = 0; i < run->warnings.count; i++)
+            warn(&run->warnings.items[i].about->origin->about, "%s",
+                 run->warnings.items[i].message);
         return run;
     }
     if (!(handle->reading = lru_new_entry(&shared->cache, key)))

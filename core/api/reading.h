@@ -15,10 +15,14 @@ typedef enum {
 typedef struct {
     edge port;
     const oro_grid *grid; /* NULL for the port's own */
+    int32_t level;        /* of that */
     int64_t east, south;  /* whole sizes of an endless world */
     reading_mode mode;
     int32_t channels; /* that the caller has room for, if it pulls samples */
 } reading;
+
+/* An endless world's grid, moved by whole sizes of it. */
+oro_grid chunk_at(oro_grid world, int64_t east, int64_t south);
 
 /* Has built all that run->reader needs. It lasts until the next reading or call. */
 evaluation *begin_reading(orograph_graph *handle, const reading *asked);

@@ -19,12 +19,4 @@ bool detach_geometry(result *made);
 bool cache_load_range(result *raster);
 void cache_save_range(result *raster);
 
-/* With skips_up_to_date: whether a writer's files are still as the same writer left them. */
-bool cache_has_files_of(step *writer);
-void cache_save_files_of(step *writer);
-
-/* The mark that the shared stage has written the selected writers' untiled files. */
-bool cache_has_shared_stage(evaluation *run);
-void cache_save_shared_stage(evaluation *run);
-
 #endif

@@ -1,43 +1,6 @@
 #include "cache/geometry.h"
 
-#include "base/arena.h"
-#include "base/sized.h"
 #include "compute/geometry_check.h"
-
-static size_t struct_size(uint32_t type)
-{
-    return type == ORO_MESH     ? sizeof(oro_mesh)
-           : type == ORO_PATHS  ? sizeof(oro_paths)
-           : type == ORO_POINTS ? sizeof(oro_points)
-                                : sizeof(oro_cells);
-}
-
-/* A plugin may leave out the arrays that would hold only zeros. */
-static void complete_paths(oro_paths *paths)
-{
-    static const int64_t no_starts[1];
-    if (!paths->count)
-        paths->starts = no_starts;
-    if (paths->count < 0 || !paths->starts || paths->starts[paths->count] < 0)
-        return;
-    if (!paths->widths)
-        paths->widths = NEW_ARRAY(double, paths->starts[paths->count]);
-    if (!paths->flags)
-        paths->flags = NEW_ARRAY(uint32_t, paths->count);
-}
-
-const char *adopt_geometry(uint32_t type, const void **geometry)
-{
-    void *copy = arena_alloc(1, struct_size(type));
-    if (*(const uint32_t *)*geometry == 0)
-        return "a struct whose size the plugin did not set";
-    copy_sized(copy, struct_size(type), *geometry);
-    *(uint32_t *)copy = (uint32_t)struct_size(type);
-    *geometry = copy;
-    if (type == ORO_PATHS)
-        complete_paths(copy);
-    return geometry_fault(type, copy);
-}
 
 /* The structs below are walked by one function for both directions. Saving never assigns. */
 
@@ -114,8 +77,6 @@ static void archive_paths(archive *file, oro_paths *paths)
 static void archive_points(archive *file, oro_points *points)
 {
     ARCHIVE_VALUE(file, points->count);
-    ARCHIVE_VALUE(file, points->largest_size);
-    ARCHIVE_VALUE(file, points->overhang);
     ARCHIVE_ARRAY(file, points->points, points->count, 1);
     archive_fields(file, &points->fields, &points->field_count, points->count);
 }
@@ -140,11 +101,11 @@ void archive_geometry(archive *file, uint32_t type, const void **geometry)
 {
     void *own = (void *)*geometry;
     if (file->is_loading) {
-        *geometry = own = memory_take(file->memory, struct_size(type));
+        *geometry = own = memory_take(file->memory, geometry_size(type));
         file->failed |= !own;
         if (!own)
             return;
-        *(uint32_t *)own = (uint32_t)struct_size(type);
+        *(uint32_t *)own = (uint32_t)geometry_size(type);
     }
     if (type == ORO_MESH)
         archive_mesh(file, own);

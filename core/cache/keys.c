@@ -1,5 +1,6 @@
 #include "cache/keys.h"
 
+#include "compute/region_key.h"
 #include "core/build_id.h"
 
 #include <errno.h>
@@ -37,57 +38,81 @@ static void add_frame(digest *key, const oro_georef *georef)
     if (!georef)
         return;
     const double numbers[] = {georef->epsg,  georef->in_degrees, georef->east,
-                              georef->north, georef->east_step,  georef->north_step};
+                              georef->north, georef->east_step,  georef->north_step,
+                              georef->turn,  georef->height_epsg};
     DIGEST_ADD(key, numbers);
     digest_add_string(key, georef->wkt ? georef->wkt : "");
 }
 
-/* Everything that a step's results depend on; never an id, a path or the way they are computed. */
-static digest key_of(step *one)
+static digest setting_key_of(step *one)
 {
-    evaluation *run = one->run;
+    const runtime *shared = one->run->runtime;
     digest key = {0, 0};
     digest_add_string(&key, PACKAGE_VERSION " " BUILD_ID);
     digest_add_string(&key, one->type->declared.name);
     DIGEST_ADD(&key, one->node.grid);
     if (is_graph_step(one)) {
-        DIGEST_ADD(&key, one->origin->attributes);
+        DIGEST_ADD(&key, one->node.finest);
         DIGEST_ADD(&key, one->node.seed);
         DIGEST_ADD(&key, *one->node.world);
         add_frame(&key, one->node.frame);
-    } else if (one->self) {
-        digest_add(&key, one->self, one->type->declared.self_size);
+    }
+    for (int32_t i = 0; i < one->result_count; i++) {
+        const oro_port *out = one->node.out[i];
+        const uint32_t facts[] = {out->type, out->kind, (uint32_t)out->channels, out->resampling};
+        DIGEST_ADD(&key, facts);
     }
     if (one->type->module)
-        add_module(&key, run->runtime, one->type->module);
+        add_module(&key, shared, one->type->module);
     for (size_t i = 0; i < one->codecs.count; i++) {
         digest_add_string(&key, one->codecs.items[i]->name);
-        add_module(&key, run->runtime, one->codecs.items[i]->module);
+        add_module(&key, shared, one->codecs.items[i]->module);
         const oro_codec *codec = open_codec(one->codecs.items[i]);
         if (codec->library_version)
             digest_add_string(&key, codec->library_version());
     }
+    return key;
+}
+
+static digest attributes_key_of(step *one)
+{
+    digest key = {0, 0};
+    if (is_graph_step(one))
+        DIGEST_ADD(&key, one->origin->attributes);
+    else if (one->self)
+        digest_add(&key, one->self, one->type->declared.self_size);
     /* The attributes' files come first and with repeats, so that each keeps its role. */
     const string_list *const lists[] = {&one->origin->files, &one->files_read};
     for (size_t n = 0; n < ORO_COUNT(lists) && is_graph_step(one); n++)
         for (size_t i = 0; i < lists[n]->count; i++)
-            add_file(&key, run, lists[n]->items[i]);
+            add_file(&key, one->run, lists[n]->items[i]);
     for (int32_t i = 0; i < one->node.in_count; i++) {
-        const input *in = &one->inputs[i];
-        const digest from = in->from ? in->from->key : (digest){0, 0};
-        DIGEST_ADD(&key, from);
-        DIGEST_ADD(&key, in->port.number);
+        const oro_port *in = one->node.in[i];
+        const double facts[] = {in->type, in->is_number, in->number};
+        DIGEST_ADD(&key, facts);
     }
+    return key;
+}
+
+/* Everything that a step's results depend on; never an id, a path or the way they are computed. */
+static digest key_of(step *one)
+{
+    digest key = one->setting_key = setting_key_of(one);
+    one->attributes_key = attributes_key_of(one);
+    DIGEST_ADD(&key, one->attributes_key);
+    for (size_t i = 0; i < one->links.count; i++)
+        DIGEST_ADD(&key, one->links.items[i]->from->key);
     return key;
 }
 
 void make_keys(evaluation *run)
 {
-    const bool has_cache = run->runtime->cache_folder || run->runtime->remembers;
-    digest unique = has_cache ? (digest){0, 0} : unique_digest();
+    const bool is_cached = has_cache(run->runtime);
+    digest unique = run->identity;
     for (size_t n = 0; n < run->steps.count; n++, unique.low++) {
         step *one = run->steps.items[n];
-        one->key = has_cache ? key_of(one) : unique;
+        one->key = is_cached ? key_of(one) : unique;
+        one->has_region_keys = is_cached && has_region_keys(one);
         for (int32_t i = 0; i < one->result_count; i++) {
             one->results[i].key = one->key;
             DIGEST_ADD(&one->results[i].key, i);

@@ -1,5 +1,8 @@
 #include "compute/activity.h"
 
+/* Of the 8 MiB that a thread usually has. */
+enum { MOST_STACK_BYTES = 6 << 20, SURE_STACK_BYTES = 64 << 10, SPARE_STACK_BYTES = 256 << 10 };
+
 static _Thread_local worker own;
 
 worker *this_worker(void)
@@ -106,6 +109,45 @@ void fail_step_for(step *one, int32_t setting, const char *format, ...)
     mark_step_failed(one, setting, format, arguments);
     va_end(arguments);
     unwind();
+}
+
+/* The thread of a program that embeds us may have a smaller stack than our own have. */
+void check_stack(step *one)
+{
+    const char *here = __builtin_frame_address(0);
+    const int64_t used = own.stack_start - here;
+    if (used > MOST_STACK_BYTES ||
+        (used > SURE_STACK_BYTES && (uintptr_t)here - os_stack_end() < SPARE_STACK_BYTES))
+        fail_step(one, "too many nodes after it each read around the one before; join some");
+}
+
+input *raster_on_level(step *reader, int32_t port, int32_t level)
+{
+    if (port < 0 || port >= reader->node.in_count || !is_raster(reader->node.in[port]))
+        fail_step(reader, "the plugin read input %d, which is no connected raster", port);
+    const step *wired = original_of(reader);
+    for (size_t i = wired->links.count; i-- > 0;)
+        if (wired->links.items[i]->number == port && wired->links.items[i]->level == level)
+            return wired->links.items[i];
+    fail_step(reader, "the plugin read level %d of input %d, but did not ask for it in prepare",
+              level, port);
+}
+
+lru_entry *new_spare_entry(evaluation *run, digest key, uint64_t bytes)
+{
+    lru *cache = &run->runtime->cache;
+    lru_entry *entry = lru_new_entry(cache, key);
+    /* Half of the budget is left to the nodes themselves. */
+    if (entry && budget_make_room(cache->budget, (double)bytes, cache->budget->limit / 2))
+        entry->value = memory_take_raw(&entry->memory, bytes);
+    if (!entry || !entry->value) {
+        lru_unpin(cache, entry);
+        return NULL;
+    }
+    entry->bytes = bytes + sizeof *entry;
+    entry->group = run->runtime->remembers ? NULL : run;
+    run->has_spare_entries = true;
+    return entry;
 }
 
 const char *memory_advice(const step *one)

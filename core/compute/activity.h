@@ -42,6 +42,15 @@ ORO_NORETURN void fail_step_for(step *one, int32_t setting, const char *format, 
 /* The same without unwinding. */
 void mark_step_failed(step *one, int32_t setting, const char *format, va_list arguments);
 
+/* Fails a step that is nested too deeply for the thread's stack. */
+void check_stack(step *one);
+
+/* The link through which a step reads a raster input on a level. Fails the step if it has none. */
+input *raster_on_level(step *reader, int32_t port, int32_t level);
+
+/* A pinned entry with so many bytes, which is not listed yet; or NULL if they cannot be spared. */
+lru_entry *new_spare_entry(evaluation *run, digest key, uint64_t bytes);
+
 /* How a step could need less, as "..., or "; or nothing. */
 const char *memory_advice(const step *one);
 

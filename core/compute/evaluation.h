@@ -18,6 +18,11 @@ typedef struct runtime {
     uint64_t cache_size;      /* of that folder; 0 for the default */
 } runtime;
 
+static inline bool has_cache(const runtime *shared)
+{
+    return shared->cache_folder || shared->remembers;
+}
+
 /* Files that must not outlive the process, even if it ends within a call. */
 typedef struct {
     staging outputs;
@@ -33,13 +38,21 @@ typedef struct output_file {
     int64_t tile; /* its number among the writer's tiles */
     bool is_ours; /* to write in this run */
     bool was_created;
-    digest contents; /* if files are measured */
+    bool has_new_key; /* its writer asked whether it was current, and it was not */
+    digest key;       /* of what it is then made from */
+    digest contents;  /* if files are measured */
     bool has_grid;
     oro_grid grid;
     double low, high; /* what 0 and full scale stand for; both 0 in a file without a scale */
 } output_file;
 
+typedef struct {
+    step *about;
+    const char *message;
+} step_warning;
+
 typedef struct evaluation {
+    digest identity;
     runtime *runtime;
     const graph *graph;
     call *call; /* that of its graph, whose calls all use the same */
@@ -47,11 +60,12 @@ typedef struct evaluation {
     arena memory;
     oro_grid world; /* the graph's, or another chunk of it */
 
-    step_list steps;      /* each after those that it reads */
-    step_list all_steps;  /* also the broken ones */
-    step **of_node;       /* by a graph node's index; NULL where it is broken or left out */
-    table own_types;      /* of the steps that the host adds */
-    pthread_mutex_t lock; /* of the steps' streams and cleanups */
+    step_list steps;             /* each after those that it reads */
+    step_list all_steps;         /* also the broken ones */
+    step **of_node;              /* by a graph node's index; NULL where it is broken or left out */
+    table own_types;             /* of the steps that the host adds */
+    pthread_mutex_t lock;        /* of the steps' streams, cleanups and warnings */
+    LIST(step_warning) warnings; /* given from build on */
 
     stamp_list inputs; /* each file that a node reads or looked for */
     table inputs_by_path;
@@ -61,10 +75,11 @@ typedef struct evaluation {
     LIST(output_file *) outputs;
     table outputs_by_name;
 
-    step *reader;      /* that stands for the caller of a read, or NULL */
-    bool reads_window; /* and so wants only a part of the grid */
-    bool is_reused;    /* by a later read, for which its built steps count as cached */
+    step *reader;       /* that stands for the caller of a read, or NULL */
+    bool reads_in_part; /* a window, a shard's tiles, or those that an edit touched */
+    bool is_reused;     /* by a later read, for which its built steps count as cached */
     bool keeps_for_edits;
+    atomic_bool has_spare_entries;
     bool has_added_to_cache, is_cache_unwritable;
 
     pthread_mutex_t compiling;

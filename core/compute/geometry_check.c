@@ -1,5 +1,6 @@
 #include "compute/geometry_check.h"
 
+#include "base/sized.h"
 #include "compute/view.h"
 
 #include <math.h>
@@ -193,4 +194,39 @@ const char *geometry_fault(uint32_t type, const void *geometry)
            : type == ORO_PATHS  ? paths_fault(geometry)
            : type == ORO_POINTS ? points_fault(geometry)
                                 : cells_fault(geometry);
+}
+
+size_t geometry_size(uint32_t type)
+{
+    return type == ORO_MESH     ? sizeof(oro_mesh)
+           : type == ORO_PATHS  ? sizeof(oro_paths)
+           : type == ORO_POINTS ? sizeof(oro_points)
+                                : sizeof(oro_cells);
+}
+
+/* A plugin may leave out the arrays that would hold only zeros. */
+static void complete_paths(oro_node *node, oro_paths *paths)
+{
+    static const int64_t no_starts[1];
+    if (!paths->count)
+        paths->starts = no_starts;
+    if (paths->count < 0 || !paths->starts || paths->starts[paths->count] < 0)
+        return;
+    if (!paths->widths)
+        paths->widths = oro_alloc(node, paths->starts[paths->count], sizeof(double));
+    if (!paths->flags)
+        paths->flags = oro_alloc(node, paths->count, sizeof(uint32_t));
+}
+
+const char *adopt_geometry(oro_node *node, uint32_t type, const void **geometry)
+{
+    if (*(const uint32_t *)*geometry == 0)
+        return "a struct whose size the plugin did not set";
+    void *copy = oro_alloc(node, 1, geometry_size(type));
+    copy_sized(copy, geometry_size(type), *geometry);
+    *(uint32_t *)copy = (uint32_t)geometry_size(type);
+    *geometry = copy;
+    if (type == ORO_PATHS)
+        complete_paths(node, copy);
+    return geometry_fault(type, copy);
 }

@@ -3,7 +3,14 @@
 #ifndef COMPUTE_GEOMETRY_CHECK_H
 #define COMPUTE_GEOMETRY_CHECK_H
 
-#include <stdint.h>
+#include <orograph/plugin.h>
+
+/* Of the struct of a type of geometry. */
+size_t geometry_size(uint32_t type);
+
+/* Replaces a node's result with a copy of its struct in this host's layout. Gives what is wrong
+ * with it, as geometry_fault does. */
+const char *adopt_geometry(oro_node *node, uint32_t type, const void **geometry);
 
 /* What is wrong with it, such as "a NaN or an infinity", or NULL. Those of its arrays that exist
  * must be as long as their counts say. */

@@ -44,4 +44,5 @@ static void mask_block(const void *self, const oro_block *block)
                       block->rect.width);
 }
 
-const oro_node_type mask_step = ORO_NODE(char, mask_attrs, .name = "(mask)", .block = mask_block);
+const oro_node_type mask_step =
+    ORO_NODE(char, mask_attrs, .name = "(mask)", .flags = ORO_LOCAL, .block = mask_block);

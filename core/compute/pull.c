@@ -1,6 +1,7 @@
 #include "compute/pull.h"
 
 #include "compute/activity.h"
+#include "compute/area.h"
 #include "compute/program.h"
 #include "compute/store.h"
 #include "compute/tiles.h"
@@ -12,9 +13,6 @@
 /* A few buffers of this size fit in the second-level cache together. */
 enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 128, LARGEST_BLOCK = 2048, SIDES_PER_HALO = 4 };
 enum { SMALLEST_BLOCK = 16 };
-
-/* Of the 8 MiB that a thread usually has. */
-enum { MOST_STACK_BYTES = 6 << 20, SURE_STACK_BYTES = 64 << 10, SPARE_STACK_BYTES = 256 << 10 };
 
 /* Equal parts of about `ideal` samples, so that 257 does not leave a sliver. */
 static int32_t even_part(int32_t length, int32_t ideal, int32_t multiple)
@@ -139,6 +137,24 @@ static oro_view *views_of(const block_state *at, const int32_t *values, int32_t 
     return views;
 }
 
+static oro_view *moved_views(const oro_view *views, int32_t count, int64_t x, int64_t y)
+{
+    oro_view *moved = SCRATCH(oro_view, count);
+    for (int32_t i = 0; i < count; i++)
+        moved[i] = views[i].data ? oro_view_at(views[i], x, y) : views[i];
+    return moved;
+}
+
+static void compute_piece(step *built, oro_rect piece, void *context)
+{
+    const oro_block *all = context;
+    const int64_t x = piece.x - all->rect.x, y = piece.y - all->rect.y;
+    call_block(&built->type->declared, built->self,
+               &(oro_block){sizeof *all, &built->node, piece,
+                            moved_views(all->in, built->node.in_count, x, y),
+                            moved_views(all->out, built->result_count, x, y)});
+}
+
 static void compute(const block_state *at, const instruction *one, const oro_view *into)
 {
     step *maker = one->computes;
@@ -149,11 +165,11 @@ static void compute(const block_state *at, const instruction *one, const oro_vie
     const uint64_t mark = scratch_mark();
     const oro_rect outer = oro_rect_grown(at->rect, one->halo, one->halo),
                    inner = rect_within(outer, &maker->node.grid);
-    const oro_block block = {sizeof block, &maker->node, inner,
-                             views_of(at, one->in, maker->node.in_count, inner),
-                             views_of(at, one->out, maker->result_count, inner)};
+    oro_block block = {sizeof block, &maker->node, inner,
+                       views_of(at, one->in, maker->node.in_count, inner),
+                       views_of(at, one->out, maker->result_count, inner)};
     switch_step(maker);
-    call_block(&maker->type->declared, maker->self, &block);
+    visit_pieces(maker, inner, compute_piece, &block);
 
     for (int32_t i = 0; i < maker->result_count; i++) {
         result *made = &maker->results[i];
@@ -166,22 +182,12 @@ static void compute(const block_state *at, const instruction *one, const oro_vie
     scratch_rewind(mark);
 }
 
-/* The thread of a program that embeds us may have a smaller stack than our own have. */
-static bool is_stack_low(const worker *self)
-{
-    const char *here = __builtin_frame_address(0);
-    const int64_t used = self->stack_start - here;
-    return used > MOST_STACK_BYTES ||
-           (used > SURE_STACK_BYTES && (uintptr_t)here - os_stack_end() < SPARE_STACK_BYTES);
-}
-
 void compute_block(step *maker, oro_rect rect, const oro_view *into)
 {
     const program *code = program_of(maker);
     const uint64_t mark = scratch_mark();
     worker *self = this_worker();
-    if (is_stack_low(self))
-        fail_step(maker, "too many nodes after it each read around the one before; join some");
+    check_stack(maker);
     const bool was_serial = self->stays_serial;
     step *before = self->current;
     self->stays_serial = true;

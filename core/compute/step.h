@@ -28,6 +28,8 @@ typedef struct result {
     store stored;
     lru_entry *entry; /* that holds its samples or geometry in place of its maker; or NULL */
     bool is_needed_whole;
+    bool is_made_by_area;  /* by parts of its maker, for the links that are read so */
+    bool depends_on_chunk; /* on where an endless world's grid lies */
     bool needs_range, has_range;
     float range[2];
     struct {
@@ -39,7 +41,10 @@ typedef struct result {
 typedef struct {
     oro_port port;
     result *source; /* as the graph names it; NULL if unconnected or a number */
-    result *from;   /* the same on the port's grid; NULL if unconnected */
+    result *from;   /* the same on the port's grid and level; NULL if unconnected */
+    int32_t number, level;
+    bool is_by_area; /* geometry that is made for the reader's area */
+    atomic_bool was_read_in_build;
 } input;
 
 typedef struct step {
@@ -48,14 +53,24 @@ typedef struct step {
     const graph_node *origin; /* the node that it is, or works for */
     const node_type *type;
     void *self;
+    const void *prepared_self; /* a copy for its parts, if it can have any */
     input *inputs;
+    LIST(input *) links; /* those that are connected, then their other levels */
     result *results;
     int32_t result_count;
     result *first_output; /* what other nodes get as that: results[0], or its masked version */
     size_t order;
-    digest key;
+
+    struct step *finest;   /* the same on level 0 */
+    struct step **levels;  /* of that one: the same by level, where it has been asked for */
+    struct step *original; /* of a part; otherwise NULL */
+    struct step *parts, *next_part; /* that made its geometry inputs for it */
+
+    digest key;            /* of the two below, and of all its inputs */
+    digest setting_key;    /* its type, code, grid and seed */
+    digest attributes_key; /* with its files and numbers */
+    bool has_region_keys;
     bool depends_on_files;  /* itself or upstream */
-    bool depends_on_chunk;  /* on geometry, which an endless world has only around its grid */
     int32_t buffers_needed; /* about, to compute a block of it: its Sethi-Ullman number */
     enum { PREPARING, PREPARED, BUILDING, BUILT } phase;
 
@@ -74,11 +89,11 @@ typedef struct step {
     bool is_selected; /* one whose inputs this run provides for */
     bool is_writing;  /* and that has something to write */
     bool is_needed, is_cached;
-    bool is_kept;  /* its rasters are stored whole */
-    bool is_tiled; /* what is not stored of them is read through tiles */
-    digest tile_key;
-    int32_t reach;   /* the widest sum of halos around it */
-    size_t last_use; /* the place in the order after which nothing reads it */
+    bool is_split;    /* its blocks are those of parts, each built for a square of the grid */
+    bool is_kept;     /* its rasters are stored whole */
+    bool is_tiled;    /* what is not stored of them is read through tiles */
+    int32_t kept_rim; /* samples past an endless grid that are stored too */
+    size_t last_use;  /* the place in the order after which nothing reads it */
 
     _Atomic(struct program *) program;
     uint64_t program_epoch;
@@ -103,6 +118,16 @@ static inline bool makes_blocks(const step *one)
     return one->type->declared.block || one->type->declared.row;
 }
 
+static inline step *original_of(step *one)
+{
+    return one->original ? one->original : one;
+}
+
+static inline bool is_local(const step *one)
+{
+    return one->type->declared.flags & ORO_LOCAL && !one->node.is_whole_map;
+}
+
 static inline bool is_raster(const oro_port *port)
 {
     return port->type & ORO_RASTER;
@@ -111,6 +136,34 @@ static inline bool is_raster(const oro_port *port)
 static inline bool is_writer(const step *one)
 {
     return one->files_written.count || !one->result_count;
+}
+
+static inline bool is_of_areas(const oro_port *port)
+{
+    return port->type & ORO_GEOMETRY && port->extent == ORO_EXTENT_AREA;
+}
+
+static inline bool makes_by_area(const step *one)
+{
+    bool has_any = false;
+    for (int32_t i = 0; i < one->result_count; i++)
+        has_any |= is_of_areas(&one->results[i].port);
+    return has_any;
+}
+
+/* Whether the plan has parts of it built, at any time until its last use. */
+static inline bool has_parts(const step *one)
+{
+    bool has_any = one->is_split;
+    for (int32_t i = 0; i < one->result_count; i++)
+        has_any |= one->results[i].is_made_by_area;
+    return has_any;
+}
+
+/* Whether the plan has a needed step's callbacks called. */
+static inline bool is_computed(const step *one)
+{
+    return !one->is_cached && one->is_selected == one->is_writing;
 }
 
 static inline double raster_bytes(const result *raster)

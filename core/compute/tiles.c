@@ -3,6 +3,7 @@
 #include "compute/tiles.h"
 
 #include "compute/activity.h"
+#include "compute/region_key.h"
 #include "compute/view.h"
 
 enum { CELL = 8, CELLS = 8, SIDE = CELL * CELLS };
@@ -27,32 +28,10 @@ typedef struct {
     tile_use *uses;
 } request;
 
-static int64_t floor_divide(int64_t value, int64_t divisor)
-{
-    return (value - (value < 0 ? divisor - 1 : 0)) / divisor;
-}
-
-/* The squares of this side that a rectangle touches. */
-static oro_rect squares_of(oro_rect rect, int32_t side)
-{
-    const int64_t x = floor_divide(rect.x, side), y = floor_divide(rect.y, side);
-    return (oro_rect){x, y, (int32_t)(floor_divide(rect.x + rect.width - 1, side) - x + 1),
-                      (int32_t)(floor_divide(rect.y + rect.height - 1, side) - y + 1)};
-}
-
 static oro_rect scaled(oro_rect squares, int32_t side)
 {
     return (oro_rect){squares.x * side, squares.y * side, squares.width * side,
                       squares.height * side};
-}
-
-/* Its sides are 0 or less if they do not meet. */
-static oro_rect overlap(oro_rect a, oro_rect b)
-{
-    const int64_t x = a.x > b.x ? a.x : b.x, y = a.y > b.y ? a.y : b.y;
-    const int64_t east = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width,
-                  south = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
-    return (oro_rect){x, y, (int32_t)(east - x), (int32_t)(south - y)};
 }
 
 static int64_t use_count(const request *asked)
@@ -90,25 +69,27 @@ static int64_t first_channel(const step *maker, int32_t output)
     return channels;
 }
 
+static digest key_of_tile(step *maker, oro_rect at)
+{
+    const bool outlives_edits = maker->has_region_keys && maker->run->runtime->remembers;
+    digest key = outlives_edits ? region_key(maker, scaled(at, SIDE)) : maker->key;
+    int64_t facts[] = {at.x, at.y, 0};
+    for (int32_t i = 0; i < maker->result_count; i++)
+        if (is_in_tiles(&maker->results[i])) {
+            facts[2] = i;
+            DIGEST_ADD(&key, facts);
+        }
+    return key;
+}
+
 static lru_entry *pin_tile(step *maker, oro_rect at)
 {
     lru *cache = &maker->run->runtime->cache;
-    digest key = maker->tile_key;
-    const int64_t position[] = {at.x, at.y};
-    DIGEST_ADD(&key, position);
+    const digest key = key_of_tile(maker, at);
+    const uint64_t floats = (uint64_t)first_channel(maker, maker->result_count) * SIDE * SIDE;
     lru_entry *entry = lru_find(cache, key);
-    if (entry || !(entry = lru_new_entry(cache, key)))
+    if (entry || !(entry = new_spare_entry(maker->run, key, sizeof(tile) + floats * sizeof(float))))
         return entry;
-    entry->bytes = sizeof(tile) + (uint64_t)first_channel(maker, maker->result_count) * SIDE *
-                                      SIDE * sizeof(float);
-    entry->group = maker->run->runtime->remembers ? NULL : maker->run;
-    /* Half of the budget is left to the nodes themselves. */
-    if (budget_make_room(cache->budget, (double)entry->bytes, cache->budget->limit / 2))
-        entry->value = memory_take_raw(&entry->memory, entry->bytes);
-    if (!entry->value) {
-        lru_unpin(cache, entry);
-        return NULL;
-    }
     memset(entry->value, 0, sizeof(tile));
     return lru_add(cache, entry);
 }

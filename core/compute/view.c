@@ -132,3 +132,23 @@ void widen_range(oro_view view, int32_t channels, oro_rect rect, float range[2])
     bits[1] = sortable(ends[1]);
     memcpy(range, bits, sizeof bits);
 }
+
+static int64_t floor_divide(int64_t value, int64_t divisor)
+{
+    return (value - (value < 0 ? divisor - 1 : 0)) / divisor;
+}
+
+oro_rect squares_of(oro_rect rect, int32_t side)
+{
+    const int64_t x = floor_divide(rect.x, side), y = floor_divide(rect.y, side);
+    return (oro_rect){x, y, (int32_t)(floor_divide(rect.x + rect.width - 1, side) - x + 1),
+                      (int32_t)(floor_divide(rect.y + rect.height - 1, side) - y + 1)};
+}
+
+oro_rect overlap(oro_rect a, oro_rect b)
+{
+    const int64_t x = a.x > b.x ? a.x : b.x, y = a.y > b.y ? a.y : b.y;
+    const int64_t east = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width,
+                  south = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+    return (oro_rect){x, y, (int32_t)(east - x), (int32_t)(south - y)};
+}

@@ -15,6 +15,12 @@ static inline bool rect_holds(oro_rect outer, oro_rect inner)
 /* The samples of a grid and its margin that are nearest to a rectangle's. Never empty. */
 oro_rect rect_within(oro_rect rect, const oro_grid *grid);
 
+/* Its sides are 0 or less if they do not meet. */
+oro_rect overlap(oro_rect a, oro_rect b);
+
+/* The squares of this side that a rectangle touches. */
+oro_rect squares_of(oro_rect rect, int32_t side);
+
 /* Room for a rectangle in scratch memory. */
 oro_view scratch_view(oro_rect rect, int32_t channels);
 

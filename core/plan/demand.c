@@ -1,7 +1,12 @@
 /* Which writers run, and what they need. */
 #include "cache/cache.h"
+#include "cache/written.h"
 #include "compute/activity.h"
 #include "plan/plan.h"
+
+#include <math.h>
+
+static const double MOST_SAMPLES_AT_ONCE = 0x1p27;
 
 static bool is_or_is_inside(const char *id, const char *named)
 {
@@ -88,6 +93,7 @@ void reselect_by_cache(evaluation *run)
         for (size_t k = 0; k < one->files_written.count; k++)
             one->files_written.items[k]->is_ours = false;
     }
+    run->reads_in_part |= run->options.shards || cache_may_have_tiles(run);
     if (!run->options.shards || cache_has_shared_stage(run))
         return;
     warn(&(subject){.setting = OROGRAPH_SETTING_SHARED_STAGE},
@@ -105,32 +111,104 @@ static void demand_range(result *raster)
         raster->port.wanted = 1;
 }
 
+static bool wants_geometry(const step *one)
+{
+    bool wants_any = false;
+    for (int32_t i = 0; i < one->result_count; i++)
+        wants_any |= one->results[i].port.wanted && !is_raster(&one->results[i].port);
+    return wants_any;
+}
+
+/* Where all is read of a modest map, one build for all of it is quicker than many. */
+static bool may_split(const step *one)
+{
+    const evaluation *run = one->run;
+    const oro_grid *grid = &one->node.finest;
+    const bool is_in_part = run->reads_in_part || run->world.margin ||
+                            (double)grid->width * (double)grid->height > MOST_SAMPLES_AT_ONCE;
+    return is_in_part && (one == run->reader || (makes_blocks(one) && !one->node.is_whole_map &&
+                                                 !is_writer(one) && !wants_geometry(one)));
+}
+
+bool is_built_itself(const step *one)
+{
+    bool is_wanted = one->is_writing;
+    for (int32_t i = 0; i < one->result_count; i++)
+        is_wanted |= one->results[i].port.wanted != 0;
+    return is_wanted && is_computed(one) && !one->is_split;
+}
+
+static void demand_geometry(const step *reader, input *in)
+{
+    const bool is_endless = in->from->maker->node.grid.margin > 0;
+    const bool is_for_all = is_built_itself(reader) && !may_split(reader);
+    const bool can_be_in_part =
+        isfinite(in->port.reach) && !(is_for_all && isinf(reader->node.area.west));
+    in->is_by_area = is_of_areas(&in->from->port) && (is_endless || can_be_in_part);
+    in->from->is_made_by_area |= in->is_by_area;
+    in->from->port.wanted |= !in->is_by_area;
+}
+
 static void demand_inputs(step *one)
 {
-    for (int32_t i = 0; i < one->node.in_count; i++) {
-        const input *in = &one->inputs[i];
-        if (!in->from)
+    for (size_t i = 0; i < one->links.count; i++) {
+        input *in = one->links.items[i];
+        if (!is_raster(&in->port)) {
+            demand_geometry(one, in);
             continue;
+        }
         /* A caller that asks for the range does not go on to read. */
         in->from->port.wanted |= one != one->run->reader || !in->port.needs_range;
-        in->from->is_needed_whole |= is_raster(&in->port) && in->port.access == ORO_WHOLE;
+        in->from->is_needed_whole |= in->port.access == ORO_WHOLE;
         const bool is_for_manifest =
-            i == 0 && one->is_selected && one->run->options.measures_files && is_raster(&in->port);
+            in == one->inputs && one->is_selected && one->run->options.measures_files;
         if (in->source && (in->port.needs_range || is_for_manifest))
             demand_range(in->source);
     }
 }
 
+/* A caller that reads one output of a node is likely to come back for another. */
+static void want_other_rasters(step *one)
+{
+    const evaluation *run = one->run;
+    if (!run->reader || !run->runtime->remembers ||
+        !(run->reads_in_part || one->origin == run->reader->origin))
+        return;
+    bool wants_any = false;
+    for (int32_t i = 0; i < one->result_count; i++)
+        wants_any |= one->results[i].port.wanted && is_raster(&one->results[i].port);
+    for (int32_t i = 0; wants_any && i < one->result_count; i++)
+        one->results[i].port.wanted |= is_raster(&one->results[i].port);
+}
+
+static void demand_step(step *one)
+{
+    for (int32_t i = 0; i < one->result_count; i++) {
+        result *made = &one->results[i];
+        /* What is made whole anyway serves every area, except that a mesh must end with that. */
+        made->is_made_by_area &= !made->port.wanted || made->port.type == ORO_MESH;
+        one->is_needed |= made->port.wanted || made->is_made_by_area;
+    }
+    one->is_needed |= one->is_selected;
+    one->is_cached =
+        one->is_needed && !one->is_selected && !has_parts(one) && cache_load_results(one);
+    if (!one->is_needed || one->is_cached)
+        return;
+    want_other_rasters(one);
+    demand_inputs(one);
+}
+
 void plan_demand(evaluation *run)
 {
-    for (size_t n = run->steps.count; n-- > 0;) {
+    for (size_t n = run->steps.count; n-- > 0;)
+        demand_step(run->steps.items[n]);
+    for (size_t n = 0; n < run->steps.count; n++) {
         step *one = run->steps.items[n];
-        one->is_needed = one->is_selected;
-        for (int32_t i = 0; i < one->result_count; i++)
-            one->is_needed |= one->results[i].port.wanted != 0;
-        one->is_cached = one->is_needed && !one->is_selected && cache_load_results(one);
-        if (one->is_needed && !one->is_cached)
-            demand_inputs(one);
+        for (size_t i = 0; i < one->links.count; i++) {
+            input *in = one->links.items[i];
+            in->is_by_area &= in->from->is_made_by_area;
+            one->is_split |= in->is_by_area && isfinite(in->port.reach) && may_split(one);
+        }
     }
 }
 
@@ -140,7 +218,7 @@ void plan_check_memory(const evaluation *run)
     bool fits = true;
     for (size_t n = 0; n < run->steps.count; n++) {
         const step *one = run->steps.items[n];
-        if (!one->is_needed || one->is_cached || (one->is_selected && !one->is_writing))
+        if (!is_built_itself(one))
             continue;
         double bytes = (double)one->node.memory;
         for (int32_t i = 0; i < one->node.in_count; i++)

@@ -1,4 +1,5 @@
 /* An evaluation's beginning and end. */
+#include "compute/area.h"
 #include "compute/store.h"
 #include "io/files.h"
 #include "plan/plan.h"
@@ -10,7 +11,8 @@ evaluation *new_evaluation(runtime *shared, const graph *loaded, unfinished_file
     evaluation *run = malloc(sizeof *run);
     if (!run)
         die_for_memory();
-    *run = (evaluation){.runtime = shared,
+    *run = (evaluation){.identity = unique_digest(),
+                        .runtime = shared,
                         .graph = loaded,
                         .call = current_frame()->call,
                         .unfinished = unfinished,
@@ -23,27 +25,24 @@ evaluation *new_evaluation(runtime *shared, const graph *loaded, unfinished_file
 
 void release_step(step *one)
 {
-    for (oro_cleanup *next; one->cleanups; one->cleanups = next) {
-        next = one->cleanups->next;
-        one->cleanups->undo(one->cleanups->data);
-    }
+    lru *cache = &one->run->runtime->cache;
+    if (one->is_split)
+        lru_drop_group(cache, one);
+    one->is_split = false;
+    free_built(one);
     drop_streams(one);
     for (int32_t i = 0; i < one->result_count; i++) {
         store_close(&one->results[i]);
-        lru_unpin(&one->run->runtime->cache, one->results[i].entry);
+        lru_unpin(cache, one->results[i].entry);
         one->results[i].entry = NULL;
     }
-    memory_give_back_all(&one->memory);
 }
 
 void release_results(evaluation *run)
 {
-    bool has_tiles = false;
-    for (size_t n = run->all_steps.count; n-- > 0;) {
-        has_tiles |= run->all_steps.items[n]->is_tiled;
+    for (size_t n = run->all_steps.count; n-- > 0;)
         release_step(run->all_steps.items[n]);
-    }
-    if (has_tiles && !run->runtime->remembers)
+    if (run->has_spare_entries && !run->runtime->remembers)
         lru_drop_group(&run->runtime->cache, run);
 }
 

@@ -1,8 +1,12 @@
 #include "plan/host.h"
 
+#include "cache/warnings.h"
+#include "cache/written.h"
 #include "compute/activity.h"
+#include "compute/own_tiles.h"
 #include "compute/progress.h"
 #include "compute/pull.h"
+#include "compute/region_key.h"
 #include "io/files.h"
 
 #include <stdio.h>
@@ -21,14 +25,6 @@ static ORO_NORETURN void fail(oro_node *node, const char *format, ...)
     unwind();
 }
 
-static void warn_of(oro_node *node, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    report(OROGRAPH_WARNING, &serving(node)->origin->about, format, arguments);
-    va_end(arguments);
-}
-
 /* Into scratch memory. */
 static char *formatted(const char *format, va_list arguments, size_t *length)
 {
@@ -42,6 +38,25 @@ static char *formatted(const char *format, va_list arguments, size_t *length)
         vsnprintf(bytes = SCRATCH(char, *length + 1), *length + 1, format, again);
     va_end(again);
     return bytes;
+}
+
+/* Another level or a part would only say the same again, or speak of a piece as of the whole. */
+static void warn_of(oro_node *node, const char *format, ...)
+{
+    step *one = serving(node);
+    if (one->original || node->level)
+        return;
+    const uint64_t mark = scratch_mark();
+    size_t length;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = formatted(format, arguments, &length);
+    va_end(arguments);
+    if (one->phase == PREPARING)
+        warn(&one->origin->about, "%s", message);
+    else
+        warn_once(one, message);
+    scratch_rewind(mark);
 }
 
 static void note_of(oro_node *node, const char *format, ...)
@@ -162,33 +177,54 @@ static void print(oro_node *node, oro_stream *stream, const char *format, ...)
     scratch_rewind(mark);
 }
 
-static result *raster_input(oro_node *node, int32_t port)
+/* Stands for the port's own grid, whatever level that is. */
+enum { OWN_GRID = -1 };
+
+static result *raster_input(oro_node *node, int32_t port, int32_t level)
 {
     step *reader = serving(node);
     if (reader->phase == PREPARING)
         fail_step(reader, "the plugin read samples in prepare");
-    if (port < 0 || port >= node->in_count || !is_raster(node->in[port]))
-        fail_step(reader, "the plugin read input %d, which is no connected raster", port);
-    const uint32_t access = node->in[port]->access;
-    if (reader->phase == BUILT && access == ORO_IN_BUILD)
+    input *in = raster_on_level(reader, port, level == OWN_GRID ? node->level : level);
+    in = level == OWN_GRID ? &reader->inputs[port] : in;
+    if (reader->phase == BUILT && in->port.access == ORO_IN_BUILD)
         fail_step(reader, "the plugin read input %d from a block, but declared ORO_IN_BUILD", port);
+    if (reader->phase == BUILDING)
+        in->was_read_in_build = true;
     progress_poll();
-    return reader->inputs[port].from;
+    return in->from;
+}
+
+static void read_level(oro_node *node, int32_t port, int32_t level, const oro_rect *rect,
+                       oro_view *view)
+{
+    if (rect->width < 1 || rect->height < 1)
+        fail_step(serving(node), "the plugin read an empty rectangle");
+    pull(raster_input(node, port, level), *rect, view);
 }
 
 static void read_rect(oro_node *node, int32_t port, const oro_rect *rect, oro_view *view)
 {
-    if (rect->width < 1 || rect->height < 1)
-        fail_step(serving(node), "the plugin read an empty rectangle");
-    pull(raster_input(node, port), *rect, view);
+    read_level(node, port, OWN_GRID, rect, view);
+}
+
+static void drape_level(oro_node *node, int32_t port, int32_t level, oro_point *points,
+                        int64_t count)
+{
+    result *heights = raster_input(node, port, level);
+    if (heights->port.channels != 1)
+        fail_step(step_of(node), "the plugin draped points over layers");
+    drape(heights, node, points, count);
 }
 
 static void drape_points(oro_node *node, int32_t port, oro_point *points, int64_t count)
 {
-    result *heights = raster_input(node, port);
-    if (heights->port.channels != 1)
-        fail_step(step_of(node), "the plugin draped points over layers");
-    drape(heights, node, points, count);
+    drape_level(node, port, OWN_GRID, points, count);
+}
+
+static int32_t is_current(oro_node *node, const char *name, const oro_box *area)
+{
+    return cache_has_file(declared_output(serving(node), name), *area);
 }
 
 const oro_host host_services = {
@@ -227,4 +263,11 @@ const oro_host host_services = {
     .defer_to_end = defer_to_end,
     .try_read_bytes = stream_try_read,
     .find_codec = find_codec,
+    .read_level = read_level,
+    .drape_level = drape_level,
+    .tile = own_tile,
+    .key_add = key_add,
+    .key_add_attributes = key_add_attributes,
+    .key_add_input = key_add_input,
+    .is_current = is_current,
 };

@@ -49,7 +49,7 @@ void keep_rasters(step *maker)
 {
     const oro_grid *grid = &maker->node.grid;
     const oro_rect rect =
-        rect_within(oro_rect_grown(oro_grid_rect(grid), maker->reach, maker->reach), grid);
+        rect_within(oro_rect_grown(oro_grid_rect(grid), maker->kept_rim, maker->kept_rim), grid);
     bool has_work = false;
     for (int32_t i = 0; i < maker->result_count; i++)
         if (is_being_kept(&maker->results[i])) {

@@ -1,44 +1,37 @@
-/* Keep, tile or recompute. Going from the writers up, it counts how often each step would be
- * computed. */
+/* Keep, tile or recompute. Going from the writers up, it adds up the load on each step. Where
+ * storing pays, a raster that is read whole and is modest is kept, and any other is tiled. A large
+ * one is kept, on disk if need be, only where tiles would not hold what is read again. */
+#include "compute/area.h"
 #include "plan/plan.h"
-
-#include <math.h>
 
 enum { MOST_PULLERS = 4 };
 
-/* A rim of this many samples adds a quarter to the work of a block. */
-enum { WIDEST_REPEATED_RIM = 10 };
+/* A copy costs less than a second pass, than a rim that adds a quarter to each block's work, or
+ * than reading a wide halo again for each block. */
+static const double PASSES_WORTH_A_COPY = 1.75;
+enum { WIDEST_REPEATED_RIM = 10, WIDEST_REPEATED_HALO = 16 };
 
-/* Writers go from north to south, so tiles are wanted again within a band of about so many rows. */
-enum { ROWS_IN_FLIGHT = 512 };
+/* A disk costs several passes. Up to this rim, tiles do nearly as well in bounded memory. */
+enum { PASSES_WORTH_A_DISK = 8, WIDEST_TILED_RIM = 576 };
+
+/* Reads within reads overlap their neighbors', so the work multiplies; and they use the stack. */
+enum { DEEPEST_UNTILED = 2, DEEPEST_UNKEPT = 32 };
 
 /* How far past its block a read at any place is expected to go, unless its halo says more: a
  * spline's samples and a small move. Tiles round each read up, which adds to that. */
 enum { LEAST_NESTED_RIM = 3, WIDEST_NESTED_RIM = 16, RIM_OF_TILES = 8 };
 
-/* Each read within a read overlaps its neighbors', so the work multiplies. */
-enum { DEEPEST_UNTILED_NESTING = 2 };
+/* A block with its rims is about so many rims wide, and takes about so many bytes a sample. */
+enum { RIMS_ACROSS_A_BLOCK = 6, BLOCK_BYTES_A_SAMPLE = 32 };
+
+/* Writers go from north to south, so tiles are wanted again within a band of about so many rows. */
+enum { ROWS_IN_FLIGHT = 512 };
 
 /* Tiles that only save a rim's work are not worth more. */
 static const double MOST_BYTES_FOR_RIMS = 128 << 20;
 
 /* Keeping a raster up to this size costs less than nearly any repeated work: 4097 squared fits. */
 static const double MODEST_BYTES = 72 << 20;
-
-/* When to keep a modest raster or to tile any, and when to keep any at all, on disk if need be. */
-typedef struct {
-    double passes;   /* over the raster, if it were computed for each */
-    int32_t reach;   /* the sum of the halos after it, which each block computes again */
-    int32_t halo;    /* its own, which each block reads again */
-    int32_t nesting; /* reads within reads, each of which widens the rectangle */
-} threshold;
-
-/* A copy costs less than a second pass, or than a wide rim around each block. */
-static const threshold for_modest = {
-    .passes = 1.75, .reach = WIDEST_REPEATED_RIM, .halo = 16, .nesting = 8};
-
-/* A disk costs several passes. Up to these rims, tiles do nearly as well in bounded memory. */
-static const threshold for_any = {.passes = 8, .reach = 768, .halo = 576, .nesting = 32};
 
 /* One that pulls rectangles. Steps that it reaches by several ways are still computed once. */
 typedef struct {
@@ -49,12 +42,12 @@ typedef struct {
 typedef struct {
     puller pullers[MOST_PULLERS];
     int32_t puller_count;
-    double passes;
-    int32_t nesting;      /* reads within reads, since the last step that is kept or tiled */
-    int32_t depth;        /* the same and tiles, since the last that is kept: they use the stack */
-    int32_t chain;        /* the same, up to the writers */
-    int64_t spread;       /* how far past an endless grid those reads are expected to go */
-    bool is_read_whole;   /* and not only in a window */
+    double passes;  /* over the raster, if it were computed for each puller */
+    int64_t rim;    /* around each block: the halos since the last step that is stored */
+    int64_t spread; /* around all that is read: all rims since the last that a finite grid keeps */
+    int32_t depth;  /* reads within reads, and tiles, since the last step that is kept */
+    bool
+        is_read_whole; /* and not only in a window, a shard's tiles or those that an edit touched */
     bool is_read_in_bits; /* in small or overlapping rectangles */
 } load;
 
@@ -71,19 +64,17 @@ static void add_puller(load *on, puller added)
             (puller){&on->passes, on->pullers[MOST_PULLERS - 1].passes + added.passes};
 }
 
-static void extend_reach(step *maker, int64_t reach)
+static int64_t larger(int64_t a, int64_t b)
 {
-    if (reach > maker->reach)
-        maker->reach = (int32_t)(reach < 1 << 24 ? reach : 1 << 24);
+    return a > b ? a : b;
 }
 
-static int32_t widest_halo(const step *one)
+static int64_t widest_halo(const step *one)
 {
-    int32_t widest = 0;
+    int64_t widest = 0;
     for (int32_t i = 0; i < one->node.in_count; i++)
-        if (is_raster(one->node.in[i]) && one->node.in[i]->access == ORO_HALO &&
-            one->node.in[i]->halo > widest)
-            widest = one->node.in[i]->halo;
+        if (is_raster(one->node.in[i]) && one->node.in[i]->access == ORO_HALO)
+            widest = larger(widest, one->node.in[i]->halo);
     return widest;
 }
 
@@ -96,21 +87,23 @@ static bool is_bare_generator(const step *one)
     return one->type->declared.flags & ORO_GENERATOR && !has_inputs;
 }
 
-static bool passes_threshold(const step *one, const load *on, const threshold *limit)
+static int32_t wanted_rasters(const step *one)
 {
-    return on->passes >= limit->passes + is_bare_generator(one) || one->reach > limit->reach ||
-           widest_halo(one) > limit->halo || on->nesting >= limit->nesting;
+    int32_t count = 0;
+    for (int32_t i = 0; i < one->result_count; i++)
+        count += one->results[i].port.wanted && is_raster(&one->results[i].port);
+    return count;
 }
 
-/* Of its wanted rasters, with the rim that an endless world adds. */
-static double wanted_bytes(const step *one, double reach)
+/* Of its wanted rasters, with what is read of them past an endless grid. */
+static double wanted_bytes(const step *one, const load *on)
 {
     const oro_grid *grid = &one->node.grid;
-    const double rim = 2 * fmin((double)grid->margin, reach);
+    const double rims = 2 * (double)oro_clampi(on->spread, 0, grid->margin);
     double bytes = 0;
     for (int32_t i = 0; i < one->result_count; i++)
         if (one->results[i].port.wanted)
-            bytes += ((double)grid->width + rim) * ((double)grid->height + rim) *
+            bytes += ((double)grid->width + rims) * ((double)grid->height + rims) *
                      one->results[i].port.channels * sizeof(float);
     return bytes;
 }
@@ -123,66 +116,63 @@ static bool is_needed_whole(const step *one)
     return false;
 }
 
-static void choose_for_window(step *one, const load *on)
+static bool pays_to_store(const step *one, const load *on)
 {
-    const bool is_too_deep = on->depth >= for_any.nesting;
-    one->is_kept = is_too_deep && !one->node.grid.margin;
-    one->is_tiled =
-        !one->is_kept && (on->is_read_in_bits || passes_threshold(one, on, &for_modest) ||
-                          (one->run->keeps_for_edits && on->depth < for_any.nesting / 2));
+    return on->is_read_in_bits || on->passes >= PASSES_WORTH_A_COPY + is_bare_generator(one) ||
+           on->rim > WIDEST_REPEATED_RIM || widest_halo(one) > WIDEST_REPEATED_HALO;
+}
+
+/* For another output of the same window, another level's average, or a call after an edit. */
+static bool is_asked_for_again(const step *one, const load *on)
+{
+    const evaluation *run = one->run;
+    const bool is_average = one->node.level && one->finest == one;
+    return (run->reader && run->runtime->remembers && (is_average || wanted_rasters(one) > 1)) ||
+           (run->keeps_for_edits && on->depth < DEEPEST_UNKEPT / 2);
+}
+
+/* Stacked halos have every step's tiles in use at once, where kept rasters go one by one. */
+static bool outgrows_tiles(const step *one, const load *on)
+{
+    const runtime *shared = one->run->runtime;
+    const double room = (double)shared->memory.limit / 2 / (shared->threads.wanted + 1);
+    const double widest = sqrt(room / BLOCK_BYTES_A_SAMPLE) / RIMS_ACROSS_A_BLOCK;
+    const int64_t halo = widest_halo(one);
+    return larger(on->spread, halo) > WIDEST_TILED_RIM ||
+           (halo > WIDEST_REPEATED_RIM && (double)on->spread > widest);
 }
 
 /* Several channels on a modest grid take more memory, but a step that looks around it is costly. */
-static bool is_worth_its_channels(const step *one, const load *on, double bytes)
+static bool is_worth_its_channels(const step *one, const load *on)
 {
     const oro_grid *grid = &one->node.grid;
-    return on->passes >= for_modest.passes && widest_halo(one) > WIDEST_REPEATED_RIM &&
-           (double)grid->width * (double)grid->height * sizeof(float) <= MODEST_BYTES &&
-           bytes <= (double)one->run->runtime->memory.limit / 8;
+    return on->passes >= PASSES_WORTH_A_COPY && widest_halo(one) > WIDEST_REPEATED_RIM &&
+           (double)grid->width * (double)grid->height * sizeof(float) <= MODEST_BYTES;
 }
 
-/* `spare` is what may still be kept only so that an edit finds it. */
-static void choose_for_grid(step *one, const load *on, double bytes, double *spare)
+/* `spare` is what may still be kept only so that a later call finds it. */
+static void choose(step *one, const load *on, double *spare)
 {
-    const evaluation *run = one->run;
-    const bool is_endless = one->node.grid.margin > 0;
-    const bool pays_to_copy = on->is_read_in_bits || passes_threshold(one, on, &for_modest);
-    if (bytes <= fmin(MODEST_BYTES, (double)run->runtime->memory.limit / 8)) {
-        const bool is_for_edits = run->keeps_for_edits && !is_endless && bytes <= *spare;
-        one->is_kept = pays_to_copy || is_for_edits;
+    const bool is_endless = one->node.grid.margin > 0, pays = pays_to_store(one, on);
+    const double bytes = wanted_bytes(one, on), room = (double)one->run->runtime->memory.limit / 8;
+    const bool is_modest = bytes <= fmin(MODEST_BYTES, room), again = is_asked_for_again(one, on);
+    /* Only tiles can be told apart by their keys. */
+    if (!on->is_read_whole || (one->has_region_keys && one->run->keeps_for_edits && is_modest)) {
+        one->is_kept = on->depth >= DEEPEST_UNKEPT && !is_endless;
+        one->is_tiled = !one->is_kept && (pays || again);
+    } else if (is_modest) {
+        one->is_kept = pays || (again && !is_endless && bytes <= *spare);
         *spare -= one->is_kept ? bytes : 0;
-    } else if (run->options.shards) {
-        /* A shard reads only its own part, which is all that it may compute. */
-        one->is_kept = on->depth >= for_any.nesting;
-        one->is_tiled = !one->is_kept && pays_to_copy;
     } else {
-        one->is_kept = on->passes >= 0.5 &&
-                       (passes_threshold(one, on, &for_any) || on->depth >= for_any.nesting ||
-                        is_worth_its_channels(one, on, bytes));
-        one->is_tiled = !one->is_kept &&
-                        (one->reach > WIDEST_REPEATED_RIM || on->nesting > DEEPEST_UNTILED_NESTING);
+        one->is_kept =
+            on->passes >= 0.5 && (on->passes >= PASSES_WORTH_A_DISK + is_bare_generator(one) ||
+                                  on->depth >= DEEPEST_UNKEPT || outgrows_tiles(one, on) ||
+                                  (bytes <= room && is_worth_its_channels(one, on)));
+        one->is_tiled = !one->is_kept && (on->rim > WIDEST_REPEATED_RIM ||
+                                          (on->is_read_in_bits && on->depth > DEEPEST_UNTILED));
     }
     /* In an endless world a read may go past what was kept. */
     one->is_tiled |= one->is_kept && is_endless;
-    if (one->is_kept)
-        extend_reach(one, on->spread);
-}
-
-static void choose_materialization(step *one, const load *on, double *spare)
-{
-    const double bytes = wanted_bytes(one, one->reach);
-    if (is_needed_whole(one))
-        one->is_kept = true;
-    else if (one->type->declared.row == number_step.row || bytes == 0 || on->passes == 0)
-        return;
-    else if (on->is_read_whole)
-        choose_for_grid(one, on, bytes, spare);
-    else
-        choose_for_window(one, on);
-
-    one->tile_key = one->key;
-    for (int32_t i = 0; one->is_tiled && i < one->result_count; i++)
-        DIGEST_ADD(&one->tile_key, one->results[i].port.wanted);
 }
 
 /* The share of its source that a step reads. Only a resampler's can be known. */
@@ -196,116 +186,111 @@ static double coverage(const step *reader, const oro_grid *source)
            fmin(1, (double)grid->height * scale / (double)source->height);
 }
 
-static void pass_load_on(const step *reader, const load *own, const input *in, load *onto)
+static void pass_on_from_blocks(const step *reader, const load *own, const input *in, load *onto)
 {
-    step *maker = in->from->maker;
-    const bool is_in_blocks =
-        makes_blocks(reader) && (in->port.access == ORO_HALO || in->port.access == ORO_ANYWHERE);
-    if (!is_in_blocks) {
-        add_puller(onto, (puller){in, 1});
-        onto->is_read_whole |= reader != reader->run->reader || !reader->run->reads_window;
-        return;
-    }
-    if (own->passes == 0)
-        return;
     const bool is_nested = in->port.access == ORO_ANYWHERE;
-    if (own->nesting + is_nested > onto->nesting)
-        onto->nesting = own->nesting + is_nested;
-    if (own->depth + is_nested > onto->depth)
-        onto->depth = own->depth + is_nested;
-    const bool is_link = is_nested && is_graph_step(reader);
-    if (own->chain + is_link > onto->chain)
-        onto->chain = own->chain + is_link;
-    /* A kept step covers its reach only where the grid has a margin to hold it. */
-    const bool absorbs_reach = reader->is_kept ? !reader->node.grid.margin : reader->is_tiled;
-    const int64_t reach = absorbs_reach ? 0 : reader->reach;
-    const int64_t rim = is_link && reader->node.grid.margin
-                            ? oro_clampi(in->port.halo, LEAST_NESTED_RIM, WIDEST_NESTED_RIM)
-                            : 0;
-    if (rim)
-        extend_reach(maker, reach + rim);
-    if (is_graph_step(reader) && own->spread + rim > onto->spread)
-        onto->spread = own->spread + rim;
+    onto->depth = (int32_t)larger(onto->depth, own->depth + is_nested);
     onto->is_read_whole |= own->is_read_whole;
-    if (is_nested) {
-        const double share = coverage(reader, &maker->node.grid);
-        add_puller(onto, (puller){in, own->passes * share});
-        onto->is_read_in_bits |=
-            share > 0.5 &&
-            (is_graph_step(reader) || reader->node.grid.spacing < maker->node.grid.spacing);
+    if (!is_nested) {
+        for (int32_t i = 0; i < own->puller_count; i++)
+            add_puller(onto, own->pullers[i]);
+        onto->rim = larger(onto->rim, own->rim + in->port.halo);
+        onto->spread = larger(onto->spread, own->spread + in->port.halo);
         return;
     }
-    for (int32_t i = 0; i < own->puller_count; i++)
-        add_puller(onto, own->pullers[i]);
-    extend_reach(maker, reach + in->port.halo);
+    const oro_grid *source = &in->from->maker->node.grid;
+    const double share = coverage(reader, source);
+    add_puller(onto, (puller){in, own->passes * share});
+    onto->is_read_in_bits |=
+        share > 0.5 && (is_graph_step(reader) || reader->node.grid.spacing < source->spacing);
+    if (is_graph_step(reader))
+        onto->spread =
+            larger(onto->spread,
+                   own->spread + oro_clampi(in->port.halo, LEAST_NESTED_RIM, WIDEST_NESTED_RIM));
 }
 
-static size_t later(size_t a, size_t b)
+static void pass_load_on(const step *reader, const load *own, const input *in, load *onto)
 {
-    return a > b ? a : b;
+    const evaluation *run = reader->run;
+    const bool is_other_level = in != &reader->inputs[in->number];
+    const bool is_in_blocks = makes_blocks(reader) && is_raster(&in->port) && !is_other_level &&
+                              (in->port.access == ORO_HALO || in->port.access == ORO_ANYWHERE);
+    if (is_in_blocks && own->passes > 0)
+        pass_on_from_blocks(reader, own, in, onto);
+    if (is_in_blocks || !is_raster(&in->port) || (reader == run->reader && in->port.needs_range))
+        return;
+    add_puller(onto, (puller){in, 1});
+    onto->is_read_in_bits |= is_other_level || (has_parts(reader) && reader != run->reader);
+    const bool writes_all = reader->files_written.count && !reader->tile_count;
+    onto->is_read_whole |= !is_other_level && (!run->reads_in_part || writes_all);
 }
 
 static void extend_lives(step *one)
 {
-    one->last_use = later(one->last_use, one->order);
+    one->last_use = one->last_use > one->order ? one->last_use : one->order;
     /* In an endless world a read may go past what was kept, and must then compute. */
     const bool computes_later = makes_blocks(one) && (!one->is_kept || one->node.grid.margin);
-    for (int32_t i = 0; i < one->node.in_count && !one->is_cached; i++) {
-        const input *in = &one->inputs[i];
-        if (!in->from)
-            continue;
+    for (size_t i = 0; i < one->links.count && !one->is_cached; i++) {
+        const input *in = one->links.items[i];
         const bool is_held =
-            computes_later && (!is_raster(&in->port) || in->port.access != ORO_IN_BUILD);
-        in->from->maker->last_use =
-            later(in->from->maker->last_use, is_held ? one->last_use : one->order);
+            has_parts(one) || one->has_region_keys ||
+            (computes_later && (!is_raster(&in->port) || in->port.access != ORO_IN_BUILD));
+        const size_t until = is_held ? one->last_use : one->order;
+        step *maker = in->from->maker;
+        maker->last_use = maker->last_use > until ? maker->last_use : until;
     }
 }
 
 /* A chain whose tiles do not fit would compute each again for every step after it. */
-static void make_room_for_tiles(const evaluation *run, const load *loads)
+typedef struct {
+    double for_rims, for_chains;
+} tile_room;
+
+/* Gives the load that the step puts on its inputs. */
+static load plan_step(step *one, load on, double *spare, tile_room *room)
 {
-    double for_rims = 0, for_chains = 0;
-    for (size_t n = 0; n < run->steps.count; n++) {
-        const step *one = run->steps.items[n];
-        const double reach =
-            one->reach + (double)(WIDEST_NESTED_RIM + RIM_OF_TILES) * loads[n].chain;
-        const double rows = ROWS_IN_FLIGHT + 2 * reach;
-        if (one->is_tiled)
-            *(loads[n].chain > DEEPEST_UNTILED_NESTING ? &for_chains : &for_rims) +=
-                wanted_bytes(one, reach) * rows / (double)one->node.grid.height;
-    }
-    lru_grow(&run->runtime->cache, fmin(for_rims, MOST_BYTES_FOR_RIMS) + for_chains);
+    for (int32_t i = 0; i < one->result_count; i++)
+        if (one->results[i].needs_range && !one->results[i].has_range) {
+            add_puller(&on, (puller){&one->results[i], 1});
+            on.is_read_whole = true;
+        }
+    if (one->is_cached || !makes_blocks(one))
+        return on;
+    if (is_needed_whole(one))
+        one->is_kept = true;
+    else if (one->type->declared.row != number_step.row && wanted_rasters(one) && on.passes > 0)
+        choose(one, &on, spare);
+    if (!one->is_kept && !one->is_tiled)
+        return on;
+    one->kept_rim = (int32_t)oro_clampi(on.spread, 0, 1 << 24);
+    const bool is_chain = on.depth > DEEPEST_UNTILED && on.is_read_in_bits;
+    if (one->is_tiled)
+        *(is_chain ? &room->for_chains : &room->for_rims) +=
+            wanted_bytes(one, &on) * (ROWS_IN_FLIGHT + 4 * (double)on.spread) /
+            (double)one->node.grid.height;
+    return (load){.pullers = {{one, 1}},
+                  .puller_count = 1,
+                  .passes = 1,
+                  .spread = !one->is_kept ? on.spread + (on.is_read_in_bits ? RIM_OF_TILES : 0)
+                                          : oro_clampi(on.spread, 0, one->node.grid.margin),
+                  .depth = one->is_kept ? 0 : on.depth + 1,
+                  .is_read_whole = one->is_kept || on.is_read_whole};
 }
 
 void plan_materialization(evaluation *run)
 {
     double spare = (double)run->runtime->cache.capacity / 2;
+    tile_room room = {0, 0};
     load *loads = NEW_ARRAY(load, run->steps.count);
     for (size_t n = run->steps.count; n-- > 0;) {
         step *one = run->steps.items[n];
         if (!one->is_needed)
             continue;
-        load *own = &loads[n];
-        for (int32_t i = 0; i < one->result_count; i++)
-            if (one->results[i].needs_range && !one->results[i].has_range) {
-                add_puller(own, (puller){&one->results[i], 1});
-                own->is_read_whole = true;
-            }
-        if (!one->is_cached && makes_blocks(one))
-            choose_materialization(one, own, &spare);
-        if (one->is_kept || one->is_tiled)
-            *own = (load){.pullers = {{one, 1}},
-                          .puller_count = 1,
-                          .passes = 1,
-                          .depth = one->is_kept ? 0 : own->depth + 1,
-                          .chain = own->chain,
-                          .spread = own->spread + (!one->is_kept && own->spread ? RIM_OF_TILES : 0),
-                          .is_read_whole = one->is_kept || own->is_read_whole};
+        const load own = plan_step(one, loads[n], &spare, &room);
         extend_lives(one);
-        for (int32_t i = 0;
-             i < one->node.in_count && !one->is_cached && one->is_selected == one->is_writing; i++)
-            if (is_raster(one->node.in[i]) && !(one == run->reader && one->node.in[i]->needs_range))
-                pass_load_on(one, own, &one->inputs[i], &loads[one->inputs[i].from->maker->order]);
+        for (size_t i = 0; i < one->links.count && is_computed(one); i++)
+            pass_load_on(one, &own, one->links.items[i],
+                         &loads[one->links.items[i]->from->maker->order]);
     }
-    make_room_for_tiles(run, loads);
+    lru_grow(&run->runtime->cache, fmin(room.for_rims, MOST_BYTES_FOR_RIMS) + room.for_chains);
 }

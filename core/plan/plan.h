@@ -28,8 +28,10 @@ const step *prepare_alone(evaluation *run, const graph_node *node);
 /* The result at the end of an edge, or NULL if that is broken. */
 result *result_of(const evaluation *run, const edge *link);
 
-/* Adds run->reader, through which the caller reads a result, on its own grid or another. */
-void add_reader(evaluation *run, result *source, const oro_grid *grid, bool needs_range);
+/* Adds run->reader, through which the caller reads a result, on a level of its own grid or on
+ * another. */
+void add_reader(evaluation *run, result *source, const oro_grid *grid, int32_t level,
+                bool needs_range);
 
 /* Chooses the writers and their files by run->options, which sets each output's is_ours. */
 void select_writers(evaluation *run, const string_list *writers);
@@ -52,6 +54,9 @@ void reselect_by_cache(evaluation *run);
 
 /* Marks the steps that the selected writers need and the cache does not have. */
 void plan_demand(evaluation *run);
+
+/* Whether a step is built once, and not only in parts or not at all. */
+bool is_built_itself(const step *one);
 
 /* Refuses the run if the grids show that a step cannot fit in memory. */
 void plan_check_memory(const evaluation *run);

@@ -1,6 +1,7 @@
 /* Turns a graph's nodes into steps: chooses their grids, calls prepare and checks what it said. */
 #include "compute/activity.h"
 #include "io/files.h"
+#include "plan/levels.h"
 #include "plan/plan.h"
 #include "plan/wiring.h"
 
@@ -40,11 +41,7 @@ static bool connect_inputs(step *one)
         if (source)
             describe_input(in, source);
         else if (link->is_number)
-            in->port = (oro_port){.size = sizeof(oro_port),
-                                  .type = ORO_HEIGHTMAP,
-                                  .channels = 1,
-                                  .is_number = 1,
-                                  .number = link->number};
+            describe_number(in, link->number);
         in->port.access = link->attr->access;
         in->port.halo = link->attr->halo;
     }
@@ -85,7 +82,6 @@ static void choose_grid(step *one)
     if (fault)
         fail_step(one, "%s", fault);
     one->node.finest = one->node.grid;
-    one->node.area = (oro_box){-INFINITY, -INFINITY, INFINITY, INFINITY};
     for (int32_t i = 0; i < one->node.in_count; i++) {
         oro_port *in = one->node.in[i];
         in->finest = in->grid = one->node.grid;
@@ -107,25 +103,25 @@ static const oro_georef *inherited_georef(const step *one)
 }
 
 /* Without a frame every file starts at the world's origin, wherever it belongs. */
-static void warn_of_stacked_places(const step *one)
+static void check_places(step *one)
 {
     const oro_port *first = NULL;
     for (int32_t i = 0; i < one->node.in_count && !one->node.frame; i++) {
         const oro_port *in = one->node.in[i];
-        if (!in->georef || !(in->georef->epsg || in->georef->wkt) || !is_raster(in))
+        const oro_georef *its = in->georef;
+        if (!its || !(its->epsg || its->wkt) || its->is_moved || !is_raster(in) ||
+            !grids_match(&in->grid, &one->node.grid))
             continue;
         first = first ? first : in;
+        const oro_georef *other = first->georef;
         if (in->source.origin_x == first->source.origin_x &&
             in->source.origin_y == first->source.origin_y &&
-            (fabs(in->georef->east - first->georef->east) >
-                 first->source.spacing * first->georef->east_step ||
-             fabs(in->georef->north - first->georef->north) >
-                 first->source.spacing * first->georef->north_step)) {
-            warn(&one->origin->about,
-                 "its inputs belong in different places on Earth, but lie on top of each other; "
-                 "name one of the reads in <world like>, or join them as <part>s");
-            return;
-        }
+            (fabs(its->east - other->east) > first->source.spacing * other->east_step ||
+             fabs(its->north - other->north) > first->source.spacing * other->north_step ||
+             its->turn != other->turn || (its->epsg && other->epsg && its->epsg != other->epsg)))
+            fail_step(one, "its inputs belong in different places on Earth, but lie on top of each "
+                           "other; name one of the reads in <world like>, join them as <part>s, or "
+                           "give one an \"origin\"");
     }
 }
 
@@ -176,6 +172,8 @@ static void check_results(step *one)
             check_layers(one, out);
         else
             out->channels = out->type == ORO_HEIGHTMAP;
+        if (one->node.is_whole_map && is_of_areas(out))
+            out->extent = ORO_EXTENT_GRID;
         if (!one->type->declared.build && !(is_raster(out) && makes_blocks(one)))
             fail_step(one, "the plugin has no callback that makes \"%s\"",
                       one->type->outputs.items[i]->name);
@@ -192,16 +190,30 @@ static void check_grid_of(step *one, const oro_grid *grid, bool is_whole)
                        "it a coarser grid, and resample the result");
 }
 
+static void check_reach(step *one, int32_t port)
+{
+    const oro_port *in = one->node.in[port];
+    if (in->reach == INFINITY && is_of_areas(in) && in->source.margin)
+        fail_step(one,
+                  "it needs all of \"%s\", which in an endless world has no end; give it drawn or "
+                  "read geometry, or remove the world's margin",
+                  one->origin->inputs.items[port].typed);
+}
+
 static void check_inputs(step *one)
 {
     const bool is_endless = one->run->world.margin > 0;
     for (int32_t i = 0; i < one->node.in_count; i++) {
         oro_port *in = one->node.in[i];
         in->needs_range = in->needs_range && is_raster(in);
+        if (in->type & ORO_GEOMETRY)
+            check_reach(one, i);
         if (!is_raster(in))
             continue;
         if (in->access == ORO_HALO)
             in->grid = one->node.grid;
+        if (!one->node.level)
+            in->finest = in->grid;
         if (in->halo < 0 || in->halo > WIDEST_HALO)
             fail_step(one,
                       "it would read %d samples around each, past the limit of %d; use a smaller "
@@ -255,32 +267,58 @@ static void *copy_filled(const void *filled, size_t size, size_t count, const or
     return copy;
 }
 
-static void prepare_step(void *data)
+static void call_prepare(step *one)
 {
-    step *one = data;
     const graph_node *node = one->origin;
     const oro_node_type *declared = &one->type->declared;
     one->self =
         copy_filled(node->self, declared->self_size, 1, declared->attrs, declared->attr_count);
-    one->node.seed = node->seed;
-    const graph *loaded = one->run->graph;
-    one->node.frame = loaded && node != loaded->world_giver ? loaded->frame : NULL;
-    choose_grid(one);
-    warn_of_stacked_places(one);
     preset_outputs(one);
     for (size_t i = 0; i < node->files.count; i++)
         close_stream(&one->node, open_stream(&one->node, node->files.items[i], 0));
-    if (one->type->declared.prepare)
-        one->type->declared.prepare(one->self, &one->node);
+    if (declared->prepare)
+        declared->prepare(one->self, &one->node);
     /* What build makes whole ends at the grid's edge. */
     if (!makes_blocks(one) && one->result_count && is_raster(one->node.out[0]))
         one->node.grid.margin = 0;
-    one->node.finest = one->node.grid;
-    check_results(one);
     check_inputs(one);
+    check_results(one);
     check_grid_of(one, &one->node.grid, one->node.is_whole_map);
+    bool can_have_parts = makes_by_area(one);
+    for (int32_t i = 0; i < one->node.in_count; i++)
+        can_have_parts |= is_of_areas(one->node.in[i]);
+    if (can_have_parts)
+        one->prepared_self =
+            memcpy(arena_alloc(1, declared->self_size), one->self, declared->self_size);
+}
+
+/* Those whose grid stays where it is, whichever chunk of an endless world is made. */
+static void mark_fixed_rasters(step *one)
+{
+    const result *giver = grid_giver(one);
+    const bool is_fixed = !one->node.grid.margin || one->origin->own_grid.origin.count ||
+                          (giver && giver->port.extent == ORO_EXTENT_FIXED);
+    for (int32_t i = 0; i < one->result_count && is_fixed; i++)
+        if (is_raster(one->node.out[i]))
+            one->node.out[i]->extent = ORO_EXTENT_FIXED;
+}
+
+static void prepare_step(void *data)
+{
+    step *one = data;
+    const graph_node *node = one->origin;
+    const graph *loaded = one->run->graph;
+    one->node.seed = node->seed;
+    one->node.frame = loaded && node != loaded->world_giver ? loaded->frame : NULL;
+    choose_grid(one);
+    call_prepare(one);
+    check_places(one);
+    one->node.finest = one->node.grid;
+    mark_fixed_rasters(one);
     if (node->mask.typed)
         check_mask(one);
+    list_links(one);
+    wire_step(one);
 }
 
 static step *add_step(evaluation *run, const graph_node *node)
@@ -293,9 +331,59 @@ static step *add_step(evaluation *run, const graph_node *node)
         memory_give_back_all(&one->prepared_memory);
         return NULL;
     }
-    wire_step(one);
     if (node->mask.typed)
         wire_mask(one, result_of(run, &node->mask), node->mask.number);
+    return one;
+}
+
+static void describe_on_level(step *one, int32_t port)
+{
+    const input *finest = &one->finest->inputs[port];
+    input *in = &one->inputs[port];
+    if (finest->source)
+        describe_input(in, finest->source);
+    else if (finest->port.is_number)
+        describe_number(in, finest->port.number);
+    const int32_t level = one->node.level;
+    in->port.finest = is_raster(&in->port) ? finest->port.finest : one->node.finest;
+    in->port.grid = oro_grid_on_level(in->port.finest, level);
+    if (!in->source)
+        in->port.source = in->port.grid;
+    else if (is_raster(&in->port) || is_local(in->source->maker))
+        in->port.source =
+            oro_grid_on_level(in->port.source, level_for(in->source, in->port.grid.spacing, level));
+    if (is_graph_step(one)) {
+        in->port.access = one->origin->inputs.items[port].attr->access;
+        in->port.halo = one->origin->inputs.items[port].attr->halo;
+    }
+}
+
+step *prepare_on_level(const step *finest, int32_t level)
+{
+    step *one = new_step(finest->run, finest->origin, finest->type, (size_t)finest->node.in_count);
+    const oro_grid grid = oro_grid_on_level(finest->node.grid, level);
+    one->finest = finest->finest;
+    one->node.level = level;
+    one->node.grid = grid;
+    one->node.finest = finest->node.grid;
+    one->node.world = finest->node.world;
+    one->node.seed = finest->node.seed;
+    one->node.frame = finest->node.frame;
+    for (int32_t i = 0; i < one->node.in_count; i++)
+        describe_on_level(one, i);
+    if (is_graph_step(one)) {
+        const uint64_t mark = scratch_mark();
+        step *before = switch_step(one);
+        call_prepare(one);
+        suspend_streams(one);
+        if (!grids_match(&one->node.grid, &grid) || one->node.is_whole_map)
+            fail_step(one, "the plugin did not keep to its grid on level %d", level);
+        switch_step(before);
+        scratch_rewind(mark);
+    } else {
+        one->results->port = finest->results->port;
+    }
+    list_links(one);
     return one;
 }
 
@@ -305,7 +393,7 @@ static void warn_of_twins(const evaluation *run)
     for (size_t n = 0; n < run->steps.count; n++) {
         const step *one = run->steps.items[n];
         const uint32_t random_generator = ORO_SEEDED | ORO_GENERATOR;
-        if ((one->type->declared.flags & random_generator) != random_generator)
+        if ((one->type->declared.flags & random_generator) != random_generator || one->node.level)
             continue;
         digest identity = one->origin->attributes;
         DIGEST_ADD(&identity, one->node.seed);
@@ -360,17 +448,23 @@ const step *prepare_alone(evaluation *run, const graph_node *node)
     return add_step(run, node);
 }
 
-void add_reader(evaluation *run, result *source, const oro_grid *grid, bool needs_range)
+void add_reader(evaluation *run, result *source, const oro_grid *grid, int32_t level,
+                bool needs_range)
 {
     static const oro_attr attrs[] = {ORO_INPUT("in", ORO_RASTER | ORO_GEOMETRY, .doc = "Read.")};
     static const oro_node_type reader = ORO_NODE(char, attrs, .name = "(reader)");
-    step *one = new_own_step(source->maker, &reader, grid ? grid : &source->maker->node.grid);
+    const oro_grid read_on = grid ? *grid : oro_grid_on_level(source->maker->node.grid, level);
+    step *one = new_own_step(source->maker, &reader, &read_on);
     oro_port *in = &one->inputs->port;
     describe_input(one->inputs, source);
-    in->grid = one->node.grid;
+    one->node.level = level;
+    in->source = oro_grid_on_level(in->source, level);
+    in->grid = read_on;
     in->access = ORO_IN_BUILD;
+    in->reach = 0;
     check_inputs(one);
     in->needs_range = needs_range;
+    list_links(one);
     wire_step(one);
     one->is_selected = one->is_writing = true;
     run->reader = one;

@@ -1,63 +1,19 @@
 /* Carries out the plan, step by step. */
 #include "base/path.h"
 #include "cache/cache.h"
-#include "cache/geometry.h"
 #include "cache/keys.h"
+#include "cache/written.h"
 #include "compute/activity.h"
+#include "compute/area.h"
 #include "compute/progress.h"
-#include "compute/pull.h"
-#include "compute/store.h"
 #include "io/files.h"
 #include "plan/keep.h"
 #include "plan/plan.h"
 
-static void hand_over_inputs(step *one)
-{
-    for (int32_t i = 0; i < one->node.in_count; i++) {
-        input *in = &one->inputs[i];
-        if (!in->from)
-            continue;
-        in->port.geometry = in->from->port.geometry;
-        if (is_raster(&in->port) && in->port.access == ORO_WHOLE)
-            in->port.samples = in->from->stored.samples;
-        in->port.low = in->source ? in->source->range[0] : (float)in->port.number;
-        in->port.high = in->source ? in->source->range[1] : (float)in->port.number;
-    }
-}
-
-static void take_result(step *one, result *made)
-{
-    const char *name = one->type->outputs.items[made->index]->name;
-    if (is_raster(&made->port) ? !made->port.samples && !makes_blocks(one) : !made->port.geometry)
-        fail_step(one, "the plugin did not make \"%s\"", name);
-    if (!is_raster(&made->port)) {
-        const char *fault = adopt_geometry(made->port.type, &made->port.geometry);
-        if (fault)
-            fail_step(one, "\"%s\" has %s", name, fault);
-    } else if (made->port.samples) {
-        const oro_rect all = oro_grid_rect(&one->node.grid);
-        oro_view view;
-        store_adopt(made, made->port.samples);
-        store_view(made, all, &view);
-        check_finite(made, view, all);
-    }
-}
-
 static void build(step *one)
 {
-    const uint64_t mark = scratch_mark();
-    hand_over_inputs(one);
-    resume_streams(one);
-    one->phase = BUILDING;
-    if (one->type->declared.build)
-        one->type->declared.build(one->self, &one->node);
-    checkpoint();
+    build_step(one);
     close_created_streams(one);
-    one->phase = BUILT;
-    scratch_rewind(mark);
-    for (int32_t i = 0; i < one->result_count; i++)
-        if (one->results[i].port.wanted)
-            take_result(one, &one->results[i]);
     for (size_t i = 0; i < one->files_written.count; i++)
         if (one->files_written.items[i]->is_ours && !one->files_written.items[i]->was_created)
             fail_step(one, "the plugin declared \"%s\" but did not write it",
@@ -78,19 +34,21 @@ static void let_inputs_go(step *one)
         makes_geometry = true;
         is_detached &= reads_geometry ? detach_geometry(made) : made->entry != NULL;
     }
-    for (int32_t i = 0; i < one->node.in_count && !is_detached; i++)
-        if (one->inputs[i].from && !is_raster(one->node.in[i]))
-            one->inputs[i].from->maker->last_use = one->run->steps.count - 1;
+    for (size_t n = 0; n < one->order && !is_detached && reads_geometry; n++)
+        one->run->steps.items[n]->last_use = one->run->steps.count - 1;
     if (makes_geometry && is_detached && !makes_rasters && !one->cleanups)
-        memory_give_back_all(&one->memory);
+        free_built(one);
 }
 
 static void carry_out(step *one)
 {
     const int64_t start = os_clock();
     switch_step(one);
-    if (!one->is_cached && one->is_selected == one->is_writing) {
-        build(one);
+    if (is_computed(one)) {
+        resume_streams(one);
+        if (is_built_itself(one) && one != one->run->reader)
+            build(one);
+        one->phase = BUILT;
         if (one->is_kept)
             keep_rasters(one);
         cache_save_results(one);
@@ -102,7 +60,8 @@ static void carry_out(step *one)
             cache_save_range(&one->results[i]);
         }
     switch_step(NULL);
-    if (is_graph_step(one) && (one->is_cached || one->type->declared.build))
+    if (is_graph_step(one) &&
+        (one->is_cached || (one->type->declared.build && is_built_itself(one))))
         detail("%s %s in %.3f s", one->is_cached ? "cached" : "built", one->origin->id,
                (double)(os_clock() - start) / 1e9);
 }
@@ -172,4 +131,5 @@ void finish_run(evaluation *run)
     for (size_t n = 0; n < run->steps.count; n++)
         if (run->steps.items[n]->is_writing)
             cache_save_files_of(run->steps.items[n]);
+    cache_close(run);
 }

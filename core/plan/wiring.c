@@ -1,6 +1,8 @@
 #include "plan/wiring.h"
 
+#include "compute/area.h"
 #include "compute/program.h"
+#include "plan/levels.h"
 
 step *new_step(evaluation *run, const graph_node *origin, const node_type *type, size_t input_count)
 {
@@ -12,7 +14,9 @@ step *new_step(evaluation *run, const graph_node *origin, const node_type *type,
                            .host = run->runtime->host,
                            .in = in,
                            .out = out,
-                           .world = &run->world};
+                           .world = &run->world,
+                           .area = EVERYWHERE};
+    one->finest = one;
     one->run = run;
     one->memory = one->prepared_memory = (owner){&run->runtime->memory, NULL};
     one->origin = origin;
@@ -23,6 +27,7 @@ step *new_step(evaluation *run, const graph_node *origin, const node_type *type,
     for (size_t i = 0; i < input_count; i++) {
         in[i] = &one->inputs[i].port;
         in[i]->size = sizeof(oro_port);
+        one->inputs[i].number = (int32_t)i;
     }
     for (int32_t i = 0; i < one->result_count; i++) {
         const oro_attr *attr = type->outputs.items[i];
@@ -42,18 +47,54 @@ void describe_input(input *in, result *source)
 {
     in->source = source;
     in->port = source->port;
-    in->port.source = in->port.grid = source->maker->node.grid;
+    in->port.finest = in->port.source = in->port.grid = source->maker->node.grid;
+    in->port.reach = NAN;
+}
+
+void describe_number(input *in, double number)
+{
+    in->port = (oro_port){.size = sizeof(oro_port),
+                          .type = ORO_HEIGHTMAP,
+                          .channels = 1,
+                          .is_number = 1,
+                          .number = number};
+}
+
+static bool is_endless_geometry(const input *in)
+{
+    return is_of_areas(&in->from->port) && in->from->maker->node.grid.margin;
+}
+
+/* A step that is built once, for a whole chunk, cannot give another chunk's results. */
+static void find_chunk_and_area(step *one)
+{
+    bool follows_chunk = false, reads_endless = false;
+    for (size_t i = 0; i < one->links.count; i++) {
+        const input *in = one->links.items[i];
+        follows_chunk |=
+            in->from->depends_on_chunk || (!is_raster(&in->port) && !oro_given(in->port.reach));
+        reads_endless |= is_endless_geometry(in);
+    }
+    for (int32_t i = 0; i < one->result_count; i++) {
+        const oro_port *out = one->node.out[i];
+        follows_chunk |= reads_endless && (is_raster(out) ? !makes_blocks(one) : !is_of_areas(out));
+    }
+    for (int32_t i = 0; i < one->result_count; i++) {
+        const oro_port *out = one->node.out[i];
+        one->results[i].depends_on_chunk =
+            follows_chunk || (!is_raster(out) && out->extent == ORO_EXTENT_GRID);
+    }
+    if (one->run->world.margin && (reads_endless || is_writer(one)))
+        one->node.area = box_of_samples(&one->node.grid, oro_grid_rect(&one->node.grid));
 }
 
 static void append_step(step *one)
 {
     one->phase = PREPARED;
     one->depends_on_files = one->files_read.count > 0;
-    for (int32_t i = 0; i < one->node.in_count; i++) {
-        const result *from = one->inputs[i].from;
-        one->depends_on_files |= from && from->maker->depends_on_files;
-        one->depends_on_chunk |= from && (!is_raster(&from->port) || from->maker->depends_on_chunk);
-    }
+    for (size_t i = 0; i < one->links.count; i++)
+        one->depends_on_files |= one->links.items[i]->from->maker->depends_on_files;
+    find_chunk_and_area(one);
     count_buffers(one);
     one->order = one->run->steps.count;
     APPEND(one->run->steps, one);
@@ -67,14 +108,8 @@ step *new_own_step(const step *client, const oro_node_type *declared, const oro_
         table_add(&run->own_types, declared->name,
                   (void *)(type = adopt_node_type(declared, NULL, NULL)));
     step *one = new_step(run, client->origin, type, type->inputs.count);
-    one->node.grid = *grid;
+    one->node.finest = one->node.grid = *grid;
     return one;
-}
-
-static void connect(input *in, result *source)
-{
-    describe_input(in, source);
-    in->from = source;
 }
 
 static result *number_on(const step *client, double number, const oro_grid *grid)
@@ -86,7 +121,7 @@ static result *number_on(const step *client, double number, const oro_grid *grid
     return one->results;
 }
 
-static result *on_grid(const step *client, result *source, const oro_grid *grid)
+result *on_grid(const step *client, result *source, const oro_grid *grid)
 {
     if (grids_match(&source->maker->node.grid, grid))
         return source;
@@ -94,36 +129,81 @@ static result *on_grid(const step *client, result *source, const oro_grid *grid)
         if (grids_match(&source->resampled.items[i]->maker->node.grid, grid))
             return source->resampled.items[i];
     step *one = new_own_step(client, &resample_step, grid);
-    connect(one->inputs, source);
+    describe_input(one->inputs, source);
+    one->inputs->from = source;
     one->inputs->port.access = ORO_ANYWHERE;
+    APPEND(one->links, one->inputs);
     one->results->port = source->port;
     append_step(one);
     APPEND(source->resampled, one->results);
     return one->results;
 }
 
-void wire_step(step *one)
+static input *other_level_of(const input *in, int32_t level)
+{
+    input *other = NEW(input);
+    *other = (input){.port = in->port, .source = in->source, .number = in->number, .level = level};
+    other->port.grid = oro_grid_on_level(in->port.finest, level);
+    other->port.access = in->port.access == ORO_IN_BUILD ? ORO_IN_BUILD : ORO_ANYWHERE;
+    other->port.needs_range = 0;
+    return other;
+}
+
+static const void *no_geometry(uint32_t type)
+{
+    static const int64_t no_starts[1];
+    static const oro_paths paths = {.size = sizeof paths, .starts = no_starts};
+    static const oro_points points = {.size = sizeof points};
+    static const oro_mesh mesh = {.size = sizeof mesh};
+    return type == ORO_PATHS    ? (const void *)&paths
+           : type == ORO_POINTS ? (const void *)&points
+                                : (const void *)&mesh;
+}
+
+void list_links(step *one)
 {
     for (int32_t i = 0; i < one->node.in_count; i++) {
         input *in = &one->inputs[i];
-        if (in->port.is_number)
-            in->from = number_on(one, in->port.number, &in->port.grid);
-        else
-            in->from = is_raster(&in->port) ? on_grid(one, in->source, &in->port.grid) : in->source;
+        const bool is_geometry = in->port.type & ORO_GEOMETRY;
+        in->level = is_geometry && in->port.other_levels & 1 ? 0 : one->node.level;
+        if (is_geometry && in->port.reach < 0 && in->port.type != ORO_CELLS)
+            in->port.geometry = no_geometry(in->port.type);
+        else if (in->port.type)
+            APPEND(one->links, in);
+    }
+    for (int32_t i = 0; i < one->node.in_count; i++)
+        for (int32_t level = 0; is_raster(one->node.in[i]) && level <= ORO_COARSEST_LEVEL; level++)
+            if (one->node.in[i]->other_levels >> level & 1)
+                APPEND(one->links, other_level_of(&one->inputs[i], level));
+}
+
+void wire_step(step *one)
+{
+    for (size_t i = 0; i < one->links.count; i++) {
+        input *in = one->links.items[i];
+        in->from = in->port.is_number ? number_on(one, in->port.number, &in->port.grid)
+                                      : on_level(in->source, level_of_source(in));
+        if (is_raster(&in->port))
+            in->from = on_grid(one, in->from, &in->port.grid);
     }
     append_step(one);
 }
 
 void wire_mask(step *one, result *mask, double number)
 {
-    const oro_grid *grid = &one->node.grid;
-    const input *first = one->inputs;
-    step *blend = new_own_step(one, &mask_step, grid);
-    connect(&blend->inputs[0], first->source ? on_grid(one, first->source, grid)
-                                             : number_on(one, first->port.number, grid));
-    connect(&blend->inputs[1], one->results);
-    connect(&blend->inputs[2], mask ? on_grid(one, mask, grid) : number_on(one, number, grid));
+    step *blend = new_own_step(one, &mask_step, &one->node.grid);
+    result *const sources[] = {one->inputs->source, one->results, mask};
+    const double numbers[] = {one->inputs->port.number, 0, number};
+    for (size_t i = 0; i < ORO_COUNT(sources); i++) {
+        input *in = &blend->inputs[i];
+        if (sources[i])
+            describe_input(in, sources[i]);
+        else
+            describe_number(in, numbers[i]);
+        in->port.finest = in->port.grid = blend->node.grid;
+    }
     blend->results->port = one->results->port;
-    append_step(blend);
+    list_links(blend);
+    wire_step(blend);
     one->first_output = blend->results;
 }

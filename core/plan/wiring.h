@@ -14,7 +14,16 @@ step *new_own_step(const step *client, const oro_node_type *declared, const oro_
 /* Gives an input port the description of an output. */
 void describe_input(input *in, result *source);
 
-/* Brings each raster input onto its port's grid, and appends the step to the order. */
+/* Makes an input port that of a number. */
+void describe_number(input *in, double number);
+
+/* A raster on another grid, by a step that works for `client` unless there is one already. */
+result *on_grid(const step *client, result *source, const oro_grid *grid);
+
+/* Lists what a prepared step reads. */
+void list_links(step *one);
+
+/* Brings each link onto its level and grid, and appends the step to the order. */
 void wire_step(step *one);
 
 /* Replaces a wired step's first output with its blend, under a mask, with the first input. */

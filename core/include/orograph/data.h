@@ -84,6 +84,11 @@ typedef struct oro_georef {
     int64_t key_number_count;     /* length of key_numbers */
     const char *key_text;         /* the text that keys refer to, or NULL */
     const char *wkt;              /* the system as well-known text, or NULL */
+    /* Degrees clockwise from the map's north to the world's. It turns x and y about world zero
+     * before the steps apply: (x cos - y sin, x sin + y cos). */
+    double turn;
+    int32_t height_epsg; /* the code of the vertical system that heights refer to, or 0 */
+    int32_t is_moved; /* 1 if the graph has put this file somewhere, by its own origin or scale */
 } oro_georef;
 
 /* What the values of an oro_field are. */
@@ -171,14 +176,11 @@ typedef struct oro_paths {
 /* Loose points. May be empty. */
 typedef struct oro_points {
     uint32_t size;
-    int32_t field_count;     /* length of fields */
-    int64_t count;           /* length of points */
-    const oro_point *points; /* where they are */
-    const oro_field *fields; /* further values a point; "size" scales what is placed there */
-
-    /* In an endless world a chunk may have only its share of the points. */
-    double largest_size; /* then the most "size" that any chunk's can have; otherwise 0 */
-    double overhang;     /* then how many meters past the chunk's edges it has them all */
+    int32_t field_count;           /* length of fields */
+    int64_t count;                 /* length of points */
+    const oro_point *points;       /* where they are */
+    const oro_field *fields;       /* further values a point; "size" scales what is placed there */
+    double largest_size, overhang; /* vacant */
 } oro_points;
 
 /* The side that two cells share. */

@@ -55,16 +55,19 @@ typedef struct oro_port {
                              An output left NULL is made by the block callback. */
     const void *geometry; /* an oro_mesh, oro_paths, oro_points or oro_cells, by type */
     uint32_t resampling;  /* rasters: ORO_RESAMPLE_... Outputs: prepare. */
-    uint32_t extent;      /* geometry: ORO_EXTENT_... Outputs: prepare. */
-    /* Under ORO_EXTENT_AREA, the most "size" of any point or width of any path. Outputs: prepare.
-     */
+    /* Geometry: ORO_EXTENT_... Outputs: prepare. The host gives ORO_EXTENT_FIXED to a raster whose
+     * grid does not move with the chunk. */
+    uint32_t extent;
+    /* Under ORO_EXTENT_AREA, the most "size" of any point or width of any path, which may be
+     * INFINITY. Outputs: prepare. */
     double largest;
     /* Geometry inputs: the meters from which a thing can still change the node's results. The node
-     * gets at least what lies within that of its `area`; with 0, just that, cut at the edges.
-     * INFINITY asks for all, which endless geometry refuses. Left NaN, it gets all of a finite
-     * world, or what lies in a chunk and its neighbors. Prepare. */
+     * gets at least what lies within that of its `area`; with 0 just that, cut at the edges; and
+     * below 0 nothing. INFINITY asks for all, which endless geometry refuses. Left NaN, it gets all
+     * of a finite world, or what lies in a chunk and its neighbors. Prepare. */
     double reach;
-    /* Raster inputs: bit k asks to read level k too, with oro_read_level. Prepare. */
+    /* Raster inputs: bit k asks to read level k too, with oro_read_level. Geometry inputs: 1 asks
+     * for that of level 0, whatever the node's own level. Prepare. */
     uint32_t other_levels;
     oro_grid finest; /* raster inputs: `grid` as it is on level 0, to which other levels refer */
 } oro_port;

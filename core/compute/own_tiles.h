@@ -1,0 +1,10 @@
+/* Intermediate results that a node keeps in the host's cache. */
+#ifndef COMPUTE_OWN_TILES_H
+#define COMPUTE_OWN_TILES_H
+
+#include <orograph/plugin.h>
+
+/* Has the contract of oro_tile. */
+oro_bytes own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context);
+
+#endif

@@ -1,0 +1,22 @@
+/* Levels of detail. */
+#ifndef PLAN_LEVELS_H
+#define PLAN_LEVELS_H
+
+#include "compute/evaluation.h"
+
+/* A result of level 0 on another level, whose steps are added if they are new. */
+result *on_level(result *source, int32_t level);
+
+/* The last level of a result, up to `coarsest`, that is as fine as a spacing. */
+int32_t level_for(const result *source, double spacing, int32_t coarsest);
+
+/* The level of its source that serves a link. */
+static inline int32_t level_of_source(const input *in)
+{
+    return level_for(in->source, in->port.grid.spacing, in->level);
+}
+
+/* A local step of level 0 again, prepared for another level, but not wired. */
+step *prepare_on_level(const step *finest, int32_t level);
+
+#endif
