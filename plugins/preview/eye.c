@@ -31,7 +31,7 @@ static float top_of(station at)
 static oro_point standing_at(const viewer *v, oro_numbers place)
 {
     oro_point at = in_cells(v->s, (oro_point){place.values[0], place.values[1], 0});
-    at.z = top_of(station_at(v, at.x, at.y, 0));
+    at.z = oro_max(top_of(station_at(v, at.x, at.y, 0)), floor_height(v->s, at.x, at.y));
     return at;
 }
 
@@ -71,6 +71,15 @@ static viewer aim_viewer(const scene *s, const picture *into)
     if (has_air)
         v.extinction =
             (float)oro_min(OPTICAL_DEPTH_OF_VISIBILITY * s->grid.spacing / look->visibility, 1e6);
+    const lens through = {.origin = v.eye,
+                          .ahead_x = v.ahead_x,
+                          .ahead_y = v.ahead_y,
+                          .cos_tilt = 1,
+                          .w_ahead = 1,
+                          .scale = v.focal,
+                          .middle = into->width / 2.0,
+                          .horizon = v.horizon};
+    v.solids = view_solids(s, through, into->width);
     return v;
 }
 
@@ -149,11 +158,29 @@ static float height_seen(const viewer *v, const slice *cut, int32_t sample, floa
     return (float)v->eye.z + rise_of_row(v, row_of_sample(cut, sample)) * ahead;
 }
 
-/* What a sample shows beyond some water: a prop in front of it cannot be mirrored there. */
+static void draw_solids(const viewer *v, slice *cut)
+{
+    cut->solids = cut_solids(&v->solids, cut->column);
+    if (!cut->solids.count)
+        return;
+    plane_point *land = oro_scratch(v->s->node, cut->count, sizeof *land);
+    for (int32_t k = 0; k < cut->count; k++)
+        land[k] = (plane_point){cut->land[k].ahead, height_seen(v, cut, k, cut->land[k].ahead)};
+    const solid_hit *hits = hit_solids(
+        &v->solids, &cut->solids, (sample_column){cut->first, SAMPLES_A_ROW, cut->count, land});
+    for (int32_t k = 0; k < cut->count; k++)
+        if (hits[k].is_hit)
+            cut->fragments[k] =
+                shade_solid(v, cut, &hits[k], rise_of_row(v, row_of_sample(cut, k)));
+    drop_floors(&cut->solids);
+}
+
+/* What a sample shows beyond some water. A prop in front of it cannot be mirrored there, and a
+ * solid, which may have a gap under it, is sought by a ray of its own. */
 static const fragment *beyond(const slice *cut, int32_t sample, const fragment *water)
 {
-    return cut->fragments[sample].ahead < water->ahead ? &cut->land[sample]
-                                                       : &cut->fragments[sample];
+    const fragment *seen = &cut->fragments[sample];
+    return seen->ahead < water->ahead || seen->is_solid ? &cut->land[sample] : seen;
 }
 
 /* What water mirrors: the lowest sample above it that the reflected ray does not clear. */
@@ -173,6 +200,9 @@ static rgb reflection(const viewer *v, const slice *cut, int32_t sample)
             low = middle;
     }
     const fragment *bank = high < cut->count ? beyond(cut, high, water) : NULL;
+    const solid_hit deck = cast_on_solids(&cut->solids, (plane_point){water->ahead, level}, rise);
+    if (deck.is_hit && (!bank || deck.ahead < bank->ahead))
+        return through_haze(v, cut, deck.light, (float)deck.ahead - water->ahead);
     if (!bank || bank->ahead == SKY_AHEAD)
         return sky_color(v, cut, rise);
     return through_haze(v, cut, bank->color, oro_maxf(bank->ahead - water->ahead, 0));
@@ -223,6 +253,7 @@ static void draw_column(const viewer *v, int32_t column)
     for (int32_t k = 0; k < SLICES_A_COLUMN; k++) {
         const size_t size = (size_t)cuts[k].count * sizeof(fragment);
         cuts[k].land = memcpy(oro_scratch(v->s->node, 1, size), cuts[k].fragments, size);
+        draw_solids(v, &cuts[k]);
         draw_props(v, &cuts[k]);
         add_slice(v, &cuts[k], sums);
     }

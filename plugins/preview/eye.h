@@ -6,10 +6,7 @@
 #ifndef PREVIEW_EYE_H
 #define PREVIEW_EYE_H
 
-#include "preview.h"
-#include "rgb.h"
-
-#include <stdbool.h>
+#include "solids.h"
 
 /* Farther than any ground. */
 #define SKY_AHEAD 1e9f
@@ -27,6 +24,7 @@ typedef struct {
     float extinction;        /* the share of green light that a cell of air scatters */
     lighting light;
     rgb sun, sky; /* the same light, as colors */
+    solid_view solids;
     const prop *props;
     int64_t *prop_starts;  /* by strip of STRIP_COLUMNS, into prop_numbers */
     int32_t *prop_numbers; /* of the props that reach into each strip */
@@ -40,6 +38,7 @@ typedef struct {
     rgb color;    /* before the air has dimmed it */
     float mirror; /* the share of its light that is a reflection in water */
     float ripple; /* how much waves there steepen the reflected ray */
+    bool is_solid;
 } fragment;
 
 /* The samples of one upright slice through the view, from the bottom up. */
@@ -50,7 +49,8 @@ typedef struct {
     float first;   /* the row of sample 0 */
     int32_t count;
     fragment *fragments;
-    const fragment *land; /* the same, before props were drawn */
+    const fragment *land; /* the same, before solids and props were drawn */
+    section solids;
 } slice;
 
 static inline float row_of_sample(const slice *cut, int32_t sample)
@@ -75,6 +75,7 @@ float *find_water_level(const scene *s);
 float smooth_ground(const scene *s, double x, double y);
 float bilinear(const scene *s, const float *plane, double x, double y);
 fragment shade_ground(const viewer *v, const slice *cut, float ahead, float rise, bool is_water);
+fragment shade_solid(const viewer *v, const slice *cut, const solid_hit *found, float rise);
 
 /* eye_sky.c */
 rgb sky_color(const viewer *v, const slice *cut, float rise);

@@ -235,3 +235,15 @@ fragment shade_ground(const viewer *v, const slice *cut, float ahead, float rise
     return meters > 0 ? shade_water(v, &at, ground, oro_minf(meters, open_sea_depth), rise)
                       : (fragment){.color = ground};
 }
+
+fragment shade_solid(const viewer *v, const slice *cut, const solid_hit *found, float rise)
+{
+    const float ahead = (float)found->ahead, pixel = ahead / v->focal;
+    const hit at = {.x = v->eye.x + cut->dx * ahead,
+                    .y = v->eye.y + cut->dy * ahead,
+                    .ground.z = (float)v->eye.z + rise * ahead,
+                    .footprint = 1.5f * pixel / sqrtf(oro_clampf(fabsf(rise), 0.01f, 1))};
+    const float wear = noise_on(v->s, &at, TEXTURE_SEED, TEXTURE_OCTAVES, TEXTURE_WAVELENGTH);
+    return (fragment){
+        .ahead = ahead, .color = scale_rgb(found->light, 1 + 0.14f * wear), .is_solid = true};
+}

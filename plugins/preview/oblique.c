@@ -3,7 +3,7 @@
  * Walking a column's track from front to back paints the column from the bottom up, with the exact
  * cover of each pixel and no search for intersections. */
 #include "camera.h"
-#include "rgb.h"
+#include "solids.h"
 #include <orograph/kit/fbm.h>
 
 enum { COLUMNS_A_TASK = 16, RAYS_A_COLUMN = 3, STEPS = 64 };
@@ -247,11 +247,35 @@ static void gather_texels(const scene *s, void *context, int32_t y)
         row[x] = (texel){{r[x], g[x], b[x], z[x]}};
 }
 
+static void draw_solids(const camera *c)
+{
+    const scene *s = c->s;
+    for (int64_t i = 0; i < s->face_count; i++)
+        for (int32_t k = 0; k < 3; k++) {
+            const oro_point at = s->faces[i].corners[k];
+            const double ahead =
+                (at.x - c->center_x) * c->ahead_x + (at.y - c->center_y) * c->ahead_y;
+            s->faces[i].light[k] = through_air(c, s->faces[i].light[k], ahead);
+        }
+    const lens through = {.origin = {c->center_x, c->center_y, 0},
+                          .ahead_x = c->ahead_x,
+                          .ahead_y = c->ahead_y,
+                          .sin_tilt = c->sin_tilt,
+                          .cos_tilt = c->cos_tilt,
+                          .near_w = 1,
+                          .w_ahead = c->per_distance,
+                          .scale = c->scale,
+                          .middle = -c->left * c->scale,
+                          .horizon = -c->bottom * c->scale};
+    draw_solids_over(s, through, c->into);
+}
+
 double draw_oblique(const scene *s, const picture *into)
 {
     camera c = aim_camera(s, into);
     c.texels = oro_alloc(s->node, (int64_t)s->width * s->height, sizeof(texel));
     for_each_row(s, gather_texels, c.texels);
     oro_parallel(s->node, (into->width + COLUMNS_A_TASK - 1) / COLUMNS_A_TASK, draw_columns, &c);
+    draw_solids(&c);
     return 1 / c.scale;
 }

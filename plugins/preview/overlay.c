@@ -96,7 +96,8 @@ static void draw_dots(const scene *s, float *plane, const oro_points *points, do
 static void draw_points(const scene *s, float *plane, const oro_points *points, overlay item)
 {
     const double room = sqrt((double)s->width * s->height / (double)(points->count + 1));
-    const double width = width_or(s, item, oro_clamp(room / hairline(s) / 5, 1.5, 6));
+    const double width =
+        width_or(s, item, oro_clamp(room / hairline(s) / 5, 1.5, WIDEST_USUAL_DOT));
     draw_dots(s, plane, points, width * 1.4, (oro_color){0.08f, 0.09f, 0.1f, 0.6f});
     draw_dots(s, plane, points, width, color_or(item, 0xffffff, 1));
 }

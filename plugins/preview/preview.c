@@ -1,6 +1,5 @@
 /* A lit picture of the terrain, as a map, as a block or from eye level. */
-#include "preview.h"
-#include <orograph/kit/buckets.h>
+#include "solids.h"
 
 enum {
     LARGEST_SIDE = 16385,
@@ -12,9 +11,12 @@ enum { LEAST_GRID_PIXELS = 3 };
 
 static const oro_attr overlay_attrs[] = {
     ORO_CHILD_INPUT(overlay, in, ORO_HEIGHTMAP | ORO_GEOMETRY,
-                    .doc = "Paths, points, cells, a mask or a water mesh."),
-    ORO_COLOR(overlay, color, NULL,
-              .doc = "Its color. A mask or a river without one is water, and so is any mesh."),
+                    .doc = "Paths, points, cells, a mask or a mesh. A mesh's translucent parts are "
+                           "water, and the others solid."),
+    ORO_COLOR(
+        overlay, color, NULL,
+        .doc =
+            "Its color. A mask or a river without one is water, and a solid has its material's."),
     ORO_FLOAT(overlay, width, NULL, .min = "0.5", .max = "50", .unit = "pixels",
               .doc =
                   "Of lines and dots, on a map up to 1200 pixels across. By default a path's own."),
@@ -24,17 +26,20 @@ static const oro_attr overlay_attrs[] = {
 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The ground."),
+    ORO_INPUT("in", ORO_HEIGHTMAP,
+              .doc = "The ground. A map also shows a mask or a measure, flat and with no sea."),
     ORO_INPUT("weights", ORO_LAYERS, .flags = ORO_OPTIONAL,
               .doc = "Layers, each shown in its own color or in one that suits its name."),
     ORO_INPUT("colors", ORO_LAYERS, .flags = ORO_OPTIONAL,
               .doc = "The ground's color. Where it is translucent, weights or palette show."),
-    ORO_INPUT("water", ORO_HEIGHTMAP | ORO_MESH, .flags = ORO_OPTIONAL,
+    ORO_INPUT("water", ORO_HEIGHTMAP | ORO_MESH, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
               .doc = "Rivers and lakes, as a mask or a mesh."),
     ORO_INPUT("paths", ORO_PATHS, .flags = ORO_OPTIONAL, .doc = "Rivers, roads and outlines."),
     ORO_INPUT("points", ORO_POINTS, .flags = ORO_OPTIONAL,
               .doc = "Places to mark with dots. From eye level they are trees, rocks or houses, by "
                      "their \"kind\" and \"size\"."),
+    ORO_INPUT("bridges", ORO_MESH, .flags = ORO_OPTIONAL, .doc = "Decks, which cast shadows."),
+    ORO_INPUT("roadway", ORO_MESH, .flags = ORO_OPTIONAL, .doc = "The surface of the roads."),
     ORO_TEXT(preview, file, NULL, .flags = ORO_REQUIRED, .doc = "The picture, such as map.png."),
     ORO_CHOICE(preview, view, "map", "map oblique eye",
                .doc = "From straight above, as a block of ground in perspective, or from eye "
@@ -50,11 +55,12 @@ static const oro_attr attrs[] = {
                .doc = "Colors by height, and the light to go with them: moon has no air."),
     ORO_BOOL(preview, sea, NULL,
              .doc =
-                 "Whether to show a sea. By default it is shown if sea-level is given, or if "
+                 "Whether to show a sea. By default it is shown if it or the world has a "
+                 "sea-level, or if "
                  "there is land, the map's edge dips below 0 and the palette is not desert, moon "
                  "or gray."),
     ORO_DOUBLE(preview, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-500 2000",
-               .doc = "The height of the sea; 0 if absent."),
+               .doc = "The height of the sea; 0 if the world has none either."),
     ORO_FLOAT(preview, exaggeration, "1", .min = "0.001", .max = "10000", .slider = "0.5 5",
               .doc = "Scales heights."),
     ORO_FLOAT(preview, sun, NULL, .min = "-360", .max = "360", .unit = "degrees",
@@ -89,7 +95,7 @@ static const oro_attr attrs[] = {
                 .handle = ORO_HANDLE_PLACES,
                 .doc = "Eye: the x and y of the place to stand. By default the map's center."),
     ORO_DOUBLE(preview, eye_height, "1.7", .min = "0.01", .unit = "m", .slider = "1 500",
-               .doc = "Eye: its height above the ground or the water."),
+               .doc = "Eye: its height above the ground, the water or a bridge."),
     ORO_FLOAT(preview, pitch, NULL, .min = "-60", .max = "60", .unit = "degrees",
               .doc = "Eye: how far the view looks up. By default it is level, or aims at `focus`."),
     ORO_FLOAT(preview, field_of_view, "65", .min = "1", .max = "140", .unit = "degrees",
@@ -206,6 +212,18 @@ static void fill_in_defaults(preview *p, const oro_grid *map)
         p->height = (int32_t)oro_max(p->width * 9 / 16.0, 2);
 }
 
+/* What lies outside the map shows on it by its own width, or by that of the pen that marks it. */
+static double reach_of(const preview *p, const oro_port *port, const oro_grid *grid)
+{
+    const overlay *children = p->overlay.items;
+    double pen = WIDEST_USUAL_DOT;
+    for (int64_t k = 0; k < p->overlay.count; k++)
+        pen = oro_given(children[k].width) ? oro_max(pen, children[k].width) : pen;
+    const scene sized = {.look = p, .width = (int32_t)grid->width, .height = (int32_t)grid->height};
+    return pen * hairline(&sized) * grid->spacing +
+           (port->type == ORO_PATHS ? port->largest / 2 : 0);
+}
+
 static void preview_prepare(void *self, oro_node *node)
 {
     preview *p = self;
@@ -215,6 +233,11 @@ static void preview_prepare(void *self, oro_node *node)
         oro_fail(node, "\"colors\" needs red, green and blue; give other layers as \"weights\"");
     if (p->view == VIEW_MAP && p->height != ORO_ABSENT)
         oro_fail(node, "a map's height follows from its \"width\"; remove \"height\"");
+    if (p->view != VIEW_MAP && node->in[IN_GROUND]->kind == ORO_KIND_MASK &&
+        !node->in[IN_GROUND]->is_number && p->exaggeration == 1)
+        oro_fail(node, "this view needs heights in meters, but \"in\" is a mask, from 0 to 1; give "
+                       "the <read> of a picture its range, as in range=\"0 600\", or give an "
+                       "\"exaggeration\"");
     if (p->view == VIEW_EYE)
         place_eye(p, node);
     else if (p->eye.count)
@@ -232,6 +255,8 @@ static void preview_prepare(void *self, oro_node *node)
         if (node->in[k]->type & ORO_RASTER) {
             node->in[k]->access = ORO_IN_BUILD;
             node->in[k]->grid = grid;
+        } else if (node->in[k]->type) {
+            node->in[k]->reach = reach_of(p, node->in[k], &grid);
         }
     }
     const int64_t pixels = p->view != VIEW_MAP ? (int64_t)p->width * p->height : 0;
@@ -298,6 +323,7 @@ static void preview_build(void *self, oro_node *node)
     read_ground(&s);
     flood(&s);
     light(&s);
+    raise_solids(&s);
     oro_progress(node, 0.5);
     cover_ground(&s);
     if (p->view == VIEW_EYE) {
@@ -312,7 +338,16 @@ static void preview_build(void *self, oro_node *node)
     oro_release(node, s.sky);
     oro_release(node, s.wet);
     draw_overlays(&s);
+    develop_solids(&s);
     if (p->view == VIEW_MAP) {
+        const lens above = {.origin = {0, s.height - 1, 0},
+                            .ahead_y = -1,
+                            .sin_tilt = 1,
+                            .near_w = 1,
+                            .scale = 1,
+                            .middle = 0.5,
+                            .horizon = 0.5};
+        draw_solids_over(&s, above, &s.color);
         save(&s, &s.color, 1);
     } else {
         picture image = new_picture(node, p->width, p->height);

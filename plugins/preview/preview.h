@@ -6,8 +6,10 @@
 #include <math.h>
 #include <orograph/kit/palette.h>
 #include <orograph/math.h>
+#include <stdbool.h>
 
-enum { IN_GROUND, IN_WEIGHTS, IN_COLORS, IN_WATER, IN_PATHS, IN_POINTS };
+enum { IN_GROUND, IN_WEIGHTS, IN_COLORS, IN_WATER, IN_PATHS, IN_POINTS, IN_BRIDGES, IN_ROADWAY };
+enum { WIDEST_USUAL_DOT = 6 }; /* hairlines */
 enum { VIEW_MAP, VIEW_OBLIQUE, VIEW_EYE };
 
 typedef struct {
@@ -30,6 +32,8 @@ typedef struct {
     oro_children overlay;
 } preview;
 
+typedef struct solid_face solid_face;
+
 /* The terrain on a grid that follows the picture's size. Lengths and heights are in its cells, and
  * heights start at 0, so that no stage meets a number that a float cannot hold. Each array is a
  * plane of width * height samples. */
@@ -43,10 +47,12 @@ typedef struct {
     float top;            /* the highest ground */
     float sea;            /* its level, or -1 if there is none */
     float *ground;
-    float *surface;   /* the water's level, or the ground's where that is higher */
-    float *wet;       /* how much of a sample is water, in 0..1 */
-    float *sun, *sky; /* how much of each a sample sees, in 0..1 */
-    picture color;    /* first the ground's own, then as it is lit */
+    float *surface;    /* the water's level, or the ground's where that is higher */
+    float *wet;        /* how much of a sample is water, in 0..1 */
+    float *sun, *sky;  /* how much of each a sample sees, in 0..1 */
+    picture color;     /* first the ground's own, then as it is lit */
+    solid_face *faces; /* of the solid meshes */
+    int64_t face_count;
 } scene;
 
 typedef struct {
@@ -116,9 +122,22 @@ typedef struct {
 lighting choose_lighting(const scene *s);
 void develop(int32_t count, float *restrict r, float *restrict g, float *restrict b);
 
+/* A mesh seen from above: how much of each sample it covers, and the sum of cover times height. */
+typedef struct {
+    float *cover, *level;
+} sheet;
+
+/* meshes.c. What is not water is solid. */
+int32_t part_count(const oro_mesh *mesh);
+oro_part part_at(const oro_mesh *mesh, int32_t index);
+bool is_water_part(const oro_mesh *mesh, oro_part part, overlay item);
+void corners_of(const scene *s, const oro_mesh *mesh, int64_t triangle, oro_point corners[3]);
+void add_triangle(const scene *s, sheet *onto, const oro_point corners[3]);
+
 /* The stages, in order. */
 void flood(scene *s);
 void light(scene *s);
+void raise_solids(scene *s);
 void cover_ground(scene *s);
 void shade(const scene *s);
 void draw_overlays(const scene *s);

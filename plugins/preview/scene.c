@@ -1,8 +1,6 @@
 /* Reads the terrain into a scene, and runs jobs over it on all threads. */
 #include "preview.h"
 
-#include <stdbool.h>
-
 enum { BAND_ROWS = 16 };
 
 float *new_plane(const scene *s)
@@ -80,8 +78,9 @@ void slope_row(const scene *s, const float *heights, int32_t y, float *restrict 
 /* Surveys record the sea as exactly 0, which would be drawn as a beach unless it is given depth. */
 static void copy_heights(const scene *s, const void *context, oro_rect rect, const oro_view *input)
 {
+    const oro_port *port = s->node->in[IN_GROUND];
     const bool is_survey =
-        s->node->in[IN_GROUND]->georef && s->node->in[IN_GROUND]->georef != s->node->frame;
+        port->kind == ORO_KIND_HEIGHT && port->georef && port->georef != s->node->frame;
     const float at_zero = is_survey && s->look->sea != 0 ? -8.0f : 0.0f;
     (void)context;
     for (int32_t y = 0; y < rect.height; y++) {
@@ -127,8 +126,12 @@ void read_ground(scene *s)
     s->ground = new_plane(s);
     for_each_tile(s, IN_GROUND, copy_heights, NULL);
     measure_range(s, &s->lowest, &highest);
-    s->cells_a_meter = oro_min(s->look->exaggeration / s->grid.spacing,
-                               tallest / oro_max(highest - s->lowest, 1e-30));
+    const double relief = oro_max(highest - s->lowest, 1e-30);
+    /* A map shows a measure as flat as a mask, since its numbers need not be meters. */
+    const bool is_flat =
+        s->node->in[IN_GROUND]->kind == ORO_KIND_MEASURE && s->look->view == VIEW_MAP;
+    s->cells_a_meter =
+        oro_min(s->look->exaggeration / s->grid.spacing / (is_flat ? relief : 1), tallest / relief);
     s->top = (float)((highest - s->lowest) * s->cells_a_meter);
     for_each_row(s, convert_row, NULL);
 }
@@ -146,8 +149,8 @@ height_range edge_range(const scene *s)
     return range;
 }
 
-/* The inputs water, paths and points are overlays too, in their default style. */
-enum { OWN_OVERLAYS = IN_POINTS - IN_WATER + 1 };
+/* The inputs from water on are overlays too, in their default style. */
+enum { OWN_OVERLAYS = IN_ROADWAY - IN_WATER + 1 };
 
 int64_t overlay_count(const scene *s)
 {

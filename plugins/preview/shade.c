@@ -3,8 +3,6 @@
 #include "preview.h"
 #include <orograph/kit/fbm.h>
 
-#include <stdbool.h>
-
 /* One row, in the terms that all three parts of its color share. */
 typedef struct {
     int32_t wet_first, wet_end; /* all its water lies in these columns */

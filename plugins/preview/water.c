@@ -1,8 +1,5 @@
 /* Finds where the water lies and how high: the sea, water meshes, wet masks and rivers. */
 #include "preview.h"
-#include <orograph/kit/segment.h>
-
-enum { SUBROWS = 4 };
 
 /* Unless the graph says, a sea at 0 is shown only where it is plausible: it must reach the map's
  * edge and leave some land, so that a crater in a plain stays dry. */
@@ -12,7 +9,8 @@ static float sea_level(const scene *s)
     const int is_given = oro_given(look->sea_level);
     const double above_lowest = (is_given ? look->sea_level : 0) - s->lowest;
     const float level = (float)oro_clamp(above_lowest * s->cells_a_meter, -1, 2e6);
-    if (look->sea == 0 || level <= 0)
+    const bool is_ground = s->node->in[IN_GROUND]->kind == ORO_KIND_HEIGHT;
+    if (look->sea == 0 || level <= 0 || (look->sea != 1 && !is_ground))
         return -1;
     if (look->sea == 1 || is_given)
         return level;
@@ -51,48 +49,6 @@ static void pour_mask(const scene *s, const void *context, oro_rect rect, const 
     }
 }
 
-/* A mesh seen from above: how much of each sample it covers, and the sum of cover times height. */
-typedef struct {
-    float *cover, *level;
-} sheet;
-
-/* Adds the part of one subrow between two crossings, with its exact cover of each sample. */
-static void add_run(const scene *s, sheet *onto, int32_t y, oro_point left, oro_point right)
-{
-    const int32_t first = (int32_t)oro_clamp(left.x + 0.5, 0, s->width);
-    const int32_t end = (int32_t)oro_clamp(right.x + 1.5, 0, s->width);
-    const double per_cell = 1 / oro_max(right.x - left.x, 1e-9);
-    float *cover = row_of(s, onto->cover, y), *level = row_of(s, onto->level, y);
-    for (int32_t x = first; x < end; x++) {
-        const double part = oro_max(oro_min(right.x, x + 0.5) - oro_max(left.x, x - 0.5), 0);
-        const double z = oro_mix(left.z, right.z, oro_clamp((x - left.x) * per_cell, 0, 1));
-        cover[x] += (float)(part / SUBROWS);
-        level[x] += (float)(part / SUBROWS * z);
-    }
-}
-
-static void add_triangle(const scene *s, sheet *onto, const oro_point corners[3])
-{
-    const double top = oro_min(oro_min(corners[0].y, corners[1].y), corners[2].y);
-    const double bottom = oro_max(oro_max(corners[0].y, corners[1].y), corners[2].y);
-    const int32_t end = (int32_t)oro_clamp((bottom + 0.5) * SUBROWS + 1, 0, s->height * SUBROWS);
-    for (int32_t subrow = (int32_t)oro_clamp((top + 0.5) * SUBROWS, 0, end); subrow < end;
-         subrow++) {
-        const double y = (subrow + 0.5) / SUBROWS - 0.5;
-        oro_point crossings[3];
-        int found = 0;
-        for (int k = 0; k < 3; k++) {
-            const oro_point a = corners[k], b = corners[(k + 1) % 3];
-            if ((a.y <= y) != (b.y <= y))
-                crossings[found++] = segment_point(a, b, (y - a.y) / (b.y - a.y));
-        }
-        if (found == 2) {
-            const int swap = crossings[0].x > crossings[1].x;
-            add_run(s, onto, subrow / SUBROWS, crossings[swap], crossings[!swap]);
-        }
-    }
-}
-
 /* Banks hide what lies under them. The scene may be too coarse to show a narrow bed, so water
  * less than a cell inside a bank still counts. */
 static void settle_sheet(const scene *s, void *context, int32_t y)
@@ -112,20 +68,24 @@ static void settle_sheet(const scene *s, void *context, int32_t y)
     }
 }
 
-static void pour_mesh(const scene *s, const oro_mesh *mesh)
+static void pour_mesh(const scene *s, const oro_mesh *mesh, overlay item)
 {
-    sheet water = {new_plane(s), new_plane(s)};
-    for (int64_t t = 0; t < mesh->triangle_count; t++) {
-        oro_point corners[3];
-        for (int k = 0; k < 3; k++) {
-            const float *p = mesh->positions + 3 * (int64_t)mesh->indices[3 * t + k];
-            corners[k] = in_cells(s, (oro_point){mesh->origin.x + p[0], mesh->origin.y + p[2],
-                                                 mesh->origin.z + p[1]});
+    sheet water = {0};
+    for (int32_t p = 0; p < part_count(mesh); p++) {
+        const oro_part part = part_at(mesh, p);
+        if (part.level > 0 || !is_water_part(mesh, part, item))
+            continue;
+        water = water.cover ? water : (sheet){new_plane(s), new_plane(s)};
+        for (int64_t t = part.first; t < part.first + part.count; t++) {
+            oro_point corners[3];
+            corners_of(s, mesh, t, corners);
+            add_triangle(s, &water, corners);
+            if (t % 4096 == 0)
+                oro_progress(s->node, 0.3);
         }
-        add_triangle(s, &water, corners);
-        if (t % 4096 == 0)
-            oro_progress(s->node, 0.3);
     }
+    if (!water.cover)
+        return;
     for_each_row(s, settle_sheet, &water);
     oro_release(s->node, water.cover);
     oro_release(s->node, water.level);
@@ -149,7 +109,7 @@ void flood(scene *s)
         const overlay item = overlay_at(s, k);
         const oro_port *port = s->node->in[item.in];
         if (port->type == ORO_MESH)
-            pour_mesh(s, port->geometry);
+            pour_mesh(s, port->geometry, item);
         else if (port->type == ORO_HEIGHTMAP && !oro_given(item.color.r))
             for_each_tile(s, item.in, pour_mask, NULL);
         else if (port->type == ORO_PATHS && !oro_given(item.color.r))
