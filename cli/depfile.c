@@ -15,38 +15,39 @@ static string_list prerequisites_of(const orograph_outline *outline)
     return files;
 }
 
-/* To Make these are a recipe, an order-only list, a home folder, an archive's member or a group of
- * targets. The two tools count backslashes differently before a character that needs one. */
-static bool defeats_make(const char *name)
+/* To Make these are a recipe, an order-only list, a home folder, an archive's member, a group of
+ * targets, or a pattern that the name itself does not match. The two tools count backslashes
+ * differently before a character that needs one. */
+static bool defeats_make(const char *name, bool is_target)
 {
     for (const char *at = name; (at = strchr(at, '\\')); at++)
         if (strchr(" #:$%=\\", at[1]) || strpbrk(name, "*?["))
             return true;
+    const char *bracket = strchr(name, '[');
+    if (!is_target && bracket && strchr(bracket, ']'))
+        return true;
     while (starts_with(name, "./"))
         name += 2;
     return strpbrk(name, ";|") || *name == '~' || strchr(" :)&", name[strlen(name) - 1]);
 }
 
-/* Why one tool or the other will mistake a name, or NULL. */
-static const char *trouble_with(const char *name, bool is_target)
-{
-    const char *bracket = strchr(name, '[');
-    if (defeats_make(name) || (is_target && strchr(name, '=')))
-        return is_target ? "Make will not see what it depends on"
-                         : "Make and Ninja will run this step every time";
-    /* Ninja ends a name at each of these, and keeps the backslash that Make needs before a %. */
-    if (strpbrk(name, "\"&'*<>?^`") || (is_target && strchr(name, '%')))
-        return "Ninja may run this step every time";
-    return bracket && strchr(bracket, ']') ? "Make will take it for a pattern" : NULL;
-}
-
+/* A step that runs too often gives the right files, and one that runs too seldom does not. */
 static void check_name(const char *name, bool is_target)
 {
     if (has_control_character(name))
         die(OROGRAPH_FAILED, "a depfile cannot name \"%s\", which has a control character", name);
-    const char *trouble = trouble_with(name, is_target);
-    if (trouble)
-        warn(IN_FILE(name, 0), "a depfile cannot hold this name, so %s; rename it", trouble);
+    const bool is_lost = defeats_make(name, is_target);
+    if (is_target && (is_lost || strchr(name, '=')))
+        die(OROGRAPH_FAILED,
+            "a depfile cannot have \"%s\" as its target, since Make would not see what that "
+            "depends on; give --stamp a plainer name",
+            name);
+    /* Ninja ends a name at each of these, and keeps the backslash that Make needs before a %. */
+    if (is_lost || strpbrk(name, "\"&'*<>?^`") || (is_target && strchr(name, '%')))
+        warn(IN_FILE(name, 0),
+             "a depfile cannot hold this name, so %s run this step every time; "
+             "rename it",
+             is_lost ? "Make and Ninja will" : "Ninja may");
 }
 
 static const char *escaped(const char *name, const char *special)
@@ -70,7 +71,7 @@ static string_list words_for(const string_list *files)
     for (size_t i = 0; i < files->count; i++) {
         const char *name = files->items[i];
         check_name(name, false);
-        const char *word = defeats_make(name) ? unnamable : escaped(name, " #:");
+        const char *word = defeats_make(name, false) ? unnamable : escaped(name, " #:");
         string_list *list = strpbrk(word, "=%") ? &later : &words;
         APPEND(*list, word);
     }

@@ -124,7 +124,9 @@ def test_a_depfile_holds_each_printable_character_or_warns(project, tool, refuse
 
 @pytest.mark.parametrize("stamp", ["a=b", "a%b", "a'b", "a;b"])
 def test_a_target_that_a_depfile_cannot_hold_is_named(project, stamp):
-    assert f"{stamp}: warning" in project.run(NOISE, "--stamp", stamp, "--depfile", "d").stderr
+    is_lost = stamp in ("a=b", "a;b")
+    said = project.call("run", project.save(NOISE), "--stamp", stamp, "--depfile", "d", expect=int(is_lost)).stderr
+    assert (f'"{stamp}" as its target' if is_lost else f"{stamp}: warning") in said and (project.folder / "d").exists() != is_lost
 
 
 @pytest.mark.parametrize("pattern, earlier, now, leftover", [
@@ -194,10 +196,10 @@ def test_a_flag_cannot_overwrite_the_graph(project):
 @pytest.mark.parametrize("kind, tokens", [("pipe", 0), ("pipe", 1), ("fifo", 1), ("closed", 1)])
 @pytest.mark.posix("make's jobserver is a semaphore on Windows")
 def test_threads_come_from_the_jobserver_and_tokens_go_back(project, kind, tokens):
-    os.mkfifo(project.folder / "jobs")
-    jobs = os.open(project.folder / "jobs", os.O_RDWR | os.O_NONBLOCK)
+    os.mkfifo(project.folder / "my jobs")
+    jobs = os.open(project.folder / "my jobs", os.O_RDWR | os.O_NONBLOCK)
     os.write(jobs, b"+" * tokens)
-    address = "fifo:jobs" if kind == "fifo" else f"{jobs},{jobs}"
+    address = r"fifo:my\ jobs" if kind == "fifo" else f"{jobs},{jobs}"
     said = project.call("run", project.save(NOISE, samples=600), "-v", env={**os.environ, "MAKEFLAGS": f" -j2 --jobserver-auth={address}"},
                         pass_fds=[jobs] * (kind == "pipe")).stderr
     granted = 1 + tokens * (kind != "closed")
