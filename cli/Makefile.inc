@@ -13,6 +13,7 @@ orograph_SOURCES = \
 	cli/folders.c \
 	cli/jobserver.c \
 	cli/json.c \
+	cli/library_json.c \
 	cli/main.c \
 	cli/manual.c \
 	cli/nodes.c \
@@ -30,17 +31,14 @@ orograph_SOURCES = \
 	cli/check_plugin/tables.c \
 	cli/check_plugin/trial.c \
 	cli/new/new.c \
-	cli/report/canvas.c \
-	cli/report/diagram.c \
-	cli/report/embed.c \
-	cli/report/report.c \
-	cli/report/result.c \
-	cli/report/thumbnail.c
+	cli/report/cards.c \
+	cli/report/pictures.c \
+	cli/report/report.c
 
 # Text that the program prints is kept in its own language, and becomes a C string here.
 embedded = cli/completion.bash.inc cli/schema.xsd.inc cli/slurm.sh.inc \
 	cli/new/example.xml.in.inc cli/new/makefile.in.inc cli/new/node.c.in.inc cli/new/rules.xml.in.inc \
-	cli/report/head.html.inc cli/report/orbit.js.inc
+	cli/report/head.html.inc
 $(embedded): %.inc: $(srcdir)/%
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $< >$@
 $(orograph_OBJECTS): | $(embedded)

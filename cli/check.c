@@ -1,36 +1,16 @@
 /* orograph check, inputs and outputs: what can be told without computing. */
 #include "cli/commands.h"
-#include "cli/json.h"
-
-static json_t *json_of_place(orograph_place at)
-{
-    return json_pack("{so so so}", "file", json_of_text(at.file), "line",
-                     at.line ? json_integer(at.line) : json_null(), "column",
-                     at.column ? json_integer(at.column) : json_null());
-}
-
-static json_t *json_of_diagnostic(const orograph_diagnostic *told)
-{
-    static const char *const severities[] = {"error", "warning", "note"};
-    json_t *uses = json_array(), *record = json_of_place(told->place);
-    for (int32_t i = 0; i < told->use_count; i++)
-        json_append(uses, json_of_place(told->uses[i]));
-    json_object_update_new(
-        record, json_pack("{ss so so so so}", "severity", severities[told->severity], "node",
-                          json_of_text(told->node), "attribute", json_of_text(told->attribute),
-                          "message", json_of_text(told->message), "uses", uses));
-    return record;
-}
+#include "cli/library_json.h"
 
 static void check_as_json(const options *given, orograph_graph *graph)
 {
     orograph_observe(graph, NULL);
     const orograph_status status = orograph_plan(graph, &given->write, NULL);
-    json_t *records = json_array();
-    for (const orograph_diagnostic *const *told = orograph_diagnostics(graph); *told; told++)
-        json_append(records, json_of_diagnostic(*told));
-    print_text(format("{\"diagnostics\": %s}\n", json_lines(records)));
+    print_text(format("{\"diagnostics\": %s}\n", json_lines(json_of_diagnostics(graph))));
     require(status);
+    for (const orograph_diagnostic *const *told = orograph_diagnostics(graph); *told; told++)
+        count_warning(*told);
+    heed_warnings(given, OROGRAPH_INVALID);
 }
 
 void check_command(options *given)

@@ -2,10 +2,19 @@
 
 #include "base/path.h"
 
+void heed_warnings(const options *given, orograph_status status)
+{
+    const int32_t count = take_warning_count();
+    if (count && given->is_strict)
+        die(status, "--strict allows no warning, and there %s; no file was changed",
+            count == 1 ? "is one" : format("are %d", count));
+}
+
 const orograph_run *plan_run(const options *given, orograph_graph *graph)
 {
     const orograph_run *run = NULL;
     require(orograph_plan(graph, &given->write, &run));
+    heed_warnings(given, OROGRAPH_INVALID);
     return run;
 }
 

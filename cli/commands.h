@@ -27,6 +27,9 @@ void run_graph(const options *given, orograph_graph *graph);
 /* Runs again after every change, until a signal ends the process. */
 void watch_and_run(const options *given);
 
+/* Under --strict, dies with that status if there have been warnings since the last call. */
+void heed_warnings(const options *given, orograph_status status);
+
 /* Plans the run that the flags ask for. */
 const orograph_run *plan_run(const options *given, orograph_graph *graph);
 

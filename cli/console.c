@@ -8,6 +8,7 @@
 enum { BAR_WIDTH = 24, REDRAW_NANOSECONDS = 80000000 };
 
 static _Atomic verbosity chosen = NORMAL;
+static _Atomic int32_t warning_count;
 static atomic_bool is_bar_shown;
 static pthread_mutex_t printing = PTHREAD_MUTEX_INITIALIZER;
 
@@ -90,13 +91,25 @@ static void print_fault(const orograph_diagnostic *fault)
     }
 }
 
+void count_warning(const orograph_diagnostic *told)
+{
+    warning_count += told->severity == OROGRAPH_WARNING;
+}
+
+int32_t take_warning_count(void)
+{
+    return atomic_exchange(&warning_count, 0);
+}
+
 static void print_diagnostic(void *user, const orograph_diagnostic *told)
 {
     (void)user;
-    const verbosity needed = told->severity == OROGRAPH_ERROR    ? QUIET
-                             : told->severity == OROGRAPH_DETAIL ? VERBOSE
-                                                                 : NORMAL;
-    if (chosen < needed)
+    static const verbosity needed[] = {[OROGRAPH_ERROR] = QUIET,
+                                       [OROGRAPH_WARNING] = WARNINGS,
+                                       [OROGRAPH_NOTE] = NORMAL,
+                                       [OROGRAPH_DETAIL] = VERBOSE};
+    count_warning(told);
+    if (chosen < needed[told->severity])
         return;
     pthread_mutex_lock(&printing);
     erase_progress();
@@ -115,6 +128,12 @@ orograph_observer console_observer(void)
                                .wants_details = chosen == VERBOSE,
                                .diagnostic = print_diagnostic,
                                .progress = shows_bar ? draw_progress : NULL};
+}
+
+void observe_on_console(orograph_graph *graph)
+{
+    const orograph_observer observer = console_observer();
+    orograph_observe(graph, &observer);
 }
 
 void print_text(const char *string)

@@ -61,10 +61,28 @@ const char *role_name(const oro_attr *attr)
     return names[attr->role];
 }
 
-const char *values_of(const oro_attr *attr)
+const char *kind_name(const orograph_type *type, const oro_attr *attr)
 {
-    if (attr->role == ORO_ROLE_INPUT || attr->role == ORO_ROLE_OUTPUT)
-        return format("%s: %s", role_name(attr), type_names(attr->types));
+    static const char *const names[] = {
+        [ORO_KIND_HEIGHT] = "ground", [ORO_KIND_MASK] = "mask",      [ORO_KIND_WEIGHTS] = "weights",
+        [ORO_KIND_COLOR] = "color",   [ORO_KIND_NORMAL] = "normal",  [ORO_KIND_LABEL] = "label",
+        [ORO_KIND_SAME] = "same",     [ORO_KIND_MEASURE] = "measure"};
+    if (!(attr->types & ORO_RASTER) || attr->kind >= ORO_COUNT(names))
+        return NULL;
+    /* Ground is also the kind of a row that names none, as the rows of a sub-graph do. */
+    const bool is_ground = attr->role == ORO_ROLE_OUTPUT
+                               ? attr->types == ORO_HEIGHTMAP && type->family
+                               : attr->flags & ORO_IN_METERS;
+    return attr->kind != ORO_KIND_HEIGHT || is_ground ? names[attr->kind] : NULL;
+}
+
+const char *values_of(const orograph_type *type, const oro_attr *attr)
+{
+    if (attr->role == ORO_ROLE_INPUT || attr->role == ORO_ROLE_OUTPUT) {
+        const char *kind = attr->kind == ORO_KIND_SAME ? "like its input" : kind_name(type, attr);
+        return format("%s: %s%s", role_name(attr), type_names(attr->types),
+                      kind ? format(" (%s)", kind) : "");
+    }
     if (attr->role == ORO_ROLE_CHOICE) {
         const string_list words = split(attr->choices, " ");
         return joined(&words, "or");
@@ -87,19 +105,24 @@ const char *values_of(const oro_attr *attr)
     return values.bytes;
 }
 
+bool is_required(const oro_attr *attr)
+{
+    return !attr->preset && (attr->role == ORO_ROLE_INPUT ? !(attr->flags & ORO_OPTIONAL)
+                                                          : attr->flags & ORO_REQUIRED);
+}
+
 const char *default_of(const oro_attr *attr)
 {
-    if (attr->preset)
-        return attr->preset;
-    const bool is_required =
-        attr->role == ORO_ROLE_INPUT ? !(attr->flags & ORO_OPTIONAL) : attr->flags & ORO_REQUIRED;
-    return is_required ? "required" : "";
+    if (attr->flags & ORO_SEA_LEVEL)
+        return format("the world's sea-level%s",
+                      attr->preset ? format(", or %s", attr->preset) : "");
+    return attr->preset ? attr->preset : is_required(attr) ? "required" : "";
 }
 
 const char *defaults_in_words(const oro_attr *attr)
 {
-    return *default_of(attr) ? format(attr->preset ? "; default %s" : "; %s", default_of(attr))
-                             : "";
+    const char *value = default_of(attr);
+    return *value ? format(is_required(attr) ? "; %s" : "; default %s", value) : "";
 }
 
 const char *doc_of(const oro_attr *attr)

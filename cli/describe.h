@@ -21,8 +21,14 @@ row_list own_rows_of(const orograph_type *type);
 /* Such as "input", "number" or "choice". */
 const char *role_name(const oro_attr *attr);
 
+/* What a port's samples mean, such as "ground", "mask" or "measure"; or NULL if the table does not
+ * say. `type` may be NULL for any row but an output. */
+const char *kind_name(const orograph_type *type, const oro_attr *attr);
+
 /* What it takes, such as "number in m, above 0". */
-const char *values_of(const oro_attr *attr);
+const char *values_of(const orograph_type *type, const oro_attr *attr);
+
+bool is_required(const oro_attr *attr);
 
 /* Its default, or "required", or nothing. */
 const char *default_of(const oro_attr *attr);

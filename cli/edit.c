@@ -109,6 +109,7 @@ static json_t *settings_of(const options *given)
                                     {"samples", given->samples},
                                     {"cache", given->cache},
                                     {"isa", given->isa}};
+    json_object_set_new(settings, "isStrict", json_boolean(given->is_strict));
     for (size_t i = 0; i < ORO_COUNT(texts); i++)
         json_object_set_new(settings, texts[i][0], json_of_text(texts[i][1]));
     return settings;

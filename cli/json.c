@@ -20,6 +20,14 @@ json_t *json_of_text(const char *string)
     return json_stringn(mended, text_decode_all("UTF-8", string, strlen(string), mended));
 }
 
+json_t *json_of_texts(string_list strings)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < strings.count; i++)
+        json_append(array, json_of_text(strings.items[i]));
+    return array;
+}
+
 static void release(void *value)
 {
     json_decref(value);

@@ -11,6 +11,7 @@ json_t *json_of_number(double value);
 
 /* NULL gives JSON's null. Bytes that are not UTF-8 become U+FFFD. */
 json_t *json_of_text(const char *string);
+json_t *json_of_texts(string_list strings);
 
 /* These take over the value, and die if it is NULL, as Jansson gives for want of memory. */
 

@@ -26,7 +26,7 @@ const command commands[] = {
     {"manual", "man|markdown|bash", 1, 1, FOR_PLUGINS, manual_command,
      "Prints the manual page, the node reference or bash completion."},
     {"report", "GRAPH", 1, 1, READS_GRAPH | FOR_WORK | FOR_REPORT, report_command,
-     "Writes an HTML page with a picture of every node and a 3D view."},
+     "Writes an HTML page with a picture of every node and of the result."},
     {"plan", "GRAPH", 1, 1, LIKE_A_RUN | FOR_PLAN, plan_command,
      "Prints a Ninja file or a Slurm script that runs a graph in shards."},
     {"cache info", "DIR", 1, 1, 0, cache_info_command, "Tells how much a cache holds."},

@@ -15,14 +15,14 @@ static const char *for_roff(const char *string)
         replaced(replaced(replaced(string ? string : "", "\\", "\\e"), "-", "\\-"), "\n", " "));
 }
 
-static void add_roff_rows(text *out, row_list rows, const char *prefix)
+static void add_roff_rows(text *out, const orograph_type *type, row_list rows, const char *prefix)
 {
     for (size_t i = 0; i < rows.count; i++) {
         const oro_attr *attr = rows.items[i];
         text_add(out, ".TP\n\\fB%s\\fR (%s)\n%s\n", for_roff(format("%s%s", prefix, attr->name)),
-                 for_roff(format("%s%s", values_of(attr), defaults_in_words(attr))),
+                 for_roff(format("%s%s", values_of(type, attr), defaults_in_words(attr))),
                  for_roff(attr->doc));
-        add_roff_rows(out, child_rows_of(attr), format("<%s> ", attr->name));
+        add_roff_rows(out, type, child_rows_of(attr), format("<%s> ", attr->name));
     }
 }
 
@@ -62,7 +62,7 @@ static void add_man_page(text *out, type_list types)
         const orograph_type *type = types.items[i];
         text_add(out, ".SS %s\n%s\nAlso takes %s.\n", for_roff(type->name), for_roff(type->doc),
                  host_attr_names(type, ""));
-        add_roff_rows(out, own_rows_of(type), "");
+        add_roff_rows(out, type, own_rows_of(type), "");
     }
 }
 
@@ -71,14 +71,15 @@ static const char *for_markdown(const char *string)
     return replaced(replaced(replaced(string ? string : "", "<", "&lt;"), "|", "\\|"), "*", "\\*");
 }
 
-static void add_markdown_rows_of(text *out, row_list rows, const char *prefix)
+static void add_markdown_rows_of(text *out, const orograph_type *type, row_list rows,
+                                 const char *prefix)
 {
     for (size_t i = 0; i < rows.count; i++) {
         const oro_attr *attr = rows.items[i];
         const char *name = attr->children ? format("<%s>", attr->name) : attr->name;
-        text_add(out, "| `%s%s` | %s | %s | %s |\n", prefix, name, values_of(attr),
+        text_add(out, "| `%s%s` | %s | %s | %s |\n", prefix, name, values_of(type, attr),
                  for_markdown(default_of(attr)), for_markdown(attr->doc));
-        add_markdown_rows_of(out, child_rows_of(attr), format("%s ", name));
+        add_markdown_rows_of(out, type, child_rows_of(attr), format("%s ", name));
     }
 }
 
@@ -100,7 +101,7 @@ static void add_reference(text *out, type_list types)
                  "\n## %s\n\n![What the example of %s gives](images/nodes/%s.jpg)\n\n%s\n\n| Name "
                  "| Takes | Default | Meaning |\n|---|---|---|---|\n",
                  name, name, name, for_markdown(type->doc));
-        add_markdown_rows_of(out, own_rows_of(type), "");
+        add_markdown_rows_of(out, type, own_rows_of(type), "");
         text_add(out, "\nAlso takes %s.\n", host_attr_names(type, "`"));
         if (example_of(type))
             text_add(out, "\n```xml\n%s```\n", example_of(type));

@@ -1,9 +1,8 @@
 /* orograph nodes: the reference on the terminal, or as JSON. */
 #include "base/path.h"
-#include "base/port_type.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
-#include "cli/json.h"
+#include "cli/library_json.h"
 
 enum { LINE_WIDTH = 96 };
 
@@ -24,16 +23,16 @@ static void add_paragraph(text *out, const char *paragraph, int indent)
         text_add(out, "\n");
 }
 
-static void add_rows(text *out, row_list rows, int indent)
+static void add_rows(text *out, const orograph_type *type, row_list rows, int indent)
 {
     for (size_t i = 0; i < rows.count; i++) {
         const oro_attr *attr = rows.items[i];
         const char *name =
             attr->role == ORO_ROLE_CHILDREN ? format("<%s>", attr->name) : attr->name;
-        text_add(out, "%*s%-16s %s%s\n", indent, "", name, values_of(attr),
+        text_add(out, "%*s%-16s %s%s\n", indent, "", name, values_of(type, attr),
                  defaults_in_words(attr));
         add_paragraph(out, doc_of(attr), indent + 4);
-        add_rows(out, child_rows_of(attr), indent + 4);
+        add_rows(out, type, child_rows_of(attr), indent + 4);
     }
 }
 
@@ -42,62 +41,9 @@ static void add_description(text *out, const orograph_type *type)
     text_add(out, "%s\n", type->name);
     add_paragraph(out, type->doc ? type->doc : "", 2);
     text_add(out, "\n");
-    add_rows(out, rows_of(type), 2);
+    add_rows(out, type, rows_of(type), 2);
     if (example_of(type))
         text_add(out, "\n%s", example_of(type));
-}
-
-static void set_text(json_t *object, const char *key, const char *value)
-{
-    if (value)
-        json_object_set_new(object, key, json_of_text(value));
-}
-
-static void set_words(json_t *object, const char *key, string_list words)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < words.count; i++)
-        json_append(array, json_of_text(words.items[i]));
-    json_object_set_new(object, key, array);
-}
-
-static json_t *json_of_rows(row_list rows)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < rows.count; i++) {
-        const oro_attr *attr = rows.items[i];
-        json_t *row = json_pack("{so ss sb}", "name", json_of_text(attr->name), "role",
-                                role_name(attr), "required", !attr->preset && *default_of(attr));
-        json_append(array, row);
-        set_text(row, "default", attr->preset);
-        set_text(row, "slider", attr->slider);
-        set_text(row, "unit", attr->unit);
-        set_text(row, "above", attr->above);
-        set_text(row, "min", attr->min);
-        set_text(row, "max", attr->max);
-        set_text(row, "doc", attr->doc);
-        if (attr->role == ORO_ROLE_NUMBERS)
-            json_object_update_new(row, json_pack("{si si}", "min_count", attr->min_count,
-                                                  "max_count", attr->max_count));
-        if (attr->choices)
-            set_words(row, "choices", split(attr->choices, " "));
-        if (attr->types)
-            set_words(row, "types", type_name_list(attr->types));
-        if (attr->children)
-            json_object_set_new(row, "attributes", json_of_rows(child_rows_of(attr)));
-    }
-    return array;
-}
-
-static json_t *json_of_type(const orograph_type *type)
-{
-    json_t *object = json_object();
-    set_text(object, "name", type->name);
-    set_text(object, "family", type->family);
-    set_text(object, "doc", type->doc);
-    set_text(object, "example", example_of(type));
-    json_object_set_new(object, "attributes", json_of_rows(rows_of(type)));
-    return object;
 }
 
 static const orograph_type *named_type(orograph_context *context, const char *name)
@@ -120,20 +66,14 @@ static void add_list(text *out, type_list types)
         text_add(out, "%-15s %s\n", types.items[i]->name, summary_of(types.items[i]->doc));
 }
 
-static void add_json_list(text *out, type_list types)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < types.count; i++)
-        json_append(array, json_of_type(types.items[i]));
-    text_add(out, "%s\n", json_lines(array));
-}
-
 void nodes_command(options *given)
 {
     orograph_context *context = open_plain_context(given);
     text out = {0};
-    if (!given->words.count)
-        (given->is_json ? add_json_list : add_list)(&out, all_node_types(context));
+    if (!given->words.count && given->is_json)
+        text_add(&out, "%s\n", json_lines(json_of_node_types(context)));
+    else if (!given->words.count)
+        add_list(&out, all_node_types(context));
     else if (given->is_json)
         text_add(&out, "%s\n", json_line(json_of_type(named_type(context, given->words.items[0]))));
     else

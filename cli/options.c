@@ -35,6 +35,8 @@ const flag flags[] = {
     {"--block", "N", FOR_WORK, FLAG_COUNT, AT(block), "Samples along a block's side."},
     {"--memory", "SIZE", FOR_WORK, FLAG_SIZE, AT(memory),
      "The budget, such as 512M or 8G. Default: 80% of what there is."},
+    {"--strict", NULL, FOR_WORK, FLAG_SWITCH, AT(is_strict),
+     "Fails on any warning, before a file is replaced."},
     {"--cache", "DIR", FOR_CACHE, FLAG_TEXT, AT(cache),
      "Keeps costly results in this folder for later runs."},
     {"--cache-size", "SIZE", FOR_CACHE | FOR_PRUNING, FLAG_SIZE, AT(cache_size),
@@ -170,7 +172,9 @@ static void check_options(const command *chosen, options *given)
     if (given->block > 8192)
         die(OROGRAPH_MISUSE, "--block: the most is 8192");
     apply_stage(given);
-    set_verbosity(given->is_quiet ? QUIET : given->is_verbose ? VERBOSE : NORMAL);
+    set_verbosity(given->is_quiet     ? (given->is_strict ? WARNINGS : QUIET)
+                  : given->is_verbose ? VERBOSE
+                                      : NORMAL);
 }
 
 options parse_options(const command *chosen, char *const *arguments)

@@ -16,7 +16,7 @@ typedef struct {
     const char *depfile, *stamp, *manifest, *profile;
     uint64_t memory, cache_size;
     int32_t threads, block, shards;
-    bool is_json, watches, is_quiet, is_verbose, wants_help, opens_no_browser;
+    bool is_json, watches, is_quiet, is_strict, is_verbose, wants_help, opens_no_browser;
 } options;
 
 /* Which commands take a flag. */

@@ -78,6 +78,7 @@ void run_graph(const options *given, orograph_graph *graph)
         die(OROGRAPH_MISUSE, "--depfile needs a target, and this run writes no file; give --stamp");
     require(orograph_compute(graph));
     stage_records(given, graph, run);
+    heed_warnings(given, OROGRAPH_FAILED);
     const bool is_fresh = !run->changed_input;
     require(orograph_commit(graph));
     commit_staged_files(own_files());

@@ -20,9 +20,9 @@ static void add_attribute(text *out, int indent, const oro_attr *attr)
     const char *type = is_number ? "number" : attr->role == ORO_ROLE_BOOL ? "bool" : "xs:string";
     text_add(out, "%*s<xs:attribute name=\"%s\"%s%s>\n", indent, "", for_markup(attr->name),
              attr->choices ? "" : format(" type=\"%s\"", type),
-             !attr->preset && *default_of(attr) ? " use=\"required\"" : "");
+             is_required(attr) ? " use=\"required\"" : "");
     add_help(out, indent + 2,
-             format("%s (%s%s)", doc_of(attr), values_of(attr), defaults_in_words(attr)));
+             format("%s (%s%s)", doc_of(attr), values_of(NULL, attr), defaults_in_words(attr)));
     if (attr->choices) {
         const string_list words = split(attr->choices, " ");
         text_add(out,

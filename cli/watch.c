@@ -90,6 +90,7 @@ static void watch_files(watcher *own, const char *const *paths)
 static void run_once(void *data)
 {
     watcher *own = data;
+    take_warning_count();
     arena_empty(&own->names);
     own->files = (string_list){0};
     watch_files(own, (const char *[]){own->given->words.items[0], NULL});
@@ -117,6 +118,7 @@ static void be_child(const options *given)
     orograph_options chosen = context_options(given);
     chosen.memory_cache = 0;
     own.context = open_context(&chosen);
+    heed_warnings(given, OROGRAPH_INVALID);
     own.graph = open_graph(own.context, given);
     own.plugins = state_of_plugins(&own);
     int64_t began;
