@@ -35,15 +35,18 @@ core_libcore_la_SOURCES = \
 	core/base/port_type.c \
 	core/base/staging.c \
 	core/base/stamp.c \
+	core/base/supply.c \
 	core/base/table.c \
 	core/base/position.c \
 	core/base/text.c \
+	core/base/watch.c \
 	core/base/xml.c \
 	core/plugin/cpu.c \
 	core/plugin/home.c \
 	core/plugin/module.c \
 	core/plugin/node_type.c \
 	core/plugin/registry.c \
+	core/graph/array.c \
 	core/graph/bind.c \
 	core/graph/blend.c \
 	core/graph/condition.c \
@@ -80,6 +83,7 @@ core_libcore_la_SOURCES = \
 	core/io/declare.c \
 	core/io/leftovers.c \
 	core/io/place.c \
+	core/io/prepared.c \
 	core/io/stream.c \
 	core/cache/archive.c \
 	core/cache/cache.c \
@@ -98,10 +102,12 @@ core_libcore_la_SOURCES = \
 	core/plan/prepare.c \
 	core/plan/run.c \
 	core/plan/wiring.c \
+	core/api/arrays.c \
 	core/api/context.c \
 	core/api/folders.c \
 	core/api/graph.c \
 	core/api/outline.c \
+	core/api/questions.c \
 	core/api/read.c \
 	core/api/reading.c \
 	core/api/revision.c \
@@ -124,7 +130,7 @@ core/manifest.o: $(srcdir)/core/os/windows/program.manifest
 CLEANFILES += core/manifest.o
 else
 core_libcore_la_SOURCES += core/os/posix/files.c core/os/posix/system.c
-core_libprogram_la_SOURCES = core/os/posix/program.c
+core_libprogram_la_SOURCES = core/os/posix/jobserver.c core/os/posix/program.c
 program_parts = core/libprogram.la
 if DARWIN
 core_libcore_la_SOURCES += core/os/posix/darwin.c

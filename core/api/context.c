@@ -2,6 +2,7 @@
 #include "api/context.h"
 
 #include "base/literal.h"
+#include "base/path.h"
 #include "base/sized.h"
 #include "compute/activity.h"
 #include "graph/keywords.h"
@@ -28,6 +29,15 @@ orograph_status call_on_context(orograph_context *context, void (*work)(void *da
     const orograph_status status = enter(&context->calling, &context->call_memory, work, data);
     pthread_mutex_unlock(&context->lock);
     return status;
+}
+
+string_list includes_of(const orograph_context *context)
+{
+    string_list folders = {0};
+    const char *now = context->includes.count ? path_resolved(".") : NULL;
+    for (size_t i = 0; i < context->includes.count; i++)
+        APPEND(folders, path_given_in(context->opened_in, now, context->includes.items[i]));
+    return folders;
 }
 
 static isa isa_named(const char *name)
@@ -62,13 +72,17 @@ static void fill_context(void *data)
 
     use_arena(&plugins->host.memory);
     context->shared.cache_folder =
-        options->cache_folder ? format("%s", options->cache_folder) : NULL;
+        options->cache_folder ? format("%s", path_resolved(options->cache_folder)) : NULL;
+    context->opened_in = format("%s", path_resolved("."));
     context->includes = copy_strings(options->include_folders);
     if (asked->first_plugin)
         context->first_module = registry_add_file(plugins, format("%s", asked->first_plugin));
     for (const oro_plugin *const *linked = options->plugins; linked && *linked; linked++)
         registry_add_linked(plugins, *linked);
+    /* Plugins are opened when they are first used, perhaps in another current folder. */
     const string_list folders = copy_strings(options->plugin_folders);
+    for (size_t i = 0; i < folders.count; i++)
+        folders.items[i] = path_join(context->opened_in, folders.items[i]);
     registry_add_folders(plugins, &folders);
     context->keywords = describe_keywords();
 }

@@ -8,6 +8,7 @@
 struct orograph_context {
     runtime shared;
     string_list includes;
+    const char *opened_in; /* the current folder then */
     const orograph_type *const *keywords;
     module *first_module; /* from open_context_with */
 
@@ -21,6 +22,13 @@ struct orograph_context {
 /* As orograph_context_open, with one file of a plugin ahead of all others. */
 orograph_status open_context_with(const char *first_plugin, const orograph_options *options,
                                   orograph_context **context);
+
+/* The include folders, as they are seen from the current one. */
+string_list includes_of(const orograph_context *context);
+
+/* The table of the graph that a <use> in `folder` would take; or dies. */
+const orograph_type *describe_used_graph(const load_request *request, const char *name,
+                                         const char *folder);
 
 /* Waits for its turn, and forgets what the last call gave. */
 orograph_status call_on_context(orograph_context *context, void (*work)(void *data), void *data);

@@ -1,6 +1,7 @@
 /* Opening and closing a graph, and what each call on it does first and last. */
 #include "api/graph.h"
 
+#include "base/path.h"
 #include "compute/activity.h"
 #include "compute/area.h"
 #include "compute/progress.h"
@@ -10,14 +11,19 @@
 
 orograph_graph *orograph_graph_open(orograph_context *context, const char *file)
 {
-    orograph_graph *made = malloc(sizeof *made + strlen(file) + 1);
+    char folder[OS_PATH_SIZE];
+    const size_t file_size = strlen(file) + 1, folder_size = strlen(working_folder(folder)) + 1;
+    orograph_graph *made = malloc(sizeof *made + file_size + folder_size);
     if (!made)
         return NULL;
+    char *names = (char *)(made + 1);
     *made = (orograph_graph){.context = context,
-                             .file = memcpy(made + 1, file, strlen(file) + 1),
+                             .file = memcpy(names, file, file_size),
+                             .opened_in = memcpy(names + file_size, folder, folder_size),
+                             .inputs = NO_INPUT_FILES(context->shared.remembers),
                              .now.memory = EMPTY_ARENA,
                              .lock = PTHREAD_MUTEX_INITIALIZER,
-                             .calling.log = &made->log,
+                             .calling = {.log = &made->log, .inputs = &made->inputs},
                              .call_memory = EMPTY_ARENA,
                              .unfinished.outputs = NOTHING_STAGED};
     log_start(&made->log, &context->log.observer);
@@ -41,6 +47,7 @@ void orograph_graph_close(orograph_graph *handle)
     let_reading_go(handle, true);
     drop_revision(handle);
     free_settings(&handle->settings);
+    end_input_files(&handle->inputs);
     scratch_free(&handle->scratch);
     arena_empty(&handle->call_memory);
     log_end(&handle->log);

@@ -3,9 +3,18 @@
 #define API_GRAPH_H
 
 #include "api/context.h"
+#include "base/inputs.h"
 #include "compute/scratch.h"
 
 enum { MOST_IDLE_READINGS = 16 };
+
+/* One of many under their names. All is from malloc, and `value` is NULL once it is taken back. */
+typedef struct named_setting {
+    struct named_setting *next;
+    char *name, *value;
+    size_t length;
+    char *folder; /* of a parameter: the current one when it was set */
+} named_setting;
 
 /* What the caller has set. Each string is from malloc, or NULL. */
 typedef struct {
@@ -13,11 +22,9 @@ typedef struct {
     size_t length;
     file_stamp read_from; /* has no path if the caller gave the text */
     char *seed, *samples;
-    struct given_param {
-        struct given_param *next;
-        char *name, *value;
-    } * params;
-    char *writers; /* each id ends with a NUL, and an empty one ends the list */
+    named_setting *params, *sub_graphs;
+    named_setting *arrays; /* each value is a given_array, with all that it points to */
+    char *writers, *off;   /* each id ends with a NUL, and an empty one ends the list */
 } graph_settings;
 
 typedef struct {
@@ -30,11 +37,13 @@ typedef struct {
     arena memory;
     bool is_complete;
     digest identity;
+    const char *working_folder; /* from which its file names are seen */
+    const load_request *request;
     graph *loaded;
     const string_list *writers; /* or NULL for all */
     evaluation *checked;        /* has every sound node prepared */
     bool has_run_checked;       /* an evaluation runs only once */
-    bool is_valid;
+    bool is_valid, has_keys;
     size_t diagnostic_count;
     node_work *work; /* by a node's index */
     orograph_outline *outline;
@@ -45,8 +54,9 @@ typedef struct {
 
 struct orograph_graph {
     orograph_context *context;
-    char *file;
+    const char *file, *opened_in; /* as it was given, and the current folder then */
     graph_settings settings;
+    input_files inputs;
     revision now;
 
     pthread_mutex_t lock;
@@ -61,6 +71,7 @@ struct orograph_graph {
     evaluation *writing;
     enum { RUN_PLANNED, RUN_COMPUTED, RUN_COMMITTED } stage;
     orograph_run *run;
+    stamp_list leftovers; /* tiles to remove at its commit */
     unfinished_files unfinished;
 };
 
@@ -81,8 +92,11 @@ void drop_revision(orograph_graph *handle);
 void end_run(orograph_graph *handle);
 void free_settings(graph_settings *settings);
 
+/* The setting of that name in a list, to which it is added if need be. */
+named_setting *setting_named(named_setting **list, const char *name);
+
 /* Has settings.text, unless that fails with a complaint. */
-bool read_own_text(orograph_graph *handle);
+bool read_own_text(orograph_graph *handle, const char *file);
 
 /* Notes what an evaluation has done with each node. */
 void record_work(revision *now, evaluation *run);

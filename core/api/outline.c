@@ -2,6 +2,8 @@
 #include "api/graph.h"
 #include "plan/plan.h"
 
+#include <math.h>
+
 static const orograph_port *const *ports_of_node(const revision *now, const graph_node *node)
 {
     LIST(const orograph_port *) ports = {0};
@@ -161,10 +163,10 @@ static void build_outline(revision *now)
     arena *usual = use_arena(&now->memory);
     orograph_outline *outline = NEW(orograph_outline);
     *outline = (orograph_outline){.size = sizeof *outline,
-                                  .version = loaded->version,
                                   .doc = loaded->root ? attribute_of(loaded->root, "doc") : NULL,
                                   .world = loaded->world,
-                                  .seed = loaded->seed};
+                                  .seed = loaded->seed,
+                                  .sea_level = NAN};
     list_params(loaded, outline);
     list_nodes(now, outline);
     list_files(now, outline);

@@ -1,6 +1,7 @@
 /* Loads and checks a graph, again whenever it has changed. */
 #include "api/graph.h"
-#include "base/sized.h"
+#include "base/path.h"
+#include "io/files.h"
 #include "plan/plan.h"
 
 void drop_revision(orograph_graph *handle)
@@ -15,48 +16,47 @@ void drop_revision(orograph_graph *handle)
     log_truncate(&handle->log, 0);
 }
 
-static load_request *request_of(const orograph_graph *handle)
+static string_list ids_in(const char *setting)
+{
+    string_list ids = {0};
+    for (const char *id = setting; id && *id; id += strlen(id) + 1)
+        APPEND(ids, id);
+    return ids;
+}
+
+static load_request *request_of(const orograph_graph *handle, const char *working_folder)
 {
     const graph_settings *settings = &handle->settings;
     const runtime *shared = &handle->context->shared;
     load_request *request = NEW(load_request);
-    *request = (load_request){.plugins = &shared->plugins,
-                              .file = handle->file,
-                              .contents = {settings->text, settings->length, 0},
-                              .includes = handle->context->includes,
-                              .seed = settings->seed,
-                              .samples = settings->samples,
-                              .stamps_exactly = shared->remembers};
-    for (const struct given_param *param = settings->params; param; param = param->next)
-        if (param->value)
-            APPEND(request->params, (param_setting){param->name, param->value});
+    *request =
+        (load_request){.plugins = &shared->plugins,
+                       .file = path_given_in(handle->opened_in, working_folder, handle->file),
+                       .off = ids_in(settings->off),
+                       .includes = includes_of(handle->context),
+                       .seed = settings->seed,
+                       .samples = settings->samples,
+                       .stamps_exactly = shared->remembers};
+    for (const named_setting *one = settings->params; one; one = one->next)
+        if (one->value)
+            APPEND(request->params,
+                   (param_setting){one->name, one->value,
+                                   path_given_in(one->folder, working_folder, ".")});
+    for (const named_setting *one = settings->arrays; one; one = one->next)
+        if (one->value)
+            APPEND(request->arrays, (const given_array *)one->value);
+    for (const named_setting *one = settings->sub_graphs; one; one = one->next)
+        if (one->value)
+            APPEND(request->sub_graphs, (given_text){one->name, {one->value, one->length, 0}});
     return request;
 }
 
 static const string_list *writers_of(const graph_settings *settings)
 {
     string_list *ids = settings->writers ? NEW(string_list) : NULL;
-    for (const char *id = settings->writers; id && *id; id += strlen(id) + 1)
-        APPEND(*ids, id);
+    if (ids)
+        *ids = ids_in(settings->writers);
     return ids;
-}
-
-static void *copy_array(const void *items, int64_t count, size_t size)
-{
-    return items ? memcpy(arena_alloc((size_t)count, size), items, (size_t)count * size) : NULL;
-}
-
-static const oro_georef *copy_georef(const oro_georef *from)
-{
-    if (!from)
-        return NULL;
-    oro_georef *copy = NEW(oro_georef);
-    copy_sized(copy, sizeof *copy, from);
-    copy->keys = copy_array(copy->keys, copy->key_count, sizeof *copy->keys);
-    copy->key_numbers = copy_array(copy->key_numbers, copy->key_number_count, sizeof(double));
-    copy->key_text = copy->key_text ? format("%s", copy->key_text) : NULL;
-    copy->wkt = copy->wkt ? format("%s", copy->wkt) : NULL;
-    return copy;
 }
 
 /* Gives the files that it looked at, since the graph has no node for it if it fails. */
@@ -88,13 +88,17 @@ static stamp_list measure_world(orograph_graph *handle, half_loaded *begun)
 
 static graph *load(orograph_graph *handle)
 {
-    if (!read_own_text(handle)) {
+    load_request *request = request_of(handle, handle->now.working_folder);
+    handle->now.request = request;
+    handle->inputs.supply.hidden_folder = request->file == handle->file ? NULL : handle->opened_in;
+    if (!read_own_text(handle, request->file)) {
         graph *unread = NEW(graph);
-        APPEND(unread->files, handle->file);
+        APPEND(unread->files, request->file);
         APPEND(unread->sought, handle->settings.read_from);
         return unread;
     }
-    half_loaded begun = begin_loading(request_of(handle));
+    request->contents = (text){handle->settings.text, handle->settings.length, 0};
+    half_loaded begun = begin_loading(request);
     const stamp_list seen = begun.world_giver && !begun.world_giver->is_broken
                                 ? measure_world(handle, &begun)
                                 : (stamp_list){0};
@@ -106,8 +110,9 @@ static graph *load(orograph_graph *handle)
 
 static bool is_current(const revision *now)
 {
-    return now->is_complete && !first_changed(&now->loaded->sought) &&
-           !first_changed(&now->checked->inputs);
+    char folder[OS_PATH_SIZE];
+    return now->is_complete && same(now->working_folder, working_folder(folder)) &&
+           !first_changed(&now->loaded->sought) && !first_changed(&now->checked->inputs);
 }
 
 revision *current_revision(orograph_graph *handle)
@@ -118,7 +123,9 @@ revision *current_revision(orograph_graph *handle)
     drop_revision(handle);
     const int64_t errors = error_count();
     arena *usual = use_arena(&now->memory);
+    poll_input_files();
     now->identity = unique_digest();
+    now->working_folder = format("%s", path_resolved("."));
     now->writers = writers_of(&handle->settings);
     now->loaded = load(handle);
     now->work = NEW_ARRAY(node_work, now->loaded->nodes.count);

@@ -15,7 +15,7 @@ const orograph_type *const *orograph_keywords(orograph_context *context)
 
 typedef struct {
     orograph_context *context;
-    const char *name, *folder;
+    const char *name, *folder, *path;
     const orograph_type *found;
 } search;
 
@@ -33,26 +33,51 @@ const orograph_type *orograph_find_type(orograph_context *context, const char *n
     return asked.found;
 }
 
+static load_request request_of(const orograph_context *context)
+{
+    return (load_request){.plugins = &context->shared.plugins, .includes = includes_of(context)};
+}
+
 static void find_graph(void *data)
 {
     search *asked = data;
-    const load_request request = {.plugins = &asked->context->shared.plugins,
-                                  .includes = asked->context->includes};
+    const load_request request = request_of(asked->context);
     const char *path = find_graph_file(&request, asked->name, asked->folder, NULL);
-    path = path ? path : asked->name;
+    asked->path = path ? format("%s", path) : NULL;
+}
+
+const char *orograph_find_graph(orograph_context *context, const char *name, const char *folder)
+{
+    search asked = {.context = context, .name = name, .folder = folder ? folder : "."};
+    call_on_context(context, find_graph, &asked);
+    return asked.path;
+}
+
+const orograph_type *describe_used_graph(const load_request *request, const char *name,
+                                         const char *folder)
+{
+    const char *path = find_graph_file(request, name, folder ? folder : ".", NULL);
+    path = path ? path : name;
     text contents = {0};
     const element *root =
-        read_graph_text(path, NULL, &contents) ? parse_graph(path, &contents) : NULL;
+        read_graph_text(request, path, NULL, &contents) ? parse_graph(path, &contents) : NULL;
     if (!root)
         give_up(OROGRAPH_INVALID);
-    asked->found = describe_graph(root, format("%s", asked->name));
+    return describe_graph(root, format("%s", name));
+}
+
+static void describe(void *data)
+{
+    search *asked = data;
+    const load_request request = request_of(asked->context);
+    asked->found = describe_used_graph(&request, asked->name, asked->folder);
 }
 
 orograph_status orograph_describe_graph(orograph_context *context, const char *name,
                                         const char *folder, const orograph_type **type)
 {
-    search asked = {.context = context, .name = name, .folder = folder ? folder : "."};
-    const orograph_status status = call_on_context(context, find_graph, &asked);
+    search asked = {.context = context, .name = name, .folder = folder};
+    const orograph_status status = call_on_context(context, describe, &asked);
     *type = asked.found;
     return status;
 }

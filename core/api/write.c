@@ -131,7 +131,7 @@ static void compute(void *data)
     use_arena(&run->memory);
     run_steps(run);
     record_work(&handle->now, run);
-    warn_of_leftover_tiles(run);
+    handle->leftovers = find_leftover_tiles(run);
     handle->run->changed_input =
         run->changed_input ? run->changed_input : changed_graph_file(handle);
     for (size_t i = 0; i < run->outputs.count; i++) {
@@ -151,6 +151,7 @@ static void commit(void *data)
     use_arena(&handle->writing->memory);
     checkpoint();
     commit_staged_files(&handle->unfinished.outputs);
+    replace_leftover_tiles(handle->writing, &handle->leftovers);
     finish_run(handle->writing);
     handle->stage = RUN_COMMITTED;
 }

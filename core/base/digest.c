@@ -23,24 +23,40 @@ void digest_add_string(digest *sum, const char *string)
     digest_add(sum, string, strlen(string));
 }
 
+digester *new_digester(void)
+{
+    digester *sum = XXH3_createState();
+    if (sum)
+        XXH3_128bits_reset(sum);
+    return sum;
+}
+
+void digester_add(digester *sum, const void *bytes, size_t count)
+{
+    XXH3_128bits_update(sum, bytes, count);
+}
+
+digest end_digester(digester *sum)
+{
+    const digest result = sum ? from_xxh(XXH3_128bits_digest(sum)) : (digest){0, 0};
+    XXH3_freeState(sum);
+    return result;
+}
+
 bool digest_file(const char *path, digest *result)
 {
-    XXH3_state_t *state = XXH3_createState();
-    const os_file file = state ? os_open(path, OS_READ) : OS_NO_FILE;
+    digester *sum = new_digester();
+    const os_file file = sum ? os_open(path, OS_READ) : OS_NO_FILE;
     int64_t count = -1;
-    if (file != OS_NO_FILE) {
-        XXH3_128bits_reset(state);
-        char buffer[64 << 10];
-        /* A large file takes long enough to be stopped. */
-        while ((count = os_read(file, buffer, sizeof buffer)) > 0 &&
-               !current_frame()->call->should_stop)
-            XXH3_128bits_update(state, buffer, (size_t)count);
-        *result = from_xxh(XXH3_128bits_digest(state));
-    }
+    char buffer[64 << 10];
+    /* A large file takes long enough to be stopped. */
+    while (file != OS_NO_FILE && (count = os_read(file, buffer, sizeof buffer)) > 0 &&
+           !current_frame()->call->should_stop)
+        digester_add(sum, buffer, (size_t)count);
     const int cause = errno;
     if (file != OS_NO_FILE)
         os_close(file);
-    XXH3_freeState(state);
+    *result = end_digester(sum);
     if (count > 0)
         checkpoint();
     errno = cause;

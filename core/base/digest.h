@@ -15,6 +15,14 @@ void digest_add(digest *sum, const void *bytes, size_t count);
 void digest_add_string(digest *sum, const char *string);
 #define DIGEST_ADD(sum, value) digest_add((sum), &(value), sizeof(value))
 
+/* XXH3-128 of bytes that come in pieces, however they are cut. NULL for want of memory. */
+typedef struct XXH3_state_s digester;
+digester *new_digester(void);
+void digester_add(digester *sum, const void *bytes, size_t count);
+
+/* Frees it. NULL is ignored. */
+digest end_digester(digester *sum);
+
 /* XXH3-128 of a file, as xxh128sum prints it. On failure errno has the cause. */
 bool digest_file(const char *path, digest *result);
 

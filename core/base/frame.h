@@ -14,6 +14,7 @@
 /* What all threads share that work for one entry into the library. */
 typedef struct {
     struct diagnostic_log *log;
+    struct input_files *inputs;     /* of the graph that it is on, or NULL */
     _Atomic orograph_status status; /* of the first failure */
     atomic_bool should_stop;
 } call;

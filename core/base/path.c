@@ -1,7 +1,5 @@
 #include "base/path.h"
 
-#include "os/os.h"
-
 #include <errno.h>
 
 enum { MOST_LINKS = 40 };
@@ -61,6 +59,16 @@ static const char *resolve(const char *path, int32_t links_left)
 const char *path_resolved(const char *path)
 {
     return resolve(path, MOST_LINKS);
+}
+
+const char *working_folder(char into[OS_PATH_SIZE])
+{
+    return os_real_path(".", into) ? into : memcpy(into, ".", sizeof ".");
+}
+
+const char *path_given_in(const char *then, const char *now, const char *name)
+{
+    return same(then, now) ? name : same(name, ".") ? then : path_join(then, name);
 }
 
 bool is_file(const char *path)

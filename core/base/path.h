@@ -3,6 +3,7 @@
 #define BASE_PATH_H
 
 #include "base/text.h"
+#include "os/os.h"
 
 /* `name` as seen from `folder`; an absolute name stays as it is. */
 const char *path_join(const char *folder, const char *name);
@@ -19,6 +20,12 @@ const char *path_key(const char *path);
 
 /* The absolute name without links, also of a file that does not exist yet. */
 const char *path_resolved(const char *path);
+
+/* The current folder's absolute name, or "." if it has none. It needs no frame. */
+const char *working_folder(char into[OS_PATH_SIZE]);
+
+/* A name that was given in the working folder `then`, as it must be spelled in the one `now`. */
+const char *path_given_in(const char *then, const char *now, const char *name);
 
 bool is_file(const char *path);
 bool is_folder(const char *path);

@@ -1,5 +1,6 @@
 #include "base/staging.h"
 
+#include "base/log.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -121,6 +122,8 @@ staged_file *stage_file(staging *all, const char *target, os_file *opened)
         *opened = os_open(file->temporary, OS_CREATE_NEW);
     }
     const int cause = errno;
+    if (*opened != OS_NO_FILE)
+        os_permit_like(*opened, target);
     use_arena(usual);
     undo(&held);
     errno = cause;
@@ -190,6 +193,40 @@ void commit_staged_files(staging *all)
     }
     undo(&held);
     discard_staged_files(all);
+}
+
+typedef struct {
+    const char *path, *permissions_like;
+    const void *bytes;
+    size_t count;
+    staging alone;
+    int cause;
+} replacement;
+
+static void stage_and_rename(void *data)
+{
+    replacement *asked = data;
+    os_file opened;
+    const staged_file *file = stage_file(&asked->alone, asked->path, &opened);
+    if (file && asked->permissions_like)
+        os_permit_like(opened, asked->permissions_like);
+    const bool is_written =
+        file && os_write_at(opened, asked->bytes, asked->count, 0) && os_sync(opened);
+    asked->cause = is_written ? 0 : errno;
+    if (file && (!os_close(opened) || (is_written && !os_rename(file->temporary, file->target))))
+        asked->cause = errno;
+}
+
+bool replace_file(const char *path, const void *bytes, size_t count, const char *permissions_like)
+{
+    replacement asked = {path, permissions_like, bytes, count, NOTHING_STAGED, ENOMEM};
+    diagnostic_log unheard;
+    log_start(&unheard, NULL);
+    enter(&(call){.log = &unheard}, &asked.alone.names, stage_and_rename, &asked);
+    discard_staged_files(&asked.alone);
+    log_end(&unheard);
+    errno = asked.cause;
+    return !asked.cause;
 }
 
 os_file open_nameless_file(const char *folder)

@@ -31,7 +31,8 @@ typedef struct {
         .lock = PTHREAD_MUTEX_INITIALIZER, .names = EMPTY_ARENA                                    \
     }
 
-/* Starts a file and its folders, and opens it to read and write; or gives NULL with errno. */
+/* Starts a file and its folders, and opens it to read and write; or gives NULL with errno. It has
+ * the permissions of the file that it is to replace. */
 staged_file *stage_file(staging *all, const char *target, os_file *opened);
 
 /* Closes it, and compares it with the file that it is to replace. False with errno. */
@@ -48,6 +49,10 @@ void discard_staged_files(staging *all);
 
 /* The same from another thread or after a crash. Nothing can be staged afterwards. */
 void abandon_staged_files(staging *all);
+
+/* All of that for one file, which is on the disk before it takes its name. It needs no frame. A
+ * link is replaced, not followed. `permissions_like` is another file, or NULL. False with errno. */
+bool replace_file(const char *path, const void *bytes, size_t count, const char *permissions_like);
 
 /* A file in a folder that vanishes when it is closed; or dies. */
 os_file open_nameless_file(const char *folder);

@@ -1,6 +1,6 @@
 #include "base/stamp.h"
 
-#include "os/os.h"
+#include "base/inputs.h"
 
 /* A time further ahead than the longest tick comes from another machine's clock. */
 enum { LONGEST_TICK_NANOSECONDS = 20000000, NAP_NANOSECONDS = 500000 };
@@ -24,15 +24,24 @@ file_stamp stamp_file(const char *path, bool is_exact)
     return stamp;
 }
 
+static bool differs_now(const file_stamp *stamp, uint64_t era)
+{
+    if (era && stamp->era == era)
+        return false;
+    const file_stamp now = (stamp->is_input ? stamp_input_file : stamp_file)(stamp->path, false);
+    return !digests_match(stamp->state, now.state);
+}
+
 bool has_changed(const file_stamp *stamp)
 {
-    return !digests_match(stamp->state, stamp_file(stamp->path, false).state);
+    return differs_now(stamp, poll_input_files());
 }
 
 const char *first_changed(const stamp_list *stamps)
 {
+    const uint64_t era = stamps->count ? poll_input_files() : 0;
     for (size_t i = 0; i < stamps->count; i++)
-        if (has_changed(&stamps->items[i]))
+        if (differs_now(&stamps->items[i], era))
             return stamps->items[i].path;
     return NULL;
 }

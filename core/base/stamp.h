@@ -8,7 +8,10 @@
 typedef struct {
     const char *path;
     bool exists;
-    digest state; /* changes whenever the file is written, replaced, made or removed */
+    digest state;     /* changes whenever the file is written, replaced, made or removed */
+    bool is_input;    /* it is from stamp_input_file */
+    bool is_supplied; /* by the caller; `state` is then that of its contents */
+    uint64_t era;     /* of the watch, during which it holds; or 0 */
 } file_stamp;
 
 typedef LIST(file_stamp) stamp_list;

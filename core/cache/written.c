@@ -54,7 +54,7 @@ bool cache_has_file(output_file *file, oro_box area)
     file_record record;
     const bool is_current =
         load_fact(run, record_of(file, &record)) && digests_match(record.made_from, file->key) &&
-        !has_changed(&(file_stamp){file->path, true, record.state}) &&
+        !has_changed(&(file_stamp){.path = file->path, .state = record.state}) &&
         (!run->options.measures_files || digest_file(file->path, &file->contents));
     file->has_new_key = !is_current;
     if (is_current) {

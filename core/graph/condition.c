@@ -1,4 +1,4 @@
-/* The attribute `if`, and what stands in for an element that it switches off. */
+/* Switching an element off, by its attribute `if` or by the caller, and what stands in for it. */
 #include "base/literal.h"
 #include "graph/scope.h"
 
@@ -42,6 +42,17 @@ void switch_off(scope *in, binding *named, const node_type *type, const char *ma
     *attr = (oro_attr){.name = main_input, .types = ORO_RASTER | ORO_GEOMETRY};
     named->link = (edge){.attr = attr, .typed = given.text, .scope = in};
     APPEND(in->loader->aliases, named);
+}
+
+void break_if_off(const loader *all, graph_node *node, const char *id)
+{
+    const subject about = helped_by(&node->about, OROGRAPH_SETTING_OFF);
+    for (size_t i = 0; i < all->request->off.count; i++)
+        if (same(all->request->off.items[i], id)) {
+            complain(&about, "it has been switched off, and with it all that reads it");
+            node->is_broken = true;
+            return;
+        }
 }
 
 const char *main_input_of(const node_type *type)

@@ -1,4 +1,5 @@
 /* Finds graph files, and reads each once, whichever release stored it. */
+#include "base/inputs.h"
 #include "base/path.h"
 #include "graph/scope.h"
 
@@ -22,14 +23,23 @@ static const retirement retired[] = {
      .was = "origin", .becomes = {.name = "origin", .value = "0 0"}},
 };
 
+static const text *text_given_for(const load_request *request, const char *path)
+{
+    const char *resolved = request->sub_graphs.count ? path_resolved(path) : NULL;
+    for (size_t i = 0; i < request->sub_graphs.count; i++)
+        if (same(path_key(request->sub_graphs.items[i].path), path_key(resolved)))
+            return &request->sub_graphs.items[i].contents;
+    return NULL;
+}
+
 static bool is_there(const load_request *request, const char *path, stamp_list *tried)
 {
     bool is_stamped = !tried;
     for (size_t i = tried ? tried->count : 0; i-- > 0 && !is_stamped;)
         is_stamped = same(tried->items[i].path, path);
     if (!is_stamped)
-        APPEND(*tried, stamp_file(path, request->stamps_exactly));
-    return is_file(path);
+        APPEND(*tried, stamp_input_file(path, request->stamps_exactly));
+    return is_file(path) || text_given_for(request, path) || find_supplied(path);
 }
 
 const char *find_graph_file(const load_request *request, const char *name, const char *folder,
@@ -58,7 +68,7 @@ static int32_t version_named(const char *name)
     return 0;
 }
 
-int32_t version_of(const element *root)
+static int32_t version_of(const element *root)
 {
     const char *version = trimmed_attribute(root, "version");
     return version ? version_named(version) : LATEST_VERSION;
@@ -130,9 +140,15 @@ void retire_attributes(const scope *in)
         }
 }
 
-bool read_graph_text(const char *path, const subject *wanted_by, text *contents)
+bool read_graph_text(const load_request *request, const char *path, const subject *wanted_by,
+                     text *contents)
 {
-    if (read_file(path, FILE_LIMIT, contents))
+    const text *given = text_given_for(request, path);
+    const supplied_file *supplied = given ? NULL : find_supplied(path);
+    if (given || supplied)
+        text_add_bytes(contents, given ? given->bytes : supplied->bytes,
+                       given ? given->length : supplied->size);
+    if (given || supplied || read_file(path, FILE_LIMIT, contents))
         return true;
     complain(wanted_by, "cannot read %s: %s", path,
              errno == EFBIG ? "a graph file is limited to 64 MiB" : strerror(errno));
@@ -147,6 +163,7 @@ const element *load_document(loader *all, const char *path, const subject *wante
         return *earlier;
     APPEND(all->graph->files, path);
     text contents = {0};
-    return *slot =
-               read_graph_text(path, wanted_by, &contents) ? parse_graph(path, &contents) : NULL;
+    return *slot = read_graph_text(all->request, path, wanted_by, &contents)
+                       ? parse_graph(path, &contents)
+                       : NULL;
 }

@@ -56,7 +56,6 @@ typedef struct {
 } graph_param;
 
 typedef struct {
-    int32_t version; /* of the outermost file */
     oro_grid world;
     const oro_georef *frame;       /* where <world like> puts it on Earth, or NULL */
     const graph_node *world_giver; /* the node that <world like> names, or NULL */
@@ -72,15 +71,33 @@ typedef struct {
 
 typedef struct {
     const char *name, *value;
+    const char *folder; /* from which a file name in it is seen */
 } param_setting;
 
 typedef LIST(param_setting) setting_list;
+
+/* What the caller gives an <input>. Its samples have no gaps. */
+typedef struct {
+    const char *name;
+    orograph_array array;
+    int32_t channels;
+    digest contents;
+} given_array;
+
+/* What the caller gives in place of a sub-graph's file. */
+typedef struct {
+    const char *path; /* resolved */
+    text contents;
+} given_text;
 
 typedef struct {
     const registry *plugins;
     const char *file;
     text contents;
     setting_list params;
+    LIST(const given_array *) arrays;
+    LIST(given_text) sub_graphs;
+    string_list off;            /* the ids of nodes that must not run */
     string_list includes;       /* folders */
     const char *seed, *samples; /* or NULL */
     bool stamps_exactly;        /* as in stamp_file */
@@ -101,13 +118,21 @@ graph *finish_loading(const half_loaded *begun);
 /* The node and port that a caller's name stands for, as orograph.h describes it; or dies. */
 edge find_port(const graph *loaded, const char *name);
 
+/* As orograph_evaluate describes it; or dies. */
+const char *evaluate_within(const graph *loaded, const char *use, const char *written);
+
+/* As orograph_find_names describes it. It needs no frame. */
+orograph_status find_names(const char *written,
+                           void (*each)(void *user, int64_t offset, int64_t length), void *user);
+
 /* Looks in `folder`, then in the include folders, then in the installed library. NULL if in none.
  * Each place tried is stamped, if `tried` is not NULL. */
 const char *find_graph_file(const load_request *request, const char *name, const char *folder,
                             stamp_list *tried);
 
-/* False after a complaint. */
-bool read_graph_text(const char *path, const subject *wanted_by, text *contents);
+/* The text that the request has for that file, or else the file's. False after a complaint. */
+bool read_graph_text(const load_request *request, const char *path, const subject *wanted_by,
+                     text *contents);
 
 /* The root of a graph's text, or NULL after a complaint. */
 const element *parse_graph(const char *path, const text *contents);

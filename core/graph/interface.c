@@ -1,4 +1,5 @@
-/* A graph file from outside: as a type of node, and as the ports that a caller can name. */
+/* A graph file from outside: as a type of node, and as the ports and values that a caller can name.
+ */
 #include "base/literal.h"
 #include "base/port_type.h"
 #include "graph/scope.h"
@@ -128,4 +129,39 @@ edge find_port(const graph *loaded, const char *name)
         return end_of(alias);
     const string_list ports = ports_of(named);
     refuse_port(id, port, &ports);
+}
+
+/* Sets *turn to that of the innermost repeat on the way. */
+static scope *scope_of_use(scope *in, const char *use, int64_t *turn)
+{
+    const string_list way = split(use, "/");
+    for (size_t i = 0; i < way.count; i++) {
+        const binding *named = table_get(&in->ids, way.items[i]);
+        in = named ? named->used : NULL;
+        if (named && named->turns.count) {
+            const bool is_numbered = i + 1 < way.count && isdigit((unsigned char)*way.items[i + 1]);
+            *turn = is_numbered ? strtoll(way.items[++i], NULL, 10) : 0;
+            in = (uint64_t)*turn < named->turns.count ? named->turns.items[*turn] : NULL;
+        }
+        if (!in)
+            die(OROGRAPH_MISUSE, "there is no <use> \"%s\" that is on", use);
+    }
+    return in;
+}
+
+const char *evaluate_within(const graph *loaded, const char *use, const char *written)
+{
+    if (!loaded->top)
+        die(OROGRAPH_INVALID, "nothing can be worked out, since the graph has errors");
+    /* Copies, so that neither the turn nor what is counted against the limits outlasts the call. */
+    loader all = *loaded->top->loader;
+    scope in = *scope_of_use(all.top, use, &all.turn);
+    in.loader = &all;
+    const int64_t errors = error_count();
+    value result;
+    if (expand(&in, &(subject){0}, &(attribute){.name = "value", .value = written}, &result))
+        return result.text;
+    if (error_count() == errors)
+        complain(NULL, "\"%s\" depends on a parameter that has an error", written);
+    give_up(OROGRAPH_INVALID);
 }

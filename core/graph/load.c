@@ -61,6 +61,10 @@ static binding *add_input(scope *in, const element *from, const element *use)
         return input;
     if (table_get(&in->params, input->name) || word_index(USE_ATTRIBUTES, input->name) >= 0)
         complain(&input->about, "that name is reserved, or is a parameter's; rename it");
+    if (!use && (input->node = bind_array(in, input))) {
+        APPEND(in->loader->graph->nodes, input->node);
+        return input;
+    }
     value given = {0}, optional;
     if (use) {
         input->is_broken |= !expand_named(in->outer, use, input->name, &given);
@@ -132,6 +136,7 @@ static void add_node(scope *in, const element *from)
     else if (table_add(&in->loader->made_up_ids, named->node->id, named))
         named->node->id = format("%s:%zu", named->node->id, in->loader->graph->nodes.count);
     named->node->about.node = named->node->id;
+    break_if_off(in->loader, named->node, named->node->id);
     APPEND(in->loader->graph->nodes, named->node);
 }
 
@@ -182,7 +187,8 @@ static void apply_settings(scope *top, const setting_list *settings)
         if (wanted) {
             wanted->is_given = true;
             wanted->given_by = setting;
-            wanted->result = (value){.text = trimmed(settings->items[i].value), .folder = "."};
+            wanted->result = (value){.text = trimmed(settings->items[i].value),
+                                     .folder = settings->items[i].folder};
             continue;
         }
         for (size_t n = 0; n < top->param_list.count; n++)
@@ -208,7 +214,6 @@ half_loaded begin_loading(const load_request *request)
     if (!result->root)
         return begun;
     table_add(&all->documents, path_resolved(request->file), (void *)&result->root);
-    result->version = version_of(result->root);
 
     scope *top = all->top = NEW(scope);
     *top = (scope){.loader = all, .root = result->root, .file = request->file, .prefix = ""};
@@ -229,6 +234,7 @@ graph *finish_loading(const half_loaded *begun)
         return result;
     finish_world(top, begun);
     add_elements(top, NULL);
+    check_arrays(top);
     if (all->is_too_large) {
         result->nodes.count = result->switched_off.count = 0;
         return result;

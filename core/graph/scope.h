@@ -106,9 +106,6 @@ bool evaluate_param(scope *in, param *wanted);
 /* A <param> as a row of a table, as it is written. */
 oro_attr row_of_param(const element *from);
 
-/* The version of a root that parse_graph gave. */
-int32_t version_of(const element *root);
-
 /* Takes out of a scope's file, with a note, what its nodes have ceased to take. */
 void retire_attributes(const scope *in);
 
@@ -147,6 +144,15 @@ void finish_world(scope *in, const half_loaded *begun);
 
 /* Makes a node of an element. It is never NULL, but may be broken. */
 graph_node *bind_node(scope *in, const element *from);
+
+/* Makes a node of what the caller gives an <input> of the outermost file; or NULL if nothing. */
+graph_node *bind_array(const scope *top, const binding *input);
+
+/* Complains of each such array that no <input> took. */
+void check_arrays(const scope *top);
+
+/* Breaks a node, with a complaint, if the caller has switched its id off. */
+void break_if_off(const loader *all, graph_node *node, const char *id);
 
 /* Complains of attributes and children that a type does not have. */
 void check_names_only(scope *in, const element *from, const node_type *type);

@@ -200,3 +200,27 @@ bool expand(scope *in, const subject *about, const attribute *written, value *re
     result->text = trimmed(text_string(&expanded));
     return true;
 }
+
+orograph_status find_names(const char *written,
+                           void (*each)(void *user, int64_t offset, int64_t length), void *user)
+{
+    formula_step *steps = calloc(strlen(written) + 1, sizeof *steps);
+    orograph_status status = steps ? OROGRAPH_OK : OROGRAPH_FAILED;
+    for (const char *at = strchr(written, '{'); at && steps; at = strchr(at + 1, '{')) {
+        if (at[1] == '{') {
+            at++;
+            continue;
+        }
+        const char *end = closing_brace(at);
+        formula_error error;
+        const int32_t count =
+            end ? formula_parse(at + 1, (size_t)(end - at - 1), steps, &error) : 0;
+        for (const formula_step *step = steps; step < steps + count; step++)
+            if (step->op == FORMULA_NAME)
+                each(user, step->text - written, (int64_t)step->length);
+        status = count ? status : OROGRAPH_INVALID;
+        at = end ? end : at;
+    }
+    free(steps);
+    return status;
+}

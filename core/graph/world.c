@@ -89,6 +89,8 @@ static graph_node *bind_world_giver(scope *in, const char *id)
         return NULL;
     }
     graph_node *node = !from || same(from->name, "use") ? NULL : bind_node(in, from);
+    if (node)
+        break_if_off(in->loader, node, id);
     if (from && (!node || (node->type && (node->inputs.count || !node->type->outputs.count))))
         check(in, in->loader->world, "like",
               format("\"%s\" must be a node without inputs that reads a file", id));

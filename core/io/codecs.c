@@ -1,13 +1,15 @@
 /* Chooses a codec for a file. */
 #include "base/path.h"
 #include "base/port_type.h"
-#include "base/sized.h"
 #include "compute/activity.h"
 #include "io/files.h"
 
 #include <stdlib.h>
 
 enum { LONGEST_SIGNATURE = 32 };
+
+/* Before it, a node's oro_source and oro_dataset were shorter than a codec takes them to be. */
+enum { OLDEST_ABI_FOR_CODECS = 2 };
 
 static const char *extension_of(const char *path)
 {
@@ -58,6 +60,12 @@ static const char *known_extensions(const codec_list *codecs, uint32_t type, boo
 
 static const oro_codec *use_codec(step *user, const codec_entry *entry)
 {
+    const module *own = user->type->module;
+    if (own && own->abi < OLDEST_ABI_FOR_CODECS)
+        fail_step(user,
+                  "the plugin \"%s\" in %s was built for plugin ABI %u, whose nodes cannot use "
+                  "today's codecs; build it again with the headers of orograph " PACKAGE_VERSION,
+                  own->name, own->path, own->abi);
     const oro_codec *codec = open_codec(entry);
     if (!codec)
         fail_step(user, "the %s codec in %s did not load", entry->name, entry->module->path);
@@ -69,7 +77,7 @@ static const oro_codec *use_codec(step *user, const codec_entry *entry)
     return codec;
 }
 
-static const oro_codec *choose_reader(oro_node *node, const char *path, uint32_t type)
+const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
 {
     unsigned char head[LONGEST_SIGNATURE];
     oro_stream *stream = open_stream(node, path, 0);
@@ -97,62 +105,6 @@ static const oro_codec *choose_reader(oro_node *node, const char *path, uint32_t
     return use_codec(step_of(node), by_name);
 }
 
-/* A node of ABI 1 has a shorter oro_source, so its codec works on a full one behind `state`. */
-typedef struct {
-    oro_source source;
-    const oro_codec *codec;
-} widened_source;
-
-static void call_widened(oro_node *node, oro_source *narrow, widened_source *wide,
-                         void (*callback)(oro_node *, oro_source *))
-{
-    void *state = wide->source.state;
-    memcpy(&wide->source, narrow, offsetof(oro_source, epsg));
-    wide->source.size = sizeof(oro_source);
-    wide->source.state = state;
-    callback(node, &wide->source);
-    wide->source.size = narrow->size;
-    memcpy(narrow, &wide->source, offsetof(oro_source, epsg));
-    wide->source.size = sizeof(oro_source);
-    narrow->state = wide;
-}
-
-static void probe_widened(oro_node *node, oro_source *source)
-{
-    widened_source *wide = source->state = oro_alloc(node, 1, sizeof *wide);
-    wide->codec = choose_reader(node, source->path, source->type ? source->type : ORO_HEIGHTMAP);
-    call_widened(node, source, wide, wide->codec->probe);
-}
-
-static void load_widened(oro_node *node, oro_source *source)
-{
-    widened_source *wide = source->state;
-    call_widened(node, source, wide, wide->codec->load);
-}
-
-static void region_widened(oro_node *node, const oro_source *source, oro_rect rect,
-                           const oro_view *into)
-{
-    const widened_source *wide = source->state;
-    oro_source current = wide->source;
-    current.stream = source->stream;
-    wide->codec->region(node, &current, rect, into);
-}
-
-const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
-{
-    const oro_codec *codec = choose_reader(node, path, type);
-    const module *caller = step_of(node)->type->module;
-    if (!caller || caller->abi >= 2 || !codec->probe)
-        return codec;
-    oro_codec *adapted = oro_alloc(node, 1, sizeof *adapted);
-    *adapted = *codec;
-    adapted->probe = probe_widened;
-    adapted->load = codec->load ? load_widened : NULL;
-    adapted->region = codec->region ? region_widened : NULL;
-    return adapted;
-}
-
 const oro_codec *find_codec(oro_node *node, const char *name)
 {
     const codec_list *codecs = &serving(node)->run->runtime->plugins.codecs;
@@ -177,18 +129,14 @@ void write_file(oro_node *node, const char *name, const oro_dataset *data)
     output_file *file = declared_output(serving(node), name);
     if (!file->is_ours)
         return;
-    oro_dataset current;
-    copy_sized(&current, sizeof current, data);
-    file->has_grid = current.type & ORO_RASTER;
-    file->grid = current.grid;
-    const oro_codec *codec = find_writer(node, name, current.type);
-    if (codec->flags & ORO_CODEC_NEEDS_RANGE && current.type == ORO_HEIGHTMAP) {
-        file->low = current.low;
-        file->high = current.high;
+    file->has_grid = data->type & ORO_RASTER;
+    file->grid = data->grid;
+    const oro_codec *codec = find_writer(node, name, data->type);
+    if (codec->flags & ORO_CODEC_NEEDS_RANGE && data->type == ORO_HEIGHTMAP) {
+        file->low = data->low;
+        file->high = data->high;
     }
     oro_stream *stream = create_stream(node, name);
-    /* A caller may keep more behind its dataset, so it is only replaced if it is of an
-     * older age. */
-    codec->write(node, data->size < sizeof current ? &current : data, stream);
+    codec->write(node, data, stream);
     close_stream(node, stream);
 }

@@ -1,4 +1,5 @@
 /* The names of the files that a run reads and writes, and the rules that they must keep. */
+#include "base/inputs.h"
 #include "base/literal.h"
 #include "base/path.h"
 #include "compute/activity.h"
@@ -65,14 +66,17 @@ static void declare_output(step *writer, const char *typed, bool is_tile)
               file);
 }
 
-void stamp_input(evaluation *run, const char *path)
+const file_stamp *stamp_input(evaluation *run, const char *path)
 {
-    if (table_get(&run->inputs_by_path, path))
-        return;
-    file_stamp *file = NEW(file_stamp);
-    *file = stamp_file(format("%s", path), run->runtime->remembers || run->runtime->cache_folder);
+    file_stamp *file = table_get(&run->inputs_by_path, path);
+    if (file)
+        return file;
+    file = NEW(file_stamp);
+    *file = stamp_input_file(copy_bytes(path, strlen(path)),
+                             run->runtime->remembers || run->runtime->cache_folder);
     table_add(&run->inputs_by_path, file->path, file);
     APPEND(run->inputs, *file);
+    return file;
 }
 
 void declare_file(oro_node *node, const char *name, uint32_t use)

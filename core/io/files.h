@@ -16,11 +16,25 @@ void complain_of_rival(const output_file *file, const output_file *earlier);
  * input or another output, or that stands where another needs a folder. */
 void place_outputs(evaluation *run);
 
-/* Warns of each writer whose tiles have more after them in the folder. It deletes nothing. */
-void warn_of_leftover_tiles(const evaluation *run);
+/* Before the commit: the tiles that an earlier run of the same writers left, that nobody has
+ * changed and that this run does not make. It tells of others that look like them. */
+stamp_list find_leftover_tiles(const evaluation *run);
+
+/* After the commit: tags the new tiles, so that a later run knows them, and removes those. */
+void replace_leftover_tiles(const evaluation *run, const stamp_list *leftovers);
+
+/* Opens the files that a step's attributes name, and calls its prepare. For a node that only reads
+ * files it may instead repeat what that said before, and gives what finish_preparing needs. */
+struct put_off *prepare_or_put_off(step *one);
+
+/* Before such a step is built. NULL is ignored. */
+void finish_preparing(step *one, const struct put_off *before);
+
+/* A copy in the arena, or NULL of that. */
+const oro_georef *copy_georef(const oro_georef *from);
 
 /* Notes how a file is now, which need not exist, unless the evaluation has done so before. */
-void stamp_input(evaluation *run, const char *path);
+const file_stamp *stamp_input(evaluation *run, const char *path);
 
 oro_stream *create_stream(oro_node *node, const char *name);
 oro_stream *open_stream(oro_node *node, const char *path, int32_t may_be_absent);
@@ -30,6 +44,9 @@ int64_t stream_try_read(oro_node *node, oro_stream *stream, int64_t offset, void
                         int64_t count);
 void stream_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count);
 void close_stream(oro_node *node, oro_stream *stream);
+
+/* The files that it opened or looked for while it was prepared, perhaps with repeats. */
+string_list files_sought_by(const step *reader);
 
 /* Between prepare and build a step's files are shut, since a graph may read thousands. */
 void suspend_streams(step *reader);

@@ -1,4 +1,5 @@
 /* Open files. */
+#include "base/inputs.h"
 #include "base/path.h"
 #include "compute/activity.h"
 #include "io/files.h"
@@ -11,10 +12,12 @@ enum { BUFFER_SIZE = 128 << 10 };
 struct oro_stream {
     const char *path;
     os_file file; /* none while suspended, and for another shard's file, whose bytes are dropped */
+    const supplied_file *supplied; /* in place of that, or NULL */
     bool is_closed;
     int64_t size;        /* with what is buffered */
     output_file *output; /* NULL if it is being read */
     staged_file *staged;
+    digester *contents; /* of a tile, or where files are measured */
     char *buffer;
     size_t buffered;
 };
@@ -32,7 +35,7 @@ static oro_stream *add_stream(step *user, oro_stream opened)
     *stream = opened;
     oro_cleanup held;
     hold_lock(&user->run->lock, &held);
-    APPEND(user->streams, stream);
+    APPEND(user->finest->streams, stream);
     undo(&held);
     return stream;
 }
@@ -51,12 +54,22 @@ oro_stream *create_stream(oro_node *node, const char *name)
     if (file->is_ours && !(stream->staged = stage_file(&writer->run->unfinished->outputs,
                                                        file->path, &stream->file)))
         fail_with_errno(node, stream);
+    if (file->is_ours && (file->is_tile || writer->run->options.measures_files) &&
+        !(stream->contents = new_digester()))
+        die_for_memory();
     return stream;
 }
 
 static void connect_to_file(oro_node *node, oro_stream *stream)
 {
     stream->file = os_open(stream->path, OS_READ);
+    const int cause = errno;
+    stream->supplied = stream->file == OS_NO_FILE ? find_supplied(stream->path) : NULL;
+    if (stream->supplied) {
+        stream->size = (int64_t)stream->supplied->size;
+        return;
+    }
+    errno = cause;
     if (stream->file == OS_NO_FILE)
         fail_with_errno(node, stream);
     const os_status status = os_status_of_open(stream->file);
@@ -68,16 +81,32 @@ static void connect_to_file(oro_node *node, oro_stream *stream)
 
 oro_stream *open_stream(oro_node *node, const char *path, int32_t may_be_absent)
 {
-    if (serving(node)->phase == PREPARING)
-        stamp_input(step_of(node)->run, path);
-    if (may_be_absent && !is_file(path))
+    step *reader = serving(node);
+    const file_stamp *stamp = reader->phase == PREPARING ? stamp_input(reader->run, path) : NULL;
+    const bool is_absent =
+        may_be_absent && ((stamp && !stamp->exists) || (!is_file(path) && !find_supplied(path)));
+    if (is_absent && !stamp)
         return NULL;
     oro_stream *stream =
-        add_stream(step_of(node), (oro_stream){.path = format("%s", path), .file = OS_NO_FILE});
-    if (step_of(node)->phase == PREPARING)
+        add_stream(reader, (oro_stream){.path = stamp ? stamp->path : format("%s", path),
+                                        .file = OS_NO_FILE,
+                                        .is_closed = is_absent}); /* for files_sought_by */
+    if (is_absent)
+        return NULL;
+    if (stamp)
         declare_file(node, path, ORO_READS);
     connect_to_file(node, stream);
     return stream;
+}
+
+string_list files_sought_by(const step *reader)
+{
+    string_list paths = {0};
+    for (size_t i = 0; i < reader->streams.count; i++)
+        APPEND(paths, reader->streams.items[i]->path);
+    for (size_t i = 0; i < reader->files_read.count; i++)
+        APPEND(paths, reader->files_read.items[i]);
+    return paths;
 }
 
 int64_t stream_size(oro_node *node, oro_stream *stream)
@@ -89,6 +118,8 @@ int64_t stream_size(oro_node *node, oro_stream *stream)
 static void write_through(oro_node *node, const oro_stream *stream, int64_t offset,
                           const void *bytes, size_t count)
 {
+    if (stream->contents)
+        digester_add(stream->contents, bytes, count);
     if (stream->staged && !os_write_at(stream->file, bytes, count, offset))
         fail_with_errno(node, stream);
 }
@@ -115,6 +146,11 @@ int64_t stream_try_read(oro_node *node, oro_stream *stream, int64_t offset, void
 {
     if (offset < 0 || offset >= stream->size || count <= 0 || stream->output)
         return 0;
+    if (stream->supplied) {
+        count = oro_clampi(count, 0, stream->size - offset);
+        memcpy(into, stream->supplied->bytes + offset, (size_t)count);
+        return count;
+    }
     const int64_t got = os_read_at(stream->file, into, (size_t)count, offset);
     if (got < 0)
         mark_failed(node, "cannot read %s: %s", stream->path, strerror(errno));
@@ -162,6 +198,9 @@ static void drop(oro_stream *stream)
     suspend(stream);
     free(stream->buffer);
     stream->buffer = NULL;
+    if (stream->contents)
+        stream->output->contents = end_digester(stream->contents);
+    stream->contents = NULL;
     stream->is_closed = true;
 }
 
@@ -174,9 +213,7 @@ void close_stream(oro_node *node, oro_stream *stream)
     if (stream->staged)
         stream->file = OS_NO_FILE;
     drop(stream);
-    if (stream->staged && (!finish_staged_file(stream->staged, written) ||
-                           (serving(node)->run->options.measures_files &&
-                            !digest_file(stream->staged->temporary, &stream->output->contents))))
+    if (stream->staged && !finish_staged_file(stream->staged, written))
         fail_with_errno(node, stream);
 }
 

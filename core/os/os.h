@@ -87,6 +87,18 @@ bool os_touch(os_file file);
 /* Lets whoever may read a folder read a file in it. */
 void os_share_like(os_file file, const char *folder);
 
+/* Gives a new file the permissions of another, and its owner and group as far as that is allowed.
+ * Does nothing if there is no such file. */
+void os_permit_like(os_file file, const char *other);
+
+/* Waits until its bytes are on the disk. */
+bool os_sync(os_file file);
+
+/* A few bytes of ours that stay with a file but are no part of it. Not all file systems keep them.
+ * Reading gives false unless there are just so many. */
+bool os_write_tag(const char *path, const void *bytes, size_t count);
+bool os_read_tag(const char *path, void *into, size_t count);
+
 /* Takes a lock that ends when the file is closed or the process dies. */
 bool os_lock(os_file file, bool waits);
 
@@ -114,6 +126,21 @@ bool os_real_path(const char *path, char into[OS_PATH_SIZE]);
 bool os_read_link(const char *path, char into[OS_PATH_SIZE]);
 
 const char *os_temporary_folder(void);
+
+/* Hears of changes to files, where the system is sure to tell of each at once. */
+typedef struct {
+    os_file events;
+    int32_t process; /* a forked child must leave its parent's events alone */
+} os_watch;
+
+/* Close `events` to end it. */
+bool os_start_watch(os_watch *watch);
+
+/* From now on: writes to a file, or changes to what a folder holds. False on a network's disk. */
+bool os_watch_path(const os_watch *watch, const char *path);
+
+/* Whether anything may have changed since this was last asked. */
+bool os_has_news(const os_watch *watch);
 
 /* ---- Memory ---- */
 

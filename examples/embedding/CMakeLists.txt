@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
-project(chunks C)
+project(embedding C)
 
-find_package(orograph 1.1 REQUIRED)
-add_executable(chunks chunks.c)
-target_link_libraries(chunks orograph::orograph)
+find_package(orograph REQUIRED)
+foreach(program chunks rings)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} orograph::orograph)
+endforeach()

@@ -14,6 +14,9 @@ import orograph  # noqa: E402
 CHUNK = '<perlin id="n" wavelength="900"/><warp id="w" in="n" distance="30"/><blur id="land" in="w" radius="8"/>'
 ERODED = ('<param name="lift" default="0"/><perlin id="n"/><erode id="worn" in="n"/>'
           '<expr id="land" a="worn" formula="a + {lift}"/><write in="land" file="land.r32"/>')
+UTM = ('PROJCS["WGS_1984_UTM_Zone_32N",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]],'
+       'PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],PARAMETER["False_Easting",500000],'
+       'PARAMETER["Central_Meridian",9],PARAMETER["Scale_Factor",0.9996],UNIT["Meter",1]]')
 
 
 def seconds_each(work: Callable[[], object], count: int) -> float:
@@ -52,6 +55,26 @@ def bench_edit(bench: Bench) -> None:
     warm, cold = take_turns(bench, lambda: seconds_each(edit, 30),
                             lambda: seconds_each(lambda: orograph.loads(text, context=orograph.Context()).read("land"), 1))
     bench.at_least("an edit after erode at 1025², over a cold read", cold / warm, 30, "x", f"{warm * 1e3:.1f} ms against {cold:.3f} s")
+
+
+def bench_mosaic(bench: Bench) -> None:
+    parts, cells, lifts = "", 16, itertools.count(1)
+    for x, y in itertools.product(range(20), repeat=2):
+        header = f"ncols {cells}\nnrows {cells}\nxllcorner {x * cells}\nyllcorner {y * cells}\ncellsize 1\n"
+        (bench.folder / f"{x}_{y}.asc").write_text(header + f"{x + y} " * cells * cells)
+        (bench.folder / f"{x}_{y}.prj").write_text(UTM)
+        parts += f'<part file="{x}_{y}.asc"/>'
+    text = text_of('like="map"', f'<param name="lift" default="0"/><read id="map">{parts}</read><expr id="land" a="map" formula="a + {{lift}}"/>')
+    many = orograph.loads(text, bench.folder)
+    many.read("land")
+
+    def edit() -> None:
+        many.set("lift", next(lifts))
+        many.read("land")
+    edit()
+    warm, cold = take_turns(bench, lambda: seconds_each(edit, 20),
+                            lambda: seconds_each(lambda: orograph.loads(text, bench.folder, context=orograph.Context()).read("land"), 1))
+    bench.at_least("an edit after a mosaic of 400 files, over a cold read", cold / warm, 30, "x", f"{warm * 1e3:.1f} ms against {cold:.3f} s")
 
 
 def wait_for_stop(graph: orograph.Graph, delay: float) -> float:

@@ -20,7 +20,7 @@ __version__ = decoded(library.orograph_version())
 
 
 def load(file: AnyPath, **settings: Any) -> Graph:
-    """Reads and checks a graph file. `settings` are those of Graph: params, seed, samples, context and progress."""
+    """Reads and checks a graph file. `settings` are those of Graph: params, inputs, files, seed, samples, context and progress."""
     return Graph(file, **settings)
 
 

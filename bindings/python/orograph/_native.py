@@ -8,6 +8,7 @@ from typing import Any, Iterator
 
 OK, FAILED, MISUSE, INVALID, STOPPED = range(5)
 HEIGHTMAP, LAYERS, MESH, PATHS, POINTS, CELLS = (1 << bit for bit in range(6))
+KINDS = {"height": 0, "mask": 1, "weights": 2, "color": 3, "normal": 4, "label": 5, "measure": 7}
 COARSEST_LEVEL = 24
 Strings = POINTER(c_char_p)
 
@@ -57,6 +58,21 @@ class Options(Structure):
                         ("cache_size", c_uint64)] + members(Strings, "plugin_folders include_folders"))
 
 
+class Bytes(Structure):
+    _fields_ = [("data", c_void_p), ("size", c_uint64)]
+
+
+FindCallback = CFUNCTYPE(c_int32, c_void_p, c_char_p, POINTER(Bytes))
+
+
+class Supplier(Structure):
+    _fields_ = SIZE + [("user", c_void_p), ("find", FindCallback)]
+
+
+class Array(Structure):
+    _fields_ = members(c_uint32, "size kind") + [("grid", Grid), ("samples", View), ("names", Strings)]
+
+
 class Attr(Structure):
     _fields_ = members(c_char_p, "name")
 
@@ -85,8 +101,9 @@ class Param(Structure):
 
 
 class Outline(Structure):
-    _fields_ = SIZE + [("version", c_int32), ("doc", c_char_p), ("world", Grid), ("seed", c_uint64),
-                       ("params", POINTER(POINTER(Param))), ("nodes", POINTER(POINTER(Node))), ("inputs", Strings)]
+    _fields_ = SIZE + [("doc", c_char_p), ("world", Grid), ("seed", c_uint64),
+                       ("params", POINTER(POINTER(Param))), ("nodes", POINTER(POINTER(Node))), ("inputs", Strings),
+                       ("plugins", c_void_p), ("absent", Strings), ("sea_level", c_double)]
 
 
 class WriteOptions(Structure):
@@ -157,6 +174,9 @@ PROTOTYPES: dict[str, list[Any]] = {
     "graph_close": [None, c_void_p],
     "observe": [None, c_void_p, POINTER(Observer)],
     "set_text": [c_int32, c_void_p, c_char_p, c_int64],
+    "set_sub_graph": [c_int32, c_void_p, c_char_p, c_char_p, c_int64],
+    "set_supplier": [c_int32, c_void_p, POINTER(Supplier)],
+    "set_input": [c_int32, c_void_p, c_char_p, POINTER(Array)],
     "set_param": [c_int32, c_void_p, c_char_p, c_char_p],
     "set_seed": [c_int32, c_void_p, c_char_p],
     "set_samples": [c_int32, c_void_p, c_char_p],
@@ -165,6 +185,8 @@ PROTOTYPES: dict[str, list[Any]] = {
     "diagnostics": [Diagnostics, c_void_p],
     "stop": [None, c_void_p],
     "inspect": [c_int32, c_void_p, POINTER(POINTER(Outline))],
+    "evaluate": [c_int32, c_void_p, c_char_p, c_char_p, Strings],
+    "port_key": [c_int32, c_void_p, c_char_p, Strings],
     "find_port": [c_int32, c_void_p, c_char_p, POINTER(POINTER(Port))],
     "read": [c_int32, c_void_p, c_char_p, POINTER(Grid), POINTER(Rect), POINTER(View), c_int32],
     "read_level": [c_int32, c_void_p, c_char_p, c_int32, POINTER(Rect), POINTER(View), c_int32],
@@ -173,13 +195,11 @@ PROTOTYPES: dict[str, list[Any]] = {
     "write": [c_int32, c_void_p, POINTER(WriteOptions), POINTER(POINTER(Run))],
 }
 for function_name, (result, *arguments) in PROTOTYPES.items():
-    if not hasattr(library, f"orograph_{function_name}"):
-        continue
     function = getattr(library, f"orograph_{function_name}")
     function.restype, function.argtypes = result, arguments
 
 
-def sized(kind: Any, **values: Any) -> Any:
+def sized(kind: Any, /, **values: Any) -> Any:
     return kind(size=ctypes.sizeof(kind), **values)
 
 

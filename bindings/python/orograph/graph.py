@@ -1,11 +1,12 @@
 """A loaded graph."""
+import math
 import threading
-from ctypes import POINTER, c_void_p
+from ctypes import POINTER, c_char_p, c_void_p
 from pathlib import Path
 from typing import Any, Callable, Iterable, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._native import decoded, encoded, library, listed
@@ -14,6 +15,7 @@ from .diagnostics import Diagnostic, Error, Stopped, copy_diagnostics
 from .geometry import Geometry, copy_geometry
 from .outline import Grid, Node, Port, copy_grid, copy_node, copy_port
 from .progress import Follower, Progress
+from .supply import Array, Files, Supplier
 
 Window = tuple[int, int, int, int]
 Value = str | float | bool | AnyPath | Iterable[float]
@@ -50,7 +52,8 @@ class Graph:
 
     def __init__(self, file: AnyPath, *, text: str | None = None, params: Mapping[str, Value] | None = None,
                  seed: int | None = None, samples: int | tuple[int, int] | None = None, context: Context | None = None,
-                 progress: Callable[[Progress], object] | None = None) -> None:
+                 progress: Callable[[Progress], object] | None = None, inputs: Mapping[str, ArrayLike] | None = None,
+                 files: Files | None = None) -> None:
         context = context or default_context()
         self._lock = threading.RLock()
         self._handle = library.orograph_graph_open(context.handle, encoded(file))
@@ -62,6 +65,9 @@ class Graph:
         library.orograph_observe(self._handle, self._follower.observer)
         for name, value in (params or {}).items():
             self.set(name, value)
+        for name, array in (inputs or {}).items():
+            self.set_input(name, array)
+        self.set_files(files)
         self.set_text(text)
         self.set_seed(seed)
         self.set_samples(samples)
@@ -97,6 +103,26 @@ class Graph:
         raw = None if text is None else text.encode("utf-8", "surrogateescape")
         self._call(library.orograph_set_text, raw, len(raw or b""))
 
+    def set_sub_graph(self, file: AnyPath, text: str | None) -> None:
+        """Stands in for that file wherever a <use> finds it."""
+        raw = None if text is None else text.encode("utf-8", "surrogateescape")
+        self._call(library.orograph_set_sub_graph, encoded(file), raw, len(raw or b""))
+
+    def set_input(self, name: str, array: ArrayLike | None, *, grid: Grid | None = None, channels: Iterable[str] | None = None,
+                  kind: str | None = None) -> None:
+        """Connects an <input> to a copy of an array, shaped as read() gives it. Without a `grid` it spans the world's width.
+        Layers need the names of their `channels`. `kind` is "height", or "mask" as for booleans, "weights", "color", ..."""
+        given = None if array is None else Array(array, grid, channels, kind)
+        self._call(library.orograph_set_input, encoded(name), given.native if given else None)
+
+    def set_files(self, files: Files | None) -> None:
+        """Supplies the files that are not on the disk, by a mapping or a function such as ZipFile.read. None, KeyError and
+        FileNotFoundError mean that there is no such file. Its answers are kept until it is set again."""
+        supplier = None if files is None else Supplier(files, self._follower.raised)
+        with self._lock:
+            self._call(library.orograph_set_supplier, supplier.native if supplier else None)
+            self._supplier = supplier
+
     def check(self) -> None:
         self._call(library.orograph_check)
 
@@ -117,6 +143,12 @@ class Graph:
             return copy_grid(self._outline().world)
 
     @property
+    def sea_level(self) -> float | None:
+        with self._lock:
+            level = float(self._outline().sea_level)
+        return None if math.isnan(level) else level
+
+    @property
     def params(self) -> dict[str, str]:
         with self._lock:
             return {decoded(param.declared.contents.name): decoded(param.value) for param in listed(self._outline().params)}
@@ -132,6 +164,21 @@ class Graph:
         """The graph files, then the files that nodes read."""
         with self._lock:
             return [Path(decoded(name)) for name in listed(self._outline().inputs)]
+
+    def _answer(self, function: Any, *arguments: bytes) -> str:
+        answer = c_char_p()
+        with self._lock:
+            self.check()
+            self._call(function, *arguments, answer)
+            return decoded(answer.value or b"")
+
+    def evaluate(self, text: str, within: str = "") -> str:
+        """What a node would get for an attribute such as "{2 * relief}", in the outermost file or `within` a <use>."""
+        return self._answer(library.orograph_evaluate, encoded(within), encoded(text))
+
+    def key(self, port: str) -> str:
+        """Changes whenever what the port gives may. Nothing is computed."""
+        return self._answer(library.orograph_port_key, encoded(port))
 
     def _port(self, name: bytes) -> Any:
         port = POINTER(_native.Port)()

@@ -74,7 +74,9 @@ enum {
     OROGRAPH_SETTING_SAMPLES,
     OROGRAPH_SETTING_WRITERS,
     OROGRAPH_SETTING_FOLDER,
-    OROGRAPH_SETTING_SHARED_STAGE
+    OROGRAPH_SETTING_SHARED_STAGE,
+    OROGRAPH_SETTING_INPUT,
+    OROGRAPH_SETTING_OFF
 };
 
 typedef struct orograph_diagnostic {
@@ -203,16 +205,26 @@ OROGRAPH_API const orograph_type *orograph_find_type(orograph_context *context, 
 /* The language's own elements, such as <world>, <param> and <use>. Never NULL. */
 OROGRAPH_API const orograph_type *const *orograph_keywords(orograph_context *context);
 
-/* A graph file as <use> sees it: its parameters, inputs and outputs. It is sought in `folder`, the
- * include folders and the installed library. *type lasts until the next call on the context. */
+/* The file that a <use> in `folder` would take, there, in the include folders or in the installed
+ * library; or NULL. It lasts until the next call on the context. */
+OROGRAPH_API const char *orograph_find_graph(orograph_context *context, const char *name,
+                                             const char *folder);
+
+/* That file as <use> sees it: its parameters, inputs and outputs. *type lasts as long. */
 OROGRAPH_API orograph_status orograph_describe_graph(orograph_context *context, const char *name,
                                                      const char *folder,
                                                      const orograph_type **type);
 
+/* Calls `each` with the bytes that each variable takes in the {...} of an attribute's value, from
+ * left to right. OROGRAPH_INVALID if it had to pass over an expression that is not well formed. */
+OROGRAPH_API orograph_status orograph_find_names(
+    const char *text, void (*each)(void *user, int64_t offset, int64_t length), void *user);
+
 /* ---- Graphs ---- */
 
 /* A graph of that file, which is not read yet. The name also gives the folder in which the graph's
- * own file names are sought, and need not exist if you set the text. NULL for want of memory. */
+ * own file names are sought, and need not exist if you set the text. A relative name keeps its
+ * meaning when the current folder changes between calls. NULL for want of memory. */
 OROGRAPH_API orograph_graph *orograph_graph_open(orograph_context *context, const char *file);
 
 /* NULL is ignored. */
@@ -229,6 +241,42 @@ OROGRAPH_API void orograph_observe(orograph_graph *graph, const orograph_observe
 OROGRAPH_API orograph_status orograph_set_text(orograph_graph *graph, const char *text,
                                                int64_t length);
 
+/* In place of the file at `path`, wherever a <use> finds that: an editor's unsaved text. */
+OROGRAPH_API orograph_status orograph_set_sub_graph(orograph_graph *graph, const char *path,
+                                                    const char *text, int64_t length);
+
+/* Gives files that are not on the disk, as from a game's archive: the graph's own, sub-graphs, and
+ * what nodes read. */
+typedef struct orograph_supplier {
+    uint32_t size;
+    void *user;
+    /* Sets *contents and gives 1; or 0 if it has no such file, or -1 to fail the call. The bytes
+     * are copied, and need last only until it is next asked. `path` is the graph's folder, as you
+     * named it, joined to the name in the graph, with "/" and without "..". It is called on any
+     * thread, for one graph on one at a time, and must not call the library. */
+    int32_t (*find)(void *user, const char *path, oro_bytes *contents);
+} orograph_supplier;
+
+/* Its answers are kept until it is set again, so do that after a file of its has changed. */
+OROGRAPH_API orograph_status orograph_set_supplier(orograph_graph *graph,
+                                                   const orograph_supplier *supplier);
+
+/* A heightmap or layers in your memory. */
+typedef struct orograph_array {
+    uint32_t size;
+    uint32_t kind; /* ORO_KIND_...; 0 is ground, in meters */
+    /* With a spacing of 0 it starts at the world's origin, and spans the world's width. Its margin
+     * is ignored. */
+    oro_grid grid;
+    oro_view samples;
+    const char *const *names; /* a list of the channels of layers; NULL for a heightmap */
+} orograph_array;
+
+/* Connects an <input> of the outermost file to a copy of an array. Results are keyed by its
+ * contents. OROGRAPH_MISUSE if it is past a grid's limits, or a sample is not finite. */
+OROGRAPH_API orograph_status orograph_set_input(orograph_graph *graph, const char *name,
+                                                const orograph_array *array);
+
 /* Values are text, as a graph would write them. */
 OROGRAPH_API orograph_status orograph_set_param(orograph_graph *graph, const char *name,
                                                 const char *value);
@@ -240,6 +288,10 @@ OROGRAPH_API orograph_status orograph_set_samples(orograph_graph *graph, const c
 /* The ids of the writers, or of the <use>s around them, that count. Other writers are not run, nor
  * checked against their grids. An empty list names none. */
 OROGRAPH_API orograph_status orograph_set_writers(orograph_graph *graph, const char *const *ids);
+
+/* The ids of nodes that must not run at all, as after one has crashed. Each gets an error with
+ * OROGRAPH_SETTING_OFF, so that it and its readers are not sound; the rest can be read. */
+OROGRAPH_API orograph_status orograph_set_off(orograph_graph *graph, const char *const *ids);
 
 /* Loads the graph and finds every error, without computing. Each call below does this first if the
  * graph, a sub-graph or a file that it reads has changed. */
@@ -314,7 +366,6 @@ typedef struct orograph_module {
 
 typedef struct orograph_outline {
     uint32_t size;
-    int32_t version; /* of the outermost file */
     const char *doc; /* or NULL */
     oro_grid world;
     uint64_t seed;
@@ -323,11 +374,26 @@ typedef struct orograph_outline {
     const char *const *inputs;           /* the graph files, then the files that nodes read */
     const orograph_module *const *plugins;
     const char *const *absent; /* files that were looked for in vain */
+    double sea_level;          /* in meters; NaN if the world states none */
 } orograph_outline;
 
 /* Sets *outline even with OROGRAPH_INVALID, to as much as could be made out. */
 OROGRAPH_API orograph_status orograph_inspect(orograph_graph *graph,
                                               const orograph_outline **outline);
+
+/* These work in a graph with errors too. */
+
+/* What a node would get for an attribute's value, such as "{2 * size} {height}". `within` is NULL
+ * or empty for the outermost file, or else a <use>'s id: "isle", "isle/peak", or "isle/2" for a
+ * turn other than the first. */
+OROGRAPH_API orograph_status orograph_evaluate(orograph_graph *graph, const char *within,
+                                               const char *text, const char **value);
+
+/* As orograph_describe_graph, but it sees the texts that were set and the files that are supplied.
+ */
+OROGRAPH_API orograph_status orograph_describe_sub_graph(orograph_graph *graph, const char *name,
+                                                         const char *folder,
+                                                         const orograph_type **type);
 
 /* ---- Reading ----
  *
@@ -336,6 +402,11 @@ OROGRAPH_API orograph_status orograph_inspect(orograph_graph *graph,
 
 OROGRAPH_API orograph_status orograph_find_port(orograph_graph *graph, const char *name,
                                                 const orograph_port **port);
+
+/* Hexadecimal digits that change whenever a port's contents may, and under which the cache keeps
+ * them. Computes nothing. In a context without any cache they change with every edit. */
+OROGRAPH_API orograph_status orograph_port_key(orograph_graph *graph, const char *name,
+                                               const char **key);
 
 /* Fills `into` with a window of a raster port, and computes only what that needs. `channels` is
  * the count that `into` has room for, which must be the port's. `window` is in samples, and NULL is
@@ -410,7 +481,8 @@ typedef struct orograph_run {
 } orograph_run;
 
 /* Runs the writers. The files take their names only when all have succeeded, and one whose bytes
- * are the same is left untouched. `options` and `run` may be NULL. */
+ * are the same is left untouched. Tiles of an earlier run that are no longer made are removed,
+ * unless they were changed. `options` and `run` may be NULL. */
 OROGRAPH_API orograph_status orograph_write(orograph_graph *graph,
                                             const orograph_write_options *options,
                                             const orograph_run **run);

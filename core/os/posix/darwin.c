@@ -73,3 +73,23 @@ uint64_t os_unique_number(void)
     arc4random_buf(&number, sizeof number);
     return number;
 }
+
+/* Its news of a change may come late. */
+bool os_start_watch(os_watch *watch)
+{
+    watch->events = OS_NO_FILE;
+    return false;
+}
+
+bool os_watch_path(const os_watch *watch, const char *path)
+{
+    (void)watch;
+    (void)path;
+    return false;
+}
+
+bool os_has_news(const os_watch *watch)
+{
+    (void)watch;
+    return true;
+}

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 _Static_assert(OS_PATH_SIZE >= PATH_MAX, "realpath fills PATH_MAX bytes");
@@ -16,7 +17,18 @@ _Static_assert(OS_PATH_SIZE >= PATH_MAX, "realpath fills PATH_MAX bytes");
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
+#define lgetxattr(...) getxattr(__VA_ARGS__, 0, XATTR_NOFOLLOW)
+#define lsetxattr(...) setxattr(__VA_ARGS__, XATTR_NOFOLLOW)
 #endif
+
+#define TAG "user.orograph"
+
+/* Darwin refuses a transfer of 2 GiB, where Linux cuts it short. */
+static size_t at_most_a_transfer(size_t count)
+{
+    const size_t largest = 1 << 30;
+    return count < largest ? count : largest;
+}
 
 size_t os_root_length(const char *path)
 {
@@ -52,7 +64,7 @@ bool os_close(os_file file)
 int64_t os_read(os_file file, void *into, size_t count)
 {
     ssize_t got;
-    while ((got = read(file, into, count)) < 0 && errno == EINTR)
+    while ((got = read(file, into, at_most_a_transfer(count))) < 0 && errno == EINTR)
         continue;
     return got;
 }
@@ -61,7 +73,8 @@ int64_t os_read_at(os_file file, void *into, size_t count, int64_t offset)
 {
     size_t done = 0;
     while (done < count) {
-        const ssize_t got = pread(file, (char *)into + done, count - done, offset + (int64_t)done);
+        const ssize_t got = pread(file, (char *)into + done, at_most_a_transfer(count - done),
+                                  offset + (int64_t)done);
         if (got < 0 && errno != EINTR)
             return -1;
         if (got == 0)
@@ -74,7 +87,8 @@ int64_t os_read_at(os_file file, void *into, size_t count, int64_t offset)
 bool os_write(os_file file, const void *bytes, size_t count)
 {
     for (size_t done = 0; done < count;) {
-        const ssize_t put = write(file, (const char *)bytes + done, count - done);
+        const ssize_t put =
+            write(file, (const char *)bytes + done, at_most_a_transfer(count - done));
         if (put < 0 && errno != EINTR)
             return false;
         done += put > 0 ? (size_t)put : 0;
@@ -85,8 +99,8 @@ bool os_write(os_file file, const void *bytes, size_t count)
 bool os_write_at(os_file file, const void *bytes, size_t count, int64_t offset)
 {
     for (size_t done = 0; done < count;) {
-        const ssize_t put =
-            pwrite(file, (const char *)bytes + done, count - done, offset + (int64_t)done);
+        const ssize_t put = pwrite(file, (const char *)bytes + done,
+                                   at_most_a_transfer(count - done), offset + (int64_t)done);
         if (put < 0 && errno != EINTR)
             return false;
         done += put > 0 ? (size_t)put : 0;
@@ -132,6 +146,42 @@ void os_share_like(os_file file, const char *folder)
     struct stat status;
     if (stat(folder, &status) == 0)
         fchmod(file, status.st_mode & 0666);
+}
+
+void os_permit_like(os_file file, const char *other)
+{
+    struct stat status;
+    if (stat(other, &status) != 0)
+        return;
+    const bool has_group = fchown(file, status.st_uid, status.st_gid) == 0 ||
+                           fchown(file, (uid_t)-1, status.st_gid) == 0;
+    /* Another group gets no more than everybody has. */
+    const mode_t mode = status.st_mode & 0777, for_all = (mode & S_IRWXO) << 3;
+    fchmod(file, has_group ? mode : mode & (~(mode_t)S_IRWXG | for_all));
+#ifdef __linux__
+    static const char access_list[] = "system.posix_acl_access";
+    char list[4096];
+    const ssize_t size = getxattr(other, access_list, list, sizeof list);
+    if (size > 0 && has_group)
+        fsetxattr(file, access_list, list, (size_t)size, 0);
+    else
+        fremovexattr(file, access_list);
+#endif
+}
+
+bool os_sync(os_file file)
+{
+    return fsync(file) == 0 || errno == EINVAL;
+}
+
+bool os_write_tag(const char *path, const void *bytes, size_t count)
+{
+    return lsetxattr(path, TAG, bytes, count, 0) == 0;
+}
+
+bool os_read_tag(const char *path, void *into, size_t count)
+{
+    return lgetxattr(path, TAG, into, count) == (ssize_t)count;
 }
 
 bool os_lock(os_file file, bool waits)

@@ -2,14 +2,18 @@
 #include "os/os.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <linux/magic.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,6 +22,42 @@ const char *os_folded_path(const char *path, char into[OS_PATH_SIZE])
 {
     (void)into;
     return path;
+}
+
+bool os_start_watch(os_watch *watch)
+{
+    *watch = (os_watch){inotify_init1(IN_NONBLOCK | IN_CLOEXEC), getpid()};
+    return watch->events != OS_NO_FILE;
+}
+
+static bool is_on_a_local_disk(const char *path)
+{
+    static const uint32_t local[] = {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC,
+                                     F2FS_SUPER_MAGIC, TMPFS_MAGIC,     OVERLAYFS_SUPER_MAGIC};
+    struct statfs disk;
+    if (statfs(path, &disk) != 0)
+        return false;
+    for (size_t i = 0; i < sizeof local / sizeof *local; i++)
+        if ((uint32_t)disk.f_type == local[i])
+            return true;
+    return false;
+}
+
+bool os_watch_path(const os_watch *watch, const char *path)
+{
+    const uint32_t changes = IN_ALL_EVENTS & ~(uint32_t)(IN_ACCESS | IN_OPEN | IN_CLOSE_NOWRITE);
+    return is_on_a_local_disk(path) && inotify_add_watch(watch->events, path, changes) >= 0;
+}
+
+bool os_has_news(const os_watch *watch)
+{
+    if (watch->process != getpid())
+        return true;
+    char events[16 << 10];
+    bool has_any = false;
+    while (os_read(watch->events, events, sizeof events) > 0)
+        has_any = true;
+    return has_any || errno != EAGAIN;
 }
 
 void *os_remap(void *memory, size_t bytes, size_t new_bytes)

@@ -5,11 +5,9 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -207,36 +205,4 @@ bool os_open_browser(const char *address)
         return false;
     os_close(shell.output);
     return os_wait(&shell) == 0;
-}
-
-static bool is_pipe(int descriptor)
-{
-    struct stat status;
-    return fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
-}
-
-os_file os_open_jobserver(const char *address)
-{
-    char path[OS_PATH_SIZE] = "", *rest;
-    const int reading = (int)strtol(address, &rest, 10);
-    /* Opening a pipe anew gives a descriptor that can be non-blocking without make's being so. */
-    if (strncmp(address, "fifo:", strlen("fifo:")) == 0)
-        snprintf(path, sizeof path, "%s", address + strlen("fifo:"));
-    else if (*rest == ',' && is_pipe(reading) && is_pipe((int)strtol(rest + 1, NULL, 10)))
-        snprintf(path, sizeof path, "/proc/self/fd/%d", reading);
-    const os_file end = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    if (end == OS_NO_FILE || is_pipe(end))
-        return end;
-    close(end);
-    return OS_NO_FILE;
-}
-
-bool os_take_token(os_file jobserver, char *token)
-{
-    return os_read(jobserver, token, 1) == 1;
-}
-
-void os_return_tokens(os_file jobserver, const char *tokens, int32_t count)
-{
-    os_write(jobserver, tokens, (size_t)count);
 }

@@ -1,5 +1,6 @@
 #include "os/windows/win32.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -166,6 +167,54 @@ void os_share_like(os_file file, const char *folder)
     (void)folder;
 }
 
+void os_permit_like(os_file file, const char *other)
+{
+    wchar_t wide[OS_PATH_SIZE];
+    DWORD rights[4096], size;
+    if (!win32_path(other, wide) ||
+        !GetFileSecurityW(wide, DACL_SECURITY_INFORMATION, rights, sizeof rights, &size))
+        return;
+    HANDLE again = ReOpenFile(handle_of(file), WRITE_DAC, SHARE_ALL, 0);
+    if (again == INVALID_HANDLE_VALUE)
+        return;
+    SetKernelObjectSecurity(again, DACL_SECURITY_INFORMATION, rights);
+    CloseHandle(again);
+}
+
+bool os_sync(os_file file)
+{
+    return win32_checked(FlushFileBuffers(handle_of(file)));
+}
+
+/* A second stream of the file. */
+static os_file open_tag(const char *path, DWORD access, DWORD disposition)
+{
+    char name[OS_PATH_SIZE];
+    if (snprintf(name, sizeof name, "%s:orograph", path) >= OS_PATH_SIZE)
+        return OS_NO_FILE;
+    return file_of(open_handle(name, access, SHARE_ALL, disposition));
+}
+
+bool os_write_tag(const char *path, const void *bytes, size_t count)
+{
+    const os_file tag = open_tag(path, GENERIC_WRITE, OPEN_ALWAYS);
+    if (tag == OS_NO_FILE)
+        return false;
+    const FILETIME as_it_is = {MAXDWORD, MAXDWORD};
+    SetFileTime(handle_of(tag), NULL, NULL, &as_it_is);
+    const bool is_written = os_write_at(tag, bytes, count, 0);
+    return os_close(tag) && is_written;
+}
+
+bool os_read_tag(const char *path, void *into, size_t count)
+{
+    const os_file tag = open_tag(path, GENERIC_READ, OPEN_EXISTING);
+    if (tag == OS_NO_FILE)
+        return false;
+    const bool is_read = os_read_at(tag, into, count, 0) == (int64_t)count;
+    return os_close(tag) && is_read;
+}
+
 bool os_lock(os_file file, bool waits)
 {
     const DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | (waits ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
@@ -278,4 +327,24 @@ const char *os_temporary_folder(void)
     static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
     InitOnceExecuteOnce(&once, find_temporary_folder, NULL, NULL);
     return temporary_folder;
+}
+
+/* Its news of a write may wait for the cache to be flushed. */
+bool os_start_watch(os_watch *watch)
+{
+    watch->events = OS_NO_FILE;
+    return false;
+}
+
+bool os_watch_path(const os_watch *watch, const char *path)
+{
+    (void)watch;
+    (void)path;
+    return false;
+}
+
+bool os_has_news(const os_watch *watch)
+{
+    (void)watch;
+    return true;
 }
