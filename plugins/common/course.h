@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define MOST_POINTS 1e8
+#define USUAL_WIDTH 20.0 /* of a line that is given none */
 
 /* Where a path ends on another. */
 typedef struct {

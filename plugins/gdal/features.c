@@ -1,10 +1,11 @@
 /* The codec for points and lines. */
-#include "vector/features.h"
+#include "common/features.h"
 
 #include <cpl_string.h>
 #include <math.h>
 
 #include "gdal/datasets.h"
+#include "gdal/kml.h"
 #include "gdal/systems.h"
 
 enum { FEATURES_PER_POLL = 256 };
@@ -12,8 +13,8 @@ enum { FEATURES_PER_POLL = 256 };
 typedef struct {
     session session;
     feature_list list;
-    json_t *properties;  /* an array of all features' */
-    bool is_zero_absent; /* GDAL gives a z of 0 where GPX and KML have no height */
+    json_t *properties; /* an array of all features' */
+    bool is_gpx;
 } reader;
 
 static void add_points(reader *r, OGRGeometryH geometry)
@@ -23,7 +24,8 @@ static void add_points(reader *r, OGRGeometryH geometry)
         OGR_G_GetPoint(geometry, i, &place.x, &place.y, &place.z);
         if (!isfinite(place.x + place.y))
             reject(&r->list, "a position is no number");
-        if (!OGR_G_Is3D(geometry) || (r->is_zero_absent && place.z == 0))
+        /* GDAL gives a z of 0 where GPX has no height. */
+        if (!OGR_G_Is3D(geometry) || (r->is_gpx && place.z == 0))
             place.z = NAN;
         paths_add(&r->list.lines, place, NAN);
     }
@@ -47,15 +49,6 @@ static void add_geometry(reader *r, OGRGeometryH geometry, bool is_ring)
     }
 }
 
-/* A Shapefile that names no encoding is mostly in that of Windows. */
-static json_t *text_value(const char *text)
-{
-    char *recoded = CPLIsUTF8(text, -1) ? NULL : CPLRecode(text, "CP1252", CPL_ENC_UTF8);
-    json_t *value = json_string(recoded ? recoded : text);
-    CPLFree(recoded);
-    return value;
-}
-
 static json_t *properties_of(const reader *r, OGRFeatureH from)
 {
     json_t *properties = json_object();
@@ -70,7 +63,7 @@ static json_t *properties_of(const reader *r, OGRFeatureH from)
         if (type == OFTInteger || type == OFTInteger64 || type == OFTReal)
             json_object_set_new(properties, name, json_real(OGR_F_GetFieldAsDouble(from, i)));
         else if (*OGR_F_GetFieldAsString(from, i))
-            json_object_set_new(properties, name, text_value(OGR_F_GetFieldAsString(from, i)));
+            json_object_set_new(properties, name, text_value(r->list.node, OGR_F_GetFieldAsString(from, i)));
     }
     return properties;
 }
@@ -87,6 +80,9 @@ static void read_layer(reader *r, OGRLayerH layer)
         if (geometry && OGR_G_HasCurveGeometry(geometry, FALSE))
             geometry = own(s, GEOMETRY, OGR_G_GetLinearGeometry(geometry, 0, NULL));
         begin_feature(&r->list, properties_of(r, next));
+        /* A receiver's heights are too rough to build a road by. */
+        if (r->is_gpx)
+            r->list.flags &= ~(uint32_t)PATH_UNSTATED;
         if (geometry)
             add_geometry(r, geometry, false);
         end_feature(&r->list);
@@ -103,10 +99,9 @@ static void read_layer(reader *r, OGRLayerH layer)
         stated && !STARTS_WITH_CI(OSRGetName(stated) ? OSRGetName(stated) : "", "Undefined");
     const map_system system = is_known ? describe_system(s, stated) : (map_system){0};
     oro_point *points = r->list.lines.points.items + first;
-    for (int64_t i = 0; system.height_unit > 0 && i < r->list.lines.points.count - first; i++)
-        points[i].z *= system.height_unit;
-    place_points(s->node, r->list.source, &system.georef, points,
-                 r->list.lines.points.count - first);
+    const int64_t count = r->list.lines.points.count - first;
+    scale_heights(s->node, r->list.source, &system.georef, system.height_unit, points, count);
+    place_points(s->node, r->list.source, &system.georef, points, count);
 }
 
 /* GDAL shows the points of GPX tracks and routes a second time, as layers of their own. */
@@ -141,15 +136,22 @@ static void check_layer(const session *s, const oro_source *source, GDALDatasetH
                  source->path, source->channel_name, all);
 }
 
+static bool is_kml(const char *name)
+{
+    return GDALIdentifyDriverEx(name, GDAL_OF_VECTOR, WORDS("KML"), NULL);
+}
+
 static void probe_features(oro_node *node, oro_source *source)
 {
     probe_vector(node, source);
     session s;
     begin_session(&s, node);
     source->state = (void *)admit_file(&s, source->path, GDAL_OF_VECTOR);
-    GDALDatasetH dataset = open_features(&s, source);
-    check_layer(&s, source, dataset);
-    declare_dataset(&s, dataset);
+    if (!is_kml(source->state)) {
+        GDALDatasetH dataset = open_features(&s, source);
+        check_layer(&s, source, dataset);
+        declare_dataset(&s, dataset);
+    }
     end_session(&s);
     source->honors_name = 1;
 }
@@ -159,6 +161,15 @@ static void drop_properties(void *data)
     json_decref(((reader *)data)->properties);
 }
 
+static void read_layers(reader *r, const oro_source *source)
+{
+    GDALDatasetH dataset = open_features(&r->session, source);
+    r->is_gpx = has_driver(dataset, "GPX");
+    for (int i = 0; i < GDALDatasetGetLayerCount(dataset); i++)
+        if (is_wanted(source, dataset, GDALDatasetGetLayer(dataset, i)))
+            read_layer(r, GDALDatasetGetLayer(dataset, i));
+}
+
 static void load_features(oro_node *node, oro_source *source)
 {
     reader r = {.list = {.node = node, .source = source, .lines.node = node}};
@@ -166,11 +177,13 @@ static void load_features(oro_node *node, oro_source *source)
     oro_defer(node, &properties);
     r.properties = json_array();
     begin_session(&r.session, node);
-    GDALDatasetH dataset = open_features(&r.session, source);
-    r.is_zero_absent = has_driver(dataset, "GPX") || has_driver(dataset, "KML");
-    for (int i = 0; i < GDALDatasetGetLayerCount(dataset); i++)
-        if (is_wanted(source, dataset, GDALDatasetGetLayer(dataset, i)))
-            read_layer(&r, GDALDatasetGetLayer(dataset, i));
+    if (is_kml(source->state)) {
+        read_kml(&r.session, source->state, &r.list, r.properties);
+        place_points(node, source, &(oro_georef){.in_degrees = 1}, r.list.lines.points.items,
+                     r.list.lines.points.count);
+    } else {
+        read_layers(&r, source);
+    }
     end_session(&r.session);
     check_features(&r.list);
     finish_features(&r.list);

@@ -1,5 +1,6 @@
 /* A line drawn by hand, for a road, a ridge, a designed river or an outline. */
 #include "common/course.h"
+#include "common/rework.h"
 #include <orograph/kit/paths.h>
 #include <orograph/kit/segment.h>
 
@@ -9,6 +10,7 @@ typedef struct {
     oro_numbers points, z;
     double width, end_width;
     int32_t downhill, closed;
+    uint32_t flags;
 } path;
 
 static const oro_attr attrs[] = {
@@ -17,16 +19,16 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The one line."),
     ORO_NUMBERS(path, points, NULL, .flags = ORO_REQUIRED, .min_count = 4, .unit = "m",
                 .handle = ORO_HANDLE_LINE, .doc = "x and y of each point in turn."),
-    ORO_DOUBLE(path, width, "20", .min = "0", .unit = "m", .slider = "0 200", .doc = "Full width."),
+    ORO_DOUBLE(path, width, NULL, .min = "0", .unit = "m", .slider = "0 200", .doc = "Full width. By default 20."),
     ORO_DOUBLE(path, end_width, NULL, .min = "0", .unit = "m", .slider = "0 200",
                .doc = "Width at the last point, reached evenly. By default the same as `width`."),
     ORO_BOOL(path, downhill, "false",
-             .doc = "Makes it a river that flows from the first point: z is the lowest ground so "
+             .doc = "Makes it a river that flows from its higher end: z is the lowest ground so "
                     "far, and `carve` gives it water."),
     ORO_NUMBERS(path, z, NULL, .unit = "m",
-                .doc = "The height of each point, or one height for all. By default the ground's."),
+                .doc = "The height of each point, or one height for all. `carve` builds a road at just these. By default the ground's."),
     ORO_BOOL(path, closed, "false",
-             .doc = "Joins the last point to the first, which makes it the outline of an area."),
+             .doc = "Joins the last point to the first, which makes it a lap if it has a `width`, and otherwise the outline of an area."),
 };
 
 /* A closed path has its first point again at the end. */
@@ -76,7 +78,7 @@ static void check_outline(const path *line, oro_node *node)
 
 static void path_prepare(void *self, oro_node *node)
 {
-    const path *line = self;
+    path *line = self;
     if (line->points.count % 2)
         oro_fail(node, "\"points\" has %lld numbers, but each point needs an x and a y",
                  (long long)line->points.count);
@@ -85,6 +87,10 @@ static void path_prepare(void *self, oro_node *node)
     check_heights(line, node);
     if (line->closed)
         check_outline(line, node);
+    line->flags = line->downhill ? ORO_PATH_DOWNHILL : line->z.count ? ORO_PATH_GRADED : 0;
+    line->flags |= line->closed && !oro_given(line->width) ? ORO_PATH_OUTLINE : 0;
+    line->width = oro_given(line->width) ? line->width : USUAL_WIDTH;
+    node->out[0]->extent = ORO_EXTENT_FIXED;
 }
 
 static void path_build(void *self, oro_node *node)
@@ -103,11 +109,15 @@ static void path_build(void *self, oro_node *node)
     }
     if (line->closed)
         ARRAY_LAST(&drawn.points) = point_of(line, 0);
-    paths_end(&drawn, line->downhill ? ORO_PATH_DOWNHILL : 0);
+    paths_end(&drawn, line->flags);
 
     const oro_paths *paths = paths_finish(&drawn);
     if (!line->z.count)
-        drape_paths(node, 0, paths, drawn.points.items);
+        oro_drape(node, 0, drawn.points.items, drawn.points.count);
+    if (!line->z.count && line->downhill) {
+        paths = turn_uphill_rivers(node, paths);
+        drape_paths(node, 0, paths, (oro_point *)paths->points);
+    }
     node->out[0]->geometry = paths;
 }
 

@@ -1,2 +1,2 @@
-$(call module,vector,$(patsubst %,vector/%.c,module place read svg text csv/*))
-$(call module,geojson,$(patsubst %,vector/%.c,geojson/* features place text),,$(JANSSON_LIBS))
+$(call module,vector,$(patsubst %,vector/%.c,module read streets svg text csv/*))
+$(call module,geojson,$(patsubst %,vector/%.c,geojson/* text),,$(JANSSON_LIBS))

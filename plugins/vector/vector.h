@@ -2,45 +2,15 @@
 #ifndef VECTOR_VECTOR_H
 #define VECTOR_VECTOR_H
 
-#include "common/gis.h"
+#include "common/vector_file.h"
 
 enum { VECTOR_TYPES = ORO_PATHS | ORO_POINTS | ORO_CELLS };
-
-/* A reader leaves a z or a width that its file does not give as NaN. It finds the place of the
- * world on Earth, if that is known, in oro_source.georef. */
-enum { READABLE_TYPES = ORO_PATHS | ORO_POINTS };
 
 extern const oro_node_type read_points_node, read_paths_node;
 extern const oro_codec svg_codec;
 
 /* A whole file as UTF-8, from that, UTF-16 or Windows-1252, with lines that end in \n. */
 char *load_text(oro_node *node, const oro_source *source);
-
-/* Refuses an empty file. */
-void probe_vector(oro_node *node, oro_source *source);
-
-/* Turns east and north into world meters. They are in the system that the source's `epsg` names, or
- * else in `system`, or, if that is NULL or names none, in the map's own. */
-void place_points(oro_node *node, const oro_source *source, const oro_georef *system,
-                  oro_point *points, int64_t count);
-
-/* Without georeferencing, east is x and north is -y, as in a GeoTIFF of the same world. */
-static inline oro_georef georef_or_local(const oro_georef *georef)
-{
-    return georef ? *georef : (oro_georef){.east_step = 1, .north_step = 1};
-}
-
-static inline bool is_on_map(const oro_grid *grid, oro_point place)
-{
-    return place.x >= grid->origin_x && place.x <= oro_grid_x(grid, grid->width - 1) &&
-           place.y >= grid->origin_y && place.y <= oro_grid_y(grid, grid->height - 1);
-}
-
-/* A name for a field: in lower case, since people do not keep to one. */
-char *field_name(oro_node *node, const char *name);
-
-/* Whether a name holds no control character. */
-bool is_printable(const char *name);
 
 /* The points of paths, the sites of cells, or the points themselves. */
 static inline oro_points points_of(const oro_dataset *data)

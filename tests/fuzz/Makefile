@@ -33,8 +33,8 @@ $(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write export esri tiff codecs))
 $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \
 	png/deflate_zlib codecs/strips))
-$(out)/vector.so: $(call objects,$(patsubst %,plugins/vector/%.c,module place read svg text csv/*))
-$(out)/geojson.so: $(call objects,$(patsubst %,plugins/vector/%.c,geojson/* features place text))
+$(out)/vector.so: $(call objects,$(patsubst %,plugins/vector/%.c,module read streets svg text csv/*))
+$(out)/geojson.so: $(call objects,$(patsubst %,plugins/vector/%.c,geojson/* text))
 $(modules): $(kit) $(out)/common.a
 	$(CC) $(SANITIZE) -shared -o $@ $(filter %.o,$^) $(out)/common.a $(LDLIBS)
 $(out)/common.a: $(call objects,plugins/common/*.c plugins/common/*/*.c)

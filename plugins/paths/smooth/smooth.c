@@ -2,6 +2,7 @@
 #include "curves.h"
 
 #include "common/course.h"
+#include "common/rework.h"
 #include <orograph/kit/paths.h>
 #include <orograph/kit/segment.h>
 
@@ -17,7 +18,7 @@ static const oro_attr attrs[] = {
     ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL | ORO_IN_METERS,
               .access = ORO_IN_BUILD,
               .doc = "Gives z again along the curves, so that a cliff stays a cliff. Without it z "
-                     "changes evenly between the original points."),
+                     "changes evenly between the original points, or smoothly on a road that has heights of its own."),
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The curves, as points that include the original ones."),
     ORO_DOUBLE(smooth, tension, "0", .min = "0", .max = "1", .slider = "0 1",
                .doc = "0 gives round bends; towards 1 they tighten into the original corners."),
@@ -28,6 +29,7 @@ static const oro_attr attrs[] = {
 
 enum {
     MOST_HALVINGS = 12, /* of a span's handles, before it is made straight */
+    MOST_REPEATS = 4, /* of a point, that a tangent looks past */
     MOST_SPLITS = 9     /* of a step, in a tight bend */
 };
 #define MOST_TURN_COSINE 0.996 /* 5 degrees, between a part of the curve and its tangents */
@@ -47,15 +49,29 @@ static oro_point tangent_at(oro_point a, oro_point b, oro_point c)
     return is_in_line || (way.x == 0 && way.y == 0) ? plan_tangent(a, b, c) : way;
 }
 
+/* The point before `i` (way -1) or after it (way 1) that lies elsewhere, across a lap's start too.
+ * At an end it is that end. */
+static oro_point neighbor(const oro_paths *paths, int64_t path, int64_t i, int64_t way)
+{
+    const oro_point *p = paths->points;
+    const int64_t first = paths->starts[path], last = paths->starts[path + 1] - 1;
+    const bool is_ring = same_place(p[first], p[last]);
+    int64_t k = i;
+    for (int32_t tries = 0; tries < MOST_REPEATS && same_place(p[k], p[i]); tries++) {
+        if (k == (way < 0 ? first : last) && !is_ring)
+            break;
+        k = (k == (way < 0 ? first : last) ? first + last - k : k) + way;
+    }
+    return p[k];
+}
+
 static void add_spans(curves *c, int64_t path, double slack)
 {
     const oro_point *p = c->paths->points;
-    const int64_t first = c->paths->starts[path], last = c->paths->starts[path + 1] - 1;
-    const bool is_ring = same_place(p[first], p[last]);
-    for (int64_t i = first; i < last; i++) {
+    for (int64_t i = c->paths->starts[path]; i + 1 < c->paths->starts[path + 1]; i++) {
         const oro_point a = p[i], b = p[i + 1];
-        const oro_point before = i > first ? p[i - 1] : p[is_ring ? last - 1 : i];
-        const oro_point after = i + 1 < last ? p[i + 2] : p[is_ring ? first + 1 : last];
+        const oro_point before = neighbor(c->paths, path, i, -1);
+        const oro_point after = neighbor(c->paths, path, i + 1, 1);
         const double handle = slack * plan_distance(a, b) / 3;
         const span s = {.path = path,
                         .from = i,
@@ -183,18 +199,49 @@ static void untangle(curves *c)
     }
 }
 
-static void draw(const curves *c, paths_builder *lines)
+/* The grade of a road at b, which never makes it overshoot (Fritsch and Butland's harmonic mean). */
+static double grade_at(oro_point a, oro_point b, oro_point c)
 {
+    const double in = plan_distance(a, b), out = plan_distance(b, c);
+    const double before = in > 0 ? (b.z - a.z) / in : 0, after = out > 0 ? (c.z - b.z) / out : 0;
+    if (in == 0 || out == 0)
+        return before + after;
+    return before * after > 0 ? 2 * before * after / (before + after) : 0;
+}
+
+/* What a cubic with those grades at its ends adds to the even slope of a span. */
+static double crest_of(const curves *c, const span *s, double t)
+{
+    const oro_point a = c->paths->points[s->from], b = c->paths->points[s->from + 1];
+    const double length = plan_distance(a, b), rise = b.z - a.z;
+    const double leaving = grade_at(neighbor(c->paths, s->path, s->from, -1), a, b) * length;
+    const double reaching = grade_at(a, b, neighbor(c->paths, s->path, s->from + 1, 1)) * length;
+    return t * (1 - t) * ((leaving - rise) * (1 - t) - (reaching - rise) * t);
+}
+
+/* Only the flags in `kept` stay. */
+static const oro_paths *draw(const curves *c, paths_builder *lines, uint32_t kept)
+{
+    double *sources = oro_alloc(c->node, c->samples.count, sizeof *sources);
     for (int64_t i = 0; i < c->spans.count; i++) {
         const span *s = &c->spans.items[i];
         const double *widths = c->paths->widths + s->from;
+        const uint32_t flags = c->paths->flags[s->path] & kept;
         for (int64_t k = s->from > c->paths->starts[s->path]; k < s->count; k++) {
-            const sample *point = &c->samples.items[s->first + k];
-            paths_add(lines, point->at, oro_mix(widths[0], widths[1], point->t));
+            sample point = c->samples.items[s->first + k];
+            if (flags & ORO_PATH_GRADED)
+                point.at.z = point.t < 1 ? point.at.z + crest_of(c, s, point.t)
+                                         : c->paths->points[s->from + 1].z;
+            sources[lines->points.count] = (double)s->from + point.t;
+            paths_add(lines, point.at, oro_mix(widths[0], widths[1], point.t));
         }
         if (s->from + 2 == c->paths->starts[s->path + 1])
-            paths_end(lines, c->paths->flags[s->path] & ~(uint32_t)ORO_PATH_GRADED);
+            paths_end(lines, flags);
     }
+    oro_paths *paths = paths_finish(lines);
+    carry_fields(c->node, c->paths, sources, paths);
+    oro_release(c->node, sources);
+    return paths;
 }
 
 static void smooth_build(void *self, oro_node *node)
@@ -215,10 +262,9 @@ static void smooth_build(void *self, oro_node *node)
         untangle(&c);
 
     paths_builder lines = {.node = node};
-    draw(&c, &lines);
+    const oro_paths *paths = draw(&c, &lines, ground->type ? ~(uint32_t)ORO_PATH_GRADED : ~0u);
     oro_release(node, c.spans.items);
     oro_release(node, c.samples.items);
-    const oro_paths *paths = paths_finish(&lines);
     if (ground->type)
         drape_paths(node, 1, paths, lines.points.items);
     else

@@ -38,11 +38,11 @@ double shape_bend(double leaving, double reaching, oro_point points[BEND_STEPS +
     return BEND_STEPS * sqrt(scale);
 }
 
-static void add_point(meandering *m, oro_point at, double width, int64_t bend)
+static void add_point(meandering *m, oro_point at, double width, double source, int64_t bend)
 {
     const course_point *before = bend < 0 ? NULL : &ARRAY_LAST(&m->course);
     const double along = before ? before->along + plan_distance(before->at, at) : 0;
-    ARRAY_PUSH(m->node, &m->course, (course_point){at, width, bend, along});
+    ARRAY_PUSH(m->node, &m->course, (course_point){at, width, bend, along, source});
 }
 
 /* The angle of the given line at an inflection, from a direction. */
@@ -65,7 +65,7 @@ static void draw_bend(meandering *m, int64_t bend)
         oro_point at = plan_step(plan_step(from->at, way, shape[k].x * chord), plan_right(way),
                                  shape[k].y * chord);
         at.z = oro_mix(from->at.z, to->at.z, share);
-        add_point(m, at, oro_mix(from->width, to->width, share), bend);
+        add_point(m, at, oro_mix(from->width, to->width, share), oro_mix(from->source, to->source, share), bend);
     }
 }
 
@@ -74,7 +74,7 @@ void draw_course(meandering *m)
     m->course.count = 0;
     for (int64_t bend = 0; bend < m->inflections.count; bend++) {
         const inflection *f = &m->inflections.items[bend];
-        add_point(m, f->at, f->width, bend && !f[-1].is_last ? bend - 1 : -1);
+        add_point(m, f->at, f->width, f->source, bend && !f[-1].is_last ? bend - 1 : -1);
         if (bend % 4096 == 0)
             oro_progress(m->node, 0.5);
         if (f->is_last)
@@ -83,6 +83,6 @@ void draw_course(meandering *m)
             draw_bend(m, bend);
         for (int64_t i = f->next_point; f->is_plain && i < f[1].next_point; i++)
             if (!same_place(m->given->points[i], f[1].at))
-                add_point(m, m->given->points[i], m->given->widths[i], bend);
+                add_point(m, m->given->points[i], m->given->widths[i], (double)i, bend);
     }
 }

@@ -3,6 +3,7 @@
 #include "meander.h"
 
 #include "common/course.h"
+#include "common/rework.h"
 #include <orograph/kit/noise.h>
 #include <orograph/kit/paths.h>
 
@@ -85,7 +86,7 @@ static void place_inflections(meandering *m, int64_t path, const bool *is_fixed)
     const double *widths = m->given->widths;
     const int64_t first = m->given->starts[path], base = m->inflections.count;
     add_inflection(m,
-                   (inflection){points[first], widths[first], path, first + 1, .is_fixed = true});
+                   (inflection){points[first], widths[first], path, first + 1, .source = (double)first, .is_fixed = true});
     /* `done` is the share of a bend since the last inflection. */
     double along = 0, done = 0;
     for (int64_t i = first + 1; i < m->given->starts[path + 1]; i++) {
@@ -107,14 +108,14 @@ static void place_inflections(meandering *m, int64_t path, const bool *is_fixed)
             if (t < 1)
                 add_inflection(m, (inflection){segment_point(points[i - 1], points[i], t),
                                                oro_mix(widths[i - 1], widths[i], t), path, i,
-                                               .along = along + t * length});
+                                               .along = along + t * length, .source = (double)(i - 1) + t});
         }
         along += length;
         if (!is_fixed[i])
             continue;
         /* A sliver of a bend joins the one before it. */
         m->inflections.count -= done < 0.5 && !ARRAY_LAST(&m->inflections).is_fixed;
-        add_inflection(m, (inflection){points[i], widths[i], path, i + 1, along, .is_fixed = true});
+        add_inflection(m, (inflection){points[i], widths[i], path, i + 1, along, .source = (double)i, .is_fixed = true});
         done = 0;
     }
     ARRAY_LAST(&m->inflections).is_last = true;
@@ -207,12 +208,16 @@ static void warn_if_cramped(const meandering *m)
 static const oro_paths *finish_paths(const meandering *m)
 {
     paths_builder lines = {.node = m->node};
+    double *sources = oro_alloc(m->node, m->course.count, sizeof *sources);
     for (int64_t i = 0, path = 0; i < m->course.count; i++) {
+        sources[i] = m->course.items[i].source;
         paths_add(&lines, m->course.items[i].at, m->course.items[i].width);
         if (i + 1 == m->course.count || m->course.items[i + 1].bend < 0)
             paths_end(&lines, m->given->flags[path++] & ~(uint32_t)ORO_PATH_GRADED);
     }
-    const oro_paths *paths = paths_finish(&lines);
+    oro_paths *paths = paths_finish(&lines);
+    carry_fields(m->node, m->given, sources, paths);
+    oro_release(m->node, sources);
     if (m->node->in[MEANDER_GROUND]->type)
         drape_paths(m->node, MEANDER_GROUND, paths, lines.points.items);
     else

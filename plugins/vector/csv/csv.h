@@ -23,6 +23,7 @@ typedef struct {
     int32_t columns;
     int64_t rows;
     char **names;   /* in lower case, without a unit; may be empty */
+    double *units;  /* by column: meters in the unit that its heading names, or 0 */
     char **cells;   /* row after row, trimmed */
     int64_t *lines; /* where each row starts in the file, from 1 */
 } table;

@@ -28,15 +28,20 @@ ORO_NORETURN static void reject_cell(const reader *r, int64_t row, int32_t colum
              r->sheet.lines[row], is_printable(cell) ? cell : "...", r->sheet.names[column], why);
 }
 
+static int32_t find_column(const reader *r, const char *name)
+{
+    for (int32_t c = 0; c < r->sheet.columns; c++)
+        if (strcmp(r->sheet.names[c], name) == 0)
+            return c;
+    return NO_COLUMN;
+}
+
 static int32_t take_column(reader *r, const char *name)
 {
-    for (int32_t c = 0; c < r->sheet.columns; c++) {
-        if (strcmp(r->sheet.names[c], name) == 0) {
-            r->is_taken[c] = true;
-            return c;
-        }
-    }
-    return NO_COLUMN;
+    const int32_t column = find_column(r, name);
+    if (column != NO_COLUMN)
+        r->is_taken[column] = true;
+    return column;
 }
 
 static double number_at(const reader *r, int64_t row, int32_t column)
@@ -57,14 +62,27 @@ static double number_or(const reader *r, int64_t row, int32_t column, double abs
     return *cell_at(r, row, column) ? number_at(r, row, column) : absent;
 }
 
-static bool flag_at(const reader *r, int64_t row, int32_t column)
+/* 0 or 1, or NaN for an empty cell. */
+static double flag_at(const reader *r, int64_t row, int32_t column)
 {
     const char *cell = cell_at(r, row, column);
-    if (strcasecmp(cell, "true") == 0 || strcasecmp(cell, "yes") == 0)
-        return true;
-    if (strcasecmp(cell, "false") == 0 || strcasecmp(cell, "no") == 0)
-        return false;
-    return number_or(r, row, column, 0) != 0;
+    return is_one_of(cell, WORDS("true", "yes"))   ? 1
+           : is_one_of(cell, WORDS("false", "no")) ? 0
+                                                   : number_or(r, row, column, NAN);
+}
+
+static double unit_of(const reader *r, int32_t column, double otherwise)
+{
+    return column != NO_COLUMN && r->sheet.units[column] != 0 ? r->sheet.units[column] : otherwise;
+}
+
+static double width_at(const reader *r, int64_t row, int32_t column)
+{
+    double value;
+    const char *cell = cell_at(r, row, column);
+    if (parse_number(&r->style, cell, &value) == NOT_A_NUMBER && oro_given(meters_in_text(cell)))
+        return meters_in_text(cell);
+    return number_or(r, row, column, NAN) * unit_of(r, column, 1);
 }
 
 static oro_point *read_places(reader *r)
@@ -78,10 +96,12 @@ static oro_point *read_places(reader *r)
         places[row].y = number_at(r, row, y);
         places[row].z = number_or(r, row, z, NAN);
     }
-    const oro_georef degrees = {.epsg = EPSG_WGS84};
-    if (r->sheet.axes != WORLD_METERS || r->source->epsg)
-        place_points(r->node, r->source, r->sheet.axes == DEGREES ? &degrees : NULL, places,
-                     r->sheet.rows);
+    const oro_georef system = {.in_degrees = r->sheet.axes == DEGREES};
+    const bool is_placed = r->sheet.axes != WORLD_METERS || r->source->epsg > 0;
+    scale_heights(r->node, r->source, &system, unit_of(r, z, is_placed ? 0 : 1), places,
+                  r->sheet.rows);
+    if (is_placed)
+        place_points(r->node, r->source, &system, places, r->sheet.rows);
     return places;
 }
 
@@ -91,7 +111,8 @@ static bool holds_numbers(const reader *r, int32_t column)
     bool has_one = false;
     for (int64_t row = 0; row < r->sheet.rows; row++) {
         const char *cell = cell_at(r, row, column);
-        if (*cell && parse_number(&r->style, cell, &value) == NOT_A_NUMBER)
+        const bool is_code = cell[0] == '0' && cell[1] >= '0' && cell[1] <= '9'; /* such as 007 */
+        if (is_code || (*cell && parse_number(&r->style, cell, &value) == NOT_A_NUMBER))
             return false;
         has_one |= *cell != 0;
     }
@@ -105,7 +126,7 @@ static oro_field read_field(const reader *r, int32_t column)
     if (is_size || holds_numbers(r, column)) {
         double *numbers = oro_alloc(r->node, r->sheet.rows, sizeof *numbers);
         for (int64_t row = 0; row < r->sheet.rows; row++)
-            numbers[row] = number_or(r, row, column, is_size ? 1 : 0);
+            numbers[row] = number_or(r, row, column, is_size ? 1 : 0) * unit_of(r, column, 1);
         return (oro_field){name, ORO_FIELD_DOUBLE, 1, numbers};
     }
     const char **texts = oro_alloc(r->node, r->sheet.rows, sizeof *texts);
@@ -152,13 +173,15 @@ static int64_t end_of_path(const reader *r, int64_t first, int32_t column)
 static const oro_paths *read_paths(reader *r)
 {
     const int32_t name = take_column(r, "path"), width = take_column(r, "width");
-    const int32_t downhill = take_column(r, "downhill");
+    const int32_t downhill = take_column(r, "downhill"), outline = take_column(r, "outline");
+    const int32_t graded = take_column(r, "graded");
+    const bool numbers_bridges = holds_numbers(r, find_column(r, "bridge"));
     const oro_point *places = read_places(r);
     paths_builder lines = {.node = r->node};
     for (int64_t row = 0; row < r->sheet.rows;) {
-        const uint32_t flags = flag_at(r, row, downhill) ? ORO_PATH_DOWNHILL : 0;
+        const uint32_t flags = flags_of_kind((line_kind){flag_at(r, row, downhill), flag_at(r, row, outline), flag_at(r, row, graded), numbers_bridges});
         for (const int64_t end = end_of_path(r, row, name); row < end; row++)
-            paths_add(&lines, places[row], number_or(r, row, width, NAN));
+            paths_add(&lines, places[row], width_at(r, row, width));
         paths_end(&lines, flags);
     }
     oro_release(r->node, places);
@@ -167,14 +190,24 @@ static const oro_paths *read_paths(reader *r)
     return paths;
 }
 
+/* The coordinates speak first, since other columns may hold what anybody typed. */
+static void learn_marks(reader *r)
+{
+    for (const char *const *axis = WORDS("x", "y", "z"); *axis; axis++)
+        for (int64_t row = 0, column = find_column(r, *axis); row < r->sheet.rows; row++)
+            learn_style(&r->style, cell_at(r, row, (int32_t)column));
+    if (r->style.decimal_point == r->style.decimal_comma)
+        for (int64_t i = 0; i < r->sheet.rows * r->sheet.columns; i++)
+            learn_style(&r->style, r->sheet.cells[i]);
+}
+
 void load_csv(oro_node *node, oro_source *source)
 {
     reader r = {.node = node,
                 .source = source,
                 .sheet = split_table(node, source->path, load_text(node, source))};
     r.is_taken = oro_alloc(node, r.sheet.columns, sizeof *r.is_taken);
-    for (int64_t i = 0; i < r.sheet.rows * r.sheet.columns; i++)
-        learn_style(&r.style, r.sheet.cells[i]);
+    learn_marks(&r);
     if (source->type == ORO_PATHS)
         source->geometry = read_paths(&r);
     else

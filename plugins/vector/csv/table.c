@@ -91,7 +91,8 @@ static void skip_line(scanner *s)
     s->line++;
 }
 
-/* Whether a heading is one of `names`, in any case and perhaps with one of `units` in brackets. */
+/* Whether a heading is one of `names`, in any case and perhaps with one of `units`, in brackets or
+ * after an underscore. */
 static bool is_named_in(const char *heading, const char *const *names, const char *const *units)
 {
     for (; *names; names++) {
@@ -101,21 +102,23 @@ static bool is_named_in(const char *heading, const char *const *names, const cha
         const char *rest = heading + length + strspn(heading + length, " ");
         if (!*rest)
             return true;
-        for (const char *const *unit = units; *unit && strchr("([", *rest); unit++)
+        const char *closing = *rest == '(' ? ")" : *rest == '[' ? "]" : "";
+        for (const char *const *unit = units; *unit && strchr("([_", *rest); unit++)
             if (strncasecmp(rest + 1, *unit, strlen(*unit)) == 0 &&
-                strcmp(rest + 1 + strlen(*unit), *rest == '(' ? ")" : "]") == 0)
+                strcmp(rest + 1 + strlen(*unit), closing) == 0)
                 return true;
     }
     return false;
 }
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define METERS WORDS("m", "meters", "metres")
+#define FEET WORDS("ft", "feet")
 
 /* "x" or "y" if the heading is one of these axes, and otherwise NULL. */
 static const char *axis_named(const char *heading, axes sort)
 {
     const char *const *units =
-        sort == DEGREES ? WORDS("deg", "degrees", "dd", "\xC2\xB0") : WORDS("m");
+        sort == DEGREES ? WORDS("deg", "degrees", "dd", "\xC2\xB0") : METERS;
     const char *const *x = sort == DEGREES     ? WORDS("longitude", "lon", "long", "lng")
                            : sort == MAP_UNITS ? WORDS("easting", "eastings", "east")
                                                : WORDS("x");
@@ -125,18 +128,31 @@ static const char *axis_named(const char *heading, axes sort)
     return is_named_in(heading, x, units) ? "x" : is_named_in(heading, y, units) ? "y" : NULL;
 }
 
-static char *column_name(oro_node *node, const char *heading, axes sort)
+/* "z", "width" or "size" if the heading is such a length, bare or in one of `units`; or NULL. */
+static const char *length_named(const char *heading, axes sort, const char *const *units)
 {
-    const char *const *meters = WORDS("m");
-    const bool is_z = is_named_in(heading, WORDS("z", "elevation"), meters) ||
-                      (sort != WORLD_METERS &&
-                       is_named_in(heading, WORDS("ele", "elev", "alt", "altitude"), meters));
-    return field_name(node, axis_named(heading, sort) ? axis_named(heading, sort)
-                            : is_z                    ? "z"
-                            : is_named_in(heading, WORDS("size"), meters) ? "size"
-                            : is_named_in(heading, WORDS("width"), meters)
-                                ? "width"
-                                : heading + (*heading == '\'' && looks_like_formula(heading)));
+    if (is_named_in(heading, WORDS("z", "elevation"), units) ||
+        (sort != WORLD_METERS &&
+         is_named_in(heading, WORDS("ele", "elev", "alt", "altitude"), units)))
+        return "z";
+    return is_named_in(heading, WORDS("size"), units)    ? "size"
+           : is_named_in(heading, WORDS("width"), units) ? "width"
+                                                         : NULL;
+}
+
+/* Another word for a column, such as "elevation", stays as it is if that column is there too. */
+static void name_column(const scanner *s, table *t, int32_t c)
+{
+    const char *heading = s->cells.items[c], *name = axis_named(heading, t->axes);
+    const char *in_meters = length_named(heading, t->axes, METERS);
+    const char *in_feet = length_named(heading, t->axes, FEET);
+    name = name ? name : in_meters ? in_meters : in_feet;
+    for (int32_t other = 0; name && other < t->columns; other++)
+        if (other != c && strcasecmp(s->cells.items[other], name) == 0)
+            name = NULL;
+    t->units[c] = !name || !in_meters == !in_feet ? 0 : in_feet ? METERS_A_FOOT : 1;
+    t->names[c] = field_name(
+        s->node, name ? name : heading + (*heading == '\'' && looks_like_formula(heading)));
 }
 
 static bool names_both(char *const *headings, int64_t count, axes sort)
@@ -169,19 +185,21 @@ static axes axes_in_header(const scanner *s, char delimiter)
     return found;
 }
 
-/* Spaces part cells only in a line of numbers' names that a line of numbers follows. */
+/* Spaces part cells, and a comment is the header, only where a line of numbers follows. */
 static bool precedes_numbers(const scanner *s)
 {
     const char *next = s->at + strcspn(s->at, "\n");
     next += strspn(next, "\n ");
-    return *s->at != '#' && strchr("+-.0123456789", *next);
+    return strchr("+-.0123456789", *next);
 }
 
 static axes find_header(scanner *s)
 {
     for (; *s->at && s->line <= MOST_TITLE_LINES; skip_line(s)) {
+        const bool is_comment = *s->at == '#';
+        s->at += is_comment ? strspn(s->at, "# ") : 0;
         for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-            const axes found = *s->at != '#' && (*delimiter != ' ' || precedes_numbers(s))
+            const axes found = (!is_comment && *delimiter != ' ') || precedes_numbers(s)
                                    ? axes_in_header(s, *delimiter)
                                    : NO_AXES;
             if (found) {
@@ -204,8 +222,9 @@ static void take_header(scanner *s, table *t)
                  line, count, MOST_COLUMNS);
     t->columns = (int32_t)count;
     t->names = oro_alloc(s->node, count, sizeof *t->names);
+    t->units = oro_alloc(s->node, count, sizeof *t->units);
     for (int32_t c = 0; c < t->columns; c++) {
-        t->names[c] = column_name(s->node, s->cells.items[c], t->axes);
+        name_column(s, t, c);
         if (!is_printable(t->names[c]))
             oro_fail(s->node,
                      "%s:%" PRId64 ": the name of column %" PRId32

@@ -30,7 +30,7 @@ static void put_header(page *out, const oro_dataset *data)
             put_cell(out, component_name(out->node, field, c));
         }
     }
-    put_char(out, '\n');
+    put_text(out, data->type == ORO_PATHS ? ",outline,graded\n" : "\n");
 }
 
 static void put_place(page *out, oro_point place)
@@ -42,7 +42,7 @@ static void put_place(page *out, oro_point place)
     put_number(out, place.z);
 }
 
-static void end_row(page *out, const oro_field *fields, int32_t field_count, int64_t index)
+static void put_fields(page *out, const oro_field *fields, int32_t field_count, int64_t index)
 {
     for (int32_t f = 0; f < field_count; f++) {
         const oro_field *field = &fields[f];
@@ -54,14 +54,14 @@ static void end_row(page *out, const oro_field *fields, int32_t field_count, int
                 put_field_number(out, field, index * field->components + c);
         }
     }
-    put_char(out, '\n');
 }
 
 static void put_point(page *out, const void *context, int64_t index)
 {
     const oro_points *all = context;
     put_place(out, all->points[index]);
-    end_row(out, all->fields, all->field_count, index);
+    put_fields(out, all->fields, all->field_count, index);
+    put_char(out, '\n');
 }
 
 static void put_path(page *out, const void *context, int64_t path)
@@ -74,7 +74,9 @@ static void put_path(page *out, const void *context, int64_t path)
         put_char(out, ',');
         put_number(out, paths->widths[i]);
         put_text(out, paths->flags[path] & ORO_PATH_DOWNHILL ? ",1" : ",0");
-        end_row(out, paths->fields, paths->field_count, i);
+        put_fields(out, paths->fields, paths->field_count, i);
+        put_text(out, paths->flags[path] & ORO_PATH_OUTLINE ? ",1" : ",0");
+        put_text(out, paths->flags[path] & ORO_PATH_GRADED ? ",1\n" : ",0\n");
     }
 }
 

@@ -1,10 +1,13 @@
 /* Reads the points or the lines of any GeoJSON object, with their features' properties. */
-#include "vector/features.h"
+#include "common/features.h"
 #include "vector/geojson/geojson.h"
 
 #include <math.h>
+#include <orograph/kit/grid.h>
 #include <stdlib.h>
 #include <strings.h>
+
+enum { EPSG_NAD27 = 4267, EPSG_NAD83 = 4269 };
 
 static bool is_type(json_t *object, const char *type)
 {
@@ -98,15 +101,64 @@ static void read_features(feature_list *list, json_t *root)
     check_features(list);
 }
 
-/* The system in the "crs" member, which names a code or, from our own writer, holds the text. */
-static oro_georef system_named(const char *name)
+/* What the "crs" member names. */
+typedef struct {
+    oro_georef flat, vertical;
+    bool is_given;
+} stated_system;
+
+/* The number after the next "epsg", past any version: EPSG:4326, EPSG:6.6:4326 or EPSG/0/4326. The
+ * second code of EPSG:2227+6360 has no word of its own. 0 if there is none. */
+static int32_t take_code(const char **text)
 {
-    if (strstr(name, "CRS84"))
-        return (oro_georef){.epsg = EPSG_WGS84};
-    if (strchr(name, '['))
-        return (oro_georef){.wkt = strstr(name, "LOCAL_CS[") ? NULL : name};
-    const long code = strstr(name, "EPSG:") ? strtol(strrchr(name, ':') + 1, NULL, 10) : 0;
-    return (oro_georef){.epsg = code > 0 && code < INT32_MAX ? (int32_t)code : 0};
+    const char *at = **text == '+' ? *text : strstr(*text, "epsg"), *code = "";
+    if (!at)
+        return 0;
+    for (at += strspn(at, "epsg+"); *at && strchr("0123456789.:/", *at); at++)
+        if (*at >= '1' && *at <= '9' && strchr(":/+", at[-1]))
+            code = at;
+    *text = at;
+    return strspn(code, "0123456789") < 10 ? (int32_t)strtol(code, NULL, 10) : 0;
+}
+
+static stated_system system_stated(const feature_list *list, json_t *crs)
+{
+    json_t *properties = member(crs, "properties");
+    const json_t *code = member(properties, "code"), *given = member(properties, "name");
+    const char *name =
+        json_string_value(json_is_string(crs) ? crs : given ? given : member(properties, "href"));
+    if (json_number_value(code) >= 1 && json_number_value(code) < INT32_MAX)
+        return (stated_system){.flat.epsg = (int32_t)json_number_value(code), .is_given = true};
+    stated_system system = {.is_given = name};
+    if (!name || strchr(name, '[')) {
+        system.flat.wkt = name && !strstr(name, "LOCAL_CS[") ? name : NULL;
+        return system;
+    }
+    const char *rest = field_name(list->node, name);
+    system.flat.epsg = strstr(rest, "crs84")   ? EPSG_WGS84
+                       : strstr(rest, "crs83") ? EPSG_NAD83
+                       : strstr(rest, "crs27") ? EPSG_NAD27
+                                               : take_code(&rest);
+    system.vertical.epsg = take_code(&rest);
+    if (!system.flat.epsg && !list->source->epsg)
+        reject(list, "its \"crs\" names no EPSG code; give \"epsg\"");
+    return system;
+}
+
+/* GeoJSON's heights are meters, unless its system has a vertical part. */
+static void take_heights_to_meters(const feature_list *list, const stated_system *system)
+{
+    const oro_source *source = list->source;
+    const oro_georef given = {.epsg = source->epsg};
+    const oro_georef *named = system->vertical.epsg ? &system->vertical
+                              : source->epsg        ? &given
+                                                    : &system->flat;
+    oro_point *points = list->lines.points.items;
+    const int64_t count = list->lines.points.count;
+    if (!names_system(named) || named->epsg == EPSG_WGS84 || !needs_height_unit(source, points, count))
+        return;
+    const double unit = need_gis(list->node, source->path)->describe(list->node, named).height_unit;
+    scale_heights(list->node, source, NULL, unit != 0 ? unit : 1, points, count);
 }
 
 static bool could_be_degrees(const feature_list *list)
@@ -123,9 +175,8 @@ static bool has_point_on_map(const feature_list *list, const oro_georef *georef)
     const oro_georef map = georef_or_local(georef);
     const oro_point *points = list->lines.points.items;
     for (int64_t i = 0; i < list->lines.points.count; i++)
-        if (is_on_map(&list->node->grid,
-                      (oro_point){(points[i].x - map.east) / map.east_step,
-                                  (map.north - points[i].y) / map.north_step, 0}))
+        if (grid_holds(&list->node->grid,
+                      georef_to_world(&map, points[i])))
             return true;
     return false;
 }
@@ -133,24 +184,20 @@ static bool has_point_on_map(const feature_list *list, const oro_georef *georef)
 /* RFC 7946 has only degrees, but files that name no system are often in their map's own. */
 static void move_into_world(feature_list *list, json_t *root)
 {
-    const char *name = json_string_value(member(member(member(root, "crs"), "properties"), "name"));
-    oro_georef system = system_named(name ? name : "");
+    stated_system system = system_stated(list, member(root, "crs"));
     oro_source source = *list->source;
-    const bool is_degrees = !name && could_be_degrees(list);
-    if (!source.georef && !source.epsg && (system.epsg || is_degrees))
-        oro_warn(list->node,
-                 "%s seems to hold places on Earth, but is read as world meters; name a "
-                 "georeferenced read in <world like>, or connect one to \"in\"",
-                 source.path);
-    if (!names_system(source.georef))
-        system = (oro_georef){0};
-    else if (is_degrees && !source.georef->in_degrees)
-        system.epsg = EPSG_WGS84;
+    system.flat.in_degrees = !system.is_given && could_be_degrees(list);
+    /* A map with a place but no system, as a world file gives, is taken to be in the file's. */
+    if (source.georef && !names_system(source.georef))
+        system = (stated_system){0};
     /* A file in world meters stays so when the world gets a place on Earth. */
-    if (source.georef == list->node->frame && !names_system(&system) && !source.epsg &&
-        !is_degrees && !has_point_on_map(list, source.georef) && has_point_on_map(list, NULL))
+    if (source.georef == list->node->frame && !names_system(&system.flat) && !source.epsg &&
+        !system.flat.in_degrees && !has_point_on_map(list, source.georef) &&
+        has_point_on_map(list, NULL))
         source.georef = NULL;
-    place_points(list->node, &source, &system, list->lines.points.items, list->lines.points.count);
+    place_points(list->node, &source, &system.flat, list->lines.points.items,
+                 list->lines.points.count);
+    take_heights_to_meters(list, &system);
 }
 
 static void drop_tree(void *root)

@@ -1,4 +1,5 @@
-/* Writes a feature for each path, point or cell, one to a line. */
+/* Writes a feature for each path, point or cell, one to a line. It does without Jansson, which
+ * would allocate every number and print it to 17 digits, in the locale of the moment. */
 #include "vector/geojson/geojson.h"
 #include <orograph/kit/field.h>
 #include <orograph/kit/records.h>
@@ -14,10 +15,11 @@ typedef struct {
 
 static void put_position(page *out, const collection *c, oro_point place)
 {
+    place = georef_from_world(&c->georef, place);
     put_char(out, '[');
-    put_number(out, c->georef.east + place.x * c->georef.east_step);
+    put_number(out, place.x);
     put_char(out, ',');
-    put_number(out, c->georef.north - place.y * c->georef.north_step);
+    put_number(out, place.y);
     put_char(out, ',');
     put_number(out, place.z);
     put_char(out, ']');
@@ -79,6 +81,12 @@ static void put_point(page *out, const void *context, int64_t index)
     put_text(out, "}}");
 }
 
+static void put_flag(page *out, const char *key, bool is_set)
+{
+    put_text(out, key);
+    put_text(out, is_set ? "true" : "false");
+}
+
 static void put_path(page *out, const void *context, int64_t path)
 {
     const collection *c = context;
@@ -91,8 +99,12 @@ static void put_path(page *out, const void *context, int64_t path)
         put_position(out, c, paths->points[i]);
         widest = paths->widths[i] > widest ? paths->widths[i] : widest;
     }
-    put_format(out, "]},\"properties\":{\"path\":%" PRId64 ",\"downhill\":%s,\"width\":", path,
-               paths->flags[path] & ORO_PATH_DOWNHILL ? "true" : "false");
+    put_text(out, "]},\"properties\":{\"path\":");
+    put_integer(out, path);
+    put_flag(out, ",\"downhill\":", paths->flags[path] & ORO_PATH_DOWNHILL);
+    put_flag(out, ",\"outline\":", paths->flags[path] & ORO_PATH_OUTLINE);
+    put_flag(out, ",\"graded\":", paths->flags[path] & ORO_PATH_GRADED);
+    put_text(out, ",\"width\":");
     put_number(out, widest);
     put_text(out, ",\"widths\":[");
     put_values(out, &(oro_field){"widths", ORO_FIELD_DOUBLE, 1, paths->widths}, 0, first, end);

@@ -1,8 +1,8 @@
-#include "vector/features.h"
+#include "features.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <orograph/kit/decimal.h>
+#include <orograph/kit/text.h>
 #include <strings.h>
 
 enum { MOST_PROPERTIES = 4096 };
@@ -19,6 +19,15 @@ void reject(const feature_list *list, const char *why)
     oro_fail(list->node, "%s: %s", list->source->path, why);
 }
 
+json_t *text_value(oro_node *node, const char *bytes)
+{
+    const uint64_t mark = oro_scratch_mark(node);
+    char *text = oro_scratch(node, (int64_t)text_room(strlen(bytes)), 1);
+    json_t *value = text_of_file(bytes, strlen(bytes), text) < 0 ? NULL : json_string(text);
+    oro_scratch_rewind(node, mark);
+    return value;
+}
+
 json_t *member(json_t *object, const char *name)
 {
     json_t *value = json_object_get(object, name);
@@ -28,11 +37,14 @@ json_t *member(json_t *object, const char *name)
     return value;
 }
 
-/* A property's value at one of a feature's points. An array gives one for each. */
+/* A property's value at one of a feature's points. An array gives one for each; or else it is a
+ * list of tags, from streets that were joined, of which the first counts. */
 static const json_t *value_at(const feature *f, const json_t *value, int64_t point)
 {
     if (json_is_array(value) && (int64_t)json_array_size(value) == f->end - f->first)
         value = json_array_get(value, (size_t)(point - f->first));
+    else if (json_is_string(json_array_get(value, 0)))
+        value = json_array_get(value, 0);
     return json_is_array(value) || json_is_object(value) || json_is_null(value) ? NULL : value;
 }
 
@@ -41,15 +53,53 @@ static double number_of(const json_t *value)
     return json_is_true(value) ? 1 : json_number_value(value);
 }
 
+/* The end of the quoted text that starts at `text`, or NULL. */
+static const char *closing_quote(const char *text)
+{
+    for (const char *at = text + (*text == '"'); *text == '"' && *at; at++) {
+        if (*at == '"')
+            return at;
+        at += *at == '\\' && at[1];
+    }
+    return NULL;
+}
+
+/* Exports of OpenStreetMap may keep most tags in an object `tags`, or in one text `other_tags` of
+ * the form "bridge"=>"yes","layer"=>"1". Those that say how a line lies are brought out. */
+static void unpack_tags(oro_node *node, json_t *properties)
+{
+    const char *const *wanted = WORDS("bridge", "tunnel", "layer", "width", "surface", "lanes");
+    json_object_update_missing(properties, json_object_get(properties, "tags"));
+    const char *key = json_string_value(json_object_get(properties, "other_tags"));
+    for (const char *key_end, *end; key && (key_end = closing_quote(key)) &&
+                                    strncmp(key_end, "\"=>", 3) == 0 &&
+                                    (end = closing_quote(key_end + 3));
+         key = end + 1 + strspn(end + 1, ", ")) {
+        char *name = oro_format(node, "%.*s", (int)(key_end - key - 1), key + 1);
+        if (is_one_of(name, wanted) && !json_is_string(member(properties, name)))
+            json_object_set_new(properties, name,
+                                json_stringn(key_end + 4, (size_t)(end - key_end - 4)));
+        oro_release(node, name);
+    }
+}
+
+static double flag_of(const feature_list *list, const char *name)
+{
+    const json_t *value = member(list->open.properties, name);
+    if (json_is_string(value) && strcmp(name, "downhill") == 0)
+        reject(list, "\"downhill\" is text; write it without quotes");
+    return json_is_number(value) || json_is_boolean(value) ? number_of(value) : NAN;
+}
+
 void begin_feature(feature_list *list, json_t *properties)
 {
     list->number++;
     list->open = (feature){properties, list->lines.points.count, 0};
-    const json_t *downhill =
-        list->source->type == ORO_PATHS ? member(properties, "downhill") : NULL;
-    if (json_is_string(downhill))
-        reject(list, "\"downhill\" is text; write it without quotes");
-    list->flags = number_of(downhill) != 0 ? ORO_PATH_DOWNHILL : 0;
+    unpack_tags(list->node, properties);
+    if (list->source->type == ORO_PATHS)
+        list->flags = flags_of_kind(
+            (line_kind){flag_of(list, "downhill"), flag_of(list, "outline"), flag_of(list, "graded"),
+                        json_is_number(json_array_get(member(properties, "bridge"), 0))});
 }
 
 void end_line(feature_list *list, bool is_ring)
@@ -63,25 +113,7 @@ void end_line(feature_list *list, bool is_ring)
         if (first.x != last.x || first.y != last.y)
             paths_add(lines, first, NAN);
     }
-    paths_end(lines, list->flags);
-}
-
-/* A width as OpenStreetMap has it: 4, 4.5 m, 12 ft or 12'6". NaN for any other text. */
-static double meters_in_text(const char *text)
-{
-    static const double foot = 0.3048;
-    double value, inches = 0;
-    text += strspn(text, " ");
-    const size_t length = decimal_scan(text, strlen(text), ',', &value);
-    const char *unit = text + length + strspn(text + length, " ");
-    if (length == 0 || value < 0)
-        return NAN;
-    if (!*unit || strcasecmp(unit, "m") == 0)
-        return value;
-    if (strcasecmp(unit, "ft") == 0 || strcmp(unit, "'") == 0)
-        return value * foot;
-    const size_t more = *unit == '\'' ? decimal_scan(unit + 1, strlen(unit + 1), '.', &inches) : 0;
-    return more && strcmp(unit + 1 + more, "\"") == 0 ? (value + inches / 12) * foot : NAN;
+    paths_end(lines, list->flags | (is_ring && list->flags & PATH_UNSTATED ? ORO_PATH_OUTLINE : 0));
 }
 
 void end_feature(feature_list *list)
@@ -109,23 +141,21 @@ void check_features(feature_list *list)
         reject(list, wants_paths ? "it holds only points; use read-points"
                                  : "it holds only lines or polygons; use read-paths");
     if (list->skipped > 0)
-        oro_warn(list->node, "%s: skipped %" PRId64 " %s", list->source->path, list->skipped,
+        oro_note(list->node, "%s: skipped %" PRId64 " %s", list->source->path, list->skipped,
                  wants_paths ? "points" : "lines or polygons");
     if (list->odd_widths > 0)
         oro_warn(list->node,
-                 "%s: %" PRId64 " lines have a width that is no length such as \"4.5 m\", and take "
-                 "the node's \"width\"",
+                 "%s: %" PRId64 " lines have a width that is no length such as \"4.5 m\", and are "
+                 "as wide as those that have none",
                  list->source->path, list->odd_widths);
 }
 
 /* Whether a property would clash with what paths or points have anyway. */
 static bool is_built_in(const feature_list *list, const char *key)
 {
-    static const char *const names[] = {"", "x", "y", "z", "path", "width", "widths", "downhill"};
-    for (size_t i = 0; i < (list->source->type == ORO_PATHS ? ORO_COUNT(names) : 4); i++)
-        if (strcasecmp(key, names[i]) == 0)
-            return true;
-    return false;
+    return is_one_of(key, WORDS("", "x", "y", "z")) ||
+           (list->source->type == ORO_PATHS &&
+            is_one_of(key, WORDS("path", "width", "widths", "downhill", "outline", "graded")));
 }
 
 static int32_t find_column(const feature_list *list, column *columns, int32_t *count,

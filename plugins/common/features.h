@@ -1,8 +1,8 @@
 /* Makes points or paths of features as GIS programs have them: a geometry, and properties. */
-#ifndef VECTOR_FEATURES_H
-#define VECTOR_FEATURES_H
+#ifndef COMMON_FEATURES_H
+#define COMMON_FEATURES_H
 
-#include "vector/vector.h"
+#include "vector_file.h"
 #include <orograph/kit/paths.h>
 
 #include <jansson.h>
@@ -41,6 +41,9 @@ void finish_features(feature_list *list);
 
 /* Fails, with the file's name and the number of the feature being read. */
 ORO_NORETURN void reject(const feature_list *list, const char *why);
+
+/* A JSON string of text in a file that names no encoding; or NULL. */
+json_t *text_value(oro_node *node, const char *bytes);
 
 /* A member of an object, by its name in any case; or NULL. */
 json_t *member(json_t *object, const char *name);
