@@ -41,20 +41,24 @@ static void round_corner(aligner *a, oro_point from, oro_point corner, oro_point
     round_corner(a, first, second, to, half_reach);
 }
 
+/* A lap is drawn from the middle of its last leg, so that its first corner is rounded too. */
 static void draw_line(aligner *a, const road_plan *plan)
 {
     const plan_corner *c = plan->items;
-    paths_add(&a->line, c[0].at, a->width);
-    ARRAY_PUSH(a->line.node, &a->waypoints, 0);
-    for (int64_t i = 1; i < plan->count; i++) {
+    const int64_t last = plan->count - 1;
+    const oro_point start = is_lap(plan) ? segment_point(c[last - 1].at, c[0].at, 0.5) : c[0].at;
+    paths_add(&a->line, start, a->width);
+    if (!is_lap(plan))
+        ARRAY_PUSH(a->line.node, &a->waypoints, 0);
+    for (int64_t i = !is_lap(plan); i <= last; i++) {
         int64_t nearest = a->line.points.count - 1;
-        if (i + 1 < plan->count)
+        const oro_point before = c[(i > 0 ? i : last) - 1].at;
+        if (i < last)
             round_corner(
-                a, c[i - 1].at, c[i].at, c[i + 1].at,
-                oro_min(plan_distance(c[i - 1].at, c[i].at), plan_distance(c[i].at, c[i + 1].at)) /
-                    2);
+                a, before, c[i].at, c[i + 1].at,
+                oro_min(plan_distance(before, c[i].at), plan_distance(c[i].at, c[i + 1].at)) / 2);
         else
-            line_to(a, c[i].at);
+            line_to(a, is_lap(plan) ? start : c[i].at);
         if (!c[i].is_waypoint)
             continue;
         const oro_point *points = a->line.points.items;
@@ -66,41 +70,87 @@ static void draw_line(aligner *a, const road_plan *plan)
     paths_end(&a->line, ORO_PATH_GRADED);
 }
 
-static profile_point *probe_profile(oro_node *node, const route *options, const aligner *a)
+/* Starts a lap at its first waypoint, and shifts it by the little that rounding has cut off. */
+static void start_lap_at(aligner *a, oro_point start)
+{
+    oro_point *points = a->line.points.items;
+    const int64_t count = a->line.points.count, first = a->waypoints.items[0];
+    oro_point *was = oro_scratch(a->line.node, count, sizeof *was);
+    memcpy(was, points, (size_t)count * sizeof *was);
+    for (int64_t i = 0; i < count; i++) {
+        const oro_point p = was[(first + i) % (count - 1)];
+        points[i] = (oro_point){p.x - was[first].x + start.x, p.y - was[first].y + start.y, 0};
+    }
+    /* A height that is held makes a kink, and a lap has no place to stop at. */
+    a->waypoints.count = 0;
+}
+
+static profile_point *probe_profile(oro_node *node, const route *options, const aligner *a,
+                                    bool ends_on_road)
 {
     oro_point *points = a->line.points.items;
     const int64_t count = a->line.points.count;
-    double *planned = oro_scratch(node, a->waypoints.count, sizeof *planned);
+    double *planned = oro_scratch(node, a->waypoints.count + 1, sizeof *planned);
     for (int64_t k = 0; k < a->waypoints.count; k++)
         planned[k] = points[a->waypoints.items[k]].z;
 
-    const bool *in_water = probe_land(node, options, points, count);
+    bool *in_water = probe_land(node, options->sea_level, points, count);
+    in_water[count - 1] &= !ends_on_road;
     profile_point *road = oro_alloc(node, count, sizeof *road);
-    for (int64_t i = 0; i < count; i++)
-        road[i] = (profile_point){
-            .along = i ? road[i - 1].along + plan_distance(points[i - 1], points[i]) : 0,
-            .ground = points[i].z,
-            .low = -INFINITY,
-            .high = INFINITY,
-            .is_wet = in_water[i]};
+    double along = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const oro_point before = points[i - (i > 0)];
+        const double length = plan_distance(before, points[i]);
+        along += length * (ends_on_road ? share_that_climbs(options, plan_distance(before, points[count - 1]), length) : 1);
+        road[i] = (profile_point){.along = along,
+                                  .ground = points[i].z,
+                                  .low = -INFINITY,
+                                  .high = INFINITY,
+                                  .is_wet = in_water[i]};
+    }
     for (int64_t k = 0; k < a->waypoints.count; k++)
         if (!in_water[a->waypoints.items[k]])
             pin_height(&road[a->waypoints.items[k]], planned[k]);
     return road;
 }
 
-const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan)
+static void grade_profile(oro_node *node, const route *options, profile_point *road, int64_t count)
+{
+    spread_bounds(road, count, options->max_grade);
+    clear_water(road, count, options->max_grade, options->headroom);
+    balance_profile(road, count, options->max_grade);
+    round_profile(node, road, count, WIDTHS_A_VERTICAL_CURVE * options->width);
+}
+
+/* The middle one of three laps knows no start. */
+static void grade_lap(oro_node *node, const route *options, profile_point *road, int64_t count)
+{
+    const int64_t period = count - 1;
+    profile_point *laps = oro_alloc(node, 3 * period + 1, sizeof *laps);
+    for (int64_t i = 0; i <= 3 * period; i++) {
+        const int64_t lap = i / period;
+        laps[i] = road[i % period];
+        laps[i].along += (double)lap * road[period].along;
+    }
+    grade_profile(node, options, laps, 3 * period + 1);
+    for (int64_t i = 0; i < count; i++)
+        road[i].z = laps[period + i % period].z;
+    oro_release(node, laps);
+}
+
+const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan, bool ends_on_road)
 {
     aligner a = {.line = {.node = node},
                  .width = options->width,
                  .step = oro_max(node->in[ROUTE_GROUND]->grid.spacing, options->width / 2)};
     draw_line(&a, plan);
+    if (is_lap(plan))
+        start_lap_at(&a, plan->items[0].at);
     const int64_t count = a.line.points.count;
-    profile_point *road = probe_profile(node, options, &a);
-    spread_bounds(road, count, options->max_grade);
-    clear_water(road, count, options->max_grade, options->headroom);
-    balance_profile(road, count, options->max_grade);
-    round_profile(node, road, count, WIDTHS_A_VERTICAL_CURVE * options->width);
+    profile_point *road = probe_profile(node, options, &a, ends_on_road);
+    (is_lap(plan) ? grade_lap : grade_profile)(node, options, road, count);
+    if (ends_on_road)
+        road[count - 1].z = ARRAY_LAST(plan).at.z;
 
     double *bridges = oro_alloc(node, count, sizeof *bridges);
     for (int64_t i = 0; i < count; i++) {

@@ -3,7 +3,7 @@
  * bends. A step that is too steep counts as the length of the switchbacks that would climb it. */
 #include "route.h"
 
-#include <orograph/kit/heap.h>
+#include <orograph/kit/grid.h>
 
 typedef struct {
     int8_t x, y;
@@ -27,10 +27,10 @@ static void average_row(oro_node *node, void *context, int64_t row)
     for (int64_t column = 0, i = row * grid->width; column < grid->width; column++, i++)
         for (int y = -1; y <= 1; y++)
             for (int x = -1; x <= 1; x++) {
-                const site s = site_at(a->land, (oro_point){oro_grid_x(grid, column) + x * third,
+                const plot s = plot_at(&a->land->map, (oro_point){oro_grid_x(grid, column) + x * third,
                                                             oro_grid_y(grid, row) + y * third, 0});
                 a->field->heights[i] += s.ground / 9;
-                a->field->tolls[i] += s.toll / 9;
+                a->field->tolls[i] += s.value / 9;
             }
 }
 
@@ -46,13 +46,23 @@ cost_field cost_field_create(oro_node *node, const landscape *land)
     field.heights = oro_alloc(node, 3 * count, sizeof *field.heights);
     field.tolls = field.heights + count;
     field.costs = field.tolls + count;
+    field.goals = oro_alloc(node, count, sizeof *field.goals);
+    forget_goals(&field);
     oro_parallel(node, field.grid.height, average_row, &(averaging){land, &field});
     return field;
 }
 
-void cost_field_release(oro_node *node, const cost_field *field)
+void cost_field_release(oro_node *node, cost_field *field)
 {
     oro_release(node, field->heights);
+    oro_release(node, field->goals);
+    heap_release(node, &field->open);
+}
+
+void forget_goals(cost_field *field)
+{
+    for (int64_t i = 0; i < field->grid.width * field->grid.height; i++)
+        field->costs[i] = INFINITY;
 }
 
 static float run_per_rise(const landscape *land)
@@ -60,32 +70,34 @@ static float run_per_rise(const landscape *land)
     return (float)(1 / oro_max(land->options->max_grade, 1e-4));
 }
 
-static void start_around(oro_node *node, cost_field *field, heap *open, oro_point goal)
+static void offer(oro_node *node, cost_field *field, int64_t cell, float cost, int32_t goal)
 {
-    const oro_grid *grid = &field->grid;
-    for (int k = 0; k < 4; k++) {
-        const int64_t cell = grid_place_of(grid, goal).index + k % 2 + k / 2 * grid->width;
-        const oro_point at = {oro_grid_x(grid, cell % grid->width),
-                              oro_grid_y(grid, cell / grid->width), 0};
-        field->costs[cell] = (float)plan_distance(at, goal) * field->tolls[cell];
-        heap_push(node, open, field->costs[cell], cell);
+    if (cost < field->costs[cell]) {
+        field->costs[cell] = cost;
+        field->goals[cell] = goal;
+        heap_push(node, &field->open, cost, cell);
     }
 }
 
-void spread_costs(oro_node *node, const landscape *land, cost_field *field, oro_point goal)
+void add_goal(oro_node *node, cost_field *field, oro_point at, double debt, int32_t number)
+{
+    const oro_grid *grid = &field->grid;
+    for (int k = 0; k < 4; k++) {
+        const int64_t cell = grid_place_of(grid, at).index + k % 2 + k / 2 * grid->width;
+        const double cost = plan_distance(grid_point(grid, cell), at) * field->tolls[cell] + debt;
+        offer(node, field, cell, (float)cost, number);
+    }
+}
+
+void spread_costs(oro_node *node, const landscape *land, cost_field *field)
 {
     const int64_t width = field->grid.width, height = field->grid.height;
     const float *tolls = field->tolls, *heights = field->heights, per_rise = run_per_rise(land);
     float lengths[ORO_COUNT(steps)];
     for (size_t k = 0; k < ORO_COUNT(steps); k++)
         lengths[k] = (float)(sqrt(steps[k].x * steps[k].x + steps[k].y * steps[k].y) * land->step);
-    for (int64_t i = 0; i < width * height; i++)
-        field->costs[i] = INFINITY;
-
-    heap open = {0};
-    start_around(node, field, &open, goal);
-    for (int64_t done = 0; open.count; done++) {
-        const heap_entry next = heap_pop(&open);
+    for (int64_t done = 0; field->open.count; done++) {
+        const heap_entry next = heap_pop(&field->open);
         const int64_t from = next.item, column = from % width, row = from / width;
         if (done % 16384 == 0)
             oro_progress(node, 0);
@@ -99,14 +111,9 @@ void spread_costs(oro_node *node, const landscape *land, cost_field *field, oro_
             const float toll =
                 (tolls[from] + tolls[from + half] + tolls[to - half] + tolls[to]) / 4;
             const float run = oro_maxf(lengths[k], fabsf(heights[to] - heights[from]) * per_rise);
-            const float cost = field->costs[from] + run * toll;
-            if (cost < field->costs[to]) {
-                field->costs[to] = cost;
-                heap_push(node, &open, cost, to);
-            }
+            offer(node, field, to, field->costs[from] + run * toll, field->goals[from]);
         }
     }
-    heap_release(node, &open);
 }
 
 double cost_to_goal(const landscape *land, const cost_field *field, oro_point at)

@@ -12,6 +12,7 @@ enum { MARGIN = 3 };
 
 typedef struct {
     const landscape *land;
+    const road_map *joined; /* or NULL */
     road_plan *plan;
     int64_t first, count; /* the corners that are being tried */
     double *weights;      /* how far each of them moves with the bow */
@@ -36,13 +37,13 @@ static double lay_out_trial(const relaxer *r)
         const bool is_inner = i > 0 && i + 1 < r->count;
         const double after = i + 1 < r->count ? plan_distance(at[i], at[i + 1]) : 0;
         const double tangent = is_inner ? half_turn_tangent(at[i - 1], at[i], at[i + 1]) : 0;
-        const site here = site_at(r->land, at[i]);
+        const plot here = plot_at(&r->land->map, at[i]);
         const bool is_waypoint = r->plan->items[r->first + i].is_waypoint;
         if (is_inner && (!(2 * r->land->radius * tangent < oro_min(before, after)) ||
                          !(is_waypoint || is_passable(r->land, at[i], here))))
             return INFINITY;
-        along +=
-            before * (share_after_rounding(tangent_before) + share_after_rounding(tangent)) / 2;
+        const double share = r->joined && i > 0 ? share_that_climbs(r->land->options, plan_distance(at[i - 1], ARRAY_LAST(r->plan).at), before) : 1;
+        along += share * before * (share_after_rounding(tangent_before) + share_after_rounding(tangent)) / 2;
         r->profile[i] = (profile_point){.along = along,
                                         .ground = here.ground,
                                         .low = -INFINITY,
@@ -50,7 +51,7 @@ static double lay_out_trial(const relaxer *r)
                                         .is_wet = is_inner && is_wet(here)};
         if (!is_inner || is_waypoint)
             pin_height(&r->profile[i], at[i].z);
-        r->tolls[i] = here.toll;
+        r->tolls[i] = here.value;
         cost += is_inner ? bend_cost(r->land, 2 * tangent, (before + after) / 2) : 0;
         before = after;
         tangent_before = tangent;
@@ -86,7 +87,7 @@ static appraisal appraise(const relaxer *r, oro_point shift)
 /* Whether a corner of the trial has come too near to another part of the road. */
 static bool crowds_the_road(const relaxer *r)
 {
-    const double clearance = self_clearance(r->land), leg = r->land->step / CORNERS_A_MOVE;
+    const double clearance = self_clearance(r->land), leg = leg_length(r->land);
     const int64_t neighbors = (int64_t)(3 * clearance / leg);
     for (int64_t i = 0; i < r->count; i += 2)
         for (int64_t k = 0; k < r->plan->count;) {
@@ -103,9 +104,17 @@ static bool crowds_the_road(const relaxer *r)
     return false;
 }
 
+static bool crowds_other_roads(const relaxer *r)
+{
+    for (int64_t i = 0; r->joined && i < r->count; i++)
+        if (r->weights[i] != 0 && !keeps_clear(r->joined, r->trial[i], &ARRAY_LAST(r->plan).at))
+            return true;
+    return false;
+}
+
 static bool has_even_legs(const relaxer *r)
 {
-    const double leg = r->land->step / CORNERS_A_MOVE;
+    const double leg = leg_length(r->land);
     for (int64_t i = 1; i < r->count; i++) {
         const double squared = plan_distance_squared(r->trial[i - 1], r->trial[i]);
         if (squared > 4 * leg * leg || squared < leg * leg / 16)
@@ -128,7 +137,7 @@ static void keep_if_better(relaxer *r, oro_point shift, appraisal now)
     if (!(then.cost < now.cost) || then.shortfall > now.shortfall + 1e-9 ||
         then.deepest > oro_max(now.deepest, o->max_cut) ||
         then.longest_span > oro_max(now.longest_span, o->max_bridge) || !has_even_legs(r) ||
-        crowds_the_road(r))
+        crowds_the_road(r) || crowds_other_roads(r))
         return;
     adopt_trial(r);
 }
@@ -172,10 +181,13 @@ static void bow(relaxer *r, oro_point way, double trial)
 static void relax_at_scale(relaxer *r, int64_t reach, int32_t round)
 {
     const int64_t last = r->plan->count - 1;
-    const double leg = r->land->step / CORNERS_A_MOVE;
+    const double leg = leg_length(r->land);
     /* Bolder in the first rounds. The middles shift from round to round. */
     const double trial = leg * (double)reach * oro_min((double)reach, 16) / (200 * (1 + round));
     for (int64_t middle = reach * (round * 3 % ROUNDS) / ROUNDS; middle <= last; middle += reach) {
+        /* The corner at which a lap closes is not appraised, so its legs stay. */
+        if (is_lap(r->plan) && (middle - reach < 1 || middle + reach >= last))
+            continue;
         shape_bow(r, middle - reach, middle + reach);
         const plan_corner *c = r->plan->items;
         const oro_point way = plan_heading(c[oro_clampi(middle - reach / 2, 0, last)].at,
@@ -194,20 +206,39 @@ static void balance_whole_plan(relaxer *r)
         adopt_trial(r);
 }
 
-void relax_plan(oro_node *node, const landscape *land, road_plan *plan)
+static void relax_rounds(oro_node *node, relaxer *r)
+{
+    for (int32_t round = 0; round < ROUNDS; round++)
+        for (int64_t reach = MOST_REACH; reach >= 4; reach /= 2) {
+            oro_progress(node, 0.5 + 0.5 * round / ROUNDS);
+            if (reach < r->plan->count)
+                relax_at_scale(r, reach, round);
+        }
+}
+
+/* Makes another corner of a lap its first and last. */
+static void restart_lap(oro_node *node, road_plan *plan, int64_t start)
+{
+    plan_corner *was = oro_scratch(node, plan->count, sizeof *was);
+    memcpy(was, plan->items, (size_t)plan->count * sizeof *was);
+    for (int64_t i = 0; i < plan->count; i++)
+        plan->items[i] = was[(start + i) % (plan->count - 1)];
+}
+
+void relax_plan(oro_node *node, const landscape *land, const road_map *joined, road_plan *plan)
 {
     const int64_t room = plan->count;
     relaxer r = {.land = land,
-                 .plan = plan,
+                 .joined = joined, .plan = plan,
                  .weights = oro_scratch(node, room, sizeof *r.weights),
                  .trial = oro_scratch(node, room, sizeof *r.trial),
                  .profile = oro_scratch(node, room, sizeof *r.profile),
                  .tolls = oro_scratch(node, room, sizeof *r.tolls)};
     balance_whole_plan(&r);
-    for (int32_t round = 0; round < ROUNDS; round++)
-        for (int64_t reach = MOST_REACH; reach >= 4; reach /= 2) {
-            oro_progress(node, 0.5 + 0.5 * round / ROUNDS);
-            if (reach < plan->count)
-                relax_at_scale(&r, reach, round);
-        }
+    relax_rounds(node, &r);
+    if (is_lap(plan)) {
+        restart_lap(node, plan, room / 2);
+        relax_rounds(node, &r);
+        restart_lap(node, plan, room - 1 - room / 2);
+    }
 }

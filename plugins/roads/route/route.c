@@ -15,17 +15,22 @@ static const oro_attr attrs[] = {
     ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
               .access = ORO_IN_BUILD,
               .doc = "A mask of water, such as `wet` of `carve` or `lakes`, to bridge or avoid."),
+    ORO_INPUT("places", ORO_POINTS, .flags = ORO_OPTIONAL,
+              .doc = "Points to join by one network, in place of `from` and `to`."),
+    ORO_INPUT("roads", ORO_PATHS, .flags = ORO_OPTIONAL,
+              .doc = "Roads that are there already, which `places` are joined to."),
     ORO_OUTPUT("paths", ORO_PATHS,
-               .doc = "The road. z is its surface, and `bridge` is 1 over water."),
-    PLACE(from, .flags = ORO_REQUIRED, .max_count = 2, .doc = "x and y of the start."),
+               .doc = "The roads, with those of `roads`. z is their surface, and `bridge` is 1 over water. In a network `traffic` counts the trips between places."),
+    PLACE(from, .max_count = 2, .doc = "x and y of the start."),
     PLACE(via, .max_count = 200,
           .doc = "x and y of each place to pass, in turn. One in water places a bridge."),
-    PLACE(to, .flags = ORO_REQUIRED, .max_count = 2, .doc = "x and y of the end."),
+    PLACE(to, .max_count = 2, .doc = "x and y of the end. The same as `from` makes a lap."),
     ORO_DOUBLE(route, max_grade, "0.1", .min = "0", .max = "100", .slider = "0.02 0.3",
                .doc = "The steepest that the road may be, as rise over run: 0.1 is 10%."),
     ORO_DOUBLE(route, min_radius, "15", .min = "0", .unit = "m", .slider = "5 200",
                .doc = "Radius of the tightest bend, which is never less than `width`."),
     ORO_DOUBLE(route, width, "6", .min = "0", .unit = "m", .slider = "1 30", .doc = "Full width."),
+    ORO_DOUBLE(route, main_width, NULL, .min = "0", .unit = "m", .slider = "1 30", .doc = "The width of a network's busiest road, where its quietest has `width`. By default half as much again."),
     ORO_DOUBLE(route, max_cut, "15", .min = "0.01", .unit = "m", .slider = "1 50",
                .doc = "The deepest cut and the highest fill. The less it is, the more the road "
                       "winds to stay on the ground."),
@@ -57,15 +62,12 @@ static const char *waypoint_name(const route *r, int64_t i)
     return i == 0 ? "from" : i + 1 < waypoint_count(r) ? "via" : "to";
 }
 
-static box map_bounds(const oro_node *node)
+static void check_waypoints(const route *r, oro_node *node)
 {
-    const oro_grid *grid = &node->in[ROUTE_GROUND]->grid;
-    return box_of_rect(grid, oro_grid_rect(grid));
-}
-
-static void route_prepare(void *self, oro_node *node)
-{
-    const route *r = self;
+    if (!r->from.count || !r->to.count)
+        oro_fail(node, "give \"from\" and \"to\", or connect \"places\"");
+    if (node->in[ROUTE_ROADS]->type || oro_given(r->main_width))
+        oro_fail(node, "\"roads\" and \"main-width\" are for a network; connect \"places\"");
     if (r->via.count % 2)
         oro_fail(node, "\"via\" has %lld numbers, but each place needs an x and a y",
                  (long long)r->via.count);
@@ -79,6 +81,17 @@ static void route_prepare(void *self, oro_node *node)
             oro_fail(node, "\"%s\" and \"%s\" are both at %g %g", waypoint_name(r, i - 1),
                      waypoint_name(r, i), at.x, at.y);
     }
+}
+
+static void route_prepare(void *self, oro_node *node)
+{
+    const route *r = self;
+    if (!node->in[ROUTE_PLACES]->type)
+        check_waypoints(r, node);
+    else if (r->from.count || r->via.count || r->to.count)
+        oro_fail(node, "\"places\" are joined in any order; leave out \"from\", \"via\" and \"to\"");
+    if (r->main_width < r->width)
+        oro_fail(node, "\"main-width\" must be at least \"width\", which is %g", r->width);
     node->is_whole_map = 1;
     node->memory_advice = "route a shorter road";
 }
@@ -89,7 +102,7 @@ static const waypoint *probe_waypoints(const route *r, oro_node *node)
     oro_point *places = oro_scratch(node, count, sizeof *places);
     for (int64_t i = 0; i < count; i++)
         places[i] = waypoint_place(r, i);
-    const bool *in_water = probe_land(node, r, places, count);
+    const bool *in_water = probe_land(node, r->sea_level, places, count);
     waypoint *stops = oro_scratch(node, count, sizeof *stops);
     for (int64_t i = 0; i < count; i++) {
         stops[i] = (waypoint){places[i], in_water[i]};
@@ -100,58 +113,35 @@ static const waypoint *probe_waypoints(const route *r, oro_node *node)
     return stops;
 }
 
-/* A short road on a large map is first looked for nearby, where the search can be fine. */
-static box neighborhood(const route *r, const oro_node *node, const waypoint *stops)
+static const oro_paths *build_road(oro_node *node, const route *r)
 {
-    box around = box_around(stops[0].at, stops[0].at, 0);
-    for (int64_t i = 1; i < waypoint_count(r); i++)
-        around = box_union(around, box_around(stops[i].at, stops[i].at, 0));
-    const double span = oro_max(around.east - around.west, around.south - around.north);
-    const double fine = finest_step(r, &node->in[ROUTE_GROUND]->grid) * MOST_CELLS_ACROSS;
-    return box_overlap(box_grown(around, oro_max(span, fine) / 2), map_bounds(node));
-}
-
-static bool is_whole_map(const oro_node *node, box area)
-{
-    const box map = map_bounds(node);
-    return area.west <= map.west && area.north <= map.north && area.east >= map.east &&
-           area.south >= map.south;
-}
-
-ORO_NORETURN static void explain_failure(const route *r, oro_node *node, const waypoint *next)
-{
-    const oro_point from = next[-1].at, to = next->at;
-    const bool has_water = node->in[ROUTE_WATER]->type || oro_given(r->sea_level);
-    oro_fail(
-        node,
-        "there is no way from %g %g at a height of %.0f m to %g %g at %.0f m within a "
-        "\"max-grade\" of %g, a \"min-radius\" of %g m%s and a \"max-cut\" of %g m; ease one "
-        "of them, or move the places",
-        from.x, from.y, from.z, to.x, to.y, to.z, r->max_grade, oro_max(r->min_radius, r->width),
-        has_water ? oro_format(node, ", a \"max-bridge\" of %g m", r->max_bridge) : "", r->max_cut);
+    const waypoint *stops = probe_waypoints(r, node);
+    const int64_t count = waypoint_count(r);
+    road_plan plan = {0};
+    for (box area = neighborhood(r, node, stops, count); !plan.count; area = map_bounds(node)) {
+        const landscape land = survey_land(r, node, area);
+        const waypoint *next = &stops[search_plan(node, &land, stops, count, &plan)];
+        if (plan.count)
+            relax_plan(node, &land, NULL, &plan);
+        else if (covers_map(node, area))
+            oro_fail(node, "there is no way from %g %g at a height of %.0f m to %g %g at %.0f m %s",
+                     next[-1].at.x, next[-1].at.y, next[-1].at.z, next->at.x, next->at.y,
+                     next->at.z, limits_between(node, &land, stops, count));
+        oro_release(node, land.map.plots);
+    }
+    const oro_paths *road = align_road(node, r, &plan, false);
+    oro_release(node, plan.items);
+    return road;
 }
 
 static void route_build(void *self, oro_node *node)
 {
-    const route *r = self;
-    const waypoint *stops = probe_waypoints(r, node);
-    road_plan plan = {0};
-    for (box area = neighborhood(r, node, stops); !plan.count; area = map_bounds(node)) {
-        const landscape land = survey_land(r, node, area);
-        const int64_t reached = search_plan(node, &land, stops, waypoint_count(r), &plan);
-        if (plan.count)
-            relax_plan(node, &land, &plan);
-        else if (is_whole_map(node, area))
-            explain_failure(r, node, &stops[reached]);
-        oro_release(node, land.sites);
-    }
-    node->out[0]->geometry = align_road(node, r, &plan);
-    oro_release(node, plan.items);
+    node->out[0]->geometry = (node->in[ROUTE_PLACES]->type ? build_network : build_road)(node, self);
 }
 
 const oro_node_type route_node = ORO_NODE(
     route, attrs, .name = "route", .prepare = route_prepare, .build = route_build,
-    .doc = "Finds a road between places, within a grade and a radius. It climbs by switchbacks, "
+    .doc = "Finds a road between two places, or a network among many, within a grade and a radius. It climbs by switchbacks, "
            "keeps its cuts shallow and bridges water. `carve` then builds it.",
     .example =
         "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"90\" octaves=\"3\"/>\n"

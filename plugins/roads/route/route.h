@@ -2,17 +2,19 @@
 #ifndef ROADS_ROUTE_H
 #define ROADS_ROUTE_H
 
+#include "roads/survey.h"
 #include <orograph/kit/array.h>
-#include <orograph/kit/buckets.h>
+#include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 
-enum { ROUTE_GROUND, ROUTE_COST, ROUTE_WATER };
+enum { ROUTE_GROUND, ROUTE_COST, ROUTE_WATER, ROUTE_PLACES, ROUTE_ROADS };
 
 typedef struct {
     oro_numbers from, via, to;
     double max_grade, min_radius, width, max_cut, sea_level, max_bridge, bridge_cost, headroom;
+    double main_width;
 } route;
 
 /* A place that the road must reach. z is the ground. */
@@ -21,20 +23,11 @@ typedef struct {
     bool is_wet; /* only a `via`, which then places a bridge */
 } waypoint;
 
-/* What a road needs to know of a place. */
-typedef struct {
-    float ground;
-    float toll;  /* what a meter of road costs, in meters of road on a plain */
-    float water; /* 1 in water, and 0 on land */
-    float slope;
-} site;
-
 /* The land that is searched, no finer than the search needs, and the scale of the search. */
 typedef struct {
     const route *options;
     box bounds;
-    oro_grid grid;
-    site *sites;
+    survey map; /* a plot's value is its toll: what a meter of road costs, in meters on a plain */
     double step;   /* the length of a move of the search, and the side of its cells */
     double turn;   /* the most that a move turns, in radians */
     double radius; /* the least that is allowed */
@@ -48,53 +41,50 @@ typedef struct {
 
 typedef ARRAY(plan_corner) road_plan;
 
-/* The least cost from each cell to a goal. */
+/* The least cost from each cell to a goal, or to the cheapest of many. */
 typedef struct {
     oro_grid grid;
     float *heights, *tolls, *costs;
+    int32_t *goals; /* the number of that goal */
+    heap open;
 } cost_field;
+
+/* A short piece of a road that is there already. A new road may join it at `from`. */
+typedef struct {
+    oro_point from, to;
+    double source; /* the point of its road before `from`, plus the share of the way on */
+    double span; /* how much of that way it takes */
+    double margin; /* the room that it needs besides the usual, for its width */
+    int32_t road;
+    bool is_end, is_bridge;
+} stretch;
+
+/* One of the stretches near a cell. */
+typedef struct {
+    int32_t stretch, next; /* 0 ends the list */
+} stretch_link;
+
+/* The roads so far, and what it costs to reach them. The field's goals are stretches. */
+typedef struct {
+    const landscape *land;
+    cost_field field;
+    ARRAY(stretch) stretches;
+    ARRAY(stretch_link) links;
+    int32_t *first_links; /* by cell of the field */
+    double widest_margin;
+} road_map;
 
 enum { CORNERS_A_MOVE = 3 };
 
-ORO_INLINE site site_mix(site a, site b, float t)
+ORO_INLINE double leg_length(const landscape *land)
 {
-    return (site){a.ground + (b.ground - a.ground) * t, a.toll + (b.toll - a.toll) * t,
-                  a.water + (b.water - a.water) * t, a.slope + (b.slope - a.slope) * t};
-}
-
-/* The north-western of the four samples around a place, and how far past it the place lies. */
-typedef struct {
-    int64_t index;
-    float east, south;
-} grid_place;
-
-ORO_INLINE grid_place grid_place_of(const oro_grid *grid, oro_point at)
-{
-    const double scale = 1 / grid->spacing;
-    const double x = (at.x - grid->origin_x) * scale, y = (at.y - grid->origin_y) * scale;
-    const int64_t column = oro_clampi((int64_t)x, 0, grid->width - 2);
-    const int64_t row = oro_clampi((int64_t)y, 0, grid->height - 2);
-    return (grid_place){row * grid->width + column, oro_clampf((float)(x - (double)column), 0, 1),
-                        oro_clampf((float)(y - (double)row), 0, 1)};
-}
-
-ORO_INLINE site site_at(const landscape *land, oro_point at)
-{
-    const grid_place p = grid_place_of(&land->grid, at);
-    const site *north = land->sites + p.index, *south = north + land->grid.width;
-    return site_mix(site_mix(north[0], north[1], p.east), site_mix(south[0], south[1], p.east),
-                    p.south);
-}
-
-ORO_INLINE bool is_wet(site s)
-{
-    return s.water >= 0.5f;
+    return land->step / CORNERS_A_MOVE;
 }
 
 /* A road cannot cling to a face that is steeper than about 63 degrees and too high to cut away. */
-ORO_INLINE bool is_passable(const landscape *land, oro_point at, site s)
+ORO_INLINE bool is_passable(const landscape *land, oro_point at, plot s)
 {
-    const bool is_cliff = s.slope > 2 && 2 * s.slope * land->grid.spacing > land->options->max_cut;
+    const bool is_cliff = s.slope > 2 && 2 * s.slope * land->map.grid.spacing > land->options->max_cut;
     return !is_cliff && boxes_meet(land->bounds, box_around(at, at, 0));
 }
 
@@ -134,33 +124,88 @@ static inline double self_clearance(const landscape *land)
     return oro_max(2 * land->options->width, 0.75 * land->step);
 }
 
+/* A road that joins another is level for its last width. This is the share of a leg that may still
+ * climb, if it starts so far from the junction. */
+ORO_INLINE double share_that_climbs(const route *options, double from_junction, double length)
+{
+    return length > 0 ? oro_clamp((from_junction - options->width) / length, 0, 1) : 0;
+}
+
+static inline bool is_lap(const road_plan *plan)
+{
+    return same_place(plan->items[0].at, ARRAY_LAST(plan).at);
+}
+
 /* Reads the inputs within `bounds`. */
 landscape survey_land(const route *options, oro_node *node, box bounds);
 
-/* The step of a search that has room for any. */
-double finest_step(const route *options, const oro_grid *map);
+/* Short roads on a large map are first looked for nearby, where the search can be fine. */
+box neighborhood(const route *options, const oro_node *node, const waypoint *stops, int64_t count);
+
+bool covers_map(const oro_node *node, box area);
 
 enum { MOST_CELLS_ACROSS = 320 };
 
+/* It has no goal yet. */
 cost_field cost_field_create(oro_node *node, const landscape *land);
-void cost_field_release(oro_node *node, const cost_field *field);
+void cost_field_release(oro_node *node, cost_field *field);
+void forget_goals(cost_field *field);
 
-/* Fills in the costs to one goal. */
-void spread_costs(oro_node *node, const landscape *land, cost_field *field, oro_point goal);
+/* Adds a goal, at which a way still costs `debt`. It counts from the next spread_costs. */
+void add_goal(oro_node *node, cost_field *field, oro_point at, double debt, int32_t number);
+void spread_costs(oro_node *node, const landscape *land, cost_field *field);
 
 double cost_to_goal(const landscape *land, const cost_field *field, oro_point at);
+
+/* What it costs to make up for being `depth` off the ground, at the grade. */
+ORO_INLINE double debt_of(const landscape *land, double depth)
+{
+    return fabs(depth) / oro_max(land->options->max_grade, 1e-4) *
+           (1 + earthwork_cost(land, depth) / 3);
+}
+
+road_map road_map_create(oro_node *node, const landscape *land);
+void road_map_release(oro_node *node, road_map *roads);
+
+/* Adds one path, as road number `road`. Its goals count from the next spread_costs. */
+void add_road(oro_node *node, road_map *roads, const oro_paths *paths, int64_t path, int32_t road);
+
+/* Whether a new road may pass a place. It keeps away from all others, except that it may near its
+ * junction, if that is not NULL, at a fair angle. */
+bool keeps_clear(const road_map *roads, oro_point at, const oro_point *junction);
+
+/* The stretch that is cheapest to reach from a place, or an end of a road close to that. It is -1
+ * if there is none, or if a bridge is in the way. */
+int32_t junction_for(const road_map *roads, oro_point at);
+
+/* For a place too close to a road to be searched from: the nearest stretch on land. Otherwise -1. */
+int32_t stretch_beside(const road_map *roads, oro_point at);
 
 /* Finds a plan through the waypoints, and returns how many of them it reached. */
 int64_t search_plan(oro_node *node, const landscape *land, const waypoint *stops, int64_t count,
                     road_plan *plan);
 
-/* Makes a plan cheaper and smoother, within the same limits. */
-void relax_plan(oro_node *node, const landscape *land, road_plan *plan);
+/* Finds a plan from a place to the roads, and returns the stretch that it joins, or -1. Unless it
+ * `is_thorough`, it gives up while its memory is still small. On any thread. */
+int32_t search_branch(oro_node *node, const road_map *roads, oro_point from, bool is_thorough,
+                      road_plan *plan);
+
+/* Makes a plan cheaper and smoother, within the same limits. `joined` has the roads on which it
+ * ends, or is NULL. */
+void relax_plan(oro_node *node, const landscape *land, const road_map *joined, road_plan *plan);
 
 /* The road itself: straights and arcs, with heights from the inputs' own samples. */
-const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan);
+const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan,
+                            bool ends_on_road);
 
-/* Sets z to the ground, and says which places lie in water. In scratch memory. */
-bool *probe_land(oro_node *node, const route *options, oro_point *places, int64_t count);
+/* Words for the limits that forbid a road through waypoints, to follow "there is no way ...". */
+const char *limits_between(oro_node *node, const landscape *land, const waypoint *stops,
+                           int64_t count);
+
+/* The same, for one from a place to the roads. */
+const char *limits_to_roads(oro_node *node, const road_map *roads, oro_point from);
+
+/* Joins the input's places to each other, or to its roads. */
+const oro_paths *build_network(oro_node *node, const route *options);
 
 #endif

@@ -2,11 +2,9 @@
  * Driving" (2008). The road is driven in short arcs from exact places, at exact headings and
  * heights, so it keeps its radius and grade and knows no grid. Cells only thin out the search:
  * each keeps its best pose for each of sixteen headings. */
-#include "route.h"
+#include "drive.h"
 
-#include <orograph/kit/heap.h>
-
-enum { HEADINGS = 16, MOST_POSES = 3 << 20 };
+enum { HEADINGS = 16, MOST_POSES = 3 << 20, MOST_HASTY_POSES = 200000 };
 
 /* Trusting the estimate more than the cost so far makes the search many times shorter, and relaxing
  * wins back most of what that loses. Where a careful search bogs down, a greedy one takes over. */
@@ -20,112 +18,28 @@ static const effort efforts[] = {{1.2, 100000}, {2.2, MOST_POSES}};
 /* The moves from each pose, as shares of the sharpest turn. */
 static const double turns[] = {0, 0.13, -0.13, 0.42, -0.42, 1, -1};
 
-/* Some corners, each with the same turn before a leg of the same length. */
-typedef struct {
-    double turn, length;
-    int32_t corners;
-    bool arrives; /* at the goal */
-} move;
-
-/* The end of a road so far. */
-typedef struct {
-    oro_point at;
-    double heading; /* in radians */
-    double cost;
-    double lowest, highest; /* the z that any profile so far can have reached */
-    move last;              /* from the parent to here */
-    float span;             /* the length of the bridge that it is on */
-    int32_t parent;         /* or -1 */
-    /* A far ancestor, as in Myers, "An Applicative Random-Access Stack" (1983). */
-    int32_t jump, jump_depth, depth;
-} pose;
-
 typedef struct {
     oro_node *node;
     const landscape *land;
-    cost_field field;
-    waypoint goal;
+    const cost_field *field;
+    journey trip;
+    bool nears_start, closes_lap; /* at this goal */
+    int64_t most_poses; /* of any effort */
     effort effort;
     ARRAY(pose) poses;
     heap open;
     float *best; /* by cell and heading: the least key so far, or minus infinity once expanded */
 } searcher;
 
-static oro_point direction_of(double radians)
-{
-    return (oro_point){oro_cos(radians), oro_sin(radians), 0};
-}
-
-static oro_point turned(oro_point way, oro_point by)
-{
-    return (oro_point){way.x * by.x - way.y * by.y, way.x * by.y + way.y * by.x, 0};
-}
-
-/* Takes a pose one leg further, to a site. Its z stays as near to the ground as the grade allows.
- * Where that is not near enough, it is taken to have left the ground in time. */
-static bool climb(const landscape *land, pose *p, site here, double length, double rise)
-{
-    const route *o = land->options;
-    const double z = p->at.z, wanted = is_wet(here) ? oro_max(z, here.ground) : here.ground;
-    p->lowest = oro_max(p->lowest - rise, here.ground - (is_wet(here) ? 0 : o->max_cut));
-    p->highest = oro_min(p->highest + rise, is_wet(here) ? INFINITY : here.ground + o->max_cut);
-    p->at.z = oro_clamp(oro_clamp(wanted, z - rise, z + rise), p->lowest, p->highest);
-    p->span = is_wet(here) ? p->span + (float)length : 0;
-    p->cost += length * (here.toll + (is_wet(here) ? 0 : earthwork_cost(land, p->at.z - wanted)));
-    return p->lowest <= p->highest && p->span <= o->max_bridge;
-}
-
-/* What it costs to make up for being `depth` off the ground, at the grade. */
-static double debt_of(const landscape *land, double depth)
-{
-    return fabs(depth) / oro_max(land->options->max_grade, 1e-4) *
-           (1 + earthwork_cost(land, depth) / 3);
-}
-
-static bool land_on(const landscape *land, pose *p, double z)
-{
-    if (z < p->lowest - 1e-4 || z > p->highest + 1e-4)
-        return false;
-    p->cost += debt_of(land, z - p->at.z);
-    p->at.z = p->lowest = p->highest = z;
-    return true;
-}
-
-/* Drives a pose through a move. `way` is its heading and `by` the move's turn, as directions. Notes
- * the corners in `trail`, unless that is NULL. Returns whether the move can be built. */
-static bool drive(const searcher *s, pose *p, move m, oro_point way, oro_point by,
-                  plan_corner *trail)
-{
-    const landscape *land = s->land;
-    const double run = m.length * share_after_rounding(by.y / (1 + by.x));
-    for (int32_t k = 0; k < m.corners; k++) {
-        way = turned(way, by);
-        const bool is_goal = m.arrives && k + 1 == m.corners;
-        p->at = is_goal ? (oro_point){s->goal.at.x, s->goal.at.y, p->at.z}
-                        : plan_step(p->at, way, m.length);
-        const site here = site_at(land, p->at);
-        if (!climb(land, p, here, m.length, land->options->max_grade * run) ||
-            !(is_goal ? s->goal.is_wet || land_on(land, p, s->goal.at.z)
-                      : is_passable(land, p->at, here)))
-            return false;
-        if (trail)
-            trail[k] = (plan_corner){p->at, is_goal};
-    }
-    p->cost += m.corners * bend_cost(land, m.turn, m.length);
-    p->heading += m.turn * m.corners;
-    p->last = m;
-    return true;
-}
-
 /* The estimate is for a road on the ground, so one that is not must first pay for getting there. */
 static double key_of(const searcher *s, const pose *p)
 {
     if (p->last.arrives)
         return p->cost;
-    const site here = site_at(s->land, p->at);
+    const plot here = plot_at(&s->land->map, p->at);
     const double depth = is_wet(here) ? 0 : p->at.z - here.ground;
     return p->cost +
-           s->effort.greed * (cost_to_goal(s->land, &s->field, p->at) + debt_of(s->land, depth));
+           s->effort.greed * (cost_to_goal(s->land, s->field, p->at) + debt_of(s->land, depth));
 }
 
 static int32_t heading_class(const pose *p)
@@ -135,13 +49,13 @@ static int32_t heading_class(const pose *p)
 
 static float *best_like(const searcher *s, const pose *p)
 {
-    return &s->best[grid_place_of(&s->field.grid, p->at).index * HEADINGS + heading_class(p)];
+    return &s->best[grid_place_of(&s->field->grid, p->at).index * HEADINGS + heading_class(p)];
 }
 
 static void try_move(searcher *s, int32_t from, move m, oro_point way, oro_point by)
 {
     pose p = s->poses.items[from];
-    if (!drive(s, &p, m, way, by, NULL))
+    if (!drive(&s->trip, &p, m, way, by, NULL))
         return;
     float *best = m.arrives ? &(float){INFINITY} : best_like(s, &p);
     if (*best == -INFINITY)
@@ -165,22 +79,31 @@ static bool can_turn(const landscape *land, double turn, double before, double a
     return 2 * land->radius * fabs(oro_tan(turn / 2)) <= oro_min(before, after);
 }
 
+static double arrival_range(const searcher *s)
+{
+    return 4 * s->land->step / oro_min(s->land->turn, 1) +
+           (s->trip.roads ? s->trip.roads->widest_margin : 0);
+}
+
 /* Near the goal, tries the one arc that ends on it. */
-static void try_arrival(searcher *s, int32_t from, oro_point way)
+static void try_arrival(searcher *s, int32_t from, oro_point way, int32_t joins)
 {
     const landscape *land = s->land;
     const pose *p = &s->poses.items[from];
-    const double distance = plan_distance(p->at, s->goal.at), leg = land->step / CORNERS_A_MOVE;
-    if (distance > 4 * land->step / oro_min(land->turn, 1) || distance == 0)
+    const double distance = plan_distance(p->at, s->trip.goal.at), leg = leg_length(land);
+    if (distance > arrival_range(s) || distance == 0)
         return;
-    const oro_point to = plan_heading(p->at, s->goal.at);
+    const oro_point to = plan_heading(p->at, s->trip.goal.at);
     const double angle = oro_atan2(way.x * to.y - way.y * to.x, way.x * to.x + way.y * to.y);
     const int32_t corners = (int32_t)oro_max(oro_round(distance / leg), 1);
     const double turn = 2 * angle / (corners + 1);
     const double per_chord =
         fabs(turn) > 1e-9 ? oro_sin(turn / 2) / oro_sin(corners * turn / 2) : 1.0 / corners;
-    const move m = {turn, distance * per_chord, corners, true};
+    const move m = {turn, distance * per_chord, corners, true, joins};
     const bool is_start = p->parent < 0;
+    const double last_turn = p->opening - p->heading - turn * corners;
+    if (s->closes_lap && !can_turn(land, last_turn, m.length, leg))
+        return;
     if (fabs(angle) < ORO_PI / 3 && (is_start || m.length > 0.8 * leg) &&
         can_turn(land, turn, is_start ? m.length : p->last.length, m.length))
         try_move(s, from, m, way, direction_of(turn));
@@ -199,7 +122,7 @@ static bool is_crowded(const searcher *s, const pose *p, oro_point at, int32_t a
         const double spare = plan_distance(at, a->at) - clearance;
         /* A round trip ends where it began. */
         if (spare < 0 && a->depth <= last_stranger)
-            return a->depth > 2 * neighbors || plan_distance(poses[0].at, s->goal.at) > clearance;
+            return a->depth > 2 * neighbors || !s->nears_start;
         const int32_t skipped = (int32_t)oro_clamp(spare / step, 1, MOST_POSES);
         clear_to = a->depth - skipped < clear_to ? a->depth - skipped : clear_to;
         if (clear_to < 0)
@@ -223,16 +146,37 @@ static bool meets_itself(const searcher *s, const pose *p)
     return false;
 }
 
+/* Tries the junction that is cheapest from here, and the one that lies ahead. */
+static void try_junctions(searcher *s, int32_t from, oro_point way)
+{
+    const road_map *roads = s->trip.roads;
+    const oro_point at = s->poses.items[from].at;
+    const int32_t nearest = junction_for(roads, at);
+    const double gap = nearest < 0 ? arrival_range(s) / 2
+                                   : plan_distance(at, roads->stretches.items[nearest].from);
+    if (gap > arrival_range(s))
+        return;
+    const int32_t tried[] = {nearest, junction_for(roads, plan_step(at, way, gap))};
+    for (int k = 0; k < (tried[1] == nearest ? 1 : 2); k++)
+        if (tried[k] >= 0) {
+            s->trip.goal.at = roads->stretches.items[tried[k]].from;
+            try_arrival(s, from, way, tried[k]);
+        }
+}
+
 static void expand(searcher *s, int32_t from, const oro_point *rotations)
 {
     const oro_point way = direction_of(s->poses.items[from].heading);
-    const double leg = s->land->step / CORNERS_A_MOVE, before = s->poses.items[from].last.length;
+    const double leg = leg_length(s->land), before = s->poses.items[from].last.length;
     for (size_t k = 0; k < ORO_COUNT(turns); k++) {
-        const move m = {turns[k] * s->land->turn / CORNERS_A_MOVE, leg, CORNERS_A_MOVE, false};
+        const move m = {turns[k] * s->land->turn / CORNERS_A_MOVE, leg, CORNERS_A_MOVE, false, 0};
         if (before >= leg || can_turn(s->land, m.turn, before, leg))
             try_move(s, from, m, way, rotations[k]);
     }
-    try_arrival(s, from, way);
+    if (s->trip.roads)
+        try_junctions(s, from, way);
+    else
+        try_arrival(s, from, way, 0);
 }
 
 /* The poses that reach a goal, the best first, and at most one for each heading. */
@@ -247,14 +191,14 @@ static arrivals search_leg(searcher *s, arrivals starts, double patience)
     oro_point rotations[ORO_COUNT(turns)];
     for (size_t k = 0; k < ORO_COUNT(turns); k++)
         rotations[k] = direction_of(turns[k] * s->land->turn / CORNERS_A_MOVE);
-    for (int64_t i = 0; i < s->field.grid.width * s->field.grid.height * HEADINGS; i++)
+    for (int64_t i = 0; i < s->field->grid.width * s->field->grid.height * HEADINGS; i++)
         s->best[i] = INFINITY;
     s->open.count = 0;
     for (int32_t i = 0; i < starts.count; i++)
         expand(s, starts.poses[i], rotations);
 
     arrivals found = {0};
-    const int64_t most_poses = s->poses.count + s->effort.most_poses;
+    const int64_t most_poses = s->poses.count + oro_clampi(s->effort.most_poses, 0, s->most_poses);
     double last_key = INFINITY;
     for (int64_t done = 0; s->open.count && s->poses.count < most_poses; done++) {
         const heap_entry next = heap_pop(&s->open);
@@ -277,11 +221,22 @@ static arrivals search_leg(searcher *s, arrivals starts, double patience)
     return found;
 }
 
-/* The first heading is straight at the next waypoint. */
-static arrivals start_at(searcher *s, oro_point from, oro_point towards)
+static arrivals search_with_growing_effort(searcher *s, arrivals starts, double patience)
 {
+    arrivals ends = {0};
+    for (size_t k = 0; k < ORO_COUNT(efforts) && !ends.count; k++) {
+        s->effort = efforts[k];
+        ends = search_leg(s, starts, patience);
+    }
+    return ends;
+}
+
+/* The first heading is `way`. Each other costs `fee` for a radian that it is off. */
+static arrivals start_at(searcher *s, oro_point from, oro_point way, double fee)
+{
+    s->best = oro_alloc(s->node, s->field->grid.width * s->field->grid.height * HEADINGS, sizeof *s->best);
     arrivals starts = {.count = HEADINGS};
-    const double heading = oro_atan2(towards.y - from.y, towards.x - from.x);
+    const double heading = oro_atan2(way.y, way.x);
     for (int32_t k = 0; k < HEADINGS; k++) {
         starts.poses[k] = k;
         ARRAY_PUSH(s->node, &s->poses,
@@ -289,6 +244,7 @@ static arrivals start_at(searcher *s, oro_point from, oro_point towards)
                           .lowest = from.z,
                           .highest = from.z,
                           .heading = heading + k * (2 * ORO_PI / HEADINGS),
+                          .cost = fee * oro_min(k, HEADINGS - k) * (2 * ORO_PI / HEADINGS),
                           .last.length = INFINITY,
                           .parent = -1,
                           .jump = k});
@@ -309,40 +265,63 @@ static void trace_back(searcher *s, int32_t end, const waypoint *last_stop, road
     for (p = &poses[end]; p->parent >= 0; p = &poses[p->parent]) {
         pose again = poses[p->parent];
         if (p->last.arrives)
-            s->goal = *last_stop--;
+            s->trip.goal = *last_stop--;
         count -= p->last.corners;
-        drive(s, &again, p->last, direction_of(again.heading), direction_of(p->last.turn),
+        drive(&s->trip, &again, p->last, direction_of(again.heading), direction_of(p->last.turn),
               plan->items + count);
     }
+}
+
+static void release_searcher(searcher *s)
+{
+    oro_release(s->node, s->best);
+    oro_release(s->node, s->poses.items);
+    heap_release(s->node, &s->open);
 }
 
 static int64_t search_forward(oro_node *node, const landscape *land, const waypoint *stops,
                               int64_t count, road_plan *plan)
 {
-    searcher s = {.node = node, .land = land, .field = cost_field_create(node, land)};
-    s.best = oro_alloc(node, s.field.grid.width * s.field.grid.height * HEADINGS, sizeof *s.best);
-    arrivals ends = start_at(&s, stops[0].at, stops[1].at);
+    cost_field field = cost_field_create(node, land);
+    searcher s = {node, land, &field, .trip.land = land, .most_poses = MOST_POSES};
+    const double about_turn = ORO_PI * land->step / land->turn;
+    /* A lap starts as it can best end: halfway through its turn. */
+    const bool is_round = same_place(stops[0].at, stops[count - 1].at);
+    const oro_point way = is_round ? plan_tangent(stops[count - 2].at, stops[0].at, stops[1].at)
+                                   : plan_heading(stops[0].at, stops[1].at);
+    arrivals ends = start_at(&s, stops[0].at, way, is_round ? 2 * about_turn : 0);
     int64_t reached = 1;
     for (; reached < count; reached++) {
-        const double about_turn = ORO_PI * land->step / land->turn;
-        s.goal = stops[reached];
-        spread_costs(node, land, &s.field, s.goal.at);
-        const arrivals starts = ends;
-        ends.count = 0;
-        for (size_t k = 0; k < ORO_COUNT(efforts) && !ends.count; k++) {
-            s.effort = efforts[k];
-            ends = search_leg(&s, starts, reached + 1 < count ? 4 * about_turn : 0);
-        }
+        s.trip.goal = stops[reached];
+        s.closes_lap = is_round && reached + 1 == count;
+        s.nears_start = plan_distance(stops[0].at, stops[reached].at) <= self_clearance(land);
+        forget_goals(&field);
+        add_goal(node, &field, stops[reached].at, 0, 0);
+        spread_costs(node, land, &field);
+        ends = search_with_growing_effort(&s, ends, reached + 1 < count ? 4 * about_turn : 0);
         if (!ends.count)
             break;
     }
     if (reached == count)
         trace_back(&s, ends.poses[0], &stops[count - 1], plan);
-    oro_release(node, s.best);
-    oro_release(node, s.poses.items);
-    heap_release(node, &s.open);
-    cost_field_release(node, &s.field);
+    release_searcher(&s);
+    cost_field_release(node, &field);
     return reached;
+}
+
+int32_t search_branch(oro_node *node, const road_map *roads, oro_point from, bool is_thorough,
+                      road_plan *plan)
+{
+    searcher s = {node, roads->land, &roads->field, .trip = {roads->land, roads},
+                  .most_poses = is_thorough ? MOST_POSES : MOST_HASTY_POSES};
+    const int32_t nearest = junction_for(roads, from);
+    const oro_point way = plan_heading(from, roads->stretches.items[nearest < 0 ? 0 : nearest].from);
+    const arrivals ends = search_with_growing_effort(&s, start_at(&s, from, way, 0), 0);
+    const int32_t joins = ends.count ? s.poses.items[ends.poses[0]].last.joins : -1;
+    if (joins >= 0)
+        trace_back(&s, ends.poses[0], &(waypoint){.at = roads->stretches.items[joins].from}, plan);
+    release_searcher(&s);
+    return joins;
 }
 
 int64_t search_plan(oro_node *node, const landscape *land, const waypoint *stops, int64_t count,
