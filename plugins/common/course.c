@@ -5,6 +5,11 @@
 
 #include <orograph/math.h>
 
+/* On ground that is endless or has more samples than this, lines that would need over MOST_PROBES
+ * are draped on a coarser level, so that they cost little wherever one looks. */
+#define MOST_FINE_SAMPLES 134217728.0
+enum { MOST_PROBES = 4096, COARSEST_DRAPING = 8 };
+
 static void find_junctions(oro_node *node, const oro_paths *paths, junction *ends)
 {
     /* Nearly every search fails, and in a sparse table it does so at its first slot. */
@@ -81,15 +86,62 @@ int64_t parts_of(double length, double step)
     return (int64_t)oro_clamp(ceil(length / step), 1, MOST_POINTS);
 }
 
-void check_point_limit(oro_node *node, const oro_paths *paths, double step, const char *remedy)
+double path_length(const oro_paths *paths, int64_t path)
+{
+    double length = 0;
+    for (int64_t i = paths->starts[path] + 1; i < paths->starts[path + 1]; i++)
+        length += plan_distance(paths->points[i - 1], paths->points[i]);
+    return length;
+}
+
+double total_length(const oro_paths *paths)
 {
     double length = 0;
     for (int64_t p = 0; p < paths->count; p++)
-        for (int64_t i = paths->starts[p] + 1; i < paths->starts[p + 1]; i++)
-            length += plan_distance(paths->points[i - 1], paths->points[i]);
+        length += path_length(paths, p);
+    return length;
+}
+
+void check_point_limit(oro_node *node, const oro_paths *paths, double step, const char *remedy)
+{
+    const double length = total_length(paths);
     if (!(length / step <= MOST_POINTS))
         oro_fail(node, "%g m of paths in steps of %g m make more than %.0f points; %s", length,
                  step, MOST_POINTS, remedy);
+}
+
+void take_all_of(oro_node *node, int32_t input)
+{
+    node->in[input]->reach = INFINITY;
+}
+
+void stay_with(oro_node *node, int32_t input)
+{
+    const bool moves = node->world->margin && node->in[input]->extent == ORO_EXTENT_GRID;
+    node->out[0]->extent = moves ? ORO_EXTENT_GRID : ORO_EXTENT_FIXED;
+}
+
+void prepare_draping(oro_node *node, int32_t input)
+{
+    oro_port *ground = node->in[input];
+    const oro_grid *grid = &ground->grid;
+    if (!ground->type || ground->is_number ||
+        (!grid->margin && (double)grid->width * (double)grid->height <= MOST_FINE_SAMPLES))
+        return;
+    /* Chunks share the samples of a level only if their sides are a whole number of those. */
+    for (int32_t level = 2; level <= COARSEST_DRAPING; level += 2)
+        if (!grid->margin || ((grid->width - 1) | (grid->height - 1)) % (1 << level) == 0)
+            ground->other_levels |= 1u << level;
+}
+
+int32_t draping_level(const oro_node *node, int32_t input, double probes, double length)
+{
+    const oro_port *ground = node->in[input];
+    int32_t level = 0;
+    while (probes > MOST_PROBES && length / ground->grid.spacing > MOST_PROBES << level &&
+           ground->other_levels >> (level + 2) & 1)
+        level += 2;
+    return level;
 }
 
 /* How many places are looked at on the way to point i of a path, that point included. */
@@ -102,7 +154,11 @@ static int64_t probes_up_to(const oro_paths *paths, int64_t path, int64_t i, dou
 
 void drape_paths(oro_node *node, int32_t input, const oro_paths *paths, oro_point *points)
 {
-    const double spacing = node->in[input]->grid.spacing;
+    double wanted = (double)point_count(paths);
+    for (int64_t p = 0; p < paths->count; p++)
+        wanted += is_river(paths, p) ? path_length(paths, p) / node->in[input]->grid.spacing : 0;
+    const int32_t level = draping_level(node, input, wanted, total_length(paths));
+    const double spacing = node->in[input]->grid.spacing * (1 << level);
     check_point_limit(node, paths, spacing, "shorten them, or use coarser ground");
     ARRAY(oro_point) probes = {0};
     for (int64_t p = 0; p < paths->count; p++)
@@ -115,7 +171,7 @@ void drape_paths(oro_node *node, int32_t input, const oro_paths *paths, oro_poin
         }
     if (!probes.count)
         return;
-    oro_drape(node, input, probes.items, probes.count);
+    oro_drape_level(node, input, level, probes.items, probes.count);
 
     const oro_point *probe = probes.items;
     for (int64_t p = 0; p < paths->count; p++)

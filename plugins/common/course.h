@@ -37,9 +37,24 @@ confluences find_confluences(oro_node *node, const oro_paths *paths);
  * `paths`. */
 void run_downhill(oro_node *node, const oro_paths *paths, oro_point *points);
 
+/* From prepare, for a node that needs all of a geometry input. */
+void take_all_of(oro_node *node, int32_t input);
+
+/* From prepare: the first output is the same for every chunk, if this input is. */
+void stay_with(oro_node *node, int32_t input);
+
+/* From prepare, for the two below: lets them read coarser levels of a vast ground. */
+void prepare_draping(oro_node *node, int32_t input);
+
+/* The level on which to drape so many probes, which lie along so many meters. */
+int32_t draping_level(const oro_node *node, int32_t input, double probes, double length);
+
 /* Sets z from a heightmap input. A river gets the running minimum of the ground along its line,
  * which takes in the ground between its points. */
 void drape_paths(oro_node *node, int32_t input, const oro_paths *paths, oro_point *points);
+
+double path_length(const oro_paths *paths, int64_t path);
+double total_length(const oro_paths *paths);
 
 /* Into how many equal parts a length must be cut, for none to be longer than `step`. */
 int64_t parts_of(double length, double step);

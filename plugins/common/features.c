@@ -71,9 +71,9 @@ static void unpack_tags(oro_node *node, json_t *properties)
     const char *const *wanted = WORDS("bridge", "tunnel", "layer", "width", "surface", "lanes");
     json_object_update_missing(properties, json_object_get(properties, "tags"));
     const char *key = json_string_value(json_object_get(properties, "other_tags"));
-    for (const char *key_end, *end; key && (key_end = closing_quote(key)) &&
-                                    strncmp(key_end, "\"=>", 3) == 0 &&
-                                    (end = closing_quote(key_end + 3));
+    for (const char *key_end, *end;
+         key && (key_end = closing_quote(key)) && strncmp(key_end, "\"=>", 3) == 0 &&
+         (end = closing_quote(key_end + 3));
          key = end + 1 + strspn(end + 1, ", ")) {
         char *name = oro_format(node, "%.*s", (int)(key_end - key - 1), key + 1);
         if (is_one_of(name, wanted) && !json_is_string(member(properties, name)))
@@ -97,9 +97,9 @@ void begin_feature(feature_list *list, json_t *properties)
     list->open = (feature){properties, list->lines.points.count, 0};
     unpack_tags(list->node, properties);
     if (list->source->type == ORO_PATHS)
-        list->flags = flags_of_kind(
-            (line_kind){flag_of(list, "downhill"), flag_of(list, "outline"), flag_of(list, "graded"),
-                        json_is_number(json_array_get(member(properties, "bridge"), 0))});
+        list->flags = flags_of_kind((line_kind){
+            flag_of(list, "downhill"), flag_of(list, "outline"), flag_of(list, "graded"),
+            json_is_number(json_array_get(member(properties, "bridge"), 0))});
 }
 
 void end_line(feature_list *list, bool is_ring)

@@ -13,8 +13,9 @@ static bool is_set(double value)
 uint32_t flags_of_kind(line_kind kind)
 {
     /* Our own files all have `downhill`. In those without `graded`, only roads have bridges. */
-    const bool is_graded = oro_given(kind.graded) ? is_set(kind.graded)
-                                                  : oro_given(kind.downhill) && kind.numbers_bridges;
+    const bool is_graded = oro_given(kind.graded)
+                               ? is_set(kind.graded)
+                               : oro_given(kind.downhill) && kind.numbers_bridges;
     if (is_set(kind.downhill))
         return ORO_PATH_DOWNHILL | (is_set(kind.outline) ? ORO_PATH_OUTLINE : 0);
     if (!oro_given(kind.downhill) && !oro_given(kind.graded) && !is_set(kind.outline))
@@ -52,10 +53,11 @@ static void take_into_system(oro_node *node, const char *path, const oro_georef 
     if (is_any_planet && to->in_degrees && (to->epsg == EPSG_WGS84 || !names_system(to)))
         return;
     if (!names_system(to))
-        oro_fail(node,
-                 "%s holds places on Earth, but the map is nowhere; name a georeferenced read in "
-                 "<world like>, or connect one to \"in\". If they are world meters, give epsg=\"0\"",
-                 path);
+        oro_fail(
+            node,
+            "%s holds places on Earth, but the map is nowhere; name a georeferenced read in "
+            "<world like>, or connect one to \"in\". If they are world meters, give epsg=\"0\"",
+            path);
     if (is_any_planet || !is_same_system(node, path, from, to))
         need_gis(node, path)->transform(node, is_any_planet ? NULL : from, to, points, count);
 }

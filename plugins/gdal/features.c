@@ -63,7 +63,8 @@ static json_t *properties_of(const reader *r, OGRFeatureH from)
         if (type == OFTInteger || type == OFTInteger64 || type == OFTReal)
             json_object_set_new(properties, name, json_real(OGR_F_GetFieldAsDouble(from, i)));
         else if (*OGR_F_GetFieldAsString(from, i))
-            json_object_set_new(properties, name, text_value(r->list.node, OGR_F_GetFieldAsString(from, i)));
+            json_object_set_new(properties, name,
+                                text_value(r->list.node, OGR_F_GetFieldAsString(from, i)));
     }
     return properties;
 }

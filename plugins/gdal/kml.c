@@ -28,7 +28,8 @@ static void add_value(kml_reader *r, const char *name, const char *text)
     const bool is_number = *text && !(text[0] == '0' && text[1] >= '0') &&
                            decimal_scan(text, strlen(text), '.', &number) == strlen(text);
     if (*text)
-        json_object_set_new(r->properties, name, is_number ? json_real(number) : text_value(r->list->node, text));
+        json_object_set_new(r->properties, name,
+                            is_number ? json_real(number) : text_value(r->list->node, text));
 }
 
 static void add_data(kml_reader *r, const CPLXMLNode *parent)

@@ -19,16 +19,19 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The one line."),
     ORO_NUMBERS(path, points, NULL, .flags = ORO_REQUIRED, .min_count = 4, .unit = "m",
                 .handle = ORO_HANDLE_LINE, .doc = "x and y of each point in turn."),
-    ORO_DOUBLE(path, width, NULL, .min = "0", .unit = "m", .slider = "0 200", .doc = "Full width. By default 20."),
+    ORO_DOUBLE(path, width, NULL, .min = "0", .unit = "m", .slider = "0 200",
+               .doc = "Full width. By default 20."),
     ORO_DOUBLE(path, end_width, NULL, .min = "0", .unit = "m", .slider = "0 200",
                .doc = "Width at the last point, reached evenly. By default the same as `width`."),
     ORO_BOOL(path, downhill, "false",
              .doc = "Makes it a river that flows from its higher end: z is the lowest ground so "
                     "far, and `carve` gives it water."),
     ORO_NUMBERS(path, z, NULL, .unit = "m",
-                .doc = "The height of each point, or one height for all. `carve` builds a road at just these. By default the ground's."),
+                .doc = "The height of each point, or one height for all. `carve` builds a road at "
+                       "just these. By default the ground's."),
     ORO_BOOL(path, closed, "false",
-             .doc = "Joins the last point to the first, which makes it a lap if it has a `width`, and otherwise the outline of an area."),
+             .doc = "Joins the last point to the first, which makes it a lap if it has a `width`, "
+                    "and otherwise the outline of an area."),
 };
 
 /* A closed path has its first point again at the end. */
@@ -90,6 +93,8 @@ static void path_prepare(void *self, oro_node *node)
     line->flags = line->downhill ? ORO_PATH_DOWNHILL : line->z.count ? ORO_PATH_GRADED : 0;
     line->flags |= line->closed && !oro_given(line->width) ? ORO_PATH_OUTLINE : 0;
     line->width = oro_given(line->width) ? line->width : USUAL_WIDTH;
+    if (line->downhill && !line->z.count)
+        prepare_draping(node, 0);
     node->out[0]->extent = ORO_EXTENT_FIXED;
 }
 

@@ -125,12 +125,19 @@ static const oro_points *list_falls(const survey *s)
     return falls;
 }
 
-static void waterfalls_build(void *self, oro_node *node)
+static void waterfalls_prepare(void *self, oro_node *node)
 {
     waterfalls *w = self;
     node->memory_advice = "give it paths with fewer points";
     w->rapids_drop = oro_given(w->rapids_drop) ? w->rapids_drop : w->min_drop / 5;
     w->rapids_slope = oro_given(w->rapids_slope) ? w->rapids_slope : w->min_slope / 3;
+    take_all_of(node, 0);
+    stay_with(node, 0);
+}
+
+static void waterfalls_build(void *self, oro_node *node)
+{
+    const waterfalls *w = self;
     survey s = {.node = node, .rivers = input_paths(node, 0, "there are no waterfalls")};
     for (int64_t river = 0; river < s.rivers->count; river++)
         survey_river(&s, w, river);
@@ -139,7 +146,8 @@ static void waterfalls_build(void *self, oro_node *node)
 }
 
 const oro_node_type waterfalls_node = ORO_NODE(
-    waterfalls, attrs, .name = "waterfalls", .build = waterfalls_build,
+    waterfalls, attrs, .name = "waterfalls", .prepare = waterfalls_prepare,
+    .build = waterfalls_build,
     .doc = "Marks where rivers go over cliffs, and the rapids on lesser bumps.",
     .example = "<shape id=\"dome\" type=\"island\" base=\"-150\" height=\"500\"/>\n"
                "<voronoi id=\"land\" in=\"dome\" cell=\"800\"/>\n"

@@ -2,6 +2,7 @@
  * that keep their distance. */
 #include "survey.h"
 
+#include "common/course.h"
 #include <orograph/kit/grid.h>
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
@@ -28,7 +29,8 @@ static const oro_attr attrs[] = {
               .doc = "Multiplies how good a place is. Where it is 0 or less there is no site."),
     ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
               .access = ORO_IN_BUILD,
-              .doc = "A mask of water, such as `wet` of `carve` or `lakes`, to be near but not in."),
+              .doc =
+                  "A mask of water, such as `wet` of `carve` or `lakes`, to be near but not in."),
     ORO_OUTPUT("points", ORO_POINTS, .doc = "The sites on the ground, best first, with a `score`."),
     ORO_INT(sites, count, "5", .min = "1", .max = "10000", .slider = "1 30",
             .doc = "How many to find. It is an error if fewer fit."),
@@ -57,12 +59,13 @@ static void sites_prepare(void *self, oro_node *node)
 {
     (void)self;
     node->is_whole_map = 1;
+    stay_with(node, SURVEY_GROUND);
 }
 
 /* Two sweeps with chamfer steps, which is within a few percent of the true distance. */
 static float *distances_to_water(oro_node *node, const survey *land)
 {
-    static const int8_t steps[][2] = {{-1, 0},  {-2, -1}, {-1, -1}, {-1, -2},
+    static const int8_t steps[][2] = {{-1, 0}, {-2, -1}, {-1, -1}, {-1, -2},
                                       {0, -1}, {1, -2},  {1, -1},  {2, -1}};
     const int64_t width = land->grid.width, height = land->grid.height;
     float *meters = oro_alloc(node, width * height, sizeof *meters), lengths[ORO_COUNT(steps)];
@@ -85,8 +88,9 @@ static float *distances_to_water(oro_node *node, const survey *land)
 static double slope_around(const prospect *p, oro_point at)
 {
     static const double half = 0.70710678118654752;
-    static const oro_point ways[RING_PROBES] = {{1, 0, 0},  {half, half, 0},   {0, 1, 0},  {-half, half, 0},
-                                                {-1, 0, 0}, {-half, -half, 0}, {0, -1, 0}, {half, -half, 0}};
+    static const oro_point ways[RING_PROBES] = {
+        {1, 0, 0},  {half, half, 0},   {0, 1, 0},  {-half, half, 0},
+        {-1, 0, 0}, {-half, -half, 0}, {0, -1, 0}, {half, -half, 0}};
     double sum = 0;
     for (int32_t k = 0; k <= 2 * RING_PROBES; k++) {
         const int32_t ring = (k + RING_PROBES - 1) / RING_PROBES;
@@ -110,7 +114,8 @@ static double score_at(const prospect *p, const oro_node *node, oro_point at)
     const double level = 1 / (1 + (slope / FAIR_SLOPE) * (slope / FAIR_SLOPE));
     const double far = o->shore > 0 ? (to_water - o->radius) / o->shore : 1e30;
     const double liking = node->in[SURVEY_VALUE]->type ? oro_clamp(here.value, 0, 1e30) : 1;
-    const double chance = oro_unit(oro_hash2(node->seed, (int64_t)oro_bits(at.x), (int64_t)oro_bits(at.y)));
+    const double chance =
+        oro_unit(oro_hash2(node->seed, (int64_t)oro_bits(at.x), (int64_t)oro_bits(at.y)));
     return level * liking * (1 + 2 / (1 + far * far)) / 3 * (1 - CHANCE * chance);
 }
 
@@ -177,12 +182,14 @@ static oro_points *take_the_best(oro_node *node, const prospect *p)
         oro_fail(node,
                  "no ground is dry%s and within a \"max-slope\" of %g degrees for a \"radius\" of "
                  "%g m; ease one of them",
-                 node->in[SURVEY_VALUE]->type ? ", above 0 in \"prefer\"" : "", o->max_slope, o->radius);
+                 node->in[SURVEY_VALUE]->type ? ", above 0 in \"prefer\"" : "", o->max_slope,
+                 o->radius);
     if (found < o->count)
-        oro_fail(node,
-                 "only %d of %d sites fit %g m apart; lower \"count\", \"spacing\" or \"radius\", or "
-                 "raise \"max-slope\"",
-                 found, o->count, spacing);
+        oro_fail(
+            node,
+            "only %d of %d sites fit %g m apart; lower \"count\", \"spacing\" or \"radius\", or "
+            "raise \"max-slope\"",
+            found, o->count, spacing);
     oro_drape(node, SURVEY_GROUND, places, found);
     oro_field *field = oro_alloc(node, 1, sizeof *field);
     *field = (oro_field){"score", ORO_FIELD_DOUBLE, 1, scores};
@@ -205,10 +212,13 @@ static void sites_build(void *self, oro_node *node)
 }
 
 const oro_node_type sites_node = ORO_NODE(
-    sites, attrs, .name = "sites", .flags = ORO_SEEDED, .prepare = sites_prepare, .build = sites_build,
+    sites, attrs, .name = "sites", .flags = ORO_SEEDED, .prepare = sites_prepare,
+    .build = sites_build,
     .doc = "Finds places for villages or camps: level, dry, near water and well apart. `route` can "
            "then join them.",
-    .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"200\" offset=\"300\" octaves=\"4\"/>\n"
-               "<sites id=\"villages\" in=\"hills\" count=\"8\" spacing=\"1800\" radius=\"150\"/>\n"
-               "<route id=\"roads\" in=\"hills\" places=\"villages\" width=\"30\" min-radius=\"80\"/>\n"
-               "<preview in=\"hills\" paths=\"roads\" points=\"villages\" file=\"example.png\"/>");
+    .example =
+        "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"200\" offset=\"300\" "
+        "octaves=\"4\"/>\n"
+        "<sites id=\"villages\" in=\"hills\" count=\"8\" spacing=\"1800\" radius=\"150\"/>\n"
+        "<route id=\"roads\" in=\"hills\" places=\"villages\" width=\"30\" min-radius=\"80\"/>\n"
+        "<preview in=\"hills\" paths=\"roads\" points=\"villages\" file=\"example.png\"/>");

@@ -28,7 +28,7 @@ static float greatest_of(oro_view samples, int32_t side)
 }
 
 enum {
-    PATCH = 256, /* samples read at once, each way, at the least */
+    PATCH = 256,       /* samples read at once, each way, at the least */
     FEWEST_PLOTS = 320 /* in a row and a column together, however large the pitch */
 };
 
@@ -105,7 +105,8 @@ survey take_survey(oro_node *node, box bounds, double pitch, double sea_level)
     const double most_stride = oro_max((double)(columns + rows) / FEWEST_PLOTS, 1);
     land_reader reader = {&land,
                           {left, top, (int32_t)columns, (int32_t)rows},
-                          (int32_t)oro_clamp(stride, 1, most_stride), sea_level};
+                          (int32_t)oro_clamp(stride, 1, most_stride),
+                          sea_level};
     const double to_middle = (reader.stride - 1) * map->spacing / 2;
     land.grid = (oro_grid){.width = oro_clampi((columns - 1) / reader.stride + 1, 2, INT32_MAX),
                            .height = oro_clampi((rows - 1) / reader.stride + 1, 2, INT32_MAX),

@@ -1,4 +1,5 @@
-/* A coarse copy of the ground, of a second map and of the water, which are a node's first inputs. */
+/* A coarse copy of the ground, of a second map and of the water, which are a node's first inputs.
+ */
 #ifndef ROADS_SURVEY_H
 #define ROADS_SURVEY_H
 

@@ -1,6 +1,7 @@
 /* A design rule, which fails the build when it is broken. */
 #include "summary.h"
 
+#include <orograph/kit/buckets.h>
 #include <orograph/kit/formula.h>
 #include <orograph/kit/segment.h>
 #include <stdbool.h>
@@ -82,6 +83,8 @@ static void assert_prepare(void *self, oro_node *node)
         oro_fail(node, "\"test\": only a map has an area");
     if (own->uses[LENGTH] && (!places || places->type != ORO_PATHS))
         oro_fail(node, "\"test\": only paths have a length");
+    /* In an endless world each chunk is judged by what lies in it. */
+    node->in[IN]->reach = node->in[AT]->reach = 0;
 }
 
 /* Places wait here, since the maps are read for many at once. */
@@ -107,8 +110,18 @@ static void flush(prober *probes)
     oro_progress(node, 0);
 }
 
+/* Past a finite map's edge there is nothing to test. */
+static bool is_off_map(const oro_node *node, oro_point at)
+{
+    const oro_grid *map = &node->in[IN]->grid;
+    return node->in[IN]->type == ORO_HEIGHTMAP && !node->in[IN]->is_number && !map->margin &&
+           !boxes_meet(box_of_rect(map, oro_grid_rect(map)), box_around(at, at, map->spacing));
+}
+
 static void probe(prober *probes, oro_point at)
 {
+    if (is_off_map(probes->node, at))
+        return;
     probes->waiting[probes->count++] = at;
     if (probes->count == PROBES_AT_ONCE)
         flush(probes);
@@ -139,8 +152,13 @@ static summary summarize_places(oro_node *node, const oro_port *places, double *
                      .all = empty_summary()};
     const oro_points *points = places->type == ORO_POINTS ? places->geometry : NULL;
     const oro_paths *paths = points ? NULL : places->geometry;
-    for (int64_t i = 0; points && i < points->count; i++)
-        probe(&probes, points->points[i]);
+    for (int64_t i = 0; points && i < points->count; i++) {
+        const oro_point at = points->points[i];
+        if (is_off_map(node, at) && !node->world->margin)
+            oro_fail(node, "point %lld of \"at\" lies off the map, at x = %.9g, y = %.9g",
+                     (long long)i + 1, at.x, at.y);
+        probe(&probes, at);
+    }
     for (int64_t p = 0; paths && p < paths->count; p++) {
         probe(&probes, paths->points[paths->starts[p]]);
         for (int64_t i = paths->starts[p] + 1; i < paths->starts[p + 1]; i++)
@@ -189,8 +207,18 @@ static void assert_build(void *self, oro_node *node)
     double found[MEASURES] = {0};
     const summary all = places ? summarize_places(node, places, found)
                                : summarize_map(node, (map_ports){IN, WHERE});
-    found[MIN] = all.lowest.z;
-    found[MAX] = all.highest.z;
+    const bool asks_how_many = own->uses[COUNT] || own->uses[AREA] || own->uses[LENGTH];
+    const bool asks_values = own->uses[MIN] || own->uses[MAX] || own->uses[MEAN];
+    if (!all.count && asks_values && !asks_how_many) {
+        /* Most chunks of an endless world have none of a rule's places. */
+        if (node->world->margin)
+            return;
+        oro_fail(node,
+                 "%s (there are no places to test; to allow that, write \"count == 0 || %s\")",
+                 own->message, own->test);
+    }
+    found[MIN] = all.count ? all.lowest.z : (double)NAN;
+    found[MAX] = all.count ? all.highest.z : (double)NAN;
     found[MEAN] = all.count ? all.sum / (double)all.count : (double)NAN;
     found[COUNT] = places ? found[COUNT] : (double)all.count;
     found[AREA] = (double)all.count * node->grid.spacing * node->grid.spacing;

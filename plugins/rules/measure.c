@@ -30,6 +30,7 @@ static void measure_prepare(void *self, oro_node *node)
     if (node->grid.margin)
         oro_fail(node, "its measures would differ from chunk to chunk of an endless world; give "
                        "numbers in their place");
+    node->out[PEAK]->extent = node->in[0]->extent;
 }
 
 static const oro_points *one_point(oro_node *node, oro_point at)

@@ -34,6 +34,7 @@ static void place_prepare(void *self, oro_node *node)
                  (long long)given->points.count);
     check_count(node, "size", given->size, given->points.count / 2);
     check_count(node, "direction", given->direction, given->points.count / 2);
+    node->out[0]->extent = ORO_EXTENT_FIXED;
 }
 
 static oro_field field_of(oro_node *node, const char *name, oro_numbers given, int64_t count)

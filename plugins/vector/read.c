@@ -26,19 +26,22 @@ typedef struct {
 
 #define SHARED_ATTRS                                                                               \
     ORO_INPUT(                                                                                     \
-        "in", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL | ORO_IN_METERS, .access = ORO_IN_BUILD,                        \
+        "in", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL | ORO_IN_METERS, .access = ORO_IN_BUILD,        \
         .doc =                                                                                     \
             "The ground. It gives the heights that the file lacks, which are otherwise "           \
             "0, and the georeferencing by which the file is placed, unless <world like> does."),   \
         ORO_FILE(reading, file, NULL, .flags = ORO_REQUIRED,                                       \
                  .doc = "A CSV, GeoJSON, GPX, KML, Shapefile or GeoPackage file."),                \
-        ORO_BOOL(reading, drape, NULL,                                                        \
-                 .doc = "Takes every height from \"in\", even where the file has one. By default heights that are all 0 count as none."),           \
+        ORO_BOOL(reading, drape, NULL,                                                             \
+                 .doc = "Takes every height from \"in\", even where the file has one. By default " \
+                        "heights that are all 0 count as none."),                                  \
         ORO_INT(reading, epsg, NULL, .min = "0", .max = "999999",                                  \
                 .doc = "The EPSG code of the file's coordinates, if it names none or a wrong "     \
-                       "one. A table's x and y are then east and north in that system. 0 stands for world meters."), \
- ORO_CHOICE(reading, height_unit, NULL, "m ft us-ft", .doc = "The unit of the file's z, whatever it says itself."), \
- ORO_BOOL(reading, may_miss, "false", .doc = "Allows all of the file to lie off the map."),          \
+                       "one. A table's x and y are then east and north in that system. 0 stands "  \
+                       "for world meters."),                                                       \
+        ORO_CHOICE(reading, height_unit, NULL, "m ft us-ft",                                       \
+                   .doc = "The unit of the file's z, whatever it says itself."),                   \
+        ORO_BOOL(reading, may_miss, "false", .doc = "Allows all of the file to lie off the map."), \
         ORO_TEXT(reading, layer, NULL,                                                             \
                  .doc = "The one layer to take from a GPX, KML or GeoPackage file.")
 
@@ -57,13 +60,18 @@ static const oro_attr class_attrs[] = {
 static const oro_attr path_attrs[] = {
     SHARED_ATTRS,
     ORO_DOUBLE(reading, width, NULL, .above = "0", .unit = "m", .slider = "1 100",
-               .doc = "The full width where neither the file nor a `class` gives one. By default what is usual for its kind in OpenStreetMap, or else 20."),
-    ORO_TEXT(line_choice, by, NULL, .doc = "The attribute that holds a line's class, such as `highway`. Lines without it are left out."),
-    ORO_TEXT(line_choice, only, NULL, .doc = "The classes to take, with commas between them. By default all."),
+               .doc = "The full width where neither the file nor a `class` gives one. By default "
+                      "what is usual for its kind in OpenStreetMap, or else 20."),
+    ORO_TEXT(line_choice, by, NULL,
+             .doc = "The attribute that holds a line's class, such as `highway`. Lines without it "
+                    "are left out."),
+    ORO_TEXT(line_choice, only, NULL,
+             .doc = "The classes to take, with commas between them. By default all."),
     ORO_TEXT(line_choice, except, NULL, .doc = "The classes to leave out, likewise."),
     ORO_CHILDREN(line_choice, class, line_class, class_attrs, .doc = "The width of some classes."),
     ORO_BOOL(reading, downhill, NULL,
-             .doc = "Whether the paths are rivers, which are turned round if they were drawn uphill, and lowered so that they never "
+             .doc = "Whether the paths are rivers, which are turned round if they were drawn "
+                    "uphill, and lowered so that they never "
                     "rise. By default the file's column of this name says so."),
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The paths, with the file's other columns."),
 };
@@ -76,18 +84,23 @@ static void prepare(void *self, oro_node *node)
     if (!r->choice.by && (r->choice.only || r->choice.except || r->choice.class.count))
         oro_fail(node, "give \"by\", the attribute that holds a line's class, such as highway");
     r->codec = oro_find_reader(node, r->file, node->out[0]->type);
-    r->source = (oro_source){.size = sizeof r->source,
-                             .type = node->out[0]->type,
-                             .path = r->file,
-                             .stream = oro_open(node, r->file),
-                             .georef = node->out[0]->georef,
-                             .epsg = r->epsg == ORO_ABSENT ? 0 : r->epsg ? r->epsg : EPSG_NOWHERE,
- .height_unit = r->height_unit != ORO_ABSENT ? height_units[r->height_unit] : r->drape == 1,
-                             .channel_name = r->layer};
+    r->source = (oro_source){
+        .size = sizeof r->source,
+        .type = node->out[0]->type,
+        .path = r->file,
+        .stream = oro_open(node, r->file),
+        .georef = node->out[0]->georef,
+        .epsg = r->epsg == ORO_ABSENT ? 0
+                : r->epsg             ? r->epsg
+                                      : EPSG_NOWHERE,
+        .height_unit = r->height_unit != ORO_ABSENT ? height_units[r->height_unit] : r->drape == 1,
+        .channel_name = r->layer};
     if (r->codec->probe)
         r->codec->probe(node, &r->source);
     if (r->layer && !r->source.honors_name)
         oro_fail(node, "%s has no layers; remove \"layer\"", r->file);
+    if (node->out[0]->type == ORO_PATHS)
+        prepare_draping(node, 0);
     node->out[0]->extent = ORO_EXTENT_FIXED;
     node->memory = BYTES_IN_MEMORY_PER_BYTE * (uint64_t)oro_stream_size(node, r->source.stream);
     node->memory_advice = "give a smaller file";
@@ -162,7 +175,7 @@ static bool take_own_heights(const reading *r, oro_point *places, int64_t count,
 }
 
 static void fill_heights(const reading *r, oro_node *node, oro_point *places, int64_t count,
-                         const oro_field *lifts)
+                         const oro_field *lifts, int32_t level)
 {
     oro_point *lacking = oro_alloc(node, count, sizeof *lacking);
     int64_t lacks = 0;
@@ -170,7 +183,7 @@ static void fill_heights(const reading *r, oro_node *node, oro_point *places, in
         if (!oro_given(places[i].z))
             lacking[lacks++] = (oro_point){places[i].x, places[i].y, 0};
     if (lacks > 0 && node->in[0]->type)
-        oro_drape(node, 0, lacking, lacks);
+        oro_drape_level(node, 0, level, lacking, lacks);
     else if (lacks > 0 && lacks < count)
         oro_fail(node,
                  "%s gives no z for %" PRId64 " of its %" PRId64
@@ -192,7 +205,7 @@ static void build_points(void *self, oro_node *node)
     check_places(self, node, places, points->count);
     take_own_heights(self, places, points->count, lacks_heights(self, places, points->count));
     fill_heights(self, node, places, points->count,
-                 number_field(points->fields, points->field_count, ABOVE_GROUND_FIELD));
+                 number_field(points->fields, points->field_count, ABOVE_GROUND_FIELD), 0);
     points->points = places;
     node->out[0]->geometry = points;
 }
@@ -214,9 +227,10 @@ static bool settle_kinds(const reading *r, oro_node *node, oro_paths *paths)
         const bool is_stated = !(flags[p] & PATH_UNSTATED);
         oro_point *places = (oro_point *)paths->points + paths->starts[p];
         const int64_t count = paths->starts[p + 1] - paths->starts[p];
-        const bool is_bare = lacks_heights(r, places, count) &&
-                             (r->drape == 1 || !(flags[p] & ORO_PATH_GRADED));
-        const bool has_own = take_own_heights(r, places, count, is_bare && node->in[0]->type) && !is_bare;
+        const bool is_bare =
+            lacks_heights(r, places, count) && (r->drape == 1 || !(flags[p] & ORO_PATH_GRADED));
+        const bool has_own =
+            take_own_heights(r, places, count, is_bare && node->in[0]->type) && !is_bare;
         flags[p] &= ~(uint32_t)PATH_UNSTATED;
         if (r->downhill != ORO_ABSENT)
             flags[p] = r->downhill ? ORO_PATH_DOWNHILL : flags[p] & ~(uint32_t)ORO_PATH_DOWNHILL;
@@ -240,7 +254,8 @@ static void build_paths(void *self, oro_node *node)
     read_tags(node, paths);
     const bool has_rivers = settle_kinds(r, node, paths);
     fill_heights(r, node, (oro_point *)paths->points, point_count(paths),
-                 number_field(paths->fields, paths->field_count, ABOVE_GROUND_FIELD));
+                 number_field(paths->fields, paths->field_count, ABOVE_GROUND_FIELD),
+                 draping_level(node, 0, (double)point_count(paths), total_length(paths)));
     if (has_rivers)
         paths = turn_uphill_rivers(node, paths);
     oro_point *places = (oro_point *)paths->points;

@@ -84,10 +84,11 @@ ORO_NORETURN static void refuse_values(oro_node *node, const char *file, const o
             count++;
         }
     }
-    oro_fail(node,
-             "\"only\" and \"except\" leave no line of %s; list values of \"%s\" with commas between "
-             "them, such as: %s",
-             file, by->name, values);
+    oro_fail(
+        node,
+        "\"only\" and \"except\" leave no line of %s; list values of \"%s\" with commas between "
+        "them, such as: %s",
+        file, by->name, values);
 }
 
 oro_paths *choose_lines(oro_node *node, const char *file, const line_choice *choice,

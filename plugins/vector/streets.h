@@ -20,7 +20,8 @@ oro_paths *choose_lines(oro_node *node, const char *file, const line_choice *cho
                         const oro_paths *all);
 
 /* Fills in the widths that are NaN: by the line's class, or else with `width`, or else, if that is
- * NaN too, with what is usual for its kind. A polygon that has a width is a road, and no outline. */
+ * NaN too, with what is usual for its kind. A polygon that has a width is a road, and no outline.
+ */
 void fill_widths(oro_node *node, const line_choice *choice, double width, oro_paths *paths);
 
 /* Turns `bridge`, `tunnel` and `layer` into numbers, where they are text. */

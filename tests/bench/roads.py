@@ -1,4 +1,6 @@
 """route against erode, on the same map, and how carve and meander grow."""
+import os
+
 from erosion import ERODE, job
 from harness import Bench, Command
 
@@ -25,3 +27,13 @@ def long_river(bench: Bench, kilometers: int) -> Command:
 def bench_meander_scaling(bench: Bench) -> None:
     small, large = bench.race(long_river(bench, 100), long_river(bench, 1000))
     bench.at_most("ten times the bends, through meander and carve", large / small, 12, detail=f"{large:.3f} s against {small:.3f} s")
+
+
+def bench_network(bench: Bench) -> None:
+    places = " ".join(f"{2000 + 3100 * (k % 5) + 900 * (k * 7 % 3 - 1)} {2200 + 3900 * (k // 5) + 500 * (k * 3 % 5 - 2)}"
+                      for k in range(20))
+    nodes = f'<place id="towns" points="{places}"/><route id="it" in="ground" %s/><write in="it" file="road.csv"/>'
+    jobs = [job(bench, nodes % ends, 2049, threads=os.cpu_count() or 1) for ends in (ROADS[0], 'places="towns"')]
+    one, many = bench.race(*jobs)
+    bench.at_most("a network of 20 places across 2049 x 2049, against one crossing road", many / one, 3,
+                  detail=f"{many:.3f} s against {one:.3f} s")

@@ -13,7 +13,7 @@ PATHS = "path,x,y,z,width,downhill,flow\n0,10,20,9,2,1,5\n0,300,40,8,3.5,1,6\n1,
 GERMAN = POINTS.replace(",", ";").replace(".", ",")
 SAVED = {
     "bom": POINTS.encode("utf-8-sig"), "utf-16": POINTS.replace(",", "\t").encode("utf-16"),
-    "utf-16-be": POINTS.encode("utf-16-be"), "windows-1252": POINTS.encode("cp1252"),
+    "utf-16-be": ("\ufeff" + POINTS).encode("utf-16-be"), "windows-1252": POINTS.encode("cp1252"),
     "crlf": POINTS.replace("\n", "\r\n"), "cr": POINTS.replace("\n", "\r"), "no-last-newline": POINTS.strip(),
     "decimal-commas": GERMAN, "sep-line": "sep=;\n" + GERMAN, "grouped": GERMAN.replace("1000", "1.000"),
     "spaced-groups": GERMAN.replace("1000", "1\u202f000"), "quoted-groups": POINTS.replace("1000.5", '"1,000.5"'),
@@ -103,16 +103,16 @@ def test_every_sort_of_line_becomes_paths(project):
     assert "".join(row["name"] for row in project.rows("out.csv")) == "aaaaa3333"
 
 
-@pytest.mark.parametrize("options, heights", [("", [4, 99, 12]), ('drape="true"', [4, 8, 12]), ('downhill="true"', [4, 4, 4])])
+@pytest.mark.parametrize("options, heights", [("", [4, 99, 12]), ('drape="true"', [4, 8, 12]), ('downhill="true"', [12, 12, 4])])
 def test_the_ground_gives_missing_heights(project, options, heights):
     save(project, "in.csv", "x,y,z\n4,1,\n8,1,99\n12,1,\n")
     project.run(project.given([[0, 8, 16]] * 2) + f'<read-paths id="r" in="given" file="in.csv" {options}/><write in="r" file="r.csv"/>')
     assert project.lines("r.csv")[0][:, 2].tolist() == heights
 
 
-def test_points_off_the_map_get_a_warning(project):
+def test_points_off_the_map_are_refused(project):
     save(project, "in.geojson", collection(feature("Point", [500, 500])))
-    assert "off the map" in project.run('<read-points id="r" file="in.geojson"/><write in="r" file="r.csv"/>').stderr
+    assert "off the map" in project.error('<read-points id="r" file="in.geojson"/><write in="r" file="r.csv"/>', expect=1)
 
 
 def test_svg_frames_the_map(project):

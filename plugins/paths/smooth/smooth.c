@@ -18,7 +18,8 @@ static const oro_attr attrs[] = {
     ORO_INPUT("ground", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL | ORO_IN_METERS,
               .access = ORO_IN_BUILD,
               .doc = "Gives z again along the curves, so that a cliff stays a cliff. Without it z "
-                     "changes evenly between the original points, or smoothly on a road that has heights of its own."),
+                     "changes evenly between the original points, or smoothly on a road that has "
+                     "heights of its own."),
     ORO_OUTPUT("paths", ORO_PATHS, .doc = "The curves, as points that include the original ones."),
     ORO_DOUBLE(smooth, tension, "0", .min = "0", .max = "1", .slider = "0 1",
                .doc = "0 gives round bends; towards 1 they tighten into the original corners."),
@@ -29,7 +30,7 @@ static const oro_attr attrs[] = {
 
 enum {
     MOST_HALVINGS = 12, /* of a span's handles, before it is made straight */
-    MOST_REPEATS = 4, /* of a point, that a tangent looks past */
+    MOST_REPEATS = 4,   /* of a point, that a tangent looks past */
     MOST_SPLITS = 9     /* of a step, in a tight bend */
 };
 #define MOST_TURN_COSINE 0.996 /* 5 degrees, between a part of the curve and its tangents */
@@ -199,7 +200,8 @@ static void untangle(curves *c)
     }
 }
 
-/* The grade of a road at b, which never makes it overshoot (Fritsch and Butland's harmonic mean). */
+/* The grade of a road at b, which never makes it overshoot (Fritsch and Butland's harmonic mean).
+ */
 static double grade_at(oro_point a, oro_point b, oro_point c)
 {
     const double in = plan_distance(a, b), out = plan_distance(b, c);
@@ -244,6 +246,14 @@ static const oro_paths *draw(const curves *c, paths_builder *lines, uint32_t kep
     return paths;
 }
 
+static void smooth_prepare(void *self, oro_node *node)
+{
+    (void)self;
+    take_all_of(node, 0);
+    stay_with(node, 0);
+    prepare_draping(node, 1);
+}
+
 static void smooth_build(void *self, oro_node *node)
 {
     const smooth *s = self;
@@ -273,7 +283,7 @@ static void smooth_build(void *self, oro_node *node)
 }
 
 const oro_node_type smooth_node = ORO_NODE(
-    smooth, attrs, .name = "bezier-smooth", .build = smooth_build,
+    smooth, attrs, .name = "bezier-smooth", .prepare = smooth_prepare, .build = smooth_build,
     .doc = "Turns paths into curves through their points. Ends and junctions stay, no crossing "
            "appears, and a river still never rises.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\" offset=\"400\"/>\n"

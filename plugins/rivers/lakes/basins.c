@@ -9,7 +9,7 @@
 /* In radii. Waves move the shore by at most MOST_WAVE; the ground slopes down from SLOPE_END. */
 #define MOST_WAVE 0.6
 #define SLOPE_END 1.6f
-enum { MOST_SHORE_PROBES = 4096 };
+enum { MOST_SHORE_PROBES = 4096, LONGEST_CHAIN = 8 /* in diameters, where points come by area */ };
 
 /* The shore's distance, in radii, in a direction. */
 ORO_INLINE float shore_at(const basin *b, float east, float south)
@@ -42,6 +42,16 @@ static box basin_box(const lakes *l, const basin *b, double radii)
     return box_around(b->center, b->center, b->radius * radii * (1.001 + MOST_WAVE * l->roughness));
 }
 
+static double widest_basin(const lakes *l, double size)
+{
+    return 2 * l->radius * size * SLOPE_END * (1.001 + MOST_WAVE * l->roughness);
+}
+
+double reach_of_basins(const lakes *l, double size)
+{
+    return LONGEST_CHAIN * widest_basin(l, oro_max(size, 1));
+}
+
 static basin shape_basin(const lakes *l, uint64_t seed, oro_point center, double size)
 {
     basin b = {.center = center,
@@ -62,7 +72,7 @@ static basin shape_basin(const lakes *l, uint64_t seed, oro_point center, double
 /* The lowest ground on the shore and just beyond it, where the water's last triangles end. */
 static double lowest_shore(oro_node *node, const basin *b)
 {
-    const double spacing = node->grid.spacing;
+    const double spacing = node->finest.spacing;
     const int64_t count = (int64_t)oro_clamp(12 * b->radius / spacing, 16, MOST_SHORE_PROBES);
     const uint64_t mark = oro_scratch_mark(node);
     oro_point *probes = oro_scratch(node, 2 * count, sizeof *probes);
@@ -73,7 +83,7 @@ static double lowest_shore(oro_node *node, const basin *b)
         probes[2 * i] = plan_step(b->center, way, shore);
         probes[2 * i + 1] = plan_step(b->center, way, shore + 2 * spacing);
     }
-    oro_drape(node, LAKES_GROUND, probes, 2 * count);
+    oro_drape_level(node, LAKES_GROUND, 0, probes, 2 * count);
     double lowest = INFINITY;
     for (int64_t i = 0; i < 2 * count; i++)
         lowest = oro_min(lowest, probes[i].z);
@@ -81,31 +91,93 @@ static double lowest_shore(oro_node *node, const basin *b)
     return lowest;
 }
 
-static const oro_field *sizes_of(const oro_points *points)
-{
-    for (const oro_field *f = points->fields; f && f < points->fields + points->field_count; f++)
-        if (strcmp(f->name, "size") == 0 && f->type != ORO_FIELD_TEXT)
-            return f;
-    return NULL;
-}
-
-static void place_basins(lakes *l, oro_node *node)
+static void shape_basins(lakes *l, oro_node *node)
 {
     const oro_points *points = node->in[LAKES_AT]->geometry;
-    const oro_field *sizes = sizes_of(points);
+    const oro_field *sizes = number_field(points->fields, points->field_count, "size");
+    for (int64_t i = 0; i < points->count; i++)
+        if (field_or(sizes, i, 1) > 0)
+            ARRAY_PUSH(node, &l->basins,
+                       shape_basin(l, node->seed, points->points[i], field_or(sizes, i, 1)));
+}
+
+static void index_basins(lakes *l, oro_node *node)
+{
+    box *boxes = oro_alloc(node, l->basins.count, sizeof *boxes);
+    for (int64_t i = 0; i < l->basins.count; i++)
+        boxes[i] = basin_box(l, &l->basins.items[i], SLOPE_END);
+    l->basin_index = buckets_build(node, boxes, l->basins.count);
+}
+
+/* Whether one basin could cut into the other's shore, so that they must share a level. */
+static bool are_neighbors(const lakes *l, const basin *a, const basin *b)
+{
+    const double larger = oro_max(a->radius, b->radius), smaller = oro_min(a->radius, b->radius);
+    return plan_distance(a->center, b->center) <=
+           (1 + MOST_WAVE * l->roughness) * (SLOPE_END * larger + smaller);
+}
+
+static bool is_visible(const basin *b, const oro_node *node)
+{
+    return node->level == 0 || 2 * b->radius >= node->grid.spacing;
+}
+
+static void check_chain(const lakes *l, oro_node *node, const basin *b)
+{
+    const box known = box_grown(node->area, l->reach * (LONGEST_CHAIN - 1) / LONGEST_CHAIN);
+    if (!boxes_meet(known, box_around(b->center, b->center, 0)))
+        oro_fail(node,
+                 "the lakes around %g %g touch in a chain of over %g m, whose level no part of the "
+                 "world can know; lower \"radius\", or put the points further apart",
+                 b->center.x, b->center.y, l->reach);
+}
+
+/* The basins that show in the node's area, and all that share their levels. */
+static bool *find_needed_basins(const lakes *l, oro_node *node)
+{
+    const basin *basins = l->basins.items;
+    bool *is_needed = oro_alloc(node, l->basins.count, sizeof *is_needed);
+    int32_t *queue = oro_alloc(node, l->basins.count, sizeof *queue), count = 0;
+    for (int32_t i = 0; i < l->basins.count; i++)
+        if ((is_needed[i] =
+                 boxes_meet(l->basin_index.boxes[i], node->area) && is_visible(&basins[i], node)))
+            queue[count++] = i;
+    for (int32_t done = 0; done < count && count < l->basins.count; done++) {
+        const uint64_t mark = oro_scratch_mark(node);
+        const bucket_hits near =
+            buckets_find(node, &l->basin_index, l->basin_index.boxes[queue[done]]);
+        for (const int32_t *i = near.items; i < near.items + near.count; i++)
+            if (!is_needed[*i] && are_neighbors(l, &basins[queue[done]], &basins[*i])) {
+                check_chain(l, node, &basins[*i]);
+                is_needed[*i] = true;
+                queue[count++] = *i;
+            }
+        oro_scratch_rewind(node, mark);
+    }
+    oro_release(node, queue);
+    return is_needed;
+}
+
+/* Keeps those that are needed and hold water. */
+static void fill_basins(lakes *l, oro_node *node)
+{
+    const oro_points *points = node->in[LAKES_AT]->geometry;
+    const bool *is_needed = find_needed_basins(l, node);
     long long at_sea = 0;
-    for (int64_t i = 0; i < points->count; i++) {
-        const double size = sizes ? field_number(sizes, i * sizes->components) : 1;
-        if (!(size > 0))
+    int32_t kept = 0;
+    for (int64_t i = 0; i < l->basins.count; i++) {
+        if (!is_needed[i])
             continue;
-        basin b = shape_basin(l, node->seed, points->points[i], size);
+        basin b = l->basins.items[i];
         b.center.z = (float)lowest_shore(node, &b);
-        b.lake = (int32_t)l->basins.count;
+        b.lake = kept;
         if (b.center.z > l->sea_level)
-            ARRAY_PUSH(node, &l->basins, b);
+            l->basins.items[kept++] = b;
         else
             at_sea++;
     }
+    l->basins.count = kept;
+    oro_release(node, is_needed);
     if (!points->count)
         oro_warn(node, "\"at\" has no points, so there are no lakes");
     if (at_sea)
@@ -122,18 +194,15 @@ static int32_t first_of_lake(basin *basins, int32_t i)
     return i;
 }
 
-/* Basins that could cut into each other's shores share the lowest of their levels. */
+/* Neighbors share the lowest of their levels. */
 static void level_neighbors(const lakes *l, oro_node *node)
 {
     basin *basins = l->basins.items;
-    const double widest = 1 + MOST_WAVE * l->roughness;
     for (int32_t i = 0; i < l->basins.count; i++) {
         const uint64_t mark = oro_scratch_mark(node);
         const bucket_hits near = buckets_find(node, &l->basin_index, l->basin_index.boxes[i]);
         for (int64_t k = 0; k < near.count; k++) {
-            const basin *other = &basins[near.items[k]];
-            if (plan_distance(basins[i].center, other->center) >
-                widest * (SLOPE_END * basins[i].radius + other->radius))
+            if (!are_neighbors(l, &basins[i], &basins[near.items[k]]))
                 continue;
             const int32_t a = first_of_lake(basins, i), b = first_of_lake(basins, near.items[k]);
             const double level = oro_min(basins[a].center.z, basins[b].center.z);
@@ -152,11 +221,11 @@ static void level_neighbors(const lakes *l, oro_node *node)
 static void list_wet_samples(const lakes *l, oro_node *node, const basin *b, lake_runs *wet)
 {
     const oro_grid *grid = &node->grid;
-    const window w = window_of(grid, oro_grid_rect(grid), basin_box(l, b, 1));
-    for (int64_t row = w.top; row < w.bottom; row++) {
+    const oro_rect w = samples_wanted(node, basin_box(l, b, 1));
+    for (int64_t row = w.y; row < w.y + w.height; row++) {
         oro_progress(node, (double)(b - l->basins.items) / (double)l->basins.count);
         bool was_wet = false;
-        for (int64_t x = w.left; x < w.right; x++) {
+        for (int64_t x = w.x; x < w.x + w.width; x++) {
             const bool is_wet = outwardness(b, oro_grid_x(grid, x), oro_grid_y(grid, row)) < 1;
             if (is_wet && !was_wet)
                 ARRAY_PUSH(node, wet, (lake_run){b->lake, row, x, x, (float)b->center.z});
@@ -169,14 +238,16 @@ static void list_wet_samples(const lakes *l, oro_node *node, const basin *b, lak
 
 void plan_basins(lakes *l, oro_node *node, lake_runs *wet)
 {
-    place_basins(l, node);
-    box *boxes = oro_alloc(node, l->basins.count, sizeof *boxes);
-    for (int64_t i = 0; i < l->basins.count; i++)
-        boxes[i] = basin_box(l, &l->basins.items[i], SLOPE_END);
-    l->basin_index = buckets_build(node, boxes, l->basins.count);
+    shape_basins(l, node);
+    index_basins(l, node);
+    fill_basins(l, node);
+    buckets_release(node, &l->basin_index);
+    oro_release(node, l->basin_index.boxes);
+    index_basins(l, node);
     level_neighbors(l, node);
     for (int64_t i = 0; wet && i < l->basins.count; i++)
-        list_wet_samples(l, node, &l->basins.items[i], wet);
+        if (is_visible(&l->basins.items[i], node))
+            list_wet_samples(l, node, &l->basins.items[i], wet);
 }
 
 /* A bowl below the water, and above it a slope that rounds off into the ground. */
@@ -202,6 +273,8 @@ void dig_basins(const lakes *l, const oro_block *block, oro_view bed, oro_view s
     const bucket_hits near =
         buckets_find(block->node, &l->basin_index, box_of_rect(grid, block->rect));
     for (const int32_t *i = near.items; i < near.items + near.count; i++) {
+        if (!is_visible(&l->basins.items[*i], block->node))
+            continue;
         const window w = window_of(grid, block->rect, l->basin_index.boxes[*i]);
         for (int32_t y = w.top; y < w.bottom; y++)
             dig_row(&l->basins.items[*i], columns + w.left, oro_grid_y(grid, block->rect.y + y),

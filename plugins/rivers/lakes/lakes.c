@@ -37,10 +37,19 @@ static bool digs(const oro_node *node)
 
 static void lakes_prepare(void *self, oro_node *node)
 {
-    (void)self;
-    if (digs(node))
+    lakes *l = self;
+    if (digs(node)) {
+        oro_port *at = node->in[LAKES_AT];
+        l->reach = at->reach =
+            at->extent == ORO_EXTENT_AREA ? reach_of_basins(l, at->largest) : INFINITY;
+        /* A lake is in the same place, and stands as high, on every level. */
+        at->other_levels = node->in[LAKES_GROUND]->other_levels = 1;
+        node->out[LAKES_WATER]->extent = ORO_EXTENT_AREA;
         return;
+    }
+    node->out[LAKES_WATER]->extent = node->in[LAKES_GROUND]->extent;
     node->in[LAKES_GROUND]->access = ORO_WHOLE;
+    node->is_whole_map = 1;
     node->memory =
         (uint64_t)(node->grid.width * node->grid.height) * (DRAINAGE_BYTES + sizeof(float));
 }
@@ -96,7 +105,7 @@ static void lakes_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type lakes_node = ORO_NODE(
-    lakes, attrs, .name = "lakes", .flags = ORO_SEEDED, .prepare = lakes_prepare,
+    lakes, attrs, .name = "lakes", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = lakes_prepare,
     .build = lakes_build, .block = lakes_block,
     .doc = "Fills each pit of the ground to the level at which it spills, or digs lakes at points.",
     .example =

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     double min_area, min_depth, sea_level, radius, depth, roughness;
 
+    double reach;   /* from which a point can change a dug lake */
     float *surface; /* found lakes: the whole map, with each filled to its level */
     ARRAY(basin) basins;
     buckets basin_index;
@@ -32,6 +33,12 @@ typedef struct {
 } lake_run;
 
 typedef ARRAY(lake_run) lake_runs;
+
+/* How far from an area the points must be known, if they have up to this `size`. */
+double reach_of_basins(const lakes *l, double size);
+
+/* The samples of the node's area that lie within a box. A side is 0 if there are none. */
+oro_rect samples_wanted(const oro_node *node, box within);
 
 /* Each of these two adds the samples under water to `wet`, unless that is NULL. */
 void fill_pits(lakes *l, oro_node *node, lake_runs *wet);

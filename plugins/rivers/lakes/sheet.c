@@ -4,6 +4,7 @@
 
 #include "common/mesh_builder.h"
 
+#include <orograph/kit/grid.h>
 #include <stdlib.h>
 
 #define METERS_A_UV 100
@@ -36,14 +37,27 @@ static int compare_runs(const void *first, const void *second)
                                 : order_of(a->right, b->right);
 }
 
+oro_rect samples_wanted(const oro_node *node, box within)
+{
+    const oro_grid *grid = &node->grid;
+    oro_rect all = oro_grid_rect(grid);
+    if (grid->margin && isfinite(node->area.east - node->area.west))
+        all =
+            (oro_rect){(int64_t)oro_round(grid_column(grid, node->area.west)),
+                       (int64_t)oro_round(grid_row(grid, node->area.north)), INT32_MAX, INT32_MAX};
+    return grid_rect_within(grid, all,
+                            box_overlap(within, box_grown(node->area, grid->spacing / 2)));
+}
+
 /* Turns runs of samples into bands, sorted and apart: each lies between its row and the next. */
 static void widen_into_bands(oro_node *node, lake_runs *runs)
 {
     const int64_t count = runs->count;
+    const oro_rect all = samples_wanted(node, box_grown(node->area, INFINITY));
     for (int64_t i = 0; i < count; i++) {
         lake_run band = runs->items[i];
-        band.left -= band.left > 0;
-        band.right += band.right < node->grid.width - 1;
+        band.left -= band.left > all.x;
+        band.right += band.right < all.x + all.width - 1;
         runs->items[i] = band;
         band.row--;
         ARRAY_PUSH(node, runs, band);
@@ -56,7 +70,7 @@ static void widen_into_bands(oro_node *node, lake_runs *runs)
         lake_run *last = runs->count ? &ARRAY_LAST(runs) : NULL;
         if (last && !compare_rows(last, band.lake, band.row) && band.left <= last->right)
             last->right = band.right > last->right ? band.right : last->right;
-        else if (band.row >= 0 && band.row < node->grid.height - 1)
+        else if (band.row >= all.y && band.row < all.y + all.height - 1)
             runs->items[runs->count++] = band;
     }
 }
@@ -93,6 +107,12 @@ static void list_corners(const sheet *s, const lake_run *band, int64_t row, colu
     ARRAY_PUSH(node, columns, band->right);
 }
 
+/* Small near the grid's origin, and in step from chunk to chunk. */
+static double uv_of(double position, double origin)
+{
+    return position / METERS_A_UV - oro_floor(origin / METERS_A_UV);
+}
+
 /* Returns the number of the first vertex. */
 static uint32_t add_side(sheet *s, const column_list *columns, int64_t row, float level)
 {
@@ -100,9 +120,8 @@ static uint32_t add_side(sheet *s, const column_list *columns, int64_t row, floa
     uint32_t last = 0;
     for (int64_t i = 0; i < columns->count; i++) {
         const oro_point at = {oro_grid_x(grid, columns->items[i]), oro_grid_y(grid, row), level};
-        last =
-            mesh_vertex(&s->water, at, (oro_point){0, 0, 1}, (at.x - grid->origin_x) / METERS_A_UV,
-                        (at.y - grid->origin_y) / METERS_A_UV);
+        last = mesh_vertex(&s->water, at, (oro_point){0, 0, 1}, uv_of(at.x, grid->origin_x),
+                           uv_of(at.y, grid->origin_y));
     }
     return last - (uint32_t)(columns->count - 1);
 }

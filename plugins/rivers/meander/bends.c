@@ -65,7 +65,8 @@ static void draw_bend(meandering *m, int64_t bend)
         oro_point at = plan_step(plan_step(from->at, way, shape[k].x * chord), plan_right(way),
                                  shape[k].y * chord);
         at.z = oro_mix(from->at.z, to->at.z, share);
-        add_point(m, at, oro_mix(from->width, to->width, share), oro_mix(from->source, to->source, share), bend);
+        add_point(m, at, oro_mix(from->width, to->width, share),
+                  oro_mix(from->source, to->source, share), bend);
     }
 }
 

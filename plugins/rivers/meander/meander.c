@@ -85,8 +85,8 @@ static void place_inflections(meandering *m, int64_t path, const bool *is_fixed)
     const oro_point *points = m->given->points;
     const double *widths = m->given->widths;
     const int64_t first = m->given->starts[path], base = m->inflections.count;
-    add_inflection(m,
-                   (inflection){points[first], widths[first], path, first + 1, .source = (double)first, .is_fixed = true});
+    add_inflection(m, (inflection){points[first], widths[first], path, first + 1,
+                                   .source = (double)first, .is_fixed = true});
     /* `done` is the share of a bend since the last inflection. */
     double along = 0, done = 0;
     for (int64_t i = first + 1; i < m->given->starts[path + 1]; i++) {
@@ -108,14 +108,16 @@ static void place_inflections(meandering *m, int64_t path, const bool *is_fixed)
             if (t < 1)
                 add_inflection(m, (inflection){segment_point(points[i - 1], points[i], t),
                                                oro_mix(widths[i - 1], widths[i], t), path, i,
-                                               .along = along + t * length, .source = (double)(i - 1) + t});
+                                               .along = along + t * length,
+                                               .source = (double)(i - 1) + t});
         }
         along += length;
         if (!is_fixed[i])
             continue;
         /* A sliver of a bend joins the one before it. */
         m->inflections.count -= done < 0.5 && !ARRAY_LAST(&m->inflections).is_fixed;
-        add_inflection(m, (inflection){points[i], widths[i], path, i + 1, along, .source = (double)i, .is_fixed = true});
+        add_inflection(m, (inflection){points[i], widths[i], path, i + 1, along,
+                                       .source = (double)i, .is_fixed = true});
         done = 0;
     }
     ARRAY_LAST(&m->inflections).is_last = true;
@@ -225,6 +227,14 @@ static const oro_paths *finish_paths(const meandering *m)
     return paths;
 }
 
+static void meander_prepare(void *self, oro_node *node)
+{
+    (void)self;
+    take_all_of(node, MEANDER_PATHS);
+    stay_with(node, MEANDER_PATHS);
+    prepare_draping(node, MEANDER_GROUND);
+}
+
 static void meander_build(void *self, oro_node *node)
 {
     meandering m = {self, node, .given = input_paths(node, MEANDER_PATHS, "nothing meanders")};
@@ -250,7 +260,8 @@ static void meander_build(void *self, oro_node *node)
 }
 
 const oro_node_type meander_node = ORO_NODE(
-    meander, attrs, .name = "meander", .flags = ORO_SEEDED, .build = meander_build,
+    meander, attrs, .name = "meander", .flags = ORO_SEEDED, .prepare = meander_prepare,
+    .build = meander_build,
     .doc = "Bends rivers to a sinuosity, in loops that suit their width and fit their valley. They "
            "never cross themselves or each other, and never climb.",
     .example =

@@ -24,17 +24,17 @@ typedef struct {
     double angle;       /* between the river and that line, in radians; its sign alternates */
     oro_point at;       /* beside `home`, since the whole belt of bends wanders */
     double source; /* the point of the given line before `home`, plus its share of the way on */
-    bool is_fixed;      /* an end or a junction */
-    bool is_last;       /* of its path, so that no bend follows */
-    bool is_plain;      /* no bend has room after it, and the river keeps to the given line */
+    bool is_fixed; /* an end or a junction */
+    bool is_last;  /* of its path, so that no bend follows */
+    bool is_plain; /* no bend has room after it, and the river keeps to the given line */
 } inflection;
 
 /* A point of the bent rivers. */
 typedef struct {
     oro_point at;
     double width;
-    int64_t bend; /* the inflection before the segment that ends here; -1 at a path's start */
-    double along; /* the bent river */
+    int64_t bend;  /* the inflection before the segment that ends here; -1 at a path's start */
+    double along;  /* the bent river */
     double source; /* as an inflection's */
 } course_point;
 

@@ -59,6 +59,9 @@ static void river_prepare(void *self, oro_node *node)
                  "\"source-width\" is %g m, but rivers widen downstream to a \"width\" of %g m",
                  r->source_width, r->width);
     node->is_whole_map = 1;
+    take_all_of(node, RIVER_CELLS);
+    stay_with(node, RIVER_GROUND);
+    node->out[RIVER_TILES]->extent = node->out[RIVER_PATHS]->extent;
     if (r->route == ROUTE_FLOW) {
         const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
         node->in[RIVER_GROUND]->access = node->in[RIVER_LAKES]->access = ORO_WHOLE;
@@ -99,7 +102,7 @@ static void explain_shortfall(const river *r, oro_node *node, const routing *res
         return;
     }
     if (!result->has_sea && !node->in[RIVER_LAKES]->type && found)
-        oro_warn(node,
+        oro_note(node,
                  "there is no sea, as all ground is above the sea level of %g m; rivers end "
                  "at the map's edge",
                  r->sea_level);

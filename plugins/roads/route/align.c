@@ -101,7 +101,10 @@ static profile_point *probe_profile(oro_node *node, const route *options, const 
     for (int64_t i = 0; i < count; i++) {
         const oro_point before = points[i - (i > 0)];
         const double length = plan_distance(before, points[i]);
-        along += length * (ends_on_road ? share_that_climbs(options, plan_distance(before, points[count - 1]), length) : 1);
+        along += length *
+                 (ends_on_road
+                      ? share_that_climbs(options, plan_distance(before, points[count - 1]), length)
+                      : 1);
         road[i] = (profile_point){.along = along,
                                   .ground = points[i].z,
                                   .low = -INFINITY,
@@ -114,15 +117,17 @@ static profile_point *probe_profile(oro_node *node, const route *options, const 
     return road;
 }
 
-static void grade_profile(oro_node *node, const route *options, profile_point *road, int64_t count)
+static void grade_profile(oro_node *node, const route *options, profile_point *road, int64_t count,
+                          double least_curve)
 {
     spread_bounds(road, count, options->max_grade);
     clear_water(road, count, options->max_grade, options->headroom);
     balance_profile(road, count, options->max_grade);
-    round_profile(node, road, count, WIDTHS_A_VERTICAL_CURVE * options->width);
+    round_profile(node, road, count,
+                  oro_max(WIDTHS_A_VERTICAL_CURVE * options->width, least_curve));
 }
 
-/* The middle one of three laps knows no start. */
+/* The middle one of three laps knows no start. A fast track needs long crests, as it does bends. */
 static void grade_lap(oro_node *node, const route *options, profile_point *road, int64_t count)
 {
     const int64_t period = count - 1;
@@ -132,13 +137,14 @@ static void grade_lap(oro_node *node, const route *options, profile_point *road,
         laps[i] = road[i % period];
         laps[i].along += (double)lap * road[period].along;
     }
-    grade_profile(node, options, laps, 3 * period + 1);
+    grade_profile(node, options, laps, 3 * period + 1, options->min_radius);
     for (int64_t i = 0; i < count; i++)
         road[i].z = laps[period + i % period].z;
     oro_release(node, laps);
 }
 
-const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan, bool ends_on_road)
+const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan,
+                            bool ends_on_road)
 {
     aligner a = {.line = {.node = node},
                  .width = options->width,
@@ -148,7 +154,10 @@ const oro_paths *align_road(oro_node *node, const route *options, const road_pla
         start_lap_at(&a, plan->items[0].at);
     const int64_t count = a.line.points.count;
     profile_point *road = probe_profile(node, options, &a, ends_on_road);
-    (is_lap(plan) ? grade_lap : grade_profile)(node, options, road, count);
+    if (is_lap(plan))
+        grade_lap(node, options, road, count);
+    else
+        grade_profile(node, options, road, count, 0);
     if (ends_on_road)
         road[count - 1].z = ARRAY_LAST(plan).at.z;
 

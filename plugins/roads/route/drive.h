@@ -8,7 +8,7 @@
 typedef struct {
     double turn, length;
     int32_t corners;
-    bool arrives; /* at the goal */
+    bool arrives;  /* at the goal */
     int32_t joins; /* the stretch at which it does, in a network */
 } move;
 
@@ -20,7 +20,7 @@ typedef struct {
     double lowest, highest; /* the z that any profile so far can have reached */
     move last;              /* from the parent to here */
     float span;             /* the length of the bridge that it is on */
-    float opening; /* the heading of the first leg */
+    float opening;          /* the heading of the first leg */
     int32_t parent;         /* or -1 */
     /* A far ancestor, as in Myers, "An Applicative Random-Access Stack" (1983). */
     int32_t jump, jump_depth, depth;
@@ -69,7 +69,7 @@ static inline bool land_on(const landscape *land, pose *p, double z)
 /* Drives a pose through a move. `way` is its heading and `by` the move's turn, as directions. Notes
  * the corners in `trail`, unless that is NULL. Returns whether the move can be built. */
 static inline bool drive(const journey *s, pose *p, move m, oro_point way, oro_point by,
-                  plan_corner *trail)
+                         plan_corner *trail)
 {
     const landscape *land = s->land;
     const double run = m.length * share_after_rounding(by.y / (1 + by.x));
@@ -77,7 +77,10 @@ static inline bool drive(const journey *s, pose *p, move m, oro_point way, oro_p
         way = turned(way, by);
         const bool is_goal = m.arrives && k + 1 == m.corners;
         const bool nears_road = m.arrives && s->roads;
-        const double share = nears_road ? share_that_climbs(land->options, plan_distance(p->at, s->goal.at), m.length) : 1;
+        const double share =
+            nears_road
+                ? share_that_climbs(land->options, plan_distance(p->at, s->goal.at), m.length)
+                : 1;
         p->at = is_goal ? (oro_point){s->goal.at.x, s->goal.at.y, p->at.z}
                         : plan_step(p->at, way, m.length);
         const plot here = plot_at(&land->map, p->at);

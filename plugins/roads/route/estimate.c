@@ -27,8 +27,9 @@ static void average_row(oro_node *node, void *context, int64_t row)
     for (int64_t column = 0, i = row * grid->width; column < grid->width; column++, i++)
         for (int y = -1; y <= 1; y++)
             for (int x = -1; x <= 1; x++) {
-                const plot s = plot_at(&a->land->map, (oro_point){oro_grid_x(grid, column) + x * third,
-                                                            oro_grid_y(grid, row) + y * third, 0});
+                const plot s =
+                    plot_at(&a->land->map, (oro_point){oro_grid_x(grid, column) + x * third,
+                                                       oro_grid_y(grid, row) + y * third, 0});
                 a->field->heights[i] += s.ground / 9;
                 a->field->tolls[i] += s.value / 9;
             }

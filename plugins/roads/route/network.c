@@ -19,8 +19,8 @@ enum { MOST_PLACES = 1000, MOST_IN_A_WAVE = 16 };
 typedef struct {
     int64_t number; /* among the input's */
     oro_point at;
-    double cost;   /* of reaching the roads, as estimated */
-    bool is_hard;  /* a hasty search has failed */
+    double cost;  /* of reaching the roads, as estimated */
+    bool is_hard; /* a hasty search has failed */
     road_plan plan;
     branch found;
 } applicant;
@@ -97,7 +97,8 @@ static void drop_accepted(network *n)
 
 static bool join_pair(network *n, applicant *p, applicant *hub)
 {
-    if (search_plan(n->node, &n->land, (waypoint[]){{.at = p->at}, {.at = hub->at}}, 2, &p->plan) < 2)
+    if (search_plan(n->node, &n->land, (waypoint[]){{.at = p->at}, {.at = hub->at}}, 2, &p->plan) <
+        2)
         return false;
     relax_plan(n->node, &n->land, NULL, &p->plan);
     p->found = (branch){align_road(n->node, n->land.options, &p->plan, false), .junction.road = -1};
@@ -128,18 +129,19 @@ static bool lay_first_road(network *n)
         return true;
     }
     if (covers_map(n->node, n->land.bounds))
-        oro_fail(n->node, "there is no way to %s from %s %s",
-                 place_in_words(n->node, n->places, hub->number),
-                 place_in_words(n->node, n->places, first->number),
-                 limits_between(n->node, &n->land, (waypoint[]){{.at = first->at}, {.at = hub->at}}, 2));
+        oro_fail(
+            n->node, "there is no way to %s from %s %s",
+            place_in_words(n->node, n->places, hub->number),
+            place_in_words(n->node, n->places, first->number),
+            limits_between(n->node, &n->land, (waypoint[]){{.at = first->at}, {.at = hub->at}}, 2));
     return false;
 }
 
 /* Whether the road of `q`, if it runs about straight, will be cheaper for `p` to join. */
 static bool waits_for(const network *n, const applicant *p, const applicant *q)
 {
-    const int32_t junction = junction_for(&n->roads, q->at);
-    const oro_point end = junction < 0 ? q->at : n->roads.stretches.items[junction].from;
+    const int32_t joins = junction_for(&n->roads, q->at);
+    const oro_point end = joins < 0 ? q->at : n->roads.stretches.items[joins].from;
     const double toll = oro_clamp(q->cost / oro_max(plan_distance(q->at, end), 1), 1, 2);
     return segment_distance(q->at, end, p->at) * toll < OUTDONE * p->cost;
 }
@@ -186,7 +188,8 @@ static void find_branch(oro_node *node, void *context, int64_t index)
     p->plan = (road_plan){0};
     p->found = (branch){.junction.road = -1};
     const int32_t beside = stretch_beside(&n->roads, p->at);
-    const int32_t joins = beside < 0 ? search_branch(node, &n->roads, p->at, p->is_hard, &p->plan) : -1;
+    const int32_t joins =
+        beside < 0 ? search_branch(node, &n->roads, p->at, p->is_hard, &p->plan) : -1;
     if (beside >= 0)
         plan_drive(node, n->land.options, p, n->roads.stretches.items[beside]);
     if (joins >= 0) {
@@ -253,12 +256,13 @@ const oro_paths *build_network(oro_node *node, const route *options)
 {
     /* Any road may become the busiest, so all are searched at its width. */
     route widest = *options;
-    widest.width = oro_given(options->main_width) ? options->main_width
-                                                  : MAIN_WIDTHS_A_WIDTH * options->width;
+    widest.width =
+        oro_given(options->main_width) ? options->main_width : MAIN_WIDTHS_A_WIDTH * options->width;
     network n = {node, node->in[ROUTE_PLACES]->geometry,
                  .given = node->in[ROUTE_ROADS]->type ? node->in[ROUTE_ROADS]->geometry : NULL};
     if (n.given)
-        check_point_limit(node, n.given, node->in[ROUTE_GROUND]->grid.spacing, "give shorter \"roads\"");
+        check_point_limit(node, n.given, node->in[ROUTE_GROUND]->grid.spacing,
+                          "give shorter \"roads\"");
     const waypoint *stops = n.places->count ? probe_places(node, options, n.places) : NULL;
     box area = stops ? neighborhood(&widest, node, stops, n.places->count) : map_bounds(node);
     for (bool is_done = !stops; !is_done; area = map_bounds(node)) {

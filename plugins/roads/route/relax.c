@@ -42,8 +42,13 @@ static double lay_out_trial(const relaxer *r)
         if (is_inner && (!(2 * r->land->radius * tangent < oro_min(before, after)) ||
                          !(is_waypoint || is_passable(r->land, at[i], here))))
             return INFINITY;
-        const double share = r->joined && i > 0 ? share_that_climbs(r->land->options, plan_distance(at[i - 1], ARRAY_LAST(r->plan).at), before) : 1;
-        along += share * before * (share_after_rounding(tangent_before) + share_after_rounding(tangent)) / 2;
+        const double share =
+            r->joined && i > 0
+                ? share_that_climbs(r->land->options,
+                                    plan_distance(at[i - 1], ARRAY_LAST(r->plan).at), before)
+                : 1;
+        along += share * before *
+                 (share_after_rounding(tangent_before) + share_after_rounding(tangent)) / 2;
         r->profile[i] = (profile_point){.along = along,
                                         .ground = here.ground,
                                         .low = -INFINITY,
@@ -229,7 +234,8 @@ void relax_plan(oro_node *node, const landscape *land, const road_map *joined, r
 {
     const int64_t room = plan->count;
     relaxer r = {.land = land,
-                 .joined = joined, .plan = plan,
+                 .joined = joined,
+                 .plan = plan,
                  .weights = oro_scratch(node, room, sizeof *r.weights),
                  .trial = oro_scratch(node, room, sizeof *r.trial),
                  .profile = oro_scratch(node, room, sizeof *r.profile),

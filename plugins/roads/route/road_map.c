@@ -71,11 +71,12 @@ void add_road(oro_node *node, road_map *roads, const oro_paths *paths, int64_t p
             stretch s = {segment_point(a, b, share),
                          segment_point(a, b, (double)(k + 1) / (double)parts),
                          (double)i + share,
- (double)(next - i) / (double)parts,
+                         (double)(next - i) / (double)parts,
                          margin,
                          road,
                          .is_end = is_open && k == 0 && (i == first || i == last),
-                         .is_bridge = field_or(bridges, i, 0) != 0 || field_or(bridges, next, 0) != 0};
+                         .is_bridge =
+                             field_or(bridges, i, 0) != 0 || field_or(bridges, next, 0) != 0};
             /* A road with no heights of its own will be built on the ground. */
             if (!(paths->flags[path] & ORO_PATH_GRADED)) {
                 s.from.z = plot_at(&land->map, s.from).ground;
@@ -95,9 +96,9 @@ static const stretch_link *first_link(const road_map *roads, oro_point at)
     for (const stretch_link *link = first_link(roads, at); link != (roads)->links.items;           \
          link = &(roads)->links.items[link->next])
 
-bool keeps_clear(const road_map *roads, oro_point at, const oro_point *junction)
+bool keeps_clear(const road_map *roads, oro_point at, const oro_point *end)
 {
-    const double fair = junction ? FAIR_SINE * plan_distance(at, *junction) : INFINITY;
+    const double fair = end ? FAIR_SINE * plan_distance(at, *end) : INFINITY;
     FOR_LINKS_NEAR(link, roads, at)
     {
         const stretch *s = &roads->stretches.items[link->stretch];
@@ -119,7 +120,8 @@ int32_t junction_for(const road_map *roads, oro_point at)
     FOR_LINKS_NEAR(link, roads, cheapest)
     {
         const stretch *s = &roads->stretches.items[link->stretch];
-        const double distance = s->is_end || s->is_bridge ? plan_distance(s->from, cheapest) : INFINITY;
+        const double distance =
+            s->is_end || s->is_bridge ? plan_distance(s->from, cheapest) : INFINITY;
         if (s->is_bridge && distance < self_clearance(roads->land))
             return -1;
         if (distance < nearest) {

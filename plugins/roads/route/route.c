@@ -1,6 +1,8 @@
 /* Finds a road between places: surveys the land, searches it, relaxes the plan and aligns it. */
 #include "route.h"
 
+#include "common/course.h"
+
 #define PLACE(field, ...)                                                                          \
     ORO_NUMBERS(route, field, NULL, .min_count = 2, .unit = "m", .handle = ORO_HANDLE_PLACES,      \
                 __VA_ARGS__)
@@ -20,7 +22,8 @@ static const oro_attr attrs[] = {
     ORO_INPUT("roads", ORO_PATHS, .flags = ORO_OPTIONAL,
               .doc = "Roads that are there already, which `places` are joined to."),
     ORO_OUTPUT("paths", ORO_PATHS,
-               .doc = "The roads, with those of `roads`. z is their surface, and `bridge` is 1 over water. In a network `traffic` counts the trips between places."),
+               .doc = "The roads, with those of `roads`. z is their surface, and `bridge` is 1 "
+                      "over water. In a network `traffic` counts the trips between places."),
     PLACE(from, .max_count = 2, .doc = "x and y of the start."),
     PLACE(via, .max_count = 200,
           .doc = "x and y of each place to pass, in turn. One in water places a bridge."),
@@ -30,7 +33,9 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(route, min_radius, "15", .min = "0", .unit = "m", .slider = "5 200",
                .doc = "Radius of the tightest bend, which is never less than `width`."),
     ORO_DOUBLE(route, width, "6", .min = "0", .unit = "m", .slider = "1 30", .doc = "Full width."),
-    ORO_DOUBLE(route, main_width, NULL, .min = "0", .unit = "m", .slider = "1 30", .doc = "The width of a network's busiest road, where its quietest has `width`. By default half as much again."),
+    ORO_DOUBLE(route, main_width, NULL, .min = "0", .unit = "m", .slider = "1 30",
+               .doc = "The width of a network's busiest road, where its quietest has `width`. By "
+                      "default half as much again."),
     ORO_DOUBLE(route, max_cut, "15", .min = "0.01", .unit = "m", .slider = "1 50",
                .doc = "The deepest cut and the highest fill. The less it is, the more the road "
                       "winds to stay on the ground."),
@@ -89,10 +94,14 @@ static void route_prepare(void *self, oro_node *node)
     if (!node->in[ROUTE_PLACES]->type)
         check_waypoints(r, node);
     else if (r->from.count || r->via.count || r->to.count)
-        oro_fail(node, "\"places\" are joined in any order; leave out \"from\", \"via\" and \"to\"");
+        oro_fail(node,
+                 "\"places\" are joined in any order; leave out \"from\", \"via\" and \"to\"");
     if (r->main_width < r->width)
         oro_fail(node, "\"main-width\" must be at least \"width\", which is %g", r->width);
     node->is_whole_map = 1;
+    take_all_of(node, ROUTE_PLACES);
+    take_all_of(node, ROUTE_ROADS);
+    stay_with(node, ROUTE_GROUND);
     node->memory_advice = "route a shorter road";
 }
 
@@ -136,12 +145,14 @@ static const oro_paths *build_road(oro_node *node, const route *r)
 
 static void route_build(void *self, oro_node *node)
 {
-    node->out[0]->geometry = (node->in[ROUTE_PLACES]->type ? build_network : build_road)(node, self);
+    node->out[0]->geometry =
+        (node->in[ROUTE_PLACES]->type ? build_network : build_road)(node, self);
 }
 
 const oro_node_type route_node = ORO_NODE(
     route, attrs, .name = "route", .prepare = route_prepare, .build = route_build,
-    .doc = "Finds a road between two places, or a network among many, within a grade and a radius. It climbs by switchbacks, "
+    .doc = "Finds a road between two places, or a network among many, within a grade and a radius. "
+           "It climbs by switchbacks, "
            "keeps its cuts shallow and bridges water. `carve` then builds it.",
     .example =
         "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"90\" octaves=\"3\"/>\n"

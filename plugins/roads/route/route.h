@@ -27,9 +27,9 @@ typedef struct {
 typedef struct {
     const route *options;
     box bounds;
-    survey map; /* a plot's value is its toll: what a meter of road costs, in meters on a plain */
-    double step;   /* the length of a move of the search, and the side of its cells */
-    double turn;   /* the most that a move turns, in radians */
+    survey map;  /* a plot's value is its toll: what a meter of road costs, in meters on a plain */
+    double step; /* the length of a move of the search, and the side of its cells */
+    double turn; /* the most that a move turns, in radians */
     double radius; /* the least that is allowed */
 } landscape;
 
@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     oro_point from, to;
     double source; /* the point of its road before `from`, plus the share of the way on */
-    double span; /* how much of that way it takes */
+    double span;   /* how much of that way it takes */
     double margin; /* the room that it needs besides the usual, for its width */
     int32_t road;
     bool is_end, is_bridge;
@@ -84,7 +84,8 @@ ORO_INLINE double leg_length(const landscape *land)
 /* A road cannot cling to a face that is steeper than about 63 degrees and too high to cut away. */
 ORO_INLINE bool is_passable(const landscape *land, oro_point at, plot s)
 {
-    const bool is_cliff = s.slope > 2 && 2 * s.slope * land->map.grid.spacing > land->options->max_cut;
+    const bool is_cliff =
+        s.slope > 2 && 2 * s.slope * land->map.grid.spacing > land->options->max_cut;
     return !is_cliff && boxes_meet(land->bounds, box_around(at, at, 0));
 }
 
@@ -171,14 +172,15 @@ void road_map_release(oro_node *node, road_map *roads);
 void add_road(oro_node *node, road_map *roads, const oro_paths *paths, int64_t path, int32_t road);
 
 /* Whether a new road may pass a place. It keeps away from all others, except that it may near its
- * junction, if that is not NULL, at a fair angle. */
-bool keeps_clear(const road_map *roads, oro_point at, const oro_point *junction);
+ * `end` on one, if that is not NULL, at a fair angle. */
+bool keeps_clear(const road_map *roads, oro_point at, const oro_point *end);
 
 /* The stretch that is cheapest to reach from a place, or an end of a road close to that. It is -1
  * if there is none, or if a bridge is in the way. */
 int32_t junction_for(const road_map *roads, oro_point at);
 
-/* For a place too close to a road to be searched from: the nearest stretch on land. Otherwise -1. */
+/* For a place too close to a road to be searched from: the nearest stretch on land. Otherwise -1.
+ */
 int32_t stretch_beside(const road_map *roads, oro_point at);
 
 /* Finds a plan through the waypoints, and returns how many of them it reached. */

@@ -24,7 +24,7 @@ typedef struct {
     const cost_field *field;
     journey trip;
     bool nears_start, closes_lap; /* at this goal */
-    int64_t most_poses; /* of any effort */
+    int64_t most_poses;           /* of any effort */
     effort effort;
     ARRAY(pose) poses;
     heap open;
@@ -234,7 +234,8 @@ static arrivals search_with_growing_effort(searcher *s, arrivals starts, double 
 /* The first heading is `way`. Each other costs `fee` for a radian that it is off. */
 static arrivals start_at(searcher *s, oro_point from, oro_point way, double fee)
 {
-    s->best = oro_alloc(s->node, s->field->grid.width * s->field->grid.height * HEADINGS, sizeof *s->best);
+    s->best = oro_alloc(s->node, s->field->grid.width * s->field->grid.height * HEADINGS,
+                        sizeof *s->best);
     arrivals starts = {.count = HEADINGS};
     const double heading = oro_atan2(way.y, way.x);
     for (int32_t k = 0; k < HEADINGS; k++) {
@@ -315,7 +316,8 @@ int32_t search_branch(oro_node *node, const road_map *roads, oro_point from, boo
     searcher s = {node, roads->land, &roads->field, .trip = {roads->land, roads},
                   .most_poses = is_thorough ? MOST_POSES : MOST_HASTY_POSES};
     const int32_t nearest = junction_for(roads, from);
-    const oro_point way = plan_heading(from, roads->stretches.items[nearest < 0 ? 0 : nearest].from);
+    const oro_point way =
+        plan_heading(from, roads->stretches.items[nearest < 0 ? 0 : nearest].from);
     const arrivals ends = search_with_growing_effort(&s, start_at(&s, from, way, 0), 0);
     const int32_t joins = ends.count ? s.poses.items[ends.poses[0]].last.joins : -1;
     if (joins >= 0)

@@ -98,13 +98,13 @@ static void split_branch(assembly *a, const oro_paths *line, int32_t road)
         point_note note = {0, field_number(line->fields, i), trips_of(a, behind)};
         add_point(a, line->points[i], 0, note);
         for (; is_due(a, road, (double)(i + 1)); a->next++) {
-            const oro_point junction = a->next->at.from;
-            if (!same_place(junction, ARRAY_LAST(&a->lines.points)))
-                add_point(a, junction, 0, note);
+            const oro_point meeting = a->next->at.from;
+            if (!same_place(meeting, ARRAY_LAST(&a->lines.points)))
+                add_point(a, meeting, 0, note);
             end_piece(a);
             behind += a->next->places;
             note.traffic = trips_of(a, behind);
-            add_point(a, junction, 0, note);
+            add_point(a, meeting, 0, note);
         }
     }
     end_piece(a);
@@ -119,7 +119,8 @@ static void set_widths(assembly *a, int64_t first, double width, double main_wid
         most = oro_max(most, sqrt(a->notes.items[i].traffic));
     }
     for (int64_t i = first; i < a->notes.count; i++) {
-        const double share = most > least ? (sqrt(a->notes.items[i].traffic) - least) / (most - least) : 0;
+        const double share =
+            most > least ? (sqrt(a->notes.items[i].traffic) - least) / (most - least) : 0;
         a->lines.widths.items[i] =
             share < 1 ? oro_min(width + oro_round(2 * share * (main_width - width)) / 2, main_width)
                       : main_width;
@@ -167,7 +168,8 @@ static void set_fields(const assembly *a, const oro_paths *given, oro_paths *mad
             whole_field(a, own[k], number_field(old.fields, old.field_count, own[k]), first_new);
     for (int32_t f = 0; f < old.field_count; f++)
         if (strcmp(old.fields[f].name, own[0]) != 0 && strcmp(old.fields[f].name, own[1]) != 0)
-            fields[made->field_count++] = whole_field(a, old.fields[f].name, &old.fields[f], first_new);
+            fields[made->field_count++] =
+                whole_field(a, old.fields[f].name, &old.fields[f], first_new);
     made->fields = fields;
 }
 

@@ -105,14 +105,22 @@ static oro_point *read_places(reader *r)
     return places;
 }
 
+/* Digits that are text all the same: a code such as 007, or 2,5 in a file with decimal points. */
+static bool is_code(const reader *r, const char *cell)
+{
+    number_style own = {0};
+    if (!r->style.decimal_comma && strchr(cell, ','))
+        learn_style(&own, cell);
+    return own.decimal_comma || (cell[0] == '0' && cell[1] >= '0' && cell[1] <= '9');
+}
+
 static bool holds_numbers(const reader *r, int32_t column)
 {
     double value;
     bool has_one = false;
     for (int64_t row = 0; row < r->sheet.rows; row++) {
         const char *cell = cell_at(r, row, column);
-        const bool is_code = cell[0] == '0' && cell[1] >= '0' && cell[1] <= '9'; /* such as 007 */
-        if (is_code || (*cell && parse_number(&r->style, cell, &value) == NOT_A_NUMBER))
+        if (is_code(r, cell) || (*cell && parse_number(&r->style, cell, &value) == NOT_A_NUMBER))
             return false;
         has_one |= *cell != 0;
     }
@@ -179,7 +187,9 @@ static const oro_paths *read_paths(reader *r)
     const oro_point *places = read_places(r);
     paths_builder lines = {.node = r->node};
     for (int64_t row = 0; row < r->sheet.rows;) {
-        const uint32_t flags = flags_of_kind((line_kind){flag_at(r, row, downhill), flag_at(r, row, outline), flag_at(r, row, graded), numbers_bridges});
+        const uint32_t flags =
+            flags_of_kind((line_kind){flag_at(r, row, downhill), flag_at(r, row, outline),
+                                      flag_at(r, row, graded), numbers_bridges});
         for (const int64_t end = end_of_path(r, row, name); row < end; row++)
             paths_add(&lines, places[row], width_at(r, row, width));
         paths_end(&lines, flags);

@@ -117,8 +117,7 @@ static bool is_named_in(const char *heading, const char *const *names, const cha
 /* "x" or "y" if the heading is one of these axes, and otherwise NULL. */
 static const char *axis_named(const char *heading, axes sort)
 {
-    const char *const *units =
-        sort == DEGREES ? WORDS("deg", "degrees", "dd", "\xC2\xB0") : METERS;
+    const char *const *units = sort == DEGREES ? WORDS("deg", "degrees", "dd", "\xC2\xB0") : METERS;
     const char *const *x = sort == DEGREES     ? WORDS("longitude", "lon", "long", "lng")
                            : sort == MAP_UNITS ? WORDS("easting", "eastings", "east")
                                                : WORDS("x");

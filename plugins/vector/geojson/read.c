@@ -125,8 +125,9 @@ static stated_system system_stated(const feature_list *list, json_t *crs)
 {
     json_t *properties = member(crs, "properties");
     const json_t *code = member(properties, "code"), *given = member(properties, "name");
-    const char *name =
-        json_string_value(json_is_string(crs) ? crs : given ? given : member(properties, "href"));
+    const char *name = json_string_value(json_is_string(crs) ? crs
+                                         : given             ? given
+                                                             : member(properties, "href"));
     if (json_number_value(code) >= 1 && json_number_value(code) < INT32_MAX)
         return (stated_system){.flat.epsg = (int32_t)json_number_value(code), .is_given = true};
     stated_system system = {.is_given = name};
@@ -155,7 +156,8 @@ static void take_heights_to_meters(const feature_list *list, const stated_system
                                                     : &system->flat;
     oro_point *points = list->lines.points.items;
     const int64_t count = list->lines.points.count;
-    if (!names_system(named) || named->epsg == EPSG_WGS84 || !needs_height_unit(source, points, count))
+    if (!names_system(named) || named->epsg == EPSG_WGS84 ||
+        !needs_height_unit(source, points, count))
         return;
     const double unit = need_gis(list->node, source->path)->describe(list->node, named).height_unit;
     scale_heights(list->node, source, NULL, unit != 0 ? unit : 1, points, count);
@@ -175,8 +177,7 @@ static bool has_point_on_map(const feature_list *list, const oro_georef *georef)
     const oro_georef map = georef_or_local(georef);
     const oro_point *points = list->lines.points.items;
     for (int64_t i = 0; i < list->lines.points.count; i++)
-        if (grid_holds(&list->node->grid,
-                      georef_to_world(&map, points[i])))
+        if (grid_holds(&list->node->grid, georef_to_world(&map, points[i])))
             return true;
     return false;
 }
