@@ -52,9 +52,9 @@ dist-hook: dist-editor
 	rm -rf '$(distdir)/tests/node_modules'
 	find '$(distdir)' -name __pycache__ -o -name .deps -o -name .libs | xargs rm -rf
 
-# clang-tidy on every C file, one a job. tests/abi-1 is frozen, and other systems' headers are not here.
+# clang-tidy on every C file, one a job. Other systems' headers are not here.
 # The cap on paths keeps it to minutes.
-tidied = $(shell cd $(srcdir) && find cli core editor plugins examples tests -name abi-1 -prune -o -name windows -prune -o -name darwin.c -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
+tidied = $(shell cd $(srcdir) && find cli core editor plugins examples tests -name windows -prune -o -name darwin.c -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
 .PHONY: tidy
 tidy: $(embedded) core/build_id.h
 	@$(MAKE) $(tidied:=.tidy)

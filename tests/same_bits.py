@@ -6,7 +6,6 @@
     tests/same_bits.py qemu-aarch64 -L SYSROOT build-aarch64/orograph
 
 A graph's hash covers all that it writes, to which the unrounded samples and geometry are added.
-tests/released holds those graphs as release 1.0.0 had them. Today's have "2:" before their names.
 """
 import argparse
 import hashlib
@@ -29,7 +28,6 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 HASHES = ROOT / "tests/hashes.txt"
-RELEASED = ROOT / "tests/released"
 SAMPLES = 129
 MORE_SAMPLES = {"erode": 513}  # to reach its fine levels
 PICTURE_WIDTH = 96
@@ -80,10 +78,7 @@ def all_graphs(program: list[str]) -> dict[str, Element]:
     nodes = json.loads(subprocess.check_output([*program, "nodes", "--json"]))
     graphs = {node["name"]: example_of(node) for node in nodes}
     graphs |= {f"graphs/{path.name}": ElementTree.parse(path).getroot() for path in sorted(ROOT.glob("graphs/*.xml"))}
-    released = {path.stem: path for path in sorted(RELEASED.glob("*.xml")) if path.stem != "inputs"}
-    released |= {f"graphs/{path.name}": path for path in sorted(RELEASED.glob("graphs/*.xml"))}
-    return ({name: ElementTree.parse(path).getroot() for name, path in released.items()}
-            | {f"2:{name}": with_small_pictures(graph) for name, graph in graphs.items()})
+    return {name: with_small_pictures(graph) for name, graph in graphs.items()}
 
 
 def compute_hashes(program: list[str], flags: list[str], folder: Path, chosen: str) -> dict[str, str]:
@@ -92,13 +87,12 @@ def compute_hashes(program: list[str], flags: list[str], folder: Path, chosen: s
                         "-I", str(ROOT / "graphs"), *flags], check=True)
 
     def hash_graph(name: str, graph: Element) -> str:
-        out = folder / name.replace("/", "-").replace(":", "-").removesuffix(".xml")
+        out = folder / name.replace("/", "-").removesuffix(".xml")
         ElementTree.ElementTree(graph).write(out.with_suffix(".xml"))
-        run(out.with_suffix(".xml"), out, MORE_SAMPLES.get(name.removeprefix("2:"), SAMPLES))
+        run(out.with_suffix(".xml"), out, MORE_SAMPLES.get(name, SAMPLES))
         return hash_folder(out)
 
     run(ROOT / "docs/figures/inputs/make.xml", folder)
-    run(RELEASED / "inputs.xml", folder)
     graphs = {name: graph for name, graph in all_graphs(program).items() if re.search(chosen, name)}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return dict(zip(graphs, pool.map(hash_graph, graphs, graphs.values())))
@@ -106,7 +100,7 @@ def compute_hashes(program: list[str], flags: list[str], folder: Path, chosen: s
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--update", action="store_true", help="rewrite the hashes of today's graphs; the released ones stay")
+    parser.add_argument("--update", action="store_true", help="rewrite the hashes")
     parser.add_argument("--only", default="", metavar="REGEX", help="the names to take")
     parser.add_argument("--flags", default="", help="further flags for each run")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the graphs and their outputs in this new folder")
@@ -118,9 +112,7 @@ def main() -> int:
         found = compute_hashes(options.program, shlex.split(options.flags), options.keep or Path(folder), options.only)
     stored = {name: digest for digest, name in map(str.split, HASHES.read_text().splitlines())}
     if options.update:
-        stored = {name: digest for name, digest in stored.items()
-                  if name in found or not name.startswith("2:") or not re.search(options.only, name)}
-        stored |= {name: digest for name, digest in found.items() if name.startswith("2:")}
+        stored = {name: digest for name, digest in stored.items() if name in found or not re.search(options.only, name)} | found
         HASHES.write_text("".join(f"{digest} {name}\n" for name, digest in stored.items()))
     promised = {name: digest for name, digest in stored.items() if re.search(options.only, name)}
     differing = [name for name in promised | found if promised.get(name) != found.get(name)]

@@ -95,12 +95,13 @@ static void adopt_tables(module *plugin, const oro_plugin *offered, const subjec
     }
 }
 
+/* The vacant member was once a second default, preset_2. */
 static const oro_attr *row_with_two_defaults(const oro_attr *rows, uint32_t count)
 {
     const oro_attr *found = NULL;
     for (uint32_t i = 0; i < count && !found; i++)
-        found = rows[i].preset_2 ? &rows[i]
-                                 : row_with_two_defaults(rows[i].children, rows[i].child_count);
+        found = rows[i].vacant ? &rows[i]
+                               : row_with_two_defaults(rows[i].children, rows[i].child_count);
     return found;
 }
 

@@ -18,9 +18,11 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("basins", ORO_HEIGHTMAP, .kind = ORO_KIND_LABEL,
                .doc = "A number for all that drains to one outlet: 1 for the largest basin, 2 for "
                       "the next, and 0 for the sea."),
-    ORO_FLOAT(flow, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m",
-              .doc = "Water ends at this height, as well as at the map's edge. Without it there is "
-                     "no sea."),
+    ORO_FLOAT(
+        flow, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m",
+        .doc =
+            "Water ends at this height, as well as at the map's edge. By default the world's sea, "
+            "if it has one."),
 };
 
 static void prepare(void *self, oro_node *node)

@@ -28,13 +28,10 @@ print(time.perf_counter() - start)
 
 
 def job(bench: Bench, nodes: str, samples: int, name: str = "map.r32", threads: int = 2) -> Command:
-    """Writes the map, and returns the command that runs `nodes` on it, in a graph of version 2."""
+    """Writes the map, and returns the command that runs `nodes` on it."""
     bench.run(bench.orograph(GROUND.replace("map.r32", name), samples=samples, size=SIZE, threads=2))
     read = f'<read id="ground" file="{name}" samples="{samples} {samples}" spacing="{SIZE / (samples - 1)}"/>'
-    command = bench.orograph(read + nodes, samples=samples, size=SIZE, threads=threads)
-    graph = Path(command[2])
-    graph.write_text(graph.read_text().replace('version="1"', 'version="2"', 1))
-    return command
+    return bench.orograph(read + nodes, samples=samples, size=SIZE, threads=threads)
 
 
 def race_richdem(bench: Bench, nodes: str) -> tuple[float, float]:

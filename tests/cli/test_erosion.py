@@ -117,8 +117,8 @@ def test_erode_cuts_valleys_that_drain_and_keeps_the_shape(project):
 def test_sediment_makes_flat_floors_and_plains_flatten_the_coast(project):
     ground = island()
     bare, none = erode(project, ground, 32, 'sea-level="0" sediment="0" plains="0"', ("height", "deposit"))
-    floored, deposit = erode(project, ground, 32, 'sea-level="0" plains="0"', ("height", "deposit"))
-    planed = erode(project, ground, 32, 'sea-level="0" plains="2"')
+    floored, deposit = erode(project, ground, 32, 'sea-level="0" sediment="1" plains="0"', ("height", "deposit"))
+    planed = erode(project, ground, 32, 'sea-level="0" sediment="1" plains="2"')
     floors, coast = (deposit > 5) & (floored > 0), (ground > 20) & (ground < 200)
     assert not none.any() and floors.mean() > 0.015
     assert np.median(slopes(floored, 32)[floors]) < 0.5 * np.median(slopes(bare, 32)[floors])
@@ -128,7 +128,7 @@ def test_sediment_makes_flat_floors_and_plains_flatten_the_coast(project):
 def test_fans_spread_from_a_mountain_front(project):
     y = np.mgrid[:257, :257][0]
     ground = np.clip((130 - y) * 16, 0, 1000) * (1 + 0.1 * hills(y.shape)) + 0.1 * (256 - y)
-    deposit = erode(project, ground, 32, ports=("deposit",))
+    deposit = erode(project, ground, 32, 'sediment="1" drain="0"', ports=("deposit",))
     assert deposit[130:140].mean() > 15 and deposit[220:].mean() < 2
 
 
@@ -143,7 +143,7 @@ def test_a_small_map_with_no_sea_is_eroded_up_to_its_edge(project):
     ground = 25 * hills((161, 257)) - 500
     height = erode(project, ground, 4)
     change = abs(height - ground)
-    assert not pits(height).any() and correlation(height, ground) > 0.8
+    assert not pits(height).any() and correlation(height, ground) > 0.7
     assert change.mean() > 3 and 0.4 < change[[0, -1]].mean() / change.mean() < 2
 
 
@@ -169,7 +169,7 @@ def test_strength_hardness_and_rain_set_the_wear(project):
 def test_thermal_turns_a_tower_into_the_cone_of_its_volume(project):
     radius = 2 * np.hypot(*np.mgrid[-100:101, -120:121])
     tower = 400.0 * (radius < 30)
-    height, debris = outputs(project, tower, 2, '<thermal id="it" in="given" angle="30"/>', "height", "debris")
+    height, debris = outputs(project, tower, 2, '<thermal id="it" in="given" chutes="0" angle="30"/>', "height", "debris")
     slope = np.tan(np.radians(30))
     foot = (3 * 4 * tower.sum() / (np.pi * slope)) ** (1 / 3)
     assert abs(height - np.maximum(foot - radius, 0) * slope).max() < 2.5
@@ -179,9 +179,9 @@ def test_thermal_turns_a_tower_into_the_cone_of_its_volume(project):
 
 def test_thermal_leaves_gentle_and_hard_ground_alone(project):
     ground = (4 * hills((60, 90))).astype("f4")
-    assert np.array_equal(outputs(project, ground, 8, '<thermal id="it" in="given"/>', "height"), ground)
+    assert np.array_equal(outputs(project, ground, 8, '<thermal id="it" in="given" chutes="0"/>', "height"), ground)
     y, x = np.mgrid[:129, :129]
-    height = outputs(project, 100.0 * (x > 64), 4, '<thermal id="it" in="given" hardness="map"/>', "height", map=y > 64)
+    height = outputs(project, 100.0 * (x > 64), 4, '<thermal id="it" in="given" chutes="0" hardness="map"/>', "height", map=y > 64)
     assert np.diff(height[10]).max() < 3 and np.diff(height[120]).max() > 95
 
 

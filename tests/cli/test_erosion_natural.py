@@ -1,48 +1,15 @@
-"""erode, gullies and thermal with the defaults of version 2, erode's `keep`, and glacier."""
+"""The forms that erode, gullies, thermal and glacier make, and erode's `keep`."""
 import numpy as np
 import pytest
 from scipy import ndimage
 
-from project import Project
-from test_erosion import correlation, detail, erode, grid_bias, hills, island, outputs, pits, slopes
+from test_erosion import correlation, detail, erode, hills, outputs, pits, slopes
 
 RANGE = '<perlin id="n" wavelength="3000" amplitude="500" offset="1500" octaves="8"/><erode id="it" in="n" {}/>'
 
 
-class Version2(Project):
-    def save(self, nodes, name="graph.xml", **world):
-        graph = self.folder / super().save(nodes, name, **world)
-        graph.write_text(graph.read_text().replace('version="1"', 'version="2"', 1))
-        return name
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Version2(tmp_path)
-
-
 def roughness(heights, radius=1):
     return abs(ndimage.gaussian_laplace(detail(heights, 8 * radius), radius))
-
-
-def test_the_old_values_give_version_1_its_bits(project):
-    nodes = """<perlin id="n" wavelength="700" amplitude="300"/><erode id="e" in="n" {}/>
-        <thermal id="t" in="e" {}/><gullies id="it" in="t" {}/>"""
-    old = nodes.format('method="classic" drain="0" sediment="1"', 'chutes="0"', 'bounded="false"')
-    assert np.array_equal(project.raster(old), Project(project.folder).raster(nodes.format("", "", "")))
-
-
-def test_erode_cuts_valleys_that_drain_and_keeps_the_shape(project):
-    ground = island()
-    height, wear, deposit = erode(project, ground, 32, 'sea-level="0"', ("height", "wear", "deposit"))
-    inland = ndimage.binary_erosion(height > 0, iterations=6)
-    assert detail(height, 6)[inland].std() > 2 * detail(ground, 6)[inland].std()
-    assert correlation(*(ndimage.gaussian_filter(h, 16)[inland] for h in (height, ground))) > 0.95
-    assert not (pits(height) & (height > 0)).any()
-    assert max(grid_bias(height, inland, fold) for fold in (4, 8)) < 0.1
-    assert np.array_equal(height[ground < -250], ground[ground < -250])
-    assert np.allclose(wear, np.maximum(ground - (height - deposit), 0), atol=1e-3) and deposit.min() == 0
-    assert np.array_equal(erode(project, ground, 32, 'strength="0"'), ground)
 
 
 def test_a_closed_basin_is_cut_through_and_not_buried(project):
@@ -68,12 +35,10 @@ def test_the_hillslope_sets_the_smallest_ridges_in_meters(project):
 
 
 def test_valley_floors_have_no_slot(project):
-    def slots(method):
-        height, deposit = (project.raster(RANGE.format(f'method="{method}" sediment="1" drain="0"'), port, size=4096, samples=385)
-                           for port in ("it", "it.deposit"))
-        floors = ndimage.binary_erosion(deposit > 3, iterations=3)
-        return np.percentile((ndimage.grey_closing(height, 3) - height)[floors], 99)
-    assert slots("natural") < 0.4 * slots("classic")
+    nodes = RANGE.format('sediment="1" drain="0"')
+    height, deposit = (project.raster(nodes, port, size=4096, samples=385) for port in ("it", "it.deposit"))
+    floors = ndimage.binary_erosion(deposit > 3, iterations=3)
+    assert np.percentile((ndimage.grey_closing(height, 3) - height)[floors], 99) < 0.5
 
 
 def test_the_edge_is_as_rough_as_the_middle(project):
@@ -97,14 +62,14 @@ def test_streams_have_their_width_in_meters(project):
     assert 0.75 < cover(513, 20) / preview < 1.33 and 1.7 < cover(257, 40) / preview < 2.4
 
 
-@pytest.mark.parametrize("seed, method", enumerate(["natural", "classic", "natural"]))
-def test_kept_ground_stays_and_has_no_wall_or_moat(project, seed, method):
+@pytest.mark.parametrize("seed", range(3))
+def test_kept_ground_stays_and_has_no_wall_or_moat(project, seed):
     random = np.random.default_rng(seed)
     y, x = np.mgrid[:161, :193]
     ground = (1000 + 120 * hills(x.shape, seed)).astype("f4").astype(float)
     column, row = random.integers(40, 120, 2)
     keep = (np.hypot(x - column, y - row) < 12) | ((x - y == column - row) & (y > row))  # a site, and a line one sample wide
-    change = erode(project, ground, 16, f'keep="map" method="{method}"', map=keep) - ground
+    change = erode(project, ground, 16, 'keep="map"', map=keep) - ground
     away = 16 * ndimage.distance_transform_edt(~keep)
     assert (abs(change) <= 0.55 * away + 1e-3).all() and not change[keep].any()
     assert abs(change)[away > 400].mean() > 15
@@ -124,9 +89,8 @@ def test_gullies_stay_between_a_cliffs_top_and_foot(project):
     level = (mesa == 0) | (mesa == 130)
     assert np.allclose(cut[level], mesa[level], atol=1e-4) and -1e-3 < cut.min() and cut.max() < 130.001
     assert abs(cut - mesa).max() > 10
-    free, bounded = (outputs(project, 0.4 * x, 2, f'<gullies id="it" in="given" bounded="{value}"/>', "height") - 0.4 * x
-                     for value in ("false", "true"))
-    assert bounded[20:-20, 20:-20].std() > 0.8 * free[20:-20, 20:-20].std()
+    on_a_slope = outputs(project, 0.4 * x, 2, '<gullies id="it" in="given"/>', "height") - 0.4 * x
+    assert on_a_slope[20:-20, 20:-20].std() > 2
 
 
 def test_thermal_heaps_cones_below_its_chutes(project):

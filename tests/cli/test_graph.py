@@ -112,7 +112,7 @@ def test_other_ways_to_type_it_give_the_same_file(project, data):
     ("Höhe", "a -- b", '"--"'), ("250", "{if(1 < 2, 3, 4)}", 'bare "<"'), ("250", "{1 && 2}", 'bare "&"'),
     ("<perlin", "<Perlin", 'did you mean "perlin"'), ("250", "3km", "give it in m"), ("250", "600 m", "bare number"),
     ("250", "relief*2", "{relief*2}"), ("250", "inf", "finite"), ("250", "0x10", "not a number"), ("n.r16", "a\\n.r16", "backslash"),
-    ("<graph ", "<!DOCTYPE graph>\n<graph ", "DOCTYPE"), ('version="1"', 'version="3"', "upgrade"), (SAMPLE, " \n", "empty")],
+    ("<graph ", "<!DOCTYPE graph>\n<graph ", "DOCTYPE"), ('version="2"', 'version="3"', "upgrade"), (SAMPLE, " \n", "empty")],
     ids=lambda text: text[:12])
 def test_what_cannot_be_read_is_explained(project, old, new, words):
     assert words in run_bytes(project, SAMPLE.replace(old, new).encode(), expect=3).stderr

@@ -11,8 +11,8 @@ STEP = ('<param name="digit" default="1"/><input name="in" type="heightmap"/><ex
         '<output name="height" from="e"/>')
 
 
-def sub_graph(project, nodes, name="sub.xml", version=1):
-    (project.folder / name).write_text(f'<graph version="{version}">{nodes}</graph>')
+def sub_graph(project, nodes, name="sub.xml"):
+    (project.folder / name).write_text(f'<graph version="2">{nodes}</graph>')
 
 
 def plugin(project, source):
@@ -59,9 +59,10 @@ def test_what_is_off_is_still_spelled_right(project):
     assert '"if"' in project.error(HILLS + '<blur in="n" if="maybe"/>')
 
 
-def test_a_parameter_named_if_or_repeat_keeps_its_meaning(project):
-    sub_graph(project, '<param name="repeat"/><input name="if"/><expr id="e" a="if" formula="a + {repeat}"/><output name="o" from="e"/>')
-    assert (project.raster('<use id="it" graph="sub.xml" if="0" repeat="2.5"/>') == 2.5).all()
+@pytest.mark.parametrize("element", ['param name="repeat" default="1"', 'input name="if" default="1"'])
+def test_a_parameter_or_input_named_if_or_repeat_must_be_renamed(project, element):
+    sub_graph(project, f"<{element}/>")
+    assert "rename" in project.error('<use graph="sub.xml"/>')
 
 
 def test_repeat_feeds_each_turn_to_the_next(project):
@@ -163,25 +164,6 @@ def test_a_third_partys_check_runs_and_its_plugin_is_required_and_listed(project
     assert f"1.11 or later, but own{MODULE_ENDING} is 1.10" in project.error(nodes.format("1.11"), *flags)
     assert '"acme" 1.9 or later, which is not installed' in project.error(nodes.format("1.9"))
     assert "upgrade" in project.error('<require plugin="orograph" version="9"/>')
-
-
-VERSIONED = """
-typedef struct { float level; } flat;
-static const oro_attr attrs[] = {ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = ""), ORO_FLOAT(flat, level, "1", .preset_2 = "2")};
-static void fill(const void *self, const oro_block *block) { oro_view_fill(block->out[0], block->rect, ((const flat *)self)->level); }
-static const oro_node_type node = ORO_NODE(flat, attrs, .name = "acme.flat", .block = fill);
-ORO_PLUGIN(&node)
-"""
-
-
-def test_each_files_version_chooses_its_own_defaults(project):
-    flags = (*plugin(project, VERSIONED), "--cache", "c")
-    sub_graph(project, '<acme.flat id="f"/><output name="o" from="f"/>', "old.xml")
-    sub_graph(project, '<acme.flat id="f"/><use id="u" graph="old.xml"/><expr id="e" a="f" b="u" formula="10 * a + b"/>'
-                       '<output name="o" from="e"/>', version=2)
-    assert (project.raster('<acme.flat id="f"/><use id="u" graph="sub.xml"/><expr id="it" a="f" b="u" formula="100 * a + b"/>',
-                           "it", *flags) == 121).all()
-    assert "default 2; in version 1, 1" in project.call("nodes", "acme.flat", *flags[:2]).stdout
 
 
 def test_errors_point_at_their_attribute_for_people_and_machines(project):

@@ -31,7 +31,10 @@ enum {
     ORO_OPTIONAL = 2,      /* an input without a default that may stay unconnected */
     ORO_WHOLE_NUMBERS = 4, /* a list of integers; "3x4" is then read as "3 4" */
     ORO_IN_METERS = 8,     /* an input that needs ground, so that a mask on it is an error */
-    ORO_SEA_LEVEL = 16 /* a number whose default is the sea level of <world>, where that has one */
+    ORO_SEA_LEVEL = 16,    /* a number whose default is the sea level of <world>, if that has one */
+    /* A file whose name may hold %x and %y. The host then only resolves it, and the node opens the
+     * files that it stands for. */
+    ORO_MAY_BE_PATTERN = 32
 };
 
 /* How a node reads a raster input. */
@@ -85,9 +88,9 @@ typedef struct oro_attr {
     const char *min, *max;           /* numbers must lie within these, where not NULL */
     const char *unit;                /* such as "degrees", or NULL; "m" limits values to +-1e12 */
     const char *doc;                 /* a sentence or two of help */
-    const char *preset_2; /* the default in a graph of version 2; NULL for the same, "" for none */
-    const char *slider;   /* for editors: the useful range of a number, such as "0 2000"; or NULL */
-    uint32_t handle;      /* for editors: ORO_HANDLE_... */
+    const void *vacant;              /* NULL */
+    const char *slider; /* for editors: the useful range of a number, such as "0 2000"; or NULL */
+    uint32_t handle;    /* for editors: ORO_HANDLE_... */
 } oro_attr;
 
 #define ORO_COUNT(array) (sizeof(array) / sizeof((array)[0]))

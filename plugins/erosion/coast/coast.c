@@ -24,7 +24,8 @@ static const oro_attr attrs[] = {
                .doc = "A mask of the wave-cut rock before the cliffs. The three never sum to more "
                       "than 1."),
     ORO_FLOAT(coast, sea_level, "0", .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-200 1000",
-              .doc = "Ground at this height or below is sea."),
+              .doc = "Ground at this height or below is sea. The world's sea level goes before the "
+                     "default."),
     ORO_FLOAT(coast, waves_from, "270", .min = "-360", .max = "360", .unit = "degrees",
               .slider = "0 360", .handle = ORO_HANDLE_DIRECTION,
               .doc = "Where most waves come from, clockwise from north."),

@@ -7,16 +7,17 @@ typedef struct {
     float strength;
     double feature_size;
     float sea_level, angle, sediment, plains;
-    int32_t method;
     float drain;
     double hillslope, stream_width;
 } erode;
 
 enum { GROUND, HARDNESS, RAIN, KEEP };
-enum { CLASSIC, NATURAL };
 enum { HEIGHT, FLOW, WEAR, DEPOSIT };
 
-enum { BYTES_A_SAMPLE = 42 };
+enum { BYTES_A_SAMPLE = 42, RELIEF_SAMPLES = 33, LOWSTAND_TRIES = 5 };
+
+#define USUAL_FEATURE_SIZE 2048 /* meters */
+#define DEEPEST_LOWSTAND 0.065f /* of the relief */
 
 /* How far under the lowest ground a river may leave the map. */
 #define OUTFALL 0.25f        /* of the relief */
@@ -54,20 +55,19 @@ static const oro_attr attrs[] = {
                .doc =
                    "About the distance between main valleys; larger shapes are kept. Without it, "
                    "2048 m, held between 1/32 and 1/4 of the map's longer side."),
-    ORO_FLOAT(erode, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-200 1000",
-              .doc = "Rivers end at this height, as well as at the map's edge. Without it there is "
-                     "no sea."),
+    ORO_FLOAT(
+        erode, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-200 1000",
+        .doc =
+            "Rivers end at this height, as well as at the map's edge. By default the world's sea, "
+            "if it has one."),
     ORO_FLOAT(erode, angle, "39", .min = "1", .max = "89", .slider = "20 60", .unit = "degrees",
               .doc = "The slope above which ordinary rock slides."),
     ORO_FLOAT(erode, sediment, "0.35", .min = "0", .max = "4", .slider = "0 2",
               .doc = "How much the rivers leave in valley floors, fans and deltas; 0 for none."),
     ORO_FLOAT(erode, plains, "1", .min = "0", .max = "3", .slider = "0 3",
               .doc = "How far coastal plains reach inland; 0 for none. It needs a sea level."),
-    ORO_CHOICE(erode, method, "natural", "classic natural",
-               .doc = "`natural` rounds crests, leaves valley floors whole, never lifts hard rock, "
-                      "and is faster. `classic` makes knife-edged ridges down to the last sample."),
     ORO_DOUBLE(erode, hillslope, "30", .min = "0", .unit = "m", .slider = "0 200",
-               .doc = "From a crest to the nearest channel, in the natural method: no smaller "
+               .doc = "From a crest to the nearest channel: no smaller "
                       "ridges are made. Short for badlands, long for hills under soil. It is held "
                       "to a quarter of the feature size."),
     ORO_FLOAT(erode, drain, "1", .min = "0", .max = "1", .slider = "0 1",
@@ -77,14 +77,14 @@ static const oro_attr attrs[] = {
                   "a flat with hills standing in it."),
     ORO_DOUBLE(erode, stream_width, "20", .above = "0", .unit = "m", .slider = "2 100",
                .doc = "In `flow`, the width of a stream that drains a square kilometer. One that "
-                      "is narrower than a sample is fainter. Without it all are a sample wide."),
+                      "is narrower than a sample is fainter."),
 };
 
 static void prepare(void *self, oro_node *node)
 {
-    const erode *e = self;
+    (void)self;
     const bool has_keep = node->in[KEEP]->type, has_rain = node->in[RAIN]->type;
-    const bool has_freedom = has_keep || (node->in[HARDNESS]->type && e->method == NATURAL);
+    const bool has_freedom = has_keep || node->in[HARDNESS]->type;
     const uint64_t more = sizeof(float) * (uint64_t)(has_rain + has_keep + has_freedom);
     node->memory = (uint64_t)(node->grid.width * node->grid.height) * (BYTES_A_SAMPLE + more);
 }
@@ -92,15 +92,16 @@ static void prepare(void *self, oro_node *node)
 static double choose_feature_size(const erode *e, const oro_grid *grid)
 {
     const double side = grid->spacing * (oro_max((double)grid->width, (double)grid->height) - 1);
-    const double size = oro_given(e->feature_size) ? oro_min(e->feature_size, side)
-                                                   : oro_clamp(2048, side / 32, side / 4);
+    const double size = oro_given(e->feature_size)
+                            ? oro_min(e->feature_size, side)
+                            : oro_clamp(USUAL_FEATURE_SIZE, side / 32, side / 4);
     return oro_max(size, CELLS_A_FEATURE * grid->spacing);
 }
 
 /* Of the smoothed ground, since the extreme samples are not the same in a preview. */
 static float find_relief(oro_node *node, const setting *s)
 {
-    field smooth = field_resample(node, s->ground, 33, 33);
+    field smooth = field_resample(node, s->ground, RELIEF_SAMPLES, RELIEF_SAMPLES);
     float low, high;
     field_range(node, smooth, &low, &high);
     field_release(node, &smooth);
@@ -120,8 +121,8 @@ static int64_t count_up_to(oro_node *node, field f, float level)
 static float choose_lowstand(oro_node *node, const setting *s)
 {
     const int64_t sea = count_up_to(node, s->ground, s->sea_level);
-    float depth = 0.065f * s->pace * s->relief;
-    for (int32_t tries = 0; sea && tries < 5; tries++, depth /= 2)
+    float depth = DEEPEST_LOWSTAND * s->pace * s->relief;
+    for (int32_t tries = 0; sea && tries < LOWSTAND_TRIES; tries++, depth /= 2)
         if (2 * count_up_to(node, s->ground, s->sea_level - depth) > sea)
             return depth;
     return 0;
@@ -143,14 +144,13 @@ static setting make_setting(const erode *e, oro_node *node)
         .hardness = field_of_input(node, HARDNESS),
         .rain = field_of_input(node, RAIN),
         .keep = field_of_input(node, KEEP),
-        .is_natural = e->method == NATURAL,
         .drain = pace * e->drain,
         .talus = oro_tanf(e->angle * (float)(ORO_PI / 180)),
         .pace = pace,
         .sediment = pace * e->sediment,
         .feature_size = choose_feature_size(e, &node->grid),
     };
-    s.hillslope = s.is_natural ? (float)oro_min(e->hillslope, s.feature_size / 4) : 0;
+    s.hillslope = (float)oro_min(e->hillslope, s.feature_size / 4);
     field_range(node, s.ground, &s.low, &s.high);
     const bool has_sea = e->sea_level >= s.low;
     s.sea_level = has_sea ? oro_minf(e->sea_level, s.high) : s.low - 2 * (s.high - s.low);

@@ -1,4 +1,4 @@
-/* The fine levels of the natural method. Their rivers are known from the level before, so nothing
+/* The fine levels. Their rivers are known from the level before, so nothing
  * is routed or sorted: in each step water moves one cell, to all lower neighbors (Freeman, 1991),
  * as in Schott and others (2024). Its cutting is opposed by creep, and where the two balance sets
  * the length of a hillslope (Perron and others, 2009). All of it is stencils, on all threads. */

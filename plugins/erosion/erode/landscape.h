@@ -8,7 +8,7 @@
 
 enum {
     CELLS_A_FEATURE = 8,    /* on the first level */
-    FIRST_WASHED_LEVEL = 3, /* of the natural method */
+    FIRST_WASHED_LEVEL = 3, /* from here on nothing is routed */
     RIVER_CELLS = 32        /* the least that a river drains, on any level */
 };
 
@@ -25,8 +25,7 @@ typedef struct {
     float sediment, plains;
     float drain;     /* how far closed basins are raised */
     float outfall;   /* how far under the lowest ground a river may leave the map */
-    float hillslope; /* no ridges are made closer than this; 0 in the classic method */
-    bool is_natural; /* the method */
+    float hillslope; /* no ridges are made closer than this */
     double feature_size;
 } setting;
 
@@ -50,9 +49,9 @@ typedef struct {
 } landscape;
 
 /* Whether a level is worn by wash_slopes, and so takes over the water of the one before. */
-static inline bool is_washed(const landscape *land, int32_t level)
+static inline bool is_washed(int32_t level)
 {
-    return land->setting->is_natural && level >= FIRST_WASHED_LEVEL;
+    return level >= FIRST_WASHED_LEVEL;
 }
 
 /* From 0 on levels that are coarser than a hillslope to 1 on those far finer, where soil hides what
@@ -66,6 +65,13 @@ static inline float soil_cover(const landscape *land)
 static inline float bareness(const landscape *land)
 {
     return 1 - 0.8f * soil_cover(land);
+}
+
+static inline void swap_in_spare(landscape *land)
+{
+    const field rock = land->rock;
+    land->rock = land->spare;
+    land->spare = rock;
 }
 
 /* How low the map's edge may be worn. */
@@ -116,8 +122,8 @@ void route_water(landscape *land);
  * `at` is NULL, `filled` gets the rock with the pits full. */
 void fill_pits(landscape *land, field filled);
 
-/* Routes water, silts up a share of each pit's depth, and cuts a way out of what is left. */
-void drain_pits(landscape *land, float silt);
+/* Routes water, and either silts each pit up or cuts a way out of it. */
+void drain_pits(landscape *land, bool silts_up);
 
 /* The rain on each cell of a row. */
 void find_rain(const landscape *land, int64_t y, float *restrict into);
@@ -165,8 +171,7 @@ void clear_kept(const landscape *land, field floor);
 
 /* stream_mask.c */
 
-/* Turns `water` into the mask of streams. `width` is that of one that drains a square kilometer, or
- * NaN for one cell. */
+/* Turns `water` into the mask of streams. `width` is that of one that drains a square kilometer. */
 void trace_streams(landscape *land, double width);
 
 /* alluvium.c */

@@ -11,12 +11,21 @@ enum { STRAIGHT_RIM = 5 /* cells from the edge over which bending sets in */ };
 #define BEND_WAVELENGTH 9    /* in cells */
 #define WORN_DETAIL 0.55f    /* of the ground's own detail on a level */
 #define WORN_UNDER_SOIL 0.2f /* and how much more of it under soil */
+#define SHORE_KEPT 0.05f     /* of a cell's height above the sea, so that refining drowns nothing */
+
+/* The noise is turned by 23 degrees, so that its lattice is not the grid's. */
+#define TURN_COSINE 0.92
+#define TURN_SINE 0.39
+
+#define PLAIN_WAVELENGTH 3  /* of the stretches of coast that have a plain, in feature sizes */
+#define PLAIN_HEIGHT 0.39f  /* of the relief: no higher ground is pressed down */
+#define PLAIN_PRESSING 0.9f /* of the lowest ground's height */
 
 float *noise_row(oro_node *node, const landscape *land, int32_t which, double wavelength, int64_t y)
 {
     const int32_t width = (int32_t)land->rock.width;
     const uint64_t seed = oro_hash(land->seed, which);
-    const double along = 0.92 / wavelength, across = 0.39 / wavelength, row = (double)y;
+    const double along = TURN_COSINE / wavelength, across = TURN_SINE / wavelength, row = (double)y;
     float *restrict values = oro_scratch(node, width, sizeof(float));
     for (int32_t x = 0; x < width; x++)
         values[x] = noise_at(seed, x * along + row * across, row * along - x * across);
@@ -41,20 +50,19 @@ static void continue_slopes(float *patch, field f, int64_t left, int64_t top)
 }
 
 /* Interpolates down the four columns that start at (left, top). Inside, they are one vector. */
-ORO_INLINE void cubic_down(field f, int64_t left, int64_t top, float t, bool is_sloping,
-                           float *restrict down)
+ORO_INLINE void cubic_down(field f, int64_t left, int64_t top, float t, float *restrict down)
 {
     const bool is_inside = left >= 0 && top >= 0 && left + 4 <= f.width && top + 4 <= f.height;
     float edge[16];
     const float *corner = is_inside ? field_row(f, top) + left : edge;
     const int64_t stride = is_inside ? f.width : 4;
-    if (!is_inside)
+    if (!is_inside) {
         for (int32_t j = 0; j < 4; j++)
             for (int32_t i = 0; i < 4; i++)
                 edge[4 * j + i] = field_row(
                     f, oro_clampi(top + j, 0, f.height - 1))[oro_clampi(left + i, 0, f.width - 1)];
-    if (!is_inside && is_sloping)
         continue_slopes(edge, f, left, top);
+    }
 
     for (int32_t i = 0; i < 4; i++)
         down[i] = catmull_rom(corner[i], corner[stride + i], corner[2 * stride + i],
@@ -90,9 +98,7 @@ static const float *bent_change(oro_node *node, refinement job, int64_t y)
     const double cells = BEND_CELLS * job.bend * bareness(job.land);
     float *restrict east = noise_row(node, job.land, WARP_X, BEND_WAVELENGTH, y);
     float *restrict south = noise_row(node, job.land, WARP_Y, BEND_WAVELENGTH, y);
-    const bool is_natural = job.land->setting->is_natural;
-    if (is_natural)
-        straighten_edges(rock, y, east, south);
+    straighten_edges(rock, y, east, south);
     int32_t *restrict column = oro_scratch(node, count, sizeof *column);
     int32_t *restrict row = oro_scratch(node, count, sizeof *row);
     for (int32_t x = 0; x < count; x++) {
@@ -105,7 +111,7 @@ static const float *bent_change(oro_node *node, refinement job, int64_t y)
     }
     float(*restrict down)[4] = oro_scratch(node, count, sizeof *down);
     for (int32_t x = 0; x < count; x++)
-        cubic_down(change, column[x] - 1, row[x] - 1, south[x], is_natural, down[x]);
+        cubic_down(change, column[x] - 1, row[x] - 1, south[x], down[x]);
     for (int32_t x = 0; x < count; x++)
         east[x] = catmull_rom(down[x][0], down[x][1], down[x][2], down[x][3], east[x]);
     return east;
@@ -122,7 +128,7 @@ static void refine_row(oro_node *node, const void *context, int64_t y)
     float *restrict h = field_row(job.land->rock, y);
     for (int64_t x = 0; x < job.smooth.width; x++) {
         const float loss = worn * oro_minf(2 * erodibility[x], 1) * (h[x] - smooth[x]);
-        const float refined = oro_maxf(h[x] + (change[x] - loss), oro_mixf(base, h[x], 0.05f));
+        const float refined = oro_maxf(h[x] + (change[x] - loss), oro_mixf(base, h[x], SHORE_KEPT));
         h[x] = h[x] > base ? refined : h[x];
     }
 }
@@ -131,15 +137,17 @@ static void plane_row(oro_node *node, const void *context, int64_t y)
 {
     const landscape *land = context;
     const setting s = *land->setting;
-    const float *noise = noise_row(node, land, COAST, 3 * s.feature_size / land->spacing, y);
+    const float *noise =
+        noise_row(node, land, COAST, PLAIN_WAVELENGTH * s.feature_size / land->spacing, y);
     const float *ground = field_row(land->ground, y), base = land->base_level;
-    const float highest = 0.39f * s.plains * s.relief;
+    const float highest = PLAIN_HEIGHT * s.plains * s.relief;
     float *restrict h = field_row(land->rock, y);
     for (int64_t x = 0; x < land->rock.width; x++) {
         const float top = highest * oro_smoothstepf(-0.15f, 0.4f, noise[x]),
                     above = ground[x] - base;
         if (above < top)
-            h[x] -= 0.9f * oro_maxf(h[x] - base, 0) * (1 - oro_smoothstepf(0.4f * top, top, above));
+            h[x] -= PLAIN_PRESSING * oro_maxf(h[x] - base, 0) *
+                    (1 - oro_smoothstepf(0.4f * top, top, above));
     }
 }
 
@@ -163,8 +171,7 @@ void release_level(landscape *land)
 /* Plain resampling levels a slope at the edge, which shows as a strip. */
 static field resample_ground(const landscape *land, field from, int64_t width, int64_t height)
 {
-    return field_resample_cells(land->node, from, width, height,
-                                land->setting->is_natural ? SLOPING_EDGE : 0);
+    return field_resample_cells(land->node, from, width, height, SLOPING_EDGE);
 }
 
 /* What a level takes over from the one before. */
@@ -216,8 +223,8 @@ void enter_level(landscape *land, int64_t width, int64_t height, float bend)
     const bool is_whole = width == s->ground.width && height == s->ground.height;
     land->ground = is_whole ? s->ground : resample_ground(land, s->ground, width, height);
     land->rock = field_resample(node, land->ground, width, height);
-    land->water = is_washed(land, land->level) ? inherit_water(land, coarse.water, width, height)
-                                               : field_create(node, width, height);
+    land->water = is_washed(land->level) ? inherit_water(land, coarse.water, width, height)
+                                         : field_create(node, width, height);
     find_resistance(land, width, height);
     if (coarse.rock.at)
         carry_over(land, &coarse, bend);

@@ -16,7 +16,7 @@ static void find_freedom(const landscape *land, int64_t y)
     for (int64_t x = 0; x < land->rock.width; x++) {
         const float keep = land->leeway.at ? oro_clampf(field_row(land->leeway, y)[x], 0, 1) : 0;
         hardness[x] = oro_mixf(oro_clampf(hardness[x], 0, 1), 1, keep);
-        const float softness = 1 - (land->setting->is_natural ? hardness[x] : keep);
+        const float softness = 1 - hardness[x];
         freedom[x] = softness * softness;
     }
 }
@@ -52,7 +52,7 @@ static void vary_erodibility(oro_node *node, const void *context, int64_t y)
         const float softness = 1 - oro_clampf(values[x], 0, 1);
         values[x] = softness * softness * oro_expf(spread * noise[x]);
     }
-    if (is_washed(land, land->level))
+    if (is_washed(land->level))
         vary_by_region(node, land, y);
 }
 
@@ -62,7 +62,7 @@ void find_resistance(landscape *land, int64_t width, int64_t height)
     const setting *s = land->setting;
     if (s->keep.at)
         land->leeway = field_dilate(node, s->keep, width, height);
-    if (s->keep.at || (s->hardness.at && s->is_natural))
+    if (s->keep.at || s->hardness.at)
         land->freedom = field_create(node, width, height);
     land->erodibility = s->hardness.at ? field_resample(node, s->hardness, width, height)
                                        : field_create(node, width, height);

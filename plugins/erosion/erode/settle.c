@@ -5,8 +5,6 @@
 #include <orograph/math.h>
 
 #define BURIED_SHARE 0.94f /* of the sediment's depth; the trace that is left guides the river */
-#define CLASSIC_SILT 0.95f /* of a pond's depth; the rest is drained by a cut */
-#define BED_RATE 0.01f     /* of the classic method's shallow river beds; as in cut_streams */
 
 typedef struct {
     const landscape *land;
@@ -35,13 +33,9 @@ static void run_rivers(landscape *land)
     hold_kept(land);
     if (s->pace == 0)
         route_water(land);
-    else if (s->is_natural)
-        drain_pits(land, 1); /* since a cut would be a slot one sample wide */
     else
-        drain_pits(land, CLASSIC_SILT * oro_minf(4 * s->sediment, 1));
+        drain_pits(land, true); /* since a cut would be a slot one sample wide */
     gather_water(land);
-    if (!s->is_natural)
-        cut_streams(land, BED_RATE * s->pace);
     hold_kept(land);
 }
 

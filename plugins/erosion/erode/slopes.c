@@ -4,10 +4,11 @@
 
 #include <string.h>
 
-#define EDGE_TREND                                                                                 \
-    0.6f              /* how far the change's slope is carried on to the edge; 1 would run away    \
-                       */
-#define LIFT_BLUR 4.2 /* cells: about the distance between a level's valleys */
+/* How far the change's slope is carried on to the edge; 1 would run away. */
+#define EDGE_TREND 0.6f
+
+#define LIFT_BLUR 4.2     /* cells: about the distance between a level's valleys */
+#define FIRST_CREEP 0.03f /* on the first level; it doubles on each next */
 
 typedef struct {
     const landscape *land;
@@ -37,22 +38,21 @@ static void weather_row(oro_node *node, const void *context, int64_t y)
     }
 }
 
-/* The land goes on past the map, so the edge changes as its inner neighbor has. In the natural
- * method it never rises where a river leaves, which would dam the river. */
+/* The land goes on past the map, so the edge changes as its inner neighbor has. It never rises
+ * where a river leaves, which would dam the river. */
 static void follow_at_edge(const landscape *land, int64_t edge, int64_t inner)
 {
-    const setting *s = land->setting;
     const float *start = land->start.at, lowest = lowest_edge(land);
     float *h = land->rock.at;
     if (!(start[edge] > land->base_level))
         return;
     float change = h[inner] - start[inner];
-    if (s->is_natural && land->level > 0 && land->rock.width > 3 && land->rock.height > 3) {
+    if (land->level > 0 && land->rock.width > 3 && land->rock.height > 3) {
         const int64_t next = 2 * inner - edge;
         change += EDGE_TREND * (change - (h[next] - start[next]));
     }
     const float followed = oro_maxf(start[edge] + change, lowest);
-    const bool is_mouth = s->is_natural && land->water.at[edge] > RIVER_CELLS;
+    const bool is_mouth = land->water.at[edge] > RIVER_CELLS;
     const float highest = land->level == 0 ? h[edge] : oro_maxf(h[inner], lowest);
     h[edge] = is_mouth ? oro_minf(highest, followed) : followed;
 }
@@ -72,16 +72,14 @@ static void follow_at_edges(const landscape *land)
 
 void accept_spare(landscape *land)
 {
-    const field rock = land->rock;
-    land->rock = land->spare;
-    land->spare = rock;
+    swap_in_spare(land);
     follow_at_edges(land);
 }
 
 void weather_slopes(landscape *land)
 {
     /* On coarse levels a whole valley is one cell wide, and creep would fill it. */
-    const float creep = land->level < 3 ? 0.03f * (float)(1 << land->level) : 0.25f;
+    const float creep = FIRST_CREEP * (float)(1 << land->level);
     const float pace = land->setting->pace;
     visit_rows(land->node, land->rock.height, weather_row,
                &(weathering){land, pace * creep, pace / 2});
@@ -111,10 +109,9 @@ static void restore_loss(oro_node *node, const void *context, int64_t y)
     const float *loss = field_row(land->spare, y), base = land->base_level;
     const float *freedom = land->freedom.at ? field_row(land->freedom, y) : NULL;
     float *restrict rock = field_row(land->rock, y);
-    const int64_t rim = land->setting->is_natural; /* which then follows */
-    if (y < rim || y >= land->rock.height - rim)
+    if (y == 0 || y == land->rock.height - 1) /* the edge follows afterwards */
         return;
-    for (int64_t x = rim; x < land->rock.width - rim; x++) {
+    for (int64_t x = 1; x < land->rock.width - 1; x++) {
         const float above = oro_maxf(rock[x] - base, 0); /* so that the shore stays put */
         rock[x] += oro_clampf(job.share * loss[x] * (freedom ? freedom[x] : 1), -above / 2, above);
     }
@@ -125,8 +122,7 @@ void lift_rock(const landscape *land, float share)
     visit_rows(land->node, land->rock.height, measure_loss, land);
     field_blur(land->node, land->spare, LIFT_BLUR);
     visit_rows(land->node, land->rock.height, restore_loss, &(lifting){land, share});
-    if (land->setting->is_natural)
-        follow_at_edges(land);
+    follow_at_edges(land);
     hold_kept(land);
 }
 

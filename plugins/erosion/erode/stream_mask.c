@@ -1,4 +1,4 @@
-/* The `flow` output: how large each stream is, drawn one sample wide or as wide as it is. */
+/* The `flow` output: how large each stream is, drawn as wide as it is. */
 #include "erosion/erode/landscape.h"
 
 #include <orograph/math.h>
@@ -19,19 +19,6 @@ typedef struct {
 ORO_INLINE float strength_of(tracing job, float water)
 {
     return oro_minf(job.per_octave * oro_log2f(oro_maxf(water / job.brook, 1)), 1);
-}
-
-static void trace_row(oro_node *node, const void *context, int64_t y)
-{
-    (void)node;
-    const tracing job = *(const tracing *)context;
-    const float *h = field_row(job.land->rock, y), *water = field_row(job.land->water, y);
-    const float sea = job.land->base_level;
-    float *restrict mask = field_row(job.land->spare, y);
-    for (int64_t x = 0; x < job.land->rock.width; x++) {
-        const float strength = strength_of(job, water[x]);
-        mask[x] = h[x] > sea ? strength : 0;
-    }
 }
 
 /* Draws one cell of a stream on rows `top` up to `bottom`. A stream narrower than a cell is fainter
@@ -96,12 +83,8 @@ void trace_streams(landscape *land, double width)
         .brook = (float)oro_max(oro_max(feature * feature * BROOK, hillslope * hillslope), 2),
     };
     job.per_octave = 1 / oro_log2f(RIVER * (float)(feature * feature) / job.brook);
-    if (oro_given(width)) {
-        job.unit_radius = (float)oro_min(width / 2 / sqrt(1000.0 * land->spacing), WIDEST_RADIUS);
-        oro_parallel(land->node, (land->rock.height + BAND - 1) / BAND, draw_band, &job);
-    } else {
-        visit_rows(land->node, land->rock.height, trace_row, &job);
-    }
+    job.unit_radius = (float)oro_min(width / 2 / sqrt(1000.0 * land->spacing), WIDEST_RADIUS);
+    oro_parallel(land->node, (land->rock.height + BAND - 1) / BAND, draw_band, &job);
     const field mask = land->spare;
     land->spare = land->water;
     land->water = mask;

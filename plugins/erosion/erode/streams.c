@@ -9,7 +9,7 @@
  * which surveys mostly put between 0.4 and 0.5. */
 #define AREA_EXPONENT 0.45f
 
-/* The land goes on past the map. In the natural method the cells next to the edge get the rain of
+/* The land goes on past the map. The cells next to the edge get the rain of
  * so many more and a hillslope beyond them, or no channel would start near it. */
 #define INFLOW_CELLS 6
 
@@ -95,26 +95,11 @@ void fill_pits(landscape *land, field filled)
     drainage_connect(land->node, &land->drainage, land->rock.at, filled.at);
 }
 
-typedef struct {
-    const landscape *land;
-    float silt;
-} silting;
-
-static void silt_row(oro_node *node, const void *context, int64_t y)
+void drain_pits(landscape *land, bool silts_up)
 {
-    (void)node;
-    const silting job = *(const silting *)context;
-    const float *filled = field_row(job.land->spare, y);
-    float *restrict h = field_row(job.land->rock, y);
-    for (int64_t x = 0; x < job.land->rock.width; x++)
-        h[x] += job.silt * (filled[x] - h[x]);
-}
-
-void drain_pits(landscape *land, float silt)
-{
-    fill_pits(land, silt > 0 ? land->spare : (field){0});
-    if (silt > 0)
-        visit_rows(land->node, land->rock.height, silt_row, &(silting){land, silt});
+    fill_pits(land, silts_up ? land->spare : (field){0});
+    if (silts_up)
+        swap_in_spare(land);
     drainage_sort(land->node, &land->drainage);
     breach(land);
 }
@@ -124,7 +109,7 @@ void find_rain(const landscape *land, int64_t y, float *restrict into)
     const float *rain = land->rain.at ? field_row(land->rain, y) : NULL;
     for (int64_t x = 0; x < land->rock.width; x++)
         into[x] = rain ? oro_clampf(rain[x], 0, 1000) : 1;
-    if (!land->setting->is_natural || land->rock.width < 4)
+    if (land->rock.width < 4)
         return;
     const bool is_rim = y == 1 || y == land->rock.height - 2;
     const float inflow = INFLOW_CELLS + land->setting->hillslope / land->spacing;

@@ -17,8 +17,8 @@ typedef struct {
 
 static const series routed_steps = {40, 0.72}, washed_steps = {22, 0.63};
 
-/* The natural method cuts the main valleys deeper and the lesser ones less, as surveys have it. */
-static const series classic_rate = {0.055, 0.85}, natural_rate = {0.08, 0.65};
+/* The main valleys are cut deeper than the lesser ones, as surveys have it. */
+static const series cutting_rate = {0.08, 0.65};
 
 static double term(series s, int32_t index)
 {
@@ -28,15 +28,13 @@ static double term(series s, int32_t index)
 /* `share` is less than 1 for a last level that is less than twice as fine as the one before. */
 static void wear_routed_level(landscape *land, float strength, float share)
 {
-    const bool is_natural = land->setting->is_natural;
     const double steps = oro_max(term(routed_steps, land->level), 4);
-    const float rate =
-        strength * (float)term(is_natural ? natural_rate : classic_rate, land->level);
+    const float rate = strength * (float)term(cutting_rate, land->level);
     /* Routing is most of the work, and on fine levels one step changes few routes. */
-    const int32_t routing_period = land->level < (is_natural ? 1 : 4) ? 1 : 2;
+    const int32_t routing_period = land->level == 0 ? 1 : 2;
     for (int32_t step = 0; step < (int32_t)(share * steps); step++) {
         if (step % PITS_PERIOD == 0)
-            drain_pits(land, 0);
+            drain_pits(land, false);
         else if (step % routing_period == 0)
             route_water(land);
         if (step % routing_period == 0)
@@ -60,7 +58,7 @@ static void wear_level(landscape *land, float strength, float share)
 {
     if (land->level == 0 && land->setting->drain > 0)
         drain_basins(land);
-    if (is_washed(land, land->level))
+    if (is_washed(land->level))
         wear_washed_level(land, strength, share);
     else
         wear_routed_level(land, strength, share);
@@ -88,8 +86,8 @@ field wear_all_levels(landscape *land, float strength)
         const bool lays_floor =
             s->sediment > 0 && !floor.at && (is_last || land->level == ALLUVIUM_LEVEL);
         /* A washed level takes over whole rivers, and widens the gorges that are cut for them. */
-        if (lays_floor || (!is_last && is_washed(land, land->level + 1))) {
-            drain_pits(land, 0);
+        if (lays_floor || (!is_last && is_washed(land->level + 1))) {
+            drain_pits(land, false);
             gather_water(land);
         }
         if (lays_floor) {
