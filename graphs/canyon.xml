@@ -5,7 +5,7 @@
   <world size="12288" samples="2049" seed="4"/>
 
   <!-- The distance from a meandering line, which noise turns into bays and promontories. -->
-  <expr id="course" formula="abs(y - {world.size / 2} - 1100 * sin(x / 19) - 0.25 * (x - {world.size / 2}))"/>
+  <expr id="course" formula="abs(y - {world.center_y} - 1100 * sin(x / 19) - 0.25 * (x - {world.center_x}))"/>
   <warp id="away" in="course" distance="700" wavelength="2600" octaves="2"/>
   <perlin id="bays" wavelength="2200" amplitude="1.3" octaves="6"/>
   <expr id="gorge" a="away" b="bays" formula="{depth} * min(a * exp(b) / {width / 2}, 1 + a / 30000)"/>

@@ -1,7 +1,7 @@
 <!-- An island laid by hand, with two types of its own. Each word of the map is a row. -->
 <graph version="2">
   <param name="divisions" type="int" default="12" min="1" doc="Mesh edges along a hexagon's side."/>
-  <world samples="1201" seed="2"/>
+  <world samples="1201" seed="2" sea-level="0"/>
 
   <hexridge id="map" divisions="{divisions}" curvature="1.2" plain-level="5" clip="true"
             map="WWWWWWWWWWWW
@@ -19,6 +19,6 @@
   </hexridge>
 
   <write in="map.mesh" file="hexagon-custom.glb"/>
-  <preview in="map" weights="map.types" paths="map.grid" sea-level="0"
+  <preview in="map" weights="map.types" paths="map.grid"
            view="oblique" heading="12" tilt="40" file="hexagon-custom.png"/>
 </graph>

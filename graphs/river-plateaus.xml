@@ -4,7 +4,7 @@
   <param name="height" type="float" default="330" min="50" doc="Height of the island, in meters."/>
   <param name="cell" type="float" default="330" min="100" doc="Size of a plateau, in meters."/>
   <param name="rivers" type="int" default="9" min="0" doc="How many rivers to find."/>
-  <world size="6144" samples="1025" seed="14"/>
+  <world size="6144" samples="1025" seed="14" sea-level="0"/>
 
   <!-- Each cell takes the height of a smooth island at its site. -->
   <shape id="dome" type="island" radius="3300" falloff="0.9" base="-110" height="{height}"/>

@@ -1,10 +1,10 @@
 <graph version="2" doc="Gentle farming country: fields and hedges, woods on the valley sides, streams and a lake.">
   <param name="relief" default="210" min="1" unit="m" doc="Of the hills above the valleys."/>
   <param name="field_size" default="210" min="20" unit="m" doc="The usual width of a field."/>
-  <world size="5120" samples="2049" seed="5"/>
+  <world size="5120" samples="2049" seed="5" sea-level="0"/>
 
   <perlin id="hills" wavelength="1900" amplitude="{relief}" offset="{relief * 0.55}" octaves="5" gain="0.4"/>
-  <erode id="ground" in="hills" strength="0.6" hillslope="160" sea-level="0" plains="0.3" sediment="1" drain="0.3"/>
+  <erode id="ground" in="hills" strength="0.6" hillslope="160" plains="0.3" sediment="1" drain="0.3"/>
   <use id="rivers" graph="river-system.xml" in="ground" width="18"/>
 
   <!-- Each Voronoi cell is a field with a crop of its own, and a hedge around it. -->
@@ -27,6 +27,6 @@
   </colorize>
 
   <write in="rivers.height" file="rolling-lowlands-height.png"/>
-  <preview in="canopy" colors="crops" water="rivers.wet" sea-level="0" view="oblique" zoom="2.65" focus="2400 2750" tilt="33"
+  <preview in="canopy" colors="crops" water="rivers.wet" view="oblique" zoom="2.65" focus="2400 2750" tilt="33"
            sun="280" sun-height="22" grain="0.2" file="rolling-lowlands.png"/>
 </graph>

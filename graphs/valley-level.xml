@@ -1,7 +1,7 @@
 <!-- A game level, 4 km at 1 m: a road runs from the coast over a river and through a village to a pass.
      docs/level.md builds it step by step. -->
 <graph version="2">
-  <world size="4032" samples="4033" seed="3"/>
+  <world size="4032" samples="4033" seed="3" sea-level="0"/>
 
   <!-- The sketch: a coast, and a ridge with a pass. -->
   <perlin id="hills" wavelength="1300" amplitude="90" samples="{round(4032 / max(world.spacing, 4)) + 1}"/>
@@ -13,7 +13,7 @@
   <place id="marks" points="1000 450 2750 700 3400 1100"/>
   <distance id="near" in="marks" like="hills"/>
   <expr id="held" a="near" as="mask" formula="smoothstep(120, 20, a)"/>
-  <erode id="eroded" in="ridge" keep="held" sea-level="0" feature-size="800" strength="0.5" plains="0"/>
+  <erode id="eroded" in="ridge" keep="held" feature-size="800" strength="0.5" plains="0"/>
 
   <!-- A valley, with a river from a lake to the sea. -->
   <path id="line" points="1250 1650 1550 2200 1400 2800 1700 3400 1750 4000" z="48 30 14 3 -16" width="12" end-width="26" downhill="true"/>
@@ -23,13 +23,13 @@
   <place id="spring" points="1250 1650"/>
   <lakes id="lake" in="land" at="spring" radius="170" roughness="1" depth="9"/>
   <meander id="course" in="axis" ground="lake.surface" sinuosity="1.7"/>
-  <carve id="river" in="lake" paths="course" lakes="lake.depth" depth="2" angle="22" sea-level="0"/>
+  <carve id="river" in="lake" paths="course" lakes="lake.depth" depth="2" angle="22"/>
   <combine id="wet" a="river.wet" b="lake.wet" op="max"/>
 
   <!-- The village, and the road through it. -->
   <path id="green" points="1720 2720 1830 2670 1930 2740 1920 2860 1820 2910 1720 2850" closed="true" width="0"/>
   <sculpt id="pad" in="river" paths="green" mode="flatten" falloff="110"/>
-  <route id="way" in="pad" water="wet" sea-level="0" from="0 3000" via="1820 2790" to="2750 700" min-radius="18"/>
+  <route id="way" in="pad" water="wet" from="0 3000" via="1820 2790" to="2750 700" min-radius="18"/>
   <carve id="ground" in="pad" paths="way" mode="grade" water="wet"/>
 
   <!-- Cover and props. -->
@@ -61,5 +61,5 @@
   <triangulate id="mesh" in="ground" max-error="0.4" texture="cover"/>
   <merge id="model" a="mesh" b="water" c="ground.bridges"/>
   <write in="model" file="valley-level.glb"/>
-  <preview in="ground" weights="cover" water="water" sea-level="0" view="oblique" heading="15" file="valley-level.png"/>
+  <preview in="ground" weights="cover" water="water" view="oblique" heading="15" file="valley-level.png"/>
 </graph>

@@ -2,7 +2,7 @@
   <param name="height" default="1250" min="0" unit="m" doc="Of the volcano above the hills."/>
   <param name="hills" default="170" min="0" unit="m" doc="The usual height of the older land."/>
   <param name="erosion" default="0.7" min="0" max="2" doc="How deep the streams have cut."/>
-  <world size="10240" samples="1025" seed="7"/>
+  <world size="10240" samples="1025" seed="7" sea-level="0"/>
 
   <!-- Old hills sink into the sea, and a cone grows on them. -->
   <perlin id="land" wavelength="2600" amplitude="{hills * 1.3}" offset="{hills}"/>
@@ -11,7 +11,7 @@
 
   <!-- Streams carve it, but for the young summit. -->
   <shape id="old" x="5300" y="4700" radius="1300" falloff="0.7" height="0" base="1"/>
-  <erode id="ground" in="cone" mask="old" strength="{erosion}" feature-size="1200" sea-level="0"/>
+  <erode id="ground" in="cone" mask="old" strength="{erosion}" feature-size="1200"/>
 
   <use id="splat" graph="standard-splat.xml" in="ground" beach="2" tree_line="750" snow_line="2200" forest="0.6" cliff="50"/>
   <triangulate id="mesh" in="ground" max-error="3"/>

@@ -84,9 +84,10 @@ static const char *parse_value(const oro_attr *attr, const value *typed, parsed 
 static void record(graph_node *node, const oro_attr *attr, const parsed *result, size_t size)
 {
     digest_add_string(&node->attributes, attr->name);
-    if (attr->role == ORO_ROLE_FILE && result->text)
+    const bool is_file = attr->role == ORO_ROLE_FILE && result->text;
+    if (is_file && !(attr->flags & ORO_MAY_BE_PATTERN && strstr(result->text, "%x")))
         APPEND(node->files, result->text);
-    else if (attr->role == ORO_ROLE_TEXT && result->text)
+    else if (is_file || (attr->role == ORO_ROLE_TEXT && result->text))
         digest_add_string(&node->attributes, format("=%s", result->text));
     else if (attr->role == ORO_ROLE_NUMBERS)
         digest_add(&node->attributes, result->numbers.values,
@@ -99,7 +100,10 @@ static void record(graph_node *node, const oro_attr *attr, const parsed *result,
 static bool look_up(const target *into, const oro_attr *attr, value *typed)
 {
     const attribute written = {.name = attr->name, .value = attribute_of(into->from, attr->name)};
-    *typed = (value){.text = attr->preset, .folder = path_folder(into->in->file)};
+    const double sea_level = into->in->loader->graph->sea_level;
+    const bool takes_sea = attr->flags & ORO_SEA_LEVEL && oro_given(sea_level);
+    *typed = (value){.text = takes_sea ? number_text(sea_level) : attr->preset,
+                     .folder = path_folder(into->in->file)};
     return !written.value || expand(into->in, &into->about, &written, typed);
 }
 

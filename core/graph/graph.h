@@ -60,6 +60,7 @@ typedef struct {
     const oro_georef *frame;       /* where <world like> puts it on Earth, or NULL */
     const graph_node *world_giver; /* the node that <world like> names, or NULL */
     uint64_t seed;
+    double sea_level;                /* NaN if <world> states none */
     const element *root;             /* of the outermost file, or NULL if that is unreadable */
     const struct scope *top;         /* its names, or NULL if its nodes could not be made out */
     LIST(graph_node *) nodes;        /* each after those that it reads */

@@ -66,6 +66,63 @@ const char *apply_grid_request(oro_grid *grid, const grid_request *request)
     return fault;
 }
 
+/* The share of a cell by which a cut may pass its survey, since lengths are typed rounded. */
+static const double SLIVER = 0.01;
+
+static const char *refuse_cut(const oro_grid *survey)
+{
+    return format("the cut reaches past the survey, which runs from %.10g to %.10g m going east, "
+                  "and from %.10g to %.10g m going south; change \"size\" or \"origin\"",
+                  survey->origin_x, oro_grid_x(survey, survey->width - 1), survey->origin_y,
+                  oro_grid_y(survey, survey->height - 1));
+}
+
+static double cells_within(double meters, double spacing)
+{
+    return floor(meters / spacing + SLIVER);
+}
+
+const char *cut_grid(oro_grid *grid, const grid_request *request)
+{
+    const oro_grid survey = *grid;
+    const oro_numbers samples = request->samples;
+    const double sliver = SLIVER * survey.spacing;
+    if (request->origin.count) {
+        grid->origin_x = request->origin.values[0];
+        grid->origin_y = request->origin.values[1];
+    }
+    const double west = grid->origin_x - survey.origin_x, north = grid->origin_y - survey.origin_y;
+    const double whole_width = oro_grid_length(&survey, survey.width), room_x = whole_width - west,
+                 room_y = oro_grid_length(&survey, survey.height) - north;
+    if (fmin(west, north) < -sliver || fmin(room_x, room_y) <= sliver)
+        return refuse_cut(&survey);
+
+    const bool has_size = request->size > 0, has_shape = samples.count > 1;
+    const double across = samples.count ? samples.values[0] - 1
+                          : has_size    ? round(request->size / survey.spacing)
+                                        : cells_within(room_x, survey.spacing);
+    double down = has_shape ? samples.values[1] - 1 : 1;
+    const char *fault = check_samples(across + 1, down + 1);
+    if (fault)
+        return fault;
+    if (samples.count)
+        grid->spacing = has_size ? request->size / across
+                                 : fmin(room_x / across, has_shape ? room_y / down : INFINITY);
+    if (!has_shape) {
+        const bool is_square = has_size && request->size < whole_width - sliver;
+        down = fmax(fmin(cells_within(room_y, grid->spacing), is_square ? across : INFINITY), 1);
+    }
+    /* Two rows are the least that there can be, however coarse the grid. */
+    if (across > cells_within(room_x, grid->spacing) ||
+        down > fmax(cells_within(room_y, grid->spacing), !has_shape))
+        return refuse_cut(&survey);
+    if ((fault = check_samples(across + 1, down + 1)))
+        return fault;
+    grid->width = (int64_t)across + 1;
+    grid->height = (int64_t)down + 1;
+    return check_grid(grid);
+}
+
 static double snapped_origin(double origin, double spacing, double short_spacing)
 {
     const double cells = round(origin / spacing);

@@ -16,6 +16,9 @@ typedef struct {
 /* Changes a grid, keeping its shape where one number of samples is asked for. */
 const char *apply_grid_request(oro_grid *grid, const grid_request *request);
 
+/* Narrows a survey's grid to the part that is asked for, which must lie within it. */
+const char *cut_grid(oro_grid *grid, const grid_request *request);
+
 /* Says which limit a grid breaks, or gives NULL. */
 const char *check_grid(const oro_grid *grid);
 

@@ -26,7 +26,12 @@ static const oro_attr world_attrs[] = {
      .doc = "Chooses everything that is random."},
     TEXT("margin",
          .doc = "\"auto\" or meters: makes the world endless, so that chunks share their edges."),
-    TEXT("like", .doc = "Takes the grid of a node that reads a file."),
+    TEXT("like", .doc = "Takes the grid of a node that reads a file, or cuts the world from it."),
+    {.name = "sea-level",
+     .role = ORO_ROLE_DOUBLE,
+     .unit = "m",
+     .slider = "-200 1000",
+     .doc = "The height of the sea, for every node that has one."},
 };
 
 static const oro_attr param_attrs[] = {

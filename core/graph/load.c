@@ -5,6 +5,7 @@
 #include "graph/scope.h"
 
 #include <ctype.h>
+#include <math.h>
 
 enum { MOST_NODES = 100000, SUGGESTION_BUDGET = 2000000 };
 
@@ -131,6 +132,7 @@ static void add_node(scope *in, const element *from)
         return;
     }
     named->node = bind_node(in, from);
+    pin_survey(in->loader, named->node);
     if (named->name)
         named->node->id = format("%s%s", in->prefix, named->name);
     else if (table_add(&in->loader->made_up_ids, named->node->id, named))
@@ -203,6 +205,7 @@ half_loaded begin_loading(const load_request *request)
 {
     loader *all = NEW(loader);
     graph *result = NEW(graph);
+    result->sea_level = NAN;
     *all = (loader){.request = request,
                     .graph = result,
                     .turn = -1,

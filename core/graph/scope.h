@@ -64,17 +64,18 @@ typedef struct loader {
     const element *world;
     grid_request world_request;
     bool has_world, world_failed;
-    bool has_stray_setting;  /* then no node is what the caller meant */
-    table documents;         /* by resolved path */
-    table made_up_ids;       /* which two nodes on one line would share */
-    LIST(binding *) aliases; /* every <input> and <output> */
-    int64_t expanded;        /* nodes and <use>s so far */
-    size_t used_bytes;       /* of the sub-graphs so far, at each use after the first */
-    size_t id_bytes;         /* that <use>s have put in front of ids */
-    bool is_too_large;       /* one of those three is past its limit */
-    size_t expanded_bytes;   /* of text that expressions took from parameters */
-    double world_size;       /* as it was written, without the spacing's rounding */
-    int64_t errors_before;   /* this graph was opened */
+    bool has_stray_setting;             /* then no node is what the caller meant */
+    table documents;                    /* by resolved path */
+    table made_up_ids;                  /* which two nodes on one line would share */
+    LIST(binding *) aliases;            /* every <input> and <output> */
+    int64_t expanded;                   /* nodes and <use>s so far */
+    size_t used_bytes;                  /* of the sub-graphs so far, at each use after the first */
+    size_t id_bytes;                    /* that <use>s have put in front of ids */
+    bool is_too_large;                  /* one of those three is past its limit */
+    size_t expanded_bytes;              /* of text that expressions took from parameters */
+    oro_point world_size, world_center; /* as written, without the spacing's rounding */
+    oro_grid survey_home;               /* in which the node that <world like> names is laid out */
+    int64_t errors_before;              /* this graph was opened */
     int32_t param_depth;
     int64_t turn;             /* of the innermost repeat that is being expanded, or -1 */
     int64_t suggestions_left; /* comparisons; trying every id for every typo is quadratic */
@@ -141,6 +142,9 @@ void refuse_size(loader *all, place at, const char *limit);
 /* Read <world> and the settings that override it, before and after its `like` is measured. */
 void begin_world(scope *in, half_loaded *begun);
 void finish_world(scope *in, const half_loaded *begun);
+
+/* Keeps the node that <world like> names in its place, wherever the world is cut from it. */
+void pin_survey(const loader *all, graph_node *node);
 
 /* Makes a node of an element. It is never NULL, but may be broken. */
 graph_node *bind_node(scope *in, const element *from);

@@ -28,21 +28,33 @@ static value number_value(double number)
     return (value){.is_number = true, .number = number};
 }
 
-static bool look_up_world(const expression *at, const char *name, value *result)
+/* False if the world has no such name; its names are then suggested. */
+static bool look_up_world(const loader *all, suggestion *search, value *result)
 {
-    const loader *all = at->in->loader;
-    const oro_grid *world = &all->graph->world;
-    if (!all->has_world)
-        return refuse(at, format("the world cannot depend on %s", name));
-    if (same(name, "world.seed")) {
-        *result = number_value((double)(int64_t)all->graph->seed);
-        result->text = format("%" PRId64, (int64_t)all->graph->seed);
-    } else if (same(name, "world.spacing")) {
-        *result = number_value(world->spacing);
-    } else {
-        *result = number_value(same(name, "world.size") ? all->world_size : (double)world->width);
+    const graph *loaded = all->graph;
+    const struct {
+        const char *name;
+        double number;
+    } known[] = {
+        {"world.size", all->world_size.x},
+        {"world.size_y", all->world_size.y},
+        {"world.center_x", all->world_center.x},
+        {"world.center_y", all->world_center.y},
+        {"world.samples", (double)loaded->world.width},
+        {"world.spacing", loaded->world.spacing},
+        {"world.sea_level", oro_given(loaded->sea_level) ? loaded->sea_level : 0},
+        {"world.seed", (double)(int64_t)loaded->seed},
+    };
+    for (size_t i = 0; i < ORO_COUNT(known); i++) {
+        if (same(search->typed, known[i].name)) {
+            *result = number_value(known[i].number);
+            if (same(search->typed, "world.seed")) /* of which a double holds only 53 bits */
+                result->text = format("%" PRId64, (int64_t)loaded->seed);
+            return true;
+        }
+        suggest(search, known[i].name);
     }
-    return true;
+    return false;
 }
 
 /* Only parameters bring in text that the file does not hold. It is counted before it is copied,
@@ -59,8 +71,6 @@ static bool charge_for(const expression *at, const char *string)
 
 static bool look_up(const expression *at, const char *name, value *result)
 {
-    static const char *const world_names[] = {"world.size", "world.samples", "world.spacing",
-                                              "world.seed"};
     param *named = table_get(&at->in->params, name);
     if (named) {
         const bool is_known = evaluate_param(at->in, named);
@@ -74,11 +84,9 @@ static bool look_up(const expression *at, const char *name, value *result)
     }
     suggestion search = {name, NULL};
     suggest(&search, "repeat.index");
-    for (size_t i = 0; i < ORO_COUNT(world_names); i++) {
-        if (same(name, world_names[i]))
-            return look_up_world(at, name, result);
-        suggest(&search, world_names[i]);
-    }
+    if (look_up_world(at->in->loader, &search, result))
+        return at->in->loader->has_world ||
+               refuse(at, format("the world cannot depend on %s", name));
     for (size_t i = 0; i < at->in->param_list.count && at->in->loader->suggestions_left-- > 0; i++)
         suggest(&search, at->in->param_list.items[i]->name);
     return refuse(

@@ -7,6 +7,7 @@
 static const oro_grid default_world = {.width = 1025, .height = 1025, .spacing = 8};
 static const oro_attr size_rules = {.role = ORO_ROLE_DOUBLE, .above = "0", .unit = "m"};
 static const oro_attr margin_rules = {.role = ORO_ROLE_DOUBLE, .min = "0", .unit = "m"};
+static const oro_attr sea_rules = {.role = ORO_ROLE_DOUBLE, .unit = "m"};
 static const oro_attr samples_rules = {.role = ORO_ROLE_NUMBERS,
                                        .flags = ORO_WHOLE_NUMBERS | ORO_REQUIRED,
                                        .min_count = 1,
@@ -136,36 +137,75 @@ void begin_world(scope *in, half_loaded *begun)
 {
     loader *all = in->loader;
     const element *world = all->world = find_world(in);
-    check_element(in, world, "size samples origin seed margin like");
-    const char *seed = typed(in, world, "seed"), *like = typed(in, world, "like");
+    check_element(in, world, "size samples origin seed margin like sea-level");
+    const char *seed = typed(in, world, "seed"), *like = typed(in, world, "like"),
+               *sea_level = typed(in, world, "sea-level");
     if (seed)
         check(in, world, "seed", parse_seed(seed, &all->graph->seed));
+    if (sea_level && *sea_level)
+        check(in, world, "sea-level", parse_number(sea_level, &sea_rules, &all->graph->sea_level));
 
     begun->world = default_world;
     all->world_request = read_request(in, world);
     if (!all->world_failed)
         check(in, world, NULL, apply_grid_request(&begun->world, &all->world_request));
-    if (like && *like && !all->world_failed)
-        begun->world_giver = bind_world_giver(in, like);
+    if (!like || !*like || all->world_failed)
+        return;
+    begun->world.origin_x = begun->world.origin_y = 0;
+    all->survey_home = begun->world;
+    begun->world_giver = bind_world_giver(in, like);
+}
+
+static oro_numbers pair_of(double first, double second)
+{
+    double *values = NEW_ARRAY(double, 2);
+    values[0] = first;
+    values[1] = second;
+    return (oro_numbers){values, 2};
+}
+
+void pin_survey(const loader *all, graph_node *node)
+{
+    const graph_node *giver = all->graph->world_giver;
+    if (!giver || giver->about.written != node->about.written)
+        return;
+    oro_grid laid_out = all->survey_home;
+    apply_grid_request(&laid_out, &node->own_grid);
+    node->own_grid = (grid_request){oro_grid_length(&laid_out, laid_out.width),
+                                    pair_of((double)laid_out.width, (double)laid_out.height),
+                                    pair_of(laid_out.origin_x, laid_out.origin_y)};
+}
+
+/* Every chunk of an endless world must find the same center, so it is that of the one at zero. */
+static void measure_world(loader *all, const oro_grid *written)
+{
+    const grid_request *request = &all->world_request;
+    const bool keeps_size =
+        request->size > 0 && (request->samples.count || !all->graph->world_giver);
+    const double width = keeps_size ? request->size : oro_grid_length(written, written->width);
+    const double length = width * (double)(written->height - 1) / (double)(written->width - 1);
+    const bool is_endless = all->graph->world.margin > 0;
+    all->world_size = (oro_point){width, length, 0};
+    all->world_center = (oro_point){(is_endless ? 0 : written->origin_x) + width / 2,
+                                    (is_endless ? 0 : written->origin_y) + length / 2, 0};
 }
 
 void finish_world(scope *in, const half_loaded *begun)
 {
     loader *all = in->loader;
     graph *result = all->graph;
-    const grid_request *request = &all->world_request;
     result->world = begun->world;
     result->frame = begun->frame;
     result->world_giver = begun->world_giver;
     if (begun->world_giver && begun->world_giver->is_broken)
         leave_out(in, begun->world_giver);
     else if (begun->world_giver)
-        check(in, all->world, NULL, apply_grid_request(&result->world, request));
+        check(in, all->world, NULL, cut_grid(&result->world, &all->world_request));
     if (all->world_failed)
         result->world = default_world;
-    all->world_size =
-        request->size > 0 ? request->size : oro_grid_length(&result->world, result->world.width);
+    const oro_grid written = result->world;
     apply_settings(all->request, result);
     read_margin(in, all->world, &result->world);
+    measure_world(all, &written);
     all->has_world = true;
 }

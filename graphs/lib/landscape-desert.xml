@@ -1,7 +1,7 @@
 <graph version="2" doc="A desert plateau of level beds: canyons, mesas and buttes, with cliffs over talus.">
   <param name="relief" default="{min(250 + world.size / 20, 900)}" min="1" unit="m"
          doc="About how far the highest ground is above the lowest."/>
-  <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
+  <param name="base" default="{world.sea_level + 200}" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(1500 + world.size / 3, 9000)}" min="1" unit="m" doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 

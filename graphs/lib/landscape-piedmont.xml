@@ -1,7 +1,7 @@
 <graph version="2" doc="The foot of a dry range: fans spread from its canyons, and streams have cut terraces into them.">
   <param name="relief" default="{min(300 + world.size / 12, 1400)}" min="1" unit="m"
          doc="About how far the highest ground is above the lowest."/>
-  <param name="base" default="200" unit="m" doc="About the height of the lowest ground."/>
+  <param name="base" default="{world.sea_level + 200}" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{min(700 + world.size / 4, 5000)}" min="1" unit="m" doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 

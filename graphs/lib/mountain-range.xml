@@ -1,6 +1,6 @@
 <graph version="2" doc="A winding chain of peaks with spurs and gullies. It streams; erode it for true valleys.">
-  <param name="x" default="{world.size / 2}" unit="m" doc="The center, going east."/>
-  <param name="y" default="{world.size / 2}" unit="m" doc="The center, going south."/>
+  <param name="x" default="{world.center_x}" unit="m" doc="The center, going east."/>
+  <param name="y" default="{world.center_y}" unit="m" doc="The center, going south."/>
   <param name="length" default="{world.size * 1.2}" min="2" unit="m" doc="From end to end."/>
   <param name="width" default="{length * 0.55}" min="1" unit="m" doc="From foot to foot."/>
   <param name="angle" default="-30" min="-360" max="360" unit="degrees" doc="Turns it clockwise from east."/>

@@ -1,6 +1,6 @@
 <graph version="2" doc="Rivers along the true drainage, with tributaries, lakes and waterfalls. Erode the ground first.">
   <param name="count" type="int" default="24" min="0" doc="How many rivers and tributaries there are."/>
-  <param name="sea_level" default="0" unit="m" doc="Rivers end at this height, or at the map's edge."/>
+  <param name="sea_level" default="{world.sea_level}" unit="m" doc="Rivers end at this height, or at the map's edge."/>
   <param name="width" default="30" min="0" unit="m" doc="Of the largest river, at its mouth."/>
   <param name="depth" default="{sqrt(width) * 0.7}" min="0" unit="m" doc="Of the beds."/>
   <param name="bank" default="{width}" min="0" unit="m" doc="Width of the slope on each side."/>
@@ -14,7 +14,7 @@
   <river id="routes" in="lakes.surface" route="flow" count="{count}" sea-level="{sea_level}"
          clearance="{clearance}" width="{width}"/>
   <bezier-smooth id="rivers" in="routes" ground="lakes.surface"/>
-  <carve id="beds" in="lakes" paths="rivers" lakes="lakes.depth" depth="{depth}" bank="{bank}"/>
+  <carve id="beds" in="lakes" paths="rivers" lakes="lakes.depth" depth="{depth}" bank="{bank}" sea-level="{sea_level}"/>
   <waterfalls id="falls" in="rivers"/>
 
   <combine id="wet" a="beds.wet" b="lakes.wet" op="max"/>

@@ -1,5 +1,5 @@
 <graph version="2" doc="Ground cover for a temperate land: grass, forest, tundra, sand, scree, rock and snow.">
-  <param name="sea_level" default="0" unit="m" doc="Sand covers the sea floor and the beach."/>
+  <param name="sea_level" default="{world.sea_level}" unit="m" doc="Sand covers the sea floor and the beach."/>
   <param name="beach" default="6" min="0" unit="m" doc="How far above the sea the sand reaches."/>
   <param name="snow_line" default="{sea_level + 900}" min="{sea_level + 1}" unit="m"
          doc="Snow lies above about here, and lower on slopes that face north."/>

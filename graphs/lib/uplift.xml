@@ -13,7 +13,8 @@
   <resample id="rough" in="level" samples="{clamp(ceil(14 * world.size / basins), 16, 1024) + 1}"/>
   <resample id="grid" in="level" samples="{min(world.samples, 2049, ceil(world.size / cell) + 1)}"/>
 
-  <!-- Tilted noise drains to one side, and long erosion gives it trunk valleys. -->
+  <!-- Tilted noise drains to one side, and long erosion gives it trunk valleys. These are not yet the world's heights, so its
+       sea is kept out. -->
   <perlin id="noise" like="rough" wavelength="{1.3 * basins}" amplitude="1" octaves="4" gain="0.4" seed="141"/>
   <normalize id="masses" in="noise"/>
   <expr id="fall" like="rough" formula="y * cos({direction}) - x * sin({direction})"/>
@@ -23,7 +24,8 @@
         formula="acos(cos(360 * (a + (y * cos({direction + 70}) - x * sin({direction + 70})) / {0.65 * basins}))) / 180"/>
   <expr id="tilted" a="masses" b="ramp" c="ridges"
         formula="{basins / 5} * (a + b * {0.4 + 0.15 * world.size / basins} + {0.6 * folding} * c)"/>
-  <erode id="trunks" in="tilted" feature-size="{basins}" strength="{1.5 - folding}" sediment="0" hillslope="0" angle="50" seed="142"/>
+  <erode id="trunks" in="tilted" feature-size="{basins}" strength="{1.5 - folding}" sediment="0" hillslope="0" angle="50" sea-level="0"
+         seed="142"/>
   <blur id="mean" in="trunks" radius="{0.6 * basins}"/>
   <expr id="deepened" a="trunks" b="mean" formula="a - {0.7 * dissection} * b"/>
 
@@ -32,7 +34,7 @@
   <warp id="bent" in="fine" wavelength="{basins / 4}" distance="{basins / 35}" octaves="2" seed="143"/>
   <transform id="inner" in="bent" scale="1.2"/>
   <normalize id="scaled" in="inner" range="{base} {base + relief}"/>
-  <expr id="ground" like="grid" a="scaled" b="in" formula="a + b"/>
+  <expr id="ground" like="grid" a="scaled" b="in" as="height" formula="a + b"/>
 
   <output name="height" from="ground" doc="The ground before its finer erosion."/>
   <output name="ramp" from="ramp" doc="From 0 on the low side of the map to 1 on the high side."/>
