@@ -1,4 +1,5 @@
-/* Gullies without a simulation, which need only the ground nearby. */
+/* Gullies without a simulation, which need only the ground nearby. Each is bounded by the heights
+ * there, so that a cliff gets no crown at its top and no moat at its foot. */
 #include "erosion/loops.h"
 #include "erosion/stripes.h"
 
@@ -10,11 +11,15 @@ typedef struct {
     double wavelength;
     int32_t octaves;
     float strength, gain, branching, min_slope;
-    int32_t bounded;
+
+    /* From prepare, in samples of the level. */
+    double slope_reach; /* over which the slope is taken, so that finer bumps do not steer */
+    int32_t ring;       /* at which the bounds are looked for */
+    float per_ring;     /* the distance that they stand for, in rings */
 } gullies;
 
 enum { HEIGHT, CHANNELS };
-enum { RUN = 16, WIDEST_HALO = 48 };
+enum { RUN = 16, WIDEST_HALO = 512 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -34,51 +39,61 @@ static const oro_attr attrs[] = {
               .doc = "How far small gullies turn towards larger ones; at 0 all run side by side."),
     ORO_FLOAT(gullies, min_slope, "6", .min = "0", .max = "60", .slider = "0 20", .unit = "degrees",
               .doc = "Gentler ground stays smooth. Gullies are whole at three times this slope."),
-    ORO_BOOL(gullies, bounded, "true",
-             .doc = "Keeps within the heights of the ground nearby, so that a cliff gets no crown "
-                    "at its top and no moat at its foot."),
 };
 
-/* The slope is taken over a fixed distance, so that finer bumps do not steer the gullies. */
-static double slope_reach(const gullies *g, const oro_grid *grid)
+/* A distance in samples of the level. It is a whole number of them on level 0, and the same in
+ * meters on the others, for as long as they can tell. */
+static double in_samples(const oro_node *node, double meters)
 {
-    return g->wavelength / 6 / grid->spacing;
-}
-
-/* Deeper gullies look further for their bounds, so that an even slope leaves them room. */
-static double bounds_reach(const gullies *g, const oro_grid *grid)
-{
-    return slope_reach(g, grid) * oro_max(2 * g->strength, 1);
-}
-
-static int32_t within_halo(double samples)
-{
-    return (int32_t)oro_clamp(samples + 0.5, 1, WIDEST_HALO);
+    const double finest = oro_clamp(oro_round(meters / node->finest.spacing), 1, WIDEST_HALO);
+    return oro_max(finest / (double)((int64_t)1 << node->level), 1);
 }
 
 static void prepare(void *self, oro_node *node)
 {
-    const gullies *g = self;
-    node->in[0]->halo =
-        within_halo(g->bounded ? bounds_reach(g, &node->grid) : slope_reach(g, &node->grid));
+    gullies *g = self;
+    /* Deeper gullies look further for their bounds, so that an even slope leaves them room. */
+    const double for_slope = g->wavelength / 6,
+                 for_bounds = for_slope * oro_max(2 * g->strength, 1);
+    const double bounds_reach = in_samples(node, for_bounds);
+    g->slope_reach = in_samples(node, for_slope);
+    g->ring = (int32_t)oro_round(bounds_reach);
+    g->per_ring = (float)oro_min(for_bounds / (g->ring * node->grid.spacing), 1e6);
+    node->in[0]->halo = (int32_t)ceil(bounds_reach);
 }
 
-/* Sobel's operator, spread over the halo. */
-static void measure_slopes(const gullies *g, const oro_block *block, int32_t y, hillside side)
+typedef struct {
+    float east, south;
+} rise;
+
+/* Sobel's operator, spread over `r` samples each way. It gives the rise over 8 r samples. */
+ORO_INLINE rise sobel(const float *h, int64_t r, int64_t stride)
 {
-    const int64_t r = within_halo(slope_reach(g, &block->node->grid)),
-                  down = r * block->in[0].stride;
-    const float *h = oro_view_row(&block->in[0], 0, y);
-    const float per_meter = (float)oro_min(1 / (8 * (double)r * block->node->grid.spacing), 1e30);
+    const int64_t down = r * stride;
+    const float falling = h[down + r] - h[-down - r], rising = h[r - down] - h[down - r];
+    return (rise){2 * (h[r] - h[-r]) + falling + rising,
+                  2 * (h[down] - h[-down]) + falling - rising};
+}
+
+/* `is_between` says that the reach is no whole number of samples. */
+ORO_INLINE void measure_slopes(const gullies *g, const oro_block *block, int32_t y, hillside side,
+                               bool is_between)
+{
+    const int64_t r = (int64_t)g->slope_reach, stride = block->in[0].stride;
+    const float *h = oro_view_row(&block->in[0], 0, y), past = (float)(g->slope_reach - (double)r);
+    const float per_meter =
+        (float)oro_min(1 / (8 * g->slope_reach * block->node->grid.spacing), 1e30);
     const float gentle = oro_tanf(g->min_slope * (float)(ORO_PI / 180));
     INDEPENDENT
     for (int32_t x = 0; x < side.count; x++) {
-        const float falling = h[x + down + r] - h[x - down - r],
-                    rising = h[x - down + r] - h[x + down - r];
-        const float east =
-            oro_clampf(per_meter * (2 * (h[x + r] - h[x - r]) + falling + rising), -1e6f, 1e6f);
-        const float south = oro_clampf(
-            per_meter * (2 * (h[x + down] - h[x - down]) + falling - rising), -1e6f, 1e6f);
+        rise up = sobel(h + x, r, stride);
+        if (is_between) {
+            const rise further = sobel(h + x, r + 1, stride);
+            up = (rise){oro_mixf(up.east, further.east, past),
+                        oro_mixf(up.south, further.south, past)};
+        }
+        const float east = oro_clampf(per_meter * up.east, -1e6f, 1e6f),
+                    south = oro_clampf(per_meter * up.south, -1e6f, 1e6f);
         const float slope = sqrtf(east * east + south * south);
         side.east[x] = east;
         side.south[x] = south;
@@ -108,15 +123,14 @@ static column_range steep_part(hillside side)
 }
 
 /* Eases a row's change to within its room: the lesser of the rise to the highest ground around, and
- * the fall to the lowest. Where the halo is too short to see that far, the room is extrapolated. */
+ * the fall to the lowest. The room is scaled from the ring to the distance that is meant. */
 static void bound_row(const gullies *g, const oro_block *block, int32_t y, hillside side,
                       column_range steep)
 {
-    const int64_t r = block->node->in[0]->halo, stride = block->in[0].stride;
+    const int64_t r = g->ring, stride = block->in[0].stride;
     const int64_t slant = (int64_t)((double)r / ORO_SQRT2 + 0.5);
     const int64_t around[4] = {r, r * stride, slant * (stride + 1), slant * (stride - 1)};
-    const float unseen =
-        (float)oro_clamp(bounds_reach(g, &block->node->grid) / WIDEST_HALO, 1, 1e6);
+    const float per_ring = g->per_ring;
     const float *h = oro_view_row(&block->in[0], 0, y);
     INDEPENDENT
     for (int32_t x = steep.first; x < steep.end; x++) {
@@ -126,7 +140,7 @@ static void bound_row(const gullies *g, const oro_block *block, int32_t y, hills
             low = oro_minf(low, oro_minf(h[x - around[k]], h[x + around[k]]));
             high = oro_maxf(high, oro_maxf(h[x - around[k]], h[x + around[k]]));
         }
-        const float room = unseen * oro_minf(high - h[x], h[x] - low),
+        const float room = per_ring * oro_minf(high - h[x], h[x] - low),
                     change = side.height[x] - h[x];
         const float crowding = oro_minf(fabsf(change) / oro_maxf(room, 1e-20f), 1e15f);
         const float share = 1 / sqrtf(1 + crowding * crowding);
@@ -145,17 +159,20 @@ static void block(const void *self, const oro_block *b)
     for (int32_t y = 0; y < b->rect.height; y++) {
         side.height = oro_view_row(&b->out[HEIGHT], 0, y);
         side.channels = oro_view_row(&b->out[CHANNELS], 0, y);
-        measure_slopes(g, b, y, side);
+        if (g->slope_reach == oro_floor(g->slope_reach))
+            measure_slopes(g, b, y, side, false);
+        else
+            measure_slopes(g, b, y, side, true);
         const column_range steep = steep_part(side);
         for (int32_t i = 0; steep.first < steep.end && i < count; i++)
             cut_octave(&octaves[i], oro_grid_y(&b->node->grid, b->rect.y + y), side, steep);
-        if (g->bounded)
-            bound_row(g, b, y, side, steep);
+        bound_row(g, b, y, side, steep);
     }
 }
 
 const oro_node_type gullies_node = ORO_NODE(
-    gullies, attrs, .name = "gullies", .flags = ORO_SEEDED, .prepare = prepare, .block = block,
+    gullies, attrs, .name = "gullies", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    .block = block,
     .doc =
         "Adds branching gullies that run down the slopes. It looks only at the ground nearby, so "
         "it streams, and works in endless worlds and in those too large to erode whole.",

@@ -19,8 +19,12 @@ static void blur_prepare(void *self, oro_node *node)
     b->gaussian = gaussian_prepare(node, b->radius);
     node->in[0]->halo = b->gaussian.halo;
     node->in[0]->access = b->gaussian.is_built ? ORO_IN_BUILD : ORO_HALO;
-    if (node->in[0]->kind == ORO_KIND_LABEL)
-        node->out[0]->kind = ORO_KIND_HEIGHT;
+    node->out[0]->kind = kind_when_blended(node->in[0]);
+}
+
+static void blur_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    gaussian_describe(&((const blur *)self)->gaussian, node, rect, key);
 }
 
 static void blur_build(void *self, oro_node *node)
@@ -35,10 +39,11 @@ static void blur_block(const void *self, const oro_block *block)
     restore_kind(block);
 }
 
-const oro_node_type blur_node = ORO_NODE(
-    blur, attrs, .name = "blur", .prepare = blur_prepare, .build = blur_build, .block = blur_block,
-    .doc = "A Gaussian blur. A wide one costs little more than a narrow one.",
-    .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
-               "<shape id=\"east\" type=\"ramp\" radius=\"500\"/>\n"
-               "<blur id=\"worn\" in=\"hills\" radius=\"300\" mask=\"east\"/>\n"
-               "<preview in=\"worn\" file=\"example.png\"/>");
+const oro_node_type blur_node =
+    ORO_NODE(blur, attrs, .name = "blur", .flags = ORO_LOCAL, .prepare = blur_prepare,
+             .build = blur_build, .describe = blur_describe, .block = blur_block,
+             .doc = "A Gaussian blur. A wide one costs little more than a narrow one.",
+             .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
+                        "<shape id=\"east\" type=\"ramp\" radius=\"500\"/>\n"
+                        "<blur id=\"worn\" in=\"hills\" radius=\"300\" mask=\"east\"/>\n"
+                        "<preview in=\"worn\" file=\"example.png\"/>");

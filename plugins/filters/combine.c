@@ -22,12 +22,20 @@ static const oro_attr attrs[] = {
               .doc = "For smooth-min and smooth-max: they blend where a and b differ by less."),
 };
 
+static bool is_ground(const oro_port *port)
+{
+    return !port->is_number && port->kind == ORO_KIND_HEIGHT;
+}
+
 static void combine_prepare(void *self, oro_node *node)
 {
     const int32_t op = ((const combine *)self)->op;
-    if ((op == MULTIPLY || op == MIN || op == MAX || op == MIX) && is_mask(node->in[IN_A]) &&
-        is_mask(node->in[IN_B]))
+    const oro_port *a = node->in[IN_A], *b = node->in[IN_B];
+    if ((op == MULTIPLY || op == MIN || op == MAX || op == MIX) && is_mask(a) && is_mask(b))
         node->out[0]->kind = ORO_KIND_MASK;
+    else if ((a->kind == ORO_KIND_MEASURE || b->kind == ORO_KIND_MEASURE) && !is_ground(a) &&
+             !is_ground(b))
+        node->out[0]->kind = ORO_KIND_MEASURE;
 }
 
 /* What rounds a crease off. A cubic leaves no jump in curvature, which shading would show. */
@@ -68,7 +76,8 @@ static void combine_row(const void *self, const oro_row *row)
 }
 
 const oro_node_type combine_node = ORO_NODE(
-    combine, attrs, .name = "combine", .prepare = combine_prepare, .row = combine_row,
+    combine, attrs, .name = "combine", .flags = ORO_LOCAL, .prepare = combine_prepare,
+    .row = combine_row,
     .doc = "Adds, subtracts, multiplies or blends two heightmaps, or takes the lower or higher.",
     .example =
         "<perlin id=\"peaks\" wavelength=\"3000\" amplitude=\"800\"/>\n"

@@ -40,6 +40,8 @@ static void crop_prepare(void *self, oro_node *node)
 {
     const crop *c = self;
     oro_grid *grid = &node->grid;
+    if (node->level > 0)
+        return;
     const double shape = oro_grid_length(grid, grid->height) / oro_grid_length(grid, grid->width);
     const double width = oro_given(c->width) ? c->width : oro_grid_length(grid, grid->width) / 2;
     narrow(node, "x", c->x, width, &grid->origin_x, &grid->width);
@@ -48,7 +50,8 @@ static void crop_prepare(void *self, oro_node *node)
 }
 
 const oro_node_type crop_node = ORO_NODE(
-    crop, attrs, .name = "crop", .flags = ORO_NO_MASK, .prepare = crop_prepare, .block = copy_block,
+    crop, attrs, .name = "crop", .flags = ORO_NO_MASK | ORO_LOCAL, .prepare = crop_prepare,
+    .block = copy_block,
     .doc = "Cuts a window out of a raster. Its edges move to the nearest samples and stop at the "
            "input's, so the "
            "samples are exact copies.",

@@ -107,6 +107,13 @@ static oro_rect samples_of(const gaussian *g, oro_rect span)
                       (int32_t)(span.width * g->x.step), (int32_t)(span.height * g->y.step)};
 }
 
+/* The cells that some blurred knots depend on. */
+static oro_rect cells_under(const gaussian *g, oro_rect span)
+{
+    const oro_rect all = oro_rect_grown(span, g->x.reach, g->y.reach);
+    return (oro_rect){all.x - 1, all.y - 1, all.width + 1, all.height + 1};
+}
+
 /* Shares out a row of cells' column sums between their west and east knots. */
 static void share_columns(int64_t step, const double *north, const double *south, int32_t count,
                           int64_t skipped, cell *into)
@@ -266,12 +273,25 @@ void gaussian_build(gaussian *g, oro_node *node)
     }
 }
 
+void gaussian_describe(const gaussian *g, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    oro_key_add_attributes(node, key);
+    if (!g->is_built)
+        return;
+    const oro_rect reached = samples_of(g, cells_under(g, knots_under(g, *rect)));
+    const int64_t west = oro_clampi(reached.x, 0, rect->x),
+                  north = oro_clampi(reached.y, 0, rect->y);
+    const oro_rect on_map = {
+        west, north, (int32_t)(oro_clampi(reached.x + reached.width, 1, node->grid.width) - west),
+        (int32_t)(oro_clampi(reached.y + reached.height, 1, node->grid.height) - north)};
+    oro_key_add_input(node, key, 0, node->level, &on_map);
+}
+
 static oro_view knots_from_halo(const gaussian *g, const oro_block *block, int32_t channel)
 {
     oro_node *node = block->node;
-    const oro_rect span = knots_under(g, block->rect),
-                   all = oro_rect_grown(span, g->x.reach, g->y.reach);
-    cells gathered = {.span = {all.x - 1, all.y - 1, all.width + 1, all.height + 1}};
+    const oro_rect span = knots_under(g, block->rect);
+    cells gathered = {.span = cells_under(g, span)};
     const int64_t count = (int64_t)gathered.span.width * gathered.span.height;
     gathered.items =
         memset(oro_scratch(node, count, sizeof(cell)), 0, (size_t)count * sizeof(cell));

@@ -27,6 +27,9 @@ gaussian gaussian_prepare(oro_node *node, double radius);
 /* From build. */
 void gaussian_build(gaussian *g, oro_node *node);
 
+/* From describe: adds all that the node's samples in `rect` depend on. */
+void gaussian_describe(const gaussian *g, oro_node *node, const oro_rect *rect, oro_key *key);
+
 /* From a block: fills the same channel of `out` with the blur of one channel. */
 void gaussian_block(const gaussian *g, const oro_block *block, int32_t channel,
                     const oro_view *out);

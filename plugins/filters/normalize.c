@@ -37,9 +37,9 @@ static void normalize_row(const void *self, const oro_row *row)
         out[i] = (float)oro_mix(first, last, oro_clamp((in[i] - low) / width, 0, 1));
 }
 
-const oro_node_type normalize_node =
-    ORO_NODE(normalize, attrs, .name = "normalize", .prepare = normalize_prepare,
-             .row = normalize_row, .doc = "Stretches heights so that they just fill a range.",
-             .example = "<perlin id=\"hills\" wavelength=\"3000\"/>\n"
-                        "<normalize id=\"land\" in=\"hills\" range=\"-200 900\"/>\n"
-                        "<preview in=\"land\" file=\"example.png\"/>");
+const oro_node_type normalize_node = ORO_NODE(
+    normalize, attrs, .name = "normalize", .flags = ORO_LOCAL, .prepare = normalize_prepare,
+    .row = normalize_row, .doc = "Stretches heights so that they just fill a range.",
+    .example = "<perlin id=\"hills\" wavelength=\"3000\"/>\n"
+               "<normalize id=\"land\" in=\"hills\" range=\"-200 900\"/>\n"
+               "<preview in=\"land\" file=\"example.png\"/>");

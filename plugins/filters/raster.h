@@ -22,6 +22,12 @@ static inline bool is_mask(const oro_port *port)
     return port->is_number ? is_fraction(port->number) : port->kind == ORO_KIND_MASK;
 }
 
+/* The kind of what is made of one raster by blending its samples. */
+static inline uint32_t kind_when_blended(const oro_port *port)
+{
+    return port->kind == ORO_KIND_LABEL ? ORO_KIND_MEASURE : port->kind;
+}
+
 /* The margin of a grid of another spacing that reaches as far. An endless grid stays endless. */
 static inline int64_t margin_at(const oro_grid *grid, double spacing)
 {

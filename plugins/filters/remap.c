@@ -31,8 +31,7 @@ static const oro_attr point_attrs[] = {
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The heights."),
-    ORO_OUTPUT("height", ORO_HEIGHTMAP,
-               .doc = "New heights; a mask, if they are clamped within 0..1."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "New heights; a mask, if they stay within 0..1."),
     ORO_NUMBERS(
         remap, from, NULL, .min_count = 2, .max_count = 2, .unit = "m",
         .doc =
@@ -102,15 +101,21 @@ static void fit_curve(remap *r, oro_node *node)
         (piece){points[last].from, 1, {points[last].to, r->clamp ? 0 : chord(points + last - 1)}};
 }
 
-static bool gives_mask(const remap *r)
+static uint32_t kind_of_result(const remap *r, const oro_port *in)
 {
     const point *points = r->point.items;
-    const oro_numbers ends = r->to.count ? r->to : r->from;
+    const oro_numbers from = r->from, ends = r->to.count ? r->to : from;
+    const bool keeps_units = r->to.count == 0 && r->point.count == 0;
     bool fits = r->point.count > 0 ||
                 (ends.count > 0 && is_fraction(ends.values[0]) && is_fraction(ends.values[1]));
     for (int64_t k = 0; k < r->point.count; k++)
         fits &= is_fraction(points[k].to);
-    return fits && r->clamp;
+    const bool spans_mask = in->kind == ORO_KIND_MASK && r->point.count == 0 &&
+                            oro_min(from.values[0], from.values[1]) <= 0 &&
+                            oro_max(from.values[0], from.values[1]) >= 1;
+    if (fits && (r->clamp || spans_mask))
+        return ORO_KIND_MASK;
+    return keeps_units && in->kind == ORO_KIND_MEASURE ? ORO_KIND_MEASURE : ORO_KIND_HEIGHT;
 }
 
 static void remap_prepare(void *self, oro_node *node)
@@ -125,7 +130,7 @@ static void remap_prepare(void *self, oro_node *node)
     node->in[0]->needs_range = r->has_levels && r->from.count == 0;
     if (r->point.count > 0)
         fit_curve(r, node);
-    node->out[0]->kind = gives_mask(r) ? ORO_KIND_MASK : ORO_KIND_HEIGHT;
+    node->out[0]->kind = kind_of_result(r, node->in[0]);
 }
 
 /* Raises the values in 0..1 to a power, and leaves the rest. */
@@ -202,8 +207,8 @@ static void remap_row(const void *self, const oro_row *row)
 }
 
 const oro_node_type remap_node =
-    ORO_NODE(remap, attrs, .name = "remap", .prepare = remap_prepare, .row = remap_row,
-             .doc = "Changes heights by levels, a clamp or a curve.",
+    ORO_NODE(remap, attrs, .name = "remap", .flags = ORO_LOCAL, .prepare = remap_prepare,
+             .row = remap_row, .doc = "Changes heights by levels, a clamp or a curve.",
              .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"600\"/>\n"
                         "<remap id=\"land\" in=\"hills\" clamp=\"false\">\n"
                         "  <point from=\"-300\" to=\"-80\"/>\n"

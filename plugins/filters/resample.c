@@ -13,8 +13,9 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("height", ORO_RASTER, .kind = ORO_KIND_SAME, .doc = "The same, on the new grid."),
     ORO_NUMBERS(resample, samples, NULL, .flags = ORO_WHOLE_NUMBERS, .min_count = 1, .max_count = 2,
                 .min = "2", .max = "16777216",
-                .doc = "Samples across the input's width, or \"W H\". Cells stay square, so H only "
-                       "says where to stop."),
+                .doc =
+                    "Samples across the input's width, or \"W H\". Cells stay square, so that is "
+                    "the largest such shape in the input's north-west."),
     ORO_DOUBLE(resample, spacing, NULL, .above = "0", .unit = "m",
                .doc = "In place of samples: the distance between them."),
 };
@@ -35,7 +36,7 @@ static void resample_prepare(void *self, oro_node *node)
     const resample *r = self;
     if (r->samples.count > 0 && oro_given(r->spacing))
         oro_fail(node, "give \"samples\" or \"spacing\", not both");
-    if (r->samples.count == 0 && !oro_given(r->spacing))
+    if (node->level > 0 || (r->samples.count == 0 && !oro_given(r->spacing)))
         return;
 
     const oro_grid from = node->in[0]->source;
@@ -48,13 +49,15 @@ static void resample_prepare(void *self, oro_node *node)
     *to = from;
     to->spacing = r->samples.count > 0 ? width / (r->samples.values[0] - 1) : r->spacing;
     to->width = samples_over(node, width, to->spacing);
+    if (r->samples.count > 1 && !from.margin && r->samples.values[1] - 1.5 > height / to->spacing)
+        to->spacing = height / (r->samples.values[1] - 1);
     to->height = r->samples.count > 1 ? (int64_t)r->samples.values[1]
                                       : samples_over(node, height, to->spacing);
     to->margin = margin_at(&from, to->spacing);
 }
 
 const oro_node_type resample_node = ORO_NODE(
-    resample, attrs, .name = "resample", .flags = ORO_GENERATOR | ORO_NO_MASK,
+    resample, attrs, .name = "resample", .flags = ORO_GENERATOR | ORO_NO_MASK | ORO_LOCAL,
     .prepare = resample_prepare, .block = copy_block,
     .doc = "Puts a raster on the world's grid, or on a finer or coarser one of its own. Enlarging "
            "is by "

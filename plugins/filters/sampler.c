@@ -106,12 +106,13 @@ static void sample_area(const tile *t, oro_rect area)
     }
 }
 
-/* Moves positions onto the grid, or for labels onto a sample, and notes which were beyond it. */
+/* Moves positions onto the grid, or for labels onto a sample, and notes which were beyond it. The
+ * grid ends where it does on level 0, which has so many `samples`. */
 static void confine(const oro_port *port, int64_t samples, double *positions, int32_t count,
                     int32_t *restrict is_beyond)
 {
     const double rim = oro_min((double)port->grid.margin, 0x1p50), low = -rim,
-                 high = (double)(samples - 1) + rim;
+                 high = (double)(samples - 1) * (port->finest.spacing / port->grid.spacing) + rim;
     const bool is_label = port->kind == ORO_KIND_LABEL;
     for (int32_t i = 0; i < count; i++) {
         const double position = is_label ? oro_floor(positions[i] + 0.5) : positions[i];
@@ -149,8 +150,8 @@ void sampler_block(const void *self, const oro_block *block, sampler_locate *loc
             const int32_t count = t.part.width * t.part.height;
             locate(self, block, t.part, t.columns, t.rows);
             memset(is_beyond, 0, (size_t)count * sizeof *is_beyond);
-            confine(port, port->grid.width, t.columns, count, is_beyond);
-            confine(port, port->grid.height, t.rows, count, is_beyond);
+            confine(port, port->finest.width, t.columns, count, is_beyond);
+            confine(port, port->finest.height, t.rows, count, is_beyond);
             sample_area(&t, (oro_rect){0, 0, t.part.width, t.part.height});
             if (oro_given(outside))
                 paint_outside(&t, is_beyond, outside);

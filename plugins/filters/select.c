@@ -62,9 +62,18 @@ static void select_prepare(void *self, oro_node *node)
     check_band(node, "curvature", s->curvature);
     if (s->height.count + s->slope.count + s->curvature.count == 0 && !oro_given(s->facing))
         s->slope = (oro_numbers){&steep, 1};
+    if (s->slope.count > 0 && node->in[0]->kind == ORO_KIND_MASK)
+        oro_fail(node,
+                 "a slope needs heights in meters, but \"in\" is a mask, from 0 to 1; give the "
+                 "<read> of a picture its range, or select by \"height\"");
     if (s->curvature.count > 0)
         s->surroundings = gaussian_prepare(node, s->radius);
     node->in[0]->halo = s->surroundings.halo > 0 ? s->surroundings.halo : needs_gradient(s);
+}
+
+static void select_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    gaussian_describe(&((const selection *)self)->surroundings, node, rect, key);
 }
 
 static void select_build(void *self, oro_node *node)
@@ -155,8 +164,8 @@ static void select_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type select_node = ORO_NODE(
-    selection, attrs, .name = "select", .flags = ORO_NO_MASK, .prepare = select_prepare,
-    .build = select_build, .block = select_block,
+    selection, attrs, .name = "select", .flags = ORO_NO_MASK | ORO_LOCAL, .prepare = select_prepare,
+    .build = select_build, .describe = select_describe, .block = select_block,
     .doc = "A soft mask by height, slope, facing and curvature, with the bands of a weights layer.",
     .example =
         "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"

@@ -34,7 +34,7 @@ static const oro_attr attrs[] = {
 static void shape_prepare(void *self, oro_node *node)
 {
     shape *s = self;
-    const oro_grid *grid = &node->grid;
+    const oro_grid *grid = &node->finest;
     default_to_middle(node, grid, &s->x, &s->y);
     if (!oro_given(s->radius)) {
         const double width = oro_grid_length(grid, grid->width),
@@ -104,7 +104,7 @@ static void shape_row(const void *self, const oro_row *row)
 }
 
 const oro_node_type shape_node = ORO_NODE(
-    shape, attrs, .name = "shape", .flags = ORO_GENERATOR, .prepare = shape_prepare,
+    shape, attrs, .name = "shape", .flags = ORO_GENERATOR | ORO_LOCAL, .prepare = shape_prepare,
     .row = shape_row, .doc = "An island's falloff, a cone, a dome, a ramp or a rectangle.",
     .example = "<shape id=\"bank\" height=\"400\" base=\"-350\" aspect=\"0.7\" angle=\"-30\"/>\n"
                "<perlin id=\"hills\" wavelength=\"1800\" amplitude=\"300\"/>\n"

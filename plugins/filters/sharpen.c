@@ -9,7 +9,8 @@ typedef struct {
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The heights."),
-    ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "Sharper heights. A mask stays a mask."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .kind = ORO_KIND_SAME,
+               .doc = "Sharper heights. A mask stays a mask."),
     ORO_DOUBLE(sharpen, radius, "150", .min = "0", .unit = "m",
                .doc = "Detail is what a blur of this radius would take away."),
     ORO_FLOAT(sharpen, amount, "1", .min = "0", .max = "100",
@@ -24,8 +25,12 @@ static void sharpen_prepare(void *self, oro_node *node)
     sharpen *s = self;
     s->gaussian = gaussian_prepare(node, s->radius);
     node->in[0]->halo = s->gaussian.halo;
-    if (node->in[0]->kind == ORO_KIND_MASK)
-        node->out[0]->kind = ORO_KIND_MASK;
+    node->out[0]->kind = kind_when_blended(node->in[0]);
+}
+
+static void sharpen_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    gaussian_describe(&((const sharpen *)self)->gaussian, node, rect, key);
 }
 
 static void sharpen_build(void *self, oro_node *node)
@@ -48,8 +53,8 @@ static void sharpen_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type sharpen_node = ORO_NODE(
-    sharpen, attrs, .name = "sharpen", .prepare = sharpen_prepare, .build = sharpen_build,
-    .block = sharpen_block,
+    sharpen, attrs, .name = "sharpen", .flags = ORO_LOCAL, .prepare = sharpen_prepare,
+    .build = sharpen_build, .describe = sharpen_describe, .block = sharpen_block,
     .doc = "Makes ridges and gullies stand out, and leaves larger shapes alone.",
     .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"500\"/>\n"
                "<shape id=\"east\" type=\"ramp\" radius=\"500\"/>\n"

@@ -12,8 +12,9 @@ static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .doc = "The heights."),
     ORO_INPUT("offset", ORO_HEIGHTMAP, .preset = "0", .kind = ORO_KIND_MEASURE, .unit = "m",
               .doc = "Raises the levels. A ramp tilts the strata, and a noise folds them."),
-    ORO_OUTPUT("height", ORO_HEIGHTMAP,
-               .doc = "Stepped heights. On level strata no slope is reversed."),
+    ORO_OUTPUT("height", ORO_HEIGHTMAP, .kind = ORO_KIND_SAME,
+               .doc =
+                   "Stepped heights. On level strata no slope is reversed. A mask stays a mask."),
     ORO_DOUBLE(terrace, step, "80", .min = "1e-6", .unit = "m",
                .doc = "The mean height from one level to the next."),
     ORO_FLOAT(terrace, riser, "0.4", .min = "0", .max = "1",
@@ -24,6 +25,12 @@ static const oro_attr attrs[] = {
     ORO_FLOAT(terrace, variation, "0.5", .min = "0", .max = "1",
               .doc = "How uneven the steps are. At 0 the levels are whole multiples of step."),
 };
+
+static void terrace_prepare(void *self, oro_node *node)
+{
+    (void)self;
+    node->out[0]->kind = kind_when_blended(node->in[IN_HEIGHT]);
+}
 
 /* The height of a level, in steps: less than half a step from its number. */
 ORO_INLINE float level_shift(uint32_t seed, uint32_t level, float variation)
@@ -51,12 +58,15 @@ static void terrace_row(const void *self, const oro_row *row)
         const float stepped = near + (far - near) * (along * along * (3 - 2 * along));
         out[i] = (float)oro_mix(in[i], (nearest + stepped) * t.step + offset[i], t.strength);
     }
+    if (row->node->out[0]->kind == ORO_KIND_MASK)
+        for (int32_t i = 0, count = row->count; i < count; i++)
+            out[i] = oro_clampf(out[i], 0, 1);
 }
 
-const oro_node_type terrace_node =
-    ORO_NODE(terrace, attrs, .name = "terrace", .flags = ORO_SEEDED, .row = terrace_row,
-             .doc = "Cuts slopes into treads and risers, as hard and soft strata do.",
-             .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"700\" gain=\"0.42\" "
-                        "offset=\"500\"/>\n"
-                        "<terrace id=\"mesas\" in=\"hills\" step=\"120\"/>\n"
-                        "<preview in=\"mesas\" file=\"example.png\"/>");
+const oro_node_type terrace_node = ORO_NODE(
+    terrace, attrs, .name = "terrace", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = terrace_prepare,
+    .row = terrace_row, .doc = "Cuts slopes into treads and risers, as hard and soft strata do.",
+    .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"700\" gain=\"0.42\" "
+               "offset=\"500\"/>\n"
+               "<terrace id=\"mesas\" in=\"hills\" step=\"120\"/>\n"
+               "<preview in=\"mesas\" file=\"example.png\"/>");

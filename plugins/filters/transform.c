@@ -57,17 +57,28 @@ static oro_grid grid_to_read(oro_node *node, oro_grid source, double spacing)
     return coarse;
 }
 
+/* What is enlarged needs a finer level than the node's own. */
+static oro_grid level_to_read(oro_grid finest, double spacing, int32_t level)
+{
+    while (level > 0 && oro_grid_on_level(finest, level).spacing > spacing * (1 + 1e-6))
+        level--;
+    return oro_grid_on_level(finest, level);
+}
+
 static void transform_prepare(void *self, oro_node *node)
 {
     transform *t = self;
     node->memory_advice = "give a \"scale\" nearer to 1";
     oro_port *in = node->in[0];
-    const oro_grid source = in->source;
+    const oro_grid source = node->level > 0 ? in->finest : in->source;
     const double wider = t->scale.values[0], taller = t->scale.values[t->scale.count - 1];
     if (oro_given(t->outside) && in->type != ORO_HEIGHTMAP)
         oro_fail(node, "\"outside\" is for a heightmap, and \"in\" gives layers; leave it out");
     if (t->angle == 0 && wider == 1 && taller == 1 && !t->flip)
         t->x = t->y = 0; /* a plain move needs no pivot */
+    else if (in->kind == ORO_KIND_NORMAL)
+        oro_fail(node, "normals would no longer point the way that the ground faces; transform the "
+                       "ground, and give that to <normals>");
     default_to_middle(node, &source, &t->x, &t->y);
 
     const double cosine = oro_cos_turns(t->angle / 360), sine = oro_sin_turns(t->angle / 360);
@@ -77,7 +88,9 @@ static void transform_prepare(void *self, oro_node *node)
     t->inverse[0][1] = sine / across;
     t->inverse[1][0] = -sine / down;
     t->inverse[1][1] = cosine / down;
-    in->grid = grid_to_read(node, source, node->grid.spacing / oro_max(wider, taller));
+    const double step = node->grid.spacing / oro_max(wider, taller);
+    in->grid = node->level > 0 ? level_to_read(source, step, node->level)
+                               : grid_to_read(node, source, step);
     const double move = oro_max(fabs(t->move.values[0]), fabs(t->move.values[1]));
     in->halo = (int32_t)oro_min(move / in->grid.spacing + SAMPLER_RIM, 1 << 20);
     if (in->kind == ORO_KIND_MASK && oro_given(t->outside))
@@ -115,7 +128,8 @@ static void transform_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type transform_node = ORO_NODE(
-    transform, attrs, .name = "transform", .prepare = transform_prepare, .block = transform_block,
+    transform, attrs, .name = "transform", .flags = ORO_LOCAL, .prepare = transform_prepare,
+    .block = transform_block,
     .doc = "Mirrors, scales, turns and moves a raster, in that order. With like=\"world\" it "
            "places a small map in a "
            "large one.",

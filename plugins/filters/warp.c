@@ -74,7 +74,8 @@ static void warp_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type warp_node = ORO_NODE(
-    warp, attrs, .name = "warp", .flags = ORO_SEEDED, .prepare = warp_prepare, .block = warp_block,
+    warp, attrs, .name = "warp", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = warp_prepare,
+    .block = warp_block,
     .doc = "Pushes a raster sideways, by a noise of its own or by two maps. It makes plain "
            "outlines look natural.",
     .example =

@@ -73,6 +73,13 @@ static double cell_for(double cell, double spacing)
     return cell;
 }
 
+static void choose_cells(snow *s, double scale, double spacing)
+{
+    s->fine = cell_for(scale * FINE_CELL, spacing);
+    s->middle = cell_for(scale * MIDDLE_CELL, spacing);
+    s->broad = s->middle * BROAD_CELL / MIDDLE_CELL;
+}
+
 /* In meters: each filter reaches two cells, and each gradient one. */
 static double reach_of(const snow *s, double spacing)
 {
@@ -88,12 +95,10 @@ static void prepare(void *self, oro_node *node)
     require_lattice(node);
     /* On a very fine grid the forms shrink, or each block would read the whole map. */
     double scale = 2;
-    do {
-        scale /= 2;
-        s->fine = cell_for(scale * FINE_CELL, spacing);
-        s->middle = cell_for(scale * MIDDLE_CELL, spacing);
-        s->broad = s->middle * BROAD_CELL / MIDDLE_CELL;
-    } while (reach_of(s, spacing) > WIDEST_HALO * spacing);
+    do
+        choose_cells(s, scale /= 2, node->finest.spacing);
+    while (reach_of(s, node->finest.spacing) > WIDEST_HALO * node->finest.spacing);
+    choose_cells(s, scale, spacing);
     node->in[GROUND]->halo = (int32_t)(reach_of(s, spacing) / spacing) + 1;
     s->sunward = heading(s->sun);
     s->downwind = heading(s->wind_from + 180);
@@ -274,7 +279,8 @@ static void block(const void *self, const oro_block *b)
 }
 
 const oro_node_type snow_node = ORO_NODE(
-    snow, attrs, .name = "snow", .flags = ORO_SEEDED, .prepare = prepare, .block = block,
+    snow, attrs, .name = "snow", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    .block = block,
     .doc =
         "Lays snow that slides off cliffs, fills hollows, drifts behind crests and melts first in "
         "the sun. It streams, and works in endless worlds.",

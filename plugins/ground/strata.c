@@ -57,7 +57,8 @@ static void prepare(void *self, oro_node *node)
     strata *s = self;
     const double spacing = node->grid.spacing;
     require_lattice(node);
-    s->cell = (float)oro_clamp(s->thickness / 3, spacing, WIDEST_CELL * spacing);
+    s->cell =
+        (float)oro_max(oro_min(s->thickness / 3, WIDEST_CELL * node->finest.spacing), spacing);
     s->wide_cell = CELLS_A_WIDE_CELL * s->cell;
     /* A filter reaches two cells of the coarser lattice, and the slope one. */
     node->in[0]->halo = (int32_t)((4 * s->wide_cell + 3 * s->cell) / spacing) + 2;
@@ -234,7 +235,8 @@ static void block(const void *self, const oro_block *b)
 }
 
 const oro_node_type strata_node = ORO_NODE(
-    strata, attrs, .name = "strata", .flags = ORO_SEEDED, .prepare = prepare, .block = block,
+    strata, attrs, .name = "strata", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    .block = block,
     .doc = "Wears the ground back along dipping, folded beds of uneven hardness, into cliffs over "
            "talus, benches and mesas. It streams, and works in endless worlds.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"700\" octaves=\"5\"/>\n"

@@ -155,6 +155,25 @@ static void fit_grid(const hexmap *m, oro_grid *grid)
     grid->margin = 0;
 }
 
+/* Past its edge an input would repeat, in stripes. Only the outermost tiles may reach beyond it. */
+static void require_cover(const hexmap *m, oro_node *node, int32_t port)
+{
+    const oro_port *in = node->in[port];
+    const oro_grid *has = &in->source;
+    const oro_point first = in_meters(m, knot_point(m->north_west));
+    const oro_point last = in_meters(m, knot_point(m->south_east));
+    const double slack = 2 * m->radius + (double)has->margin * has->spacing;
+    if (in->type && !in->is_number &&
+        oro_max(oro_max(has->origin_x - first.x, last.x - oro_grid_x(has, has->width - 1)),
+                oro_max(has->origin_y - first.y, last.y - oro_grid_y(has, has->height - 1))) >
+            slack)
+        oro_fail(
+            node,
+            "\"%s\" does not cover the map, which runs from 0 0 to %.0f %.0f m; give that node "
+            "such a \"size\" and \"origin\"",
+            attrs[port].name, last.x, last.y);
+}
+
 static void name_layers(const hexmap *m, oro_node *node)
 {
     const char **names = oro_alloc(node, m->type_count, sizeof *names);
@@ -178,14 +197,19 @@ static void hexridge_prepare(void *self, oro_node *node)
     define_types(m, node);
     measure_layout(m, node);
     frame_map(m);
-    if (!has_own_window(node))
+    if (node->level == 0 && !has_own_window(node))
         fit_grid(m, &node->grid);
     name_layers(m, node);
 
     /* The fitted grid follows the map's size, and a tile's type must not. */
     oro_port *type_noise = node->in[IN_TYPE_NOISE];
-    if (type_noise->type && !type_noise->is_number)
+    if (node->level == 0 && type_noise->type && !type_noise->is_number)
         type_noise->grid = type_noise->source;
+    type_noise->other_levels = type_noise->type ? 1 : 0;
+    for (int32_t port = 0; node->level == 0 && port < node->in_count; port++)
+        require_cover(m, node, port);
+    for (int32_t port = OUT_MESH; port <= OUT_CELLS; port++)
+        node->out[port]->extent = ORO_EXTENT_FIXED;
 }
 
 static void hexridge_build(void *self, oro_node *node)
@@ -211,8 +235,9 @@ static void hexridge_build(void *self, oro_node *node)
 }
 
 const oro_node_type hexridge_node = ORO_NODE(
-    hexmap, attrs, .name = "hexridge", .flags = ORO_SEEDED | ORO_GENERATOR | ORO_NO_MASK,
-    .prepare = hexridge_prepare, .build = hexridge_build, .block = fill_rasters,
+    hexmap, attrs, .name = "hexridge",
+    .flags = ORO_SEEDED | ORO_GENERATOR | ORO_NO_MASK | ORO_LOCAL, .prepare = hexridge_prepare,
+    .build = hexridge_build, .block = fill_rasters,
     .doc =
         "Makes a strategy map of water, plain, hill and mountain hexagons. Touching mountains form "
         "one range, and touching water one basin.",

@@ -203,7 +203,7 @@ static oro_point *sample_type_input(const hexmap *m, oro_node *node)
     oro_point *centers = oro_alloc(node, tile_count(m), sizeof *centers);
     for (int32_t i = 0; i < tile_count(m); i++)
         centers[i] = in_meters(m, center_of(hexagon_at(m, i)));
-    oro_drape(node, IN_TYPE_NOISE, centers, tile_count(m));
+    oro_drape_level(node, IN_TYPE_NOISE, 0, centers, tile_count(m));
     return centers;
 }
 

@@ -37,9 +37,9 @@ static lattice_axis plan_axis(double frequency, double extent, uint64_t hash)
 void plan_lattices(const octave_series *series, const oro_node *node, double stretch,
                    lattice *lattices)
 {
-    const double step = series->wrap ? node->grid.spacing : 0;
-    const double width = step * (double)(node->grid.width - 1);
-    const double height = step * (double)(node->grid.height - 1);
+    const double step = series->wrap ? node->finest.spacing : 0;
+    const double width = step * (double)(node->finest.width - 1);
+    const double height = step * (double)(node->finest.height - 1);
     for (int32_t octave = 0; octave < series->octaves; octave++) {
         const double frequency = series_frequency(series, octave);
         lattices[octave] = (lattice){
@@ -48,6 +48,26 @@ void plan_lattices(const octave_series *series, const oro_node *node, double str
             .key = (uint32_t)oro_hash2(node->seed, 2, octave),
             .amplitude = (float)series_amplitude(series, octave),
         };
+    }
+}
+
+double shown_share(const oro_node *node, double period)
+{
+    return node->level == 0 ? 1 : oro_smoothstep(2, 4, period / node->grid.spacing);
+}
+
+void thin_octaves(octave_series *series, const oro_node *node, double cells, double mean,
+                  lattice *lattices)
+{
+    for (int32_t k = series->octaves; k-- > 0;) {
+        lattice *octave = &lattices[k];
+        const double shown =
+            shown_share(node, cells / oro_max(octave->x.frequency, octave->y.frequency));
+        if (shown == 1)
+            return;
+        series->offset += (float)((1 - shown) * mean * octave->amplitude);
+        octave->amplitude *= (float)shown;
+        series->octaves = shown > 0 ? series->octaves : k;
     }
 }
 

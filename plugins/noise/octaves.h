@@ -68,6 +68,15 @@ typedef struct {
 void plan_lattices(const octave_series *series, const oro_node *node, double stretch,
                    lattice *lattices);
 
+/* The share of a wave of so many meters that the node's level shows. Level 0 shows all, so that a
+ * place has one height on any grid. */
+double shown_share(const oro_node *node, double period);
+
+/* Fades the octaves that the level cannot show into their `mean`, which is a share of the
+ * amplitude, and drops those that are gone. A wave of the noise spans `cells` of its lattice. */
+void thin_octaves(octave_series *series, const oro_node *node, double cells, double mean,
+                  lattice *lattices);
+
 /* The line of a whole number of cells, which wraps if the lattice does. */
 ORO_INLINE uint32_t lattice_line(lattice_axis axis, double whole)
 {

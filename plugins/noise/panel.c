@@ -2,13 +2,14 @@
 
 /* The last sample of a wrapped grid is given the position of the first, and so its very bits. */
 static void wrap_positions(double *positions, int32_t count, int64_t first, int64_t samples,
-                           double spacing)
+                           const oro_node *node)
 {
-    const int64_t period = samples - 1;
-    int64_t index = (first % period + period) % period;
+    const int64_t period = samples - 1, step = ((int64_t)1 << node->level) % period;
+    const double spacing = node->finest.spacing;
+    int64_t index = (first % period + period) * step % period;
     for (int32_t i = 0; i < count; i++) {
         positions[i] = (double)index * spacing;
-        index = index + 1 == period ? 0 : index + 1;
+        index += index + step < period ? step : step - period;
     }
 }
 
@@ -22,14 +23,15 @@ static void world_positions(double *positions, int32_t count, int64_t first, dou
 
 static void start_panel(panel *p, const octave_series *series)
 {
-    const oro_grid *grid = &p->block->node->grid;
+    const oro_node *node = p->block->node;
+    const oro_grid *grid = &node->grid;
     const oro_rect rect = p->block->rect;
     p->width = (int32_t)oro_clampi(rect.width - p->left, 0, PANEL_WIDTH);
     p->height = (int32_t)oro_clampi(rect.height - p->top, 0, PANEL_HEIGHT);
     p->padded = (p->width + STRIP - 1) / STRIP * STRIP;
     if (series->wrap) {
-        wrap_positions(p->x, PANEL_WIDTH, rect.x + p->left, grid->width, grid->spacing);
-        wrap_positions(p->y, PANEL_HEIGHT, rect.y + p->top, grid->height, grid->spacing);
+        wrap_positions(p->x, PANEL_WIDTH, rect.x + p->left, node->finest.width, node);
+        wrap_positions(p->y, PANEL_HEIGHT, rect.y + p->top, node->finest.height, node);
     } else {
         world_positions(p->x, PANEL_WIDTH, rect.x + p->left, grid->origin_x, grid->spacing);
         world_positions(p->y, PANEL_HEIGHT, rect.y + p->top, grid->origin_y, grid->spacing);

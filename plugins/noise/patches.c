@@ -81,6 +81,7 @@ static void patches_prepare(void *self, oro_node *node)
 {
     patches *noise = self;
     plan_lattices(&noise->series, node, 1, noise->lattices);
+    thin_octaves(&noise->series, node, 2, 0, noise->lattices);
 }
 
 static void patches_block(const void *self, const oro_block *block)
@@ -89,7 +90,7 @@ static void patches_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type patches_node = ORO_NODE(
-    patches, attrs, .name = "patches", .flags = ORO_SEEDED | ORO_GENERATOR,
+    patches, attrs, .name = "patches", .flags = ORO_SEEDED | ORO_GENERATOR | ORO_LOCAL,
     .prepare = patches_prepare, .block = patches_block,
     .doc = "Gentle hills from octaves of patches over a lattice of random heights. The wavelength "
            "is the side of a patch.",

@@ -195,6 +195,7 @@ static void perlin_prepare(void *self, oro_node *node)
     noise->cosine = oro_cos_turns(noise->direction / 360);
     noise->sine = oro_sin_turns(noise->direction / 360);
     plan_lattices(&noise->series, node, noise->stretch, noise->lattices);
+    thin_octaves(&noise->series, node, 2, 0, noise->lattices);
 }
 
 static void perlin_block(const void *self, const oro_block *block)
@@ -207,7 +208,7 @@ static void perlin_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type perlin_node = ORO_NODE(
-    perlin, attrs, .name = "perlin", .flags = ORO_SEEDED | ORO_GENERATOR | ORO_NO_MASK,
+    perlin, attrs, .name = "perlin", .flags = ORO_SEEDED | ORO_GENERATOR | ORO_NO_MASK | ORO_LOCAL,
     .prepare = perlin_prepare, .block = perlin_block,
     .doc = "Hills and mountains from octaves of gradient noise. Its mean is 0 in every mode, and "
            "it depends on world position only.",

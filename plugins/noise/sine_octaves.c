@@ -32,9 +32,8 @@ static const oro_attr attrs[] = {
                 .doc = "The peak of each octave, in place of amplitude and gain."),
 };
 
-static void sine_prepare(void *self, oro_node *node)
+static void check_lists(const sine_octaves *noise, oro_node *node)
 {
-    const sine_octaves *noise = self;
     const int32_t octaves = noise->series.octaves, count = octaves * noise->waves;
     const oro_numbers per_wave[] = {noise->directions, noise->phases};
     for (int32_t i = 0; i < 2; i++)
@@ -48,8 +47,10 @@ static void sine_prepare(void *self, oro_node *node)
                  (long long)noise->amplitudes.count, octaves);
 }
 
-static wave plan_wave(const sine_octaves *noise, uint64_t seed, int32_t octave, int32_t number)
+static wave plan_wave(const sine_octaves *noise, const oro_node *node, int32_t octave,
+                      int32_t number)
 {
+    const uint64_t seed = node->seed;
     const int32_t index = octave * noise->waves + number;
     const uint64_t hash = oro_hash2(seed, number, octave);
     /* Each wave has its own sector of half a turn, so that no direction is left out or crowded. */
@@ -65,16 +66,21 @@ static wave plan_wave(const sine_octaves *noise, uint64_t seed, int32_t octave, 
     return (wave){.east = frequency * oro_cos_turns(direction),
                   .south = frequency * oro_sin_turns(direction),
                   .phase = phase - oro_round(phase) + (noise->function == COS ? 0.25 : 0),
-                  .amplitude = (float)(peak / noise->waves)};
+                  .amplitude = (float)(shown_share(node, 1 / frequency) * peak / noise->waves)};
 }
 
-static void sine_build(void *self, oro_node *node)
+static void sine_prepare(void *self, oro_node *node)
 {
     sine_octaves *noise = self;
+    octave_series *series = &noise->series;
+    check_lists(noise, node);
+    while (series->octaves > 0 &&
+           shown_share(node, 1 / series_frequency(series, series->octaves - 1)) == 0)
+        series->octaves--;
     const int32_t count = noise->series.octaves * noise->waves;
     wave *all = oro_alloc(node, count, sizeof *all);
     for (int32_t i = 0; i < count; i++)
-        all[i] = plan_wave(noise, node->seed, i / noise->waves, i % noise->waves);
+        all[i] = plan_wave(noise, node, i / noise->waves, i % noise->waves);
     noise->all = all;
 }
 
@@ -122,8 +128,8 @@ static void sine_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type sine_octaves_node = ORO_NODE(
-    sine_octaves, attrs, .name = "sine-octaves", .flags = ORO_SEEDED | ORO_GENERATOR,
-    .prepare = sine_prepare, .build = sine_build, .block = sine_block,
+    sine_octaves, attrs, .name = "sine-octaves", .flags = ORO_SEEDED | ORO_GENERATOR | ORO_LOCAL,
+    .prepare = sine_prepare, .block = sine_block,
     .doc = "Swells and ripples from octaves of plane waves. Each octave is the mean of its waves, "
            "amplitude * f(360 * (x cos direction + y sin direction) / wavelength + phase), in "
            "degrees.",

@@ -188,7 +188,10 @@ static void subdivide_prepare(void *self, oro_node *node)
     /* Levels stop where the grid, or a double this far from world zero, could not show them. */
     const double far = oro_max(fabs(grid->origin_x), fabs(grid->origin_y));
     const double smallest = oro_max(oro_max(grid->spacing, far * 0x1p-52), 1e-100);
-    double side = oro_max(noise->series.wavelength, smallest);
+    const double first_side = oro_max(noise->series.wavelength, node->finest.spacing);
+    double side = oro_max(first_side, smallest);
+    /* A level that is coarser than the first lattice has only the offset. */
+    noise->series.amplitude *= node->level == 0 || side == first_side;
     while (noise->finest + 0.5 < law.halvings && noise->finest + 1 < MAX_LEVELS &&
            side > smallest) {
         side /= 2;
@@ -205,7 +208,7 @@ static void subdivide_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type subdivide_node = ORO_NODE(
-    subdivide, attrs, .name = "subdivide", .flags = ORO_SEEDED | ORO_GENERATOR,
+    subdivide, attrs, .name = "subdivide", .flags = ORO_SEEDED | ORO_GENERATOR | ORO_LOCAL,
     .prepare = subdivide_prepare, .block = subdivide_block,
     .doc = "Rough ground by diamond-square subdivision. It starts from random heights a wavelength "
            "apart, and halves their spacing down to the last octave's wavelength or the grid's "

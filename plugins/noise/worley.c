@@ -155,10 +155,18 @@ static void paint_cells(const void *self, const panel *p)
     paint_octaves(self, p, ((const worley *)self)->lattices, REACH, add_distances);
 }
 
+/* In cells, as measured. That to the second point hardly changes with the jitter. */
+static double mean_distance(const worley *noise)
+{
+    const double first = oro_mix(0.383, 0.429, noise->jitter * noise->jitter), second = 0.7;
+    return noise->feature == F1 ? first : noise->feature == F2 ? second : second - first;
+}
+
 static void worley_prepare(void *self, oro_node *node)
 {
     worley *noise = self;
     plan_lattices(&noise->series, node, 1, noise->lattices);
+    thin_octaves(&noise->series, node, 1, mean_distance(noise), noise->lattices);
 }
 
 static void worley_block(const void *self, const oro_block *block)
@@ -167,7 +175,7 @@ static void worley_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type worley_node =
-    ORO_NODE(worley, attrs, .name = "worley", .flags = ORO_SEEDED | ORO_GENERATOR,
+    ORO_NODE(worley, attrs, .name = "worley", .flags = ORO_SEEDED | ORO_GENERATOR | ORO_LOCAL,
              .prepare = worley_prepare, .block = worley_block,
              .doc = "Cellular noise: distances to scattered points. There is one point in each "
                     "square whose side is the wavelength.",

@@ -30,6 +30,8 @@ static int32_t find_layer(oro_node *node, const oro_port *in, const char *name)
     for (int32_t k = 0; k < in->channels; k++)
         if (strcmp(in->names[k], name) == 0)
             return k;
+    if (in->kind == ORO_KIND_NORMAL && strcmp(name, "y") == 0) /* whichever way it points */
+        return 1;
     oro_fail(node, "\"in\" has no layer \"%s\"; choose one of %s", name, list_names(node, in));
 }
 
@@ -58,12 +60,12 @@ static void channel_block(const void *self, const oro_block *block)
     }
 }
 
-const oro_node_type channel_node =
-    ORO_NODE(channel, attrs, .name = "channel", .flags = ORO_NO_MASK, .prepare = channel_prepare,
-             .block = channel_block, .doc = "Takes one layer as a mask.",
-             .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
-                        "<weights id=\"splat\" in=\"hills\"/>\n"
-                        "<channel id=\"rocky\" in=\"splat\" name=\"rock\"/>\n"
-                        "<preview in=\"hills\" palette=\"gray\" file=\"example.png\">\n"
-                        "  <overlay in=\"rocky\" color=\"#c0502c\"/>\n"
-                        "</preview>");
+const oro_node_type channel_node = ORO_NODE(
+    channel, attrs, .name = "channel", .flags = ORO_NO_MASK | ORO_LOCAL, .prepare = channel_prepare,
+    .block = channel_block, .doc = "Takes one layer as a mask.",
+    .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
+               "<weights id=\"splat\" in=\"hills\"/>\n"
+               "<channel id=\"rocky\" in=\"splat\" name=\"rock\"/>\n"
+               "<preview in=\"hills\" palette=\"gray\" file=\"example.png\">\n"
+               "  <overlay in=\"rocky\" color=\"#c0502c\"/>\n"
+               "</preview>");

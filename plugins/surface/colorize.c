@@ -214,7 +214,8 @@ static void colorize_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type colorize_node = ORO_NODE(
-    colorize, attrs, .name = "colorize", .prepare = colorize_prepare, .block = colorize_block,
+    colorize, attrs, .name = "colorize", .flags = ORO_LOCAL, .prepare = colorize_prepare,
+    .block = colorize_block,
     .doc = "A color map: heights through a palette or a gradient, or weights in their own colors.",
     .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
                "<colorize id=\"tints\" in=\"hills\">\n"

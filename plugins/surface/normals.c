@@ -11,8 +11,9 @@ enum { OPENGL, DIRECTX };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .halo = 1, .doc = "The ground."),
-    ORO_OUTPUT("normals", ORO_LAYERS, .kind = ORO_KIND_NORMAL,
-               .doc = "Unit vectors: x is east, y follows the convention and z is up."),
+    ORO_OUTPUT(
+        "normals", ORO_LAYERS, .kind = ORO_KIND_NORMAL,
+        .doc = "Unit vectors: x is east and z is up. Between them is y, or for directx y_south."),
     ORO_CHOICE(normals, convention, "opengl", "opengl directx",
                .doc = "Whether y is north (opengl: Blender, Godot, Unity, glTF) or south (directx: "
                       "Unreal)."),
@@ -21,10 +22,10 @@ static const oro_attr attrs[] = {
 
 static void normals_prepare(void *self, oro_node *node)
 {
-    static const char *const names[] = {"x", "y", "z"};
-    (void)self;
+    static const char *const names[][3] = {
+        [OPENGL] = {"x", "y", "z"}, [DIRECTX] = {"x", "y_south", "z"}};
     node->out[0]->channels = 3;
-    node->out[0]->names = names;
+    node->out[0]->names = names[((const normals *)self)->convention];
 }
 
 static void normals_row(const normals *n, gradient rise, int32_t count, float *restrict x,
@@ -51,8 +52,8 @@ static void normals_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type normals_node = ORO_NODE(
-    normals, attrs, .name = "normals", .prepare = normals_prepare, .block = normals_block,
-    .doc = "A normal map of the ground.",
+    normals, attrs, .name = "normals", .flags = ORO_LOCAL, .prepare = normals_prepare,
+    .block = normals_block, .doc = "A normal map of the ground.",
     .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
                "<normals id=\"bumps\" in=\"hills\"/>\n"
                "<write in=\"bumps\" file=\"normals.png\"/>\n"

@@ -93,13 +93,13 @@ static void pack_block(const void *self, const oro_block *block)
     }
 }
 
-const oro_node_type pack_node =
-    ORO_NODE(pack, attrs, .name = "pack", .prepare = pack_prepare, .block = pack_block,
-             .doc = "Packs masks into layers: the channels of one image, or splat weights.",
-             .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"500\"/>\n"
-                        "<perlin id=\"woods\" wavelength=\"900\" amplitude=\"8\" seed=\"1\"/>\n"
-                        "<pack id=\"splat\" normalize=\"true\">\n"
-                        "  <layer name=\"grass\" in=\"0.2\"/>\n"
-                        "  <layer name=\"forest\" in=\"woods\"/>\n"
-                        "</pack>\n"
-                        "<preview in=\"hills\" weights=\"splat\" file=\"example.png\"/>");
+const oro_node_type pack_node = ORO_NODE(
+    pack, attrs, .name = "pack", .flags = ORO_LOCAL, .prepare = pack_prepare, .block = pack_block,
+    .doc = "Packs masks into layers: the channels of one image, or splat weights.",
+    .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"500\"/>\n"
+               "<perlin id=\"woods\" wavelength=\"900\" amplitude=\"8\" seed=\"1\"/>\n"
+               "<pack id=\"splat\" normalize=\"true\">\n"
+               "  <layer name=\"grass\" in=\"0.2\"/>\n"
+               "  <layer name=\"forest\" in=\"woods\"/>\n"
+               "</pack>\n"
+               "<preview in=\"hills\" weights=\"splat\" file=\"example.png\"/>");

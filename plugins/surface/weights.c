@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     oro_numbers range, slope;
+    float sea_level;
     int32_t overlap;
     oro_children layer;
     bool needs_slopes;
@@ -50,7 +51,11 @@ static const oro_attr attrs[] = {
                .doc = "Weights that are never negative and sum to 1."),
     ORO_NUMBERS(weights, range, NULL, .min_count = 2, .max_count = 2, .unit = "m",
                 .doc = "Without layer children: the heights from sand to snow. By default the "
-                       "input's own."),
+                       "input's own, from the sea up."),
+    ORO_FLOAT(weights, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-200 1000",
+              .doc =
+                  "Without layer children or a range: the sand starts at this height, and covers "
+                  "all below. By default the world's sea, if it has one."),
     ORO_NUMBERS(weights, slope, "30 45", .min_count = 2, .max_count = 2, .min = "0", .max = "90",
                 .unit = "degrees",
                 .doc =
@@ -220,12 +225,20 @@ static void custom_row(const weights *w, const oro_block *block, int32_t y, cons
         share_out(block, y, 1, spare);
 }
 
+static span standard_span(const weights *w, const oro_node *node)
+{
+    const oro_port *in = node->in[0];
+    const bool has_shore = !w->range.count && in->low < w->sea_level && w->sea_level < in->high;
+    const double ashore[] = {w->sea_level, in->high};
+    return span_of(node, has_shore ? (oro_numbers){ashore, 2} : w->range);
+}
+
 static void weights_block(const void *self, const oro_block *block)
 {
     const weights *w = self;
     const int32_t count = block->rect.width;
     const oro_view *out = block->out;
-    const span range = span_of(block->node, w->range);
+    const span range = standard_span(w, block->node);
     float *spare = oro_scratch(block->node, count, sizeof(float));
     ground row = {count, NULL, gradient_for(block), oro_scratch(block->node, count, sizeof(float))};
 
@@ -244,7 +257,8 @@ static void weights_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type weights_node = ORO_NODE(
-    weights, attrs, .name = "weights", .prepare = weights_prepare, .block = weights_block,
+    weights, attrs, .name = "weights", .flags = ORO_LOCAL, .prepare = weights_prepare,
+    .block = weights_block,
     .doc = "Splat weights from height and slope. Without children the layers are sand, grass, rock "
            "and snow, from low to high, with rock on all steep ground.",
     .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"

@@ -196,5 +196,6 @@ program program_compile(oro_node *node, const char *formula)
         stack[depth] = translate(&c, &steps[i], stack + depth);
     }
     c.made.result = strip_of(&c, stack[0]);
+    c.made.gives_mask = c.made.names && stays_mask(node, steps, count);
     return c.made;
 }

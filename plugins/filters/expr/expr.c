@@ -8,8 +8,6 @@ typedef struct {
     program compiled;
 } expr;
 
-enum { AS_HEIGHT, AS_MASK };
-
 static const oro_attr attrs[] = {
     ORO_INPUT("a", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL,
               .doc = "The formula's a, and what remains where mask is 0."),
@@ -23,15 +21,20 @@ static const oro_attr attrs[] = {
                     "if, min, max, clamp, mix, smoothstep, abs, floor, ceil, round, sqrt, hypot, "
                     "pow, exp, log, pi, and sin, "
                     "cos, tan, asin, acos, atan, atan2 in degrees."),
-    ORO_CHOICE(expr, as, "height", "height mask",
-               .doc = "What the result is. A mask is held to 0..1."),
+    ORO_CHOICE(expr, as, NULL, "height mask measure",
+               .doc = "What the result is: ground, a mask that is held to 0..1, or another "
+                      "quantity. By default ground, unless it is made of masks alone and cannot "
+                      "leave 0..1."),
 };
 
 static void expr_prepare(void *self, oro_node *node)
 {
+    static const uint32_t kinds[] = {ORO_KIND_HEIGHT, ORO_KIND_MASK, ORO_KIND_MEASURE};
     expr *e = self;
     e->compiled = program_compile(node, e->formula);
-    node->out[0]->kind = e->as == AS_MASK ? ORO_KIND_MASK : ORO_KIND_HEIGHT;
+    node->out[0]->kind = e->as != ORO_ABSENT      ? kinds[e->as]
+                         : e->compiled.gives_mask ? ORO_KIND_MASK
+                                                  : ORO_KIND_HEIGHT;
 }
 
 static void expr_block(const void *self, const oro_block *block)
@@ -41,7 +44,7 @@ static void expr_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type expr_node = ORO_NODE(
-    expr, attrs, .name = "expr", .prepare = expr_prepare, .block = expr_block,
+    expr, attrs, .name = "expr", .flags = ORO_LOCAL, .prepare = expr_prepare, .block = expr_block,
     .doc = "Works out a formula of up to four inputs and the position, in double precision.",
     .example =
         "<perlin id=\"hills\" wavelength=\"2000\" amplitude=\"300\"/>\n"

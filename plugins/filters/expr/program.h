@@ -31,13 +31,17 @@ typedef struct {
 typedef struct {
     instruction *code;
     int32_t length;
-    int32_t strips; /* how many the code uses */
-    int32_t result; /* the strip that ends up with the value */
-    uint32_t names; /* a bit for each name that is used */
+    int32_t strips;  /* how many the code uses */
+    int32_t result;  /* the strip that ends up with the value */
+    uint32_t names;  /* a bit for each name that is used */
+    bool gives_mask; /* it uses masks alone, and its value cannot leave 0..1 */
 } program;
 
 /* From prepare. Fails the node if the formula is faulty. */
 program program_compile(oro_node *node, const char *formula);
+
+/* Whether sound steps use masks and nothing else that varies, and stay in 0..1. */
+bool stays_mask(oro_node *node, const formula_step *steps, int32_t count);
 
 /* Fills the block's first output. Fails the node where a value is not finite. */
 void program_run(const program *p, const oro_block *block);

@@ -67,7 +67,9 @@ static void prepare(void *self, oro_node *node)
                  "raise \"wavelength\"",
                  d->height, d->wavelength, GREATEST_HEIGHT * d->wavelength);
     const int32_t reach = 5; /* cells: two filters and a gradient */
-    d->cell = oro_clamp(d->wavelength / CELLS_A_WAVELENGTH, spacing, spacing * WIDEST_HALO / reach);
+    d->cell = oro_max(
+        oro_min(d->wavelength / CELLS_A_WAVELENGTH, node->finest.spacing * WIDEST_HALO / reach),
+        spacing);
     node->in[GROUND]->halo = node->in[SAND]->halo = (int32_t)(reach * d->cell / spacing) + 2;
 }
 
@@ -267,7 +269,8 @@ static void block(const void *self, const oro_block *b)
 }
 
 const oro_node_type dunes_node = ORO_NODE(
-    dunes, attrs, .name = "dunes", .flags = ORO_SEEDED, .prepare = prepare, .block = block,
+    dunes, attrs, .name = "dunes", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    .block = block,
     .doc =
         "Lays sand on the flatter ground: barchans where there is little, and transverse ridges "
         "where there is plenty, with slip faces at the angle of repose. It streams, and works in "

@@ -102,7 +102,8 @@ static void block(const void *self, const oro_block *b)
 }
 
 const oro_node_type weather_node = ORO_NODE(
-    weather, attrs, .name = "weather", .flags = ORO_SEEDED, .prepare = prepare, .block = block,
+    weather, attrs, .name = "weather", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    .block = block,
     .doc = "Makes the ground that is seen close by: rounded soil with hollows, rills and slides, "
            "and ledges and crags above scree. It looks only at the ground nearby, so it streams, "
            "works in endless worlds, and turns a coarse `erode` into a world of any size.",
