@@ -6,7 +6,7 @@
 #include "base/inputs.h"
 #include "compute/scratch.h"
 
-enum { MOST_IDLE_READINGS = 16 };
+enum { MOST_IDLE_READINGS = 16, MOST_IDLE_SCRATCH = 64 };
 
 /* One of many under their names. All is from malloc, and `value` is NULL once it is taken back. */
 typedef struct named_setting {
@@ -34,6 +34,7 @@ typedef struct {
 
 /* The graph as it was loaded, until a setting or a file changes. */
 typedef struct {
+    int32_t holders; /* the graph while it is current, and each caller that saw it last */
     arena memory;
     bool is_complete;
     digest identity;
@@ -44,6 +45,7 @@ typedef struct {
     evaluation *checked;        /* has every sound node prepared */
     bool has_run_checked;       /* an evaluation runs only once */
     bool is_valid, has_keys;
+    orograph_diagnostic **diagnostics; /* of the check */
     size_t diagnostic_count;
     node_work *work; /* by a node's index */
     orograph_outline *outline;
@@ -52,21 +54,37 @@ typedef struct {
     size_t idle_count;
 } revision;
 
+/* One thread's calls on a graph. What it holds lasts until that thread's next. */
+typedef struct caller {
+    call calling; /* first, since frames point to it */
+    struct caller *next;
+    const void *thread;
+    diagnostic_log log;
+    arena memory;
+    revision *seen;
+    lru_entry *reading;  /* pins the evaluation that it reads */
+    step *geometry;      /* the part of that one's reader which holds what it was given */
+    evaluation *written; /* holds the run that it committed */
+} caller;
+
 struct orograph_graph {
     orograph_context *context;
     const char *file, *opened_in; /* as it was given, and the current folder then */
     graph_settings settings;
     input_files inputs;
-    revision now;
+    revision *now; /* or NULL */
+    orograph_observer observer;
+    pthread_mutex_t observers_turn;
 
-    pthread_mutex_t lock;
-    call calling;
-    diagnostic_log log;
-    arena call_memory;
-    scratch_stack scratch;
+    /* A call holds `turn` but while it computes a window. A change waits for those to be done. */
+    pthread_mutex_t turn, windows_lock;
+    pthread_cond_t windows_done;
+    int32_t windows;
+    _Atomic(caller *) callers; /* only grows, so that a signal handler can go through it */
+    caller first_caller, *last_caller;
+    scratch_stack idle_scratch[MOST_IDLE_SCRATCH];
+    int32_t idle_scratch_count;
 
-    lru_entry *reading;    /* pins the evaluation of the last read */
-    step *geometry;        /* the part of its reader that holds what a read of geometry gave */
     evaluation *measuring; /* of the node that gives the world, while loading */
     evaluation *writing;
     enum { RUN_PLANNED, RUN_COMPUTED, RUN_COMMITTED } stage;
@@ -75,8 +93,28 @@ struct orograph_graph {
     unfinished_files unfinished;
 };
 
-/* Waits for its turn, forgets what the last call gave, and clears up after a failure. */
+/* Waits for its turn, forgets what this thread's last call gave, and clears up after a failure. */
 orograph_status call_on_graph(orograph_graph *handle, void (*work)(void *data), void *data);
+
+static inline caller *this_caller(void)
+{
+    return (caller *)current_frame()->call;
+}
+
+/* Lets other calls go on until undo(back) or a failure. The revision may be dropped after that. */
+void give_way(orograph_graph *handle, oro_cleanup *back);
+
+/* Until no call that gave way is still computing. */
+void wait_for_windows(orograph_graph *handle);
+
+/* Unpins what a caller reads. One that is spoiled is not read again. */
+void let_reading_go(orograph_graph *handle, caller *own, bool is_spoiled);
+
+/* Makes a caller hold a revision, or none, with the diagnostics of its check. */
+void see_revision(caller *own, revision *next);
+
+/* After a change. */
+void drop_revision(orograph_graph *handle);
 
 /* Loads the graph if it has changed, except within a run. It need not be valid. */
 revision *current_revision(orograph_graph *handle);
@@ -88,9 +126,12 @@ revision *valid_revision(orograph_graph *handle);
 edge sound_port(const revision *now, const char *name);
 
 /* These need no frame. */
-void drop_revision(orograph_graph *handle);
-void end_run(orograph_graph *handle);
+void retire_revision(orograph_graph *handle);
 void free_settings(graph_settings *settings);
+void end_run(orograph_graph *handle);
+
+/* As end_run, but leaves it to the caller to free the evaluation; NULL if the revision will. */
+evaluation *hand_over_run(orograph_graph *handle);
 
 /* The setting of that name in a list, to which it is added if need be. */
 named_setting *setting_named(named_setting **list, const char *name);

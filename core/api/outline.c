@@ -166,7 +166,7 @@ static void build_outline(revision *now)
                                   .doc = loaded->root ? attribute_of(loaded->root, "doc") : NULL,
                                   .world = loaded->world,
                                   .seed = loaded->seed,
-                                  .sea_level = NAN};
+                                  .sea_level = loaded->root ? loaded->sea_level : NAN};
     list_params(loaded, outline);
     list_nodes(now, outline);
     list_files(now, outline);

@@ -89,9 +89,14 @@ static void read_part(orograph_graph *handle, const reading *how, const oro_grid
             run->reader->inputs->port.channels, how->channels);
     window.x -= llround((own->origin_x - grid->origin_x) / grid->spacing);
     window.y -= llround((own->origin_y - grid->origin_y) / grid->spacing);
+    oro_cleanup back;
+    if (!how->keeps_turn)
+        give_way(handle, &back);
     switch_step(run->reader);
     pull(run->reader->inputs->from, window, &into);
     switch_step(NULL);
+    if (!how->keeps_turn)
+        undo(&back);
     end_reading(handle, run);
 }
 
@@ -112,7 +117,7 @@ static chunk_share share_from(int64_t first, int32_t most, double start, double 
 static void read_by_chunks(orograph_graph *handle, reading how, const oro_grid *grid,
                            oro_rect window, oro_view into)
 {
-    const oro_grid world = handle->now.loaded->world;
+    const oro_grid world = handle->now->loaded->world;
     const double west = (world.origin_x - grid->origin_x) / grid->spacing,
                  north = (world.origin_y - grid->origin_y) / grid->spacing,
                  width = oro_grid_length(&world, world.width) / grid->spacing,
@@ -128,6 +133,7 @@ static void read_by_chunks(orograph_graph *handle, reading how, const oro_grid *
             across = share_from(window.x + x, window.width - x, west, width);
             how.east = across.chunk;
             how.south = down.chunk;
+            how.keeps_turn = x + across.count < window.width || y + down.count < window.height;
             read_part(handle, &how, grid,
                       (oro_rect){window.x + x, window.y + y, across.count, down.count},
                       oro_view_at(into, x, y));
@@ -159,7 +165,7 @@ static void read_window(void *data)
     const oro_rect window = checked_window(asked, &grid);
     if (!asked->into || !asked->into->data)
         die(OROGRAPH_MISUSE, "there is no memory to read into");
-    how.mode = mode_for(window, &grid, asked->handle->now.loaded->world.margin > 0);
+    how.mode = mode_for(window, &grid, asked->handle->now->loaded->world.margin > 0);
     if (is_made_by_chunks(found))
         read_by_chunks(asked->handle, how, &grid, window, *asked->into);
     else
@@ -211,7 +217,10 @@ orograph_status orograph_read_range(orograph_graph *handle, const char *port, fl
 static void read_area(const request *asked, const reading *how, oro_box area)
 {
     evaluation *run = begin_reading(asked->handle, how);
-    const step *part = build_part(run->reader, area, NULL, &asked->handle->geometry);
+    oro_cleanup back;
+    give_way(asked->handle, &back);
+    const step *part = build_part(run->reader, area, NULL, &this_caller()->geometry);
+    undo(&back);
     *asked->geometry = part->inputs->port.geometry;
     end_reading(asked->handle, run);
 }
@@ -221,7 +230,7 @@ static void read_chunk(void *data)
     const request *asked = data;
     reading how = {.mode = READS_ALL};
     const result *found = find_result(asked, ORO_GEOMETRY, &how);
-    const oro_grid home = asked->handle->now.loaded->world,
+    const oro_grid home = asked->handle->now->loaded->world,
                    chunk = chunk_at(home, asked->east, asked->south);
     if (is_made_by_chunks(found)) {
         how.east = asked->east;
@@ -258,7 +267,7 @@ static void read_geometry_window(void *data)
     const request *asked = data;
     reading how = {.level = asked->level};
     const result *found = find_result(asked, ORO_GEOMETRY, &how);
-    const oro_grid world = asked->handle->now.loaded->world,
+    const oro_grid world = asked->handle->now->loaded->world,
                    grid = checked_level(&found->maker->node.grid, asked->level);
     const oro_rect window = checked_window(asked, &grid);
     if (window.width < 2 || window.height < 2)

@@ -63,38 +63,47 @@ static uint64_t bytes_of(const evaluation *run)
 /* Only a few wait, since each may hold files open. */
 static void let_wait(orograph_graph *handle)
 {
-    revision *now = &handle->now;
+    revision *now = handle->now;
+    const caller *own = this_caller();
     lru *cache = &handle->context->shared.cache;
     digest *slot = &now->idle[now->idle_count % MOST_IDLE_READINGS];
     if (now->idle_count++ >= MOST_IDLE_READINGS)
         lru_drop(cache, *slot);
-    *slot = handle->reading->key;
-    handle->reading->bytes = bytes_of(handle->reading->value);
-    lru_offer(cache, handle->reading);
+    *slot = own->reading->key;
+    own->reading->bytes = bytes_of(own->reading->value);
+    lru_offer(cache, own->reading);
+}
+
+/* Another thread's window may be adding to them. */
+static void warn_again(evaluation *run)
+{
+    pthread_mutex_lock(&run->lock);
+    for (size_t i = 0; i < run->warnings.count; i++)
+        warn(&run->warnings.items[i].about->origin->about, "%s", run->warnings.items[i].message);
+    pthread_mutex_unlock(&run->lock);
 }
 
 evaluation *begin_reading(orograph_graph *handle, const reading *asked)
 {
     runtime *shared = &handle->context->shared;
-    const digest key = key_of(&handle->now, asked);
-    lru_unpin(&shared->cache, handle->reading);
-    if ((handle->reading = lru_find(&shared->cache, key))) {
-        evaluation *run = handle->reading->value;
+    const digest key = key_of(handle->now, asked);
+    caller *own = this_caller();
+    let_reading_go(handle, own, false);
+    if ((own->reading = lru_find(&shared->cache, key))) {
+        evaluation *run = own->reading->value;
         for (size_t n = 0; n < run->steps.count; n++)
             run->steps.items[n]->nanoseconds = 0;
         run->is_reused = true;
         use_arena(&run->memory);
         progress_begin(run->reader, 1, 1);
-        for (size_t i = 0; i < run->warnings.count; i++)
-            warn(&run->warnings.items[i].about->origin->about, "%s",
-                 run->warnings.items[i].message);
+        warn_again(run);
         return run;
     }
-    if (!(handle->reading = lru_new_entry(&shared->cache, key)))
+    if (!(own->reading = lru_new_entry(&shared->cache, key)))
         die_for_memory();
-    handle->reading->dispose = dispose_of_evaluation;
-    evaluation *run = handle->reading->value =
-        new_evaluation(shared, handle->now.loaded, &handle->unfinished);
+    own->reading->dispose = dispose_of_evaluation;
+    evaluation *run = own->reading->value =
+        new_evaluation(shared, handle->now->loaded, &handle->unfinished);
     use_arena(&run->memory);
     evaluate(run, asked);
     let_wait(handle);
@@ -103,8 +112,9 @@ evaluation *begin_reading(orograph_graph *handle, const reading *asked)
 
 void end_reading(orograph_graph *handle, evaluation *run)
 {
+    caller *own = this_caller();
     if (!keys_still_hold(run))
-        lru_drop(&handle->context->shared.cache, handle->reading->key);
-    record_work(&handle->now, run);
-    use_arena(&handle->call_memory);
+        lru_drop(&handle->context->shared.cache, own->reading->key);
+    record_work(own->seen, run);
+    use_arena(&own->memory);
 }

@@ -19,6 +19,7 @@ typedef struct {
     int64_t east, south;  /* whole sizes of an endless world */
     reading_mode mode;
     int32_t channels; /* that the caller has room for, if it pulls samples */
+    bool keeps_turn;  /* since more readings of the same revision follow */
 } reading;
 
 /* An endless world's grid, moved by whole sizes of it. */

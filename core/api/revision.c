@@ -4,16 +4,47 @@
 #include "io/files.h"
 #include "plan/plan.h"
 
+#include <stdlib.h>
+
+static void let_go(revision *held)
+{
+    if (!held || --held->holders > 0)
+        return;
+    for (size_t i = 0; i < held->diagnostic_count; i++)
+        free(held->diagnostics[i]);
+    free_evaluation(held->checked);
+    arena_empty(&held->memory);
+    free(held);
+}
+
+void see_revision(caller *own, revision *next)
+{
+    if (next && next == own->seen && own->log.borrowed == next->diagnostic_count) {
+        log_truncate(&own->log, next->diagnostic_count);
+        return;
+    }
+    log_borrow(&own->log, next ? next->diagnostics : NULL, next ? next->diagnostic_count : 0);
+    if (next)
+        next->holders++;
+    let_go(own->seen);
+    own->seen = next;
+}
+
+void retire_revision(orograph_graph *handle)
+{
+    revision *now = handle->now;
+    wait_for_windows(handle);
+    end_run(handle);
+    for (size_t i = 0; now && i < now->idle_count && i < MOST_IDLE_READINGS; i++)
+        lru_drop(&handle->context->shared.cache, now->idle[i]);
+    let_go(now);
+    handle->now = NULL;
+}
+
 void drop_revision(orograph_graph *handle)
 {
-    revision *now = &handle->now;
-    end_run(handle);
-    for (size_t i = 0; i < now->idle_count && i < MOST_IDLE_READINGS; i++)
-        lru_drop(&handle->context->shared.cache, now->idle[i]);
-    free_evaluation(now->checked);
-    arena_empty(&now->memory);
-    *now = (revision){.memory = EMPTY_ARENA};
-    log_truncate(&handle->log, 0);
+    retire_revision(handle);
+    see_revision(this_caller(), NULL);
 }
 
 static string_list ids_in(const char *setting)
@@ -88,8 +119,8 @@ static stamp_list measure_world(orograph_graph *handle, half_loaded *begun)
 
 static graph *load(orograph_graph *handle)
 {
-    load_request *request = request_of(handle, handle->now.working_folder);
-    handle->now.request = request;
+    load_request *request = request_of(handle, handle->now->working_folder);
+    handle->now->request = request;
     handle->inputs.supply.hidden_folder = request->file == handle->file ? NULL : handle->opened_in;
     if (!read_own_text(handle, request->file)) {
         graph *unread = NEW(graph);
@@ -111,16 +142,28 @@ static graph *load(orograph_graph *handle)
 static bool is_current(const revision *now)
 {
     char folder[OS_PATH_SIZE];
-    return now->is_complete && same(now->working_folder, working_folder(folder)) &&
+    return now && now->is_complete && same(now->working_folder, working_folder(folder)) &&
            !first_changed(&now->loaded->sought) && !first_changed(&now->checked->inputs);
+}
+
+static void take_diagnostics(revision *now, diagnostic_log *log)
+{
+    now->diagnostics = NEW_ARRAY(orograph_diagnostic *, log->count);
+    for (size_t i = 0; i < log->count; i++)
+        now->diagnostics[i] = log->items[i];
+    now->diagnostic_count = log->borrowed = log->count;
 }
 
 revision *current_revision(orograph_graph *handle)
 {
-    revision *now = &handle->now;
+    revision *now = handle->now;
     if (handle->writing || is_current(now))
         return now;
     drop_revision(handle);
+    if (!(now = handle->now = malloc(sizeof *now)))
+        die_for_memory();
+    *now = (revision){.holders = 1, .memory = EMPTY_ARENA};
+    see_revision(this_caller(), now);
     const int64_t errors = error_count();
     arena *usual = use_arena(&now->memory);
     poll_input_files();
@@ -132,9 +175,10 @@ revision *current_revision(orograph_graph *handle)
     now->checked = new_evaluation(&handle->context->shared, now->loaded, &handle->unfinished);
     use_arena(&now->checked->memory);
     prepare_graph(now->checked, now->writers);
-    use_arena(usual);
+    use_arena(&now->memory);
     now->is_valid = error_count() == errors;
-    now->diagnostic_count = handle->log.count;
+    take_diagnostics(now, &this_caller()->log);
+    use_arena(usual);
     now->is_complete = true;
     return now;
 }
@@ -142,7 +186,7 @@ revision *current_revision(orograph_graph *handle)
 revision *valid_revision(orograph_graph *handle)
 {
     /* Some errors pass without a change, such as a want of memory or of permission. */
-    if (!handle->now.is_valid)
+    if (handle->now && !handle->now->is_valid)
         drop_revision(handle);
     revision *now = current_revision(handle);
     if (!now->is_valid)

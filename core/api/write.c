@@ -4,20 +4,23 @@
 #include "io/files.h"
 #include "plan/plan.h"
 
-void end_run(orograph_graph *handle)
+evaluation *hand_over_run(orograph_graph *handle)
 {
     evaluation *run = handle->writing;
     if (!run)
-        return;
-    /* The outline points into the evaluation that checked the graph. */
-    if (run == handle->now.checked)
-        release_results(run);
-    else
-        free_evaluation(run);
+        return NULL;
+    release_results(run);
     discard_staged_files(&handle->unfinished.outputs);
     handle->writing = NULL;
     handle->run = NULL;
     handle->stage = RUN_PLANNED;
+    /* The outline points into the evaluation that checked the graph. */
+    return run == handle->now->checked ? NULL : run;
+}
+
+void end_run(orograph_graph *handle)
+{
+    free_evaluation(hand_over_run(handle));
 }
 
 static orograph_write_options checked_options(const orograph_write_options *given)
@@ -85,11 +88,11 @@ static void plan(void *data)
     const int64_t errors = error_count();
     place_outputs(run);
     for (size_t n = 0; n < run->graph->nodes.count; n++)
-        if (!run->of_node[n] && handle->now.checked->of_node[n])
+        if (!run->of_node[n] && handle->now->checked->of_node[n])
             give_up(OROGRAPH_INVALID);
     if (error_count() != errors)
         give_up(OROGRAPH_INVALID);
-    select_writers(run, handle->now.writers);
+    select_writers(run, handle->now->writers);
     handle->run = NEW(orograph_run);
     *handle->run = (orograph_run){.size = sizeof(orograph_run), .files = list_files(run)};
     if (asked->run)
@@ -113,7 +116,7 @@ static const char *changed_graph_file(const orograph_graph *handle)
 {
     const file_stamp *own = &handle->settings.read_from;
     const char *changed =
-        own->path && has_changed(own) ? own->path : first_changed(&handle->now.loaded->sought);
+        own->path && has_changed(own) ? own->path : first_changed(&handle->now->loaded->sought);
     if (changed)
         warn(IN_FILE(changed, 0),
              "it was saved after it had been read, so the result may be out of date; run again");
@@ -130,7 +133,7 @@ static void compute(void *data)
         die(OROGRAPH_MISUSE, "the shared stage needs a cache folder, where the shards find it");
     use_arena(&run->memory);
     run_steps(run);
-    record_work(&handle->now, run);
+    record_work(handle->now, run);
     handle->leftovers = find_leftover_tiles(run);
     handle->run->changed_input =
         run->changed_input ? run->changed_input : changed_graph_file(handle);

@@ -29,9 +29,11 @@ void log_end(diagnostic_log *log)
 void log_truncate(diagnostic_log *log, size_t count)
 {
     while (log->count > count) {
-        free(log->items[--log->count]);
+        if (--log->count >= log->borrowed)
+            free(log->items[log->count]);
         log->items[log->count] = NULL;
     }
+    log->borrowed = log->borrowed < count ? log->borrowed : count;
     log->has_lost_error = false;
 }
 
@@ -109,6 +111,14 @@ static bool keep(diagnostic_log *log, orograph_diagnostic *made)
     return true;
 }
 
+void log_borrow(diagnostic_log *log, orograph_diagnostic *const *items, size_t count)
+{
+    log_truncate(log, 0);
+    for (size_t i = 0; i < count; i++)
+        log->has_lost_error |= !keep(log, items[i]);
+    log->borrowed = log->count;
+}
+
 void log_add(diagnostic_log *log, int32_t severity, const subject *about, const char *format,
              va_list arguments)
 {
@@ -119,9 +129,13 @@ void log_add(diagnostic_log *log, int32_t severity, const subject *about, const 
     log->errors += is_error;
     log->has_lost_error |= is_error && !is_kept;
     if (log->observer.diagnostic && (made || is_error)) {
+        if (log->observers_turn)
+            pthread_mutex_lock(log->observers_turn);
         before_callback();
         log->observer.diagnostic(log->observer.user, made ? made : &out_of_memory);
         after_callback();
+        if (log->observers_turn)
+            pthread_mutex_unlock(log->observers_turn);
     }
     pthread_mutex_unlock(&log->lock);
     if (!is_kept)

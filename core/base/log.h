@@ -9,6 +9,8 @@ typedef struct diagnostic_log {
     orograph_observer observer;
     orograph_diagnostic **items; /* with NULL after the last */
     size_t count, room;
+    size_t borrowed;                 /* the first so many are another's to free */
+    pthread_mutex_t *observers_turn; /* where several logs have one observer; or NULL */
     _Atomic int64_t errors;
     bool has_lost_error; /* for want of memory */
 } diagnostic_log;
@@ -20,6 +22,9 @@ void log_end(diagnostic_log *log);
 
 /* Forgets all but the first `count`. */
 void log_truncate(diagnostic_log *log, size_t count);
+
+/* Makes it start anew with diagnostics that are another's to free. The observer is not told. */
+void log_borrow(diagnostic_log *log, orograph_diagnostic *const *items, size_t count);
 
 const orograph_diagnostic *const *log_items(const diagnostic_log *log);
 

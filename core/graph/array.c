@@ -28,7 +28,11 @@ static void array_prepare(void *self, oro_node *node)
     out->type = type_of(given);
     out->kind = given->array.kind;
     out->channels = given->channels;
-    out->names = given->array.names;
+    /* An outline may outlast the array. */
+    const char **names = given->array.names ? NEW_ARRAY(const char *, given->channels) : NULL;
+    for (int32_t c = 0; names && c < given->channels; c++)
+        names[c] = format("%s", given->array.names[c]);
+    out->names = names;
     out->resampling = ORO_RESAMPLE_MONOTONE;
 }
 

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import OROGRAPH, Bench
 
@@ -44,6 +45,18 @@ def bench_chunk(bench: Bench) -> None:
                    f"{ours * 1e3:.3f} ms against {process * 1e3:.2f} ms")
 
 
+def bench_readers(bench: Bench) -> None:
+    graph = orograph.loads(text_of('size="256" samples="65" margin="auto"', CHUNK), context=orograph.Context(threads=1))
+    numbers = itertools.count()
+
+    def read_on(threads: int) -> float:
+        with ThreadPoolExecutor(threads) as pool:
+            windows = [(640 * next(numbers), 0, 193, 193) for _ in range(400)]
+            return seconds_each(lambda: [None for _ in pool.map(lambda window: graph.read("land", window), windows)], 1)
+    one, two = take_turns(bench, lambda: read_on(1), lambda: read_on(2))
+    bench.at_least("two threads that read one graph, over one", one / two, 1.5, "x", f"{two:.3f} s against {one:.3f} s")
+
+
 def bench_edit(bench: Bench) -> None:
     text, lifts = text_of('samples="1025"', ERODED), itertools.count()
     graph = orograph.loads(text)
@@ -64,7 +77,8 @@ def bench_mosaic(bench: Bench) -> None:
         (bench.folder / f"{x}_{y}.asc").write_text(header + f"{x + y} " * cells * cells)
         (bench.folder / f"{x}_{y}.prj").write_text(UTM)
         parts += f'<part file="{x}_{y}.asc"/>'
-    text = text_of('like="map"', f'<param name="lift" default="0"/><read id="map">{parts}</read><expr id="land" a="map" formula="a + {{lift}}"/>')
+    text = text_of('like="map"', f'<param name="lift" default="0"/><read id="map">{parts}</read>'
+                                 '<expr id="land" a="map" formula="a + {lift}"/>')
     many = orograph.loads(text, bench.folder)
     many.read("land")
 
@@ -74,7 +88,8 @@ def bench_mosaic(bench: Bench) -> None:
     edit()
     warm, cold = take_turns(bench, lambda: seconds_each(edit, 20),
                             lambda: seconds_each(lambda: orograph.loads(text, bench.folder, context=orograph.Context()).read("land"), 1))
-    bench.at_least("an edit after a mosaic of 400 files, over a cold read", cold / warm, 30, "x", f"{warm * 1e3:.1f} ms against {cold:.3f} s")
+    bench.at_least("an edit after a mosaic of 400 files, over a cold read", cold / warm, 30, "x",
+                   f"{warm * 1e3:.1f} ms against {cold:.3f} s")
 
 
 def wait_for_stop(graph: orograph.Graph, delay: float) -> float:

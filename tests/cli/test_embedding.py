@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -115,6 +116,33 @@ def test_another_thread_runs_meanwhile_and_can_stop_a_read(oro):
     with pytest.raises(oro.Stopped):
         graph.read("it")
     assert graph.read("n", (0, 0, 2, 2)).shape == (2, 2)
+
+
+def test_threads_read_one_graph_and_each_gets_its_own_exception(project, oro):
+    def progress(_state):
+        if threading.current_thread() is threading.main_thread() and failing:
+            raise ZeroDivisionError
+
+    def chunk(x):
+        return graph.read("land", (64 * x, 0, 65, 65)).tobytes(), graph.geometry("trees", window=(64 * x, 0, 65, 65)).points.tobytes()
+    failing = False
+    graph = oro.load(EXAMPLES / "endless.xml", progress=progress, context=oro.Context())
+    with ThreadPoolExecutor(3) as pool:
+        chunks, failing = pool.map(chunk, range(12)), True
+        with pytest.raises(ZeroDivisionError):
+            chunk(99)
+        chunks = list(chunks)
+    graph = oro.load(EXAMPLES / "endless.xml", context=oro.Context())
+    assert chunks == list(map(chunk, range(12)))
+
+
+def test_levels_and_windows_past_the_limits_are_refused(oro):
+    graph = oro.load(EXAMPLES / "endless.xml")
+    assert graph.read("hills", level=2).shape == (17, 17)
+    for wrong in (lambda: graph.read("hills", level=25), lambda: graph.read("hills", level=1, grid=graph.world),
+                  lambda: graph.read("hills", (0, 0, 1 << 25, 1 << 25)), lambda: graph.geometry("trees", (1, 0), level=1)):
+        with pytest.raises(ValueError):
+            wrong()
 
 
 def test_ctrl_c_stops_a_read():

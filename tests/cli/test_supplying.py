@@ -14,7 +14,8 @@ from project import HEADERS, OROGRAPH, ROOT, need
 
 pytestmark = pytest.mark.plain
 DOUBLED = '<input name="in" type="heightmap" default="0"/><expr id="t" a="in" formula="a * 2"/>'
-LIFT = '<graph version="2"><param name="by" default="%d"/><input name="in"/><expr id="e" a="in" formula="a + {by}"/><output name="o" from="e"/></graph>'
+LIFT = """<graph version="2"><param name="by" default="%d"/><input name="in"/><expr id="e" a="in" formula="a + {by}"/>
+    <output name="o" from="e"/></graph>"""
 GROUND = np.random.default_rng(1).normal(500, 9, (33, 33)).astype("f4")
 
 
@@ -33,7 +34,8 @@ def test_an_array_is_copied_and_keyed_by_its_contents(oro):
     graph, ground = oro.loads(text_of(DOUBLED + '<erode id="worn" in="in"/>'), context=oro.Context()), GROUND.copy()
     graph.set_input("in", ground)
     ground += 1
-    assert np.array_equal(graph.read("t"), 2 * GROUND) and np.array_equal(graph.read("in", (-2, 31, 3, 4))[:, 0], GROUND[[31, 32, 32, 32], 0])
+    assert np.array_equal(graph.read("t"), 2 * GROUND)
+    assert np.array_equal(graph.read("in", (-2, 31, 3, 4))[:, 0], GROUND[[31, 32, 32, 32], 0])
     worn, key = graph.read("worn"), graph.key("worn")
     graph.set_input("in", ground.T[::-1])
     assert np.array_equal(graph.read("t"), 2 * ground.T[::-1]) and not np.array_equal(graph.read("worn"), worn) and graph.key("worn") != key
@@ -52,8 +54,10 @@ def test_an_array_spans_the_world_or_has_a_grid(oro):
 
 
 @pytest.mark.parametrize("name, array, options, words", [
-    ("in", np.where(np.arange(33) == 7, np.nan, GROUND), {}, "column 7 of row 0"), ("in", GROUND[:1], {}, "samples"), ("in", GROUND[0], {}, "shape"),
-    ("in", GROUND, {"kind": "mask"}, "0 to 1"), ("in", [GROUND], {"channels": ["a"]}, "type"), ("inn", GROUND, {}, 'did you mean "in"'),
+    ("in", np.where(np.arange(33) == 7, np.nan, GROUND), {}, "column 7 of row 0"), ("in", GROUND[:1], {}, "samples"),
+    ("in", GROUND[0], {}, "shape"),
+    ("in", GROUND, {"kind": "mask"}, "0 to 1"), ("in", [GROUND], {"channels": ["a"]}, "type"),
+    ("inn", GROUND, {}, 'did you mean "in"'),
     ("t", GROUND, {}, "no input"), ("in", np.ma.masked_less(GROUND, 500), {}, "masked"), ("in", GROUND * 1j, {}, "real")])
 def test_a_wrong_array_is_refused(oro, name, array, options, words):
     graph = oro.loads(text_of(DOUBLED))
@@ -66,7 +70,8 @@ def test_a_wrong_array_is_refused(oro, name, array, options, words):
 
 def archive_of(lift):
     packed = zipfile.ZipFile(io.BytesIO(), "w", zipfile.ZIP_DEFLATED)
-    packed.writestr("worlds/isle.xml", text_of('<read id="r" file="../data/h.r32"/><use id="u" graph="./lift.xml" in="r"/><erode id="e" in="u"/>'))
+    nodes = '<read id="r" file="../data/h.r32"/><use id="u" graph="./lift.xml" in="r"/><erode id="e" in="u"/>'
+    packed.writestr("worlds/isle.xml", text_of(nodes))
     packed.writestr("worlds/lift.xml", LIFT % lift)
     packed.writestr("data/h.r32", (GROUND * lift).tobytes())
     return packed
@@ -96,7 +101,8 @@ def test_a_supplier_may_fail_or_lack_a_file(oro):
 def test_unsaved_text_values_and_keys(project, oro):
     (project.folder / "lift.xml").write_text(LIFT % 1)
     graph = oro.loads(text_of('<param name="k" default="3"/><perlin id="n"/><use id="u" graph="lift.xml" in="n"/>'
-                              '<use id="v" graph="lift.xml" in="n" repeat="3" by="{k + repeat.index}"/>', 'samples="9" sea-level="12"'), project.folder)
+                              '<use id="v" graph="lift.xml" in="n" repeat="3" by="{k + repeat.index}"/>',
+                              'samples="9" sea-level="12"'), project.folder)
     keys = graph.key("n"), graph.key("u")
     assert graph.evaluate("{2 * k} of {world.samples}") == "6 of 9" and graph.sea_level == 12 and oro.loads(text_of("")).sea_level is None
     assert [graph.evaluate("{by}", use) for use in ("u", "v", "v/2")] == ["1", "3", "5"] and graph.evaluate("{repeat.index}", "v/1") == "1"
@@ -117,7 +123,7 @@ def test_the_names_in_a_value(oro):
 
 def test_a_node_that_is_off_takes_only_its_readers_along(oro):
     graph, library = oro.loads(text_of('<perlin id="n"/><blur id="b" in="n"/><blur id="c" in="b"/>')), oro._native.library
-    handle, port = ctypes.c_void_p(graph._handle), ctypes.POINTER(oro._native.Port)()
+    handle, port = ctypes.c_void_p(graph._handle.address), ctypes.POINTER(oro._native.Port)()
     library.orograph_set_off(handle, oro._native.string_list("b"))
     assert [library.orograph_find_port(handle, name, port) == 0 for name in (b"n", b"b", b"c")] == [True, False, False]
     assert graph.diagnostics[0].node == "b"
@@ -208,7 +214,8 @@ def test_rings_of_chunks_follow_the_player(project, oro):
     subprocess.run(["cc", "-std=c99", "-pedantic-errors", f"-I{HEADERS}", examples / "rings.c", "-o", project.folder / "rings",
                     f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lorograph"], check=True)
     walk = [(-5000, 30), (-4990, 20), (-4500, -10)]
-    said = subprocess.check_output([project.folder / "rings", examples / "endless.xml"], input="".join(f"{x} {y}\n" for x, y in walk), text=True)
+    said = subprocess.check_output([project.folder / "rings", examples / "endless.xml"],
+                                   input="".join(f"{x} {y}\n" for x, y in walk), text=True)
     moves = [[]]
     for line in said.splitlines():
         moves[-1].append(line.split()) if line else moves.append([])
@@ -219,7 +226,8 @@ def test_rings_of_chunks_follow_the_player(project, oro):
             place = int(level), int(east), int(south)
             assert (place in shown) == (sign == "-")
             shown.pop(place) if sign == "-" else shown.update({place: facts[1::2]})
-        cells = [((east << level) + i, (south << level) + j) for level, east, south in shown for i in range(1 << level) for j in range(1 << level)]
+        cells = [((east << level) + i, (south << level) + j) for level, east, south in shown
+                 for i in range(1 << level) for j in range(1 << level)]
         assert len(set(cells)) == len(cells) == 48 * 48 and (0, x // 256, y // 256) in shown
     graph = oro.load(examples / "endless.xml")
     for (level, east, south), (height, triangles, trees) in sorted(shown.items())[::13]:

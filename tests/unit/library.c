@@ -184,6 +184,107 @@ static void graphs_and_contexts_run_at_once(void)
     orograph_context_close(shared);
 }
 
+/* Waits in each block until another thread is in one too. */
+static _Atomic int32_t in_blocks;
+
+static void meet_block(const void *self, const oro_block *block)
+{
+    (void)self;
+    in_blocks++;
+    for (int32_t naps = 0; in_blocks < 2 && naps < 20000; naps++)
+        os_sleep(1000000);
+    oro_view_fill(block->out[0], block->rect, (float)in_blocks);
+}
+
+typedef struct {
+    orograph_graph *terrain;
+    int64_t number, wrong;
+    const float *reference;
+} visitor;
+
+static void *meet(void *data)
+{
+    visitor *own = data;
+    float met = 0;
+    read_window(own->terrain, "m", (oro_rect){100 * own->number, 0, 1, 1}, &met);
+    own->wrong = met != 2;
+    return NULL;
+}
+
+enum { MOST_VISITORS = 4 };
+
+static int64_t wrong_in_visits(orograph_graph *terrain, int32_t count, void *(*visit)(void *data),
+                               const float *reference)
+{
+    visitor visitors[MOST_VISITORS];
+    pthread_t threads[MOST_VISITORS];
+    int64_t wrong = 0;
+    for (int32_t i = 0; i < count; i++) {
+        visitors[i] = (visitor){terrain, i, 0, reference};
+        CU_ASSERT_FATAL(pthread_create(&threads[i], NULL, visit, &visitors[i]) == 0);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        pthread_join(threads[i], NULL);
+        wrong += visitors[i].wrong;
+    }
+    return wrong;
+}
+
+static void two_windows_of_one_graph_are_computed_at_once(void)
+{
+    static const oro_node_type meeting = ORO_NODE(char, count_attrs, .name = "test.meeting",
+                                                  .flags = ORO_GENERATOR, .block = meet_block);
+    static const oro_node_type *const nodes[] = {&meeting, NULL};
+    static const oro_plugin plugin = {.size = sizeof plugin, .abi = ORO_ABI, .nodes = nodes};
+    orograph_context *context =
+        context_with((orograph_options){.plugins = (const oro_plugin *[]){&plugin, NULL}});
+    orograph_graph *terrain = graph_of(context, "<test.meeting id='m'/>");
+    CU_ASSERT_EQUAL(wrong_in_visits(terrain, 2, meet, NULL), 0);
+    orograph_graph_close(terrain);
+    orograph_context_close(context);
+}
+
+/* A window is all of one revision, and geometry and diagnostics stay while others go on. */
+static void *read_while_one_edits(void *data)
+{
+    enum { WIDTH = 24 };
+    visitor *own = data;
+    for (int64_t i = 0; i < 40; i++) {
+        if (own->number == 0)
+            own->wrong += orograph_set_param(own->terrain, "lift", i % 2 ? "64" : "0");
+        const oro_rect window = {(int64_t)(oro_hash((uint64_t)own->number, i) % (SIDE - WIDTH)),
+                                 2 * i, WIDTH, WIDTH};
+        const float *expected = own->reference + window.y * SIDE + window.x;
+        float got[WIDTH * WIDTH];
+        own->wrong += read_window(own->terrain, "t", window, got);
+        const float lift = got[0] == expected[0] ? 0 : 64;
+        for (int32_t n = 0; n < WIDTH * WIDTH; n++)
+            own->wrong += got[n] != expected[n / WIDTH * SIDE + n % WIDTH] + lift;
+        const void *geometry;
+        own->wrong += orograph_read_geometry_in(own->terrain, "p", 0, &window, &geometry);
+        os_yield();
+        const oro_points *points = geometry;
+        own->wrong +=
+            !points || !points->count || points->points[points->count - 1].x < 8 * (double)window.x;
+        const char name[] = {'x', (char)('0' + own->number), '\0'};
+        read_window(own->terrain, name, window, got);
+        os_yield();
+        own->wrong += !strstr(last_error(own->terrain), name);
+    }
+    return NULL;
+}
+
+static void threads_read_one_graph_while_it_changes(void)
+{
+    static float all[SAMPLES];
+    orograph_context *context = context_with((orograph_options){.threads = 2});
+    orograph_graph *terrain = graph_of(context, LAND "<scatter id='p' in='t' spacing='30'/>");
+    CU_ASSERT_FATAL(read_window(terrain, "t", whole, all) == OROGRAPH_OK);
+    CU_ASSERT_EQUAL(wrong_in_visits(terrain, MOST_VISITORS, read_while_one_edits, all), 0);
+    orograph_graph_close(terrain);
+    orograph_context_close(context);
+}
+
 static int32_t note_rounding(const orograph_progress *progress)
 {
     *(int *)progress->user = fegetround();
@@ -278,6 +379,8 @@ static void files_take_their_names_only_at_the_commit(void)
 SUITE(TEST(a_window_computes_only_what_it_needs), TEST(any_window_is_a_part_of_the_whole),
       TEST(an_edit_recomputes_only_what_it_touched), TEST(changed_files_are_noticed_at_once),
       TEST(the_cache_stays_within_the_budget), TEST(graphs_and_contexts_run_at_once),
+      TEST(two_windows_of_one_graph_are_computed_at_once),
+      TEST(threads_read_one_graph_while_it_changes),
       TEST(the_callers_rounding_stays_and_changes_no_bit),
       TEST(diagnostics_are_data_and_sound_nodes_can_be_read), TEST(misuse_is_refused),
       TEST(files_take_their_names_only_at_the_commit))

@@ -9,7 +9,7 @@ from typing import Any, Iterator
 OK, FAILED, MISUSE, INVALID, STOPPED = range(5)
 HEIGHTMAP, LAYERS, MESH, PATHS, POINTS, CELLS = (1 << bit for bit in range(6))
 KINDS = {"height": 0, "mask": 1, "weights": 2, "color": 3, "normal": 4, "label": 5, "measure": 7}
-COARSEST_LEVEL = 24
+COARSEST_LEVEL, LONGEST_WINDOW_SIDE = 24, 1 << 24
 Strings = POINTER(c_char_p)
 
 

@@ -12,14 +12,12 @@ from .diagnostics import Error, copy_diagnostics
 AnyPath = str | os.PathLike[str]
 
 
-def close_when_collected(owner: object, close: Callable[[Any], None], handle: Any, needs: object = None) -> Callable[[], Any]:
+def close_when_collected(owner: object, close: Callable[[Any], None], handle: Any, needs: object = None) -> None:
     """Not in a forked child, which lacks the threads, nor at exit, when another thread may be in a call."""
     def close_if_own(process: int, _needs: object) -> None:
         if os.getpid() == process:
             close(handle)
-    closer = weakref.finalize(owner, close_if_own, os.getpid(), needs)
-    closer.atexit = False
-    return closer
+    weakref.finalize(owner, close_if_own, os.getpid(), needs).atexit = False
 
 
 class Context:

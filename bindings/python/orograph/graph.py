@@ -35,6 +35,8 @@ def _rect(window: Window) -> _native.Rect:
     rect = _native.Rect(*window)
     if (rect.x, rect.y, rect.width, rect.height) != tuple(window):
         raise OverflowError(f"the window {window} is too large")
+    if max(rect.width, rect.height) > _native.LONGEST_WINDOW_SIDE:
+        raise ValueError("a window is limited to 2^24 samples a side")
     return rect
 
 
@@ -44,8 +46,24 @@ def _checked_level(level: int) -> int:
     return level
 
 
+class _Handle:
+    """Closes the library's graph when it is collected. So `with` keeps that open, and all that it gave this thread."""
+
+    def __init__(self, context: Context, file: AnyPath) -> None:
+        self.address = library.orograph_graph_open(context.handle, encoded(file))
+        if not self.address:
+            raise MemoryError
+        close_when_collected(self, library.orograph_graph_close, self.address, needs=context)
+
+    def __enter__(self) -> int:
+        return int(self.address)
+
+    def __exit__(self, *_raised: object) -> None:
+        pass
+
+
 class Graph:
-    """Made by load() or loads(). Any thread may use it; calls on one graph take turns.
+    """Made by load() or loads(). Any thread may use it. Reads of windows run at once, and other calls take turns.
 
     A port is named as in a graph, "land" or "land.flow"; or "isle/hills" within a <use>; or by an <output>'s name.
     A change is judged by the next call that needs the graph, and None takes it back."""
@@ -54,15 +72,13 @@ class Graph:
                  seed: int | None = None, samples: int | tuple[int, int] | None = None, context: Context | None = None,
                  progress: Callable[[Progress], object] | None = None, inputs: Mapping[str, ArrayLike] | None = None,
                  files: Files | None = None) -> None:
-        context = context or default_context()
-        self._lock = threading.RLock()
-        self._handle = library.orograph_graph_open(context.handle, encoded(file))
-        if not self._handle:
-            raise MemoryError
-        self._close = close_when_collected(self, library.orograph_graph_close, self._handle, needs=context)
-        self._follower = Follower(progress)
+        self._handle: _Handle | None = _Handle(context or default_context(), file)
+        self._lock = threading.Lock()
         self._only: tuple[bytes, ...] | None = None
-        library.orograph_observe(self._handle, self._follower.observer)
+        self._supplier: Supplier | None = None
+        self._follower = Follower(progress)
+        self._observer = _native.sized(_native.Observer, progress=_native.ProgressCallback(self._follower))
+        library.orograph_observe(self._handle.address, self._observer)
         for name, value in (params or {}).items():
             self.set(name, value)
         for name, array in (inputs or {}).items():
@@ -73,20 +89,24 @@ class Graph:
         self.set_samples(samples)
         self.check()
 
-    def _open_handle(self) -> int:
-        if not self._handle:
+    def _open(self) -> _Handle:
+        handle = self._handle
+        if not handle:
             raise ValueError("the graph is closed")
-        return int(self._handle)
+        return handle
 
     def _call(self, function: Any, *arguments: Any) -> None:
-        with self._lock:
-            status = function(self._open_handle(), *arguments)
-            if self._follower.raised:
-                raised = self._follower.raised[0]
-                self._follower.raised.clear()
-                raise raised
+        raised, supplier = self._follower.raised, self._supplier
+        with self._open() as handle:
+            status = function(handle, *arguments)
+            if status != _native.OK and not raised and supplier:
+                raised = supplier.raised
+            if raised:
+                first = raised[0]
+                raised.clear()
+                raise first
             if status != _native.OK:
-                raise (Stopped if status == _native.STOPPED else Error)(self.diagnostics)
+                raise (Stopped if status == _native.STOPPED else Error)(copy_diagnostics(library.orograph_diagnostics(handle)))
 
     def set(self, name: str, value: Value | None) -> None:
         """Sets a <param>."""
@@ -118,7 +138,7 @@ class Graph:
     def set_files(self, files: Files | None) -> None:
         """Supplies the files that are not on the disk, by a mapping or a function such as ZipFile.read. None, KeyError and
         FileNotFoundError mean that there is no such file. Its answers are kept until it is set again."""
-        supplier = None if files is None else Supplier(files, self._follower.raised)
+        supplier = None if files is None else Supplier(files)
         with self._lock:
             self._call(library.orograph_set_supplier, supplier.native if supplier else None)
             self._supplier = supplier
@@ -128,9 +148,9 @@ class Graph:
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        """Those of the last check and the last call, warnings and notes included."""
-        with self._lock:
-            return copy_diagnostics(library.orograph_diagnostics(self._open_handle()))
+        """Those of the last check and this thread's last call, warnings and notes included."""
+        with self._open() as handle:
+            return copy_diagnostics(library.orograph_diagnostics(handle))
 
     def _outline(self) -> Any:
         outline = POINTER(_native.Outline)()
@@ -139,35 +159,35 @@ class Graph:
 
     @property
     def world(self) -> Grid:
-        with self._lock:
+        with self._open():
             return copy_grid(self._outline().world)
 
     @property
     def sea_level(self) -> float | None:
-        with self._lock:
+        with self._open():
             level = float(self._outline().sea_level)
         return None if math.isnan(level) else level
 
     @property
     def params(self) -> dict[str, str]:
-        with self._lock:
+        with self._open():
             return {decoded(param.declared.contents.name): decoded(param.value) for param in listed(self._outline().params)}
 
     @property
     def nodes(self) -> dict[str, Node]:
         """By id, each after those that it reads. Those that are switched off are left out."""
-        with self._lock:
+        with self._open():
             return {decoded(node.id): copy_node(node) for node in listed(self._outline().nodes) if not node.is_off}
 
     @property
     def inputs(self) -> list[Path]:
         """The graph files, then the files that nodes read."""
-        with self._lock:
+        with self._open():
             return [Path(decoded(name)) for name in listed(self._outline().inputs)]
 
     def _answer(self, function: Any, *arguments: bytes) -> str:
         answer = c_char_p()
-        with self._lock:
+        with self._open():
             self.check()
             self._call(function, *arguments, answer)
             return decoded(answer.value or b"")
@@ -187,7 +207,7 @@ class Graph:
         return port.contents
 
     def port(self, name: str) -> Port:
-        with self._lock:
+        with self._open():
             return copy_port(self._port(encoded(name)))
 
     def read(self, port: str, window: Window | None = None, *, level: int = 0, grid: Grid | None = None) -> NDArray[np.float32]:
@@ -197,7 +217,7 @@ class Graph:
             raise ValueError("give a level or a grid, not both")
         name = encoded(port)
         other = _native.Grid(grid.width, grid.height, grid.spacing, *grid.origin) if grid else None
-        with self._lock:
+        with self._open():
             found = self._port(name)
             whole = other or found.grid
             width, height = (max(((count - 1) >> level) + 1, 2) for count in (whole.width, whole.height))
@@ -218,7 +238,7 @@ class Graph:
         if is_by_window and any(chunk):
             raise ValueError("give a chunk, or a window and its level, not both")
         name, address = encoded(port), c_void_p()
-        with self._lock:
+        with self._open():
             port_type = self._port(name).type
             if is_by_window:
                 self._call(library.orograph_read_geometry_in, name, level, None if window is None else _rect(window), address)
@@ -233,7 +253,7 @@ class Graph:
         options = _native.sized(_native.WriteOptions, folder=encoded(folder), is_shared_stage=shared_stage,
                                 shard=shard[0], shards=shard[1])
         run = POINTER(_native.Run)()
-        with self._lock:
+        with self._open(), self._lock:
             chosen = None if ids is None else tuple(ids)
             if chosen != self._only:
                 self._call(library.orograph_set_writers, ids)
@@ -242,13 +262,13 @@ class Graph:
             return [Path(folder, decoded(file.name)) for file in listed(run.contents.files) if file.is_written]
 
     def stop(self) -> None:
-        """Makes another thread's call on this graph raise Stopped."""
-        library.orograph_stop(self._open_handle())
+        """Makes other threads' calls on this graph raise Stopped."""
+        with self._open() as handle:
+            library.orograph_stop(handle)
 
     def close(self) -> None:
-        with self._lock:
-            self._handle = None
-            self._close()
+        """Frees it, as soon as the calls under way have returned."""
+        self._handle = None
 
     def __enter__(self) -> "Graph":
         return self

@@ -1,4 +1,6 @@
 """Lets Python run during a long call, so that it can show progress and see Ctrl-C."""
+import operator
+import threading
 from dataclasses import dataclass
 from typing import Any, Callable, Generator
 
@@ -13,15 +15,18 @@ class Progress:
     fraction: float  # of that node's work
 
 
-class Follower:
+class Follower(threading.local):
     """ctypes drops what a callback raises, and Ctrl-C is raised as a function starts, before any `try`.
-    So the callback resumes a generator, which is within its `try` all along."""
+    So the callback resumes a generator, which is within its `try` all along. Each thread has its own."""
+
+    # No Python code runs on the way to it.
+    __call__ = property(operator.attrgetter("_resume"))
 
     def __init__(self, report: Callable[[Progress], object] | None) -> None:
         self.raised: list[BaseException] = []
         steps = self._follow(report, self.raised)
         next(steps)
-        self.observer = _native.sized(_native.Observer, progress=_native.ProgressCallback(steps.send))
+        self._resume = steps.send
 
     @staticmethod
     def _follow(report: Callable[[Progress], object] | None, raised: list[BaseException]) -> Generator[int, Any, None]:

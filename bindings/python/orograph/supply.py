@@ -15,7 +15,9 @@ Files = Callable[[str], Contents | None] | Mapping[str, Contents]
 class Supplier:
     """Keeps what the library points to. What the callback raises goes into `raised`, since ctypes would drop it."""
 
-    def __init__(self, files: Files, raised: list[BaseException]) -> None:
+    def __init__(self, files: Files) -> None:
+        self.raised: list[BaseException] = []
+        raised = self.raised
         ask = files if callable(files) else files.get
         last = [b""]
 

@@ -5,8 +5,9 @@
  * locale and floating-point modes as they were. A call that fails or is stopped has freed what it
  * took and changed no output file, and its graph can be used again.
  *
- * Any thread may make any call. Calls on one graph take turns; calls on different graphs run at
- * once. Text is UTF-8.
+ * Any thread may make any call. Calls on different graphs run at once, and so do reads of one
+ * graph's windows, once what they share is built. Other calls take turns, and a change waits for
+ * the reads under way. Text is UTF-8.
  *
  * A struct that starts with `size` only ever gains members at its end. In one that you pass, set
  * `size` to its sizeof, and zero what you leave to the default; the library copies what it keeps.
@@ -109,7 +110,7 @@ typedef struct orograph_observer {
     void *user;
     /* Each diagnostic as it arises. On any thread, but for one graph on one at a time. */
     void (*diagnostic)(void *user, const orograph_diagnostic *diagnostic);
-    /* On the calling thread, about every 10 ms of work. Anything but 0 stops the call. */
+    /* On each calling thread, about every 10 ms of work. Anything but 0 stops the call. */
     int32_t (*progress)(const orograph_progress *progress);
 } orograph_observer;
 
@@ -297,11 +298,12 @@ OROGRAPH_API orograph_status orograph_set_off(orograph_graph *graph, const char 
  * graph, a sub-graph or a file that it reads has changed. */
 OROGRAPH_API orograph_status orograph_check(orograph_graph *graph);
 
-/* Those of the last check, then those of the last call. Never NULL. Like all that a graph gives,
- * they last until the next call that returns a status for that graph. */
+/* Those of the last check, then those of this thread's last call. Never NULL. Like all that a graph
+ * gives, they last until the same thread's next call that returns a status for that graph. A thread
+ * that has made none gets those of the thread that made the last. */
 OROGRAPH_API const orograph_diagnostic *const *orograph_diagnostics(orograph_graph *graph);
 
-/* Makes the call that is under way end soon with OROGRAPH_STOPPED; without one it does nothing.
+/* Makes the calls that are under way end soon with OROGRAPH_STOPPED; without any it does nothing.
  * It does not wait, and is safe in a signal handler. */
 OROGRAPH_API void orograph_stop(orograph_graph *graph);
 
