@@ -1,7 +1,7 @@
 /* Resampling and blurring of fields, one axis at a time. */
 #include "erosion/field.h"
 
-#include <orograph/math.h>
+#include "common/cubic.h"
 #include <stdbool.h>
 #include <string.h>
 
@@ -14,10 +14,9 @@ typedef struct {
     float *weights; /* `taps` for each new sample */
 } filter;
 
-static double b_spline(double t)
+static double weight_at(int64_t sample, double center, double scale)
 {
-    const double near = oro_max(1 - fabs(t), 0), far = oro_max(2 - fabs(t), 0);
-    return far * far * far - 4 * near * near * near;
+    return b_spline((float)(((double)sample - center) / scale));
 }
 
 /* Weights for a window that reaches past an end, beyond which the samples are reflected through the
@@ -30,9 +29,9 @@ static void reflect_weights(filter f, int64_t i, int64_t from, double center, do
                   end = (int64_t)ceil(center + 2 * scale);
     double sum = 0;
     for (int64_t k = first; k < end; k++)
-        sum += b_spline(((double)k - center) / scale);
+        sum += weight_at(k, center, scale);
     for (int64_t k = first; k < end; k++) {
-        const float weight = (float)(b_spline(((double)k - center) / scale) / sum);
+        const float weight = (float)(weight_at(k, center, scale) / sum);
         const int64_t pivot = oro_clampi(k, 0, from - 1) - f.first[i];
         const int64_t image = 2 * pivot - (k - f.first[i]);
         weights[oro_clampi(pivot, 0, f.taps - 1)] += 2 * weight;
@@ -54,10 +53,9 @@ static filter make_filter(oro_node *node, int64_t from, int64_t to, uint32_t fla
         f.first[i] = (int64_t)oro_clamp(center - 2 * scale + 1, 0, (double)(from - f.taps));
         double sum = 0;
         for (int64_t k = 0; k < f.taps; k++)
-            sum += b_spline(((double)(f.first[i] + k) - center) / scale);
+            sum += weight_at(f.first[i] + k, center, scale);
         for (int64_t k = 0; k < f.taps; k++)
-            f.weights[i * f.taps + k] =
-                (float)(b_spline(((double)(f.first[i] + k) - center) / scale) / sum);
+            f.weights[i * f.taps + k] = (float)(weight_at(f.first[i] + k, center, scale) / sum);
         if (flags & SLOPING_EDGE && (center < 2 * scale || center > (double)from - 1 - 2 * scale))
             reflect_weights(f, i, from, center, scale);
     }

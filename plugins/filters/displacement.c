@@ -2,7 +2,7 @@
  * world, and joined by a B-spline. A Catmull-Rom spline would show the knots in a hillshade. */
 #include "displacement.h"
 
-#include "quad.h"
+#include "common/cubic.h"
 
 enum { KNOTS_PER_WAVELENGTH = 6, MAX_KNOTS = SAMPLER_TILE };
 

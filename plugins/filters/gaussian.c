@@ -4,8 +4,8 @@
  * world and every sum has a fixed order, so no block's outline reaches the result. */
 #include "gaussian.h"
 
+#include "common/cubic.h"
 #include "kernel.h"
-#include "quad.h"
 
 enum {
     KNOTS_PER_DEVIATION = 3,

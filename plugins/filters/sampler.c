@@ -1,7 +1,7 @@
 /* The input is fetched as the box around a tile's positions; scattered ones get several boxes. */
 #include "sampler.h"
 
-#include "quad.h"
+#include "common/cubic.h"
 
 enum { MAX_FETCH = 1 << 21 /* samples */ };
 

@@ -83,12 +83,6 @@ typedef struct {
     float *weights;     /* `taps` for each sample */
 } kernel;
 
-static float b_spline(float t)
-{
-    const float outer = oro_maxf(2 - fabsf(t), 0), inner = oro_maxf(1 - fabsf(t), 0);
-    return outer * outer * outer - 4 * inner * inner * inner;
-}
-
 /* One axis of a patch. */
 typedef struct {
     double cell, shift;

@@ -3,6 +3,7 @@
 #ifndef GROUND_PATCH_H
 #define GROUND_PATCH_H
 
+#include "common/cubic.h"
 #include <orograph/kit/fbm.h>
 
 /* Precedes a loop whose rows do not overlap, where they are too many for gcc to check. */
@@ -18,15 +19,6 @@ enum { VECTOR = 16 };
 static inline int32_t whole_vectors(int32_t count)
 {
     return (count + VECTOR - 1) / VECTOR * VECTOR;
-}
-
-typedef float quad __attribute__((vector_size(4 * sizeof(float))));
-
-ORO_INLINE quad quad_at(const void *floats)
-{
-    quad q;
-    memcpy(&q, floats, sizeof q);
-    return q;
 }
 
 /* Sample (i, j) of the lattice lies at (shift_x + i * cell, shift_y + j * cell). */

@@ -103,19 +103,21 @@ ORO_INLINE float soft_min(float a, float b)
 
 /* The cliff and the talus take the room that their angles need on this slope, and the bench takes
  * what is left. `sample` is the share of the formation that one sample crosses, and `buttress`,
- * from 0 to 1, moves the cliff out over its talus. */
+ * from 0 to 1, moves the cliff out over its talus. A coarse grid widens the cliff about its middle,
+ * so that it stands in one place on all. */
 ORO_INLINE profile wear_back(formation f, float slope, float sample, float buttress)
 {
     const float cap = (1 - BENCH_RISE) * f.cap, soft = (1 - BENCH_RISE) - cap;
-    const float sheer = cap * oro_maxf(slope / CLIFF_SLOPE, LEAST_CLIFF_ROOM);
-    const float cliff_room = oro_minf(oro_maxf(sheer, CLIFF_SAMPLES * sample), cap);
+    const float cliff_room = cap * oro_clampf(slope / CLIFF_SLOPE, LEAST_CLIFF_ROOM, 1);
+    const float widened = oro_clampf(CLIFF_SAMPLES * sample, cliff_room, cap);
     const float talus_room =
         soft_min(oro_maxf(soft * slope / TALUS_SLOPE, LEAST_TALUS_ROOM), 1 - cliff_room);
     /* Half of the bench lies below the talus, and half on top of the cliff. */
     const float foot = (1 - cliff_room - talus_room) / 2,
                 wall = foot + talus_room * (1 - 0.3f * buttress);
     const float up_talus = oro_clampf((f.place - foot) / (wall - foot), 0, 1);
-    const float up_cliff = (f.place - wall) / cliff_room;
+    const float start = oro_clampf(wall - (widened - cliff_room) / 2, 0, 1 - widened);
+    const float up_cliff = (f.place - start) / widened;
     const float up_apron = oro_clampf((f.place - foot) / talus_room, 0, 1);
     const float apron = up_apron * (0.25f + up_apron * (1.05f - 0.3f * up_apron));
     const float climbed = oro_clampf(up_cliff, 0, 1);

@@ -101,22 +101,4 @@ ORO_INLINE float lattice_height(uint32_t key, uint32_t column, uint32_t row)
     return (float)(int32_t)oro_hash32(key, column, row) * 0x1p-31f;
 }
 
-/* The weights of four points in a row on the cubic B-spline, at t between the middle two. It never
- * overshoots, and its curvature is continuous, so the lattice does not show in a hillshade. */
-typedef struct {
-    float a, b, c, d;
-} spline_weights;
-
-ORO_INLINE spline_weights spline_at(float t)
-{
-    const float u = 1 - t, sixth = 1 / 6.0f;
-    return (spline_weights){u * u * u * sixth, 4 * sixth + t * t * (0.5f * t - 1),
-                            4 * sixth + u * u * (0.5f * u - 1), t * t * t * sixth};
-}
-
-ORO_INLINE float spline_sum(spline_weights w, float a, float b, float c, float d)
-{
-    return (w.a * a + w.b * b) + (w.c * c + w.d * d);
-}
-
 #endif

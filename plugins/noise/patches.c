@@ -1,4 +1,5 @@
 /* Octaves of surface patches over a lattice of random heights, also called value noise. */
+#include "common/cubic.h"
 #include "panel.h"
 
 enum { BILINEAR, BICUBIC };
@@ -18,7 +19,7 @@ static const oro_attr attrs[] = {
 
 ORO_INLINE spline_weights weights_at(int32_t interpolation, float t)
 {
-    return interpolation == BICUBIC ? spline_at(t) : (spline_weights){0, 1 - t, t, 0};
+    return interpolation == BICUBIC ? b_spline_at(t) : (spline_weights){0, 1 - t, t, 0};
 }
 
 /* One line of the lattice, interpolated at each column of a strip. */

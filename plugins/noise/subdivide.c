@@ -4,6 +4,7 @@
  * the coarse lattice. So after each step the old points are relaxed toward the new ones, as in
  * Velho and Zorin's 4-8 subdivision, and displaced too, as in Voss's successive random additions.
  * Displacements are hashed from a level and a place, so each panel refines only its own window. */
+#include "common/cubic.h"
 #include "panel.h"
 
 enum { MAX_LEVELS = 48, RIM = 2 /* coarse points that a level needs past each side of the next */ };
@@ -167,13 +168,13 @@ static void paint_subdivided(const void *self, const panel *p)
     for (int32_t y = 0; y < p->height; y++) {
         const float *a = heights + rows[y] * w.width, *b = a + w.width, *c = b + w.width,
                     *d = c + w.width;
-        const spline_weights weights = spline_at(down[y]);
+        const spline_weights weights = b_spline_at(down[y]);
         for (int32_t x = 0; x < w.width; x++)
             line[x] = spline_sum(weights, a[x], b[x], c[x], d[x]);
         float *out = panel_row(p, &p->block->out[0], y);
         float samples[PANEL_WIDTH];
         for (int32_t x = 0; x < p->width; x++)
-            samples[x] = spline_sum(spline_at(across[x]), line[columns[x]], line[columns[x] + 1],
+            samples[x] = spline_sum(b_spline_at(across[x]), line[columns[x]], line[columns[x] + 1],
                                     line[columns[x] + 2], line[columns[x] + 3]);
         for (int32_t x = 0; x < p->width; x++)
             out[x] = p->offset + (float)noise->series.amplitude * samples[x];

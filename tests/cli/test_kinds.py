@@ -43,3 +43,9 @@ def test_a_formula_has_its_value_whatever_it_is_taken_for(project, seed):
 def test_a_mask_has_no_slope_but_can_be_selected_by_height(project):
     assert "range" in project.error(MASK + '<select in="m"/>')
     assert project.raster(MASK + '<select id="it" in="m" height="0.5" height-blend="0"/>')[64, [0, 64]].tolist() == [0, 1]
+
+
+def test_normals_can_be_moved_but_not_turned(project):
+    nodes = '<perlin id="g"/><normals id="n" in="g"/><transform in="n" {}/>'
+    project.call("check", project.save(nodes.format('move="50 0"')))
+    assert "transform the ground" in project.error(nodes.format('flip="x"'))

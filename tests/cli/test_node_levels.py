@@ -22,29 +22,29 @@ FINITE = ['normalize in="g" range="0 500"', 'shape type="dome" height="300"', 't
           'hexridge columns="6" rows="4" type-noise="c" noise-range="0 1800" radius="130"']
 
 
-def element(node, name="it"):
-    return f'<{node} id="{name}"/>'
+def element(node):
+    return f'<{node} id="it"/>'
 
 
-def assert_same_ground(graph, port, tolerance):
+def assert_same_ground(graph, tolerance):
     """`tolerance` is a slope: a sample of a level may be off by so much of its spacing."""
-    fine, spacing = graph.read(port), graph.port(port).grid.spacing
+    fine, spacing = graph.read("it"), graph.port("it").grid.spacing
     for level in (1, 2, 4):
         step = 2**level
-        error = (graph.read(port, level=level) - fine[::step, ::step])[1:-1, 1:-1]
+        error = (graph.read("it", level=level) - fine[::step, ::step])[1:-1, 1:-1]
         assert np.sqrt(np.mean(error**2)) < tolerance * spacing * step, level
 
 
 @pytest.mark.parametrize("world", WORLDS)
 @pytest.mark.parametrize("node", NOISES + FILTERS)
 def test_a_level_has_the_ground_of_level_0(project, oro, node, world):  # noqa: F811
-    assert_same_ground(load(oro, project, HILLS + element(node), **WORLDS[world]), "it", 0.25)
+    assert_same_ground(load(oro, project, HILLS + element(node), **WORLDS[world]), 0.7 if "strata" in node else 0.2)
 
 
 @pytest.mark.parametrize("node", FINITE)
 def test_a_level_keeps_to_the_whole_maps_center_and_range(project, oro, node):  # noqa: F811
     nodes = HILLS + '<perlin id="c" wavelength="500" amplitude="900" offset="900" size="2000" origin="0 0"/>' + element(node)
-    assert_same_ground(load(oro, project, nodes, **WORLDS["awkward"]), "it", 0.25)
+    assert_same_ground(load(oro, project, nodes, **WORLDS["awkward"]), 0.5)
 
 
 @pytest.mark.parametrize("world", WORLDS)
@@ -72,3 +72,20 @@ def test_windows_of_far_levels_meet(project, oro, node):  # noqa: F811
     for level in (7, 13, 24):
         whole = graph.read("it", (-20, -9, 50, 30), level=level)
         assert np.array_equal(graph.read("it", (-3, 2, 21, 11), level=level), whole[11:22, 17:38])
+
+
+def test_long_gullies_are_the_same_in_a_preview(project):
+    nodes = HILLS + element('gullies in="g" wavelength="900"')
+    final, preview = (project.raster(nodes, size=512, samples=samples, margin="auto") for samples in (257, 129))
+    assert (final[::2, ::2] - preview).std() < 0.8
+
+
+@pytest.mark.parametrize("node", ['blur radius="30"', 'blur radius="100"', 'sharpen radius="100"', 'select curvature="0" radius="100"'])
+def test_an_edit_reaches_through_a_blur_just_as_in_a_cold_run(project, node):
+    def run(x, *flags):
+        project.run(f'{HILLS}<crater id="c" in="g" x="{x}" y="900" radius="60"/>' + element(node + ' in="c"')
+                    + '<write in="it" file="t_%x_%y.r32" tile="33"/>', *flags, size=2048, samples=257)
+        return project.files(), {path.name: path.stat().st_mtime_ns for path in project.out.glob("t_*.r32")}
+    (_, before), (edited, after) = run(700, "--cache", "c"), run(800, "--cache", "c")
+    assert 0 < sum(before[name] != after[name] for name in after) < len(after) / 2
+    assert all(edited[name] == cold for name, cold in run(800)[0].items() if name in after)

@@ -55,3 +55,18 @@ def test_more_samples_refine_the_cut_and_stay_within_the_survey(project):
                                         'size="500" samples="51 51"'])
 def test_a_cut_past_the_survey_is_refused(project, attributes):
     assert "past the survey, which runs from 0 to 600 m" in cut(project, attributes, expect=3)
+
+
+def test_the_standard_sand_starts_at_the_shore(project):
+    nodes = ISLAND + '<weights id="w" in="g" {}/><channel id="it" in="w" name="sand"/>'
+    top = project.raster(ISLAND, "g").max()
+    assert np.array_equal(project.raster(nodes.format(""), **{"sea-level": 120}), project.raster(nodes.format(f'range="120 {top}"')))
+
+
+def test_a_square_resample_of_an_oblong_is_not_smeared(project):
+    square = project.raster(project.given(SURVEY, 10) + '<resample id="it" in="given" samples="41 41"/>')
+    assert np.array_equal(square, SURVEY[:, :41])
+
+
+def test_a_noise_that_misses_a_hexagon_map_is_refused(project):
+    assert '"ridge-noise" does not cover the map' in project.error('<perlin id="n"/><hexridge ridge-noise="n"/>')
