@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { RECORDS_PER_PAGE = 4096, MOST_DECIMALS = 12 };
+enum { RECORDS_PER_TASK = 4096, MOST_DECIMALS = 12 };
 
 static const double POWERS_OF_TEN[MOST_DECIMALS + 1] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
                                                         1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
@@ -18,32 +18,32 @@ typedef struct {
     const void *context;
 } record_run;
 
-static void write_page(oro_node *node, void *context, int64_t index)
+static void write_batch(oro_node *node, void *context, int64_t index)
 {
     const record_run *run = context;
-    const int64_t first = index * RECORDS_PER_PAGE;
-    page out = {.node = node};
-    for (int64_t i = first; i < first + RECORDS_PER_PAGE && i < run->count; i++)
+    const int64_t first = index * RECORDS_PER_TASK;
+    byte_buffer out = {.node = node};
+    for (int64_t i = first; i < first + RECORDS_PER_TASK && i < run->count; i++)
         run->writer(&out, run->context, i);
     oro_take_turn(node);
-    page_flush(&out, run->stream);
+    buffer_flush(&out, run->stream);
 }
 
 void write_records(oro_node *node, oro_stream *stream, int64_t count, record_writer *writer,
                    const void *context)
 {
     record_run run = {stream, count, writer, context};
-    oro_parallel(node, (count + RECORDS_PER_PAGE - 1) / RECORDS_PER_PAGE, write_page, &run);
+    oro_parallel(node, (count + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK, write_batch, &run);
 }
 
-void page_flush(page *out, oro_stream *stream)
+void buffer_flush(byte_buffer *out, oro_stream *stream)
 {
     if (out->length > 0)
         oro_append(out->node, stream, out->bytes, out->length);
     out->length = 0;
 }
 
-void page_grow(page *out, int64_t count)
+void buffer_grow(byte_buffer *out, int64_t count)
 {
     out->capacity = 2 * (out->length + count) + 65536;
     char *larger = oro_scratch(out->node, out->capacity, 1);
@@ -52,20 +52,20 @@ void page_grow(page *out, int64_t count)
     out->bytes = larger;
 }
 
-void put_format(page *out, const char *format, ...)
+void put_format(byte_buffer *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    char *room = page_room(out, length + 1);
+    char *room = buffer_room(out, length + 1);
     va_start(arguments, format);
     out->length += vsnprintf(room, (size_t)length + 1, format, arguments);
     va_end(arguments);
 }
 
 /* Writes units / 10^decimals. */
-static void put_decimal(page *out, int64_t units, int32_t decimals)
+static void put_decimal(byte_buffer *out, int64_t units, int32_t decimals)
 {
     char digits[ORO_NUMBER_SIZE];
     char *const end = digits + sizeof digits;
@@ -89,20 +89,20 @@ static int64_t nearest_integer(double value)
     return (int64_t)(value + copysign(0.5, value));
 }
 
-void put_integer(page *out, int64_t value)
+void put_integer(byte_buffer *out, int64_t value)
 {
     put_decimal(out, value, 0);
 }
 
-void put_number(page *out, double value)
+void put_number(byte_buffer *out, double value)
 {
     if (!isfinite(value))
         oro_fail(out->node, "a number to be written is not finite");
-    char *room = page_room(out, ORO_NUMBER_SIZE);
+    char *room = buffer_room(out, ORO_NUMBER_SIZE);
     out->length += oro_format_number(out->node, room, value + 0.0, 0);
 }
 
-void put_offset(page *out, double origin, float offset)
+void put_offset(byte_buffer *out, double origin, float offset)
 {
     const double value = origin + offset;
     for (int32_t decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
@@ -118,7 +118,7 @@ void put_offset(page *out, double origin, float offset)
     put_number(out, value);
 }
 
-void put_rounded(page *out, double value, int32_t decimals)
+void put_rounded(byte_buffer *out, double value, int32_t decimals)
 {
     const double units = value * POWERS_OF_TEN[decimals];
     if (fabs(units) < EXACT_INTEGERS)
@@ -127,7 +127,7 @@ void put_rounded(page *out, double value, int32_t decimals)
         put_number(out, value);
 }
 
-void put_json(page *out, const char *text)
+void put_json(byte_buffer *out, const char *text)
 {
     put_char(out, '"');
     for (; *text; text++) {
@@ -141,13 +141,13 @@ void put_json(page *out, const char *text)
     put_char(out, '"');
 }
 
-void put_xml(page *out, const char *text)
+void put_xml(byte_buffer *out, const char *text)
 {
-    char *room = page_room(out, (int64_t)xml_room(strlen(text)));
+    char *room = buffer_room(out, (int64_t)xml_room(strlen(text)));
     out->length += (int64_t)strlen(xml_escape(room, text, 0));
 }
 
-void put_field_number(page *out, const oro_field *field, int64_t index)
+void put_field_number(byte_buffer *out, const oro_field *field, int64_t index)
 {
     if (field->type == ORO_FIELD_FLOAT)
         put_offset(out, 0, ((const float *)field->values)[index]);

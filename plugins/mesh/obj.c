@@ -7,7 +7,7 @@ typedef struct {
     const uint32_t *indices;
 } face_run;
 
-static void put_position(page *out, const void *context, int64_t vertex)
+static void put_position(byte_buffer *out, const void *context, int64_t vertex)
 {
     const oro_mesh *mesh = context;
     const double origin[3] = {mesh->origin.x, mesh->origin.z, mesh->origin.y};
@@ -28,7 +28,7 @@ static void put_position(page *out, const void *context, int64_t vertex)
 }
 
 /* OBJ counts v from the bottom of a picture, which is south. */
-static void put_uv(page *out, const void *context, int64_t vertex)
+static void put_uv(byte_buffer *out, const void *context, int64_t vertex)
 {
     const float *uv = (const float *)context + 2 * vertex;
     put_text(out, "vt ");
@@ -38,7 +38,7 @@ static void put_uv(page *out, const void *context, int64_t vertex)
     put_char(out, '\n');
 }
 
-static void put_normal(page *out, const void *context, int64_t vertex)
+static void put_normal(byte_buffer *out, const void *context, int64_t vertex)
 {
     put_text(out, "vn");
     for (int32_t axis = 0; axis < 3; axis++) {
@@ -48,7 +48,7 @@ static void put_normal(page *out, const void *context, int64_t vertex)
     put_char(out, '\n');
 }
 
-static void put_face(page *out, const void *context, int64_t triangle)
+static void put_face(byte_buffer *out, const void *context, int64_t triangle)
 {
     const face_run *run = context;
     put_char(out, 'f');

@@ -12,7 +12,7 @@ typedef struct {
     bool needs_doubles; /* floats would lose detail far from world zero */
 } ply;
 
-static void put_header(page *out, const ply *file)
+static void put_header(byte_buffer *out, const ply *file)
 {
     const oro_mesh *mesh = file->mesh;
     put_text(out, "ply\nformat binary_little_endian 1.0\n"
@@ -40,14 +40,14 @@ static void put_header(page *out, const ply *file)
     put_text(out, "property list uchar uint vertex_indices\nend_header\n");
 }
 
-static void put_color(page *out, oro_color color)
+static void put_color(byte_buffer *out, oro_color color)
 {
     const float parts[4] = {color.r, color.g, color.b, color.a};
     for (int32_t i = 0; i < 4; i++)
         put_little(out, (uint64_t)(oro_clampf(parts[i], 0, 1) * 255 + 0.5f), 1);
 }
 
-static void put_vertex(page *out, const void *context, int64_t vertex)
+static void put_vertex(byte_buffer *out, const void *context, int64_t vertex)
 {
     const ply *file = context;
     const oro_mesh *mesh = file->mesh;
@@ -73,7 +73,7 @@ static void put_vertex(page *out, const void *context, int64_t vertex)
     }
 }
 
-static void put_face(page *out, const void *context, int64_t triangle)
+static void put_face(byte_buffer *out, const void *context, int64_t triangle)
 {
     put_char(out, 3);
     for (int32_t k = 0; k < 3; k++)
@@ -86,9 +86,9 @@ static void write_ply(oro_node *node, const oro_dataset *data, oro_stream *strea
     const ply file = {
         mesh, list_number_fields(node, mesh, false, " x y z nx ny nz s t red green blue alpha "),
         mesh->origin.x != 0 || mesh->origin.y != 0 || mesh->origin.z != 0};
-    page header = {.node = node};
+    byte_buffer header = {.node = node};
     put_header(&header, &file);
-    page_flush(&header, stream);
+    buffer_flush(&header, stream);
     write_records(node, stream, mesh->vertex_count, put_vertex, &file);
     write_records(node, stream, mesh->triangle_count, put_face, mesh->indices);
 }

@@ -118,7 +118,7 @@ static corner printed(const solid *s, corner c)
                     to_float(((double)c.z - s->floor) * s->scale)};
 }
 
-static void put_facet(page *out, const solid *s, corner first, corner second, corner third)
+static void put_facet(byte_buffer *out, const solid *s, corner first, corner second, corner third)
 {
     const corner a = printed(s, first), b = printed(s, second), c = printed(s, third);
     const double u[3] = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
@@ -132,7 +132,7 @@ static void put_facet(page *out, const solid *s, corner first, corner second, co
 }
 
 /* Without a fan, the base repeats the surface's own triangles, which fit any outline. */
-static void put_surface(page *out, const void *context, int64_t triangle)
+static void put_surface(byte_buffer *out, const void *context, int64_t triangle)
 {
     const solid *s = context;
     const uint32_t *v = s->mesh->indices + 3 * triangle;
@@ -141,7 +141,7 @@ static void put_surface(page *out, const void *context, int64_t triangle)
         put_facet(out, s, foot_of(s, v[2]), foot_of(s, v[1]), foot_of(s, v[0]));
 }
 
-static void put_wall(page *out, const void *context, int64_t index)
+static void put_wall(byte_buffer *out, const void *context, int64_t index)
 {
     const solid *s = context;
     const edge e = s->rim.items[index];
@@ -167,14 +167,14 @@ static void write_stl(oro_node *node, const oro_dataset *data, oro_stream *strea
                  "\"max-error\"",
                  facets);
 
-    page header = {.node = node};
+    byte_buffer header = {.node = node};
     /* Ends in zeros, since some readers print it as a C string. */
     static const char titles[][HEADER_BYTES] = {
         "orograph: meters; x is east, y is north, z is up",
         "orograph: millimeters; x is east, y is north, z is up"};
     put_bytes(&header, titles[data->print_width > 0], HEADER_BYTES);
     put_little(&header, (uint64_t)facets, 4);
-    page_flush(&header, stream);
+    buffer_flush(&header, stream);
     write_records(node, stream, s.mesh->triangle_count, put_surface, &s);
     write_records(node, stream, s.rim.count, put_wall, &s);
     oro_release(node, s.rim.items);

@@ -42,19 +42,19 @@ static channel *sorted_channels(oro_node *node, const oro_dataset *data)
     return sorted;
 }
 
-static void put_name(page *out, const char *name)
+static void put_name(byte_buffer *out, const char *name)
 {
     put_bytes(out, name, (int64_t)strlen(name) + 1);
 }
 
-static void begin_attribute(page *out, const char *name, const char *type, size_t size)
+static void begin_attribute(byte_buffer *out, const char *name, const char *type, size_t size)
 {
     put_name(out, name);
     put_name(out, type);
     put_little(out, size, 4);
 }
 
-static void put_version_and_channels(page *out, const channel *channels, int32_t count)
+static void put_version_and_channels(byte_buffer *out, const channel *channels, int32_t count)
 {
     size_t size = 1;
     bool has_long_name = false;
@@ -73,7 +73,7 @@ static void put_version_and_channels(page *out, const channel *channels, int32_t
     put_char(out, '\0');
 }
 
-static void put_window(page *out, const char *name, const oro_grid *grid)
+static void put_window(byte_buffer *out, const char *name, const oro_grid *grid)
 {
     begin_attribute(out, name, "box2i", 16);
     put_little(out, 0, 8);
@@ -81,7 +81,7 @@ static void put_window(page *out, const char *name, const oro_grid *grid)
     put_little(out, (uint64_t)grid->height - 1, 4);
 }
 
-static void put_header(page *out, const oro_dataset *data, const channel *channels)
+static void put_header(byte_buffer *out, const oro_dataset *data, const channel *channels)
 {
     put_little(out, MAGIC, 4);
     put_version_and_channels(out, channels, data->channels);
@@ -119,12 +119,12 @@ void write_exr(oro_node *node, const oro_dataset *data, oro_stream *stream)
     const int64_t line_bytes = LINE_HEAD_BYTES + 4 * data->grid.width * data->channels;
     if (line_bytes > INT32_MAX)
         oro_fail(node, "a row of an EXR file ends at 2 GiB; give \"tile\"");
-    page out = {.node = node};
+    byte_buffer out = {.node = node};
     put_header(&out, data, channels);
     const int64_t first_line = out.length + 8 * data->grid.height;
     for (int64_t y = 0; y < data->grid.height; y++)
         put_little(&out, (uint64_t)(first_line + y * line_bytes), 8);
-    page_flush(&out, stream);
+    buffer_flush(&out, stream);
     write_strips(node,
                  &(strip_writer){data, stream, line_bytes, .pack = pack_line, .context = channels});
 }

@@ -10,45 +10,45 @@ typedef struct {
     oro_node *node;
     char *bytes;
     int64_t length, capacity;
-} page;
+} byte_buffer;
 
-/* Puts record number `index` on a page. */
-typedef void record_writer(page *out, const void *context, int64_t index);
+/* Puts record number `index` in a buffer. */
+typedef void record_writer(byte_buffer *out, const void *context, int64_t index);
 
 void write_records(oro_node *node, oro_stream *stream, int64_t count, record_writer *writer,
                    const void *context);
 
-/* Appends a page to a file and empties it. */
-void page_flush(page *out, oro_stream *stream);
+/* Appends a buffer to a file and empties it. */
+void buffer_flush(byte_buffer *out, oro_stream *stream);
 
-void page_grow(page *out, int64_t count);
+void buffer_grow(byte_buffer *out, int64_t count);
 
 /* Where the next `count` bytes go. The caller adds those that it fills to the length. */
-static inline char *page_room(page *out, int64_t count)
+static inline char *buffer_room(byte_buffer *out, int64_t count)
 {
     if (out->length + count >= out->capacity)
-        page_grow(out, count);
+        buffer_grow(out, count);
     return out->bytes + out->length;
 }
 
-static inline void put_bytes(page *out, const void *bytes, int64_t count)
+static inline void put_bytes(byte_buffer *out, const void *bytes, int64_t count)
 {
-    memcpy(page_room(out, count), bytes, (size_t)count);
+    memcpy(buffer_room(out, count), bytes, (size_t)count);
     out->length += count;
 }
 
-static inline void put_char(page *out, char c)
+static inline void put_char(byte_buffer *out, char c)
 {
     put_bytes(out, &c, 1);
 }
 
-static inline void put_text(page *out, const char *text)
+static inline void put_text(byte_buffer *out, const char *text)
 {
     put_bytes(out, text, (int64_t)strlen(text));
 }
 
 /* The low `count` bytes of a value, little-endian. */
-static inline void put_little(page *out, uint64_t value, int32_t count)
+static inline void put_little(byte_buffer *out, uint64_t value, int32_t count)
 {
     unsigned char bytes[8];
     for (int32_t i = 0; i < 8; i++)
@@ -56,39 +56,45 @@ static inline void put_little(page *out, uint64_t value, int32_t count)
     put_bytes(out, bytes, count);
 }
 
-static inline void put_float32(page *out, float value)
+static inline void put_float32(byte_buffer *out, float value)
 {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     put_little(out, bits, 4);
 }
 
-static inline void put_float64(page *out, double value)
+static inline void put_float64(byte_buffer *out, double value)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     put_little(out, bits, 8);
 }
 
-void put_format(page *out, const char *format, ...) ORO_PRINTF(2, 3);
-void put_integer(page *out, int64_t value);
+void put_format(byte_buffer *out, const char *format, ...) ORO_PRINTF(2, 3);
+void put_integer(byte_buffer *out, int64_t value);
 
 /* The shortest text that reads back as the same double. */
-void put_number(page *out, double value);
+void put_number(byte_buffer *out, double value);
 
 /* The same for origin + offset, to the precision of the float. */
-void put_offset(page *out, double origin, float offset);
+void put_offset(byte_buffer *out, double origin, float offset);
 
 /* Rounded to at most 9 decimals, without trailing zeros. */
-void put_rounded(page *out, double value, int32_t decimals);
+void put_rounded(byte_buffer *out, double value, int32_t decimals);
 
 /* A JSON string, with its quotes. */
-void put_json(page *out, const char *text);
+void put_json(byte_buffer *out, const char *text);
 
 /* Text between XML tags. */
-void put_xml(page *out, const char *text);
+void put_xml(byte_buffer *out, const char *text);
 
 /* Value number `index` of a field that is not text. */
-void put_field_number(page *out, const oro_field *field, int64_t index);
+void put_field_number(byte_buffer *out, const oro_field *field, int64_t index);
+
+/* Other names for the same. */
+typedef byte_buffer page;
+#define page_flush buffer_flush
+#define page_grow buffer_grow
+#define page_room buffer_room
 
 #endif
