@@ -186,13 +186,14 @@ clean-headers:
 # A cross-compiled program cannot run here. Without an index it opens every module.
 plugins/index.stamp: orograph$(EXEEXT)
 if !CROSS
-	$(AM_V_GEN)./orograph plugin index plugins/.libs
+	$(AM_V_GEN)rm -f plugins/.libs/index && ./orograph plugin index plugins/.libs
 endif
 	@touch $@
 CLEANFILES += source plugins/index.stamp
 
 install-data-local: install-modules plugins/index.stamp
 if !CROSS
+	rm -f '$(DESTDIR)$(plugindir)/index'
 	./orograph plugin index '$(DESTDIR)$(plugindir)'
 endif
 
