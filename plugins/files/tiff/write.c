@@ -23,10 +23,10 @@ typedef struct {
     int32_t word; /* bytes in an offset */
     entry entries[MOST_ENTRIES];
     int32_t count;
-    page values;
+    byte_buffer values;
 } directory;
 
-/* Starts an entry, whose values are what is put on the page before the next. Tags must rise. */
+/* Starts an entry, whose values are what is put in the buffer before the next. Tags must rise. */
 static void begin(directory *d, uint16_t tag, tiff_type type)
 {
     d->entries[d->count++] = (entry){tag, type, d->values.length, 0};
@@ -69,44 +69,74 @@ static void end_text(directory *d)
     end(d);
 }
 
-/* A system that has no code travels as text. */
-static void add_new_keys(directory *d, const oro_georef *georef)
+static void add_keys(directory *d, const uint16_t (*keys)[4], int32_t count)
 {
-    const bool by_code = georef->epsg > 0 && georef->epsg < USER_DEFINED;
-    if (!by_code && !georef->wkt)
-        return;
-    const uint16_t model = !by_code             ? USER_DEFINED
-                           : georef->in_degrees ? MODEL_GEOGRAPHIC
-                                                : MODEL_PROJECTED;
-    const uint16_t head[] = {
-        1, 1, 0, 3, KEY_MODEL, 0, 1, model, KEY_RASTER_TYPE, 0, 1, PIXEL_IS_AREA};
-    uint16_t keys[ORO_COUNT(head) + 4], *system = keys + ORO_COUNT(head);
-    memcpy(keys, head, sizeof head);
-    system[0] = !by_code             ? KEY_PROJECTED_CITATION
-                : georef->in_degrees ? KEY_GEOGRAPHIC_SYSTEM
-                                     : KEY_PROJECTED_SYSTEM;
-    system[1] = by_code ? 0 : TAG_KEY_TEXT;
-    system[2] = by_code ? 1 : (uint16_t)(sizeof WKT_LABEL + strlen(georef->wkt));
-    system[3] = by_code ? (uint16_t)georef->epsg : 0;
-    add_shorts(d, TAG_KEYS, keys, ORO_COUNT(keys));
-    if (by_code)
-        return;
+    begin(d, TAG_KEYS, TYPE_SHORT);
+    for (int32_t i = 0; i < 4 * count; i++)
+        put_little(&d->values, keys[i / 4][i % 4], 2);
+    end(d);
+}
+
+/* A world that is nowhere on Earth still has a unit, without which small cells pass for degrees. */
+static void add_local_keys(directory *d)
+{
+    static const uint16_t keys[][4] = {{1, 1, 0, 3},
+                                       {KEY_MODEL, 0, 1, USER_DEFINED},
+                                       {KEY_RASTER_TYPE, 0, 1, PIXEL_IS_AREA},
+                                       {KEY_PROJECTED_UNIT, 0, 1, UNIT_METER}};
+    add_keys(d, keys, ORO_COUNT(keys));
+}
+
+static bool is_code(int32_t epsg)
+{
+    return epsg > 0 && epsg < USER_DEFINED;
+}
+
+static void add_coded_keys(directory *d, const oro_georef *georef)
+{
+    const uint16_t count = is_code(georef->height_epsg) ? 4 : 3;
+    const uint16_t keys[][4] = {
+        {1, 1, 0, count},
+        {KEY_MODEL, 0, 1, georef->in_degrees ? MODEL_GEOGRAPHIC : MODEL_PROJECTED},
+        {KEY_RASTER_TYPE, 0, 1, PIXEL_IS_AREA},
+        {georef->in_degrees ? KEY_GEOGRAPHIC_SYSTEM : KEY_PROJECTED_SYSTEM, 0, 1,
+         (uint16_t)georef->epsg},
+        {KEY_VERTICAL_SYSTEM, 0, 1, (uint16_t)georef->height_epsg}};
+    add_keys(d, keys, 1 + count);
+}
+
+/* A system that has no code travels as text. */
+static void add_cited_keys(directory *d, const oro_georef *georef)
+{
+    const uint16_t keys[][4] = {{1, 1, 0, 3},
+                                {KEY_MODEL, 0, 1, USER_DEFINED},
+                                {KEY_RASTER_TYPE, 0, 1, PIXEL_IS_AREA},
+                                {KEY_PROJECTED_CITATION, TAG_KEY_TEXT,
+                                 (uint16_t)(sizeof WKT_LABEL + strlen(georef->wkt)), 0}};
+    add_keys(d, keys, ORO_COUNT(keys));
     begin(d, TAG_KEY_TEXT, TYPE_ASCII);
     put_format(&d->values, WKT_LABEL "%s|", georef->wkt);
     end_text(d);
 }
 
-static void add_place(directory *d, const oro_dataset *data)
+/* Ties the outer corner of the first pixel to its place. */
+static void add_transform(directory *d, placement at)
 {
-    const placement at = placement_of(data);
-    const oro_georef *georef = data->georef;
-    add_doubles(d, TAG_PIXEL_SCALE, (const double[]){at.across, at.down, 0}, 3);
-    add_doubles(d, TAG_TIE_POINTS,
-                (const double[]){0, 0, 0, at.east - at.across / 2, at.north + at.down / 2, 0}, 6);
-    if (georef && !georef->keys)
-        add_new_keys(d, georef);
-    if (!georef || !georef->keys)
-        return;
+    const double east = at.east - (at.across + at.row_east) / 2;
+    const double north = at.north + (at.down - at.column_north) / 2;
+    if (at.row_east == 0 && at.column_north == 0) {
+        add_doubles(d, TAG_PIXEL_SCALE, (const double[]){at.across, at.down, 0}, 3);
+        add_doubles(d, TAG_TIE_POINTS, (const double[]){0, 0, 0, east, north, 0}, 6);
+    } else {
+        const double matrix[16] = {at.across, at.row_east, 0,     east,    at.column_north,
+                                   -at.down,  0,           north, [15] = 1};
+        add_doubles(d, TAG_TRANSFORMATION, matrix, ORO_COUNT(matrix));
+    }
+}
+
+/* A reader may pass on the keys of its file. */
+static void add_given_keys(directory *d, const oro_georef *georef)
+{
     add_shorts(d, TAG_KEYS, georef->keys, georef->key_count);
     if (georef->key_numbers)
         add_doubles(d, TAG_KEY_NUMBERS, georef->key_numbers, georef->key_number_count);
@@ -115,6 +145,20 @@ static void add_place(directory *d, const oro_dataset *data)
         put_text(&d->values, georef->key_text);
         end_text(d);
     }
+}
+
+static void add_place(directory *d, const oro_dataset *data)
+{
+    const oro_georef *georef = data->georef;
+    add_transform(d, placement_of(data));
+    if (georef && georef->keys)
+        add_given_keys(d, georef);
+    else if (georef && is_code(georef->epsg))
+        add_coded_keys(d, georef);
+    else if (georef && georef->wkt)
+        add_cited_keys(d, georef);
+    else
+        add_local_keys(d);
 }
 
 /* GDAL escapes the text of an item twice. */
@@ -182,10 +226,11 @@ static directory describe(oro_node *node, const oro_dataset *data, int32_t word,
 }
 
 /* All that comes before the samples: a header, the entries' values, then the entries. */
-static page front_matter(oro_node *node, const oro_dataset *data, int32_t word, int64_t start)
+static byte_buffer front_matter(oro_node *node, const oro_dataset *data, int32_t word,
+                                int64_t start)
 {
     const directory d = describe(node, data, word, start);
-    page out = {.node = node};
+    byte_buffer out = {.node = node};
     put_text(&out, "II");
     put_little(&out, word == 8 ? VERSION_BIG : VERSION_CLASSIC, 2);
     if (word == 8)
@@ -213,9 +258,9 @@ static void write_tiff(oro_node *node, const oro_dataset *data, oro_stream *stre
 {
     const int64_t classic_start = front_matter(node, data, 4, 0).length;
     const bool is_big = classic_start + row_bytes(data) * data->grid.height > UINT32_MAX;
-    page front = is_big ? front_matter(node, data, 8, front_matter(node, data, 8, 0).length)
-                        : front_matter(node, data, 4, classic_start);
-    page_flush(&front, stream);
+    byte_buffer front = is_big ? front_matter(node, data, 8, front_matter(node, data, 8, 0).length)
+                               : front_matter(node, data, 4, classic_start);
+    buffer_flush(&front, stream);
     write_strips(node, &(strip_writer){data, stream, row_bytes(data), .pack = pack_floats});
 }
 
