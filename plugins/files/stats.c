@@ -2,7 +2,7 @@
 #include <math.h>
 #include <orograph/math.h>
 
-#include "files/codecs/numbers.h"
+#include "common/json.h"
 #include "files/codecs/strips.h"
 
 typedef struct {
@@ -119,15 +119,19 @@ static void stats_build(void *self, oro_node *node)
         return;
     const oro_grid *grid = &node->grid;
     const totals all = measure(node);
-    oro_stream *stream = oro_create(node, file);
-    oro_print(node, stream,
-              "{\n  \"min\": %s,\n  \"max\": %s,\n  \"mean\": %s,\n  \"samples\": [%d, %d],\n"
-              "  \"spacing\": %s,\n  \"origin\": [%s, %s]\n}\n",
-              number_text(node, all.low), number_text(node, all.high),
-              number_text(node, all.sum / (double)(grid->width * grid->height)), (int)grid->width,
-              (int)grid->height, number_text(node, grid->spacing),
-              number_text(node, grid->origin_x), number_text(node, grid->origin_y));
-    oro_close(node, stream);
+    json_t *summary = json_object();
+    oro_cleanup freeing = json_cleanup(summary);
+    oro_defer(node, &freeing);
+    add_member(node, summary, "min", json_of_double(all.low));
+    add_member(node, summary, "max", json_of_double(all.high));
+    add_member(node, summary, "mean",
+               json_of_double(all.sum / (double)(grid->width * grid->height)));
+    add_member(node, summary, "samples", json_pack("[ii]", (int)grid->width, (int)grid->height));
+    add_member(node, summary, "spacing", json_of_double(grid->spacing));
+    add_member(node, summary, "origin",
+               json_of_doubles((double[]){grid->origin_x, grid->origin_y}, 2));
+    write_json(node, file, summary, EXACT_DIGITS);
+    oro_undo(node, &freeing);
 }
 
 static const oro_node_type stats_node =

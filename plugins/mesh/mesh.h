@@ -17,7 +17,7 @@ static inline oro_material default_material(bool is_colored)
 }
 
 extern const oro_node_type triangulate_node, merge_node;
-extern const oro_codec glb_codec, obj_codec, ply_codec, stl_codec;
+extern const oro_codec obj_codec, ply_codec, stl_codec;
 
 typedef struct {
     oro_part *items;

@@ -61,33 +61,76 @@ def test_unity_draws_each_texel_where_it_was_sampled(project, tile, names):
 @pytest.mark.parametrize("attributes, samples, covered", [('tile="127"', 254, 255), ('tile="127"', 508, 509), ('tile="64"', 256, 256),
                                                           ('tile="505"', 1010, 1017), ('tile="127" edges="shared"', 253, 127)])
 def test_unreal_settings_describe_what_it_makes_of_tiles(project, attributes, samples, covered):
-    said = project.run(f'<perlin id="land" octaves="1"/><export in="land" dir="e" engine="unreal" {attributes}/>', samples=samples, size=samples - 1).stderr
+    project.run(f'<perlin id="land" octaves="1"/><export in="land" dir="e" engine="unreal" {attributes}/>', samples=samples, size=samples - 1)
     typed, border = project.json("e/import.json"), max(covered - samples, 0)
     assert typed["section_size"] * typed["sections_per_component"][0] * typed["number_of_components"][0] + 1 == covered
-    assert typed["location"][:2] == [-100 * (border // 2)] * 2 and ("will pad" in said) == (border > 0)
+    assert typed["location"][:2] == [-100 * (border // 2)] * 2 and typed["overall_resolution"] == [covered] * 2
 
 
-@pytest.mark.parametrize("samples, spacing, origin, expected, warns", [
-    (65, 2, "10 -20", {"import_position": [5, -10], "geometry_offset": None, "region_size": 256, "map_scale": [2, 1, 2]}, False),
-    (33, 2, "10.5 0", {"import_position": [5, 0], "geometry_offset": [-0.5, 0, 0], "map_scale": None}, False),
-    (65, 2, "500000 16000", {"import_position": [0, 8000], "geometry_offset": [-500000, 0, 0], "region_size": 512}, False),
-    (65, 400, "0 0", {"vertex_spacing": 100, "import_scale": 0.25, "map_scale": [400, 1, 400]}, True),
-    (65, 0.125, "0 0", {"vertex_spacing": 0.25, "import_scale": 2}, True),
-    ("33000 2", 1, "0 0", {"import_position": [-232, 0], "region_size": 2048}, False),
-    ("41000 2", 1, "0 0", {"import_position": None, "add_ons": "neither Terrain3D nor HTerrain"}, True)])
-def test_godot_is_told_only_what_its_add_ons_take(project, samples, spacing, origin, expected, warns):
-    size = spacing * (int(str(samples).split()[0]) - 1)
-    said = project.run('<perlin id="land" octaves="1"/><export in="land" engine="godot"/>', samples=samples, size=size, origin=origin).stderr
-    typed = project.json("godot/import.json")
-    assert {key: typed.get(key) for key in expected} == expected and ("warning" in said) == warns
-    assert (project.out / "godot/height.exr").exists()
+def test_unreal_takes_no_layer_for_a_tile(project):
+    layers = '<weights id="v" in="land"><layer name="grass"/><layer name="rockv2" slope="20 90"/></weights>'
+    _, typed = export(project, 'engine="unreal" weights="v"', layers, samples=127)
+    assert typed["layers"] == ["grass", "rockv2"] and typed["layer_files"] == ["grass", "rockv_2"]
+    assert (image(project, "weight_grass.png") + image(project, "weight_rockv_2.png") == 255).all()
 
 
-def test_godot(project):
-    heights, typed = export(project, 'engine="godot" weights="w"', samples="101 60", size=300)
-    assert typed["vertex_spacing"] == 3 and image(project, "splat.png").shape == (60, 101, 4)
-    for channel in "rgb":
-        assert np.array_equal(project.raster(f'<read id="it" file="out/e/height.exr" channel="{channel}"/>'), heights)
+@pytest.mark.parametrize("engine, samples, tile, name, alpha", [("unreal", 127, "", "color", []), ("godot", 65, "", "color", [128]),
+                                                                ("unity", 65, "", "color", []), ("unity", 65, 'tile="33"', "color_1_0", [])])
+def test_a_color_map_lies_on_the_ground(project, engine, samples, tile, name, alpha):
+    nodes = """<expr id="ramp" formula="x + y"/>
+        <colorize id="c" in="ramp"><stop at="0" color="#00002040"/><stop at="2048" color="#ff002040"/></colorize>"""
+    _, typed = export(project, f'engine="{engine}" colors="c" {tile}', nodes, samples=samples)
+    along = (np.arange(64) + 0.5)[32 if tile else 0:] / 64 if engine == "unity" else np.linspace(0, 1, samples)
+    colors = image(project, name + ".png")
+    assert abs(colors[..., 0] - 127.5 * np.add.outer(along, along)).max() < 0.7 and (colors[..., 1:] == [0, 32, *alpha]).all()
+    assert typed["colors"].startswith("color") and "colorize" in project.error(LAND + '<export in="land" colors="w" engine="unity"/>')
+
+
+@pytest.mark.parametrize("engine", ["unreal", "unity", "godot"])
+def test_bridges_and_roadways_go_as_water_does(project, engine):
+    meshes = "".join(f'<triangulate id="m{k}" in="land" max-error="{k}"/>' for k in (10, 30))
+    samples = 127 if engine == "unreal" else 65
+    _, typed = export(project, f'engine="{engine}" water="m10" bridges="m30" roadway="m10"', meshes, samples=samples)
+    water, bridges, roadway = (project.files()["e/" + typed[key]] for key in ("water", "bridges", "roadway"))
+    assert roadway == water and 500 < len(bridges) < len(water)
+
+
+def turned(vector, axis, angle):
+    """The one formula by which all three engines' quaternions turn a vector across an axis, whatever their hand."""
+    return np.multiply(vector, np.cos(angle)) + np.cross(axis, vector) * np.sin(angle)
+
+
+@pytest.mark.parametrize("engine, up", [("unreal", [0, 0, 1]), ("unity", [0, 1, 0]), ("godot", [0, 1, 0])])
+def test_a_spline_leans_to_its_lower_edge(project, engine, up):
+    """The lap starts northward, so its right-hand edge is east. Unreal's FRotator rolls against its quaternions."""
+    (project.folder / "p.csv").write_text("path,x,y,banking,bridge,tunnel\n0,100,900,10,1,0\n0,100,100,10,0,1\n0,900,100,-4,0,0\n0,100,900,10,1,0\n"
+                                          "1,0,0,0,0,0\n1,9,9,0,0,0\n")
+    export(project, f'engine="{engine}" paths="p"', '<read-paths id="p" in="land" file="p.csv"/>', samples=127 if engine == "unreal" else 65)
+    rows = project.rows("e/paths.csv")
+    assert [[float(row[key]) for row in rows] for key in ("closed", "bridge", "tunnel")] == [[1, 1, 1, 1, 0, 0], [1, 0, 0, 1, 0, 0], [0, 1, 0, 0, 0, 0]]
+    forward = np.array([float(rows[1][axis]) - float(rows[0][axis]) for axis in "xyz"]) * np.subtract(1, up)
+    angle = float(rows[0]["tilt"]) if engine == "godot" else np.radians(float(rows[0]["roll"])) * (-1 if engine == "unreal" else 1)
+    assert turned(up, forward / np.linalg.norm(forward), angle)[0] == pytest.approx(np.sin(np.radians(10)))
+
+
+def test_chunks_share_no_prop_and_their_meshes_meet(project):
+    nodes = """<perlin id="land" wavelength="300" amplitude="40"/><scatter id="s" in="land" spacing="20"/><triangulate id="m" in="land" max-error="1"/>
+        <export in="land" points="s" water="m" engine="unity" range="-100 100"/>"""
+    edges = []
+    for west in (0, 256):
+        project.run(nodes, size=256, samples=33, margin="auto", origin=f"{west} 0")
+        x, z = np.array([[row["x"], row["z"]] for row in project.rows("unity/points.csv")], float).T
+        assert len(x) > 50 and west <= x.min() and x.max() < west + 256 and 0 < z.min() and z.max() <= 256
+        vertices = project.mesh("unity/water.obj")[0]
+        edges.append(sorted(vertices[vertices[:, 0] == -256].tolist()))
+    assert len(edges[0]) > 2 and edges[0] == edges[1]
+
+
+@pytest.mark.parametrize("formula, attributes, size, status, cause", [
+    ("x / 100", "", 128000, 3, '"tile" of at most 51'), ("x", 'range="0 10001"', 1024, 3, "10000 m"), ("10 * x", "", 1024, 1, '"range"')])
+def test_what_unity_would_clamp_is_refused(project, formula, attributes, size, status, cause):
+    nodes = f'<expr id="g" formula="{formula}"/><export in="g" engine="unity" {attributes}/>'
+    assert cause in project.error(nodes, expect=status, size=size, samples=65)
 
 
 @pytest.mark.parametrize("engine, convert, unit", [("unreal", lambda x, y, z: (100 * x, 100 * y, 100 * z), 100),

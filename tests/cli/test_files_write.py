@@ -56,6 +56,20 @@ def test_a_png_restores_meters_and_spacing(project):
     assert project.json("it.json")["spacing"] == 0.3
 
 
+@pytest.mark.parametrize("value", [0, 0.25, 1])
+def test_a_mask_is_written_as_it_is_and_comes_back(project, value):
+    names = ["a.png", "a.r16", "a.r32", "a.exr", "a.tif", "a.asc"]
+    project.run(f'<expr id="m" as="mask" formula="{value}"/><write in="m" file="b.png" bits="8"/>' + "".join(
+        f'<write in="m" file="{name}"/>' for name in names), samples=9, margin="auto")
+    assert (image(project, "a.png") == round(value * 65535)).all() and (image(project, "b.png") == round(value * 255)).all()
+    for name in names:
+        assert np.allclose(project.raster(f'<read id="it" file="out/{name}"/>'), value, atol=1e-5), name
+
+
+def test_heights_that_an_encoding_cannot_hold_are_refused(project):
+    assert '"encoding"' in project.error('<expr id="g" formula="-10994"/><write in="g" file="a.png" encoding="terrain-rgb"/>', expect=1)
+
+
 def test_a_flat_map_is_zero_and_comes_back(project):
     project.run(project.given(np.full((300, 300), 17.5)) + '<write in="given" file="a.png"/>')
     assert not image(project, "a.png").any() and (project.out / "a.png").stat().st_size < 3000
@@ -87,7 +101,7 @@ def test_tiles_share_one_range_and_count_each_clipped_sample_once(project, edges
 
 
 def test_a_thousand_tiles_need_few_open_files(project):
-    graph = project.save(HILLS + '<write in="hills" file="%x_%y.r16" tile="5"/>')
+    graph = project.save(HILLS + '<write in="hills" file="%x_%y.png" tile="5"/>')
     project.call("run", graph, "-o", "out", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128)))
     assert len(project.files()) == 32 * 32
 

@@ -30,9 +30,9 @@ $(out)/requests: $(call objects,core/api/*.c plugins/filters/expr/*.c plugins/fi
 $(out)/surveys.so: $(call objects,tests/fuzz/surveys.c $(patsubst %,plugins/gdal/%.c,prj session texts tidy tiff))
 $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c)
 $(out)/files.so: $(call objects,plugins/files/module.c \
-	$(patsubst %,plugins/files/%/*.c,read write export esri tiff codecs))
+	$(patsubst %,plugins/files/%/*.c,read write esri tiff codecs))
 $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/probe png/load png/write \
-	png/deflate_zlib codecs/strips))
+	png/encoder png/deflate_zlib codecs/strips))
 $(out)/vector.so: $(call objects,$(patsubst %,plugins/vector/%.c,module read streets svg text csv/*))
 $(out)/geojson.so: $(call objects,$(patsubst %,plugins/vector/%.c,geojson/* text))
 $(modules): $(kit) $(out)/common.a

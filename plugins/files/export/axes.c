@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "files/export/poses.h"
 #include <orograph/kit/field.h>
 
 static const oro_point *placed(oro_node *node, const engine *e, const terrain *t,
@@ -24,7 +25,8 @@ static const double *lengths(oro_node *node, const engine *e, const oro_field *f
 static bool is_length(const oro_field *field)
 {
     return field->type != ORO_FIELD_TEXT &&
-           (strcmp(field->name, "width") == 0 || strcmp(field->name, "drop") == 0);
+           (strcmp(field->name, "width") == 0 || strcmp(field->name, "drop") == 0 ||
+            strcmp(field->name, "level") == 0);
 }
 
 static const oro_field *scaled_fields(oro_node *node, const engine *e, const oro_field *fields,
@@ -48,6 +50,7 @@ static const void *convert_points(oro_node *node, const engine *e, const terrain
     *points = *from;
     points->points = placed(node, e, t, from->points, from->count);
     points->fields = scaled_fields(node, e, from->fields, from->field_count, from->count);
+    add_poses(node, e, t, from, points);
     return points;
 }
 
@@ -61,6 +64,7 @@ static const void *convert_paths(oro_node *node, const engine *e, const terrain 
     paths->widths =
         lengths(node, e, &(oro_field){"width", ORO_FIELD_DOUBLE, 1, from->widths}, count);
     paths->fields = scaled_fields(node, e, from->fields, from->field_count, count);
+    add_spline_fields(node, e, paths);
     return paths;
 }
 

@@ -1,27 +1,9 @@
 /* Writes a folder that a game engine imports, with the numbers to type into its dialog. */
-#include <math.h>
-
 #include "files/export/axes.h"
-#include "files/export/poses.h"
-#include "files/write/geometry.h"
+#include "files/export/exporter.h"
 #include "files/write/names.h"
-#include <orograph/kit/records.h>
 
-enum { IN, WEIGHTS, POINTS, PATHS, WATER, INPUTS };
 enum { EDGES_SHARED, EDGES_ABUTTING };
-
-typedef struct {
-    int32_t engine, tile, edges, poses;
-    const char *dir;
-    oro_numbers range;
-
-    terrain terrain;
-    const char *folder;        /* empty, or with its slash */
-    const char *names[INPUTS]; /* within the folder, with placeholders; NULL where unconnected */
-    const char *settings_file;
-    raster_files heights, weights;
-    geometry_files geometry[INPUTS];
-} exporter;
 
 static const engine *const engines[] = {&unreal_engine, &unity_engine, &godot_engine};
 
@@ -35,6 +17,10 @@ static const oro_attr attrs[] = {
     ORO_INPUT("paths", ORO_PATHS, .flags = ORO_OPTIONAL,
               .doc = "Rivers or roads, written to paths.csv."),
     ORO_INPUT("water", ORO_MESH, .flags = ORO_OPTIONAL, .doc = "The surface of rivers or lakes."),
+    ORO_INPUT("bridges", ORO_MESH, .flags = ORO_OPTIONAL, .doc = "The decks that carve made."),
+    ORO_INPUT("roadway", ORO_MESH, .flags = ORO_OPTIONAL, .doc = "The surface of roads."),
+    ORO_INPUT("colors", ORO_LAYERS, .flags = ORO_OPTIONAL, .kind = ORO_KIND_COLOR,
+              .access = ORO_IN_BUILD, .doc = "A color map, written to color.png."),
     ORO_CHOICE(exporter, engine, NULL, "unreal unity godot", .flags = ORO_REQUIRED,
                .doc = "Whose rules the files follow."),
     ORO_TEXT(exporter, dir, NULL, .doc = "The folder to write. Without it, the engine's name."),
@@ -45,11 +31,9 @@ static const oro_attr attrs[] = {
     ORO_INT(exporter, tile, NULL, .min = "2", .max = "16777216", .unit = "samples",
             .slider = "33 4097", .doc = "Cuts the terrain into tiles of this size a side."),
     ORO_CHOICE(exporter, edges, NULL, "shared abutting",
-               .doc = "Whether tiles share their edges. Without it, they do for Unity, and abut "
-                      "for Unreal 5 and Godot; World Composition in Unreal 4 needs them shared."),
-    ORO_BOOL(exporter, poses, "true",
-             .doc = "Adds to points.csv each prop's yaw, its scale and the ground's normal under "
-                    "it, in the engine's terms."),
+               .doc = "Whether tiles share their edges. Without it, they do for Unity and for "
+                      "Godot's tiles of 2^n + 1, and others abut; World Composition in Unreal 4 "
+                      "needs them shared."),
 };
 
 /* The name of an input's files, as a pattern in the folder. */
@@ -68,20 +52,9 @@ static void plan_heights(exporter *x, oro_node *node, const engine *e)
         name_files(x, node, IN, "height", t->tile ? e->tile_suffix : "", e->height_extension);
     x->heights.tile = t->tile;
     x->heights.abutting = t->abutting;
+    x->heights.is_for_engine = true;
     take_range(node, &x->heights, x->range);
     plan_rasters(node, &x->heights);
-}
-
-/* Unreal 5 takes "u3", "v2", "x7" or "y1009" anywhere in a file's name for a tile's index. */
-static void warn_of_indices(oro_node *node, const oro_port *layers)
-{
-    for (int32_t c = 0; c < layers->channels; c++)
-        for (const char *at = layers->names[c]; (at = strpbrk(at, "uvxyUVXY")); at++)
-            if (at[1] >= '0' && at[1] <= '9')
-                oro_warn(node,
-                         "Unreal 5 will take the \"%.2s\" in layer \"%s\" for a tile's index; "
-                         "rename the layer",
-                         at, layers->names[c]);
 }
 
 /* Each file has one texel fewer a side than samples, and its outer texels lie on its edges. */
@@ -95,23 +68,62 @@ static oro_grid texel_grid(const terrain *t)
     return grid;
 }
 
-static void plan_weights(exporter *x, oro_node *node, const engine *e)
+/* The middles of the cells, which is where a stretched texture has its pixels. */
+static oro_grid cell_grid(oro_grid grid)
+{
+    grid.width--;
+    grid.height--;
+    grid.origin_x += grid.spacing / 2;
+    grid.origin_y += grid.spacing / 2;
+    return grid;
+}
+
+/* PNG files in the same tiles as the heights. */
+static raster_files pictures(exporter *x, oro_node *node, const engine *e, int32_t input,
+                             const char *stem)
 {
     const terrain *t = &x->terrain;
-    x->weights = (raster_files){.input = WEIGHTS,
-                                .pattern = name_files(x, node, WEIGHTS, e->weight_name,
-                                                      t->tile ? e->tile_suffix : "", "png"),
-                                .tile = t->tile,
-                                .abutting = t->abutting,
-                                .bits = 8,
-                                .tiles_from_south = e->heights.tiles_from_south};
+    return (raster_files){
+        .input = input,
+        .pattern = name_files(x, node, input, stem, t->tile ? e->tile_suffix : "", "png"),
+        .tile = t->tile,
+        .abutting = t->abutting,
+        .bits = 8,
+        .is_for_engine = true,
+        .tiles_from_south = e->heights.tiles_from_south};
+}
+
+static void plan_weights(exporter *x, oro_node *node, const engine *e)
+{
+    oro_port *port = node->in[WEIGHTS];
+    x->weights = pictures(x, node, e, WEIGHTS, e->weight_name);
     if (e->weights_are_texels) {
-        node->in[WEIGHTS]->grid = texel_grid(t);
-        x->weights.tile -= t->tile > 0;
+        port->grid = texel_grid(&x->terrain);
+        x->weights.tile -= x->terrain.tile > 0;
     }
-    if (e == &unreal_engine)
-        warn_of_indices(node, node->in[WEIGHTS]);
+    if (e->layer_file) {
+        const char **names = oro_alloc(node, port->channels, sizeof *names);
+        for (int32_t c = 0; c < port->channels; c++)
+            names[c] = e->layer_file(node, port->names[c]);
+        x->weights.layer_names = names;
+    }
     plan_rasters(node, &x->weights);
+}
+
+static void plan_colors(exporter *x, oro_node *node, const engine *e)
+{
+    oro_port *port = node->in[COLORS];
+    if (port->kind != ORO_KIND_COLOR || port->channels < 3 || port->channels > 4)
+        oro_fail(node, "\"colors\" needs red, green and blue; make them with colorize");
+    x->colors = pictures(x, node, e, COLORS, "color");
+    x->colors.drops_alpha = true;
+    x->colors.alpha = e->color_alpha;
+    if (e->colors_are_cells) {
+        port->grid = cell_grid(x->terrain.grid);
+        x->colors.tile -= x->terrain.tile > 0;
+        x->colors.abutting = true;
+    }
+    plan_rasters(node, &x->colors);
 }
 
 static void plan_shapes(exporter *x, oro_node *node, const engine *e, int32_t input)
@@ -120,102 +132,52 @@ static void plan_shapes(exporter *x, oro_node *node, const engine *e, int32_t in
     const char *suffix =
         oro_format(node, "%s%s", port->tile_columns > 1 || port->tile_rows > 1 ? "_%x_%y" : "",
                    port->levels > 1 ? "_lod%l" : "");
-    const char *extension = input == WATER ? e->mesh_extension : "csv";
+    const char *extension = port->type == ORO_MESH ? e->mesh_extension : "csv";
     x->geometry[input] = plan_geometry(
         node, input, name_files(x, node, input, attrs[input].name, suffix, extension));
+}
+
+static void check_relief(oro_node *node, const engine *e, const raster_files *heights)
+{
+    if (e->most_relief > 0 && heights->high - heights->low > e->most_relief)
+        oro_fail(node,
+                 "a terrain in %s is at most %g m from bottom to top, and this would go from %g to "
+                 "%g m; give a narrower \"range\", or scale the heights",
+                 e->name, e->most_relief, heights->low, heights->high);
+}
+
+static const char *declare_in_folder(const exporter *x, oro_node *node, const char *name)
+{
+    const char *path = oro_format(node, "%s%s", x->folder, name);
+    oro_declare_file(node, path, ORO_WRITES);
+    return path;
 }
 
 static void export_prepare(void *self, oro_node *node)
 {
     exporter *x = self;
     const engine *e = engines[x->engine];
+    const int32_t tile = x->tile == ORO_ABSENT ? 0 : x->tile;
     x->terrain =
         (terrain){.grid = node->grid,
-                  .tile = x->tile == ORO_ABSENT ? 0 : x->tile,
-                  .abutting = x->edges == ORO_ABSENT ? e->abuts : x->edges == EDGES_ABUTTING};
+                  .tile = tile,
+                  .abutting = x->edges == ORO_ABSENT ? e->abuts(tile) : x->edges == EDGES_ABUTTING,
+                  .layers = node->in[WEIGHTS]->type ? node->in[WEIGHTS]->channels : 0};
     e->check(node, &x->terrain);
     const char *dir = x->dir ? x->dir : e->name;
     x->folder = !*dir || dir[strlen(dir) - 1] == '/' ? dir : oro_format(node, "%s/", dir);
     plan_heights(x, node, e);
+    check_relief(node, e, &x->heights);
     if (node->in[WEIGHTS]->type)
         plan_weights(x, node, e);
-    for (int32_t input = POINTS; input < INPUTS; input++)
-        if (node->in[input]->type)
-            plan_shapes(x, node, e, input);
-    x->settings_file = oro_format(node, "%simport.json", x->folder);
-    oro_declare_file(node, x->settings_file, ORO_WRITES);
-}
-
-static void put_numbers(page *out, const setting *s)
-{
-    for (int32_t i = 0; i < s->count; i++) {
-        put_text(out, i > 0 ? ", " : "");
-        put_number(out, s->values[i]);
-    }
-}
-
-static void put_setting(page *out, const setting *s)
-{
-    put_format(out, ",\n  \"%s\": %s", s->key, s->count > 1 ? "[" : "");
-    if (s->text)
-        put_json(out, s->text);
-    put_numbers(out, s);
-    put_text(out, s->count > 1 ? "]" : "");
-}
-
-static void tell_setting(oro_node *node, const setting *s)
-{
-    page line = {.node = node};
-    for (const char *at = s->key; *at; at++)
-        put_bytes(&line, *at == '_' ? " " : at, 1);
-    put_format(&line, ": %s", s->text ? s->text : "");
-    put_numbers(&line, s);
-    oro_note(node, "%.*s", (int)line.length, line.bytes);
-}
-
-static void put_contents(page *out, const exporter *x, const oro_node *node)
-{
-    const terrain *t = &x->terrain;
-    put_setting(out,
-                &(setting){"samples", NULL, 2, {(double)t->grid.width, (double)t->grid.height}});
-    put_setting(out, &(setting){"spacing", NULL, 1, {t->grid.spacing}});
-    if (x->heights.codec->flags & ORO_CODEC_NEEDS_RANGE)
-        put_setting(out, &(setting){"range", NULL, 2, {t->low, t->high}});
-    if (t->tile) {
-        put_setting(
-            out,
-            &(setting){"tiles", NULL, 2, {(double)x->heights.columns, (double)x->heights.rows}});
-        put_setting(out, &(setting){"tile", NULL, 1, {t->tile}});
-        put_setting(out, &(setting){"edges", .text = t->abutting ? "abutting" : "shared"});
-    }
+    if (node->in[COLORS]->type)
+        plan_colors(x, node, e);
     for (int32_t input = IN; input < INPUTS; input++)
-        if (x->names[input])
-            put_setting(out, &(setting){input == IN ? "heightmap" : attrs[input].name,
-                                        .text = x->names[input]});
-    if (!x->names[WEIGHTS])
-        return;
-    for (int32_t c = 0; c < node->in[WEIGHTS]->channels; c++) {
-        put_text(out, c == 0 ? ",\n  \"layers\": [" : ", ");
-        put_json(out, node->in[WEIGHTS]->names[c]);
-    }
-    put_char(out, ']');
-}
-
-static void write_settings(const exporter *x, oro_node *node, const engine *e)
-{
-    const settings all = e->describe(&x->terrain);
-    page out = {.node = node};
-    put_format(&out, "{\n  \"engine\": \"%s\",\n  \"axes\": \"%s\"", e->name, e->axes);
-    put_contents(&out, x, node);
-    oro_note(node, "import %s%s with these settings:", x->folder, x->names[IN]);
-    for (int32_t i = 0; i < MOST_SETTINGS && all.items[i].key; i++) {
-        put_setting(&out, &all.items[i]);
-        tell_setting(node, &all.items[i]);
-    }
-    put_text(&out, "\n}\n");
-    oro_stream *stream = oro_create(node, x->settings_file);
-    page_flush(&out, stream);
-    oro_close(node, stream);
+        if (node->in[input]->type & ORO_GEOMETRY)
+            plan_shapes(x, node, e, input);
+    x->settings_file = declare_in_folder(x, node, "import.json");
+    if (e->script && e->script(&x->terrain))
+        x->script_file = declare_in_folder(x, node, e->script_name);
 }
 
 static void export_build(void *self, oro_node *node)
@@ -228,25 +190,26 @@ static void export_build(void *self, oro_node *node)
         x->heights.low = low;
         x->heights.high = high > low ? high : low + 1;
         x->heights.has_range = true;
+        check_relief(node, e, &x->heights);
     }
     x->terrain.low = x->heights.low;
     x->terrain.high = x->heights.high;
     write_rasters(node, &x->heights);
     if (x->names[WEIGHTS])
         write_rasters(node, &x->weights);
-    for (int32_t input = POINTS; input < INPUTS; input++) {
-        if (!x->names[input])
-            continue;
-        const void *geometry = in_engine_axes(node, e, &x->terrain, node->in[input]);
-        if (input == POINTS && x->poses)
-            geometry = with_poses(node, e, &x->terrain, node->in[input]->geometry, geometry);
-        write_geometry(node, &x->geometry[input], geometry);
-    }
+    if (x->names[COLORS])
+        write_rasters(node, &x->colors);
+    for (int32_t input = IN; input < INPUTS; input++)
+        if (node->in[input]->type & ORO_GEOMETRY)
+            write_geometry(node, &x->geometry[input],
+                           in_engine_axes(node, e, &x->terrain, node->in[input]));
+    if (x->script_file)
+        write_text_file(node, x->script_file, e->script(&x->terrain));
     if (oro_should_write(node, x->settings_file))
-        write_settings(x, node, e);
+        write_settings(x, node, e, attrs);
 }
 
-const oro_node_type export_node = ORO_NODE(
+static const oro_node_type export_node = ORO_NODE(
     exporter, attrs, .name = "export", .prepare = export_prepare, .build = export_build,
     .doc = "Writes a folder for Unreal, Unity or Godot, in the engine's sizes, axes and units. "
            "The numbers to type when importing go to import.json and the terminal.",
@@ -254,3 +217,5 @@ const oro_node_type export_node = ORO_NODE(
                "<weights id=\"splat\" in=\"hills\"/>\n"
                "<export in=\"hills\" weights=\"splat\" engine=\"unity\"/>\n"
                "<preview in=\"hills\" weights=\"splat\" file=\"example.png\"/>");
+
+ORO_PLUGIN(&export_node)

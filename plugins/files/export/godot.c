@@ -1,75 +1,84 @@
 /* Godot's terrain add-ons, Terrain3D and HTerrain. */
-#include "files/export/engine.h"
-
-#include <orograph/math.h>
-
-/* Terrain3D's world is a square of regions around zero, and its importer counts in samples. */
-enum { REGIONS_FROM_ZERO = 16, USUAL_REGION = 256, LARGEST_REGION = 2048, FARTHEST_IMPORT = 8192 };
-#define LEAST_VERTEX_SPACING 0.25
-#define MOST_VERTEX_SPACING 100.0
+#include "files/export/terrain3d.h"
 
 enum { SMALLEST_HTERRAIN = 65, LARGEST_HTERRAIN = 4097 };
+enum { LAYERS_A_SPLAT_MAP = 4, MOST_HTERRAIN_LAYERS = 16 };
 
-/* Where Terrain3D puts the map along one axis. */
-typedef struct {
-    double first;  /* sample */
-    double shift;  /* meters from where it belongs */
-    double extent; /* samples from zero to the farther end */
-    bool fits;
-} placement;
+/* Terrain3D takes a half for no change of roughness, and HTerrain anything less for a hole. */
+enum { NEUTRAL_ALPHA = 128 };
 
-static placement place_along(double origin, double spacing, int64_t samples, int64_t file_samples)
+#define RADIANS_PER_DEGREE 0.017453292519943295
+#define SCRIPT_NAME "hterrain_splats.gd"
+
+static const char splat_script[] =
+    "@tool\n"
+    "extends EditorScript\n"
+    "# HTerrain's importer takes only the first splat map, and this adds the others.\n"
+    "# After importing, select the terrain, open this file, and choose File > Run.\n"
+    "\n"
+    "# The first one's name without \".png\". For a tile, such as \"splat_0_0\".\n"
+    "const FIRST = \"splat\"\n"
+    "const SPLAT = 2  # HTerrainData.CHANNEL_SPLAT\n"
+    "\n"
+    "\n"
+    "func _run():\n"
+    "\tvar data = get_editor_interface().get_selection().get_selected_nodes()[0].get_data()\n"
+    "\tvar folder = get_script().resource_path.get_base_dir()\n"
+    "\tvar layers = load(folder + \"/import.json\").data[\"layers\"]\n"
+    "\tfor index in range(1, (len(layers) + 3) >> 2):\n"
+    "\t\tvar image = Image.new()\n"
+    "\t\tvar path = \"%s/%s_%d.png\" % [folder, FIRST, index]\n"
+    "\t\tif image.load(ProjectSettings.globalize_path(path)) != OK:\n"
+    "\t\t\tpush_error(\"Cannot load \" + path + \"; for a tile, change FIRST.\")\n"
+    "\t\t\treturn\n"
+    "\t\tif data.get_map_count(SPLAT) <= index:\n"
+    "\t\t\tdata._edit_add_map(SPLAT)\n"
+    "\t\tdata.get_image(SPLAT, index).copy_from(image)\n"
+    "\t\tdata.notify_region_change(Rect2i(Vector2i(), image.get_size()), SPLAT, index)";
+
+static bool is_hterrain_side(int64_t samples)
 {
-    const double latest = oro_min(FARTHEST_IMPORT - (double)(samples - file_samples),
-                                  REGIONS_FROM_ZERO * LARGEST_REGION - (double)samples);
-    const double wanted = origin / spacing, nearest = floor(wanted + 0.5);
-    const bool is_in_reach = nearest >= -FARTHEST_IMPORT && nearest <= latest;
-    const double first = is_in_reach ? nearest : oro_min(0, latest);
-    return (placement){first, fabs(first - wanted) < 1e-6 ? 0 : first * spacing - origin,
-                       oro_max(-first, first + (double)samples), latest >= -FARTHEST_IMPORT};
+    return ((samples - 1) & (samples - 2)) == 0 && samples >= SMALLEST_HTERRAIN &&
+           samples <= LARGEST_HTERRAIN;
 }
 
-static placement place_x(const terrain *t)
+/* What HTerrain needs and the terrain lacks, or NULL. Each tile is a node of its own. */
+static const char *hterrain_objection(const terrain *t)
 {
-    return place_along(t->grid.origin_x, t->grid.spacing, t->grid.width, file_width(t));
+    if (!is_hterrain_side(file_width(t)) || file_width(t) != file_height(t))
+        return "a square or \"tile\" of 2^n + 1 samples, from 65 to 4097";
+    if (t->tile && (t->abutting || (t->grid.width - 1) % tile_pitch(t) != 0 ||
+                    (t->grid.height - 1) % tile_pitch(t) != 0))
+        return "whole tiles with edges=\"shared\"";
+    return t->layers > MOST_HTERRAIN_LAYERS ? "at most 16 layers in \"weights\"" : NULL;
 }
 
-static placement place_z(const terrain *t)
+static bool abuts(int32_t tile)
 {
-    return place_along(t->grid.origin_y, t->grid.spacing, t->grid.height, file_height(t));
+    return !is_hterrain_side(tile);
 }
 
-static double vertex_spacing(const terrain *t)
+static bool has_more_splat_maps(const terrain *t)
 {
-    return oro_clamp(t->grid.spacing, LEAST_VERTEX_SPACING, MOST_VERTEX_SPACING);
+    return t->layers > LAYERS_A_SPLAT_MAP && !hterrain_objection(t);
 }
 
-static bool suits_terrain3d(const terrain *t)
+static const char *script(const terrain *t)
 {
-    return place_x(t).fits && place_z(t).fits;
+    return has_more_splat_maps(t) ? splat_script : NULL;
 }
 
-static bool suits_hterrain(const terrain *t)
-{
-    const int64_t side = file_width(t);
-    return side == file_height(t) && ((side - 1) & (side - 2)) == 0 && side >= SMALLEST_HTERRAIN &&
-           side <= LARGEST_HTERRAIN;
-}
-
-/* Nothing is refused, since a script of the user's can load any of these files. */
 static void check(oro_node *node, const terrain *t)
 {
-    if (!suits_terrain3d(t) && !suits_hterrain(t))
-        oro_warn(node,
-                 "%d x %d samples are more than Terrain3D's importer can place; for HTerrain give "
-                 "tile=\"%d\" and edges=\"shared\"",
-                 (int)t->grid.width, (int)t->grid.height, LARGEST_HTERRAIN);
-    else if (suits_terrain3d(t) && vertex_spacing(t) != t->grid.spacing)
-        oro_warn(node,
-                 "Terrain3D takes a spacing of %g to %g m, and \"in\" has %g; its settings make a "
-                 "model at %g times the size",
-                 LEAST_VERTEX_SPACING, MOST_VERTEX_SPACING, t->grid.spacing,
-                 vertex_spacing(t) / t->grid.spacing);
+    if (!terrain3d_objection(t) || !hterrain_objection(t))
+        return;
+    const char *objections = oro_format(node, "Terrain3D needs %s; HTerrain needs %s",
+                                        terrain3d_objection(t), hterrain_objection(t));
+    /* A game loads the chunks of an endless world with a script of its own. */
+    if (t->grid.margin > 0)
+        oro_warn(node, "import.json has no settings for an add-on. %s", objections);
+    else
+        oro_fail(node, "neither add-on could import this map. %s", objections);
 }
 
 static oro_point place(const terrain *t, oro_point at)
@@ -78,35 +87,22 @@ static oro_point place(const terrain *t, oro_point at)
     return (oro_point){at.x, at.z, at.y};
 }
 
-static void describe_terrain3d(settings *all, const terrain *t)
-{
-    const placement x = place_x(t), z = place_z(t);
-    double region = USUAL_REGION;
-    while (REGIONS_FROM_ZERO * region < oro_max(x.extent, z.extent))
-        region *= 2;
-    add_setting(all, (setting){"vertex_spacing", NULL, 1, {vertex_spacing(t)}});
-    add_setting(all, (setting){"region_size", NULL, 1, {region}});
-    add_setting(all, (setting){"import_position", NULL, 2, {x.first, z.first}});
-    add_setting(all, (setting){"import_scale", NULL, 1, {vertex_spacing(t) / t->grid.spacing}});
-    add_setting(all, (setting){"height_offset", NULL, 1, {0}});
-    if (x.shift != 0 || z.shift != 0)
-        add_setting(all, (setting){"geometry_offset", NULL, 3, {x.shift, 0, z.shift}});
-}
-
 static settings describe(const terrain *t)
 {
-    static const char *const add_ons[2][2] = {
-        {"neither Terrain3D nor HTerrain", "HTerrain"},
-        {"Terrain3D; HTerrain needs a square of 2^n + 1, from 65 to 4097",
-         "Terrain3D or HTerrain"}};
+    static const char *const add_ons[2][2] = {{"neither Terrain3D nor HTerrain", "HTerrain"},
+                                              {"Terrain3D", "Terrain3D or HTerrain"}};
     settings all = {{
-        {"add_ons", .text = add_ons[suits_terrain3d(t)][suits_hterrain(t)]},
+        {"add_ons", .text = add_ons[!terrain3d_objection(t)][!hterrain_objection(t)]},
         {"position", NULL, 3, {t->grid.origin_x, 0, t->grid.origin_y}},
     }};
-    if (suits_terrain3d(t))
+    if (!terrain3d_objection(t))
         describe_terrain3d(&all, t);
-    if (suits_hterrain(t))
+    if (!hterrain_objection(t))
         add_setting(&all, (setting){"map_scale", NULL, 3, {t->grid.spacing, 1, t->grid.spacing}});
+    if (has_more_splat_maps(t)) {
+        add_setting(&all, (setting){"shader_type", .text = "MultiSplat16"});
+        add_setting(&all, (setting){"then_run", .text = SCRIPT_NAME});
+    }
     return all;
 }
 
@@ -115,12 +111,17 @@ const engine godot_engine = {.name = "godot",
                              .units_per_meter = 1,
                              .yaw_of_north = 0,
                              .yaw_sense = -1,
+                             .roll_name = "tilt",
+                             .roll_per_degree = RADIANS_PER_DEGREE,
                              .tile_suffix = "_%x_%y",
                              .height_extension = "exr",
-                             .heights = {.as_rgb = true},
-                             .abuts = true,
+                             .heights = {.as_red = true},
+                             .abuts = abuts,
                              .weight_name = "splat",
+                             .color_alpha = NEUTRAL_ALPHA,
                              .mesh_extension = "glb",
+                             .script = script,
+                             .script_name = SCRIPT_NAME,
                              .check = check,
                              .place = place,
                              .describe = describe};

@@ -40,8 +40,20 @@ static oro_point normal_in_engine(const engine *e, const terrain *t, const oro_p
     return (oro_point){up.x / length, up.y / length, up.z / length};
 }
 
-const oro_points *with_poses(oro_node *node, const engine *e, const terrain *t,
-                             const oro_points *world, const oro_points *placed)
+static void add_field(oro_node *node, const oro_field **fields, int32_t *count, const char *name,
+                      const float *values)
+{
+    if (number_field(*fields, *count, name) || text_field(*fields, *count, name))
+        return;
+    oro_field *more = oro_scratch(node, *count + 1, sizeof *more);
+    for (int32_t k = 0; k < *count; k++)
+        more[k] = (*fields)[k];
+    more[(*count)++] = (oro_field){name, ORO_FIELD_FLOAT, 1, values};
+    *fields = more;
+}
+
+void add_poses(oro_node *node, const engine *e, const terrain *t, const oro_points *world,
+               oro_points *placed)
 {
     static const char *const names[] = {"yaw", "scale", "normal_x", "normal_y", "normal_z"};
     const int64_t count = world->count;
@@ -58,17 +70,27 @@ const oro_points *with_poses(oro_node *node, const engine *e, const terrain *t,
         values[NORMAL_Y * count + i] = (float)normal.y;
         values[NORMAL_Z * count + i] = (float)normal.z;
     }
-
-    oro_points *posed = oro_scratch(node, 1, sizeof *posed);
-    oro_field *fields = oro_scratch(node, placed->field_count + POSE_FIELDS, sizeof *fields);
-    *posed = *placed;
-    posed->fields = fields;
-    for (int32_t k = 0; k < placed->field_count; k++)
-        fields[k] = placed->fields[k];
     for (int32_t k = 0; k < POSE_FIELDS; k++)
-        if (!number_field(fields, placed->field_count, names[k]) &&
-            !text_field(fields, placed->field_count, names[k]))
-            fields[posed->field_count++] =
-                (oro_field){names[k], ORO_FIELD_FLOAT, 1, values + k * count};
-    return posed;
+        add_field(node, &placed->fields, &placed->field_count, names[k], values + k * count);
+}
+
+void add_spline_fields(oro_node *node, const engine *e, oro_paths *paths)
+{
+    const int64_t count = paths->count > 0 ? paths->starts[paths->count] : 0;
+    float *closed = oro_scratch(node, count, sizeof *closed);
+    for (int64_t p = 0; p < paths->count; p++) {
+        const int64_t *start = paths->starts + p;
+        const oro_point first = paths->points[start[0]], last = paths->points[start[1] - 1];
+        for (int64_t i = start[0]; i < start[1]; i++)
+            closed[i] = (float)(first.x == last.x && first.y == last.y && first.z == last.z);
+    }
+    add_field(node, &paths->fields, &paths->field_count, "closed", closed);
+
+    const oro_field *banking = number_field(paths->fields, paths->field_count, "banking");
+    if (!banking)
+        return;
+    float *roll = oro_scratch(node, count, sizeof *roll);
+    for (int64_t i = 0; i < count; i++)
+        roll[i] = (float)(oro_clamp(field_or(banking, i, 0), -360, 360) * e->roll_per_degree);
+    add_field(node, &paths->fields, &paths->field_count, e->roll_name, roll);
 }

@@ -20,7 +20,7 @@ void refuse_size(oro_node *node, const terrain *t, const char *rule, int64_t sam
 
 static void require_full_row(oro_node *node, const terrain *t, int64_t samples)
 {
-    const int32_t shared = !t->abutting, step = t->tile - shared;
+    const int32_t shared = !t->abutting, step = tile_pitch(t);
     const int32_t rest = (int32_t)((samples - shared) % step), fewer = (int32_t)samples - rest;
     if (rest == 0)
         return;

@@ -1,5 +1,10 @@
 /* Unity's Terrain. */
+#include <math.h>
+
 #include "files/export/sizes.h"
+
+/* In meters. The inspector clamps a terrain's size to these. */
+enum { LONGEST_SIDE = 100000, MOST_RELIEF = 10000 };
 
 static const int32_t sizes[] = {33, 65, 129, 257, 513, 1025, 2049, 4097, 0};
 
@@ -23,6 +28,18 @@ static void check(oro_node *node, const terrain *t)
         oro_fail(node, "Unity takes squares, and \"in\" is %d x %d; give tile=\"%d\"", (int)width,
                  (int)height, (int)(width < height ? width : height));
     require_full_tiles(node, t);
+    if (oro_grid_length(&t->grid, width) > LONGEST_SIDE)
+        oro_fail(node,
+                 "a terrain in Unity is at most %d m a side, and this would be %g m; give a %s"
+                 "\"tile\" of at most %g samples, or resample the map more finely",
+                 LONGEST_SIDE, oro_grid_length(&t->grid, width), t->tile ? "smaller " : "",
+                 floor(LONGEST_SIDE / t->grid.spacing) + 1);
+}
+
+static bool abuts(int32_t tile)
+{
+    (void)tile;
+    return false;
 }
 
 /* Z runs north, from the south edge of a map at the world's zero. */
@@ -51,11 +68,16 @@ const engine unity_engine = {
     .units_per_meter = 1,
     .yaw_of_north = 0,
     .yaw_sense = 1,
+    .roll_name = "roll",
+    .roll_per_degree = -1,
+    .most_relief = MOST_RELIEF,
     .tile_suffix = "_%x_%y",
     .height_extension = "raw",
     .heights = {.south_first = true, .tiles_from_south = true, .in_65536ths = true},
+    .abuts = abuts,
     .weight_name = "splat",
     .weights_are_texels = true,
+    .colors_are_cells = true,
     .mesh_extension = "obj",
     .mirrors_meshes = true,
     .check = check,

@@ -1,4 +1,6 @@
 /* Unreal Engine's Landscape. */
+#include <string.h>
+
 #include "files/export/sizes.h"
 
 enum { CENTIMETERS = 100, STEPS_PER_UNIT = 128, MIDDLE_STEP = 32768 };
@@ -78,16 +80,28 @@ static void check(oro_node *node, const terrain *t)
                     is_usual_size(width, width) ? height : width, recommended);
     require_full_tiles(node, t);
     if (!has_at_most(l, MOST_COMPONENTS))
-        oro_warn(node,
-                 "Unreal 5 joins the tiles into %d x %d components, and takes at most %d a side; "
-                 "export the map in parts",
+        oro_fail(node,
+                 "Unreal 5 would join the tiles into %d x %d components, and takes at most %d a "
+                 "side; export the map in parts, or give edges=\"shared\" for a landscape a tile",
                  (int)l.columns, (int)l.rows, MOST_COMPONENTS);
-    else if (padding(l) > 0)
-        oro_warn(node,
-                 "Unreal 5 joins the tiles into %d x %d samples, which are not whole components, "
-                 "and will pad them to %d x %d; the settings allow for that",
-                 (int)t->grid.width, (int)t->grid.height, (int)(t->grid.width + l.extra_width),
-                 (int)(t->grid.height + l.extra_height));
+}
+
+static bool abuts(int32_t tile)
+{
+    (void)tile;
+    return true;
+}
+
+/* Unreal 5 takes "u3", "v2", "x7" or "y1009" anywhere in a file's name for a tile's index. */
+static const char *layer_file(oro_node *node, const char *layer)
+{
+    char *name = oro_alloc(node, 2, strlen(layer) + 1);
+    for (char *end = name; *layer; layer++) {
+        *end++ = *layer;
+        if (strchr("uvxyUVXY", *layer) && layer[1] >= '0' && layer[1] <= '9')
+            *end++ = '_';
+    }
+    return name;
 }
 
 static oro_point place(const terrain *t, oro_point at)
@@ -100,6 +114,7 @@ static settings describe(const terrain *t)
 {
     const landscape l = landscape_of(t);
     const double step = (t->high - t->low) / UINT16_MAX, across = t->grid.spacing * CENTIMETERS;
+    const double quads = l.section_quads * l.sections;
     /* The importer centers the image in the landscape. */
     const oro_point at = place(t, (oro_point){oro_grid_x(&t->grid, -l.extra_width / 2),
                                               oro_grid_y(&t->grid, -l.extra_height / 2),
@@ -110,6 +125,10 @@ static settings describe(const terrain *t)
         {"section_size", NULL, 1, {l.section_quads}},
         {"sections_per_component", NULL, 2, {l.sections, l.sections}},
         {"number_of_components", NULL, 2, {(double)l.columns, (double)l.rows}},
+        {"overall_resolution",
+         NULL,
+         2,
+         {quads * (double)l.columns + 1, quads * (double)l.rows + 1}},
     }};
 }
 
@@ -118,11 +137,14 @@ const engine unreal_engine = {.name = "unreal",
                               .units_per_meter = CENTIMETERS,
                               .yaw_of_north = -90,
                               .yaw_sense = 1,
+                              .roll_name = "roll",
+                              .roll_per_degree = 1,
                               .tile_suffix = "_x%x_y%y",
                               .height_extension = "png",
-                              .abuts = true,
+                              .abuts = abuts,
                               .weight_name = "weight_%n",
                               .mesh_extension = "glb",
+                              .layer_file = layer_file,
                               .check = check,
                               .place = place,
                               .describe = describe};

@@ -49,6 +49,18 @@ oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, i
     return shares;
 }
 
+oro_view with_alpha(oro_node *node, oro_view colors, uint8_t alpha, oro_rect rect)
+{
+    const oro_view all = oro_scratch_view(node, 4, rect);
+    for (int32_t c = 0; c < 3; c++)
+        for (int32_t y = 0; y < rect.height; y++)
+            memcpy(oro_view_row(&all, c, y), oro_view_row(&colors, c, y),
+                   (size_t)rect.width * sizeof(float));
+    for (int64_t i = 0; i < all.plane; i++)
+        all.data[3 * all.plane + i] = (float)alpha / 255;
+    return all;
+}
+
 void encoding_range(int32_t encoding, double *low, double *high)
 {
     *low = encoding == ORO_ENCODING_TERRARIUM ? -32768 : -10000;

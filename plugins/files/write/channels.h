@@ -12,6 +12,9 @@ oro_view weights_in_255ths(oro_node *node, oro_view weights, int32_t channels, i
 /* Red, green and blue under an ORO_ENCODING_... */
 oro_view heights_as_colors(oro_node *node, oro_view heights, int32_t encoding, oro_rect rect);
 
+/* The first three channels, and a fourth that is `alpha` everywhere. */
+oro_view with_alpha(oro_node *node, oro_view colors, uint8_t alpha, oro_rect rect);
+
 /* The heights of black and of white under an ORO_ENCODING_... */
 void encoding_range(int32_t encoding, double *low, double *high);
 

@@ -32,7 +32,8 @@ static int32_t at_least_one(int32_t count)
 
 geometry_files plan_geometry(oro_node *node, int32_t input, const char *pattern)
 {
-    const oro_port *port = node->in[input];
+    oro_port *port = node->in[input];
+    port->reach = 0; /* a chunk's files hold only its own */
     geometry_files files = {input,
                             at_least_one(port->tile_columns),
                             at_least_one(port->tile_rows),

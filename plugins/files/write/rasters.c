@@ -7,6 +7,7 @@
 
 #include "files/codecs/strips.h"
 #include "files/write/channels.h"
+#include "files/write/kinds.h"
 #include "files/write/names.h"
 
 /* A tile of this many rows has enough strips to keep the threads busy by itself. */
@@ -50,13 +51,6 @@ static int64_t tiles_along(const raster_files *files, int64_t samples)
     return files->tile ? parts_of(files->abutting ? samples : samples - 1, tile_step(files)) : 1;
 }
 
-/* Layers of these kinds have a range by their nature. */
-static bool has_fixed_range(const oro_port *port)
-{
-    return port->type == ORO_LAYERS && port->kind != ORO_KIND_HEIGHT &&
-           port->kind != ORO_KIND_MEASURE && port->kind != ORO_KIND_LABEL;
-}
-
 static bool stores_range(const raster_files *files)
 {
     return files->codec->flags & ORO_CODEC_NEEDS_RANGE && !files->encoding;
@@ -71,17 +65,27 @@ static const char *group_pattern(oro_node *node, const raster_files *files, int3
     return oro_format(node, "%.*s_%d%s", (int)(dot - files->pattern), files->pattern, group, dot);
 }
 
-/* The coordinate system to write beside each file, or NULL. */
+/* The coordinate system to write beside each file, or NULL. No such format holds a turn. */
 static const char *projection_for(const oro_node *node, const raster_files *files)
 {
     const oro_georef *georef = node->in[files->input]->georef;
-    return georef && files->codec->flags & ORO_CODEC_NEEDS_PRJ ? georef->wkt : NULL;
+    const bool is_upright = georef && georef->turn == 0;
+    return is_upright && files->codec->flags & ORO_CODEC_NEEDS_PRJ ? georef->wkt : NULL;
+}
+
+/* The file that holds a raw one's range and grid, or NULL. */
+static const char *header_for(oro_node *node, const raster_files *files, const char *name)
+{
+    return files->codec->flags & ORO_CODEC_NEEDS_HDR && !files->is_for_engine
+               ? oro_format(node, "%s.hdr", name)
+               : NULL;
 }
 
 static void declare_files(oro_node *node, raster_files *files)
 {
     const oro_port *port = node->in[files->input];
     const int64_t tiles = files->columns * files->rows;
+    const char *const *layers = files->layer_names ? files->layer_names : port->names;
     const uint32_t use = files->tile ? ORO_WRITES_TILE : ORO_WRITES;
     check_file_count(node, files->pattern, (double)tiles * files->groups);
     files->names = oro_alloc(node, tiles * files->groups, sizeof *files->names);
@@ -91,10 +95,13 @@ static void declare_files(oro_node *node, raster_files *files)
             const int64_t row = tile / files->columns;
             const name_parts parts = {.column = tile % files->columns,
                                       .row = files->tiles_from_south ? files->rows - 1 - row : row,
-                                      .layer = port->type == ORO_LAYERS ? port->names[group] : ""};
+                                      .layer = port->type == ORO_LAYERS ? layers[group] : ""};
             const char *name = expand_name(node, pattern, parts);
             files->names[tile * files->groups + group] = name;
             oro_declare_file(node, name, use);
+            const char *header = header_for(node, files, name);
+            if (header)
+                oro_declare_file(node, header, use);
             if (projection_for(node, files))
                 oro_declare_file(node, with_extension(node, name, "prj"), use);
         }
@@ -117,7 +124,7 @@ void plan_rasters(oro_node *node, raster_files *files)
     check_pattern(node, files, port->type == ORO_LAYERS);
     const bool by_layer = has_placeholder(files->pattern, 'n');
     files->type = by_layer                           ? ORO_HEIGHTMAP
-                  : files->encoding || files->as_rgb ? ORO_LAYERS
+                  : files->encoding || files->as_red ? ORO_LAYERS
                                                      : port->type;
     files->codec = oro_find_writer(node, files->pattern, files->type);
     const bool is_rgba = files->codec->flags & ORO_CODEC_RGBA;
@@ -133,7 +140,7 @@ void plan_rasters(oro_node *node, raster_files *files)
     files->groups = (int32_t)parts_of(port->channels, files->group_size);
     files->columns = tiles_along(files, port->grid.width);
     files->rows = tiles_along(files, port->grid.height);
-    if (stores_range(files) && !files->has_range && !has_fixed_range(port))
+    if (stores_range(files) && !files->has_range && !has_own_range(port->kind))
         port->needs_range = 1;
     declare_files(node, files);
 }
@@ -195,8 +202,8 @@ static oro_view read_sheet(const oro_dataset *data, oro_node *node, oro_rect rec
         view = with_voids(node, files, view, data->channels, rect);
     if (files->encoding)
         view = heights_as_colors(node, view, files->encoding, rect);
-    if (files->as_rgb)
-        view.plane = 0;
+    if (files->alpha)
+        view = with_alpha(node, view, files->alpha, rect);
     if (files->south_first)
         view = (oro_view){oro_view_row(&view, 0, rect.height - 1), -view.stride, view.plane};
     return view;
@@ -221,35 +228,46 @@ static sheet sheet_at(job *j, int64_t index)
 
 static void describe_channels(oro_dataset *data, const sheet *s)
 {
-    static const char *const rgb[] = {"r", "g", "b"};
+    static const char *const rgba[] = {"r", "g", "b", "a"};
     const raster_files *files = s->job->files;
     const oro_port *port = s->job->port;
     const int32_t first = s->group * files->group_size;
-    data->kind = files->encoding || files->as_rgb ? ORO_KIND_COLOR : port->kind;
-    if (port->type == ORO_LAYERS) {
+    data->kind = files->encoding || files->as_red ? ORO_KIND_COLOR : port->kind;
+    if (files->drops_alpha) {
+        data->channels = files->alpha ? 4 : 3;
+        data->names = rgba;
+        data->bits = files->alpha ? 8 : RGB_BITS;
+    } else if (port->type == ORO_LAYERS) {
         data->channels = at_most(port->channels - first, files->group_size);
         data->names = port->names + first;
-        data->bits = has_fixed_range(port) ? 8 : files->bits;
+        data->bits = has_own_range(port->kind) ? 8 : files->bits;
     } else {
-        data->channels = files->type == ORO_LAYERS ? 3 : 1;
-        data->names = files->type == ORO_LAYERS ? rgb : NULL;
+        data->channels = files->encoding ? 3 : 1;
+        data->names = files->type == ORO_LAYERS ? rgba : NULL;
         data->bits = files->bits;
     }
 }
 
-static void write_projection(oro_node *node, const char *name, const char *wkt)
+void write_text_file(oro_node *node, const char *name, const char *text)
 {
     if (!oro_should_write(node, name))
         return;
     oro_stream *stream = oro_create(node, name);
-    oro_print(node, stream, "%s\n", wkt);
+    oro_print(node, stream, "%s\n", text);
     oro_close(node, stream);
+}
+
+static oro_box box_of(const oro_grid *grid)
+{
+    return (oro_box){grid->origin_x, grid->origin_y, oro_grid_x(grid, grid->width - 1),
+                     oro_grid_y(grid, grid->height - 1)};
 }
 
 static void write_sheet(oro_node *node, void *context, int64_t index)
 {
     job *j = context;
     sheet s = sheet_at(j, index);
+    const char *name = j->files->names[index];
     const oro_grid *whole = &j->port->grid;
     oro_dataset data = {
         .size = sizeof data,
@@ -262,12 +280,18 @@ static void write_sheet(oro_node *node, void *context, int64_t index)
         .read = read_sheet,
         .context = &s,
         .has_voids = j->files->valid != 0,
+        .header = header_for(node, j->files, name),
     };
     describe_channels(&data, &s);
-    oro_write_file(node, j->files->names[index], &data);
+    const oro_box area = box_of(&data.grid);
+    if (data.header && oro_is_current(node, data.header, area))
+        data.header = NULL;
+    if (!oro_is_current(node, name, area) || data.header)
+        oro_write_file(node, name, &data);
     const char *wkt = projection_for(node, j->files);
-    if (wkt)
-        write_projection(node, with_extension(node, j->files->names[index], "prj"), wkt);
+    const char *projection = wkt ? with_extension(node, name, "prj") : NULL;
+    if (projection && !oro_is_current(node, projection, area))
+        write_text_file(node, projection, wkt);
 }
 
 static void choose_range(job *j)
@@ -279,7 +303,7 @@ static void choose_range(job *j)
     } else if (files->has_range) {
         j->low = files->low;
         j->high = files->high;
-    } else if (has_fixed_range(j->port)) {
+    } else if (has_own_range(j->port->kind)) {
         j->low = j->port->kind == ORO_KIND_NORMAL ? -1 : 0;
         j->high = 1;
     } else if (j->port->needs_range) {
@@ -300,8 +324,14 @@ void write_rasters(oro_node *node, const raster_files *files)
             write_sheet(node, &j, i);
 
     const int64_t clipped = atomic_load(&j.clipped);
+    if (clipped > 0 && files->encoding)
+        oro_fail(node,
+                 "%" PRId64 " samples of \"%s\" lie outside the %g to %g m that its \"encoding\" "
+                 "holds; choose another, or clamp the heights",
+                 clipped, files->pattern, j.low, j.high);
     if (clipped > 0)
-        oro_warn(node, "%" PRId64 " samples of \"%s\" lie outside %g to %g and were clipped%s",
-                 clipped, files->pattern, j.low, j.high,
-                 files->encoding ? "" : "; widen \"range\"");
+        oro_warn(node,
+                 "%" PRId64 " samples of \"%s\" lie outside %g to %g and were clipped; widen "
+                 "\"range\"",
+                 clipped, files->pattern, j.low, j.high);
 }

@@ -14,9 +14,13 @@ typedef struct {
     bool abutting;       /* tiles do not share their edges */
     bool has_range;      /* low and high are set; they may be changed until the files are written */
     double low, high;
-    int32_t bits;          /* as in oro_dataset */
-    int32_t encoding;      /* ORO_ENCODING_...: heights become colors */
-    bool as_rgb;           /* heights go into three equal channels */
+    int32_t bits;                   /* as in oro_dataset */
+    int32_t encoding;               /* ORO_ENCODING_...: heights become colors */
+    const char *const *layer_names; /* for %n, in place of the input's own; or NULL */
+    bool as_red;                    /* heights go into a picture's one channel */
+    bool drops_alpha;               /* colors get `alpha` in place of their own */
+    uint8_t alpha;                  /* 0 for none at all */
+    bool is_for_engine;    /* it gets no header, which an engine would take for a picture */
     bool south_first;      /* the order of rows in a file */
     bool tiles_from_south; /* %y counts northward */
     bool in_65536ths;      /* the reader divides 16-bit values by 65536, and not by 65535 */
@@ -38,5 +42,8 @@ void plan_rasters(oro_node *node, raster_files *files);
 
 /* From build: writes those of the files that are this run's. */
 void write_rasters(oro_node *node, const raster_files *files);
+
+/* From build: writes a declared output of some lines, if it is this run's. */
+void write_text_file(oro_node *node, const char *name, const char *text);
 
 #endif

@@ -28,7 +28,7 @@ static const oro_attr attrs[] = {
     ORO_NUMBERS(writer, range, NULL, .min_count = 2, .max_count = 2, .min = "-1e30", .max = "1e30",
                 .unit = "m",
                 .doc = "The heights that 0 and full scale stand for in PNG and R16. Without it, "
-                       "the whole map's own least and greatest."),
+                       "the whole map's own least and greatest; a mask is written as it is."),
     ORO_INT(writer, tile, NULL, .min = "2", .max = "16777216", .unit = "samples",
             .doc = "Cuts a raster into files of this size a side."),
     ORO_CHOICE(writer, edges, "shared", "shared abutting",

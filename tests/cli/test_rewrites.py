@@ -1,0 +1,49 @@
+"""With a cache, a run after a local edit writes only the files that the edit touched."""
+import pytest
+
+GROUND = '<perlin id="n" wavelength="300" amplitude="40"/><crater id="g" in="n" x="%d" y="120" radius="20"/>'
+
+
+def stamps(project):
+    return {str(path.relative_to(project.out)): path.stat().st_mtime_ns for path in project.out.rglob("*") if path.is_file()}
+
+
+def rewritten(project, nodes):
+    """The names of the files that a cached run writes, once it is known to leave what a cold one does."""
+    before = stamps(project)
+    project.run(nodes, "--cache", "cache")
+    project.call("run", "graph.xml", "-o", "cold")
+    assert project.files() == project.files("cold")
+    return {name for name, stamp in stamps(project).items() if before.get(name) != stamp}
+
+
+@pytest.mark.parametrize("writer, touched", [
+    ('<write in="g" file="%x_%y.r32" tile="33"/>', {"0_0.r32", "2_0.r32"}),
+    ('<write in="g" file="%x_%y.r16" tile="33" range="-99 99"/>', {"0_0.r16", "2_0.r16"}),
+    ('<normals id="u" in="g"/><write in="u" file="%x_%y.png" tile="33"/>', {"0_0.png", "2_0.png"}),
+    ('<scatter id="s" in="g" spacing="90"/><export in="g" points="s" engine="unity" dir="" tile="33" range="-99 99"/>',
+     {"height_0_3.raw", "height_2_3.raw", "points.csv"})])
+def test_a_moved_crater_rewrites_the_tiles_that_it_left_and_entered(project, writer, touched):
+    assert len(rewritten(project, GROUND % 120 + writer)) >= 16
+    assert rewritten(project, GROUND % 640 + writer) == touched
+
+
+def test_tiles_follow_a_range_that_the_edit_changed(project):
+    nodes = '<expr id="n" formula="x / 100"/><crater id="g" in="n" x="120" y="120" radius="20" depth="%d"/>'
+    nodes += '<write in="g" file="%%x_%%y.png" tile="33"/>'
+    rewritten(project, nodes % 30)
+    assert len(rewritten(project, nodes % 60)) == 16
+
+
+@pytest.mark.parametrize("name", ["1_1.r16", "1_1.r16.hdr"])
+def test_a_file_that_has_gone_comes_back(project, name):
+    nodes = GROUND % 120 + '<write in="g" file="%x_%y.r16" tile="33" range="-99 99"/>'
+    rewritten(project, nodes)
+    (project.out / name).unlink()
+    assert name in rewritten(project, nodes)
+
+
+def test_clipping_is_told_again(project):
+    nodes = GROUND % 120 + '<write in="g" file="%x_%y.png" tile="33" range="0 1"/>'
+    first, second = (project.run(nodes, "--cache", "cache").stderr for _ in range(2))
+    assert "clipped" in first and second == first
