@@ -96,7 +96,8 @@ static caller *add_caller(orograph_graph *handle)
                       .memory = EMPTY_ARENA};
     log_start(&added->log, NULL);
     added->log.observers_turn = &handle->observers_turn;
-    return handle->callers = added;
+    handle->callers = added;
+    return added;
 }
 
 static orograph_status call_as(orograph_graph *handle, caller *own, void (*work)(void *data),
