@@ -28,6 +28,16 @@ def test_a_moved_crater_rewrites_the_tiles_that_it_left_and_entered(project, wri
     assert rewritten(project, GROUND % 640 + writer) == touched
 
 
+@pytest.mark.posix("Wine's folders keep no such time")
+def test_other_tiles_are_not_even_computed(project):
+    """A tile that came out the same would not replace its file, but would have been staged in its folder."""
+    times = []
+    for x in (120, 640):
+        project.run(GROUND % x + '<write in="g" file="%x_%y/h.r16" tile="33" range="-99 99"/>', "--cache", "cache")
+        times.append({folder.name: folder.stat().st_mtime_ns for folder in project.out.glob("?_?")})
+    assert len(times[0]) == 16 and {name for name in times[0] if times[0][name] != times[1][name]} == {"0_0", "2_0"}
+
+
 def test_tiles_follow_a_range_that_the_edit_changed(project):
     nodes = '<expr id="n" formula="x / 100"/><crater id="g" in="n" x="120" y="120" radius="20" depth="%d"/>'
     nodes += '<write in="g" file="%%x_%%y.png" tile="33"/>'
