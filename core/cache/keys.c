@@ -22,8 +22,9 @@ static digest contents_of(runtime *shared, const file_stamp *file)
 static void add_file(digest *key, evaluation *run, const char *path)
 {
     const file_stamp *file = table_get(&run->inputs_by_path, path);
-    const digest identity =
-        run->runtime->cache_folder ? contents_of(run->runtime, file) : file->state;
+    const digest identity = run->runtime->cache_folder && !file->is_supplied
+                                ? contents_of(run->runtime, file)
+                                : file->state;
     DIGEST_ADD(key, identity);
 }
 

@@ -44,12 +44,12 @@ static fact record_of(const output_file *file, file_record *record)
     return about;
 }
 
-bool cache_has_file(output_file *file, oro_box area)
+bool cache_has_file(output_file *file, uint64_t inputs, oro_box area)
 {
     evaluation *run = file->writer->run;
     if (!file->is_ours || !has_cache(run->runtime))
         return false;
-    file->key = key_of_inputs_within(file->writer, area);
+    file->key = key_of_inputs_within(file->writer, inputs, area);
     digest_add_string(&file->key, file->name);
     file_record record;
     const bool is_current =

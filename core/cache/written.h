@@ -8,7 +8,7 @@
 bool cache_has_files_of(step *writer);
 
 /* Has the contract of oro_is_current. On any thread. */
-bool cache_has_file(output_file *file, oro_box area);
+bool cache_has_file(output_file *file, uint64_t inputs, oro_box area);
 
 /* Whether some writer is likely to find that of most of its tiles. */
 bool cache_may_have_tiles(const evaluation *run);

@@ -29,21 +29,6 @@ step *switch_step(step *next)
     return before;
 }
 
-step *serving(oro_node *node)
-{
-    step *one = step_of(node);
-    const frame *here = current_frame();
-    /* Release 1.0.0 let a plugin's own threads call the host. Their scratch is never freed. */
-    if (!here || !here->landing) {
-        static _Thread_local scratch_stack strangers_scratch;
-        admit_stranger(one->run->call, &one->run->memory);
-        begin_work(one->run->runtime, &strangers_scratch);
-        own.stays_serial = true;
-        switch_step(one);
-    }
-    return one;
-}
-
 bool catch_work(const frame *like, void (*work)(void *data), void *data)
 {
     const worker before = own;
@@ -125,6 +110,8 @@ input *raster_on_level(step *reader, int32_t port, int32_t level)
 {
     if (port < 0 || port >= reader->node.in_count || !is_raster(reader->node.in[port]))
         fail_step(reader, "the plugin read input %d, which is no connected raster", port);
+    if (level == OWN_GRID)
+        return &reader->inputs[port];
     const step *wired = original_of(reader);
     for (size_t i = wired->links.count; i-- > 0;)
         if (wired->links.items[i]->number == port && wired->links.items[i]->level == level)

@@ -25,9 +25,6 @@ worker begin_work(runtime *shared, scratch_stack *scratch);
 /* Makes `next` (or nobody) this thread's step, and returns the one before. */
 step *switch_step(step *next);
 
-/* The step of a node that calls a service. */
-step *serving(oro_node *node);
-
 /* As catch_in, and after a failure the thread is again as it was. */
 bool catch_work(const frame *like, void (*work)(void *data), void *data);
 
@@ -44,6 +41,9 @@ void mark_step_failed(step *one, int32_t setting, const char *format, va_list ar
 
 /* Fails a step that is nested too deeply for the thread's stack. */
 void check_stack(step *one);
+
+/* Stands for a port's own grid, whatever level that is. */
+enum { OWN_GRID = -1 };
 
 /* The link through which a step reads a raster input on a level. Fails the step if it has none. */
 input *raster_on_level(step *reader, int32_t port, int32_t level);

@@ -268,34 +268,27 @@ static void dispose_of_part(void *part)
     free_parts(&(step *){part});
 }
 
-typedef struct {
-    lru *cache;
-    lru_entry *entry;
-} pinned;
-
-static void unpin(void *data)
+/* It lasts as scratch memory does. Two threads may build the same part at once, which takes no
+ * longer than waiting would. */
+static step *part_for(step *one, oro_rect square)
 {
-    lru_unpin(((pinned *)data)->cache, ((pinned *)data)->entry);
-}
-
-/* Two threads may build the same part at once, which takes no longer than waiting would. */
-static void pin_part(step *one, oro_rect square, pinned *held)
-{
+    lru *cache = &one->run->runtime->cache;
     digest key = one->run->identity;
     const int64_t which[] = {(int64_t)one->order, square.x, square.y};
     DIGEST_ADD(&key, which);
-    if ((held->entry = lru_find(held->cache, key)))
-        return;
-    if (!(held->entry = lru_new_entry(held->cache, key)))
+    lru_entry **pinned = scratch_pin(cache);
+    if ((*pinned = lru_find(cache, key)))
+        return (*pinned)->value;
+    lru_entry *entry = *pinned = lru_new_entry(cache, key);
+    if (!entry)
         die_for_memory();
-    held->entry->dispose = dispose_of_part;
-    held->entry->group = one;
+    entry->dispose = dispose_of_part;
+    entry->group = one;
     const oro_grid *grid = &one->node.grid;
     const oro_rect around = rect_within(oro_rect_grown(square, 1, 1), grid);
-    const step *part = build_part(one, area_of_samples(one->run, grid, around), NULL,
-                                  (step **)&held->entry->value);
-    held->entry->bytes = bytes_of_parts(part);
-    held->entry = lru_add(held->cache, held->entry);
+    entry->bytes = bytes_of_parts(
+        build_part(one, area_of_samples(one->run, grid, around), NULL, (step **)&entry->value));
+    return (*pinned = lru_add(cache, entry))->value;
 }
 
 static int32_t square_side(const step *one)
@@ -320,12 +313,7 @@ void visit_pieces(step *one, oro_rect rect, piece_visitor *visit, void *context)
         const oro_rect square = {(squares.x + i % squares.width) * side,
                                  (squares.y + i / squares.width) * side, side, side};
         const uint64_t mark = scratch_mark();
-        pinned held = {&one->run->runtime->cache, NULL};
-        oro_cleanup unpinning = {unpin, &held, NULL};
-        defer(&unpinning);
-        pin_part(one, square, &held);
-        visit(held.entry->value, overlap(rect, square), context);
-        undo(&unpinning);
+        visit(part_for(one, square), overlap(rect, square), context);
         scratch_rewind(mark);
     }
 }

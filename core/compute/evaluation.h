@@ -55,7 +55,6 @@ typedef struct evaluation {
     digest identity;
     runtime *runtime;
     const graph *graph;
-    call *call; /* that of its graph, whose calls all use the same */
     unfinished_files *unfinished;
     arena memory;
     oro_grid world; /* the graph's, or another chunk of it */

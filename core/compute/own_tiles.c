@@ -2,6 +2,9 @@
 
 #include "compute/activity.h"
 
+/* A cache that keeps nothing for later calls makes this much room, and for so many of a size. */
+enum { LEAST_ROOM = 48 << 20, FEWEST_TILES = 4 };
+
 /* An entry that tells other threads to wait, while one works a tile out. */
 typedef struct {
     lru *cache;
@@ -27,54 +30,47 @@ static bool try_to_claim(claim *held, digest key)
     return held->entry == mine;
 }
 
-static void unpin_found(void *data)
+static oro_bytes bytes_of(const lru_entry *entry)
 {
-    lru_unpin(((claim *)data)->cache, ((claim *)data)->entry);
+    return (oro_bytes){entry->value, memory_size(entry->value)};
 }
 
-static bool copy_if_kept(lru *cache, digest key, oro_bytes *copy)
+/* What it took to make the tile is given back, unless the cache has no room for it. */
+static oro_bytes keep(evaluation *run, digest key, oro_bytes made, lru_entry **pinned,
+                      uint64_t mark)
 {
-    claim found = {cache, lru_find(cache, key)};
-    if (!found.entry)
-        return false;
-    oro_cleanup unpinning = {unpin_found, &found, NULL};
-    defer(&unpinning);
-    copy->size = memory_size(found.entry->value);
-    copy->data = memcpy(scratch_take(copy->size), found.entry->value, copy->size);
-    undo(&unpinning);
-    return true;
-}
-
-static void keep(evaluation *run, digest key, oro_bytes tile)
-{
-    lru_entry *entry = new_spare_entry(run, key, tile.size);
-    if (entry && tile.size)
-        memcpy(entry->value, tile.data, tile.size);
-    if (entry)
-        lru_offer(&run->runtime->cache, entry);
-    lru_unpin(&run->runtime->cache, entry);
+    lru *cache = &run->runtime->cache;
+    lru_grow(cache, LEAST_ROOM + FEWEST_TILES * (double)made.size);
+    if (!(*pinned = new_spare_entry(run, key, made.size)))
+        return made;
+    if (made.size)
+        memcpy((*pinned)->value, made.data, made.size);
+    lru_offer(cache, *pinned);
+    scratch_rewind(mark);
+    return bytes_of(*pinned);
 }
 
 oro_bytes own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context)
 {
-    step *user = serving(node);
+    step *user = step_of(node);
     if (user->phase == PREPARING)
         fail_step(user, "the plugin asked for a tile in prepare");
     check_stack(user);
     digest key = user->finest->key;
     DIGEST_ADD(&key, id);
     claim held = {&user->run->runtime->cache, NULL};
-    oro_bytes tile;
-    for (int32_t waits = 0;; wait_briefly(waits += waits < INT32_MAX)) {
-        if (copy_if_kept(held.cache, key, &tile))
-            return tile;
-        if (try_to_claim(&held, key))
-            break;
-    }
+    lru_entry **pinned = scratch_pin(held.cache);
+    for (int32_t waits = 0; !(*pinned = lru_find(held.cache, key)) && !try_to_claim(&held, key);)
+        wait_briefly(waits += waits < INT32_MAX);
+    if (*pinned)
+        return bytes_of(*pinned);
     oro_cleanup releasing = {give_up_claim, &held, NULL};
     defer(&releasing);
-    if (!copy_if_kept(held.cache, key, &tile))
-        keep(user->run, key, tile = make(node, context, id));
+    /* The last holder of the claim may just have finished it. */
+    const uint64_t mark = scratch_mark();
+    const oro_bytes tile = (*pinned = lru_find(held.cache, key))
+                               ? bytes_of(*pinned)
+                               : keep(user->run, key, make(node, context, id), pinned, mark);
     undo(&releasing);
     return tile;
 }

@@ -4,6 +4,10 @@
 #include "compute/progress.h"
 
 enum { STACK_SIZE = 8 << 20, YIELDS_BEFORE_SLEEP = 200, NAP_NANOSECONDS = 50000 };
+
+/* Of a budget that is given. More threads would each have too little for a block. */
+enum { BYTES_A_THREAD = 16 << 20 };
+
 #define IDLE INT64_MAX
 
 /* It lives on the stack of the calling thread, which therefore waits for every worker even after
@@ -19,7 +23,10 @@ typedef struct job {
 
 void pool_start(pool *threads, const orograph_options *options, void *user)
 {
-    const int32_t count = options->threads ? options->threads : os_processor_count();
+    const int64_t affordable =
+        options->memory ? (int64_t)(options->memory / BYTES_A_THREAD) : MOST_THREADS;
+    const int64_t count =
+        oro_clampi(options->threads ? options->threads : os_processor_count(), 1, affordable);
     *threads = (pool){.taken = PTHREAD_MUTEX_INITIALIZER,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .work_came = PTHREAD_COND_INITIALIZER,
@@ -78,6 +85,7 @@ static void take_part(job *work, task_slot *slot)
     slot->working_on = -1;
     catch_work(work->callers_frame, take_tasks, work);
     slot->working_on = IDLE;
+    scratch_trim();
     self->slot = NULL;
     self->stays_serial = false;
     switch_step(before);
@@ -190,7 +198,7 @@ static bool spread(runtime *shared, job *work)
 
 void pool_run(oro_node *node, int64_t count, oro_task *task, void *context)
 {
-    const step *one = serving(node);
+    const step *one = step_of(node);
     worker *self = this_worker();
     job work = {node, count, task, context, current_frame(), 0};
     const bool was_serial = self->stays_serial,
@@ -219,7 +227,7 @@ void wait_briefly(int32_t waits)
 
 void pool_take_turn(oro_node *node)
 {
-    const pool *threads = &serving(node)->run->runtime->threads;
+    const pool *threads = &step_of(node)->run->runtime->threads;
     const task_slot *own = this_worker()->slot;
     if (!own)
         return;

@@ -12,7 +12,7 @@
 
 /* A few buffers of this size fit in the second-level cache together. */
 enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 128, LARGEST_BLOCK = 2048, SIDES_PER_HALO = 4 };
-enum { SMALLEST_BLOCK = 16 };
+enum { SMALLEST_BLOCK = 16, PLANES_OF_A_NODE = 6 /* in its own scratch memory, at a guess */ };
 
 /* Equal parts of about `ideal` samples, so that 257 does not leave a sliver. */
 static int32_t even_part(int32_t length, int32_t ideal, int32_t multiple)
@@ -31,13 +31,14 @@ static oro_rect ideal_block(step *maker)
     ideal.width = (int32_t)oro_clampi(wide, BLOCK_WIDTH, LARGEST_BLOCK);
     ideal.height = (int32_t)oro_clampi(wide, BLOCK_HEIGHT, LARGEST_BLOCK);
 
-    /* The buffers of all threads together get half of the budget. */
+    /* The blocks of all threads together get half of the budget. */
     const runtime *shared = maker->run->runtime;
     const double room = (double)shared->memory.limit / 2 / (shared->threads.wanted + 1) /
-                        (double)(code->channels + 1) / sizeof(float);
-    for (int32_t *longer; (double)ideal.width * ideal.height > room; *longer /= 2) {
+                        (double)(code->channels + PLANES_OF_A_NODE) / sizeof(float);
+    const double rims = 2.0 * code->widest_halo;
+    for (int32_t *longer; (ideal.width + rims) * (ideal.height + rims) > room; *longer /= 2) {
         longer = ideal.width > ideal.height ? &ideal.width : &ideal.height;
-        if (*longer < 2 * SMALLEST_BLOCK || *longer < 2 * code->widest_halo)
+        if (*longer < 2 * SMALLEST_BLOCK || *longer < code->widest_halo)
             break;
     }
     return ideal;

@@ -134,7 +134,7 @@ digest region_key(step *one, oro_rect rect)
     return key;
 }
 
-digest key_of_inputs_within(step *writer, oro_box area)
+digest key_of_inputs_within(step *writer, uint64_t inputs, oro_box area)
 {
     const uint64_t mark = scratch_mark();
     oro_key key = {writer->setting_key, new_search()};
@@ -142,6 +142,8 @@ digest key_of_inputs_within(step *writer, oro_box area)
     DIGEST_ADD(&key.sum, area);
     for (size_t i = 0; i < writer->links.count; i++) {
         const input *in = writer->links.items[i];
+        if (!(inputs >> oro_clampi(in->number, 0, 63) & 1))
+            continue;
         add_range(&key, in);
         if (is_raster(&in->port))
             add_rect(

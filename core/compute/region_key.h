@@ -11,8 +11,8 @@ bool has_region_keys(const step *one);
 /* Of all the rasters of a built step within a rectangle, whose place it may leave out. */
 digest region_key(step *one, oro_rect rect);
 
-/* Of a writer's attributes, and of its inputs within an area. */
-digest key_of_inputs_within(step *writer, oro_box area);
+/* Of a writer's attributes, and of some of its inputs within an area, as in oro_is_current. */
+digest key_of_inputs_within(step *writer, uint64_t inputs, oro_box area);
 
 /* These have the contracts of their oro_ namesakes. */
 void key_add(oro_node *node, oro_key *key, const void *bytes, uint64_t size);

@@ -13,25 +13,33 @@ enum { GUARD = 0 };
 
 enum { ALIGNMENT = 64, SMALLEST_CHUNK = 1 << 20, LARGEST_IDLE_CHUNK = 32 << 20 };
 
+/* Between jobs all threads together keep at most this part of the budget. */
+enum { IDLE_SHARE = 16 };
+
 typedef struct scratch_chunk {
     struct scratch_chunk *below, *above;
     uint64_t base, size; /* base is the mark of its first byte */
     _Alignas(ALIGNMENT) char bytes[];
 } chunk;
 
+typedef struct scratch_pin {
+    struct scratch_pin *earlier;
+    uint64_t mark;
+    lru *cache;
+    lru_entry *entry;
+} pin;
+
 static void free_above(chunk *last)
 {
     while (last->above) {
         chunk *next = last->above->above;
-        os_free(last->above);
+        memory_give_back(last->above);
         last->above = next;
     }
 }
 
-static chunk *new_chunk(uint64_t size)
+static chunk *started(chunk *added, uint64_t size)
 {
-    chunk *added =
-        size <= this_worker()->runtime->memory.limit ? os_allocate(sizeof(chunk) + size) : NULL;
     if (!added)
         fail_for_memory((double)size);
     *added = (chunk){.size = size};
@@ -39,15 +47,21 @@ static chunk *new_chunk(uint64_t size)
     return added;
 }
 
+static chunk *new_chunk(scratch_stack *own, uint64_t size)
+{
+    own->memory.budget = &this_worker()->runtime->memory;
+    return started(memory_take_raw(&own->memory, sizeof(chunk) + size), size);
+}
+
 static void climb(scratch_stack *own, uint64_t needed)
 {
     if (!own->top)
-        own->top = new_chunk(SMALLEST_CHUNK);
+        own->top = started(os_allocate(sizeof(chunk) + SMALLEST_CHUNK), SMALLEST_CHUNK);
     if (own->used + needed <= own->top->size)
         return;
     if (!own->top->above || own->top->above->size < needed) {
         free_above(own->top);
-        own->top->above = new_chunk(needed > SMALLEST_CHUNK ? needed : SMALLEST_CHUNK);
+        own->top->above = new_chunk(own, needed > SMALLEST_CHUNK ? needed : SMALLEST_CHUNK);
         own->top->above->below = own->top;
     }
     /* The gap keeps the end of one chunk and the start of the next apart as marks. */
@@ -68,6 +82,16 @@ void *scratch_take(uint64_t bytes)
     return memory;
 }
 
+lru_entry **scratch_pin(lru *cache)
+{
+    scratch_stack *own = this_worker()->scratch;
+    const uint64_t mark = scratch_mark();
+    pin *added = SCRATCH(pin, 1);
+    *added = (pin){own->pins, mark, cache, NULL};
+    own->pins = added;
+    return &added->entry;
+}
+
 uint64_t scratch_mark(void)
 {
     scratch_stack *own = this_worker()->scratch;
@@ -79,6 +103,8 @@ void scratch_rewind(uint64_t mark)
     scratch_stack *own = this_worker()->scratch;
     if (!own->top)
         return;
+    for (; own->pins && own->pins->mark >= mark; own->pins = own->pins->earlier)
+        lru_unpin(own->pins->cache, own->pins->entry);
     while (mark < own->top->base) {
         ASAN_POISON_MEMORY_REGION(own->top->bytes, own->used);
         own->top = own->top->below;
@@ -89,6 +115,16 @@ void scratch_rewind(uint64_t mark)
     ASAN_POISON_MEMORY_REGION(own->top->bytes + (mark - own->top->base),
                               own->used - (mark - own->top->base));
     own->used = mark - own->top->base;
+}
+
+void scratch_trim(void)
+{
+    scratch_stack *own = this_worker()->scratch;
+    const runtime *shared = this_worker()->runtime;
+    if (own->top && own->top->above &&
+        memory_held(&own->memory) * (uint64_t)(shared->threads.wanted + 1) >
+            shared->memory.limit / IDLE_SHARE)
+        free_above(own->top);
 }
 
 void scratch_free(scratch_stack *stack)

@@ -74,6 +74,7 @@ typedef struct step {
     int32_t buffers_needed; /* about, to compute a block of it: its Sethi-Ullman number */
     enum { PREPARING, PREPARED, BUILDING, BUILT } phase;
 
+    struct put_off *put_off; /* from prepare_or_put_off */
     string_list files_read;
     LIST(struct output_file *) files_written;
     table files_by_name;

@@ -86,7 +86,7 @@ const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
     if (!length)
         fail_step(step_of(node), "%s is empty", path);
 
-    const codec_list *codecs = &serving(node)->run->runtime->plugins.codecs;
+    const codec_list *codecs = &step_of(node)->run->runtime->plugins.codecs;
     const codec_entry *by_name = NULL;
     for (size_t i = 0; i < codecs->count; i++) {
         const codec_entry *codec = codecs->items[i];
@@ -107,7 +107,7 @@ const oro_codec *find_reader(oro_node *node, const char *path, uint32_t type)
 
 const oro_codec *find_codec(oro_node *node, const char *name)
 {
-    const codec_list *codecs = &serving(node)->run->runtime->plugins.codecs;
+    const codec_list *codecs = &step_of(node)->run->runtime->plugins.codecs;
     for (size_t i = 0; i < codecs->count; i++)
         if (same(codecs->items[i]->name, name))
             return use_codec(step_of(node), codecs->items[i]);
@@ -116,7 +116,7 @@ const oro_codec *find_codec(oro_node *node, const char *name)
 
 const oro_codec *find_writer(oro_node *node, const char *name, uint32_t type)
 {
-    const codec_list *codecs = &serving(node)->run->runtime->plugins.codecs;
+    const codec_list *codecs = &step_of(node)->run->runtime->plugins.codecs;
     for (size_t i = 0; i < codecs->count; i++)
         if (codecs->items[i]->writes & type && has_extension(codecs->items[i], name))
             return use_codec(step_of(node), codecs->items[i]);
@@ -126,7 +126,7 @@ const oro_codec *find_writer(oro_node *node, const char *name, uint32_t type)
 
 void write_file(oro_node *node, const char *name, const oro_dataset *data)
 {
-    output_file *file = declared_output(serving(node), name);
+    output_file *file = declared_output(step_of(node), name);
     if (!file->is_ours)
         return;
     file->has_grid = data->type & ORO_RASTER;

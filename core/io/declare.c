@@ -81,7 +81,7 @@ const file_stamp *stamp_input(evaluation *run, const char *path)
 
 void declare_file(oro_node *node, const char *name, uint32_t use)
 {
-    step *user = serving(node);
+    step *user = step_of(node);
     if (user->phase != PREPARING)
         fail_step(user, "the plugin declared \"%s\" outside prepare", name);
     if (use != ORO_READS) {
@@ -105,5 +105,5 @@ output_file *declared_output(step *writer, const char *name)
 
 int32_t should_write(oro_node *node, const char *name)
 {
-    return declared_output(serving(node), name)->is_ours;
+    return declared_output(step_of(node), name)->is_ours;
 }

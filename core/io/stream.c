@@ -25,7 +25,7 @@ struct oro_stream {
 static ORO_NORETURN void fail_with_errno(oro_node *node, const oro_stream *stream)
 {
     const int cause = errno;
-    fail_step(serving(node), "cannot %s %s: %s", stream->output ? "write" : "read", stream->path,
+    fail_step(step_of(node), "cannot %s %s: %s", stream->output ? "write" : "read", stream->path,
               strerror(cause));
 }
 
@@ -42,7 +42,7 @@ static oro_stream *add_stream(step *user, oro_stream opened)
 
 oro_stream *create_stream(oro_node *node, const char *name)
 {
-    step *writer = serving(node);
+    step *writer = step_of(node);
     output_file *file = declared_output(writer, name);
     if (writer->phase != BUILDING || file->was_created)
         fail_step(writer, "the plugin created \"%s\" twice, or outside build", name);
@@ -81,7 +81,7 @@ static void connect_to_file(oro_node *node, oro_stream *stream)
 
 oro_stream *open_stream(oro_node *node, const char *path, int32_t may_be_absent)
 {
-    step *reader = serving(node);
+    step *reader = step_of(node);
     const file_stamp *stamp = reader->phase == PREPARING ? stamp_input(reader->run, path) : NULL;
     const bool is_absent =
         may_be_absent && ((stamp && !stamp->exists) || (!is_file(path) && !find_supplied(path)));
@@ -137,7 +137,7 @@ static void mark_failed(oro_node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    mark_step_failed(serving(node), OROGRAPH_NO_SETTING, format, arguments);
+    mark_step_failed(step_of(node), OROGRAPH_NO_SETTING, format, arguments);
     va_end(arguments);
 }
 
@@ -168,7 +168,7 @@ int64_t stream_read(oro_node *node, oro_stream *stream, int64_t offset, void *in
 void stream_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count)
 {
     if (!stream->output || stream->is_closed)
-        fail_step(serving(node), "the plugin wrote to %s, which is not open for that",
+        fail_step(step_of(node), "the plugin wrote to %s, which is not open for that",
                   stream->path);
     if (count <= 0)
         return;

@@ -14,7 +14,6 @@ evaluation *new_evaluation(runtime *shared, const graph *loaded, unfinished_file
     *run = (evaluation){.identity = unique_digest(),
                         .runtime = shared,
                         .graph = loaded,
-                        .call = current_frame()->call,
                         .unfinished = unfinished,
                         .memory = EMPTY_ARENA,
                         .world = loaded ? loaded->world : (oro_grid){0},

@@ -20,7 +20,7 @@ static ORO_NORETURN void fail(oro_node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    mark_step_failed(serving(node), OROGRAPH_NO_SETTING, format, arguments);
+    mark_step_failed(step_of(node), OROGRAPH_NO_SETTING, format, arguments);
     va_end(arguments);
     unwind();
 }
@@ -43,7 +43,7 @@ static char *formatted(const char *format, va_list arguments, size_t *length)
 /* Another level or a part would only say the same again, or speak of a piece as of the whole. */
 static void warn_of(oro_node *node, const char *format, ...)
 {
-    step *one = serving(node);
+    step *one = step_of(node);
     if (one->original || node->level)
         return;
     const uint64_t mark = scratch_mark();
@@ -63,25 +63,25 @@ static void note_of(oro_node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(OROGRAPH_NOTE, &serving(node)->origin->about, format, arguments);
+    report(OROGRAPH_NOTE, &step_of(node)->origin->about, format, arguments);
     va_end(arguments);
 }
 
 static void tell_progress(oro_node *node, double fraction)
 {
-    serving(node);
+    (void)node;
     progress_report(fraction);
 }
 
 static void defer_for(oro_node *node, oro_cleanup *cleanup)
 {
-    serving(node);
+    (void)node;
     defer(cleanup);
 }
 
 static void undo_for(oro_node *node, oro_cleanup *cleanup)
 {
-    step *user = serving(node);
+    step *user = step_of(node);
     if (current_frame()->cleanups != cleanup)
         fail_step(user, "the plugin undid a cleanup that was not its latest");
     undo(cleanup);
@@ -105,7 +105,7 @@ static uint64_t bytes_of(int64_t count, uint64_t size)
 
 static void *alloc(oro_node *node, int64_t count, uint64_t size)
 {
-    step *user = serving(node);
+    step *user = step_of(node);
     void *memory = memory_take(user->phase == PREPARING ? &user->prepared_memory : &user->memory,
                                bytes_of(count, size));
     if (!memory)
@@ -122,7 +122,7 @@ static void release(oro_node *node, const void *memory)
 
 static void *resize(oro_node *node, void *memory, int64_t count, uint64_t size)
 {
-    serving(node);
+    (void)node;
     void *moved = memory ? memory_extend(memory, bytes_of(count, size)) : NULL;
     if (moved)
         return moved;
@@ -136,19 +136,19 @@ static void *resize(oro_node *node, void *memory, int64_t count, uint64_t size)
 
 static void *scratch(oro_node *node, int64_t count, uint64_t size)
 {
-    serving(node);
+    (void)node;
     return scratch_take(bytes_of(count, size));
 }
 
 static uint64_t mark_scratch(oro_node *node)
 {
-    serving(node);
+    (void)node;
     return scratch_mark();
 }
 
 static void rewind_scratch(oro_node *node, uint64_t mark)
 {
-    serving(node);
+    (void)node;
     scratch_rewind(mark);
 }
 
@@ -177,16 +177,12 @@ static void print(oro_node *node, oro_stream *stream, const char *format, ...)
     scratch_rewind(mark);
 }
 
-/* Stands for the port's own grid, whatever level that is. */
-enum { OWN_GRID = -1 };
-
 static result *raster_input(oro_node *node, int32_t port, int32_t level)
 {
-    step *reader = serving(node);
+    step *reader = step_of(node);
     if (reader->phase == PREPARING)
         fail_step(reader, "the plugin read samples in prepare");
-    input *in = raster_on_level(reader, port, level == OWN_GRID ? node->level : level);
-    in = level == OWN_GRID ? &reader->inputs[port] : in;
+    input *in = raster_on_level(reader, port, level);
     if (reader->phase == BUILT && in->port.access == ORO_IN_BUILD)
         fail_step(reader, "the plugin read input %d from a block, but declared ORO_IN_BUILD", port);
     if (reader->phase == BUILDING)
@@ -199,7 +195,7 @@ static void read_level(oro_node *node, int32_t port, int32_t level, const oro_re
                        oro_view *view)
 {
     if (rect->width < 1 || rect->height < 1)
-        fail_step(serving(node), "the plugin read an empty rectangle");
+        fail_step(step_of(node), "the plugin read an empty rectangle");
     pull(raster_input(node, port, level), *rect, view);
 }
 
@@ -222,9 +218,9 @@ static void drape_points(oro_node *node, int32_t port, oro_point *points, int64_
     drape_level(node, port, OWN_GRID, points, count);
 }
 
-static int32_t is_current(oro_node *node, const char *name, const oro_box *area)
+static int32_t is_current(oro_node *node, const char *name, uint64_t inputs, const oro_box *area)
 {
-    return cache_has_file(declared_output(serving(node), name), *area);
+    return cache_has_file(declared_output(step_of(node), name), inputs, *area);
 }
 
 const oro_host host_services = {

@@ -274,10 +274,7 @@ static void call_prepare(step *one)
     one->self =
         copy_filled(node->self, declared->self_size, 1, declared->attrs, declared->attr_count);
     preset_outputs(one);
-    for (size_t i = 0; i < node->files.count; i++)
-        close_stream(&one->node, open_stream(&one->node, node->files.items[i], 0));
-    if (declared->prepare)
-        declared->prepare(one->self, &one->node);
+    one->put_off = prepare_or_put_off(one);
     /* What build makes whole ends at the grid's edge. */
     if (!makes_blocks(one) && one->result_count && is_raster(one->node.out[0]))
         one->node.grid.margin = 0;

@@ -45,6 +45,7 @@ static void carry_out(step *one)
     const int64_t start = os_clock();
     switch_step(one);
     if (is_computed(one)) {
+        finish_preparing(one, one->put_off);
         resume_streams(one);
         if (is_built_itself(one) && one != one->run->reader)
             build(one);
@@ -60,6 +61,7 @@ static void carry_out(step *one)
             cache_save_range(&one->results[i]);
         }
     switch_step(NULL);
+    scratch_trim();
     if (is_graph_step(one) &&
         (one->is_cached || (one->type->declared.build && is_built_itself(one))))
         detail("%s %s in %.3f s", one->is_cached ? "cached" : "built", one->origin->id,

@@ -14,7 +14,7 @@ def random_node(pick, number):
         f'<blur id="n{number}" in="{earlier()}" radius="{pick.choice([10, 30, 300])}" {mask}/>',
         f'<combine id="n{number}" a="{earlier()}" b="{pick.choice([earlier(), pick.randint(1, 3)])}" op="{pick.choice(["add", "max"])}"/>',
         f'<crater id="n{number}" in="{earlier()}" radius="{pick.randint(50, 200)}" {mask}/>',
-        f'<normalize id="n{number}" in="{earlier()}"/>',
+        f'<normalize id="n{number}" in="{earlier()}" range="0 2"/>',
         f'<resample id="n{number}" in="{earlier()}"/>',
         f'<transform id="n{number}" in="{earlier()}" angle="{pick.randint(0, 90)}"/>',
         f'<thermal id="n{number}" in="{earlier()}" angle="{pick.randint(20, 40)}" {mask}/>',

@@ -90,6 +90,7 @@ def test_an_entry_with_a_right_hash_and_a_wrong_count_is_a_miss(project, node, p
     (entry,) = (project.folder / "cache").iterdir()
     body = entry.read_bytes()[:-16]
     assert sealed(entry, body) == entry.read_bytes() and "g" not in computed(project, nodes)
+    offset += 9  # past the empty list of warnings
     entry.write_bytes(sealed(entry, body[:offset] + bytes([2, 0, 0, 0]) + body[offset + 4:]))
     assert "g" in computed(project, nodes) and project.files() == first
 

@@ -32,7 +32,7 @@ def test_the_world_can_take_the_grid_of_a_file(project):
 
 def test_enlarging_is_catmull_rom_and_keeps_the_samples(project):
     coarse = np.random.default_rng(1).normal(size=(17, 17)).astype("f4")
-    fine = project.raster(project.given(coarse, 64) + COPY, samples=33)
+    fine = project.raster(project.given(coarse, 64).replace("/>", ' overshoot="true"/>') + COPY, samples=33)
     assert np.array_equal(fine[::2, ::2], coarse)
     padded = np.pad(coarse, ((0, 0), (1, 1)), mode="edge")
     halfway = (9 * (padded[:, 1:-2] + padded[:, 2:-1]) - padded[:, :-3] - padded[:, 3:]) / 16

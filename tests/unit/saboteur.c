@@ -77,7 +77,7 @@ static void mark_failed(oro_node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    mark_step_failed(serving(node), OROGRAPH_NO_SETTING, format, arguments);
+    mark_step_failed(step_of(node), OROGRAPH_NO_SETTING, format, arguments);
     va_end(arguments);
 }
 

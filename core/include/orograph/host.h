@@ -109,7 +109,7 @@ typedef struct oro_host {
     void (*key_add_attributes)(oro_node *node, oro_key *key);
     void (*key_add_input)(oro_node *node, oro_key *key, int32_t input, int32_t level,
                           const oro_rect *rect);
-    int32_t (*is_current)(oro_node *node, const char *name, const oro_box *area);
+    int32_t (*is_current)(oro_node *node, const char *name, uint64_t inputs, const oro_box *area);
 } oro_host;
 
 /* Reports an error and does not return; C++ destructors do not run. The host adds the file, line,
@@ -302,11 +302,13 @@ static inline int32_t oro_should_write(oro_node *node, const char *name)
     return node->host->should_write(node, name);
 }
 
-/* From build, for a declared output whose bytes depend only on the node's attributes and on its
- * inputs within `area`: whether an earlier run left it so. If it did, leave the file alone. */
-static inline int32_t oro_is_current(oro_node *node, const char *name, oro_box area)
+/* From build, for a declared output whose bytes depend only on the node's attributes and on some of
+ * its inputs within `area`: whether an earlier run left it so. If it did, leave the file alone.
+ * `inputs` has a bit for each, and the last stands for all further ones. */
+static inline int32_t oro_is_current(oro_node *node, const char *name, uint64_t inputs,
+                                     oro_box area)
 {
-    return node->host->is_current(node, name, &area);
+    return node->host->is_current(node, name, inputs, &area);
 }
 
 /* From build: starts a declared output. It takes its name only when the whole run has succeeded. */
