@@ -30,6 +30,7 @@ orograph_SOURCES = \
 	cli/check_plugin/guard.c \
 	cli/check_plugin/tables.c \
 	cli/check_plugin/trial.c \
+	cli/check_plugin/windows.c \
 	cli/new/new.c \
 	cli/report/cards.c \
 	cli/report/pictures.c \

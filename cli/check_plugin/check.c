@@ -63,6 +63,7 @@ static outcome try_in_child(const options *given, trial test)
 static const char *why_it_failed(const trial *test, outcome ended)
 {
     const char *what = test->kind == TRIAL_AUTHORS_GRAPH ? "it"
+                       : test->kind == TRIAL_WINDOWS     ? "read by window its example"
                        : test->is_askew                  ? "on an offset, oblong grid its example"
                                                          : "its example";
     if (ended.status == OS_OUT_OF_TIME)
@@ -118,7 +119,11 @@ static const char *find_fault(const options *given, trial test)
     test.kind = TRIAL_PLAIN;
     const char *fault = find_fault_on_grid(given, test);
     test.is_askew = true;
-    return fault ? fault : find_fault_on_grid(given, test);
+    fault = fault ? fault : find_fault_on_grid(given, test);
+    test.is_askew = false;
+    test.kind = TRIAL_WINDOWS;
+    const outcome by_window = fault ? (outcome){0} : try_in_child(given, test);
+    return by_window.status ? why_it_failed(&test, by_window) : fault;
 }
 
 static void tell_verdict(const char *file, const char *tried, const char *fault)

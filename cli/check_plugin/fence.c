@@ -1,5 +1,6 @@
 #include "cli/check_plugin/fence.h"
 
+#include "compute/activity.h"
 #include "plan/host.h"
 
 #include <stdlib.h>
@@ -112,8 +113,7 @@ static void fenced_release(oro_node *node, const void *memory)
         return;
     }
     /* Not while the node is being cleaned up, when it could not fail. */
-    if (step_of(node)->phase != BUILT && current_frame() &&
-        current_frame()->call == step_of(node)->run->call)
+    if (step_of(node)->phase != BUILT && this_worker()->current == step_of(node))
         check_one(node, &one);
     host_services.release(node, one.memory - one.width);
 }
@@ -133,13 +133,10 @@ static void *fenced_resize(oro_node *node, void *memory, int64_t count, uint64_t
     return moved;
 }
 
-void fence_allocations(runtime *shared, const module *tested)
+void fence_allocations(oro_host *host, const module *tested)
 {
-    static oro_host host;
-    host = host_services;
-    host.alloc = fenced_alloc;
-    host.resize = fenced_resize;
-    host.release = fenced_release;
-    shared->host = &host;
+    host->alloc = fenced_alloc;
+    host->resize = fenced_resize;
+    host->release = fenced_release;
     fenced_module = tested;
 }

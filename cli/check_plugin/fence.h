@@ -5,7 +5,7 @@
 #include "compute/evaluation.h"
 
 /* For the nodes of one module, in graphs that are loaded from now on. */
-void fence_allocations(runtime *shared, const module *tested);
+void fence_allocations(oro_host *host, const module *tested);
 
 /* Fails the node if it has written past any of its memory. */
 void check_fences(oro_node *node);

@@ -5,12 +5,16 @@
 #include "compute/scratch.h"
 #include "compute/view.h"
 #include "os/program.h"
+#include "plan/host.h"
 
 enum { RIM = 16, PATIENCE_CPU_SECONDS = 1, PATIENCE_SECONDS = 10 };
 
 /* What each guarded type was before. */
 static const module *guarded;
 static oro_node_type *originals;
+
+/* That the thread is computing for a guarded node, or NULL. */
+static _Thread_local const oro_block *under_way;
 
 static const oro_node_type *unguarded(oro_node *node)
 {
@@ -82,7 +86,10 @@ static oro_view *compute_amid(const void *self, const oro_block *block, float ar
         out[i] = block->out[i].data ? surrounded(block->rect, node->out[i]->channels, in_outputs)
                                     : block->out[i];
 
+    const oro_block *outer = under_way;
+    under_way = block;
     call_block(unguarded(node), self, &(oro_block){sizeof *block, node, block->rect, in, out});
+    under_way = outer;
 
     for (int32_t i = 0; i < node->in_count; i++)
         if (in[i].data && !views_match(in[i], block->in[i], node->in[i]->channels, block->rect))
@@ -123,6 +130,16 @@ static void guarded_build(void *self, oro_node *node)
     check_fences(node);
 }
 
+static void guarded_read(oro_node *node, int32_t port, const oro_rect *rect, oro_view *view)
+{
+    host_services.read(node, port, rect, view);
+    const oro_port *in = node->in[port];
+    if (under_way && under_way->node == node && is_local(step_of(node)) && in->access == ORO_HALO &&
+        !rect_holds(oro_rect_grown(under_way->rect, in->halo, in->halo), *rect))
+        oro_fail(node, "it is ORO_LOCAL, but reads input %d past the halo; declare ORO_ANYWHERE",
+                 port);
+}
+
 void guard_nodes(runtime *shared, const module *tested)
 {
     guarded = tested;
@@ -135,7 +152,11 @@ void guard_nodes(runtime *shared, const module *tested)
         if (declared->block || declared->build)
             declared->build = guarded_build;
     }
-    fence_allocations(shared, tested);
+    static oro_host host;
+    host = host_services;
+    host.read = guarded_read;
+    fence_allocations(&host, tested);
+    shared->host = &host;
 }
 
 static void (*original_build)(void *self, oro_node *node);

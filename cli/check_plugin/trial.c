@@ -5,6 +5,7 @@
 #include "cache/geometry.h"
 #include "cli/check_plugin/guard.h"
 #include "cli/check_plugin/tables.h"
+#include "cli/check_plugin/windows.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "cli/escape.h"
@@ -79,7 +80,8 @@ static void add_files(digest *sum, const trial *test, orograph_graph *example, s
 }
 
 /* Of every output and file of the example's nodes that have the tested type. */
-static digest hash_results(const trial *test, orograph_graph *example, const orograph_type *type)
+static digest hash_results(const trial *test, orograph_context *context, orograph_graph *example,
+                           const orograph_type *type)
 {
     string_list ports = {0}, writers = {0};
     for (const orograph_node *const *node = outline_of(example)->nodes; *node; node++) {
@@ -93,6 +95,10 @@ static digest hash_results(const trial *test, orograph_graph *example, const oro
     if (!ports.count && !writers.count)
         die(OROGRAPH_FAILED, "its example does not use it");
     digest sum = {0, 0};
+    if (test->kind == TRIAL_WINDOWS) {
+        try_windows(context, example, type, ports);
+        return sum;
+    }
     for (size_t i = 0; i < ports.count; i++)
         add_port(&sum, test, example, ports.items[i]);
     if (writers.count)
@@ -127,7 +133,9 @@ static const char *run_example(const trial *test, orograph_context *context)
         cancel_in_build(type);
 
     /* Cancelling is tried at full size, where a build takes long enough to be caught. */
-    options named = {.samples = test->kind == TRIAL_CANCELLED ? NULL : "65"};
+    options named = {.samples = test->kind == TRIAL_CANCELLED ? NULL
+                                : test->kind == TRIAL_WINDOWS ? "161" /* more than one part */
+                                                              : "65"};
     APPEND(named.words, "example");
     orograph_graph *example = open_graph(context, &named);
     const char *written = example_of(&type->described);
@@ -136,7 +144,7 @@ static const char *run_example(const trial *test, orograph_context *context)
         require(orograph_set_text(example, askew(written, &outline_of(example)->world), -1));
         require(orograph_set_samples(example, "51"));
     }
-    return digest_text(hash_results(test, example, &type->described));
+    return digest_text(hash_results(test, context, example, &type->described));
 }
 
 /* Its files are made, but never take their names. */
@@ -162,6 +170,7 @@ void run_trial(const options *given, const trial *test)
     chosen.threads = test->threads;
     chosen.block = test->block;
     chosen.may_start_thread = NULL;
+    chosen.memory_cache = test->kind == TRIAL_WINDOWS ? 0 : -1;
     orograph_context *context;
     const orograph_status status = open_context_with(given->words.items[0], &chosen, &context);
     adopt_context(context, status);

@@ -12,6 +12,7 @@ typedef enum {
     TRIAL_PLAIN,
     TRIAL_GUARDED,
     TRIAL_CANCELLED,
+    TRIAL_WINDOWS,
     TRIAL_AUTHORS_GRAPH /* guarded too */
 } trial_kind;
 

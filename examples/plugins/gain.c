@@ -20,7 +20,8 @@ static void gain_row(const void *self, const oro_row *row)
 }
 
 static const oro_node_type gain_node = ORO_NODE(
-    gain, attrs, .name = "acme.gain", .row = gain_row, .doc = "Scales heights about a pivot.",
+    gain, attrs, .name = "acme.gain", .flags = ORO_LOCAL, .row = gain_row,
+    .doc = "Scales heights about a pivot.",
     .example =
         "<perlin id='n'/>\n<acme.gain id='g' in='n' amount='2'/>\n<stats in='g' file='s.json'/>");
 

@@ -38,8 +38,8 @@ static void summits_block(const void *self, const oro_block *block)
 }
 
 static const oro_node_type summits_node = ORO_NODE(
-    summits, attrs, .name = "acme.summits", .prepare = summits_prepare, .block = summits_block,
-    .doc = "Raises each sample to the highest ground nearby.",
+    summits, attrs, .name = "acme.summits", .flags = ORO_LOCAL, .prepare = summits_prepare,
+    .block = summits_block, .doc = "Raises each sample to the highest ground nearby.",
     .example = "<perlin id='n'/>\n<acme.summits id='s' in='n'/>\n<stats in='s' file='s.json'/>");
 
 ORO_PLUGIN(&summits_node)

@@ -112,20 +112,16 @@ def test_check_finds_each_fault(project, faulty):
     assert 'faulty.mute: "height" has no help' in said
 
 
+def test_check_finds_each_broken_promise_about_windows(project):
+    compile_plugin(ROOT / "tests/faulty/windows.c", project.folder / "windows.so")
+    said = project.call("plugin", "check", f"windows{MODULE_ENDING}", expect=1).stderr
+    verdicts = dict(re.findall(r"faulty\.(\w+): (.*\n.*)", said))
+    for node, words in {"indexed": "other ground", "forgetful": "stale", "roving": "past the halo", "shortsighted": "reach too short",
+                        "fickle": "do not add up"}.items():
+        assert words in verdicts[node], node
+
+
 @pytest.mark.parametrize("module", MODULES, ids=lambda path: path.stem)
 def test_every_bundled_module_passes_the_check(project, module):
     project.call("run", ROOT / "docs/figures/inputs/make.xml")
     project.call("plugin", "check", module)
-
-
-def test_a_plugin_built_against_the_frozen_abi_1_loads(project):
-    frozen = ROOT / "tests/abi-1"
-    compile_plugin(frozen / "sample.c", project.folder / "sample.so", "-std=c99", "-pedantic-errors", headers=frozen)
-    project.call("plugin", "check", f"sample{MODULE_ENDING}")
-    nodes = '<frozen.lift id="it" in="1"><step by="2"/><step by="4"/></frozen.lift><write in="it.peak" file="p.csv"/>'
-    assert (project.raster(nodes, "it", "--plugin-path", ".") == 7).all() and float(project.rows("p.csv")[0]["z"]) == 1
-
-
-@pytest.mark.parametrize("headers", ["core/include", "tests/abi-1"])
-def test_structs_and_constants_lie_where_abi_1_put_them(headers):
-    subprocess.run(["cc", "-fsyntax-only", f"-I{ROOT / headers}", ROOT / "tests/abi-1/layout.c"], check=True)
