@@ -1,4 +1,5 @@
 /* Binary glTF 2.0, a module of its own for the sake of its libraries. */
+#include "common/bytes.h"
 #include "mesh/glb/model.h"
 #include <orograph/kit/field.h>
 #include <orograph/kit/records.h>
@@ -81,15 +82,32 @@ static void put_triangle(byte_buffer *out, const void *context, int64_t triangle
     }
 }
 
+/* Most arrays are in memory just as the file has them. */
+static void write_attribute(oro_node *node, oro_stream *stream, const model *m, int32_t index)
+{
+    const attribute *a = &m->attributes[index];
+    if (a->field.type == ORO_FIELD_FLOAT && !a->is_srgb && !CPU_IS_BIG_ENDIAN)
+        oro_append(node, stream, a->field.values, attribute_bytes(m, index));
+    else
+        write_records(node, stream, m->mesh->vertex_count, put_vertex, a);
+}
+
+static void write_indices(oro_node *node, oro_stream *stream, const primitive *p)
+{
+    const int64_t size = 3 * p->part.count * p->index_size;
+    if (p->index_size == 4 && p->lowest == 0 && !CPU_IS_BIG_ENDIAN)
+        oro_append(node, stream, p->indices, size);
+    else
+        write_records(node, stream, p->part.count, put_triangle, p);
+    oro_append(node, stream, "\0", padded(size) - size);
+}
+
 static void write_buffer(oro_node *node, oro_stream *stream, const model *m)
 {
     for (int32_t a = 0; a < m->attribute_count; a++)
-        write_records(node, stream, m->mesh->vertex_count, put_vertex, &m->attributes[a]);
-    for (const primitive *p = m->primitives; p < m->primitives + m->primitive_count; p++) {
-        write_records(node, stream, p->part.count, put_triangle, p);
-        if (index_bytes(p) > 3 * p->part.count * p->index_size)
-            oro_append(node, stream, "\0", 2);
-    }
+        write_attribute(node, stream, m, a);
+    for (int32_t i = 0; i < m->primitive_count; i++)
+        write_indices(node, stream, &m->primitives[i]);
     for (int32_t i = 0; i < m->images.count; i++) {
         const glb_image *image = &m->images.items[i];
         oro_append(node, stream, image->bytes, image->size);
