@@ -257,10 +257,15 @@ void write_text_file(oro_node *node, const char *name, const char *text)
     oro_close(node, stream);
 }
 
-static oro_box box_of(const oro_grid *grid)
+/* Whether an earlier run left this file of a sheet as it would be written now. */
+static bool is_current(oro_node *node, const raster_files *files, const char *name,
+                       const oro_grid *grid)
 {
-    return (oro_box){grid->origin_x, grid->origin_y, oro_grid_x(grid, grid->width - 1),
-                     oro_grid_y(grid, grid->height - 1)};
+    const uint64_t inputs = 1u << files->input | (files->valid ? 1u << files->valid : 0);
+    return oro_is_current(node, name, inputs,
+                          (oro_box){grid->origin_x, grid->origin_y,
+                                    oro_grid_x(grid, grid->width - 1),
+                                    oro_grid_y(grid, grid->height - 1)});
 }
 
 static void write_sheet(oro_node *node, void *context, int64_t index)
@@ -283,14 +288,13 @@ static void write_sheet(oro_node *node, void *context, int64_t index)
         .header = header_for(node, j->files, name),
     };
     describe_channels(&data, &s);
-    const oro_box area = box_of(&data.grid);
-    if (data.header && oro_is_current(node, data.header, area))
+    if (data.header && is_current(node, j->files, data.header, &data.grid))
         data.header = NULL;
-    if (!oro_is_current(node, name, area) || data.header)
+    if (!is_current(node, j->files, name, &data.grid) || data.header)
         oro_write_file(node, name, &data);
     const char *wkt = projection_for(node, j->files);
     const char *projection = wkt ? with_extension(node, name, "prj") : NULL;
-    if (projection && !oro_is_current(node, projection, area))
+    if (projection && !is_current(node, j->files, projection, &data.grid))
         write_text_file(node, projection, wkt);
 }
 
