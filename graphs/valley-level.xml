@@ -61,5 +61,5 @@
   <triangulate id="mesh" in="ground" max-error="0.4" texture="cover"/>
   <merge id="model" a="mesh" b="water" c="ground.bridges"/>
   <write in="model" file="valley-level.glb"/>
-  <preview in="ground" weights="cover" water="water" view="oblique" heading="15" file="valley-level.png"/>
+  <preview in="ground" weights="cover" water="water" bridges="ground.bridges" view="oblique" heading="15" file="valley-level.png"/>
 </graph>
