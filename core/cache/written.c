@@ -56,9 +56,9 @@ bool cache_has_file(output_file *file, uint64_t inputs, oro_box area)
         load_fact(run, record_of(file, &record)) && digests_match(record.made_from, file->key) &&
         !has_changed(&(file_stamp){.path = file->path, .state = record.state}) &&
         (!run->options.measures_files || digest_file(file->path, &file->contents));
-    file->has_new_key = !is_current;
+    file->has_key = true;
     if (is_current) {
-        file->was_created = true;
+        file->is_current = true;
         file->has_grid = record.grid.width > 0;
         file->grid = record.grid;
         file->low = record.low;
@@ -96,7 +96,7 @@ void cache_save_files_of(step *writer)
         save_fact(writer->run, files_fact(writer), warnings_up_to(writer));
     /* A warning may be about any of its files, which must then be written again to give it. */
     for (size_t i = 0; i < writer->files_written.count && !has_warned(writer); i++)
-        if (writer->files_written.items[i]->has_new_key)
+        if (writer->files_written.items[i]->has_key && writer->files_written.items[i]->was_created)
             save_record(writer->files_written.items[i]);
 }
 

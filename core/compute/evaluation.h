@@ -38,9 +38,9 @@ typedef struct output_file {
     int64_t tile; /* its number among the writer's tiles */
     bool is_ours; /* to write in this run */
     bool was_created;
-    bool has_new_key; /* its writer asked whether it was current, and it was not */
-    digest key;       /* of what it is then made from */
-    digest contents;  /* if files are measured */
+    bool has_key, is_current; /* its writer asked whether it is current, and the answer */
+    digest key;               /* of what it is then made from */
+    digest contents;          /* if files are measured */
     bool has_grid;
     oro_grid grid;
     double low, high; /* what 0 and full scale stand for; both 0 in a file without a scale */

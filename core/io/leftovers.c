@@ -159,7 +159,7 @@ static void tag_tiles(const step *writer)
     const uint64_t series = series_of(writer);
     for (size_t i = 0; i < writer->files_written.count; i++) {
         const output_file *file = writer->files_written.items[i];
-        if (!file->is_tile || !file->is_ours || !file->was_created)
+        if (!file->is_tile || !file->is_ours || !(file->was_created || file->is_current))
             continue;
         tile_tag tag = {series, hash_of(file->name), file->contents}, old;
         const bool has_old = os_read_tag(file->path, &old, sizeof old);

@@ -14,10 +14,11 @@ static void build(step *one)
 {
     build_step(one);
     close_created_streams(one);
-    for (size_t i = 0; i < one->files_written.count; i++)
-        if (one->files_written.items[i]->is_ours && !one->files_written.items[i]->was_created)
-            fail_step(one, "the plugin declared \"%s\" but did not write it",
-                      one->files_written.items[i]->name);
+    for (size_t i = 0; i < one->files_written.count; i++) {
+        const output_file *file = one->files_written.items[i];
+        if (file->is_ours && !file->was_created && !file->is_current)
+            fail_step(one, "the plugin declared \"%s\" but did not write it", file->name);
+    }
 }
 
 /* Geometry may point into an input's. A copy lets that go, and all that the build used too. */

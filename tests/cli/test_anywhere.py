@@ -49,7 +49,7 @@ def test_shapes_wider_than_a_chunk_are_drawn_anywhere_on_any_level(load, level):
 
 
 def test_a_huge_finite_world_makes_only_the_points_near_a_window(load):
-    graph = load('<acme.posts id="p" spacing="3"/><acme.cairns id="it" at="p" radius="2"/>', size=2**22, samples=2**22 + 1)
+    graph = load('<acme.posts id="p" spacing="3"/><acme.cairns id="it" at="p" radius="2"/>', size=4000000, samples=4000001)
     assert graph.read("it", (3000000, 999, 4, 1))[0] == pytest.approx([50, 28.125, 28.125, 50])
     assert len(graph.geometry("p", window=(3000000, 999, 31, 31)).points) == 100
 
