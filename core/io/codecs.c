@@ -63,9 +63,9 @@ static const oro_codec *use_codec(step *user, const codec_entry *entry)
     const module *own = user->type->module;
     if (own && own->abi < OLDEST_ABI_FOR_CODECS)
         fail_step(user,
-                  "the plugin \"%s\" in %s was built for plugin ABI %u, whose nodes cannot use "
-                  "today's codecs; build it again with the headers of orograph " PACKAGE_VERSION,
-                  own->name, own->path, own->abi);
+                  "the plugin \"%s\" in %s is too old to use today's codecs; build it again with "
+                  "the headers of orograph " PACKAGE_VERSION,
+                  own->name, own->path);
     const oro_codec *codec = open_codec(entry);
     if (!codec)
         fail_step(user, "the %s codec in %s did not load", entry->name, entry->module->path);
