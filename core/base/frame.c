@@ -89,14 +89,6 @@ bool catch_in(const frame *like, void (*work)(void *data), void *data)
                   work, data);
 }
 
-void admit_stranger(call *joined, struct arena *memory)
-{
-    static _Thread_local frame visit;
-    visit.call = joined;
-    visit.arena = memory;
-    top = &visit;
-}
-
 bool claim_failure(orograph_status status)
 {
     orograph_status expected = OROGRAPH_OK;
@@ -107,8 +99,6 @@ void unwind(void)
 {
     while (top->cleanups)
         undo(top->cleanups);
-    if (!top->landing)
-        pthread_exit(NULL);
     longjmp(*top->landing, 1);
 }
 

@@ -32,7 +32,7 @@ typedef struct frame {
     bool hides_warnings;
     const thread_modes *callers_modes; /* NULL on a thread of the library's */
     oro_cleanup *cleanups;             /* the latest first */
-    jmp_buf *landing;                  /* NULL on a thread that a plugin started */
+    jmp_buf *landing;
 } frame;
 
 /* NULL outside the library. */
@@ -44,9 +44,6 @@ orograph_status enter(call *started, struct arena *memory, void (*work)(void *da
 /* Runs `work` for the call and arena of a frame, which may be another thread's. False if it was
  * unwound; the call has then failed, and the caller goes on to unwind. */
 bool catch_in(const frame *like, void (*work)(void *data), void *data);
-
-/* Lets a thread that has no frame use a call and an arena. A failure ends that thread. */
-void admit_stranger(call *joined, struct arena *memory);
 
 /* Marks the call as failed. True for its first failure, the only one that is reported. */
 bool claim_failure(orograph_status status);
