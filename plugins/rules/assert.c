@@ -214,7 +214,7 @@ static void assert_build(void *self, oro_node *node)
         if (node->world->margin)
             return;
         oro_fail(node,
-                 "%s (there are no places to test; to allow that, write \"count == 0 || %s\")",
+                 "%s (there are no places to test; to allow that, write \"count == 0 or (%s)\")",
                  own->message, own->test);
     }
     found[MIN] = all.count ? all.lowest.z : (double)NAN;

@@ -167,3 +167,19 @@ def test_kml_has_attributes_folders_and_altitude_modes(project):
                      + mark("<gx:altitudeMode>relativeToSeaFloor</gx:altitudeMode>") + "</Folder>" + mark(""))
     rows = read(project, "p.kml", content, 'layer="Roads"', ground=survey(project, "EPSG:4326", "10 47 10.009 46.991"))[::2]
     assert [column(rows, name) for name in ("z", "width", "bridge", "graded")] == [[700, 5, 705], [7, 20, 20], [0, 1, 0], [0, 1, 0]]
+
+
+def test_a_polygon_is_an_outline_unless_it_has_a_width(project):
+    ring = [[200, -200], [300, -200], [300, -300]]
+    content = json.dumps({"type": "FeatureCollection", "features": [
+        {"type": "Feature", "properties": {"width": width}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
+        for width in ("4", "4.5 m", "2,5", "10 ft", "12'6\"", "narrow")]})
+    assert "1 lines have a width" in project.run(reading(project, "p.geojson", content)).stderr
+    rows = project.rows("p.csv")[::4]
+    assert np.allclose(column(rows, "width"), [4, 4.5, 2.5, 3.048, 3.81, 20]) and column(rows, "outline") == [0, 0, 0, 0, 0, 1]
+    assert project.lines("p.csv")[0][:, :2].tolist() == [[200, 200], [300, 200], [300, 300], [200, 200]]
+
+
+def test_a_line_may_cross_the_map_between_points_that_miss_it(project):
+    assert len(read(project, "p.csv", "x,y\n-50,10\n5000,10\n")) == 2
+    assert "epsg" in project.error('<read-points id="p" file="p.csv"/><write in="p" file="p.csv"/>', expect=1)

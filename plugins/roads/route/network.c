@@ -14,6 +14,8 @@ enum { MOST_PLACES = 1000, MOST_IN_A_WAVE = 16 };
 #define MAIN_WIDTHS_A_WIDTH 1.5
 /* A road is searched again if its wave has cut the cost of its place to this share. */
 #define OUTDONE 0.9
+/* The most that a meter is taken to cost, in guessing which roads will be. */
+#define USUAL_TOLL 1.3
 
 /* A place that waits for its road. */
 typedef struct {
@@ -142,7 +144,7 @@ static bool waits_for(const network *n, const applicant *p, const applicant *q)
 {
     const int32_t joins = junction_for(&n->roads, q->at);
     const oro_point end = joins < 0 ? q->at : n->roads.stretches.items[joins].from;
-    const double toll = oro_clamp(q->cost / oro_max(plan_distance(q->at, end), 1), 1, 2);
+    const double toll = oro_clamp(q->cost / oro_max(plan_distance(q->at, end), 1), 1, USUAL_TOLL);
     return segment_distance(q->at, end, p->at) * toll < OUTDONE * p->cost;
 }
 

@@ -15,6 +15,9 @@ typedef struct {
 
 static const effort efforts[] = {{1.2, 100000}, {2.2, MOST_POSES}};
 
+/* A branch has a whole network to aim at, and comes out no longer for being greedy. */
+#define BRANCH_GREED 2.0
+
 /* The moves from each pose, as shares of the sharpest turn. */
 static const double turns[] = {0, 0.13, -0.13, 0.42, -0.42, 1, -1};
 
@@ -24,7 +27,6 @@ typedef struct {
     const cost_field *field;
     journey trip;
     bool nears_start, closes_lap; /* at this goal */
-    int64_t most_poses;           /* of any effort */
     effort effort;
     ARRAY(pose) poses;
     heap open;
@@ -198,7 +200,7 @@ static arrivals search_leg(searcher *s, arrivals starts, double patience)
         expand(s, starts.poses[i], rotations);
 
     arrivals found = {0};
-    const int64_t most_poses = s->poses.count + oro_clampi(s->effort.most_poses, 0, s->most_poses);
+    const int64_t most_poses = s->poses.count + s->effort.most_poses;
     double last_key = INFINITY;
     for (int64_t done = 0; s->open.count && s->poses.count < most_poses; done++) {
         const heap_entry next = heap_pop(&s->open);
@@ -284,7 +286,7 @@ static int64_t search_forward(oro_node *node, const landscape *land, const waypo
                               int64_t count, road_plan *plan)
 {
     cost_field field = cost_field_create(node, land);
-    searcher s = {node, land, &field, .trip.land = land, .most_poses = MOST_POSES};
+    searcher s = {node, land, &field, .trip.land = land};
     const double about_turn = ORO_PI * land->step / land->turn;
     /* A lap starts as it can best end: halfway through its turn. */
     const bool is_round = same_place(stops[0].at, stops[count - 1].at);
@@ -314,11 +316,11 @@ int32_t search_branch(oro_node *node, const road_map *roads, oro_point from, boo
                       road_plan *plan)
 {
     searcher s = {node, roads->land, &roads->field, .trip = {roads->land, roads},
-                  .most_poses = is_thorough ? MOST_POSES : MOST_HASTY_POSES};
+                  .effort = {BRANCH_GREED, is_thorough ? MOST_POSES : MOST_HASTY_POSES}};
     const int32_t nearest = junction_for(roads, from);
     const oro_point way =
         plan_heading(from, roads->stretches.items[nearest < 0 ? 0 : nearest].from);
-    const arrivals ends = search_with_growing_effort(&s, start_at(&s, from, way, 0), 0);
+    const arrivals ends = search_leg(&s, start_at(&s, from, way, 0), 0);
     const int32_t joins = ends.count ? s.poses.items[ends.poses[0]].last.joins : -1;
     if (joins >= 0)
         trace_back(&s, ends.poses[0], &(waypoint){.at = roads->stretches.items[joins].from}, plan);
