@@ -83,6 +83,24 @@ static void unpack_tags(oro_node *node, json_t *properties)
     }
 }
 
+/* A format without arrays gets ours as text: (2:6,4.5) from GDAL, or [6,4.5]. */
+static void unpack_lists(const feature_list *list, json_t *properties)
+{
+    for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
+        const char *text = json_string_value(json_object_iter_value(at));
+        const char *colon = text && *text == '(' ? text + 1 + strspn(text + 1, "0123456789") : "";
+        if (!text || (*text != '[' && *colon != ':'))
+            continue;
+        const char *inside = *text == '[' ? text + 1 : colon + 1;
+        char *spelled = oro_format(list->node, "[%.*s]", (int)strcspn(inside, ")]"), inside);
+        json_t *array = json_loads(spelled, JSON_DECODE_INT_AS_REAL, NULL);
+        oro_release(list->node, spelled);
+        if (json_array_size(array) > 1 && strlen(inside) == strcspn(inside, ")]") + 1)
+            json_object_iter_set(properties, at, array);
+        json_decref(array);
+    }
+}
+
 static double flag_of(const feature_list *list, const char *name)
 {
     const json_t *value = member(list->open.properties, name);
@@ -96,10 +114,12 @@ void begin_feature(feature_list *list, json_t *properties)
     list->number++;
     list->open = (feature){properties, list->lines.points.count, 0};
     unpack_tags(list->node, properties);
-    if (list->source->type == ORO_PATHS)
-        list->flags = flags_of_kind((line_kind){
-            flag_of(list, "downhill"), flag_of(list, "outline"), flag_of(list, "graded"),
-            json_is_number(json_array_get(member(properties, "bridge"), 0))});
+    if (list->source->type != ORO_PATHS)
+        return;
+    unpack_lists(list, properties);
+    list->flags = flags_of_kind(
+        (line_kind){flag_of(list, "downhill"), flag_of(list, "outline"), flag_of(list, "graded"),
+                    json_is_number(json_array_get(member(properties, "bridge"), 0))});
 }
 
 void end_line(feature_list *list, bool is_ring)
@@ -116,16 +136,35 @@ void end_line(feature_list *list, bool is_ring)
     paths_end(lines, list->flags | (is_ring && list->flags & PATH_UNSTATED ? ORO_PATH_OUTLINE : 0));
 }
 
+/* Editing a line, or a format's limit on text, can part these from their points. */
+static void check_spans(const feature_list *list, const feature *f)
+{
+    for (const char *const *name = WORDS("bridge", "tunnel"); *name; name++) {
+        const json_t *value = member(f->properties, *name);
+        const char *text = json_string_value(value);
+        if (text ? *text == '('
+                 : json_is_number(json_array_get(value, 0)) &&
+                       (int64_t)json_array_size(value) != f->end - f->first)
+            reject(list, oro_format(list->node,
+                                    "\"%s\" is a list, but has no number for each point; give one "
+                                    "for each, or one for all",
+                                    *name));
+    }
+}
+
 void end_feature(feature_list *list)
 {
     feature f = list->open;
     f.end = list->lines.points.count;
+    if (f.end > f.first && list->source->type == ORO_PATHS)
+        check_spans(list, &f);
     if (f.end > f.first)
         ARRAY_PUSH(list->node, &list->features, f);
     const json_t *widths = member(f.properties, "widths"), *width = member(f.properties, "width");
     bool is_odd = false;
     for (int64_t i = f.first; list->source->type == ORO_PATHS && i < f.end; i++) {
-        const json_t *value = value_at(&f, value_at(&f, widths, i) ? widths : width, i);
+        const json_t *value =
+            value_at(&f, json_is_number(value_at(&f, widths, i)) ? widths : width, i);
         const char *text = json_string_value(value);
         list->lines.widths.items[i] = text ? meters_in_text(text) : value ? number_of(value) : NAN;
         is_odd |= text && *text && isnan(list->lines.widths.items[i]);

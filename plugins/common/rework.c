@@ -83,6 +83,7 @@ static oro_point end_of(const oro_paths *paths, int64_t path, int32_t which)
 
 oro_paths *turn_uphill_rivers(oro_node *node, const oro_paths *given)
 {
+    const confluences joins = find_confluences(node, given);
     place_table places = place_table_create(node, 2 * given->count);
     river_joint *joints = oro_alloc(node, 2 * given->count, sizeof *joints);
     river_joint *(*ends)[2] = oro_alloc(node, given->count, sizeof *ends);
@@ -104,7 +105,10 @@ oro_paths *turn_uphill_rivers(oro_node *node, const oro_paths *given)
         int64_t last = p;
         while (is_plain_joint(ends[last][1]))
             last = ends[last][1]->next;
-        if (end_of(given, last, 1).z <= end_of(given, p, 0).z)
+        const junction mouth = joins.ends[last];
+        const bool is_tributary = mouth.path >= 0 && is_river(given, mouth.path) &&
+                                  mouth.point > given->starts[mouth.path];
+        if (is_tributary || end_of(given, last, 1).z <= end_of(given, p, 0).z)
             continue;
         for (int64_t piece = p; piece != last; piece = ends[piece][1]->next)
             fates[piece] = PATH_TURNED;

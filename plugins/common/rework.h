@@ -15,7 +15,8 @@ typedef enum { PATH_LEFT_OUT, PATH_AS_IT_IS, PATH_TURNED } path_fate;
 oro_paths *rearrange_paths(oro_node *node, const oro_paths *given, const path_fate *fates);
 
 /* The same paths, with each river turned round that ends higher than it starts. Pieces that
- * continue each other are judged as one, since noise can tilt a short one. */
+ * continue each other are judged as one, since noise can tilt a short one. A river that ends in
+ * the middle of another is a tributary, whatever its heights. */
 oro_paths *turn_uphill_rivers(oro_node *node, const oro_paths *given);
 
 #endif

@@ -144,10 +144,10 @@ def test_only_the_banks_and_the_chain_change(project, width, bank):
 
 
 def test_a_low_tributary_lowers_the_river_that_it_joins(project):
-    ground = np.where((Y < 300) & (abs(X - 512) < 100), 20, 100.0)
+    ground = np.where((abs(Y - 220) < 80) & (abs(X - 512) < 100), 20, 100.0)
     carved = project.raster(project.given(ground) + """
         <path id="a" in="given" points="40 800  512 800  1000 800" downhill="true"/>
-        <path id="b" z="20" points="512 100  512 800" downhill="true"/>
+        <path id="b" in="given" points="512 100  512 800" downhill="true"/>
         <merge id="p" a="a" b="b"/> <carve id="it" in="given" paths="p" depth="5" smooth="0"/>""")
     assert np.allclose(carved[100, 10:50], 95) and np.allclose(carved[100, 64:120], 15)
 

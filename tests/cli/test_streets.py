@@ -183,3 +183,17 @@ def test_a_polygon_is_an_outline_unless_it_has_a_width(project):
 def test_a_line_may_cross_the_map_between_points_that_miss_it(project):
     assert len(read(project, "p.csv", "x,y\n-50,10\n5000,10\n")) == 2
     assert "epsg" in project.error('<read-points id="p" file="p.csv"/><write in="p" file="p.csv"/>', expect=1)
+
+
+@pytest.mark.parametrize("name", ["p.gpkg", "p.kml", "p.shp"])
+def test_values_by_point_survive_other_formats(project, name):
+    own = {"width": 6, "widths": [6, 4.5, 3], "bridge": [0, 0, 1]}
+    (project.folder / "p.json").write_text(lines(own, coordinates=[[10.001, 46.999], [10.002, 46.998], [10.004, 46.998]]))
+    subprocess.run([need("ogr2ogr"), "-mapFieldType", "RealList=String,IntegerList=String", name, "p.json"], cwd=project.folder, check=True)
+    ground = survey(project, "EPSG:4326", "10 47 10.009 46.991")
+    project.run(ground + f'<read-paths id="p" in="g" file="{name}"/><write in="p" file="p.csv"/>')
+    assert [column(project.rows("p.csv"), key) for key in ("width", "bridge")] == [own["widths"], own["bridge"]]
+
+
+def test_bridges_that_have_lost_their_points_are_refused(project):
+    assert "for each point" in project.error(reading(project, "p.geojson", lines({"bridge": [0, 1, 0]})), expect=1)

@@ -236,6 +236,7 @@ static bool run_wave(network *n)
 static bool join_all(network *n, const waypoint *stops)
 {
     n->waiting.count = n->branches.count = 0;
+    ARRAY_RESERVE(n->node, &n->waiting, n->places->count);
     for (int64_t i = 0; i < n->places->count; i++)
         ARRAY_PUSH(n->node, &n->waiting, (applicant){.number = i, .at = stops[i].at});
     for (int64_t p = 0; n->given && p < n->given->count; p++)

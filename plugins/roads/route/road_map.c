@@ -87,21 +87,17 @@ void add_road(oro_node *node, road_map *roads, const oro_paths *paths, int64_t p
     }
 }
 
-static const stretch_link *first_link(const road_map *roads, oro_point at)
+static int32_t first_link(const road_map *roads, oro_point at)
 {
-    return &roads->links.items[roads->first_links[grid_place_of(&roads->field.grid, at).index]];
+    return roads->first_links[grid_place_of(&roads->field.grid, at).index];
 }
-
-#define FOR_LINKS_NEAR(link, roads, at)                                                            \
-    for (const stretch_link *link = first_link(roads, at); link != (roads)->links.items;           \
-         link = &(roads)->links.items[link->next])
 
 bool keeps_clear(const road_map *roads, oro_point at, const oro_point *end)
 {
     const double fair = end ? FAIR_SINE * plan_distance(at, *end) : INFINITY;
-    FOR_LINKS_NEAR(link, roads, at)
-    {
-        const stretch *s = &roads->stretches.items[link->stretch];
+    const stretch_link *links = roads->links.items;
+    for (int32_t k = first_link(roads, at); k; k = links[k].next) {
+        const stretch *s = &roads->stretches.items[links[k].stretch];
         const double room = oro_min(self_clearance(roads->land) + s->margin, fair);
         if (segment_distance_squared(s->from, s->to, at) < room * room)
             return false;
@@ -117,16 +113,16 @@ int32_t junction_for(const road_map *roads, oro_point at)
     int32_t chosen = roads->field.goals[cell];
     const oro_point cheapest = roads->stretches.items[chosen].from;
     double nearest = self_clearance(roads->land);
-    FOR_LINKS_NEAR(link, roads, cheapest)
-    {
-        const stretch *s = &roads->stretches.items[link->stretch];
+    const stretch_link *links = roads->links.items;
+    for (int32_t k = first_link(roads, cheapest); k; k = links[k].next) {
+        const stretch *s = &roads->stretches.items[links[k].stretch];
         const double distance =
             s->is_end || s->is_bridge ? plan_distance(s->from, cheapest) : INFINITY;
         if (s->is_bridge && distance < self_clearance(roads->land))
             return -1;
         if (distance < nearest) {
             nearest = distance;
-            chosen = link->stretch;
+            chosen = links[k].stretch;
         }
     }
     return chosen;
@@ -138,13 +134,13 @@ int32_t stretch_beside(const road_map *roads, oro_point at)
     double nearest = INFINITY;
     if (keeps_clear(roads, at, NULL))
         return -1;
-    FOR_LINKS_NEAR(link, roads, at)
-    {
-        const stretch *s = &roads->stretches.items[link->stretch];
+    const stretch_link *links = roads->links.items;
+    for (int32_t k = first_link(roads, at); k; k = links[k].next) {
+        const stretch *s = &roads->stretches.items[links[k].stretch];
         const double distance = segment_distance(s->from, s->to, at);
         if (!s->is_bridge && distance < nearest) {
             nearest = distance;
-            chosen = link->stretch;
+            chosen = links[k].stretch;
         }
     }
     return chosen;

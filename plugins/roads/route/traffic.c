@@ -183,6 +183,7 @@ const oro_paths *join_branches(oro_node *node, const oro_paths *given, const bra
                   .next = inflows + has_hub,
                   .end = inflows + count,
                   .all_places = has_hub ? (double)(count + 1) : 0};
+    ARRAY_RESERVE(node, &a.notes, count);
     for (int32_t p = 0; p < given_count; p++)
         copy_given(&a, given, p);
     const int64_t first_new = a.notes.count;
