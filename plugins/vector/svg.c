@@ -15,14 +15,14 @@ typedef struct {
     double lowest, highest;
 } drawing;
 
-static void put_length(page *out, const drawing *d, const char *name, double meters)
+static void put_length(byte_buffer *out, const drawing *d, const char *name, double meters)
 {
     put_format(out, " %s=\"", name);
     put_rounded(out, meters, d->decimals);
     put_char(out, '"');
 }
 
-static void put_pair(page *out, const drawing *d, const char *before, double x, double y)
+static void put_pair(byte_buffer *out, const drawing *d, const char *before, double x, double y)
 {
     put_text(out, before);
     put_rounded(out, x, d->decimals);
@@ -30,7 +30,7 @@ static void put_pair(page *out, const drawing *d, const char *before, double x, 
     put_rounded(out, y, d->decimals);
 }
 
-static void put_path(page *out, const void *context, int64_t path)
+static void put_path(byte_buffer *out, const void *context, int64_t path)
 {
     const drawing *d = context;
     const oro_paths *paths = d->geometry;
@@ -49,7 +49,7 @@ static void put_path(page *out, const void *context, int64_t path)
 }
 
 /* A viewer shows the title when the pointer rests on the point. */
-static void put_point(page *out, const void *context, int64_t index)
+static void put_point(byte_buffer *out, const void *context, int64_t index)
 {
     const drawing *d = context;
     const oro_point place = d->all.points[index];
@@ -76,7 +76,7 @@ static void put_point(page *out, const void *context, int64_t index)
 }
 
 /* Tinted from green to cream by height. */
-static void put_cell(page *out, const void *context, int64_t index)
+static void put_cell(byte_buffer *out, const void *context, int64_t index)
 {
     const drawing *d = context;
     const oro_cells *cells = d->geometry;
@@ -112,7 +112,7 @@ static void write_svg(oro_node *node, const oro_dataset *data, oro_stream *strea
     const double height = oro_grid_length(grid, grid->height);
     const drawing d = plan_drawing(data, oro_max(width, height));
 
-    page head = {.node = node};
+    byte_buffer head = {.node = node};
     put_text(&head, "<svg xmlns=\"http://www.w3.org/2000/svg\"");
     put_length(&head, &d, "width", width / d.pixel);
     put_length(&head, &d, "height", height / d.pixel);
@@ -121,7 +121,7 @@ static void write_svg(oro_node *node, const oro_dataset *data, oro_stream *strea
     put_text(&head, "\" stroke-linecap=\"round\" stroke-linejoin=\"round\" stroke=\"#333\"");
     put_length(&head, &d, "stroke-width", d.pixel / 2);
     put_text(&head, data->type == ORO_POINTS ? " fill=\"#c8442c\">\n" : " fill=\"none\">\n");
-    page_flush(&head, stream);
+    buffer_flush(&head, stream);
 
     if (data->type == ORO_PATHS)
         write_records(node, stream, ((const oro_paths *)data->geometry)->count, put_path, &d);

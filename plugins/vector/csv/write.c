@@ -3,7 +3,7 @@
 #include <orograph/kit/field.h>
 #include <orograph/kit/records.h>
 
-static void put_cell(page *out, const char *text)
+static void put_cell(byte_buffer *out, const char *text)
 {
     const bool quoted = strpbrk(text, ",;\"\t\r\n ") != NULL;
     if (quoted)
@@ -19,7 +19,7 @@ static void put_cell(page *out, const char *text)
         put_char(out, '"');
 }
 
-static void put_header(page *out, const oro_dataset *data)
+static void put_header(byte_buffer *out, const oro_dataset *data)
 {
     const oro_points all = points_of(data);
     put_text(out, data->type == ORO_PATHS ? "path,x,y,z,width,downhill" : "x,y,z");
@@ -33,7 +33,7 @@ static void put_header(page *out, const oro_dataset *data)
     put_text(out, data->type == ORO_PATHS ? ",outline,graded\n" : "\n");
 }
 
-static void put_place(page *out, oro_point place)
+static void put_place(byte_buffer *out, oro_point place)
 {
     put_number(out, place.x);
     put_char(out, ',');
@@ -42,7 +42,8 @@ static void put_place(page *out, oro_point place)
     put_number(out, place.z);
 }
 
-static void put_fields(page *out, const oro_field *fields, int32_t field_count, int64_t index)
+static void put_fields(byte_buffer *out, const oro_field *fields, int32_t field_count,
+                       int64_t index)
 {
     for (int32_t f = 0; f < field_count; f++) {
         const oro_field *field = &fields[f];
@@ -56,7 +57,7 @@ static void put_fields(page *out, const oro_field *fields, int32_t field_count, 
     }
 }
 
-static void put_point(page *out, const void *context, int64_t index)
+static void put_point(byte_buffer *out, const void *context, int64_t index)
 {
     const oro_points *all = context;
     put_place(out, all->points[index]);
@@ -64,7 +65,7 @@ static void put_point(page *out, const void *context, int64_t index)
     put_char(out, '\n');
 }
 
-static void put_path(page *out, const void *context, int64_t path)
+static void put_path(byte_buffer *out, const void *context, int64_t path)
 {
     const oro_paths *paths = context;
     for (int64_t i = paths->starts[path]; i < paths->starts[path + 1]; i++) {
@@ -82,9 +83,9 @@ static void put_path(page *out, const void *context, int64_t path)
 
 void write_csv(oro_node *node, const oro_dataset *data, oro_stream *stream)
 {
-    page header = {.node = node};
+    byte_buffer header = {.node = node};
     put_header(&header, data);
-    page_flush(&header, stream);
+    buffer_flush(&header, stream);
     if (data->type == ORO_PATHS) {
         const oro_paths *paths = data->geometry;
         write_records(node, stream, paths->count, put_path, paths);

@@ -13,7 +13,7 @@ typedef struct {
     const char **keys; /* of each component of each field */
 } collection;
 
-static void put_position(page *out, const collection *c, oro_point place)
+static void put_position(byte_buffer *out, const collection *c, oro_point place)
 {
     place = georef_from_world(&c->georef, place);
     put_char(out, '[');
@@ -25,7 +25,7 @@ static void put_position(page *out, const collection *c, oro_point place)
     put_char(out, ']');
 }
 
-static void start_feature(page *out, int64_t index, const char *type)
+static void start_feature(byte_buffer *out, int64_t index, const char *type)
 {
     put_text(out, index > 0 ? ",\n" : "\n");
     put_text(out, "{\"type\":\"Feature\",\"geometry\":{\"type\":\"");
@@ -34,7 +34,7 @@ static void start_feature(page *out, int64_t index, const char *type)
 }
 
 /* One component of a field, at points first..end - 1. */
-static void put_values(page *out, const oro_field *field, int32_t component, int64_t first,
+static void put_values(byte_buffer *out, const oro_field *field, int32_t component, int64_t first,
                        int64_t end)
 {
     for (int64_t i = first; i < end; i++) {
@@ -56,7 +56,8 @@ static bool is_one_text(const oro_field *field, int64_t first, int64_t end)
 }
 
 /* A path has an array of each, after the properties of its own. */
-static void put_fields(page *out, const collection *c, int64_t first, int64_t end, bool of_path)
+static void put_fields(byte_buffer *out, const collection *c, int64_t first, int64_t end,
+                       bool of_path)
 {
     const char **key = c->keys;
     for (int32_t f = 0; f < c->all.field_count; f++) {
@@ -71,7 +72,7 @@ static void put_fields(page *out, const collection *c, int64_t first, int64_t en
     }
 }
 
-static void put_point(page *out, const void *context, int64_t index)
+static void put_point(byte_buffer *out, const void *context, int64_t index)
 {
     const collection *c = context;
     start_feature(out, index, "Point");
@@ -81,13 +82,13 @@ static void put_point(page *out, const void *context, int64_t index)
     put_text(out, "}}");
 }
 
-static void put_flag(page *out, const char *key, bool is_set)
+static void put_flag(byte_buffer *out, const char *key, bool is_set)
 {
     put_text(out, key);
     put_text(out, is_set ? "true" : "false");
 }
 
-static void put_path(page *out, const void *context, int64_t path)
+static void put_path(byte_buffer *out, const void *context, int64_t path)
 {
     const collection *c = context;
     const oro_paths *paths = c->geometry;
@@ -125,7 +126,7 @@ static bool runs_clockwise(const oro_cells *cells, int32_t site)
 }
 
 /* A flat polygon at the cell's height, closed and counter-clockwise. */
-static void put_cell(page *out, const void *context, int64_t index)
+static void put_cell(byte_buffer *out, const void *context, int64_t index)
 {
     const collection *c = context;
     const oro_cells *cells = c->geometry;
@@ -157,7 +158,7 @@ static const char **list_keys(oro_node *node, const oro_points *all)
 }
 
 /* RFC 7946 knows only longitude and latitude. GDAL and QGIS still honor the older "crs". */
-static void put_system(page *out, const oro_georef *georef)
+static void put_system(byte_buffer *out, const oro_georef *georef)
 {
     if (georef->epsg == EPSG_WGS84 || (!georef->epsg && !georef->wkt && georef->in_degrees))
         return;
@@ -173,11 +174,11 @@ void write_geojson(oro_node *node, const oro_dataset *data, oro_stream *stream)
 {
     collection c = {data->geometry, points_of(data), georef_or_local(data->georef), NULL};
     c.keys = list_keys(node, &c.all);
-    page head = {.node = node};
+    byte_buffer head = {.node = node};
     put_text(&head, "{\"type\":\"FeatureCollection\",");
     put_system(&head, &c.georef);
     put_text(&head, "\"features\":[");
-    page_flush(&head, stream);
+    buffer_flush(&head, stream);
     if (data->type == ORO_PATHS)
         write_records(node, stream, ((const oro_paths *)data->geometry)->count, put_path, &c);
     else
