@@ -148,7 +148,7 @@ def test_a_low_tributary_lowers_the_river_that_it_joins(project):
     carved = project.raster(project.given(ground) + """
         <path id="a" in="given" points="40 800  512 800  1000 800" downhill="true"/>
         <path id="b" in="given" points="512 100  512 800" downhill="true"/>
-        <merge id="p" a="a" b="b"/> <carve id="it" in="given" paths="p" depth="5" smooth="0"/>""")
+        <merge id="p" a="a" b="b"/> <carve id="it" in="given" paths="p" depth="5" bank="30" smooth="0"/>""")
     assert np.allclose(carved[100, 10:50], 95) and np.allclose(carved[100, 64:120], 15)
 
 
