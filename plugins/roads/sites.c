@@ -13,6 +13,8 @@ enum { MOST_ACROSS = 512 /* candidates */, RING_PROBES = 8 };
 #define FAIR_SLOPE 0.07
 /* Meters above the sea, below which a site would be awash. */
 #define FREEBOARD 1
+/* The share of the map along each edge, toward which a site loses up to half of its worth. */
+#define RIM 0.08
 /* How much chance weighs, which is just enough to spread sites over a plain. */
 #define CHANCE 0.02
 
@@ -122,12 +124,16 @@ static double score_at(const prospect *p, const oro_node *node, oro_point at)
 static void score_row(oro_node *node, void *context, int64_t row)
 {
     const prospect *p = context;
-    const box inland = box_grown(map_bounds(node), -p->options->radius);
+    const box map = map_bounds(node);
+    const double rim = RIM * oro_min(map.east - map.west, map.south - map.north);
     for (int64_t i = row * p->lattice.width; i < (row + 1) * p->lattice.width; i++) {
         const oro_point at = grid_point(&p->lattice, i);
-        const bool is_inland = at.x >= inland.west && at.x <= inland.east && at.y >= inland.north &&
-                               at.y <= inland.south;
-        p->scores[i] = is_inland ? (float)score_at(p, node, at) : 0;
+        const double inland = oro_min(oro_min(at.x - map.west, map.east - at.x),
+                                      oro_min(at.y - map.north, map.south - at.y)) -
+                              p->options->radius;
+        p->scores[i] =
+            inland < 0 ? 0
+                       : (float)(score_at(p, node, at) * (1 + oro_smoothstep(0, rim, inland)) / 2);
     }
 }
 
