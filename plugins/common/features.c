@@ -68,7 +68,8 @@ static const char *closing_quote(const char *text)
  * the form "bridge"=>"yes","layer"=>"1". Those that say how a line lies are brought out. */
 static void unpack_tags(oro_node *node, json_t *properties)
 {
-    const char *const *wanted = WORDS("bridge", "tunnel", "layer", "width", "surface", "lanes");
+    const char *const *wanted =
+        WORDS("bridge", "tunnel", "layer", "width", "surface", "lanes", "railway");
     json_object_update_missing(properties, json_object_get(properties, "tags"));
     const char *key = json_string_value(json_object_get(properties, "other_tags"));
     for (const char *key_end, *end;
