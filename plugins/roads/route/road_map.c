@@ -138,7 +138,8 @@ int32_t stretch_beside(const road_map *roads, oro_point at)
     for (int32_t k = first_link(roads, at); k; k = links[k].next) {
         const stretch *s = &roads->stretches.items[links[k].stretch];
         const double distance = segment_distance(s->from, s->to, at);
-        if (!s->is_bridge && distance < nearest) {
+        /* A stretch's far end belongs to the next. */
+        if (!s->is_bridge && distance < nearest && segment_nearest(s->from, s->to, at) < 1) {
             nearest = distance;
             chosen = links[k].stretch;
         }
