@@ -91,8 +91,10 @@ evaluation *begin_reading(orograph_graph *handle, const reading *asked)
     let_reading_go(handle, own, false);
     if ((own->reading = lru_find(&shared->cache, key))) {
         evaluation *run = own->reading->value;
-        for (size_t n = 0; n < run->steps.count; n++)
+        for (size_t n = 0; n < run->steps.count; n++) {
             run->steps.items[n]->nanoseconds = 0;
+            run->steps.items[n]->has_made_block = false;
+        }
         run->is_reused = true;
         use_arena(&run->memory);
         progress_begin(run->reader, 1, 1);

@@ -209,8 +209,10 @@ static int32_t work_of(const step *one)
     if (!one->is_needed)
         return OROGRAPH_NOT_NEEDED;
     const bool is_stored = one->is_kept || !makes_blocks(one);
-    return one->is_cached || (one->run->is_reused && is_stored) ? OROGRAPH_CACHED
-                                                                : OROGRAPH_COMPUTED;
+    const bool has_all_tiles = one->is_tiled && !one->has_made_block;
+    return one->is_cached || has_all_tiles || (one->run->is_reused && is_stored)
+               ? OROGRAPH_CACHED
+               : OROGRAPH_COMPUTED;
 }
 
 void record_work(revision *now, evaluation *run)

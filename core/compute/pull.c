@@ -170,6 +170,7 @@ static void compute(const block_state *at, const instruction *one, const oro_vie
                        views_of(at, one->in, maker->node.in_count, inner),
                        views_of(at, one->out, maker->result_count, inner)};
     switch_step(maker);
+    maker->has_made_block = true;
     visit_pieces(maker, inner, compute_piece, &block);
 
     for (int32_t i = 0; i < maker->result_count; i++) {

@@ -99,6 +99,7 @@ typedef struct step {
     _Atomic(struct program *) program;
     uint64_t program_epoch;
     _Atomic int64_t nanoseconds;
+    atomic_bool has_made_block;
 } step;
 
 typedef LIST(step *) step_list;

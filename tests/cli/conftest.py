@@ -29,6 +29,14 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
+@pytest.fixture
+def oro(monkeypatch):
+    """The Python package. A test that uses it is plain, since a sanitizer's library cannot be loaded into Python."""
+    monkeypatch.syspath_prepend(OROGRAPH.parent / "python")
+    import orograph
+    return orograph
+
+
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
     """The prefix of an installation that does not stand where it was configured to."""

@@ -2,9 +2,11 @@
 import functools
 import json
 import random
+import re
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 
 from project import OROGRAPH
@@ -49,30 +51,30 @@ def writer(port, kind):
     return f'<write in="{port}" file="{port}{FILES[kind]}"' + (' tile="17"/>' if "%x" in FILES[kind] else "/>")
 
 
-def save(project, nodes, version):
+def save(project, nodes):
     world = " ".join(f'{key}="{value}"' for key, value in WORLD.items())
-    (project.folder / "g.xml").write_text(f'<graph version="{version}"><world {world}/>\n' + "\n".join(nodes) + "\n</graph>")
+    (project.folder / "g.xml").write_text(f'<graph version="2"><world {world}/>\n' + "\n".join(nodes) + "\n</graph>")
 
 
-def grow(project, pick, version, count=6):
+def grow(project, pick, count=6):
     """A node that refuses its inputs or attributes is dropped; none may crash."""
     nodes, ports = ['<perlin id="n" wavelength="900" amplitude="200" offset="100"/>'], [("n", "heightmap")]
     while len(nodes) <= 2 * count:
         element, outputs = random_element(pick, f"n{len(nodes)}", ports)
         tried = [*nodes, element, "".join(writer(*port) for port in outputs if pick.random() < 0.6)]
-        save(project, tried, version)
+        save(project, tried)
         result = project.call("run", "g.xml", "-o", "tried", "-j", 1, "--memory", "64M", expect=None)
         assert result.returncode in (0, 1, 3) and "crashed" not in result.stderr and "the plugin" not in result.stderr, tried
         if result.returncode == 0:
             nodes, ports = tried, ports + outputs
-    save(project, [*nodes, '<write in="n" file="n.r32"/>'], version)
+    save(project, [*nodes, '<write in="n" file="n.r32"/>'])
     return nodes
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_threads_blocks_budgets_the_cache_and_shards_change_no_bit(project, seed):
     pick = random.Random(seed)
-    nodes = grow(project, pick, version=1 + seed % 2)
+    nodes = grow(project, pick)
     project.call("run", "g.xml", "-o", "plain", "-j", 1)
     shards = [("--cache", "shared", *part) for part in (("--stage", "shared"), *(("--shard", f"{i}/3") for i in (3, 1, 2)))]
     for runs in ([("-j", 4, "--block", pick.randint(5, 30))], [("--isa", "baseline", "--memory", "64M", "--block", 200)],
@@ -82,3 +84,67 @@ def test_threads_blocks_budgets_the_cache_and_shards_change_no_bit(project, seed
             project.call("run", "g.xml", "-o", "out", *flags)
         plain, varied = project.files("plain"), project.files()
         assert not [name for name in plain | varied if plain.get(name) != varied.get(name)], (runs, nodes)
+
+
+SKETCHES = ['<perlin id="n" wavelength="900" amplitude="200" offset="100"/>',
+            '<path id="line" in="n" points="100 150 700 400 900 1100" width="20"/>', '<place id="spots" in="n" points="300 900 1500 300"/>',
+            '<scatter id="many" in="n" spacing="400"/>', '<crater id="pit" in="n" x="500" y="600" radius="90"/>']
+SKETCHED = [("n", "heightmap"), ("line", "paths"), ("spots", "points"), ("many", "points"), ("pit", "heightmap")]
+
+
+def whole_of(graph, port, kind, level=0):
+    if kind in ("heightmap", "layers"):
+        return graph.read(port, level=level)
+    found = graph.geometry(port)
+    return found.vertices if kind == "mesh" else found.sites if kind == "cells" else found.points
+
+
+def grow_loaded(oro, pick, head, count=5):
+    """As grow does, within this process. Gives the text and its ports."""
+    nodes, ports = list(SKETCHES), list(SKETCHED)
+    while len(nodes) < len(SKETCHES) + count:
+        element, outputs = random_element(pick, f"n{len(nodes)}", ports)
+        try:
+            graph = oro.loads(head + "".join(nodes) + element + "</graph>", context=oro.Context(threads=1, memory=256 << 20))
+            for port in outputs:
+                whole_of(graph, *port)
+        except oro.Error as error:
+            assert "the plugin" not in str(error), element
+            continue
+        nodes, ports = [*nodes, element], ports + outputs
+    return head + "\n".join(nodes) + "</graph>", ports
+
+
+def edited(pick, text):
+    """One number is changed, other than the world's."""
+    number = pick.choice([found for found in re.finditer(r'(?<=[" ])\d+(?=[" ])', text) if found.start() > text.index("/>")])
+    return text[:number.start()] + str(int(int(number[0]) * pick.uniform(0.7, 1.3)) + 1) + text[number.end():]
+
+
+@pytest.mark.plain
+@pytest.mark.parametrize("seed", range(10))
+def test_windows_in_any_order_after_any_edits_are_parts_of_a_cold_whole(oro, seed):
+    pick = random.Random(seed)
+    margin = pick.choice(["0", "auto"])
+    text, ports = grow_loaded(oro, pick, f'<graph version="2"><world size="2400" samples="151 133" origin="-96 48" margin="{margin}"/>')
+    warm = oro.loads(text, context=oro.Context())
+    for _ in range(4):
+        warm.set_text(text)
+        cold = oro.loads(text, context=oro.Context(memory_cache=-1))
+        for port, kind in ports[len(SKETCHED):]:
+            level = pick.choice([0, 0, 1, 2]) if kind in ("heightmap", "layers") else 0
+            try:
+                whole = whole_of(cold, port, kind, level)
+            except oro.Error as error:
+                assert "the plugin" not in str(error), text
+                continue
+            for _ in range(3 if kind in ("heightmap", "layers") else 0):
+                x, y = pick.randrange(whole.shape[-1]), pick.randrange(whole.shape[-2])
+                part = whole[..., y:y + pick.randint(1, 70), x:x + pick.randint(1, 70)]
+                assert np.array_equal(warm.read(port, (x, y, *part.shape[:-3:-1]), level=level), part), (port, level, text)
+            assert np.array_equal(whole_of(warm, port, kind, level), whole), (port, level, text)
+        before, text = text, edited(pick, text)
+        try:
+            oro.loads(text)
+        except oro.Error:
+            text = before

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from project import OROGRAPH, ROOT, compile_plugin
+from project import ROOT, compile_plugin
 from test_growth import peak_mib
 
-# A sanitizer's library cannot be loaded into a plain Python.
 pytestmark = pytest.mark.plain
 ENDLESS = {"margin": "auto", "size": 256, "samples": 65}
 CAIRNS = '<acme.posts id="p" spacing="700"/><acme.cairns id="it" at="p" radius="600"/>'
@@ -24,14 +23,8 @@ def guide(tmp_path_factory):
 
 
 @pytest.fixture
-def load(project, guide, monkeypatch):
-    monkeypatch.syspath_prepend(OROGRAPH.parent / "python")
-    import orograph
-
-    def load(nodes, **world):
-        return orograph.load(project.folder / project.save(nodes, **world), context=orograph.Context(plugin_folders=[guide]))
-    load.Error = orograph.Error
-    return load
+def load(project, guide, oro):
+    return lambda nodes, **world: oro.load(project.folder / project.save(nodes, **world), context=oro.Context(plugin_folders=[guide]))
 
 
 def mounds(x, y):
@@ -93,10 +86,10 @@ def test_a_chunks_files_hold_its_own_points(project, guide):
 
 @pytest.mark.parametrize("window, level, words", [((2**39, 0, 2, 2), 1, "2^39"), ((0, 0, 2**24 + 1, 1), 0, "2^24"),
                                                   ((0, 0, 0, 2), 0, "empty")])
-def test_a_window_past_the_limits_is_refused(load, window, level, words):
+def test_a_window_past_the_limits_is_refused(load, oro, window, level, words):
     graph = load(CAIRNS, **ENDLESS)
     for read in (lambda: graph.read("it", window, level=level), lambda: graph.geometry("p", window=window, level=level)):
-        with pytest.raises(load.Error) as refusal:
+        with pytest.raises(oro.Error) as refusal:
             read()
         assert words in str(refusal.value)
 

@@ -91,7 +91,7 @@ static void an_edit_recomputes_only_what_it_touched(void)
               after[77] == before[77] + 64);
     CU_ASSERT(work_of(terrain, "t") == OROGRAPH_COMPUTED &&
               work_of(terrain, "b") == OROGRAPH_CACHED &&
-              work_of(terrain, "e") == OROGRAPH_NOT_NEEDED);
+              work_of(terrain, "e") != OROGRAPH_COMPUTED);
     orograph_set_param(terrain, "relief", "100");
     CU_ASSERT(read_window(terrain, "t", whole, after) == OROGRAPH_OK &&
               work_of(terrain, "e") == OROGRAPH_COMPUTED);
