@@ -21,6 +21,7 @@ def rewritten(project, nodes):
     ('<write in="g" file="%x_%y.r32" tile="33"/>', {"0_0.r32", "2_0.r32"}),
     ('<write in="g" file="%x_%y.r16" tile="33" range="-99 99"/>', {"0_0.r16", "2_0.r16"}),
     ('<normals id="u" in="g"/><write in="u" file="%x_%y.png" tile="33"/>', {"0_0.png", "2_0.png"}),
+    ('<triangulate id="m" in="g" tile="33"/><write in="m" file="%x_%y.glb"/>', {"0_0.glb", "2_0.glb"}),
     ('<scatter id="s" in="g" spacing="90"/><export in="g" points="s" engine="unity" dir="" tile="33" range="-99 99"/>',
      {"height_0_3.raw", "height_2_3.raw", "points.csv"})])
 def test_a_moved_crater_rewrites_the_tiles_that_it_left_and_entered(project, writer, touched):
@@ -51,6 +52,13 @@ def test_a_file_that_has_gone_comes_back(project, name):
     rewritten(project, nodes)
     (project.out / name).unlink()
     assert name in rewritten(project, nodes)
+
+
+def test_each_chunk_gets_its_own_part_of_a_line(project):
+    for west in (0, 1024):
+        project.run('<path id="p" points="500 9 1500 9"/><write in="p" file="p.csv"/>', "--cache", "cache", margin="auto",
+                    origin=f"{west} 0")
+        assert project.lines("p.csv")[0][[0, -1], 0].tolist() == [max(west, 500), min(west + 1024, 1500)]
 
 
 def test_clipping_is_told_again(project):

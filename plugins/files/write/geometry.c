@@ -34,13 +34,10 @@ geometry_files plan_geometry(oro_node *node, int32_t input, const char *pattern)
 {
     oro_port *port = node->in[input];
     port->reach = 0; /* a chunk's files hold only its own */
-    geometry_files files = {input,
-                            at_least_one(port->tile_columns),
-                            at_least_one(port->tile_rows),
-                            at_least_one(port->levels),
-                            NULL,
-                            0,
-                            0};
+    geometry_files files = {.input = input,
+                            .columns = at_least_one(port->tile_columns),
+                            .rows = at_least_one(port->tile_rows),
+                            .levels = at_least_one(port->levels)};
     check_placeholders(node, pattern, port->type == ORO_MESH ? "xyl" : "");
     const bool is_tiled = files.columns > 1 || files.rows > 1;
     if (is_tiled && !(has_placeholder(pattern, 'x') && has_placeholder(pattern, 'y')))
@@ -59,6 +56,13 @@ geometry_files plan_geometry(oro_node *node, int32_t input, const char *pattern)
         oro_declare_file(node, files.names[i], is_tiled ? ORO_WRITES_TILE : ORO_WRITES);
     }
     return files;
+}
+
+static bool is_due(oro_node *node, const geometry_files *files, int64_t index)
+{
+    const char *name = files->names[index];
+    return oro_should_write(node, name) &&
+           !(files->is_verbatim && oro_is_current(node, name, 1u << files->input, node->area));
 }
 
 static void write_one(oro_node *node, const geometry_files *files, int64_t index,
@@ -164,7 +168,7 @@ static oro_mesh cut_out(oro_node *node, const part_lists *lists, int64_t file)
 static void write_piece(oro_node *node, void *context, int64_t file)
 {
     const part_lists *lists = context;
-    if (!oro_should_write(node, lists->files->names[file]))
+    if (!is_due(node, lists->files, file))
         return;
     const oro_mesh piece = cut_out(node, lists, file);
     write_one(node, lists->files, file, &piece);
@@ -190,7 +194,8 @@ static part_lists list_parts(oro_node *node, const geometry_files *files, const 
 void write_geometry(oro_node *node, const geometry_files *files, const void *geometry)
 {
     if (file_count(files) == 1) {
-        write_one(node, files, 0, geometry);
+        if (is_due(node, files, 0))
+            write_one(node, files, 0, geometry);
         return;
     }
     part_lists lists = list_parts(node, files, geometry);

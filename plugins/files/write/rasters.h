@@ -28,11 +28,25 @@ typedef struct {
     /* Set by plan_rasters. */
     const oro_codec *codec;
     uint32_t type;         /* of each file */
+    bool stores_range;     /* samples become fractions of low..high */
+    bool has_headers;      /* which hold a raw file's range and grid */
+    const char *projection; /* for a .prj beside each file, or NULL */
     int64_t columns, rows; /* tiles */
     int32_t group_size;    /* channels of the input that go into one file */
     int32_t groups;        /* files for one tile */
     const char **names;    /* by row, then column, then group */
 } raster_files;
+
+/* Samples from the start of one tile to that of the next. */
+static inline int32_t tile_step(const raster_files *files)
+{
+    return files->abutting ? files->tile : files->tile - 1;
+}
+
+static inline const char *header_name(oro_node *node, const char *name)
+{
+    return oro_format(node, "%s.hdr", name);
+}
 
 /* From prepare: checks the `range` attribute, and takes it if it is given. */
 void take_range(oro_node *node, raster_files *files, oro_numbers range);

@@ -71,6 +71,7 @@ static void write_prepare(void *self, oro_node *node)
         if (node->in[VALID]->type)
             oro_fail(node, "\"valid\" marks voids only in a raster; remove it");
         w->geometry = plan_geometry(node, 0, w->file);
+        w->geometry.is_verbatim = true;
         w->geometry.print_width = oro_given(w->print_width) ? w->print_width : 0;
         w->geometry.print_base = oro_given(w->print_base) ? w->print_base : 0;
         return;
