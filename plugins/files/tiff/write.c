@@ -176,6 +176,15 @@ static void add_layer_names(directory *d, const oro_dataset *data)
     end_text(d);
 }
 
+/* Heights are meters, also on a map in feet. */
+static void add_height_unit(directory *d)
+{
+    begin(d, TAG_GDAL_METADATA, TYPE_ASCII);
+    put_text(&d->values, "<GDALMetadata><Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">m"
+                         "</Item></GDALMetadata>");
+    end_text(d);
+}
+
 static int64_t row_bytes(const oro_dataset *data)
 {
     return 4 * data->grid.width * data->channels;
@@ -217,6 +226,8 @@ static directory describe(oro_node *node, const oro_dataset *data, int32_t word,
     add_place(&d, data);
     if (data->type == ORO_LAYERS && data->names)
         add_layer_names(&d, data);
+    else if (data->type == ORO_HEIGHTMAP && data->kind == ORO_KIND_HEIGHT)
+        add_height_unit(&d);
     if (data->has_voids) {
         begin(&d, TAG_GDAL_NODATA, TYPE_ASCII);
         put_text(&d.values, "nan");

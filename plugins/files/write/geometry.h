@@ -8,7 +8,7 @@
 typedef struct {
     int32_t input;
     int32_t columns, rows, levels;  /* each at least 1 */
-    bool is_verbatim; /* the files hold the input as it is, and nothing of another */
+    bool is_verbatim;               /* the files hold the input as it is, and nothing of another */
     const char **names;             /* by level, then row, then column */
     double print_width, print_base; /* as in oro_dataset; the caller sets them */
 } geometry_files;

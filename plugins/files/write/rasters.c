@@ -1,8 +1,10 @@
 #include "files/write/rasters.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "common/counts.h"
+#include "common/earth.h"
 #include "files/write/kinds.h"
 #include "files/write/names.h"
 
@@ -32,10 +34,18 @@ static const char *group_pattern(oro_node *node, const raster_files *files, int3
     return oro_format(node, "%.*s_%d%s", (int)(dot - files->pattern), files->pattern, group, dot);
 }
 
-/* No format that has a .prj file can hold a turn. */
-static const char *projection_of(const oro_georef *georef, const oro_codec *codec)
+/* No format that has a .prj file can hold a turn. A map in feet must say that its heights are not. */
+static const char *projection_of(oro_node *node, const oro_georef *georef, const oro_codec *codec)
 {
-    return georef && georef->turn == 0 && codec->flags & ORO_CODEC_NEEDS_PRJ ? georef->wkt : NULL;
+    if (!georef || !georef->wkt || georef->turn != 0 || !(codec->flags & ORO_CODEC_NEEDS_PRJ))
+        return NULL;
+    const bool is_in_feet = !georef->in_degrees && fabs(georef->east_step * FOOT - 1) < 1e-3;
+    if (!is_in_feet || strstr(georef->wkt, "VERT"))
+        return georef->wkt;
+    return oro_format(node,
+                      "%s,VERTCS[\"Unknown\",VDATUM[\"Unknown\"],PARAMETER[\"Vertical_Shift\",0.0],"
+                      "PARAMETER[\"Direction\",1.0],UNIT[\"Meter\",1.0]]",
+                      georef->wkt);
 }
 
 static void declare_files(oro_node *node, raster_files *files)
@@ -94,7 +104,7 @@ void plan_rasters(oro_node *node, raster_files *files)
 
     files->stores_range = files->codec->flags & ORO_CODEC_NEEDS_RANGE && !files->encoding;
     files->has_headers = files->codec->flags & ORO_CODEC_NEEDS_HDR && !files->is_for_engine;
-    files->projection = projection_of(port->georef, files->codec);
+    files->projection = projection_of(node, port->georef, files->codec);
     files->group_size = by_layer ? 1 : is_rgba ? 4 : port->channels;
     files->groups = (int32_t)parts_of(port->channels, files->group_size);
     files->columns = tiles_along(files, port->grid.width);

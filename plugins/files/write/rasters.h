@@ -27,14 +27,14 @@ typedef struct {
 
     /* Set by plan_rasters. */
     const oro_codec *codec;
-    uint32_t type;         /* of each file */
-    bool stores_range;     /* samples become fractions of low..high */
-    bool has_headers;      /* which hold a raw file's range and grid */
+    uint32_t type;          /* of each file */
+    bool stores_range;      /* samples become fractions of low..high */
+    bool has_headers;       /* which hold a raw file's range and grid */
     const char *projection; /* for a .prj beside each file, or NULL */
-    int64_t columns, rows; /* tiles */
-    int32_t group_size;    /* channels of the input that go into one file */
-    int32_t groups;        /* files for one tile */
-    const char **names;    /* by row, then column, then group */
+    int64_t columns, rows;  /* tiles */
+    int32_t group_size;     /* channels of the input that go into one file */
+    int32_t groups;         /* files for one tile */
+    const char **names;     /* by row, then column, then group */
 } raster_files;
 
 /* Samples from the start of one tile to that of the next. */
