@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include "cli/describe.h"
 #include "os/program.h"
 
 #include <errno.h>
@@ -74,7 +75,7 @@ static void print_fault(const orograph_diagnostic *fault)
     const char *flag = flag_of(fault->setting);
     const bool is_flags_fault = flag && !fault->place.file && fault->severity == OROGRAPH_ERROR;
     print_place(fault->place, fault->attribute != NULL);
-    fputs(fault->severity == OROGRAPH_ERROR ? "error: " : "warning: ", stderr);
+    fprintf(stderr, "%s: ", severity_name(fault));
     if (is_flags_fault)
         fprintf(stderr, "%s: ", flag);
     if (fault->title)
@@ -113,7 +114,7 @@ static void print_diagnostic(void *user, const orograph_diagnostic *told)
         return;
     pthread_mutex_lock(&printing);
     erase_progress();
-    if (told->severity == OROGRAPH_ERROR || told->severity == OROGRAPH_WARNING)
+    if (told->severity == OROGRAPH_ERROR || told->severity == OROGRAPH_WARNING || told->attribute)
         print_fault(told);
     else
         fprintf(stderr, "%s\n", told->message);

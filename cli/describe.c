@@ -130,6 +130,13 @@ const char *doc_of(const oro_attr *attr)
     return attr->doc ? attr->doc : "";
 }
 
+const char *severity_name(const orograph_diagnostic *told)
+{
+    return told->severity == OROGRAPH_ERROR     ? "error"
+           : told->severity == OROGRAPH_WARNING ? "warning"
+                                                : "note";
+}
+
 const char *example_of(const orograph_type *type)
 {
     if (!type->example)

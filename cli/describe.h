@@ -39,6 +39,9 @@ const char *defaults_in_words(const oro_attr *attr);
 /* Its help, never NULL. */
 const char *doc_of(const oro_attr *attr);
 
+/* "error", "warning" or "note". */
+const char *severity_name(const orograph_diagnostic *told);
+
 /* A whole graph file, or NULL. */
 const char *example_of(const orograph_type *type);
 

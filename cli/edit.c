@@ -102,6 +102,7 @@ static json_t *settings_of(const options *given)
         "defines", json_of_defines(&given->defines));
     const char *const texts[][2] = {{"folder", folder},
                                     {"file", file},
+                                    {"ticket", given->opens_no_browser ? NULL : new_token()},
                                     {"realFile", file ? path_resolved(file) : NULL},
                                     {"output", path_resolved(output)},
                                     {"page", page},
@@ -115,6 +116,12 @@ static json_t *settings_of(const options *given)
     return settings;
 }
 
+static const char *address_by(const editor *own, const char *secret, int32_t port)
+{
+    return format("http://127.0.0.1:%d/%s/", port,
+                  json_string_value(json_object_get(own->settings, secret)));
+}
+
 static void announce(editor *own, int32_t port)
 {
     own->is_listening = true;
@@ -123,10 +130,10 @@ static void announce(editor *own, int32_t port)
     if (own->is_announced)
         return;
     own->is_announced = true;
-    const char *address = format("http://127.0.0.1:%d/%s/", port,
-                                 json_string_value(json_object_get(own->settings, "token")));
-    print_text(format("%s\n", address));
-    const bool is_opened = !own->given->opens_no_browser && os_open_browser(address);
+    print_text(format("%s\n", address_by(own, "token", port)));
+    const bool is_opened =
+        !own->given->opens_no_browser && os_open_browser(address_by(own, "ticket", port));
+    json_object_del(own->settings, "ticket");
     note("%s; Ctrl-C ends it",
          is_opened ? "the editor is opening in your browser" : "open this address for the editor");
 }

@@ -93,15 +93,14 @@ static json_t *json_of_place(orograph_place at)
 
 static json_t *json_of_diagnostic(const orograph_diagnostic *told)
 {
-    static const char *const severities[] = {"error", "warning", "note"};
     json_t *uses = json_array(), *record = json_of_place(told->place);
     for (int32_t i = 0; i < told->use_count; i++)
         json_append(uses, json_of_place(told->uses[i]));
-    json_object_update_new(
-        record,
-        json_pack("{ss so so so so so}", "severity", severities[told->severity], "node",
-                  json_of_text(told->node), "attribute", json_of_text(told->attribute), "title",
-                  json_of_text(told->title), "message", json_of_text(told->message), "uses", uses));
+    json_object_update_new(record, json_pack("{ss so so so so so}", "severity", severity_name(told),
+                                             "node", json_of_text(told->node), "attribute",
+                                             json_of_text(told->attribute), "title",
+                                             json_of_text(told->title), "message",
+                                             json_of_text(told->message), "uses", uses));
     return record;
 }
 

@@ -3,14 +3,19 @@ EXTRA_DIST += editor/server editor/web/src editor/web/test editor/web/static edi
 	editor/web/eslint.config.js editor/web/package.json editor/web/package-lock.json editor/web/tsconfig.json
 
 if EDITOR
-# It sees only orograph.h and the system's layer, but links the core itself, so that it can be moved.
+# Of the engine it sees only orograph.h, but it links the core itself, so that it can be moved.
 bin_PROGRAMS += orograph-editor
-orograph_editor_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core $(JANSSON_CFLAGS) $(MICROHTTPD_CFLAGS) $(XXHASH_CFLAGS)
+orograph_editor_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir) -I$(srcdir)/core $(JANSSON_CFLAGS) $(MICROHTTPD_CFLAGS) $(XXHASH_CFLAGS)
 orograph_editor_LDFLAGS = $(program_flags)
 orograph_editor_LDADD = $(program_parts) core/libcore.la $(JANSSON_LIBS) $(MICROHTTPD_LIBS)
 orograph_editor_SOURCES = \
+	cli/describe.c \
+	cli/json.c \
+	cli/library_json.c \
 	editor/server/calls.c \
 	editor/server/catalog.c \
+	editor/server/drafts.c \
+	editor/server/expressions.c \
 	editor/server/files.c \
 	editor/server/geometry.c \
 	editor/server/http.c \

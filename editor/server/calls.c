@@ -1,15 +1,17 @@
 /* A call of the page's, from the bytes of its request to those of its reply. */
 #include "server.h"
 
+#include "base/log.h"
+
 #include <stdlib.h>
 
 static const struct {
     const char *name;
     handler *answer;
-} calls[] = {{"start", start_page},      {"load", load_file},    {"save", save_file},
-             {"draft", save_draft},      {"stamp", stamp_files}, {"check", check_graph},
-             {"read", read_port},        {"build", build_graph}, {"stop", stop_lane},
-             {"progress", tell_progress}};
+} calls[] = {{"start", start_page},       {"load", load_file},         {"save", save_file},
+             {"draft", save_draft},       {"stamp", stamp_files},      {"check", check_graph},
+             {"read", read_port},         {"build", build_graph},      {"stop", stop_lane},
+             {"progress", tell_progress}, {"names", split_expressions}};
 
 static bool put_fields_first(reply *answer)
 {
@@ -22,6 +24,31 @@ static bool put_fields_first(reply *answer)
     json_dumpb(answer->fields, answer->bytes, json, JSON_COMPACT);
     answer->bytes[line - 1] = '\n';
     return true;
+}
+
+typedef struct {
+    handler *answer_with;
+    request asked;
+    reply *answer;
+} exchange;
+
+static void run_handler(void *data)
+{
+    const exchange *one = data;
+    one->answer_with(&one->asked, one->answer);
+}
+
+static void attempt(exchange one)
+{
+    diagnostic_log log;
+    log_start(&log, NULL);
+    arena memory = EMPTY_ARENA;
+    if (enter(&(call){.log = &log}, &memory, run_handler, &one) != OROGRAPH_OK) {
+        const orograph_diagnostic *cause = *log_items(&log);
+        refuse(one.answer, "%s", cause ? cause->message : "there is not enough memory");
+    }
+    arena_empty(&memory);
+    log_end(&log);
 }
 
 call_outcome answer_call(const server *self, const char *name, const reply *body, reply *answer)
@@ -37,7 +64,7 @@ call_outcome answer_call(const server *self, const char *name, const reply *body
     if (!fields)
         return CALL_MALFORMED;
     *answer = (reply){.fields = json_object()};
-    chosen(&(request){self, fields, line_end + 1, body->length - line - 1}, answer);
+    attempt((exchange){chosen, {self, fields, line_end + 1, body->length - line - 1}, answer});
     const bool has_room = put_fields_first(answer);
     json_decref(fields);
     json_decref(answer->fields);

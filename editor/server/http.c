@@ -10,7 +10,7 @@
 #include <netinet/in.h>
 #endif
 
-enum { MOST_CONNECTIONS = 64, IDLE_SECONDS = 120, STACK_SIZE = 8 << 20 };
+enum { HTTP_PORT = 80, MOST_CONNECTIONS = 64, IDLE_SECONDS = 120, STACK_SIZE = 8 << 20 };
 
 static const uint8_t loopback[] = {127, 0, 0, 1};
 static _Atomic uint16_t own_port;
@@ -61,28 +61,42 @@ static const char *header_of(struct MHD_Connection *peer, const char *name)
 static bool names_this_server(const char *value, const char *scheme)
 {
     char by_number[64], by_name[64];
-    snprintf(by_number, sizeof by_number, "%s127.0.0.1:%u", scheme, own_port);
-    snprintf(by_name, sizeof by_name, "%slocalhost:%u", scheme, own_port);
-    return value && (strcmp(value, by_number) == 0 || strcmp(value, by_name) == 0);
+    /* A browser leaves out the usual port. */
+    const bool is_usual = value && own_port == HTTP_PORT && !ends_with(value, ":80");
+    snprintf(by_number, sizeof by_number, is_usual ? "%s127.0.0.1" : "%s127.0.0.1:%u", scheme,
+             own_port);
+    snprintf(by_name, sizeof by_name, is_usual ? "%slocalhost" : "%slocalhost:%u", scheme,
+             own_port);
+    return value && (same(value, by_number) || same(value, by_name));
 }
 
 /* What follows the token, or NULL. Its time does not tell how much of a guess was right. */
-static const char *after_token(const server *self, const char *url)
+static const char *after_token(const char *token, const char *url)
 {
-    const size_t length = strlen(self->token);
-    if (strlen(url) < length + 2 || url[0] != '/' || url[length + 1] != '/')
+    const size_t length = strlen(token);
+    if (!length || strlen(url) < length + 2 || url[0] != '/' || url[length + 1] != '/')
         return NULL;
     int difference = 0;
     for (size_t i = 0; i < length; i++)
-        difference |= url[i + 1] ^ self->token[i];
+        difference |= url[i + 1] ^ token[i];
     return difference ? NULL : url + length + 2;
 }
 
-static bool is_let_in(const server *self, struct MHD_Connection *peer, const char *url)
+static bool is_let_in(const char *token, struct MHD_Connection *peer, const char *url)
 {
     const char *origin = header_of(peer, "Origin");
     return names_this_server(header_of(peer, "Host"), "") &&
-           (!origin || names_this_server(origin, "http://")) && after_token(self, url);
+           (!origin || names_this_server(origin, "http://")) && after_token(token, url);
+}
+
+/* Other users can read a browser's command line, so it gets a ticket that is good only once. */
+static enum MHD_Result lead_to_token(const server *self, struct MHD_Connection *peer)
+{
+    char page[256];
+    snprintf(page, sizeof page, "<meta http-equiv=\"refresh\" content=\"0; url=/%s/\">",
+             self->token);
+    char *copy = strdup(page);
+    return copy ? respond(peer, MHD_HTTP_OK, media[0].type, copy, strlen(copy)) : MHD_NO;
 }
 
 /* The page's files lie in one folder, and have plain names. */
@@ -129,7 +143,10 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *peer, const
     reply *body = *state;
     if (!body) {
         const char *declared = header_of(peer, "Content-Length");
-        if (!is_let_in(self, peer, url))
+        static atomic_flag is_redeemed = ATOMIC_FLAG_INIT;
+        if (is_let_in(self->ticket, peer, url) && !atomic_flag_test_and_set(&is_redeemed))
+            return lead_to_token(self, peer);
+        if (!is_let_in(self->token, peer, url))
             return turn_away(peer, MHD_HTTP_FORBIDDEN,
                              "Open the address that \"orograph edit\" printed.\n");
         if (declared && strtoull(declared, NULL, 10) > LARGEST_REQUEST)
@@ -148,9 +165,9 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *peer, const
         return room ? MHD_YES : MHD_NO;
     }
     if (strcmp(method, "POST") == 0)
-        return serve_call(self, peer, after_token(self, url), body);
+        return serve_call(self, peer, after_token(self->token, url), body);
     if (strcmp(method, "GET") == 0)
-        return serve_page(self, peer, after_token(self, url));
+        return serve_page(self, peer, after_token(self->token, url));
     return turn_away(peer, MHD_HTTP_METHOD_NOT_ALLOWED, "Use GET or POST.\n");
 }
 

@@ -12,11 +12,13 @@ struct lane {
     _Atomic(orograph_graph *) graph;
     _Atomic uint64_t newest; /* the ticket of the last request or stop */
     uint64_t ticket;         /* of the call under way */
-    json_t *setup;           /* the file and parameters that the graph was opened with */
+    oro_cleanup leaving;
+    json_t *setup; /* what the graph was opened with */
     char *text;
     size_t length;
     struct {
         char node[256]; /* empty while the lane rests */
+        char file[OS_PATH_SIZE];
         double fraction;
     } progress;
 };
@@ -25,7 +27,7 @@ struct lane {
     {                                                                                              \
         .name = (its_name), .turn = PTHREAD_MUTEX_INITIALIZER                                      \
     }
-static lane lanes[] = {LANE("check"),  LANE("values"),     LANE("coarse"), LANE("fine"),
+static lane lanes[] = {LANE("check"),  LANE("coarse"),     LANE("fine"),
                        LANE("detail"), LANE("thumbnails"), LANE("build")};
 
 /* Guards each lane's progress, and keeps its graph open while another thread stops it. */
@@ -54,6 +56,7 @@ static void set_progress(lane *own, const char *node, double fraction)
 {
     pthread_mutex_lock(&watching);
     snprintf(own->progress.node, sizeof own->progress.node, "%s", node ? node : "");
+    snprintf(own->progress.file, sizeof own->progress.file, "%s", text_field(own->setup, "file"));
     own->progress.fraction = fraction;
     pthread_mutex_unlock(&watching);
 }
@@ -93,6 +96,13 @@ static orograph_status reopen(lane *own, const request *asked)
          each = json_object_iter_next(defines, each))
         status = orograph_set_param(graph, json_object_iter_key(each),
                                     json_string_value(json_object_iter_value(each)));
+    json_t *unsaved = json_object_get(setup, "subGraphs");
+    for (void *each = json_object_iter(unsaved); each && status == OROGRAPH_OK;
+         each = json_object_iter_next(unsaved, each))
+        status = orograph_set_sub_graph(graph, json_object_iter_key(each),
+                                        json_string_value(json_object_iter_value(each)), -1);
+    if (status == OROGRAPH_OK)
+        status = orograph_set_off(graph, text_list(json_object_get(setup, "off")));
     own->setup = status == OROGRAPH_OK ? json_deep_copy(setup) : NULL;
     return status;
 }
@@ -114,6 +124,12 @@ static orograph_status set_up(lane *own, const request *asked)
     return status;
 }
 
+static void release(void *held)
+{
+    set_progress(held, NULL, 0);
+    pthread_mutex_unlock(&((lane *)held)->turn);
+}
+
 lane *enter_lane(const request *asked, reply *answer)
 {
     lane *own = lane_named(asked, answer);
@@ -121,6 +137,8 @@ lane *enter_lane(const request *asked, reply *answer)
         return NULL;
     const uint64_t ticket = overtake(own);
     pthread_mutex_lock(&own->turn);
+    own->leaving = (oro_cleanup){release, own, NULL};
+    defer(&own->leaving);
     own->ticket = ticket;
     if (succeeded(own, own->newest == ticket ? set_up(own, asked) : OROGRAPH_STOPPED, answer))
         return own;
@@ -130,8 +148,7 @@ lane *enter_lane(const request *asked, reply *answer)
 
 void leave_lane(lane *held)
 {
-    set_progress(held, NULL, 0);
-    pthread_mutex_unlock(&held->turn);
+    undo(&held->leaving);
 }
 
 orograph_graph *graph_of(const lane *held)
@@ -170,9 +187,11 @@ void tell_progress(const request *asked, reply *answer)
     const lane *busy = lane_named(asked, answer);
     if (!busy)
         return;
-    pthread_mutex_lock(&watching);
+    oro_cleanup held;
+    hold_lock(&watching, &held);
     json_object_update_new(answer->fields,
-                           json_pack("{so sf}", "node", json_of_text(busy->progress.node),
-                                     "fraction", busy->progress.fraction));
-    pthread_mutex_unlock(&watching);
+                           json_pack("{so so sf}", "node", json_of_text(busy->progress.node),
+                                     "file", json_of_text(busy->progress.file), "fraction",
+                                     busy->progress.fraction));
+    undo(&held);
 }

@@ -2,6 +2,8 @@
 #include "server.h"
 #include "settings.h"
 
+#include "cli/describe.h"
+
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -48,7 +50,7 @@ static void on_thread_start(void *user)
 }
 
 /* A list that ends with NULL, to be freed. */
-static const char **text_list(const json_t *array)
+static const char **folder_list(const json_t *array)
 {
     const char **list = calloc(json_array_size(array) + 1, sizeof *list);
     for (size_t i = 0; list && i < json_array_size(array); i++)
@@ -65,8 +67,8 @@ static uint64_t library_budget(uint64_t memory)
 static orograph_status open_context(server *self)
 {
     const json_t *given = self->settings;
-    const char **plugin_folders = text_list(json_object_get(given, "pluginFolders"));
-    const char **includes = text_list(json_object_get(given, "includes"));
+    const char **plugin_folders = folder_list(json_object_get(given, "pluginFolders"));
+    const char **includes = folder_list(json_object_get(given, "includes"));
     const orograph_options options = {
         .size = sizeof options,
         .threads = (int32_t)number_field(given, "threads"),
@@ -85,7 +87,7 @@ static orograph_status open_context(server *self)
         for (const orograph_diagnostic *const *each = orograph_context_diagnostics(self->context);
              *each; each++)
             fprintf(stderr, "%s: %s: %s\n", (*each)->place.file ? (*each)->place.file : "orograph",
-                    (*each)->severity == OROGRAPH_ERROR ? "error" : "warning", (*each)->message);
+                    severity_name(*each), (*each)->message);
     return status;
 }
 
@@ -111,6 +113,7 @@ int main(void)
         fputs("orograph-editor is started by \"orograph edit\"\n", stderr);
         return OROGRAPH_MISUSE;
     }
+    self.ticket = text_field(self.settings, "ticket");
     self.folder = text_field(self.settings, "folder");
     self.page_folder = text_field(self.settings, "page");
     to_command = os_take_output(false);
@@ -120,7 +123,6 @@ int main(void)
     const orograph_status status = open_context(&self);
     if (status != OROGRAPH_OK)
         os_exit(status);
-    self.catalog = describe_catalog(self.context);
     const uint16_t port = listen_as_asked(&self);
     if (!port)
         os_exit(OROGRAPH_FAILED);

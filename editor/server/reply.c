@@ -1,7 +1,6 @@
 /* Reading a request's fields, and filling a reply. */
 #include "server.h"
 
-#include <orograph/kit/text.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,14 +16,13 @@ double number_field(const json_t *object, const char *name)
     return json_number_value(json_object_get(object, name));
 }
 
-json_t *json_of_text(const char *string)
+const char *const *text_list(const json_t *array)
 {
-    json_t *value = string ? json_string(string) : json_null();
-    char *mended = value || !string ? NULL : malloc(text_room(strlen(string)));
-    if (mended)
-        value = json_stringn(mended, text_decode_all("UTF-8", string, strlen(string), mended));
-    free(mended);
-    return value;
+    string_list texts = {0};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            APPEND(texts, json_string_value(json_array_get(array, i)));
+    return TERMINATED(texts);
 }
 
 void refuse(reply *answer, const char *format, ...)

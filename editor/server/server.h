@@ -2,20 +2,18 @@
 #ifndef EDITOR_SERVER_H
 #define EDITOR_SERVER_H
 
+#include "cli/library_json.h"
 #include "os/program.h"
 
-#include <jansson.h>
-#include <orograph/orograph.h>
-
-enum { LARGEST_REQUEST = 16 << 20 };
+enum { LARGEST_REQUEST = 16 << 20, VERSION_DIGITS = 16 };
 
 typedef struct {
     json_t *settings;
     const char *token;
+    const char *ticket; /* leads to the token's address, once */
     const char *page_folder;
     const char *folder; /* absolute, without links; nothing outside it is saved */
     orograph_context *context;
-    json_t *catalog;
 } server;
 
 /* A request's body is a line of JSON, and then the bytes of a graph. */
@@ -34,6 +32,7 @@ typedef struct {
     size_t length;
 } reply;
 
+/* It runs in a frame, and may die. */
 typedef void handler(const request *asked, reply *answer);
 
 /* http.c. Gives the port, or 0 with errno. */
@@ -50,8 +49,9 @@ call_outcome answer_call(const server *self, const char *name, const reply *body
 const char *text_field(const json_t *object, const char *name);
 double number_field(const json_t *object, const char *name);
 
-/* NULL gives JSON's null. Bytes that are not UTF-8 become U+FFFD. */
-json_t *json_of_text(const char *string);
+/* The texts of an array, with NULL after them. */
+const char *const *text_list(const json_t *array);
+
 void refuse(reply *answer, const char *format, ...) ORO_PRINTF(2, 3);
 
 /* Room for so many more bytes, until the next call. Refuses and gives NULL for want of memory. */
@@ -64,14 +64,31 @@ bool append_file(reply *answer, const char *path);
 
 /* The names of the graph files in a folder. */
 json_t *graphs_in(const char *folder);
-handler load_file, save_file, save_draft, stamp_files;
+
+/* The length and the encoding of the file that was appended at `start`. */
+json_t *describe_text(const reply *answer, size_t start);
+
+/* The request's path without links; or dies if that may not be saved. */
+const char *path_for_saving(const request *asked);
+handler load_file, save_file, stamp_files;
+
+/* drafts.c */
+
+/* Appends the bytes of each of a file's drafts, and lists them. */
+json_t *append_drafts(reply *answer, const char *real);
+
+/* Those of the request's "tab" and "formerTab". */
+void remove_drafts(const request *asked, const char *real, const char *spared);
+handler save_draft;
+
+/* expressions.c */
+json_t *evaluate_all(orograph_graph *graph, const json_t *levels);
+handler split_expressions;
 
 /* catalog.c */
 
-json_t *describe_catalog(orograph_context *context);
-
-/* The table of a graph file as <use> would find it from a folder, or JSON's null. */
-json_t *describe_sub_graph(const server *self, const char *name, const char *folder);
+/* What the library gives of a context lasts only until the next call on it. */
+extern pthread_mutex_t context_lock;
 handler start_page;
 
 /* lanes.c: a lane is a graph of the library's, on which the page's calls of one purpose take turns.
@@ -80,7 +97,7 @@ handler start_page;
 typedef struct lane lane;
 
 /* Stops the lane's older call, waits for it, and sets the request's text and settings. Otherwise
- * refuses and gives NULL. */
+ * refuses and gives NULL. Dying leaves the lane too. */
 lane *enter_lane(const request *asked, reply *answer);
 void leave_lane(lane *held);
 orograph_graph *graph_of(const lane *held);
@@ -95,7 +112,6 @@ handler stop_lane, tell_progress;
 /* outline.c */
 
 json_t *json_of_grid(const oro_grid *grid);
-json_t *json_of_diagnostics(orograph_graph *graph);
 
 /* Each node's seconds, by id. */
 json_t *json_of_times(orograph_graph *graph);

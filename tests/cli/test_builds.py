@@ -129,22 +129,6 @@ def test_a_target_that_a_depfile_cannot_hold_is_named(project, stamp):
     assert (f'"{stamp}" as its target' if is_lost else f"{stamp}: warning") in said and (project.folder / "d").exists() != is_lost
 
 
-@pytest.mark.parametrize("pattern, earlier, now, leftover", [
-    ("h_%x_%y.r32", 129, 65, "h_2_0.r32"), ("h_%x_%y.r32", "65 129", 65, "h_0_2.r32"), ("%x/%y.r32", 65, 33, "1/0.r32"),
-    ("h_%x_%y.r32", 65, 129, None), ("h_%x_%y.r32", 65, 65, None)])
-def test_tiles_of_a_larger_run_are_named_and_kept(project, pattern, earlier, now, leftover):
-    nodes = f'<perlin id="n" octaves="1"/><write in="n" file="{pattern}" tile="33"/>'
-    project.run(nodes, samples=earlier)
-    before = set(project.files())
-    said = project.run(nodes, samples=now).stderr
-    assert (f'"{leftover}"' in said if leftover else said == "") and before <= set(project.files())
-
-
-def test_tiles_of_another_seed_are_no_leftovers(project):
-    for seed in (1, 0):
-        assert project.run(f'<perlin id="n" octaves="1"/><write in="n" file="seed{seed}_%x_%y.r32" tile="65"/>').stderr == ""
-
-
 @pytest.mark.posix("this system's shell cannot start a Windows command")
 def test_a_slurm_plan_submits_nothing_if_its_array_is_refused(project):
     (project.folder / "sbatch").write_text('#!/bin/sh\ncase "$*" in *--array=1-1001*) exit 1;; *--test-only*) exit;; esac\necho 7 | tee -a jobs\n')

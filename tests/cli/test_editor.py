@@ -38,10 +38,10 @@ class Server:
 
 
 @contextmanager
-def editing(project, *flags, program=OROGRAPH, **options):
+def editing(project, *flags, program=OROGRAPH, browser=("--no-browser",), **options):
     if not PROGRAM.with_stem("orograph-editor").exists():
         missing("the editor")
-    with subprocess.Popen([program, "edit", project.save(NODES), "--port", "0", "--no-browser", "-q", *flags], cwd=project.folder,
+    with subprocess.Popen([program, "edit", project.save(NODES), "--port", "0", *browser, "-q", *flags], cwd=project.folder,
                           stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield Server(process.stdout.readline().strip(), project.folder.resolve())
@@ -78,6 +78,73 @@ def test_it_saves_only_graphs_in_its_folder_and_only_over_what_was_loaded(projec
         assert server.call("save", b"late", path=loaded["path"], version=loaded["version"])["isConflict"]
     assert (project.folder / "graph.xml").read_bytes() == b"\xff\r\nnew"
     assert sorted(os.listdir(project.folder)) == ["graph.xml", "link.xml"] and os.listdir(outside) == ["other.xml"]
+
+
+@pytest.mark.posix("Wine has neither links nor modes")
+def test_a_draft_is_one_tabs_and_as_private_as_its_file(project, tmp_path_factory):
+    def drafts():
+        return [(draft["tab"], draft["version"]) for draft in server.load()["drafts"]]
+    outside = tmp_path_factory.mktemp("outside") / "other"
+    outside.write_text("kept")
+    with editing(project) as server:
+        (project.folder / "graph.xml").chmod(0o600)
+        (project.folder / ".graph.xml.unsaved").write_text("of no tab")
+        (project.folder / ".graph.xml.cc-1.unsaved").symlink_to(outside)
+        path, version = server.load()["path"], server.load()["version"]
+        for tab, made_from in (("aa", "1"), ("aa", version), ("bb", "2")):
+            assert "error" not in server.call("draft", b"x", path=path, tab=tab, version=made_from)
+        assert drafts() == [("aa", version), ("bb", "2"), ("", None)] and server.load()["bytes"].endswith(b"xxof no tab")
+        assert "error" in server.call("draft", b"x", path=path, tab="../a", version="")
+        server.call("save", b"new", path=path, version=version, tab="bb", formerTab="")
+        server.call("draft", b"x", path=path, tab="cc", version="1")
+        assert drafts() == [("aa", version), ("cc", "1")] and outside.read_text() == "kept"
+    assert {file.stat().st_mode & 0o777 for file in project.folder.iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize("codec, named", [("utf-8-sig", "UTF-8"), ("utf-16", "UTF-16LE"), ("cp1252", None)])
+def test_the_library_names_a_files_encoding(project, codec, named):
+    (project.folder / "other.xml").write_text('<graph doc="é"/>', codec)
+    with editing(project) as server:
+        assert server.load("other.xml")["encoding"] == named
+
+
+def test_a_check_gives_what_the_command_does_with_values_and_keys(project):
+    def check(text, **setup):
+        levels = [{"within": "", "texts": ["{a * 2} é", "{nosuch}"]}, {"within": "u", "texts": ["{b}"]}]
+        return server.call("check", text, lane="check", setup={"file": str(server.folder / "g.xml"), **setup}, ports=["n", "u"],
+                           levels=levels, texts=["é{a * max(b, 'a')}"])
+    inner = '<param name="b" default="1"/><perlin id="p" amplitude="{b}"/><output name="o" from="p"/>'
+    project.save(inner, "inner.xml")
+    project.save('<param name="a" default="3"/><perlin id="n"/><use id="u" graph="inner.xml" b="{a + 1}"/><blur id="x" no="1"/>', "g.xml")
+    text = (project.folder / "g.xml").read_bytes()
+    with editing(project) as server:
+        assert server.call("start")["types"] == json.loads(project.call("nodes", "--json").stdout)
+        first = check(text)
+        assert first["diagnostics"] == json.loads(project.call("check", server.folder / "g.xml", "--json", expect=3).stdout)["diagnostics"]
+        assert first["values"] == [{"{a * 2} é": "6 é"}, {"{b}": "4"}] and [*first["pieces"].values()][0][1::2] == ["a", "b"]
+        unsaved = check(text, subGraphs={str(server.folder / "inner.xml"): f'<graph version="2">{inner.replace("{b}", "9")}</graph>'})
+        assert [unsaved["ports"][name]["key"] == first["ports"][name]["key"] for name in "nu"] == [True, False]
+        assert list(check(text, off=["u/p"])["ports"]) == ["n"]
+
+
+def test_a_strict_build_changes_no_file(project):
+    text = b"""<graph version="2"><world samples="65"/><perlin id="n"/><river id="r" in="n" route="flow" count="5000"/>
+        <write in="r" file="r.csv"/></graph>"""
+    with editing(project, "--strict") as server:
+        failed = server.call("build", text, lane="build", setup={"file": str(server.folder / "graph.xml")})
+        assert "error" in failed and failed["diagnostics"][0]["severity"] == "warning" and not project.files()
+
+
+@pytest.mark.posix("the stand-in for a browser is a shell script")
+def test_the_browser_gets_an_address_that_works_once(project):
+    for name in ("xdg-open", "open"):
+        (project.folder / name).write_text('#!/bin/sh\necho "$1" >opening && mv opening opened\n')
+        (project.folder / name).chmod(0o755)
+    with editing(project, browser=(), env={"PATH": f"{project.folder}:{os.environ['PATH']}", "DISPLAY": ":none"}) as server:
+        while not (project.folder / "opened").exists():
+            time.sleep(0.05)
+        ticket = urlsplit((project.folder / "opened").read_text().strip()).path
+        assert ticket != server.url.path and server.url.path.encode() in server.request(ticket)[1] and server.request(ticket)[0] == 403
 
 
 @pytest.mark.posix("Windows has no limit on a file's size")

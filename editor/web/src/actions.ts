@@ -1,5 +1,6 @@
 // What buttons, keys and drags do.
-import { Failure } from "./engine/api";
+import { call, Failure } from "./engine/api";
+import { joinBuild } from "./engine/build";
 import { factsAt, shownPort } from "./engine/check";
 import { createFile, openDocument } from "./engine/documents";
 import { addNode, fits, type Site } from "./model/adding";
@@ -8,13 +9,25 @@ import { referenceTo, type Graph, type GraphNode } from "./model/graph";
 import { group } from "./model/grouping";
 import { pointsText } from "./model/handles";
 import { portsOf, resultOf } from "./model/look";
+import { expressionsIn, paramNamed, renameParam, type Pieces } from "./model/params";
 import { setAttribute, type Splice } from "./model/splice";
 import { Edge, isNeeded, tableOfUse, type Row, type Table } from "./model/tables";
-import { duplicate, move, Refusal, remove, rename, toggleBypass } from "./model/wiring";
+import {
+  duplicate,
+  freeName,
+  graphFileName,
+  move,
+  Refusal,
+  remove,
+  rename,
+  renameInUses,
+  toggleBypass,
+} from "./model/wiring";
 import { valueOf } from "./model/xml";
 import {
   currentGraph,
   documentAt,
+  documentsInUse,
   folderOf,
   get,
   nameOf,
@@ -85,6 +98,7 @@ export async function openGraph(name: string, folder: string): Promise<void> {
   set({ showsGallery: false, panel: document?.graph?.text === document?.text ? "form" : "text" });
   setTrail([{ path }]);
   history.replaceState(null, "", `#${encodeURIComponent(nameOf(path))}`);
+  void joinBuild(path);
 }
 
 export async function enter(node: GraphNode | undefined): Promise<void> {
@@ -146,8 +160,32 @@ export function tidy(): void {
   edit((graph) => move(graph, new Map(graph.nodes.map((node) => [node, undefined]))));
 }
 
+/** In the files that are open, and so in the one that led here. */
+function followInUses(old: string, name: string): void {
+  const state = get();
+  const own = documentAt(state)?.path ?? "";
+  for (const { path, graph, text, isEditable } of documentsInUse(state)) {
+    const isOwn = (used: string) => [used, `${folderOf(path)}/${used.replace(/^\.\//, "")}`].includes(own);
+    if (isEditable && graph?.text === text) spliceDocument(path, renameInUses(graph, isOwn, old, name));
+  }
+}
+
+/** The current graph, once the library has found the names in its expressions. */
+async function graphWithPieces(): Promise<{ path: string; graph: Graph; pieces: Pieces }> {
+  const asked = editableGraph();
+  const { pieces } = await call("names", { texts: expressionsIn(asked.graph) });
+  return editableGraph().graph === asked.graph ? { ...asked, pieces } : graphWithPieces();
+}
+
+export async function renameParameter(old: string, name: string): Promise<void> {
+  const { graph, pieces } = await graphWithPieces();
+  const param = paramNamed(graph, old);
+  if (param && edit(() => renameParam(graph, param, name, pieces))) followInUses(old, name);
+}
+
 export function renameNode(node: GraphNode, id: string): void {
   if (!edit((graph) => rename(graph, node, id))) return;
+  if (node.id && node.element.name === "input") followInUses(node.id, id);
   const { pinned } = get();
   if (pinned?.shown?.id === node.key) set({ pinned: { ...pinned, shown: { ...pinned.shown, id } } });
   select([id]);
@@ -166,10 +204,24 @@ export function askForName(): void {
   });
 }
 
+/** A file beside the graph would hide the library's of that name. */
+export function newFileName(typed: string): string {
+  const name = graphFileName(typed);
+  if (get().start?.sharedGraphs.includes(name))
+    throw new Refusal(`The library has a graph ${name}; choose another name`);
+  return name;
+}
+
+export function freeFileName(stem: string): string {
+  const { start, tables } = get();
+  const taken = [...(start?.ownGraphs ?? []), ...(start?.sharedGraphs ?? []), ...tables.subGraphs.keys()];
+  return `${freeName(stem, (each) => taken.includes(`${each}.xml`))}.xml`;
+}
+
 async function groupSelected(name: string): Promise<void> {
-  const { path, graph } = editableGraph();
-  const fileName = name.replace(/(\.xml)?$/i, ".xml");
-  const { splices, file, id } = group(graph, selectedNodes(get()), fileName);
+  const fileName = newFileName(name);
+  const { path, graph, pieces } = await graphWithPieces();
+  const { splices, file, id } = group(graph, selectedNodes(get()), fileName, pieces);
   await createFile(`${folderOf(path)}/${fileName}`, new TextEncoder().encode(file));
   if (currentGraph(get())?.text === graph.text && edit(() => splices)) select([id]);
 }
@@ -180,7 +232,12 @@ export function askForGroup(): void {
     "The selected nodes move to this new file, and one node stands for them. As in any sub-graph, what is random gets a pattern of its own.";
   if (last)
     set({
-      question: { title: "Make a sub-graph", hint, value: `${last.id ?? "part"}.xml`, answer: groupSelected },
+      question: {
+        title: "Make a sub-graph",
+        hint,
+        value: freeFileName(last.id ?? "part"),
+        answer: groupSelected,
+      },
     });
 }
 
@@ -189,7 +246,7 @@ export function offeredTables(state: State): Table[] {
   const { tables, trail } = state;
   const open = trail.map(({ path }) => nameOf(path));
   const subGraphs = [...tables.subGraphs.values()].filter(
-    ({ name, rows }) => !open.includes(name) && rows.some((row) => row.role === "output"),
+    ({ name, attributes }) => !open.includes(name) && attributes.some((row) => row.role === "output"),
   );
   return [...tables.types.values(), ...subGraphs.map(({ name }) => tableOfUse(tables, name))];
 }
@@ -212,7 +269,7 @@ export function searchAfterSelection(): void {
 }
 
 export function drawnRow(table: Table): Row | undefined {
-  return table.rows.find((row) => row.handle === "line" || row.handle === "places");
+  return table.attributes.find((row) => row.handle === "line" || row.handle === "places");
 }
 
 function place(table: Table, site: Site): string | undefined {
@@ -258,7 +315,7 @@ export function finishSketch(): void {
     });
     return;
   }
-  const canClose = target.table.rows.some((row) => row.name === "closed");
+  const canClose = target.table.attributes.some((row) => row.name === "closed");
   const drawn = shape === "outline" && !canClose ? [...points, ...points.slice(0, 1)] : points;
   const values = {
     [attribute]: pointsText(drawn),
@@ -267,7 +324,7 @@ export function finishSketch(): void {
   const id = place(target.table, { ...target.site, values });
   const isLoose =
     !target.site.into &&
-    target.table.rows.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
+    target.table.attributes.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
   const graph = currentGraph(get());
   const result = graph && resultOf(graph, factsAt(get()));
   const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;

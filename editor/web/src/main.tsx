@@ -3,14 +3,14 @@ import { createRoot } from "react-dom/client";
 import { openGraph, tell } from "./actions";
 import { keepThumbnails } from "./canvas/thumbnails";
 import { call } from "./engine/api";
-import { forgetFailuresOnEdit } from "./engine/build";
+import { outdateBuildOnEdit } from "./engine/build";
 import { keepChecked } from "./engine/check";
 import { keepDrafts } from "./engine/documents";
 import { keepPainted } from "./engine/painter";
 import { keepWatch } from "./engine/watch";
-import type { Table } from "./model/tables";
+import { readTable, type SentTable, type Table } from "./model/tables";
 import { App } from "./shell/App";
-import { onKey } from "./shell/keys";
+import { enterTyped, onKey } from "./shell/keys";
 import { nameOf, set } from "./store";
 import "./style/window.css";
 import "./style/overlays.css";
@@ -19,8 +19,8 @@ import "./style/canvas.css";
 import "./style/form.css";
 import { keepTextShown } from "./text/editor";
 
-function byName(tables: Table[]): Map<string, Table> {
-  return new Map(tables.map((table) => [table.name, table]));
+function byName(tables: SentTable[]): Map<string, Table> {
+  return new Map(tables.map((table) => [table.name, readTable(table)]));
 }
 
 async function begin(): Promise<void> {
@@ -35,7 +35,7 @@ async function begin(): Promise<void> {
     keepPainted,
     keepDrafts,
     keepThumbnails,
-    forgetFailuresOnEdit,
+    outdateBuildOnEdit,
   ])
     keep();
   void keepWatch();
@@ -47,6 +47,14 @@ async function begin(): Promise<void> {
 
 document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
 addEventListener("keydown", onKey);
+// Leaving a field enters what was typed there, so that it is kept as a draft.
+addEventListener("beforeunload", enterTyped);
+// A pinch is the land's or the canvas's to zoom.
+addEventListener(
+  "wheel",
+  (event) => event.ctrlKey && (event.target as Element).closest(".land, .flow") && event.preventDefault(),
+  { passive: false },
+);
 createRoot(document.getElementById("root") ?? document.body).render(<App />);
 begin().catch((error: unknown) => {
   set({ showsGallery: true });

@@ -15,6 +15,8 @@ export interface Stored {
   text: string;
   format: Format;
   version: string;
+  /** Of a file that has gone, the version that it had. */
+  lostVersion?: string;
 }
 
 export interface Document {
@@ -27,8 +29,10 @@ export interface Document {
   graph?: Graph;
   /** What somebody else has saved while there were unsaved changes here. */
   rival?: Stored;
-  /** Where the server keeps the unsaved text, and which. */
-  draft?: { path: string; text: string };
+  /** What the server has of the unsaved text. */
+  draft?: { text: string; version: string };
+  /** The tab whose draft was taken over, until this tab's own has replaced that. */
+  formerTab?: string;
   trouble?: string;
 }
 
@@ -43,7 +47,7 @@ export interface Wanted {
   subject: Subject;
   look: Look;
   signature: string;
-  /** The signature of each outermost node that it needs, by id. */
+  /** The key of each outermost node that it needs, by id. */
   nodes: ReadonlyMap<string, string | undefined>;
 }
 
@@ -80,8 +84,8 @@ export interface State {
   /** The text or the trail has changed since `checked`. */
   isChecking: boolean;
   /** Nodes that are kept from running, by key, with the text that crashed. */
-  crashes: Readonly<Record<string, { message: string; written: string }>>;
-  checked?: Checked & { subject: Subject; signatures: ReadonlyMap<string, string> };
+  crashes: Readonly<Record<string, { id: string; message: string; written: string }>>;
+  checked?: Checked & { subject: Subject; keys: ReadonlyMap<string, string | undefined> };
   /** For each level, what its expressions come to. */
   values: readonly ReadonlyMap<string, string>[];
   wanted?: Wanted;
@@ -89,7 +93,14 @@ export interface State {
   progress?: Progress;
   failures: readonly Diagnostic[];
   times: Times;
-  build?: { progress?: Progress; built?: Built; failures?: Diagnostic[]; error?: string; seconds?: number };
+  build?: {
+    progress?: Progress;
+    built?: Built;
+    failures?: Diagnostic[];
+    error?: string;
+    seconds?: number;
+    isOld?: boolean;
+  };
 
   panel: Panel;
   showsGallery: boolean;
@@ -133,6 +144,18 @@ export function currentGraph(state: State): Graph | undefined {
 
 export function isUnsaved(document: Document): boolean {
   return document.text !== document.saved.text;
+}
+
+/** Not those of a graph that was open before. */
+export function documentsInUse({ documents, trail, checked }: State): Document[] {
+  const paths = new Set([...trail.map(({ path }) => path), ...(checked?.inputs ?? [])]);
+  return Object.values(documents).filter(({ path }) => paths.has(path));
+}
+
+export function textsOf(state: State): string {
+  return Object.values(state.documents)
+    .map(({ text }) => text)
+    .join();
 }
 
 export function selectedNodes(state: State): GraphNode[] {

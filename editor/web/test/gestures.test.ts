@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { addChild, addNode } from "../src/model/adding";
+import { chooseDraft } from "../src/model/drafts";
 import { decode, encode } from "../src/model/encoding";
 import { readGraph, upstreamOf, wiresOf, type Graph, type GraphNode } from "../src/model/graph";
 import { group } from "../src/model/grouping";
@@ -13,32 +14,45 @@ import { makeParam, renameParam } from "../src/model/params";
 import { sliderOf, valueAt } from "../src/model/slider";
 import { applied, setAttribute, type Splice } from "../src/model/splice";
 import { Edge, type Row, type Table } from "../src/model/tables";
-import { connect, duplicate, move, Refusal, remove, rename, toggleBypass } from "../src/model/wiring";
+import {
+  connect,
+  duplicate,
+  graphFileName,
+  move,
+  Refusal,
+  remove,
+  rename,
+  renameInUses,
+  toggleBypass,
+} from "../src/model/wiring";
 import { parse, valueOf } from "../src/model/xml";
 
 const input = (name: string, types: number = Edge.heightmap): Row => ({
   name,
   role: "input",
   types,
-  isRequired: true,
+  required: true,
 });
 const output = (name: string, types: number = Edge.heightmap): Row => ({ name, role: "output", types });
-const size: Row = { name: "size", role: "number", types: 0, preset: "10", unit: "m" };
-const layer: Row = { name: "layer", role: "children", types: 0, children: [input("in"), size] };
+const size: Row = { name: "size", role: "number", types: 0, default: "10", unit: "m" };
+const layer: Row = { name: "layer", role: "elements", types: 0, attributes: [input("in"), size] };
 const points: Row = { name: "points", role: "numbers", types: 0, handle: "line" };
 const FILTER: Table = {
   name: "filter",
-  rows: [input("in"), { ...input("other"), isRequired: false }, size, output("height"), output("flow")],
+  attributes: [input("in"), { ...input("other"), required: false }, size, output("height"), output("flow")],
 };
 const TYPES: Table[] = [
   FILTER,
-  { name: "noise", rows: [size, output("height")] },
+  { name: "select", attributes: [input("in"), { ...output("mask"), kind: "mask" }] },
+  { name: "noise", attributes: [size, output("height")] },
   {
     name: "line",
-    rows: [points, { name: "z", role: "numbers", types: 0 }, size, output("paths", Edge.paths)],
+    attributes: [points, { name: "z", role: "numbers", types: 0 }, size, output("paths", Edge.paths)],
   },
-  { name: "save", rows: [input("in"), size, layer] },
+  { name: "save", attributes: [input("in"), size, layer] },
 ];
+
+const PIECES = { "{tall * 2}": ["{", "tall", " * 2}"] };
 
 function graphOf(text: string): Graph {
   const { root } = parse(text);
@@ -136,14 +150,14 @@ test("a value becomes a parameter, which can be renamed", () => {
     '<filter id="c" in=" b.flow " other="a" size="{c_size}"></filter>',
   ]);
   assert.match(
-    added(diff((graph) => renameParam(graph, must(graph.params[0]), "high"))).join(),
+    added(diff((graph) => renameParam(graph, must(graph.params[0]), "high", PIECES))).join(),
     /name="high".*size="\{high \* 2\}"/,
   );
 });
 
 test("a sub-graph takes along the parameters, inputs and outputs that it needs", () => {
   const graph = graphOf(TEXT);
-  const { splices, file } = group(graph, [must(graph.byKey.get("b"))], "part.xml");
+  const { splices, file } = group(graph, [must(graph.byKey.get("b"))], "part.xml", PIECES);
   assert.equal(
     file,
     `<graph version="2">
@@ -166,6 +180,7 @@ test("a sub-graph takes along the parameters, inputs and outputs that it needs",
         graph,
         graph.nodes.filter(({ id }) => id === "a" || id === "c"),
         "x.xml",
+        PIECES,
       ),
     /between/,
   );
@@ -173,7 +188,6 @@ test("a sub-graph takes along the parameters, inputs and outputs that it needs",
 
 test("a line's heights keep in step with its points", () => {
   const [line] = handlesOf(must(graphOf(TEXT).byKey.get("l")), {
-    version: 2,
     center: { x: 0, y: 0 },
     size: 1,
     values: new Map(),
@@ -181,6 +195,45 @@ test("a line's heights keep in step with its points", () => {
   assert.ok(line && "points" in line);
   assert.deepEqual(withPoint(line, 1, { x: 12, y: 5 }), { points: "0 0 10 0 12 5 10 10", z: "1 2 3 4" });
   assert.deepEqual(withPoint(line, 0), { points: "10 0 10 10", z: "2 4" });
+});
+
+test("renaming follows a node into an expression, and a parameter into each use", () => {
+  const graph = graphOf(
+    `<graph><noise id="a"/><filter in="{if(x, 'a.height', 'ab')}"/><use graph="s.xml" p='1'/><use graph="t.xml" p="2"/></graph>`,
+  );
+  assert.match(applied(graph.text, rename(graph, must(graph.nodes[0]), "z")), /'z.height', 'ab'/);
+  assert.match(
+    applied(
+      graph.text,
+      renameInUses(graph, (name) => name === "s.xml", "p", "size"),
+    ),
+    /size='1'.* p="2"/,
+  );
+  assert.throws(() => rename(graph, must(graph.nodes[0]), 'x"y'), Refusal);
+});
+
+test("the readers of a deleted mask do not get the heights in its place", () => {
+  const graph = graphOf('<graph><noise id="a"/><select id="m" in="a"/><filter in="a" other="m"/></graph>');
+  assert.equal(
+    applied(graph.text, remove(graph, [must(graph.byKey.get("m"))])),
+    '<graph><noise id="a"/><filter in="a"/></graph>',
+  );
+});
+
+test("a new file's name is a plain one", () => {
+  assert.deepEqual([" my land ", "a.XML"].map(graphFileName), ["my land.xml", "a.xml"]);
+  for (const name of ["  ", ".xml", "levels/one", ".hidden", "{a}"])
+    assert.throws(() => graphFileName(name), Refusal);
+});
+
+test("a tab takes up its own draft, or else the latest that is nobody's", () => {
+  const drafts = ["a", "b", "c"].map((tab, time) => ({ tab, time, text: "", version: "" }));
+  const chosen = (former: string | null, ...open: string[]) =>
+    chooseDraft(drafts, former, new Set(open))?.tab;
+  assert.deepEqual(
+    [chosen("a", "c"), chosen(null, "c"), chosen("gone"), chosen(null, "a", "b", "c")],
+    ["a", "b", "c", undefined],
+  );
 });
 
 test("a slider gives short numbers within the bounds", () => {
@@ -216,13 +269,13 @@ test("every graph, in every encoding, comes back as the same bytes", () => {
       text.replaceAll("\n", "\r"),
       text.replace("\n", "\r\n"),
     ])
-      for (const bytes of [
-        Buffer.from(varied),
-        Buffer.from(varied, "utf16le"),
-        Buffer.from(varied, "utf16le").swap16(),
-        Buffer.from(varied.replace(/[\u0100-\uffff]/g, ""), "latin1"),
-      ]) {
-        const decoded = decode(bytes);
+      for (const [bytes, encoding] of [
+        [Buffer.from(varied), "UTF-8"],
+        [Buffer.from(varied, "utf16le"), "UTF-16LE"],
+        [Buffer.from(varied, "utf16le").swap16(), "UTF-16BE"],
+        [Buffer.from(varied.replace(/[\u0100-\uffff]/g, ""), "latin1"), null],
+      ] as const) {
+        const decoded = decode(bytes, encoding);
         graphOf(decoded.text);
         assert.ok(bytes.equals(encode(decoded.text, decoded.format)));
       }

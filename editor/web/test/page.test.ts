@@ -1,7 +1,7 @@
 // The main paths in a browser, judged by the saved file and by pixels.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Browser } from "playwright-core";
@@ -257,7 +257,7 @@ inPage("changes from outside reload or ask, and unsaved text outlives a killed s
   session.write("graph.xml", GRAPH.replaceAll("steps", "stairs"));
   await session.card("stairs").waitFor();
   await session.type("tall", "111");
-  while (!existsSync(join(session.folder, ".graph.xml.unsaved"))) await page.waitForTimeout(100);
+  await session.drafts(1);
   await session.stop("SIGKILL");
   await page.getByText("The server does not answer").waitFor();
   await session.start("graph.xml");
@@ -270,6 +270,57 @@ inPage("changes from outside reload or ask, and unsaved text outlives a killed s
   await session.button("Saved").waitFor();
   assert.equal(session.read(), GRAPH.replaceAll("steps", "stairs").replace("300", "111"));
   assert.deepEqual(readdirSync(session.folder), ["graph.xml"]);
+});
+
+inPage(
+  "each tab gets its own edits back, within sub-graphs too, and a conflict outlives reloads",
+  async (session) => {
+    const { page } = session;
+    session.write(
+      "inner.xml",
+      '<graph version="2"><perlin id="deep" amplitude="5"/><output name="height" from="deep"/></graph>',
+    );
+    const text = GRAPH.replace("<write", '<use id="part" graph="inner.xml"/><write');
+    await session.open(text);
+    await session.type("tall", "111");
+    await session.card("part").dblclick();
+    await session.card("deep").click();
+    await session.type("amplitude", "77");
+    await session.drafts(2);
+
+    const other = await page.context().newPage();
+    await other.goto(session.address);
+    const field = other.getByLabel("tall", { exact: true });
+    assert.equal(await field.inputValue(), "300");
+    await field.fill("222");
+    await field.press("Control+s");
+    while (!session.read().includes("222")) await page.waitForTimeout(100);
+    await other.close();
+
+    for (let i = 0; i < 2; i++) {
+      await page.reload();
+      await session.button("Save mine over it").waitFor();
+      await session.settle();
+      await page.waitForTimeout(600);
+    }
+    await session.button("Save mine over it").click();
+    await session.button("Saved").waitFor();
+    assert.equal(session.read(), text.replace("300", "111"));
+    assert.match(session.read("inner.xml"), /amplitude="77"/);
+    await session.drafts(0);
+  },
+);
+
+inPage("a parameter is renamed in its expressions, and a typed value counts in a build", async (session) => {
+  const { page } = session;
+  await session.open(GRAPH.replace("<write", `<perlin id='x"y'/><write`));
+  await page.getByLabel("More of tall").click();
+  await session.type("Name of tall", "high");
+  await page.getByLabel("high", { exact: true }).fill("10");
+  await page.keyboard.press("Control+b");
+  await page.getByText("1 file in").waitFor();
+  assert.match(await session.save(), /name="high" default="10".*"\{high \* 2\}"/s);
+  assert.ok(readFileSync(join(session.folder, "out/height.r32")).equals(run(session, "height.r32", "ran")));
 });
 
 inPage("a save that fails is told, and the edit outlives a reload", async (session) => {

@@ -1,7 +1,7 @@
 // A folder, "orograph edit" on it, and a page in headless Chromium.
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -37,7 +37,7 @@ export class Session {
   }
 
   static async in(browser: Browser, width = 1366, height = 768): Promise<Session> {
-    return new Session(await browser.newPage({ viewport: { width, height } }));
+    return new Session(await (await browser.newContext({ viewport: { width, height } })).newPage());
   }
 
   write(name: string, contents: string | Uint8Array): void {
@@ -77,6 +77,15 @@ export class Session {
   /** Until the land shows the text as it now stands. */
   async settle(): Promise<void> {
     await this.page.locator(".land-status[aria-busy=false]").waitFor();
+  }
+
+  /** Until the folder has so many. */
+  async drafts(count: number): Promise<void> {
+    const found = () => readdirSync(this.folder).filter((name) => name.endsWith(".unsaved"));
+    for (let waited = 0; found().length !== count; waited += 100) {
+      if (waited > PATIENCE_MS) throw new Error(`the drafts are ${found().join()}`);
+      await this.page.waitForTimeout(100);
+    }
   }
 
   async save(name?: string): Promise<string> {

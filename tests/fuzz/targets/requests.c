@@ -52,7 +52,7 @@ bool __wrap_os_remove(const char *path)
     return __real_os_remove(path);
 }
 
-static int32_t give_up(const orograph_progress *progress)
+static int32_t stop_at_once(const orograph_progress *progress)
 {
     (void)progress;
     return 1;
@@ -62,7 +62,7 @@ static int32_t give_up(const orograph_progress *progress)
 void __wrap_orograph_observe(orograph_graph *graph, const orograph_observer *observer)
 {
     __real_orograph_observe(graph,
-                            &(orograph_observer){.size = observer->size, .progress = give_up});
+                            &(orograph_observer){.size = observer->size, .progress = stop_at_once});
 }
 
 static bool remove_file(void *unused, const char *name)
@@ -87,7 +87,6 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
         .size = sizeof options, .threads = 1, .memory = 64 << 20, .plugins = plugins};
     REQUIRE(orograph_context_open(&options, &editor.context) == OROGRAPH_OK);
     editor.settings = json_pack("{ss ss}", "folder", folder, "output", folder);
-    editor.catalog = describe_catalog(editor.context);
     return 0;
 }
 
@@ -115,9 +114,9 @@ static void require_well_formed(const reply *answer)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     for (slice rest = {data, size}; rest.size;) {
-        slice call = take_until(&rest, "\f");
-        char *name = string_of(take_until(&call, "\n"));
-        reply body = body_of(call), answer;
+        slice one = take_until(&rest, "\f");
+        char *name = string_of(take_until(&one, "\n"));
+        reply body = body_of(one), answer;
         if (answer_call(&editor, name, &body, &answer) == CALL_ANSWERED) {
             require_well_formed(&answer);
             free(answer.bytes);

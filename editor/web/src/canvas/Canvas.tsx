@@ -85,7 +85,10 @@ function Flow({ graph }: { graph: Graph }) {
   const selection = useStore((state) => state.selection);
   const isBroken = useStore((state) => documentAt(state)?.text !== graph.text);
   const [dragged, setDragged] = useState<Record<string, Point>>({});
-  const [chosenWire, chooseWire] = useState<string>();
+  // A wire stays chosen only until the selection changes.
+  const [choice, setChoice] = useState<{ id?: string; beside: readonly string[] }>();
+  const chosenWire = choice?.beside === selection ? choice.id : undefined;
+  const chooseWire = (id: string | undefined) => setChoice({ id, beside: get().selection });
   const cards = useMemo(() => cardsOf(graph), [graph]);
   const wires = useMemo(() => edgesOf(graph), [graph]);
   const resting = useMemo(
@@ -180,7 +183,7 @@ function Flow({ graph }: { graph: Graph }) {
           chooseWire(undefined),
           event.shiftKey || event.ctrlKey || event.metaKey || select([node.id])
         )}
-        onEdgeClick={(_, { id }) => chooseWire(id)}
+        onEdgeClick={(_, { id }) => (select([]), chooseWire(id))}
         onPaneClick={() => chooseWire(undefined)}
         isValidConnection={isAllowed}
         onConnect={connectEnds}

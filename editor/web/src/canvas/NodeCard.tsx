@@ -64,7 +64,7 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
   const [fromId, fromPort] = dragged.split("\n");
   const fitting = fromId
     ? node.inputs
-        .filter((input) => !input.row.isHosts || input.row.name === "mask")
+        .filter((input) => !input.row.common || input.row.name === "mask")
         .filter((input) => !whyNotConnect(graph, { id: fromId, port: fromPort }, node, input))
     : [];
   // Its other ports would cover a neighbor, so they show only while they may be wanted.
@@ -86,7 +86,8 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
   ];
   const measure = useUpdateNodeInternals();
   const shape = [...inputs.map(({ key }) => key), ...outputs.map(({ name }) => name)].join();
-  useEffect(() => measure(id), [measure, id, shape]);
+  // React Flow puts the id into a selector as it is.
+  useEffect(() => void (/["\\\n]/.test(id) || measure(id)), [measure, id, shape]);
 
   const { name } = node.element;
   const type =

@@ -60,7 +60,7 @@ export function cardsOf(graph: Graph): Card[] {
   const read = new Set(wires.map(({ from }) => `${from.id}.${from.port}`));
   const cards = graph.nodes.map((node) => {
     const inputs = node.inputs.filter(
-      ({ from, row }, i) => from || isNeeded(row) || (i === 0 && !row.isHosts),
+      ({ from, row }, i) => from || isNeeded(row) || (i === 0 && !row.common),
     );
     const outputs = node.outputs.filter(({ name }, i) => i === 0 || read.has(`${node.id}.${name}`));
     return { node, inputs, outputs, height: heightOf({ inputs, outputs }) };

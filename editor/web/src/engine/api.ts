@@ -1,14 +1,20 @@
 // Calls on the server. Each way goes a line of JSON, and then bytes.
+import type { Format } from "../model/encoding";
 import type { Grid, PortFacts } from "../model/look";
-import type { Table } from "../model/tables";
+import type { Pieces } from "../model/params";
+import type { SentTable } from "../model/tables";
 
-export type Lane = "check" | "values" | "coarse" | "fine" | "detail" | "thumbnails" | "build";
+export type Lane = "check" | "coarse" | "fine" | "detail" | "thumbnails" | "build";
 
 export interface Setup {
   file: string;
   defines: Record<string, string>;
   seed: string | null;
   samples: string | null;
+  /** Unsaved texts, by path. */
+  subGraphs: Record<string, string>;
+  /** The ids of nodes that must not run. */
+  off: string[];
 }
 
 /** What a call on a lane is about. */
@@ -17,22 +23,28 @@ export interface Subject {
   bytes: Uint8Array<ArrayBuffer>;
 }
 
-export interface Diagnostic {
-  severity: "error" | "warning" | "info";
+export interface Place {
+  file: string | null;
+  line: number | null;
+  column: number | null;
+}
+
+export interface Diagnostic extends Place {
+  severity: "error" | "warning" | "note";
   message: string;
   title: string | null;
   node: string | null;
   attribute: string | null;
-  /** Its own, and then the <use>s that led there. */
-  places: { file: string | null; line: number; column: number }[];
+  /** Those that led there, the innermost first. */
+  uses: Place[];
 }
 
-export interface Start extends Omit<Setup, "file"> {
+export interface Start extends Pick<Setup, "defines" | "seed" | "samples"> {
   file: string | null;
   folder: string;
   output: string;
-  types: Table[];
-  keywords: Table[];
+  types: SentTable[];
+  keywords: SentTable[];
   palettes: Record<string, [number, number, number][]>;
   ownGraphs: string[];
   sharedGraphs: string[];
@@ -41,12 +53,14 @@ export interface Start extends Omit<Setup, "file"> {
 
 export interface Checked {
   world: Grid;
-  seed: string;
-  params: Record<string, string | null>;
+  seaLevel?: number;
   inputs: string[];
   diagnostics: Diagnostic[];
   ports: Record<string, PortFacts>;
-  subGraphs: (Table | null)[];
+  subGraphs: (SentTable | null)[];
+  /** For each level, what its expressions come to. */
+  values: Record<string, string>[];
+  pieces: Pieces;
 }
 
 export type Times = Record<string, number>;
@@ -70,24 +84,29 @@ export interface Progress {
   fraction: number;
 }
 
+/** One of the files whose bytes follow a reply. */
+interface Sent {
+  length: number;
+  encoding: Format["encoding"];
+}
+
 interface Replies {
   start: Start;
-  load: {
+  load: Sent & {
     path: string;
     version: string;
-    length: number;
     isEditable: boolean;
-    hasDraft: boolean;
-    isDraftOlder: boolean;
+    drafts: (Sent & { tab: string; version: string | null; secondsLater: number })[];
   };
   save: { version: string };
-  draft: { draft?: string };
+  draft: object;
   stamp: { stamps: string[]; crash?: { number: number; node: string; message: string } };
   check: Checked;
   read: { type: number; kind: number; grid: Grid; arrays?: [string, number][]; times?: Times };
   build: Built;
   stop: object;
-  progress: Progress;
+  progress: Progress & { file: string };
+  names: { pieces: Pieces };
 }
 
 interface Refused {

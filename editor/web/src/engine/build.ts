@@ -1,5 +1,5 @@
 // Runs the writers on the text as it stands.
-import { get, onChange, set } from "../store";
+import { documentAt, get, onChange, set, textsOf, type State } from "../store";
 import { call, callOn, Failure, ignoreFailure, sleep } from "./api";
 import { currentSubject } from "./check";
 
@@ -15,21 +15,35 @@ async function followProgress(): Promise<void> {
 export async function build(): Promise<void> {
   if (get().build?.progress) return;
   set({ panel: "build", build: { progress: { node: "", fraction: 0 } } });
-  const subject = await currentSubject();
+  const subject = currentSubject(get());
   if (!subject) return set({ build: undefined });
   const began = performance.now();
+  const texts = textsOf(get());
+  const finish = (change: Partial<State>) => documentAt(get(), 0)?.path === subject.setup.file && set(change);
   void followProgress();
   try {
     const built = await callOn("build", "build", subject);
-    set({
-      build: { built, seconds: (performance.now() - began) / 1000 },
+    const isOld = textsOf(get()) !== texts;
+    finish({
+      build: { built, isOld, seconds: (performance.now() - began) / 1000 },
       times: { ...get().times, ...built.times },
     });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { isStopped, diagnostics } = error.why;
     const cause = isStopped ? "Cancelled" : diagnostics ? "The build failed" : error.message;
-    set({ build: { error: `${cause}. No file was changed.`, failures: diagnostics } });
+    finish({ build: { error: `${cause}. No file was changed.`, failures: diagnostics } });
+  }
+}
+
+/** Shows a build of this graph that began before the page was loaded, or in another tab. */
+export async function joinBuild(path: string): Promise<void> {
+  let isJoined = false;
+  for (; documentAt(get(), 0)?.path === path; await sleep(PROGRESS_MS)) {
+    const progress = await call("progress", { lane: "build" }).catch(ignoreFailure);
+    if (!progress?.node || progress.file !== path) return isJoined ? set({ build: undefined }) : undefined;
+    set(isJoined ? { build: { progress } } : { build: { progress }, panel: "build" });
+    isJoined = true;
   }
 }
 
@@ -37,10 +51,14 @@ export function cancelBuild(): void {
   void call("stop", { lane: "build" }).catch(ignoreFailure);
 }
 
-/** A build's failures are of the text that it had. */
-export function forgetFailuresOnEdit(): void {
+/** A build's failures and files are of the text that it had. */
+export function outdateBuildOnEdit(): void {
   onChange(
     (state) => [state.checked],
     () => get().build?.failures && set({ build: undefined }),
+  );
+  onChange(
+    (state) => [textsOf(state)],
+    () => get().build?.built && set({ build: { ...get().build, isOld: true } }),
   );
 }

@@ -2,10 +2,8 @@
 import { encode } from "../model/encoding";
 import { readGraph, referenceText, upstreamOf, type Graph, type Reference } from "../model/graph";
 import { lookOf, type FactsOf } from "../model/look";
-import { elementsIn, isExpression } from "../model/params";
-import { signaturesOf } from "../model/signatures";
-import { applied, elementText, setAttribute, type Splice } from "../model/splice";
-import type { Row, Table } from "../model/tables";
+import { expressionsIn } from "../model/params";
+import { readTable, type Row, type SentTable, type Table } from "../model/tables";
 import { valueOf } from "../model/xml";
 import {
   documentAt,
@@ -16,47 +14,32 @@ import {
   prefixAt,
   selectedNodes,
   set,
+  textsOf,
   valuesAt,
   writtenText,
   type Document,
   type State,
 } from "../store";
 import { callOn, serially, type Checked, type Subject } from "./api";
-import { writeDrafts } from "./documents";
+import { restoreDrafts } from "./documents";
 
-/** No plugin can have this type, so a crashed node and its readers are not run. */
-export const CRASHED = "crashed-node";
-
-function unsavedSubGraphs(state: State): Document[] {
-  return Object.values(state.documents).filter((each) => each !== documentAt(state, 0) && isUnsaved(each));
-}
-
-/** Crashed nodes are switched off, and unsaved sub-graphs are read from their drafts. No line moves. */
-function standIns(state: State, { path }: Document, graph: Graph): Splice[] {
-  return graph.nodes.flatMap(({ key, element }) => {
-    if (state.crashes[key]?.written === writtenText(graph, element)) {
-      const starts =
-        element.endTag === undefined ? [element.from + 1] : [element.from + 1, element.endTag + 2];
-      return starts.map((from) => ({ from, to: from + element.name.length, insert: CRASHED }));
-    }
-    const used =
-      element.name === "use" ? state.documents[`${folderOf(path)}/${valueOf(element, "graph")}`] : undefined;
-    return used?.draft?.path && isUnsaved(used)
-      ? setAttribute(graph.text, element, "graph", used.draft.path)
-      : [];
+/** A node that has crashed stays off until its text is changed. */
+function crashedIds({ crashes }: State, graph: Graph | undefined): string[] {
+  return Object.entries(crashes).flatMap(([key, { id, written }]) => {
+    const node = graph?.byKey.get(key);
+    return graph && node && writtenText(graph, node.element) === written ? [id] : [];
   });
 }
 
-export async function currentSubject(): Promise<Subject | undefined> {
-  if (unsavedSubGraphs(get()).length) await writeDrafts();
-  const state = get();
+export function currentSubject(state: State): Subject | undefined {
   const root = documentAt(state, 0);
   if (!root || !state.start) return undefined;
   const { defines, seed, samples } = state.start;
-  const splices = root.graph?.text === root.text ? standIns(state, root, root.graph) : [];
+  const unsaved = Object.values(state.documents).filter((each) => each !== root && isUnsaved(each));
+  const subGraphs = Object.fromEntries(unsaved.map(({ path, text }) => [path, text]));
   return {
-    setup: { file: root.path, defines, seed, samples },
-    bytes: encode(applied(root.text, splices), root.saved.format),
+    setup: { file: root.path, defines, seed, samples, subGraphs, off: crashedIds(state, root.graph) },
+    bytes: encode(root.text, root.saved.format),
   };
 }
 
@@ -79,19 +62,16 @@ export function factsAt(state: State, depth = state.trail.length - 1): FactsOf {
 }
 
 /** The library's are asked for once, and those in use each time, since they may have changed. */
-function subGraphsToDescribe(state: State): { known: string; name: string; folder: string }[] {
-  const wanted = new Map<string, { known: string; name: string; folder: string }>();
+function subGraphsToDescribe(state: State): { name: string; folder: string }[] {
   const { sharedGraphs = [], ownGraphs = [], folder = "" } = state.start ?? {};
-  if (!state.checked)
-    for (const name of [...sharedGraphs, ...ownGraphs]) wanted.set(name, { known: name, name, folder });
+  const folders = new Map(state.checked ? [] : [...sharedGraphs, ...ownGraphs].map((name) => [name, folder]));
   state.trail.forEach(({ path }, depth) => {
     for (const { element } of documentAt(state, depth)?.graph?.nodes ?? []) {
-      const known = element.name === "use" ? valueOf(element, "graph") : undefined;
-      const draft = state.documents[`${folderOf(path)}/${known}`]?.draft?.path;
-      if (known) wanted.set(known, { known, name: draft || known, folder: folderOf(path) });
+      const name = element.name === "use" ? valueOf(element, "graph") : undefined;
+      if (name) folders.set(name, folderOf(path));
     }
   });
-  return [...wanted.values()];
+  return [...folders].map(([name, from]) => ({ name, folder: from }));
 }
 
 /** A sub-graph need not declare what its outputs give, but a <use> of it shows that. */
@@ -99,8 +79,9 @@ function withFoundTypes(
   state: State,
   { ports }: Checked,
   name: string,
-  table: Table | null | undefined,
+  sent: SentTable | null | undefined,
 ): Table | undefined {
+  const table = sent && readTable(sent);
   const uses = graphsOnTrail(state).flatMap((graph, depth) =>
     (graph?.nodes ?? [])
       .filter(({ element }) => element.name === "use" && valueOf(element, "graph") === name)
@@ -110,11 +91,11 @@ function withFoundTypes(
     const facts = uses.map((id) => ports[`${id}.${row.name}`]).find(Boolean);
     const earlier = state.tables.subGraphs
       .get(name)
-      ?.rows.find((each) => each.role === "output" && each.name === row.name);
+      ?.attributes.find((each) => each.role === "output" && each.name === row.name);
     return { ...row, types: facts?.type ?? (row.types & (earlier?.types ?? row.types) || row.types) };
   };
   return table
-    ? { ...table, rows: table.rows.map((row) => (row.role === "output" ? found(row) : row)) }
+    ? { ...table, attributes: table.attributes.map((row) => (row.role === "output" ? found(row) : row)) }
     : undefined;
 }
 
@@ -139,100 +120,44 @@ function adoptTables(found: [string, Table | null | undefined][]): boolean {
   return true;
 }
 
-/** The library works expressions out as the defaults of parameters, in a graph made for the purpose. */
-async function workOut(
-  graph: Graph,
-  subject: Subject,
-  { world, seed }: Checked,
-): Promise<Map<string, string>> {
-  const written = elementsIn(graph.root).flatMap(({ attributes }) =>
-    attributes.map(({ value }) => value.trim()),
-  );
-  const expressions = [...new Set(written.filter(isExpression))];
-  if (!expressions.length) return new Map();
-  const lines = [
-    elementText("world", {
-      size: String(world.spacing * (world.width - 1)),
-      samples: `${world.width} ${world.height}`,
-      seed,
-    }),
-    ...graph.params.map((param) => writtenText(graph, param)),
-    ...expressions.map((each, i) =>
-      elementText("param", { name: `editor_value_${i}`, type: "string", default: each }),
-    ),
-  ];
-  const bytes = new TextEncoder().encode(elementText("graph", { version: "2" }, lines));
-  const { params } = await callOn("check", "values", { setup: subject.setup, bytes });
-  return new Map(
-    expressions.flatMap((each, i) => {
-      const value = params[`editor_value_${i}`];
-      return typeof value === "string" ? [[each, value] as const] : [];
-    }),
-  );
-}
-
-/** A sub-graph's parameters are what its <use> gives them. */
-async function valuesOnTrail(
-  state: State,
-  subject: Subject,
-  checked: Checked,
-): Promise<Map<string, string>[]> {
-  const graphs = graphsOnTrail(state);
-  const all: Map<string, string>[] = [];
-  for (const [depth, graph] of graphs.entries()) {
-    const use = graphs[depth - 1]?.byKey.get(state.trail[depth]?.use ?? "")?.element;
-    const given = (graph?.params ?? []).flatMap((param) => {
-      const name = valueOf(param, "name") ?? "";
-      const value = valueOf(use, name);
-      return value === undefined ? [] : [[name, all[depth - 1]?.get(value) ?? value] as const];
-    });
-    const setup = depth ? { ...subject.setup, defines: Object.fromEntries(given) } : subject.setup;
-    all.push(graph ? await workOut(graph, { ...subject, setup }, checked) : new Map());
-  }
-  return all;
+function keysOf({ ports }: Checked): Map<string, string | undefined> {
+  const keys = new Map<string, string | undefined>();
+  for (const [asked, { name, key, ground, groundKey }] of Object.entries(ports))
+    keys
+      .set(asked, key)
+      .set(name, key)
+      .set(ground ?? "", groundKey);
+  return keys;
 }
 
 async function check(): Promise<void> {
-  const subject = await currentSubject();
   const state = get();
+  const subject = currentSubject(state);
   if (!subject) return;
   const subGraphs = subGraphsToDescribe(state);
-  // The values need the world, which is seldom another than last time.
-  const [checked, hoped] = await Promise.all([
-    callOn("check", "check", subject, { ports: portNames(state), subGraphs }),
-    state.checked && valuesOnTrail(state, subject, state.checked),
+  const levels = graphsOnTrail(state).map((graph, depth) => ({
+    within: prefixAt(state, depth).slice(0, -1),
+    texts: graph ? expressionsIn(graph) : [],
+  }));
+  const asked = { ports: portNames(state), subGraphs, levels, texts: levels.at(-1)?.texts };
+  const checked = await callOn("check", "check", subject, asked);
+  const found = subGraphs.map(({ name }, i): [string, Table | undefined] => [
+    name,
+    withFoundTypes(state, checked, name, checked.subGraphs[i]),
   ]);
-  if (
-    adoptTables(
-      subGraphs.map(({ known }, i) => [known, withFoundTypes(state, checked, known, checked.subGraphs[i])]),
-    )
-  )
-    return check();
-  const graph = documentAt(state, 0)?.graph;
-  const common = JSON.stringify([
-    subject.setup.file,
-    state.epoch,
-    checked.world,
-    checked.seed,
-    valueOf(graph?.world, "margin"),
-    unsavedSubGraphs(state).map(({ text }) => text),
-  ]);
-  const signatures = graph ? signaturesOf(graph, checked.params, common) : new Map<string, string>();
-  const isSameWorld =
-    JSON.stringify([checked.world, checked.seed]) ===
-    JSON.stringify([state.checked?.world, state.checked?.seed]);
-  const values = (isSameWorld && hoped) || (await valuesOnTrail(state, subject, checked));
+  if (adoptTables(found) || (await restoreDrafts(checked.inputs))) return check();
+  const values = checked.values.map((level) => new Map(Object.entries(level)));
   // A look that is chosen from a newer graph than these facts is put right by the next check.
-  if (get().trail === state.trail) set({ checked: { ...checked, subject, signatures }, values });
+  if (get().trail === state.trail) set({ checked: { ...checked, subject, keys: keysOf(checked) }, values });
 }
 
 function outermostId(port: string): string {
   return /^[^./[]*/.exec(port)?.[0] ?? "";
 }
 
-/** Changes whenever the contents of a port, named as the library names it, may. */
+/** Changes whenever a port is to be read again. */
 export function signatureOf(state: State, port: string): string {
-  return `${port} ${state.checked?.signatures.get(outermostId(port))}`;
+  return `${state.epoch} ${state.checked?.keys.get(port)}`;
 }
 
 export function shownPort(state: State): { depth: number; shown?: Reference } {
@@ -253,13 +178,14 @@ function chooseLook(): void {
   const { depth, shown } = shownPort(state);
   const look = lookAt(state, depth, shown);
   if (!look || !state.checked) return set({ wanted: undefined });
-  if (depth && look.weather.palette !== "gray") look.weather = lookAt(state, 0)?.weather ?? look.weather;
-  const ports = [look.ground, ...look.dressing.map(({ port }) => port)];
+  if (depth && look.settings.palette !== "gray") look.settings = lookAt(state, 0)?.settings ?? look.settings;
+  look.settings.seaLevel ??= state.checked.seaLevel;
+  const ports = [look.ground, ...look.overlays.map(({ port }) => port)];
   const signature = JSON.stringify([look, ports.map((port) => signatureOf(state, port))]);
-  const { subject, signatures } = state.checked;
+  const { subject, keys } = state.checked;
   const root = documentAt(state, 0)?.graph;
   if (!root || signature === state.wanted?.signature) return;
-  const nodes = new Map([...upstreamOf(root, ports.map(outermostId))].map((id) => [id, signatures.get(id)]));
+  const nodes = new Map([...upstreamOf(root, ports.map(outermostId))].map((id) => [id, keys.get(id)]));
   set({ wanted: { look, signature, subject, nodes } });
 }
 
@@ -269,12 +195,8 @@ export function keepChecked(): void {
     const answered = asked;
     await check().finally(() => set({ isChecking: answered !== asked }));
   });
-  const texts = (state: State) =>
-    Object.values(state.documents)
-      .map((each) => each.text)
-      .join();
   onChange(
-    (state) => [texts(state), state.trail, state.epoch, state.crashes, state.start],
+    (state) => [textsOf(state), state.trail, state.epoch, state.crashes, state.start],
     () => {
       asked++;
       set({ isChecking: true });
@@ -287,8 +209,7 @@ export function keepChecked(): void {
     (state) => [state.selection, state.port, state.pinned],
     () => {
       const { depth, shown } = shownPort(get());
-      if (lookAt(get(), depth, shown) || get().checked?.signatures.has(shown?.id ?? "") || depth)
-        chooseLook();
+      if (lookAt(get(), depth, shown) || !get().isChecking || depth) chooseLook();
     },
   );
 }

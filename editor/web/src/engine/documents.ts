@@ -1,10 +1,12 @@
 // Opening and saving files. Unsaved text goes to the browser's storage at once, and to a draft beside
 // its file soon after, so that it outlives the tab, the server and a full disk.
+import { chooseDraft, type Draft } from "../model/drafts";
 import { decode, encode } from "../model/encoding";
 import { readGraph } from "../model/graph";
 import { difference } from "../model/splice";
 import { parse } from "../model/xml";
 import {
+  documentsInUse,
   folderOf,
   get,
   isUnsaved,
@@ -17,22 +19,16 @@ import {
 } from "../store";
 import { newEditorState, spliceDocument } from "../text/editor";
 import { call, Failure, ignoreFailure, serially, sleep } from "./api";
+import { FORMER_TAB, keepLocally, localDrafts, openTabs, TAB } from "./tabs";
 
 const DRAFT_DELAY_MS = 300;
 
-interface LocalDraft {
-  text: string;
-  version: string;
-}
+/** No file has this version. */
+const UNKNOWN_VERSION = "0";
 
-/** The browser's storage may be full or switched off; the server's draft remains. */
-function keepLocally(path: string, draft: LocalDraft | undefined): void {
-  try {
-    if (draft) localStorage.setItem(`draft ${path}`, JSON.stringify(draft));
-    else localStorage.removeItem(`draft ${path}`);
-  } catch (error) {
-    console.warn(error);
-  }
+/** The version that unsaved changes were made to. */
+function baseOf({ version, lostVersion = "" }: Stored): string {
+  return version || lostVersion;
 }
 
 export function changeDocument(path: string, change: Partial<Document>): void {
@@ -47,7 +43,8 @@ export function changeDocument(path: string, change: Partial<Document>): void {
   if (document.text !== old.text || document.saved !== old.saved)
     keepLocally(
       path,
-      isUnsaved(document) ? { text: document.text, version: document.saved.version } : undefined,
+      TAB,
+      isUnsaved(document) ? { text: document.text, version: baseOf(document.saved) } : undefined,
     );
   set({ documents: { ...documents, [path]: document } });
 }
@@ -60,35 +57,70 @@ export function replaceText(path: string, text: string): void {
 
 async function load(name: string, folder: string) {
   const reply = await call("load", { name, folder });
-  const saved: Stored = { ...decode(reply.bytes.subarray(0, reply.length)), version: reply.version };
-  return {
-    ...reply,
-    saved,
-    draftText: reply.hasDraft ? decode(reply.bytes.subarray(reply.length)).text : undefined,
-  };
+  const { path, isEditable, version, bytes } = reply;
+  const saved: Stored = { ...decode(bytes.subarray(0, reply.length), reply.encoding), version };
+  let end = reply.length;
+  const drafts = reply.drafts.map((each): Draft => ({
+    tab: each.tab,
+    text: decode(bytes.subarray(end, (end += each.length)), each.encoding).text,
+    version: each.version ?? (each.secondsLater < 0 ? UNKNOWN_VERSION : version),
+    time: each.secondsLater,
+  }));
+  return { path, isEditable, saved, drafts };
 }
 
-/** Finds a file as <use> would, and gives its path. */
-export async function openDocument(name: string, folder: string): Promise<string> {
-  const { path, saved, isEditable, draftText, isDraftOlder } = await load(name, folder);
-  if (get().documents[path]) return path;
-  const local = JSON.parse(localStorage.getItem(`draft ${path}`) ?? "null") as LocalDraft | null;
+/** The browser's copies are later than the server's, and their times are greater. */
+async function loadWithDraft(name: string, folder: string) {
+  const loaded = await load(name, folder);
+  const open = await openTabs();
+  const draft = chooseDraft([...loaded.drafts, ...localDrafts(loaded.path)], FORMER_TAB, open);
+  return { ...loaded, draft, formerTab: draft && !open.has(draft.tab) ? draft.tab : undefined };
+}
+
+function adopt({
+  path,
+  saved,
+  isEditable,
+  draft,
+  formerTab,
+}: Awaited<ReturnType<typeof loadWithDraft>>): void {
   const document = {
     path,
     saved,
     isEditable,
+    formerTab,
     text: saved.text,
     editor: newEditorState(saved.text, isEditable),
   };
   set({ documents: { ...get().documents, [path]: document } });
-  changeDocument(path, draftText === undefined ? {} : { draft: { path: "", text: "" } });
-  const unsaved = local?.text ?? draftText;
-  if (unsaved !== undefined && unsaved !== saved.text) {
-    replaceText(path, unsaved);
-    if (local ? local.version !== saved.version : isDraftOlder) changeDocument(path, { rival: saved });
-    else notify(`Your unsaved changes to ${nameOf(path)} are back`);
-  }
-  return path;
+  changeDocument(path, {});
+  if (!draft || draft.text === saved.text) return;
+  // Until the conflict is settled, the changes stay those of the version that they were made to.
+  if (saved.version && draft.version !== saved.version)
+    changeDocument(path, { saved: { ...saved, version: draft.version || UNKNOWN_VERSION }, rival: saved });
+  else notify(`Your unsaved changes to ${nameOf(path)} are back`);
+  replaceText(path, draft.text);
+}
+
+/** Finds a file as <use> would, and gives its path. */
+export async function openDocument(name: string, folder: string): Promise<string> {
+  const loaded = await loadWithDraft(name, folder);
+  if (!get().documents[loaded.path]) adopt(loaded);
+  return loaded.path;
+}
+
+const searched = new Set<string>();
+
+/** Opens those of a graph's files that have a draft, and gives whether there were any. */
+export async function restoreDrafts(paths: readonly string[]): Promise<boolean> {
+  const fresh = paths.filter((path) => /\.xml$/i.test(path) && !searched.has(path) && !get().documents[path]);
+  for (const path of fresh) searched.add(path);
+  const loaded = await Promise.all(
+    fresh.map((path) => loadWithDraft(path, folderOf(path)).catch(ignoreFailure)),
+  );
+  const drafted = loaded.flatMap((each) => (each?.draft && !get().documents[each.path] ? [each] : []));
+  drafted.forEach(adopt);
+  return drafted.length > 0;
 }
 
 /** Only where there is no such file yet. */
@@ -119,8 +151,20 @@ async function reload(path: string): Promise<void> {
   const document = get().documents[path];
   if (!document || saved.version === document.saved.version) return;
   if (!saved.version) {
-    changeDocument(path, { saved: { ...saved, format: document.saved.format } });
+    changeDocument(path, {
+      saved: { ...saved, format: document.saved.format, lostVersion: document.saved.version },
+    });
     notify(`${nameOf(path)} has been removed; saving makes it again`);
+  } else if (saved.version === baseOf(document.saved)) {
+    changeDocument(path, { saved });
+  } else if (!document.saved.version && !document.text) {
+    // There is nothing to undo in a file that has just been made.
+    changeDocument(path, {
+      saved,
+      text: saved.text,
+      editor: newEditorState(saved.text, document.isEditable),
+    });
+    set({ trail: [...get().trail] });
   } else if (isUnsaved(document) && document.text !== saved.text) {
     changeDocument(path, { rival: saved });
   } else {
@@ -132,10 +176,22 @@ export function noticeOutsideChange(path: string): Promise<void> {
   return inTurn(() => reload(path));
 }
 
-async function saveDocument({ path, text, saved }: Document): Promise<void> {
+function forgetFormerTab(path: string): void {
+  const formerTab = get().documents[path]?.formerTab;
+  if (formerTab === undefined) return;
+  keepLocally(path, formerTab);
+  changeDocument(path, { formerTab: undefined });
+}
+
+async function saveDocument({ path, text, saved, formerTab }: Document): Promise<void> {
   try {
-    const { version } = await call("save", { path, version: saved.version }, encode(text, saved.format));
+    const { version } = await call(
+      "save",
+      { path, version: saved.version, tab: TAB, formerTab },
+      encode(text, saved.format),
+    );
     changeDocument(path, { saved: { ...saved, text, version }, draft: undefined, trouble: undefined });
+    forgetFormerTab(path);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     if (error.why.isConflict) await reload(path).catch(ignoreFailure);
@@ -145,7 +201,7 @@ async function saveDocument({ path, text, saved }: Document): Promise<void> {
 
 export function saveAll(): Promise<void> {
   return inTurn(async () => {
-    for (const document of Object.values(get().documents))
+    for (const document of documentsInUse(get()))
       if (isUnsaved(document) && !document.rival) await saveDocument(document);
   });
 }
@@ -155,18 +211,22 @@ export function overwriteRival(path: string, rival: Stored): Promise<void> {
   return saveAll();
 }
 
-export function writeDrafts(): Promise<void> {
+async function writeDraft(document: Document): Promise<void> {
+  const { path, text, saved, draft, formerTab } = document;
+  const version = baseOf(saved);
+  const discards = !isUnsaved(document);
+  const isCurrent = discards ? !draft : draft?.text === text && draft.version === version;
+  if (isCurrent && formerTab === undefined) return;
+  await call("draft", { path, discards, version, tab: TAB, formerTab }, encode(text, saved.format));
+  changeDocument(path, { draft: discards ? undefined : { text, version } });
+  forgetFormerTab(path);
+  const now = get().documents[path];
+  if (now?.text === text && now.saved === saved) keepLocally(path, TAB);
+}
+
+function writeDrafts(): Promise<void> {
   return inTurn(async () => {
-    for (const document of Object.values(get().documents)) {
-      const { path, text, saved, draft, rival } = document;
-      const discards = !isUnsaved(document);
-      if (discards ? !draft : draft?.text === text) continue;
-      const reply = await call("draft", { path, discards }, encode(text, saved.format)).catch(ignoreFailure);
-      if (!reply) continue;
-      changeDocument(path, { draft: reply.draft ? { path: reply.draft, text } : undefined });
-      // Only the browser's copy remembers which version the changes were made to.
-      if (get().documents[path]?.text === text && !rival) keepLocally(path, undefined);
-    }
+    for (const document of Object.values(get().documents)) await writeDraft(document).catch(ignoreFailure);
   });
 }
 

@@ -11,7 +11,7 @@ import {
   type Lane,
   type Subject,
 } from "./api";
-import { groundOf, readPiece, type Garment, type Picture, type Samples } from "./pieces";
+import { groundOf, readPiece, type LoadedOverlay, type Picture, type Samples } from "./pieces";
 
 const COARSE_SAMPLES = 257;
 /** A larger world is seen whole at this size, and in its own samples only near the camera. */
@@ -22,7 +22,7 @@ const PICTURE_SIDE = 1025;
 const QUICK_MS = 400;
 /** How long to hope for that, where a node has no time yet. */
 const HOPE_MS = 50;
-const DRESSING_MS = 150;
+const OVERLAYS_MS = 150;
 const PROGRESS_MS = 250;
 
 /** The same graph, in a world of at most so many samples across. */
@@ -45,7 +45,7 @@ class Reading {
   ) {
     this.ground = this.read(wanted.look.ground).then((piece) => piece && groundOf(piece, wanted.look));
     this.picture = this.ground
-      .then((ground) => ground && this.dress(ground))
+      .then((ground) => ground && this.readOverlays(ground))
       .finally(() => (this.isOver = true));
   }
 
@@ -72,13 +72,13 @@ class Reading {
     return undefined;
   }
 
-  private async dress(ground: Samples): Promise<Picture | undefined> {
-    const garments: Garment[] = [];
-    for (const dressing of this.wanted.look.dressing) {
-      const piece = await this.read(dressing.port);
-      if (piece) garments.push({ ...dressing, piece });
+  private async readOverlays(ground: Samples): Promise<Picture | undefined> {
+    const overlays: LoadedOverlay[] = [];
+    for (const overlay of this.wanted.look.overlays) {
+      const piece = await this.read(overlay.port);
+      if (piece) overlays.push({ ...overlay, piece });
     }
-    return this.isOver ? undefined : { ground, garments, look: this.wanted.look };
+    return this.isOver ? undefined : { ground, overlays, look: this.wanted.look };
   }
 }
 
@@ -115,12 +115,12 @@ async function showCoarse(wanted: Wanted, replaced: Promise<undefined>, fine?: R
   await coarse.cancel();
 }
 
-/** The signatures of the nodes behind the last sharp picture, whose results the server still has. */
+/** The keys of the nodes behind the last sharp picture, whose results the server still has. */
 let computed = new Set<string | undefined>();
 
 /** What the nodes that must run again took last time; or nothing if one of them has never run. */
 function expectedMs({ nodes }: Wanted): number | undefined {
-  const changed = [...nodes].filter(([, signature]) => !computed.has(signature));
+  const changed = [...nodes].filter(([, key]) => !computed.has(key));
   const times = changed.map(([id]) => secondsOf(get().times, id));
   const known = 1000 * times.reduce<number>((sum, each) => sum + (each ?? 0), 0);
   return known < QUICK_MS && times.includes(undefined) ? undefined : known;
@@ -143,10 +143,10 @@ async function paint(): Promise<void> {
   const isPrompt = startsCoarse || (await Promise.race([fine.ground.then(() => true), sleep(patience)]));
   if (!isPrompt && !isSmall) await showCoarse(wanted, replaced, fine);
   const ground = await Promise.race([fine.ground, replaced]);
-  if (ground && !(await Promise.race([fine.picture, sleep(DRESSING_MS)]))) {
+  if (ground && !(await Promise.race([fine.picture, sleep(OVERLAYS_MS)]))) {
     const old = get().picture;
-    const isSameDress = JSON.stringify(old?.look.dressing) === JSON.stringify(wanted.look.dressing);
-    show({ ground, garments: (isSameDress && old?.garments) || [], look: wanted.look }, "heights");
+    const hasSameOverlays = JSON.stringify(old?.look.overlays) === JSON.stringify(wanted.look.overlays);
+    show({ ground, overlays: (hasSameOverlays && old?.overlays) || [], look: wanted.look }, "heights");
   }
   const picture = await Promise.race([fine.picture, replaced]);
   if (picture) computed = new Set(wanted.nodes.values());

@@ -1,5 +1,5 @@
 // A port's contents, as the server sends them.
-import type { Dressing, Grid, Look } from "../model/look";
+import type { Overlay, Grid, Look } from "../model/look";
 import { Edge } from "../model/tables";
 import { callOn, type Lane, type Subject, type Times } from "./api";
 
@@ -19,14 +19,14 @@ export type Piece = { grid: Grid; kind: number; times?: Times } & (
   | { shape: "mesh"; positions: Float32Array; colors: Uint8Array; solid: Uint32Array; water: Uint32Array }
 );
 
-export interface Garment extends Dressing {
+export interface LoadedOverlay extends Overlay {
   piece: Piece;
 }
 
 /** The ground and what lies on it, for all of the map or for the part near the camera. */
 export interface Patch {
   ground: Samples;
-  garments: Garment[];
+  overlays: LoadedOverlay[];
 }
 
 export interface Picture extends Patch {
@@ -79,6 +79,19 @@ export function groundOf(piece: Piece, look: Look): Samples {
     values:
       piece.shape === "samples" && !look.isFlat ? piece.values : new Float32Array(grid.width * grid.height),
   };
+}
+
+/** What a mesh's solid triangles cover from above, by which a terrain is told from a bridge. */
+export function planArea({ positions, solid }: Piece & { shape: "mesh" }): number {
+  const at = (corner: number, axis: number) => positions[3 * (solid[corner] ?? 0) + axis] ?? 0;
+  let area = 0;
+  for (let i = 0; i < solid.length; i += 3)
+    area +=
+      Math.abs(
+        (at(i + 1, 0) - at(i, 0)) * (at(i + 2, 2) - at(i, 2)) -
+          (at(i + 2, 0) - at(i, 0)) * (at(i + 1, 2) - at(i, 2)),
+      ) / 2;
+  return area;
 }
 
 export function rangeOf(values: Float32Array): [number, number] {

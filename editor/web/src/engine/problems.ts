@@ -3,10 +3,9 @@ import { nodeAt } from "../model/graph";
 import { attributeOf, type Element, type Span } from "../model/xml";
 import { documentAt, nameOf, type Document, type State } from "../store";
 import type { Diagnostic } from "./api";
-import { CRASHED } from "./check";
 
 export interface Problem {
-  severity: Diagnostic["severity"];
+  severity: "error" | "warning";
   message: string;
   /** Such as "peak.xml:4". */
   where: string;
@@ -18,10 +17,6 @@ export interface Problem {
   isCrash?: boolean;
 }
 
-function plainName(file: string | null): string {
-  return nameOf(file ?? "").replace(/^\.(.*)\.unsaved$/, "$1");
-}
-
 function innermostAt(element: Element, position: number): Element {
   const child = element.children.find(({ from, to }) => from <= position && position < to);
   return child ? innermostAt(child, position) : element;
@@ -29,28 +24,31 @@ function innermostAt(element: Element, position: number): Element {
 
 function placed(state: State, document: Document, told: Diagnostic): Problem {
   const { doc } = document.editor;
-  const [own] = told.places;
-  const here = told.places.find(({ file, line }) => line > 0 && plainName(file) === nameOf(document.path));
+  const here = [told, ...told.uses].find(
+    ({ file, line }) => line && nameOf(file ?? "") === nameOf(document.path),
+  );
   const isTitled = !told.title || told.message.includes(told.title);
   const problem: Problem = {
-    severity: told.severity,
+    severity: told.severity === "error" ? "error" : "warning",
     message: isTitled ? told.message : `${told.title}: ${told.message}`,
-    where: own?.file ? `${plainName(own.file)}${own.line ? `:${own.line}` : ""}` : "",
+    where: told.file ? `${nameOf(told.file)}${told.line ? `:${told.line}` : ""}` : "",
   };
-  if (!here) return problem;
+  if (!here?.line) return problem;
   const line = doc.line(Math.min(here.line, doc.lines));
-  const from = Math.min(line.from + Math.max(here.column - 1, line.text.search(/\S|$/)), line.to);
+  const from = Math.min(line.from + Math.max((here.column ?? 1) - 1, line.text.search(/\S|$/)), line.to);
   const graph = document.graph?.text === document.text ? document.graph : undefined;
   if (!graph) return { ...problem, span: { from, to: line.to } };
 
   const element = innermostAt(graph.root, from);
   const key = nodeAt(graph, from)?.key;
-  const attribute = (here === own && told.attribute) || undefined;
+  const attribute = (here === told && told.attribute) || undefined;
   const span = attributeOf(element, attribute ?? "") ?? {
     from: element.from + 1,
     to: element.from + 1 + element.name.length,
   };
-  const crash = told.message.includes(CRASHED) ? state.crashes[key ?? ""] : undefined;
+  const crash = state.checked?.subject.setup.off.includes(told.node ?? "")
+    ? Object.values(state.crashes).find(({ id }) => id === told.node)
+    : undefined;
   return {
     ...problem,
     span,
@@ -68,10 +66,11 @@ export function problemsOf(state: State): Problem[] {
   const from = [document?.text, document?.graph, state.checked, state.failures, state.build?.failures];
   if (from.some((each, i) => each !== memo.from[i])) {
     const told = [...(state.checked?.diagnostics ?? []), ...state.failures, ...(state.build?.failures ?? [])];
-    const all = document ? told.map((each) => placed(state, document, each)) : [];
+    const faults = told.filter(({ severity, attribute }) => severity !== "note" || attribute);
+    const all = document ? faults.map((each) => placed(state, document, each)) : [];
     // A failed read repeats what the check has found.
     const distinct = new Map(all.map((each) => [`${each.where} ${each.message}`, each]));
-    memo = { from, problems: [...distinct.values()].filter((each) => each.severity !== "info") };
+    memo = { from, problems: [...distinct.values()] };
   }
   return memo.problems;
 }

@@ -25,7 +25,7 @@ function quarantine({ node: id, message }: { node: string; message: string }): b
     set({
       crashes: {
         ...get().crashes,
-        [node.key]: { message: `"${id}" ${message}`, written: writtenText(graph, node.element) },
+        [node.key]: { id, message: `"${id}" ${message}`, written: writtenText(graph, node.element) },
       },
     });
   return !!node;
@@ -46,7 +46,7 @@ export async function keepWatch(): Promise<never> {
     crashes = reply.crash?.number ?? 0;
     for (const [i, path] of paths.entries()) {
       if (stamps.get(path) === reply.stamps[i]) continue;
-      isStale ||= stamps.has(path) && path !== trail[0]?.path && !path.endsWith(".unsaved");
+      isStale ||= stamps.has(path) && path !== trail[0]?.path;
       stamps.set(path, reply.stamps[i]);
       if (documents[path]) await noticeOutsideChange(path).catch(ignoreFailure);
     }

@@ -6,7 +6,7 @@ import { problemsOf } from "../engine/problems";
 import { referenceText, referenceTo, type Graph, type GraphNode } from "../model/graph";
 import { isExpression, makeParam } from "../model/params";
 import { setAttribute } from "../model/splice";
-import { words, type Row } from "../model/tables";
+import { type Row } from "../model/tables";
 import { whyNotConnect } from "../model/wiring";
 import { valueOf, type Element } from "../model/xml";
 import { Tool } from "../shell/Tool";
@@ -64,6 +64,11 @@ function PortInput({
   );
 }
 
+function useDefault(row: Row): string | undefined {
+  const seaLevel = useStore((state) => (row.sea_level ? state.checked?.seaLevel : undefined));
+  return seaLevel?.toString() ?? row.default;
+}
+
 function Control({
   id,
   field,
@@ -75,14 +80,14 @@ function Control({
   label: string;
   write: Write;
 }) {
-  const { graph, element, row, node, fixed } = field;
+  const { element, row, node, fixed } = field;
   const value = valueOf(element, row.name);
-  const preset = row.preset;
+  const preset = useDefault(row);
   const worked = useStore((state) => valuesAt(state).get(value ?? ""));
   const text = {
     id,
     value: value ?? "",
-    placeholder: preset ?? (row.isRequired ? "needed" : "–"),
+    placeholder: preset ?? (row.required ? "needed" : "–"),
     onCommit: (typed: string) => write(typed.trim() || undefined),
   };
   if (fixed) return <input id={id} type="text" value={fixed.value} title={fixed.why} disabled />;
@@ -119,7 +124,7 @@ function Control({
           id={id}
           value={value}
           preset={preset}
-          options={row.role === "bool" ? ["true", "false"] : words(row.choices)}
+          options={row.role === "bool" ? ["true", "false"] : (row.choices ?? [])}
           write={write}
         />
       );
@@ -163,7 +168,7 @@ export function Field(field: FieldProps) {
     problemsOf(state).find((each) => each.element === element && each.attribute === row.name),
   );
   const value = valueOf(element, row.name);
-  const preset = row.preset;
+  const preset = useDefault(row);
   const write: Write = (typed, drag) =>
     edit(({ text }) => (text === graph.text ? setAttribute(text, element, row.name, typed) : []), drag);
   const canBeParam =
@@ -194,7 +199,7 @@ export function Field(field: FieldProps) {
             onClick={() => edit(() => makeParam(graph, element, row))}
           />
         )}
-        {value !== undefined && !row.isRequired && element.name !== "param" && (
+        {value !== undefined && !row.required && element.name !== "param" && (
           <Tool icon={RotateCcw} label="Back to the default" onClick={() => write(undefined)} />
         )}
       </div>

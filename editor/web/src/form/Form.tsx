@@ -1,11 +1,11 @@
 // The selected node's attributes; or else the world and the parameters.
 import { ArrowUp, LogIn, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { edit, enter, renameNode, select } from "../actions";
+import { edit, enter, renameNode, renameParameter, select, tell } from "../actions";
 import { edgeClass } from "../canvas/NodeCard";
 import { addChild, swapElements } from "../model/adding";
 import { titleOf, type Graph, type GraphNode } from "../model/graph";
-import { addParam, paramsUsedBy, renameParam, rowOfParam } from "../model/params";
+import { addParam, paramsUsedBy, rowOfParam } from "../model/params";
 import { insertChild, removeElement } from "../model/splice";
 import { summaryOf, type Row } from "../model/tables";
 import { valueOf, type Element } from "../model/xml";
@@ -18,12 +18,12 @@ import { Field } from "./Field";
 const MOST_FOUND = 40;
 
 function isValue({ role, name }: Row): boolean {
-  return role !== "output" && role !== "children" && name !== "id";
+  return role !== "output" && role !== "elements" && name !== "id";
 }
 
 function Param({ graph, param, isDeclared }: { graph: Graph; param: Element; isDeclared?: boolean }) {
   const name = valueOf(param, "name") ?? "";
-  const rows = useStore((state) => state.tables.keywords.get("param")?.rows);
+  const rows = useStore((state) => state.tables.keywords.get("param")?.attributes);
   const defined = useStore((state) => (state.trail.length === 1 ? state.start?.defines[name] : undefined));
   const fixed = defined === undefined ? undefined : { value: defined, why: "Set by -D on the command line." };
   return (
@@ -38,7 +38,7 @@ function Param({ graph, param, isDeclared }: { graph: Graph; param: Element; isD
               <TextInput
                 aria-label={`Name of ${name}`}
                 value={name}
-                onCommit={(typed) => edit(() => renameParam(graph, param, typed.trim()))}
+                onCommit={(typed) => void renameParameter(name, typed.trim()).catch(tell)}
               />
               <Tool
                 icon={Trash2}
@@ -69,7 +69,7 @@ function Finder({ graph }: { graph: Graph }) {
   const isFound = (node: GraphNode) =>
     query
       ? `${node.key} ${node.table?.name}`.toLowerCase().includes(query.toLowerCase())
-      : node.table?.rows.some(({ handle }) => handle) && node.outputs.length;
+      : node.table?.attributes.some(({ handle }) => handle) && node.outputs.length;
   const found = graph.nodes.filter(isFound).slice(0, MOST_FOUND);
   return (
     <>
@@ -140,7 +140,7 @@ function WorldForm({ graph }: { graph: Graph }) {
           {world &&
             tables.keywords
               .get("world")
-              ?.rows.map((row) => (
+              ?.attributes.map((row) => (
                 <Field key={row.name} graph={graph} element={world} row={row} fixed={fixedBy(row.name)} />
               ))}
         </>
@@ -184,7 +184,7 @@ function Children({ graph, node, row }: { graph: Graph; node: GraphNode; row: Ro
                 onClick={() => edit(({ text }) => [removeElement(text, child)])}
               />
             </summary>
-            {row.children?.map((each) => (
+            {row.attributes?.map((each) => (
               <Field key={each.name} graph={graph} node={node} element={child} row={each} />
             ))}
           </details>
@@ -196,14 +196,15 @@ function Children({ graph, node, row }: { graph: Graph; node: GraphNode; row: Ro
 
 function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
   const port = useStore((state) => state.port);
+  const pieces = useStore((state) => state.checked?.pieces);
   const { element, table, outputs } = node;
-  const rows = table?.rows.filter((row) => element.name !== "input" || row.name !== "name") ?? [];
+  const rows = table?.attributes.filter((row) => element.name !== "input" || row.name !== "name") ?? [];
   const fields = (chosen: Row[]) =>
     chosen.map((row) => <Field key={row.name} graph={graph} node={node} element={element} row={row} />);
-  const isCommon = (row: Row) => row.isHosts && row.name !== "mask" && row.name !== "seed";
+  const isCommon = (row: Row) => row.common && row.name !== "mask" && row.name !== "seed";
   const values = rows.filter((row) => isValue(row) && !isCommon(row));
   const common = rows.filter((row) => isValue(row) && isCommon(row));
-  const params = paramsUsedBy(graph, element);
+  const params = paramsUsedBy(graph, element, pieces ?? {});
   const doc = table?.doc?.replaceAll("`", "") ?? "";
   return (
     <>
@@ -253,7 +254,7 @@ function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
         <Param key={valueOf(param, "name")} graph={graph} param={param} />
       ))}
       {rows
-        .filter(({ role }) => role === "children")
+        .filter(({ role }) => role === "elements")
         .map((row) => (
           <Children key={row.name} graph={graph} node={node} row={row} />
         ))}
@@ -279,10 +280,12 @@ export function Form() {
     (state) => !documentAt(state)?.isEditable || documentAt(state)?.text !== graph?.text,
   );
   const node = graph?.byKey.get(key ?? "");
+  // A rename keeps the form, and so the focus.
+  const formKey = node && `${node.element.name} ${graph?.nodes.indexOf(node)}`;
   return (
     graph && (
       <div className={`form ${isLocked ? "locked" : ""}`}>
-        {node ? <NodeForm key={key} graph={graph} node={node} /> : <WorldForm graph={graph} />}
+        {node ? <NodeForm key={formKey} graph={graph} node={node} /> : <WorldForm graph={graph} />}
       </div>
     )
   );

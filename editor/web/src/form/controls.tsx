@@ -20,8 +20,8 @@ export function TextInput({
     if (typed !== undefined && typed !== value) onCommit(typed);
     setTyped(undefined);
   };
-  const onKeyDown = ({ key, ctrlKey, metaKey }: React.KeyboardEvent) => {
-    if (key === "Enter" || (key === "s" && (ctrlKey || metaKey))) commit();
+  const onKeyDown = ({ key }: React.KeyboardEvent) => {
+    if (key === "Enter") commit();
     if (key === "Escape") setTyped(undefined);
   };
   return (

@@ -99,10 +99,14 @@ function Grip({ terrain, at, label, shape = "point", isLocked, followsGround, on
     const drag = new Drag();
     // The land changes under a handle that shapes it, so that one moves in a level plane.
     const level = followsGround ? undefined : terrain.surfaceAt(at);
-    follow(event, (now) => {
-      const to = placeUnder(now, level);
-      if (to) onMove(rounded(to), drag);
-    });
+    follow(
+      event,
+      (now) => {
+        const to = placeUnder(now, level);
+        if (to) onMove(rounded(to), drag);
+      },
+      { onCancel: drag.cancel },
+    );
   };
   const key = (event: KeyboardEvent) => {
     const step = event.code.startsWith("Arrow") ? stepOf(event.code) : undefined;
@@ -160,7 +164,7 @@ function HeightGrip({
   const press = (event: PointerEvent) => {
     event.stopPropagation();
     const drag = new Drag();
-    follow(event, ({ clientY }) => lift(event.clientY - clientY, drag));
+    follow(event, ({ clientY }) => lift(event.clientY - clientY, drag), { onCancel: drag.cancel });
   };
   const key = (event: KeyboardEvent) => {
     const pixels = { ArrowUp: 4, ArrowDown: -4 }[event.key];
@@ -190,7 +194,7 @@ function HeightGrip({
 
 function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: ListHandle; number: number }) {
   const { points, row, isLocked, kind, isClosed } = handle;
-  const canRemove = 2 * (points.length - 1) >= Math.max(row.minCount ?? 0, isClosed ? 6 : 2);
+  const canRemove = 2 * (points.length - 1) >= Math.max(row.min_count ?? 0, isClosed ? 6 : 2);
   const line = kind !== "line" ? [] : isClosed ? [...points, ...points.slice(0, 1)] : points;
   const gripped = points.length <= MOST_GRIPS ? points : [];
   return (

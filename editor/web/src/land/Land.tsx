@@ -22,7 +22,7 @@ export function draw(shape: Sketch["shape"]): void {
     return (
       row?.handle === handle &&
       isNeeded(row) &&
-      each.rows.some((output) => output.role === "output" && output.types === types)
+      each.attributes.some((output) => output.role === "output" && output.types === types)
     );
   });
   if (table) startSketch(table, shape);

@@ -41,11 +41,11 @@ export function rounded({ x, y }: Point): Point {
   return { x: roundedTo(x, step), y: roundedTo(y, step) };
 }
 
-/** Follows a press until it ends. */
+/** Follows a press until it ends, or Escape cancels it. */
 export function follow(
   press: PointerEvent,
   onMove: (now: globalThis.PointerEvent, right: number, down: number) => void,
-  onClick?: () => void,
+  { onClick, onCancel }: { onClick?: () => void; onCancel?: () => void } = {},
 ): void {
   const ended = new AbortController();
   let last: Pointer = { clientX: press.clientX, clientY: press.clientY };
@@ -61,6 +61,13 @@ export function follow(
     ended.abort();
     if (!hasMoved && type === "pointerup") onClick?.();
   };
+  const cancel = (event: globalThis.KeyboardEvent) => {
+    if (event.key !== "Escape") return;
+    event.stopPropagation();
+    ended.abort();
+    onCancel?.();
+  };
+  addEventListener("keydown", cancel, { signal: ended.signal, capture: true });
   addEventListener("pointermove", move, { signal: ended.signal });
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, end, { signal: ended.signal });
 }
@@ -75,7 +82,7 @@ export function dragCamera(press: PointerEvent, onClick: () => void): void {
       else if (camera.mode === "walk") camera.turn(-right / 8, -down / 8);
       else camera.turn(right / 4, down / 4);
     });
-  follow(press, drag, press.button === 0 ? onClick : undefined);
+  follow(press, drag, press.button === 0 ? { onClick } : {});
 }
 
 export function turnWheel(event: WheelEvent): void {

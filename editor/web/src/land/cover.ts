@@ -1,5 +1,5 @@
 // What lies on the ground, painted on two canvases: its color, and where it is wet.
-import { PathFlag, rangeOf, type Garment, type Patch, type Piece } from "../engine/pieces";
+import { PathFlag, rangeOf, type LoadedOverlay, type Patch, type Piece } from "../engine/pieces";
 import type { Grid } from "../model/look";
 import { Kind } from "../model/tables";
 
@@ -83,20 +83,20 @@ export function strokePath(
 }
 
 /** Weights lie lowest, then colors, masks and lines. */
-function depthOf({ piece, isSelected }: Garment): number {
+function depthOf({ piece, isSelected }: LoadedOverlay): number {
   if (isSelected) return 4;
   return piece.shape === "colors" ? Number(piece.kind === Kind.color) : piece.shape === "samples" ? 2 : 3;
 }
 
-export function paintCover({ ground: { grid }, garments }: Patch): {
+export function paintCover({ ground: { grid }, overlays }: Patch): {
   color?: HTMLCanvasElement;
   wet?: HTMLCanvasElement;
 } {
-  const hasLines = garments.some(({ piece }) => piece.shape === "paths");
+  const hasLines = overlays.some(({ piece }) => piece.shape === "paths");
   const scale = hasLines ? Math.max(Math.floor(LINE_PIXELS / Math.max(grid.width, grid.height)), 1) : 1;
   const hairline = (2 * grid.spacing) / scale;
   const pens: { color?: Pen; wet?: Pen } = {};
-  for (const { piece, color, isSelected } of [...garments].sort((a, b) => depthOf(a) - depthOf(b))) {
+  for (const { piece, color, isSelected } of [...overlays].sort((a, b) => depthOf(a) - depthOf(b))) {
     const penFor = (name: keyof typeof pens) => {
       const pen = (pens[name] ??= newPen(grid.width * scale, grid.height * scale));
       aim(pen, grid, piece.grid);

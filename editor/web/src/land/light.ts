@@ -1,7 +1,7 @@
 // Each sample's slope, and how much it sees of the sun and of the sky, by the model of `preview`.
 import { MathUtils } from "three";
 import type { Samples } from "../engine/pieces";
-import type { Weather } from "../model/look";
+import type { ViewSettings } from "../model/look";
 import { interpolated } from "./terrain";
 
 /** Half the sun's apparent size: far more than the real one's, for soft shadows. */
@@ -94,15 +94,15 @@ function packedSlope(slope: number): number {
 export function bakeLight(
   { grid, values }: Samples,
   sea: number,
-  weather: Weather,
+  settings: ViewSettings,
   skyLevels: number,
 ): Uint8Array {
   const { width, height } = grid;
   const perCell = 1 / grid.spacing;
   const surface = { width, height, values: new Float32Array(values.length) };
   for (let i = 0; i < values.length; i++) surface.values[i] = Math.max(values[i] ?? 0, sea) * perCell;
-  const partial = shadowCeiling(surface, weather.sun, weather.sunHeight - SUN_RADIUS_DEGREES);
-  const full = shadowCeiling(surface, weather.sun, weather.sunHeight + SUN_RADIUS_DEGREES);
+  const partial = shadowCeiling(surface, settings.sun, settings.sunHeight - SUN_RADIUS_DEGREES);
+  const full = shadowCeiling(surface, settings.sun, settings.sunHeight + SUN_RADIUS_DEGREES);
   const hidden = hiddenSky(surface, skyLevels);
   const bytes = new Uint8ClampedArray(4 * values.length);
   for (let y = 0; y < height; y++) {

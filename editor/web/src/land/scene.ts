@@ -1,6 +1,6 @@
 // Draws a terrain with three.js.
 import * as three from "three";
-import type { Garment, Patch } from "../engine/pieces";
+import { planArea, type LoadedOverlay, type Patch } from "../engine/pieces";
 import type { Grid } from "../model/look";
 import type { Camera } from "./camera";
 import { paintCover } from "./cover";
@@ -134,7 +134,7 @@ export class Scene {
     );
     if (!this.renderer.extensions.has("OES_texture_float_linear"))
       heights.minFilter = heights.magFilter = three.NearestFilter;
-    const baked = bakeLight(patch.ground, terrain.sea ?? NO_SEA, terrain.picture.look.weather, skyLevels);
+    const baked = bakeLight(patch.ground, terrain.sea ?? NO_SEA, terrain.picture.look.settings, skyLevels);
     const light = Object.assign(smoothed(new three.DataTexture(baked, grid.width, grid.height)), {
       anisotropy,
     });
@@ -148,8 +148,8 @@ export class Scene {
     return { heights, light, cover: painted(color), wet: painted(wet), frame };
   }
 
-  private setWeather(terrain: Terrain): void {
-    const { palette, sun, sunHeight, grain } = terrain.picture.look.weather;
+  private applySettings(terrain: Terrain): void {
+    const { palette, sun, sunHeight, grain } = terrain.picture.look.settings;
     const { sea, low, high } = terrain;
     const [around, up] = [three.MathUtils.degToRad(sun), three.MathUtils.degToRad(sunHeight)];
     const skyLight = SKY_LIGHT[palette] ?? BLUE_SKY_LIGHT;
@@ -176,7 +176,7 @@ export class Scene {
     });
   }
 
-  private objectsOf(terrain: Terrain, { piece, color, isSelected }: Garment): three.Object3D[] {
+  private objectsOf(terrain: Terrain, { piece, color, isSelected }: LoadedOverlay): three.Object3D[] {
     if (piece.shape !== "mesh" && piece.shape !== "points") return [];
     const [east, south] = [piece.grid.x - terrain.grid.x, piece.grid.y - terrain.grid.y];
     const positions = piece.positions.map(
@@ -208,7 +208,7 @@ export class Scene {
     );
     return [
       new three.Mesh(geometryOf(positions, piece.water), water),
-      new three.Mesh(solid, isSelected ? this.material("SOLID") : water),
+      new three.Mesh(solid, isSelected || piece.colors.some(Boolean) ? this.material("SOLID") : water),
     ];
   }
 
@@ -224,15 +224,16 @@ export class Scene {
   }
 
   setTerrain(terrain: Terrain): void {
-    const { garments } = terrain.picture;
+    const { overlays } = terrain.picture;
     this.set(this.texturesOf(terrain, terrain.picture, Infinity));
-    this.setWeather(terrain);
+    this.applySettings(terrain);
     this.fill(
       this.things,
-      garments.flatMap((garment) => this.objectsOf(terrain, garment)),
+      overlays.flatMap((overlay) => this.objectsOf(terrain, overlay)),
     );
-    this.surface.visible = !garments.some(
-      ({ piece, isSelected }) => isSelected && piece.shape === "mesh" && piece.solid.length,
+    this.surface.visible = !overlays.some(
+      ({ piece, isSelected }) =>
+        isSelected && piece.shape === "mesh" && planArea(piece) > (terrain.width * terrain.depth) / 2,
     );
   }
 
@@ -254,7 +255,7 @@ export class Scene {
     const ratio = this.isSoftware ? 1 : Math.min(devicePixelRatio, 2);
     if (!this.renderer.getSize(new three.Vector2()).equals(pixels) || this.renderer.getPixelRatio() !== ratio)
       this.renderer.setDrawingBufferSize(pixels.x, pixels.y, ratio);
-    const hasAir = terrain.picture.look.weather.palette !== "moon" && mode !== "map";
+    const hasAir = terrain.picture.look.settings.palette !== "moon" && mode !== "map";
     this.set({
       haze: !hasAir
         ? 0

@@ -57,7 +57,7 @@ export class Terrain {
     [this.low, this.high] = rangeOf(picture.ground.values);
     // Unless the graph says, a sea must reach the edge and leave some land, as in preview.
     const [edgeLow, edgeHigh] = rangeOf(edgeOf(picture.ground));
-    const { hasSea, seaLevel, palette } = picture.look.weather;
+    const { hasSea, seaLevel, palette } = picture.look.settings;
     const level = seaLevel ?? 0;
     const isPlausible = !DRY_PALETTES.includes(palette) && level <= this.high && edgeLow < level;
     const isShown = palette !== "gray" && (hasSea ?? (seaLevel !== undefined || isPlausible));

@@ -2,7 +2,7 @@
 import { create } from "zustand";
 import { call, ignoreFailure, serially, sleep } from "../engine/api";
 import { coarsened, FINE_SAMPLES } from "../engine/painter";
-import { groundOf, readPiece, type Garment, type Patch } from "../engine/pieces";
+import { groundOf, readPiece, type LoadedOverlay, type Patch } from "../engine/pieces";
 import type { Grid } from "../model/look";
 import { get, onChange } from "../store";
 import { Camera, type Mode } from "./camera";
@@ -40,19 +40,19 @@ function draw(): void {
 }
 
 async function readDetail(terrain: Terrain, grid: Grid): Promise<Patch | undefined> {
-  const { subject: whole, look, garments: far } = terrain.picture;
+  const { subject: whole, look, overlays: far } = terrain.picture;
   if (!whole || look.isFlat || grid.spacing >= terrain.grid.spacing) return undefined;
   const subject = coarsened(whole, Math.max(Math.round(terrain.width / grid.spacing) + 1, FINE_SAMPLES));
   const ground = groundOf(await readPiece("detail", subject, look.ground, { grid }), look);
-  const garments: Garment[] = [];
-  for (const garment of far) {
-    const isRaster = garment.piece.shape === "samples" || garment.piece.shape === "colors";
+  const overlays: LoadedOverlay[] = [];
+  for (const overlay of far) {
+    const isRaster = overlay.piece.shape === "samples" || overlay.piece.shape === "colors";
     if (useView.getState().terrain !== terrain) return undefined;
-    garments.push(
-      isRaster ? { ...garment, piece: await readPiece("detail", subject, garment.port, { grid }) } : garment,
+    overlays.push(
+      isRaster ? { ...overlay, piece: await readPiece("detail", subject, overlay.port, { grid }) } : overlay,
     );
   }
-  return { ground, garments };
+  return { ground, overlays };
 }
 
 const sharpen = serially(async () => {
@@ -120,7 +120,7 @@ function takePicture(): void {
     Math.round((4 * y) / terrain.size),
   ]);
   if (extent !== framed) {
-    Object.assign(camera, { heading: picture.look.weather.heading, tilt: picture.look.weather.tilt });
+    Object.assign(camera, { heading: picture.look.settings.heading, tilt: picture.look.settings.tilt });
     camera.frame(terrain);
     focus = undefined;
   }

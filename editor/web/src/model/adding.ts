@@ -17,7 +17,7 @@ import {
   type Splice,
   type Values,
 } from "./splice";
-import { Edge, isNeeded, Kind, words, type Row, type Table } from "./tables";
+import { Edge, isNeeded, keepsKind, type Row, type Table } from "./tables";
 import { freeName, redirect } from "./wiring";
 import { parse, valueOf, type Element } from "./xml";
 
@@ -41,7 +41,7 @@ export interface Site {
 }
 
 function inputRows(table: Table): Row[] {
-  return table.rows.filter((row) => row.role === "input" && !row.isHosts);
+  return table.attributes.filter((row) => row.role === "input" && !row.common);
 }
 
 /** An input that must be connected is preferred to an earlier one that need not be. */
@@ -52,7 +52,7 @@ export function inputFor(table: Table, types: number): Row | undefined {
 
 /** A sub-graph may give a mask before its heights. */
 export function outputFor(table: Table, types: number): Row | undefined {
-  const fitting = table.rows.filter((row) => row.role === "output" && row.types & types);
+  const fitting = table.attributes.filter((row) => row.role === "output" && row.types & types);
   return fitting.find(({ name }) => types === Edge.heightmap && name === "height") ?? fitting[0];
 }
 
@@ -63,7 +63,7 @@ export function fits(graph: Graph, table: Table, { from, into }: Site): boolean 
 }
 
 export function exampleOf(table: Table): { text: string; element?: Element; others: Element[] } {
-  const { text, root } = parse(`<graph>\n${table.example ?? ""}\n</graph>`);
+  const { text, root } = parse(table.example ?? "");
   return {
     text,
     element: root?.children.find((each) => each.name === table.name),
@@ -75,7 +75,7 @@ export function exampleOf(table: Table): { text: string; element?: Element; othe
 function firstValue(row: Row, example: Element | undefined): string {
   const shown = valueOf(example, row.name);
   if (shown !== undefined && !shown.includes("{")) return shown;
-  if (row.role === "choice") return words(row.choices)[0] ?? "";
+  if (row.role === "choice") return row.choices?.[0] ?? "";
   if (row.role === "color") return "#808080";
   return row.role === "number" || row.role === "integer"
     ? (row.min ?? String(Number(row.above ?? -1) + 1))
@@ -83,7 +83,7 @@ function firstValue(row: Row, example: Element | undefined): string {
 }
 
 function neededValues(rows: readonly Row[], example: Element | undefined): Values {
-  const needed = rows.filter((row) => isNeeded(row) && !["input", "output", "children"].includes(row.role));
+  const needed = rows.filter((row) => isNeeded(row) && !["input", "output", "elements"].includes(row.role));
   return Object.fromEntries(needed.map((row) => [row.name, firstValue(row, example)]));
 }
 
@@ -92,9 +92,9 @@ function firstChildren(table: Table): string[] {
   const { text, element } = exampleOf(table);
   return (element?.children ?? [])
     .filter((child) => {
-      const row = table.rows.find((each) => each.name === child.name);
+      const row = table.attributes.find((each) => each.name === child.name);
       return (
-        row?.minCount && !row.children?.some((each) => each.role === "input" && valueOf(child, each.name))
+        row?.min_count && !row.attributes?.some((each) => each.role === "input" && valueOf(child, each.name))
       );
     })
     .map((child) => unindented(text, child));
@@ -126,12 +126,8 @@ function replacedPort(graph: Graph, table: Table, wired: Map<Row, Reference>): R
   const output = outputFor(table, Edge.any);
   const from = main && wired.get(main);
   // A sub-graph does not say what kind its outputs are of, so its word is taken.
-  const keepsKind =
-    table.family === "sub-graph"
-      ? output?.name === "height"
-      : output?.types !== Edge.heightmap ||
-        [Kind.height, Kind.same].some((kind) => kind === (output.kind ?? 0));
-  return from && output && keepsKind && output.types & typesOf(graph, from) ? from : undefined;
+  const isFilter = table.family === "sub-graph" ? output?.name === "height" : output && keepsKind(output);
+  return from && output && isFilter && output.types & typesOf(graph, from) ? from : undefined;
 }
 
 function newId(graph: Graph, wish: string): string {
@@ -152,8 +148,8 @@ function showOn(graph: Graph, writer: GraphNode, from: Reference): Splice[] {
     (each) => each.row.types === types && !valueOf(each.element, each.row.name),
   );
   if (free) return setAttribute(graph.text, free.element, free.row.name, referenceText(from));
-  const child = writer.table?.rows.find((row) => row.children?.some((each) => each.types & types));
-  const input = child?.children?.find((each) => each.types & types);
+  const child = writer.table?.attributes.find((row) => row.attributes?.some((each) => each.types & types));
+  const input = child?.attributes?.find((each) => each.types & types);
   const { element } = writer;
   return child && input
     ? [
@@ -176,7 +172,7 @@ export function addNode(graph: Graph, table: Table, site: Site): { splices: Spli
     const from = wired.get(row);
     values[row.name] = from && referenceText(from);
   }
-  for (const [name, value] of Object.entries(neededValues(table.rows, exampleOf(table).element)))
+  for (const [name, value] of Object.entries(neededValues(table.attributes, exampleOf(table).element)))
     values[name] ??= value?.replace(/^example(?=[.-])/, id);
   const written = elementText(
     isUse ? "use" : table.name,
@@ -213,7 +209,7 @@ export function addNode(graph: Graph, table: Table, site: Site): { splices: Spli
 export function addChild(graph: Graph, node: GraphNode, row: Row): Splice[] {
   const last = node.element.children.findLast((each) => each.name === row.name);
   const shown = node.table && exampleOf(node.table).element?.children.find((each) => each.name === row.name);
-  const values = neededValues(row.children ?? [], last ?? shown);
+  const values = neededValues(row.attributes ?? [], last ?? shown);
   if (values.name)
     values.name = freeName(values.name, (name) =>
       node.element.children.some((each) => valueOf(each, "name") === name),

@@ -1,7 +1,8 @@
 // A file's bytes as text, and back to the very same bytes.
 
 export interface Format {
-  encoding: "utf-8" | "utf-16le" | "utf-16be" | "bytes";
+  /** As the library finds it. Bytes that are not Unicode are kept as they are, a character each. */
+  encoding: "UTF-8" | "UTF-16LE" | "UTF-16BE" | null;
   hasMark: boolean;
   /** Where a file mixes line ends this is LF, and its CRs stay in the text. */
   lineEnd: string;
@@ -9,24 +10,10 @@ export interface Format {
 
 const MARK = "\ufeff";
 
-function encodingOf(bytes: Uint8Array): Format["encoding"] {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
-  return "utf-8";
-}
-
-function characters(bytes: Uint8Array): { text: string; encoding: Format["encoding"] } {
-  const encoding = encodingOf(bytes);
-  try {
-    return { text: new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes), encoding };
-  } catch {
-    return { text: Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""), encoding: "bytes" };
-  }
-}
-
-export function decode(bytes: Uint8Array): { text: string; format: Format } {
-  const { text, encoding } = characters(bytes);
+export function decode(bytes: Uint8Array, encoding: Format["encoding"]): { text: string; format: Format } {
+  const text = encoding
+    ? new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes)
+    : Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
   const hasMark = text.startsWith(MARK);
   const [lineEnd = "\n", other] = new Set(text.match(/\r\n?|\n/g));
   const format = { encoding, hasMark, lineEnd: other ? "\n" : lineEnd };
@@ -35,12 +22,12 @@ export function decode(bytes: Uint8Array): { text: string; format: Format } {
 
 export function encode(text: string, { encoding, hasMark, lineEnd }: Format): Uint8Array<ArrayBuffer> {
   const whole = (hasMark ? MARK : "") + text.replaceAll("\n", lineEnd);
-  if (encoding === "utf-8") return new TextEncoder().encode(whole);
-  if (encoding === "bytes") {
+  if (encoding === "UTF-8") return new TextEncoder().encode(whole);
+  if (!encoding) {
     const narrow = whole.replace(/[\u0100-\u{10ffff}]/gu, (each) => `&#${each.codePointAt(0)};`);
     return Uint8Array.from(narrow, (each) => each.charCodeAt(0));
   }
   const units = new DataView(new ArrayBuffer(2 * whole.length));
-  for (let i = 0; i < whole.length; i++) units.setUint16(2 * i, whole.charCodeAt(i), encoding === "utf-16le");
+  for (let i = 0; i < whole.length; i++) units.setUint16(2 * i, whole.charCodeAt(i), encoding === "UTF-16LE");
   return new Uint8Array(units.buffer);
 }

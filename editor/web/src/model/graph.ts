@@ -60,9 +60,9 @@ export function referenceText({ id, port }: Reference): string {
 /** The language's own attributes that name nodes are declared as text. */
 function asEdge(element: Element, row: Row): Row {
   const types =
-    row.name === "like" && (row.isHosts || element.name === "world")
+    row.name === "like" && (row.common || element.name === "world")
       ? Edge.any
-      : row.name === "mask" && row.isHosts
+      : row.name === "mask" && row.common
         ? Edge.heightmap
         : (element.name === "output" && row.name === "from") ||
             (element.name === "input" && row.name === "default")
@@ -76,16 +76,16 @@ function tableOf(element: Element, tables: Tables): Table | undefined {
     element.name === "use"
       ? tableOfUse(tables, valueOf(element, "graph") ?? "")
       : (tables.keywords.get(element.name) ?? tables.types.get(element.name));
-  return table && { ...table, rows: table.rows.map((row) => asEdge(element, row)) };
+  return table && { ...table, attributes: table.attributes.map((row) => asEdge(element, row)) };
 }
 
 function inputsOf(element: Element, rows: readonly Row[], prefix = ""): Input[] {
   return rows.flatMap((row) => {
-    if (row.role === "children")
+    if (row.role === "elements")
       return element.children
         .filter((child) => child.name === row.name)
         .flatMap((child, i) =>
-          inputsOf(child, row.children ?? [], `${valueOf(child, "name") ?? row.name}#${i + 1} `),
+          inputsOf(child, row.attributes ?? [], `${valueOf(child, "name") ?? row.name}#${i + 1} `),
         );
     if (row.role !== "input") return [];
     const value = valueOf(element, row.name);
@@ -130,7 +130,7 @@ export function readGraph(text: string, root: Element, tables: Tables): Graph {
     for (let number = 1; !key || byKey.has(key); number++) key = `${element.name}:${number}`;
     const table = tableOf(element, tables);
     const isKnown = table && (element.name !== "use" || tables.subGraphs.has(table.name));
-    const rows = isKnown ? table.rows : guessedRows(element, ids);
+    const rows = isKnown ? table.attributes : guessedRows(element, ids);
     const outputs: Row[] =
       element.name === "input"
         ? [{ name: "value", role: "output", types: edgeNamed(valueOf(element, "type")) }]

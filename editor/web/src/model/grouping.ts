@@ -10,7 +10,7 @@ import {
   type GraphNode,
   type Reference,
 } from "./graph";
-import { paramsUsedBy } from "./params";
+import { paramsUsedBy, type Pieces } from "./params";
 import { elementText, removeElement, unindented, type Splice, type Values } from "./splice";
 import { edgeNames } from "./tables";
 import { Changes, freeName, Refusal } from "./wiring";
@@ -61,7 +61,7 @@ function checkBorder(graph: Graph, nodes: readonly GraphNode[], inside: Readonly
     throw new Refusal("Select the nodes between them too, or the sub-graph would read itself");
 }
 
-export function group(graph: Graph, chosen: readonly GraphNode[], fileName: string): Grouped {
+export function group(graph: Graph, chosen: readonly GraphNode[], fileName: string, pieces: Pieces): Grouped {
   const inside = new Set(chosen.map((node) => node.key));
   const nodes = graph.nodes.filter((node) => inside.has(node.key));
   checkBorder(graph, nodes, inside);
@@ -72,8 +72,8 @@ export function group(graph: Graph, chosen: readonly GraphNode[], fileName: stri
       .replace(/^(?=\P{L})/u, "n"),
     (name) => graph.byKey.has(name) && !inside.has(name),
   );
-  const params = new Set(nodes.flatMap((node) => paramsUsedBy(graph, node.element)));
-  for (const param of params) for (const used of paramsUsedBy(graph, param)) params.add(used);
+  const params = new Set(nodes.flatMap((node) => paramsUsedBy(graph, node.element, pieces)));
+  for (const param of params) for (const used of paramsUsedBy(graph, param, pieces)) params.add(used);
   const paramNames = [...params].map((param) => valueOf(param, "name") ?? "");
 
   const inputs = new Crossings(

@@ -70,7 +70,7 @@ export function roundedTo(value: number, step: number): number {
 }
 
 function handlesIn(element: Element, rows: readonly Row[], around: Surroundings): Handle[] {
-  const written = (row: Row) => valueOf(element, row.name) ?? row.preset;
+  const written = (row: Row) => valueOf(element, row.name) ?? row.default;
   const worked = (row: Row) => around.values.get(written(row) ?? "") ?? written(row);
   const numberOf = (row: Row, otherwise: number) =>
     Number.isFinite(parseFloat(worked(row) ?? "")) ? Number(worked(row)) : otherwise;
@@ -90,8 +90,8 @@ function handlesIn(element: Element, rows: readonly Row[], around: Surroundings)
       (each) =>
         each.role === "numbers" &&
         !each.handle &&
-        !each.maxCount &&
-        !each.isHosts &&
+        !each.max_count &&
+        !each.common &&
         !isExpression(written(each)),
     );
     const numbers = lists.map((each) => [each.name, words(written(each)).map(Number)] as const);
@@ -125,7 +125,7 @@ function handlesIn(element: Element, rows: readonly Row[], around: Surroundings)
   const children = rows.flatMap((row) =>
     element.children
       .filter((child) => child.name === row.name)
-      .flatMap((child) => handlesIn(child, row.children ?? [], around)),
+      .flatMap((child) => handlesIn(child, row.attributes ?? [], around)),
   );
   return [
     ...others.filter((each) => each.kind !== "radius" || !each.isGuess || each === firstRadius),
@@ -135,5 +135,5 @@ function handlesIn(element: Element, rows: readonly Row[], around: Surroundings)
 }
 
 export function handlesOf(node: GraphNode, around: Surroundings): Handle[] {
-  return handlesIn(node.element, node.table?.rows ?? [], around);
+  return handlesIn(node.element, node.table?.attributes ?? [], around);
 }

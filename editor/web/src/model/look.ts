@@ -19,18 +19,21 @@ export interface PortFacts {
   grid: Grid;
   /** The nearest heights upstream. */
   ground: string | null;
+  /** These change whenever the contents may. */
+  key?: string;
+  groundKey?: string;
 }
 
 export type FactsOf = (reference: Reference) => PortFacts | undefined;
 
-export interface Dressing {
+export interface Overlay {
   port: string;
   /** A mask, a river or a mesh without a color is water, unless it is what was selected. */
   color?: string;
   isSelected?: boolean;
 }
 
-export interface Weather {
+export interface ViewSettings {
   palette: string;
   hasSea?: boolean;
   seaLevel?: number;
@@ -46,15 +49,15 @@ export interface Look {
   grid: Grid;
   /** The ground is a mask with nothing under it. */
   isFlat: boolean;
-  dressing: Dressing[];
-  weather: Weather;
+  overlays: Overlay[];
+  settings: ViewSettings;
 }
 
 const SELECTED_COLOR = "#ff8a2b";
 const SUN_BESIDE_VIEW = -100;
 
 function readPorts(node: GraphNode): Reference[] {
-  return node.inputs.flatMap(({ from, row }) => (from && !row.isHosts ? [from] : []));
+  return node.inputs.flatMap(({ from, row }) => (from && !row.common ? [from] : []));
 }
 
 /** The writer that shows most, or else the node at the end of the longest chain of heights. */
@@ -63,7 +66,7 @@ export function resultOf(graph: Graph, factsOf: FactsOf): GraphNode | undefined 
     !!from && factsOf(from)?.ground === factsOf(from)?.name && !!factsOf(from);
   const merit = (node: GraphNode) => {
     const isWriter = !node.outputs.length;
-    const isLit = node.table?.rows.some((row) => row.name === "sun") ?? false;
+    const isLit = node.table?.attributes.some((row) => row.name === "sun") ?? false;
     if (isOff(node) || !(isWriter ? readPorts(node)[0] : node.id)) return -1;
     const hasHeights = givesHeights(isWriter ? readPorts(node)[0] : { id: node.key });
     const isWhole = isWriter && hasHeights;
@@ -82,10 +85,10 @@ export function portsOf(result: GraphNode | undefined): Reference[] {
   return !result ? [] : result.outputs.length ? [{ id: result.key }] : readPorts(result);
 }
 
-function weatherOf(node: GraphNode | undefined, values: ReadonlyMap<string, string>): Weather {
+function settingsOf(node: GraphNode | undefined, values: ReadonlyMap<string, string>): ViewSettings {
   const text = (name: string) => {
-    const row = node?.outputs.length ? undefined : node?.table?.rows.find((each) => each.name === name);
-    const written = row && (valueOf(node?.element, name) ?? row.preset);
+    const row = node?.outputs.length ? undefined : node?.table?.attributes.find((each) => each.name === name);
+    const written = row && (valueOf(node?.element, name) ?? row.default);
     return written === undefined ? undefined : (values.get(written) ?? written);
   };
   const number = (name: string) =>
@@ -103,9 +106,9 @@ function weatherOf(node: GraphNode | undefined, values: ReadonlyMap<string, stri
   };
 }
 
-function dressingOf(writer: GraphNode, factsOf: FactsOf, values: ReadonlyMap<string, string>): Dressing[] {
+function overlaysOf(writer: GraphNode, factsOf: FactsOf, values: ReadonlyMap<string, string>): Overlay[] {
   return writer.inputs.slice(1).flatMap(({ from, element, row }) => {
-    const facts = from && !row.isHosts ? factsOf(from) : undefined;
+    const facts = from && !row.common ? factsOf(from) : undefined;
     const color = element === writer.element ? undefined : valueOf(element, "color");
     return facts ? [{ port: facts.name, color: values.get(color ?? "") ?? color }] : [];
   });
@@ -127,13 +130,13 @@ export function lookOf(
   const [resultPort] = portsOf(result);
   const resultGround = resultPort && factsOf(resultPort)?.ground;
   const isResult = facts.name === resultGround && result;
-  // The result's own ground is shown dressed, from whichever node it is looked at.
+  // The result's own ground is shown with its overlays, from whichever node it is looked at.
   const writer = isResult && (node.outputs.length || readPorts(node).length === 1) ? result : node;
-  const isLit = writer.table?.rows.some((row) => row.name === "sun");
-  const weather = weatherOf(isLit ? writer : result, values);
-  const dressing = writer.outputs.length ? [] : dressingOf(writer, factsOf, values);
+  const isLit = writer.table?.attributes.some((row) => row.name === "sun");
+  const settings = settingsOf(isLit ? writer : result, values);
+  const overlays = writer.outputs.length ? [] : overlaysOf(writer, factsOf, values);
   if (facts.type === Edge.heightmap && facts.kind === Kind.height)
-    return { ground: facts.name, grid: facts.grid, isFlat: false, dressing, weather };
+    return { ground: facts.name, grid: facts.grid, isFlat: false, overlays, settings };
 
   const selected = { port: facts.name, color: SELECTED_COLOR, isSelected: true };
   // Lines and places are shown on the result that they shape, so that a drag shows its effect.
@@ -147,15 +150,15 @@ export function lookOf(
   if (beneath && resultPort?.id !== main.id)
     return {
       ...beneath,
-      dressing: [...beneath.dressing.filter(({ port }) => port !== facts.name), selected],
+      overlays: [...beneath.overlays.filter(({ port }) => port !== facts.name), selected],
     };
   const ground = facts.ground ?? resultGround;
-  const palette = facts.type === Edge.heightmap ? "gray" : weather.palette;
+  const palette = facts.type === Edge.heightmap ? "gray" : settings.palette;
   return {
     ground: ground ?? facts.name,
     grid: facts.grid,
     isFlat: !ground,
-    dressing: [selected, ...dressing],
-    weather: { ...weather, palette },
+    overlays: [selected, ...overlays],
+    settings: { ...settings, palette },
   };
 }

@@ -1,7 +1,7 @@
 // Parameters, and the expressions that use them.
 import type { Graph } from "./graph";
 import { elementText, insertChild, setAttribute, type Splice, type Values } from "./splice";
-import { summaryOf, type Role, type Row } from "./tables";
+import { summaryOf, words, type Role, type Row } from "./tables";
 import { Changes, freeName, Refusal } from "./wiring";
 import { valueOf, type Element } from "./xml";
 
@@ -29,16 +29,22 @@ const TYPES: Partial<Record<Role, string>> = {
   text: "string",
 };
 
-const EXPRESSION = /\{\{|\{(?:'[^']*'|"[^"]*"|[^}])*\}/g;
-const TOKEN = /'[^']*'|"[^"]*"|[\w.]+(?:\s*\()?/g;
+/** Each expression as the library cuts it up: every second piece is a variable's name. */
+export type Pieces = Readonly<Record<string, readonly string[] | undefined>>;
 
 export function isExpression(value: string | undefined): boolean {
   return value?.replaceAll("{{", "").includes("{") ?? false;
 }
 
-/** Replaces each name within the braces of a value. */
-function mapNames(value: string, each: (name: string) => string): string {
-  return value.replace(EXPRESSION, (formula) => formula.replace(TOKEN, each));
+function piecesOf(pieces: Pieces, value: string): readonly string[] {
+  return (isExpression(value) && pieces[value.trim()]) || [];
+}
+
+export function expressionsIn(graph: Graph): string[] {
+  const written = elementsIn(graph.root).flatMap(({ attributes }) =>
+    attributes.map(({ value }) => value.trim()),
+  );
+  return [...new Set(written.filter(isExpression))];
 }
 
 export function elementsIn(element: Element): Element[] {
@@ -50,10 +56,11 @@ export function paramNamed(graph: Graph, name: string): Element | undefined {
 }
 
 /** The parameters that an element and its children use. */
-export function paramsUsedBy(graph: Graph, element: Element): Element[] {
+export function paramsUsedBy(graph: Graph, element: Element, pieces: Pieces): Element[] {
   const names = new Set<string>();
   for (const { attributes } of elementsIn(element))
-    for (const { value } of attributes) mapNames(value, (name) => (names.add(name), name));
+    for (const { value } of attributes)
+      piecesOf(pieces, value).forEach((piece, i) => i % 2 && names.add(piece));
   return graph.params.filter((each) => names.has(valueOf(each, "name") ?? ""));
 }
 
@@ -64,7 +71,16 @@ export function rowOfParam(param: Element): Row {
   const [min, max, unit, doc, choices] = ["min", "max", "unit", "doc", "choices"].map((name) =>
     valueOf(param, name),
   );
-  return { name: "default", role, types: 0, min, max, unit, doc, choices };
+  return {
+    name: "default",
+    role,
+    types: 0,
+    min,
+    max,
+    unit,
+    doc,
+    choices: choices === undefined ? undefined : words(choices),
+  };
 }
 
 export function addParam(graph: Graph, stem: string, values: Values): { splices: Splice[]; name: string } {
@@ -77,7 +93,7 @@ export function addParam(graph: Graph, stem: string, values: Values): { splices:
 }
 
 export function makeParam(graph: Graph, element: Element, row: Row): Splice[] {
-  const value = valueOf(element, row.name) ?? row.preset;
+  const value = valueOf(element, row.name) ?? row.default;
   if (value === undefined) throw new Refusal("Give it a value first");
   const owner = valueOf(element, "id") ?? element.name;
   const isNumber = row.role === "number" || row.role === "integer";
@@ -86,27 +102,25 @@ export function makeParam(graph: Graph, element: Element, row: Row): Splice[] {
     default: value,
     min: isNumber ? row.min : undefined,
     max: isNumber ? row.max : undefined,
-    choices: row.choices,
+    choices: row.choices?.join(" "),
     unit: row.unit,
     doc: summaryOf(row.doc) || undefined,
   });
   return [...splices, ...setAttribute(graph.text, element, row.name, `{${name}}`)];
 }
 
-export function renameParam(graph: Graph, param: Element, name: string): Splice[] {
+export function renameParam(graph: Graph, param: Element, name: string, pieces: Pieces): Splice[] {
   const old = valueOf(param, "name");
   if (name === old) return [];
   if (!/^[A-Za-z_]\w*$/.test(name) || RESERVED.includes(name) || paramNamed(graph, name))
     throw new Refusal("A parameter needs a name of its own, like sea_level");
   const changes = new Changes();
   for (const element of elementsIn(graph.root))
-    for (const each of element.attributes)
-      if (each.name !== "doc" && !each.name.includes(":"))
-        changes.set(
-          element,
-          each.name,
-          mapNames(each.value, (found) => (found === old ? name : found)),
-        );
+    for (const each of element.attributes) {
+      const before = each.name === "doc" || each.name.includes(":") ? [] : piecesOf(pieces, each.value);
+      const after = before.map((piece, i) => (i % 2 && piece === old ? name : piece)).join("");
+      if (after !== before.join("")) changes.set(element, each.name, after);
+    }
   changes.set(param, "name", name);
   return changes.splices(graph.text);
 }

@@ -23,8 +23,8 @@ export interface Recipe {
 }
 
 function plainValues(element: Element, table: Table | undefined, scale: number): Values {
-  const rows = table?.rows.filter(
-    ({ role, isHosts, handle }) => !isHosts && !handle && ["number", "integer", "choice"].includes(role),
+  const rows = table?.attributes.filter(
+    ({ role, common, handle }) => !common && !handle && ["number", "integer", "choice"].includes(role),
   );
   return Object.fromEntries(
     (rows ?? []).flatMap(({ name, unit }) => {
@@ -50,7 +50,7 @@ export function recipeFor(
   const name = valueOf(element, "id");
   if (!element || !name || !model || !valueOf(model, "z") || valueOf(shape.element, "z")) return undefined;
   const points = pointsIn(
-    valueOf(shape.element, shape.table?.rows.find(({ handle }) => handle === "line")?.name ?? ""),
+    valueOf(shape.element, shape.table?.attributes.find(({ handle }) => handle === "line")?.name ?? ""),
   );
   const lift = (i: number) => CREST_SHARE * worldSize * Math.sin((Math.PI * (i + 1)) / (points.length + 1));
   const z = points.map((at, i) => roundedTo(groundAt(at) + lift(i), worldSize / EXAMPLE_SIZE)).join(" ");

@@ -2,7 +2,8 @@
 
 /** The types of an edge, as bits. */
 export const Edge = { heightmap: 1, layers: 2, mesh: 4, paths: 8, points: 16, cells: 32, any: 63 } as const;
-export const Kind = { height: 0, mask: 1, weights: 2, color: 3, normal: 4, label: 5, same: 6 } as const;
+/** The kinds of a raster that are drawn in a way of their own, as the library numbers them. */
+export const Kind = { height: 0, color: 3, label: 5 } as const;
 
 export type Role =
   | "input"
@@ -15,28 +16,28 @@ export type Role =
   | "file"
   | "numbers"
   | "color"
-  | "children";
+  | "elements";
 
 export interface Row {
   name: string;
   role: Role;
   types: number;
-  kind?: number;
-  isRequired?: boolean;
-  isWhole?: boolean;
-  isHosts?: boolean;
-  minCount?: number;
-  maxCount?: number;
+  kind?: "ground" | "mask" | "measure" | "weights" | "color" | "normal" | "label" | "same";
+  required?: boolean;
+  sea_level?: boolean;
+  common?: boolean;
+  min_count?: number;
+  max_count?: number;
   handle?: "x" | "y" | "places" | "line" | "radius" | "direction";
-  preset?: string;
-  choices?: string;
+  default?: string;
+  choices?: string[];
   above?: string;
   min?: string;
   max?: string;
   slider?: string;
   unit?: string;
   doc?: string;
-  children?: Row[];
+  attributes?: Row[];
 }
 
 export interface Table {
@@ -44,7 +45,20 @@ export interface Table {
   family?: string;
   doc?: string;
   example?: string;
-  rows: Row[];
+  attributes: Row[];
+}
+
+/** As `orograph nodes --json` prints them, with the types of a port by name. */
+type SentRow = Omit<Row, "types" | "attributes"> & { types?: string[]; attributes?: SentRow[] };
+export type SentTable = Omit<Table, "attributes"> & { attributes: SentRow[] };
+
+function readRow({ types = [], attributes, ...rest }: SentRow): Row {
+  const bits = types.reduce((sum, name) => sum | edgeNamed(name), 0);
+  return { ...rest, types: bits, attributes: attributes?.map(readRow) };
+}
+
+export function readTable(sent: SentTable): Table {
+  return { ...sent, attributes: sent.attributes.map(readRow) };
 }
 
 export interface Tables {
@@ -69,7 +83,12 @@ export function edgeNamed(name: string | undefined): number {
 }
 
 export function isNeeded(row: Row): boolean {
-  return row.isRequired === true && row.preset === undefined;
+  return row.required === true;
+}
+
+/** Whether an output is a new version of what its node reads, and no mask or measure of that. */
+export function keepsKind({ types, kind = "same" }: Row): boolean {
+  return types !== Edge.heightmap || kind === "ground" || kind === "same";
 }
 
 export function summaryOf(doc: string | undefined): string {
@@ -79,6 +98,11 @@ export function summaryOf(doc: string | undefined): string {
 /** A sub-graph's own rows, and then those that every <use> has. */
 export function tableOfUse(tables: Tables, graph: string): Table {
   const own = tables.subGraphs.get(graph);
-  const common = tables.keywords.get("use")?.rows.map((row) => ({ ...row, isHosts: true })) ?? [];
-  return { name: graph, family: "sub-graph", doc: own?.doc, rows: [...(own?.rows ?? []), ...common] };
+  const common = tables.keywords.get("use")?.attributes.map((row) => ({ ...row, common: true })) ?? [];
+  return {
+    name: graph,
+    family: "sub-graph",
+    doc: own?.doc,
+    attributes: [...(own?.attributes ?? []), ...common],
+  };
 }

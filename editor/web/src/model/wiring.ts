@@ -24,8 +24,8 @@ import {
   type Splice,
   type Values,
 } from "./splice";
-import { edgeNames, isNeeded } from "./tables";
-import { valueOf, type Element } from "./xml";
+import { edgeNames, isNeeded, keepsKind } from "./tables";
+import { attributeOf, valueOf, type Element } from "./xml";
 
 /** A gesture that cannot be made, with the reason for the user. */
 export class Refusal extends Error {}
@@ -90,6 +90,7 @@ function replacementFor(graph: Graph, from: Reference, gone: ReadonlySet<string>
       steps > 0 &&
       !!main &&
       outputOf(graph, at) === node?.outputs[0] &&
+      !!node?.outputs.slice(0, 1).every(keepsKind) &&
       !!(typesOf(graph, main) & typesOf(graph, at));
     at = passes ? main : undefined;
   }
@@ -117,17 +118,48 @@ export function remove(graph: Graph, nodes: readonly GraphNode[]): Splice[] {
 
 export function rename(graph: Graph, node: GraphNode, id: string): Splice[] {
   if (id === node.id) return [];
-  if (!/^\p{L}[^\s./:{}]*$/u.test(id) || id === "world")
-    throw new Refusal("An id starts with a letter, and holds no dot, slash, colon, brace or space");
+  if (!/^\p{L}[^\s./:{}"'\\]*$/u.test(id) || id === "world")
+    throw new Refusal("An id starts with a letter, and holds no dot, slash, colon, brace, quote or space");
   if (graph.byKey.has(id)) throw new Refusal(`There is already a node "${id}"`);
   const changes = new Changes();
   changes.set(node.element, node.element.name === "input" ? "name" : "id", id);
   for (const { input, from } of wiresOf(graph))
     if (from.id === node.id) changes.set(input.element, input.row.name, referenceText({ ...from, id }));
+  for (const { element, row } of graph.nodes.flatMap(({ inputs }) => inputs)) {
+    const written = valueOf(element, row.name) ?? "";
+    const chosen = written.replace(
+      /(['"])([^'".]*)([^'"]*)\1/g,
+      (whole, quote: string, name: string, port: string) =>
+        name === node.id ? quote + id + port + quote : whole,
+    );
+    if (written.includes("{") && chosen !== written) changes.set(element, row.name, chosen);
+  }
   const like = referenceIn(valueOf(graph.world, "like"));
   if (graph.world && like && like.id === node.id)
     changes.set(graph.world, "like", referenceText({ ...like, id }));
   return changes.splices(graph.text);
+}
+
+/** After a sub-graph's input or parameter has been renamed: has each <use> of it say the new name. */
+export function renameInUses(
+  graph: Graph,
+  isThatFile: (name: string) => boolean,
+  old: string,
+  name: string,
+): Splice[] {
+  return graph.nodes.flatMap(({ element }) => {
+    const isUse = element.name === "use" && isThatFile(valueOf(element, "graph") ?? "");
+    const given = isUse ? attributeOf(element, old) : undefined;
+    return given ? [{ from: given.from, to: given.from + old.length, insert: name }] : [];
+  });
+}
+
+/** A name for a new file in the graph's own folder. */
+export function graphFileName(typed: string): string {
+  const stem = typed.trim().replace(/\.xml$/i, "");
+  if (!/^[^./\\{}][^/\\{}]*$/.test(stem))
+    throw new Refusal("A graph needs a name that has no slash or brace, and does not start with a dot");
+  return `${stem}.xml`;
 }
 
 /** Wires among the copies follow the copies. Gives their ids too. */

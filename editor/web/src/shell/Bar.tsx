@@ -5,7 +5,7 @@ import { Fragment } from "react";
 import { copyBeside, leave, tell } from "../actions";
 import { build } from "../engine/build";
 import { overwriteRival, replaceText, saveAll, takeRival } from "../engine/documents";
-import { documentAt, isUnsaved, nameOf, set, useStore } from "../store";
+import { documentAt, documentsInUse, isUnsaved, nameOf, set, useStore } from "../store";
 import { redoEdit, undoEdit } from "../text/editor";
 import { Tool } from "./Tool";
 
@@ -21,7 +21,7 @@ function switchTheme(): void {
 export function Bar() {
   const state = useStore();
   const shown = documentAt(state);
-  const hasUnsaved = Object.values(state.documents).some(isUnsaved);
+  const hasUnsaved = documentsInUse(state).some(isUnsaved);
   return (
     <header className="bar">
       <button className="brand" title="Gallery" onClick={() => set({ showsGallery: true })}>
@@ -54,7 +54,7 @@ export function Bar() {
       <Tool
         icon={History}
         label="Back to the saved file"
-        disabled={!shown || !isUnsaved(shown)}
+        disabled={!shown?.saved.version || !isUnsaved(shown)}
         onClick={() => shown && replaceText(shown.path, shown.saved.text)}
       />
       <Tool icon={SunMoon} label="Light or dark" onClick={switchTheme} />
@@ -85,10 +85,16 @@ export function Banners() {
     <div className="banners" role="alert">
       {state.isOffline && (
         <p>
-          The server does not answer. Your changes are kept; run <code>orograph edit</code> again to go on.
+          The server does not answer. Your changes are kept in this browser: run{" "}
+          <code>orograph edit --port {location.port || 80}</code>, and open the address that it prints.
+          {shown && (
+            <button className="framed" onClick={() => void navigator.clipboard.writeText(shown.text)}>
+              Copy the text
+            </button>
+          )}
         </p>
       )}
-      {Object.values(state.documents).map(({ path, rival, trouble }) =>
+      {documentsInUse(state).map(({ path, rival, trouble }) =>
         rival ? (
           <p key={path}>
             {nameOf(path)} was changed from outside, and you have unsaved changes.

@@ -14,11 +14,12 @@ function sizeText(bytes: number): string {
 
 export function Build() {
   const state = useStore();
-  const { progress, built, error, seconds = 0 } = state.build ?? {};
+  const { progress, built, error, isOld, seconds = 0 } = state.build ?? {};
   const writers =
     currentGraph(state)?.nodes.filter((node) => !node.outputs.length && node.element.name !== "output") ?? [];
   const offered = offeredTables(state).filter(
-    ({ rows }) => !rows.some(({ role }) => role === "output") && rows.some(({ role }) => role === "input"),
+    ({ attributes: rows }) =>
+      !rows.some(({ role }) => role === "output") && rows.some(({ role }) => role === "input"),
   );
   return (
     <div className="form build">
@@ -46,7 +47,8 @@ export function Build() {
       {built && (
         <>
           <h3 role="status">
-            {built.files.length} {built.files.length === 1 ? "file" : "files"} in {seconds.toFixed(1)} s
+            {built.files.length} {built.files.length === 1 ? "file" : "files"} in {seconds.toFixed(1)} s{" "}
+            {isOld && <span className="old">before your last change</span>}
           </h3>
           <ul className="files">
             {built.files.slice(0, MOST_LISTED).map(({ name, size }) => (

@@ -1,8 +1,7 @@
 // Where a new graph starts.
 import { FileText, Plus } from "lucide-react";
-import { openGraph, tell } from "../actions";
+import { freeFileName, newFileName, openGraph, tell } from "../actions";
 import { createFile, noticeOutsideChange } from "../engine/documents";
-import { freeName } from "../model/wiring";
 import { get, nameOf, set, useStore } from "../store";
 import { Tool } from "./Tool";
 
@@ -18,9 +17,9 @@ const BLANK = `<graph version="2">
 async function create(name: string, example: string | undefined): Promise<void> {
   const { start } = get();
   if (!start) return;
-  const bytes = example
-    ? new Uint8Array(await (await fetch(example)).arrayBuffer())
-    : new TextEncoder().encode(BLANK);
+  const text = example ? await (await fetch(example)).text() : BLANK;
+  // The gallery lies beside the library's folder, and the copy does not.
+  const bytes = new TextEncoder().encode(text.replaceAll('graph="lib/', 'graph="'));
   await createFile(`${start.folder}/${name}`, bytes);
   await noticeOutsideChange(`${start.folder}/${name}`);
   set({ start: { ...start, ownGraphs: [...start.ownGraphs, name] } });
@@ -32,16 +31,12 @@ function startFrom(example?: string): void {
   const { start, documents } = get();
   if (start?.file && !documents[start.file]?.saved.version)
     return void create(nameOf(start.file), example).catch(tell);
-  const stem = freeName(
-    `my-${example?.replace(".xml", "") ?? "land"}`,
-    (each) => !!start?.ownGraphs.includes(`${each}.xml`),
-  );
-  const answer = (name: string) => create(name.replace(/(\.xml)?$/i, ".xml"), example);
+  const answer = (name: string) => create(newFileName(name), example);
   set({
     question: {
       title: "Name your graph",
       hint: `It is saved in ${start?.folder}`,
-      value: `${stem}.xml`,
+      value: freeFileName(`my-${example?.replace(".xml", "") ?? "land"}`),
       answer,
     },
   });

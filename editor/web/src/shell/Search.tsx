@@ -24,10 +24,10 @@ function variantsOf(graph: Graph, table: Table, { from }: Site): Offer[] {
   const { terrain } = useView.getState();
   const recipe = shape && terrain && recipeFor(table, shape, terrain.size, (at) => terrain.surfaceAt(at));
   const help = summaryOf(table.doc);
-  const modes = table.rows
+  const modes = table.attributes
     .filter(({ choices }) => choices)
     .flatMap(({ name, choices, doc }, i) =>
-      words(choices).map((word) => {
+      (choices ?? []).map((word) => {
         // The first choice says what a node does, and later ones only how.
         const sentence = i
           ? undefined
@@ -58,7 +58,11 @@ function rankOf({ table, variant, help }: Offer, query: string): number | undefi
   const name = variant ?? table.name.toLowerCase();
   const all = variant
     ? ""
-    : [table.family, table.doc, ...table.rows.map((row) => (row.isHosts ? "" : `${row.name} ${row.doc}`))]
+    : [
+        table.family,
+        table.doc,
+        ...table.attributes.map((row) => (row.common ? "" : `${row.name} ${row.doc}`)),
+      ]
         .join(" ")
         .toLowerCase();
   const ranks = words(query.toLowerCase()).map((word) =>
@@ -83,7 +87,10 @@ function offersFor(graph: Graph, site: Site, query: string): Offer[] {
     const entry = given ? inputFor(table, given) : undefined;
     const output = outputFor(table, Edge.any);
     const isFilter =
-      !!output && output.types === Edge.heightmap && !output.kind && !!inputFor(table, Edge.heightmap);
+      !!output &&
+      output.types === Edge.heightmap &&
+      (output.kind ?? "ground") === "ground" &&
+      !!inputFor(table, Edge.heightmap);
     return !given ? 0 : !entry ? 8 : Number(!sourceValues) + Number(!isNeeded(entry)) + 2 * Number(!isFilter);
   };
   const isStrict = site.into || !site.joinsChain || isShape;

@@ -15,7 +15,7 @@ import {
 import { build } from "../engine/build";
 import { saveAll } from "../engine/documents";
 import { draw } from "../land/Land";
-import { frameAll, setMode } from "../land/viewer";
+import { camera, frameAll, setMode } from "../land/viewer";
 import { get, selectedNodes, set } from "../store";
 import { redoEdit, undoEdit, view } from "../text/editor";
 import { Dialog } from "./Dialog";
@@ -26,10 +26,19 @@ function back(): void {
   else leave();
 }
 
-function remove(): void {
+/** Gives whether there is a drawing. */
+function removeLastPoint(): boolean {
   const { sketch } = get();
   if (sketch) set({ sketch: { ...sketch, points: sketch.points.slice(0, -1) } });
-  else removeSelected();
+  return !!sketch;
+}
+
+/** Has the field with the focus make its change. */
+export function enterTyped(): void {
+  const field = document.activeElement;
+  if (!(field instanceof HTMLElement) || field.dataset.typed !== "true") return;
+  field.blur();
+  field.focus();
 }
 
 function toggleText(): void {
@@ -44,12 +53,12 @@ function focusOn(selector: string): void {
 /** Those marked work while typing too. */
 const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: boolean][] = [
   ["Ctrl+S", "Save", saveAll, true],
-  ["Ctrl+Z", "Undo", undoEdit],
+  ["Ctrl+Z", "Undo", () => removeLastPoint() || undoEdit()],
   ["Ctrl+Shift+Z Ctrl+Y", "Redo", redoEdit],
   ["Ctrl+B", "Build", build, true],
   ["Ctrl+E", "Text or form", toggleText, true],
   ["A /", "Add a node", searchAfterSelection],
-  ["Delete Backspace", "Delete", remove],
+  ["Delete Backspace", "Delete", () => removeLastPoint() || removeSelected()],
   ["Ctrl+D", "Duplicate", duplicateSelected],
   ["B", "Bypass", bypassSelected],
   ["F2", "Rename", askForName],
@@ -94,10 +103,13 @@ export function onKey(event: KeyboardEvent): void {
     hasControl ? "[data-typed=true], .cm-editor" : "input[type=text], select, .cm-editor",
   );
   if (key === "Escape" && isTyping) return focusOn(".flow");
-  const isPressing = key === "Enter" && !sketch && target.closest("button, summary");
-  const isInForm = (key === "Delete" || key === "Backspace") && target.closest(".field");
+  const isPressing = key === "Enter" && target.closest(sketch ? ".land-message button" : "button, summary");
+  const isInForm = (key === "Delete" || key === "Backspace") && target.closest(".form, .grip");
+  // The keys that walk belong to the land, wherever the focus is.
+  if (camera.mode === "walk" && event.code === "KeyA" && !hasControl && !isTyping) return focusOn(".land");
   if (!action || (isTyping && !worksInText) || isPressing || isInForm) return;
   event.preventDefault();
+  enterTyped();
   action();
 }
 

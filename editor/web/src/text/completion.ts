@@ -9,11 +9,13 @@ import {
 import { syntaxTree } from "@codemirror/language";
 import type { SyntaxNode } from "@lezer/common";
 import { referenceText, referenceTo, typesOf, type Graph } from "../model/graph";
-import { Edge, edgeNames, summaryOf, tableOfUse, words, type Row } from "../model/tables";
+import { Edge, edgeNames, summaryOf, tableOfUse, type Row } from "../model/tables";
 import { valueOf } from "../model/xml";
 import { currentGraph, get } from "../store";
 
-const WORLD_NAMES = ["world.size", "world.samples", "world.spacing", "world.seed"];
+const WORLD_NAMES = ["size", "size_y", "center_x", "center_y", "samples", "spacing", "sea_level", "seed"].map(
+  (name) => `world.${name}`,
+);
 
 /** The name of the element that holds the tag at a position. */
 function parentName({ state }: CompletionContext, tagStart: number): string | undefined {
@@ -29,19 +31,19 @@ function childRows(parent: string | undefined): Row[] {
   return (
     get()
       .tables.types.get(parent ?? "")
-      ?.rows.filter((row) => row.role === "children") ?? []
+      ?.attributes.filter((row) => row.role === "elements") ?? []
   );
 }
 
 function rowsOf(tag: string, name: string, parent: string | undefined): Row[] {
   const { tables } = get();
   const child = childRows(parent).find((row) => row.name === name);
-  if (child) return child.children ?? [];
+  if (child) return child.attributes ?? [];
   const table =
     name === "use"
       ? tableOfUse(tables, /\sgraph=["']([^"']*)/.exec(tag)?.[1] ?? "")
       : (tables.keywords.get(name) ?? tables.types.get(name));
-  return table?.rows.filter((row) => row.role !== "output" && row.role !== "children") ?? [];
+  return table?.attributes.filter((row) => row.role !== "output" && row.role !== "elements") ?? [];
 }
 
 function elementOptions(parent: string | undefined): Completion[] {
@@ -54,12 +56,12 @@ function attributeOption(row: Row): Completion {
   const option = snippetCompletion(`${row.name}="\${}"`, {
     label: row.name,
     info: row.doc,
-    detail: [row.preset, row.unit].join(" ").trim(),
+    detail: [row.default, row.unit].join(" ").trim(),
   });
   const { apply } = option;
   return {
     ...option,
-    boost: row.isHosts ? -1 : 0,
+    boost: row.common ? -1 : 0,
     apply(view, ...rest) {
       if (typeof apply === "function") apply(view, ...rest);
       startCompletion(view);
@@ -83,7 +85,7 @@ function valueOptions(graph: Graph, row: Row | undefined): Completion[] {
       ? [...get().tables.subGraphs.keys()]
       : row?.role === "bool"
         ? ["true", "false"]
-        : words(row?.choices);
+        : (row?.choices ?? []);
   return labels.map((label) => ({ label }));
 }
 

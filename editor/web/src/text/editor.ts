@@ -1,5 +1,5 @@
 // The one text view, through which every change passes, so that there is one history to undo.
-import { autocompletion, completionKeymap } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, completionKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { xmlLanguage } from "@codemirror/lang-xml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
@@ -27,6 +27,9 @@ import { complete } from "./completion";
 export class Drag {
   readonly began = Date.now();
   hasMoved = false;
+
+  /** Takes back what it has changed. */
+  readonly cancel = (): void => void (this.hasMoved && undoEdit());
 }
 
 const continuesDrag = Annotation.define<boolean>();
@@ -51,7 +54,13 @@ export function newEditorState(text: string, isEditable: boolean): EditorState {
       xmlLanguage,
       syntaxHighlighting(colors),
       autocompletion({ override: [complete], icons: false }),
-      keymap.of([...completionKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        ...completionKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+      ]),
       [
         lineNumbers(),
         drawSelection(),
