@@ -61,7 +61,7 @@ TEXTS = {"formula": ["a", "a * b - c", "min(a, x) + abs(y)", "0"], "map": ["w", 
          "test": ["count >= 0", "min <= mean and mean <= max", "area + length >= 0"], "message": ["Broken"],
          "kind": ["pine", "oak", "bush", "rock", "house", "other"], "like": ["world", "ground"]}
 # Optional in the table, but without them the node has nothing to do.
-NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope", "read.file"}
+NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope", "read.file", "route.from", "route.to"}
 
 # These order an amount of work, so a large one is a long job and no hang. Each is small, or past a limit.
 AMOUNTS = {"samples": ["2", "3 2", "2 65", "40", "16777216 16777216"], "tile": ["2", "9", "17", "16777216"],
@@ -155,7 +155,7 @@ class Trial:
 
     def any_text(self, row):
         if row["name"] != "file":
-            return self.pick(TEXTS[row["name"]])
+            return self.pick(TEXTS.get(row["name"], ["other", "a, b"]))
         extension = {"preview": "png", "stats": "json"}.get(self.node) or self.pick(FORMATS[self.type].split())
         return f"it.{extension}"
 
