@@ -19,6 +19,7 @@ enum { IDLE_SHARE = 16 };
 typedef struct scratch_chunk {
     struct scratch_chunk *below, *above;
     uint64_t base, size; /* base is the mark of its first byte */
+    owner memory;        /* of the chunk above */
     _Alignas(ALIGNMENT) char bytes[];
 } chunk;
 
@@ -31,10 +32,13 @@ typedef struct scratch_pin {
 
 static void free_above(chunk *last)
 {
-    while (last->above) {
-        chunk *next = last->above->above;
-        memory_give_back(last->above);
-        last->above = next;
+    chunk *highest = last;
+    while (highest->above)
+        highest = highest->above;
+    while (highest != last) {
+        highest = highest->below;
+        memory_give_back_all(&highest->memory);
+        highest->above = NULL;
     }
 }
 
@@ -42,15 +46,9 @@ static chunk *started(chunk *added, uint64_t size)
 {
     if (!added)
         fail_for_memory((double)size);
-    *added = (chunk){.size = size};
+    *added = (chunk){.size = size, .memory = {&this_worker()->runtime->memory, NULL}};
     ASAN_POISON_MEMORY_REGION(added->bytes, size);
     return added;
-}
-
-static chunk *new_chunk(scratch_stack *own, uint64_t size)
-{
-    own->memory.budget = &this_worker()->runtime->memory;
-    return started(memory_take_raw(&own->memory, sizeof(chunk) + size), size);
 }
 
 static void climb(scratch_stack *own, uint64_t needed)
@@ -61,7 +59,8 @@ static void climb(scratch_stack *own, uint64_t needed)
         return;
     if (!own->top->above || own->top->above->size < needed) {
         free_above(own->top);
-        own->top->above = new_chunk(own, needed > SMALLEST_CHUNK ? needed : SMALLEST_CHUNK);
+        const uint64_t size = needed > SMALLEST_CHUNK ? needed : SMALLEST_CHUNK;
+        own->top->above = started(memory_take_raw(&own->top->memory, sizeof(chunk) + size), size);
         own->top->above->below = own->top;
     }
     /* The gap keeps the end of one chunk and the start of the next apart as marks. */
@@ -121,9 +120,10 @@ void scratch_trim(void)
 {
     scratch_stack *own = this_worker()->scratch;
     const runtime *shared = this_worker()->runtime;
-    if (own->top && own->top->above &&
-        memory_held(&own->memory) * (uint64_t)(shared->threads.wanted + 1) >
-            shared->memory.limit / IDLE_SHARE)
+    uint64_t idle = 0;
+    for (const chunk *above = own->top ? own->top->above : NULL; above; above = above->above)
+        idle += above->size;
+    if (idle * (uint64_t)(shared->threads.wanted + 1) > shared->memory.limit / IDLE_SHARE)
         free_above(own->top);
 }
 

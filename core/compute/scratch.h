@@ -4,11 +4,10 @@
 
 #include "base/lru.h"
 
-/* Zeroed, it is empty. */
+/* Zeroed, it is empty. All but its first megabyte counts against the budget. It may be moved. */
 typedef struct {
     struct scratch_chunk *top;
     uint64_t used;            /* of top */
-    owner memory;             /* all but the first megabyte, which the budget does not count */
     struct scratch_pin *pins; /* the latest first */
 } scratch_stack;
 
