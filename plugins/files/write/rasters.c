@@ -34,7 +34,8 @@ static const char *group_pattern(oro_node *node, const raster_files *files, int3
     return oro_format(node, "%.*s_%d%s", (int)(dot - files->pattern), files->pattern, group, dot);
 }
 
-/* No format that has a .prj file can hold a turn. A map in feet must say that its heights are not. */
+/* No format that has a .prj file can hold a turn. A map in feet must say that its heights are not.
+ */
 static const char *projection_of(oro_node *node, const oro_georef *georef, const oro_codec *codec)
 {
     if (!georef || !georef->wkt || georef->turn != 0 || !(codec->flags & ORO_CODEC_NEEDS_PRJ))
