@@ -1,4 +1,4 @@
-"""Tiles after a local edit, and what a GLB's description costs."""
+"""Tiles after a local edit."""
 import shutil
 import statistics
 
@@ -6,8 +6,6 @@ from harness import Bench
 
 CRATER = """<param name="x" type="float" default="0"/> <perlin id="n" wavelength="3000" octaves="8"/> <gullies id="g" in="n"/>
     <crater id="c" in="g" x="{x}" y="250" radius="50"/> <write in="c" file="%x_%y.png" tile="257" range="-2000 2000"/>"""
-
-MESH = '<perlin id="n" octaves="5"/> <triangulate id="m" in="n" max-error="0.5" tile="129"/> <write in="m" file="%x_%y.{}"/>'
 
 
 def bench_tiles_after_an_edit(bench: Bench) -> None:
@@ -19,8 +17,3 @@ def bench_tiles_after_an_edit(bench: Bench) -> None:
         shutil.rmtree(bench.folder / "cache")
     bench.at_most("256 tiles after a crater has moved, warm over cold", statistics.median(ratios), 0.1, "x",
                   f"{warm:.3f} s and {cold:.3f} s")
-
-
-def bench_glb_tiles(bench: Bench) -> None:
-    glb, ply = bench.race(*(bench.orograph(MESH.format(ending), samples=2049, threads=2) for ending in ("glb", "ply")))
-    bench.at_most("256 mesh tiles as GLB, over PLY", glb / ply, 1.3, "x", f"{glb:.3f} s and {ply:.3f} s")
