@@ -65,3 +65,16 @@ def test_a_mask_is_no_ground(project):
     assert "range=" in project.error(mask + '<preview in="m" view="oblique" file="p.png"/>')
     project.run(mask + '<preview in="m" view="oblique" exaggeration="300" width="50" file="p.png"/>')
     assert np.array_equal(picture(project, mask, 'in="m" sea-level="5"'), picture(project, mask, 'in="m"'))
+
+
+def test_in_an_endless_world_a_chunk_has_its_own_props_and_water(project):
+    nodes = """<scatter id="dots" spacing="150"/><path id="line" points="-5000 300 5000 700" width="30" downhill="true"/>
+        <preview in="0" points="dots" paths="line" file="p.png" scale-bar="false" width="257"/>"""
+
+    def chunk(x):
+        project.run(nodes, margin=16, origin=f"{x} 0")
+        return np.asarray(Image.open(project.out / "p.png").convert("RGB"), float)
+    west, east = chunk(1024), chunk(2048)
+    for pixels in (west, east):
+        assert (pixels.min(axis=2) > 220).sum() > 50 and (pixels[..., 2] > 1.5 * pixels[..., 0]).any(axis=0).mean() > 0.9
+    assert abs(west - east).max() > 100 and abs(west[:, -1] - east[:, 0]).mean() < 2
