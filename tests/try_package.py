@@ -8,6 +8,7 @@ It works in the current folder, which must hold feet.tif: heights on a grid of 1
 import hashlib
 import json
 import signal
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,30 @@ def try_geotiff(command: list[str]) -> None:
     print_hashes("survey", "*.r32")
 
 
+def netcdf_of(heights: list[float], side: int) -> bytes:
+    """A square of floats in feet, in the classic format: dimensions, no global attributes, and one variable."""
+    def text(word: str) -> bytes:
+        return struct.pack(">i", len(word)) + word.encode() + bytes(-len(word) % 4)
+
+    def numbers(*values: int) -> bytes:
+        return struct.pack(f">{len(values)}i", *values)
+
+    dimensions, variables, attributes, characters, floats = 10, 11, 12, 2, 5
+    header = (b"CDF\1" + numbers(0, dimensions, 2) + text("y") + numbers(side) + text("x") + numbers(side, 0, 0, variables, 1)
+              + text("z") + numbers(2, 0, 1, attributes, 1) + text("units") + numbers(characters) + text("ft")
+              + numbers(floats, 4 * len(heights)))
+    return header + numbers(len(header) + 4) + struct.pack(f">{len(heights)}f", *heights)
+
+
+def try_netcdf(command: list[str]) -> None:
+    Path("grid.nc").write_bytes(netcdf_of([1000, 1250, 1500] * 3, 3))
+    Path("grid.xml").write_text('<graph version="2"><read id="z" file="grid.nc" spacing="10"/><write in="z" file="z.r32"/></graph>')
+    subprocess.run([*command, "run", "grid.xml", "-o", "grid"], check=True)
+    heights = struct.unpack("<9f", Path("grid/z.r32").read_bytes())
+    assert [round(height, 2) for height in heights] == [304.8, 381, 457.2] * 3, heights
+    print_hashes("grid", "*.r32")
+
+
 def try_editor(command: list[str]) -> None:
     fetch = build_opener(ProxyHandler({})).open
     with subprocess.Popen([*command, "edit", "survey.xml", "--port", "0", "--no-browser", "-o", "edited", "-q"], stdout=subprocess.PIPE,
@@ -56,4 +81,5 @@ def try_editor(command: list[str]) -> None:
 if __name__ == "__main__":
     try_gallery(sys.argv[2:], sys.argv[1])
     try_geotiff(sys.argv[2:])
+    try_netcdf(sys.argv[2:])
     try_editor(sys.argv[2:])

@@ -3,6 +3,7 @@
 #ifndef COMMON_GIS_H
 #define COMMON_GIS_H
 
+#include <orograph/math.h>
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
@@ -17,10 +18,12 @@ typedef struct {
     oro_georef georef; /* with no position or steps */
     map_units units;
     double height_unit; /* in meters, negative for depths; 0 with no vertical part */
+    double angle_unit;  /* in degrees, if a raster's own numbers are other angles; else 0 */
 } map_system;
 
 typedef struct {
-    /* From prepare: the system that the source's `epsg` names, or else the .prj beside it. */
+    /* From prepare: the system that the source's `epsg` names, or else the .prj beside it, if any.
+     */
     bool (*read_system)(oro_node *node, const oro_source *source, map_system *system);
     /* From prepare: adds what a world file or an .aux.xml says to a source of another codec. */
     void (*read_sidecars)(oro_node *node, oro_source *source);
@@ -63,17 +66,27 @@ static inline bool is_same_system(oro_node *node, const char *path, const oro_ge
     return need_gis(node, path)->are_same(node, a, b);
 }
 
+/* Turns a place clockwise about zero, as seen on a map whose y runs south. */
+static inline oro_point turned_by(double degrees, oro_point place)
+{
+    if (degrees == 0)
+        return place;
+    const double c = oro_cos_turns(degrees / 360), s = oro_sin_turns(degrees / 360);
+    return (oro_point){place.x * c - place.y * s, place.x * s + place.y * c, place.z};
+}
+
 /* A place in the world, as east and north on the map. */
 static inline oro_point georef_from_world(const oro_georef *g, oro_point place)
 {
+    place = turned_by(g->turn, place);
     return (oro_point){g->east + place.x * g->east_step, g->north - place.y * g->north_step,
                        place.z};
 }
 
 static inline oro_point georef_to_world(const oro_georef *g, oro_point place)
 {
-    return (oro_point){(place.x - g->east) / g->east_step, (g->north - place.y) / g->north_step,
-                       place.z};
+    return turned_by(-g->turn, (oro_point){(place.x - g->east) / g->east_step,
+                                           (g->north - place.y) / g->north_step, place.z});
 }
 
 /* What to add to a longitude to bring it within half a turn of another. */

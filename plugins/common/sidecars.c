@@ -1,5 +1,7 @@
 #include "common/sidecars.h"
 
+#include "common/gis.h"
+
 bool is_present(oro_node *node, const char *path)
 {
     oro_stream *stream = oro_open_if_present(node, path);
@@ -44,18 +46,23 @@ const char *find_sidecar(oro_node *node, const char *path, const char *extension
     return found;
 }
 
-const char *find_world_file(oro_node *node, const char *path)
+static const char *world_file_extensions(oro_node *node, const char *path)
 {
     const char *dot = end_of_stem(path);
     const size_t length = strlen(dot);
     /* A .png has a .pgw or a .pngw. */
-    const char *world_files =
-        length < 2 ? "wld" : oro_format(node, "%c%cw %sw wld", dot[1], dot[length - 1], dot + 1);
-    return find_sidecar(node, path, world_files);
+    return length < 2 ? "wld" : oro_format(node, "%c%cw %sw wld", dot[1], dot[length - 1], dot + 1);
 }
 
-bool has_gis_sidecars(oro_node *node, const char *path)
+const char *find_world_file(oro_node *node, const char *path)
 {
-    const bool has_world_file = find_world_file(node, path);
-    return is_present(node, oro_format(node, "%s.aux.xml", path)) || has_world_file;
+    return find_sidecar(node, path, world_file_extensions(node, path));
+}
+
+void read_gis_sidecars(oro_node *node, oro_source *source)
+{
+    const bool has_world_file = find_world_file(node, source->path);
+    if ((is_present(node, oro_format(node, "%s.aux.xml", source->path)) || has_world_file) &&
+        (!source->overrides_spacing || oro_find_codec(node, "GDAL")))
+        need_gis(node, source->path)->read_sidecars(node, source);
 }

@@ -15,7 +15,7 @@ const char *find_sidecar(oro_node *node, const char *path, const char *extension
 /* Likewise, for the six numbers that place a picture. */
 const char *find_world_file(oro_node *node, const char *path);
 
-/* Whether there is a world file or GDAL's .aux.xml. */
-bool has_gis_sidecars(oro_node *node, const char *path);
+/* From probe: adds what a world file or GDAL's .aux.xml says, if there is one. */
+void read_gis_sidecars(oro_node *node, oro_source *source);
 
 #endif

@@ -7,6 +7,9 @@
 
 enum { MOST_SAMPLES_A_SIDE = 1 << 24 };
 
+/* Values this large are some program's mark for a void, whether the file says so or not. */
+static const float ABSURD_VALUE = 1e36f;
+
 /* Sets the size that a header states, unless no grid can have it. */
 static inline void set_source_size(oro_node *node, oro_source *source, int64_t width,
                                    int64_t height)
@@ -19,6 +22,19 @@ static inline void set_source_size(oro_node *node, oro_source *source, int64_t w
                  source->path, width, height);
     source->width = width;
     source->height = height;
+}
+
+/* Sets the meters that we recorded with a file. NaN says that they no longer fit it. */
+static inline void record_range(oro_node *node, oro_source *source, double low, double high)
+{
+    if (source->height_unit > 0)
+        oro_fail(
+            node,
+            "\"%s\" records its range in meters; remove \"height-unit\", or give \"range\" instead",
+            source->path);
+    source->low = low;
+    source->high = high;
+    source->records_range = 1;
 }
 
 /* Reads bytes that must be there. */

@@ -7,7 +7,7 @@
 #include "common/pixels.h"
 #include "gdal/raster.h"
 
-enum { SAMPLES_PER_BAND = 1 << 19, ROWS_TO_JUDGE = 16 };
+enum { SAMPLES_PER_BAND = 1 << 19, COLUMNS_TO_JUDGE = 4096 };
 
 static GDALDatasetH reopen(session *s, const oro_source *source)
 {
@@ -17,7 +17,8 @@ static GDALDatasetH reopen(session *s, const oro_source *source)
         fail_to_read(s, source->path);
     if (GDALGetRasterXSize(dataset) != source->width ||
         GDALGetRasterYSize(dataset) != source->height ||
-        GDALGetRasterCount(dataset) < r->first_band + r->bands - 1)
+        GDALGetRasterCount(dataset) < r->first_band + r->bands - 1 ||
+        GDALGetRasterCount(dataset) < r->alpha_band)
         oro_fail(s->node, "\"%s\" changed while it was being read; run again", source->path);
     return dataset;
 }
@@ -66,6 +67,17 @@ static void look_up_colors(const raster *r, float *pixels, int64_t count)
     }
 }
 
+static void apply_mask(session *s, const oro_source *source, GDALRasterBandH band, oro_rect rect,
+                       float *pixels)
+{
+    const int64_t count = (int64_t)rect.width * rect.height,
+                  channels = ((const raster *)source->state)->channels;
+    float *mask = oro_scratch(s->node, count, sizeof *mask);
+    read_band(s, source, band, rect, GDT_Float32, mask, sizeof *mask);
+    for (int64_t i = 0; i < count * channels; i++)
+        pixels[i] = mask[i / channels] > 0 ? pixels[i] : NAN;
+}
+
 /* The channels of each pixel lie together. */
 static float *read_pixels(session *s, const oro_source *source, GDALDatasetH dataset, oro_rect rect)
 {
@@ -83,13 +95,11 @@ static float *read_pixels(session *s, const oro_source *source, GDALDatasetH dat
     }
     if (r->palette)
         look_up_colors(r, pixels, count);
-    if (r->has_mask) {
-        uint8_t *mask = oro_scratch(s->node, count, 1);
-        read_band(s, source, GDALGetMaskBand(GDALGetRasterBand(dataset, r->first_band)), rect,
-                  GDT_Byte, mask, 1);
-        for (int64_t i = 0; i < count * r->channels; i++)
-            pixels[i] = mask[i / r->channels] ? pixels[i] : NAN;
-    }
+    if (r->has_mask)
+        apply_mask(s, source, GDALGetMaskBand(GDALGetRasterBand(dataset, r->first_band)), rect,
+                   pixels);
+    if (r->alpha_band)
+        apply_mask(s, source, GDALGetRasterBand(dataset, r->alpha_band), rect, pixels);
     return pixels;
 }
 
@@ -102,11 +112,11 @@ static void decode(session *s, const oro_source *source, GDALDatasetH dataset, o
     if (r->is_south_up)
         rect.y = source->height - rect.y - rect.height;
     const float *pixels = read_pixels(s, source, dataset, rect);
+    int64_t strays = 0;
     for (int32_t y = 0; y < rect.height; y++)
-        if (!pick_values(source, pixels + (int64_t)y * rect.width * r->channels, r->channels,
-                         rect.width,
-                         oro_view_row(into, 0, r->is_south_up ? rect.height - 1 - y : y)))
-            refuse_colors(s->node, source);
+        pick_values(s->node, source, pixels + (int64_t)y * rect.width * r->channels, r->channels,
+                    rect.width, oro_view_row(into, 0, r->is_south_up ? rect.height - 1 - y : y),
+                    &strays);
     oro_scratch_rewind(s->node, mark);
 }
 
@@ -170,36 +180,56 @@ static void decode_in_order(oro_node *node, const oro_source *source)
     end_session(&s);
 }
 
+/* The middle of one of the rows by which a file is judged. */
+static const float *read_trial(session *s, const oro_source *source, GDALDatasetH dataset,
+                               int32_t index, int64_t *count)
+{
+    const int32_t width = at_most(source->width, COLUMNS_TO_JUDGE);
+    *count = (int64_t)width * ((const raster *)source->state)->channels;
+    return read_pixels(
+        s, source, dataset,
+        (oro_rect){(source->width - width) / 2, row_to_judge(source->height, index), width, 1});
+}
+
 static int64_t count_absurd_in_rows(session *s, const oro_source *source, GDALDatasetH dataset)
 {
-    int64_t absurd = 0;
+    int64_t absurd = 0, count;
     for (int32_t i = 0; i < ROWS_TO_JUDGE; i++) {
-        const oro_rect row = {0, source->height * i / ROWS_TO_JUDGE, (int32_t)source->width, 1};
-        absurd += count_absurd(read_pixels(s, source, dataset, row),
-                               (int64_t)row.width * ((const raster *)source->state)->channels);
+        const float *values = read_trial(s, source, dataset, i, &count);
+        absurd += count_absurd(values, count);
     }
     return absurd;
 }
 
 /* libtiff 4.5, and so GDAL, writes the floats of a big-endian file backwards under the
  * floating-point predictor. No tag tells, but in the wrong order most samples are absurd. */
-static void judge_byte_order(oro_node *node, const oro_source *source)
+void judge_byte_order(session *s, const oro_source *source, GDALDatasetH dataset)
 {
     raster *r = source->state;
-    session s;
-    begin_session(&s, node);
-    GDALDatasetH dataset = reopen(&s, source);
-    const int64_t backwards = count_absurd_in_rows(&s, source, dataset);
-    r->is_backwards = false;
-    r->is_backwards = backwards < count_absurd_in_rows(&s, source, dataset);
-    end_session(&s);
+    const int64_t forwards = count_absurd_in_rows(s, source, dataset);
+    r->is_backwards = true;
+    r->is_backwards = count_absurd_in_rows(s, source, dataset) < forwards;
+}
+
+bool is_normalized(session *s, const oro_source *source, GDALDatasetH dataset)
+{
+    float_range seen = NO_FLOATS;
+    /* For most surveys one sample settles it. */
+    const oro_rect middle = {
+        source->width / 2, ((const raster *)source->state)->is_sequential ? 0 : source->height / 2,
+        1, 1};
+    widen_range(read_pixels(s, source, dataset, middle), 1, &seen);
+    int64_t count;
+    for (int32_t i = 0; i < ROWS_TO_JUDGE && is_within_one(seen); i++) {
+        const float *values = read_trial(s, source, dataset, i, &count);
+        widen_range(values, count, &seen);
+    }
+    return holds_fractions(seen);
 }
 
 void load_raster(oro_node *node, oro_source *source)
 {
     const raster *r = source->state;
-    if (r->is_backwards)
-        judge_byte_order(node, source);
     if (source->window.width == 0 && !source->is_slow_by_region)
         return;
     if (source->window.width == 0)

@@ -1,196 +1,113 @@
 /* What a raster's numbers stand for: where they lie, and how many meters they are. */
-#include <cpl_minixml.h>
-#include <cpl_string.h>
 #include <float.h>
 #include <math.h>
-#include <orograph/math.h>
 
 #include "common/earth.h"
 #include "common/sidecars.h"
+#include "gdal/heights.h"
+#include "gdal/prj.h"
 #include "gdal/raster.h"
 #include "gdal/systems.h"
 
 /* The members of GDAL's geotransform. */
-enum { WEST, ACROSS, TURN_X, TOP, TURN_Y, UP, TRANSFORM_SIZE };
+enum { WEST, ACROSS, ROW_EAST, TOP, COLUMN_NORTH, UP, TRANSFORM_SIZE };
 
-/* GDAL passes on a band's unit as the file spells it. Gives 0 for one that is no length. */
-static double meters_in(const char *unit)
+/* The CF conventions of netCDF tell degrees, or another unit, by an attribute of an axis alone. */
+static bool read_axis_unit(GDALDatasetH dataset, map_system *system)
 {
-    static const struct {
-        const char *names;
-        double meters;
-    } units[] = {
-        {"|m|meter|meters|metre|metres|", 1},
-        {"|ft|foot|feet|international foot|foot (international)|", FOOT},
-        {"|us survey foot|us survey feet|us_survey_foot|us_survey_feet|us-ft|ftus|sft|foot_us|",
-         US_SURVEY_FOOT},
-        {"|dm|decimeter|decimeters|decimetre|decimetres|", 0.1},
-        {"|cm|centimeter|centimeters|centimetre|centimetres|", 0.01},
-        {"|mm|millimeter|millimeters|millimetre|millimetres|", 0.001},
-        {"|km|kilometer|kilometers|kilometre|kilometres|", 1000},
-    };
-    for (size_t i = 0; i < ORO_COUNT(units); i++)
-        for (const char *bar = units[i].names; bar[1]; bar = strchr(bar + 1, '|'))
-            if (EQUALN(bar + 1, unit, strlen(unit)) &&
-                bar + 1 + strlen(unit) == strchr(bar + 1, '|'))
-                return units[i].meters;
-    return 0;
-}
-
-static double height_unit_of(const session *s, const oro_source *source, GDALRasterBandH band,
-                             double of_system)
-{
-    const char *name = GDALGetRasterUnitType(band);
-    const double unit = name && *name ? meters_in(name) : 0;
-    if (name && *name && unit == 0 && of_system == 0 && source->wants_heights &&
-        source->height_unit == 0)
-        oro_warn(s->node,
-                 "\"%s\" is in \"%.40s\", which is no unit of height, and is read as meters; give "
-                 "\"height-unit\"",
-                 source->path, name);
-    /* A band says "ft" for either foot. */
-    return unit == 0 || fabs(of_system / unit - 1) < 1e-4 ? of_system : unit;
-}
-
-static void scale_heights(oro_source *source, GDALRasterBandH band, double unit)
-{
-    const double scale = GDALGetRasterScale(band, NULL), offset = GDALGetRasterOffset(band, NULL);
-    if (source->height_unit == 0)
-        source->height_unit = unit;
-    if (source->encoding || (scale == 1 && offset == 0))
-        return;
-    const double meters = source->height_unit > 0 ? source->height_unit : 1;
-    source->low = meters * offset;
-    source->high = source->low + meters * scale * (source->full_scale > 0 ? source->full_scale : 1);
-    source->records_range = 1;
-}
-
-/* The CF conventions of netCDF tell degrees by the unit of an axis alone. */
-static bool has_axis_in_degrees(GDALDatasetH dataset)
-{
-    for (CSLConstList item = GDALGetMetadata(dataset, NULL); item && *item; item++)
-        if (strstr(*item, "#units=degrees_east") || strstr(*item, "#units=degree_east"))
+    static const char *const degrees[] = {"degrees_east", "degree_east", "degrees_E", "degree_E",
+                                          "degreesE",     "degreeE",     NULL};
+    for (CSLConstList item = GDALGetMetadata(dataset, NULL); item && *item; item++) {
+        const char *unit = strstr(*item, "#units=");
+        if (unit && is_among(unit + strlen("#units="), degrees)) {
+            *system = wgs84_system();
             return true;
-    return false;
-}
-
-/* Whether an .aux.xml puts another system in place of the file's own. */
-static bool has_system_beside(session *s, const char *path)
-{
-    const int32_t mark = s->count;
-    CPLXMLNode *notes = own(s, XML_TREE, CPLParseXMLFile(oro_format(s->node, "%s.aux.xml", path)));
-    const bool has_one = notes && CPLGetXMLNode(notes, "=PAMDataset.SRS");
-    free_since(s, mark);
-    s->error[0] = '\0';
-    return has_one;
-}
-
-/* Such a file is whole by itself, so a sidecar of no use is no reason to refuse it. */
-static bool stands_alone(GDALDatasetH dataset)
-{
-    return has_driver(dataset, "GTiff") || has_driver(dataset, "PNG");
-}
-
-static map_system system_of(session *s, const oro_source *source, GDALDatasetH dataset)
-{
-    map_system system = {.units = {1, 1}};
-    OGRSpatialReferenceH stated = source->epsg ? NULL : GDALGetSpatialRef(dataset);
-    if (stated)
-        return describe_system(s, stated);
-    if (!find_system(s->node, source, stands_alone(dataset), &system) &&
-        has_axis_in_degrees(dataset))
-        system = wgs84_system();
-    return system;
-}
-
-static bool place(session *s, oro_source *source, GDALDatasetH dataset, const map_system *system,
-                  const double *t)
-{
-    if (t[TURN_X] != 0 || t[TURN_Y] != 0 || t[ACROSS] < 0) {
-        if (!source->overrides_spacing)
-            oro_fail(
-                s->node,
-                "\"%s\" is rotated on the map; make it north-up with gdalwarp, or give \"spacing\"",
-                source->path);
-        return false;
+        }
     }
+    const char *unit = GDALGetMetadataItem(dataset, "x#units", NULL);
+    const double meters = unit ? meters_in(unit) : 0;
+    if (meters > 0)
+        system->units = (map_units){meters, meters};
+    return meters > 0;
+}
+
+/* Returns whether the unit of the grid is known. */
+static bool read_map_system(session *s, const oro_source *source, GDALDatasetH dataset,
+                            const char *prj, map_system *system)
+{
+    /* These drivers read the .prj too, but not all of it. */
+    const bool leaves_it_to_us =
+        source->epsg || (prj && (has_driver(dataset, "EHdr") || has_driver(dataset, "AAIGrid")));
+    OGRSpatialReferenceH stated = leaves_it_to_us ? NULL : GDALGetSpatialRef(dataset);
+    if (!stated)
+        return find_system(s, source, prj, system) || read_axis_unit(dataset, system);
+    *system = describe_raster_system(s, stated);
+    /* Other drivers make up a local system in meters where they know none. */
+    return names_system(&system->georef) || has_driver(dataset, "GTiff");
+}
+
+static void check_unplaced(const session *s, const oro_source *source, GDALDatasetH dataset)
+{
+    if (GDALGetGCPCount(dataset) > 0)
+        oro_fail(
+            s->node,
+            "\"%s\" is placed only by control points; warp it with gdalwarp, or give \"spacing\"",
+            source->path);
+    const char *world_file = find_world_file(s->node, source->path);
+    if (world_file)
+        oro_fail(
+            s->node,
+            "\"%s\" is not six numbers, one to a line; correct or remove it, or give \"spacing\"",
+            world_file);
+}
+
+/* Returns whether the rows have to be turned over. */
+static bool place(session *s, oro_source *source, const map_system *system, bool knows_unit,
+                  const double *t, bool can_flip)
+{
+    check_database(s);
+    placement at = {t[WEST], t[TOP], t[ACROSS], -t[UP], t[ROW_EAST], t[COLUMN_NORTH]};
+    const bool is_mirrored = cell_area(at) < 0;
+    const oro_point first = sample_place(at, 0.5, is_mirrored ? (double)source->height - 0.5 : 0.5);
+    at = (placement){first.x,
+                     first.y,
+                     at.across,
+                     is_mirrored ? -at.down : at.down,
+                     is_mirrored ? 0 - at.row_east : at.row_east,
+                     at.column_north};
+    const char *fault = is_mirrored && !can_flip
+                            ? "has its rows running north; convert it to GeoTIFF with "
+                              "gdal_translate, or give \"spacing\""
+                            : fault_of_place(s->node, source, system, at);
+    if (fault && source->overrides_spacing)
+        return false;
+    if (fault)
+        oro_fail(s->node, "\"%s\" %s", source->path, fault);
+    if (!knows_unit)
+        check_bare_degrees(s->node, source, at);
+    place_source(s->node, source, system, at);
+    return is_mirrored;
+}
+
+bool read_meaning(session *s, oro_source *source, GDALRasterBandH band, const char *prj,
+                  bool can_flip)
+{
+    GDALDatasetH dataset = GDALGetBandDataset(band);
+    double t[TRANSFORM_SIZE];
+    const bool is_placed = GDALGetGeoTransform(dataset, t) == CE_None &&
+                           !(t[WEST] == 0 && t[ACROSS] == 1 && t[TOP] == 0 && t[UP] == 1);
+    map_system system = {.units = {1, 1}};
+    const bool knows_unit = read_map_system(s, source, dataset, is_placed ? prj : NULL, &system);
+    scale_source(source, height_unit_of(s, source, band, system.height_unit),
+                 GDALGetRasterScale(band, NULL), GDALGetRasterOffset(band, NULL));
+    if (!is_placed && !source->overrides_spacing)
+        check_unplaced(s, source, dataset);
     /* Terragen has a scale but no place, and its driver has turned the rows already. */
     if (has_driver(dataset, "Terragen")) {
         source->spacing_x = source->spacing_y = t[ACROSS];
         return false;
     }
-    placement at = {t[WEST] + t[ACROSS] / 2, t[TOP] + t[UP] / 2, t[ACROSS], fabs(t[UP]), 0, 0};
-    if (t[UP] > 0)
-        at.north += at.down * (double)(source->height - 1);
-    /* A picture of a table-top model may have such cells too. */
-    if (!names_system(&system->georef))
-        check_bare_degrees(s->node, source, at, stands_alone(dataset));
-    place_source(s->node, source, system, at);
-    return t[UP] > 0;
-}
-
-static bool is_past_pole(const oro_source *source, const map_system *system, const double *t)
-{
-    return system->georef.in_degrees && fabs(t[TOP] + t[UP] * (double)source->height / 2) >= 90;
-}
-
-/* Why the place that sidecars give a file is of no use, or NULL. */
-static const char *fault_of_place(const oro_source *source, const map_system *system,
-                                  const double *t, bool can_flip)
-{
-    if (t[TURN_X] != 0 || t[TURN_Y] != 0 || t[ACROSS] < 0)
-        return "have it rotated on the map; make it north-up with gdalwarp";
-    if (t[UP] > 0 && !can_flip)
-        return "have its rows running north; convert it to GeoTIFF with gdal_translate";
-    if (!isfinite(t[WEST] + t[ACROSS] + t[TOP] + t[UP]) || t[ACROSS] == 0 || t[UP] == 0)
-        return "give no usable position or cell size; correct them";
-    if (is_past_pole(source, system, t) && !source->epsg)
-        return "put it past a pole; correct its coordinate system with \"epsg\"";
-    return NULL;
-}
-
-bool read_meaning(session *s, oro_source *source, GDALRasterBandH band, const tiff_directory *tiff)
-{
-    GDALDatasetH dataset = GDALGetBandDataset(band);
-    map_system system = system_of(s, source, dataset);
-    const double keyed_unit = tiff ? keyed_height_unit(tiff) : 0;
-    const double unit =
-        keyed_unit > 0 ? keyed_unit : height_unit_of(s, source, band, system.height_unit);
-    scale_heights(source, band, unit);
-    if (tiff && !source->epsg && !has_system_beside(s, source->path))
-        pass_keys_on(tiff, unit == 0 || unit == 1, &system.georef);
-
-    double t[TRANSFORM_SIZE];
-    const bool is_placed = GDALGetGeoTransform(dataset, t) == CE_None &&
-                           !(t[WEST] == 0 && t[ACROSS] == 1 && t[TOP] == 0 && t[UP] == 1);
-    if (!is_placed && GDALGetGCPCount(dataset) > 0 && !source->overrides_spacing)
-        oro_warn(s->node,
-                 "\"%s\" is placed only by control points, so it spans the world; warp it with "
-                 "gdalwarp, or give \"spacing\"",
-                 source->path);
-    const char *world_file = is_placed ? NULL : find_world_file(s->node, source->path);
-    if (world_file && !source->overrides_spacing)
-        oro_warn(s->node,
-                 "\"%s\" is ignored, since it is not six numbers, one to a line; correct it, or "
-                 "give \"spacing\"",
-                 world_file);
-    if (is_placed && stands_alone(dataset) && !(tiff && has_own_place(tiff))) {
-        const char *fault = fault_of_place(source, &system, t, tiff);
-        if (fault && !source->overrides_spacing)
-            oro_warn(s->node,
-                     "the files beside \"%s\" are ignored, since they %s, or give \"spacing\"",
-                     source->path, fault);
-        if (fault)
-            return false;
-    } else if (is_placed && tiff && !source->epsg && !GDALGetSpatialRef(dataset) &&
-               is_past_pole(source, &system, t)) {
-        oro_warn(s->node,
-                 "the .prj beside \"%s\" is ignored, since it puts it past a pole; correct it, or "
-                 "give \"epsg\"",
-                 source->path);
-        system = (map_system){.units = {1, 1}};
-    }
-    return is_placed && !source->georef && place(s, source, dataset, &system, t);
+    return is_placed && !source->georef && place(s, source, &system, knows_unit, t, can_flip);
 }
 
 float nodata_of(GDALRasterBandH band)
@@ -208,7 +125,7 @@ void read_sidecars(oro_node *node, oro_source *source)
         open_dataset(&s, admit_file(&s, source->path, GDAL_OF_RASTER), GDAL_OF_RASTER);
     if (dataset && GDALGetRasterCount(dataset) > 0) {
         GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-        read_meaning(&s, source, band, NULL);
+        read_meaning(&s, source, band, find_sidecar(node, source->path, "prj"), false);
         if (source->georef && source->is_unitless) {
             source->void_value = nodata_of(band);
             source->has_void_value =

@@ -1,81 +1,95 @@
 #include "gdal/prj.h"
 
-#include <orograph/kit/decimal.h>
-#include <orograph/kit/text.h>
+#include <cpl_string.h>
 
 #include "common/earth.h"
+#include "common/sidecars.h"
+#include "gdal/copies.h"
+#include "gdal/systems.h"
 
-enum { MOST_PRJ_BYTES = 30000 };
-
-char *read_prj(oro_node *node, const char *path)
+/* Or "". */
+static const char *keyword_value(CSLConstList lines, const char *keyword)
 {
-    char *bytes = oro_scratch(node, MOST_PRJ_BYTES, 1);
-    oro_stream *stream = oro_open(node, path);
-    const size_t count = (size_t)oro_read_bytes(node, stream, 0, bytes, MOST_PRJ_BYTES);
-    oro_close(node, stream);
-    char *text = oro_alloc(node, (int64_t)text_room(count), 1);
-    size_t length =
-        text_tidy(text, text_decode_all(text_encoding(bytes, count), bytes, count, text));
-    while (length > 0 && strchr(" \t\n\x1a", text[length - 1]))
-        text[--length] = '\0';
-    return text + strspn(text, " \t\n");
+    for (; lines && *lines; lines++)
+        if (STARTS_WITH_CI(*lines, keyword))
+            return *lines + strlen(keyword) + strspn(*lines + strlen(keyword), " \t");
+    return "";
 }
 
-static const char *in_capitals(oro_node *node, const char *text)
+/* ArcInfo's older form has a keyword and a value to a line. GDAL does not read its unit of height,
+ * which is a name or the units in a meter, and takes a projection that it cannot make for degrees.
+ */
+static bool import_keywords(session *s, const char *text, map_system *into)
 {
-    char *capitals = oro_format(node, "%s", text);
-    for (char *c = capitals; *c; c++)
-        if (*c >= 'a' && *c <= 'z')
-            *c = (char)(*c - 'a' + 'A');
-    return capitals;
+    char **lines = own(s, STRING_LIST, CSLTokenizeString2(text, "\n", CSLT_STRIPLEADSPACES));
+    const char *projection = keyword_value(lines, "Projection"),
+               *unit = keyword_value(lines, "Zunits");
+    OGRSpatialReferenceH system = new_system(s);
+    if (!*projection || OSRImportFromESRI(system, lines) != OGRERR_NONE ||
+        !OSRIsGeographic(system) != !STARTS_WITH_CI(projection, "GEOGRAPHIC"))
+        return false;
+    *into = describe_raster_system(s, system);
+    into->height_unit = STARTS_WITH_CI(unit, "FEET")    ? US_SURVEY_FOOT
+                        : STARTS_WITH_CI(unit, "METER") ? 1
+                        : CPLAtof(unit) > 0             ? 1 / CPLAtof(unit)
+                                                        : 0;
+    return true;
 }
 
-/* The unit of the projected axes is the last one before any vertical system. */
-static double linear_unit(const char *wkt)
+static bool import_wkt(session *s, char *text, map_system *into)
 {
-    const char *last = NULL;
-    for (const char *at = wkt; *at; at++) {
-        if (strncmp(at, "UNIT[", strlen("UNIT[")) == 0)
-            last = at;
-        else if (*at == '"' && strchr(at + 1, '"'))
-            at = strchr(at + 1, '"');
-        else if (strncmp(at, "VERT", strlen("VERT")) == 0)
-            break;
+    char *rest = text;
+    OGRSpatialReferenceH system = new_system(s);
+    if (OSRImportFromWkt(system, &rest) != OGRERR_NONE ||
+        !(OSRIsGeographic(system) || OSRIsProjected(system) || OSRIsLocal(system)))
+        return false;
+    *into = describe_raster_system(s, system);
+    const char *name = OSRGetName(system);
+    if (into->georef.in_degrees && name && EQUAL(name, "WGS 84"))
+        into->georef.epsg = EPSG_WGS84;
+    /* The text is passed on as it is, unless it would misstate the units of what we write. */
+    if (!OSRIsLocal(system) && into->angle_unit == 0 &&
+        (into->height_unit == 0 || into->height_unit == 1)) {
+        for (char *end = text + strlen(text); end > text && strchr(" \t\n", end[-1]);)
+            *--end = '\0';
+        into->georef.wkt = text;
     }
-    const char *number = last ? strchr(last, ',') : NULL;
-    if (!number)
-        return 1;
-    number += strspn(number, ", ");
-    double unit;
-    return decimal_parse(number, strcspn(number, ",] "), &unit) ? unit : 0;
+    return true;
 }
 
-static bool names_web_mercator(const char *wkt)
+bool find_system(session *s, const oro_source *source, const char *prj, map_system *system)
 {
-    return strstr(wkt, "PSEUDO-MERCATOR") || strstr(wkt, "PSEUDO_MERCATOR") ||
-           strstr(wkt, "WEB_MERCATOR") || strstr(wkt, "MERCATOR_AUXILIARY_SPHERE");
-}
-
-bool skim_prj(oro_node *node, const char *text, map_system *system)
-{
-    const char *words = in_capitals(node, text);
-    oro_georef georef = {.wkt = text};
-    double unit = 0;
-    if (strstr(words, "PROJCS[") || strstr(words, "PROJCRS[") || strstr(words, "LOCAL_CS[")) {
-        georef.epsg = names_web_mercator(words) ? EPSG_WEB_MERCATOR : 0;
-        unit = linear_unit(words);
-    } else if (strstr(words, "GEOGCS[") || strstr(words, "GEOGCRS[") || strstr(words, "GEODCRS[")) {
-        const bool is_wgs84 = strstr(text, "[\"GCS_WGS_1984\"") || strstr(text, "S[\"WGS 84\"");
-        georef.epsg = is_wgs84 ? EPSG_WGS84 : 0;
-        georef.in_degrees = 1;
-    } else if (strncmp(words, "PROJECTION", strlen("PROJECTION")) == 0) {
-        const char *units = strstr(words, "\nUNITS");
-        georef = (oro_georef){.in_degrees = strstr(words, "GEOGRAPHIC") != NULL};
-        unit = units && strstr(units, "FEET") ? US_SURVEY_FOOT : 1;
+    if (!source->epsg && !prj)
+        return false;
+    check_database(s);
+    const int32_t mark = s->count;
+    char *text = source->epsg ? NULL : load_text_file(s, prj);
+    map_system found = {0};
+    if (source->epsg)
+        found = describe_raster_system(s, system_of(s, &(oro_georef){.epsg = source->epsg}));
+    const bool is_whole =
+        source->epsg ||
+        (text && (strchr(text, '[') ? import_wkt(s, text + strspn(text, " \t\n"), &found)
+                                    : import_keywords(s, text, &found)));
+    free_since(s, mark);
+    s->error[0] = '\0';
+    if (is_whole && found.units.east > 0) {
+        *system = found;
+        return true;
     }
-    if (georef.in_degrees)
-        unit = METERS_PER_DEGREE;
-    if (unit > 0)
-        *system = (map_system){georef, {unit, unit}, 0};
-    return unit > 0;
+    if (!source->overrides_spacing)
+        oro_fail(s->node,
+                 "\"%s\" is no whole coordinate system; correct or remove it, or give \"epsg\" or "
+                 "\"spacing\"",
+                 prj);
+    return false;
+}
+
+bool read_system(oro_node *node, const oro_source *source, map_system *system)
+{
+    session s;
+    begin_session(&s, node);
+    const bool is_found = find_system(&s, source, find_sidecar(node, source->path, "prj"), system);
+    end_session(&s);
+    return is_found;
 }

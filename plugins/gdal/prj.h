@@ -1,14 +1,15 @@
-/* The text of a .prj file. */
+/* The .prj file beside a raster. */
 #ifndef GDAL_PRJ_H
 #define GDAL_PRJ_H
 
 #include "common/gis.h"
+#include "gdal/session.h"
 
-/* From prepare: as UTF-8, with no space around it. */
-char *read_prj(oro_node *node, const char *path);
+/* From prepare: the system that the source's `epsg` names, or else the file `prj`, which may be
+ * NULL. A faulty one is refused, unless the graph gives the scale. Returns whether there is one. */
+bool find_system(session *s, const oro_source *source, const char *prj, map_system *system);
 
-/* For a text that GDAL refuses, such as one with no datum: finds whether it is in degrees, or else
- * its unit, which is all that a spacing needs. Returns false if it tells neither. */
-bool skim_prj(oro_node *node, const char *text, map_system *system);
+/* As in gis_services. */
+bool read_system(oro_node *node, const oro_source *source, map_system *system);
 
 #endif

@@ -2,12 +2,15 @@
 #include <cpl_string.h>
 #include <math.h>
 
+#include "common/bytes.h"
 #include "common/counts.h"
 #include "common/pixels.h"
+#include "common/sidecars.h"
 #include "common/source.h"
+#include "gdal/copies.h"
 #include "gdal/raster.h"
-#include "gdal/texts.h"
-#include "gdal/tidy.h"
+#include "gdal/tiff.h"
+#include "gdal/xyz.h"
 
 static const char *structure(GDALMajorObjectH object, const char *key)
 {
@@ -78,10 +81,7 @@ static double full_scale_of(const session *s, const oro_source *source, GDALRast
                  "\"%s\" has complex samples, which are no heights; convert it with gdal_translate "
                  "-ot Float32",
                  source->path);
-    /* Text has no depth, though GDAL picks the least that will do. */
-    GDALDatasetH dataset = GDALGetBandDataset(band);
-    if (GDALDataTypeIsFloating(type) || has_driver(dataset, "XYZ") ||
-        has_driver(dataset, "AAIGrid"))
+    if (GDALDataTypeIsFloating(type))
         return 0;
     r->is_signed_byte = EQUAL(structure(band, "PIXELTYPE"), "SIGNEDBYTE");
     const long bits = strtol(structure(band, "NBITS"), NULL, 10);
@@ -90,12 +90,28 @@ static double full_scale_of(const session *s, const oro_source *source, GDALRast
            1;
 }
 
+static bool is_alpha(GDALDatasetH dataset, int32_t band)
+{
+    return GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, band)) == GCI_AlphaBand;
+}
+
+/* Two bands are red and green, unless the second is alpha. */
+static int32_t one_of_two_bands(const session *s, const oro_source *source)
+{
+    if (source->channel != 1 && source->channel != 2)
+        oro_fail(s->node, "\"%s\" has two bands; give \"channel\" as 1 or 2", source->path);
+    return source->channel;
+}
+
 static void choose_bands(const session *s, oro_source *source, GDALDatasetH dataset,
                          const char *name, raster *r)
 {
     const int32_t count = GDALGetRasterCount(dataset);
-    r->first_band = name ? band_named(s, source, dataset) : 1;
-    r->bands = r->channels = name ? 1 : at_most(count, MOST_CHANNELS);
+    const bool is_pair = count == 2 && !is_alpha(dataset, 2) && source->channel != MOST_CHANNELS;
+    r->first_band = name      ? band_named(s, source, dataset)
+                    : is_pair ? one_of_two_bands(s, source)
+                              : 1;
+    r->bands = r->channels = name || is_pair ? 1 : at_most(count, MOST_CHANNELS);
     GDALRasterBandH band = GDALGetRasterBand(dataset, r->first_band);
     source->full_scale = full_scale_of(s, source, band, r);
     GDALColorTableH table = GDALGetRasterColorTable(band);
@@ -107,16 +123,14 @@ static void choose_bands(const session *s, oro_source *source, GDALDatasetH data
         r->is_inverted = *structure(dataset, "MINISWHITE") && source->full_scale > 0 && !name &&
                          !GDALDataTypeIsSigned(GDALGetRasterDataType(band));
     }
-    if (r->bands == 2 && !source->channel &&
-        GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 2)) != GCI_AlphaBand)
-        oro_warn(s->node, "\"%s\" has two bands, and the first is read; give \"channel\" as 1 or 2",
-                 source->path);
     for (int32_t i = 0; i < r->bands; i++)
         r->nodata[i] =
             source->encoding ? NAN : nodata_of(GDALGetRasterBand(dataset, r->first_band + i));
     const int flags = GDALGetMaskFlags(band);
-    r->has_mask = !(flags & GMF_ALL_VALID) && flags != GMF_NODATA &&
-                  (!(flags & GMF_ALPHA) || (source->wants_heights && !source->channel));
+    r->has_mask = !(flags & (GMF_ALL_VALID | GMF_ALPHA)) && flags != GMF_NODATA;
+    if (source->wants_heights && !source->channel && r->first_band < count &&
+        is_alpha(dataset, count))
+        r->alpha_band = count;
 }
 
 /* GDAL would pad a short file of these sorts with zeros. */
@@ -134,13 +148,44 @@ static void check_length(const session *s, const oro_source *source, GDALDataset
                  source->path, expected, (double)file.st_size);
 }
 
-static void choose_access(const session *s, oro_source *source, GDALDatasetH dataset, raster *r)
+/* GDAL would find out only as it decodes. The last block mostly ends the file, or else the first.
+ */
+static void check_blocks(session *s, const oro_source *source, GDALDatasetH dataset)
+{
+    GDALRasterBandH band = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
+    int width, height;
+    GDALGetBlockSize(band, &width, &height);
+    const double least = *structure(dataset, "COMPRESSION") ? 0 : (double)width * height / 8;
+    VSIStatBufL file;
+    if (VSIStatL(GDALGetDescription(dataset), &file) != 0)
+        return;
+    s->error[0] = '\0';
+    for (int is_last = 0; is_last <= 1; is_last++) {
+        const int x = is_last * (int)((source->width - 1) / width),
+                  y = is_last * (int)((source->height - 1) / height);
+        const char *offset =
+            GDALGetMetadataItem(band, CPLSPrintf("BLOCK_OFFSET_%d_%d", x, y), "TIFF");
+        const double start = offset ? CPLAtof(offset) : 0;
+        const char *size = GDALGetMetadataItem(band, CPLSPrintf("BLOCK_SIZE_%d_%d", x, y), "TIFF");
+        if (size && start + CPLAtof(size) > (double)file.st_size)
+            oro_fail(s->node, "\"%s\" is truncated: expected at least %.0f bytes, found %.0f",
+                     source->path, start + CPLAtof(size), (double)file.st_size);
+        if (s->error[0] || (size && !is_last && CPLAtof(size) < least))
+            oro_fail(s->node,
+                     "\"%s\" claims %" PRId64 " x %" PRId64 " samples, which its data cannot hold",
+                     source->path, source->width, source->height);
+    }
+}
+
+static void choose_access(session *s, oro_source *source, GDALDatasetH dataset, raster *r)
 {
     int width, height;
     GDALGetBlockSize(GDALGetRasterBand(dataset, r->first_band), &width, &height);
     const bool is_raw = has_driver(dataset, "ENVI") || has_driver(dataset, "EHdr");
     if (is_raw || has_driver(dataset, "BT") || has_driver(dataset, "Terragen"))
         check_length(s, source, dataset);
+    if (has_driver(dataset, "GTiff") && !STARTS_WITH(r->name, "/vsigzip"))
+        check_blocks(s, source, dataset);
     /* GDAL shows one vast strip as rows, which it can only decode from the first. */
     const bool is_packed = *structure(dataset, "COMPRESSION");
     const char *second_row =
@@ -148,33 +193,52 @@ static void choose_access(const session *s, oro_source *source, GDALDatasetH dat
     const bool is_split = is_packed && height == 1 && !second_row;
     r->block_rows = height;
     r->is_sequential =
-        STARTS_WITH(outside_view(r->name), "/vsi") ||
+        STARTS_WITH(r->name, "/vsi") ||
         !(is_raw || has_driver(dataset, "HFA") || (has_driver(dataset, "GTiff") && !is_split));
     source->loads_window = 1;
     source->is_slow_by_region = r->is_sequential || (is_packed && width == source->width);
 }
 
-static bool starts_as_tiff(oro_node *node, const oro_source *source)
+/* Returns the name of the same grid as floats with a header. */
+static const char *convert_xyz(session *s, const char *path, const char *name)
 {
-    char start[4] = {0};
-    oro_read_bytes(node, source->stream, 0, start, sizeof start);
-    return memcmp(start, "II*", 4) == 0 || memcmp(start, "II+", 4) == 0 ||
-           memcmp(start, "MM\0*", 4) == 0 || memcmp(start, "MM\0+", 4) == 0;
+    char *text = load_text_file(s, name);
+    if (!text)
+        oro_fail(s->node, "\"%s\" is no text; save it as UTF-8", path);
+    const xyz_grid grid = parse_xyz(s->node, path, text);
+    oro_release(s->node, text);
+    char *header =
+        oro_format(s->node,
+                   "NCOLS %" PRId64 "\nNROWS %" PRId64 "\nNBITS 32\nPIXELTYPE FLOAT\nBYTEORDER %c\n"
+                   "ULXMAP %.17g\nULYMAP %.17g\nXDIM %.17g\nYDIM %.17g\n",
+                   grid.width, grid.height, CPU_IS_BIG_ENDIAN ? 'M' : 'I', grid.at.east,
+                   grid.at.north, grid.at.across, grid.at.down);
+    const char *folder = new_folder(s->node);
+    put_file(s->node, folder, "xyz.hdr", header, (int64_t)strlen(header));
+    return put_file(s->node, folder, "xyz.bil", grid.heights,
+                    grid.width * grid.height * (int64_t)sizeof(float));
+}
+
+static bool may_be_backwards(GDALDatasetH dataset, const raster *r)
+{
+    return has_driver(dataset, "GTiff") && EQUAL(structure(dataset, "PREDICTOR"), "3") &&
+           !*structure(GDALGetRasterBand(dataset, r->first_band), "NBITS") &&
+           facts_of_tiff(r->name).is_big_endian;
 }
 
 void probe_raster(oro_node *node, oro_source *source)
 {
     raster *r = source->state = oro_alloc(node, 1, sizeof *r);
-    const bool is_tiff = starts_as_tiff(node, source);
-    const tiff_directory tiff = is_tiff ? read_tiff_directory(node, source) : (tiff_directory){0};
-    r->is_backwards = is_tiff && may_be_backwards(&tiff);
-
     session s;
     begin_session(&s, node);
     const char *band_name = source->channel_name;
     r->name = admit_file(&s, source->path, GDAL_OF_RASTER);
-    if (!is_tiff && is_xyz(r->name))
-        r->name = check_xyz(&s, source->path, r->name);
+    const char *packed_prj = STARTS_WITH(r->name, "/vsi") && !STARTS_WITH(r->name, "/vsigzip")
+                                 ? sibling_of(node, r->name, "prj")
+                                 : NULL;
+    const char *prj = packed_prj ? packed_prj : find_sidecar(node, source->path, "prj");
+    if (is_xyz(r->name))
+        r->name = convert_xyz(&s, source->path, r->name);
     GDALDatasetH dataset = open_dataset(&s, r->name, GDAL_OF_RASTER);
     if (dataset && GDALGetRasterCount(dataset) == 0) {
         dataset = open_dataset(&s, r->name = choose_grid(&s, source, dataset), GDAL_OF_RASTER);
@@ -185,9 +249,13 @@ void probe_raster(oro_node *node, oro_source *source)
     set_source_size(node, source, GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset));
     choose_bands(&s, source, dataset, band_name, r);
     choose_access(&s, source, dataset, r);
-    source->is_unitless = is_picture(dataset);
-    r->is_south_up =
-        read_meaning(&s, source, GDALGetRasterBand(dataset, r->first_band), is_tiff ? &tiff : NULL);
+    r->is_south_up = read_meaning(&s, source, GDALGetRasterBand(dataset, r->first_band), prj, true);
+    if (may_be_backwards(dataset, r))
+        judge_byte_order(&s, source, dataset);
+    const bool is_bare =
+        source->wants_heights && !source->records_range && source->height_unit == 0;
+    source->is_unitless = is_picture(dataset) || (is_bare && source->full_scale == 0 &&
+                                                  is_normalized(&s, source, dataset));
     declare_dataset(&s, dataset);
     end_session(&s);
 

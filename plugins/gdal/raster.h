@@ -3,7 +3,6 @@
 #define GDAL_RASTER_H
 
 #include "gdal/datasets.h"
-#include "gdal/tiff.h"
 
 enum { MOST_CHANNELS = 4, PALETTE_SIZE = 256 };
 
@@ -16,6 +15,7 @@ typedef struct {
     float (*palette)[MOST_CHANNELS]; /* or NULL */
     float nodata[MOST_CHANNELS];     /* NaN if a band has none */
     int32_t block_rows;              /* that are decoded together */
+    int32_t alpha_band;              /* whose zeros are voids; or 0 */
     bool has_mask, is_south_up, is_signed_byte, is_inverted;
     bool is_sequential; /* rows come cheaply only in order, and so on one thread */
     bool is_backwards;  /* floats are in the wrong byte order */
@@ -25,9 +25,14 @@ void probe_raster(oro_node *node, oro_source *source);
 void load_raster(oro_node *node, oro_source *source);
 void read_region(oro_node *node, const oro_source *source, oro_rect rect, const oro_view *into);
 
-/* Sets a source's place, and the scale and unit of a band's heights. `tiff` may be NULL. Returns
- * whether the rows run northward. */
-bool read_meaning(session *s, oro_source *source, GDALRasterBandH band, const tiff_directory *tiff);
+/* From probe: judges by a few rows whether floats are backwards, or else parts of 1. */
+void judge_byte_order(session *s, const oro_source *source, GDALDatasetH dataset);
+bool is_normalized(session *s, const oro_source *source, GDALDatasetH dataset);
+
+/* Sets a source's place, and the scale and unit of a band's heights. `prj` may be NULL. Returns
+ * whether the rows run northward, which is refused unless `can_flip`. */
+bool read_meaning(session *s, oro_source *source, GDALRasterBandH band, const char *prj,
+                  bool can_flip);
 
 /* As in gis_services. */
 void read_sidecars(oro_node *node, oro_source *source);

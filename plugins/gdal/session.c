@@ -6,22 +6,51 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
-#include "gdal/tidy.h"
+#include "common/gis.h"
+#include "gdal/bundle.h"
+#include "gdal/forks.h"
 
-/* They are set for the thread alone, since the process may use GDAL for other things. */
-static const char *const options[][2] = {
-    {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
-    {"GDAL_VRT_ENABLE_PYTHON", "NO"},
-    {"VRT_SHARED_SOURCE", "NO"},
-    {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
-    {"GDAL_PAM_ENABLED", "YES"},
-    {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"},
-    {"GDAL_NUM_THREADS", "1"},
-    {"GTIFF_REPORT_COMPD_CS", "YES"},
-    {"GTIFF_POINT_GEO_IGNORE", "NO"},
-    {"GTIFF_IGNORE_READ_ERRORS", "NO"},
-    {"GPX_ELE_AS_25D", "YES"},
+/* They are set for the thread alone, since the process may use GDAL for other things. The second
+ * lot are GDAL's defaults, which the user's environment must not change. */
+static const char *const options[] = {
+    "CPL_VSIL_CURL_ALLOWED_FILENAME=none",
+    "GDAL_VRT_ENABLE_PYTHON=NO",
+    "VRT_SHARED_SOURCE=NO",
+    "CPL_VSIL_GZIP_WRITE_PROPERTIES=NO",
+    "CPL_VSIL_GZIP_SAVE_INFO=NO", /* it would be kept by name, past a change of the file */
+    "GDAL_ERROR_ON_LIBJPEG_WARNING=YES",
+    "GTIFF_REPORT_COMPD_CS=YES",
+    "GPX_ELE_AS_25D=YES",
+    "AAIGRID_DATATYPE=Float32",
+
+    "GDAL_NUM_THREADS=1",
+    "GDAL_PAM_ENABLED=YES",
+    "GDAL_DISABLE_READDIR_ON_OPEN=FALSE",
+    "GDAL_GEOREF_SOURCES=PAM,INTERNAL,TABFILE,WORLDFILE",
+    "GDAL_JPEG_TO_RGB=YES",
+    "GDAL_NETCDF_IGNORE_XY_AXIS_NAME_CHECKS=NO",
+    "GDAL_NETCDF_CONVERT_LAT_180=YES",
+    "GTIFF_POINT_GEO_IGNORE=NO",
+    "GTIFF_IGNORE_READ_ERRORS=NO",
+    "GTIFF_FORCE_RGBA=NO",
+    "GTIFF_HONOUR_NEGATIVE_SCALEY=NO",
+    "GTIFF_IMPORT_FROM_EPSG=YES",
+    "GTIFF_LINEAR_UNITS=DEFAULT",
+    "GTIFF_SRS_SOURCE=",
+    "CONVERT_YCBCR_TO_RGB=YES",
+    "CHECK_WITH_INVERT_PROJ=NO",
+    "OGR_CT_FORCE_TRADITIONAL_GIS_ORDER=NO",
+    "OSR_USE_APPROX_TMERC=NO",
+    "OSR_USE_NON_DEPRECATED=YES",
+    "SHAPE_RESTORE_SHX=NO",
+    NULL,
 };
+
+/* These change results, and have no value that stands for their default. */
+static const char *const refused_options[] = {"GDAL_NETCDF_BOTTOMUP", "CENTER_LONG"};
+
+/* Settled along with the drivers. */
+static bool has_database;
 
 static void CPL_STDCALL keep_first_error(CPLErr level, CPLErrorNum number, const char *message)
 {
@@ -42,9 +71,13 @@ static void register_drivers(void)
     const double forever = 1e6;
     CPLCreateOrAcquireMutex(&lock, forever);
     if (!is_done) {
+        use_bundled_data();
         GDALAllRegister();
-        install_tidy_view();
         OSRSetPROJEnableNetwork(FALSE);
+        OGRSpatialReferenceH trial = OSRNewSpatialReference(NULL);
+        has_database = OSRImportFromEPSG(trial, EPSG_WGS84) == OGRERR_NONE;
+        OSRRelease(trial);
+        guard_forks();
     }
     is_done = true;
     CPLReleaseMutex(lock);
@@ -110,6 +143,7 @@ static void finish(void *data)
     CPLSetThreadLocalConfigOptions((const char *const *)s->usual_options);
     CSLDestroy(s->usual_options);
     CPLPopErrorHandler();
+    leave_gdal();
 }
 
 void begin_session(session *s, oro_node *node)
@@ -117,10 +151,13 @@ void begin_session(session *s, oro_node *node)
     *s = (session){.node = node, .ending = {.undo = finish, .data = s}};
     oro_defer(node, &s->ending);
     s->has_begun = true;
+    enter_gdal();
     CPLPushErrorHandlerEx(keep_first_error, s);
     s->usual_options = CPLGetThreadLocalConfigOptions();
-    for (size_t i = 0; i < ORO_COUNT(options); i++)
-        CPLSetThreadLocalConfigOption(options[i][0], options[i][1]);
+    CPLSetThreadLocalConfigOptions(options);
+    for (size_t i = 0; i < ORO_COUNT(refused_options); i++)
+        if (CPLGetConfigOption(refused_options[i], NULL))
+            oro_fail(node, "%s would change what GDAL reads; unset it", refused_options[i]);
     register_drivers();
     s->error[0] = '\0';
 }
@@ -130,8 +167,18 @@ void end_session(session *s)
     oro_undo(s->node, &s->ending);
 }
 
+void check_database(const session *s)
+{
+    if (!has_database)
+        oro_fail(s->node,
+                 "PROJ's database is missing, or is that of another version; unset "
+                 "PROJ_DATA and PROJ_LIB, which another program may have set, or install it");
+}
+
 void fail_to_read(const session *s, const char *path)
 {
+    if (!s->error[0] && CPLGetConfigOption("GDAL_SKIP", NULL))
+        oro_fail(s->node, "GDAL does not know the format of \"%s\"; unset GDAL_SKIP", path);
     oro_fail(s->node, "\"%s\" is damaged, or not what its name says: %s", path,
              s->error[0] ? s->error : "GDAL does not know its format");
 }

@@ -43,6 +43,9 @@ void *own(session *s, handle_kind kind, void *handle);
 /* Frees what was taken on since the session's `count` was this. */
 void free_since(session *s, int32_t count);
 
+/* Fails if PROJ lacks its database, without which GDAL takes any system for one in meters. */
+void check_database(const session *s);
+
 /* Fails with GDAL's complaint. */
 ORO_NORETURN void fail_to_read(const session *s, const char *path);
 

@@ -40,7 +40,20 @@ def transformed(project, points, source, target):
     return np.array(text.split(), float).reshape(-1, 2)
 
 
-def run_over(project, nodes, *flags, version=2, expect=0, world=""):
+def run_over(project, nodes, *flags, expect=0, world=""):
     """Runs a graph whose world is like the node "it", and returns its messages."""
-    (project.folder / "over.xml").write_text(f'<graph version="{version}"><world like="it" {world}/>{nodes}</graph>')
+    (project.folder / "over.xml").write_text(f'<graph version="2"><world like="it" {world}/>{nodes}</graph>')
     return project.call("run", "over.xml", "-o", "out", *flags, expect=expect).stderr
+
+
+def read(project, node, port="it"):
+    """The samples, the spacing and the warnings."""
+    told = project.run(f'{node}<write in="{port}" file="it.r32"/><stats in="{port}" file="it.json"/>').stderr
+    return project.floats("it.r32", project.json("it.json")["samples"][0]), project.json("it.json")["spacing"], told
+
+
+def refusal(project, node, **options):
+    """The message of a read that must fail, whether its header or its samples show why."""
+    done = project.call("run", project.save(node + '<write in="it" file="never.r32"/>'), "-o", "out", expect=None, **options)
+    assert done.returncode in (1, 3) and not (project.out / "never.r32").exists(), done.stderr
+    return done.stderr

@@ -7,18 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from project import ROOT, compile_plugin
-from surveys import RAMP, info, survey, tool, with_attributes
+from surveys import RAMP, info, read, refusal, survey, tool, with_attributes
 
 FOOT = 1200 / 3937
 COPY = '<write in="it" file="it.r32"/>'
 HILLS = np.round(20000 + 9000 * np.sin(RAMP / 9))
-
-
-def read(project, node, port="it"):
-    """The samples, the spacing and the warnings."""
-    told = project.run(f'{node}<write in="{port}" file="it.r32"/><stats in="{port}" file="it.json"/>').stderr
-    return project.floats("it.r32", project.json("it.json")["samples"][0]), project.json("it.json")["spacing"], told
 
 
 @pytest.mark.parametrize("name, options", [
@@ -68,7 +61,7 @@ def test_a_finer_tile(project):
 def test_units(project, name, made, attributes, meters, spacing):
     got = read(project, with_attributes(survey(project, name, **made), attributes) + '<write in="it" file="b.asc"/>')
     assert np.allclose(got[0], RAMP * meters) and got[1] == pytest.approx(spacing, rel=1e-4) and not got[2]
-    assert np.allclose(read(project, '<read id="it" file="out/b.asc"/>')[0], RAMP * meters), "the .prj must not say feet"
+    assert np.allclose(read(project, '<read id="it" file="out/b.asc"/>')[0], RAMP * meters), "the .prj must say meters"
 
 
 def test_a_mask_or_alpha_marks_voids(project):
@@ -86,35 +79,43 @@ def test_written_voids_come_back(project, name):
     assert "cannot mark" in project.error('<perlin id="p"/><write in="p" valid="1" file="b.png"/>')
 
 
-@pytest.mark.parametrize("name, made, word, remedy", [
-    ("a.tif", dict(heights=np.where(RAMP < 110, -9999, RAMP)), 'void="-9999"', 'void="-9999"'),
-    ("a.tif", dict(heights=np.where(RAMP < 110, 1.70141e38, RAMP)), "void", 'void="1.70141e38"'),
-    ("a.tif", dict(heights=RAMP / 200), "0 to 1", 'range="0 200"'),
-    ("a.tif", dict(heights=HILLS, options="-ot UInt16"), "height-unit", 'height-unit="cm"'),
-    ("a.tif", dict(options="-ot UInt16", system=None, corner=None), "range", 'height-unit="m"'),
-    ("a.tif", dict(system=None, corner=(9, 45), cell=0.001), "epsg", 'epsg="4326"'),
-    ("a.tif", dict(heights=[RAMP, RAMP]), "two bands", 'channel="2"')])
-def test_a_doubt_names_what_settles_it(project, name, made, word, remedy):
-    node = survey(project, name, **made)
-    heights, _, told = read(project, node)
-    assert word in told and abs(heights).max() < 1e5
+@pytest.mark.parametrize("made, word, remedy", [
+    (dict(heights=HILLS, options="-ot UInt16"), "height-unit", 'height-unit="cm"'),
+    (dict(system="EPSG:2227"), "height-unit", 'height-unit="m"'),
+    (dict(system=None, corner=(9, 45), cell=0.001), "epsg", 'epsg="4326"'),
+    (dict(corner=None, options="-gcp 0 0 5 5 -gcp 9 0 50 5 -gcp 0 9 5 50"), "control points", 'spacing="5"'),
+    (dict(heights=[RAMP * 9, RAMP]), "two bands", 'channel="2"'), (dict(heights=[RAMP * 9, RAMP]), "two bands", 'channel="g"')])
+def test_a_doubt_is_refused_and_names_what_settles_it(project, made, word, remedy):
+    node = survey(project, "a.tif", **made)
+    assert word in refusal(project, node)
     heights, _, told = read(project, with_attributes(node, remedy))
     assert not told and heights.min() >= 99 and heights.max() < 300
 
 
-@pytest.mark.parametrize("name, kind", [("a.r16", "u2"), ("a.r32", "f4")])
-def test_swapped_bytes_are_noticed(project, name, kind):
+@pytest.mark.parametrize("name, kind, attributes", [("a.r16", "u2", 'range="0 65535"'), ("a.r32", "f4", "")])
+def test_swapped_bytes_are_refused_unless_the_order_is_given(project, name, kind, attributes):
     (HILLS + 0.37).astype(">" + kind).tofile(project.folder / name)
-    assert 'byte-order="big"' in read(project, f'<read id="it" file="{name}" range="0 1"/>')[2]
-    assert not read(project, f'<read id="it" file="{name}" range="0 1" byte-order="big"/>')[2]
+    node = f'<read id="it" file="{name}" {attributes}/>'
+    assert 'byte-order="big"' in project.error(node + COPY)
+    assert np.allclose(read(project, with_attributes(node, 'byte-order="big"'))[0], HILLS, atol=0.5)
+    assert not read(project, with_attributes(node, 'byte-order="little"'))[2]
 
 
-def test_raw_bytes_are_told_from_wider_samples(project):
-    RAMP.astype("u1").tofile(project.folder / "a.raw")
-    assert np.array_equal(read(project, '<read id="it" file="a.raw" range="0 255"/>')[0], RAMP)
-    for wider in (HILLS[:16, :32].astype("<u2"), RAMP.astype("<f4")):
-        wider.tofile(project.folder / "a.raw")
-        assert "samples" in project.error('<read id="it" file="a.raw"/>' + COPY)
+def test_integers_are_not_taken_for_floats(project):
+    for values in (HILLS, HILLS * 65536):
+        values.astype("<u4").tofile(project.folder / "a.r32")
+        assert "integers" in project.error('<read id="it" file="a.r32"/>' + COPY)
+    bell = 500 * np.exp(-np.hypot(*np.mgrid[-16:17, -16:17]) ** 2 / 3)
+    assert np.array_equal(read(project, project.given(bell, name="it"))[0], bell.astype("f4"))
+
+
+def test_a_raw_file_shows_the_size_of_its_samples(project):
+    for values, attributes in ((RAMP.astype("u1"), 'range="0 255"'), (RAMP.astype("<f4"), ""), (np.float32(HILLS / 7), ""),
+                               (np.float32(RAMP[:9] / 3), 'samples="33 9"')):
+        values.tofile(project.folder / "a.raw")
+        assert np.array_equal(read(project, f'<read id="it" file="a.raw" {attributes}/>')[0], values)
+    HILLS[:16, :32].astype("<u2").tofile(project.folder / "a.raw")
+    assert "samples" in project.error('<read id="it" file="a.raw"/>' + COPY)
 
 
 @pytest.mark.parametrize("name, options", [("a.bmp", {}), ("a.webp", {"lossless": True}), ("a.tif", {})])
@@ -150,21 +151,6 @@ def test_a_short_raw_grid_is_not_padded(project):
     assert "truncated" in project.error(node + COPY)
 
 
-def test_text_that_gdal_would_misread(project):
-    node = survey(project, "a.xyz")
-    text = (project.folder / "a.xyz").read_text()
-    (project.folder / "a.xyz").write_text(text, "utf-8-sig")
-    assert np.array_equal(read(project, node)[0], RAMP)
-    (project.folder / "a.xyz").write_text("X Y Z\n" + text.replace(" 101\n", " n/a\n"))
-    assert "line 3" in project.error(node + COPY)
-    quoted = "".join(",".join(f'"{word}"' for word in line.split()) + "\r\n" for line in text.splitlines())
-    for encoding in ("ascii", "utf-16"):
-        (project.folder / "a.xyz").write_text(quoted, encoding)
-        assert np.array_equal(read(project, node)[0], RAMP)
-    (project.folder / "a.xyz").write_text(quoted.replace('"101"', '"1,010"'))
-    assert "comma" in project.error(node + COPY)
-
-
 @pytest.mark.parametrize("name, options, sidecar", [
     ("a.flt", "-of EHdr", "a.hdr"), ("a.bil", "-of ENVI", "a.hdr"), ("a.tif", "-co PROFILE=BASELINE -co TFW=YES", "a.tfw"),
     ("a.png", "-ot UInt16 -co WORLDFILE=YES", "a.wld")])
@@ -181,27 +167,28 @@ def test_a_sidecar_reads_the_same_however_it_was_saved(project, name, options, s
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.tif"])
-@pytest.mark.parametrize("sidecars", [
-    {"a.wld": "no numbers"}, {"a.wld": "2\n1\n1\n-2\n0\n0\n"}, {"a.wld": "2\n0\n0\n-2\nnan\n0\n"}, {"a.wld": "", "a.prj": ""},
-    {"a.wld": "2\n0\n0\n-2\n500000\n5000000\n", "a.prj": 'GEOGCS["WGS 84"]'},
-    {"a.wld": "", "{}.ovr": "rubbish", "{}.msk": "II*\0", "{}.aux.xml": "<PAM"}], ids=lambda _: "")
-def test_a_picture_is_read_without_a_sidecar_of_no_use(project, name, sidecars):
+@pytest.mark.parametrize("sidecars, cause", [
+    ({"a.wld": "no numbers"}, "six numbers"), ({"a.wld": "2\n1\n0\n-2\n0\n0\n"}, "sheared"),
+    ({"a.wld": "2\n0\n0\n-2\nnan\n0\n"}, "position"),
+    ({"a.wld": "2\n0\n0\n-2\n500000\n5000000\n", "a.prj": 'GEOGCS["WGS 84"]'}, "coordinate system")], ids=lambda _: "")
+def test_faulty_georeferencing_is_refused_unless_the_graph_gives_the_scale(project, name, sidecars, cause):
     Image.fromarray(RAMP.astype(np.uint16)).save(project.folder / name)
     node = f'<read id="it" file="{name}" range="0 65535"/>'
-    alone = read(project, node)
     for sidecar, text in sidecars.items():
-        (project.folder / sidecar.format(name)).write_text(text)
-    heights, spacing, told = read(project, node)
-    assert np.array_equal(heights, alone[0]) and spacing == alone[1] and "ignored" in told
+        (project.folder / sidecar).write_text(text)
+    assert cause in project.error(node + COPY)
+    heights, spacing, told = read(project, with_attributes(node, 'spacing="7"'))
+    assert np.array_equal(heights, RAMP) and spacing == 7 and not told
 
 
-def test_a_prj_with_no_datum_is_passed_on(project):
-    node = survey(project, "a.asc", system=None)
-    text = 'PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Foot",0.3048]]'
-    (project.folder / "a.prj").write_text(text)
-    heights, spacing, told = read(project, node + '<write in="it" file="b.asc"/>')
-    assert np.array_equal(heights, RAMP) and spacing == pytest.approx(3.048) and "no whole coordinate system" in told
-    assert (project.folder / "out/b.prj").read_text().strip() == text
+def test_a_damaged_sidecar_is_refused_if_it_could_matter(project):
+    node = survey(project, "a.tif")
+    (project.folder / "a.tif.ovr").write_text("II*\0")
+    assert np.array_equal(read(project, node)[0], RAMP)
+    for sidecar, text in (("a.tif.msk", "II*\0"), ("a.tif.aux.xml", "<PAM")):
+        (project.folder / sidecar).write_text(text)
+        assert sidecar in project.error(node + COPY)
+        (project.folder / sidecar).unlink()
 
 
 def vrt(source, band="", more=""):
@@ -240,34 +227,3 @@ def test_plain_graphs_do_not_load_gdal(project):
     for arguments in (["run", graph], ["nodes"], ["nodes", "read"]):
         loaded = project.call(*arguments, env={**os.environ, "LD_DEBUG": "files"}).stderr
         assert "libxml2" in loaded and "libgdal" not in loaded
-
-
-OLD_READER = """#include <orograph/plugin.h>
-typedef struct { const char *file; const oro_codec *codec; oro_source source; char guard[128]; } old;
-static const oro_attr attrs[] = {ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "."), ORO_FILE(old, file, NULL, .doc = ".")};
-static void prepare(void *self, oro_node *node) {
-    old *o = self;
-    memset(o->guard, 1, sizeof o->guard);
-    o->source = (oro_source){.size = sizeof o->source, .type = ORO_HEIGHTMAP, .path = o->file, .stream = oro_open(node, o->file)};
-    o->codec = oro_find_reader(node, o->file, ORO_HEIGHTMAP);
-    o->codec->probe(node, &o->source);
-    node->grid.width = o->source.width, node->grid.height = o->source.height;
-}
-static void build(void *self, oro_node *node) {
-    old *o = self;
-    o->codec->load(node, &o->source);
-    if (memchr(o->guard, 0, sizeof o->guard)) oro_fail(node, "overwritten");
-}
-static void block(const void *self, const oro_block *b) { const old *o = self; o->codec->region(b->node, &o->source, b->rect, b->out); }
-static const oro_node_type node = ORO_NODE(old, attrs, .name = "old.read", .prepare = prepare, .build = build, .block = block, .doc = ".");
-ORO_PLUGIN(&node)
-"""
-
-
-def test_a_node_of_abi_1_reads_through_gdal_by_region(project):
-    (project.folder / "plugins").mkdir()
-    (project.folder / "old.c").write_text(OLD_READER)
-    compile_plugin(project.folder / "old.c", project.folder / "plugins/old.so", headers=ROOT / "tests/abi-1")
-    graph = project.save(survey(project, "a.tif").replace("read", "old.read") + COPY)
-    project.call("run", graph, "-o", "out", "--block", 16, env={**os.environ, "OROGRAPH_PLUGIN_PATH": "plugins"})
-    assert np.array_equal(project.floats("it.r32", 33), RAMP)

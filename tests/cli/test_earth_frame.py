@@ -34,7 +34,7 @@ def test_parts_join_before_voids_are_filled(project):
     mosaic = '<read id="it" file="ne.tif"><part file="se.tif"/><part file="w.tif"/></read><write in="it" file="all.tif"/>'
     assert np.allclose(on_world(project, mosaic, "it")[0], RAMP, atol=0.05)
     assert info(project, "out/all.tif")["geoTransform"] == PLACE
-    assert "where it lies" in project.error(project.given(RAMP, name="it").replace("/>", '><part file="w.tif"/></read>'))
+    assert "where it lies" in project.error(project.given(RAMP[:, :17], name="it").replace("/>", '><part file="w.tif"/></read>'))
 
 
 def test_a_part_in_another_system_is_resampled(project):
@@ -65,9 +65,15 @@ def test_a_second_file_is_placed_and_valid_only_there(project):
     heights, told = on_world(project, ground + second + overlay, "c")
     assert np.array_equal(heights, expected) and not told
     assert np.array_equal(on_world(project, ground + with_attributes(second, 'as="mask"'), "b")[0], expected > 1000)
-    heights, told = on_world(project, ground + second, "b", version=1)
-    assert heights[0, 0] == expected[4, 16] and 'placing="earth"' in told
-    assert "on top of each other" in project.run(ground + second + overlay + '<write in="c" file="c.r32"/>').stderr
+    assert on_world(project, ground + with_attributes(second, 'origin="0 0"'), "b")[0][0, 0] == expected[4, 16]
+    assert "on top of each other" in project.error(ground + second + overlay + '<write in="c" file="c.r32"/>')
+    assert not project.run(ground + with_attributes(second, 'origin="0 0"') + overlay + '<write in="c" file="c.r32"/>').stderr
+
+
+@pytest.mark.parametrize("made", [dict(corner=(600000, 5000000)), dict(system=None, corner=(0, 0)), dict(system="EPSG:32633")])
+def test_a_survey_that_misses_the_world_is_refused(project, made):
+    survey(project, "b.tif", **made)
+    assert '"origin"' in run_over(project, survey(project, "a.tif") + '<read id="b" file="b.tif"/>', expect=3)
 
 
 def test_a_file_in_another_system_is_reprojected(project):
@@ -80,17 +86,17 @@ def test_a_file_in_another_system_is_reprojected(project):
     assert np.array_equal(project.floats("r.r32", 33), heights)
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_coasts_do_not_overshoot_in_version_2(project, version):
+@pytest.mark.parametrize("overshoot", ["false", "true"])
+def test_coasts_do_not_overshoot_unless_asked(project, overshoot):
     coast = np.where(RAMP > 140, 300, 0)
     node = survey(project, "a.tif", coast, "", "EPSG:4326", (9, 50), 0.001)
-    heights, _ = on_world(project, node, "it", version=version, world='samples="200"')
-    assert (heights.min() == 0 and heights.max() == 300) == (version == 2)
+    heights, _ = on_world(project, with_attributes(node, f'overshoot="{overshoot}"'), "it", world='samples="200"')
+    assert (heights.min() == 0 and heights.max() == 300) == (overshoot == "false")
 
 
 def test_generators_and_their_points_lie_in_the_frame(project):
     run_over(project, survey(project, "a.tif") + '<volcano id="v"/><write in="v" file="v.tif"/>'
-             '<voronoi id="c" cell="100"/><write in="c.cells" file="c.geojson"/>', version=1)
+             '<voronoi id="c" cell="100"/><write in="c.cells" file="c.geojson"/>')
     assert info(project, "out/v.tif")["geoTransform"] == PLACE
     assert all(abs(np.array(f["properties"]["site"][:2]) - [500165, 4999835]).max() < 300 for f in project.json("c.geojson")["features"])
 
@@ -132,23 +138,6 @@ def test_tables_of_places(project, table, attributes):
     assert np.allclose([float(project.rows("p.csv")[0][key]) for key in "xy"], [100, 140], atol=0.2)
     if "Northing" not in table:
         assert "the map is nowhere" in project.error(points, expect=1)
-
-
-def test_widths_rings_and_flat_lines(project):
-    ring = [[200, -200, 0], [300, -200, 0], [300, -300, 0]]
-    (project.folder / "p.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [
-        {"type": "Feature", "properties": {"width": width}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
-        for width in ("4", "4.5 m", "2,5", "10 ft", "12'6\"", "narrow")]}))
-    told = run_over(project, survey(project, "a.tif") + '<read-paths id="p" file="p.geojson" width="7"/><write in="p" file="p.csv"/>')
-    assert "drape" in told and "1 lines have a width" in told
-    assert np.allclose([line[0, 3] for line in project.lines("p.csv")], [4, 4.5, 2.5, 3.048, 3.81, 7])
-    assert project.lines("p.csv")[0][:, :2].tolist() == [[200, 200], [300, 200], [300, 300], [200, 200]]
-
-
-def test_points_on_either_side_all_miss_the_map(project):
-    (project.folder / "p.csv").write_text("x,y\n-50,10\n5000,10\n")
-    assert "epsg" in project.run('<read-points id="p" file="p.csv"/><write in="p" file="p.csv"/>').stderr
-    assert not project.run('<read-paths id="p" file="p.csv"/><write in="p" file="p.csv"/>').stderr
 
 
 def test_the_manual_goes_from_tiles_and_a_track_to_unreal(project):

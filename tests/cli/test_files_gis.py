@@ -57,7 +57,7 @@ def test_every_layout_reads_the_same(project, options):
 def test_no_data_is_a_void(project, kind, nodata):
     heights = HEIGHTS - 60
     heights[:20, :20] = nodata
-    read = translate(project, f"-ot {kind} -a_nodata {nodata} -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16 -co SPARSE_OK=YES",
+    read = translate(project, f"{UTM} -ot {kind} -a_nodata {nodata} -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16 -co SPARSE_OK=YES",
                      bands=[heights])
     valid = project.raster(read, "it.valid") > 0
     assert np.array_equal(valid, heights > -100) and np.array_equal(project.raster(read)[valid], heights[valid])
@@ -67,7 +67,7 @@ def test_no_data_is_a_void(project, kind, nodata):
 def test_a_band_can_be_chosen(project, interleave):
     read = translate(project, f"-ot Byte -co INTERLEAVE={interleave}", bands=[HEIGHTS + 5, HEIGHTS, HEIGHTS + 9])
     assert "channel" in project.error(read + COPY, expect=1)
-    assert np.array_equal(project.raster(read.replace("/>", ' channel="g"/>')), HEIGHTS)
+    assert np.array_equal(project.raster(read.replace("/>", ' channel="g" height-unit="m"/>')), HEIGHTS)
 
 
 @pytest.mark.parametrize("options, spacing, heights", [
@@ -96,7 +96,7 @@ def test_georeferencing_survives_a_filter(project, source, options, target):
 def test_a_tile_of_a_resampled_survey_lies_where_it_should(project):
     np.zeros((1201, 1201), ">i2").tofile(project.folder / "N43E007.hgt")
     project.run('<read id="it" file="N43E007.hgt"/><write in="it" file="%x_%y.tif" tile="601"/>')
-    tile, down = info(project, "out/1_1.tif"), np.cos(np.radians(43.5)) / 1200
+    tile, down = info(project, "out/1_1.tif"), 1 / round(1200 / np.cos(np.radians(43.5)))
     assert np.allclose(tile["geoTransform"], [7.5 - 0.5 / 1200, 1 / 1200, 0, 44 - 599.5 * down, 0, -down], rtol=1e-12)
     assert "+proj=longlat +datum=WGS84" in tile["coordinateSystem"]["proj4"]
 

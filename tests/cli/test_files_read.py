@@ -68,6 +68,7 @@ def test_a_color_image_needs_a_choice(project):
 
 def test_map_tiles_follow_their_formulas_and_clear_pixels_are_voids(project):
     pixels = levels(6, 6, 4, depth=8) | [0, 0, 0, 1]
+    pixels[..., 0] %= 128
     pixels[2, 3, 3] = 0
     r, g, b, alpha = pixels.transpose(2, 0, 1)
     for encoding, meters in {"terrarium": 256 * r + g + b / 256 - 32768, "terrain-rgb": -10000 + 0.1 * (65536 * r + 256 * g + b)}.items():
@@ -76,9 +77,45 @@ def test_map_tiles_follow_their_formulas_and_clear_pixels_are_voids(project):
     assert np.array_equal(project.raster(read, "it.valid"), alpha > 0)
 
 
-def test_an_image_without_a_scale_warns_and_spans_the_world(project):
-    done = project.run(node(project, "a.png", png(levels(5, 9, depth=8), 8)) + '<stats in="it" file="s.json"/>', origin="30 40")
-    assert "0 to 1" in done.stderr and "terrac" in done.stderr
+def test_japans_tiles_are_centimeters_with_a_sign(project):
+    meters = np.array([[0, 3776.24, 12.5], [-4.07, np.nan, 1]])
+    level = np.where(np.isnan(meters), 2**23, np.round(100 * np.nan_to_num(meters))).astype(int) % 2**24
+    contents = png(level[..., None] >> [16, 8, 0] & 255, 8, 2)
+    heights = project.raster(node(project, "a.png", contents, 'encoding="gsi" void-height="-1"'))
+    assert np.allclose(heights, np.nan_to_num(meters, nan=-1))
+    assert "gsi" in refusal(project, node(project, "a.png", contents, 'encoding="terrain-rgb"'), expect=1)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.bmp"])
+def test_a_stray_pixel_among_grays_is_filled_in(project, name):
+    ramp = np.add.outer(np.arange(40), 2 * np.arange(40))
+    colors = np.dstack([ramp] * 3).astype("u1")
+    colors[7, 9] = 255, 0, 0
+    Image.fromarray(colors).save(project.folder / name)
+    assert np.allclose(project.raster(f'<read id="it" file="{name}" range="0 255"/>'), ramp, atol=0.01)
+
+
+@pytest.mark.parametrize("name, kind, full_scale", [("a.png", "u2", 65535), ("a.tif", "u2", 65535), ("a.tif", "f4", 1), ("a.r32", "f4", 1),
+                                                    ("a.r16", "u2", 65535), ("a.exr", "f4", 1)])
+def test_a_picture_without_a_scale_is_a_mask_until_it_gets_one(project, name, kind, full_scale):
+    stored = (np.add.outer(np.arange(33), np.arange(33)) / 80 * full_scale).astype(kind)
+    if name == "a.exr":
+        project.run(project.given(stored) + '<write in="given" file="a.exr"/>')
+        (project.out / name).rename(project.folder / name)
+    elif name.startswith("a.r"):
+        stored.tofile(project.folder / name)
+    else:
+        Image.fromarray(stored).save(project.folder / name)
+    read = f'<read id="it" file="{name}" %s/><export in="it" engine="unity"/>'
+    assert np.allclose(project.raster(f'<read id="it" file="{name}"/>'), stored / full_scale)
+    assert "range" in project.error(read % "")
+    assert np.allclose(project.raster(read % 'range="0 50"'), stored / full_scale * 50)
+
+
+def test_an_image_without_a_scale_spans_the_world(project):
+    read = node(project, "a.png", png(levels(5, 9, depth=8), 8))
+    assert "terrac" in project.run(read.replace("/>", ' range="0 9"/><stats in="it" file="s.json"/>')).stderr
+    assert not project.run(read + '<stats in="it" file="s.json"/>', origin="30 40").stderr
     stats = project.json("s.json")
     assert stats["max"] <= 1 and (stats["samples"], stats["spacing"], stats["origin"]) == ([9, 5], 128, [30, 40])
 
@@ -165,11 +202,7 @@ ZONE = f'PROJCS["A",{WGS84},PROJECTION["Transverse_Mercator"],PARAMETER["Central
 
 
 @pytest.mark.parametrize("wkt, cell, meters", [
-    ('GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]', 0.001, 55.56),
-    ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Meter",1.0]]', 0.001, 0.001),
-    ('PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Foot",0.3048]],VERTCS["C",UNIT["Meter",1.0]]', 10, 3.048),
     (WGS84.replace("0.0174532925199433", "0.017"), 0.001, 55.56), (WGS84.replace("0.0174532925199433", "1"), 0.001, 55.56),
-    ("Projection STATEPLANE\nUnits FEET\n", 10, 3.048),
     ("Projection UNHEARD_OF\nUnits FEET\n", 10, 3.048),
     (WGS84, 0.001, 55.56), (ZONE % 'UNIT["Meter",1.0]', 0.001, 0.001),
     (ZONE % 'UNIT["Foot",0.3048]' + ',VERTCS["C",VDATUM["D"],PARAMETER["Direction",1.0],UNIT["Meter",1.0]]', 10, 3.048),
@@ -177,8 +210,15 @@ ZONE = f'PROJCS["A",{WGS84},PROJECTION["Transverse_Mercator"],PARAMETER["Central
     ("Projection UTM\nZone 10\nDatum NAD83\nUnits FEET\n", 10, 3.048)], ids=lambda _: "")
 def test_a_prj_tells_the_unit(project, wkt, cell, meters):
     (project.folder / "a.prj").write_text(wkt)
-    project.raster(node(project, "a.asc", GRID.replace("500", "7").replace("700", "60").replace("2.5", str(cell))))
+    project.raster(node(project, "a.asc", GRID.replace("500", "7").replace("700", "60").replace("2.5", str(cell)), 'height-unit="m"'))
     assert project.json("it.json")["spacing"] == pytest.approx(meters, rel=1e-4)
+
+
+@pytest.mark.parametrize("text", ['PROJCS["A",GEOGCS["B",UNIT["Degree",0.017]],UNIT["Foot",0.3048]]', "Projection STATEPLANE\nUnits FEET\n", "?"])
+def test_a_prj_that_lacks_a_part_is_refused(project, text):
+    (project.folder / "a.prj").write_text(text)
+    assert "epsg" in refusal(project, node(project, "a.asc", GRID))
+    assert project.raster(node(project, "a.asc", GRID, 'epsg="32632"'))[0, 0] == 1.5
 
 
 def test_srtm_cells_become_square(project):
@@ -186,8 +226,8 @@ def test_srtm_cells_become_square(project):
     read = node(project, "s61w070.hgt", slope.astype(">i2").tobytes())
     heights, narrowing = project.raster(read), np.cos(np.radians(60.5))
     assert project.json("it.json")["spacing"] == pytest.approx(92.6 * narrowing)
-    assert heights.shape == (int(1200 / narrowing) + 1, 1201)
-    assert np.allclose(heights[3:-3, 500], np.arange(len(heights))[3:-3] * narrowing * 2, atol=1e-3)
+    assert heights.shape == (round(1200 / narrowing) + 1, 1201) and heights[-1, 500] == 2400
+    assert np.allclose(heights[3:-3, 500], np.linspace(0, 2400, len(heights))[3:-3], atol=1e-3)
     (project.folder / "s61w070.hgt").rename(project.folder / "tile.hgt")
     assert "south-west" in refusal(project, '<read id="it" file="tile.hgt"/>')
     assert np.array_equal(project.raster('<read id="it" file="tile.hgt" spacing="90"/>'), slope)

@@ -6,7 +6,7 @@ libraries = libxml-2.0 libxxhash libpng zlib jansson gdal
 CC = clang
 SANITIZE = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # Clang lacks the macro by which the core knows to guard its scratch memory.
-CPPFLAGS := -Icore/include -Icore -Iplugins/kit/include -Iplugins -Ieditor -I$(out) $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
+CPPFLAGS := -I. -Icore/include -Icore -Iplugins/kit/include -Iplugins -Ieditor -I$(out) $(shell pkg-config --cflags $(libraries)) -D_GNU_SOURCE \
 	-D__SANITIZE_ADDRESS__ $(foreach name,PACKAGE_VERSION PROGRAM_FOLDER LIBRARY_FOLDER PLUGIN_FOLDER GRAPH_FOLDER HEADER_FOLDER,-D$(name)='"no-$(name)"')
 CFLAGS = -std=c11 -O1 -gline-tables-only -fPIC -fvisibility=hidden -ffp-contract=off $(SANITIZE) -fsanitize=fuzzer-no-link
 LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
@@ -24,10 +24,10 @@ $(filter-out $(out)/requests,$(targets)): $(call objects,tests/fuzz/common/*.c)
 $(out)/graph: WRAP = is_file read_file
 $(out)/requests: WRAP = os_open os_rename os_remove orograph_observe
 $(out)/requests: $(call objects,core/api/*.c plugins/filters/expr/*.c plugins/filters/raster.c \
-	plugins/rules/place.c plugins/surface/normals.c \
+	plugins/rules/place.c plugins/surface/normals.c cli/describe.c cli/json.c cli/library_json.c \
 	$(filter-out %/http.c %/main.c,$(wildcard editor/server/*.c)))
 
-$(out)/surveys.so: $(call objects,tests/fuzz/surveys.c $(patsubst %,plugins/gdal/%.c,prj session texts tidy tiff))
+$(out)/surveys.so: $(call objects,tests/fuzz/surveys.c $(patsubst %,plugins/gdal/%.c,tiff xyz xyz_rows))
 $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c)
 $(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write esri tiff codecs))

@@ -19,6 +19,10 @@ from typing import Callable
 PART_OF_WINDOWS = re.compile(r"api-ms-win-.*|(advapi32|bcrypt|kernel32|msvcrt|ole32|psapi|shell32|ucrtbase|user32|ws2_32|wsock32)\.dll")
 PART_OF_GLIBC = re.compile(r"(ld-linux.*|lib(c|dl|m|pthread|resolv|rt|util))\.so\.\d")
 RUNTIME = "lib/orograph/runtime/lib"
+# conda-forge builds this driver apart. plugins/gdal/bundle.c has GDAL look for it beside RUNTIME.
+NETCDF_DRIVER = "gdalplugins/gdal_netCDF.so"
+# Windows has one DLL of a name in a process, and Python brings these. A new name is as long as the old.
+ALSO_IN_PYTHON = {"sqlite3.dll": "orosql3.dll"}
 
 
 def output_of(*command: str | Path) -> str:
@@ -62,6 +66,16 @@ def copy_licenses(files: list[Path], prefix: Path, tree: Path) -> None:
                                                 f'License: {package["license"]}\n')
 
 
+def avoid_names_of_python(tree: Path) -> None:
+    for old, new in ALSO_IN_PYTHON.items():
+        (tree / "bin" / old).rename(tree / "bin" / new)
+        for file in (*tree.rglob("*.exe"), *tree.rglob("*.dll")):
+            if old in imports_of_dll(file):
+                file.write_bytes(file.read_bytes().replace(f"{old}\0".encode(), f"{new}\0".encode()))
+                if old in imports_of_dll(file):
+                    sys.exit(f"bundle.py: {file} still asks for {old}")
+
+
 def bundle_for_windows(tree: Path, prefix: Path, folders: list[Path]) -> None:
     at_hand = {file.name.lower(): file for folder in (prefix / "Library/bin", *folders) for file in folder.glob("*.dll")}
     needed = needed_by([*tree.rglob("*.exe"), *tree.rglob("*.dll")], imports_of_dll, at_hand)
@@ -69,6 +83,7 @@ def bundle_for_windows(tree: Path, prefix: Path, folders: list[Path]) -> None:
         shutil.copyfile(file, tree / "bin" / file.name)
         if not file.is_relative_to(prefix):
             output_of("x86_64-w64-mingw32-strip", tree / "bin" / file.name)
+    avoid_names_of_python(tree)
     copy_licenses(list(needed.values()), prefix, tree)
 
 
@@ -89,6 +104,10 @@ def bundle_for_linux(tree: Path, prefix: Path) -> None:
     """Each library gets a new name, so that it is never taken for one that an embedding program has."""
     runtime = tree / RUNTIME
     runtime.mkdir(parents=True)
+    driver = runtime.parent / NETCDF_DRIVER
+    driver.parent.mkdir()
+    shutil.copy(prefix / "lib" / NETCDF_DRIVER, driver)
+    keep_symbols_private(driver)
     own = [*tree.glob("bin/*"), *(file for file in tree.rglob("*.so*") if not file.is_symlink())]
     needed = needed_by(own, imports_of_elf, {file.name: file for file in prefix.glob("lib/*.so*")})
     renamed = {name: f"orograph-{name}" for name in needed}
@@ -106,7 +125,7 @@ def bundle_for_linux(tree: Path, prefix: Path) -> None:
         # PROJ finds its database by cutting parts off its own path, so that may not end in "/.".
         way = f"$ORIGIN/{os.path.relpath(runtime, file.parent)}".removesuffix("/.")
         output_of("patchelf", "--force-rpath", "--set-rpath", way, file)
-    copy_licenses(list(needed.values()), prefix, tree)
+    copy_licenses([*needed.values(), prefix / "lib" / NETCDF_DRIVER], prefix, tree)
 
 
 if __name__ == "__main__":

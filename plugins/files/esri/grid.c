@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "common/bytes.h"
+#include "common/commas.h"
 #include "common/earth.h"
+#include "common/pixels.h"
 #include "common/sidecars.h"
 #include "common/source.h"
 #include "files/codecs/numbers.h"
@@ -21,36 +23,8 @@ typedef struct {
     words *words;
     double values[KEYS];
     bool has[KEYS];
-    bool has_decimal_commas; /* some comma can be nothing else */
-    const char *doubtful;    /* the first number whose comma might mark thousands */
-    int64_t doubtful_line;
+    comma_evidence commas;
 } parser;
-
-static void note_comma(parser *p)
-{
-    const words *w = p->words;
-    const char *comma = memchr(w->text, ',', (size_t)w->length);
-    if (!comma)
-        return;
-    const char *digits = w->text + strspn(w->text, "+-");
-    if (comma == digits || comma - digits > 3 || *digits == '0' ||
-        strlen(comma) != strlen(",000") || strspn(comma + 1, "0123456789") != 3) {
-        p->has_decimal_commas = true;
-    } else if (!p->doubtful) {
-        p->doubtful = shown_word(w);
-        p->doubtful_line = w->line;
-    }
-}
-
-static void check_commas(const parser *p)
-{
-    if (p->doubtful && !p->has_decimal_commas)
-        oro_fail(p->words->node,
-                 "\"%s\", line %" PRId64
-                 ": the comma in \"%s\" is ambiguous; write decimals with a "
-                 "point, and thousands with no mark",
-                 p->words->source->path, p->doubtful_line, p->doubtful);
-}
 
 static bool at_nan(const words *w)
 {
@@ -67,7 +41,7 @@ static double take_number(parser *p)
                  strchr(w->text, ',')
                      ? "; separate values with spaces, and write thousands with no comma"
                      : "");
-    note_comma(p);
+    note_comma(w->node, &p->commas, w->text, (size_t)w->length, w->line);
     next_word(w);
     return value;
 }
@@ -122,10 +96,13 @@ static int64_t count_in(const parser *p, int32_t key)
     return (int64_t)value;
 }
 
-static placement placement_in(const parser *p, const oro_source *source)
+static placement placement_in_header(const parser *p, const oro_source *source)
 {
     const double *v = p->values;
     const double across = v[p->has[DX] ? DX : CELLSIZE], down = v[p->has[DY] ? DY : CELLSIZE];
+    if (!(across > 0 && down > 0))
+        oro_fail(p->words->node, "\"%s\" has a cell size of %g by %g, which must be above 0",
+                 source->path, across, down);
     const double south = p->has[YLLCENTER] ? v[YLLCENTER] : v[YLLCORNER] + down / 2;
     return (placement){p->has[XLLCENTER] ? v[XLLCENTER] : v[XLLCORNER] + across / 2,
                        south + down * (double)(source->height - 1),
@@ -133,33 +110,6 @@ static placement placement_in(const parser *p, const oro_source *source)
                        down,
                        0,
                        0};
-}
-
-static void grid_probe(oro_node *node, oro_source *source)
-{
-    parser p = read_header(node, source);
-    for (int32_t i = 0;
-         p.doubtful && !p.has_decimal_commas && p.words->length && i < WORDS_TO_SETTLE_COMMAS; i++)
-        take_number(&p);
-    check_commas(&p);
-    const int64_t width = count_in(&p, NCOLS);
-    set_source_size(node, source, width, count_in(&p, NROWS));
-    const int64_t bytes = oro_stream_size(node, source->stream);
-    if (bytes < 2 * source->width * source->height)
-        oro_fail(node,
-                 "\"%s\" claims %" PRId64 " x %" PRId64 " samples, which its %" PRId64
-                 " bytes cannot hold",
-                 source->path, source->width, source->height, bytes);
-
-    const placement at = placement_in(&p, source);
-    map_system system = {.units = {1, 1}};
-    if (source->epsg || find_sidecar(node, source->path, "prj"))
-        need_gis(node, source->path)->read_system(node, source, &system);
-    else
-        check_bare_degrees(node, source, at, false);
-    if (source->height_unit == 0)
-        source->height_unit = system.height_unit;
-    place_source(node, source, &system, at);
 }
 
 /* No-data is compared as a float, since programs print the largest one to different lengths. */
@@ -182,6 +132,49 @@ static float take_sample(parser *p)
     return (float)value;
 }
 
+/* Reads on for as long as the samples lie within 0 to 1. */
+static bool is_normalized(oro_node *node, const oro_source *source)
+{
+    parser p = read_header(node, source);
+    float_range seen = NO_FLOATS;
+    for (int64_t i = 1; p.words->length && is_within_one(seen); i++) {
+        widen_range(&(float){take_sample(&p)}, 1, &seen);
+        if (i % WORD_BUFFER == 0)
+            oro_progress(node, 0);
+    }
+    return holds_fractions(seen);
+}
+
+static void grid_probe(oro_node *node, oro_source *source)
+{
+    parser p = read_header(node, source);
+    for (int32_t i = 0; p.commas.doubtful && !p.commas.are_decimal && p.words->length &&
+                        i < WORDS_TO_SETTLE_COMMAS;
+         i++)
+        take_number(&p);
+    check_commas(node, source->path, &p.commas);
+    const int64_t width = count_in(&p, NCOLS);
+    set_source_size(node, source, width, count_in(&p, NROWS));
+    const int64_t bytes = oro_stream_size(node, source->stream);
+    if (bytes < 2 * source->width * source->height)
+        oro_fail(node,
+                 "\"%s\" claims %" PRId64 " x %" PRId64 " samples, which its %" PRId64
+                 " bytes cannot hold",
+                 source->path, source->width, source->height, bytes);
+
+    const placement at = placement_in_header(&p, source);
+    map_system system = {.units = {1, 1}};
+    if (source->epsg || find_sidecar(node, source->path, "prj"))
+        need_gis(node, source->path)->read_system(node, source, &system);
+    else
+        check_bare_degrees(node, source, at);
+    scale_source(source, system.height_unit, 1, 0);
+    place_source(node, source, &system, at);
+    read_gis_sidecars(node, source);
+    source->is_unitless =
+        source->wants_heights && source->height_unit == 0 && is_normalized(node, source);
+}
+
 static void grid_load(oro_node *node, oro_source *source)
 {
     parser p = read_header(node, source);
@@ -200,7 +193,7 @@ static void grid_load(oro_node *node, oro_source *source)
                  "\"%s\" has %" PRId64 " samples, but its header's %" PRId64 " x %" PRId64
                  " are %" PRId64,
                  source->path, found, source->width, source->height, expected);
-    check_commas(&p);
+    check_commas(node, source->path, &p.commas);
 }
 
 static void emit_text(oro_node *node, const strip_writer *writer, strip floats)
@@ -221,7 +214,7 @@ static void emit_text(oro_node *node, const strip_writer *writer, strip floats)
 
 static void grid_write(oro_node *node, const oro_dataset *data, oro_stream *stream)
 {
-    const placement at = placement_of(data);
+    const placement at = upright_placement_of(data);
     oro_print(node, stream, "ncols %" PRId64 "\nnrows %" PRId64 "\nxllcorner %s\nyllcorner %s\n",
               data->grid.width, data->grid.height, number_text(node, at.east - at.across / 2),
               number_text(node, at.north - at.down * ((double)data->grid.height - 0.5)));
@@ -236,8 +229,12 @@ static void grid_write(oro_node *node, const oro_dataset *data, oro_stream *stre
                                        .emit = emit_text});
 }
 
+/* "ncols" and "NCOLS", also after the marks of UTF-8 and UTF-16. */
+static const char SIGNATURES[] = "6e636f6c73 4e434f4c53 efbbbf6e636f6c73 efbbbf4e434f4c53 "
+                                 "fffe6e0063006f006c007300 fffe4e0043004f004c005300";
+
 const oro_codec esri_codec =
-    ORO_CODEC(.name = "ESRI ASCII", .extensions = "asc", .signatures = "6e636f6c73 4e434f4c53",
+    ORO_CODEC(.name = "ESRI ASCII", .extensions = "asc", .signatures = SIGNATURES,
               .reads = ORO_HEIGHTMAP, .writes = ORO_HEIGHTMAP,
               .flags = ORO_CODEC_NEEDS_PRJ | ORO_CODEC_MARKS_VOIDS, .probe = grid_probe,
               .load = grid_load, .write = grid_write,

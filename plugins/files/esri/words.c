@@ -60,8 +60,7 @@ void next_word(words *w)
 
 words *open_words(oro_node *node, const oro_source *source)
 {
-    static const char order_mark[] = "\xef\xbb\xbf";
-    char start[2];
+    char start[4];
     const int64_t count = oro_read_bytes(node, source->stream, 0, start, sizeof start);
     words *w = oro_scratch(node, 1, sizeof *w);
     *w = (words){node, source, .encoding = text_encoding(start, (size_t)count),
@@ -69,9 +68,7 @@ words *open_words(oro_node *node, const oro_source *source)
     if (strcmp(w->encoding, "UTF-8") != 0)
         w->encoded = oro_scratch(node, WORD_BUFFER, 1);
     refill(w);
-    if (w->filled >= (int32_t)strlen(order_mark) &&
-        memcmp(w->buffer, order_mark, strlen(order_mark)) == 0)
-        w->at = (int32_t)strlen(order_mark);
+    w->at = (int32_t)text_mark_length(w->buffer, (size_t)w->filled);
     next_word(w);
     return w;
 }

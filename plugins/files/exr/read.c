@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/counts.h"
+#include "common/pixels.h"
 #include "common/source.h"
 #include "files/exr/codec.h"
 
@@ -161,6 +162,16 @@ static int64_t chunk_count(const image *im)
     return chunk_columns(im) * parts_of(im->height, im->chunk_height);
 }
 
+static int64_t chunk_left(const image *im, int64_t index)
+{
+    return index % chunk_columns(im) * im->chunk_width;
+}
+
+static int64_t chunk_top(const image *im, int64_t index)
+{
+    return index / chunk_columns(im) * im->chunk_height;
+}
+
 static exr_result_t find_chunk(const image *im, int64_t index, exr_chunk_info_t *chunk)
 {
     const int64_t row = index / chunk_columns(im);
@@ -180,6 +191,65 @@ static exr_result_t find_chunk(const image *im, int64_t index, exr_chunk_info_t 
                : EXR_ERR_SUCCESS;
 }
 
+/* OpenEXR 3.1 cannot skip a channel of an RGB image, so the others land in `unwanted`. */
+static void aim_channels(const image *im, exr_decode_pipeline_t *decoder, oro_view wanted,
+                         float *unwanted)
+{
+    for (int32_t c = 0; c < decoder->channel_count; c++) {
+        exr_coding_channel_info_t *channel = &decoder->channels[c];
+        channel->decode_to_ptr = (uint8_t *)(c == im->channel ? wanted.data : unwanted);
+        channel->user_data_type = EXR_PIXEL_FLOAT;
+        channel->user_bytes_per_element = sizeof(float);
+        channel->user_pixel_stride = sizeof(float);
+        channel->user_line_stride =
+            (int32_t)sizeof(float) *
+            (c == im->channel ? (int32_t)wanted.stride : decoder->chunk.width);
+    }
+}
+
+static exr_result_t decode_chunk(const image *im, int64_t index, oro_view into, float *unwanted)
+{
+    exr_chunk_info_t chunk;
+    exr_result_t status = find_chunk(im, index, &chunk);
+    if (status)
+        return status;
+    if (chunk_left(im, index) + chunk.width > im->width ||
+        chunk_top(im, index) + chunk.height > im->height || chunk.width > im->chunk_width ||
+        chunk.height > im->chunk_height)
+        return EXR_ERR_BAD_CHUNK_LEADER;
+/* In newer releases of OpenEXR, its own initializer draws this warning. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+#pragma GCC diagnostic pop
+    status = exr_decoding_initialize(im->context, 0, &chunk, &decoder);
+    if (!status) {
+        aim_channels(im, &decoder, into, unwanted);
+        status = exr_decoding_choose_default_routines(im->context, 0, &decoder);
+    }
+    if (!status)
+        status = exr_decoding_run(im->context, 0, &decoder);
+    exr_decoding_destroy(im->context, &decoder);
+    return status;
+}
+
+/* Whether chunks from all over the image hold only values from 0 to 1. */
+static bool is_normalized(const image *im)
+{
+    const int64_t size = (int64_t)im->chunk_width * im->chunk_height;
+    float *values = oro_scratch(im->node, 2 * size, sizeof *values);
+    float_range seen = NO_FLOATS;
+    for (int32_t i = 0; i < ROWS_TO_JUDGE && is_within_one(seen); i++) {
+        oro_view_fill((oro_view){values, im->chunk_width, 0},
+                      (oro_rect){0, 0, im->chunk_width, im->chunk_height}, NAN);
+        if (decode_chunk(im, row_to_judge(chunk_count(im), i),
+                         (oro_view){values, im->chunk_width, 0}, values + size))
+            return false;
+        widen_range(values, size, &seen);
+    }
+    return holds_fractions(seen);
+}
+
 void probe_exr(oro_node *node, oro_source *source)
 {
     image im = {.node = node, .source = source};
@@ -189,6 +259,8 @@ void probe_exr(oro_node *node, oro_source *source)
         status = find_chunk(&im, 0, &chunk);
     if (!status)
         status = find_chunk(&im, chunk_count(&im) - 1, &chunk);
+    if (!status && im.channel >= 0 && source->wants_heights && source->height_unit == 0)
+        source->is_unitless = is_normalized(&im);
     close_image(&im, status);
     if (im.channel < 0)
         oro_fail(
@@ -201,56 +273,16 @@ void probe_exr(oro_node *node, oro_source *source)
     source->honors_channel = source->encoding == ORO_ENCODING_NONE;
 }
 
-/* OpenEXR 3.1 cannot skip a channel of an RGB image, so the others land in `unwanted`. */
-static void aim_channels(const image *im, exr_decode_pipeline_t *decoder, float *wanted,
-                         float *unwanted)
-{
-    for (int32_t c = 0; c < decoder->channel_count; c++) {
-        exr_coding_channel_info_t *channel = &decoder->channels[c];
-        channel->decode_to_ptr = (uint8_t *)(c == im->channel ? wanted : unwanted);
-        channel->user_data_type = EXR_PIXEL_FLOAT;
-        channel->user_bytes_per_element = sizeof(float);
-        channel->user_pixel_stride = sizeof(float);
-        channel->user_line_stride =
-            (int32_t)sizeof(float) * (c == im->channel ? (int32_t)im->width : decoder->chunk.width);
-    }
-}
-
-static exr_result_t decode_chunk(const image *im, int64_t index, float *unwanted)
-{
-    exr_chunk_info_t chunk;
-    exr_result_t status = find_chunk(im, index, &chunk);
-    if (status)
-        return status;
-    const int64_t left = index % chunk_columns(im) * im->chunk_width;
-    const int64_t top = index / chunk_columns(im) * im->chunk_height;
-    if (left + chunk.width > im->width || top + chunk.height > im->height ||
-        chunk.width > im->chunk_width || chunk.height > im->chunk_height)
-        return EXR_ERR_BAD_CHUNK_LEADER;
-/* In newer releases of OpenEXR, its own initializer draws this warning. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
-#pragma GCC diagnostic pop
-    status = exr_decoding_initialize(im->context, 0, &chunk, &decoder);
-    if (!status) {
-        aim_channels(im, &decoder, im->source->samples + top * im->width + left, unwanted);
-        status = exr_decoding_choose_default_routines(im->context, 0, &decoder);
-    }
-    if (!status)
-        status = exr_decoding_run(im->context, 0, &decoder);
-    exr_decoding_destroy(im->context, &decoder);
-    return status;
-}
-
 static void decode_chunks(oro_node *node, void *context, int64_t task)
 {
     image *im = context;
     float *unwanted = oro_scratch(node, (int64_t)im->chunk_width * im->chunk_height, sizeof(float));
+    const oro_view all = {im->source->samples, im->width, 0};
     const int64_t first = task * CHUNKS_PER_TASK;
     for (int64_t i = first;
          i < first + CHUNKS_PER_TASK && i < chunk_count(im) && !atomic_load(&im->status); i++) {
-        const exr_result_t status = decode_chunk(im, i, unwanted);
+        const exr_result_t status =
+            decode_chunk(im, i, oro_view_at(all, chunk_left(im, i), chunk_top(im, i)), unwanted);
         if (status)
             atomic_store(&im->status, status);
     }

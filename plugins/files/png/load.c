@@ -68,6 +68,7 @@ static void read_rows(const decoder *d, png_structp png, png_infop info, int32_t
     float *pixels = oro_scratch(d->node, width * channels, sizeof *pixels);
     source->samples = oro_alloc(d->node, width * height, sizeof *source->samples);
 
+    int64_t strays = 0;
     for (int32_t pass = 1; pass <= passes; pass++)
         for (int64_t y = 0; y < height; y++) {
             uint8_t *row = rows + y % kept_rows * row_bytes;
@@ -76,12 +77,13 @@ static void read_rows(const decoder *d, png_structp png, png_infop info, int32_t
             if (pass < passes)
                 continue;
             widen(row, png_get_bit_depth(png, info), width * channels, pixels);
-            if (!pick_values(source, pixels, channels, width, source->samples + y * width))
-                refuse_colors(d->node, source);
+            pick_values(d->node, source, pixels, channels, width, source->samples + y * width,
+                        &strays);
             for (int64_t x = 0; marks_voids && x < width; x++)
                 if (pixels[(x + 1) * channels - 1] == 0)
                     source->samples[y * width + x] = NAN;
         }
+    source->has_no_voids &= strays == 0;
     oro_release(d->node, rows);
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/bytes.h"
 #include "common/pixels.h"
+#include "common/sidecars.h"
 #include "common/source.h"
 #include "files/codecs/numbers.h"
 #include "files/png/codec.h"
@@ -45,15 +46,19 @@ static void read_scale(oro_node *node, oro_source *source, int64_t at, uint32_t 
         return;
     get_chunk(node, source, at, length, chunk);
     const char *text = chunk + sizeof SCALE_KEYWORD;
-    if (!takes_number(&text, "range ", &source->low) || !takes_number(&text, " ", &source->high) ||
-        !takes_number(&text, " spacing ", &source->spacing_x) || source->low > source->high ||
+    const bool is_mask = strncmp(text, "mask", strlen("mask")) == 0;
+    double low = 0, high = 1;
+    text += is_mask ? strlen("mask") : 0;
+    if (!(is_mask || (takes_number(&text, "range ", &low) && takes_number(&text, " ", &high))) ||
+        !takes_number(&text, " spacing ", &source->spacing_x) || low > high ||
         source->spacing_x <= 0)
         oro_fail(node,
                  "\"%s\" has a text chunk \"" SCALE_KEYWORD
                  "\" that is not \"range LOW HIGH spacing METERS\"; correct or remove it",
                  source->path);
     source->spacing_y = source->spacing_x;
-    source->records_range = 1;
+    if (!is_mask)
+        record_range(node, source, low, high);
 }
 
 static summary read_header(oro_node *node, oro_source *source)
@@ -132,4 +137,5 @@ void probe_png(oro_node *node, oro_source *source)
     source->has_no_voids = source->is_unitless = 1;
     source->full_scale = png.depth == 16 ? UINT16_MAX : UINT8_MAX;
     accept_channels(node, source, channels + (channels % 2 == 1 && png.has_transparency));
+    read_gis_sidecars(node, source);
 }

@@ -11,23 +11,46 @@ typedef struct {
     const char *path; /* of a file that has to do with it, for messages */
 } lattice;
 
-/* A rectangle in the columns and rows of a lattice, or in degrees. Empty if left > right. */
+/* A rectangle in the columns and rows of a lattice. Empty if left > right. */
 typedef struct {
     double left, top, right, bottom;
 } box;
 
+static inline box box_of(const lattice *l)
+{
+    return (box){0, 0, (double)l->width - 1, (double)l->height - 1};
+}
+
+static inline box box_around(box a, box b)
+{
+    return (box){oro_min(a.left, b.left), oro_min(a.top, b.top), oro_max(a.right, b.right),
+                 oro_max(a.bottom, b.bottom)};
+}
+
+/* That of a source with no place is counted in samples. */
 lattice lattice_of_source(const oro_source *source);
 lattice lattice_of_grid(const oro_grid *grid, const oro_georef *frame, const char *path);
 lattice lattice_within(const lattice *whole, oro_rect rect);
+oro_point middle_of(const lattice *l);
+
+/* The columns in one turn of the globe, if the lattice has them all; else 0. */
+int64_t columns_around(const lattice *l);
 
 /* Where the samples of `of` lie on `on`. */
 box footprint(oro_node *node, const lattice *of, const lattice *on);
 
-/* The same for west, south, east and north in degrees. */
-box footprint_of_bounds(oro_node *node, const double *bounds, const lattice *on);
+/* The same for west, south, east and north in a system, or with NULL in degrees. */
+box footprint_of_bounds(oro_node *node, const double *bounds, const oro_georef *system,
+                        const lattice *on);
 
 /* The samples that a box covers, with `margin` more all round, within a lattice. May be empty. */
 oro_rect samples_in(box area, double margin, const lattice *within);
+
+/* The same, except that columns run on past the seam of a whole globe. */
+oro_rect samples_around(box area, double margin, const lattice *within);
+
+/* The same, past any edge. */
+oro_rect samples_under(box area, double margin);
 
 /* Whether every sample of `of` is one of `on`; if so, where its first lies. */
 bool is_aligned(oro_node *node, const lattice *of, const lattice *on, int64_t *x, int64_t *y);
@@ -35,7 +58,8 @@ bool is_aligned(oro_node *node, const lattice *of, const lattice *on, int64_t *x
 /* Transforming is slow and smooth, so it is done at knots and interpolated between them. */
 typedef struct {
     oro_point *knots;
-    int64_t columns;
+    int64_t columns, rows;
+    int32_t step; /* samples from one knot to the next */
 } warp;
 
 warp make_warp(oro_node *node, const lattice *from, const lattice *to);

@@ -1,11 +1,8 @@
-/* Loads a file's samples, and looks them over for voids and for likely misreadings. */
+/* Loads a file's samples, and marks its voids. */
 #include "files/read/part.h"
 
-#include <float.h>
-#include <inttypes.h>
-#include <math.h>
-
 #include "common/counts.h"
+#include "files/read/values.h"
 
 /* A band fits in cache, unless a thinner one would decode a file's tiles many times over. */
 enum { BAND_SAMPLES = 1 << 17, USUAL_TILE_ROWS = 256, MOST_BAND_SAMPLES = 1 << 23 };
@@ -13,23 +10,10 @@ enum { BAND_SAMPLES = 1 << 17, USUAL_TILE_ROWS = 256, MOST_BAND_SAMPLES = 1 << 2
 /* Up to here a window is decoded once and kept, which costs less than decoding it by region. */
 enum { MOST_HELD_SAMPLES = 1 << 26 };
 
-/* No ground on Earth lies outside these. */
-enum { LOWEST_USUAL = -9000, HIGHEST_USUAL = 9000 };
-
-/* What programs put in voids without saying so. */
-static const float usual_marks[] = {-32768, -32767, -9999, -99999, -999999};
-
-typedef struct {
-    int64_t voids, absurd, marks[ORO_COUNT(usual_marks)];
-    int64_t high;      /* above any mountain */
-    int64_t fractions; /* between 0 and 1 */
-    int64_t beyond;    /* well outside 0 to 1 */
-} tally;
-
 /* A pass over the window in bands of whole rows. */
 typedef struct {
     part *part;
-    float marks[2]; /* of voids, by the graph and by a sidecar; or NaN */
+    void_marks marks;
     float *into;
     tally *tallies;
 } pass;
@@ -54,25 +38,6 @@ static oro_rect band_at(const part *p, int64_t index)
     return (oro_rect){0, top, p->window.width, at_most(p->window.height - top, band_rows(p))};
 }
 
-static inline bool is_void(float value, const float *marks)
-{
-    return !(fabsf(value) < ABSURD_VALUE) | (value == marks[0]) | (value == marks[1]);
-}
-
-static void count_oddities(const float *values, int32_t count, const float *marks, tally *t)
-{
-    for (int32_t i = 0; i < count; i++) {
-        const float value = values[i];
-        if (is_void(value, marks))
-            t->absurd += isfinite(value) && value != marks[0] && value != marks[1];
-        else if (value > HIGHEST_USUAL)
-            t->high++;
-        else if (value < LOWEST_USUAL)
-            for (size_t m = 0; m < ORO_COUNT(usual_marks); m++)
-                t->marks[m] += value == usual_marks[m];
-    }
-}
-
 static void tally_band(oro_node *node, void *context, int64_t index)
 {
     const pass *job = context;
@@ -82,19 +47,7 @@ static void tally_band(oro_node *node, void *context, int64_t index)
                                        : oro_scratch(node, count, sizeof *values);
     if (!job->part->samples)
         part_values(node, job->part, band, &(oro_view){values, band.width, 0});
-    const float marks[] = {job->marks[0], job->marks[1]};
-    int32_t voids = 0, unusual = 0, beyond = 0;
-    for (int32_t i = 0; i < count; i++) {
-        voids += is_void(values[i], marks);
-        unusual += fabsf(values[i]) > HIGHEST_USUAL;
-        beyond += fabsf(values[i] - 0.5f) > 0.6f;
-    }
-    tally *t = &job->tallies[index];
-    *t = (tally){.voids = voids, .beyond = beyond};
-    if (unusual > 0)
-        count_oddities(values, count, marks, t);
-    for (int32_t i = 0; beyond == 0 && !t->fractions && i < count; i++)
-        t->fractions += values[i] > 0 && values[i] < 1 && values[i] != values[0];
+    job->tallies[index] = tally_values(values, count, &job->marks);
 }
 
 static tally look_over(oro_node *node, pass *job)
@@ -102,49 +55,11 @@ static tally look_over(oro_node *node, pass *job)
     const int64_t count = band_count(job->part);
     job->tallies = oro_alloc(node, count, sizeof *job->tallies);
     oro_parallel(node, count, tally_band, job);
-    tally all = {0};
-    for (const tally *t = job->tallies; t < job->tallies + count; t++) {
-        all.voids += t->voids;
-        all.absurd += t->absurd;
-        all.high += t->high;
-        all.fractions += t->fractions;
-        all.beyond += t->beyond;
-        for (size_t m = 0; m < ORO_COUNT(usual_marks); m++)
-            all.marks[m] += t->marks[m];
-    }
+    tally all = job->tallies[0];
+    for (int64_t i = 1; i < count; i++)
+        add_tally(&all, &job->tallies[i]);
     oro_release(node, job->tallies);
     return all;
-}
-
-static void warn_of_values(oro_node *node, const read_options *o, const oro_source *source,
-                           const tally *t)
-{
-    if (t->absurd > 0)
-        oro_warn(node,
-                 "\"%s\" has %" PRId64 " samples past 1e36, which no height can be, so they are "
-                 "taken for voids; give their value as \"void\"",
-                 source->path, t->absurd);
-    if (o->as != AS_HEIGHT || o->encoding)
-        return;
-    for (size_t m = 0; m < ORO_COUNT(usual_marks) && !oro_given(o->void_value); m++)
-        if (t->marks[m] > 0)
-            oro_warn(node,
-                     "\"%s\" has %" PRId64
-                     " samples at %.0f; if they are voids, give void=\"%.0f\"",
-                     source->path, t->marks[m], usual_marks[m], usual_marks[m]);
-    if (o->range.count > 0 || source->records_range || source->height_unit > 0 ||
-        source->is_unitless)
-        return;
-    if (source->full_scale == 0 && t->fractions > 0 && t->beyond == 0)
-        oro_warn(node,
-                 "\"%s\" runs from 0 to 1, and is read as meters; give range=\"LOW HIGH\", "
-                 "as=\"mask\" or height-unit=\"m\"",
-                 source->path);
-    if (source->full_scale > 0 && source->georef && t->high > 0)
-        oro_warn(node,
-                 "\"%s\" has no scale, and %" PRId64
-                 " samples above %d m; give \"range\", \"height-unit\" or \"void\"",
-                 source->path, t->high, HIGHEST_USUAL);
 }
 
 static void copy_band(oro_node *node, void *context, int64_t index)
@@ -159,10 +74,7 @@ static void mark_band(oro_node *node, void *context, int64_t index)
     (void)node;
     const pass *job = context;
     const oro_rect band = band_at(job->part, index);
-    float *values = job->part->samples + band.y * band.width;
-    const float marks[] = {job->marks[0], job->marks[1]};
-    for (int32_t i = 0; i < band.width * band.height; i++)
-        values[i] = is_void(values[i], marks) ? NAN : values[i];
+    mark_voids(job->part->samples + band.y * band.width, band.width * band.height, &job->marks);
 }
 
 void hold_part(oro_node *node, part *p)
@@ -177,10 +89,15 @@ void hold_part(oro_node *node, part *p)
     oro_close(node, p->source.stream);
 }
 
+static bool crosses_seam(const part *p)
+{
+    return p->window.x < 0 || p->window.x + p->window.width > p->source.width;
+}
+
 bool is_held(const part *p)
 {
     const bool is_small = (int64_t)p->window.width * p->window.height <= MOST_HELD_SAMPLES;
-    return !p->codec->region ||
+    return !p->codec->region || crosses_seam(p) ||
            (p->source.loads_window && (is_small || p->source.is_slow_by_region));
 }
 
@@ -196,7 +113,7 @@ static float *cut_window(oro_node *node, const oro_source *source, oro_rect wind
     return oro_resize(node, source->samples, (int64_t)window.width * window.height, sizeof(float));
 }
 
-void load_part(oro_node *node, const read_options *o, part *p)
+static void decode_window(oro_node *node, part *p)
 {
     oro_source *source = &p->source;
     source->stream = oro_open(node, source->path);
@@ -208,16 +125,40 @@ void load_part(oro_node *node, const read_options *o, part *p)
         p->samples = cut_window(node, source, p->window);
         oro_close(node, source->stream);
     }
-    if (source->has_no_voids && !oro_given(o->void_value))
+}
+
+/* A window that crosses the seam of a whole globe is decoded in pieces. */
+static void decode_around(oro_node *node, part *p)
+{
+    const int64_t turn = columns_around(&p->lattice);
+    const oro_rect window = p->window;
+    float *samples = oro_alloc(node, (int64_t)window.width * window.height, sizeof *samples);
+    for (int64_t done = 0; done < window.width;) {
+        part piece = *p;
+        piece.window.x = ((window.x + done) % turn + turn) % turn;
+        piece.window.width = at_most(turn - piece.window.x, (int32_t)(window.width - done));
+        decode_window(node, &piece);
+        hold_part(node, &piece);
+        part_values(node, &piece, (oro_rect){0, 0, piece.window.width, window.height},
+                    &(oro_view){samples + done, window.width, 0});
+        oro_release(node, piece.samples);
+        p->source.has_no_voids &= piece.source.has_no_voids;
+        done += piece.window.width;
+    }
+    p->samples = samples;
+}
+
+void load_part(oro_node *node, const read_options *o, bool is_mask, part *p)
+{
+    if (crosses_seam(p))
+        decode_around(node, p);
+    else
+        decode_window(node, p);
+    if (p->source.has_no_voids && !oro_given(o->void_value) && is_mask == p->is_fraction)
         return;
-    pass job = {.part = p,
-                .marks = {oro_given(o->void_value)
-                              ? (float)oro_clamp(o->void_value, -FLT_MAX, FLT_MAX)
-                              : NAN,
-                          source->has_void_value ? (float)source->void_value : NAN}};
+    pass job = {.part = p, .marks = declared_marks(o, &p->source)};
     const tally found = look_over(node, &job);
-    warn_of_values(node, o, source, &found);
-    p->has_voids = found.voids > 0;
+    p->has_voids = judge_values(node, o, is_mask, p, &found, &job.marks);
     if (p->has_voids) {
         hold_part(node, p);
         oro_parallel(node, band_count(p), mark_band, &job);

@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "common/earth.h"
-#include "common/sidecars.h"
 #include "common/source.h"
 #include "files/read/part.h"
 
@@ -47,6 +46,30 @@ static void check_answer(oro_node *node, const read_options *o, const oro_source
                  source->path);
 }
 
+/* An image editor's TIFF is a picture too, whereas surveys have a place or a sign. */
+static bool is_picture(const oro_source *source)
+{
+    return source->is_unitless ||
+           (!source->georef && source->full_scale > 0 && source->full_scale <= UINT16_MAX &&
+            source->full_scale != INT16_MAX && source->full_scale != INT8_MAX && !source->encoding);
+}
+
+static bool is_fraction(const read_options *o, const oro_source *source)
+{
+    return leaves_scale_open(o) && source->height_unit == 0 &&
+           (source->records_range ? source->low == 0 && source->high == 1 : is_picture(source));
+}
+
+static void check_feet(oro_node *node, const read_options *o, const oro_source *source)
+{
+    if (leaves_scale_open(o) && source->height_unit == 0 && !source->is_unitless &&
+        fabs(source->map_unit / FOOT - 1) < 1e-4)
+        oro_fail(node,
+                 "\"%s\" has its grid in feet, and does not say what its heights are in; give "
+                 "height-unit=\"ft\", \"us-ft\" or \"m\"",
+                 source->path);
+}
+
 static scale scale_of(oro_node *node, const read_options *o, const oro_source *source)
 {
     scale by = {0, 1, source->full_scale > 0 ? source->full_scale : 1};
@@ -60,9 +83,14 @@ static scale scale_of(oro_node *node, const read_options *o, const oro_source *s
         by.rise = source->high - by.low;
     } else if (source->height_unit > 0 && !source->encoding) {
         by.rise = source->height_unit * by.full_scale;
-    } else if (!source->is_unitless) {
+    } else if (!is_picture(source)) {
         by.full_scale = 1;
     }
+    if (isnan(by.low))
+        oro_fail(node,
+                 "the range that is recorded beside \"%s\" is damaged, or was written for another "
+                 "file of that name; give \"range\"",
+                 source->path);
     if (!(fabs(by.low) + fabs(by.rise) < ABSURD_VALUE))
         oro_fail(node, "\"%s\" records a range that no height can have; give \"range\"",
                  source->path);
@@ -81,8 +109,9 @@ void probe_part(oro_node *node, const read_options *o, const char *file, int32_t
         .height = o->samples.count ? (int64_t)o->samples.values[o->samples.count - 1] : 0,
         .channel = color,
         .encoding = o->encoding,
-        .big_endian = o->byte_order,
-        .overrides_spacing = has_own_spacing(o) || o->as != AS_HEIGHT,
+        .big_endian = o->byte_order == ORDER_BIG,
+        .states_byte_order = o->byte_order != ORO_ABSENT,
+        .overrides_spacing = has_own_spacing(o) || (o->as != AS_HEIGHT && !node->frame),
         .epsg = o->epsg == ORO_ABSENT ? 0 : o->epsg,
         .wants_heights = o->as == AS_HEIGHT,
         .height_unit = meters_in(o->height_unit)};
@@ -92,59 +121,10 @@ void probe_part(oro_node *node, const read_options *o, const char *file, int32_t
     p->codec->probe(node, source);
     oro_close(node, source->stream);
     set_source_size(node, source, source->width, source->height);
-
-    const bool is_png = strcmp(p->codec->name, "PNG") == 0;
-    if (is_png && source->records_range && o->height_unit != ORO_ABSENT)
-        oro_fail(
-            node,
-            "\"%s\" records its range in meters; remove \"height-unit\", or give \"range\" instead",
-            file);
-    if ((is_png || strcmp(p->codec->name, "ESRI ASCII") == 0) && has_gis_sidecars(node, file)) {
-        if (oro_find_codec(node, "GDAL"))
-            need_gis(node, file)->read_sidecars(node, source);
-        else
-            oro_warn(
-                node,
-                "the files beside \"%s\" are ignored, since this orograph was built without GDAL",
-                file);
-    }
     check_answer(node, o, source);
+    check_feet(node, o, source);
     p->scale = scale_of(node, o, source);
+    p->is_fraction = is_fraction(o, source);
+    p->lattice = lattice_of_source(source);
     p->window = (oro_rect){0, 0, (int32_t)source->width, (int32_t)source->height};
-}
-
-/* What a file of heights does not say about them, as words that follow its name; or NULL. */
-static const char *doubt_about_scale(const read_options *o, const oro_source *source)
-{
-    if (o->range.count > 0 || source->encoding || source->height_unit > 0)
-        return NULL;
-    if (fabs(source->map_unit / FOOT - 1) < 1e-4)
-        return "has its grid in feet, and does not say what its heights are in; they are read as "
-               "meters, so give height-unit=\"ft\", \"us-ft\" or \"m\"";
-    if (source->records_range)
-        return NULL;
-    if (source->is_unitless)
-        return "does not say how high it is, so it is read as 0 to 1 m; give range=\"LOW HIGH\"";
-    if (source->full_scale > 0 && source->full_scale <= UINT16_MAX && !source->georef)
-        return "does not say how high it is, so its levels are read as meters; give range=\"LOW "
-               "HIGH\", or height-unit=\"m\"";
-    return NULL;
-}
-
-bool warn_of_doubts(oro_node *node, const read_options *o, const part *p)
-{
-    const oro_source *source = &p->source;
-    if (o->as != AS_HEIGHT)
-        return false;
-    const char *doubt = doubt_about_scale(o, source);
-    if (doubt)
-        oro_warn(node, "\"%s\" %s", source->path, doubt);
-    const bool is_coarse =
-        !o->encoding && source->full_scale > 0 && source->full_scale <= UINT8_MAX;
-    if (is_coarse)
-        oro_warn(node,
-                 "\"%s\" has 8 bits or fewer, so its slopes will be terraced; save it with 16, or "
-                 "blur it",
-                 source->path);
-    return doubt || is_coarse;
 }

@@ -92,13 +92,15 @@ void laid_values(oro_node *node, const layout *l, const mosaic *m, oro_rect rect
         part_values(node, &m->joined, rect, into);
 }
 
-static bool is_valid(const layout *l, const mosaic *m, int64_t x, int64_t y)
+static float validity(const layout *l, const mosaic *m, int64_t x, int64_t y)
 {
     const oro_point place = l->is_reprojected
                                 ? warped(&l->warp, x, y)
                                 : (oro_point){(double)x * l->step_x, (double)y * l->step_y, 0};
     if (l->is_reprojected && !is_within(place, m->whole.width, m->whole.height))
-        return false;
+        return 0;
+    if (l->feather.meters > 0)
+        return feather_at(&l->feather, place);
     return !m->is_void || !m->is_void[nearest_sample(place, m->whole.width, m->whole.height)];
 }
 
@@ -107,6 +109,6 @@ void laid_validity(const layout *l, const mosaic *m, oro_rect rect, const oro_vi
     for (int32_t y = 0; y < rect.height; y++) {
         float *row = oro_view_row(into, 0, y);
         for (int32_t x = 0; x < rect.width; x++)
-            row[x] = is_valid(l, m, rect.x + x, rect.y + y);
+            row[x] = validity(l, m, rect.x + x, rect.y + y);
     }
 }

@@ -5,12 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_LEVELS = 26, CYCLES = 5, SWEEPS = 2 };
+#include "files/read/holes.h"
 
-/* Voids side by side in a row. */
-typedef struct {
-    int32_t y, first, end;
-} run;
+enum { MOST_LEVELS = 26, CYCLES = 5, SWEEPS = 2 };
 
 /* Each level has half the samples a side of the one before. A sample of it is a void only if all
  * that it covers are. */
@@ -19,7 +16,7 @@ typedef struct {
     float *values; /* heights; in a cycle, corrections to the finer level */
     float *loads;  /* the equation's right side; NULL stands for zeros */
     const uint8_t *is_void;
-    run *runs;
+    void_run *runs;
     int64_t run_count;
 } level;
 
@@ -31,30 +28,6 @@ static int64_t before(int64_t i)
 static int64_t after(int64_t i, int64_t count)
 {
     return i + 1 < count ? i + 1 : i;
-}
-
-/* Counts the runs, and stores them if there is room. */
-static int64_t scan_runs(const level *l)
-{
-    int64_t count = 0;
-    for (int32_t y = 0; y < l->height; y++) {
-        const uint8_t *row = l->is_void + y * l->width, *end = row + l->width;
-        for (const uint8_t *at = row; (at = memchr(at, 1, (size_t)(end - at))); count++) {
-            const uint8_t *known = memchr(at, 0, (size_t)(end - at));
-            const uint8_t *stop = known ? known : end;
-            if (l->runs)
-                l->runs[count] = (run){y, (int32_t)(at - row), (int32_t)(stop - row)};
-            at = stop;
-        }
-    }
-    return count;
-}
-
-static void find_runs(oro_node *node, level *l)
-{
-    l->run_count = scan_runs(l);
-    l->runs = oro_alloc(node, l->run_count, sizeof *l->runs);
-    scan_runs(l);
 }
 
 /* The next level, whose known samples are means of those that they cover. */
@@ -80,7 +53,7 @@ static level coarsen(oro_node *node, const level *fine)
             l.values[y * l.width + x] = known ? (float)(sum / known) : 0;
         }
     }
-    find_runs(node, &l);
+    l.runs = find_runs(node, is_void, l.width, l.height, &l.run_count);
     return l;
 }
 
@@ -98,7 +71,7 @@ static inline float residual(const level *l, int64_t x, int64_t y)
 static void relax(oro_node *node, const level *l)
 {
     for (int32_t color = 0; color < 2 * SWEEPS; color++)
-        for (const run *r = l->runs; r < l->runs + l->run_count; r++) {
+        for (const void_run *r = l->runs; r < l->runs + l->run_count; r++) {
             if ((r - l->runs) % 1024 == 1023)
                 oro_progress(node, 0);
             for (int64_t x = r->first + (r->first + r->y + color) % 2; x < r->end; x += 2)
@@ -110,7 +83,7 @@ static void relax(oro_node *node, const level *l)
 static void add_enlarged(const level *l)
 {
     const level *coarse = l + 1;
-    for (const run *r = l->runs; r < l->runs + l->run_count; r++) {
+    for (const void_run *r = l->runs; r < l->runs + l->run_count; r++) {
         const int64_t y = r->y / 2;
         const float *near = coarse->values + y * coarse->width;
         const float *far =
@@ -127,7 +100,7 @@ static void add_enlarged(const level *l)
 static void hand_down(const level *l)
 {
     const level *coarse = l + 1;
-    for (const run *r = coarse->runs; r < coarse->runs + coarse->run_count; r++) {
+    for (const void_run *r = coarse->runs; r < coarse->runs + coarse->run_count; r++) {
         const int64_t top = 2 * (int64_t)r->y, bottom = after(top, l->height);
         for (int64_t x = r->first; x < r->end; x++) {
             const int64_t left = 2 * x, right = after(left, l->width);
@@ -167,34 +140,11 @@ static void guess(oro_node *node, level *levels, int32_t count)
     }
 }
 
-/* The hole that a run belongs to, as the index of one of its runs. */
-static int64_t hole_of(int64_t *parents, int64_t i)
-{
-    for (; parents[i] != i; i = parents[i])
-        parents[i] = parents[parents[i]];
-    return i;
-}
-
-static void join_touching_runs(const level *l, int64_t *parents)
-{
-    const run *runs = l->runs;
-    for (int64_t i = 0, above = 0; i < l->run_count; i++) {
-        parents[i] = i;
-        while (runs[above].y < runs[i].y - 1 ||
-               (runs[above].y == runs[i].y - 1 && runs[above].end <= runs[i].first))
-            above++;
-        for (int64_t j = above; runs[j].y < runs[i].y && runs[j].first < runs[i].end; j++) {
-            const int64_t hole = hole_of(parents, j);
-            parents[hole_of(parents, i)] = hole;
-        }
-    }
-}
-
 typedef struct {
     float low, high;
 } bounds;
 
-static void include_rim(const level *l, const run *r, bounds *rim)
+static void include_rim(const level *l, const void_run *r, bounds *rim)
 {
     for (int64_t x = r->first; x < r->end; x++) {
         const int64_t row = r->y * l->width;
@@ -213,20 +163,19 @@ static void include_rim(const level *l, const run *r, bounds *rim)
 /* The exact solution never overshoots. This makes sure of it, so that a hole in a lake is flat. */
 static void hold_within_rims(oro_node *node, const level *l)
 {
-    int64_t *parents = oro_alloc(node, l->run_count, sizeof *parents);
+    int64_t *holes = label_holes(node, l->runs, l->run_count);
     bounds *rims = oro_alloc(node, l->run_count, sizeof *rims);
-    join_touching_runs(l, parents);
     for (int64_t i = 0; i < l->run_count; i++)
         rims[i] = (bounds){INFINITY, -INFINITY};
     for (int64_t i = 0; i < l->run_count; i++)
-        include_rim(l, &l->runs[i], &rims[hole_of(parents, i)]);
+        include_rim(l, &l->runs[i], &rims[holes[i]]);
     for (int64_t i = 0; i < l->run_count; i++) {
-        const bounds rim = rims[hole_of(parents, i)];
+        const bounds rim = rims[holes[i]];
         float *row = l->values + l->runs[i].y * l->width;
         for (int64_t x = l->runs[i].first; x < l->runs[i].end; x++)
             row[x] = row[x] > rim.high ? rim.high : row[x] > rim.low ? row[x] : rim.low;
     }
-    oro_release(node, parents);
+    oro_release(node, holes);
     oro_release(node, rims);
 }
 
@@ -237,7 +186,7 @@ void fill_voids(oro_node *node, float *samples, const uint8_t *is_void, int64_t 
         samples[i] = is_void[i] ? 0 : samples[i];
     level levels[MOST_LEVELS] = {
         {.width = width, .height = height, .values = samples, .is_void = is_void}};
-    find_runs(node, &levels[0]);
+    levels->runs = find_runs(node, is_void, width, height, &levels->run_count);
     int32_t count = 1;
     for (; levels[count - 1].run_count > 0; count++)
         levels[count] = coarsen(node, &levels[count - 1]);

@@ -15,9 +15,11 @@ static const trial *given;
 
 static oro_stream *open_fake(oro_node *node, const char *path, int32_t may_be_absent)
 {
-    (void)node, (void)path;
-    /* What lies beside a file is GDAL's to parse. */
-    return may_be_absent ? NULL : (oro_stream *)&given->file;
+    (void)node;
+    /* All else that lies beside a file is GDAL's to parse. */
+    return may_be_absent && !(given->sidecar && ends_with(path, given->sidecar))
+               ? NULL
+               : (oro_stream *)&given->file;
 }
 
 static int64_t size_of_fake(oro_node *node, oro_stream *stream)

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     fake_file file;
     const char *attribute, *text; /* a text or file attribute to replace, and its value; or NULL */
+    const char *sidecar; /* how the name of a file ends that has the same contents; or NULL */
 } trial;
 
 /* Prepares and builds the node, then takes its geometry or the corners of its rasters. */
