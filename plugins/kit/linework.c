@@ -1,4 +1,5 @@
 #include <orograph/kit/linework.h>
+#include <orograph/kit/reach.h>
 #include <orograph/kit/segment.h>
 #include <orograph/kit/stop.h>
 #include <orograph/math.h>
@@ -6,7 +7,8 @@
 /* How many of an outline's corners must lie within another for it to count as a hole. */
 enum { CORNERS_TRIED = 16 };
 
-static void add_line(linework *work, const oro_point *points, const double *widths, int64_t count)
+static void add_line(linework *work, const oro_point *points, const double *widths, int64_t first,
+                     int64_t count, bool may_enclose)
 {
     const int32_t number = (int32_t)work->line_count++;
     polyline line = {.first = work->segment_count,
@@ -17,8 +19,9 @@ static void add_line(linework *work, const oro_point *points, const double *widt
         const double length = plan_distance(points[i - 1], points[i]);
         if (length == 0)
             continue;
-        work->segments[work->segment_count++] = (line_segment){
-            points[i - 1], points[i], widths[i - 1] / 2, widths[i] / 2, along, number};
+        work->segments[work->segment_count++] =
+            (line_segment){points[i - 1], points[i], widths[i - 1] / 2,       widths[i] / 2,
+                           along,         number,    (int32_t)(first + i - 1)};
         line.bounds = box_union(line.bounds, box_around(points[i], points[i], 0));
         along += length;
         area += side_of(points[0], points[i - 1], points[i]);
@@ -26,10 +29,10 @@ static void add_line(linework *work, const oro_point *points, const double *widt
     if (work->segment_count == line.first) {
         const double radius = widths ? widths[0] / 2 : 0;
         work->segments[work->segment_count++] =
-            (line_segment){points[0], points[0], radius, radius, 0, number};
+            (line_segment){points[0], points[0], radius, radius, 0, number, (int32_t)first};
     }
     line.end = work->segment_count;
-    if (line.end - line.first >= 3 && same_place(points[0], points[count - 1]))
+    if (may_enclose && line.end - line.first >= 3 && same_place(points[0], points[count - 1]))
         line.inner_side = area < 0 ? -1 : 1;
     work->has_outlines |= line.inner_side != 0;
     work->lines[number] = line;
@@ -115,26 +118,65 @@ static void index_linework(oro_node *node, linework *work)
     work->outlines = buckets_build(node, boxes, work->line_count);
 }
 
-linework linework_build(oro_node *node, int32_t input, bool holes_share_z)
+void linework_set_reach(oro_port *input, double reach)
+{
+    const bool is_vast =
+        input->source.margin > 0 || (input->finest.margin == 0 && grid_is_vast(&input->finest));
+    if (input->type != ORO_PATHS)
+        set_reach(input, reach);
+    else
+        set_reach(input, is_vast ? reach + input->largest / 2 : INFINITY);
+}
+
+bool linework_is_partial(const oro_port *input)
+{
+    return input->type == ORO_PATHS && comes_by_area(input) && !isinf(input->reach);
+}
+
+static void add_path(linework *work, const oro_port *input, int64_t path, uint32_t rules, box near)
+{
+    const oro_paths *paths = input->geometry;
+    const oro_point *points = paths->points + paths->starts[path];
+    const double *widths = paths->widths + paths->starts[path];
+    const int64_t count = paths->starts[path + 1] - paths->starts[path];
+    box bounds = box_around(points[0], points[0], 0);
+    double widest = 0;
+    for (int64_t i = 0; i < count; i++) {
+        bounds = box_union(bounds, box_around(points[i], points[i], 0));
+        widest = oro_max(widest, widths[i]);
+    }
+    const bool may_enclose = paths->flags[path] & ORO_PATH_OUTLINE
+                                 ? !linework_is_partial(input)
+                                 : !(rules & LINEWORK_SPARES_INFIELDS && widest > 0);
+    if (boxes_meet(box_grown(bounds, widest / 2), near))
+        add_line(work, points, widths, paths->starts[path], count, may_enclose);
+}
+
+linework linework_near(oro_node *node, int32_t input, uint32_t rules, double reach)
 {
     const bool is_paths = node->in[input]->type == ORO_PATHS;
     const oro_paths *paths = node->in[input]->geometry;
     const oro_points *points = node->in[input]->geometry;
     const int64_t lines = is_paths ? paths->count : points->count;
     const int64_t segments = is_paths && lines ? paths->starts[lines] : lines;
+    const box near = box_grown(node->area, reach);
     linework work = {.segments = oro_alloc(node, segments, sizeof(line_segment)),
                      .lines = oro_alloc(node, lines, sizeof(polyline))};
     for (int64_t k = 0; k < lines; k++) {
         if (is_paths)
-            add_line(&work, paths->points + paths->starts[k], paths->widths + paths->starts[k],
-                     paths->starts[k + 1] - paths->starts[k]);
-        else
-            add_line(&work, points->points + k, NULL, 1);
+            add_path(&work, node->in[input], k, rules, near);
+        else if (boxes_meet(box_around(points->points[k], points->points[k], 0), near))
+            add_line(&work, points->points + k, NULL, k, 1, false);
     }
     index_linework(node, &work);
     if (work.has_outlines)
-        find_holes(node, &work, holes_share_z);
+        find_holes(node, &work, rules & LINEWORK_HOLES_SHARE_Z);
     return work;
+}
+
+linework linework_build(oro_node *node, int32_t input, bool holes_share_z)
+{
+    return linework_near(node, input, holes_share_z ? LINEWORK_HOLES_SHARE_Z : 0, INFINITY);
 }
 
 bool linework_encloses(oro_node *node, const linework *work, oro_point place)

@@ -1,27 +1,8 @@
 /* Impact craters. The default proportions are those of fresh simple craters: from rim to floor a
  * fifth of the diameter, under ejecta that thin with the cube of the distance. */
-#include "landform.h"
+#include "crater.h"
 
 enum { MODE_ADD, MODE_REPLACE };
-
-enum { REACH = 3 /* radii */, PROBES = 8 };
-
-/* What a replacing crater wipes out ends at this many radii. */
-#define WIPED 1.5f
-
-/* The plane that stands in for the ground under a replacing crater: meters, and meters a radius. */
-typedef struct {
-    float level, east, south;
-} datum;
-
-typedef struct {
-    double x, y, radius;
-    float depth, rim, roughness, floor, peak, peak_radius, wear;
-    int32_t terraces, mode;
-
-    site_list sites;
-    datum *datums; /* one a site, under MODE_REPLACE */
-} crater;
 
 static const oro_attr attrs[] = {
     LANDFORM_ATTRS(crater),
@@ -55,7 +36,11 @@ static const oro_attr attrs[] = {
 static void crater_prepare(void *self, oro_node *node)
 {
     crater *c = self;
-    c->radius = landform_prepare(node, c->x, c->y, c->radius, 1200);
+    c->radius = landform_prepare(node, &c->x, &c->y, c->radius, 1200);
+    ask_for_places(node, node->in[PORT_AT], c->radius,
+                   c->radius * (c->mode == MODE_REPLACE ? datum_reach() : REACH));
+    if (c->mode == MODE_REPLACE)
+        node->in[PORT_GROUND]->other_levels = FINEST_LEVEL;
     if (!oro_given(c->depth))
         c->depth = (float)(0.3 * c->radius) * (1 - c->floor);
     if (!oro_given(c->rim))
@@ -64,16 +49,16 @@ static void crater_prepare(void *self, oro_node *node)
 
 /* What makes one crater differ from a round one, each in about -1..1. */
 typedef struct {
-    float outline[PATCH_SIZE], hummocks[PATCH_SIZE], streaks[PATCH_SIZE];
+    float outline[BATCH_SIZE], hummocks[BATCH_SIZE], streaks[BATCH_SIZE];
 } texture;
 
-static void make_texture(const site *place, const patch *samples, texture *out)
+static void make_texture(const site *place, const batch *samples, texture *out)
 {
-    patch_noise(samples, oro_hash(place->seed, 0), 0.9f, 2, out->outline);
-    patch_noise(samples, oro_hash(place->seed, 1), 0.26f, 4, out->hummocks);
+    batch_noise(samples, oro_hash(place->seed, 0), 0.9f, 2, out->outline);
+    batch_noise(samples, oro_hash(place->seed, 1), 0.26f, 4, out->hummocks);
 
     /* Noise on a ring that grows only slowly with the distance is drawn out along the radii. */
-    float x[PATCH_SIZE], y[PATCH_SIZE];
+    float x[BATCH_SIZE], y[BATCH_SIZE];
     for (int32_t i = 0; i < samples->count; i++) {
         const float stretch = 0.2f + 1 / oro_maxf(samples->distance[i], 0.01f);
         x[i] = samples->x[i] * stretch + 0.025f * out->outline[i] + 0.008f * out->hummocks[i];
@@ -84,13 +69,13 @@ static void make_texture(const site *place, const patch *samples, texture *out)
 
 /* Each sample's place on the profile. The rim is level, which rounds it. */
 typedef struct {
-    float radius[PATCH_SIZE];  /* its distance, as the uneven outline measures it */
-    float wall[PATCH_SIZE];    /* 0 on the floor, 1 from the rim outward */
-    float outside[PATCH_SIZE]; /* radii beyond the rim */
+    float radius[BATCH_SIZE];  /* its distance, as the uneven outline measures it */
+    float wall[BATCH_SIZE];    /* 0 on the floor, 1 from the rim outward */
+    float outside[BATCH_SIZE]; /* radii beyond the rim */
 } profile;
 
 static void place_on_profile(const crater *c, float wear, const texture *noise,
-                             const patch *samples, profile *restrict out)
+                             const batch *samples, profile *restrict out)
 {
     const float softness = 0.012f + wear * (0.05f + 0.4f * wear);
     const float wall_length = soft_abs(1 - c->floor, softness);
@@ -118,7 +103,7 @@ static void slump_wall(const crater *c, float wear, const texture *noise, int32_
 }
 
 static void dig_bowl(const crater *c, float wear, const texture *noise, const profile *at,
-                     const patch *samples, float *restrict relief)
+                     const batch *samples, float *restrict relief)
 {
     const float depth = c->depth, rim = c->rim, roughness = c->roughness;
     const float coarseness = roughness * (depth + rim) * (1 - 0.7f * wear);
@@ -148,105 +133,39 @@ static void raise_peak(const crater *c, const texture *noise, const profile *at,
     }
 }
 
-static void wipe_ground(const datum *plane, patch *samples)
-{
-    const datum p = *plane;
-    for (int32_t i = 0; i < samples->count; i++) {
-        const float flat = p.level + p.east * samples->x[i] + p.south * samples->y[i];
-        const float kept = ease((samples->distance[i] - 0.7f) * (1 / (WIPED - 0.7f)));
-        samples->ground[i] = oro_mixf(flat, samples->ground[i], kept);
-    }
-}
-
-static void strike(const crater *c, int32_t index, const texture *noise, patch *samples)
+static void strike(const crater *c, int32_t index, const texture *noise, batch *samples)
 {
     const site *place = &c->sites.items[index];
     const float wear = c->wear * place->age;
     profile at;
-    float relief[PATCH_SIZE];
+    float relief[BATCH_SIZE];
     place_on_profile(c, wear, noise, samples, &at);
     if (c->terraces)
         slump_wall(c, wear, noise, samples->count, &at);
     dig_bowl(c, wear, noise, &at, samples, relief);
     if (c->peak > 0)
         raise_peak(c, noise, &at, samples->count, relief);
-
-    if (c->mode == MODE_REPLACE)
-        wipe_ground(&c->datums[index], samples);
-    patch_add(samples, relief, place->size * (1 - 0.8f * wear));
+    batch_add(samples, relief, place->size * (1 - 0.8f * wear));
 }
 
-static void shape_crater(const void *self, int32_t index, patch *samples)
+static void shape_crater(const void *self, int32_t index, batch *samples)
 {
     const crater *c = self;
     texture noise = {0};
     if (c->roughness > 0)
         make_texture(&c->sites.items[index], samples, &noise);
+    if (c->mode == MODE_REPLACE) {
+        const datum plane = c->datums[index];
+        for (int32_t i = 0; i < samples->count; i++)
+            samples->ground[i] = wiped_ground(plane, samples, i, samples->ground[i]);
+    }
     strike(c, index, &noise, samples);
 }
 
-/* Where, in radii, the ground under a crater's rim is measured. */
-static oro_point probe_offset(int32_t probe)
+void add_smooth_crater(const crater *c, int32_t index, batch *samples)
 {
-    const double turns = (double)probe / PROBES;
-    return (oro_point){oro_cos_turns(turns), oro_sin_turns(turns), 0};
-}
-
-/* The heights at a crater's probes, as the craters before it left them. */
-static void replay_earlier(const crater *c, oro_node *node, int32_t index, const oro_point *probes,
-                           patch *ring)
-{
-    static const texture no_texture = {0};
-    ring->count = PROBES;
-    for (int32_t k = 0; k < PROBES; k++)
-        ring->ground[k] = (float)probes[k].z;
-
-    const site *place = &c->sites.items[index];
-    const oro_point center = {place->x, place->y, 0};
-    const uint64_t mark = oro_scratch_mark(node);
-    const bucket_hits hits =
-        buckets_find(node, &c->sites.index, box_around(center, center, place->radius));
-    for (int64_t i = 0; i < hits.count && hits.items[i] < index; i++) {
-        const site *earlier = &c->sites.items[hits.items[i]];
-        const double per_radius = 1 / earlier->radius;
-        for (int32_t k = 0; k < PROBES; k++) {
-            ring->x[k] = (float)oro_clamp((probes[k].x - earlier->x) * per_radius, -REACH, REACH);
-            ring->y[k] = (float)oro_clamp((probes[k].y - earlier->y) * per_radius, -REACH, REACH);
-        }
-        patch_measure(ring);
-        strike(c, hits.items[i], &no_texture, ring);
-    }
-    oro_scratch_rewind(node, mark);
-}
-
-static void fit_datums(crater *c, oro_node *node)
-{
-    const int64_t count = c->sites.count;
-    oro_point offsets[PROBES], *probes = oro_alloc(node, count * PROBES, sizeof *probes);
-    for (int32_t k = 0; k < PROBES; k++)
-        offsets[k] = probe_offset(k);
-    for (int64_t i = 0; i < count * PROBES; i++) {
-        const site *place = &c->sites.items[i / PROBES];
-        probes[i].x = place->x + offsets[i % PROBES].x * place->radius;
-        probes[i].y = place->y + offsets[i % PROBES].y * place->radius;
-    }
-    oro_drape(node, PORT_GROUND, probes, count * PROBES);
-
-    c->datums = oro_alloc(node, count, sizeof *c->datums);
-    patch ring;
-    for (int32_t i = 0; i < count; i++) {
-        oro_progress(node, (double)i / (double)count);
-        replay_earlier(c, node, i, probes + (int64_t)i * PROBES, &ring);
-        double level = 0, east = 0, south = 0;
-        for (int32_t k = 0; k < PROBES; k++) {
-            level += ring.ground[k];
-            east += ring.ground[k] * offsets[k].x;
-            south += ring.ground[k] * offsets[k].y;
-        }
-        c->datums[i] = (datum){(float)(level / PROBES), (float)(2 * east / PROBES),
-                               (float)(2 * south / PROBES)};
-    }
-    oro_release(node, probes);
+    static const texture none = {0};
+    strike(c, index, &none, samples);
 }
 
 static void crater_build(void *self, oro_node *node)
@@ -262,11 +181,20 @@ static void crater_block(const void *self, const oro_block *block)
     landform_block(&((const crater *)self)->sites, shape_crater, self, block);
 }
 
-const oro_node_type crater_node =
-    ORO_NODE(crater, attrs, .name = "crater", .flags = ORO_SEEDED, .prepare = crater_prepare,
-             .build = crater_build, .block = crater_block,
-             .doc = "Adds impact craters: a bowl, an upturned rim and a slope of ejecta.",
-             .example = "<perlin id=\"plain\" wavelength=\"3000\" amplitude=\"40\"/>\n"
-                        "<crater id=\"impact\" in=\"plain\" radius=\"1800\" floor=\"0.4\" "
-                        "peak=\"180\" terraces=\"3\"/>\n"
-                        "<preview in=\"impact\" palette=\"moon\" file=\"example.png\"/>");
+static void crater_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    const crater *c = self;
+    const bucket_hits hits = landform_describe(&c->sites, node, *rect, key);
+    for (int64_t i = 0; c->datums && i < hits.count; i++)
+        if (boxes_meet(wiped_box(&c->sites.items[hits.items[i]]), box_of_rect(&node->grid, *rect)))
+            oro_key_add(node, key, &c->datums[hits.items[i]], sizeof(datum));
+}
+
+const oro_node_type crater_node = ORO_NODE(
+    crater, attrs, .name = "crater", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = crater_prepare,
+    .build = crater_build, .block = crater_block, .describe = crater_describe,
+    .doc = "Adds impact craters: a bowl, an upturned rim and a slope of ejecta.",
+    .example = "<perlin id=\"plain\" wavelength=\"3000\" amplitude=\"40\"/>\n"
+               "<crater id=\"impact\" in=\"plain\" radius=\"1800\" floor=\"0.4\" "
+               "peak=\"180\" terraces=\"3\"/>\n"
+               "<preview in=\"impact\" palette=\"moon\" file=\"example.png\"/>");

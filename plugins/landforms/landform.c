@@ -1,29 +1,14 @@
 /* Finds a shape's sites, and hands it the samples around each. */
 #include "landform.h"
 
-#include <orograph/kit/field.h>
-#include <orograph/kit/overhang.h>
-
-#define SMALLEST_SIZE 1e-6
-#define LARGEST_SIZE 1e9
-
-double landform_prepare(oro_node *node, double x, double y, double radius, double lone_radius)
+double landform_prepare(oro_node *node, double *x, double *y, double radius, double lone_radius)
 {
     const bool at_points = node->in[PORT_AT]->type != 0;
     node->memory_advice = at_points ? "give it fewer points" : NULL;
-    if (at_points && (oro_given(x) || oro_given(y)))
-        oro_fail(node, "\"at\" gives the positions, so leave out \"x\" and \"y\"");
+    settle_lone_place(node, node->in[PORT_AT], x, y);
     if (oro_given(radius))
         return radius;
     return at_points ? lone_radius / 10 : lone_radius;
-}
-
-/* A numeric attribute of the points, or NULL if they have none of that name. */
-static const oro_field *find_field(oro_node *node, const oro_points *points, const char *name)
-{
-    if (text_field(points->fields, points->field_count, name))
-        oro_fail(node, "the \"%s\" of the points of \"at\" is text; it must be a number", name);
-    return number_field(points->fields, points->field_count, name);
 }
 
 static site make_site(const oro_node *node, double x, double y, double radius, double size,
@@ -35,40 +20,18 @@ static site make_site(const oro_node *node, double x, double y, double radius, d
     return (site){x, y, radius * size, (float)size, (float)oro_clamp(age, 0, 1), seed};
 }
 
-static void sites_at_points(oro_node *node, double radius, site_list *sites)
-{
-    const oro_points *at = node->in[PORT_AT]->geometry;
-    const oro_field *sizes = find_field(node, at, "size"), *ages = find_field(node, at, "age");
-    sites->items = oro_alloc(node, at->count, sizeof *sites->items);
-    for (int64_t i = 0; i < at->count; i++) {
-        const double size = field_or(sizes, i, 1);
-        if (!(size >= 0 && size <= LARGEST_SIZE))
-            oro_fail(node, "point %lld of \"at\" has the size %g; sizes lie between 0 and %g",
-                     (long long)i, size, LARGEST_SIZE);
-        if (size >= SMALLEST_SIZE)
-            sites->items[sites->count++] = make_site(node, at->points[i].x, at->points[i].y, radius,
-                                                     size, field_or(ages, i, 1));
-    }
-}
-
-/* In an endless world the middle is that of the chunk at world zero, so that all chunks agree. */
-static double middle(const oro_grid *grid, double origin, int64_t samples)
-{
-    return (grid->margin > 0 ? 0 : origin) + (double)(samples - 1) / 2 * grid->spacing;
-}
-
 site_list landform_sites(oro_node *node, double x, double y, double radius, double reach)
 {
-    site_list sites = {.reach = reach};
-    if (node->in[PORT_AT]->type) {
-        sites_at_points(node, radius, &sites);
-        warn_past_overhang(node, PORT_AT, 0, radius * reach);
-    } else {
-        const oro_grid *grid = &node->grid;
-        sites.items = oro_alloc(node, 1, sizeof *sites.items);
-        sites.items[sites.count++] =
-            make_site(node, oro_given(x) ? x : middle(grid, grid->origin_x, grid->width),
-                      oro_given(y) ? y : middle(grid, grid->origin_y, grid->height), radius, 1, 1);
+    const oro_point lone = {x, y, 0};
+    const oro_points *at = node->in[PORT_AT]->type ? node->in[PORT_AT]->geometry
+                                                   : &(oro_points){.count = 1, .points = &lone};
+    const oro_field *sizes = place_field(node, at, "size"), *ages = place_field(node, at, "age");
+    site_list sites = {.items = oro_alloc(node, at->count, sizeof(site)), .reach = reach};
+    for (int64_t i = 0; i < at->count; i++) {
+        const double size = place_size(node, sizes, i);
+        if (size > 0)
+            sites.items[sites.count++] = make_site(node, at->points[i].x, at->points[i].y, radius,
+                                                   size, field_or(ages, i, 1));
     }
 
     box *boxes = oro_alloc(node, sites.count, sizeof *boxes);
@@ -80,7 +43,27 @@ site_list landform_sites(oro_node *node, double x, double y, double radius, doub
     return sites;
 }
 
-void patch_measure(patch *samples)
+bucket_hits landform_sites_in(const site_list *sites, oro_node *node, oro_rect rect)
+{
+    const bucket_hits hits = buckets_find(node, &sites->index, box_of_rect(&node->grid, rect));
+    bucket_hits shown = {hits.items, 0};
+    for (int64_t i = 0; i < hits.count; i++)
+        if (shape_shows(node, sites->items[hits.items[i]].radius))
+            shown.items[shown.count++] = hits.items[i];
+    return shown;
+}
+
+bucket_hits landform_describe(const site_list *sites, oro_node *node, oro_rect rect, oro_key *key)
+{
+    const bucket_hits hits = landform_sites_in(sites, node, rect);
+    if (hits.count)
+        oro_key_add_attributes(node, key);
+    for (int64_t i = 0; i < hits.count; i++)
+        oro_key_add(node, key, &sites->items[hits.items[i]], sizeof(site));
+    return hits;
+}
+
+void batch_measure(batch *samples)
 {
     for (int32_t i = 0; i < samples->count; i++) {
         const float x = samples->x[i], y = samples->y[i];
@@ -88,7 +71,7 @@ void patch_measure(patch *samples)
     }
 }
 
-/* A patch being filled, and the pieces of the block's rows that it came from. */
+/* A batch being filled, and the pieces of the block's rows that it came from. */
 typedef struct {
     shaper *shape;
     const void *self;
@@ -96,18 +79,18 @@ typedef struct {
     struct {
         float *ground;
         int32_t length;
-    } runs[PATCH_SIZE];
-    patch samples;
+    } runs[BATCH_SIZE];
+    batch samples;
 } gatherer;
 
 static void shape_and_return(gatherer *g)
 {
-    patch *samples = &g->samples;
-    for (; samples->count % PATCH_LANES; samples->count++) {
+    batch *samples = &g->samples;
+    for (; samples->count % BATCH_LANES; samples->count++) {
         samples->x[samples->count] = samples->y[samples->count] = 0;
         samples->ground[samples->count] = 0;
     }
-    patch_measure(samples);
+    batch_measure(samples);
     g->shape(g->self, g->site_index, samples);
 
     const float *shaped = samples->ground;
@@ -118,9 +101,9 @@ static void shape_and_return(gatherer *g)
 
 static void gather(gatherer *g, const float *x, float y, float *ground, int32_t count)
 {
-    patch *samples = &g->samples;
+    batch *samples = &g->samples;
     for (int32_t done = 0, length; done < count; done += length) {
-        const int32_t start = samples->count, room = PATCH_SIZE - start;
+        const int32_t start = samples->count, room = BATCH_SIZE - start;
         length = count - done < room ? count - done : room;
         for (int32_t i = 0; i < length; i++) {
             samples->x[start + i] = x[done + i];
@@ -130,7 +113,7 @@ static void gather(gatherer *g, const float *x, float y, float *ground, int32_t 
         g->runs[g->run_count].ground = ground + done;
         g->runs[g->run_count++].length = length;
         samples->count += length;
-        if (samples->count == PATCH_SIZE)
+        if (samples->count == BATCH_SIZE)
             shape_and_return(g);
     }
 }
@@ -138,14 +121,16 @@ static void gather(gatherer *g, const float *x, float y, float *ground, int32_t 
 /* Samples `first` to `end` - 1 of one axis of a block. */
 typedef struct {
     int32_t first, end;
-} span;
+} sample_range;
 
 /* Those within `reach` of `center`, which are both in samples of the grid. */
-static span span_around(double center, double reach, int64_t block_start, int32_t block_length)
+static sample_range samples_around(double center, double reach, int64_t block_start,
+                                   int32_t block_length)
 {
     const double start = (double)block_start;
-    return (span){(int32_t)oro_clamp(-oro_floor(reach - center) - start, 0, block_length),
-                  (int32_t)oro_clamp(oro_floor(center + reach) + 1 - start, 0, block_length)};
+    return (sample_range){
+        (int32_t)oro_clamp(-oro_floor(reach - center) - start, 0, block_length),
+        (int32_t)oro_clamp(oro_floor(center + reach) + 1 - start, 0, block_length)};
 }
 
 static void apply_site(gatherer *g, const site *place, double reach, const oro_block *block,
@@ -156,8 +141,8 @@ static void apply_site(gatherer *g, const site *place, double reach, const oro_b
     const double column = (place->x - grid->origin_x) / grid->spacing;
     const double row = (place->y - grid->origin_y) / grid->spacing;
     const double radius_samples = place->radius / grid->spacing, per_radius = 1 / place->radius;
-    const span columns = span_around(column, reach * radius_samples, rect.x, rect.width);
-    const span rows = span_around(row, reach * radius_samples, rect.y, rect.height);
+    const sample_range columns = samples_around(column, reach * radius_samples, rect.x, rect.width);
+    const sample_range rows = samples_around(row, reach * radius_samples, rect.y, rect.height);
 
     /* The clamp matters only where a shape is smaller than the rounding of its position. */
     for (int32_t i = columns.first; i < columns.end; i++)
@@ -168,7 +153,7 @@ static void apply_site(gatherer *g, const site *place, double reach, const oro_b
         if (fabs(y) >= reach)
             continue;
         const double half_chord = oro_min(sqrt(reach * reach - y * y), reach) * radius_samples;
-        const span chord = span_around(column, half_chord, rect.x, rect.width);
+        const sample_range chord = samples_around(column, half_chord, rect.x, rect.width);
         gather(g, x + chord.first, (float)y, oro_view_row(&block->out[0], 0, j) + chord.first,
                chord.end - chord.first);
     }
@@ -182,7 +167,7 @@ void landform_block(const site_list *sites, shaper *shape, const void *self, con
     const oro_rect rect = block->rect;
     oro_view_copy(block->out[0], block->in[PORT_GROUND], 1, rect);
 
-    const bucket_hits hits = buckets_find(node, &sites->index, box_of_rect(&node->grid, rect));
+    const bucket_hits hits = landform_sites_in(sites, node, rect);
     float *x = oro_scratch(node, rect.width, sizeof *x);
     gatherer *g = oro_scratch(node, 1, sizeof *g);
     g->shape = shape;

@@ -2,13 +2,11 @@
 #ifndef LANDFORMS_LANDFORM_H
 #define LANDFORMS_LANDFORM_H
 
-#include <orograph/kit/buckets.h>
-
-#include <orograph/math.h>
+#include "common/placing.h"
 
 enum { PORT_GROUND, PORT_AT };
 
-enum { PATCH_SIZE = 256, PATCH_LANES = 16 };
+enum { BATCH_SIZE = 256, BATCH_LANES = 16 };
 
 /* One place where the shape stands. */
 typedef struct {
@@ -31,13 +29,13 @@ typedef struct {
  * whole vectors. */
 typedef struct {
     int32_t count;
-    float x[PATCH_SIZE], y[PATCH_SIZE]; /* from the site, in radii */
-    float distance[PATCH_SIZE];         /* likewise */
-    float ground[PATCH_SIZE];           /* in meters */
-} patch;
+    float x[BATCH_SIZE], y[BATCH_SIZE]; /* from the site, in radii */
+    float distance[BATCH_SIZE];         /* likewise */
+    float ground[BATCH_SIZE];           /* in meters */
+} batch;
 
-/* Changes the ground of a patch around one site. */
-typedef void shaper(const void *self, int32_t site_index, patch *samples);
+/* Changes the ground of a batch around one site. */
+typedef void shaper(const void *self, int32_t site_index, batch *samples);
 
 /* The rows that both nodes' tables start with. */
 #define LANDFORM_ATTRS(self)                                                                       \
@@ -51,32 +49,38 @@ typedef void shaper(const void *self, int32_t site_index, patch *samples);
         ORO_DOUBLE(self, y, NULL, .unit = "m", .handle = ORO_HANDLE_Y,                             \
                    .doc = "The center, going south. Default: the middle of the map.")
 
-/* From prepare: checks x and y against `at`. Gives the radius, or where that is absent the default,
- * which is a tenth of `lone_radius` for shapes at points. */
-double landform_prepare(oro_node *node, double x, double y, double radius, double lone_radius);
+/* From prepare: settles x and y. Gives the radius, or where that is absent the default, which is a
+ * tenth of `lone_radius` for shapes at points. */
+double landform_prepare(oro_node *node, double *x, double *y, double radius, double lone_radius);
 
 /* From build: the points of `at`, or else the one site at x and y. */
 site_list landform_sites(oro_node *node, double x, double y, double radius, double reach);
+
+/* The numbers of the sites that show in a rectangle, in scratch memory. */
+bucket_hits landform_sites_in(const site_list *sites, oro_node *node, oro_rect rect);
+
+/* From describe: adds those sites, and the attributes if there are any. Returns them. */
+bucket_hits landform_describe(const site_list *sites, oro_node *node, oro_rect rect, oro_key *key);
 
 /* Copies the ground, and lets `shape` change it around each site that reaches into the block. */
 void landform_block(const site_list *sites, shaper *shape, const void *self,
                     const oro_block *block);
 
-/* Fills in the distances of a patch from its x and y. */
-void patch_measure(patch *samples);
+/* Fills in the distances of a batch from its x and y. */
+void batch_measure(batch *samples);
 
 /* Octaves of noise, in about -1..1, at `count` places within a few radii of a site. The first
  * wavelength is in radii, and each further octave has half the wavelength and half the height. */
 void site_noise(uint64_t seed, float wavelength, int32_t octaves, const float *x, const float *y,
                 int32_t count, float *restrict out);
 
-static inline void patch_noise(const patch *samples, uint64_t seed, float wavelength,
+static inline void batch_noise(const batch *samples, uint64_t seed, float wavelength,
                                int32_t octaves, float *out)
 {
     site_noise(seed, wavelength, octaves, samples->x, samples->y, samples->count, out);
 }
 
-static inline void patch_add(patch *samples, const float *restrict heights, float scale)
+static inline void batch_add(batch *samples, const float *restrict heights, float scale)
 {
     for (int32_t i = 0; i < samples->count; i++)
         samples->ground[i] += heights[i] * scale;

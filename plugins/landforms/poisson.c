@@ -133,15 +133,14 @@ static void settle_square(oro_node *node, void *context, int64_t index)
             const int32_t at = j * b.width + i;
             const double x = ((double)(b.column + i) + b.point_x[at]) * t->cell;
             const double y = ((double)(b.row + j) + b.point_y[at]) * t->cell;
-            if (b.point_x[at] != NOWHERE && x >= t->area.west && x < t->area.east &&
-                y >= t->area.north && y < t->area.south)
+            if (b.point_x[at] != NOWHERE && area_holds(t->area, x, y))
                 ARRAY_PUSH(node, &t->found,
-                           (dart){x, y, oro_hash2(seed, b.column + i, b.row + j), 0});
+                           (dart){x, y, oro_hash2(seed, b.column + i, b.row + j), 0, 0});
         }
 }
 
 /* Hashes are uniform, so sorting by their high bits leaves only a few neighbors to swap. */
-static dart_list sort_by_hash(oro_node *node, dart_list darts)
+dart_list sort_by_hash(oro_node *node, dart_list darts)
 {
     const uint64_t count = (uint64_t)darts.count;
     int64_t *starts = oro_alloc(node, darts.count + 1, sizeof *starts);
@@ -171,6 +170,8 @@ dart_list poisson_darts(oro_node *node, box area, double spacing)
     t.row = (int64_t)floor(area.north / t.cell);
     t.columns = (int64_t)floor(area.east / t.cell) - t.column + 1;
     t.rows = (int64_t)floor(area.south / t.cell) - t.row + 1;
+    /* A cell is half a square of the spacing. Asking now refuses too many before any work. */
+    ARRAY_RESERVE(node, &t.found, (int64_t)(POISSON_DENSITY / 1.9 * (double)(t.columns * t.rows)));
     oro_parallel(node, squares_in(t.columns) * squares_in(t.rows), settle_square, &t);
     return sort_by_hash(node, t.found);
 }

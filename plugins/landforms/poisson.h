@@ -10,14 +10,23 @@
 
 typedef struct {
     double x, y;
-    uint64_t hash; /* random bits of its own */
-    int32_t kind;  /* which of scatter's it is, once that is chosen */
+    uint64_t hash;   /* random bits of its own */
+    int32_t kind;    /* which of scatter's it is, once that is chosen */
+    float direction; /* in degrees, if it faces a road */
 } dart;
 
 typedef ARRAY(dart) dart_list;
 
-/* Points no closer than `spacing`, within `area` but not on its east or south side, by
- * rising hash. */
+/* An area has its west and north sides, but not its east and south ones. */
+static inline bool area_holds(box area, double x, double y)
+{
+    return x >= area.west && x < area.east && y >= area.north && y < area.south;
+}
+
+/* Takes the list's memory, and gives another. */
+dart_list sort_by_hash(oro_node *node, dart_list darts);
+
+/* Points no closer than `spacing`, within `area`, by rising hash. */
 dart_list poisson_darts(oro_node *node, box area, double spacing);
 
 #endif

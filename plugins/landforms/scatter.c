@@ -27,7 +27,11 @@ static const oro_attr attrs[] = {
     ORO_INPUT("density", ORO_HEIGHTMAP, .preset = "1", .kind = ORO_KIND_MASK,
               .access = ORO_IN_BUILD, .doc = "A mask: the chance that a point stays, from 0 to 1."),
     ORO_INPUT("avoid", ORO_PATHS | ORO_POINTS, .flags = ORO_OPTIONAL,
-              .doc = "No point falls on these paths, inside these outlines or near these points."),
+              .doc = "No point falls on these paths, inside these outlines or near these points. A "
+                     "closed path with a width is a road, whose infield stays free."),
+    ORO_INPUT("along", ORO_PATHS, .flags = ORO_OPTIONAL,
+              .doc = "Lines these paths with points that face them, in place of filling the map. "
+                     "Junctions and other paths stay clear."),
     ORO_OUTPUT("points", ORO_POINTS,
                .doc =
                    "The points in random order, each with a \"size\", a \"direction\" in degrees "
@@ -36,7 +40,7 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(scatter, spacing, NULL, .min = "0.001", .max = "1e9", .unit = "m",
                .slider = "2 2000",
                .doc = "The least distance between points, which fill the map evenly. Default: 500, "
-                      "unless \"count\" is given."),
+                      "unless \"count\" is given; with \"along\", 20."),
     ORO_INT(scatter, count, NULL, .min = "0", .max = "100000000", .slider = "0 5000",
             .doc = "How many points. Without \"spacing\" they fall independently, as impacts do."),
     ORO_NUMBERS(scatter, sizes, "1 1", .min_count = 2, .max_count = 2, .min = "1e-6", .max = "1e9",
@@ -44,10 +48,14 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(scatter, exponent, "2", .min = "0", .max = "16", .slider = "0 4",
                .doc = "The power law of the sizes: points twice as large are 2 to this power times "
                       "as rare. 2 suits craters."),
-    ORO_DOUBLE(scatter, overhang, NULL, .min = "0", .max = "1e9", .unit = "m", .slider = "0 5000",
-               .doc =
-                   "How far past the map's edges points fall, so that shapes can hang in from "
-                   "outside. Default: 0; in an endless world its margin, up to the map's width."),
+    ORO_DOUBLE(scatter, overhang, "0", .min = "0", .max = "1e9", .unit = "m", .slider = "0 5000",
+               .doc = "How far past a finite map's edges points fall, so that shapes can hang in "
+                      "from outside."),
+    ORO_DOUBLE(scatter, offset, "0", .min = "0", .max = "1e9", .unit = "m", .slider = "0 100",
+               .doc = "With \"along\": from a path's middle to its points. At 0 they stand on it, "
+                      "and point along it."),
+    ORO_CHOICE(scatter, side, "both", "both left right",
+               .doc = "Which sides an \"offset\" lines, as seen from the path's start."),
     ORO_DOUBLE(scatter, clearance, "0", .min = "0", .unit = "m", .slider = "0 100",
                .doc = "The room to leave around what is avoided, from a path's edge."),
     ORO_CHILDREN(scatter, kind, kind, kind_attrs,
@@ -62,36 +70,74 @@ static void check_sizes(oro_node *node, oro_numbers sizes)
                  sizes.values[0]);
 }
 
-static void scatter_prepare(void *self, oro_node *node)
+static oro_numbers sizes_of(const scatter *s, int64_t kind_number)
 {
-    scatter *s = self;
-    const oro_grid *grid = &node->grid;
+    const kind *kinds = s->kind.items;
+    return s->kind.count && kinds[kind_number].sizes.count ? kinds[kind_number].sizes : s->sizes;
+}
+
+static double largest_size(const scatter *s)
+{
+    double largest = sizes_of(s, 0).values[1];
+    for (int64_t k = 1; k < s->kind.count; k++)
+        largest = oro_max(largest, sizes_of(s, k).values[1]);
+    return largest;
+}
+
+static void check_attributes(const scatter *s, oro_node *node)
+{
     const kind *kinds = s->kind.items;
     check_sizes(node, s->sizes);
     for (int64_t k = 0; k < s->kind.count; k++)
         check_sizes(node, kinds[k].sizes);
     if (s->clearance > 0 && !node->in[PORT_AVOID]->type && !s->obstacle.count)
         oro_fail(node, "\"clearance\" needs something to \"avoid\"");
+    if (s->offset > 0 && !node->in[PORT_ALONG]->type)
+        oro_fail(node, "\"offset\" needs paths to go \"along\"");
+    if (s->side != SIDE_BOTH && s->offset == 0)
+        oro_fail(node, "\"side\" needs an \"offset\"");
     if (s->count != ORO_ABSENT && node->grid.margin > 0)
         oro_fail(node, "an endless world has no \"count\" of points; give only \"spacing\"");
-    if (s->count == ORO_ABSENT && !oro_given(s->spacing))
-        s->spacing = 500;
+}
 
-    if (!oro_given(s->overhang))
-        s->overhang = (double)oro_clampi(grid->margin, 0, grid->width - 1) * grid->spacing;
-    s->area = box_grown(box_of_rect(grid, oro_grid_rect(grid)), s->overhang);
-    double expected = s->count;
-    if (oro_given(s->spacing))
-        expected = POISSON_DENSITY * ((s->area.east - s->area.west) / s->spacing + 1) *
-                   ((s->area.south - s->area.north) / s->spacing + 1);
-    if (expected > MOST_POINTS)
-        oro_fail(
-            node,
-            "a \"spacing\" of %g m gives about %.2g points, and the limit is %d; make it larger",
-            s->spacing, expected, MOST_POINTS);
-    node->memory = (uint64_t)expected * (2 * sizeof(dart) + sizeof(oro_point));
+static void scatter_prepare(void *self, oro_node *node)
+{
+    scatter *s = self;
+    const oro_grid *map = &node->finest;
+    check_attributes(s, node);
+    if (!oro_given(s->spacing) && (node->in[PORT_ALONG]->type || s->count == ORO_ABSENT))
+        s->spacing = node->in[PORT_ALONG]->type ? 20 : 500;
+    s->area = box_grown(box_of_rect(map, oro_grid_rect(map)),
+                        map->margin ? (double)map->margin * map->spacing : s->overhang);
+    node->in[PORT_ALONG]->reach = INFINITY;
+    prepare_thinning(s, node);
+    node->out[0]->extent = s->count == ORO_ABSENT ? ORO_EXTENT_AREA : ORO_EXTENT_FIXED;
+    node->out[0]->largest = largest_size(s);
+    if (!oro_given(s->spacing))
+        node->memory = (uint64_t)s->count * (2 * sizeof(dart) + sizeof(oro_point));
     node->memory_advice =
         oro_given(s->spacing) ? "give a larger \"spacing\"" : "give a smaller \"count\"";
+}
+
+void check_point_count(const scatter *s, oro_node *node, double expected)
+{
+    if (expected > MOST_POINTS)
+        oro_fail(node,
+                 "a \"spacing\" of %g m gives about %.2g points at once, and the limit is %d; make "
+                 "it larger, or ask for less of the world",
+                 s->spacing, expected, MOST_POINTS);
+}
+
+static dart_list spaced_darts(const scatter *s, oro_node *node)
+{
+    const double across = s->area.east - s->area.west, down = s->area.south - s->area.north;
+    if (across <= 0 || down <= 0)
+        return sort_by_hash(node, (dart_list){0});
+    if (node->in[PORT_ALONG]->type)
+        return roadside_darts(s, node);
+    check_point_count(s, node,
+                      POISSON_DENSITY * (across / s->spacing + 1) * (down / s->spacing + 1));
+    return poisson_darts(node, s->area, s->spacing);
 }
 
 /* Throws darts until enough have stayed. The batches grow, since each reads the whole density. */
@@ -109,25 +155,11 @@ static dart_list independent_darts(const scatter *s, oro_node *node)
             const uint64_t hash = oro_hash(node->seed, thrown);
             darts.items[darts.count++] =
                 (dart){oro_mix(s->area.west, s->area.east, draw(hash, DRAW_X)),
-                       oro_mix(s->area.north, s->area.south, draw(hash, DRAW_Y)), hash, 0};
+                       oro_mix(s->area.north, s->area.south, draw(hash, DRAW_Y)), hash, 0, 0};
         }
         thin_out(s, node, &darts, first);
     }
     return darts;
-}
-
-static oro_numbers sizes_of(const scatter *s, int64_t kind_number)
-{
-    const kind *kinds = s->kind.items;
-    return s->kind.count && kinds[kind_number].sizes.count ? kinds[kind_number].sizes : s->sizes;
-}
-
-static double largest_size(const scatter *s)
-{
-    double largest = sizes_of(s, 0).values[1];
-    for (int64_t k = 1; k < s->kind.count; k++)
-        largest = oro_max(largest, sizes_of(s, k).values[1]);
-    return largest;
 }
 
 static oro_field kind_names(const scatter *s, oro_node *node, const dart_list *darts)
@@ -159,7 +191,9 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
     for (int64_t i = 0; i < count; i++) {
         const uint64_t hash = darts->items[i].hash;
         sizes[i] = power_law(s, sizes_of(s, darts->items[i].kind), draw(hash, DRAW_SIZE));
-        directions[i] = 360 * oro_unitf((uint32_t)oro_hash(hash, DRAW_DIRECTION));
+        directions[i] = node->in[PORT_ALONG]->type
+                            ? darts->items[i].direction
+                            : 360 * oro_unitf((uint32_t)oro_hash(hash, DRAW_DIRECTION));
         /* Spaced points are in the order of their hashes, which every chunk of a world
          * agrees on. */
         ages[i] =
@@ -173,13 +207,12 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
     if (s->kind.count)
         fields[3] = kind_names(s, node, darts);
     oro_points *points = oro_alloc(node, 1, sizeof *points);
-    *points = (oro_points){.size = sizeof *points,
-                           .field_count = s->kind.count ? 4 : 3,
-                           .count = count,
-                           .points = drape_darts(node, PORT_GROUND, darts->items, count),
-                           .fields = fields,
-                           .largest_size = node->grid.margin > 0 ? largest_size(s) : 0,
-                           .overhang = sure_overhang(s, node)};
+    *points =
+        (oro_points){.size = sizeof *points,
+                     .field_count = s->kind.count ? 4 : 3,
+                     .count = count,
+                     .points = drape_darts(node, PORT_GROUND, node->level, darts->items, count),
+                     .fields = fields};
     return points;
 }
 
@@ -188,8 +221,9 @@ static void scatter_build(void *self, oro_node *node)
     scatter *s = self;
     index_obstacles(s, node);
     const bool spaced = oro_given(s->spacing);
-    dart_list darts =
-        spaced ? poisson_darts(node, s->area, s->spacing) : independent_darts(s, node);
+    if (s->count == ORO_ABSENT)
+        s->area = box_overlap(s->area, node->area);
+    dart_list darts = spaced ? spaced_darts(s, node) : independent_darts(s, node);
     if (spaced)
         thin_out(s, node, &darts, 0);
 
@@ -204,11 +238,11 @@ static void scatter_build(void *self, oro_node *node)
     oro_release(node, darts.items);
 }
 
-const oro_node_type scatter_node = ORO_NODE(
-    scatter, attrs, .name = "scatter", .flags = ORO_SEEDED, .prepare = scatter_prepare,
-    .build = scatter_build,
-    .doc =
-        "Scatters points, evenly spaced or by count, with sizes from a power law and with kinds.",
-    .example = "<scatter id=\"impacts\" count=\"400\" sizes=\"0.5 10\"/>\n"
-               "<crater id=\"field\" at=\"impacts\" mode=\"replace\" wear=\"0.7\"/>\n"
-               "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");
+const oro_node_type scatter_node =
+    ORO_NODE(scatter, attrs, .name = "scatter", .flags = ORO_SEEDED | ORO_LOCAL,
+             .prepare = scatter_prepare, .build = scatter_build,
+             .doc = "Scatters points, evenly spaced, by count or along paths, with sizes from a "
+                    "power law and with kinds.",
+             .example = "<scatter id=\"impacts\" count=\"400\" sizes=\"0.5 10\"/>\n"
+                        "<crater id=\"field\" at=\"impacts\" mode=\"replace\" wear=\"0.7\"/>\n"
+                        "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");

@@ -4,10 +4,13 @@
 
 #include "poisson.h"
 
+#include <orograph/kit/field.h>
 #include <orograph/kit/linework.h>
-#include <orograph/math.h>
+#include <orograph/kit/reach.h>
+#include <orograph/kit/segment.h>
 
-enum { PORT_GROUND, PORT_DENSITY, PORT_AVOID };
+enum { PORT_GROUND, PORT_DENSITY, PORT_AVOID, PORT_ALONG };
+enum { SIDE_BOTH, SIDE_LEFT, SIDE_RIGHT };
 
 /* What each of a dart's further hashes decides. */
 enum { DRAW_X, DRAW_Y, DRAW_KEEP, DRAW_SIZE, DRAW_DIRECTION, DRAW_KIND, DRAW_KEEP_KIND };
@@ -24,14 +27,20 @@ typedef struct {
     double clearance;
 } obstacle;
 
+/* An obstacle's lines. The ground above a tunnel is free. */
 typedef struct {
-    double spacing, exponent, overhang, clearance;
-    int32_t count;
+    linework work;
+    const oro_field *tunnels;
+} barrier;
+
+typedef struct {
+    double spacing, exponent, overhang, clearance, offset;
+    int32_t count, side;
     oro_numbers sizes;
     oro_children kind, obstacle;
 
-    box area;
-    linework *obstacles; /* that of `avoid`, then the children's */
+    box area;           /* where points fall: all of the map, until build narrows it */
+    barrier *obstacles; /* that of `avoid`, then the children's */
 } scatter;
 
 static inline double draw(uint64_t hash, int32_t what)
@@ -39,16 +48,42 @@ static inline double draw(uint64_t hash, int32_t what)
     return oro_unit(oro_hash(hash, what));
 }
 
-/* The darts' places, with an input's values as z. From oro_alloc. */
-oro_point *drape_darts(oro_node *node, int32_t port, const dart *darts, int64_t count);
+/* The field that marks the points of an input's paths as "bridge" or "tunnel", or NULL. */
+static inline const oro_field *marks_of(const oro_port *input, const char *name)
+{
+    const oro_paths *paths = input->geometry;
+    return input->type == ORO_PATHS ? number_field(paths->fields, paths->field_count, name) : NULL;
+}
+
+static inline bool is_marked(const oro_field *marks, const line_segment *s)
+{
+    return field_or(marks, s->point, 0) != 0 && field_or(marks, s->point + 1, 0) != 0;
+}
+
+/* Negative on the path. */
+static inline double distance_from_edge(const line_segment *s, oro_point place)
+{
+    return segment_distance(s->from, s->to, place) -
+           oro_mix(s->from_radius, s->to_radius, segment_nearest(s->from, s->to, place));
+}
+
+/* Fails if about this many points are too many. */
+void check_point_count(const scatter *s, oro_node *node, double expected);
+
+/* The darts' places, with an input's values on a level as z. From oro_alloc. */
+oro_point *drape_darts(oro_node *node, int32_t port, int32_t level, const dart *darts,
+                       int64_t count);
+
+/* Darts beside the paths of `along`, within the area, by rising hash. */
+dart_list roadside_darts(const scatter *s, oro_node *node);
+
+/* From prepare: asks for what thin_out needs, which is the same on every level. */
+void prepare_thinning(const scatter *s, oro_node *node);
 
 /* From build, before thin_out. */
 void index_obstacles(scatter *s, oro_node *node);
 
 /* Drops those of the darts from `first` on that an obstacle or a density does not keep. */
 void thin_out(const scatter *s, oro_node *node, dart_list *darts, int64_t first);
-
-/* How far past the map's edges the points are those that every other chunk finds. */
-double sure_overhang(const scatter *s, const oro_node *node);
 
 #endif

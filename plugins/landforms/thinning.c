@@ -1,15 +1,13 @@
 /* Which of scatter's darts stay, and as what kind. */
 #include "scatter.h"
 
-#include <orograph/kit/overhang.h>
-#include <orograph/kit/segment.h>
-
-oro_point *drape_darts(oro_node *node, int32_t port, const dart *darts, int64_t count)
+oro_point *drape_darts(oro_node *node, int32_t port, int32_t level, const dart *darts,
+                       int64_t count)
 {
     oro_point *points = oro_alloc(node, count, sizeof *points);
     for (int64_t i = 0; i < count; i++)
         points[i] = (oro_point){darts[i].x, darts[i].y, 0};
-    oro_drape(node, port, points, count);
+    oro_drape_level(node, port, level, points, count);
     return points;
 }
 
@@ -22,7 +20,7 @@ static int32_t *choose_kinds(const scatter *s, oro_node *node, const dart *darts
     double *weights = oro_alloc(node, count, sizeof *weights);
     float *densest = oro_alloc(node, count, sizeof *densest);
     for (int32_t k = 0; k < s->kind.count; k++) {
-        const oro_point *densities = drape_darts(node, kinds[k].density, darts, count);
+        const oro_point *densities = drape_darts(node, kinds[k].density, 0, darts, count);
         for (int64_t i = 0; i < count; i++) {
             const double density = oro_clamp(densities[i].z, 0, 1);
             weights[i] += kinds[k].share * density;
@@ -47,17 +45,15 @@ static obstacle obstacle_at(const scatter *s, int64_t index)
     return (obstacle){found.in, oro_given(found.clearance) ? found.clearance : s->clearance};
 }
 
-static bool is_too_near(oro_node *node, const linework *work, oro_point place, double clearance)
+static bool is_too_near(oro_node *node, const barrier *lines, oro_point place, double clearance)
 {
+    const linework *work = &lines->work;
     const uint64_t mark = oro_scratch_mark(node);
     const bucket_hits hits = buckets_find(node, &work->index, box_around(place, place, clearance));
     bool is_near = false;
-    for (int64_t i = 0; i < hits.count && !is_near; i++) {
-        const line_segment *s = &work->segments[hits.items[i]];
-        const double t = segment_nearest(s->from, s->to, place);
-        is_near = segment_distance(s->from, s->to, place) <
-                  clearance + oro_mix(s->from_radius, s->to_radius, t);
-    }
+    for (int64_t i = 0; i < hits.count && !is_near; i++)
+        is_near = distance_from_edge(&work->segments[hits.items[i]], place) < clearance &&
+                  !is_marked(lines->tunnels, &work->segments[hits.items[i]]);
     oro_scratch_rewind(node, mark);
     return is_near || linework_encloses(node, work, place);
 }
@@ -65,7 +61,7 @@ static bool is_too_near(oro_node *node, const linework *work, oro_point place, d
 static bool is_obstructed(const scatter *s, oro_node *node, dart at)
 {
     for (int64_t k = 0; k <= s->obstacle.count; k++)
-        if (s->obstacles[k].segment_count &&
+        if (s->obstacles[k].work.segment_count &&
             is_too_near(node, &s->obstacles[k], (oro_point){at.x, at.y, 0},
                         obstacle_at(s, k).clearance))
             return true;
@@ -76,7 +72,7 @@ void thin_out(const scatter *s, oro_node *node, dart_list *darts, int64_t first)
 {
     const dart *thrown = darts->items + first;
     int64_t count = darts->count - first;
-    const oro_point *density = drape_darts(node, PORT_DENSITY, thrown, count);
+    const oro_point *density = drape_darts(node, PORT_DENSITY, 0, thrown, count);
     darts->count = first;
     for (int64_t i = 0; i < count; i++) {
         if (draw(thrown[i].hash, DRAW_KEEP) < density[i].z && !is_obstructed(s, node, thrown[i]))
@@ -92,23 +88,22 @@ void thin_out(const scatter *s, oro_node *node, dart_list *darts, int64_t first)
     const int32_t *kinds = choose_kinds(s, node, thrown, count);
     darts->count = first;
     for (int64_t i = 0; i < count; i++)
-        if (kinds[i] >= 0)
-            darts->items[darts->count++] =
-                (dart){thrown[i].x, thrown[i].y, thrown[i].hash, kinds[i]};
+        if (kinds[i] >= 0) {
+            darts->items[darts->count] = thrown[i];
+            darts->items[darts->count++].kind = kinds[i];
+        }
     oro_release(node, kinds);
 }
 
-/* Past where the points to avoid are known, the wrong ones may have stayed. */
-double sure_overhang(const scatter *s, const oro_node *node)
+void prepare_thinning(const scatter *s, oro_node *node)
 {
-    double overhang = s->overhang;
+    for (int32_t port = PORT_DENSITY; port < node->in_count; port++)
+        node->in[port]->other_levels = FINEST_LEVEL;
     for (int64_t k = 0; k <= s->obstacle.count; k++) {
         const obstacle item = obstacle_at(s, k);
-        const oro_points *avoided = endless_points(node, item.in);
-        if (avoided)
-            overhang = oro_clamp(avoided->overhang - item.clearance, 0, overhang);
+        /* A sample more, so that the host cuts no path at the area's edge. */
+        linework_set_reach(node->in[item.in], item.clearance + node->finest.spacing);
     }
-    return overhang;
 }
 
 void index_obstacles(scatter *s, oro_node *node)
@@ -116,9 +111,9 @@ void index_obstacles(scatter *s, oro_node *node)
     s->obstacles = oro_alloc(node, s->obstacle.count + 1, sizeof *s->obstacles);
     for (int64_t k = 0; k <= s->obstacle.count; k++) {
         const obstacle item = obstacle_at(s, k);
-        if (!node->in[item.in]->type)
-            continue;
-        s->obstacles[k] = linework_build(node, item.in, false);
-        warn_past_overhang(node, item.in, item.clearance, 0);
+        if (node->in[item.in]->type)
+            s->obstacles[k] =
+                (barrier){linework_near(node, item.in, LINEWORK_SPARES_INFIELDS, item.clearance),
+                          marks_of(node->in[item.in], "tunnel")};
     }
 }

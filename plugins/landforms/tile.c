@@ -1,7 +1,7 @@
 /* Makes a larger heightmap out of copies of a small one. */
 #include "seam.h"
 
-#include <orograph/math.h>
+#include <orograph/kit/reach.h>
 
 enum { MODE_REPEAT, MODE_MIRROR, MODE_BLEND };
 enum { EDGES_SHARED, EDGES_ABUTTING };
@@ -9,7 +9,8 @@ enum { EDGES_SHARED, EDGES_ABUTTING };
 enum {
     MOST_SAMPLES_A_SIDE = 1 << 24,
     MOST_KEPT = 2049 * 2049, /* samples; a larger input is read again for each copy */
-    STRIP_ROWS = 64
+    STRIP_ROWS = 64,
+    LONGEST_READ = 1024 /* samples of an input that is not kept, for a coarse level */
 };
 
 typedef struct {
@@ -64,19 +65,22 @@ static void tile_prepare(void *self, oro_node *node)
     oro_port *in = node->in[0];
     if (t->mode == MODE_BLEND && in->kind == ORO_KIND_LABEL)
         oro_fail(node, "labels cannot be blended; set \"mode\" to \"repeat\" or \"mirror\"");
-    node->grid.width = tiled_length(t, node, in->grid.width, t->columns, "columns");
-    node->grid.height = tiled_length(t, node, in->grid.height, t->rows, "rows");
-    if (is_kept(&in->grid)) {
+    if (node->level == 0) {
+        node->grid.width = tiled_length(t, node, in->grid.width, t->columns, "columns");
+        node->grid.height = tiled_length(t, node, in->grid.height, t->rows, "rows");
+    }
+    in->other_levels = FINEST_LEVEL;
+    if (is_kept(&in->finest)) {
         in->access = ORO_IN_BUILD;
         node->memory_advice = "give it a smaller input";
-        node->memory = (uint64_t)(in->grid.width * in->grid.height) * sizeof(float);
+        node->memory = (uint64_t)(in->finest.width * in->finest.height) * sizeof(float);
     }
 }
 
 /* A rectangle of the input, with the corrections that are known so far. */
 static void read_corrected(const tile *t, oro_node *node, oro_rect rect, oro_view into)
 {
-    oro_read_into(node, 0, rect, into);
+    node->host->read_level(node, 0, 0, &rect, &into);
     seam_correct_columns(node, &t->west_east, rect, &into);
     seam_correct_rows(&t->north_south, rect, &into);
 }
@@ -95,7 +99,7 @@ static void read_copy(const tile *t, oro_node *node, oro_rect rect, oro_view int
 
 static const float *read_line(const tile *t, oro_node *node, bool is_row, int64_t at)
 {
-    const oro_grid *source = &node->in[0]->grid;
+    const oro_grid *source = &node->in[0]->finest;
     const int32_t length = (int32_t)(is_row ? source->width : source->height);
     const oro_view line = {oro_scratch(node, length, sizeof(float)), is_row ? length : 1, length};
     read_corrected(t, node, is_row ? (oro_rect){0, at, length, 1} : (oro_rect){at, 0, 1, length},
@@ -106,7 +110,7 @@ static const float *read_line(const tile *t, oro_node *node, bool is_row, int64_
 /* The seam between rows comes second, and so runs along ground whose ends already meet. */
 static seam measure_seam(const tile *t, oro_node *node, bool between_rows)
 {
-    const oro_grid *source = &node->in[0]->grid;
+    const oro_grid *source = &node->in[0]->finest;
     seam join = {.length = between_rows ? source->width : source->height,
                  .samples = between_rows ? source->height : source->width,
                  .abutting = t->edges == EDGES_ABUTTING,
@@ -125,7 +129,7 @@ static seam measure_seam(const tile *t, oro_node *node, bool between_rows)
 static void keep_strip(oro_node *node, void *context, int64_t strip)
 {
     const tile *t = context;
-    const oro_grid *source = &node->in[0]->grid;
+    const oro_grid *source = &node->in[0]->finest;
     const int64_t top = strip * STRIP_ROWS, left = source->height - top;
     const oro_rect rect = {0, top, (int32_t)source->width,
                            (int32_t)(left < STRIP_ROWS ? left : STRIP_ROWS)};
@@ -139,7 +143,7 @@ static void tile_build(void *self, oro_node *node)
         t->west_east = measure_seam(t, node, false);
         t->north_south = measure_seam(t, node, true);
     }
-    const oro_grid *source = &node->in[0]->grid;
+    const oro_grid *source = &node->in[0]->finest;
     if (is_kept(source)) {
         const int64_t count = source->width * source->height;
         t->kept = (oro_view){oro_alloc(node, count, sizeof(float)), source->width, count};
@@ -147,46 +151,64 @@ static void tile_build(void *self, oro_node *node)
     }
 }
 
-/* Samples of one axis that come from one copy: `length` of the input's, from `low` up. */
+/* Samples of one axis that come from one copy: `length` of the input's, the first at `start` and
+ * each further one `step` on, which is negative in a mirrored copy. */
 typedef struct {
-    int64_t low;
+    int64_t start, step;
     int32_t length;
-    bool reversed;
-} run;
+} passage;
 
-/* The run that starts at sample `at` of `total`, and is at most `most` long. */
-static run run_at(const tile *t, int64_t samples, int64_t at, int64_t total, int32_t most,
-                  bool endless)
+/* The passage from a column or a row of the node's level on, of at most `most` samples. */
+static passage passage_at(const tile *t, const oro_node *node, bool is_rows, int64_t sample,
+                          int32_t most)
 {
+    const oro_grid *source = &node->in[0]->finest, *map = &node->finest;
+    const int64_t samples = is_rows ? source->height : source->width;
+    const int64_t step = (int64_t)1 << node->level, at = sample * step;
     const int64_t period = period_of(t, samples);
     const int64_t within = (at % period + period) % period, copy = (at - within) / period;
-    const int32_t length = (int32_t)(period - within < most ? period - within : most);
+    const int64_t room =
+        t->kept.data || step == 1 ? period - within : oro_clampi(period - within, 1, LONGEST_READ);
+    const int32_t length = (int32_t)oro_clampi((room + step - 1) / step, 1, most);
     if (t->mode == MODE_MIRROR && copy % 2 != 0)
-        return (run){samples - within - length, length, true};
+        return (passage){samples - 1 - within, -step, length};
     /* No further copy covers the last one's far edge. */
-    if (t->mode == MODE_REPEAT && !endless && at == total - 1)
-        return (run){samples - 1, 1, false};
-    return (run){within, length, false};
+    if (t->mode == MODE_REPEAT && !map->margin && at == (is_rows ? map->height : map->width) - 1)
+        return (passage){samples - 1, step, 1};
+    return (passage){within, step, length};
 }
 
-static void place_piece(const tile *t, oro_node *node, run across, run down, oro_view into)
+static int64_t lowest_of(passage p)
+{
+    return p.step > 0 ? p.start : p.start + (p.length - 1) * p.step;
+}
+
+static int32_t samples_spanned(passage p)
+{
+    return (int32_t)((p.length - 1) * (p.step > 0 ? p.step : -p.step) + 1);
+}
+
+static void place_piece(const tile *t, oro_node *node, passage across, passage down, oro_view into)
 {
     const uint64_t mark = oro_scratch_mark(node);
-    oro_view piece = {NULL, across.length, (int64_t)across.length * down.length};
-    if (t->kept.data) {
-        piece = oro_view_at(t->kept, across.low, down.low);
-    } else {
-        piece.data = oro_scratch(node, piece.plane, sizeof(float));
-        read_copy(t, node, (oro_rect){across.low, down.low, across.length, down.length}, piece);
-    }
+    const oro_rect rect = {lowest_of(across), lowest_of(down), samples_spanned(across),
+                           samples_spanned(down)};
+    oro_view piece =
+        t->kept.data ? oro_view_at(t->kept, rect.x, rect.y) : oro_scratch_view(node, 1, rect);
+    if (!t->kept.data)
+        read_copy(t, node, rect, piece);
+    piece = oro_view_at(piece, across.start - rect.x, down.start - rect.y);
     for (int32_t j = 0; j < down.length; j++) {
-        const float *from = oro_view_row(&piece, 0, down.reversed ? down.length - 1 - j : j);
+        const float *from = oro_view_row(&piece, 0, j * down.step);
         float *restrict to = oro_view_row(&into, 0, j);
-        if (!across.reversed)
+        if (across.step == 1)
             memcpy(to, from, (size_t)across.length * sizeof *to);
+        else if (across.step == -1)
+            for (int32_t i = 0; i < across.length; i++)
+                to[i] = from[-i];
         else
             for (int32_t i = 0; i < across.length; i++)
-                to[i] = from[across.length - 1 - i];
+                to[i] = from[i * across.step];
     }
     oro_scratch_rewind(node, mark);
 }
@@ -194,21 +216,19 @@ static void place_piece(const tile *t, oro_node *node, run across, run down, oro
 static void tile_block(const void *self, const oro_block *block)
 {
     const tile *t = self;
-    const oro_grid *source = &block->node->in[0]->grid, *grid = &block->node->grid;
     const oro_rect rect = block->rect;
-    const bool endless = grid->margin > 0;
-    run across, down;
+    passage across, down;
     for (int32_t j = 0; j < rect.height; j += down.length) {
-        down = run_at(t, source->height, rect.y + j, grid->height, rect.height - j, endless);
+        down = passage_at(t, block->node, true, rect.y + j, rect.height - j);
         for (int32_t i = 0; i < rect.width; i += across.length) {
-            across = run_at(t, source->width, rect.x + i, grid->width, rect.width - i, endless);
+            across = passage_at(t, block->node, false, rect.x + i, rect.width - i);
             place_piece(t, block->node, across, down, oro_view_at(block->out[0], i, j));
         }
     }
 }
 
 const oro_node_type tile_node =
-    ORO_NODE(tile, attrs, .name = "tile", .flags = ORO_NO_MASK, .prepare = tile_prepare,
+    ORO_NODE(tile, attrs, .name = "tile", .flags = ORO_NO_MASK | ORO_LOCAL, .prepare = tile_prepare,
              .build = tile_build, .block = tile_block,
              .doc = "Makes a larger heightmap out of copies of a small one, without seams.",
              .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"500\"/>\n"

@@ -46,7 +46,8 @@ static const oro_attr attrs[] = {
 static void volcano_prepare(void *self, oro_node *node)
 {
     volcano *v = self;
-    v->radius = landform_prepare(node, v->x, v->y, v->radius, 3800);
+    v->radius = landform_prepare(node, &v->x, &v->y, v->radius, 3800);
+    ask_for_places(node, node->in[PORT_AT], v->radius, v->radius);
     if (!oro_given(v->height))
         v->height = (float)(0.36 * v->radius);
     if (!oro_given(v->vent))
@@ -62,10 +63,10 @@ static void volcano_prepare(void *self, oro_node *node)
 /* Where each sample lies on the slope that the next generation of gullies will cut. Lengths are in
  * valley sides of that generation. */
 typedef struct {
-    float across[PATCH_SIZE], along[PATCH_SIZE];
-    uint32_t slope[PATCH_SIZE]; /* names the slope, so that no two are cut alike */
-    float room[PATCH_SIZE];     /* 0 on earlier crests and floors, which stay whole, up to 1 */
-    float depth[PATCH_SIZE];    /* the sum of the cuts so far; about 1 on a main floor */
+    float across[BATCH_SIZE], along[BATCH_SIZE];
+    uint32_t slope[BATCH_SIZE]; /* names the slope, so that no two are cut alike */
+    float room[BATCH_SIZE];     /* 0 on earlier crests and floors, which stay whole, up to 1 */
+    float depth[BATCH_SIZE];    /* the sum of the cuts so far; about 1 on a main floor */
 } flank;
 
 /* A line down a slope: a valley's floor if its number is even, and a crest if it is odd. */
@@ -132,16 +133,16 @@ static void cut_gullies(flank *f, int32_t count, int32_t period, float strength)
 
 /* What makes one volcano differ from a round one. */
 typedef struct {
-    float lobes[PATCH_SIZE], lumps[PATCH_SIZE]; /* in about -1..1 */
+    float lobes[BATCH_SIZE], lumps[BATCH_SIZE]; /* in about -1..1 */
     flank gullies;
 } texture;
 
-static void make_texture(const volcano *v, const site *place, const patch *samples, texture *out)
+static void make_texture(const volcano *v, const site *place, const batch *samples, texture *out)
 {
-    float bends[PATCH_SIZE];
-    patch_noise(samples, oro_hash(place->seed, 0), 0.45f, 2, out->lobes);
-    patch_noise(samples, oro_hash(place->seed, 1), 0.06f, 3, out->lumps);
-    patch_noise(samples, oro_hash(place->seed, 2), 0.22f, 2, bends);
+    float bends[BATCH_SIZE];
+    batch_noise(samples, oro_hash(place->seed, 0), 0.45f, 2, out->lobes);
+    batch_noise(samples, oro_hash(place->seed, 1), 0.06f, 3, out->lumps);
+    batch_noise(samples, oro_hash(place->seed, 2), 0.22f, 2, bends);
 
     /* The logarithm of the distance keeps gullies in proportion as they fan out. */
     flank *f = &out->gullies;
@@ -165,11 +166,11 @@ static void make_texture(const volcano *v, const site *place, const patch *sampl
 
 /* Each sample's place on the profile. Both are 0 at the lip, and level there, which rounds it. */
 typedef struct {
-    float down[PATCH_SIZE];   /* 1 at the foot */
-    float inward[PATCH_SIZE]; /* 1 at the center */
+    float down[BATCH_SIZE];   /* 1 at the foot */
+    float inward[BATCH_SIZE]; /* 1 at the center */
 } profile;
 
-static void place_on_profile(const volcano *v, const texture *noise, const patch *samples,
+static void place_on_profile(const volcano *v, const texture *noise, const batch *samples,
                              profile *restrict out)
 {
     const float vent = oro_maxf((float)(v->vent / v->radius), 1e-6f), roughness = v->roughness;
@@ -215,7 +216,7 @@ static void sink_vent(const volcano *v, const texture *noise, const profile *at,
     }
 }
 
-static void shape_volcano(const void *self, int32_t index, patch *samples)
+static void shape_volcano(const void *self, int32_t index, batch *samples)
 {
     const volcano *v = self;
     const site *place = &v->sites.items[index];
@@ -224,11 +225,11 @@ static void shape_volcano(const void *self, int32_t index, patch *samples)
         make_texture(v, place, samples, &noise);
 
     profile at;
-    float heights[PATCH_SIZE];
+    float heights[BATCH_SIZE];
     place_on_profile(v, &noise, samples, &at);
     raise_flank(v, &noise, &at, samples->count, heights);
     sink_vent(v, &noise, &at, samples->count, heights);
-    patch_add(samples, heights, place->size);
+    batch_add(samples, heights, place->size);
 }
 
 static void volcano_build(void *self, oro_node *node)
@@ -242,9 +243,14 @@ static void volcano_block(const void *self, const oro_block *block)
     landform_block(&((const volcano *)self)->sites, shape_volcano, self, block);
 }
 
+static void volcano_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    landform_describe(&((const volcano *)self)->sites, node, *rect, key);
+}
+
 const oro_node_type volcano_node = ORO_NODE(
-    volcano, attrs, .name = "volcano", .flags = ORO_SEEDED, .prepare = volcano_prepare,
-    .build = volcano_build, .block = volcano_block,
+    volcano, attrs, .name = "volcano", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = volcano_prepare,
+    .build = volcano_build, .block = volcano_block, .describe = volcano_describe,
     .doc = "Adds stratovolcanoes: a concave, gullied cone with a summit crater.",
     .example = "<perlin id=\"sea-bed\" wavelength=\"3000\" amplitude=\"60\" offset=\"-120\"/>\n"
                "<volcano id=\"peak\" in=\"sea-bed\"/>\n"

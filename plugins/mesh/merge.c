@@ -1,7 +1,7 @@
 /* Joins meshes, paths or points into one. */
 #include "mesh/mesh.h"
 #include <orograph/kit/field.h>
-#include <orograph/math.h>
+#include <orograph/kit/reach.h>
 
 #include <inttypes.h>
 #include <stdbool.h>
@@ -29,7 +29,8 @@ static const oro_attr attrs[] = {
     ORO_INPUT("c", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
     ORO_INPUT("d", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
     ORO_OUTPUT("merged", MERGEABLE,
-               .doc = "All of them, in order. An attribute that an input lacks is 0 or empty."),
+               .doc = "All of them, in order. An attribute that an input lacks is 0 or empty, but "
+                      "a \"size\" or an \"age\" is 1."),
 };
 
 static const char *type_name(uint32_t type)
@@ -40,6 +41,23 @@ static const char *type_name(uint32_t type)
 static bool same_count(int32_t a, int32_t b)
 {
     return a == b || (a <= 1 && b <= 1);
+}
+
+/* The result comes by area if any input does. Other points and paths then go along whole, since
+ * their sizes are not known, while of other meshes the host gives what lies in the area. */
+static void choose_extent(oro_node *node)
+{
+    oro_port *out = node->out[0];
+    bool is_by_area = false, is_fixed = true;
+    for (int32_t i = 0; i < INPUTS; i++) {
+        is_by_area |= comes_by_area(node->in[i]);
+        is_fixed &= !node->in[i]->type || node->in[i]->extent == ORO_EXTENT_FIXED;
+        out->largest = oro_max(out->largest, node->in[i]->largest);
+        pass_on(node->in[i]);
+    }
+    for (int32_t i = 0; is_by_area && out->type == ORO_MESH && i < INPUTS; i++)
+        node->in[i]->reach = 0;
+    out->extent = is_by_area ? ORO_EXTENT_AREA : is_fixed ? ORO_EXTENT_FIXED : ORO_EXTENT_GRID;
 }
 
 static void prepare(void *self, oro_node *node)
@@ -67,6 +85,7 @@ static void prepare(void *self, oro_node *node)
     out->tile_columns = a->tile_columns;
     out->tile_rows = a->tile_rows;
     out->levels = a->levels;
+    choose_extent(node);
 }
 
 static void copy_into(void *array, int64_t first, const void *items, int64_t count, size_t size)
@@ -112,14 +131,15 @@ static void copy_field(const oro_field *into, void *values, const share *s)
     for (int32_t f = 0; f < s->field_count; f++)
         if (strcmp(s->fields[f].name, into->name) == 0)
             from = &s->fields[f];
+    const double absent = strcmp(into->name, "size") == 0 || strcmp(into->name, "age") == 0;
     const int64_t first = s->first * into->components;
     for (int64_t i = 0; i < s->count * into->components; i++) {
         if (into->type == ORO_FIELD_TEXT)
             ((const char **)values)[first + i] = from ? field_text(from, i) : "";
         else if (into->type == ORO_FIELD_FLOAT)
-            ((float *)values)[first + i] = from ? (float)field_number(from, i) : 0;
+            ((float *)values)[first + i] = (float)(from ? field_number(from, i) : absent);
         else
-            ((double *)values)[first + i] = from ? field_number(from, i) : 0;
+            ((double *)values)[first + i] = from ? field_number(from, i) : absent;
     }
 }
 
@@ -149,12 +169,6 @@ static const oro_points *merge_points(const merge *m, oro_node *node)
     }
     oro_points *out = oro_alloc(node, 1, sizeof *out);
     *out = (oro_points){.size = sizeof *out, .count = m->total, .points = places};
-    for (int32_t i = 0; i < m->count; i++) {
-        const oro_points *in = m->inputs[i];
-        if (in->largest_size > 0 && (out->largest_size == 0 || in->overhang < out->overhang))
-            out->overhang = in->overhang;
-        out->largest_size = oro_max(out->largest_size, in->largest_size);
-    }
     out->fields = merge_fields(m, node, &out->field_count);
     return out;
 }
@@ -357,7 +371,7 @@ static void build(void *self, oro_node *node)
 }
 
 const oro_node_type merge_node = ORO_NODE(
-    merge, attrs, .name = "merge", .prepare = prepare, .build = build,
+    merge, attrs, .name = "merge", .flags = ORO_LOCAL, .prepare = prepare, .build = build,
     .doc = "Joins meshes, paths or points into one. Meshes keep their materials, so that ground "
            "and water can share a file.",
     .example = "<perlin id=\"hills\"/>\n"

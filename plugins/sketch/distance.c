@@ -3,9 +3,9 @@
  * A block is halved again and again, and each part keeps only the segments that can be the nearest
  * somewhere in it. The few that remain are measured from every sample, in world coordinates, so
  * the result does not depend on the halving. */
-#include "span.h"
+#include "common/window.h"
 #include <orograph/kit/linework.h>
-#include <orograph/kit/overhang.h>
+#include <orograph/kit/reach.h>
 #include <orograph/kit/segment.h>
 #include <orograph/kit/stop.h>
 
@@ -18,15 +18,14 @@ enum { LANES = 16, LARGEST_LEAF = 256, MOST_PAIRS_A_LEAF = 384, NARROWEST_LEAF =
 /* In meters: a sample that is nearer to a line is on it, but for rounding. */
 #define ON_THE_LINE 1e-7f
 
-/* The distance to nothing, in meters. */
-#define NO_DISTANCE 1e9f
-
 /* A segment, in the form that is quickest to measure. */
 typedef struct {
     double x, y, dx, dy, per_length_squared;
 } ruler;
 
 typedef struct {
+    double limit;
+
     linework work;
     ruler *rulers;
 } distance;
@@ -41,7 +40,22 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("along", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE,
                .doc = "Meters along the nearest path, from its start to its nearest place."),
     ORO_OUTPUT("z", ORO_HEIGHTMAP, .doc = "The height of that place, or of the nearest point."),
+    ORO_DOUBLE(distance, limit, NULL, .above = "0", .max = "1e9", .unit = "m", .slider = "10 5000",
+               .doc = "The farthest to look. Beyond it the distance is this, and `along` and `z` "
+                      "are 0. The scattered points or contours of an endless world need it."),
 };
+
+static void distance_prepare(void *self, oro_node *node)
+{
+    distance *d = self;
+    oro_port *in = node->in[0];
+    if (!oro_given(d->limit) && comes_by_area(in) && in->source.margin > 0)
+        oro_fail(node, "\"in\" goes on through all the endless world, so the nearest of it could "
+                       "lie at any distance; give a \"limit\"");
+    d->limit = oro_given(d->limit) ? d->limit : INFINITY;
+    linework_set_reach(in, d->limit + node->grid.spacing);
+    node->memory_advice = "give a smaller \"limit\"";
+}
 
 /* From a segment's nearest point to a place. z is how far along the segment that is, in 0..1. */
 ORO_INLINE oro_point offset_from(ruler r, double x, double y)
@@ -69,16 +83,19 @@ static int32_t nearest_of(const distance *d, bucket_hits among, double x, double
     return nearest;
 }
 
-/* No place in an area is farther from its nearest segment than the result. */
+/* No place in an area is farther from its nearest segment than the result, or it is the limit. */
 static double farthest_in(const distance *d, oro_node *node, box area)
 {
     const oro_point middle = {(area.west + area.east) / 2, (area.north + area.south) / 2, 0};
     const double radius = plan_distance(middle, (oro_point){area.west, area.north, 0});
     bucket_hits hits = {0};
-    for (double reach = radius + node->grid.spacing; !hits.count; reach *= 2)
+    for (double reach = radius + node->grid.spacing; !hits.count; reach *= 2) {
+        if (reach > d->limit)
+            return d->limit;
         hits = buckets_find(node, &d->work.index, box_around(middle, middle, reach));
+    }
     const ruler nearest = d->rulers[nearest_of(d, hits, middle.x, middle.y)];
-    return sqrt(squared_distance_from(nearest, middle.x, middle.y)) + radius;
+    return oro_min(sqrt(squared_distance_from(nearest, middle.x, middle.y)) + radius, d->limit);
 }
 
 /* The distance to a segment is convex. So it lies above its tangent plane at the area's middle, and
@@ -118,16 +135,32 @@ typedef struct {
     bool needs_nearest; /* whether an output tells of the nearest place */
 } measuring;
 
+/* Of places that are equally near, the lowest counts, so that the segments' order does not. */
 static void describe_nearest(const measuring *m, bucket_hits among, int32_t column, int32_t row)
 {
     const oro_block *block = m->block;
     const double x = m->x[column], y = oro_grid_y(&block->node->grid, block->rect.y + row);
-    const int32_t nearest = nearest_of(m->d, among, x, y);
-    const line_segment *s = &m->d->work.segments[nearest];
-    const double t = offset_from(m->d->rulers[nearest], x, y).z;
-    oro_view_row(&block->out[OUT_ALONG], 0, row)[column] =
-        (float)(s->along + t * plan_distance(s->from, s->to));
-    oro_view_row(&block->out[OUT_Z], 0, row)[column] = (float)oro_mix(s->from.z, s->to.z, t);
+    double least = m->d->limit * m->d->limit, along = 0, t_nearest = 0;
+    const line_segment *nearest = NULL;
+    float z = 0;
+    for (int64_t i = 0; i < among.count; i++) {
+        const oro_point offset = offset_from(m->d->rulers[among.items[i]], x, y);
+        const double squared = offset.x * offset.x + offset.y * offset.y;
+        if (squared > least)
+            continue;
+        const line_segment *s = &m->d->work.segments[among.items[i]];
+        const float own_z = (float)oro_mix(s->from.z, s->to.z, offset.z);
+        if (squared < least || (nearest && own_z < z)) {
+            nearest = s;
+            least = squared;
+            t_nearest = offset.z;
+            z = own_z;
+        }
+    }
+    if (nearest && !linework_is_partial(block->node->in[0]))
+        along = nearest->along + t_nearest * plan_distance(nearest->from, nearest->to);
+    oro_view_row(&block->out[OUT_ALONG], 0, row)[column] = (float)along;
+    oro_view_row(&block->out[OUT_Z], 0, row)[column] = z;
 }
 
 static void lower_lanes(ruler r, const double *x, const double *y, double *restrict least)
@@ -143,6 +176,7 @@ static void measure_leaf(const measuring *m, bucket_hits among, oro_rect part)
     const oro_block *block = m->block;
     double x[LARGEST_LEAF], y[LARGEST_LEAF], least[LARGEST_LEAF];
     float meters[LARGEST_LEAF];
+    const float limit = (float)m->d->limit;
     int32_t count = 0;
     for (int64_t row = part.y; row < part.y + part.height; row++, count += part.width) {
         const double south = oro_grid_y(&block->node->grid, block->rect.y + row);
@@ -164,7 +198,7 @@ static void measure_leaf(const measuring *m, bucket_hits among, oro_rect part)
     for (int32_t row = 0; row < part.height; row++) {
         float *out = oro_view_row(&block->out[OUT_DISTANCE], 0, part.y + row) + part.x;
         for (int32_t i = 0; i < part.width; i++)
-            out[i] = meters[row * part.width + i];
+            out[i] = oro_minf(meters[row * part.width + i], limit);
         for (int32_t i = 0; m->needs_nearest && i < part.width; i++)
             describe_nearest(m, among, (int32_t)part.x + i, (int32_t)part.y + row);
     }
@@ -265,50 +299,45 @@ static void distance_block(const void *self, const oro_block *block)
     const distance *d = self;
     oro_node *node = block->node;
     const oro_rect rect = block->rect;
-    if (!d->work.segment_count) {
-        for (int32_t k = OUT_DISTANCE; k <= OUT_Z; k++)
-            oro_view_fill(block->out[k], rect, k == OUT_DISTANCE ? NO_DISTANCE : 0);
-        return;
-    }
     const box area = box_of_rect(&node->grid, rect);
     const box in_reach = box_grown(area, 1.001 * farthest_in(d, node, area) + node->grid.spacing);
     const measuring m = {d, block, column_positions(node, rect),
                          node->out[OUT_ALONG]->wanted || node->out[OUT_Z]->wanted};
     const bucket_hits near = buckets_find(node, &d->work.index, in_reach);
     const int64_t depth = 1 + halvings(rect.width) + halvings(rect.height);
-    measure_part(&m, near, (oro_rect){0, 0, rect.width, rect.height},
-                 oro_scratch(node, depth * near.count, sizeof(int32_t)));
+    if (near.count) {
+        measure_part(&m, near, (oro_rect){0, 0, rect.width, rect.height},
+                     oro_scratch(node, depth * near.count, sizeof(int32_t)));
+    } else {
+        oro_view_fill(block->out[OUT_DISTANCE], rect, (float)d->limit);
+        oro_view_fill(block->out[OUT_ALONG], rect, 0);
+        oro_view_fill(block->out[OUT_Z], rect, 0);
+    }
     if (d->work.has_outlines)
         mark_inside(d, block);
     else if (node->out[OUT_INSIDE]->wanted)
         oro_view_fill(block->out[OUT_INSIDE], rect, 0);
 }
 
-/* A point that the chunk lacks matters only if it is nearer to the chunk's edge than those it has.
- */
-static double farthest_on_edge(const distance *d, oro_node *node)
+/* A host that keeps results for later wants every output, whichever was asked for. */
+static bool asks_for_whole_lines(const oro_node *node)
 {
-    enum { PIECES = 64 };
-    const box map = box_of_rect(&node->grid, oro_grid_rect(&node->grid));
-    double farthest = 0;
-    for (int32_t k = 0; k < PIECES; k++) {
-        const double from = (double)k / PIECES, to = (k + 1.0) / PIECES;
-        const box piece = {oro_mix(map.west, map.east, from), oro_mix(map.north, map.south, from),
-                           oro_mix(map.west, map.east, to), oro_mix(map.north, map.south, to)};
-        const box sides[] = {{piece.west, map.north, piece.east, map.north},
-                             {piece.west, map.south, piece.east, map.south},
-                             {map.west, piece.north, map.west, piece.south},
-                             {map.east, piece.north, map.east, piece.south}};
-        for (size_t i = 0; i < ORO_COUNT(sides); i++)
-            farthest = oro_max(farthest, farthest_in(d, node, sides[i]));
-    }
-    return ceil(farthest);
+    int32_t count = 0;
+    for (int32_t k = OUT_DISTANCE; k <= OUT_Z; k++)
+        count += node->out[k]->wanted != 0;
+    return count <= OUT_Z && (node->out[OUT_INSIDE]->wanted || node->out[OUT_ALONG]->wanted);
 }
 
 static void distance_build(void *self, oro_node *node)
 {
     distance *d = self;
+    if (linework_is_partial(node->in[0]) && asks_for_whole_lines(node))
+        oro_fail(node, "\"inside\" and \"along\" need whole lines, and in a world this large those "
+                       "of \"in\" come in pieces; for a shore, compare the ground with its level");
     d->work = linework_build(node, 0, false);
+    if (!d->work.segment_count && isinf(d->limit))
+        oro_fail(node, "\"in\" is empty, so there is nothing to measure from; give a \"limit\", "
+                       "which is then the distance everywhere");
     d->rulers = oro_alloc(node, d->work.segment_count, sizeof *d->rulers);
     for (int64_t i = 0; i < d->work.segment_count; i++) {
         const oro_point from = d->work.segments[i].from, to = d->work.segments[i].to;
@@ -316,16 +345,11 @@ static void distance_build(void *self, oro_node *node)
         d->rulers[i] = (ruler){from.x, from.y, to.x - from.x, to.y - from.y,
                                squared > 1e-300 ? 1 / squared : 0};
     }
-    if (!d->work.segment_count)
-        oro_warn(node, "\"in\" is empty, so the distance is %g m everywhere%s", NO_DISTANCE,
-                 endless_points(node, 0) ? "; give the scatter a larger \"overhang\"" : "");
-    else if (endless_points(node, 0))
-        warn_past_overhang(node, 0, farthest_on_edge(d, node), 0);
 }
 
 const oro_node_type distance_node = ORO_NODE(
-    distance, attrs, .name = "distance", .flags = ORO_GENERATOR, .build = distance_build,
-    .block = distance_block,
+    distance, attrs, .name = "distance", .flags = ORO_GENERATOR | ORO_LOCAL,
+    .prepare = distance_prepare, .build = distance_build, .block = distance_block,
     .doc = "Measures the exact distance to paths or points, which is negative inside an outline.",
     .example = "<path id=\"coast\" points=\"1500 2500 4200 1200 6900 2600 5200 4300 6400 6600 2300 "
                "6200\" closed=\"true\"/>\n"

@@ -1,5 +1,5 @@
 #include "figure.h"
-#include "span.h"
+#include "within.h"
 #include <orograph/kit/segment.h>
 #include <orograph/kit/stop.h>
 
@@ -102,28 +102,29 @@ static void set_level(const figure_list *figures, const figure *f, const oro_poi
                 (float)(sum / (double)count);
 }
 
-static void warn_past_margin(oro_node *node, const oro_grid *ground, box bounds)
+static void check_margin(oro_node *node, const oro_grid *ground, box bounds)
 {
     const box map = box_of_rect(ground, oro_grid_rect(ground));
     const double beyond = oro_max(oro_max(map.west - bounds.west, bounds.east - map.east),
                                   oro_max(map.north - bounds.north, bounds.south - map.south));
     if (ground->margin > 0 && beyond > (double)ground->margin * ground->spacing)
-        oro_warn(node,
-                 "a figure to flatten goes %g m past this chunk, which is beyond the world's "
-                 "\"margin\", so chunks will give it different levels",
+        oro_fail(node,
+                 "a figure to flatten goes %g m past this chunk, where the ground has ended, so "
+                 "chunks would give it different levels; give the world a larger \"margin\"",
                  beyond);
 }
 
-void level_figures(oro_node *node, int32_t ground, const figure_list *figures, box area)
+void level_figures(oro_node *node, int32_t ground, const figure_list *figures, double reach)
 {
-    const oro_grid *grid = &node->in[ground]->grid;
+    const oro_grid *grid = &node->in[ground]->finest;
+    const box area = box_grown(box_of_rect(grid, oro_grid_rect(grid)), reach);
     int64_t *starts = oro_alloc(node, figures->count + 1, sizeof *starts);
     probe_list probes = {0};
     for (int64_t k = 0, unmeasured = 0; k < figures->count; k++) {
         const polyline *line = &figures->work.lines[figures->items[k].line];
         starts[k] = probes.count;
         if (boxes_meet(line->bounds, area))
-            warn_past_margin(node, grid, line->bounds);
+            check_margin(node, grid, line->bounds);
         if (line->inner_side)
             probe_area(node, figures, &figures->items[k], grid, &probes);
         if (probes.count == starts[k])
@@ -131,7 +132,7 @@ void level_figures(oro_node *node, int32_t ground, const figure_list *figures, b
         starts[k + 1] = probes.count;
         if (probes.count < PROBES_A_BATCH && k + 1 < figures->count)
             continue;
-        oro_drape(node, ground, probes.items, probes.count);
+        oro_drape_level(node, ground, 0, probes.items, probes.count);
         for (; unmeasured <= k; unmeasured++)
             set_level(figures, &figures->items[unmeasured], probes.items + starts[unmeasured],
                       starts[unmeasured + 1] - starts[unmeasured]);
@@ -171,7 +172,7 @@ static void span_row(const figure_list *figures, const figure *f, const double *
             add_side(&figures->work.segments[i], line->inner_side, x, y, count, weights, heights);
     }
     for (int32_t i = 0; i < count; i++)
-        heights[i] = weights[i] != 0 ? heights[i] / weights[i] : f->low;
+        heights[i] = weights[i] != 0 ? heights[i] / weights[i] : f->z;
 }
 
 void fill_outline(oro_node *node, const figure_list *figures, const figure *f, const pull_map *onto)
@@ -181,7 +182,7 @@ void fill_outline(oro_node *node, const figure_list *figures, const figure *f, c
     double *weights = oro_scratch(node, rect.width, sizeof *weights);
     double *heights = oro_scratch(node, rect.width, sizeof *heights);
     for (int32_t x = 0; x < rect.width; x++)
-        heights[x] = f->low;
+        heights[x] = f->z;
     for (int32_t y = 0; y < rect.height; y++, winding += rect.width) {
         int32_t first = 0, end = rect.width;
         heed_stop(node);
@@ -189,7 +190,7 @@ void fill_outline(oro_node *node, const figure_list *figures, const figure *f, c
             first++;
         while (first < end && !winding[end - 1])
             end--;
-        if (f->low < f->high && first < end)
+        if (!f->is_level && first < end)
             span_row(figures, f, onto->x + first, oro_grid_y(onto->grid, rect.y + y), end - first,
                      weights, heights + first);
         double *pull = onto->pull + (int64_t)y * rect.width;
@@ -202,7 +203,42 @@ void fill_outline(oro_node *node, const figure_list *figures, const figure *f, c
     }
 }
 
-void warn_of_crossings(oro_node *node, const linework *work)
+/* Adds the sides of an outline that meet an area, and returns whether there are any. */
+static bool describe_sides(oro_node *node, const figure_list *figures, const figure *f, box area,
+                           oro_key *key)
+{
+    bool has_any = false;
+    for (int32_t k = f->line; k >= 0; k = figures->next_line[k]) {
+        const polyline *line = &figures->work.lines[k];
+        for (int64_t i = line->first; i < line->end; i++) {
+            const line_segment *s = &figures->work.segments[i];
+            const oro_point side[] = {s->from, s->to, {line->inner_side, 0, 0}};
+            if (boxes_meet(box_around(s->from, s->to, 0), area)) {
+                oro_key_add(node, key, side, sizeof side);
+                has_any = true;
+            }
+        }
+    }
+    return has_any;
+}
+
+/* The sides that meet a rectangle, and whether one corner is inside, settle which samples are. The
+ * surface that spans an uneven outline follows all of its sides. */
+bool describe_outline(oro_node *node, const figure_list *figures, const figure *f, oro_rect rect,
+                      oro_key *key)
+{
+    const box area = box_grown(box_of_rect(&node->grid, rect), node->grid.spacing);
+    const oro_rect corner = {rect.x, rect.y, 1, 1};
+    const int32_t *winding = winding_numbers(node, figures, f, &node->grid, corner);
+    if (!describe_sides(node, figures, f, area, key) && !*winding)
+        return false;
+    oro_key_add(node, key, winding, sizeof *winding);
+    if (!f->is_level)
+        describe_sides(node, figures, f, figures->work.lines[f->line].bounds, key);
+    return true;
+}
+
+void check_crossings(oro_node *node, const linework *work)
 {
     for (int64_t i = 0; i < work->segment_count; i++) {
         const line_segment *s = &work->segments[i];
@@ -214,12 +250,10 @@ void warn_of_crossings(oro_node *node, const linework *work)
             const line_segment *other = &work->segments[hits.items[k]];
             if (other->line != s->line || !segments_cross(s->from, s->to, other->from, other->to))
                 continue;
-            oro_warn(
-                node,
-                "an outline crosses itself between %g %g and %g %g, which leaves a step in the "
-                "ground; put its points in order around it",
-                s->from.x, s->from.y, s->to.x, s->to.y);
-            return;
+            oro_fail(node,
+                     "an outline crosses itself between %g %g and %g %g, so it has no one inside; "
+                     "put its points in order around it",
+                     s->from.x, s->from.y, s->to.x, s->to.y);
         }
         oro_scratch_rewind(node, mark);
         heed_stop(node);

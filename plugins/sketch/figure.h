@@ -9,7 +9,8 @@ typedef struct {
     int32_t line; /* its first; next_line gives the holes */
     int64_t first_zone, zone_end, first_chord, chord_end;
     double near_pull; /* above this pull, the nearest point's z outweighs the smooth one */
-    double low, high; /* the range of its z */
+    bool is_level;
+    double z; /* if it is level, and otherwise 0 */
 } figure;
 
 typedef struct {
@@ -21,14 +22,19 @@ typedef struct {
 
 figure_list group_figures(oro_node *node, linework work);
 
-/* Sets all z of each figure that reaches into `area` to the mean of the ground under it. */
-void level_figures(oro_node *node, int32_t ground, const figure_list *figures, box area);
+/* Sets all z of each figure to the mean of the ground under it, on level 0. Those that come within
+ * `reach` of a chunk must lie within its margin. */
+void level_figures(oro_node *node, int32_t ground, const figure_list *figures, double reach);
 
 /* Gives the samples inside an outline the full pull, to a smooth surface that spans it. */
 void fill_outline(oro_node *node, const figure_list *figures, const figure *f,
                   const pull_map *onto);
 
-/* An outline that crosses itself has no one inner side. */
-void warn_of_crossings(oro_node *node, const linework *work);
+/* Adds to a key what fill_outline depends on in a rectangle. Returns whether it may fill any. */
+bool describe_outline(oro_node *node, const figure_list *figures, const figure *f, oro_rect rect,
+                      oro_key *key);
+
+/* Fails for an outline that crosses itself, which has no one inner side. */
+void check_crossings(oro_node *node, const linework *work);
 
 #endif

@@ -1,11 +1,15 @@
 #include "heights.h"
-#include "span.h"
+#include "within.h"
 #include <orograph/kit/segment.h>
 
-/* As shares of the falloff: the length at which a run of segments makes a chord, so that a finely
+/* As shares of the falloff: the length below which segments join into a chord, so that a finely
  * drawn curve costs no more than a sketch; and how near the line that would show. */
 #define CHORD_LENGTH (1.0 / 6)
 #define CHORD_SHOWS (1.0 / 24)
+
+/* In such lengths: the side of the squares within which they do. Unlike a count from the line's
+ * start, those stay where they are when another part of the line is moved. */
+#define CHORD_SQUARE 1.3
 
 /* In meters; keeps the weights finite on the line itself. */
 #define TINY 1e-9
@@ -20,6 +24,12 @@ static double clearance_of(oro_point end, const chord *own, const chord *first, 
     return most;
 }
 
+static bool leaves_square(const line_segment *s, double side)
+{
+    return oro_floor(s->from.x / side) != oro_floor(s->to.x / side) ||
+           oro_floor(s->from.y / side) != oro_floor(s->to.y / side);
+}
+
 double add_chords(oro_node *node, const linework *work, const polyline *line, double falloff,
                   chord_list *chords)
 {
@@ -27,18 +37,20 @@ double add_chords(oro_node *node, const linework *work, const polyline *line, do
     const int64_t start = chords->count;
     double near = 0, whole = 0;
     for (int64_t first = line->first, end; first < line->end; first = end) {
+        const line_segment *s = &work->segments[first];
+        const bool is_run = plan_distance(s->from, s->to) < shortest;
         double length = 0, radius = 0;
-        for (end = first; end < line->end && length < shortest; end++) {
-            const line_segment *s = &work->segments[end];
-            if (end > first && plan_distance(s->from, s->to) >= shortest)
+        for (end = first; end < line->end; end++, s++) {
+            if (end > first && (!is_run || plan_distance(s->from, s->to) >= shortest ||
+                                leaves_square(s - 1, CHORD_SQUARE * shortest)))
                 break;
             length += plan_distance(s->from, s->to);
             radius = oro_max(radius, oro_max(s->from_radius, s->to_radius));
         }
-        const bool is_run = end - first > 1;
         ARRAY_PUSH(node, chords,
                    (chord){work->segments[first].from, work->segments[end - 1].to,
-                           radius + falloff + shortest, 0, is_run});
+                           radius + falloff + (is_run ? oro_max(shortest, length / 2) : shortest),
+                           0, is_run});
         near = oro_max(near, is_run ? oro_max(radius, CHORD_SHOWS * falloff) : radius);
         whole += length;
     }
@@ -56,9 +68,9 @@ static void add_run(chord c, const double *x, double y, int32_t count, double *r
         const double ax = c.from.x - x[i], ay = c.from.y - y, bx = c.to.x - x[i], by = c.to.y - y;
         const double to_a = sqrt(ax * ax + ay * ay) + TINY, to_b = sqrt(bx * bx + by * by) + TINY;
         const double both = to_a * to_b, dot = ax * bx + ay * by;
-        const double window = oro_max(
+        const double fade = oro_max(
             1 - segment_distance_squared(c.from, c.to, (oro_point){x[i], y, 0}) * per_reach, 0);
-        const double weight = window * window * length / (both * oro_max(both + dot, TINY * TINY));
+        const double weight = fade * fade * length / (both * oro_max(both + dot, TINY * TINY));
         weights[i] += weight * (to_a + to_b);
         moments[i] += weight * (to_b * c.from.z + to_a * c.to.z);
     }

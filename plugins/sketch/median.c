@@ -34,11 +34,14 @@ static const oro_attr attrs[] = {
 static void median_prepare(void *self, oro_node *node)
 {
     const median *m = self;
-    const double samples = oro_given(m->radius) ? m->radius / node->grid.spacing : 1;
+    const double spacing = node->finest.spacing;
+    const double samples = oro_given(m->radius) ? m->radius / spacing : 1;
     if (samples >= LARGEST_RADIUS + 0.5)
         oro_fail(node, "a \"radius\" of %g m is %.0f samples, and the most is %d, or %g m",
-                 m->radius, samples, LARGEST_RADIUS, LARGEST_RADIUS * node->grid.spacing);
-    node->in[0]->halo = samples > 0 ? (int32_t)oro_max(samples + 0.5, 1) : 0;
+                 m->radius, samples, LARGEST_RADIUS, LARGEST_RADIUS * spacing);
+    const int32_t halo = samples > 0 ? (int32_t)oro_max(samples + 0.5, 1) : 0;
+    /* A square that is narrower than a sample of this level is too fine for it. */
+    node->in[0]->halo = (halo + (1 << node->level) / 2) >> node->level;
 }
 
 static int32_t window_size(const oro_node *node)
@@ -106,8 +109,8 @@ static void median_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type median_node = ORO_NODE(
-    median, attrs, .name = "median", .prepare = median_prepare, .build = median_build,
-    .block = median_block,
+    median, attrs, .name = "median", .flags = ORO_LOCAL, .prepare = median_prepare,
+    .build = median_build, .block = median_block,
     .doc = "Removes spikes and pits, and keeps cliffs sharp, by taking the median of a square.",
     .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"400\" offset=\"400\"/>\n"
                "<scatter id=\"faults\" count=\"600\"/>\n"

@@ -129,8 +129,8 @@ static void occlusion_block(const void *self, const oro_block *block)
 }
 
 const oro_node_type occlusion_node = ORO_NODE(
-    occlusion, attrs, .name = "occlusion", .flags = ORO_NO_MASK, .prepare = occlusion_prepare,
-    .build = occlusion_build, .block = occlusion_block,
+    occlusion, attrs, .name = "occlusion", .flags = ORO_NO_MASK | ORO_LOCAL,
+    .prepare = occlusion_prepare, .build = occlusion_build, .block = occlusion_block,
     .doc = "Measures the share of open sky, for ambient shading and for what grows in the shade.",
     .example = "<perlin id=\"hills\" wavelength=\"2500\" amplitude=\"900\" gain=\"0.4\"/>\n"
                "<occlusion id=\"sky\" in=\"hills\" radius=\"600\"/>\n"

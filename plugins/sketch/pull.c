@@ -1,5 +1,5 @@
 #include "pull.h"
-#include "span.h"
+#include "within.h"
 #include <orograph/kit/segment.h>
 
 #include <float.h>
@@ -128,24 +128,24 @@ ORO_INLINE bool holds(half_plane side, double x, double y)
 /* Columns `first` to `end` - 1. */
 typedef struct {
     int32_t first, end;
-} run;
+} column_range;
 
 /* Rounding keeps `holds` monotonic along a row, so a bisection finds exactly where it changes. */
-static run clip_run(run columns, half_plane side, const double *x, double y)
+static column_range clip_columns(column_range columns, half_plane side, const double *x, double y)
 {
     int32_t low = columns.first, high = columns.end - 1;
     if (low > high)
         return columns;
     const bool at_first = holds(side, x[low], y);
     if (at_first == holds(side, x[high], y))
-        return at_first ? columns : (run){0, 0};
+        return at_first ? columns : (column_range){0, 0};
     while (high - low > 1) {
         const int32_t middle = (low + high) / 2;
         const bool is_same = holds(side, x[middle], y) == at_first;
         low = is_same ? middle : low;
         high = is_same ? high : middle;
     }
-    return at_first ? (run){columns.first, high} : (run){high, columns.end};
+    return at_first ? (column_range){columns.first, high} : (column_range){high, columns.end};
 }
 
 static bool misses(const zone *term, box area)
@@ -183,9 +183,9 @@ void add_pull(const zone *term, flank profile, const pull_map *onto)
     const int32_t left = (int32_t)(part.x - onto->rect.x);
     for (int64_t row = part.y; row < part.y + part.height; row++) {
         const double y = oro_grid_y(onto->grid, row);
-        run columns = {left, left + part.width};
+        column_range columns = {left, left + part.width};
         for (int32_t k = 0; k < ZONE_SIDES; k++)
-            columns = clip_run(columns, term->sides[k], onto->x, y);
+            columns = clip_columns(columns, term->sides[k], onto->x, y);
         const int64_t start = (row - onto->rect.y) * onto->rect.width + columns.first;
         if (columns.first < columns.end)
             add_run(term, profile, onto->x + columns.first, y, columns.end - columns.first,

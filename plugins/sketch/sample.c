@@ -1,13 +1,11 @@
 /* Copies a map's values onto points or paths. */
-#include <orograph/math.h>
-#include <orograph/plugin.h>
-
-#include <stdbool.h>
+#include <orograph/kit/reach.h>
 
 enum { IN_GEOMETRY, IN_MAP };
 
 typedef struct {
     const char *name;
+    double max;
 } sample;
 
 static const oro_attr attrs[] = {
@@ -18,18 +16,33 @@ static const oro_attr attrs[] = {
     ORO_TEXT(sample, name, "z",
              .doc = "The value's name, which replaces one that the points have. \"z\" puts them on "
                     "the map, and \"size\", \"direction\" and a path's \"width\" set those."),
+    ORO_DOUBLE(sample, max, NULL,
+               .doc = "Greater values are lowered to this. Sizes and widths need it in an endless "
+                      "world, unless the map is a mask."),
 };
 
 static void sample_prepare(void *self, oro_node *node)
 {
-    const char *name = ((const sample *)self)->name;
-    oro_port *map = node->in[IN_MAP];
+    sample *s = self;
+    const char *name = s->name;
+    oro_port *in = node->in[IN_GEOMETRY], *map = node->in[IN_MAP], *out = node->out[0];
     if (!*name || strcmp(name, "x") == 0 || strcmp(name, "y") == 0)
         oro_fail(node, "\"name\" cannot be empty, x or y; choose another");
     if (node->in[IN_GEOMETRY]->type == ORO_PATHS && strcmp(name, "path") == 0)
         oro_fail(node, "files number the paths under the name \"path\"; choose another \"name\"");
-    if (!map->is_number)
+    if (!map->is_number && node->level == 0)
         map->grid = map->source;
+    map->other_levels = FINEST_LEVEL;
+    s->max = oro_given(s->max) ? s->max : INFINITY;
+
+    pass_on(in);
+    out->extent = in->extent;
+    out->largest = in->largest;
+    const double most = map->is_number               ? (float)map->number
+                        : map->kind == ORO_KIND_MASK ? 1
+                                                     : INFINITY;
+    if (strcmp(name, in->type == ORO_PATHS ? "width" : "size") == 0)
+        out->largest = oro_max(oro_min(most, s->max), 0);
 }
 
 static double nearest_sample(double position, double origin, double spacing)
@@ -37,10 +50,12 @@ static double nearest_sample(double position, double origin, double spacing)
     return origin + oro_round((position - origin) / spacing) * spacing;
 }
 
-/* The points, with the map's values as z. */
-static oro_point *read_map(oro_node *node, const oro_point *points, int64_t count)
+/* The points, with the map's values as z. They stand on the ground of the node's level, and have
+ * their other values on every level alike. */
+static oro_point *read_map(const sample *s, oro_node *node, const oro_point *points, int64_t count)
 {
-    const oro_grid *grid = &node->in[IN_MAP]->grid;
+    const int32_t level = strcmp(s->name, "z") == 0 ? node->level : 0;
+    const oro_grid *grid = level ? &node->in[IN_MAP]->grid : &node->in[IN_MAP]->finest;
     const bool is_label = node->in[IN_MAP]->kind == ORO_KIND_LABEL;
     oro_point *read = oro_alloc(node, count, sizeof *read);
     for (int64_t i = 0; i < count; i++)
@@ -48,9 +63,11 @@ static oro_point *read_map(oro_node *node, const oro_point *points, int64_t coun
                       ? (oro_point){nearest_sample(points[i].x, grid->origin_x, grid->spacing),
                                     nearest_sample(points[i].y, grid->origin_y, grid->spacing), 0}
                       : points[i];
-    oro_drape(node, IN_MAP, read, count);
+    oro_drape_level(node, IN_MAP, level, read, count);
     for (int64_t i = 0; i < count && is_label; i++)
         read[i] = (oro_point){points[i].x, points[i].y, oro_round(read[i].z)};
+    for (int64_t i = 0; i < count; i++)
+        read[i].z = oro_min(read[i].z, s->max);
     return read;
 }
 
@@ -67,22 +84,21 @@ static const oro_field *with_field(oro_node *node, const oro_field *fields, int3
         all[k] = fields[k];
         place = strcmp(fields[k].name, name) == 0 ? k : place;
     }
-    all[place] = (oro_field){name, ORO_FIELD_FLOAT, 1, values};
+    all[place] = (oro_field){oro_format(node, "%s", name), ORO_FIELD_FLOAT, 1, values};
     *field_count += place == *field_count;
     return all;
 }
 
-static const oro_points *sample_points(const char *name, oro_node *node)
+static const oro_points *sample_points(const sample *s, oro_node *node)
 {
+    const char *name = s->name;
     oro_points *out = oro_alloc(node, 1, sizeof *out);
     *out = *(const oro_points *)node->in[IN_GEOMETRY]->geometry;
-    const oro_point *read = read_map(node, out->points, out->count);
+    const oro_point *read = read_map(s, node, out->points, out->count);
     if (strcmp(name, "z") == 0)
         out->points = read;
     else
         out->fields = with_field(node, out->fields, &out->field_count, name, read, out->count);
-    for (int64_t i = 0; strcmp(name, "size") == 0 && out->largest_size > 0 && i < out->count; i++)
-        out->largest_size = oro_max(out->largest_size, read[i].z);
     return out;
 }
 
@@ -99,12 +115,13 @@ static const uint32_t *flags_for(oro_node *node, const oro_paths *paths)
     return flags;
 }
 
-static const oro_paths *sample_paths(const char *name, oro_node *node)
+static const oro_paths *sample_paths(const sample *s, oro_node *node)
 {
+    const char *name = s->name;
     oro_paths *out = oro_alloc(node, 1, sizeof *out);
     *out = *(const oro_paths *)node->in[IN_GEOMETRY]->geometry;
     const int64_t count = out->count ? out->starts[out->count] : 0;
-    const oro_point *read = read_map(node, out->points, count);
+    const oro_point *read = read_map(s, node, out->points, count);
     if (strcmp(name, "z") == 0) {
         out->points = read;
         out->flags = flags_for(node, out);
@@ -121,15 +138,15 @@ static const oro_paths *sample_paths(const char *name, oro_node *node)
 
 static void sample_build(void *self, oro_node *node)
 {
-    const char *name = oro_format(node, "%s", ((const sample *)self)->name);
     if (node->in[IN_GEOMETRY]->type == ORO_POINTS)
-        node->out[0]->geometry = sample_points(name, node);
+        node->out[0]->geometry = sample_points(self, node);
     else
-        node->out[0]->geometry = sample_paths(name, node);
+        node->out[0]->geometry = sample_paths(self, node);
 }
 
 const oro_node_type sample_node =
-    ORO_NODE(sample, attrs, .name = "sample", .prepare = sample_prepare, .build = sample_build,
+    ORO_NODE(sample, attrs, .name = "sample", .flags = ORO_LOCAL, .prepare = sample_prepare,
+             .build = sample_build,
              .doc = "Copies a map onto points or paths, as their height or as a named value.",
              .example = "<expr id=\"eastward\" formula=\"0.5 + x / 3000\"/>\n"
                         "<scatter id=\"places\" spacing=\"800\"/>\n"

@@ -1,7 +1,7 @@
 /* Brings the ground to sketched points, lines and outlines. */
 #include "figure.h"
-#include "span.h"
-#include <orograph/kit/overhang.h>
+#include "within.h"
+#include <orograph/kit/reach.h>
 #include <orograph/kit/stop.h>
 
 #include <float.h>
@@ -49,28 +49,33 @@ static const oro_attr attrs[] = {
 static void sculpt_prepare(void *self, oro_node *node)
 {
     sculpt *s = self;
-    (void)node;
+    oro_port *in = node->in[IN_PATHS];
     s->falloff = oro_max(s->falloff, 1e-9);
+    if (in->type == ORO_PATHS && comes_by_area(in) && in->source.margin > 0)
+        oro_fail(node, "it needs whole lines, and those of \"paths\" go on through all the endless "
+                       "world; shape the ground by their distance, with a \"limit\"");
+    set_reach(in, in->type == ORO_PATHS ? INFINITY : s->falloff + node->grid.spacing);
+    in->other_levels = FINEST_LEVEL;
+    if (s->mode == MODE_FLATTEN)
+        node->in[IN_GROUND]->other_levels = FINEST_LEVEL;
 }
 
-/* Lists a figure's zones, its chords and its range of z, and returns what it reaches. */
+/* Lists a figure's zones and its chords, and returns what it reaches. */
 static box lay_out(sculpt *s, oro_node *node, figure *f)
 {
     const linework *work = &s->figures.work;
     f->first_zone = s->zones.count;
     f->first_chord = s->chords.count;
     double near = 0;
-    f->low = INFINITY;
-    f->high = -INFINITY;
+    const double z = work->segments[work->lines[f->line].first].from.z;
+    f->is_level = true;
     for (int32_t k = f->line; k >= 0; k = s->figures.next_line[k]) {
         add_zones(node, work, &work->lines[k], s->falloff, &s->zones);
         near = oro_max(near, add_chords(node, work, &work->lines[k], s->falloff, &s->chords));
-        for (int64_t i = work->lines[k].first; i < work->lines[k].end; i++) {
-            const line_segment *piece = &work->segments[i];
-            f->low = oro_min(f->low, oro_min(piece->from.z, piece->to.z));
-            f->high = oro_max(f->high, oro_max(piece->from.z, piece->to.z));
-        }
+        for (int64_t i = work->lines[k].first; i < work->lines[k].end; i++)
+            f->is_level &= work->segments[i].from.z == z && work->segments[i].to.z == z;
     }
+    f->z = f->is_level ? z : 0;
     f->zone_end = s->zones.count;
     f->chord_end = s->chords.count;
     /* A thousandth of the full pull, so that the line itself always has its own z. */
@@ -86,11 +91,9 @@ static void sculpt_build(void *self, oro_node *node)
     sculpt *s = self;
     const bool is_one_way = s->mode == MODE_RAISE || s->mode == MODE_LOWER;
     s->figures = group_figures(node, linework_build(node, IN_PATHS, is_one_way));
-    warn_of_crossings(node, &s->figures.work);
-    warn_past_overhang(node, IN_PATHS, s->falloff, 0);
+    check_crossings(node, &s->figures.work);
     if (s->mode == MODE_FLATTEN)
-        level_figures(node, IN_GROUND, &s->figures,
-                      box_grown(box_of_rect(&node->grid, oro_grid_rect(&node->grid)), s->falloff));
+        level_figures(node, IN_GROUND, &s->figures, s->falloff);
     box *reaches = oro_alloc(node, s->figures.count, sizeof *reaches);
     for (int64_t k = 0; k < s->figures.count; k++) {
         reaches[k] = lay_out(s, node, &s->figures.items[k]);
@@ -112,14 +115,15 @@ static pull_map new_pull_map(oro_node *node, oro_rect rect, const double *x)
 static void settle(const sculpt *s, oro_node *node, const figure *f, const pull_map *own)
 {
     const int64_t area = (int64_t)own->rect.width * own->rect.height;
-    const double low = f->low, high = f->high, per_near_pull = 1 / f->near_pull;
+    const double level = f->z, per_near_pull = 1 / f->near_pull;
     double *restrict pull = own->pull, *restrict z = own->moment;
-    for (int64_t i = 0; i < area; i++) {
+    for (int64_t i = 0; i < area; i++)
         pull[i] = oro_max(pull[i], 0);
-        z[i] = oro_clamp(z[i] / oro_max(pull[i], DBL_MIN), low, high);
-    }
-    if (low == high)
+    if (f->is_level) {
+        for (int64_t i = 0; i < area; i++)
+            z[i] = level;
         return;
+    }
     const pull_map smooth = new_pull_map(node, own->rect, own->x);
     for (int64_t k = f->first_chord; k < f->chord_end; k++)
         add_height(&s->chords.items[k], &smooth);
@@ -127,8 +131,8 @@ static void settle(const sculpt *s, oro_node *node, const figure *f, const pull_
         correct_ends(&s->chords.items[f->first_chord], &s->chords.items[f->chord_end - 1], &smooth);
     for (int64_t i = 0; i < area; i++) {
         const double nearness = pull[i] * per_near_pull;
-        const double mean = smooth.pull[i] > 0 ? smooth.moment[i] / smooth.pull[i] : z[i];
-        z[i] += (mean - z[i]) / (1 + nearness * nearness);
+        const double mean = smooth.moment[i] / oro_max(smooth.pull[i], DBL_MIN);
+        z[i] = (mean + nearness * z[i] * per_near_pull) / (1 + nearness * nearness);
     }
 }
 
@@ -165,6 +169,8 @@ static void add_figure(const sculpt *s, const oro_block *block, int32_t number, 
     oro_node *node = block->node;
     const figure *f = &s->figures.items[number];
     const oro_rect part = rect_within(&node->grid, block->rect, s->index.boxes[number]);
+    if (!part.width || !part.height)
+        return;
     const int64_t left = part.x - block->rect.x, top = part.y - block->rect.y;
     const uint64_t mark = oro_scratch_mark(node);
     const pull_map own = new_pull_map(node, part, all->x + left);
@@ -222,9 +228,45 @@ static void sculpt_block(const void *self, const oro_block *block)
     }
 }
 
+/* Where one point of a long line moves, the zones and chords of the rest stay as they were. */
+static void describe_figure(const sculpt *s, oro_node *node, const figure *f, oro_rect rect,
+                            oro_key *key)
+{
+    const box area = box_grown(box_of_rect(&node->grid, rect), node->grid.spacing);
+    const bool is_outline = s->figures.work.lines[f->line].inner_side != 0;
+    bool is_touched = is_outline && describe_outline(node, &s->figures, f, rect, key);
+    for (const zone *z = s->zones.items + f->first_zone; z < s->zones.items + f->zone_end; z++)
+        if (boxes_meet(z->bounds, area)) {
+            oro_key_add(node, key, z, sizeof *z);
+            is_touched = true;
+        }
+    if (!is_touched)
+        return;
+    for (int64_t k = f->first_chord; !f->is_level && k < f->chord_end; k++) {
+        const chord *c = &s->chords.items[k];
+        const oro_point terms[] = {
+            c->from,
+            c->to,
+            {c->reach, c->clear, (k == f->first_chord) + 2 * (k + 1 == f->chord_end)}};
+        if (boxes_meet(box_around(c->from, c->to, c->reach), area))
+            oro_key_add(node, key, terms, sizeof terms);
+    }
+    const double whole[] = {s->mode,     s->falloff, s->sharpness, f->near_pull,
+                            f->is_level, f->z,       is_outline};
+    oro_key_add(node, key, whole, sizeof whole);
+}
+
+static void sculpt_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    const sculpt *s = self;
+    const bucket_hits hits = buckets_find(node, &s->index, box_of_rect(&node->grid, *rect));
+    for (int64_t i = 0; i < hits.count; i++)
+        describe_figure(s, node, &s->figures.items[hits.items[i]], *rect, key);
+}
+
 const oro_node_type sculpt_node = ORO_NODE(
-    sculpt, attrs, .name = "sculpt", .prepare = sculpt_prepare, .build = sculpt_build,
-    .block = sculpt_block,
+    sculpt, attrs, .name = "sculpt", .flags = ORO_LOCAL, .prepare = sculpt_prepare,
+    .build = sculpt_build, .block = sculpt_block, .describe = sculpt_describe,
     .doc = "Brings the ground to lines, outlines or points: ridges, valleys, peaks and level pads.",
     .example = "<perlin id=\"hills\" wavelength=\"2000\" amplitude=\"120\" offset=\"200\"/>\n"
                "<path id=\"crest\" points=\"1500 2000 3800 2600 4400 5200 6800 6000\" "

@@ -1,31 +1,18 @@
 /* Puts copies of a heightmap on the ground, each moved, turned and scaled. */
-#include "span.h"
-#include <orograph/kit/field.h>
-#include <orograph/kit/overhang.h>
+#include "common/placing.h"
+#include "pyramid.h"
+#include "within.h"
 #include <orograph/kit/spline.h>
 #include <orograph/kit/stop.h>
 
 enum { IN_GROUND, IN_SHAPE, IN_AT };
 enum { OP_ADD, OP_SUBTRACT, OP_MAX, OP_MIN, OP_REPLACE };
 
-/* Samples that repeat past each edge of a level, so that a spline needs no clamping. */
-enum { RIM = 2, MOST_LEVELS = 25, ROWS_A_READ = 64 };
-
-#define SMALLEST_SIZE 1e-6
-#define LARGEST_SIZE 1e9
-
-/* The shape at one resolution. Each level has half as many cells as the last, so that a small copy
- * is averaged and does not alias. */
-typedef struct {
-    oro_view samples;
-    int32_t width, height;
-} mip_level;
-
 typedef struct {
     oro_point at;
     double east, south; /* the shape's columns that a meter east, and a meter south, passes */
     float size;
-    int32_t level;
+    int32_t mip;
 } copy;
 
 typedef struct {
@@ -33,7 +20,8 @@ typedef struct {
     float height_scale, fade;
     int32_t op;
 
-    mip_level levels[MOST_LEVELS];
+    double half_width, half_height; /* of the shape, in its cells */
+    mip mips[MOST_MIPS];
     copy *copies;
     buckets index;
 } stamp;
@@ -64,144 +52,89 @@ static const oro_attr attrs[] = {
                      "radius blends into the ground. For a shape whose edges are not at 0."),
 };
 
+static bool counts_from_z(const stamp *s)
+{
+    return s->op >= OP_MAX;
+}
+
+/* From the middle of a copy of size 1 to its corners. */
+static double radius_of(const stamp *s, const oro_node *node)
+{
+    return s->scale * node->in[IN_SHAPE]->finest.spacing *
+           sqrt(s->half_width * s->half_width + s->half_height * s->half_height);
+}
+
+/* The shape keeps its own grid. With no ground it has given the node that too. */
+static void choose_grids(oro_node *node)
+{
+    oro_port *shape = node->in[IN_SHAPE];
+    if (shape->is_number)
+        oro_fail(node, "\"shape\" is a number, which has no size; give it a heightmap");
+    if (shape->source.margin > 0 && shape->extent != ORO_EXTENT_FIXED)
+        oro_fail(node, "\"shape\" follows the chunk of the endless world, so chunks would not "
+                       "meet; give it a \"size\" and an \"origin\" of its own");
+    if (node->in[IN_GROUND]->is_number && !memcmp(&node->grid, &shape->source, sizeof node->grid))
+        node->finest = node->grid = *node->world;
+    shape->finest = shape->grid = shape->source;
+}
+
 static void stamp_prepare(void *self, oro_node *node)
 {
     stamp *s = self;
-    oro_port *shape = node->in[IN_SHAPE];
-    const oro_grid *grid = &node->grid;
-    if (node->in[IN_AT]->type && (oro_given(s->x) || oro_given(s->y)))
-        oro_fail(node, "\"at\" gives the positions, so leave out \"x\" and \"y\"");
-    if (shape->is_number)
-        oro_fail(node, "\"shape\" is a number, which has no size; give it a heightmap");
-    if (shape->source.margin > 0)
-        oro_warn(node,
-                 "\"shape\" is this chunk of the endless world, so chunks will not meet; give "
-                 "it a \"size\" and an \"origin\" of its own");
-    /* In an endless world the middle is that of the chunk at world zero, so that chunks agree. */
-    if (!oro_given(s->x))
-        s->x = (grid->margin ? 0 : grid->origin_x) + oro_grid_length(grid, grid->width) / 2;
-    if (!oro_given(s->y))
-        s->y = (grid->margin ? 0 : grid->origin_y) + oro_grid_length(grid, grid->height) / 2;
-    shape->grid = shape->source;
-    node->memory = (uint64_t)((shape->grid.width + 2 * RIM) * (shape->grid.height + 2 * RIM)) * 2 *
-                   sizeof(float);
+    oro_port *shape = node->in[IN_SHAPE], *at = node->in[IN_AT];
+    if (node->level == 0)
+        choose_grids(node);
+    settle_lone_place(node, at, &s->x, &s->y);
+    const int64_t width = shape->finest.width, height = shape->finest.height;
+    s->half_width = (double)(width - 1) / 2;
+    s->half_height = (double)(height - 1) / 2;
+    ask_for_places(node, at, radius_of(s, node), 1.01 * radius_of(s, node));
+    shape->other_levels = FINEST_LEVEL;
+    at->other_levels = counts_from_z(s) ? FINEST_LEVEL : 0;
+    node->memory = (uint64_t)((width + 2 * MIP_RIM) * (height + 2 * MIP_RIM)) * 2 * sizeof(float);
     node->memory_advice = "give \"shape\" fewer samples";
-}
-
-static mip_level new_level(oro_node *node, int64_t width, int64_t height)
-{
-    const int64_t stride = width + 2 * RIM;
-    const oro_view all = {oro_alloc(node, stride * (height + 2 * RIM), sizeof(float)), stride, 0};
-    return (mip_level){oro_view_at(all, RIM, RIM), (int32_t)width, (int32_t)height};
-}
-
-static void repeat_edges(const mip_level *level)
-{
-    for (int32_t y = -RIM; y < level->height + RIM; y++) {
-        const float *from = oro_view_row(&level->samples, 0, oro_clampi(y, 0, level->height - 1));
-        float *row = oro_view_row(&level->samples, 0, y);
-        if (row != from)
-            memcpy(row, from, (size_t)level->width * sizeof *row);
-        for (int32_t k = 1; k <= RIM; k++) {
-            row[-k] = row[0];
-            row[level->width - 1 + k] = row[level->width - 1];
-        }
-    }
-}
-
-static void read_band(oro_node *node, void *context, int64_t band)
-{
-    const mip_level *level = context;
-    const int64_t top = band * ROWS_A_READ;
-    const oro_rect rect = {0, top, level->width,
-                           (int32_t)oro_clampi(level->height - top, 1, ROWS_A_READ)};
-    oro_read_into(node, IN_SHAPE, rect, oro_view_at(level->samples, 0, top));
-}
-
-static float tent(const float *at)
-{
-    return (at[-1] + at[1]) / 4 + at[0] / 2;
-}
-
-static mip_level halved(oro_node *node, const mip_level *fine)
-{
-    const mip_level coarse = new_level(node, fine->width / 2 + 1, fine->height / 2 + 1);
-    const int64_t stride = fine->samples.stride;
-    for (int32_t y = 0; y < coarse.height; y++) {
-        const float *from = oro_view_row(&fine->samples, 0, 2 * (int64_t)y);
-        float *row = oro_view_row(&coarse.samples, 0, y);
-        for (int32_t x = 0; x < coarse.width; x++, from += 2)
-            row[x] = (tent(from - stride) + tent(from + stride)) / 4 + tent(from) / 2;
-        oro_progress(node, 0.5);
-    }
-    repeat_edges(&coarse);
-    return coarse;
-}
-
-static void read_shape(stamp *s, oro_node *node, int32_t coarsest)
-{
-    const oro_grid *grid = &node->in[IN_SHAPE]->grid;
-    s->levels[0] = new_level(node, grid->width, grid->height);
-    oro_parallel(node, (grid->height + ROWS_A_READ - 1) / ROWS_A_READ, read_band, &s->levels[0]);
-    repeat_edges(&s->levels[0]);
-    for (int32_t k = 1; k <= coarsest; k++)
-        s->levels[k] = halved(node, &s->levels[k - 1]);
 }
 
 static copy place_copy(const stamp *s, const oro_node *node, oro_point at, double size,
                        double direction, box *bounds)
 {
-    const oro_grid *shape = &node->in[IN_SHAPE]->grid;
-    const double scale = size * s->scale, cell = shape->spacing * scale;
+    const double scale = size * s->scale, cell = node->in[IN_SHAPE]->finest.spacing * scale;
     const double turns = oro_clamp((direction + s->angle) / 360, -1e9, 1e9);
     const double cosine = oro_cos_turns(turns), sine = oro_sin_turns(turns);
-    const double wide = oro_grid_length(shape, shape->width) * scale / 2;
-    const double tall = oro_grid_length(shape, shape->height) * scale / 2;
+    const double wide = s->half_width * cell, tall = s->half_height * cell;
     const double east = fabs(cosine) * wide + fabs(sine) * tall;
     const double south = fabs(sine) * wide + fabs(cosine) * tall;
-    *bounds = box_grown((box){at.x - east, at.y - south, at.x + east, at.y + south}, cell);
-    int32_t level = 0;
-    while (level + 1 < MOST_LEVELS && cell * (2 << level) <= node->grid.spacing)
-        level++;
-    return (copy){at, cosine / cell, sine / cell, (float)scale, level};
+    *bounds = box_grown((box){at.x - east, at.y - south, at.x + east, at.y + south}, cell / 256);
+    int32_t halvings = 0;
+    while (halvings + 1 < MOST_MIPS && cell * (2 << halvings) <= node->grid.spacing)
+        halvings++;
+    at.z = counts_from_z(s) ? at.z : 0;
+    return (copy){at, cosine / cell, sine / cell, (float)scale, halvings};
 }
 
 static void stamp_build(void *self, oro_node *node)
 {
     stamp *s = self;
-    const oro_grid *shape = &node->in[IN_SHAPE]->grid;
     const oro_point lone = {s->x, s->y, 0};
     const oro_points *at = node->in[IN_AT]->type ? node->in[IN_AT]->geometry
                                                  : &(oro_points){.count = 1, .points = &lone};
-    const oro_field *sizes = number_field(at->fields, at->field_count, "size");
-    const oro_field *directions = number_field(at->fields, at->field_count, "direction");
-    if (text_field(at->fields, at->field_count, "size") ||
-        text_field(at->fields, at->field_count, "direction"))
-        oro_fail(node,
-                 "the \"size\" or \"direction\" of the points of \"at\" is text; both must be "
-                 "numbers");
-    const double wide = oro_grid_length(shape, shape->width);
-    const double tall = oro_grid_length(shape, shape->height);
-    warn_past_overhang(node, IN_AT, 0, ceil(s->scale * sqrt(wide * wide + tall * tall) / 2));
-
+    const oro_field *sizes = place_field(node, at, "size");
+    const oro_field *directions = place_field(node, at, "direction");
+    const double radius = radius_of(s, node);
     box *boxes = oro_alloc(node, at->count, sizeof *boxes);
     s->copies = oro_alloc(node, at->count, sizeof *s->copies);
     int64_t count = 0;
-    int32_t coarsest = 0;
+    uint32_t mips = 0;
     for (int64_t i = 0; i < at->count; i++) {
-        const double size = field_or(sizes, i, 1);
-        if (!(size >= 0 && size <= LARGEST_SIZE))
-            oro_fail(node, "point %lld of \"at\" has the size %g; sizes lie between 0 and %g",
-                     (long long)i, size, LARGEST_SIZE);
-        if (size < SMALLEST_SIZE)
+        const double size = place_size(node, sizes, i);
+        if (size == 0 || !shape_shows(node, size * radius))
             continue;
         s->copies[count] =
             place_copy(s, node, at->points[i], size, field_or(directions, i, 0), &boxes[count]);
-        coarsest = s->copies[count].level > coarsest ? s->copies[count].level : coarsest;
-        count++;
+        mips |= 1u << s->copies[count++].mip;
     }
     s->index = buckets_build(node, boxes, count);
-    read_shape(s, node, coarsest);
+    read_pyramid(node, IN_SHAPE, mips, s->mips);
 }
 
 /* One row of a copy: where its samples lie in the shape, and then what is there. */
@@ -218,9 +151,9 @@ static void locate_row(const stamp *s, const copy *c, const double *x, double y,
 {
     /* A sample this close to the shape's edge, in cells, is on it. */
     const float slack = 1e-6f;
-    const double half_width = (s->levels[0].width - 1) / 2.0;
-    const double half_height = (s->levels[0].height - 1) / 2.0;
-    const double shrink = 1.0 / (1 << c->level), south = y - c->at.y;
+    const double half_width = s->half_width;
+    const double half_height = s->half_height;
+    const double shrink = 1.0 / (1 << c->mip), south = y - c->at.y;
     const float per_fade = 1 / oro_maxf(s->fade, 1e-20f);
     const float least_cover = s->fade > 0 ? 0.0f : 1.0f;
     const copy from = *c;
@@ -250,11 +183,11 @@ static void interpolate_down(const float *at, int64_t stride, float t, float *re
         taps[k] = catmull_rom(at[k - stride], at[k], at[k + stride], at[k + 2 * stride], t);
 }
 
-static void interpolate_row(const mip_level *level, int32_t count, stamp_row row)
+static void interpolate_row(const mip *shape, int32_t count, stamp_row row)
 {
     for (int32_t i = 0; i < count; i++)
-        interpolate_down(oro_view_row(&level->samples, 0, row.line[i]) + row.column[i] - 1,
-                         level->samples.stride, row.south[i], row.taps[i]);
+        interpolate_down(oro_view_row(&shape->samples, 0, row.line[i]) + row.column[i] - 1,
+                         shape->samples.stride, row.south[i], row.taps[i]);
     float *restrict height = row.height;
     for (int32_t i = 0; i < count; i++)
         height[i] = catmull_rom(row.taps[i][0], row.taps[i][1], row.taps[i][2], row.taps[i][3],
@@ -302,15 +235,27 @@ static void stamp_block(const void *self, const oro_block *block)
         heed_stop(node);
         for (int64_t y = part.y; y < part.y + part.height; y++) {
             locate_row(s, c, x + left, oro_grid_y(&node->grid, y), part.width, &row);
-            interpolate_row(&s->levels[c->level], part.width, row);
+            interpolate_row(&s->mips[c->mip], part.width, row);
             join_row(s, c, part.width, &row, oro_view_row(&block->out[0], 0, y - rect.y) + left);
         }
     }
 }
 
+static void stamp_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    const stamp *s = self;
+    const bucket_hits hits = buckets_find(node, &s->index, box_of_rect(&node->grid, *rect));
+    if (!hits.count)
+        return;
+    oro_key_add_attributes(node, key);
+    oro_key_add_input(node, key, IN_SHAPE, 0, NULL);
+    for (int64_t i = 0; i < hits.count; i++)
+        oro_key_add(node, key, &s->copies[hits.items[i]], sizeof(copy));
+}
+
 const oro_node_type stamp_node = ORO_NODE(
-    stamp, attrs, .name = "stamp", .prepare = stamp_prepare, .build = stamp_build,
-    .block = stamp_block,
+    stamp, attrs, .name = "stamp", .flags = ORO_LOCAL, .prepare = stamp_prepare,
+    .build = stamp_build, .block = stamp_block, .describe = stamp_describe,
     .doc = "Puts any heightmap on the ground at each point, with the point's size and direction.",
     .example = "<shape id=\"drumlin\" aspect=\"0.4\" falloff=\"1\" height=\"90\" size=\"1200\" "
                "samples=\"129\"/>\n"

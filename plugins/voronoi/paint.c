@@ -14,7 +14,7 @@ enum { LANES = 8 };
 typedef struct {
     oro_point site;
     const outline *shape;
-} patch;
+} near_cell;
 
 typedef struct {
     const oro_block *block;
@@ -85,7 +85,7 @@ static void claim_row(float level, int32_t count, const float *restrict dx, floa
 }
 
 /* Takes the samples that are nearer to this site than to any before it. */
-static void claim(const canvas *c, const patch *p)
+static void claim(const canvas *c, const near_cell *p)
 {
     const window w = measure(c, p->site, p->shape->inside);
     for (int32_t y = 0; y < w.bottom - w.top; y++) {
@@ -144,10 +144,10 @@ static void add_row(float level, int32_t count, const float *restrict weight,
     }
 }
 
-static void slope_cliffs(const canvas *c, const patch *patches, int64_t count, float steepness)
+static void slope_cliffs(const canvas *c, const near_cell *cells, int64_t count, float steepness)
 {
     const oro_view sums = padded_view(c->block, 0), totals = padded_view(c->block, 1e-30f);
-    for (const patch *p = patches; p < patches + count; p++) {
+    for (const near_cell *p = cells; p < cells + count; p++) {
         const window w = measure(c, p->site, p->shape->reach);
         if (window_is_empty(w))
             continue;
@@ -208,22 +208,22 @@ void voronoi_paint(const oro_block *block, const plateaus *land)
     const canvas c = blank_canvas(block, cell);
     const square_range range = land->window.range;
     const box area = box_grown(box_of_rect(&node->grid, block->rect), node->grid.spacing / 16);
-    patch *patches = oro_scratch(node, range.columns * range.rows, sizeof *patches);
+    near_cell *cells = oro_scratch(node, range.columns * range.rows, sizeof *cells);
     int64_t count = 0;
     for (int64_t row = 0; row < range.rows; row++)
         for (int64_t column = 0; column < range.columns; column++) {
             const outline *shape = outline_near(node, land, column, row, area);
             if (!shape)
                 continue;
-            patches[count] = (patch){window_site(&land->window, column, row), shape};
-            patches[count].site.z = plateau_height(land, column, row);
-            claim(&c, &patches[count++]);
+            cells[count] = (near_cell){window_site(&land->window, column, row), shape};
+            cells[count].site.z = plateau_height(land, column, row);
+            claim(&c, &cells[count++]);
         }
 
     /* A cliff narrower than the rounding of a float is a step. */
     const oro_view height = wanted_output(block, VORONOI_HEIGHT);
     if (height.data && land->blend > cell * 1e-5)
-        slope_cliffs(&c, patches, count, (float)(cell / land->blend));
+        slope_cliffs(&c, cells, count, (float)(cell / land->blend));
     else if (height.data)
         oro_view_copy(height, c.height, 1, block->rect);
     write_distances(&c, (float)cell);

@@ -1,11 +1,15 @@
 /* Flat plateaus with cliffs between them: one Voronoi cell for each square of a lattice. */
 #include "voronoi.h"
 
-#include <orograph/math.h>
+#include <orograph/kit/reach.h>
 
 #define MOST_CELLS 1e8
 #define MOST_CELLS_PER_SAMPLE 16 /* each way */
 #define MOST_OUTLINES (1 << 18)  /* about 40 MB */
+
+/* In squares: the mean distance from a place to its site, and to its cell's edge. */
+#define MEAN_DISTANCE 0.42
+#define MEAN_BORDER 0.17
 
 typedef struct {
     double cell, jitter, blend;
@@ -13,7 +17,7 @@ typedef struct {
 
     lattice sites;
     double low, high; /* of random heights and of evenly spaced levels */
-    plateaus map;     /* all that the map needs; an endless world makes them block by block */
+    plateaus map;     /* all that the map needs, unless blocks make their own */
 } voronoi;
 
 static const oro_attr attrs[] = {
@@ -43,7 +47,7 @@ static const oro_attr attrs[] = {
 
 static box map_of(const oro_node *node)
 {
-    return box_of_rect(&node->grid, oro_grid_rect(&node->grid));
+    return box_of_rect(&node->finest, oro_grid_rect(&node->finest));
 }
 
 static bool has_automatic_range(const voronoi *v, const oro_node *node)
@@ -51,18 +55,37 @@ static bool has_automatic_range(const voronoi *v, const oro_node *node)
     return v->levels.count == 1 && !v->range.count && node->in[0]->type;
 }
 
-static void check_cell(const voronoi *v, oro_node *node)
+/* Whether each block finds its own sites, so that a window costs nothing for the rest. */
+static bool goes_by_block(const oro_node *node)
+{
+    return node->level > 0 || grid_is_vast(&node->finest);
+}
+
+/* On a coarse level such cells show only as their mean. */
+static bool is_too_fine(const voronoi *v, const oro_node *node)
+{
+    return node->level > 0 && v->cell < node->grid.spacing;
+}
+
+static void check_count(const voronoi *v, oro_node *node)
 {
     const box map = map_of(node);
     const double cells = ((map.east - map.west) / v->cell) * ((map.south - map.north) / v->cell);
-    const double far = oro_max(oro_max(-map.west, map.east), oro_max(-map.north, map.south));
-    if (v->cell * MOST_CELLS_PER_SAMPLE < node->grid.spacing)
-        oro_fail(node,
-                 "cells of %g m are far smaller than the %g m between samples; raise \"cell\"",
-                 v->cell, node->grid.spacing);
     if (cells > MOST_CELLS)
         oro_fail(node, "the map would have %.3g cells, and the limit is %.0f; raise \"cell\"",
                  cells, MOST_CELLS);
+}
+
+static void check_cell(const voronoi *v, oro_node *node)
+{
+    const box map = map_of(node);
+    const double far = oro_max(oro_max(-map.west, map.east), oro_max(-map.north, map.south));
+    if (v->cell * MOST_CELLS_PER_SAMPLE < node->finest.spacing)
+        oro_fail(node,
+                 "cells of %g m are far smaller than the %g m between samples; raise \"cell\"",
+                 v->cell, node->finest.spacing);
+    if (!goes_by_block(node) || has_automatic_range(v, node))
+        check_count(v, node);
     if (far > v->cell * 1e12)
         oro_fail(node, "cells of %g m are too small to place %g m from zero; raise \"cell\"",
                  v->cell, far);
@@ -86,8 +109,9 @@ static void voronoi_prepare(void *self, oro_node *node)
     v->high = v->range.count ? v->range.values[1] : 300;
     if (v->low > v->high)
         oro_fail(node, "\"range\" goes from %g down to %g; put the lower first", v->low, v->high);
-    if (node->grid.margin)
+    if (goes_by_block(node))
         node->in[0]->access = ORO_ANYWHERE;
+    node->in[0]->other_levels = FINEST_LEVEL;
 }
 
 /* The heights of a window's cells before they are snapped, in row order. */
@@ -103,7 +127,7 @@ static void find_heights(const voronoi *v, oro_node *node, const site_window *wi
                 oro_mix(v->low, v->high, oro_unit(oro_hash2(seed, range.left + x, range.top + y)));
         }
     if (node->in[0]->type)
-        oro_drape(node, 0, sites, site - sites);
+        oro_drape_level(node, 0, 0, sites, site - sites);
     for (int64_t i = 0; i < site - sites; i++)
         into[i] = (float)sites[i].z;
     oro_scratch_rewind(node, mark);
@@ -133,8 +157,9 @@ static void voronoi_build(void *self, oro_node *node)
 {
     voronoi *v = self;
     const bool wants_cells = node->out[VORONOI_CELLS]->wanted;
-    if (node->grid.margin && !wants_cells)
+    if (goes_by_block(node) && !wants_cells && !has_automatic_range(v, node))
         return;
+    check_count(v, node);
 
     const square_range range = lattice_range(&v->sites, map_of(node), v->blend);
     const int64_t count = range.columns * range.rows;
@@ -148,7 +173,7 @@ static void voronoi_build(void *self, oro_node *node)
         v->high = i ? oro_max(v->high, heights[i]) : heights[i];
     }
     snap_heights(v, heights, count);
-    if (!node->grid.margin && count <= MOST_OUTLINES)
+    if (!goes_by_block(node) && count <= MOST_OUTLINES)
         v->map.outlines = outline_all(node, &v->map);
     if (wants_cells)
         node->out[VORONOI_CELLS]->geometry = voronoi_diagram(node, &v->map, map_of(node));
@@ -163,7 +188,7 @@ static plateaus part_of_map(const plateaus *map, square_range range)
 }
 
 /* In scratch memory. */
-static plateaus part_of_endless_world(const voronoi *v, oro_node *node, square_range range)
+static plateaus plateaus_of_block(const voronoi *v, oro_node *node, square_range range)
 {
     lattice_step *offsets = oro_scratch(node, lattice_window_size(range), sizeof *offsets);
     float *heights = oro_scratch(node, range.columns * range.rows, sizeof *heights);
@@ -173,19 +198,36 @@ static plateaus part_of_endless_world(const voronoi *v, oro_node *node, square_r
     return (plateaus){window, heights, NULL, range.columns, v->blend};
 }
 
+static void paint_mean(const voronoi *v, const oro_block *block)
+{
+    const oro_view heights = block->out[VORONOI_HEIGHT];
+    if (block->node->in[0]->type)
+        oro_read_into(block->node, 0, block->rect, heights);
+    else
+        oro_view_fill(heights, block->rect, (float)((v->low + v->high) / 2));
+    for (int32_t y = 0; block->node->in[0]->type && y < block->rect.height; y++)
+        snap_heights(v, oro_view_row(&heights, 0, y), block->rect.width);
+    oro_view_fill(block->out[VORONOI_DISTANCE], block->rect, (float)(MEAN_DISTANCE * v->cell));
+    oro_view_fill(block->out[VORONOI_BORDER], block->rect, (float)(MEAN_BORDER * v->cell));
+}
+
 static void voronoi_block(const void *self, const oro_block *block)
 {
     const voronoi *v = self;
     oro_node *node = block->node;
+    if (is_too_fine(v, node)) {
+        paint_mean(v, block);
+        return;
+    }
     const square_range range =
         lattice_range(&v->sites, box_of_rect(&node->grid, block->rect), v->blend);
     const plateaus land =
-        node->grid.margin ? part_of_endless_world(v, node, range) : part_of_map(&v->map, range);
+        goes_by_block(node) ? plateaus_of_block(v, node, range) : part_of_map(&v->map, range);
     voronoi_paint(block, &land);
 }
 
 const oro_node_type voronoi_node = ORO_NODE(
-    voronoi, attrs, .name = "voronoi", .flags = ORO_SEEDED, .prepare = voronoi_prepare,
+    voronoi, attrs, .name = "voronoi", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = voronoi_prepare,
     .build = voronoi_build, .block = voronoi_block,
     .doc = "Divides the land into flat cells with cliffs between them. The cells are the exact "
            "Voronoi diagram of a jittered lattice that is anchored at world zero.",

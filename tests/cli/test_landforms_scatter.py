@@ -75,9 +75,35 @@ def test_too_few_points_give_a_warning_with_the_cause(project, attributes, cause
 
 
 @pytest.mark.parametrize("attributes, world, words", [
-    ('spacing="0.01"', {}, "limit"), ('sizes="3 1"', {}, '"1 3"'), ('count="5"', {"margin": "auto"}, "endless")])
+    ('offset="5"', {}, '"along"'), ('sizes="3 1"', {}, '"1 3"'), ('count="5"', {"margin": "auto"}, "endless")])
 def test_bad_requests_are_refused(project, attributes, world, words):
     assert words in project.error(f'<scatter id="it" {attributes}/>{WRITE}', **world)
+
+
+def test_too_many_points_are_refused(project):
+    assert "limit" in project.error(f'<scatter id="it" spacing="0.01"/>{WRITE}', expect=1)
+
+
+@pytest.mark.parametrize("width, is_road", [('width="12"', True), ('width="0"', False), ("", False)])
+def test_a_lap_keeps_its_infield_and_an_outline_does_not(project, width, is_road):
+    lap = f'<path id="p" points="200 200 800 200 800 800 200 800" closed="true" {width}/>'
+    past = abs(scatter(project, 'spacing="10" avoid="p" clearance="4"', lap) - 500).max(axis=1) - 300
+    assert (past < 0).any() == is_road and (not is_road or abs(past[past < 0]).min() >= 10)
+
+
+def test_points_line_a_street_and_face_it(project):
+    street = '<path id="p" points="100 500 900 500" width="8"/>'
+    found = scatter(project, 'along="p" spacing="40" offset="12"', street, ("x", "y", "direction"))
+    assert sorted(found.round(3).tolist()) == [[x, y, way] for x in range(120, 900, 40) for y, way in ((488, 180), (512, 0))]
+    assert (scatter(project, 'along="p" offset="12" side="left"', street)[:, 1] == 488).all()
+    assert np.allclose(scatter(project, 'along="p"', street, ("y", "direction")), [500, 90])
+
+
+def test_points_keep_off_crossing_streets_bridges_and_each_other(project):
+    (project.folder / "p.csv").write_text("path,x,y,bridge\n0,0,500,0\n0,700,500,1\n0,900,500,1\n0,1000,500,0\n1,503,0,0\n1,503,1000,0\n")
+    found = scatter(project, 'along="p" spacing="10" offset="12"', '<read-paths id="p" file="p.csv" width="8"/>')
+    assert 330 < len(found) < 360 and abs(found - [503, 500]).min() > 10 and not ((found[:, 0] > 700) & (found[:, 0] < 900)).any()
+    assert cKDTree(found).query(found, 2)[0][:, 1].min() >= 7
 
 
 def test_same_bits(project):

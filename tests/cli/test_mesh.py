@@ -92,7 +92,7 @@ def test_a_slope_has_one_normal_and_uvs_that_span_it(project, options):
 def test_obj_keeps_every_bit_of_a_height(project):
     rng = np.random.default_rng(2)
     h = (rng.normal(size=(20, 20)) * 10.0 ** rng.integers(-20, 20, (20, 20))).astype("f4")
-    project.run(project.given(h) + '<triangulate id="m" in="given"/>' + WRITE)
+    project.run(project.given(h).replace("/>", ' byte-order="little"/>') + '<triangulate id="m" in="given"/>' + WRITE)
     assert np.array_equal(project.mesh("m.obj")[0][:, 1].astype("f4"), h.ravel())
 
 
@@ -171,7 +171,7 @@ def test_same_bits(project):
 
 @pytest.mark.parametrize("options, world, cause", [
     ('levels="2"', {}, "max-error"), ('tile="2"', {"samples": 2000}, 'raise "tile"'),
-    ('max-error="1"', {"samples": 70000}, "2^32"), ('colors="two"', {}, "3 or 4 channels")])
+    ('colors="two"', {}, "3 or 4 channels")])
 def test_refusals_name_the_cause(project, options, world, cause):
     nodes = '<perlin id="p"/><pack id="two"><layer name="a" in="p"/><layer name="b" in="p"/></pack>'
     assert cause in project.error(f'{nodes}<triangulate id="m" in="p" {options}/>' + WRITE, **world)

@@ -136,9 +136,9 @@ def test_flatten_balances_each_pad_and_spares_its_holes(project):
     assert np.array_equal(after[35:53, 35:53], before[35:53, 35:53])
 
 
-def test_an_outline_that_crosses_itself_is_told_of(project):
+def test_an_outline_that_crosses_itself_is_refused(project):
     bow = path([[0, 0], [500, 500], [500, 0], [0, 400]], 'closed="true"')
-    assert "crosses itself" in project.run(bow + '<sculpt id="it" paths="p"/><write in="it" file="a.r32"/>').stderr
+    assert "crosses itself" in project.error(bow + '<sculpt id="it" paths="p"/><write in="it" file="a.r32"/>', expect=1)
 
 
 def test_a_stamp_is_turned_clockwise_and_scaled_by_its_point(project):
@@ -183,13 +183,42 @@ def test_chunks_of_a_sketch_meet(project):
     assert np.array_equal(west[:, -1], east[:, 0])
 
 
-@pytest.mark.parametrize("reader, reach", [
-    ('<crater id="it" at="s" radius="100"/>', 600), ('<volcano id="it" at="s" radius="100" roughness="0"/>', 200),
-    ('<stamp id="it" in="g" shape="given" at="s"/>', 400), ('<sculpt id="it" paths="s" falloff="300"/>', 300),
-    ('<merge id="m" a="s" b="s"/><sample id="t" in="m" from="g" name="h"/><crater id="it" at="t" radius="100"/>', 600)])
-def test_shapes_that_reach_past_the_overhang_are_told_of(project, reader, reach):
-    def told(overhang):
-        return project.run(HILLS + project.given(np.ones((31, 41))) + f'<scatter id="s" spacing="600" sizes="1 2" overhang="{overhang}"/>'
-                           + reader + '<write in="it" file="a.r32"/>', margin="auto", size=128, samples=17).stderr
+def test_a_stamp_with_no_ground_fills_the_world(project):
+    found = project.raster('<shape id="s" type="cone" height="50" size="200" samples="51"/><stamp id="it" shape="s" x="200" y="304"/>')
+    assert found.shape == X.shape and found[38, 25] == found.max() > 45 and not found[70:].any()
 
-    assert f'"overhang" of {reach} ' in told(reach - 1) and "overhang" not in told(reach)
+
+def test_a_stamps_shape_must_not_follow_the_chunk(project):
+    nodes = '<perlin id="s" size="200" samples="26" %s/><stamp id="it" shape="s" x="1000" y="300"/><write in="it" file="it.r32"/>'
+    assert '"origin"' in project.error(nodes % "", margin="auto")
+    assert "warning" not in project.run(nodes % 'origin="0 0"', margin="auto").stderr
+
+
+def test_a_limit_caps_the_distance_and_keeps_its_sign(project):
+    nodes = '<expr id="g" formula="300 - hypot(x - 512, y - 512)"/><contours id="p" in="g" levels="%s"/><distance id="it" in="p" %s/>'
+    free = project.raster(nodes % (0, ""))
+    assert free.min() < -290 and np.array_equal(project.raster(nodes % (0, 'limit="70"')), free.clip(-70, 70))
+    assert (project.raster(nodes % (999, 'limit="70"')) == 70).all()
+    assert '"limit"' in project.error(nodes % (999, "") + '<write in="it" file="a.r32"/>', expect=1)
+
+
+SHORE = HILLS + '<contours id="c" in="g" levels="100"/>'
+
+
+@pytest.mark.parametrize("nodes, status, words", [
+    (SHORE + '<distance id="it" in="c"/>', 3, '"limit"'),
+    (SHORE + '<distance id="d" in="c" limit="9"/><expr id="it" a="d.inside" formula="a"/>', 1, "whole lines"),
+    (SHORE + '<sculpt id="it" paths="c"/>', 3, "whole lines"),
+    (HILLS + '<scatter id="s"/><sample id="t" in="s" from="g" name="size"/><crater id="it" at="t"/>', 3, '"max"')])
+def test_what_cannot_meet_is_refused(project, nodes, status, words):
+    assert words in project.error(nodes + '<write in="it" file="a.r32"/>', expect=status, margin="auto")
+
+
+def test_too_many_contours_are_refused_before_they_fill_the_memory(project):
+    nodes = '<expr id="g" formula="x"/><contours id="c" in="g" interval="0.001"/><write in="c" file="c.csv"/>'
+    assert "too many points" in project.error(nodes, "--memory", "64M", expect=1, samples=1025)
+
+
+def test_merged_points_without_a_size_keep_their_shapes(project):
+    nodes = '<place id="a" points="300 300"/><scatter id="b" count="0"/><merge id="m" a="a" b="b"/><crater id="it" at="%s" wear="0.5"/>'
+    assert np.array_equal(project.raster(nodes % "m"), project.raster(nodes % "a"))

@@ -121,7 +121,7 @@ typedef struct {
 typedef struct {
     int32_t y, first, end;
     double error;
-} span;
+} row_error;
 
 static facet facet_of(const triangle *t, const oro_view *heights)
 {
@@ -140,15 +140,15 @@ static facet facet_of(const triangle *t, const oro_view *heights)
 
 /* Looks at every `step`th row. A sample on an edge belongs to the triangle south or east of it,
  * and one on the rim to none. */
-static span worst_span(const facet *f, const oro_view *heights, int32_t step)
+static row_error worst_row(const facet *f, const oro_view *heights, int32_t step)
 {
     const int32_t start = f->top + step / 2;
-    span worst = {0};
+    row_error worst = {0};
     for (int32_t y = start > 1 ? start : 1; y < f->bottom; y += step) {
         const int32_t a = column_at(f->straight, y);
         const int32_t b = column_at(y < f->bend ? f->upper : f->lower, y);
         const int32_t west = a < b ? a : b;
-        span row = {y, west > 1 ? west : 1, a < b ? b : a, 0};
+        row_error row = {y, west > 1 ? west : 1, a < b ? b : a, 0};
         row.error =
             largest_error(oro_view_row(heights, 0, y), row_of(f->surface, y), row.first, row.end);
         if (row.error > worst.error || (row.error == worst.error && 2 * y <= f->top + f->bottom))
@@ -161,7 +161,7 @@ static span worst_span(const facet *f, const oro_view *heights, int32_t step)
 static void find_worst(triangle *t, const facet *f, const oro_view *heights, int32_t step,
                        double max_error)
 {
-    const span row = worst_span(f, heights, step);
+    const row_error row = worst_row(f, heights, step);
     t->error = 0;
     if (row.error <= max_error)
         return;

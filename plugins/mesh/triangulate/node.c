@@ -1,6 +1,8 @@
 /* Turns a heightmap into a mesh. */
 #include "mesh/triangulate/triangulate.h"
 
+#include <orograph/kit/reach.h>
+
 #include <inttypes.h>
 
 enum { MOST_LEVELS = 16, MOST_PARTS = 1000000 };
@@ -25,7 +27,8 @@ static const oro_attr attrs[] = {
     ORO_INPUT("normal_map", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
               .doc = "The output of `normals`, which a GLB holds likewise. It gives a coarse mesh "
                      "the shading of the full ground."),
-    ORO_OUTPUT("mesh", ORO_MESH, .doc = "Triangles with normals, and UVs that span the map."),
+    ORO_OUTPUT("mesh", ORO_MESH,
+               .doc = "Triangles with normals, and UVs that span the map or the window."),
     ORO_CHOICE(triangulate, diagonal, "highest-sum",
                "highest-sum highest-vertex fixed flipped alternate",
                .doc = "How each cell of a full mesh is split: along the ends with the larger sum "
@@ -67,31 +70,37 @@ static uint64_t memory_needed(const triangulate *t, const oro_node *node)
     return per_sample * (uint64_t)(node->grid.width * node->grid.height);
 }
 
+static terrain cut_into_tiles(const triangulate *t, oro_node *node, oro_rect window)
+{
+    const int32_t cells = t->tile == ORO_ABSENT ? 1 << 24 : t->tile - 1;
+    const int64_t columns = (window.width - 2) / cells + 1, rows = (window.height - 2) / cells + 1;
+    if (columns * rows * t->levels > MOST_PARTS)
+        oro_fail(node, "%" PRId64 " tiles and levels are over the limit of %d; raise \"tile\"",
+                 columns * rows * t->levels, MOST_PARTS);
+    const oro_grid *grid = &node->grid;
+    return (terrain){.window = window,
+                     .grid = {window.width, window.height, grid->spacing,
+                              oro_grid_x(grid, window.x), oro_grid_y(grid, window.y), 0},
+                     .tile_cells = cells,
+                     .columns = (int32_t)columns,
+                     .rows = (int32_t)rows,
+                     .levels = t->levels};
+}
+
 static void prepare(void *self, oro_node *node)
 {
     triangulate *t = self;
-    const oro_grid *grid = &node->grid;
     check_colors(node, IN_COLORS);
     check_colors(node, IN_TEXTURE);
     if (t->levels > 1 && !oro_given(t->max_error))
         oro_fail(node, "\"levels\" needs \"max-error\", the error of the finest level in meters");
-    if (grid->width * grid->height > UINT32_MAX)
-        oro_fail(node,
-                 "%" PRId64 " by %" PRId64 " samples are over the limit of 2^32 - 1 for a mesh; "
-                 "crop or resample the map first",
-                 grid->width, grid->height);
+    if (node->level > 0 && node->level <= LAST_EXACT_LEVEL)
+        node->in[IN_HEIGHTS]->other_levels = FINEST_LEVEL;
 
-    const int32_t cells = t->tile == ORO_ABSENT ? 1 << 24 : t->tile - 1;
-    const int64_t columns = (grid->width - 2) / cells + 1, rows = (grid->height - 2) / cells + 1;
-    if (columns * rows * t->levels > MOST_PARTS)
-        oro_fail(node, "%" PRId64 " tiles and levels are over the limit of %d; raise \"tile\"",
-                 columns * rows * t->levels, MOST_PARTS);
-    t->map = (terrain){.tile_cells = cells,
-                       .columns = (int32_t)columns,
-                       .rows = (int32_t)rows,
-                       .levels = t->levels};
-    node->out[0]->tile_columns = t->tile == ORO_ABSENT ? 0 : t->map.columns;
-    node->out[0]->tile_rows = t->tile == ORO_ABSENT ? 0 : t->map.rows;
+    const terrain whole = cut_into_tiles(t, node, oro_grid_rect(&node->grid));
+    node->out[0]->extent = ORO_EXTENT_AREA;
+    node->out[0]->tile_columns = t->tile == ORO_ABSENT ? 0 : whole.columns;
+    node->out[0]->tile_rows = t->tile == ORO_ABSENT ? 0 : whole.rows;
     node->out[0]->levels = t->levels > 1 ? t->levels : 0;
     node->memory = memory_needed(t, node) + plan_textures(node);
 }
@@ -109,22 +118,35 @@ static network choose_triangles(const triangulate *t, oro_node *node)
 static void build(void *self, oro_node *node)
 {
     triangulate *t = self;
-    const oro_rect with_halo = {-1, -1, (int32_t)node->grid.width + 2,
-                                (int32_t)node->grid.height + 2};
-    t->map.grid = node->grid;
-    t->map.heights = oro_read(node, IN_HEIGHTS, with_halo);
-    t->map.heights = oro_view_at(t->map.heights, 1, 1);
+    const oro_rect window = area_samples(node);
+    if (window.width < 2 || window.height < 2) {
+        oro_mesh *empty = oro_alloc(node, 1, sizeof *empty);
+        empty->size = sizeof *empty;
+        node->out[0]->geometry = empty;
+        return;
+    }
+    if ((int64_t)window.width * window.height > UINT32_MAX)
+        oro_fail(node,
+                 "%" PRId32 " by %" PRId32 " samples are over the limit of 2^32 - 1 for a mesh; "
+                 "crop or resample the map first, or ask for a window",
+                 window.width, window.height);
+    t->map = cut_into_tiles(t, node, window);
+    t->map.heights = oro_view_at(oro_read(node, IN_HEIGHTS, oro_rect_grown(window, 1, 1)), 1, 1);
+    find_rims(node, &t->map, t->max_error);
 
     const network net = choose_triangles(t, node);
     oro_mesh *mesh = dress_network(node, &t->map, &net);
-    add_textures(node, &net, mesh);
+    if (node->level > 0 && has_rims(&t->map))
+        hem_mesh(node, &t->map, &net, t->max_error, mesh);
+    add_textures(node, window, &net, mesh);
     node->out[0]->geometry = mesh;
     oro_release(node, net.samples);
     oro_release(node, net.row_starts);
 }
 
 const oro_node_type triangulate_node = ORO_NODE(
-    triangulate, attrs, .name = "triangulate", .prepare = prepare, .build = build,
+    triangulate, attrs, .name = "triangulate", .flags = ORO_LOCAL, .prepare = prepare,
+    .build = build,
     .doc = "Turns a heightmap into a mesh. The mesh is full or adaptive, and may come in tiles and "
            "levels of detail.",
     .example = "<perlin id=\"hills\"/>\n"

@@ -46,8 +46,8 @@ static void split_row(oro_node *node, void *context, int64_t y)
         for (int64_t x = tile.west; x < tile.east; x++, out += 6) {
             const uint32_t nw = (uint32_t)(y * map->grid.width + x), ne = nw + 1;
             const uint32_t sw = nw + (uint32_t)map->grid.width, se = sw + 1;
-            const bool falls =
-                runs_south_east(job->diagonal, north + x, south + x, (x + y) % 2 == 0);
+            const bool falls = runs_south_east(job->diagonal, north + x, south + x,
+                                               (map->window.x + x + map->window.y + y) % 2 == 0);
             const uint32_t corners[6] = {nw, sw, falls ? se : ne, se, ne, falls ? nw : sw};
             memcpy(out, corners, sizeof corners);
         }

@@ -5,40 +5,44 @@
 
 enum { BAND_ROWS = 64, PIXEL_BYTES = 3, LARGEST_SIDE = 65537 };
 
+/* One set of UVs serves both, so they share the finer of their grids. */
+static void choose_texture_grid(oro_node *node)
+{
+    const oro_grid *map = &node->grid;
+    double spacing = INFINITY;
+    for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
+        if (node->in[input]->type)
+            spacing = oro_min(spacing, node->in[input]->source.spacing);
+    const double wide = oro_grid_length(map, map->width), tall = oro_grid_length(map, map->height);
+    const double most_cells = 1 << 30;
+    oro_grid grid = *map;
+    grid.width = (int64_t)oro_clamp(oro_round(wide / spacing), 1, most_cells) + 1;
+    grid.spacing = grid.width == map->width ? map->spacing : wide / (double)(grid.width - 1);
+    grid.height = (int64_t)oro_clamp(oro_round(tall / grid.spacing), 1, most_cells) + 1;
+    grid.margin = (int64_t)oro_min(ceil((double)map->margin * map->spacing / grid.spacing), 0x1p40);
+    for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
+        if (node->in[input]->type)
+            node->in[input]->grid = grid;
+}
+
 uint64_t plan_textures(oro_node *node)
 {
     const oro_port *normals = node->in[IN_NORMAL_MAP];
     if (normals->type && (normals->kind != ORO_KIND_NORMAL || normals->channels != 3))
         oro_fail(node, "\"normal-map\" needs the output of a normals node");
-
-    /* One set of UVs serves both, so they share the finer of their grids. */
-    const oro_grid *map = &node->grid;
-    double spacing = INFINITY;
-    uint64_t count = 0;
-    for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
-        if (node->in[input]->type) {
-            spacing = oro_min(spacing, node->in[input]->source.spacing);
-            count++;
-        }
-    const double wide = oro_grid_length(map, map->width), tall = oro_grid_length(map, map->height);
-    if (oro_max(wide, tall) / spacing >= LARGEST_SIDE)
-        oro_fail(
-            node,
-            "the textures would be %.0f pixels across, and the limit is %d; resample them first",
-            oro_max(wide, tall) / spacing + 1, LARGEST_SIDE);
-    oro_grid grid = *map;
-    grid.width = (int64_t)oro_max(oro_round(wide / spacing), 1) + 1;
-    grid.spacing = grid.width == map->width ? map->spacing : wide / (double)(grid.width - 1);
-    grid.height = (int64_t)oro_clamp(oro_round(tall / grid.spacing), 1, 2 * LARGEST_SIDE) + 1;
-    grid.margin = grid.width == map->width ? map->margin : 0;
+    if (node->level == 0)
+        choose_texture_grid(node);
+    uint64_t bytes = 0;
     for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
         if (node->in[input]->type)
-            node->in[input]->grid = grid;
-    return count * (uint64_t)(grid.width * grid.height) * PIXEL_BYTES;
+            bytes += (uint64_t)(node->in[input]->grid.width * node->in[input]->grid.height) *
+                     PIXEL_BYTES;
+    return bytes;
 }
 
 typedef struct {
     int32_t input;
+    oro_rect rect; /* on the input's grid */
     uint8_t *pixels;
 } painting;
 
@@ -56,15 +60,16 @@ static void mix_layers(const oro_port *port, oro_view row, int32_t primary, int3
     }
 }
 
-static void paint_row(const oro_node *node, int32_t input, oro_view row, float *restrict spare,
-                      uint8_t *restrict pixels)
+static void paint_row(const oro_node *node, int32_t input, oro_view row, int32_t count,
+                      float *restrict spare, uint8_t *restrict pixels)
 {
     const oro_port *port = node->in[input];
-    const int32_t count = (int32_t)port->grid.width;
     for (int32_t primary = 0; primary < PIXEL_BYTES; primary++) {
+        const float half =
+            strcmp(port->names[primary % port->channels], "y_south") == 0 ? -0.5f : 0.5f;
         if (input != IN_TEXTURE)
             for (int32_t x = 0; x < count; x++)
-                spare[x] = 0.5f + oro_view_row(&row, primary, 0)[x] / 2;
+                spare[x] = 0.5f + half * oro_view_row(&row, primary, 0)[x];
         else if (port->kind == ORO_KIND_WEIGHTS && port->colors)
             mix_layers(port, row, primary, count, spare);
         else
@@ -79,32 +84,48 @@ static void paint_row(const oro_node *node, int32_t input, oro_view row, float *
 static void paint_band(oro_node *node, void *context, int64_t index)
 {
     const painting *job = context;
-    const oro_port *port = node->in[job->input];
     const int64_t top = index * BAND_ROWS;
-    const oro_rect band = {0, top, (int32_t)port->grid.width,
-                           (int32_t)oro_clampi(port->grid.height - top, 1, BAND_ROWS)};
+    const oro_rect band = {job->rect.x, job->rect.y + top, job->rect.width,
+                           (int32_t)oro_clampi(job->rect.height - top, 1, BAND_ROWS)};
     const oro_view view = oro_read(node, job->input, band);
     float *spare = oro_scratch(node, band.width, sizeof *spare);
     for (int32_t y = 0; y < band.height; y++)
-        paint_row(node, job->input, oro_view_at(view, 0, y), spare,
+        paint_row(node, job->input, oro_view_at(view, 0, y), band.width, spare,
                   job->pixels + (top + y) * band.width * PIXEL_BYTES);
 }
 
-static oro_texture paint_texture(oro_node *node, int32_t input)
+/* The pixels that cover a window of the node's grid. */
+static oro_rect pixels_over(oro_node *node, int32_t input, oro_rect window)
 {
-    const oro_grid *grid = &node->in[input]->grid;
-    painting job = {input, oro_alloc(node, grid->width * grid->height, PIXEL_BYTES)};
-    oro_parallel(node, (grid->height + BAND_ROWS - 1) / BAND_ROWS, paint_band, &job);
-    return (oro_texture){0, input == IN_TEXTURE ? ORO_TEXTURE_COLOR : ORO_TEXTURE_NORMAL,
-                         (int32_t)grid->width, (int32_t)grid->height, job.pixels};
+    const double scale = node->grid.spacing / node->in[input]->grid.spacing;
+    const double x = oro_round((double)window.x * scale), y = oro_round((double)window.y * scale);
+    const double width =
+        oro_max(oro_round((double)(window.x + window.width - 1) * scale) - x, 1) + 1;
+    const double height =
+        oro_max(oro_round((double)(window.y + window.height - 1) * scale) - y, 1) + 1;
+    if (oro_max(width, height) > LARGEST_SIDE)
+        oro_fail(
+            node,
+            "the textures would be %.0f pixels across, and the limit is %d; resample them first",
+            oro_max(width, height), LARGEST_SIDE);
+    return (oro_rect){(int64_t)x, (int64_t)y, (int32_t)width, (int32_t)height};
 }
 
-void add_textures(oro_node *node, const network *net, oro_mesh *mesh)
+static oro_texture paint_texture(oro_node *node, int32_t input, oro_rect window)
+{
+    const oro_rect rect = pixels_over(node, input, window);
+    painting job = {input, rect, oro_alloc(node, (int64_t)rect.width * rect.height, PIXEL_BYTES)};
+    oro_parallel(node, (rect.height + BAND_ROWS - 1) / BAND_ROWS, paint_band, &job);
+    return (oro_texture){0, input == IN_TEXTURE ? ORO_TEXTURE_COLOR : ORO_TEXTURE_NORMAL,
+                         rect.width, rect.height, job.pixels};
+}
+
+void add_textures(oro_node *node, oro_rect window, const network *net, oro_mesh *mesh)
 {
     oro_texture *textures = oro_alloc(node, 2, sizeof *textures);
     for (int32_t input = IN_TEXTURE; input <= IN_NORMAL_MAP; input++)
         if (node->in[input]->type)
-            textures[mesh->texture_count++] = paint_texture(node, input);
+            textures[mesh->texture_count++] = paint_texture(node, input, window);
     if (!mesh->texture_count)
         return;
     oro_material *material = oro_alloc(node, 1, sizeof *material);

@@ -12,9 +12,28 @@ typedef struct {
     int32_t west, north, east, south;
 } region;
 
-/* The map to be meshed. */
+enum { NORTH, SOUTH, WEST, EAST, SIDES };
+
+/* Samples of the world's lattice that lie so far apart are vertices of any rim that passes them. */
+enum { RIM_ANCHORS = 16 };
+
+/* Up to this level a rim is that of level 0. From it on, a skirt hangs from the rim. */
+enum { LAST_EXACT_LEVEL = 3 };
+
+/* A side of a window, from its north or west end. Its vertices follow from its own samples alone,
+ * so the window across it finds the same. */
 typedef struct {
-    oro_grid grid;
+    bool is_open; /* there is ground across it; nothing else is set otherwise */
+    int32_t step; /* its samples for each of the window's */
+    const float *heights;
+    uint8_t *kept; /* whether each is a vertex */
+} rim;
+
+/* The window to be meshed, which may be all of a map. */
+typedef struct {
+    oro_rect window; /* on the node's grid */
+    oro_grid grid;   /* of just the window */
+    rim rims[SIDES];
     oro_view heights;   /* with a halo of one sample */
     int32_t tile_cells; /* along each side of a full tile */
     int32_t columns, rows, levels;
@@ -38,6 +57,28 @@ static inline region tile_region(const terrain *map, int32_t column, int32_t row
                     row + 1 < map->rows ? north + map->tile_cells : (int32_t)map->grid.height - 1};
 }
 
+/* A bit for each open side that a sample lies on. */
+static inline uint32_t rims_at(const terrain *map, int64_t x, int64_t y)
+{
+    const bool is_on[SIDES] = {y == 0, y == map->grid.height - 1, x == 0, x == map->grid.width - 1};
+    uint32_t sides = 0;
+    for (int32_t side = 0; side < SIDES; side++)
+        sides |= (uint32_t)(is_on[side] && map->rims[side].is_open) << side;
+    return sides;
+}
+
+static inline bool has_rims(const terrain *map)
+{
+    return rims_at(map, 0, 0) || rims_at(map, map->grid.width - 1, map->grid.height - 1);
+}
+
+/* Sets the rims of a terrain. Without a max_error all their samples are vertices. */
+void find_rims(oro_node *node, terrain *map, double max_error);
+
+/* Joins a coarse level's mesh to its rims, and hangs skirts from them. */
+void hem_mesh(oro_node *node, const terrain *map, const network *net, double max_error,
+              oro_mesh *mesh);
+
 /* Two triangles a cell, split by one of the diagonal rules. */
 network regular_network(oro_node *node, const terrain *map, int32_t diagonal);
 
@@ -51,6 +92,6 @@ oro_mesh *dress_network(oro_node *node, const terrain *map, const network *net);
 uint64_t plan_textures(oro_node *node);
 
 /* Gives all parts of the mesh one material, if there is a texture or a normal map for it. */
-void add_textures(oro_node *node, const network *net, oro_mesh *mesh);
+void add_textures(oro_node *node, oro_rect window, const network *net, oro_mesh *mesh);
 
 #endif

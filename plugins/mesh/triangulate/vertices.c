@@ -24,18 +24,15 @@ static int64_t column_of(const vertex_arrays *arrays, int64_t vertex, int64_t y)
     return (samples ? samples[vertex] : vertex) - y * arrays->map->grid.width;
 }
 
-static bool is_on_edge(int64_t index, int64_t count)
-{
-    return index == 0 || index == count - 1;
-}
-
 /* Central differences; one-sided where the world ends and its last sample repeats. */
 static void set_sample_normal(const terrain *map, int64_t x, int64_t y, float *normal)
 {
     const float *here = oro_view_row(&map->heights, 0, y) + x;
-    const bool ends = map->grid.margin == 0;
-    const double across = ends && is_on_edge(x, map->grid.width) ? 1 : 0.5;
-    const double down = ends && is_on_edge(y, map->grid.height) ? 1 : 0.5;
+    const bool ends_across = (x == 0 && !map->rims[WEST].is_open) ||
+                             (x == map->grid.width - 1 && !map->rims[EAST].is_open);
+    const bool ends_down = (y == 0 && !map->rims[NORTH].is_open) ||
+                           (y == map->grid.height - 1 && !map->rims[SOUTH].is_open);
+    const double across = ends_across ? 1 : 0.5, down = ends_down ? 1 : 0.5;
     set_normal(normal, ((double)here[-1] - here[1]) * across, map->grid.spacing,
                ((double)here[-map->heights.stride] - here[map->heights.stride]) * down);
 }
@@ -79,9 +76,15 @@ static oro_color color_of(const oro_port *port, const float *sample, int64_t pla
     return (oro_color){saturate(color.r), saturate(color.g), saturate(color.b), saturate(color.a)};
 }
 
+static oro_view read_band(oro_node *node, const terrain *map, int32_t input, oro_rect band)
+{
+    return oro_read(node, input,
+                    (oro_rect){map->window.x, map->window.y + band.y, band.width, band.height});
+}
+
 static void color_band(oro_node *node, const vertex_arrays *arrays, oro_rect band)
 {
-    const oro_view view = oro_read(node, IN_COLORS, band);
+    const oro_view view = read_band(node, arrays->map, IN_COLORS, band);
     for (int64_t y = band.y; y < band.y + band.height; y++) {
         const float *row = oro_view_row(&view, 0, y - band.y);
         for (int64_t i = row_start(arrays, y), end = row_start(arrays, y + 1); i < end; i++)
@@ -92,7 +95,7 @@ static void color_band(oro_node *node, const vertex_arrays *arrays, oro_rect ban
 
 static void weigh_band(oro_node *node, const vertex_arrays *arrays, oro_rect band)
 {
-    const oro_view view = oro_read(node, IN_WEIGHTS, band);
+    const oro_view view = read_band(node, arrays->map, IN_WEIGHTS, band);
     for (int32_t c = 0; c < node->in[IN_WEIGHTS]->channels; c++) {
         float *layer = arrays->weights + c * arrays->net->vertex_count;
         for (int64_t y = band.y; y < band.y + band.height; y++) {
@@ -119,7 +122,7 @@ static void dress_band(oro_node *node, void *context, int64_t index)
 }
 
 /* The slope at one sample says little about a large triangle, so a sparse mesh takes normals from
- * its faces, the finest level last. Chunks of an endless world must still agree at their rims. */
+ * its faces, the finest level last. Windows must still agree at their rims. */
 static void shade_by_faces(const vertex_arrays *arrays)
 {
     const terrain *map = arrays->map;
@@ -130,9 +133,9 @@ static void shade_by_faces(const vertex_arrays *arrays)
         smooth_normals(arrays->positions, net->indices + 3 * first, end - first, arrays->normals);
         end = first;
     }
-    for (int64_t i = 0; map->grid.margin > 0 && i < net->vertex_count; i++) {
+    for (int64_t i = 0; has_rims(map) && i < net->vertex_count; i++) {
         const int64_t x = net->samples[i] % map->grid.width, y = net->samples[i] / map->grid.width;
-        if (is_on_edge(x, map->grid.width) || is_on_edge(y, map->grid.height))
+        if (rims_at(map, x, y))
             set_sample_normal(map, x, y, arrays->normals + 3 * i);
     }
 }

@@ -13,6 +13,7 @@ typedef struct {
     double from_radius, to_radius; /* half of the path's width */
     double along;                  /* meters from the path's start to `from` */
     int32_t line;
+    int32_t point; /* the number of `from` among all the input's points */
 } line_segment;
 
 /* A path, or a loose point. */
@@ -35,6 +36,23 @@ typedef struct {
 /* From build: the paths or points on an input. If `holes_share_z`, an outline within another is a
  * hole only if both start at one height. */
 linework linework_build(oro_node *node, int32_t input, bool holes_share_z);
+
+/* Bits that say which closed paths are outlines. */
+enum {
+    LINEWORK_HOLES_SHARE_Z = 1,
+    LINEWORK_SPARES_INFIELDS = 2 /* one with a width is a ring road, unless ORO_PATH_OUTLINE */
+};
+
+/* The same for just the lines that come within `reach` of the node's area, with their widths. */
+linework linework_near(oro_node *node, int32_t input, uint32_t rules, double reach);
+
+/* From prepare: asks for the paths or points whose edges lie within `reach` of the node's area.
+ * Outlines must be whole, so all the paths of a map come, unless it is vast. */
+void linework_set_reach(oro_port *input, double reach);
+
+/* Whether an input has only pieces of its paths. Lines of the map, such as contours, then enclose
+ * nothing. */
+bool linework_is_partial(const oro_port *input);
 
 /* Whether a place lies within the outlines. On any thread. */
 bool linework_encloses(oro_node *node, const linework *work, oro_point place);
