@@ -323,6 +323,29 @@ inPage("a parameter is renamed in its expressions, and a typed value counts in a
   assert.ok(readFileSync(join(session.folder, "out/height.r32")).equals(run(session, "height.r32", "ran")));
 });
 
+inPage(
+  "a copy from the gallery works, only what is shown is saved, and a removed file's text stays",
+  async (session) => {
+    const { page } = session;
+    await session.open(GRAPH, "--samples", "65");
+    await session.type("tall", "111");
+    await session.button("orograph").click();
+    await page.getByText("lunar surface").click();
+    await session.button("OK").click();
+    await session.card("pitted").waitFor();
+    await session.settle();
+    assert.equal(await page.locator(".land-message.error").count(), 0);
+    assert.ok(await session.button("Undo").isDisabled());
+    await session.type("impacts", "9");
+    assert.match(await session.save("my-lunar-surface.xml"), /default="9"/);
+    assert.equal(session.read(), GRAPH);
+    rmSync(join(session.folder, "my-lunar-surface.xml"));
+    await page.getByText("has been removed").waitFor();
+    assert.ok(await session.button("Back to the saved file").isDisabled());
+    assert.match(await session.save("my-lunar-surface.xml"), /default="9"/);
+  },
+);
+
 inPage("a save that fails is told, and the edit outlives a reload", async (session) => {
   const { page, folder } = session;
   mkdirSync(join(folder, "sub"));
