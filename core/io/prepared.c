@@ -161,8 +161,7 @@ static void prepare_and_record(step *one, digest key, pin *held)
     for (int32_t i = 0; i < one->result_count; i++)
         if (!is_raster(one->node.out[i]))
             return;
-    if (one->files_written.count || one->cleanups ||
-        !(held->entry = lru_new_entry(held->cache, key)))
+    if (one->files_written.count || !(held->entry = lru_new_entry(held->cache, key)))
         return;
     held->entry->dispose = dispose_of_preparation;
     preparation *kept = held->entry->value = malloc(sizeof *kept);

@@ -91,6 +91,14 @@ def test_a_world_comes_from_an_archive(project, oro, monkeypatch, cache):
     assert np.array_equal(graph.read("u"), 2 * GROUND + 7)
 
 
+def test_a_survey_and_the_files_beside_it_are_supplied(project, oro):
+    project.run('<perlin id="n"/><write in="n" file="a.tif"/><write in="n" file="a.r16"/><write in="n" file="a.png"/>', samples=17)
+    for name in ("a.tif", "a.r16", "a.png"):
+        text = text_of(f'<read id="r" file="{name}"/>')
+        on_disk, supplied = oro.loads(text, project.out), oro.loads(text, "pak", files={f"pak/{k}": v for k, v in project.files().items()})
+        assert np.array_equal(supplied.read("r"), on_disk.read("r")) and supplied.port("r") == on_disk.port("r")
+
+
 def test_a_supplier_may_fail_or_lack_a_file(oro):
     with pytest.raises(ZeroDivisionError):
         oro.loads(text_of('<read id="r" file="h.r32"/>'), files=lambda name: 1 / 0)

@@ -3,7 +3,7 @@ import math
 import threading
 from ctypes import POINTER, c_char_p, c_void_p
 from pathlib import Path
-from typing import Any, Callable, Iterable, Mapping
+from typing import Any, Callable, Iterable, Mapping, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -77,7 +77,7 @@ class Graph:
         self._only: tuple[bytes, ...] | None = None
         self._supplier: Supplier | None = None
         self._follower = Follower(progress)
-        self._observer = _native.sized(_native.Observer, progress=_native.ProgressCallback(self._follower))
+        self._observer = _native.sized(_native.Observer, progress=_native.ProgressCallback(cast(Any, self._follower)))
         library.orograph_observe(self._handle.address, self._observer)
         for name, value in (params or {}).items():
             self.set(name, value)

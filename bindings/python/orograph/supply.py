@@ -42,7 +42,7 @@ class Array:
     """Keeps what the library is to copy."""
 
     def __init__(self, values: ArrayLike, grid: Grid | None, channels: Iterable[str] | None, kind: str | None) -> None:
-        if np.ma.is_masked(values):
+        if isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
             raise ValueError("the array has masked samples; fill them first")
         given = np.asarray(values)
         names = None if channels is None else list(channels)
