@@ -19,7 +19,7 @@ def rewritten(project, nodes):
 
 @pytest.mark.parametrize("writer, touched", [
     ('<write in="g" file="%x_%y.r32" tile="33"/>', {"0_0.r32", "2_0.r32"}),
-    ('<write in="g" file="%x_%y.r16" tile="33" range="-99 99"/>', {"0_0.r16", "2_0.r16"}),
+    ('<write in="g" file="%x_%y.r16" tile="33" range="-99 99"/>', {"0_0.r16", "0_0.r16.hdr", "2_0.r16", "2_0.r16.hdr"}),
     ('<normals id="u" in="g"/><write in="u" file="%x_%y.png" tile="33"/>', {"0_0.png", "2_0.png"}),
     ('<triangulate id="m" in="g" tile="33"/><write in="m" file="%x_%y.glb"/>', {"0_0.glb", "2_0.glb"}),
     ('<scatter id="s" in="g" spacing="90"/><export in="g" points="s" engine="unity" dir="" tile="33" range="-99 99"/>',
