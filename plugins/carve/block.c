@@ -1,121 +1,8 @@
-/* Shapes one block: each piece nearby visits only the samples of its own strip of ground. */
+/* Shapes one block, and says what it depends on. */
 #include "carve.h"
 
-typedef struct {
-    const carve *carve;
-    const oro_block *block;
-    const double *columns;
-    oro_view height, wet;
-    oro_view nearest;   /* for roads: how far each sample is outside the nearest roadway */
-    oro_view cut, fill; /* for roads with banks at an angle: how much each sample needs */
-} canvas;
-
-/* The samples of one row that a piece may reach. */
-typedef struct {
-    const double *x;
-    double y;
-    int32_t count;
-    const float *ground;
-} span;
-
-static void cut_span(piece p, section shape, span s, const float *restrict beds,
-                     float *restrict height)
-{
-    for (int32_t i = 0; i < s.count; i++) {
-        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        height[i] =
-            oro_minf(height[i], bank_height(shape, b, trough_height(shape, b), s.ground[i]));
-    }
-}
-
-static void angled_cut_span(piece p, section shape, span s, const float *restrict beds,
-                            float *restrict height)
-{
-    for (int32_t i = 0; i < s.count; i++) {
-        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        height[i] =
-            oro_minf(height[i], angled_bank_height(shape, b, trough_height(shape, b), s.ground[i]));
-    }
-}
-
-/* Lays the roadway alone, and notes how far each sample is from it. */
-static void roadway_span(piece p, span s, const float *restrict beds, float *restrict height,
-                         float *restrict nearest)
-{
-    for (int32_t i = 0; i < s.count; i++) {
-        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float outside = b.distance - b.half_width;
-        height[i] = pick((outside < nearest[i]) & (outside <= 0), b.bed, height[i]);
-        nearest[i] = oro_minf(nearest[i], outside);
-    }
-}
-
-/* Once all roadways are laid. A bank counts for less as it nears another roadway, and for nothing
- * at its edge. So the legs of a switchback share the slope between them,
- * without a step. */
-static void earthwork_span(piece p, section shape, span s, const float *restrict beds,
-                           const float *restrict nearest, float *restrict cut, float *restrict fill)
-{
-    for (int32_t i = 0; i < s.count; i++) {
-        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float out = oro_maxf(b.distance - b.half_width, 1e-18f), above = s.ground[i] - b.bed;
-        const float weight = unit_clamp(nearest[i] / out);
-        const float amount = weight * excess_over_bank(shape, b, fabsf(above));
-        cut[i] = oro_maxf(cut[i], pick(above > 0, amount, 0));
-        fill[i] = oro_maxf(fill[i], pick(above > 0, 0, amount));
-    }
-}
-
-/* The nearest piece wins, so that the slopes of one leg of a switchback spare the next leg. */
-static void grade_span(piece p, section shape, span s, const float *restrict beds,
-                       float *restrict height, float *restrict nearest)
-{
-    for (int32_t i = 0; i < s.count; i++) {
-        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float u = up_the_bank(shape, b), before = nearest[i];
-        const float outside = u < 1 ? b.distance - b.half_width : INFINITY;
-        const float graded = b.bed + (s.ground[i] - b.bed) * (u * u * (3 - 2 * u));
-        height[i] = pick(outside < before, graded, height[i]);
-        nearest[i] = oro_minf(before, outside);
-    }
-}
-
-/* Covers at least a sample's width, so that a narrow stream stays a line. */
-static void wet_span(piece p, float per_sample, span s, const float *restrict beds,
-                     float *restrict wet)
-{
-    for (int32_t i = 0; i < s.count; i++) {
-        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float half_width = oro_maxf(b.half_width * per_sample, 0.5f);
-        wet[i] = oro_maxf(wet[i], oro_minf(half_width - b.distance * per_sample + 0.5f, 1));
-    }
-}
-
-static void shape_span(const canvas *c, const piece *p, int32_t row, int32_t left, int32_t right)
-{
-    const oro_grid *grid = &c->block->node->grid;
-    const float *beds = c->carve->beds;
-    const span s = {c->columns + left, oro_grid_y(grid, c->block->rect.y + row), right - left,
-                    oro_view_row(&c->block->in[CARVE_GROUND], 0, row) + left};
-    const section shape = section_of(c->carve, p);
-    if (c->cut.data) {
-        earthwork_span(*p, shape, s, beds, oro_view_row(&c->nearest, 0, row) + left,
-                       oro_view_row(&c->cut, 0, row) + left, oro_view_row(&c->fill, 0, row) + left);
-        return;
-    }
-    if (c->height.data) {
-        float *height = oro_view_row(&c->height, 0, row) + left;
-        if (c->carve->mode == MODE_CUT)
-            (shape.banks ? angled_cut_span : cut_span)(*p, shape, s, beds, height);
-        else if (shape.banks)
-            roadway_span(*p, s, beds, height, oro_view_row(&c->nearest, 0, row) + left);
-        else
-            grade_span(*p, shape, s, beds, height, oro_view_row(&c->nearest, 0, row) + left);
-    }
-    if (c->wet.data)
-        wet_span(*p, (float)oro_min(1 / grid->spacing, 1e18), s, beds,
-                 oro_view_row(&c->wet, 0, row) + left);
-}
+#include "rivers/rivers.h"
+#include "roads/roads.h"
 
 /* The x at which a line through a place, in a direction, crosses each row. */
 typedef struct {
@@ -143,23 +30,18 @@ static double crossing(slanted_line line, double y)
     return line.through.x + (y - line.through.y) * line.per_y;
 }
 
-/* A road's earthworks overlap freely, so that they have no seams, and need to know the nearest
- * roadway as far as any of them reaches. */
-static piece piece_for_pass(const canvas *c, int32_t number)
+static float hidden_share(const oro_node *node, const piece *p)
 {
-    piece p = c->carve->pieces.items[number];
-    if (c->cut.data)
-        return with_round_ends(p);
-    p.bank = oro_max(p.bank, c->carve->road_reach);
-    return p;
+    const double breadth = 2 * p->half_width + p->widening + p->bank / 2;
+    return node->level ? (float)oro_max(1 - breadth / node->grid.spacing, 0) : 0;
 }
 
-static void shape_piece(const canvas *c, int32_t number)
+static void paint_piece(const canvas *c, const earthworks *e, const piece *p, painter *paint,
+                        const void *context)
 {
-    const oro_grid *grid = &c->block->node->grid;
-    const oro_rect rect = c->block->rect;
-    const piece shaping = piece_for_pass(c, number), *p = &shaping;
-    const window w = window_of(grid, rect, c->carve->piece_index.boxes[number]);
+    const oro_grid *grid = &c->node->grid;
+    const oro_rect rect = c->rect;
+    const window w = window_of(grid, rect, piece_box(p, grid->spacing));
     oro_point corners[4];
     piece_corners(p, piece_reach(p, grid->spacing), corners);
     slanted_line sides[2], ends[2];
@@ -167,6 +49,7 @@ static void shape_piece(const canvas *c, int32_t number)
     bound_between(corners[0], corners[2], -p->south, p->east, ends);
 
     const double scale = 1 / grid->spacing, spare = 1.0 / 16;
+    const float hidden = hidden_share(c->node, p);
     for (int32_t row = w.top; row < w.bottom; row++) {
         const double y = oro_grid_y(grid, rect.y + row);
         const double west = oro_max(crossing(sides[0], y), crossing(ends[0], y)) - grid->origin_x;
@@ -174,86 +57,150 @@ static void shape_piece(const canvas *c, int32_t number)
         const int32_t left = samples_before(west * scale - spare, rect.x, rect.width);
         const int32_t right = samples_before(east * scale + spare, rect.x, rect.width);
         if (left < right)
-            shape_span(c, p, row, left, right);
+            paint(context, e, p,
+                  (sample_run){c->columns + left, y, right - left, left, row, hidden});
     }
 }
 
-static void set_chain(const canvas *c, chain_run run)
+void paint_pieces(const canvas *c, painter *paint, const void *context)
 {
-    const oro_rect rect = c->block->rect;
-    for (int64_t i = run.first; i < run.end; i++) {
-        const chain_link link = c->carve->chain.items[i];
-        const int64_t x = link.column - rect.x, y = link.row - rect.y;
-        if (x < 0 || y < 0 || x >= rect.width || y >= rect.height)
-            continue;
-        float *height = oro_view_row(&c->height, 0, y) + x;
-        if (c->carve->mode == MODE_CUT)
-            *height = oro_minf(*height, link.height);
-        else if (oro_view_row(&c->nearest, 0, y)[x] > 0)
-            *height = link.height;
+    for (int64_t i = 0; i < c->near.count; i++) {
+        const earthworks *e = &c->near.items[i];
+        for (int64_t k = 0; k < c->pieces[i].count; k++)
+            paint_piece(c, e, &e->pieces.items[c->pieces[i].items[k]], paint, context);
     }
 }
 
-static void add_earthworks(canvas c, bucket_hits pieces)
+/* Covers at least a sample's width, so that a narrow stream stays a line. */
+static void wet_run(piece p, float per_sample, sample_run s, const float *restrict beds,
+                    float *restrict wet)
 {
-    const oro_rect rect = c.block->rect;
-    c.cut = oro_scratch_view(c.block->node, 1, rect);
-    c.fill = oro_scratch_view(c.block->node, 1, rect);
-    oro_view_fill(c.cut, rect, 0);
-    oro_view_fill(c.fill, rect, 0);
-    for (int64_t i = 0; i < pieces.count; i++)
-        shape_piece(&c, pieces.items[i]);
-    for (int32_t y = 0; y < rect.height; y++) {
-        float *height = oro_view_row(&c.height, 0, y);
-        const float *cut = oro_view_row(&c.cut, 0, y), *fill = oro_view_row(&c.fill, 0, y);
-        for (int32_t x = 0; x < rect.width; x++)
-            height[x] -= cut[x] - fill[x];
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
+        const float half_width = oro_maxf(b.half_width * per_sample, 0.5f);
+        wet[i] = oro_maxf(wet[i], oro_minf(half_width - b.distance * per_sample + 0.5f, 1));
     }
 }
 
-/* A bank that would slide into the water ends at its edge. A roadway along the shore stays. */
-static void spare_the_water(const canvas *c)
+static void paint_wet(const void *context, const earthworks *e, const piece *p, sample_run s)
 {
-    const oro_block *block = c->block;
-    for (int32_t y = 0; y < block->rect.height; y++) {
-        float *height = oro_view_row(&c->height, 0, y);
-        const float *ground = oro_view_row(&block->in[CARVE_GROUND], 0, y);
-        const float *water = oro_view_row(&block->in[CARVE_CROSSED], 0, y);
-        const float *nearest = oro_view_row(&c->nearest, 0, y);
-        for (int32_t x = 0; x < block->rect.width; x++)
-            height[x] = oro_mixf(height[x], ground[x], nearest[x] > 0 ? unit_clamp(water[x]) : 0);
+    const oro_block *block = context;
+    wet_run(*p, (float)oro_min(1 / block->node->grid.spacing, 1e18), s, e->beds,
+            samples_of(&block->out[CARVE_WET], s));
+}
+
+/* Without the plans that have no piece there. */
+static canvas canvas_for(const carve *c, oro_node *node, oro_rect rect)
+{
+    const box area = box_grown(box_of_rect(&node->grid, rect), node->grid.spacing);
+    const earthworks_list near =
+        earthworks_near(c, node, box_grown(area, c->widest_bank + 2 * c->spacing));
+    earthworks *kept = oro_scratch(node, near.count + 1, sizeof *kept);
+    bucket_hits *pieces = oro_scratch(node, near.count + 1, sizeof *pieces);
+    int64_t count = 0;
+    for (int64_t i = 0; i < near.count; i++) {
+        kept[count] = near.items[i];
+        pieces[count] = buckets_find(node, &near.items[i].piece_index, area);
+        count += pieces[count].count > 0;
     }
+    return (canvas){node, rect, count ? column_positions(node, rect) : NULL, {kept, count}, pieces};
 }
 
 void carve_block(const void *self, const oro_block *block)
 {
+    const carve *c = self;
     oro_node *node = block->node;
-    const box area = box_of_rect(&node->grid, block->rect);
-    canvas c = {.carve = self,
-                .block = block,
-
-                .columns = column_positions(node, block->rect),
-                .height = wanted_output(block, CARVE_HEIGHT),
-                .wet = wanted_output(block, CARVE_WET)};
-    if (c.height.data)
-        oro_view_copy(c.height, block->in[CARVE_GROUND], 1, block->rect);
-    if (c.wet.data)
-        oro_view_fill(c.wet, block->rect, 0);
-    if (c.carve->mode == MODE_GRADE) {
-        c.nearest = oro_scratch_view(node, 1, block->rect);
-        oro_view_fill(c.nearest, block->rect, INFINITY);
+    const canvas on = canvas_for(c, node, block->rect);
+    if (node->out[CARVE_WET]->wanted) {
+        oro_view_fill(block->out[CARVE_WET], block->rect, 0);
+        paint_pieces(&on, paint_wet, block);
     }
-
-    const bucket_hits pieces = buckets_find(node, &c.carve->piece_index, area);
-    for (int64_t i = 0; i < pieces.count; i++)
-        shape_piece(&c, pieces.items[i]);
-    if (!c.height.data)
+    if (!node->out[CARVE_HEIGHT]->wanted)
         return;
-    if (c.nearest.data && c.carve->banks && pieces.count)
-        add_earthworks(c, pieces);
-    const bucket_hits runs = buckets_find(node, &c.carve->run_index, area);
-    for (int64_t i = 0; i < runs.count; i++)
-        set_chain(&c, c.carve->runs.items[runs.items[i]]);
-    if (c.nearest.data && block->in[CARVE_CROSSED].data && pieces.count)
-        spare_the_water(&c);
+    const oro_view height = block->out[CARVE_HEIGHT];
+    if (c->is_by_area)
+        oro_read_into(node, CARVE_GROUND, block->rect, height);
+    else
+        oro_view_copy(height, block->in[CARVE_GROUND], 1, block->rect);
+    if (!on.near.count)
+        return;
+    if (c->mode == MODE_CUT)
+        cut_beds(&on, height);
+    else if (c->is_by_area && node->in[CARVE_CROSSED]->type)
+        grade_ground(&on, height, oro_read(node, CARVE_CROSSED, block->rect));
+    else
+        grade_ground(&on, height, block->in[CARVE_CROSSED]);
+}
+
+/* A long piece has many stations that have no bearing on the rectangle. */
+static void describe_piece(const canvas *on, const earthworks *e, const piece *p, oro_key *key)
+{
+    const double shape[] = {p->x,
+                            p->y,
+                            p->end_x,
+                            p->end_y,
+                            p->next_east,
+                            p->next_south,
+                            p->behind,
+                            p->half_width,
+                            p->widening,
+                            p->bank,
+                            p->water_depth,
+                            p->start_grade,
+                            p->end_grade,
+                            p->parts,
+                            e->step,
+                            e->stations.flags[p->path],
+                            (double)oro_clampi(end_on_land(e, p->path) - p->first, 0, p->parts + 1),
+                            needs_chain(e, false, e->stations.starts[p->path])};
+    oro_key_add(on->node, key, shape, sizeof shape);
+    const oro_grid *grid = &on->node->grid;
+    const box area = box_grown(box_of_rect(grid, on->rect), 2 * e->step + grid->spacing);
+    const double middle = ((area.west + area.east) / 2 - p->x) * p->east +
+                          ((area.north + area.south) / 2 - p->y) * p->south;
+    const double half = (area.east - area.west + area.south - area.north) / 2;
+    const double per_meter = p->parts / p->length;
+    const int32_t first = (int32_t)oro_clamp((middle - half) * per_meter, 0, p->parts - 1);
+    const int32_t last = (int32_t)oro_clamp((middle + half) * per_meter + 1, 1, p->parts);
+    const float *const columns[] = {e->beds, e->banks, e->levees, e->tilts};
+    for (size_t k = 0; k < ORO_COUNT(columns); k++)
+        if (columns[k])
+            oro_key_add(on->node, key, columns[k] + p->first + first,
+                        (size_t)(last - first + 1) * sizeof(float));
+    if (e->levees)
+        oro_key_add(on->node, key, e->stations.points + p->first + first,
+                    (size_t)(last - first + 1) * sizeof(oro_point));
+}
+
+static void describe_chain(const canvas *on, const earthworks *e, oro_key *key)
+{
+    const box area = box_of_rect(&on->node->grid, on->rect);
+    const bucket_hits hits = buckets_find(on->node, &e->run_index, area);
+    for (int64_t k = 0; k < hits.count; k++)
+        for (int64_t i = e->runs.items[hits.items[k]].first; i < e->runs.items[hits.items[k]].end;
+             i++) {
+            const chain_link link = e->chain.items[i];
+            const double values[] = {(double)link.column, (double)link.row, link.height};
+            oro_key_add(on->node, key, values, sizeof values);
+        }
+}
+
+void carve_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
+{
+    const carve *c = self;
+    const canvas on = canvas_for(c, node, *rect);
+    if (c->is_by_area)
+        oro_key_add_input(node, key, CARVE_GROUND, node->level, rect);
+    if (!on.near.count)
+        return;
+    oro_key_add_attributes(node, key);
+    if (c->is_by_area && node->in[CARVE_CROSSED]->type)
+        oro_key_add_input(node, key, CARVE_CROSSED, node->level, rect);
+    for (int64_t i = 0; i < on.near.count; i++) {
+        const earthworks *e = &on.near.items[i];
+        for (int64_t k = 0; k < on.pieces[i].count; k++)
+            describe_piece(&on, e, &e->pieces.items[on.pieces[i].items[k]], key);
+        if (e->runs.count)
+            describe_chain(&on, e, key);
+    }
 }

@@ -1,7 +1,8 @@
 /* Cuts river beds, or grades roads, along paths. */
 #include "carve.h"
 
-#include "common/course.h"
+#include "rivers/rivers.h"
+#include "roads/roads.h"
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -22,12 +23,17 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("wet", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc = "1 on the water or the roadway, and 0 elsewhere."),
     ORO_OUTPUT("paths", ORO_PATHS,
-               .doc = "The lines as carved. z is the road, with `bridge` 1 where it leaves the "
-                      "ground; or the bed, with the water at `level`."),
+               .doc =
+                   "The lines as carved. z is the road, with its `bridge`, `tunnel`, `layer` and "
+                   "`banking`; or the bed, with the water at `level`."),
     ORO_OUTPUT("bridges", ORO_MESH, .doc = "A plain deck with parapets for each bridge."),
+    ORO_OUTPUT("roadway", ORO_MESH,
+               .doc = "The surface of the roads, with closed junctions. u goes from 0 on the left "
+                      "to 1 on the right, and v grows by 1 for each of a road's width along it."),
     ORO_CHOICE(carve, mode, "cut", "cut grade",
-               .doc = "`cut` makes a bed and never raises the ground. `grade` makes a road, which "
-                      "follows the ground and cuts and fills where that is too steep."),
+               .doc =
+                   "`cut` makes beds. `grade` makes roads, which follow the ground or keep their "
+                   "own heights, and have one height wherever they meet."),
     ORO_DOUBLE(carve, width, NULL, .min = "0", .unit = "m", .slider = "1 200",
                .doc = "Full width of the water or the roadway. By default the path's own."),
     ORO_DOUBLE(carve, depth, "5", .min = "0", .unit = "m", .slider = "0 50",
@@ -41,69 +47,158 @@ static const oro_attr attrs[] = {
                       "Without `bank` it is 34 by default, at which loose earth rests."),
     ORO_DOUBLE(carve, fill, "0.75", .min = "0", .max = "1", .slider = "0 1",
                .doc = "Depth of the water, as a share of `depth`."),
-    ORO_CHOICE(carve, channel, "rivers", "all rivers",
-               .doc = "Which paths get a trough for water. The others get a flat floor."),
     ORO_DOUBLE(carve, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-100 100",
                .doc = "Rivers end in this sea, and their water is never lower. By default there "
                       "is none."),
     ORO_DOUBLE(carve, max_grade, NULL, .min = "0", .max = "100", .slider = "0.02 0.3",
                .doc = "The steepest that a road may be, as rise over run: 0.1 is 10%. Without it, "
-                      "a road from `route` keeps its own grade, and any other gets 0.1."),
+                      "a road is as steep as its ground."),
     ORO_CHOICE(carve, ends, "ground", "free ground",
-               .doc = "`ground` makes a road meet the ground at both ends, or an earlier road that "
-                      "it ends on. `free` ends may be in a cut or on a fill."),
+               .doc = "`ground` makes a road meet the ground where it ends alone. `free` ends may "
+                      "be in a cut or on a fill."),
+    ORO_DOUBLE(carve, banking, NULL, .min = "0", .max = "60", .unit = "degrees", .slider = "0 30",
+               .doc = "How far each road leans into its tightest bend; gentler bends lean less. "
+                      "By default the path's own `banking`, if it has one."),
     ORO_DOUBLE(carve, smooth, "30", .min = "0", .unit = "m", .slider = "0 200",
                .doc = "The length over which a road's crests and dips, or small steps in a river's "
-                      "bed, are rounded. A road from `route` is smooth already."),
+                      "bed, are rounded. A road that has its own heights keeps them."),
     ORO_DOUBLE(carve, headroom, "2", .min = "0", .unit = "m", .slider = "0 10",
                .doc = "How high a bridge is above `water`, where the grade allows."),
 };
 
 #define ANGLE_OF_REPOSE 34
 
-static void carve_prepare(void *self, oro_node *node)
+/* A map of more samples is seldom wanted whole. */
+#define LARGE_MAP 0x1p27
+/* In such a map: the steps at which long lines are planned, and the deepest cut or highest fill
+ * whose bank has its full room. All in meters. */
+#define COARSE_RIVER_STEP 16
+#define COARSE_ROAD_STEP 8
+#define DEEPEST_EARTHWORK 300
+
+static void prepare_banks(carve *c)
 {
-    carve *c = self;
-    if (c->mode == MODE_CUT && node->in[CARVE_CROSSED]->type)
-        oro_fail(node, "\"water\" is for roads to bridge; add mode=\"grade\", or use \"lakes\" "
-                       "for rivers");
     if (!oro_given(c->bank)) {
         c->bank = INFINITY;
         c->angle = has_angle(c) ? c->angle : ANGLE_OF_REPOSE;
     }
-    if (has_angle(c))
-        c->slope = oro_sin_turns(c->angle / 360) / oro_cos_turns(c->angle / 360);
-    c->slack = oro_min(node->grid.spacing, c->bank) / 16;
+    c->slope = has_angle(c) ? slope_of(c->angle) : 0;
+    c->slack = oro_min(c->spacing, c->bank) / 16;
+    c->shoulder = c->mode == MODE_GRADE ? sqrt(2) * c->spacing : 0;
+    c->widest_bank = c->bank;
+    if (c->bank == INFINITY)
+        c->widest_bank = c->is_by_area
+                             ? ROOM_TO_MEET_GROUND * DEEPEST_EARTHWORK / c->slope + 4 * c->spacing
+                             : 1e12;
 }
 
-static void check_fit(const carve *c, oro_node *node)
+/* Neighboring chunks share the samples of a level only if its step divides their side. */
+static int32_t coarse_level_of(const carve *c, const oro_grid *grid)
 {
+    const double step = c->mode == MODE_CUT ? COARSE_RIVER_STEP : COARSE_ROAD_STEP;
+    const int64_t sides = grid->margin ? (grid->width - 1) | (grid->height - 1) : 0;
+    int32_t level = 0;
+    while (level < ORO_COARSEST_LEVEL && ldexp(grid->spacing, level + 1) <= step &&
+           !(sides >> level & 1))
+        level++;
+    return level;
+}
+
+static void prepare_ports(const carve *c, oro_node *node)
+{
+    static const int32_t rasters[] = {CARVE_GROUND, CARVE_LAKES, CARVE_CROSSED};
+    static const int32_t shapes[] = {CARVE_WATER, CARVE_LINES, CARVE_BRIDGES, CARVE_ROADWAY};
+    for (size_t k = 0; k < ORO_COUNT(rasters); k++) {
+        oro_port *in = node->in[rasters[k]];
+        in->other_levels = (1u | 1u << c->coarse_level) & ~(1u << node->level);
+        in->access = c->is_by_area ? ORO_ANYWHERE : in->access;
+    }
+    /* A bed depends on all that lies upstream, and a road on its whole network. */
+    node->in[CARVE_PATHS]->reach = INFINITY;
+    node->in[CARVE_PATHS]->other_levels = 1;
+    for (size_t k = 0; k < ORO_COUNT(shapes); k++)
+        node->out[shapes[k]]->extent = c->is_by_area ? ORO_EXTENT_AREA : ORO_EXTENT_FIXED;
+    node->out[CARVE_LINES]->largest =
+        oro_given(c->width) ? c->width : node->in[CARVE_PATHS]->largest;
+}
+
+static void carve_prepare(void *self, oro_node *node)
+{
+    carve *c = self;
+    const oro_grid *grid = &node->finest;
+    if (c->mode == MODE_CUT && node->in[CARVE_CROSSED]->type)
+        oro_fail(node, "\"water\" is for roads to bridge; add mode=\"grade\", or use \"lakes\" "
+                       "for rivers");
+    if (c->mode == MODE_CUT && oro_given(c->banking))
+        oro_fail(node, "\"banking\" is for roads; add mode=\"grade\"");
+    c->spacing = grid->spacing;
+    c->is_by_area = grid->margin || (double)grid->width * (double)grid->height > LARGE_MAP;
+    c->coarse_level = c->is_by_area ? coarse_level_of(c, grid) : 0;
+    prepare_banks(c);
+    prepare_ports(c, node);
+}
+
+static void check_fit(const carve *c, oro_node *node, const oro_paths *paths)
+{
+    const oro_grid *grid = &node->finest;
     double widest = 0;
-    for (int64_t i = 0; i < point_count(c->stations); i++)
-        widest = oro_max(widest, c->stations->widths[i]);
-    warn_if_wider_than_map(node, &node->grid, widest);
-    const box map = box_of_rect(&node->grid, oro_grid_rect(&node->grid));
-    if (c->pieces.count && !node->grid.margin && !buckets_find(node, &c->piece_index, map).count)
+    for (int64_t i = 0; i < point_count(paths); i++)
+        widest = oro_max(widest, width_at(c, paths, i));
+    warn_if_wider_than_map(node, grid, widest);
+    if (!paths->count || grid->margin)
+        return;
+    const buckets *index = c->whole ? &c->whole->piece_index : &c->groups.index;
+    if (c->whole && !c->whole->stations.count && oro_given(c->sea_level) && c->mode == MODE_CUT)
+        oro_warn(node, "all rivers lie under the \"sea-level\" of %g m, so nothing is carved",
+                 c->sea_level);
+    else if ((!c->whole || c->whole->pieces.count) &&
+             !buckets_find(node, index, box_of_rect(grid, oro_grid_rect(grid))).count)
         oro_warn(node, "no path comes near the map, so nothing is carved");
+}
+
+static void make_geometry(const carve *c, oro_node *node)
+{
+    static const struct {
+        int32_t port, mode;
+        const oro_material *material;
+        void (*add)(const earthworks *e, mesh_builder *mesh);
+    } meshes[] = {{CARVE_WATER, MODE_CUT, &water_material, add_water},
+                  {CARVE_BRIDGES, MODE_GRADE, &bridge_material, add_bridges},
+                  {CARVE_ROADWAY, MODE_GRADE, &roadway_material, add_roadway}};
+    const box area = box_grown(node->area, c->spacing);
+    if (node->out[CARVE_LINES]->wanted)
+        node->out[CARVE_LINES]->geometry = carved_lines(c, node, earthworks_near(c, node, area));
+    for (size_t k = 0; k < ORO_COUNT(meshes); k++) {
+        if (!node->out[meshes[k].port]->wanted)
+            continue;
+        mesh_builder mesh = {.node = node, .material = meshes[k].material};
+        const earthworks_list near = earthworks_near(c, node, area);
+        for (int64_t i = 0; c->mode == meshes[k].mode && i < near.count; i++)
+            meshes[k].add(&near.items[i], &mesh);
+        if (c->is_by_area)
+            mesh_keep_within(&mesh, node->area);
+        node->out[meshes[k].port]->geometry = mesh_finish(&mesh);
+    }
 }
 
 static void carve_build(void *self, oro_node *node)
 {
     carve *c = self;
     node->memory_advice = "give it fewer or shorter paths";
-    (c->mode == MODE_CUT ? lay_beds
-                         : lay_roads)(c, node, input_paths(node, CARVE_PATHS, "nothing is carved"));
-    check_fit(c, node);
-    if (node->out[CARVE_HEIGHT]->wanted)
-        lay_chain(c, node);
-    if (node->out[CARVE_WATER]->wanted)
-        node->out[CARVE_WATER]->geometry = water_strips(c, node);
+    const oro_paths *paths = input_paths(node, CARVE_PATHS, "nothing is carved");
+    if (c->is_by_area)
+        c->groups = group_lines(c, node, paths);
+    else
+        c->whole = plan_all_lines(c, node, paths);
+    check_fit(c, node, paths);
+    make_geometry(c, node);
 }
 
 const oro_node_type carve_node = ORO_NODE(
     carve, attrs, .name = "carve", .prepare = carve_prepare, .build = carve_build,
-    .block = carve_block,
-    .doc = "Cuts a bed along each river and fills it with water, or grades a road. However narrow "
+    .block = carve_block, .describe = carve_describe, .flags = ORO_LOCAL,
+    .doc = "Cuts a bed along each river and fills it with water, or grades a network of roads. "
+           "However narrow "
            "a river is, the samples nearest to it never rise on its way.",
     .example = "<perlin id=\"hills\" wavelength=\"6000\" amplitude=\"400\" offset=\"400\" "
                "octaves=\"4\"/>\n"

@@ -1,1 +1,1 @@
-$(call module,carve,carve/*.c,avx2)
+$(call module,carve,carve/*.c carve/*/*.c,avx2)

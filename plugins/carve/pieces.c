@@ -1,66 +1,94 @@
-/* Cuts the paths into stations about a sample apart, and joins those into straight pieces. */
+/* Cuts the paths into stations about a step apart, and joins those into straight pieces. */
 #include "carve.h"
-
-#include "common/course.h"
-#include <orograph/kit/paths.h>
 
 enum { MOST_MERGED = 12 /* segments in a piece */ };
 
-/* The stations at which a path has points of its own. */
+/* The stations at which a stretch has points of its own. */
 typedef ARRAY(int32_t) corner_list;
 
-static double width_at(const carve *c, const oro_paths *paths, int64_t i)
+oro_paths finished_paths(paths_builder *lines)
 {
-    return oro_given(c->width) ? c->width : oro_clamp(paths->widths[i], 0, 1e12);
+    oro_paths *made = paths_finish(lines);
+    const oro_paths paths = *made;
+    oro_release(lines->node, made);
+    return paths;
 }
 
-static void add_stations(const carve *c, const oro_paths *paths, int64_t path,
-                         paths_builder *stations, corner_list *corners)
+void release_paths(oro_node *node, const oro_paths *paths)
 {
-    oro_node *node = stations->node;
-    int64_t from = paths->starts[path];
-    paths_add(stations, paths->points[from], width_at(c, paths, from));
-    corners->count = 0;
-    ARRAY_PUSH(node, corners, (int32_t)stations->points.count - 1);
-    for (int64_t to = from + 1; to < paths->starts[path + 1]; to++) {
-        const oro_point a = paths->points[from], b = paths->points[to];
-        if (plan_distance(a, b) == 0)
-            continue;
-        const int64_t parts = parts_of(plan_distance(a, b), node->grid.spacing);
-        for (int64_t k = 1; k <= parts; k++) {
-            const double t = (double)k / (double)parts;
-            paths_add(stations, k < parts ? segment_point(a, b, t) : b,
-                      oro_mix(width_at(c, paths, from), width_at(c, paths, to), t));
+    oro_release(node, paths->starts);
+    oro_release(node, paths->points);
+    oro_release(node, paths->widths);
+    oro_release(node, paths->flags);
+}
+
+typedef struct {
+    earthworks *works;
+    const oro_paths *paths;
+    const double *sources;
+    paths_builder stations;
+    ARRAY(bool) is_corner;
+    ARRAY(road_station) roads;
+} stationer;
+
+/* The station that lies `t` of the way to point `to`, from the point before that. */
+static void add_station(stationer *s, int64_t to, double t)
+{
+    const carve *c = s->works->carve;
+    const int64_t from = t < 1 ? to - 1 : to;
+    paths_add(&s->stations, segment_point(s->paths->points[from], s->paths->points[to], t),
+              oro_mix(width_at(c, s->paths, from), width_at(c, s->paths, to), t));
+    ARRAY_PUSH(s->stations.node, &s->is_corner, t == 1);
+    if (s->sources)
+        ARRAY_PUSH(
+            s->stations.node, &s->roads,
+            (road_station){.source = s->sources[from] + t * (s->sources[to] - s->sources[from])});
+}
+
+oro_point *lay_stations(earthworks *e, oro_node *node, const oro_paths *paths,
+                        const double *sources)
+{
+    stationer s = {.works = e, .paths = paths, .sources = sources, .stations = {.node = node}};
+    for (int64_t p = 0; p < paths->count; p++) {
+        add_station(&s, paths->starts[p], 1);
+        for (int64_t to = paths->starts[p] + 1; to < paths->starts[p + 1]; to++) {
+            const double length = plan_distance(paths->points[to - 1], paths->points[to]);
+            const int64_t parts = length > 0 ? parts_of(length, e->step) : 0;
+            for (int64_t k = 1; k <= parts; k++)
+                add_station(&s, to, (double)k / (double)parts);
         }
-        ARRAY_PUSH(node, corners, (int32_t)stations->points.count - 1);
-        from = to;
+        paths_end(&s.stations, paths->flags[p]);
+        s.is_corner.count = s.stations.points.count;
+        s.roads.count = sources ? s.stations.points.count : 0;
     }
-    paths_end(stations, paths->flags[path]);
+    e->stations = finished_paths(&s.stations);
+    e->is_corner = s.is_corner.items;
+    e->roads = s.roads.items;
+    return s.stations.points.items;
 }
 
 /* Whether one piece with evenly spaced stations can stand for `count` segments. */
-static bool is_straight(const carve *c, const paths_builder *stations, const int32_t *corners,
-                        int64_t count)
+static bool is_straight(const earthworks *e, const int32_t *corners, int64_t count)
 {
-    const oro_point *points = stations->points.items;
-    const double *widths = stations->widths.items;
+    const oro_point *points = e->stations.points;
+    const double *widths = e->stations.widths;
     const int32_t first = corners[0], last = corners[count];
     for (int64_t k = 1; k < count; k++) {
         const double t = (double)(corners[k] - first) / (last - first);
         const double astray =
             plan_distance(points[corners[k]], segment_point(points[first], points[last], t));
         if (astray + fabs(widths[corners[k]] - oro_mix(widths[first], widths[last], t)) / 2 >
-            c->slack)
+            e->carve->slack)
             return false;
     }
     return plan_distance(points[first], points[last]) > 0;
 }
 
-static piece piece_between(const paths_builder *stations, int32_t first, int32_t last)
+static piece piece_between(const oro_paths *stations, int32_t first, int32_t last)
 {
-    const oro_point a = stations->points.items[first], b = stations->points.items[last];
+    const oro_point a = stations->points[first], b = stations->points[last];
     const oro_point way = plan_heading(a, b);
-    const double *widths = stations->widths.items;
+    const double *widths = stations->widths;
     return (piece){.x = a.x,
                    .y = a.y,
                    .east = way.x,
@@ -75,104 +103,88 @@ static piece piece_between(const paths_builder *stations, int32_t first, int32_t
 }
 
 /* A smooth curve has a point every sample or so, and slivers that thin are slow to carve. */
-static void add_pieces(carve *c, const paths_builder *stations, const corner_list *corners,
-                       bool holds_water)
+static void add_pieces(earthworks *e, oro_node *node, int64_t path, const corner_list *corners)
 {
+    const carve *c = e->carve;
     for (int64_t k = 0, count; k + 1 < corners->count; k += count) {
         for (count = 1; count < MOST_MERGED && k + count + 1 < corners->count; count++)
-            if (!is_straight(c, stations, corners->items + k, count + 1))
+            if (!is_straight(e, corners->items + k, count + 1))
                 break;
-        piece p = piece_between(stations, corners->items[k], corners->items[k + count]);
-        p.behind = k ? 0 : -INFINITY;
-        p.water_depth = holds_water ? (float)(c->depth * c->fill) : 0;
-        if (k) {
-            ARRAY_LAST(&c->pieces).next_east = p.east;
-            ARRAY_LAST(&c->pieces).next_south = p.south;
+        piece p = piece_between(&e->stations, corners->items[k], corners->items[k + count]);
+        p.path = (int32_t)path;
+        p.water_depth = is_river(&e->stations, path) ? (float)(c->depth * c->fill) : 0;
+        /* The pieces of a road overlap, and are blended. */
+        p.behind = k && c->mode == MODE_CUT ? 0 : -INFINITY;
+        if (p.behind == 0) {
+            ARRAY_LAST(&e->pieces).next_east = p.east;
+            ARRAY_LAST(&e->pieces).next_south = p.south;
         }
-        ARRAY_PUSH(stations->node, &c->pieces, p);
+        if (p.length > 0)
+            ARRAY_PUSH(node, &e->pieces, p);
     }
 }
 
-static double widest_bank(const carve *c, const piece *p)
+void lay_pieces(earthworks *e, oro_node *node, bool only_on_ground)
 {
-    double widest = c->banks ? 0 : c->bank;
-    for (int32_t i = p->first; c->banks && i <= p->first + p->parts; i++)
-        widest = oro_max(widest, c->banks[i]);
-    return widest;
-}
-
-void index_pieces(carve *c, oro_node *node)
-{
-
-    box *boxes = oro_alloc(node, c->pieces.count, sizeof *boxes);
-    for (int64_t i = 0; i < c->pieces.count; i++) {
-        c->pieces.items[i].bank = widest_bank(c, &c->pieces.items[i]);
-        if (c->mode == MODE_GRADE && c->banks)
-            c->road_reach = oro_max(c->road_reach, c->pieces.items[i].bank);
-    }
-    for (int64_t i = 0; i < c->pieces.count; i++) {
-        piece covered =
-            c->road_reach > 0 ? with_round_ends(c->pieces.items[i]) : c->pieces.items[i];
-        covered.bank = oro_max(covered.bank, c->road_reach);
-        const piece *p = &covered;
-        const double reach = piece_reach(p, node->grid.spacing);
-        oro_point corners[4];
-        piece_corners(p, reach, corners);
-        boxes[i] = box_overlap(
-            box_union(box_around(corners[0], corners[2], 0), box_around(corners[1], corners[3], 0)),
-            box_around((oro_point){p->x, p->y, 0}, (oro_point){p->end_x, p->end_y, 0}, reach));
-        boxes[i] = box_grown(boxes[i], node->grid.spacing / 16);
-    }
-    c->piece_index = buckets_build(node, boxes, c->pieces.count);
-}
-
-oro_point *lay_stations(carve *c, oro_node *node, const oro_paths *paths)
-{
-    check_point_limit(node, paths, node->grid.spacing, "shorten them, or carve a coarser grid");
-    paths_builder stations = {.node = node};
     corner_list corners = {0};
-    c->pieces.count = c->is_corner.count = 0;
-    ARRAY(int64_t) sources = {0};
-    for (int64_t p = 0; p < paths->count; p++) {
-        add_stations(c, paths, p, &stations, &corners);
-        add_pieces(c, &stations, &corners, has_channel(c, paths, p));
-        while (c->is_corner.count < stations.points.count)
-            ARRAY_PUSH(node, &c->is_corner, false);
-        for (int64_t k = 0; k < corners.count && corners.count > 1; k++)
-            c->is_corner.items[corners.items[k]] = true;
-        if (corners.count > 1)
-            ARRAY_PUSH(node, &sources, p);
-    }
+    e->pieces.count = 0;
+    for (int64_t p = 0; p < e->stations.count; p++)
+        for (int64_t i = e->stations.starts[p], end = e->stations.starts[p + 1]; i < end; i++) {
+            if (only_on_ground && leaves_ground(&e->roads[i]))
+                continue;
+            const bool is_last =
+                i + 1 == end || (only_on_ground && leaves_ground(&e->roads[i + 1]));
+            if (e->is_corner[i] || is_last || !corners.count)
+                ARRAY_PUSH(node, &corners, (int32_t)i);
+            if (is_last) {
+                add_pieces(e, node, p, &corners);
+                corners.count = 0;
+            }
+        }
     oro_release(node, corners.items);
-    c->sources = sources.items;
-    c->stations = paths_finish(&stations);
-    c->beds = oro_resize(node, c->beds, stations.points.count + 1, sizeof *c->beds);
-    return stations.points.items;
 }
 
-void pack_beds(carve *c)
+static double widest_bank(const earthworks *e, const piece *p)
 {
-    for (int64_t i = 0; i < point_count(c->stations); i++)
-        c->beds[i] = (float)c->stations->points[i].z;
+    double widest = e->banks ? 0 : e->carve->bank;
+    for (int32_t i = p->first; e->banks && i <= p->first + p->parts; i++)
+        widest = oro_max(widest, e->banks[i]);
+    return oro_max(widest, e->carve->shoulder + e->carve->slack);
 }
 
-/* A bank must meet ground that itself climbs away from it, so it gets this many times the room that
- * it would need on a plain. */
-enum { ROOM_TO_MEET_GROUND = 3 };
-
-void size_banks(carve *c, oro_node *node)
+void index_pieces(earthworks *e, oro_node *node)
 {
-    const oro_paths *paths = c->stations;
-    for (int64_t i = 0; i < point_count(paths); i++) {
-        const double needed = ROOM_TO_MEET_GROUND * oro_max(c->banks[i], 0) / c->slope;
-        const double least = oro_max(paths->widths[i], 2 * node->grid.spacing);
-        c->banks[i] = (float)(c->bank < INFINITY ? c->bank : oro_min(least + needed, 1e12));
+    box *boxes = oro_alloc(node, e->pieces.count, sizeof *boxes);
+    for (int64_t i = 0; i < e->pieces.count; i++) {
+        e->pieces.items[i].bank = widest_bank(e, &e->pieces.items[i]);
+        boxes[i] = piece_box(&e->pieces.items[i], e->carve->spacing);
     }
-    /* Their reach changes slowly along the line, or their ends would be ragged. */
+    e->piece_index = buckets_build(node, boxes, e->pieces.count);
+}
+
+void pack_beds(earthworks *e, oro_node *node)
+{
+    if (!e->beds)
+        e->beds = oro_alloc(node, point_count(&e->stations), sizeof *e->beds);
+    for (int64_t i = 0; i < point_count(&e->stations); i++)
+        e->beds[i] = (float)e->stations.points[i].z;
+}
+
+void size_banks(earthworks *e, double taper)
+{
+    const carve *c = e->carve;
+    const oro_paths *paths = &e->stations;
+    for (int64_t i = 0; i < point_count(paths); i++) {
+        const double needed = ROOM_TO_MEET_GROUND * oro_max(e->banks[i], 0) / c->slope;
+        const double least = oro_max(paths->widths[i], 2 * e->step) + c->shoulder;
+        e->banks[i] =
+            (float)(c->bank < INFINITY ? c->bank : oro_min(least + needed, c->widest_bank));
+    }
     for (int64_t p = 0; p < paths->count; p++)
         for (int64_t step = 1, i = paths->starts[p]; step >= -1; step -= 2)
             for (; i + step >= paths->starts[p] && i + step < paths->starts[p + 1]; i += step) {
-                const double change = plan_distance(paths->points[i], paths->points[i + step]) / 2;
-                c->banks[i + step] = oro_maxf(c->banks[i + step], c->banks[i] - (float)change);
+                const double change =
+                    taper * plan_distance(paths->points[i], paths->points[i + step]);
+                e->banks[i + step] = oro_maxf(e->banks[i + step], e->banks[i] - (float)change);
             }
 }

@@ -23,6 +23,10 @@ uint32_t mesh_vertex(mesh_builder *builder, oro_point at, oro_point normal, doub
 /* Counter-clockwise on a north-up map. */
 void mesh_triangle(mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c);
 
+/* Drops the triangles whose centers lie outside an area, which has its west and north sides but not
+ * the others, so that the meshes of neighboring areas meet. */
+void mesh_keep_within(mesh_builder *builder, oro_box area);
+
 const oro_mesh *mesh_finish(mesh_builder *builder);
 
 #endif

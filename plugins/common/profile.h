@@ -5,8 +5,12 @@
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
-/* The field of a road that is 1 at its points on a bridge. */
+/* The fields of a road. The first two are 1 or 0. Roads meet only within a layer. Banking is in
+ * degrees, and positive where the right-hand edge is the lower. */
 #define BRIDGE_FIELD "bridge"
+#define TUNNEL_FIELD "tunnel"
+#define LAYER_FIELD "layer"
+#define BANKING_FIELD "banking"
 
 /* Heights come from floats, so a slope of just the grade may seem a little steeper. */
 #define HEIGHT_TOLERANCE 1e-3

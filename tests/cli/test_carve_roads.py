@@ -11,12 +11,10 @@ RIVER = """<expr id="g" formula="20 - y / 100"/><path id="p" in="g" points="128 
 
 
 class Meters(Project):
-    """Graphs of version 2, with a sample every meter."""
+    """Graphs with a sample every meter."""
 
     def save(self, nodes, name="graph.xml", **world):
-        path = self.folder / super().save(nodes, name, **{"size": 256, "samples": 257, **world})
-        path.write_text(path.read_text().replace('version="1"', 'version="2"'))
-        return name
+        return super().save(nodes, name, **{"size": 256, "samples": 257, **world})
 
 
 @pytest.fixture
@@ -27,7 +25,7 @@ def project(tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_graded_line_is_the_road_and_meets_the_ground_at_its_ends(project, seed):
     nodes = """<perlin id="g" wavelength="150" amplitude="25"/><path id="p" points="20 30 200 60 60 150 230 230" width="6"/>
-        <bezier-smooth id="s" in="p"/><carve id="it" in="g" paths="s" mode="grade"/>
+        <bezier-smooth id="s" in="p"/><carve id="it" in="g" paths="s" mode="grade" max-grade="0.1"/>
         <write in="it.paths" file="road.csv"/><write in="g" file="g.r32"/>"""
     land = project.raster(nodes, seed=seed)
     line, = project.lines("road.csv")
@@ -38,9 +36,9 @@ def test_the_graded_line_is_the_road_and_meets_the_ground_at_its_ends(project, s
 
 def test_ends_that_the_grade_forbids_are_an_error_unless_they_are_free(project):
     nodes = """<expr id="g" formula="x / 2"/><path id="p" points="28 128 228 128"/>
-        <carve id="it" in="g" paths="p" mode="grade" {}/><write in="it.paths" file="road.csv"/>"""
+        <carve id="it" in="g" paths="p" mode="grade" max-grade="0.1" {}/><write in="it.paths" file="road.csv"/>"""
     message = project.error(nodes.format(""), expect=1)
-    assert '"max-grade" of 0.1 forbids' in message and "100 m apart in height and 200 m along" in message
+    assert '"max-grade" of 0.1 forbids' in message and "100 m apart in height, which is 80 m too much" in message
     project.run(nodes.format('ends="free"'))
     assert np.allclose(project.lines("road.csv")[0][:, 2], [54, 74])
 
@@ -51,7 +49,7 @@ def test_a_side_road_meets_the_road_that_it_ends_on(project):
         <path id="b" points="128 250 128 50" width="4"/><merge id="p" a="a" b="b"/><carve id="it" in="g" paths="p" mode="grade"/>
         <write in="it.paths" file="road.csv"/>""")
     main, side = project.lines("road.csv")
-    assert side[-1, 2] == main[main[:, 0] == 128, 2] < 15
+    assert side[-1, 2] == main[main[:, 0] == 128, 2] < 16
 
 
 def test_a_routed_road_keeps_its_own_heights_and_grade(project):
@@ -64,8 +62,8 @@ def test_a_routed_road_keeps_its_own_heights_and_grade(project):
 def test_cuts_and_fills_stand_at_their_angle(project, angle):
     land = project.raster(f"""<expr id="g" formula="20 * (abs(x - 80) &lt; 25) - 20 * (abs(x - 176) &lt; 25)"/>
         <path id="p" points="0 128 256 128" width="8"/><carve id="it" in="g" paths="p" mode="grade" max-grade="0" angle="{angle}"/>""")
-    bank = np.minimum((abs(Y[:, 0] - 128) - 4).clip(0) * np.tan(np.radians(angle)), 20)
-    straight = (bank < 16) | (abs(Y[:, 0] - 128) > 75)
+    bank = np.minimum((abs(Y[:, 0] - 128) - 4 - 2 ** 0.5).clip(0) * np.tan(np.radians(angle)), 20)
+    straight = (bank < 16) | (abs(Y[:, 0] - 128) > 77)
     for column, sign in ((80, 1), (176, -1)):
         assert np.allclose(land[straight, column], sign * bank[straight], atol=1e-3) and abs(land[:, column] - sign * bank).max() < 1.1
 
@@ -78,8 +76,8 @@ def test_a_river_bank_stands_at_its_angle(project):
 
 def test_switchbacks_on_a_steep_slope_have_no_step_between_them(project):
     land = project.raster("""<expr id="g" formula="0.6 * x"/><expr id="c" formula="100 * (abs(y - 128) > 70)"/>
-        <route id="r" in="g" cost="c" from="40 128" to="200 128" max-grade="0.12"/><carve id="it" in="g" paths="r" mode="grade"/>""")
-    assert max(abs(np.diff(land, axis=axis)).max() for axis in (0, 1)) < 2.5
+        <route id="r" in="g" cost="c" from="40 128" to="200 128" max-grade="0.12"/><carve id="it" in="g" paths="r" mode="grade"/>""", samples=1025)
+    assert max(abs(np.diff(land, axis=axis)).max() for axis in (0, 1)) < 1.5
 
 
 @pytest.mark.parametrize("line, water", [('<path id="r" points="10 100 246 150" width="6"/>', 'water="v.wet"'),

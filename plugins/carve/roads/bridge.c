@@ -1,10 +1,7 @@
 /* A plain mesh for each bridge: a deck between parapets, carried into the fill at both ends. */
-#include "carve.h"
+#include "roads.h"
 
-#include "common/course.h"
-#include "common/mesh_builder.h"
-
-static const oro_material stone = {"bridge", {0.55f, 0.53f, 0.49f, 1}, 0.9f, 0};
+const oro_material bridge_material = {"bridge", {0.55f, 0.53f, 0.49f, 1}, 0.9f, 0};
 
 /* The cross-section, clockwise when seen along the road, in meters from the roadway's edges. */
 static const struct {
@@ -16,13 +13,14 @@ enum { FACES = ORO_COUNT(outline) };
 /* A place on the road, and the direction to its right. */
 typedef struct {
     oro_point at, right;
-    double width;
+    double width, tilt;
 } deck_rib;
 
 static oro_point outline_point(deck_rib r, int32_t k)
 {
-    oro_point p = plan_step(r.at, r.right, outline[k].side * (r.width / 2 + outline[k].out));
-    p.z += outline[k].up;
+    const double across = outline[k].side * (r.width / 2 + outline[k].out);
+    oro_point p = plan_step(r.at, r.right, across);
+    p.z += outline[k].up - r.tilt * across;
     return p;
 }
 
@@ -61,28 +59,34 @@ static void add_ends(mesh_builder *mesh, deck_rib r, int32_t facing)
     }
 }
 
-static deck_rib rib_at(const oro_paths *roads, int64_t path, int64_t i)
+static deck_rib rib_at(const earthworks *e, stroke s, int64_t k)
 {
-    const oro_point *at = roads->points + i;
-    const oro_point way =
-        plan_tangent(at[-(i > roads->starts[path])], *at, at[i + 1 < roads->starts[path + 1]]);
-    return (deck_rib){*at, plan_right(way), roads->widths[i]};
+    const stop at = e->stops.items[k];
+    return (deck_rib){e->stations.points[at.station], plan_right(stroke_tangent(e, s, k)),
+                      e->stations.widths[at.station], (double)at.way * e->tilts[at.station]};
 }
 
-const oro_mesh *bridge_decks(const carve *c, oro_node *node, const bool *is_bridge)
+static bool has_deck(const earthworks *e, stroke s, int64_t k)
 {
-    const oro_paths *roads = c->stations;
-    mesh_builder mesh = {.node = node, .material = &stone};
-    for (int64_t p = 0; is_bridge && p < roads->count; p++)
-        for (int64_t i = roads->starts[p]; i + 1 < roads->starts[p + 1]; i++) {
-            if (!is_bridge[i] && !is_bridge[i + 1])
+    return k >= s.first && k + 1 < s.end &&
+           (e->roads[e->stops.items[k].station].is_bridge ||
+            e->roads[e->stops.items[k + 1].station].is_bridge);
+}
+
+void add_bridges(const earthworks *e, mesh_builder *mesh)
+{
+    for (int64_t n = 0; n < e->strokes.count; n++) {
+        const stroke s = e->strokes.items[n];
+        for (int64_t k = s.first; k + 1 < s.end; k++) {
+            if (!has_deck(e, s, k))
                 continue;
-            const deck_rib from = rib_at(roads, p, i), to = rib_at(roads, p, i + 1);
-            add_span(&mesh, from, to);
-            if (!is_bridge[i])
-                add_ends(&mesh, from, -1);
-            if (!is_bridge[i + 1])
-                add_ends(&mesh, to, 1);
+            const deck_rib from = rib_at(e, s, k), to = rib_at(e, s, k + 1);
+            if (!same_place(from.at, to.at))
+                add_span(mesh, from, to);
+            if (!has_deck(e, s, k - 1))
+                add_ends(mesh, from, -1);
+            if (!has_deck(e, s, k + 1))
+                add_ends(mesh, to, 1);
         }
-    return mesh_finish(&mesh);
+    }
 }

@@ -1,6 +1,6 @@
 /* The water of each river: a strip of triangles between ribs that lie across the line. Inside a
  * tight bend the ribs would cross, so that edge waits at one vertex while the other fans round. */
-#include "carve.h"
+#include "rivers.h"
 
 #include "common/course.h"
 #include "common/mesh_builder.h"
@@ -18,8 +18,8 @@ typedef struct {
 } rib;
 
 typedef struct {
-    const carve *carve;
-    mesh_builder water;
+    const earthworks *works;
+    mesh_builder *water;
     ARRAY(rib) ribs;
     ARRAY(double) levels; /* of the river's stations */
     double widest;
@@ -36,14 +36,14 @@ static double cosine(oro_point a, oro_point b)
 /* A lake holds the river at its own level, back upstream and for two stations past its outlet. */
 static void find_levels(stripper *s, int64_t first, int64_t count)
 {
-    const carve *c = s->carve;
-    ARRAY_RESERVE(s->water.node, &s->levels, count);
+    const earthworks *e = s->works;
+    ARRAY_RESERVE(s->water->node, &s->levels, count);
     for (int64_t i = count - 1; i >= 0; i--) {
-        const double bed = c->stations->points[first + i].z;
-        double level = bed + c->depth * c->fill;
-        for (int64_t k = i > 2 ? i - 2 : 0; c->lake_levels && k <= i; k++)
-            if (c->lake_levels[first + k] <= bed + 1.5 * c->depth)
-                level = oro_max(level, c->lake_levels[first + k]);
+        const double bed = e->stations.points[first + i].z;
+        double level = bed + e->carve->depth * e->carve->fill;
+        for (int64_t k = i > 2 ? i - 2 : 0; e->lake_levels && k <= i; k++)
+            if (e->lake_levels[first + k] <= bed + 1.5 * e->carve->depth)
+                level = oro_max(level, e->lake_levels[first + k]);
         s->levels.items[i] = i + 1 < count ? oro_max(level, s->levels.items[i + 1]) : level;
     }
 }
@@ -53,7 +53,7 @@ static void add_fan(stripper *s, rib from, oro_point to, int32_t depth)
 {
     if (cosine(from.way, to) >= RIB_COSINE || depth > 5) {
         from.way = to;
-        ARRAY_PUSH(s->water.node, &s->ribs, from);
+        ARRAY_PUSH(s->water->node, &s->ribs, from);
         return;
     }
     const oro_point zero = {0, 0, 0};
@@ -72,22 +72,22 @@ static void add_round_start(stripper *s, rib source)
         cap.along = -behind[k] * source.reach;
         cap.center = plan_step(source.center, source.way, cap.along);
         cap.reach *= across[k];
-        ARRAY_PUSH(s->water.node, &s->ribs, cap);
+        ARRAY_PUSH(s->water->node, &s->ribs, cap);
     }
 }
 
 /* Whether the strip would stray from the river if it went from `last` straight past `here`. */
 static bool is_needed(const stripper *s, const rib *last, const rib *here, double next_level)
 {
-    const double slack = s->carve->depth * s->carve->fill / 8;
+    const double slack = s->works->carve->depth * s->works->carve->fill / 8;
     return here->along - last->along >= here->reach || last->center.z - next_level > slack ||
            cosine(last->way, here->way) < RIB_COSINE || last->is_in_lake != here->is_in_lake;
 }
 
 static void place_ribs(stripper *s, int64_t first, int64_t count)
 {
-    const carve *c = s->carve;
-    const oro_point *line = c->stations->points + first;
+    const earthworks *e = s->works;
+    const oro_point *line = e->stations.points + first;
     double along = 0;
     s->ribs.count = 0;
     s->widest = 1e-3;
@@ -97,19 +97,19 @@ static void place_ribs(stripper *s, int64_t first, int64_t count)
         along += plan_distance(before, line[i]);
         rib here = {{line[i].x, line[i].y, s->levels.items[i]},
                     plan_tangent(before, line[i], after),
-                    water_reach(c, first + i, s->water.node->grid.spacing),
+                    water_reach(e, first + i),
                     along,
-                    c->is_in_lake && c->is_in_lake[first + i]};
-        s->widest = oro_max(s->widest, c->stations->widths[first + i]);
+                    e->is_in_lake && e->is_in_lake[first + i]};
+        s->widest = oro_max(s->widest, e->stations.widths[first + i]);
         const bool is_end = i == 0 || i + 1 == count;
         if (i == 0)
             add_round_start(s, here);
         if (!is_end && cosine(in, out) < RIB_COSINE) {
             here.way = in;
-            ARRAY_PUSH(s->water.node, &s->ribs, here);
+            ARRAY_PUSH(s->water->node, &s->ribs, here);
             add_fan(s, here, out, 0);
         } else if (is_end || is_needed(s, &ARRAY_LAST(&s->ribs), &here, s->levels.items[i + 1])) {
-            ARRAY_PUSH(s->water.node, &s->ribs, here);
+            ARRAY_PUSH(s->water->node, &s->ribs, here);
         }
     }
 }
@@ -132,13 +132,13 @@ static bool is_under_water(const stripper *s, const rib *own, oro_point end)
 
 static oro_point rib_end(const stripper *s, const rib *r, int side)
 {
-    const oro_grid *grid = &s->water.node->grid;
+    const oro_grid *grid = &s->water->node->finest;
     oro_point end = plan_step(r->center, plan_right(r->way), side == RIGHT ? r->reach : -r->reach);
     if (!grid->margin) {
         end.x = oro_clamp(end.x, grid->origin_x, oro_grid_x(grid, grid->width - 1));
         end.y = oro_clamp(end.y, grid->origin_y, oro_grid_y(grid, grid->height - 1));
     }
-    return mesh_rounded(&s->water, end);
+    return mesh_rounded(s->water, end);
 }
 
 static uint32_t edge_vertex(stripper *s, int side)
@@ -153,7 +153,7 @@ static uint32_t edge_vertex(stripper *s, int side)
                 ? (oro_point){r->way.x * drop / length, r->way.y * drop / length, run / length}
                 : (oro_point){0, 0, 1};
         s->vertices[side] =
-            mesh_vertex(&s->water, s->edges[side], normal, side, r->along / s->widest);
+            mesh_vertex(s->water, s->edges[side], normal, side, r->along / s->widest);
     }
     return (uint32_t)s->vertices[side];
 }
@@ -168,7 +168,7 @@ static void move_edge(stripper *s, int side, const rib *r)
 /* Whether a triangle faces up by more than rounding in a file could undo. */
 static bool faces_up(const stripper *s, oro_point a, oro_point b, oro_point c)
 {
-    const oro_grid *grid = &s->water.node->grid;
+    const oro_grid *grid = &s->water->node->finest;
     const double far = fabs(c.x - grid->origin_x) + fabs(c.y - grid->origin_y);
     return -side_of(a, b, c) > 2.5e-7 * far * (plan_distance(a, c) + plan_distance(b, c));
 }
@@ -181,7 +181,7 @@ static bool advance(stripper *s, int side, const rib *r)
         return false;
     const uint32_t left = edge_vertex(s, LEFT), right = edge_vertex(s, RIGHT);
     move_edge(s, side, r);
-    mesh_triangle(&s->water, left, right, edge_vertex(s, side));
+    mesh_triangle(s->water, left, right, edge_vertex(s, side));
     return true;
 }
 
@@ -190,7 +190,7 @@ static void wait_at_bend(stripper *s, int side, const rib *r)
 {
     s->edges[side].z = r->center.z;
     if (s->vertices[side] >= 0)
-        s->water.positions.items[3 * s->vertices[side] + 1] = (float)r->center.z;
+        s->water->positions.items[3 * s->vertices[side] + 1] = (float)r->center.z;
 }
 
 static void start_at(stripper *s, const rib *r)
@@ -220,39 +220,42 @@ static void join_ribs(stripper *s)
 
 /* Between samples the ground is not quite the bank that was planned, most of all at the lip of a
  * fall. Where it is lower than the water's edge, the edge goes down to it. */
-static void rest_on_the_ground(const carve *c, mesh_builder *water)
+static void rest_on_the_ground(const earthworks *e, mesh_builder *water, int64_t first)
 {
     oro_node *node = water->node;
-    const oro_grid *grid = &node->grid;
-    const int64_t count = water->positions.count / 3;
+    const oro_grid *grid = &node->finest;
+    const int64_t count = water->positions.count / 3 - first;
+    float *positions = water->positions.items + 3 * first;
     oro_point *corners = oro_alloc(node, 4 * count, sizeof *corners);
     for (int64_t i = 0; i < 4 * count; i++) {
-        const float *vertex = water->positions.items + i / 4 * 3;
+        const float *vertex = positions + i / 4 * 3;
         corners[i].x =
             grid->origin_x + (floor(vertex[0] / grid->spacing) + (double)(i & 1)) * grid->spacing;
         corners[i].y = grid->origin_y +
                        (floor(vertex[2] / grid->spacing) + (double)(i >> 1 & 1)) * grid->spacing;
     }
-    probe_ground(node, corners, 4 * count, NULL);
-    cut_probes(c, node, corners, 4 * count);
+    probe_ground(e, node, corners, 4 * count, NULL);
+    cut_probes(e, node, corners, 4 * count);
     for (int64_t i = 0; i < count; i++) {
-        float *vertex = water->positions.items + 3 * i;
+        float *vertex = positions + 3 * i;
         const oro_point *around = corners + 4 * i;
         const double x = vertex[0] / grid->spacing, y = vertex[2] / grid->spacing;
         const double ground =
             oro_mix(oro_mix(around[0].z, around[1].z, x - floor(x)),
                     oro_mix(around[2].z, around[3].z, x - floor(x)), y - floor(y));
-        vertex[1] = oro_maxf(oro_minf(vertex[1], (float)ground), (float)c->sea_level);
+        vertex[1] = oro_maxf(oro_minf(vertex[1], (float)ground), (float)e->carve->sea_level);
     }
     oro_release(node, corners);
 }
 
-const oro_mesh *water_strips(const carve *c, oro_node *node)
+void add_water(const earthworks *e, mesh_builder *water)
 {
-    const oro_paths *paths = c->stations;
-    stripper s = {.carve = c, .water = {.node = node, .material = &water_material}};
-    for (int64_t p = 0; c->mode == MODE_CUT && p < paths->count; p++) {
-        const int64_t count = end_on_land(c, p) - paths->starts[p];
+    oro_node *node = water->node;
+    const int64_t first_vertex = water->positions.count / 3;
+    const oro_paths *paths = &e->stations;
+    stripper s = {.works = e, .water = water};
+    for (int64_t p = 0; p < paths->count; p++) {
+        const int64_t count = end_on_land(e, p) - paths->starts[p];
         if (!is_river(paths, p) || count < 2)
             continue;
         oro_progress(node, (double)p / (double)paths->count);
@@ -260,8 +263,8 @@ const oro_mesh *water_strips(const carve *c, oro_node *node)
         place_ribs(&s, paths->starts[p], count);
         join_ribs(&s);
     }
-    rest_on_the_ground(c, &s.water);
+    if (!e->levees && water->positions.count > 3 * first_vertex)
+        rest_on_the_ground(e, water, first_vertex);
     oro_release(node, s.ribs.items);
     oro_release(node, s.levels.items);
-    return mesh_finish(&s.water);
 }

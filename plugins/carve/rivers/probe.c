@@ -1,26 +1,25 @@
 /* What the cuts will leave at single places, before any block is made. */
-#include "carve.h"
+#include "rivers.h"
 
-enum { PROBES_A_SEARCH = 16, SAMPLES_A_SEARCH = 32 /* across */, PROBES_A_TASK = 2048 };
+enum { PROBES_A_SEARCH = 16, STEPS_A_SEARCH = 32 /* across */, PROBES_A_TASK = 2048 };
 
 typedef struct {
-    const carve *carve;
+    const earthworks *works;
     oro_point *probes;
     int64_t count;
 } probing;
 
-static float surface_at(const carve *c, bucket_hits near, oro_point probe)
+static float surface_at(const earthworks *e, bucket_hits near, oro_point probe)
 {
-
     const box spot = box_around(probe, probe, 0);
     float surface = (float)probe.z;
     for (int64_t k = 0; k < near.count; k++) {
-        if (!boxes_meet(c->piece_index.boxes[near.items[k]], spot))
+        if (!boxes_meet(e->piece_index.boxes[near.items[k]], spot))
             continue;
-        const piece *p = &c->pieces.items[near.items[k]];
-        const bearing b = bearing_of(p, c->beds, probe.x, probe.y);
+        const piece *p = &e->pieces.items[near.items[k]];
+        const bearing b = bearing_of(p, e->beds, probe.x, probe.y);
         surface = oro_minf(
-            surface, any_bank_height(section_of(c, p), b, b.bed + p->water_depth, (float)probe.z));
+            surface, any_bank_height(section_of(e, p), b, b.bed + p->water_depth, (float)probe.z));
     }
     return surface;
 }
@@ -46,29 +45,30 @@ static void cut_some(oro_node *node, void *context, int64_t task)
     for (int64_t i = task * PROBES_A_TASK; i < end;) {
         box area;
         const int64_t last =
-            i + gather(all->probes + i, end - i, SAMPLES_A_SEARCH * node->grid.spacing, &area);
+            i + gather(all->probes + i, end - i, STEPS_A_SEARCH * all->works->step, &area);
         const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits near = buckets_find(node, &all->carve->piece_index, area);
+        const bucket_hits near = buckets_find(node, &all->works->piece_index, area);
         for (; i < last; i++)
-            all->probes[i].z = surface_at(all->carve, near, all->probes[i]);
+            all->probes[i].z = surface_at(all->works, near, all->probes[i]);
         oro_scratch_rewind(node, mark);
     }
 }
 
-void cut_probes(const carve *c, oro_node *node, oro_point *probes, int64_t count)
+void cut_probes(const earthworks *e, oro_node *node, oro_point *probes, int64_t count)
 {
-    probing all = {c, probes, count};
+    probing all = {e, probes, count};
     oro_parallel(node, (count + PROBES_A_TASK - 1) / PROBES_A_TASK, cut_some, &all);
 }
 
-void probe_ground(oro_node *node, oro_point *probes, int64_t count, bool *is_in_lake)
+void probe_ground(const earthworks *e, oro_node *node, oro_point *probes, int64_t count,
+                  bool *is_in_lake)
 {
-    oro_drape(node, CARVE_GROUND, probes, count);
+    oro_drape_level(node, CARVE_GROUND, e->level, probes, count);
     if (!node->in[CARVE_LAKES]->type)
         return;
     oro_point *depths = oro_alloc(node, count, sizeof *depths);
     memcpy(depths, probes, (size_t)count * sizeof *depths);
-    oro_drape(node, CARVE_LAKES, depths, count);
+    oro_drape_level(node, CARVE_LAKES, e->level, depths, count);
     for (int64_t i = 0; i < count; i++) {
         probes[i].z += oro_max(depths[i].z, 0);
         if (is_in_lake)

@@ -1,6 +1,6 @@
 /* The samples that each line passes through. A grid can miss a narrow bed, and rounds a wide one
  * unevenly, so these are set one by one: along a river they never rise. */
-#include "carve.h"
+#include "rivers.h"
 
 #include "common/course.h"
 #include "common/places.h"
@@ -9,9 +9,10 @@
 enum { LINKS_A_RUN = 32 };
 
 typedef struct {
-    carve *carve;
+    earthworks *works;
     oro_node *node;
     int64_t *starts; /* by path, into the chain */
+    int64_t path;    /* the one being walked */
 } chain_maker;
 
 static bool is_on_grid(const oro_grid *grid, int64_t column, int64_t row)
@@ -20,21 +21,22 @@ static bool is_on_grid(const oro_grid *grid, int64_t column, int64_t row)
            row - grid->height < grid->margin;
 }
 
-static void add_link(const chain_maker *m, int64_t path, int64_t column, int64_t row, double bed)
+static void add_link(const void *context, chain_link link)
 {
-    carve *c = m->carve;
-    if (!is_on_grid(&m->node->grid, column, row))
+    const chain_maker *m = context;
+    earthworks *e = m->works;
+    if (!is_on_grid(&m->node->finest, link.column, link.row))
         return;
-    const chain_link *last = c->chain.count > m->starts[path] ? &ARRAY_LAST(&c->chain) : NULL;
-    const double gap =
-        last ? oro_max(fabs((double)(column - last->column)), fabs((double)(row - last->row)))
-             : INFINITY;
+    const chain_link *last = e->chain.count > m->starts[m->path] ? &ARRAY_LAST(&e->chain) : NULL;
+    const double gap = last ? oro_max(fabs((double)(link.column - last->column)),
+                                      fabs((double)(link.row - last->row)))
+                            : INFINITY;
     if (gap == 0)
         return;
-    if (gap > 1 || c->chain.count - ARRAY_LAST(&c->runs).first == LINKS_A_RUN)
-        ARRAY_PUSH(m->node, &c->runs, (chain_run){c->chain.count, 0});
-    ARRAY_PUSH(m->node, &c->chain, (chain_link){column, row, (float)bed});
-    ARRAY_LAST(&c->runs).end = c->chain.count;
+    if (gap > 1 || e->chain.count - ARRAY_LAST(&e->runs).first == LINKS_A_RUN)
+        ARRAY_PUSH(m->node, &e->runs, (chain_run){e->chain.count, 0});
+    ARRAY_PUSH(m->node, &e->chain, link);
+    ARRAY_LAST(&e->runs).end = e->chain.count;
 }
 
 /* A line's way along one axis of the grid, in samples. */
@@ -60,15 +62,16 @@ static double next_crossing(const axis_walk *w)
                             : ((double)w->at + 0.5 * (double)w->step - w->from) / (w->to - w->from);
 }
 
-/* Amanatides and Woo's traversal, from one station to the next. */
-static void walk(const chain_maker *m, int64_t path, oro_point a, oro_point b)
+/* Amanatides and Woo's traversal. */
+void walk_samples(const oro_grid *grid, oro_point a, oro_point b, link_visitor *visit,
+                  const void *context)
 {
-    const oro_grid *grid = &m->node->grid;
     axis_walk x = start_walk(a.x, b.x, grid->origin_x, grid->spacing);
     axis_walk y = start_walk(a.y, b.y, grid->origin_y, grid->spacing);
     for (;;) {
         const oro_point sample = {oro_grid_x(grid, x.at), oro_grid_y(grid, y.at), 0};
-        add_link(m, path, x.at, y.at, oro_mix(a.z, b.z, segment_nearest(a, b, sample)));
+        visit(context,
+              (chain_link){x.at, y.at, (float)oro_mix(a.z, b.z, segment_nearest(a, b, sample))});
         if (x.at == x.last && y.at == y.last)
             return;
         const double across = next_crossing(&x), down = next_crossing(&y);
@@ -77,11 +80,11 @@ static void walk(const chain_maker *m, int64_t path, oro_point a, oro_point b)
     }
 }
 
-static oro_rect run_rect(const carve *c, chain_run run)
+static oro_rect run_rect(const earthworks *e, chain_run run)
 {
-    const chain_link *first = &c->chain.items[run.first];
+    const chain_link *first = &e->chain.items[run.first];
     int64_t left = first->column, right = left, top = first->row, bottom = top;
-    for (const chain_link *link = first; link < c->chain.items + run.end; link++) {
+    for (const chain_link *link = first; link < e->chain.items + run.end; link++) {
         left = link->column < left ? link->column : left;
         right = link->column > right ? link->column : right;
         top = link->row < top ? link->row : top;
@@ -93,28 +96,28 @@ static oro_rect run_rect(const carve *c, chain_run run)
 /* Lowers a run's links to what the ground will be there without them. */
 static void lower_run(oro_node *node, void *context, int64_t index)
 {
-    const carve *c = context;
-    const chain_run run = c->runs.items[index];
-    const oro_rect rect = run_rect(c, run);
-    const oro_view grounds = oro_read(node, CARVE_GROUND, rect);
+    const earthworks *e = context;
+    const chain_run run = e->runs.items[index];
+    const oro_rect rect = run_rect(e, run);
+    const oro_view grounds = oro_read_level(node, CARVE_GROUND, 0, rect);
     const oro_view lakes =
-        node->in[CARVE_LAKES]->type ? oro_read(node, CARVE_LAKES, rect) : (oro_view){0};
-    const bucket_hits near = buckets_find(node, &c->piece_index, box_of_rect(&node->grid, rect));
+        node->in[CARVE_LAKES]->type ? oro_read_level(node, CARVE_LAKES, 0, rect) : (oro_view){0};
+    const bucket_hits near = buckets_find(node, &e->piece_index, box_of_rect(&node->finest, rect));
 
-    for (chain_link *link = c->chain.items + run.first; link < c->chain.items + run.end; link++) {
+    for (chain_link *link = e->chain.items + run.first; link < e->chain.items + run.end; link++) {
         const int64_t x = link->column - rect.x, y = link->row - rect.y;
-        const oro_point at = {oro_grid_x(&node->grid, link->column),
-                              oro_grid_y(&node->grid, link->row), 0};
+        const oro_point at = {oro_grid_x(&node->finest, link->column),
+                              oro_grid_y(&node->finest, link->row), 0};
         float ground = oro_view_row(&grounds, 0, y)[x];
         if (lakes.data)
             ground += oro_maxf(oro_view_row(&lakes, 0, y)[x], 0);
         link->height = oro_minf(link->height, ground);
         for (int64_t k = 0; k < near.count; k++) {
-            if (!boxes_meet(c->piece_index.boxes[near.items[k]], box_around(at, at, 0)))
+            if (!boxes_meet(e->piece_index.boxes[near.items[k]], box_around(at, at, 0)))
                 continue;
-            const piece *p = &c->pieces.items[near.items[k]];
-            const section shape = section_of(c, p);
-            const bearing b = bearing_of(p, c->beds, at.x, at.y);
+            const piece *p = &e->pieces.items[near.items[k]];
+            const section shape = section_of(e, p);
+            const bearing b = bearing_of(p, e->beds, at.x, at.y);
             link->height =
                 oro_minf(link->height, any_bank_height(shape, b, trough_height(shape, b), ground));
         }
@@ -135,13 +138,13 @@ static bool settle(const int32_t *samples, int64_t count, float *heights)
 
 /* Gives each link its sample's number, and returns how many numbers there are. Samples are numbered
  * in squares of 4 by 4, so that most links need no search. */
-static int64_t number_samples(const carve *c, oro_node *node, int32_t *numbers)
+static int64_t number_samples(const earthworks *e, oro_node *node, int32_t *numbers)
 {
-    place_table squares = place_table_create(node, c->chain.count / 4);
+    place_table squares = place_table_create(node, e->chain.count / 4);
     place last = {NAN, NAN};
     int32_t square = 0;
-    for (int64_t i = 0; i < c->chain.count; i++) {
-        const chain_link link = c->chain.items[i];
+    for (int64_t i = 0; i < e->chain.count; i++) {
+        const chain_link link = e->chain.items[i];
         const place corner = {(double)(link.column & ~3), (double)(link.row & ~3)};
         if (corner.x != last.x || corner.y != last.y)
             square = place_number(node, &squares, corner.x, corner.y);
@@ -156,58 +159,55 @@ static int64_t number_samples(const carve *c, oro_node *node, int32_t *numbers)
 /* Lines share samples where they join, cross or pass closely, so one may lower another. */
 static void run_chain_downhill(const chain_maker *m)
 {
-    const carve *c = m->carve;
+    const earthworks *e = m->works;
     oro_node *node = m->node;
-    int32_t *samples = oro_alloc(node, c->chain.count, sizeof *samples);
-    const int64_t count = number_samples(c, node, samples);
+    int32_t *samples = oro_alloc(node, e->chain.count, sizeof *samples);
+    const int64_t count = number_samples(e, node, samples);
     float *heights = oro_alloc(node, count, sizeof *heights);
     for (int64_t i = 0; i < count; i++)
         heights[i] = INFINITY;
-    for (int64_t i = 0; i < c->chain.count; i++)
-        heights[samples[i]] = oro_minf(heights[samples[i]], c->chain.items[i].height);
+    for (int64_t i = 0; i < e->chain.count; i++)
+        heights[samples[i]] = oro_minf(heights[samples[i]], e->chain.items[i].height);
 
-    const confluences joins = find_confluences(node, c->stations);
+    const confluences joins = find_confluences(node, &e->stations);
     for (bool changed = true; changed;) {
         changed = false;
         oro_progress(node, 1);
-        for (const int64_t *p = joins.order; p < joins.order + c->stations->count; p++)
-            if (is_river(c->stations, *p))
+        for (const int64_t *p = joins.order; p < joins.order + e->stations.count; p++)
+            if (is_river(&e->stations, *p))
                 changed |=
                     settle(samples + m->starts[*p], m->starts[*p + 1] - m->starts[*p], heights);
     }
-    for (int64_t i = 0; i < c->chain.count; i++)
-        c->chain.items[i].height = heights[samples[i]];
+    for (int64_t i = 0; i < e->chain.count; i++)
+        e->chain.items[i].height = heights[samples[i]];
     oro_release(node, samples);
     oro_release(node, heights);
 }
 
-/* In a dry valley that the grid can show, a chain would be a notch. */
-static bool needs_chain(const carve *c, const oro_node *node, int64_t path)
+bool needs_chain(const earthworks *e, bool holds_water, int64_t station)
 {
-    const int64_t first = c->stations->starts[path];
-    const double bank = c->banks ? c->banks[first] / 2 : c->bank;
-    return c->mode == MODE_GRADE || has_channel(c, c->stations, path) ||
-           c->stations->widths[first] / 2 + bank < node->grid.spacing;
+    const double bank = e->banks ? e->banks[station] / 2 : e->carve->bank;
+    return holds_water || e->stations.widths[station] / 2 + bank < e->carve->spacing;
 }
 
-void lay_chain(carve *c, oro_node *node)
+void lay_chain(earthworks *e, oro_node *node)
 {
-    const oro_paths *paths = c->stations;
-    const chain_maker m = {c, node, oro_scratch(node, paths->count + 1, sizeof(int64_t))};
-    for (int64_t p = 0; p < paths->count; p++) {
-        m.starts[p] = c->chain.count;
-        for (int64_t i = paths->starts[p] + 1; needs_chain(c, node, p) && i < end_on_land(c, p);
-             i++)
-            walk(&m, p, paths->points[i - 1], paths->points[i]);
+    const oro_paths *paths = &e->stations;
+    chain_maker m = {e, node, oro_scratch(node, paths->count + 1, sizeof(int64_t)), 0};
+    for (; m.path < paths->count; m.path++) {
+        const int64_t first = paths->starts[m.path];
+        m.starts[m.path] = e->chain.count;
+        if (!needs_chain(e, is_river(paths, m.path), first))
+            continue;
+        for (int64_t i = first + 1; i < end_on_land(e, m.path); i++)
+            walk_samples(&node->finest, paths->points[i - 1], paths->points[i], add_link, &m);
     }
-    m.starts[paths->count] = c->chain.count;
-    if (c->mode == MODE_CUT) {
-        oro_parallel(node, c->runs.count, lower_run, c);
-        run_chain_downhill(&m);
-    }
+    m.starts[paths->count] = e->chain.count;
+    oro_parallel(node, e->runs.count, lower_run, e);
+    run_chain_downhill(&m);
 
-    box *boxes = oro_alloc(node, c->runs.count, sizeof *boxes);
-    for (int64_t i = 0; i < c->runs.count; i++)
-        boxes[i] = box_of_rect(&node->grid, run_rect(c, c->runs.items[i]));
-    c->run_index = buckets_build(node, boxes, c->runs.count);
+    box *boxes = oro_alloc(node, e->runs.count, sizeof *boxes);
+    for (int64_t i = 0; i < e->runs.count; i++)
+        boxes[i] = box_of_rect(&node->finest, run_rect(e, e->runs.items[i]));
+    e->run_index = buckets_build(node, boxes, e->runs.count);
 }
