@@ -40,7 +40,7 @@ static void crater_prepare(void *self, oro_node *node)
     ask_for_places(node, node->in[PORT_AT], c->radius,
                    c->radius * (c->mode == MODE_REPLACE ? datum_reach() : REACH));
     if (c->mode == MODE_REPLACE)
-        node->in[PORT_GROUND]->other_levels = FINEST_LEVEL;
+        prepare_datums(c, node);
     if (!oro_given(c->depth))
         c->depth = (float)(0.3 * c->radius) * (1 - c->floor);
     if (!oro_given(c->rim))

@@ -43,6 +43,9 @@ void add_smooth_crater(const crater *c, int32_t index, batch *samples);
 /* From how many radii of the largest crater another can still change its datum. */
 double datum_reach(void);
 
+/* From prepare: asks for the levels of the ground that fit_datums reads. */
+void prepare_datums(const crater *c, oro_node *node);
+
 /* From build: sets the datums of the craters that wipe some of the node's area. */
 void fit_datums(crater *c, oro_node *node);
 

@@ -10,9 +10,10 @@ enum { PROBES = 8, ROUNDS = 4 };
 typedef struct {
     crater *c;
     oro_node *node;
-    int32_t rounds;  /* 1 if all craters are known, which then wipe with their final planes */
-    uint8_t *needed; /* by site: how many of its first rounds */
-    datum *planes;   /* by site, then by round */
+    int32_t rounds;       /* 1 if all craters are known, which then wipe with their final planes */
+    uint8_t *needed;      /* by site: how many of its first rounds */
+    datum *planes;        /* by site, then by round */
+    int64_t *first_probe; /* by site */
     oro_point offsets[PROBES]; /* in radii */
 } fitting;
 
@@ -122,16 +123,44 @@ static void fit_site(const fitting *f, int64_t index, const oro_point *probes)
     f->c->datums[index] = f->planes[(index + 1) * f->rounds - 1];
 }
 
+/* Probes lie most of a radius apart, so finer ground would tell them no more. */
+static int32_t probing_level(const oro_node *node, double radius)
+{
+    return measuring_level(&node->finest, radius / 2);
+}
+
+static int32_t coarsest_probed(const crater *c, const oro_node *node)
+{
+    const oro_port *at = node->in[PORT_AT];
+    return probing_level(node, c->radius * (comes_by_area(at) ? at->largest : 1));
+}
+
+void prepare_datums(const crater *c, oro_node *node)
+{
+    node->in[PORT_GROUND]->other_levels = (2u << coarsest_probed(c, node)) - 1;
+}
+
 /* The ground under the rims of the craters that need a plane. */
 static oro_point *probe_ground(const fitting *f, int64_t needy)
 {
     const site_list *sites = &f->c->sites;
+    const int32_t coarsest = coarsest_probed(f->c, f->node);
     oro_point *probes = oro_alloc(f->node, needy * PROBES, sizeof *probes), *next = probes;
-    for (int64_t i = 0; i < sites->count; i++)
-        for (int32_t k = 0; f->needed[i] && k < PROBES; k++)
-            *next++ = (oro_point){sites->items[i].x + f->offsets[k].x * sites->items[i].radius,
-                                  sites->items[i].y + f->offsets[k].y * sites->items[i].radius, 0};
-    oro_drape_level(f->node, PORT_GROUND, 0, probes, needy * PROBES);
+    for (int32_t level = 0; level <= coarsest; level++) {
+        oro_point *first = next;
+        for (int64_t i = 0; i < sites->count; i++) {
+            const site *place = &sites->items[i];
+            if (!f->needed[i] ||
+                oro_clampi(probing_level(f->node, place->radius), 0, coarsest) != level)
+                continue;
+            f->first_probe[i] = next - probes;
+            for (int32_t k = 0; k < PROBES; k++)
+                *next++ = (oro_point){place->x + f->offsets[k].x * place->radius,
+                                      place->y + f->offsets[k].y * place->radius, 0};
+        }
+        if (next > first)
+            oro_drape_level(f->node, PORT_GROUND, level, first, next - first);
+    }
     return probes;
 }
 
@@ -155,21 +184,22 @@ void fit_datums(crater *c, oro_node *node)
         check_sizes(c, node);
     fitting f = {c, node, is_by_area ? ROUNDS : 1, .needed = oro_alloc(node, count, 1)};
     f.planes = oro_alloc(node, count * f.rounds, sizeof *f.planes);
+    f.first_probe = oro_alloc(node, count, sizeof *f.first_probe);
     c->datums = oro_alloc(node, count, sizeof *c->datums);
     for (int32_t k = 0; k < PROBES; k++) {
         const double turns = (double)k / PROBES;
         f.offsets[k] = (oro_point){oro_cos_turns(turns), oro_sin_turns(turns), 0};
     }
 
-    const oro_point *probes = probe_ground(&f, mark_needed(&f)), *next = probes;
+    const oro_point *probes = probe_ground(&f, mark_needed(&f));
     for (int64_t i = 0; i < count; i++) {
         if (!f.needed[i])
             continue;
         oro_progress(node, (double)i / (double)count);
-        fit_site(&f, i, next);
-        next += PROBES;
+        fit_site(&f, i, probes + f.first_probe[i]);
     }
     oro_release(node, probes);
+    oro_release(node, f.first_probe);
     oro_release(node, f.planes);
     oro_release(node, f.needed);
 }

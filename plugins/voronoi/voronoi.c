@@ -16,8 +16,9 @@ typedef struct {
     oro_numbers levels, range;
 
     lattice sites;
-    double low, high; /* of random heights and of evenly spaced levels */
-    plateaus map;     /* all that the map needs, unless blocks make their own */
+    int32_t ground_level; /* on which `in` is read */
+    double low, high;     /* of random heights and of evenly spaced levels */
+    plateaus map;         /* all that the map needs, unless blocks make their own */
 } voronoi;
 
 static const oro_attr attrs[] = {
@@ -111,7 +112,8 @@ static void voronoi_prepare(void *self, oro_node *node)
         oro_fail(node, "\"range\" goes from %g down to %g; put the lower first", v->low, v->high);
     if (goes_by_block(node))
         node->in[0]->access = ORO_ANYWHERE;
-    node->in[0]->other_levels = FINEST_LEVEL;
+    v->ground_level = measuring_level(&node->finest, v->cell / 8);
+    node->in[0]->other_levels = 1u << v->ground_level;
 }
 
 /* The heights of a window's cells before they are snapped, in row order. */
@@ -127,7 +129,7 @@ static void find_heights(const voronoi *v, oro_node *node, const site_window *wi
                 oro_mix(v->low, v->high, oro_unit(oro_hash2(seed, range.left + x, range.top + y)));
         }
     if (node->in[0]->type)
-        oro_drape_level(node, 0, 0, sites, site - sites);
+        oro_drape_level(node, 0, v->ground_level, sites, site - sites);
     for (int64_t i = 0; i < site - sites; i++)
         into[i] = (float)sites[i].z;
     oro_scratch_rewind(node, mark);

@@ -31,7 +31,7 @@ def load(monkeypatch):
 def test_a_window_is_the_same_in_any_chunk_in_a_huge_map_and_on_a_level(load, nodes):
     graph = load(nodes)
     fine = graph.read("it", (-200, 96, 401, 161))
-    assert np.array_equal(fine, load(nodes, ENDLESS + ' origin="74 -50"').read("it", (-237, 121, 401, 161)))
+    assert np.array_equal(fine, load(nodes, ENDLESS + ' origin="80 -48"').read("it", (-240, 120, 401, 161)))
     assert np.array_equal(fine[:33], load(nodes, HUGE).read("it", (500000 - 200, 500096, 401, 33)))
     assert (graph.read("it", (-50, 24, 101, 41), level=2) - fine[::4, ::4]).std() < (0.2 if "contours" in nodes else 0.1) * fine.std()
 
@@ -42,8 +42,9 @@ def test_a_far_level_leaves_out_what_it_cannot_show(load, nodes):
 
 
 def test_building_by_area_gives_the_bits_of_building_once(project, load):
-    once = project.raster(DRAWN[1], size=2048, samples=1025, origin="-1024 -1024")
-    assert np.array_equal(once[400:624, 400:624], load(DRAWN[1]).read("it", (-112, -112, 224, 224)))
+    nodes = SITES + '<crater id="it" at="s" radius="14" mode="replace"/>'
+    once = project.raster(nodes, size=2048, samples=1025, origin="-1024 -1024")
+    assert np.array_equal(once[400:624, 400:624], load(nodes).read("it", (-112, -112, 224, 224)))
 
 
 @pytest.mark.parametrize("mode", ["mirror", "blend"])

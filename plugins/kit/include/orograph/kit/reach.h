@@ -34,6 +34,20 @@ static inline bool grid_is_vast(const oro_grid *grid)
     return grid->margin > 0 || (grid->width - 1) * (grid->height - 1) > most_cells;
 }
 
+/* The level on which to measure ground for something that needs no detail below `meters`, whatever
+ * the node's own level. It is 0 on a map that is small enough to be made whole anyway. */
+static inline int32_t measuring_level(const oro_grid *finest, double meters)
+{
+    /* Chunks share a level's samples only if their sides are a whole number of those. */
+    const int64_t sides = finest->margin ? (finest->width - 1) | (finest->height - 1) : 0;
+    const int32_t coarsest = grid_is_vast(finest) ? 10 : 0;
+    int32_t level = 0;
+    while (level < coarsest && sides % (2 << level) == 0 &&
+           finest->spacing * (2 << level) <= meters)
+        level++;
+    return level;
+}
+
 /* From build: the samples of the node's grid that its area covers. Fails if they are too many for a
  * rectangle. */
 static inline oro_rect area_samples(oro_node *node)
