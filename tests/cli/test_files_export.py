@@ -162,3 +162,15 @@ def test_a_flat_map_has_a_scale_and_the_terminal_shows_it(project):
     ('engine="unreal"', 1025, "1009 or 2017"), ('engine="unreal"', "253 20", "127"), ('engine="unreal" tile="127"', 253, "127 or 254")])
 def test_a_wrong_size_names_the_nearest_right_ones(project, attributes, samples, remedy):
     assert remedy in project.error(LAND + f'<export in="land" {attributes}/>', samples=samples)
+
+
+def test_a_banked_lap_rolls_as_its_roadway_does(project):
+    """The lap runs clockwise on the map, so its inside is on the right, and is the lower."""
+    ring = " ".join(f"{128 + 80 * np.cos(t):.2f} {128 + 80 * np.sin(t):.2f}" for t in np.radians(np.arange(0, 360, 5)))
+    project.run(f"""<expr id="g" formula="50"/><path id="p" in="g" points="{ring}" closed="true" width="12"/>
+        <carve id="t" in="g" paths="p" mode="grade" banking="10"/>
+        <export in="t" paths="t.paths" roadway="t.roadway" bridges="t.bridges" engine="unity"/>""", size=256)
+    rows = project.rows("unity/paths.csv")
+    assert {row["closed"] for row in rows} == {"1"} and [float(row["roll"]) for row in rows] == pytest.approx([-10] * len(rows), abs=1)
+    x, y, z = project.mesh("unity/roadway.obj")[0].T
+    assert np.degrees(np.arctan(np.polyfit(np.hypot(-x - 128, z - 128), y, 1)[0])) == pytest.approx(10, abs=1)
