@@ -6,6 +6,9 @@
 enum { YAW, SCALE, NORMAL_X, NORMAL_Y, NORMAL_Z, POSE_FIELDS };
 enum { WEST, EAST, NORTH, SOUTH, PROBES };
 
+/* A path whose ends are nearer than this is a loop. */
+static const double CLOSING_METERS = 1e-3;
+
 /* The ground a cell to each side of each point, or at the map's edge if that is nearer. */
 static const oro_point *probe_ground(oro_node *node, const oro_grid *grid, const oro_points *at)
 {
@@ -81,8 +84,9 @@ void add_spline_fields(oro_node *node, const engine *e, oro_paths *paths)
     for (int64_t p = 0; p < paths->count; p++) {
         const int64_t *start = paths->starts + p;
         const oro_point first = paths->points[start[0]], last = paths->points[start[1] - 1];
+        const double gap = fabs(first.x - last.x) + fabs(first.y - last.y) + fabs(first.z - last.z);
         for (int64_t i = start[0]; i < start[1]; i++)
-            closed[i] = (float)(first.x == last.x && first.y == last.y && first.z == last.z);
+            closed[i] = (float)(gap < CLOSING_METERS * e->units_per_meter);
     }
     add_field(node, &paths->fields, &paths->field_count, "closed", closed);
 
