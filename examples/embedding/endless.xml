@@ -5,5 +5,5 @@
   <crater id="pitted" in="hills" at="impacts" radius="25"/>
   <blur id="land" in="pitted" radius="6"/>
   <scatter id="trees" in="land" spacing="20"/>
-  <triangulate id="ground" in="land" max-error="0.5"/>
+  <triangulate id="ground" in="land" max-error="2"/>
 </graph>

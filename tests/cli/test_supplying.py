@@ -221,7 +221,7 @@ def test_rings_of_chunks_follow_the_player(project, oro):
     examples, libraries = ROOT / "examples/embedding", OROGRAPH.parent / ".libs"
     subprocess.run(["cc", "-std=c99", "-pedantic-errors", f"-I{HEADERS}", examples / "rings.c", "-o", project.folder / "rings",
                     f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lorograph"], check=True)
-    walk = [(-5000, 30), (-4990, 20), (-4500, -10)]
+    walk = [(-5000, 30), (-4990, 20), (-4500, 10)]
     said = subprocess.check_output([project.folder / "rings", examples / "endless.xml"],
                                    input="".join(f"{x} {y}\n" for x, y in walk), text=True)
     moves = [[]]
