@@ -38,8 +38,16 @@ def test_a_network_is_a_tree_within_its_limits_whose_roads_meet_at_fair_angles(p
         assert np.degrees(np.diff([*angles, angles[0] + 2 * np.pi]).min()) > 45
     for road in roads:
         assert (abs(np.diff(road[:, 2])) <= 0.1 * steps_of(road) + 2e-3).all() and turns(road).max(initial=0) < 6.01
-    traffic, widths = np.array(sorted({(float(row["traffic"]), float(row["width"])) for row in project.rows("r.csv")})).T
-    assert traffic[0] == 7 and (np.diff(widths) >= 0).all() and widths[[0, -1]].tolist() == [6, 9]
+    traffic = {int(row["path"]): float(row["traffic"]) for row in project.rows("r.csv")}
+    busy, widths = np.array(sorted((traffic[k], road[:, 3].max()) for k, road in enumerate(roads) if steps_of(road).sum() > 80)).T
+    assert busy[0] == 7 and (np.diff(widths) >= 0).all() and widths[0] == 6 and 8 <= widths[-1] <= 9
+
+
+def test_a_road_narrows_smoothly_where_its_traffic_ends(project):
+    roads = network(project, PLAIN + '<place id="s" points="100 500 400 500 650 500 950 500"/>')
+    line = np.vstack(roads)
+    widths = line[line[:, 0].argsort(), 3]
+    assert widths[[0, -1]].tolist() == [6, 6] and widths.max() == 9 and abs(np.diff(widths)).max() < 1
 
 
 def test_a_network_has_the_same_bits_on_any_threads(project):

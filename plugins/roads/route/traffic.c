@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define TRAFFIC_FIELD "traffic"
+#define WIDTHS_A_TAPER 4
 
 /* Where a branch ends on a road. */
 typedef struct {
@@ -127,6 +128,52 @@ static void set_widths(assembly *a, int64_t first, double width, double main_wid
     }
 }
 
+/* End 2p is the first point of path p, and 2p + 1 its last. */
+static int64_t point_from_end(const oro_paths *paths, int64_t end, int64_t steps)
+{
+    return end % 2 ? paths->starts[end / 2 + 1] - 1 - steps : paths->starts[end / 2] + steps;
+}
+
+/* Of the ends from `first` on, the one that goes on most nearly straight from this; or itself. */
+static int64_t continuation_of(const oro_paths *paths, int64_t end, int64_t first)
+{
+    const oro_point at = paths->points[point_from_end(paths, end, 0)];
+    const oro_point way = plan_heading(paths->points[point_from_end(paths, end, 1)], at);
+    int64_t chosen = end;
+    double straightest = -1;
+    for (int64_t other = first; other < 2 * paths->count; other++) {
+        if (!same_place(at, paths->points[point_from_end(paths, other, 0)]))
+            continue;
+        const oro_point on = plan_heading(at, paths->points[point_from_end(paths, other, 1)]);
+        if (way.x * on.x + way.y * on.y > straightest) {
+            straightest = way.x * on.x + way.y * on.y;
+            chosen = other;
+        }
+    }
+    return chosen;
+}
+
+/* A road narrows to its continuation before it gets there, or its edge would have a notch. */
+static void taper_ends(oro_node *node, const oro_paths *paths, int64_t first_path, double *widths)
+{
+    double *own = oro_scratch(node, paths->count + 1, sizeof *own);
+    for (int64_t p = 0; p < paths->count; p++)
+        own[p] = widths[paths->starts[p]];
+    for (int64_t end = 2 * first_path; end < 2 * paths->count; end++) {
+        const double wide = own[end / 2],
+                     narrow = own[continuation_of(paths, end, 2 * first_path) / 2];
+        const int64_t count = paths->starts[end / 2 + 1] - paths->starts[end / 2];
+        double along = 0;
+        for (int64_t k = 0; k < count && narrow < wide && along < WIDTHS_A_TAPER * wide; k++) {
+            const int64_t i = point_from_end(paths, end, k);
+            along += plan_distance(paths->points[i],
+                                   paths->points[point_from_end(paths, end, k - (k > 0))]);
+            widths[i] = oro_min(
+                widths[i], oro_mix(narrow, wide, oro_smoothstep(0, WIDTHS_A_TAPER * wide, along)));
+        }
+    }
+}
+
 /* A field that the given roads, which end at point `first_new`, may have too. On new roads it is
  * empty, unless their notes have it. */
 static oro_field whole_field(const assembly *a, const char *name, const oro_field *given,
@@ -192,6 +239,7 @@ const oro_paths *join_branches(oro_node *node, const oro_paths *given, const bra
             split_branch(&a, branches[b].line, given_count + b);
     set_widths(&a, first_new, width, main_width);
     oro_paths *made = paths_finish(&a.lines);
+    taper_ends(node, made, given_count, a.lines.widths.items);
     set_fields(&a, given, made);
     oro_release(node, a.notes.items);
     oro_release(node, inflows);
