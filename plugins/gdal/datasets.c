@@ -145,6 +145,10 @@ static const char *admit_raster(session *s, const char *path)
     const sidecars beside = find_sidecars(s, path, 0);
     if (beside.texts[NOTES])
         check_notes(s, beside.texts[NOTES]);
+    if (has_ending(path, (const char *const[]){"bil", "bip", "bsq", "flt", NULL}) &&
+        !beside.texts[HEADER] && !beside.texts[WHOLE_NAME_HEADER])
+        oro_fail(s->node, "\"%s\" has no .hdr beside it, which gives its size; put that there",
+                 path);
     const bool is_there = is_on_disk(s->node, path);
     if (is_there && is_vrt(path)) {
         admit_vrt(s, path, 0);

@@ -1,5 +1,5 @@
-/* PROJ takes a lock in the child of every fork, and would wait for ever if another thread held it
- * just then. So a fork first waits for the threads that are in GDAL. */
+/* The child of a fork would wait for ever for a lock of PROJ's that another thread held just then.
+ * So a fork first waits for the threads that are in GDAL. */
 #ifndef GDAL_FORKS_H
 #define GDAL_FORKS_H
 

@@ -78,22 +78,36 @@ static bool is_blank(const char *line)
     return !*line || *line == '\n' || *line == '#';
 }
 
-/* Settles the separator, if the line is a row of numbers. */
+/* Settles the separator and the columns, if the line is a row of numbers. */
 static bool starts_rows(table *t, const char *line)
 {
     static const char *const ways[] = {";", "\t", "", ","};
     for (size_t i = 0; i < ORO_COUNT(ways); i++) {
         const row r = split(line, ways[i]);
-        int32_t numbers = 0;
-        for (int32_t k = 0; k < r.count; k++)
-            numbers += is_number(r.fields[k]) || (numbers == HEIGHT && is_void(r.fields[k]));
-        if (numbers >= AXES) {
+        int32_t found = 0;
+        for (int32_t k = 0; k < r.count && found < AXES; k++)
+            if (is_number(r.fields[k]))
+                t->columns[found++] = k;
+        const int32_t next = t->columns[NORTH] + 1;
+        if (found == HEIGHT && next < r.count && is_void(r.fields[next]))
+            t->columns[found++] = next;
+        if (found == AXES) {
             t->separators = ways[i];
             t->field_count = r.count;
             return true;
         }
     }
     return false;
+}
+
+/* A first row with a faulty number must not pass for a title. */
+static bool is_like_row(const table *t, const char *line)
+{
+    const row r = split(line, t->separators);
+    int32_t numbers = 0;
+    for (int32_t k = 0; k < r.count; k++)
+        numbers += is_number(r.fields[k]);
+    return r.count == t->field_count && numbers >= AXES - 1;
 }
 
 /* Or AXES. */
@@ -160,7 +174,7 @@ static void point_depths_down(oro_point *points, int64_t count)
 
 oro_point *parse_rows(oro_node *node, const char *path, const char *text, int64_t *count)
 {
-    table t = {node, path, .columns = {0, 1, 2}};
+    table t = {.node = node, .path = path};
     int64_t lines = 1;
     for (const char *at = text; (at = strchr(at, '\n')); at++)
         lines++;
@@ -176,13 +190,20 @@ oro_point *parse_rows(oro_node *node, const char *path, const char *text, int64_
                 break;
             continue;
         }
+        if (*count == 0 && *headings != '#' && is_like_row(&t, headings)) {
+            t.line--;
+            read_row(&t, headings);
+        }
         if (*count == 0)
             read_headings(&t, headings);
         if (!is_blank(line))
             points[(*count)++] = read_row(&t, line);
     }
     if (*count == 0)
-        oro_fail(node, "\"%s\" is no ESRI ASCII grid, and starts with no rows of x, y and z", path);
+        oro_fail(node,
+                 "\"%s\" is no ESRI ASCII grid, and starts with no rows of x, y and z; "
+                 "write thousands with no mark",
+                 path);
     check_commas(node, path, &t.commas);
     if (t.holds_depths)
         point_depths_down(points, *count);

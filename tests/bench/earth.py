@@ -22,3 +22,14 @@ def bench_window(bench: Bench) -> None:
     bench.at_most("2,000² of a 20,000² GeoTIFF, to gdal_translate", ours / theirs, 2,
                   detail=f"{ours:.3f} s against {theirs:.3f} s, for {samples[0]} x {samples[1]}")
     bench.note("its peak memory", bench.peak_mib(job), "MiB")
+
+
+def bench_mosaic(bench: Bench) -> None:
+    build_vrt, translate = bench.need("gdalbuildvrt", "gdal-bin"), bench.need("gdal_translate", "gdal-bin")
+    bench.run(bench.orograph('<perlin id="t"/><write in="t" file="small.tif"/>', samples=2561, threads=2))
+    bench.run([translate, "-q", "-a_srs", "EPSG:32632", "small.tif", "placed.tif"])
+    bench.run(bench.orograph('<read id="t" file="placed.tif"/><write in="t" file="t_%x_%y.tif" tile="129"/>', samples=2, threads=2))
+    bench.run([build_vrt, "-q", "all.vrt", *(f"t_{x}_{y}.tif" for x in range(20) for y in range(20))])
+    job = bench.orograph('<read id="t" file="t_%x_%y.tif"/><write in="t" file="ours.tif"/>', samples=2, threads=1)
+    ours, theirs = bench.race(job, [translate, "-q", "all.vrt", "theirs.tif"])
+    bench.note("joining 400 GeoTIFFs, to gdal_translate of their VRT", ours / theirs, "times")

@@ -149,6 +149,8 @@ def test_a_short_raw_grid_is_not_padded(project):
     node = survey(project, "a.bil", options="-of ENVI")
     os.truncate(project.folder / "a.bil", 4000)
     assert "truncated" in project.error(node + COPY)
+    (project.folder / "a.hdr").unlink()
+    assert ".hdr" in project.error(node + COPY)
 
 
 @pytest.mark.parametrize("name, options, sidecar", [

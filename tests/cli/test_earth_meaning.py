@@ -160,6 +160,7 @@ def test_a_grid_of_rows_may_be_packed_and_lack_some(project):
 
 @pytest.mark.parametrize("text, cause", [
     ("X Y Z\n" + rows().replace(" 101.5\n", " n/a\n"), "line 3"), (rows().replace(" 101.5\n", " 1,010\n"), "ambiguous"),
+    ("x y z\n" + rows().replace("500005", "?", 1), "line 2"),
     (rows("{x},{y},{z}").replace(",101.5\n", ",1,010.5\n"), "line 2"), (rows() + "500005 4999995 7\n", "two heights"),
     (rows() + "500009.37 4999991.11 7\n", "regular grid"), ("Dear reader\n", "no rows")], ids=lambda _: "")
 def test_rows_that_make_no_grid_are_refused(project, text, cause):
