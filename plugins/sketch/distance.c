@@ -3,32 +3,16 @@
  * A block is halved again and again, and each part keeps only the segments that can be the nearest
  * somewhere in it. The few that remain are measured from every sample, in world coordinates, so
  * the result does not depend on the halving. */
+#include "distance.h"
+
 #include "common/window.h"
-#include <orograph/kit/linework.h>
 #include <orograph/kit/reach.h>
 #include <orograph/kit/segment.h>
 #include <orograph/kit/stop.h>
 
-enum { OUT_DISTANCE, OUT_INSIDE, OUT_ALONG, OUT_Z };
-
 /* A part is halved until its samples fit one batch of lanes, or until it has so few samples and
  * segments that culling again would cost more than it saves. */
 enum { LANES = 16, LARGEST_LEAF = 256, MOST_PAIRS_A_LEAF = 384, NARROWEST_LEAF = 4 };
-
-/* In meters: a sample that is nearer to a line is on it, but for rounding. */
-#define ON_THE_LINE 1e-7f
-
-/* A segment, in the form that is quickest to measure. */
-typedef struct {
-    double x, y, dx, dy, per_length_squared;
-} ruler;
-
-typedef struct {
-    double limit;
-
-    linework work;
-    ruler *rulers;
-} distance;
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_PATHS | ORO_POINTS, .doc = "What to measure from."),
@@ -55,20 +39,6 @@ static void distance_prepare(void *self, oro_node *node)
     d->limit = oro_given(d->limit) ? d->limit : INFINITY;
     linework_set_reach(in, d->limit + node->grid.spacing);
     node->memory_advice = "give a smaller \"limit\"";
-}
-
-/* From a segment's nearest point to a place. z is how far along the segment that is, in 0..1. */
-ORO_INLINE oro_point offset_from(ruler r, double x, double y)
-{
-    const double east = x - r.x, south = y - r.y;
-    const double t = oro_clamp((east * r.dx + south * r.dy) * r.per_length_squared, 0, 1);
-    return (oro_point){east - r.dx * t, south - r.dy * t, t};
-}
-
-ORO_INLINE double squared_distance_from(ruler r, double x, double y)
-{
-    const oro_point offset = offset_from(r, x, y);
-    return offset.x * offset.x + offset.y * offset.y;
 }
 
 static int32_t nearest_of(const distance *d, bucket_hits among, double x, double y)
@@ -248,50 +218,6 @@ static int64_t halvings(int32_t length)
     for (; length > 1; length = (length + 1) / 2)
         count++;
     return count;
-}
-
-/* Whether a sample at no distance lies on an outline, and not on an open path. */
-static bool is_on_outline(const distance *d, oro_node *node, oro_point place)
-{
-    const uint64_t mark = oro_scratch_mark(node);
-    const bucket_hits hits =
-        buckets_find(node, &d->work.index, box_around(place, place, ON_THE_LINE));
-    bool found = false;
-    for (int64_t i = 0; i < hits.count; i++)
-        found |= d->work.lines[d->work.segments[hits.items[i]].line].inner_side &&
-                 (float)squared_distance_from(d->rulers[hits.items[i]], place.x, place.y) <=
-                     ON_THE_LINE * ON_THE_LINE;
-    oro_scratch_rewind(node, mark);
-    return found;
-}
-
-static void mark_inside(const distance *d, const oro_block *block)
-{
-    oro_node *node = block->node;
-    const oro_rect rect = block->rect;
-    const int64_t area = (int64_t)rect.width * rect.height;
-    int32_t *steps =
-        memset(oro_scratch(node, area, sizeof *steps), 0, (size_t)area * sizeof *steps);
-    box to_the_west = box_grown(box_of_rect(&node->grid, rect), node->grid.spacing);
-    to_the_west.west = oro_min(to_the_west.west, d->work.index.bounds.west);
-    const bucket_hits hits = buckets_find(node, &d->work.index, to_the_west);
-    for (int64_t i = 0; i < hits.count; i++)
-        linework_cross_rows(&d->work, hits.items[i], &node->grid, rect, steps);
-
-    for (int32_t y = 0; y < rect.height; y++, steps += rect.width) {
-        float *meters = oro_view_row(&block->out[OUT_DISTANCE], 0, y);
-        float *inside = oro_view_row(&block->out[OUT_INSIDE], 0, y);
-        for (int32_t x = 0, winding = 0; x < rect.width; x++) {
-            winding += steps[x];
-            const bool is_inside =
-                winding || (meters[x] == 0 &&
-                            is_on_outline(d, node,
-                                          (oro_point){oro_grid_x(&node->grid, rect.x + x),
-                                                      oro_grid_y(&node->grid, rect.y + y), 0}));
-            inside[x] = is_inside;
-            meters[x] = is_inside ? 0 - meters[x] : meters[x];
-        }
-    }
 }
 
 static void distance_block(const void *self, const oro_block *block)

@@ -64,6 +64,12 @@ static double radius_of(const stamp *s, const oro_node *node)
            sqrt(s->half_width * s->half_width + s->half_height * s->half_height);
 }
 
+static bool same_grid(const oro_grid *a, const oro_grid *b)
+{
+    return a->width == b->width && a->height == b->height && a->spacing == b->spacing &&
+           a->origin_x == b->origin_x && a->origin_y == b->origin_y;
+}
+
 /* The shape keeps its own grid. With no ground it has given the node that too. */
 static void choose_grids(oro_node *node)
 {
@@ -73,7 +79,7 @@ static void choose_grids(oro_node *node)
     if (shape->source.margin > 0 && shape->extent != ORO_EXTENT_FIXED)
         oro_fail(node, "\"shape\" follows the chunk of the endless world, so chunks would not "
                        "meet; give it a \"size\" and an \"origin\" of its own");
-    if (node->in[IN_GROUND]->is_number && !memcmp(&node->grid, &shape->source, sizeof node->grid))
+    if (node->in[IN_GROUND]->is_number && same_grid(&node->grid, &shape->source))
         node->finest = node->grid = *node->world;
     shape->finest = shape->grid = shape->source;
 }
