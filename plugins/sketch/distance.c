@@ -7,7 +7,6 @@
 
 #include "common/window.h"
 #include <orograph/kit/reach.h>
-#include <orograph/kit/segment.h>
 #include <orograph/kit/stop.h>
 
 /* A part is halved until its samples fit one batch of lanes, or until it has so few samples and

@@ -3,6 +3,7 @@
 #define SKETCH_DISTANCE_H
 
 #include <orograph/kit/linework.h>
+#include <orograph/kit/segment.h>
 #include <orograph/math.h>
 
 enum { OUT_DISTANCE, OUT_INSIDE, OUT_ALONG, OUT_Z };
