@@ -8,8 +8,8 @@
 
 #include <orograph/scalar.h>
 
-/* On level 0. Well within ENDLESS_MARGIN, so that no halo meets an edge. */
-static const int64_t FARTHEST_SAMPLE = ENDLESS_MARGIN / 2;
+/* On level 0. Well within ORO_ENDLESS, so that no halo meets an edge. */
+static const int64_t FARTHEST_SAMPLE = ORO_ENDLESS / 2;
 enum { LONGEST_WINDOW_SIDE = 1 << 24 };
 
 /* Of an endless world, a smaller window is not asked for again after an edit, but once by a game.
@@ -144,7 +144,7 @@ static void read_by_chunks(orograph_graph *handle, reading how, const oro_grid *
 static bool is_made_by_chunks(const result *found)
 {
     /* A finite grid may follow the chunk. */
-    const bool is_anchored = found->maker->node.grid.margin == ENDLESS_MARGIN ||
+    const bool is_anchored = found->maker->node.grid.margin == ORO_ENDLESS ||
                              (!is_raster(&found->port) && found->port.extent == ORO_EXTENT_FIXED);
     return found->maker->run->world.margin && (found->depends_on_chunk || !is_anchored);
 }

@@ -110,11 +110,11 @@ input *raster_on_level(step *reader, int32_t port, int32_t level)
 {
     if (port < 0 || port >= reader->node.in_count || !is_raster(reader->node.in[port]))
         fail_step(reader, "the plugin read input %d, which is no connected raster", port);
-    if (level == OWN_GRID)
+    if (level == ORO_OWN_GRID)
         return &reader->inputs[port];
     const step *wired = original_of(reader);
     for (size_t i = wired->links.count; i-- > 0;)
-        if (wired->links.items[i]->number == port && wired->links.items[i]->level == level)
+        if (wired->links.items[i]->number == port && wired->links.items[i]->level.number == level)
             return wired->links.items[i];
     fail_step(reader, "the plugin read level %d of input %d, but did not ask for it in prepare",
               level, port);

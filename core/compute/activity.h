@@ -42,9 +42,6 @@ void mark_step_failed(step *one, int32_t setting, const char *format, va_list ar
 /* Fails a step that is nested too deeply for the thread's stack. */
 void check_stack(step *one);
 
-/* Stands for a port's own grid, whatever level that is. */
-enum { OWN_GRID = -1 };
-
 /* The link through which a step reads a raster input on a level. Fails the step if it has none. */
 input *raster_on_level(step *reader, int32_t port, int32_t level);
 

@@ -274,6 +274,7 @@ static step *part_for(step *one, oro_rect square)
 {
     lru *cache = &one->run->runtime->cache;
     digest key = one->run->identity;
+    digest_add_string(&key, "part");
     const int64_t which[] = {(int64_t)one->order, square.x, square.y};
     DIGEST_ADD(&key, which);
     lru_entry **pinned = scratch_pin(cache);

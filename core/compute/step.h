@@ -39,10 +39,21 @@ typedef struct result {
 } result;
 
 typedef struct {
+    int32_t number;
+    bool is_shared; /* among the chunks of an endless world, as in oro_grid_on_shared_level */
+} detail_level;
+
+static inline oro_grid grid_on(oro_grid finest, detail_level level)
+{
+    return (level.is_shared ? oro_grid_on_shared_level : oro_grid_on_level)(finest, level.number);
+}
+
+typedef struct {
     oro_port port;
     result *source; /* as the graph names it; NULL if unconnected or a number */
     result *from;   /* the same on the port's grid and level; NULL if unconnected */
-    int32_t number, level;
+    int32_t number;
+    detail_level level;
     bool is_by_area; /* geometry that is made for the reader's area */
     atomic_bool was_read_in_build;
 } input;
@@ -61,6 +72,7 @@ typedef struct step {
     result *first_output; /* what other nodes get as that: results[0], or its masked version */
     size_t order;
 
+    bool is_on_shared_level;
     struct step *finest;   /* the same on level 0 */
     struct step **levels;  /* of that one: the same by level, where it has been asked for */
     struct step *original; /* of a part; otherwise NULL */

@@ -58,9 +58,9 @@ const char *apply_grid_request(oro_grid *grid, const grid_request *request)
     }
     const char *fault = check_grid(grid);
     if (!fault && grid->margin) {
-        if (grid->margin < ENDLESS_MARGIN)
+        if (grid->margin < ORO_ENDLESS)
             grid->margin = (int64_t)fmin(ceil((double)grid->margin * old_spacing / grid->spacing),
-                                         (double)ENDLESS_MARGIN);
+                                         (double)ORO_ENDLESS);
         snap_to_lattice(grid);
     }
     return fault;

@@ -10,9 +10,6 @@ typedef struct {
     oro_numbers samples, origin;
 } grid_request;
 
-/* As good as no edge at all. */
-#define ENDLESS_MARGIN ((int64_t)1 << 40)
-
 /* Changes a grid, keeping its shape where one number of samples is asked for. */
 const char *apply_grid_request(oro_grid *grid, const grid_request *request);
 

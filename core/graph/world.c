@@ -128,7 +128,7 @@ static void read_margin(scope *in, const element *world, oro_grid *grid)
     if (!margin || (!same(margin, "auto") &&
                     !check(in, world, "margin", parse_number(margin, &margin_rules, &meters))))
         return;
-    grid->margin = (int64_t)fmin(ceil(meters / grid->spacing), (double)ENDLESS_MARGIN);
+    grid->margin = (int64_t)fmin(ceil(meters / grid->spacing), (double)ORO_ENDLESS);
     if (grid->margin)
         snap_to_lattice(grid);
 }

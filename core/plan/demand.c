@@ -178,7 +178,7 @@ static void want_other_rasters(step *one)
     for (int32_t i = 0; i < one->result_count; i++)
         wants_any |= one->results[i].port.wanted && is_raster(&one->results[i].port);
     for (int32_t i = 0; wants_any && i < one->result_count; i++)
-        one->results[i].port.wanted |= is_raster(&one->results[i].port);
+        one->results[i].port.wanted |= is_raster(one->node.out[i]) && !one->node.out[i]->refusal;
 }
 
 static void demand_step(step *one)

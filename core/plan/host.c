@@ -201,7 +201,7 @@ static void read_level(oro_node *node, int32_t port, int32_t level, const oro_re
 
 static void read_rect(oro_node *node, int32_t port, const oro_rect *rect, oro_view *view)
 {
-    read_level(node, port, OWN_GRID, rect, view);
+    read_level(node, port, ORO_OWN_GRID, rect, view);
 }
 
 static void drape_level(oro_node *node, int32_t port, int32_t level, oro_point *points,
@@ -215,7 +215,7 @@ static void drape_level(oro_node *node, int32_t port, int32_t level, oro_point *
 
 static void drape_points(oro_node *node, int32_t port, oro_point *points, int64_t count)
 {
-    drape_level(node, port, OWN_GRID, points, count);
+    drape_level(node, port, ORO_OWN_GRID, points, count);
 }
 
 static int32_t is_current(oro_node *node, const char *name, uint64_t inputs, const oro_box *area)

@@ -37,6 +37,10 @@ static bool connect_inputs(step *one)
         }
         if (!is_port)
             continue;
+        if (source && source->port.refusal) {
+            complain(&source->maker->origin->about, "%s", source->port.refusal);
+            is_sound = false;
+        }
         input *in = &one->inputs[i];
         if (source)
             describe_input(in, source);
@@ -341,26 +345,27 @@ static void describe_on_level(step *one, int32_t port)
         describe_input(in, finest->source);
     else if (finest->port.is_number)
         describe_number(in, finest->port.number);
-    const int32_t level = one->node.level;
+    const detail_level level = level_of(one);
     in->port.finest = is_raster(&in->port) ? finest->port.finest : one->node.finest;
-    in->port.grid = oro_grid_on_level(in->port.finest, level);
+    in->port.grid = grid_on(in->port.finest, level);
     if (!in->source)
         in->port.source = in->port.grid;
     else if (is_raster(&in->port) || is_local(in->source->maker))
         in->port.source =
-            oro_grid_on_level(in->port.source, level_for(in->source, in->port.grid.spacing, level));
+            grid_on(in->port.source, level_for(in->source, in->port.grid.spacing, level));
     if (is_graph_step(one)) {
         in->port.access = one->origin->inputs.items[port].attr->access;
         in->port.halo = one->origin->inputs.items[port].attr->halo;
     }
 }
 
-step *prepare_on_level(const step *finest, int32_t level)
+step *prepare_on_level(const step *finest, detail_level level)
 {
     step *one = new_step(finest->run, finest->origin, finest->type, (size_t)finest->node.in_count);
-    const oro_grid grid = oro_grid_on_level(finest->node.grid, level);
+    const oro_grid grid = grid_on(finest->node.grid, level);
     one->finest = finest->finest;
-    one->node.level = level;
+    one->node.level = level.number;
+    one->is_on_shared_level = level.is_shared;
     one->node.grid = grid;
     one->node.finest = finest->node.grid;
     one->node.world = finest->node.world;
@@ -374,7 +379,7 @@ step *prepare_on_level(const step *finest, int32_t level)
         call_prepare(one);
         suspend_streams(one);
         if (!grids_match(&one->node.grid, &grid) || one->node.is_whole_map)
-            fail_step(one, "the plugin did not keep to its grid on level %d", level);
+            fail_step(one, "the plugin did not keep to its grid on level %d", level.number);
         switch_step(before);
         scratch_rewind(mark);
     } else {
@@ -450,6 +455,8 @@ void add_reader(evaluation *run, result *source, const oro_grid *grid, int32_t l
 {
     static const oro_attr attrs[] = {ORO_INPUT("in", ORO_RASTER | ORO_GEOMETRY, .doc = "Read.")};
     static const oro_node_type reader = ORO_NODE(char, attrs, .name = "(reader)");
+    if (source->port.refusal)
+        die_of(OROGRAPH_INVALID, &source->maker->origin->about, "%s", source->port.refusal);
     const oro_grid read_on = grid ? *grid : oro_grid_on_level(source->maker->node.grid, level);
     step *one = new_own_step(source->maker, &reader, &read_on);
     oro_port *in = &one->inputs->port;

@@ -139,11 +139,12 @@ result *on_grid(const step *client, result *source, const oro_grid *grid)
     return one->results;
 }
 
-static input *other_level_of(const input *in, int32_t level)
+static input *other_level_of(const input *in, int32_t number)
 {
+    const detail_level level = {number, in->port.finest.margin >= ORO_ENDLESS};
     input *other = NEW(input);
     *other = (input){.port = in->port, .source = in->source, .number = in->number, .level = level};
-    other->port.grid = oro_grid_on_level(in->port.finest, level);
+    other->port.grid = grid_on(in->port.finest, level);
     other->port.access = in->port.access == ORO_IN_BUILD ? ORO_IN_BUILD : ORO_ANYWHERE;
     other->port.needs_range = 0;
     return other;
@@ -165,7 +166,7 @@ void list_links(step *one)
     for (int32_t i = 0; i < one->node.in_count; i++) {
         input *in = &one->inputs[i];
         const bool is_geometry = in->port.type & ORO_GEOMETRY;
-        in->level = is_geometry && in->port.other_levels & 1 ? 0 : one->node.level;
+        in->level = is_geometry && in->port.other_levels & 1 ? (detail_level){0} : level_of(one);
         if (is_geometry && in->port.reach < 0 && in->port.type != ORO_CELLS)
             in->port.geometry = no_geometry(in->port.type);
         else if (in->port.type)

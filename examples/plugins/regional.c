@@ -1,4 +1,5 @@
 /* A node that looks far around at little cost: it reads a coarse level, and keeps what it finds. */
+#include <math.h>
 #include <orograph/plugin.h>
 
 enum { COARSE_LEVEL = 4, SQUARE = 8 /* samples of that level, a side */ };
@@ -19,7 +20,10 @@ static void regional_prepare(void *self, oro_node *node)
 static oro_bytes mean_of_square(oro_node *node, const void *context, oro_tile_id id)
 {
     (void)context;
-    const oro_rect square = {id.x * SQUARE, id.y * SQUARE, SQUARE, SQUARE};
+    const oro_grid coarse = oro_grid_on_shared_level(node->in[0]->finest, COARSE_LEVEL);
+    const oro_rect square = {id.x * SQUARE - (int64_t)floor(coarse.origin_x / coarse.spacing),
+                             id.y * SQUARE - (int64_t)floor(coarse.origin_y / coarse.spacing),
+                             SQUARE, SQUARE};
     const oro_view ground = oro_read_level(node, 0, COARSE_LEVEL, square);
     float *mean = oro_scratch(node, 1, sizeof *mean);
     *mean = 0;
@@ -29,21 +33,21 @@ static oro_bytes mean_of_square(oro_node *node, const void *context, oro_tile_id
     return (oro_bytes){mean, sizeof *mean};
 }
 
-static int64_t square_of(const oro_node *node, int64_t sample)
+static int64_t square_of(const oro_node *node, double position)
 {
-    const int64_t side = SQUARE << COARSE_LEVEL, finest = sample * ((int64_t)1 << node->level);
-    return (finest - (finest < 0 ? side - 1 : 0)) / side;
+    return (int64_t)floor(position / node->finest.spacing / (SQUARE << COARSE_LEVEL));
 }
 
 static void regional_row(const void *self, const oro_row *row)
 {
     (void)self;
+    oro_node *node = row->node;
     for (int32_t i = 0; i < row->count;) {
-        const oro_tile_id id = {.x = square_of(row->node, row->x + i),
-                                .y = square_of(row->node, row->y)};
-        const float mean = *(const float *)oro_tile(row->node, id, mean_of_square, NULL).data;
-        for (; i < row->count && square_of(row->node, row->x + i) == id.x; i++)
-            row->out[0][i] = mean;
+        const oro_tile_id id = {.x = square_of(node, oro_grid_x(&node->grid, row->x + i)),
+                                .y = square_of(node, oro_grid_y(&node->grid, row->y))};
+        const float mean = *(const float *)oro_tile(node, id, mean_of_square, NULL).data;
+        while (i < row->count && square_of(node, oro_grid_x(&node->grid, row->x + i)) == id.x)
+            row->out[0][i++] = mean;
     }
 }
 

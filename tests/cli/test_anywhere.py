@@ -61,6 +61,12 @@ def test_a_node_reads_a_coarser_level_and_keeps_tiles_of_its_own(load):
         assert np.allclose(graph.read("r", (-side, 2 * side, 2 * side, side), level=level), means.repeat(side), atol=1e-3)
 
 
+def test_chunks_at_any_origin_read_the_same_coarser_level(load):
+    nodes = '<perlin id="n" wavelength="300"/><blur id="b" in="n" radius="9"/><acme.regional id="r" in="b"/>'
+    home, moved = (load(nodes, **ENDLESS, origin=origin) for origin in ("0 0", "-36 1004"))
+    assert np.array_equal(moved.read("r", (0, 0, 300, 9)), home.read("r", (-9, 251, 300, 9)))
+
+
 def test_windows_share_out_every_point_and_cut_paths_at_the_same_place(load):
     graph = load('<acme.posts id="p" spacing="64"/>' + ZIGZAG)
     windows = [(x, y, 33, 65) for x in (0, 32, 64, 96) for y in (0, 64)]

@@ -246,7 +246,11 @@ static inline void oro_drape(oro_node *node, int32_t input, oro_point *points, i
     node->host->drape(node, input, points, count);
 }
 
-/* oro_read on a level of the port's `finest` grid: the node's own, or one of `other_levels`. */
+/* In place of a level: the port's `grid`. */
+enum { ORO_OWN_GRID = -1 };
+
+/* oro_read on one of the port's `other_levels`, whose grid is oro_grid_on_shared_level of its
+ * `finest`. The node's own level, if it is not among those, is ORO_OWN_GRID. */
 static inline oro_view oro_read_level(oro_node *node, int32_t input, int32_t level, oro_rect rect)
 {
     oro_view view = {NULL, 0, 0};

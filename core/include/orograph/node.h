@@ -70,6 +70,9 @@ typedef struct oro_port {
      * for that of level 0, whatever the node's own level. Prepare. */
     uint32_t other_levels;
     oro_grid finest; /* raster inputs: `grid` as it is on level 0, to which other levels refer */
+    /* Outputs: why it cannot be made in this graph, so that reading it is an error; or NULL.
+     * Prepare. */
+    const char *refusal;
 } oro_port;
 
 /* One use of a node type. The host owns it, and it outlives every callback. */
@@ -90,7 +93,7 @@ typedef struct oro_node {
     const char *memory_advice;
     /* Where <world like> has put the world on Earth, or NULL; also for the node that it names. */
     const oro_georef *frame;
-    int32_t level; /* on which it is computed: `grid` is that level of `finest` */
+    int32_t level; /* on which it is computed; in an endless world `grid` may start off `finest` */
     /* `grid` on level 0, where prepare starts with the same in both. Take the map's center and
      * size from here, and whatever else must not change from level to level. */
     oro_grid finest;

@@ -40,15 +40,31 @@ static inline oro_rect oro_grid_rect(const oro_grid *grid)
 /* The last level. Level k has every 2^k-th sample of level 0, from the same origin. */
 enum { ORO_COARSEST_LEVEL = 24 };
 
+/* The margin of a grid that has no end. */
+#define ORO_ENDLESS ((int64_t)1 << 40)
+
 /* A level of a grid. One too coarse for two samples a side has them, past the grid's edge. */
 static inline oro_grid oro_grid_on_level(oro_grid grid, int32_t level)
 {
-    const int64_t step = (int64_t)1 << level, endless = (int64_t)1 << 40;
+    const int64_t step = (int64_t)1 << level;
     grid.width = oro_clampi((grid.width - 1) / step + 1, 2, INT64_MAX);
     grid.height = oro_clampi((grid.height - 1) / step + 1, 2, INT64_MAX);
     grid.spacing *= (double)step;
-    grid.margin = grid.margin >= endless ? grid.margin : (grid.margin + step - 1) / step;
+    grid.margin = grid.margin >= ORO_ENDLESS ? grid.margin : (grid.margin + step - 1) / step;
     return grid;
+}
+
+/* The same, but every chunk of an endless world has the same samples on it. So there it starts on
+ * the last of those that is not past the grid's origin. */
+static inline oro_grid oro_grid_on_shared_level(oro_grid grid, int32_t level)
+{
+    double *const origins[] = {&grid.origin_x, &grid.origin_y};
+    for (int32_t i = 0; i < 2 && grid.margin >= ORO_ENDLESS; i++) {
+        const double index = *origins[i] / grid.spacing + 1.0 / 4096;
+        const int64_t whole = (int64_t)index - (index < (double)(int64_t)index);
+        *origins[i] -= (double)(whole & (((int64_t)1 << level) - 1)) * grid.spacing;
+    }
+    return oro_grid_on_level(grid, level);
 }
 
 /* A rectangle with `x` more columns and `y` more rows on each side. */
