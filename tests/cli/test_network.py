@@ -65,7 +65,7 @@ def test_places_are_joined_to_given_roads(project):
     nodes = PLAIN + '<read-paths id="o" in="g" file="old.csv"/><place id="s" points="200 200 800 900 600 510 300 500"/>'
     old, *new = network(project, nodes, 'roads="o"')
     assert (old[:, 1] == 500).all() and (old[:, 3] == 12).all() and project.rows("r.csv")[1]["name"] == "High Street"
-    assert len(new) == 3 and all((road[-1, :3] == old[:, :3]).all(axis=1).any() for road in new)
+    assert len(new) == 3 and all((road[0, :3] == old[:, :3]).all(axis=1).any() for road in new)
     assert np.allclose(sorted(steps_of(road).sum() for road in new), [10, 300, 400], rtol=0.02)
 
 

@@ -243,5 +243,10 @@ const oro_paths *join_branches(oro_node *node, const oro_paths *given, const bra
     set_fields(&a, given, made);
     oro_release(node, a.notes.items);
     oro_release(node, inflows);
-    return made;
+
+    /* They were found from their places inward, but each is to start where it branches off. */
+    path_fate *fates = oro_scratch(node, made->count + 1, sizeof *fates);
+    for (int64_t p = 0; p < made->count; p++)
+        fates[p] = p < given_count ? PATH_AS_IT_IS : PATH_TURNED;
+    return rearrange_paths(node, made, fates);
 }
