@@ -93,6 +93,7 @@ core_libcore_la_SOURCES = \
 	core/cache/keys.c \
 	core/cache/warnings.c \
 	core/cache/written.c \
+	core/plan/checks.c \
 	core/plan/demand.c \
 	core/plan/evaluation.c \
 	core/plan/host.c \

@@ -206,11 +206,11 @@ orograph_status orograph_check(orograph_graph *handle)
 
 static int32_t work_of(const step *one)
 {
-    if (!one->is_needed)
+    if (one->work == NOT_NEEDED)
         return OROGRAPH_NOT_NEEDED;
     const bool is_stored = one->is_kept || !makes_blocks(one);
     const bool has_all_tiles = one->is_tiled && !one->has_made_block;
-    return one->is_cached || has_all_tiles || (one->run->is_reused && is_stored)
+    return one->work == FROM_CACHE || has_all_tiles || (one->run->is_reused && is_stored)
                ? OROGRAPH_CACHED
                : OROGRAPH_COMPUTED;
 }

@@ -108,12 +108,12 @@ static digest key_of(step *one)
 
 void make_keys(evaluation *run)
 {
-    const bool is_cached = has_cache(run->runtime);
+    const bool is_keyed = has_cache(run->runtime);
     digest unique = run->identity;
     for (size_t n = 0; n < run->steps.count; n++, unique.low++) {
         step *one = run->steps.items[n];
-        one->key = is_cached ? key_of(one) : unique;
-        one->has_region_keys = is_cached && has_region_keys(one);
+        one->key = is_keyed ? key_of(one) : unique;
+        one->has_region_keys = is_keyed && has_region_keys(one);
         for (int32_t i = 0; i < one->result_count; i++) {
             one->results[i].key = one->key;
             DIGEST_ADD(&one->results[i].key, i);

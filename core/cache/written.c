@@ -115,7 +115,7 @@ bool cache_has_shared_stage(evaluation *run)
     bool has_files = true;
     for (size_t i = 0; i < run->outputs.count; i++) {
         const output_file *file = run->outputs.items[i];
-        has_files &= file->is_tile || !file->writer->is_named || is_file(file->path);
+        has_files &= file->is_tile || file->writer->duty == NOT_ASKED || is_file(file->path);
     }
     return has_files && load_fact(run, shared_stage_fact(run));
 }

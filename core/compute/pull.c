@@ -24,7 +24,7 @@ static int32_t even_part(int32_t length, int32_t ideal, int32_t multiple)
 static oro_rect ideal_block(step *maker)
 {
     oro_rect ideal = {0, 0, BLOCK_WIDTH, BLOCK_HEIGHT};
-    if (!makes_blocks(maker) || maker->is_cached)
+    if (!makes_blocks(maker) || maker->work == FROM_CACHE)
         return ideal;
     const program *code = program_of(maker);
     const int64_t wide = (int64_t)code->widest_halo * SIDES_PER_HALO;

@@ -104,7 +104,7 @@ static digest work_out(search *under_way, step *one, oro_rect rect)
 
 static digest key_within(search *under_way, step *one, oro_rect rect)
 {
-    if (!one->has_region_keys || one->is_cached)
+    if (!one->has_region_keys || one->work == FROM_CACHE)
         return one->key;
     rect = rect_within(rect, &one->node.grid);
     for (int32_t i = 0; i < under_way->count; i++) {

@@ -98,10 +98,13 @@ typedef struct step {
     owner prepared_memory; /* stays, since other steps' ports may point into it */
 
     /* The plan. */
-    bool is_named;    /* a writer that was asked for */
-    bool is_selected; /* one whose inputs this run provides for */
-    bool is_writing;  /* and that has something to write */
-    bool is_needed, is_cached;
+    enum {
+        NOT_ASKED,      /* no writer, or one that is left out or up to date */
+        LEFT_TO_OTHERS, /* all its files are other shards' */
+        PROVIDED_FOR,   /* the same, but this run caches what it will need */
+        WRITING
+    } duty;
+    enum { NOT_NEEDED, TO_COMPUTE, FROM_CACHE } work;
     bool is_split;    /* its blocks are those of parts, each built for a square of the grid */
     bool is_kept;     /* its rasters are stored whole */
     bool is_tiled;    /* what is not stored of them is read through tiles */
@@ -174,10 +177,10 @@ static inline bool has_parts(const step *one)
     return has_any;
 }
 
-/* Whether the plan has a needed step's callbacks called. */
+/* Whether the plan has a step's callbacks called. */
 static inline bool is_computed(const step *one)
 {
-    return !one->is_cached && one->is_selected == one->is_writing;
+    return one->work == TO_COMPUTE && one->duty != PROVIDED_FOR;
 }
 
 static inline double raster_bytes(const result *raster)

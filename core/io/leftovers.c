@@ -136,7 +136,7 @@ stamp_list find_leftover_tiles(const evaluation *run)
     for (size_t n = 0; n < run->steps.count && !run->options.is_shared_stage; n++) {
         const step *one = run->steps.items[n];
         /* One without outputs is only prepared if it counts, and may be up to date. */
-        if (one->tile_count && (one->is_named || !one->result_count))
+        if (one->tile_count && (one->duty != NOT_ASKED || !one->result_count))
             add_writer(&all, one);
     }
     if (all.writers.count)

@@ -51,7 +51,7 @@ static int32_t shard_of(const output_file *tile, int32_t shards)
 static void share_out(step *writer, bool writes_untiled)
 {
     const orograph_write_options *options = &writer->run->options;
-    writer->is_writing = !writer->files_written.count && writes_untiled;
+    bool has_work = !writer->files_written.count && writes_untiled;
     for (size_t i = 0; i < writer->files_written.count; i++) {
         output_file *file = writer->files_written.items[i];
         if (!file->is_tile)
@@ -59,16 +59,16 @@ static void share_out(step *writer, bool writes_untiled)
         else
             file->is_ours = !options->is_shared_stage &&
                             (!options->shards || shard_of(file, options->shards) == options->shard);
-        writer->is_writing |= file->is_ours;
+        has_work |= file->is_ours;
     }
     /* The shared stage prepares for the tiles that it does not write. */
-    writer->is_selected = writer->is_writing || options->is_shared_stage;
+    writer->duty = has_work ? WRITING : options->is_shared_stage ? PROVIDED_FOR : LEFT_TO_OTHERS;
 }
 
 static void share_out_all(evaluation *run, bool writes_untiled)
 {
     for (size_t i = 0; i < run->steps.count; i++)
-        if (run->steps.items[i]->is_named)
+        if (run->steps.items[i]->duty != NOT_ASKED)
             share_out(run->steps.items[i], writes_untiled);
 }
 
@@ -78,7 +78,7 @@ void select_writers(evaluation *run, const string_list *writers)
         check_writer_id(run, writers->items[i]);
     for (size_t i = 0; i < run->steps.count; i++) {
         step *one = run->steps.items[i];
-        one->is_named = is_writer(one) && names_writer(writers, one->origin->id);
+        one->duty = is_writer(one) && names_writer(writers, one->origin->id) ? WRITING : NOT_ASKED;
     }
     share_out_all(run, !run->options.shards);
 }
@@ -87,9 +87,9 @@ void reselect_by_cache(evaluation *run)
 {
     for (size_t i = 0; i < run->steps.count; i++) {
         step *one = run->steps.items[i];
-        if (!one->is_named || !cache_has_files_of(one))
+        if (one->duty == NOT_ASKED || !cache_has_files_of(one))
             continue;
-        one->is_named = one->is_selected = one->is_writing = false;
+        one->duty = NOT_ASKED;
         for (size_t k = 0; k < one->files_written.count; k++)
             one->files_written.items[k]->is_ours = false;
     }
@@ -132,7 +132,7 @@ static bool may_split(const step *one)
 
 bool is_built_itself(const step *one)
 {
-    bool is_wanted = one->is_writing;
+    bool is_wanted = one->duty == WRITING;
     for (int32_t i = 0; i < one->result_count; i++)
         is_wanted |= one->results[i].port.wanted != 0;
     return is_wanted && is_computed(one) && !one->is_split;
@@ -161,7 +161,7 @@ static void demand_inputs(step *one)
         in->from->port.wanted |= one != one->run->reader || !in->port.needs_range;
         in->from->is_needed_whole |= in->port.access == ORO_WHOLE;
         const bool is_for_manifest =
-            in == one->inputs && one->is_selected && one->run->options.measures_files;
+            in == one->inputs && one->duty >= PROVIDED_FOR && one->run->options.measures_files;
         if (in->source && (in->port.needs_range || is_for_manifest))
             demand_range(in->source);
     }
@@ -183,16 +183,18 @@ static void want_other_rasters(step *one)
 
 static void demand_step(step *one)
 {
+    const bool is_asked = one->duty >= PROVIDED_FOR;
+    bool is_needed = is_asked;
     for (int32_t i = 0; i < one->result_count; i++) {
         result *made = &one->results[i];
         /* What is made whole anyway serves every area, except that a mesh must end with that. */
         made->is_made_by_area &= !made->port.wanted || made->port.type == ORO_MESH;
-        one->is_needed |= made->port.wanted || made->is_made_by_area;
+        is_needed |= made->port.wanted || made->is_made_by_area;
     }
-    one->is_needed |= one->is_selected;
-    one->is_cached =
-        one->is_needed && !one->is_selected && !has_parts(one) && cache_load_results(one);
-    if (!one->is_needed || one->is_cached)
+    if (!is_needed)
+        return;
+    one->work = !is_asked && !has_parts(one) && cache_load_results(one) ? FROM_CACHE : TO_COMPUTE;
+    if (one->work == FROM_CACHE)
         return;
     want_other_rasters(one);
     demand_inputs(one);

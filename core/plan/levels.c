@@ -3,12 +3,15 @@
 #include "plan/levels.h"
 
 #include "compute/activity.h"
+#include "io/files.h"
+#include "plan/plan.h"
 #include "plan/wiring.h"
 
 /* Without an edge to stop it, one averaged sample could cover any area. */
 enum { COARSEST_ENDLESS_AVERAGE = 10 };
 
-detail_level level_for(const result *source, double spacing, detail_level coarsest)
+/* The last level of a result, up to `coarsest`, that is as fine as a spacing. */
+static detail_level level_for(const result *source, double spacing, detail_level coarsest)
 {
     const double finest = source->maker->node.grid.spacing;
     int32_t level = 0;
@@ -16,6 +19,64 @@ detail_level level_for(const result *source, double spacing, detail_level coarse
            finest * (double)((int64_t)2 << level) <= spacing * (1 + 1e-9))
         level++;
     return (detail_level){level, coarsest.is_shared};
+}
+
+detail_level level_of_source(const input *in)
+{
+    return level_for(in->source, in->port.grid.spacing, in->level);
+}
+
+static void describe_on_level(step *one, int32_t port)
+{
+    const input *finest = &one->finest->inputs[port];
+    input *in = &one->inputs[port];
+    if (finest->source)
+        describe_input(in, finest->source);
+    else if (finest->port.is_number)
+        describe_number(in, finest->port.number);
+    const detail_level level = level_of(one);
+    in->port.finest = is_raster(&in->port) ? finest->port.finest : one->node.finest;
+    in->port.grid = grid_on(in->port.finest, level);
+    if (!in->source)
+        in->port.source = in->port.grid;
+    else if (is_raster(&in->port) || is_local(in->source->maker))
+        in->port.source =
+            grid_on(in->port.source, level_for(in->source, in->port.grid.spacing, level));
+    if (is_graph_step(one)) {
+        in->port.access = one->origin->inputs.items[port].attr->access;
+        in->port.halo = one->origin->inputs.items[port].attr->halo;
+    }
+}
+
+/* It is not wired yet. */
+static step *prepare_on_level(const step *finest, detail_level level)
+{
+    step *one = new_step(finest->run, finest->origin, finest->type, (size_t)finest->node.in_count);
+    const oro_grid grid = grid_on(finest->node.grid, level);
+    one->finest = finest->finest;
+    one->node.level = level.number;
+    one->is_on_shared_level = level.is_shared;
+    one->node.grid = grid;
+    one->node.finest = finest->node.grid;
+    one->node.world = finest->node.world;
+    one->node.seed = finest->node.seed;
+    one->node.frame = finest->node.frame;
+    for (int32_t i = 0; i < one->node.in_count; i++)
+        describe_on_level(one, i);
+    if (is_graph_step(one)) {
+        const uint64_t mark = scratch_mark();
+        step *before = switch_step(one);
+        call_prepare(one);
+        suspend_streams(one);
+        if (!grids_match(&one->node.grid, &grid) || one->node.is_whole_map)
+            fail_step(one, "the plugin did not keep to its grid on level %d", level.number);
+        switch_step(before);
+        scratch_rewind(mark);
+    } else {
+        one->results->port = finest->results->port;
+    }
+    list_links(one);
+    return one;
 }
 
 static step **slot_of(step *finest, detail_level level)

@@ -230,7 +230,7 @@ static void extend_lives(step *one)
     one->last_use = one->last_use > one->order ? one->last_use : one->order;
     /* In an endless world a read may go past what was kept, and must then compute. */
     const bool computes_later = makes_blocks(one) && (!one->is_kept || one->node.grid.margin);
-    for (size_t i = 0; i < one->links.count && !one->is_cached; i++) {
+    for (size_t i = 0; i < one->links.count && one->work != FROM_CACHE; i++) {
         const input *in = one->links.items[i];
         const bool is_held =
             has_parts(one) || one->has_region_keys ||
@@ -254,7 +254,7 @@ static load plan_step(step *one, load on, double *spare, tile_room *room)
             add_puller(&on, (puller){&one->results[i], 1});
             on.is_read_whole = true;
         }
-    if (one->is_cached || !makes_blocks(one))
+    if (one->work == FROM_CACHE || !makes_blocks(one))
         return on;
     if (is_needed_whole(one))
         one->is_kept = true;
@@ -284,7 +284,7 @@ void plan_materialization(evaluation *run)
     load *loads = NEW_ARRAY(load, run->steps.count);
     for (size_t n = run->steps.count; n-- > 0;) {
         step *one = run->steps.items[n];
-        if (!one->is_needed)
+        if (one->work == NOT_NEEDED)
             continue;
         const load own = plan_step(one, loads[n], &spare, &room);
         extend_lives(one);

@@ -45,6 +45,9 @@ void finish_run(evaluation *run);
 
 /* ---- Within this folder ---- */
 
+/* Fills in a fresh `self` for a step whose ports and grid are set, and has its node prepare it. */
+void call_prepare(step *one);
+
 /* Whether a list of writers names a node, or a <use> around it. */
 bool names_writer(const string_list *writers, const char *id);
 

@@ -1,14 +1,9 @@
-/* Turns a graph's nodes into steps: chooses their grids, calls prepare and checks what it said. */
+/* Turns a graph's nodes into steps: chooses their grids, and calls prepare. */
 #include "compute/activity.h"
 #include "io/files.h"
-#include "plan/levels.h"
+#include "plan/checks.h"
 #include "plan/plan.h"
 #include "plan/wiring.h"
-
-#include <math.h>
-
-enum { WIDEST_HALO = 1 << 24, MOST_CHANNELS = 4096, COARSEST_ENDLESS = 1024 };
-static const double MOST_SAMPLES_WHOLE = 0x1p32 - 1, MOST_SAMPLES_OF_MASK = 0x1p44;
 
 result *result_of(const evaluation *run, const edge *link)
 {
@@ -106,29 +101,6 @@ static const oro_georef *inherited_georef(const step *one)
     return like && like->port.georef ? like->port.georef : of_world;
 }
 
-/* Without a frame every file starts at the world's origin, wherever it belongs. */
-static void check_places(step *one)
-{
-    const oro_port *first = NULL;
-    for (int32_t i = 0; i < one->node.in_count && !one->node.frame; i++) {
-        const oro_port *in = one->node.in[i];
-        const oro_georef *its = in->georef;
-        if (!its || !(its->epsg || its->wkt) || its->is_moved || !is_raster(in) ||
-            !grids_match(&in->grid, &one->node.grid))
-            continue;
-        first = first ? first : in;
-        const oro_georef *other = first->georef;
-        if (in->source.origin_x == first->source.origin_x &&
-            in->source.origin_y == first->source.origin_y &&
-            (fabs(its->east - other->east) > first->source.spacing * other->east_step ||
-             fabs(its->north - other->north) > first->source.spacing * other->north_step ||
-             its->turn != other->turn || (its->epsg && other->epsg && its->epsg != other->epsg)))
-            fail_step(one, "its inputs belong in different places on Earth, but lie on top of each "
-                           "other; name one of the reads in <world like>, join them as <part>s, or "
-                           "give one an \"origin\"");
-    }
-}
-
 static void preset_outputs(step *one)
 {
     static const oro_port nothing = {.type = ORO_HEIGHTMAP, .channels = 1};
@@ -149,111 +121,6 @@ static void preset_outputs(step *one)
     }
 }
 
-static void check_layers(step *one, const oro_port *out)
-{
-    if (out->channels < 1 || out->channels > MOST_CHANNELS || !out->names)
-        fail_step(one, "layers need 1 to %d named channels, and these have %d", MOST_CHANNELS,
-                  out->channels);
-    table seen = {0};
-    for (int32_t c = 0; c < out->channels; c++) {
-        const char *name = out->names[c];
-        if (!name || !*name || has_control_character(name) || strpbrk(name, "/\\"))
-            fail_step(one, "the name of layer %d is empty, or has a slash or a control character",
-                      c + 1);
-        if (table_add(&seen, name, &seen))
-            fail_step(one, "two layers are named \"%s\"", name);
-    }
-}
-
-static void check_results(step *one)
-{
-    for (int32_t i = 0; i < one->result_count; i++) {
-        oro_port *out = one->node.out[i];
-        if (!out->type || out->type & (out->type - 1))
-            fail_step(one, "the plugin did not settle the type of \"%s\"",
-                      one->type->outputs.items[i]->name);
-        if (out->type == ORO_LAYERS)
-            check_layers(one, out);
-        else
-            out->channels = out->type == ORO_HEIGHTMAP;
-        if (one->node.is_whole_map && is_of_areas(out))
-            out->extent = ORO_EXTENT_GRID;
-        if (!one->type->declared.build && !(is_raster(out) && makes_blocks(one)))
-            fail_step(one, "the plugin has no callback that makes \"%s\"",
-                      one->type->outputs.items[i]->name);
-    }
-}
-
-static void check_grid_of(step *one, const oro_grid *grid, bool is_whole)
-{
-    const char *fault = check_grid(grid);
-    if (fault)
-        fail_step(one, "%s", fault);
-    if (is_whole && (double)grid->width * (double)grid->height > MOST_SAMPLES_WHOLE)
-        fail_step(one, "it needs the whole map at once, which is limited to 2^32 - 1 samples; give "
-                       "it a coarser grid, and resample the result");
-}
-
-static void check_reach(step *one, int32_t port)
-{
-    const oro_port *in = one->node.in[port];
-    if (in->reach == INFINITY && is_of_areas(in) && in->source.margin)
-        fail_step(one,
-                  "it needs all of \"%s\", which in an endless world has no end; give it drawn or "
-                  "read geometry, or remove the world's margin",
-                  one->origin->inputs.items[port].typed);
-}
-
-static void check_inputs(step *one)
-{
-    const bool is_endless = one->run->world.margin > 0;
-    for (int32_t i = 0; i < one->node.in_count; i++) {
-        oro_port *in = one->node.in[i];
-        in->needs_range = in->needs_range && is_raster(in);
-        if (in->type & ORO_GEOMETRY)
-            check_reach(one, i);
-        if (!is_raster(in))
-            continue;
-        if (in->access == ORO_HALO)
-            in->grid = one->node.grid;
-        if (!one->node.level)
-            in->finest = in->grid;
-        if (in->halo < 0 || in->halo > WIDEST_HALO)
-            fail_step(one,
-                      "it would read %d samples around each, past the limit of %d; use a smaller "
-                      "radius or a coarser grid",
-                      in->halo, WIDEST_HALO);
-        if (in->needs_range && is_endless && !in->is_number)
-            fail_step(one, "an automatic range would differ from chunk to chunk of an endless "
-                           "world; give the range");
-        /* Without an edge to stop it, one averaged sample could cover any area. */
-        if (in->source.margin && in->grid.spacing > COARSEST_ENDLESS * in->source.spacing)
-            fail_step(one,
-                      "in an endless world an input may be at most %d times as fine as the grid "
-                      "that it is read on; give it fewer samples",
-                      COARSEST_ENDLESS);
-        one->node.is_whole_map |= in->access == ORO_WHOLE;
-        check_grid_of(one, &in->grid, in->access == ORO_WHOLE);
-    }
-    if (one->node.is_whole_map && is_endless)
-        fail_step(one, "it needs the whole map, and an endless world has none; remove the world's "
-                       "margin, or use a local node");
-}
-
-static void check_mask(step *one)
-{
-    const oro_port *in = one->node.in[0], *out = one->node.out[0];
-    if (in->type && (in->type != out->type || in->channels != out->channels))
-        fail_step(one, "\"mask\" needs a result of the same type as its input");
-    const result *mask = result_of(one->run, &one->origin->mask);
-    const oro_grid *grid = &one->node.grid, *source = mask ? &mask->maker->node.grid : grid;
-    const double fineness = grid->spacing / source->spacing;
-    if (source->margin &&
-        fineness * fineness * (double)grid->width * (double)grid->height > MOST_SAMPLES_OF_MASK)
-        fail_step(one, "in an endless world its \"mask\" would be averaged over more than 2^44 "
-                       "samples; give that fewer samples");
-}
-
 /* prepare may change a node's struct, and a graph is prepared more than once. */
 static void *copy_filled(const void *filled, size_t size, size_t count, const oro_attr *attrs,
                          uint32_t attr_count)
@@ -271,7 +138,7 @@ static void *copy_filled(const void *filled, size_t size, size_t count, const or
     return copy;
 }
 
-static void call_prepare(step *one)
+void call_prepare(step *one)
 {
     const graph_node *node = one->origin;
     const oro_node_type *declared = &one->type->declared;
@@ -334,58 +201,6 @@ static step *add_step(evaluation *run, const graph_node *node)
     }
     if (node->mask.typed)
         wire_mask(one, result_of(run, &node->mask), node->mask.number);
-    return one;
-}
-
-static void describe_on_level(step *one, int32_t port)
-{
-    const input *finest = &one->finest->inputs[port];
-    input *in = &one->inputs[port];
-    if (finest->source)
-        describe_input(in, finest->source);
-    else if (finest->port.is_number)
-        describe_number(in, finest->port.number);
-    const detail_level level = level_of(one);
-    in->port.finest = is_raster(&in->port) ? finest->port.finest : one->node.finest;
-    in->port.grid = grid_on(in->port.finest, level);
-    if (!in->source)
-        in->port.source = in->port.grid;
-    else if (is_raster(&in->port) || is_local(in->source->maker))
-        in->port.source =
-            grid_on(in->port.source, level_for(in->source, in->port.grid.spacing, level));
-    if (is_graph_step(one)) {
-        in->port.access = one->origin->inputs.items[port].attr->access;
-        in->port.halo = one->origin->inputs.items[port].attr->halo;
-    }
-}
-
-step *prepare_on_level(const step *finest, detail_level level)
-{
-    step *one = new_step(finest->run, finest->origin, finest->type, (size_t)finest->node.in_count);
-    const oro_grid grid = grid_on(finest->node.grid, level);
-    one->finest = finest->finest;
-    one->node.level = level.number;
-    one->is_on_shared_level = level.is_shared;
-    one->node.grid = grid;
-    one->node.finest = finest->node.grid;
-    one->node.world = finest->node.world;
-    one->node.seed = finest->node.seed;
-    one->node.frame = finest->node.frame;
-    for (int32_t i = 0; i < one->node.in_count; i++)
-        describe_on_level(one, i);
-    if (is_graph_step(one)) {
-        const uint64_t mark = scratch_mark();
-        step *before = switch_step(one);
-        call_prepare(one);
-        suspend_streams(one);
-        if (!grids_match(&one->node.grid, &grid) || one->node.is_whole_map)
-            fail_step(one, "the plugin did not keep to its grid on level %d", level.number);
-        switch_step(before);
-        scratch_rewind(mark);
-    } else {
-        one->results->port = finest->results->port;
-    }
-    list_links(one);
     return one;
 }
 
@@ -470,6 +285,6 @@ void add_reader(evaluation *run, result *source, const oro_grid *grid, int32_t l
     in->needs_range = needs_range;
     list_links(one);
     wire_step(one);
-    one->is_selected = one->is_writing = true;
+    one->duty = WRITING;
     run->reader = one;
 }

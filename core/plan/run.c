@@ -64,8 +64,8 @@ static void carry_out(step *one)
     switch_step(NULL);
     scratch_trim();
     if (is_graph_step(one) &&
-        (one->is_cached || (one->type->declared.build && is_built_itself(one))))
-        detail("%s %s in %.3f s", one->is_cached ? "cached" : "built", one->origin->id,
+        (one->work == FROM_CACHE || (one->type->declared.build && is_built_itself(one))))
+        detail("%s %s in %.3f s", one->work == FROM_CACHE ? "cached" : "built", one->origin->id,
                (double)(os_clock() - start) / 1e9);
 }
 
@@ -74,7 +74,7 @@ static bool takes_time(const step *one)
     bool measures = false;
     for (int32_t i = 0; i < one->result_count; i++)
         measures |= one->results[i].needs_range;
-    return one->is_needed && !one->is_cached &&
+    return one->work == TO_COMPUTE &&
            (one->type->declared.build || one->is_kept || measures || one == one->run->reader);
 }
 
@@ -96,7 +96,7 @@ static void carry_out_all(evaluation *run)
         total += takes_time(run->steps.items[n]);
     for (size_t n = 0; n < run->steps.count; n++) {
         step *one = run->steps.items[n];
-        if (!one->is_needed)
+        if (one->work == NOT_NEEDED)
             continue;
         if (takes_time(one))
             progress_begin(one, ++number, total);
@@ -132,7 +132,7 @@ void finish_run(evaluation *run)
     if (run->options.is_shared_stage)
         cache_save_shared_stage(run);
     for (size_t n = 0; n < run->steps.count; n++)
-        if (run->steps.items[n]->is_writing)
+        if (run->steps.items[n]->duty == WRITING)
             cache_save_files_of(run->steps.items[n]);
     cache_close(run);
 }

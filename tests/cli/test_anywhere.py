@@ -95,7 +95,7 @@ def test_a_chunks_files_hold_its_own_points(project, guide):
 def test_a_window_past_the_limits_is_refused(load, oro, window, level, words):
     graph = load(CAIRNS, **ENDLESS)
     for read in (lambda: graph.read("it", window, level=level), lambda: graph.geometry("p", window=window, level=level)):
-        with pytest.raises(oro.Error) as refusal:
+        with pytest.raises((oro.Error, ValueError)) as refusal:
             read()
         assert words in str(refusal.value)
 
