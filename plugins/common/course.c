@@ -128,10 +128,8 @@ void prepare_draping(oro_node *node, int32_t input)
     if (!ground->type || ground->is_number ||
         (!grid->margin && (double)grid->width * (double)grid->height <= MOST_FINE_SAMPLES))
         return;
-    /* Chunks share the samples of a level only if their sides are a whole number of those. */
     for (int32_t level = 2; level <= COARSEST_DRAPING; level += 2)
-        if (!grid->margin || ((grid->width - 1) | (grid->height - 1)) % (1 << level) == 0)
-            ground->other_levels |= 1u << level;
+        ground->other_levels |= 1u << level;
 }
 
 int32_t draping_level(const oro_node *node, int32_t input, double probes, double length)

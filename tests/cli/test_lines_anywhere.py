@@ -26,11 +26,11 @@ def test_a_long_river_is_one_line_in_every_chunk(project):
     nodes = HILLS + ('<path id="p" in="g" points="-300000 100 300000 150" downhill="true"/>'
                      '<bezier-smooth id="c" in="p" ground="g" step="50"/><write in="c" file="c.csv"/>')
     parts = []
-    for x in (0, 256):
+    for x in (6, 262):
         project.run(nodes, margin="auto", size=256, origin=f"{x} 0")
         parts += project.lines("c.csv")
-    assert sorted(part[:, 0].min() for part in parts) == [0, 256]
-    assert np.allclose(*(part[part[:, 0] == 256] for part in parts))
+    assert sorted(part[:, 0].min() for part in parts) == [6, 262]
+    assert np.allclose(*(part[part[:, 0] == 262] for part in parts))
 
 
 @pytest.mark.parametrize("x, status", [(0, 0), (1024, 1), (2048, 0)])
