@@ -37,6 +37,10 @@ static void distance_prepare(void *self, oro_node *node)
                        "lie at any distance; give a \"limit\"");
     d->limit = oro_given(d->limit) ? d->limit : INFINITY;
     linework_set_reach(in, d->limit + node->grid.spacing);
+    if (linework_is_partial(in))
+        node->out[OUT_INSIDE]->refusal = node->out[OUT_ALONG]->refusal =
+            "\"inside\" and \"along\" need whole lines, and in a world this large those of \"in\" "
+            "come in pieces; for a shore, compare the ground with its level";
     node->memory_advice = "give a smaller \"limit\"";
 }
 
@@ -244,21 +248,9 @@ static void distance_block(const void *self, const oro_block *block)
         oro_view_fill(block->out[OUT_INSIDE], rect, 0);
 }
 
-/* A host that keeps results for later wants every output, whichever was asked for. */
-static bool asks_for_whole_lines(const oro_node *node)
-{
-    int32_t count = 0;
-    for (int32_t k = OUT_DISTANCE; k <= OUT_Z; k++)
-        count += node->out[k]->wanted != 0;
-    return count <= OUT_Z && (node->out[OUT_INSIDE]->wanted || node->out[OUT_ALONG]->wanted);
-}
-
 static void distance_build(void *self, oro_node *node)
 {
     distance *d = self;
-    if (linework_is_partial(node->in[0]) && asks_for_whole_lines(node))
-        oro_fail(node, "\"inside\" and \"along\" need whole lines, and in a world this large those "
-                       "of \"in\" come in pieces; for a shore, compare the ground with its level");
     d->work = linework_build(node, 0, false);
     if (!d->work.segment_count && isinf(d->limit))
         oro_fail(node, "\"in\" is empty, so there is nothing to measure from; give a \"limit\", "

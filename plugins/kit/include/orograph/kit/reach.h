@@ -38,12 +38,9 @@ static inline bool grid_is_vast(const oro_grid *grid)
  * the node's own level. It is 0 on a map that is small enough to be made whole anyway. */
 static inline int32_t measuring_level(const oro_grid *finest, double meters)
 {
-    /* Chunks share a level's samples only if their sides are a whole number of those. */
-    const int64_t sides = finest->margin ? (finest->width - 1) | (finest->height - 1) : 0;
     const int32_t coarsest = grid_is_vast(finest) ? 10 : 0;
     int32_t level = 0;
-    while (level < coarsest && sides % (2 << level) == 0 &&
-           finest->spacing * (2 << level) <= meters)
+    while (level < coarsest && finest->spacing * (2 << level) <= meters)
         level++;
     return level;
 }
