@@ -106,6 +106,12 @@ static canvas canvas_for(const carve *c, oro_node *node, oro_rect rect)
     return (canvas){node, rect, count ? column_positions(node, rect) : NULL, {kept, count}, pieces};
 }
 
+static oro_view input_of(const carve *c, const oro_block *block, int32_t port)
+{
+    const bool is_read = c->is_by_area && block->node->in[port]->type;
+    return is_read ? oro_read(block->node, port, block->rect) : block->in[port];
+}
+
 void carve_block(const void *self, const oro_block *block)
 {
     const carve *c = self;
@@ -118,18 +124,16 @@ void carve_block(const void *self, const oro_block *block)
     if (!node->out[CARVE_HEIGHT]->wanted)
         return;
     const oro_view height = block->out[CARVE_HEIGHT];
-    if (c->is_by_area)
+    if (!on.near.count && c->is_by_area) {
         oro_read_into(node, CARVE_GROUND, block->rect, height);
-    else
-        oro_view_copy(height, block->in[CARVE_GROUND], 1, block->rect);
-    if (!on.near.count)
         return;
-    if (c->mode == MODE_CUT)
-        cut_beds(&on, height);
-    else if (c->is_by_area && node->in[CARVE_CROSSED]->type)
-        grade_ground(&on, height, oro_read(node, CARVE_CROSSED, block->rect));
-    else
-        grade_ground(&on, height, block->in[CARVE_CROSSED]);
+    }
+    const oro_view ground = input_of(c, block, CARVE_GROUND);
+    oro_view_copy(height, ground, 1, block->rect);
+    if (on.near.count && c->mode == MODE_CUT)
+        cut_beds(&on, ground, height);
+    else if (on.near.count)
+        grade_ground(&on, height, input_of(c, block, CARVE_CROSSED));
 }
 
 /* A long piece has many stations that have no bearing on the rectangle. */

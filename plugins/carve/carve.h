@@ -34,6 +34,7 @@ typedef struct {
     bool is_own;     /* its path brought its heights along */
     bool is_through; /* far from the ends of its stroke, so that side roads yield to it */
     bool is_tied;    /* it lies on another road */
+    bool is_oblique; /* and meets it askew, where the surface is uneven */
     bool is_hub;     /* at a junction where all strokes end */
 } road_station;
 

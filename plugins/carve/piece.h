@@ -29,6 +29,12 @@ typedef struct {
     float onward;    /* the share of the way to the next */
 } bearing;
 
+/* oro_mixf has a branch, which keeps a loop that gathers from being vectorized. */
+ORO_INLINE float between_stations(const float *values, int32_t station, float onward)
+{
+    return values[station] + (values[station + 1] - values[station]) * onward;
+}
+
 ORO_INLINE bearing bearing_of(const piece *p, const float *beds, double x, double y)
 {
     const double along = (x - p->x) * p->east + (y - p->y) * p->south;
@@ -41,11 +47,10 @@ ORO_INLINE bearing bearing_of(const piece *p, const float *beds, double x, doubl
 
     const double station = share * p->parts;
     const int32_t before = (int32_t)oro_min(station, p->parts - 1);
-    const float low = beds[p->first + before], high = beds[p->first + before + 1];
     return (bearing){sqrtf((float)(past > 0 ? 1e36 : squared)),
                      (float)(p->half_width + p->widening * share),
-                     low + (high - low) * (float)(station - before), p->first + before,
-                     (float)(station - before)};
+                     between_stations(beds, p->first + before, (float)(station - before)),
+                     p->first + before, (float)(station - before)};
 }
 
 /* The cross-section, in the floats that inner loops want. */
@@ -94,7 +99,7 @@ ORO_INLINE float bank_fade(float out, float bank)
 ORO_INLINE float excess_over_bank(section s, bearing b, float height)
 {
     const float out = oro_maxf(b.distance - b.half_width, 0);
-    const float bank = oro_mixf(s.banks[b.station], s.banks[b.station + 1], b.onward) - s.slack;
+    const float bank = between_stations(s.banks, b.station, b.onward) - s.slack;
     return excess_over_slope(out * s.slope, height) * bank_fade(out, bank);
 }
 

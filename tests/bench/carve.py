@@ -25,8 +25,8 @@ def bench_streets_scaling(bench: Bench) -> None:
 
 def chunks(bench: Bench, name: str, nodes: str, count: int = 1) -> Command:
     """A row of chunks of 513 x 513 in the middle of the world, in one run."""
-    writers = "".join(f"""<resample id="chunk{k}" in="it" size="512" samples="513" origin="{WORLD // 2 + 512 * k} {WORLD // 2}"/>
-        <stats in="chunk{k}" file="{name}{k}.json"/>""" for k in range(count))
+    writers = "".join(f"""<expr id="frame{k}" formula="0" size="512" samples="513" origin="{WORLD // 2 + 512 * k} {WORLD // 2}"/>
+        <resample id="chunk{k}" in="it" like="frame{k}"/><stats in="chunk{k}" file="{name}{k}.json"/>""" for k in range(count))
     return bench.orograph(GROUND + nodes + writers, samples=WORLD + 1, size=WORLD, threads=1)
 
 

@@ -1,4 +1,6 @@
 """carve in worlds too large to be seen whole."""
+import shutil
+
 import numpy as np
 import pytest
 
@@ -39,3 +41,29 @@ def test_a_river_that_was_drawn_uphill_is_turned_round(project):
     nodes = """<expr id="g" formula="x / 20"/><path id="p" points="100 512 900 512" z="5" width="20" downhill="true"/>
         <carve id="it" in="g" paths="p" depth="2"/><write in="it.paths" file="bed.csv"/>"""
     assert (np.arange(129) * 8 / 20 - project.raster(nodes)).max() < 3.5 and project.lines("bed.csv")[0][0, 0] == 900
+
+
+@pytest.mark.parametrize("mode", ["cut", "grade"])
+@pytest.mark.parametrize("world", [{"size": 512, "samples": 513}, {"size": 2 ** 17, "samples": 2 ** 17 + 1}])
+def test_a_coarser_level_has_the_same_earthworks(project, oro, mode, world):
+    nodes = f"""<expr id="g" formula="x / 5 + y / 10"/><path id="p" in="g" points="{world["size"]} 300 0 200" width="24" downhill="true"/>
+        <carve id="it" in="g" paths="p" mode="{mode}"/>"""
+    graph = oro.load(project.folder / project.save(nodes, **world))
+    fine, coarse = graph.read("it", (0, 0, 513, 513)), graph.read("it", (0, 0, 129, 129), level=2)
+    assert abs(fine[::4, ::4] - coarse).max() < 0.1 and abs(coarse - graph.read("g", (0, 0, 129, 129), level=2)).max() > 0.5
+
+
+@pytest.mark.parametrize("mode", ["cut", "grade"])
+def test_moving_one_line_rewrites_only_the_tiles_near_it(project, mode):
+    nodes = """<perlin id="g" amplitude="5"/><path id="a" in="g" points="20 {} 400 100" downhill="true"/>
+        <path id="b" in="g" points="20 900 1000 800" downhill="true"/><merge id="p" a="a" b="b"/>
+        <carve id="it" in="g" paths="p" mode="{}"/><write in="it" file="t_%x_%y.r32" tile="257"/>"""
+    times = []
+    for y in (60, 90):
+        project.run(nodes.format(y, mode), "--cache", "cache", samples=1025)
+        times.append({file.name: file.stat().st_mtime_ns for file in project.out.glob("*.r32")})
+    edited = project.files()
+    assert {name for name in times[0] if times[0][name] != times[1][name]} <= {"t_0_0.r32", "t_1_0.r32"}
+    shutil.rmtree(project.out)
+    project.run(nodes.format(90, mode), samples=1025)
+    assert all(edited[name] == project.files()[name] for name in times[0])

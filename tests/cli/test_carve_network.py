@@ -61,6 +61,12 @@ def test_a_grid_of_streets_follows_a_steep_hill(project):
     assert max(abs(np.diff(road[:, 2])).max() for road in roads) < 0.25 * 0.35 and np.hypot(*np.gradient(land)).max() < 1
 
 
+def test_a_crossing_on_a_steep_hill_is_eased(project):
+    lines = [[(0, 128), (256, 128)], [(128, 0), (128, 256)]]
+    land, _ = build(project, '<expr id="g" formula="0.3 * x + 0.2 * y"/>' + streets(project, lines))
+    assert np.allclose(np.gradient(land[126:131, 126:131]), 0.1, atol=0.02) and land[128, 128] == pytest.approx(64, abs=0.02)
+
+
 def test_roads_with_heights_of_their_own_are_bent_only_to_meet(project):
     land, roads = build(project, """<expr id="g" formula="50"/><path id="a" points="0 128 256 128" z="52" width="8"/>
         <path id="b" points="128 0 128 256" z="48" width="8"/><merge id="p" a="a" b="b"/>""")
@@ -104,4 +110,5 @@ def test_a_road_narrower_than_a_sample_is_level_from_edge_to_edge(project):
 
 def test_a_network_has_the_same_bits_however_it_is_computed(project):
     lines = np.random.default_rng(1).uniform(0, 256, (6, 3, 2))
-    project.assert_same_bits(HILLS + streets(project, lines, layer=[0, 0, 1, 0, 0, 0]) + BUILT.format('banking="5"') + '<write in="it" file="it.r32"/>')
+    nodes = HILLS + streets(project, lines, layer=[0, 0, 1, 0, 0, 0])
+    project.assert_same_bits(nodes + BUILT.format('banking="5"') + '<write in="it" file="it.r32"/>')

@@ -76,7 +76,8 @@ def test_a_river_bank_stands_at_its_angle(project):
 
 def test_switchbacks_on_a_steep_slope_have_no_step_between_them(project):
     land = project.raster("""<expr id="g" formula="0.6 * x"/><expr id="c" formula="100 * (abs(y - 128) > 70)"/>
-        <route id="r" in="g" cost="c" from="40 128" to="200 128" max-grade="0.12"/><carve id="it" in="g" paths="r" mode="grade"/>""", samples=1025)
+        <route id="r" in="g" cost="c" from="40 128" to="200 128" max-grade="0.12"/>
+        <carve id="it" in="g" paths="r" mode="grade"/>""", samples=1025)
     assert max(abs(np.diff(land, axis=axis)).max() for axis in (0, 1)) < 1.5
 
 

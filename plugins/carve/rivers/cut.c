@@ -100,15 +100,14 @@ static bool has_levees(earthworks_list near)
     return false;
 }
 
-void cut_beds(const canvas *on, oro_view height)
+void cut_beds(const canvas *on, oro_view ground, oro_view height)
 {
-    const cutting c = {on->rect, oro_scratch_view(on->node, 1, on->rect), height,
-                       (float)on->node->finest.spacing};
+    cutting c = {on->rect, ground, height, (float)on->node->finest.spacing};
     if (has_levees(on->near)) {
-        oro_view_copy(c.ground, height, 1, on->rect);
         paint_pieces(on, raise_levee, &c);
+        c.ground = oro_scratch_view(on->node, 1, on->rect);
+        oro_view_copy(c.ground, height, 1, on->rect);
     }
-    oro_view_copy(c.ground, height, 1, on->rect);
     paint_pieces(on, cut_bed, &c);
     for (int64_t i = 0; i < on->near.count && !on->node->level; i++)
         if (on->near.items[i].levees)

@@ -52,6 +52,6 @@ void lay_chain(earthworks *e, oro_node *node);
 void add_water(const earthworks *e, mesh_builder *water);
 
 /* `height` starts as the ground. */
-void cut_beds(const canvas *c, oro_view height);
+void cut_beds(const canvas *c, oro_view ground, oro_view height);
 
 #endif

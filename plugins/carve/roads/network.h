@@ -15,7 +15,8 @@ typedef struct {
         other;           /* it is square to a place `share` of the way from `other` to the next */
     float share, across; /* and lies so far to the right of that */
     float allowed;       /* by how much their heights may differ */
-    float wanted;        /* the same or less, for a side road to arrive level */
+    float wanted;        /* the same or less, to ease a steep junction */
+    bool yields;         /* it alone is moved for that */
     bool tilts_other;
 } tie;
 

@@ -9,7 +9,10 @@
 #define MITER_COSINE 0.9
 #define MITER_SHARE 0.45
 
+/* Above any half width. */
 #define THROUGH_RANK 1e13
+/* Side by side, where a whole patch would let the ground through. */
+enum { UNEVEN_LANES = 4 };
 
 /* From one stop to a later one of the same path. */
 typedef struct {
@@ -47,7 +50,8 @@ static int64_t end_of_reach(const earthworks *e, int64_t from)
     for (; to < needed && to < from + LONGEST_PATCH; to++)
         if (road_at(e, to)->is_tied != road_at(e, from)->is_tied ||
             (road_at(e, to)->is_tied &&
-             stops[to].along - stops[from].along >= half_width_at(e, to)))
+             stops[to].along - stops[from].along >=
+                 half_width_at(e, to) / (1 + road_at(e, to)->is_oblique)))
             break;
     return to;
 }
@@ -167,14 +171,20 @@ static void pave_reach(paver *p, const reach *before, const reach *r, const reac
 
     back = is_zero(back) ? right : back;
     front = is_zero(front) ? right : front;
-    patch quad = {
-        .corners = {corner_at(p, r, r->from, opposite(back)), corner_at(p, r, r->from, back),
-                    corner_at(p, r, r->to, front), corner_at(p, r, r->to, opposite(front))},
-        .count = 4,
-        .rank = half_width_at(e, r->from) + THROUGH_RANK * road_at(e, r->from)->is_through};
-    for (int32_t k = 0; k < quad.count; k++)
-        quad.corners[k].u = k == 1 || k == 2;
-    add_patch(p, r, quad);
+    const int32_t lanes =
+        road_at(e, r->from)->is_oblique || road_at(e, r->to)->is_oblique ? UNEVEN_LANES : 1;
+    for (int32_t lane = 0; lane < lanes; lane++) {
+        patch quad = {.count = 4,
+                      .rank = half_width_at(e, r->from) +
+                              THROUGH_RANK * road_at(e, r->from)->is_through};
+        for (int32_t k = 0; k < quad.count; k++) {
+            const double u = (double)(lane + (k == 1 || k == 2)) / lanes;
+            quad.corners[k] = corner_at(p, r, k < 2 ? r->from : r->to,
+                                        plan_step(none, k < 2 ? back : front, 2 * u - 1));
+            quad.corners[k].u = u;
+        }
+        add_patch(p, r, quad);
+    }
 }
 
 patch_list lay_patches(const earthworks *e, oro_node *node, box area)

@@ -121,6 +121,10 @@ static void grade_network(network *n)
     lean_junctions(n, z);
     for (int64_t i = 0; i < n->count; i++)
         n->at[i].z = z[i];
+    /* To the bit, since paths are joined where their points are equal. */
+    for (int64_t i = 0; i < n->count; i++)
+        for (int32_t other = n->rings[i]; other > i; other = n->rings[other])
+            n->at[other].z = n->at[i].z;
     oro_release(n->node, z);
     oro_release(n->node, floors);
 }

@@ -3,6 +3,7 @@
 
 /* Meters from one road up to another that passes over it. */
 #define CLEARANCE 5.5
+#define LEVEL_REACH 10
 /* By which the way up to a bridge is steeper than the road would be. */
 #define RAMP 0.08
 /* Ground that climbs faster from a shore is the river's bank, which a bridge spans too. */
@@ -96,6 +97,17 @@ static void ramp(network *n, double *lacks, double side, double *z)
     oro_release(n->node, lacks);
 }
 
+/* A span is clear for some way to each side of a road that it passes, or it would have a peak. */
+static void hold_level(const network *n, const double *z, int32_t middle, double side, double spare,
+                       double *lacks)
+{
+    for (int32_t way = -1; way <= 1; way += 2)
+        for (int32_t i = middle; i >= 0 && i < n->count && leaves_ground(&n->works->roads[i]) &&
+                                 plan_distance(n->at[i], n->at[middle]) <= LEVEL_REACH;
+             i += way)
+            lacks[i] = oro_min(lacks[i], spare + side * (z[i] - z[middle]));
+}
+
 void clear_spans(network *n, const double *floors, double *z)
 {
     if (!floors && !n->overpasses.count)
@@ -108,9 +120,9 @@ void clear_spans(network *n, const double *floors, double *z)
         const overpass o = n->overpasses.items[k];
         const double spare = z[o.upper] - z[o.lower] - CLEARANCE;
         if (roads[o.upper].is_bridge && !roads[o.upper].is_own)
-            lifts[o.upper] = oro_min(lifts[o.upper], spare);
+            hold_level(n, z, o.upper, 1, spare, lifts);
         else if (roads[o.lower].is_tunnel && !roads[o.lower].is_own)
-            drops[o.lower] = oro_min(drops[o.lower], spare);
+            hold_level(n, z, o.lower, -1, spare, drops);
     }
     ramp(n, lifts, 1, z);
     ramp(n, drops, -1, z);

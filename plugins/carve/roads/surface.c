@@ -44,25 +44,21 @@ ORO_INLINE influence influence_at(const piece *p, verge v, double x, double y)
     const double station = share * p->parts;
     const int32_t i = (int32_t)oro_min(station, p->parts - 1);
     const float onward = (float)(station - i);
-    const float middle = oro_mixf(v.beds[i], v.beds[i + 1], onward) +
-                         past * pick(past < 0, p->start_grade, p->end_grade);
-    const float fall =
-        oro_mixf(v.tilts[i], v.tilts[i + 1], onward) * oro_clampf(across, -level, level);
+    const float middle =
+        between_stations(v.beds, i, onward) + past * pick(past < 0, p->start_grade, p->end_grade);
+    const float fall = between_stations(v.tilts, i, onward) * oro_clampf(across, -level, level);
 
     const float out = oro_maxf(distance - level, 0);
-    /* Past its end a piece's bank narrows as fast as any may, or the widest would scallop the rest.
-     */
-    const float sized =
-        oro_mixf(v.banks[i], v.banks[i + 1], onward) - (float)ROAD_BANK_TAPER * fabsf(past);
+    /* Past its end a bank narrows as fast as any may, or the widest would scallop the rest. */
+    const float sized = between_stations(v.banks, i, onward) - (float)ROAD_BANK_TAPER * fabsf(past);
     const float fade = bank_fade(out, v.bank + v.has_banks * sized);
     const float core = half / 4 + v.least_core;
     const float softness = core + distance / 3;
     const float abreast = oro_maxf(
         soft_sign((float)along, softness) - soft_sign((float)(along - p->length), softness), 0);
-    const float inner = core + oro_maxf(distance - half / 2, 0),
-                outer = core + oro_maxf(distance - half, 0);
-    return (influence){middle - fall,
-                       fade * abreast * (core / inner) * (core * core / (inner * outer)),
+    const float near = core / (core + oro_maxf(distance - half / 2, 0));
+    const float outer = core + oro_maxf(distance - half, 0);
+    return (influence){middle - fall, fade * abreast * near * near * core / outer,
                        pick(v.has_banks > 0, out / oro_maxf(fade, 1e-18f), out)};
 }
 

@@ -5,11 +5,13 @@
 
 /* Across a junction of roads that meet squarely; the more they run alike, the less. */
 #define STEEPEST_CROSS_SLOPE 0.5
-/* At which a side road crosses the half of the main road, and at which a corner is rounded. */
+/* The steepest that a road crosses another, arrives at one, and turns a sharp corner. */
+#define CROSSING_GRADE 0.1
 #define SIDE_ROAD_GRADE 0.06
 #define LANDING_GRADE 0.02
 /* The sine of the angle from which two roads cross, and do not just run side by side. */
 #define CROSSING_SINE 0.3
+#define SQUARE_SINE 0.9
 /* The legs of a sharp corner overlap for about so many widths. */
 #define CORNER_WIDTHS 8
 /* Heights that differ by fewer meters are the same. */
@@ -52,7 +54,10 @@ static void tie_station(network *n, const piece *own, int32_t i, const piece *p)
     if (distance > both + (is_square && is_apart ? margin_of(n) : 0) ||
         !(is_square || (is_end && is_apart)))
         return;
-    tie t = {i, other, (float)(position - (other - p->first)), (float)across, 0, 0, false};
+    tie t = {.station = i,
+             .other = other,
+             .share = (float)(position - (other - p->first)),
+             .across = (float)across};
     const road_station here = e->roads[i], there = e->roads[nearest_other(t)];
     if (storey_of(here) != storey_of(there) || (!is_apart && abs(nearest_other(t) - i) <= 1))
         return;
@@ -62,14 +67,19 @@ static void tie_station(network *n, const piece *own, int32_t i, const piece *p)
         distance > both ? INFINITY : (float)(STEEPEST_CROSS_SLOPE * sine * distance);
     /* A corner has one tilt for both legs, so it cannot lean, and is a landing. */
     const bool is_corner = !is_apart && share_a_corner(n, p->path, i, other, both);
-    const bool is_side_road = !here.is_through && there.is_through;
-    if ((is_corner || is_side_road) && distance <= half && !here.is_own)
-        t.wanted =
-            oro_minf(t.allowed, (float)((is_corner ? LANDING_GRADE : SIDE_ROAD_GRADE) * distance));
+    if (distance <= half && !here.is_own && (is_corner || there.is_through)) {
+        const double grade = is_corner         ? LANDING_GRADE
+                             : here.is_through ? CROSSING_GRADE
+                                               : SIDE_ROAD_GRADE;
+        t.wanted = oro_minf(t.allowed, (float)(grade * distance));
+        t.yields = !is_corner && sine > CROSSING_SINE;
+    }
     t.tilts_other = is_square && !is_corner && distance > half / 4 + e->step / 16 &&
                     distance <= (sine > CROSSING_SINE ? half + margin_of(n) : both);
     ARRAY_PUSH(n->node, &n->ties, t);
     e->roads[i].is_tied |= distance <= both;
+    e->roads[i].is_oblique |=
+        distance <= both && distance > half / 4 && (sine < SQUARE_SINE || is_corner);
 }
 
 /* Only the stations of `own` that are abreast of `near` are tried. */
@@ -193,7 +203,8 @@ static double level_overlaps(const network *n, double *z)
     int32_t *counts = oro_alloc(n->node, n->count, sizeof *counts);
     for (int64_t k = 0; k < n->ties.count; k++) {
         const tie t = n->ties.items[k];
-        const int32_t other = nearest_other(t), lead = rank_of(n, t.station) - rank_of(n, other);
+        const int32_t other = nearest_other(t);
+        const int32_t lead = t.yields ? -1 : rank_of(n, t.station) - rank_of(n, other);
         const double above =
             z[t.station] - (height_beside(z, t) - n->works->tilts[other] * t.across);
         const double excess = above - oro_clamp(above, -t.wanted, t.wanted);
