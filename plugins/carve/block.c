@@ -194,12 +194,12 @@ void carve_describe(const void *self, oro_node *node, const oro_rect *rect, oro_
     const carve *c = self;
     const canvas on = canvas_for(c, node, *rect);
     if (c->is_by_area)
-        oro_key_add_input(node, key, CARVE_GROUND, node->level, rect);
+        oro_key_add_input(node, key, CARVE_GROUND, ORO_OWN_GRID, rect);
     if (!on.near.count)
         return;
     oro_key_add_attributes(node, key);
     if (c->is_by_area && node->in[CARVE_CROSSED]->type)
-        oro_key_add_input(node, key, CARVE_CROSSED, node->level, rect);
+        oro_key_add_input(node, key, CARVE_CROSSED, ORO_OWN_GRID, rect);
     for (int64_t i = 0; i < on.near.count; i++) {
         const earthworks *e = &on.near.items[i];
         for (int64_t k = 0; k < on.pieces[i].count; k++)

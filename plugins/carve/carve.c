@@ -92,14 +92,11 @@ static void prepare_banks(carve *c)
                              : 1e12;
 }
 
-/* Neighboring chunks share the samples of a level only if its step divides their side. */
 static int32_t coarse_level_of(const carve *c, const oro_grid *grid)
 {
     const double step = c->mode == MODE_CUT ? COARSE_RIVER_STEP : COARSE_ROAD_STEP;
-    const int64_t sides = grid->margin ? (grid->width - 1) | (grid->height - 1) : 0;
     int32_t level = 0;
-    while (level < ORO_COARSEST_LEVEL && ldexp(grid->spacing, level + 1) <= step &&
-           !(sides >> level & 1))
+    while (level < ORO_COARSEST_LEVEL && ldexp(grid->spacing, level + 1) <= step)
         level++;
     return level;
 }
@@ -110,7 +107,7 @@ static void prepare_ports(const carve *c, oro_node *node)
     static const int32_t shapes[] = {CARVE_WATER, CARVE_LINES, CARVE_BRIDGES, CARVE_ROADWAY};
     for (size_t k = 0; k < ORO_COUNT(rasters); k++) {
         oro_port *in = node->in[rasters[k]];
-        in->other_levels = (1u | 1u << c->coarse_level) & ~(1u << node->level);
+        in->other_levels = (node->level ? 1u : 0) | (c->coarse_level ? 1u << c->coarse_level : 0);
         in->access = c->is_by_area ? ORO_ANYWHERE : in->access;
     }
     /* A bed depends on all that lies upstream, and a road on its whole network. */

@@ -19,10 +19,10 @@ def chunk(project, nodes, x=0, side=128):
 @pytest.mark.parametrize("mode", ["cut", "grade"])
 def test_chunks_of_a_long_line_meet_and_make_up_the_whole(project, mode):
     nodes, lands, areas = LAND.format(width=6, mode=mode), [], []
-    for x, side in ((0, 128), (128, 128), (0, 256)):
+    for x, side in ((0, 125), (125, 125), (0, 250)):
         lands.append(chunk(project, nodes, x, side))
         areas.append(plan_areas(*project.mesh(f"{mode}.obj")).sum())
-    assert np.array_equal(lands[0], lands[2][:129, :129]) and np.array_equal(lands[1], lands[2][:129, 128:])
+    assert np.array_equal(lands[0], lands[2][:126, :126]) and np.array_equal(lands[1], lands[2][:126, 125:])
     assert areas[0] > 600 and areas[0] + areas[1] == pytest.approx(areas[2], rel=1e-4)
 
 
