@@ -24,7 +24,7 @@ def bench_window(bench: Bench) -> None:
     bench.note("its peak memory", bench.peak_mib(job), "MiB")
 
 
-def bench_mosaic(bench: Bench) -> None:
+def bench_tiles_by_name(bench: Bench) -> None:
     build_vrt, translate = bench.need("gdalbuildvrt", "gdal-bin"), bench.need("gdal_translate", "gdal-bin")
     bench.run(bench.orograph('<perlin id="t"/><write in="t" file="small.tif"/>', samples=2561, threads=2))
     bench.run([translate, "-q", "-a_srs", "EPSG:32632", "small.tif", "placed.tif"])
