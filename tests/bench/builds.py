@@ -18,7 +18,7 @@ EDITED = """<param name="depth" default="50"/> <perlin id="n" wavelength="5000" 
 
 
 def bench_large_world(bench: Bench) -> None:
-    command = bench.orograph(WORLD, samples=32769, threads=2, size=32768, version=2)
+    command = bench.orograph(WORLD, samples=32769, threads=2, size=32768)
     seconds = bench.seconds([bench.need("time", "time"), "-f", "%M", "-o", "peak", *command])
     bench.at_most("32769² eroded world as tiles", int((bench.folder / "peak").read_text()) / 1024, 512, "MiB", f"{seconds:.0f} s")
     bench.note("  its rate", 32769**2 / seconds / 1e6, "M/s")

@@ -35,7 +35,7 @@ def bench_serial_share(bench: Bench) -> None:
 
 def bench_all_cores(bench: Bench) -> None:
     cores = len(os.sched_getaffinity(0))
-    jobs = {name: [bench.orograph(nodes, samples=samples, threads=threads, size=size, version=2) for threads in (1, cores)]
+    jobs = {name: [bench.orograph(nodes, samples=samples, threads=threads, size=size) for threads in (1, cores)]
             for name, nodes, samples, size in LARGE_JOBS}
     jobs |= {graph.stem: [[OROGRAPH, "run", graph, "-j", str(threads)] for threads in (1, cores)] for graph in GRAPHS}
     for name, commands in jobs.items():

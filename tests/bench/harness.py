@@ -57,11 +57,11 @@ class Bench:
         self.run([compiler, "-O3", "-march=native", HERE / source, "-o", program, *flags])
         return program
 
-    def orograph(self, nodes: str, *flags: str, samples: int, threads: int, size: float = 8192, version: int = 1) -> Command:
+    def orograph(self, nodes: str, *flags: str, samples: int, threads: int, size: float = 8192) -> Command:
         """Saves a graph, and returns the command that runs it into the scratch folder."""
         self.graphs += 1
         graph = self.folder / f"graph{self.graphs}.xml"
-        graph.write_text(f'<graph version="{version}"><world size="{size}" samples="{samples}"/>\n{nodes}\n</graph>\n')
+        graph.write_text(f'<graph version="2"><world size="{size}" samples="{samples}"/>\n{nodes}\n</graph>\n')
         return [OROGRAPH, "run", graph, "-j", str(threads), *flags]
 
     def run(self, command: Command, **environment: str) -> str:
