@@ -12,6 +12,9 @@ enum { CARVE_HEIGHT, CARVE_WATER, CARVE_WET, CARVE_LINES, CARVE_BRIDGES, CARVE_R
 enum { MODE_CUT, MODE_GRADE };
 enum { ENDS_FREE, ENDS_GROUND };
 
+/* The ground is probed on the line and at both edges of the water or the road. */
+enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
+
 /* A bank must meet ground that itself climbs away from it, so it gets this many times the room that
  * it would need on a plain. */
 enum { ROOM_TO_MEET_GROUND = 3 };

@@ -56,7 +56,7 @@ static void add_stretches(const carve *c, oro_node *node, const oro_paths *paths
             const box around = box_around(segment_point(a, b, k / parts),
                                           segment_point(a, b, (k + 1) / parts), reach);
             taken += length / parts;
-            if (taken <= longest) {
+            if (all->boxes.count && taken <= longest) {
                 ARRAY_LAST(&all->boxes) = box_union(ARRAY_LAST(&all->boxes), around);
                 continue;
             }

@@ -4,8 +4,6 @@
 #include "common/course.h"
 #include <orograph/kit/segment.h>
 
-/* The ground is probed on the line and at both edges of the water. */
-enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
 enum { PROBES_AT_ONCE = 1 << 15 };
 
 /* As a share of `depth`. From a half on, a lake would no longer hold its outlet's water. */

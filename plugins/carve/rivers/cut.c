@@ -24,7 +24,7 @@ static void raise_levee(const void *context, const earthworks *e, const piece *p
     const cutting *c = context;
     piece levee = *p;
     /* The same for each piece, so that they meet. */
-    levee.bank = oro_min(e->carve->bank, 2 * e->step) - e->carve->slack;
+    levee.bank = oro_min(e->carve->widest_bank, 2 * e->step) - e->carve->slack;
     if (e->levees)
         levee_run(levee, oro_minf(2.5f * c->spacing, (float)levee.bank), s, e->levees,
                   samples_of(&c->ground, s), samples_of(&c->height, s));

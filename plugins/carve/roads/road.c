@@ -1,8 +1,7 @@
 /* Grades all the roads together. */
 #include "network.h"
 
-enum { ON_LINE, ON_LEFT, ON_RIGHT, PROBES };
-enum { STOPS_AT_ONCE = 1 << 14 };
+enum { STATIONS_AT_ONCE = 1 << 14 };
 
 static void lay_road_stations(network *n, const oro_paths *paths, const int32_t *numbers)
 {
@@ -69,12 +68,12 @@ static void probe_roads(network *n)
     n->edge_grounds = oro_alloc(n->node, 2 * n->count, sizeof *n->edge_grounds);
     n->is_wet = oro_alloc(n->node, n->count, sizeof *n->is_wet);
     oro_point *probes =
-        oro_alloc(n->node, PROBES * oro_clampi(n->count, 0, STOPS_AT_ONCE), sizeof *probes);
+        oro_alloc(n->node, PROBES * oro_clampi(n->count, 0, STATIONS_AT_ONCE), sizeof *probes);
     const int64_t *path = n->works->stations.starts;
-    for (int64_t first = 0; first < n->count; first += STOPS_AT_ONCE) {
+    for (int64_t first = 0; first < n->count; first += STATIONS_AT_ONCE) {
         while (path[1] <= first)
             path++;
-        probe_stations(n, first, oro_clampi(n->count - first, 0, STOPS_AT_ONCE), path, probes);
+        probe_stations(n, first, oro_clampi(n->count - first, 0, STATIONS_AT_ONCE), path, probes);
     }
     oro_release(n->node, probes);
     if (n->works->level)

@@ -23,6 +23,7 @@ static void find_rings(network *n, const int32_t *ends)
     const road_station *roads = n->works->roads;
     place_table table = place_table_create(n->node, 2 * n->works->stations.count);
     ARRAY(int32_t) firsts = {0};
+    ARRAY_RESERVE(n->node, &firsts, 2 * n->works->stations.count);
     for (int32_t i = 0; i < n->count; i++) {
         n->rings[i] = i;
         if (!n->works->is_corner[i])
