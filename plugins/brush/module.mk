@@ -1,0 +1,1 @@
+$(call module,brush,brush/*.c,avx2)
