@@ -134,7 +134,7 @@ static const char *run_example(const trial *test, orograph_context *context)
 
     /* Cancelling is tried at full size, where a build takes long enough to be caught. */
     options named = {.samples = test->kind == TRIAL_CANCELLED ? NULL
-                                : test->kind == TRIAL_WINDOWS ? "161" /* more than one part */
+                                : test->kind == TRIAL_WINDOWS ? "257" /* more than one part */
                                                               : "65"};
     APPEND(named.words, "example");
     orograph_graph *example = open_graph(context, &named);

@@ -1,25 +1,24 @@
 /* Gullies without a simulation, which need only the ground nearby. Each is bounded by the heights
  * there, so that a cliff gets no crown at its top and no moat at its foot. */
+#include "erosion/gullies/surroundings.h"
 #include "erosion/loops.h"
 #include "erosion/stripes.h"
-
-#include <orograph/math.h>
-#include <orograph/plugin.h>
-#include <stdbool.h>
 
 typedef struct {
     double wavelength;
     int32_t octaves;
     float strength, gain, branching, min_slope;
 
-    /* From prepare, in samples of the level. */
-    double slope_reach; /* over which the slope is taken, so that finer bumps do not steer */
-    int32_t ring;       /* at which the bounds are looked for */
-    float per_ring;     /* the distance that they stand for, in rings */
+    /* From prepare. */
+    outlook look;
+    float per_ring; /* the distance that the bounds stand for, in rings */
 } gullies;
 
 enum { HEIGHT, CHANNELS };
-enum { RUN = 16, WIDEST_HALO = 512 };
+enum { RUN = 16 };
+
+/* In samples. A longer reach looks at a level on which it is short, if there is one. */
+enum { WIDEST_HALO = 96, SHORT_REACH = 48, COARSEST_LOOK = 10 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -41,12 +40,13 @@ static const oro_attr attrs[] = {
               .doc = "Gentler ground stays smooth. Gullies are whole at three times this slope."),
 };
 
-/* A distance in samples of the level. It is a whole number of them on level 0, and the same in
+/* A distance in samples of a level. It is a whole number of them on level 0, and the same in
  * meters on the others, for as long as they can tell. */
-static double in_samples(const oro_node *node, double meters)
+static double in_samples(const oro_node *node, double meters, int32_t level)
 {
-    const double finest = oro_clamp(oro_round(meters / node->finest.spacing), 1, WIDEST_HALO);
-    return oro_max(finest / (double)((int64_t)1 << node->level), 1);
+    const double finest =
+        oro_clamp(oro_round(meters / node->finest.spacing), 1, SHORT_REACH << COARSEST_LOOK);
+    return oro_max(finest / (double)((int64_t)1 << level), 1);
 }
 
 static void prepare(void *self, oro_node *node)
@@ -55,48 +55,40 @@ static void prepare(void *self, oro_node *node)
     /* Deeper gullies look further for their bounds, so that an even slope leaves them room. */
     const double for_slope = g->wavelength / 6,
                  for_bounds = for_slope * oro_max(2 * g->strength, 1);
-    const double bounds_reach = in_samples(node, for_bounds);
-    g->slope_reach = in_samples(node, for_slope);
-    g->ring = (int32_t)oro_round(bounds_reach);
-    g->per_ring = (float)oro_min(for_bounds / (g->ring * node->grid.spacing), 1e6);
-    node->in[0]->halo = (int32_t)ceil(bounds_reach);
+    int32_t level = node->level;
+    if (in_samples(node, for_bounds, level) > WIDEST_HALO)
+        while (in_samples(node, for_bounds, level) > SHORT_REACH)
+            level++;
+    const double spacing = oro_grid_on_level(node->finest, level).spacing,
+                 bounds_reach = in_samples(node, for_bounds, level),
+                 slope_reach = in_samples(node, for_slope, level);
+    g->look = (outlook){level, slope_reach, (int32_t)oro_round(bounds_reach),
+                        (float)oro_min(1 / (8 * slope_reach * spacing), 1e30)};
+    g->per_ring = (float)oro_min(for_bounds / (g->look.ring * spacing), 1e6);
+    if (level == node->level)
+        node->in[0]->halo = (int32_t)ceil(bounds_reach);
+    else
+        node->in[0]->other_levels = 1u << level;
 }
 
-typedef struct {
-    float east, south;
-} rise;
+typedef enum { FROM_SAMPLES, FROM_BETWEEN_SAMPLES, FROM_FAR } source;
 
-/* Sobel's operator, spread over `r` samples each way. It gives the rise over 8 r samples. */
-ORO_INLINE rise sobel(const float *h, int64_t r, int64_t stride)
-{
-    const int64_t down = r * stride;
-    const float falling = h[down + r] - h[-down - r], rising = h[r - down] - h[down - r];
-    return (rise){2 * (h[r] - h[-r]) + falling + rising,
-                  2 * (h[down] - h[-down]) + falling - rising};
-}
-
-/* `is_between` says that the reach is no whole number of samples. */
 ORO_INLINE void measure_slopes(const gullies *g, const oro_block *block, int32_t y, hillside side,
-                               bool is_between)
+                               oro_view afar, source from)
 {
-    const int64_t r = (int64_t)g->slope_reach, stride = block->in[0].stride;
-    const float *h = oro_view_row(&block->in[0], 0, y), past = (float)(g->slope_reach - (double)r);
-    const float per_meter =
-        (float)oro_min(1 / (8 * g->slope_reach * block->node->grid.spacing), 1e30);
+    const outlook look = g->look;
+    const int64_t stride = block->in[0].stride;
+    const float *h = oro_view_row(&block->in[0], 0, y);
     const float gentle = oro_tanf(g->min_slope * (float)(ORO_PI / 180));
     INDEPENDENT
     for (int32_t x = 0; x < side.count; x++) {
-        rise up = sobel(h + x, r, stride);
-        if (is_between) {
-            const rise further = sobel(h + x, r + 1, stride);
-            up = (rise){oro_mixf(up.east, further.east, past),
-                        oro_mixf(up.south, further.south, past)};
-        }
-        const float east = oro_clampf(per_meter * up.east, -1e6f, 1e6f),
-                    south = oro_clampf(per_meter * up.south, -1e6f, 1e6f);
-        const float slope = sqrtf(east * east + south * south);
-        side.east[x] = east;
-        side.south[x] = south;
+        const rise up =
+            from == FROM_FAR
+                ? (rise){oro_view_row(&afar, FAR_EAST, 0)[x], oro_view_row(&afar, FAR_SOUTH, 0)[x]}
+                : slope_around(look, h + x, stride, from == FROM_BETWEEN_SAMPLES);
+        const float slope = sqrtf(up.east * up.east + up.south * up.south);
+        side.east[x] = up.east;
+        side.south[x] = up.south;
         side.scale[x] = oro_minf(slope, 1) * oro_smoothstepf(gentle, 3 * gentle + 1e-6f, slope);
         side.height[x] = h[x] + 0; /* not -0, which cutting by nothing would turn into 0 */
         side.channels[x] = 0;
@@ -124,23 +116,20 @@ static column_range steep_part(hillside side)
 
 /* Eases a row's change to within its room: the lesser of the rise to the highest ground around, and
  * the fall to the lowest. The room is scaled from the ring to the distance that is meant. */
-static void bound_row(const gullies *g, const oro_block *block, int32_t y, hillside side,
-                      column_range steep)
+ORO_INLINE void bound_row(const gullies *g, const oro_block *block, int32_t y, hillside side,
+                          column_range steep, oro_view afar, source from)
 {
-    const int64_t r = g->ring, stride = block->in[0].stride;
-    const int64_t slant = (int64_t)((double)r / ORO_SQRT2 + 0.5);
-    const int64_t around[4] = {r, r * stride, slant * (stride + 1), slant * (stride - 1)};
+    const outlook look = g->look;
+    const int64_t stride = block->in[0].stride;
     const float per_ring = g->per_ring;
     const float *h = oro_view_row(&block->in[0], 0, y);
     INDEPENDENT
     for (int32_t x = steep.first; x < steep.end; x++) {
-        float low = h[x], high = h[x];
-#pragma GCC unroll 4
-        for (int32_t k = 0; k < 4; k++) {
-            low = oro_minf(low, oro_minf(h[x - around[k]], h[x + around[k]]));
-            high = oro_maxf(high, oro_maxf(h[x - around[k]], h[x + around[k]]));
-        }
-        const float room = per_ring * oro_minf(high - h[x], h[x] - low),
+        const bounds found = from == FROM_FAR
+                                 ? (bounds){oro_minf(oro_view_row(&afar, FAR_LOW, 0)[x], h[x]),
+                                            oro_maxf(oro_view_row(&afar, FAR_HIGH, 0)[x], h[x])}
+                                 : bounds_around(look, h + x, stride);
+        const float room = per_ring * oro_minf(found.high - h[x], h[x] - found.low),
                     change = side.height[x] - h[x];
         const float crowding = oro_minf(fabsf(change) / oro_maxf(room, 1e-20f), 1e15f);
         const float share = 1 / sqrtf(1 + crowding * crowding);
@@ -149,9 +138,9 @@ static void bound_row(const gullies *g, const oro_block *block, int32_t y, hills
     }
 }
 
-static void block(const void *self, const oro_block *b)
+ORO_INLINE void cut_block(const gullies *g, const oro_block *b, source from)
 {
-    const gullies *g = self;
+    const far_view afar = from == FROM_FAR ? look_far(b, g->look) : (far_view){0};
     const stripes pattern = {g->wavelength, g->octaves, g->strength, g->gain, g->branching};
     stripe_octave octaves[MOST_OCTAVES];
     const int32_t count = plan_octaves(b->node, &pattern, b->rect.x, b->rect.width, octaves);
@@ -159,15 +148,25 @@ static void block(const void *self, const oro_block *b)
     for (int32_t y = 0; y < b->rect.height; y++) {
         side.height = oro_view_row(&b->out[HEIGHT], 0, y);
         side.channels = oro_view_row(&b->out[CHANNELS], 0, y);
-        if (g->slope_reach == oro_floor(g->slope_reach))
-            measure_slopes(g, b, y, side, false);
-        else
-            measure_slopes(g, b, y, side, true);
+        if (from == FROM_FAR)
+            measure_far_row(&afar, b, y);
+        measure_slopes(g, b, y, side, afar.row, from);
         const column_range steep = steep_part(side);
         for (int32_t i = 0; steep.first < steep.end && i < count; i++)
             cut_octave(&octaves[i], oro_grid_y(&b->node->grid, b->rect.y + y), side, steep);
-        bound_row(g, b, y, side, steep);
+        bound_row(g, b, y, side, steep, afar.row, from);
     }
+}
+
+static void block(const void *self, const oro_block *b)
+{
+    const gullies *g = self;
+    if (g->look.level != b->node->level)
+        cut_block(g, b, FROM_FAR);
+    else if (g->look.slope_reach == oro_floor(g->look.slope_reach))
+        cut_block(g, b, FROM_SAMPLES);
+    else
+        cut_block(g, b, FROM_BETWEEN_SAMPLES);
 }
 
 const oro_node_type gullies_node = ORO_NODE(
