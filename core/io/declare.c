@@ -46,6 +46,16 @@ void complain_of_rival(const output_file *file, const output_file *earlier)
                  other->title, other->at.file, other->at.line);
 }
 
+/* NAME.hdr goes to the same shard as NAME, since one call makes both. */
+static bool is_beside_last_tile(const step *writer, const char *name)
+{
+    const output_file *last = writer->files_written.count
+                                  ? writer->files_written.items[writer->files_written.count - 1]
+                                  : NULL;
+    return last && last->is_tile && starts_with(name, last->name) &&
+           name[strlen(last->name)] == '.';
+}
+
 static void declare_output(step *writer, const char *typed, bool is_tile)
 {
     evaluation *run = writer->run;
@@ -58,8 +68,9 @@ static void declare_output(step *writer, const char *typed, bool is_tile)
         complain_of_rival(file, earlier);
         give_up(OROGRAPH_INVALID);
     }
-    file->tile = writer->tile_count;
-    writer->tile_count += is_tile;
+    const bool is_sidecar = is_tile && is_beside_last_tile(writer, file->name);
+    file->tile = writer->tile_count - is_sidecar;
+    writer->tile_count += is_tile && !is_sidecar;
     APPEND(writer->files_written, file);
     APPEND(run->outputs, file);
     table_add(&writer->files_by_name, same(typed, file->name) ? file->name : format("%s", typed),

@@ -156,7 +156,7 @@ def test_inputs_and_outputs_list_without_computing(project, faulty):
 @pytest.mark.posix("Windows allows no quote in a name")
 def test_the_manifest_has_hash_grid_and_range(project):
     project.run(NOISE + '<write in="n" file="a &quot;.r16" range="-900 900"/>', "--manifest", "m.json", samples="65 33")
-    floats, scaled = json.loads((project.folder / "m.json").read_text())["outputs"]
+    floats, scaled, _ = json.loads((project.folder / "m.json").read_text())["outputs"]
     heights = project.floats("n.r32", 65)
     assert floats["range"] == [heights.min(), heights.max()] and scaled["range"] == [-900, 900] and scaled["file"] == 'a ".r16'
     assert floats["grid"] == {"samples": [65, 33], "spacing": 16, "origin": [0, 0]}
@@ -201,7 +201,7 @@ def test_a_run_needs_no_environment(project):
 @pytest.mark.posix("this system's Ninja cannot start a Windows command")
 def test_a_ninja_plan_builds_once_and_mends_what_is_lost(project):
     hostile = "a'b $(touch pwned) ;\"c"
-    graph = project.save('<param name="p" type="string"/><perlin id="n"/><write in="n" file="{p}%x_%y.r16" tile="65"/><stats in="n" file="s:.json"/>')
+    graph = project.save('<param name="p" type="string"/><perlin id="n"/><write in="n" file="{p}%x_%y.r16" tile="65" headers="true"/><stats in="n" file="s:.json"/>')
     project.call("run", graph, "-o", "whole", "-D", f"p={hostile}")
     plan = project.call("plan", graph, "--format", "ninja", "--shards", 3, "-o", "o $ut", "--cache", "c c", "-D", f"p={hostile}").stdout
     (project.folder / "build.ninja").write_text(plan)

@@ -87,7 +87,7 @@ def test_an_entry_with_a_right_hash_and_a_wrong_count_is_a_miss(project, node, p
     nodes = f'{node}<write in="{port}" file="{file}"/>'
     computed(project, nodes)
     first = project.files()
-    (entry,) = (project.folder / "cache").iterdir()
+    (entry,) = (path for path in (project.folder / "cache").iterdir() if path.read_bytes()[:8] == bytes(8))  # not a file's record
     body = entry.read_bytes()[:-16]
     assert sealed(entry, body) == entry.read_bytes() and "g" not in computed(project, nodes)
     offset += 9  # past the empty list of warnings

@@ -46,7 +46,7 @@ def test_windows_and_files_of_any_graph_are_the_commands(project, oro, seed):
         part = whole[y:y + pick.randint(1, 40), x:x + pick.randint(1, 40)]
         assert np.array_equal(graph.read("n6", (x, y, *part.shape[::-1])), part)
     assert np.array_equal(graph.read("n6"), whole)
-    assert len(graph.write(project.folder / "again")) == 4 and project.files("again") == project.files()
+    assert len(graph.write(project.folder / "again")) == 6 and project.files("again") == project.files()
 
 
 @pytest.mark.parametrize("margin, nodes", [

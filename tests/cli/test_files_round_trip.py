@@ -68,7 +68,7 @@ def test_a_mask_comes_back_as_a_mask(project, name):
 
 
 @pytest.mark.parametrize("name, tiling, attributes", [
-    ("%x_%y.png", 'tile="33"', ""), ("t/%y/%x.r16", 'tile="51"', ""), ("100%%_%x_%y.png", 'tile="50" edges="abutting"', ""),
+    ("%x_%y.png", 'tile="33"', ""), ("t/%y/%x.r16", 'tile="51" headers="true"', ""), ("100%%_%x_%y.png", 'tile="50" edges="abutting"', ""),
     ("%x_%y.png", 'tile="50"', 'edges="shared"'), ("%x_%y.tif", 'tile="50"', ""), ("%x_%y.exr", 'tile="65"', 'spacing="8"')])
 def test_tiles_join_by_their_names(project, name, tiling, attributes):
     ground = project.raster(HILLS + f'<write in="n" file="{name}" {tiling}/>', "n")

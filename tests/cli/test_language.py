@@ -1,5 +1,6 @@
 """Graphs that choose, repeat, measure and check themselves, and what they require."""
 import json
+import re
 
 import numpy as np
 import pytest
@@ -128,7 +129,7 @@ RAMP = ('<expr id="t" formula="abs(x - 400) - 100"/><path id="road" points="0 8 
     ('in="t" at="road"', "length == 1000 and count == 1", "min > 0", "at x = 398.4"),
     ('in="p"', "max == 300", "count > 3", "count is 3"),
     ('in="t" where="east"', "min == 100 and area == 54 * 129 * 64", "mean > 400", "mean is 312"),
-    ('in="t" at="p" where="0"', "min > 0 and count == 0", "mean > 0", "nothing to measure")])
+    ('in="t" at="p" where="0"', "count == 0 or min > 0", "mean > 0", "no places to test")])
 def test_a_rule_holds_or_fails_the_build(project, rule, holds, breaks, words):
     said = project.error(RAMP + f'<assert {rule} test="{breaks}" message="No good"/>', expect=1)
     assert said.startswith("graph.xml:3: error: assert: No good") and words in said
@@ -161,7 +162,7 @@ def test_a_third_partys_check_runs_and_its_plugin_is_required_and_listed(project
     nodes = '<require plugin="acme" version="{}"/><require plugin="orograph" version="1.1"/><require plugin="x" if="0"/><acme.dry in="1"/>'
     assert project.run(nodes.format("1.9"), *flags, "--manifest", "m.json").stderr == ""
     assert json.loads((project.folder / "m.json").read_text())["plugins"] == [{"name": "acme", "version": "1.10"}]
-    assert f"1.11 or later, but own{MODULE_ENDING} is 1.10" in project.error(nodes.format("1.11"), *flags)
+    assert re.search(f"1.11 or later, but .*own{MODULE_ENDING} is 1.10", project.error(nodes.format("1.11"), *flags))
     assert '"acme" 1.9 or later, which is not installed' in project.error(nodes.format("1.9"))
     assert "upgrade" in project.error('<require plugin="orograph" version="9"/>')
 

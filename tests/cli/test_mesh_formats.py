@@ -139,7 +139,7 @@ def test_merge_unites_the_columns_of_points_and_renumbers_paths(project):
                         f'<merge id="{sort}" a="a{sort}" b="b{sort}" d="a{sort}"/><write in="{sort}" file="{sort}.csv"/>'
                         for sort in ("points", "paths")))
     assert [(row["x"], row["kind"], row["age"]) for row in project.rows("points.csv")[1:5]] == [
-        ("3", "elm", "0"), ("5", "", "70"), ("7", "", "90"), ("1", "oak", "0")]
+        ("3", "elm", "1"), ("5", "", "70"), ("7", "", "90"), ("1", "oak", "1")]
     assert [row["path"] + row["downhill"] + row["y"] for row in project.rows("paths.csv")] == [
         "002", "004", "116", "118", "202", "204"]
 

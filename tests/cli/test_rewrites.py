@@ -19,7 +19,8 @@ def rewritten(project, nodes):
 
 @pytest.mark.parametrize("writer, touched", [
     ('<write in="g" file="%x_%y.r32" tile="33"/>', {"0_0.r32", "2_0.r32"}),
-    ('<write in="g" file="%x_%y.r16" tile="33" range="-99 99"/>', {"0_0.r16", "0_0.r16.hdr", "2_0.r16", "2_0.r16.hdr"}),
+    ('<write in="g" file="%x_%y.r16" tile="33" range="-99 99" headers="true"/>',
+     {"0_0.r16", "0_0.r16.hdr", "2_0.r16", "2_0.r16.hdr"}),
     ('<normals id="u" in="g"/><write in="u" file="%x_%y.png" tile="33"/>', {"0_0.png", "2_0.png"}),
     ('<triangulate id="m" in="g" tile="33"/><write in="m" file="%x_%y.glb"/>', {"0_0.glb", "2_0.glb"}),
     ('<scatter id="s" in="g" spacing="90"/><export in="g" points="s" engine="unity" dir="" tile="33" range="-99 99"/>',
@@ -48,7 +49,7 @@ def test_tiles_follow_a_range_that_the_edit_changed(project):
 
 @pytest.mark.parametrize("name", ["1_1.r16", "1_1.r16.hdr"])
 def test_a_file_that_has_gone_comes_back(project, name):
-    nodes = GROUND % 120 + '<write in="g" file="%x_%y.r16" tile="33" range="-99 99"/>'
+    nodes = GROUND % 120 + '<write in="g" file="%x_%y.r16" tile="33" range="-99 99" headers="true"/>'
     rewritten(project, nodes)
     (project.out / name).unlink()
     assert name in rewritten(project, nodes)

@@ -52,7 +52,6 @@ static void plan_heights(exporter *x, oro_node *node, const engine *e)
         name_files(x, node, IN, "height", t->tile ? e->tile_suffix : "", e->height_extension);
     x->heights.tile = t->tile;
     x->heights.abutting = t->abutting;
-    x->heights.is_for_engine = true;
     take_range(node, &x->heights, x->range);
     plan_rasters(node, &x->heights);
 }
@@ -89,7 +88,6 @@ static raster_files pictures(exporter *x, oro_node *node, const engine *e, int32
         .tile = t->tile,
         .abutting = t->abutting,
         .bits = 8,
-        .is_for_engine = true,
         .tiles_from_south = e->heights.tiles_from_south};
 }
 

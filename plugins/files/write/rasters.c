@@ -104,7 +104,7 @@ void plan_rasters(oro_node *node, raster_files *files)
                  files->codec->name);
 
     files->stores_range = files->codec->flags & ORO_CODEC_NEEDS_RANGE && !files->encoding;
-    files->has_headers = files->codec->flags & ORO_CODEC_NEEDS_HDR && !files->is_for_engine;
+    files->has_headers = files->codec->flags & ORO_CODEC_NEEDS_HDR && files->wants_headers;
     files->projection = projection_of(node, port->georef, files->codec);
     files->group_size = by_layer ? 1 : is_rgba ? 4 : port->channels;
     files->groups = (int32_t)parts_of(port->channels, files->group_size);

@@ -20,10 +20,10 @@ typedef struct {
     bool as_red;                    /* heights go into a picture's one channel */
     bool drops_alpha;               /* colors get `alpha` in place of their own */
     uint8_t alpha;                  /* 0 for none at all */
-    bool is_for_engine;    /* it gets no header, which an engine would take for a picture */
-    bool south_first;      /* the order of rows in a file */
-    bool tiles_from_south; /* %y counts northward */
-    bool in_65536ths;      /* the reader divides 16-bit values by 65536, and not by 65535 */
+    bool wants_headers;             /* an engine would take one for a picture */
+    bool south_first;               /* the order of rows in a file */
+    bool tiles_from_south;          /* %y counts northward */
+    bool in_65536ths; /* the reader divides 16-bit values by 65536, and not by 65535 */
 
     /* Set by plan_rasters. */
     const oro_codec *codec;

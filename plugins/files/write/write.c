@@ -6,7 +6,7 @@ typedef struct {
     const char *file;
     oro_numbers range;
     double print_width, print_base;
-    int32_t tile, edges, bits, encoding;
+    int32_t tile, edges, headers, bits, encoding;
     raster_files rasters;
     geometry_files geometry;
 } writer;
@@ -33,6 +33,10 @@ static const oro_attr attrs[] = {
             .doc = "Cuts a raster into files of this size a side."),
     ORO_CHOICE(writer, edges, "shared", "shared abutting",
                .doc = "Whether neighboring tiles both hold the samples on their common edge."),
+    ORO_BOOL(writer, headers, NULL,
+             .doc =
+                 "Whether each R16 file gets a .hdr with its range and grid. By default one file "
+                 "does, and tiles do not, since importers take all that is in their folder."),
     ORO_CHOICE(writer, bits, "16", "16 8", .doc = "The depth of a heightmap or mask in PNG."),
     ORO_CHOICE(writer, encoding, "none", "none terrain-rgb terrarium",
                .doc = "Stores heights in a PNG's colors, as web map tiles do."),
@@ -80,6 +84,8 @@ static void write_prepare(void *self, oro_node *node)
                                 .valid = node->in[VALID]->type ? VALID : 0,
                                 .tile = w->tile == ORO_ABSENT ? 0 : w->tile,
                                 .abutting = w->edges == EDGES_ABUTTING,
+                                .wants_headers =
+                                    w->headers == ORO_ABSENT ? w->tile == ORO_ABSENT : w->headers,
                                 .bits = w->bits == BITS_8 ? 8 : 0,
                                 .encoding = w->encoding};
     take_range(node, &w->rasters, w->range);
@@ -93,6 +99,9 @@ static void write_build(void *self, oro_node *node)
         write_geometry(node, &w->geometry, node->in[0]->geometry);
     else
         write_rasters(node, &w->rasters);
+    const oro_port *in = node->in[0];
+    if (in->needs_range && w->rasters.codec->flags & ORO_CODEC_NEEDS_HDR && !w->rasters.has_headers)
+        oro_note(node, "the files have range=\"%.9g %.9g\"", (double)in->low, (double)in->high);
 }
 
 const oro_node_type write_node =
