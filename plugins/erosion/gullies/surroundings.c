@@ -1,8 +1,16 @@
 #include "erosion/gullies/surroundings.h"
 
+/* A quadratic B-spline, since straight blending shows its cells. `past` is from the first's edge.
+ */
+ORO_INLINE float spline(float a, float b, float c, float past)
+{
+    return b + 0.5f * ((a - b) * (1 - past) * (1 - past) + (c - b) * past * past);
+}
+
+/* Its whole part is the first of the spline's three samples. */
 static double place_on(double position, double origin, const oro_grid *grid)
 {
-    return (position - origin) / grid->spacing;
+    return (position - origin) / grid->spacing - 0.5;
 }
 
 static double column_at(const far_view *afar, const oro_block *block, int32_t x)
@@ -41,8 +49,8 @@ far_view look_far(const oro_block *block, outlook look)
     const double west = oro_floor(column_at(&afar, block, 0)),
                  north = oro_floor(row_at(&afar, block, 0));
     afar.rect = (oro_rect){(int64_t)west, (int64_t)north,
-                           (int32_t)(column_at(&afar, block, width - 1) - west) + 2,
-                           (int32_t)(row_at(&afar, block, block->rect.height - 1) - north) + 2};
+                           (int32_t)(column_at(&afar, block, width - 1) - west) + 3,
+                           (int32_t)(row_at(&afar, block, block->rect.height - 1) - north) + 3};
     afar.coarse = oro_scratch_view(node, FAR_MEASURES, afar.rect);
     afar.blended = oro_scratch_view(node, FAR_MEASURES, (oro_rect){0, 0, afar.rect.width, 1});
     afar.row = oro_scratch_view(node, FAR_MEASURES, (oro_rect){0, 0, width, 1});
@@ -66,9 +74,10 @@ void measure_far_row(const far_view *afar, const oro_block *block, int32_t y)
         float *restrict blended = oro_view_row(&afar->blended, k, 0), *restrict out = oro_view_row(
                                                                           &afar->row, k, 0);
         for (int32_t x = 0; x < afar->rect.width; x++)
-            blended[x] = oro_mixf(above[x], above[x + afar->coarse.stride], down);
+            blended[x] = spline(above[x], above[x + afar->coarse.stride],
+                                above[x + 2 * afar->coarse.stride], down);
         for (int32_t x = 0; x < block->rect.width; x++)
-            out[x] =
-                oro_mixf(blended[afar->columns[x]], blended[afar->columns[x] + 1], afar->across[x]);
+            out[x] = spline(blended[afar->columns[x]], blended[afar->columns[x] + 1],
+                            blended[afar->columns[x] + 2], afar->across[x]);
     }
 }

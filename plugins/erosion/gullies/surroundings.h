@@ -65,7 +65,7 @@ typedef struct {
     oro_grid grid;
     oro_rect rect;
     oro_view coarse;
-    int32_t *columns; /* by sample of the block: the coarse one to its west */
+    int32_t *columns; /* by sample of the block: the first coarse one that counts */
     float *across;    /* and how far past that it lies */
     oro_view blended; /* one coarse row of each measure */
     oro_view row;     /* the same on the block's samples */
