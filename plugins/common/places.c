@@ -38,7 +38,7 @@ int32_t place_number(oro_node *node, place_table *table, double x, double y)
         make_room(node, table, 2 * table->places.count);
     int32_t *slot = slot_of(table, x, y);
     if (!*slot) {
-        ARRAY_PUSH(node, &table->places, (place){x, y});
+        ARRAY_PUSH(node, &table->places, (known_place){x, y});
         *slot = (int32_t)table->places.count;
     }
     return *slot - 1;

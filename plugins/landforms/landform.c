@@ -1,6 +1,8 @@
 /* Finds a shape's sites, and hands it the samples around each. */
 #include "landform.h"
 
+#include "common/places.h"
+
 double landform_prepare(oro_node *node, double *x, double *y, double radius, double lone_radius)
 {
     const bool at_points = node->in[PORT_AT]->type != 0;
@@ -15,8 +17,7 @@ static site make_site(const oro_node *node, double x, double y, double radius, d
                       double age)
 {
     /* Adding 0 makes one number of 0 and -0. */
-    const uint64_t seed =
-        oro_hash2(node->seed, (int64_t)oro_bits(x + 0.0), (int64_t)oro_bits(y + 0.0));
+    const uint64_t seed = place_hash(node->seed, x, y);
     return (site){x, y, radius * size, (float)size, (float)oro_clamp(age, 0, 1), seed};
 }
 

@@ -1,6 +1,7 @@
 /* Rows of darts along paths, as houses, lamps or an avenue's trees stand. */
 #include "scatter.h"
 
+#include "common/places.h"
 #include <orograph/kit/stop.h>
 
 /* Of the room that a dart has from its own path's edge, the share that it needs from every other.
@@ -58,8 +59,7 @@ static void add_dart(lining *l, const line_segment *road, double t, double right
     const double verge = l->s->offset - oro_mix(road->from_radius, road->to_radius, t);
     if (!area_holds(l->area, place.x, place.y) || is_in_the_way(l, place, road->line, verge))
         return;
-    const uint64_t hash = oro_hash2(l->node->seed, (int64_t)oro_bits(place.x + 0.0),
-                                    (int64_t)oro_bits(place.y + 0.0));
+    const uint64_t hash = place_hash(l->node->seed, place.x, place.y);
     const oro_point facing = right != 0 ? (oro_point){-right * out.x, -right * out.y, 0} : way;
     ARRAY_PUSH(l->node, &l->darts, (dart){place.x, place.y, hash, 0, degrees_of(facing)});
 }

@@ -1,6 +1,8 @@
 /* Scatters points over a map, for craters, trees or rocks. */
 #include "scatter.h"
 
+#include "common/places.h"
+
 enum { MOST_POINTS = 100000000, LARGEST_BATCH = 1 << 20 };
 
 static const oro_attr kind_attrs[] = {
@@ -35,8 +37,8 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("points", ORO_POINTS,
                .doc =
                    "The points in random order, each with a \"size\", a \"direction\" in degrees "
-                   "and an \"age\" that falls from 1 to 0 along the list, and with a \"kind\" if "
-                   "kinds are given."),
+                   "and an \"age\" that falls from 1 to 0 along the list, a \"kind\" if kinds are "
+                   "given, and an \"id\" that follows from its place."),
     ORO_DOUBLE(scatter, spacing, NULL, .min = "0.001", .max = "1e9", .unit = "m",
                .slider = "2 2000",
                .doc = "The least distance between points, which fill the map evenly. Default: 500, "
@@ -188,8 +190,10 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
     double *sizes = oro_alloc(node, count, sizeof *sizes);
     float *directions = oro_alloc(node, count, sizeof *directions);
     float *ages = oro_alloc(node, count, sizeof *ages);
+    double *ids = oro_alloc(node, count, sizeof *ids);
     for (int64_t i = 0; i < count; i++) {
         const uint64_t hash = darts->items[i].hash;
+        ids[i] = place_id(node->seed, darts->items[i].x, darts->items[i].y);
         sizes[i] = power_law(s, sizes_of(s, darts->items[i].kind), draw(hash, DRAW_SIZE));
         directions[i] = node->in[PORT_ALONG]->type
                             ? darts->items[i].direction
@@ -200,16 +204,18 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
             (float)(1 - (s->count == ORO_ABSENT ? oro_unit(hash) : (double)i / (double)count));
     }
 
-    oro_field *fields = oro_alloc(node, 4, sizeof *fields);
+    oro_field *fields = oro_alloc(node, 5, sizeof *fields);
+    const int32_t field_count = s->kind.count ? 5 : 4;
     fields[0] = (oro_field){"size", ORO_FIELD_DOUBLE, 1, sizes};
     fields[1] = (oro_field){"direction", ORO_FIELD_FLOAT, 1, directions};
     fields[2] = (oro_field){"age", ORO_FIELD_FLOAT, 1, ages};
     if (s->kind.count)
         fields[3] = kind_names(s, node, darts);
+    fields[field_count - 1] = (oro_field){"id", ORO_FIELD_DOUBLE, 1, ids};
     oro_points *points = oro_alloc(node, 1, sizeof *points);
     *points =
         (oro_points){.size = sizeof *points,
-                     .field_count = s->kind.count ? 4 : 3,
+                     .field_count = field_count,
                      .count = count,
                      .points = drape_darts(node, PORT_GROUND, node->level, darts->items, count),
                      .fields = fields};

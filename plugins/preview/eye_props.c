@@ -1,5 +1,6 @@
 /* Stand-ins for what points place: finds them, casts their shadows, and sorts them for drawing. */
 #include "eye_props.h"
+#include "common/places.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/field.h>
 
@@ -50,7 +51,7 @@ static void gather_props(const viewer *v, const oro_points *points, overlay item
         const double x = foot.x - v->eye.x, y = foot.y - v->eye.y;
         const double ahead = x * v->ahead_x + y * v->ahead_y;
         const double right = y * v->ahead_x - x * v->ahead_y;
-        const uint32_t seed = (uint32_t)oro_hash(0, i);
+        const uint32_t seed = (uint32_t)place_hash(0, points->points[i].x, points->points[i].y);
         const oro_color color = oro_given(item.color.r) ? item.color : hex_color(forms[form].color);
         const float shade = 0.75f + 0.5f * oro_unitf(seed);
         const float warmth = form <= BUSH ? 0.8f + 0.5f * oro_unitf(seed << 12) : 1;

@@ -141,11 +141,11 @@ static bool settle(const int32_t *samples, int64_t count, float *heights)
 static int64_t number_samples(const earthworks *e, oro_node *node, int32_t *numbers)
 {
     place_table squares = place_table_create(node, e->chain.count / 4);
-    place last = {NAN, NAN};
+    known_place last = {NAN, NAN};
     int32_t square = 0;
     for (int64_t i = 0; i < e->chain.count; i++) {
         const chain_link link = e->chain.items[i];
-        const place corner = {(double)(link.column & ~3), (double)(link.row & ~3)};
+        const known_place corner = {(double)(link.column & ~3), (double)(link.row & ~3)};
         if (corner.x != last.x || corner.y != last.y)
             square = place_number(node, &squares, corner.x, corner.y);
         numbers[i] = 16 * square + (int32_t)(4 * (link.row & 3) + (link.column & 3));

@@ -1,5 +1,6 @@
 #include "files/export/poses.h"
 
+#include "common/places.h"
 #include <orograph/kit/field.h>
 #include <orograph/math.h>
 
@@ -43,15 +44,14 @@ static oro_point normal_in_engine(const engine *e, const terrain *t, const oro_p
     return (oro_point){up.x / length, up.y / length, up.z / length};
 }
 
-static void add_field(oro_node *node, const oro_field **fields, int32_t *count, const char *name,
-                      const float *values)
+static void add_field(oro_node *node, const oro_field **fields, int32_t *count, oro_field field)
 {
-    if (number_field(*fields, *count, name) || text_field(*fields, *count, name))
+    if (number_field(*fields, *count, field.name) || text_field(*fields, *count, field.name))
         return;
     oro_field *more = oro_scratch(node, *count + 1, sizeof *more);
     for (int32_t k = 0; k < *count; k++)
         more[k] = (*fields)[k];
-    more[(*count)++] = (oro_field){name, ORO_FIELD_FLOAT, 1, values};
+    more[(*count)++] = field;
     *fields = more;
 }
 
@@ -64,7 +64,9 @@ void add_poses(oro_node *node, const engine *e, const terrain *t, const oro_poin
     const oro_field *directions = number_field(world->fields, world->field_count, "direction");
     const oro_point *probes = probe_ground(node, &t->grid, world);
     float *values = oro_scratch(node, POSE_FIELDS * count, sizeof *values);
+    double *ids = oro_scratch(node, count, sizeof *ids);
     for (int64_t i = 0; i < count; i++) {
+        ids[i] = place_id(0, world->points[i].x, world->points[i].y);
         const double yaw = e->yaw_of_north + e->yaw_sense * field_or(directions, i, 0);
         const oro_point normal = normal_in_engine(e, t, probes + PROBES * i);
         values[YAW * count + i] = (float)(yaw - 360 * oro_floor(yaw / 360));
@@ -73,8 +75,11 @@ void add_poses(oro_node *node, const engine *e, const terrain *t, const oro_poin
         values[NORMAL_Y * count + i] = (float)normal.y;
         values[NORMAL_Z * count + i] = (float)normal.z;
     }
+    add_field(node, &placed->fields, &placed->field_count,
+              (oro_field){"id", ORO_FIELD_DOUBLE, 1, ids});
     for (int32_t k = 0; k < POSE_FIELDS; k++)
-        add_field(node, &placed->fields, &placed->field_count, names[k], values + k * count);
+        add_field(node, &placed->fields, &placed->field_count,
+                  (oro_field){names[k], ORO_FIELD_FLOAT, 1, values + k * count});
 }
 
 void add_spline_fields(oro_node *node, const engine *e, oro_paths *paths)
@@ -88,7 +93,8 @@ void add_spline_fields(oro_node *node, const engine *e, oro_paths *paths)
         for (int64_t i = start[0]; i < start[1]; i++)
             closed[i] = (float)(gap < CLOSING_METERS * e->units_per_meter);
     }
-    add_field(node, &paths->fields, &paths->field_count, "closed", closed);
+    add_field(node, &paths->fields, &paths->field_count,
+              (oro_field){"closed", ORO_FIELD_FLOAT, 1, closed});
 
     const oro_field *banking = number_field(paths->fields, paths->field_count, "banking");
     if (!banking)
@@ -96,5 +102,6 @@ void add_spline_fields(oro_node *node, const engine *e, oro_paths *paths)
     float *roll = oro_scratch(node, count, sizeof *roll);
     for (int64_t i = 0; i < count; i++)
         roll[i] = (float)(oro_clamp(field_or(banking, i, 0), -360, 360) * e->roll_per_degree);
-    add_field(node, &paths->fields, &paths->field_count, e->roll_name, roll);
+    add_field(node, &paths->fields, &paths->field_count,
+              (oro_field){e->roll_name, ORO_FIELD_FLOAT, 1, roll});
 }

@@ -3,6 +3,7 @@
 #include "meander.h"
 
 #include "common/course.h"
+#include "common/places.h"
 #include "common/rework.h"
 #include <orograph/kit/noise.h>
 #include <orograph/kit/paths.h>
@@ -19,7 +20,7 @@
 /* The most that the belt of bends strays from the given line, in bends' lengths. */
 #define WANDER 3.5
 enum { BENDS_A_TRAIN = 4, MOST_INFLECTIONS = 1 << 20 };
-enum { TRAIT_LENGTH, TRAIT_ANGLE, TRAIT_WANDER };
+enum { TRAIT_LENGTH, TRAIT_ANGLE, TRAIT_WANDER, TRAIT_SIDE };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_PATHS, .doc = "The rivers. Their ends and junctions stay where they are."),
@@ -41,10 +42,17 @@ static const oro_attr attrs[] = {
                       "may be. By default a fifth of the river's width."),
 };
 
+/* A river's luck follows from its source, whatever other rivers there are. */
+static uint64_t seed_of(const meandering *m, int64_t path, int64_t trait)
+{
+    const oro_point source = m->given->points[m->given->starts[path]];
+    return oro_hash(place_hash(m->node->seed, source.x, source.y), trait);
+}
+
 /* Around 1, and alike for neighbors, so that small bends and wide loops come in trains. */
 static double variation(const meandering *m, int64_t path, int64_t bend, int64_t trait)
 {
-    const uint64_t seed = oro_hash2(m->node->seed, path, trait);
+    const uint64_t seed = seed_of(m, path, trait);
     const double own = 2 * oro_unit(oro_hash(seed, bend)) - 1;
     const double train = noise_at(seed, (double)bend / BENDS_A_TRAIN, 0);
     return oro_exp2(m->options->irregularity * (0.7 * own + 1.5 * train));
@@ -126,7 +134,7 @@ static void place_inflections(meandering *m, int64_t path, const bool *is_fixed)
 /* Moves the inflections off the given line, in slow swings that die out toward fixed points. */
 static void wander(const meandering *m, inflection *first, int64_t count)
 {
-    const uint64_t seed = oro_hash2(m->node->seed, first->path, TRAIT_WANDER);
+    const uint64_t seed = seed_of(m, first->path, TRAIT_WANDER);
     const double strength =
         WANDER * m->options->irregularity * oro_min(m->options->sinuosity - 1, 1);
     for (int64_t k = 0; k < count; k++) {
@@ -143,7 +151,7 @@ static void wander(const meandering *m, inflection *first, int64_t count)
 
 static void set_angles(const meandering *m, inflection *first, int64_t count, double gain)
 {
-    const double side = oro_hash(m->node->seed, first->path) & 1 ? 1 : -1;
+    const double side = seed_of(m, first->path, TRAIT_SIDE) & 1 ? 1 : -1;
     for (int64_t k = 0; k < count; k++) {
         const double angle =
             oro_min(gain * sqrt(variation(m, first->path, k, TRAIT_ANGLE)), WIDEST_ANGLE);

@@ -6,10 +6,14 @@
 #include "network.h"
 
 #include "common/course.h"
+#include "common/places.h"
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
+
+/* In meters. Lets luck rank the stops of a plain too. */
+#define LEAST_RISE 1e-3
 
 typedef struct {
     int32_t seen_by, left_by; /* the last searches, counted from 1, that reached and left it */
@@ -24,14 +28,20 @@ typedef struct {
     bool *is_blocked; /* by step */
     visit *visits;    /* by stop */
     int32_t search;
+    uint64_t luck; /* of this search, from the place of its source */
     heap frontier;
     ARRAY(oro_point) course;
 } router;
 
+static uint64_t lot_of(const router *r, uint64_t seed, int32_t stop)
+{
+    return place_hash(seed, r->net.stops.items[stop].x, r->net.stops.items[stop].y);
+}
+
 /* Of stops at one height a random one comes first, or rivers would share a direction. */
 static void reach(router *r, int32_t stop, int32_t parent)
 {
-    const uint64_t lot = oro_hash2(r->node->seed, stop, r->search) >> 33;
+    const uint64_t lot = lot_of(r, r->luck, stop) >> 33;
     r->visits[stop].seen_by = r->search;
     r->visits[stop].parent = parent;
     heap_push(r->node, &r->frontier, r->net.stops.items[stop].z, (int64_t)(lot << 32) + stop);
@@ -48,7 +58,7 @@ static int32_t leave(router *r, int32_t stop)
         if (r->is_blocked[r->net.steps_at[i]] || r->visits[next].seen_by == r->search)
             continue;
         reach(r, next, stop);
-        const uint64_t lot = oro_hash2(r->node->seed, next, -r->search);
+        const uint64_t lot = lot_of(r, ~r->luck, next);
         if (r->net.stops.items[next].z <= r->net.stops.items[stop].z && lot >= best_lot) {
             chosen = next;
             best_lot = lot;
@@ -71,6 +81,7 @@ static int32_t lowest_open_stop(router *r)
 static int32_t find_outlet(router *r, int32_t source)
 {
     r->search++;
+    r->luck = lot_of(r, r->node->seed, source);
     r->frontier.count = 0;
     reach(r, source, -1);
     int32_t stop = source;
@@ -193,25 +204,26 @@ static void try_source(router *r, int32_t source, routing *result)
     keep_others_away(r);
 }
 
-/* Dry stops, the highest first, but shuffled enough that one summit does not take every river. */
+/* Dry stops, the highest first, but shuffled enough that one summit does not take every river.
+ * Heights count from the lowest outlet, so that a new peak or pit changes no other stop's rank. */
 static heap rank_sources(const router *r, routing *result)
 {
     const oro_point *stops = r->net.stops.items;
-    double low = INFINITY, high = -INFINITY;
+    double low = INFINITY, base = INFINITY, high = -INFINITY;
     for (int64_t s = 0; s < r->net.stops.count; s++) {
         low = oro_min(low, stops[s].z);
         high = oro_max(high, stops[s].z);
+        base = r->net.is_outlet.items[s] ? oro_min(base, stops[s].z) : base;
     }
     result->has_land = high > r->options->sea_level || !r->net.stops.count;
     result->has_sea = low <= r->options->sea_level;
-    low = oro_max(low, r->options->sea_level);
+    base = oro_max(oro_min(base, high), r->options->sea_level);
 
     heap sources = {0};
     for (int64_t s = 0; s < r->net.stops.count; s++) {
-        const double share = high > low ? (stops[s].z - low) / (high - low) : 0;
-        const double luck = oro_unit(oro_hash2(r->node->seed, s, 0));
+        const double luck = oro_unit(lot_of(r, r->node->seed, (int32_t)s));
         if (!r->net.is_outlet.items[s])
-            heap_push(r->node, &sources, -share - luck / 3, s);
+            heap_push(r->node, &sources, -(stops[s].z - base + LEAST_RISE) * (1 + luck / 2), s);
     }
     return sources;
 }
