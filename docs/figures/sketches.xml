@@ -23,4 +23,12 @@
   <contours id="lines" in="eroded" interval="50"/>
   <preview in="plain" grid="true" sun-height="45" width="769" file="sketch-plain.png"/>
   <preview in="eroded" paths="lines" sun-height="45" width="769" file="sketch-eroded.png"/>
+
+  <perlin id="meadow" wavelength="600" amplitude="25" offset="100" size="1024" samples="1025"/>
+  <path id="corners" points="120 420 350 520 560 440 700 560 900 500" z="150 175 165 180 140" width="0"/>
+  <bezier-smooth id="edge" in="corners"/>
+  <sculpt id="scarp" in="meadow" paths="edge" mode="raise" falloff="300" side="left"/>
+  <weather id="cliff" in="scarp"/>
+  <weights id="cover" in="cliff"> <layer name="grass"/> <layer name="scree" mask="cliff.scree"/> <layer name="rock" mask="cliff.rock"/> </weights>
+  <preview in="cliff" weights="cover" view="eye" eye="300 700" focus="480 470" width="800" file="sketch-cliff.png"/>
 </graph>

@@ -3,8 +3,25 @@
 #include <orograph/kit/segment.h>
 #include <orograph/kit/stop.h>
 
+#include <float.h>
+#include <stdlib.h>
+
 /* The ground under a figure is measured at no more places than this each way, or along a line. */
 enum { MOST_PROBES_ACROSS = 512, MOST_PROBES_ALONG = 4096, PROBES_A_BATCH = 1 << 18 };
+
+/* A cliff's mean rise over run, which is 63 degrees. Its middle is steeper. */
+#define CLIFF_SLOPE 2.0
+
+static int compare_figures(const void *first, const void *second)
+{
+    const line_segment *a = ((const figure *)first)->start, *b = ((const figure *)second)->start;
+    const double gaps[] = {a->from.x - b->from.x, a->from.y - b->from.y, a->to.x - b->to.x,
+                           a->to.y - b->to.y,     a->from.z - b->from.z, (double)(a - b)};
+    for (size_t k = 0; k < ORO_COUNT(gaps); k++)
+        if (gaps[k] != 0)
+            return gaps[k] < 0 ? -1 : 1;
+    return 0;
+}
 
 figure_list group_figures(oro_node *node, linework work)
 {
@@ -15,12 +32,14 @@ figure_list group_figures(oro_node *node, linework work)
     for (int32_t k = 0; k < work.line_count; k++) {
         const int32_t owner = work.lines[k].owner;
         if (owner == k) {
-            figures.items[figures.count++].line = k;
+            figures.items[figures.count++] =
+                (figure){.line = k, .start = &work.segments[work.lines[k].first]};
         } else {
             figures.next_line[k] = figures.next_line[owner];
             figures.next_line[owner] = k;
         }
     }
+    qsort(figures.items, (size_t)figures.count, sizeof *figures.items, compare_figures);
     return figures;
 }
 
@@ -199,6 +218,32 @@ void fill_outline(oro_node *node, const figure_list *figures, const figure *f, c
             const bool is_filled = winding[x] && pull[x] < FULL_PULL / 2;
             moment[x] = is_filled ? FULL_PULL * heights[x] : moment[x];
             pull[x] = is_filled ? FULL_PULL : pull[x];
+        }
+    }
+}
+
+void cut_cliff(oro_node *node, const zone *first, const zone *end, double side, oro_view ground,
+               const pull_map *onto)
+{
+    const int64_t width = onto->rect.width, area = width * onto->rect.height;
+    double *nearest = oro_scratch(node, 2 * area, sizeof *nearest), *behind = nearest + area;
+    for (int64_t i = 0; i < area; i++) {
+        nearest[i] = INFINITY;
+        behind[i] = 0;
+    }
+    for (const zone *z = first; z < end; z++)
+        measure_behind(z, side, onto, nearest, behind);
+    for (int64_t y = 0; y < onto->rect.height; y++) {
+        const float *under = oro_view_row(&ground, 0, y);
+        double *restrict pulls = onto->pull + y * width, *restrict moments =
+                                                             onto->moment + y * width;
+        for (int64_t x = 0; x < width; x++) {
+            const double pull = oro_max(pulls[x], 0);
+            const double run = fabs(moments[x] - pull * under[x]) / (1 + pull) / CLIFF_SLOPE;
+            const double t = oro_clamp(behind[y * width + x] / (run + DBL_MIN), 0, 1);
+            const double lost = t * t * (3 - 2 * t), kept = (1 - lost) / (1 + pull * lost);
+            pulls[x] *= kept;
+            moments[x] *= kept;
         }
     }
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     int32_t line; /* its first; next_line gives the holes */
+    const line_segment *start;
     int64_t first_zone, zone_end, first_chord, chord_end;
     double near_pull; /* above this pull, the nearest point's z outweighs the smooth one */
     bool is_level;
@@ -20,6 +21,7 @@ typedef struct {
     int64_t count;
 } figure_list;
 
+/* They are sorted by place, so that the order in which they came counts for nothing. */
 figure_list group_figures(oro_node *node, linework work);
 
 /* Sets all z of each figure to the mean of the ground under it, on level 0. Those that come within
@@ -29,6 +31,11 @@ void level_figures(oro_node *node, int32_t ground, const figure_list *figures, d
 /* Gives the samples inside an outline the full pull, to a smooth surface that spans it. */
 void fill_outline(oro_node *node, const figure_list *figures, const figure *f,
                   const pull_map *onto);
+
+/* Ends the pull in a cliff where measure_behind finds it, with this `side`, for a figure's
+ * zones. `ground` has the samples of `onto`. */
+void cut_cliff(oro_node *node, const zone *first, const zone *end, double side, oro_view ground,
+               const pull_map *onto);
 
 /* Adds to a key what fill_outline depends on in a rectangle. Returns whether it may fill any. */
 bool describe_outline(oro_node *node, const figure_list *figures, const figure *f, oro_rect rect,

@@ -82,10 +82,16 @@ static zone around(const zoning *z, oro_point joint, double radius)
 /* Either segment is NULL at the end of an open line. */
 static void add_joint(const zoning *z, const line_segment *before, const line_segment *after)
 {
-    const zone joint = after ? around(z, after->from, after->from_radius)
-                             : around(z, before->to, before->to_radius);
+    zone joint = after ? around(z, after->from, after->from_radius)
+                       : around(z, before->to, before->to_radius);
     const oro_point in = heading_of(before ? before : after);
     const oro_point out = heading_of(after ? after : before);
+    const oro_point way = plan_heading((oro_point){0, 0, 0}, plan_step(in, out, 1));
+    if (way.x != 0 || way.y != 0) {
+        joint.east = way.x;
+        joint.south = way.y;
+    }
+    joint.is_corner = before && after;
     zone minimum = joint, maximum = joint;
     if (before)
         minimum.sides[0] = not_past(joint.origin, reversed(in));
@@ -175,20 +181,54 @@ static void add_run(const zone *term, flank profile, const double *x, double y, 
     }
 }
 
+/* The samples that a zone may hold. */
+static oro_rect part_in(const zone *term, const pull_map *map)
+{
+    const oro_rect part = rect_within(map->grid, map->rect, term->bounds);
+    const bool is_empty = !part.width || !part.height || misses(term, box_of_rect(map->grid, part));
+    return is_empty ? (oro_rect){0, 0, 0, 0} : part;
+}
+
+ORO_INLINE column_range columns_in(const zone *term, const pull_map *map, oro_rect part, double y)
+{
+    const int32_t left = (int32_t)(part.x - map->rect.x);
+    column_range columns = {left, left + part.width};
+    for (int32_t k = 0; k < ZONE_SIDES; k++)
+        columns = clip_columns(columns, term->sides[k], map->x, y);
+    return columns;
+}
+
 void add_pull(const zone *term, flank profile, const pull_map *onto)
 {
-    const oro_rect part = rect_within(onto->grid, onto->rect, term->bounds);
-    if (!part.width || !part.height || misses(term, box_of_rect(onto->grid, part)))
-        return;
-    const int32_t left = (int32_t)(part.x - onto->rect.x);
+    const oro_rect part = part_in(term, onto);
     for (int64_t row = part.y; row < part.y + part.height; row++) {
         const double y = oro_grid_y(onto->grid, row);
-        column_range columns = {left, left + part.width};
-        for (int32_t k = 0; k < ZONE_SIDES; k++)
-            columns = clip_columns(columns, term->sides[k], onto->x, y);
+        const column_range columns = columns_in(term, onto, part, y);
         const int64_t start = (row - onto->rect.y) * onto->rect.width + columns.first;
         if (columns.first < columns.end)
             add_run(term, profile, onto->x + columns.first, y, columns.end - columns.first,
                     onto->pull + start, onto->moment + start);
+    }
+}
+
+void measure_behind(const zone *term, double side, const pull_map *samples, double *nearest,
+                    double *behind)
+{
+    const zone z = *term;
+    const oro_rect part = part_in(term, samples);
+    for (int64_t row = part.y; z.sign > 0 && row < part.y + part.height; row++) {
+        const double y = oro_grid_y(samples->grid, row), south = y - z.origin.y;
+        const column_range columns = columns_in(term, samples, part, y);
+        const int64_t start = (row - samples->rect.y) * samples->rect.width;
+        for (int32_t i = columns.first; i < columns.end; i++) {
+            const double east = samples->x[i] - z.origin.x;
+            const double u = east * z.east + south * z.south,
+                         right = south * z.east - east * z.south;
+            const double distance = sqrt(right * right + z.roundness * u * u);
+            const double off = side * right > 0 ? 0 : z.is_corner != 0 ? distance : fabs(right);
+            const bool is_nearest = distance < nearest[start + i];
+            behind[start + i] = is_nearest ? off - z.radius - z.widening * u : behind[start + i];
+            nearest[start + i] = is_nearest ? distance : nearest[start + i];
+        }
     }
 }

@@ -32,6 +32,7 @@ typedef struct {
     double sign;             /* 1 for a minimum, -1 for a maximum */
     double grade;            /* what z gains with u */
     double radius, widening; /* half of the line's width, and what that gains with u */
+    double is_corner;        /* 1 around a joint between two segments, and otherwise 0 */
 } zone;
 
 typedef ARRAY(zone) zone_list;
@@ -63,5 +64,11 @@ void add_zones(oro_node *node, const linework *work, const polyline *line, doubl
                zone_list *zones);
 
 void add_pull(const zone *term, flank profile, const pull_map *onto);
+
+/* Finds how far each sample lies behind a line: past its edge, on the side that is not `side` (1
+ * for the right, -1 for the left, 0 for neither). Past an end, the line goes straight on. `nearest`
+ * starts as infinity, and keeps the least distance so far. */
+void measure_behind(const zone *term, double side, const pull_map *samples, double *nearest,
+                    double *behind);
 
 #endif

@@ -1,4 +1,5 @@
 /* Brings the ground to sketched points, lines and outlines. */
+#include "crossings.h"
 #include "figure.h"
 #include "within.h"
 #include <orograph/kit/reach.h>
@@ -8,6 +9,7 @@
 
 enum { IN_GROUND, IN_PATHS };
 enum { MODE_SET, MODE_RAISE, MODE_LOWER, MODE_FLATTEN };
+enum { SIDE_BOTH, SIDE_LEFT, SIDE_RIGHT };
 enum { ZONES_BETWEEN_STOPS = 256 };
 
 /* Where raised ground runs into ground that is higher already, the two blend over a difference in
@@ -18,12 +20,13 @@ enum { ZONES_BETWEEN_STOPS = 256 };
 #define JUNCTION_ROUNDING 3.0
 
 typedef struct {
-    int32_t mode;
+    int32_t mode, side;
     double falloff, sharpness;
 
     figure_list figures;
     zone_list zones;
     chord_list chords;
+    crossing_list crossings;
     buckets index; /* of the figures, with their flanks */
 } sculpt;
 
@@ -44,6 +47,9 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(sculpt, sharpness, "0", .min = "0", .max = "1",
                .doc = "At 0 the flanks round off toward the path. At 1 they are steepest there, "
                       "which gives a sharp crest or a V."),
+    ORO_CHOICE(sculpt, side, "both", "both left right",
+               .doc = "The side that has a flank, as seen from a line's start. The other ends in a "
+                      "cliff. With either, an outline has cliffs all around."),
 };
 
 static void sculpt_prepare(void *self, oro_node *node)
@@ -54,6 +60,8 @@ static void sculpt_prepare(void *self, oro_node *node)
     if (in->type == ORO_PATHS && comes_by_area(in) && in->source.margin > 0)
         oro_fail(node, "it needs whole lines, and those of \"paths\" go on through all the endless "
                        "world; shape the ground by their distance, with a \"limit\"");
+    if (s->side != SIDE_BOTH && in->type == ORO_POINTS)
+        oro_fail(node, "points have no \"side\"; draw a line or an outline for a cliff");
     set_reach(in, in->type == ORO_PATHS ? INFINITY : s->falloff + node->grid.spacing);
     in->other_levels = FINEST_LEVEL;
     if (s->mode == MODE_FLATTEN)
@@ -94,6 +102,8 @@ static void sculpt_build(void *self, oro_node *node)
     check_crossings(node, &s->figures.work);
     if (s->mode == MODE_FLATTEN)
         level_figures(node, IN_GROUND, &s->figures, s->falloff);
+    if (!is_one_way)
+        s->crossings = find_crossings(node, &s->figures.work, s->falloff);
     box *reaches = oro_alloc(node, s->figures.count, sizeof *reaches);
     for (int64_t k = 0; k < s->figures.count; k++) {
         reaches[k] = lay_out(s, node, &s->figures.items[k]);
@@ -146,6 +156,19 @@ static void join_pulls(int32_t count, const double *own_pull, const double *own_
     }
 }
 
+/* Near a crossing no pull counts in the mean height for more than the inverse of `give`. */
+static void join_giving_pulls(int32_t count, const double *own_pull, const double *own_z,
+                              const double *give, double *restrict pull, double *restrict moment,
+                              double *restrict weight)
+{
+    for (int32_t i = 0; i < count; i++) {
+        const double own = own_pull[i] / (1 + give[i] * own_pull[i]);
+        pull[i] += own_pull[i];
+        moment[i] += own * own_z[i];
+        weight[i] += own;
+    }
+}
+
 /* Under `raise` and `lower` the figure that moves the ground most wins, so that a low spur cuts no
  * notch in a high ridge. Each rounding vanishes on the lines, which thus keep their heights. */
 static void join_shifts(const sculpt *s, int32_t count, const float *ground, const double *own_pull,
@@ -164,7 +187,14 @@ static void join_shifts(const sculpt *s, int32_t count, const float *ground, con
     }
 }
 
-static void add_figure(const sculpt *s, const oro_block *block, int32_t number, const pull_map *all)
+/* The sums of a block, where crossings are near it. */
+typedef struct {
+    const double *give; /* or NULL */
+    double *weight;     /* of the heights in the moment */
+} giving;
+
+static void add_figure(const sculpt *s, const oro_block *block, int32_t number, const pull_map *all,
+                       giving near)
 {
     oro_node *node = block->node;
     const figure *f = &s->figures.items[number];
@@ -181,7 +211,14 @@ static void add_figure(const sculpt *s, const oro_block *block, int32_t number, 
         if ((i - f->first_zone) % ZONES_BETWEEN_STOPS == 0)
             heed_stop(node);
     }
-    if (s->figures.work.lines[f->line].inner_side)
+    const bool is_outline = s->figures.work.lines[f->line].inner_side != 0;
+    if (s->side != SIDE_BOTH)
+        cut_cliff(node, s->zones.items + f->first_zone, s->zones.items + f->zone_end,
+                  is_outline              ? 0
+                  : s->side == SIDE_RIGHT ? 1
+                                          : -1,
+                  oro_view_at(block->in[IN_GROUND], left, top), &own);
+    if (is_outline)
         fill_outline(node, &s->figures, f, &own);
     settle(s, node, f, &own);
 
@@ -190,6 +227,9 @@ static void add_figure(const sculpt *s, const oro_block *block, int32_t number, 
         if (s->mode == MODE_RAISE || s->mode == MODE_LOWER)
             join_shifts(s, part.width, oro_view_row(&block->in[IN_GROUND], 0, top + y) + left,
                         own.pull + from, own.moment + from, all->pull + to, all->moment + to);
+        else if (near.give)
+            join_giving_pulls(part.width, own.pull + from, own.moment + from, near.give + to,
+                              all->pull + to, all->moment + to, near.weight + to);
         else
             join_pulls(part.width, own.pull + from, own.moment + from, all->pull + to,
                        all->moment + to);
@@ -209,8 +249,13 @@ static void sculpt_block(const void *self, const oro_block *block)
         return;
     }
     const pull_map all = new_pull_map(node, rect, column_positions(node, rect));
+    giving near = {give_way(node, &s->crossings, &all), NULL};
+    if (near.give)
+        near.weight = new_pull_map(node, rect, all.x).pull;
     for (int64_t i = 0; i < hits.count; i++)
-        add_figure(s, block, hits.items[i], &all);
+        add_figure(s, block, hits.items[i], &all, near);
+    for (int64_t i = 0; near.give && i < (int64_t)rect.width * rect.height; i++)
+        all.moment[i] *= all.pull[i] / oro_max(near.weight[i], DBL_MIN);
 
     const double sense = s->mode == MODE_RAISE ? 1 : s->mode == MODE_LOWER ? -1 : 0;
     for (int64_t y = 0; y < rect.height; y++) {
@@ -252,7 +297,7 @@ static void describe_figure(const sculpt *s, oro_node *node, const figure *f, or
             oro_key_add(node, key, terms, sizeof terms);
     }
     const double whole[] = {s->mode,     s->falloff, s->sharpness, f->near_pull,
-                            f->is_level, f->z,       is_outline};
+                            f->is_level, f->z,       is_outline,   s->side};
     oro_key_add(node, key, whole, sizeof whole);
 }
 
@@ -262,12 +307,14 @@ static void sculpt_describe(const void *self, oro_node *node, const oro_rect *re
     const bucket_hits hits = buckets_find(node, &s->index, box_of_rect(&node->grid, *rect));
     for (int64_t i = 0; i < hits.count; i++)
         describe_figure(s, node, &s->figures.items[hits.items[i]], *rect, key);
+    describe_crossings(node, &s->crossings, box_of_rect(&node->grid, *rect), key);
 }
 
 const oro_node_type sculpt_node = ORO_NODE(
     sculpt, attrs, .name = "sculpt", .flags = ORO_LOCAL, .prepare = sculpt_prepare,
     .build = sculpt_build, .block = sculpt_block, .describe = sculpt_describe,
-    .doc = "Brings the ground to lines, outlines or points: ridges, valleys, peaks and level pads.",
+    .doc = "Brings the ground to lines, outlines or points: ridges, valleys, cliffs, peaks and "
+           "level pads.",
     .example = "<perlin id=\"hills\" wavelength=\"2000\" amplitude=\"120\" offset=\"200\"/>\n"
                "<path id=\"crest\" points=\"1500 2000 3800 2600 4400 5200 6800 6000\" "
                "z=\"700 1200 1000 600\" width=\"0\"/>\n"
