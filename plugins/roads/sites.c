@@ -3,6 +3,7 @@
 #include "survey.h"
 
 #include "common/course.h"
+#include "common/places.h"
 #include <orograph/kit/grid.h>
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
@@ -21,6 +22,9 @@ enum { MOST_ACROSS = 512 /* candidates */, RING_PROBES = 8 };
 typedef struct {
     int32_t count;
     double spacing, radius, max_slope, shore, sea_level;
+
+    oro_grid lattice; /* of the candidates */
+    int32_t level;    /* on which they are scored, which is the same for any finer map */
 } sites;
 
 static const oro_attr attrs[] = {
@@ -57,9 +61,28 @@ typedef struct {
     float *scores; /* by candidate; 0 where there can be no site */
 } prospect;
 
+/* Its pitch is a power of two meters, so that it falls on the samples of most maps. */
+static oro_grid lattice_over(box map, double radius)
+{
+    const double across = oro_max(map.east - map.west, map.south - map.north);
+    double pitch = 1.0 / 1024;
+    while (pitch < across / MOST_ACROSS || pitch < oro_min(radius / 4, across / 64))
+        pitch *= 2;
+    return (oro_grid){.width = (int64_t)((map.east - map.west) / pitch) + 2,
+                      .height = (int64_t)((map.south - map.north) / pitch) + 2,
+                      .spacing = pitch,
+                      .origin_x = oro_floor(map.west / pitch) * pitch,
+                      .origin_y = oro_floor(map.north / pitch) * pitch};
+}
+
 static void sites_prepare(void *self, oro_node *node)
 {
-    (void)self;
+    sites *s = self;
+    const oro_grid *map = &node->in[SURVEY_GROUND]->grid;
+    s->lattice = lattice_over(map_bounds(node), s->radius);
+    s->level = level_within(map, deciding_pitch(map, s->lattice.spacing));
+    for (int32_t input = SURVEY_GROUND; input <= SURVEY_WATER; input++)
+        ask_for_level(node->in[input], s->level);
     node->is_whole_map = 1;
     stay_with(node, SURVEY_GROUND);
 }
@@ -116,8 +139,7 @@ static double score_at(const prospect *p, const oro_node *node, oro_point at)
     const double level = 1 / (1 + (slope / FAIR_SLOPE) * (slope / FAIR_SLOPE));
     const double far = o->shore > 0 ? (to_water - o->radius) / o->shore : 1e30;
     const double liking = node->in[SURVEY_VALUE]->type ? oro_clamp(here.value, 0, 1e30) : 1;
-    const double chance =
-        oro_unit(oro_hash2(node->seed, (int64_t)oro_bits(at.x), (int64_t)oro_bits(at.y)));
+    const double chance = oro_unit(place_hash(node->seed, at.x, at.y));
     return level * liking * (1 + 2 / (1 + far * far)) / 3 * (1 - CHANCE * chance);
 }
 
@@ -137,20 +159,6 @@ static void score_row(oro_node *node, void *context, int64_t row)
     }
 }
 
-/* Its pitch is a power of two meters, so that it falls on the samples of most maps. */
-static oro_grid lattice_over(box map, double radius)
-{
-    const double across = oro_max(map.east - map.west, map.south - map.north);
-    double pitch = 1.0 / 1024;
-    while (pitch < across / MOST_ACROSS || pitch < oro_min(radius / 4, across / 64))
-        pitch *= 2;
-    return (oro_grid){.width = (int64_t)((map.east - map.west) / pitch) + 2,
-                      .height = (int64_t)((map.south - map.north) / pitch) + 2,
-                      .spacing = pitch,
-                      .origin_x = oro_floor(map.west / pitch) * pitch,
-                      .origin_y = oro_floor(map.north / pitch) * pitch};
-}
-
 static void strike_out_around(const prospect *p, oro_point site, double spacing)
 {
     const oro_rect near =
@@ -159,6 +167,22 @@ static void strike_out_around(const prospect *p, oro_point site, double spacing)
         for (int64_t i = y * p->lattice.width + near.x, end = i + near.width; i < end; i++)
             if (plan_distance(grid_point(&p->lattice, i), site) < spacing)
                 p->scores[i] = 0;
+}
+
+/* Looks at the map's own samples, since a level may hide a stream, or a gap in `prefer`. */
+static bool truly_suits(oro_node *node, const prospect *p, oro_point site)
+{
+    if (p->options->level == ORO_OWN_GRID)
+        return true;
+    const oro_grid *map = &node->in[SURVEY_GROUND]->grid;
+    const double radius = oro_max(p->options->radius, 2 * map->spacing);
+    const box near = box_overlap(box_around(site, site, radius), map_bounds(node));
+    const survey land = take_survey(node, ORO_OWN_GRID, near, map->spacing, p->options->sea_level);
+    bool suits = !node->in[SURVEY_VALUE]->type || plot_at(&land, site).value > 0;
+    for (int64_t i = 0; suits && i < land.grid.width * land.grid.height; i++)
+        suits = !is_wet(land.plots[i]) || plan_distance(grid_point(&land.grid, i), site) > radius;
+    oro_release(node, land.plots);
+    return suits;
 }
 
 static oro_points *take_the_best(oro_node *node, const prospect *p)
@@ -177,7 +201,7 @@ static oro_points *take_the_best(oro_node *node, const prospect *p)
     int32_t found = 0;
     while (best.count && found < o->count) {
         const int64_t i = heap_pop(&best).item;
-        if (p->scores[i] == 0)
+        if (p->scores[i] == 0 || !truly_suits(node, p, grid_point(&p->lattice, i)))
             continue;
         scores[found] = p->scores[i];
         places[found] = grid_point(&p->lattice, i);
@@ -206,8 +230,9 @@ static oro_points *take_the_best(oro_node *node, const prospect *p)
 
 static void sites_build(void *self, oro_node *node)
 {
-    prospect p = {self, .lattice = lattice_over(map_bounds(node), ((const sites *)self)->radius)};
-    p.land = take_survey(node, map_bounds(node), p.lattice.spacing, p.options->sea_level);
+    prospect p = {self, .lattice = ((const sites *)self)->lattice};
+    p.land = take_survey(node, p.options->level, map_bounds(node), p.lattice.spacing,
+                         p.options->sea_level);
     p.to_water = distances_to_water(node, &p.land);
     p.scores = oro_alloc(node, p.lattice.width * p.lattice.height, sizeof *p.scores);
     oro_parallel(node, p.lattice.height, score_row, &p);

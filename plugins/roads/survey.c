@@ -7,6 +7,7 @@ typedef struct {
     oro_rect window; /* of the inputs */
     int32_t stride;  /* their samples to a plot, each way */
     double sea_level;
+    int32_t level;
 } land_reader;
 
 static float mean_of(oro_view samples, int32_t side)
@@ -56,7 +57,7 @@ static void read_patch(oro_node *node, void *context, int64_t patch)
     oro_view in[3] = {0};
     for (int32_t port = SURVEY_GROUND; port <= SURVEY_WATER; port++)
         if (node->in[port]->type)
-            in[port] = oro_read(node, port, rect);
+            in[port] = oro_read_level(node, port, r->level, rect);
 
     for (int64_t y = 0; y < height; y++)
         for (int64_t x = 0; x < width; x++) {
@@ -93,9 +94,9 @@ static int64_t sample_near(double place, double origin, const oro_grid *map)
     return (int64_t)oro_round((place - origin) / map->spacing);
 }
 
-survey take_survey(oro_node *node, box bounds, double pitch, double sea_level)
+survey take_survey(oro_node *node, int32_t level, box bounds, double pitch, double sea_level)
 {
-    const oro_grid *map = &node->in[SURVEY_GROUND]->grid;
+    const oro_grid samples = grid_on(&node->in[SURVEY_GROUND]->grid, level), *map = &samples;
     survey land;
     const int64_t left = sample_near(bounds.west, map->origin_x, map);
     const int64_t top = sample_near(bounds.north, map->origin_y, map);
@@ -106,7 +107,8 @@ survey take_survey(oro_node *node, box bounds, double pitch, double sea_level)
     land_reader reader = {&land,
                           {left, top, (int32_t)columns, (int32_t)rows},
                           (int32_t)oro_clamp(stride, 1, most_stride),
-                          sea_level};
+                          sea_level,
+                          level};
     const double to_middle = (reader.stride - 1) * map->spacing / 2;
     land.grid = (oro_grid){.width = oro_clampi((columns - 1) / reader.stride + 1, 2, INT32_MAX),
                            .height = oro_clampi((rows - 1) / reader.stride + 1, 2, INT32_MAX),
@@ -121,15 +123,15 @@ survey take_survey(oro_node *node, box bounds, double pitch, double sea_level)
     return land;
 }
 
-bool *probe_land(oro_node *node, double sea_level, oro_point *places, int64_t count)
+bool *probe_land(oro_node *node, int32_t level, double sea_level, oro_point *places, int64_t count)
 {
     bool *in_water = oro_scratch(node, count, sizeof *in_water);
     const bool has_water = node->in[SURVEY_WATER]->type;
     if (has_water)
-        oro_drape(node, SURVEY_WATER, places, count);
+        oro_drape_level(node, SURVEY_WATER, level, places, count);
     for (int64_t i = 0; i < count; i++)
         in_water[i] = has_water && places[i].z >= 0.5;
-    oro_drape(node, SURVEY_GROUND, places, count);
+    oro_drape_level(node, SURVEY_GROUND, level, places, count);
     for (int64_t i = 0; i < count; i++)
         in_water[i] |= places[i].z < sea_level;
     return in_water;

@@ -3,6 +3,7 @@
 #ifndef ROADS_SURVEY_H
 #define ROADS_SURVEY_H
 
+#include "common/deciding.h"
 #include <orograph/kit/buckets.h>
 
 #include <orograph/math.h>
@@ -21,11 +22,11 @@ typedef struct {
     plot *plots;
 } survey;
 
-/* Reads the inputs within `bounds`, into plots that are about `pitch` meters wide. */
-survey take_survey(oro_node *node, box bounds, double pitch, double sea_level);
+/* Reads a level of the inputs within `bounds`, into plots that are about `pitch` meters wide. */
+survey take_survey(oro_node *node, int32_t level, box bounds, double pitch, double sea_level);
 
-/* Sets z to the ground, and says which places lie in water. In scratch memory. */
-bool *probe_land(oro_node *node, double sea_level, oro_point *places, int64_t count);
+/* Sets z to a level's ground, and says which places lie in water. In scratch memory. */
+bool *probe_land(oro_node *node, int32_t level, double sea_level, oro_point *places, int64_t count);
 
 static inline box map_bounds(const oro_node *node)
 {

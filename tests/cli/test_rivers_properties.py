@@ -134,8 +134,9 @@ def test_water_does_not_hang_over_a_bank(islands):
         ends = cKDTree([line[-1, :2] for line in island.rivers])
         rim = rim[(rim[:, 2] > 0) & (ends.query(rim[:, :2])[0] > 3 * WIDTH)]
         gaps.append(rim[:, 2] - height_at(island.carved, rim))
-        # One of the four samples around a vertex may be under water, which is 2.25 m deep.
-        assert gaps[-1].max() < 2.25, island.seed
+        # One of the four samples around a vertex may be under water, which is 2.25 m deep, or at the foot of a waterfall.
+        is_on_lip = height_at(island.carved - ndimage.minimum_filter(island.carved, 3), rim) > 20
+        assert gaps[-1][~is_on_lip].max() < 2.25, island.seed
     assert (np.concatenate(gaps) < 0.25).mean() > 0.99
 
 

@@ -2,6 +2,7 @@
 #include "lakes.h"
 
 #include "common/course.h"
+#include "common/places.h"
 #include "common/window.h"
 #include <orograph/kit/field.h>
 #include <orograph/kit/segment.h>
@@ -14,12 +15,16 @@ enum { MOST_SHORE_PROBES = 4096, LONGEST_CHAIN = 8 /* in diameters, where points
 /* The shore's distance, in radii, in a direction. */
 ORO_INLINE float shore_at(const basin *b, float east, float south)
 {
-    float shore = 1, cosine = east, sine = south;
+    float shore = 1, cosine = east, sine = south, last_cosine = east, last_sine = south;
 #pragma GCC unroll 5
     for (int wave = 0; wave < SHORE_WAVES; wave++) {
-        const float turned = cosine * east - sine * south;
-        sine = sine * east + cosine * south;
-        cosine = turned;
+        /* Each wave's angle is the sum of the two before it. */
+        const float next_cosine = cosine * last_cosine - sine * last_sine;
+        const float next_sine = sine * last_cosine + cosine * last_sine;
+        last_cosine = cosine;
+        last_sine = sine;
+        cosine = next_cosine;
+        sine = next_sine;
         shore += b->cosines[wave] * cosine + b->sines[wave] * sine;
     }
     return shore;
@@ -57,10 +62,10 @@ static basin shape_basin(const lakes *l, uint64_t seed, oro_point center, double
     basin b = {.center = center,
                .radius = oro_clamp(l->radius * size, 1e-9, 1e12),
                .depth = oro_min(l->depth * size, 1e12)};
-    seed = oro_hash(oro_hash(seed, (int64_t)oro_bits(center.x)), (int64_t)oro_bits(center.y));
-    static const double shares[SHORE_WAVES] = {0.48, 0.22, 0.14, 0.09, 0.07};
+    seed = place_hash(seed, center.x, center.y);
+    static const double shares[SHORE_WAVES] = {0.27, 0.27, 0.25, 0.15, 0.06};
     for (int wave = 0; wave < SHORE_WAVES; wave++) {
-        const double strength = oro_mix(0.25, 1, oro_unit(oro_hash2(seed, wave, 0)));
+        const double strength = oro_mix(0.7, 1, oro_unit(oro_hash2(seed, wave, 0)));
         const double height = MOST_WAVE * l->roughness * shares[wave] * strength;
         const double phase = oro_unit(oro_hash(seed, wave));
         b.cosines[wave] = (float)(height * oro_cos_turns(phase));
@@ -178,8 +183,6 @@ static void fill_basins(lakes *l, oro_node *node)
     }
     l->basins.count = kept;
     oro_release(node, is_needed);
-    if (!points->count)
-        oro_warn(node, "\"at\" has no points, so there are no lakes");
     if (at_sea)
         oro_warn(node,
                  "%lld of %lld lakes are left out, because their shores reach down to the "

@@ -1,4 +1,4 @@
-/* Lakes: found in the hollows of the ground, or dug where the graph says. */
+/* Lakes: found in the hollows of the ground, or dug or flooded where the graph says. */
 #include "lakes.h"
 
 #include "common/window.h"
@@ -27,18 +27,23 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(lakes, depth, "12", .min = "0", .unit = "m", .slider = "1 50",
                .doc = "Depth of a dug lake at its center."),
     ORO_DOUBLE(lakes, roughness, "0.8", .min = "0", .max = "1", .slider = "0 1",
-               .doc = "How far a dug lake's shore strays from a circle."),
+               .doc = "How far a dug lake's shore strays from a circle, in bays and headlands."),
+    ORO_DOUBLE(lakes, level, NULL, .unit = "m", .slider = "0 1000",
+               .doc = "Floods the valley at each point of `at` to this height, and digs nothing. "
+                      "That needs the whole map."),
 };
 
-static bool digs(const oro_node *node)
+static bool digs(const lakes *l, const oro_node *node)
 {
-    return node->in[LAKES_AT]->type != 0;
+    return node->in[LAKES_AT]->type && !oro_given(l->level);
 }
 
 static void lakes_prepare(void *self, oro_node *node)
 {
     lakes *l = self;
-    if (digs(node)) {
+    if (oro_given(l->level) && !node->in[LAKES_AT]->type)
+        oro_fail(node, "\"level\" needs points \"at\" which to flood");
+    if (digs(l, node)) {
         oro_port *at = node->in[LAKES_AT];
         l->reach = at->reach =
             at->extent == ORO_EXTENT_AREA ? reach_of_basins(l, at->largest) : INFINITY;
@@ -50,15 +55,27 @@ static void lakes_prepare(void *self, oro_node *node)
     node->out[LAKES_WATER]->extent = node->in[LAKES_GROUND]->extent;
     node->in[LAKES_GROUND]->access = ORO_WHOLE;
     node->is_whole_map = 1;
-    node->memory =
-        (uint64_t)(node->grid.width * node->grid.height) * (DRAINAGE_BYTES + sizeof(float));
+    l->lattice = deciding_lattice(&node->grid, sqrt(l->min_area) / CELLS_ACROSS_LEAST_LAKE);
+    if (oro_given(l->level) || node->level > 0)
+        l->lattice = node->grid;
+    ask_for_level(node->in[LAKES_GROUND], level_within(&node->grid, l->lattice.spacing));
+    node->in[LAKES_AT]->reach = INFINITY;
+    node->in[LAKES_AT]->other_levels = 1;
+    node->memory = (uint64_t)(node->grid.width * node->grid.height) *
+                   ((oro_given(l->level) ? sizeof(bool) : DRAINAGE_BYTES) + sizeof(float));
 }
 
 static void lakes_build(void *self, oro_node *node)
 {
     oro_port *water = node->out[LAKES_WATER];
+    lakes *l = self;
+    const oro_points *at = node->in[LAKES_AT]->geometry;
+    if (node->in[LAKES_AT]->type && !at->count)
+        oro_warn(node, "\"at\" has no points, so there are no lakes");
     lake_runs wet = {0};
-    (digs(node) ? plan_basins : fill_pits)(self, node, water->wanted ? &wet : NULL);
+    (digs(l, node)         ? plan_basins
+     : oro_given(l->level) ? flood_valleys
+                           : fill_pits)(l, node, water->wanted ? &wet : NULL);
     if (water->wanted)
         water->geometry = lake_sheets(node, &wet);
 }
@@ -90,7 +107,7 @@ static void lakes_block(const void *self, const oro_block *block)
     oro_node *node = block->node;
     const oro_rect rect = block->rect;
     const oro_view bed = oro_scratch_view(node, 1, rect);
-    if (digs(node)) {
+    if (digs(l, node)) {
         const oro_view level = oro_scratch_view(node, 1, rect);
         oro_view_copy(bed, block->in[LAKES_GROUND], 1, rect);
         oro_view_fill(level, rect, -INFINITY);
@@ -107,7 +124,8 @@ static void lakes_block(const void *self, const oro_block *block)
 const oro_node_type lakes_node = ORO_NODE(
     lakes, attrs, .name = "lakes", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = lakes_prepare,
     .build = lakes_build, .block = lakes_block,
-    .doc = "Fills each pit of the ground to the level at which it spills, or digs lakes at points.",
+    .doc = "Fills each pit of the ground to the level at which it spills, or digs or floods lakes "
+           "at points.",
     .example =
         "<perlin id=\"hills\" wavelength=\"2500\" amplitude=\"200\" octaves=\"6\"/>\n"
         "<lakes id=\"lakes\" in=\"hills\" min-area=\"20000\" sea-level=\"-150\"/>\n"

@@ -2,14 +2,15 @@
 #ifndef RIVERS_LAKES_H
 #define RIVERS_LAKES_H
 
+#include "common/deciding.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/buckets.h>
 
 enum { LAKES_GROUND, LAKES_AT };
 enum { LAKES_HEIGHT, LAKES_WATER, LAKES_DEPTH, LAKES_WET, LAKES_SURFACE };
-enum { SHORE_WAVES = 5 };
+enum { SHORE_WAVES = 5, CELLS_ACROSS_LEAST_LAKE = 4 };
 
-/* A lake to dig. Its shore is a circle with waves of 2, 3, ... crests a turn. */
+/* A lake to dig. Its shore is a circle with waves of 2, 3, 5, 8 and 13 crests a turn. */
 typedef struct {
     oro_point center; /* z is the water's level */
     double radius, depth;
@@ -18,10 +19,11 @@ typedef struct {
 } basin;
 
 typedef struct {
-    double min_area, min_depth, sea_level, radius, depth, roughness;
+    double min_area, min_depth, sea_level, radius, depth, roughness, level;
 
-    double reach;   /* from which a point can change a dug lake */
-    float *surface; /* found lakes: the whole map, with each filled to its level */
+    oro_grid lattice; /* on which it is settled whether a doubtful pit is a lake */
+    double reach;     /* from which a point can change a dug lake */
+    float *surface;   /* found and flooded lakes: the whole map, with each filled to its level */
     ARRAY(basin) basins;
     buckets basin_index;
 } lakes;
@@ -40,8 +42,9 @@ double reach_of_basins(const lakes *l, double size);
 /* The samples of the node's area that lie within a box. A side is 0 if there are none. */
 oro_rect samples_wanted(const oro_node *node, box within);
 
-/* Each of these two adds the samples under water to `wet`, unless that is NULL. */
+/* Each of these three adds the samples under water to `wet`, unless that is NULL. */
 void fill_pits(lakes *l, oro_node *node, lake_runs *wet);
+void flood_valleys(lakes *l, oro_node *node, lake_runs *wet);
 void plan_basins(lakes *l, oro_node *node, lake_runs *wet);
 
 /* Lowers `bed` and raises `surface` to the water's level, where a basin lies. `bed` starts as the

@@ -3,18 +3,19 @@
 
 #include "common/places.h"
 #include <orograph/kit/drainage.h>
+#include <orograph/kit/grid.h>
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 #include <stdlib.h>
 
-enum { EASING_PASSES = 12 };
+enum { EASING_PASSES = 12, MOST_CELLS_TO_SHORE = 3 };
 
 typedef struct {
     const river *options;
     oro_node *node;
-    const oro_grid *grid;
+    const oro_grid *grid, *map;
     const float *lakes; /* or NULL */
     drainage water;
     routing *result;
@@ -39,14 +40,22 @@ static bool is_mouth(const tracer *t, uint32_t cell)
 
 static oro_point position_of(const tracer *t, uint32_t cell)
 {
-    return (oro_point){oro_grid_x(t->grid, cell % t->water.width),
-                       oro_grid_y(t->grid, cell / t->water.width), 0};
+    return (oro_point){
+        oro_min(oro_grid_x(t->grid, cell % t->water.width), oro_grid_x(t->map, t->map->width - 1)),
+        oro_min(oro_grid_y(t->grid, cell / t->water.width), oro_grid_y(t->map, t->map->height - 1)),
+        0};
+}
+
+static uint64_t lot_of(const tracer *t, uint32_t cell)
+{
+    const oro_point at = position_of(t, cell);
+    return place_hash(t->node->seed, at.x, at.y);
 }
 
 static void offer(const tracer *t, heap *heads, stem branch)
 {
     if (branch.length > 0 && branch.length * t->grid->spacing >= t->result->min_length) {
-        const double luck = oro_unit(oro_hash(t->node->seed, branch.head));
+        const double luck = oro_unit(lot_of(t, branch.head));
         heap_push(t->node, heads, -branch.length * (1 + luck / 4), branch.head);
     }
 }
@@ -68,8 +77,8 @@ static heap rank_heads(const tracer *t)
         own.head = own.length > 0 ? own.head : cell;
         own.length += t->water.direction[cell] >= DRAINAGE_DIAGONAL ? (float)ORO_SQRT2 : 1;
         stem *below = &stems[drainage_receiver(&t->water, cell)];
-        const bool goes_on = own.length != below->length ? own.length > below->length
-                                                         : oro_hash(t->node->seed, cell) & 1;
+        const bool goes_on =
+            own.length != below->length ? own.length > below->length : lot_of(t, cell) & 1;
         offer(t, &heads, goes_on ? *below : own);
         *below = goes_on ? own : *below;
     }
@@ -218,6 +227,36 @@ static bool is_worth_keeping(const tracer *t, int64_t joined)
     return length > 0 && length >= t->result->min_length && !shares_an_end;
 }
 
+/* The map's own sample of water that is nearest to a mouth. The lattice's shore is only near the
+ * true one. */
+static oro_point true_mouth(const tracer *t, oro_point mouth)
+{
+    const box map = box_of_rect(t->map, oro_grid_rect(t->map));
+    if (mouth.x <= map.west || mouth.x >= map.east || mouth.y <= map.north || mouth.y >= map.south)
+        return mouth;
+    const oro_rect near =
+        grid_rect_within(t->map, oro_grid_rect(t->map),
+                         box_around(mouth, mouth, MOST_CELLS_TO_SHORE * t->grid->spacing));
+    const uint64_t mark = oro_scratch_mark(t->node);
+    const oro_view ground = oro_read(t->node, RIVER_GROUND, near);
+    const oro_view lakes = t->lakes ? oro_read(t->node, RIVER_LAKES, near) : ground;
+    oro_point best = mouth;
+    double least = INFINITY;
+    for (int32_t y = 0; y < near.height; y++)
+        for (int32_t x = 0; x < near.width; x++) {
+            const oro_point at = {oro_grid_x(t->map, near.x + x), oro_grid_y(t->map, near.y + y),
+                                  0};
+            const bool is_wet = oro_view_row(&ground, 0, y)[x] <= (float)t->options->sea_level ||
+                                (t->lakes && is_lake(oro_view_row(&lakes, 0, y)[x]));
+            if (is_wet && plan_distance_squared(mouth, at) < least) {
+                least = plan_distance_squared(mouth, at);
+                best = at;
+            }
+        }
+    oro_scratch_rewind(t->node, mark);
+    return best;
+}
+
 static void try_head(tracer *t, uint32_t head)
 {
     if (t->point_at[head] || t->captor_at[head] || is_near_a_source(t, position_of(t, head)))
@@ -235,8 +274,12 @@ static void try_head(tracer *t, uint32_t head)
         ARRAY_PUSH(t->node, &t->is_end, i == 0 || (joined < 0 && i + 1 == t->cells.count));
     }
     ease(t, lines->points.items + lines->open);
-    if (joined >= 0) {
-        paths_add(lines, lines->points.items[joined], 0);
+    const oro_point last = ARRAY_LAST(&lines->points);
+    const oro_point end = joined >= 0                   ? lines->points.items[joined]
+                          : is_coarser(t->grid, t->map) ? true_mouth(t, last)
+                                                        : last;
+    if (!same_place(end, last)) {
+        paths_add(lines, end, 0);
         ARRAY_PUSH(t->node, &t->is_end, true);
     }
     paths_end(lines, ORO_PATH_DOWNHILL);
@@ -244,10 +287,18 @@ static void try_head(tracer *t, uint32_t head)
     claim_banks(t);
 }
 
+static const float *values_of(const river *r, oro_node *node, int32_t input)
+{
+    const oro_port *port = node->in[input];
+    return !port->type                            ? NULL
+           : is_coarser(&r->lattice, &port->grid) ? read_lattice(node, input, &r->lattice)
+                                                  : port->samples;
+}
+
 void route_by_flow(const river *r, oro_node *node, routing *result)
 {
-    const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
-    const float *ground = node->in[RIVER_GROUND]->samples, sea_level = (float)r->sea_level;
+    const oro_grid *grid = &r->lattice;
+    const float *ground = values_of(r, node, RIVER_GROUND), sea_level = (float)r->sea_level;
     const int64_t count = grid->width * grid->height;
     for (int64_t i = 0; i < count; i++) {
         result->has_land |= ground[i] > sea_level;
@@ -258,7 +309,8 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
     tracer t = {.options = r,
                 .node = node,
                 .grid = grid,
-                .lakes = node->in[RIVER_LAKES]->type ? node->in[RIVER_LAKES]->samples : NULL,
+                .map = &node->in[RIVER_GROUND]->grid,
+                .lakes = values_of(r, node, RIVER_LAKES),
                 .result = result};
     t.water = drainage_find(node, ground, grid->width, grid->height, sea_level, NULL);
     t.source_squares = place_table_create(node, 0);
@@ -270,6 +322,10 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
         try_head(&t, (uint32_t)heap_pop(&heads).item);
     }
 
+    if (is_coarser(t.grid, t.map)) {
+        oro_release(node, ground);
+        oro_release(node, t.lakes);
+    }
     heap_release(node, &heads);
     drainage_release(node, &t.water);
     place_table_release(node, &t.source_squares);

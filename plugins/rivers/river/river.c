@@ -43,7 +43,7 @@ static const oro_attr attrs[] = {
                .doc = "Width at the source. By default a quarter of `width`."),
     ORO_DOUBLE(river, min_length, NULL, .min = "0", .unit = "m", .slider = "0 5000",
                .doc = "Shorter rivers are passed over. By default two steps of the route, or "
-                      "eight samples under the flow route."),
+                      "eight cells of the flow route's lattice."),
 };
 
 static void river_prepare(void *self, oro_node *node)
@@ -64,8 +64,12 @@ static void river_prepare(void *self, oro_node *node)
     node->out[RIVER_TILES]->extent = node->out[RIVER_PATHS]->extent;
     if (r->route == ROUTE_FLOW) {
         const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
-        node->in[RIVER_GROUND]->access = node->in[RIVER_LAKES]->access = ORO_WHOLE;
-        node->memory = (uint64_t)(grid->width * grid->height) * DRAINAGE_BYTES;
+        r->lattice = deciding_lattice(grid, r->width);
+        ask_for_level(node->in[RIVER_GROUND], level_within(grid, r->lattice.spacing));
+        ask_for_level(node->in[RIVER_LAKES], level_within(grid, r->lattice.spacing));
+        if (!is_coarser(&r->lattice, grid))
+            node->in[RIVER_GROUND]->access = node->in[RIVER_LAKES]->access = ORO_WHOLE;
+        node->memory = (uint64_t)(r->lattice.width * r->lattice.height) * DRAINAGE_BYTES;
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef RIVERS_RIVER_H
 #define RIVERS_RIVER_H
 
+#include "common/deciding.h"
 #include <orograph/kit/paths.h>
 
 #include <stdbool.h>
@@ -14,6 +15,8 @@ enum { CHOOSE_LOWEST, CHOOSE_RANDOM };
 typedef struct {
     int32_t route, choose, count;
     double sea_level, clearance, width, source_width, min_length;
+
+    oro_grid lattice; /* on which the flow route follows the water */
 } river;
 
 /* The courses found so far, still without widths, and what stood in the way of more. */

@@ -9,6 +9,8 @@
 #define SMOOTH_TURN 0.0524
 /* Crests and dips are rounded over this many of the road's widths. */
 enum { WIDTHS_A_VERTICAL_CURVE = 5 };
+/* Of the level that was searched, since the true ground may be finer. */
+enum { POINTS_A_SAMPLE = 4 };
 
 typedef struct {
     paths_builder line;
@@ -94,7 +96,7 @@ static profile_point *probe_profile(oro_node *node, const route *options, const 
     for (int64_t k = 0; k < a->waypoints.count; k++)
         planned[k] = points[a->waypoints.items[k]].z;
 
-    bool *in_water = probe_land(node, options->sea_level, points, count);
+    bool *in_water = probe_land(node, options->level, options->sea_level, points, count);
     in_water[count - 1] &= !ends_on_road;
     profile_point *road = oro_alloc(node, count, sizeof *road);
     double along = 0;
@@ -148,7 +150,7 @@ const oro_paths *align_road(oro_node *node, const route *options, const road_pla
 {
     aligner a = {.line = {.node = node},
                  .width = options->width,
-                 .step = oro_max(node->in[ROUTE_GROUND]->grid.spacing, options->width / 2)};
+                 .step = oro_max(options->spacing / POINTS_A_SAMPLE, options->width / 2)};
     draw_line(&a, plan);
     if (is_lap(plan))
         start_lap_at(&a, plan->items[0].at);

@@ -8,6 +8,9 @@
 /* Keeps sums of costs finite, and their small parts from being rounded away. */
 #define MOST_TOLL 1e6f
 
+/* The samples of the first level to be searched are at most this many of the least radius apart. */
+#define LEVEL_RADII 1.2
+
 static void set_tolls(oro_node *node, void *context, int64_t y)
 {
     (void)node;
@@ -29,17 +32,17 @@ static double least_radius(const route *options)
     return oro_max(options->min_radius, options->width);
 }
 
-static double finest_step(const route *options, const oro_grid *map)
+static double finest_step(const route *options)
 {
-    return oro_max(least_radius(options), map->spacing) / 2;
+    return oro_max(least_radius(options), options->spacing) / 2;
 }
 
-static void choose_scale(landscape *land, const oro_grid *map)
+static void choose_scale(landscape *land)
 {
     const box *b = &land->bounds;
     const double across = sqrt((b->east - b->west) * (b->south - b->north));
     land->radius = least_radius(land->options);
-    land->step = oro_max(finest_step(land->options, map), across / MOST_CELLS_ACROSS);
+    land->step = oro_max(finest_step(land->options), across / MOST_CELLS_ACROSS);
     /* The search turns a little less than it may, which leaves room to relax its bends. */
     land->turn = oro_min(land->step / (1.06 * land->radius), ORO_PI / 2);
 }
@@ -47,25 +50,69 @@ static void choose_scale(landscape *land, const oro_grid *map)
 landscape survey_land(const route *options, oro_node *node, box bounds)
 {
     landscape land = {.options = options, .bounds = bounds};
-    choose_scale(&land, &node->in[ROUTE_GROUND]->grid);
-    land.map = take_survey(node, bounds, leg_length(&land), options->sea_level);
+    choose_scale(&land);
+    land.map = take_survey(node, options->level, bounds, leg_length(&land), options->sea_level);
     oro_parallel(node, land.map.grid.height, set_tolls, &land);
     return land;
 }
 
-box neighborhood(const route *options, const oro_node *node, const waypoint *stops, int64_t count)
+/* Short roads on a large map are first looked for nearby, where the search can be fine. */
+static box neighborhood(const route *options, const oro_node *node, const waypoint *stops,
+                        int64_t count)
 {
     box around = box_around(stops[0].at, stops[0].at, 0);
     for (int64_t i = 1; i < count; i++)
         around = box_union(around, box_around(stops[i].at, stops[i].at, 0));
     const double span = oro_max(around.east - around.west, around.south - around.north);
-    const double fine = finest_step(options, &node->in[ROUTE_GROUND]->grid) * MOST_CELLS_ACROSS;
+    const double fine = finest_step(options) * MOST_CELLS_ACROSS;
     return box_overlap(box_grown(around, oro_max(span, fine) / 2), map_bounds(node));
 }
 
-bool covers_map(const oro_node *node, box area)
+static bool covers_map(const oro_node *node, box area)
 {
     const box map = map_bounds(node);
     return area.west <= map.west && area.north <= map.north && area.east >= map.east &&
            area.south >= map.south;
+}
+
+void choose_level(route *options, oro_node *node)
+{
+    const oro_grid *map = &node->in[ROUTE_GROUND]->grid;
+    options->level = level_within(map, deciding_pitch(map, LEVEL_RADII * least_radius(options)));
+    options->spacing = grid_on(map, options->level).spacing;
+    for (int32_t input = ROUTE_GROUND; input <= ROUTE_WATER; input++)
+        ask_for_level(node->in[input], options->level);
+}
+
+int32_t list_attempts(const route *options, const oro_node *node, const waypoint *stops,
+                      int64_t count, attempt into[MOST_ATTEMPTS])
+{
+    int32_t listed = 0;
+    for (route trial = *options;; trial.level = ORO_OWN_GRID) {
+        trial.spacing = grid_on(&node->in[ROUTE_GROUND]->grid, trial.level).spacing;
+        const box near = neighborhood(&trial, node, stops, count);
+        into[listed++] = (attempt){trial, near};
+        if (!covers_map(node, near))
+            into[listed++] = (attempt){trial, map_bounds(node)};
+        if (trial.level == ORO_OWN_GRID)
+            return listed;
+    }
+}
+
+bool is_last_attempt(const oro_node *node, const landscape *land)
+{
+    return land->options->level == ORO_OWN_GRID && covers_map(node, land->bounds);
+}
+
+const waypoint *stops_on_level(oro_node *node, const route *options, const waypoint *stops,
+                               int64_t count)
+{
+    oro_point *places = oro_scratch(node, count, sizeof *places);
+    waypoint *moved = oro_scratch(node, count, sizeof *moved);
+    for (int64_t i = 0; i < count; i++)
+        places[i] = stops[i].at;
+    oro_drape_level(node, ROUTE_GROUND, options->level, places, count);
+    for (int64_t i = 0; i < count; i++)
+        moved[i] = (waypoint){places[i], stops[i].is_wet};
+    return moved;
 }

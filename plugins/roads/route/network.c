@@ -53,7 +53,7 @@ static const waypoint *probe_places(oro_node *node, const route *options, const 
                  MOST_PLACES);
     oro_point *at = oro_scratch(node, places->count, sizeof *at);
     memcpy(at, places->points, (size_t)places->count * sizeof *at);
-    const bool *in_water = probe_land(node, options->sea_level, at, places->count);
+    const bool *in_water = probe_land(node, ORO_OWN_GRID, options->sea_level, at, places->count);
     waypoint *stops = oro_scratch(node, places->count, sizeof *stops);
     for (int64_t i = 0; i < places->count; i++) {
         if (!boxes_meet(map_bounds(node), box_around(at[i], at[i], 0)))
@@ -68,7 +68,11 @@ static const waypoint *probe_places(oro_node *node, const route *options, const 
 static int by_cost(const void *a, const void *b)
 {
     const applicant *p = a, *q = b;
-    return p->cost != q->cost ? (p->cost < q->cost ? -1 : 1) : p->number < q->number ? -1 : 1;
+    if (p->cost != q->cost)
+        return p->cost < q->cost ? -1 : 1;
+    if (!same_place(p->at, q->at))
+        return (p->at.x != q->at.x ? p->at.x < q->at.x : p->at.y < q->at.y) ? -1 : 1;
+    return p->number < q->number ? -1 : 1;
 }
 
 static void sort_by_distance(network *n, oro_point from)
@@ -81,6 +85,7 @@ static void sort_by_distance(network *n, oro_point from)
 static void accept(network *n, applicant *p)
 {
     const int64_t road = (n->given ? n->given->count : 0) + n->branches.count;
+    p->found.plan = p->plan;
     ARRAY_PUSH(n->node, &n->branches, p->found);
     if (p->found.line)
         add_road(n->node, &n->roads, p->found.line, 0, (int32_t)road);
@@ -104,7 +109,6 @@ static bool join_pair(network *n, applicant *p, applicant *hub)
         return false;
     relax_plan(n->node, &n->land, NULL, &p->plan);
     p->found = (branch){align_road(n->node, n->land.options, &p->plan, false), .junction.road = -1};
-    oro_release(n->node, p->plan.items);
     accept(n, p);
     hub->number = -1;
     return true;
@@ -115,6 +119,8 @@ static bool join_pair(network *n, applicant *p, applicant *hub)
 static bool lay_first_road(network *n)
 {
     oro_point middle = {0, 0, 0};
+    /* The mean's rounding must not follow the order in which the places came. */
+    sort_by_distance(n, middle);
     for (int64_t i = 0; i < n->waiting.count; i++)
         middle = segment_point(middle, n->waiting.items[i].at, 1 / (double)(i + 1));
     sort_by_distance(n, middle);
@@ -130,7 +136,7 @@ static bool lay_first_road(network *n)
         drop_accepted(n);
         return true;
     }
-    if (covers_map(n->node, n->land.bounds))
+    if (is_last_attempt(n->node, &n->land))
         oro_fail(
             n->node, "there is no way to %s from %s %s",
             place_in_words(n->node, n->places, hub->number),
@@ -218,7 +224,7 @@ static bool run_wave(network *n)
     for (int64_t k = 0; k < count; k++) {
         applicant *p = n->wave[k];
         const bool is_found = p->found.junction.road >= 0;
-        if (!is_found && p->is_hard && covers_map(n->node, n->land.bounds))
+        if (!is_found && p->is_hard && is_last_attempt(n->node, &n->land))
             oro_fail(n->node, "there is no way from %s to the other roads %s",
                      place_in_words(n->node, n->places, p->number),
                      limits_to_roads(n->node, &n->roads, p->at));
@@ -227,7 +233,8 @@ static bool run_wave(network *n)
         p->is_hard |= !is_found;
         if (is_found && (k == 0 || still_fits(n, p)))
             accept(n, p);
-        oro_release(n->node, p->plan.items);
+        else
+            oro_release(n->node, p->plan.items);
     }
     drop_accepted(n);
     return true;
@@ -243,7 +250,7 @@ static bool join_all(network *n, const waypoint *stops)
         if (!(n->given->flags[p] & (ORO_PATH_DOWNHILL | ORO_PATH_OUTLINE)))
             add_road(n->node, &n->roads, n->given, p, (int32_t)p);
     if (n->given && n->given->count && !n->roads.field.open.count) {
-        if (covers_map(n->node, n->land.bounds))
+        if (is_last_attempt(n->node, &n->land))
             oro_fail(n->node, "\"roads\" has no road on the map to join; rivers, outlines, bridges "
                               "and tunnels do not count");
         return false;
@@ -253,6 +260,27 @@ static bool join_all(network *n, const waypoint *stops)
     while (goes_well && n->waiting.count)
         goes_well = run_wave(n);
     return goes_well;
+}
+
+/* Each branch comes after the road that it joins, whose true height is then known. */
+static bool settle_branches(network *n)
+{
+    const int64_t given = n->given ? n->given->count : 0;
+    audit all = {0};
+    for (branch *b = n->branches.items; b < n->branches.items + n->branches.count; b++) {
+        stretch *joined = &b->junction;
+        if (joined->road >= given) {
+            const oro_paths *road = n->branches.items[joined->road - given].line;
+            const int64_t before = (int64_t)joined->source;
+            const double share = joined->source - (double)before;
+            joined->from.z =
+                oro_mix(road->points[before].z, road->points[before + (share > 0)].z, share);
+        }
+        if (b->line)
+            b->line = settle_road(n->node, n->land.options, &b->plan, b->line,
+                                  joined->road >= 0 ? &joined->from.z : NULL, &all);
+    }
+    return passes(all);
 }
 
 const oro_paths *build_network(oro_node *node, const route *options)
@@ -267,11 +295,15 @@ const oro_paths *build_network(oro_node *node, const route *options)
         check_point_limit(node, n.given, node->in[ROUTE_GROUND]->grid.spacing,
                           "give shorter \"roads\"");
     const waypoint *stops = n.places->count ? probe_places(node, options, n.places) : NULL;
-    box area = stops ? neighborhood(&widest, node, stops, n.places->count) : map_bounds(node);
-    for (bool is_done = !stops; !is_done; area = map_bounds(node)) {
-        n.land = survey_land(&widest, node, area);
+    attempt attempts[MOST_ATTEMPTS];
+    const int32_t count =
+        stops ? list_attempts(&widest, node, stops, n.places->count, attempts) : 0;
+    bool is_done = false;
+    for (const attempt *trial = attempts; trial < attempts + count && !is_done; trial++) {
+        n.land = survey_land(&trial->options, node, trial->area);
         n.roads = road_map_create(node, &n.land);
-        is_done = join_all(&n, stops);
+        is_done = join_all(&n, stops_on_level(node, &trial->options, stops, n.places->count)) &&
+                  (trial->options.level == ORO_OWN_GRID || settle_branches(&n));
         road_map_release(node, &n.roads);
         oro_release(node, n.land.map.plots);
     }

@@ -8,6 +8,7 @@
 typedef struct {
     const oro_paths *line; /* from the place; NULL if that lies on a road already */
     stretch junction;      /* its `road` is -1 for the first, which ends at a place */
+    road_plan plan;
 } branch;
 
 /* The given roads, which may be NULL, with a point at each junction; then the branches, split at

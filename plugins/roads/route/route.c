@@ -90,7 +90,7 @@ static void check_waypoints(const route *r, oro_node *node)
 
 static void route_prepare(void *self, oro_node *node)
 {
-    const route *r = self;
+    route *r = self;
     if (!node->in[ROUTE_PLACES]->type)
         check_waypoints(r, node);
     else if (r->from.count || r->via.count || r->to.count)
@@ -98,6 +98,7 @@ static void route_prepare(void *self, oro_node *node)
                  "\"places\" are joined in any order; leave out \"from\", \"via\" and \"to\"");
     if (r->main_width < r->width)
         oro_fail(node, "\"main-width\" must be at least \"width\", which is %g", r->width);
+    choose_level(r, node);
     node->is_whole_map = 1;
     take_all_of(node, ROUTE_PLACES);
     take_all_of(node, ROUTE_ROADS);
@@ -111,7 +112,7 @@ static const waypoint *probe_waypoints(const route *r, oro_node *node)
     oro_point *places = oro_scratch(node, count, sizeof *places);
     for (int64_t i = 0; i < count; i++)
         places[i] = waypoint_place(r, i);
-    const bool *in_water = probe_land(node, r->sea_level, places, count);
+    const bool *in_water = probe_land(node, ORO_OWN_GRID, r->sea_level, places, count);
     waypoint *stops = oro_scratch(node, count, sizeof *stops);
     for (int64_t i = 0; i < count; i++) {
         stops[i] = (waypoint){places[i], in_water[i]};
@@ -122,24 +123,39 @@ static const waypoint *probe_waypoints(const route *r, oro_node *node)
     return stops;
 }
 
+/* NULL if a later attempt must do better. */
+static const oro_paths *try_road(oro_node *node, const attempt *trial, const waypoint *true_stops)
+{
+    const route *r = &trial->options;
+    const int64_t count = waypoint_count(r);
+    const waypoint *stops = stops_on_level(node, r, true_stops, count);
+    const landscape land = survey_land(r, node, trial->area);
+    road_plan plan = {0};
+    const waypoint *next = &stops[search_plan(node, &land, stops, count, &plan)];
+    if (plan.count)
+        relax_plan(node, &land, NULL, &plan);
+    else if (is_last_attempt(node, &land))
+        oro_fail(node, "there is no way from %g %g at a height of %.0f m to %g %g at %.0f m %s",
+                 next[-1].at.x, next[-1].at.y, next[-1].at.z, next->at.x, next->at.y, next->at.z,
+                 limits_between(node, &land, stops, count));
+    oro_release(node, land.map.plots);
+
+    const oro_paths *road = plan.count ? align_road(node, r, &plan, false) : NULL;
+    audit result = {0};
+    if (road && r->level != ORO_OWN_GRID)
+        road = settle_road(node, r, &plan, road, NULL, &result);
+    oro_release(node, plan.items);
+    return passes(result) ? road : NULL;
+}
+
 static const oro_paths *build_road(oro_node *node, const route *r)
 {
     const waypoint *stops = probe_waypoints(r, node);
-    const int64_t count = waypoint_count(r);
-    road_plan plan = {0};
-    for (box area = neighborhood(r, node, stops, count); !plan.count; area = map_bounds(node)) {
-        const landscape land = survey_land(r, node, area);
-        const waypoint *next = &stops[search_plan(node, &land, stops, count, &plan)];
-        if (plan.count)
-            relax_plan(node, &land, NULL, &plan);
-        else if (covers_map(node, area))
-            oro_fail(node, "there is no way from %g %g at a height of %.0f m to %g %g at %.0f m %s",
-                     next[-1].at.x, next[-1].at.y, next[-1].at.z, next->at.x, next->at.y,
-                     next->at.z, limits_between(node, &land, stops, count));
-        oro_release(node, land.map.plots);
-    }
-    const oro_paths *road = align_road(node, r, &plan, false);
-    oro_release(node, plan.items);
+    attempt attempts[MOST_ATTEMPTS];
+    const int32_t count = list_attempts(r, node, stops, waypoint_count(r), attempts);
+    const oro_paths *road = NULL;
+    for (int32_t k = 0; k < count && !road; k++)
+        road = try_road(node, &attempts[k], stops);
     return road;
 }
 

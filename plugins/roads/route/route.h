@@ -15,6 +15,9 @@ typedef struct {
     oro_numbers from, via, to;
     double max_grade, min_radius, width, max_cut, sea_level, max_bridge, bridge_cost, headroom;
     double main_width;
+
+    int32_t level;  /* of the inputs, on which the way is sought; or ORO_OWN_GRID */
+    double spacing; /* of that level's samples */
 } route;
 
 /* A place that the road must reach. z is the ground. */
@@ -140,10 +143,27 @@ static inline bool is_lap(const road_plan *plan)
 /* Reads the inputs within `bounds`. */
 landscape survey_land(const route *options, oro_node *node, box bounds);
 
-/* Short roads on a large map are first looked for nearby, where the search can be fine. */
-box neighborhood(const route *options, const oro_node *node, const waypoint *stops, int64_t count);
+/* From prepare: chooses the level on which to look first, which is the same for any finer map. */
+void choose_level(route *options, oro_node *node);
 
-bool covers_map(const oro_node *node, box area);
+/* One search, of which the next has more room or more detail. */
+typedef struct {
+    route options;
+    box area;
+} attempt;
+
+enum { MOST_ATTEMPTS = 4 };
+
+/* Lists them and returns their number: nearby and then on all the map, on the chosen level and then
+ * on the inputs' own samples. */
+int32_t list_attempts(const route *options, const oro_node *node, const waypoint *stops,
+                      int64_t count, attempt into[MOST_ATTEMPTS]);
+
+bool is_last_attempt(const oro_node *node, const landscape *land);
+
+/* The stops, with the ground of the options' level as z. In scratch memory. */
+const waypoint *stops_on_level(oro_node *node, const route *options, const waypoint *stops,
+                               int64_t count);
 
 enum { MOST_CELLS_ACROSS = 320 };
 
@@ -196,9 +216,22 @@ int32_t search_branch(oro_node *node, const road_map *roads, oro_point from, boo
  * ends, or is NULL. */
 void relax_plan(oro_node *node, const landscape *land, const road_map *joined, road_plan *plan);
 
-/* The road itself: straights and arcs, with heights from the inputs' own samples. */
+/* The road itself: straights and arcs, with heights from the options' level. */
 const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan,
                             bool ends_on_road);
+
+/* How roads that were found on a coarse level fare on the true ground. */
+typedef struct {
+    bool breaks_a_limit;
+    double surcharge, length;
+} audit;
+
+/* The same line as `found`, which align_road made of the plan, with true heights and bridges.
+ * `junction_z` is NULL unless it ends on a road. */
+const oro_paths *settle_road(oro_node *node, const route *options, road_plan *plan,
+                             const oro_paths *found, const double *junction_z, audit *all);
+
+bool passes(audit all);
 
 /* Words for the limits that forbid a road through waypoints, to follow "there is no way ...". */
 const char *limits_between(oro_node *node, const landscape *land, const waypoint *stops,
