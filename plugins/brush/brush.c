@@ -11,12 +11,15 @@ typedef struct {
 typedef struct {
     int32_t as;
     oro_children stroke;
+    int64_t point_count;
     painting painting;
 } brush;
 
 enum { AS_HEIGHT, AS_MASK };
 enum { HEIGHT, TOUCHED };
 enum { MOST_STROKES = 200000, MOST_POINTS = 4000000, MOST_KNOTS = 1000000000 };
+
+enum { LONGEST_RUN = 8 /* segments */ };
 
 #define FIRM_SOFTNESS 0.6    /* leaves a core in which the stroke is whole */
 #define USUAL_HEIGHT 0.1     /* radii */
@@ -121,7 +124,7 @@ static double knots_under(const oro_node *node, const written *w, const action *
 
 static void prepare(void *self, oro_node *node)
 {
-    const brush *b = self;
+    brush *b = self;
     const written *strokes = b->stroke.items;
     if (b->as != ORO_ABSENT)
         node->out[HEIGHT]->kind = b->as == AS_MASK ? ORO_KIND_MASK : ORO_KIND_HEIGHT;
@@ -130,7 +133,6 @@ static void prepare(void *self, oro_node *node)
     if (b->stroke.count > MOST_STROKES)
         oro_fail(node, "it has %lld strokes, and the most is %d; put the rest in a second brush",
                  (long long)b->stroke.count, MOST_STROKES);
-    int64_t points = 0;
     double knots = 0;
     for (int64_t i = 0; i < b->stroke.count; i++) {
         const written *w = &strokes[i];
@@ -146,29 +148,40 @@ static void prepare(void *self, oro_node *node)
         if (fault)
             oro_fail(node, "stroke %lld, from %.10g %.10g: %s", (long long)i + 1,
                      w->points.values[0], w->points.values[1], fault);
-        points += w->points.count / 2;
+        b->point_count += w->points.count / 2;
     }
-    if (points > MOST_POINTS)
+    if (b->point_count > MOST_POINTS)
         oro_fail(node, "it has %lld points, and the most is %d; put the rest in a second brush",
-                 (long long)points, MOST_POINTS);
+                 (long long)b->point_count, MOST_POINTS);
 }
 
-/* A stroke that stays at one place is one segment without length, at its greatest strength. */
-static void add_segments(const written *w, stroke *one, segment *into)
+/* Leaves out repeats. A stroke that stays at one place has its greatest strength. */
+static int32_t copy_points(const written *w, oro_point *into)
 {
-    oro_point dab = point_of(w, 0);
-    one->is_even = true;
-    for (int64_t i = 1; i < w->points.count / 2; i++) {
-        const segment next = {point_of(w, i - 1), point_of(w, i), one};
-        if (!same_place(next.from, next.to))
-            into[one->segment_count++] = next;
-        one->is_even &= next.from.z == next.to.z;
-        dab.z = oro_max(dab.z, next.to.z);
+    int32_t count = 0;
+    for (int64_t i = 0; i < w->points.count / 2; i++) {
+        const oro_point next = point_of(w, i);
+        if (count && same_place(into[count - 1], next))
+            into[count - 1].z = oro_max(into[count - 1].z, next.z);
+        else
+            into[count++] = next;
     }
-    if (!one->segment_count) {
-        into[one->segment_count++] = (segment){dab, dab, one};
-        one->is_even = true;
+    if (count > 1)
+        return count;
+    into[1] = into[0];
+    return 2;
+}
+
+static run run_of(const stroke *of, const oro_point *points, int32_t segment_count)
+{
+    run made = {of, points, segment_count, box_around(*points, *points, of->action.radius), 0};
+    for (const oro_point *at = points; at <= points + segment_count; at++) {
+        made.bounds = box_union(made.bounds, box_around(*at, *at, of->action.radius));
+        const double facts[] = {at->x, at->y, at->z};
+        for (size_t i = 0; i < ORO_COUNT(facts); i++)
+            made.hash = oro_hash(made.hash, (int64_t)oro_bits(facts[i]));
     }
+    return made;
 }
 
 static void build(void *self, oro_node *node)
@@ -176,23 +189,28 @@ static void build(void *self, oro_node *node)
     brush *b = self;
     const written *strokes = b->stroke.items;
     painting *all = &b->painting;
-    int64_t points = 0;
-    for (int64_t i = 0; i < b->stroke.count; i++)
-        points += strokes[i].points.count / 2;
     all->stroke_count = b->stroke.count;
     all->strokes = oro_alloc(node, all->stroke_count, sizeof *all->strokes);
-    all->segments = oro_alloc(node, points, sizeof *all->segments);
-    box *boxes = oro_alloc(node, points, sizeof *boxes);
-    int32_t count = 0;
+    const int64_t most_runs = b->point_count / LONGEST_RUN + all->stroke_count;
+    all->runs = oro_alloc(node, most_runs, sizeof *all->runs);
+    box *boxes = oro_alloc(node, most_runs, sizeof *boxes);
+    oro_point *points = oro_alloc(node, b->point_count + all->stroke_count, sizeof *points);
+    int32_t runs = 0;
     for (int64_t i = 0; i < all->stroke_count; i++) {
         stroke *one = &all->strokes[i];
-        *one = (stroke){.action = action_of(node, &strokes[i]), .first_segment = count};
-        add_segments(&strokes[i], one, all->segments + count);
-        for (; count < one->first_segment + one->segment_count; count++)
-            boxes[count] = box_around(all->segments[count].from, all->segments[count].to,
-                                      footprint_reach(&one->action));
+        *one = (stroke){.action = action_of(node, &strokes[i]), .is_even = true, .first_run = runs};
+        const int32_t segments = copy_points(&strokes[i], points) - 1;
+        for (int32_t k = 0; k < segments; k++)
+            one->is_even &= points[k].z == points[k + 1].z;
+        for (int32_t k = 0; k < segments; k += LONGEST_RUN, runs++) {
+            all->runs[runs] =
+                run_of(one, points + k, (int32_t)oro_clampi(segments - k, 1, LONGEST_RUN));
+            boxes[runs] = box_grown(all->runs[runs].bounds, footprint_rim(&one->action));
+        }
+        one->run_count = runs - one->first_run;
+        points += segments + 1;
     }
-    all->index = buckets_build(node, boxes, count);
+    all->index = buckets_build(node, boxes, runs);
     find_targets(node, all);
 }
 

@@ -34,7 +34,7 @@ static oro_view smoothed_ground(oro_node *node, const footprint *print, const or
 {
     const oro_grid lattice = lattice_of(node, print->of->action.level);
     const spline s = spline_between(node, &lattice, grid, print->rect);
-    const oro_view knots = spline_knots(node, &s, 0);
+    const oro_view knots = spline_knots(node, &s);
     for (int64_t i = 0; i < print->of->patch_count; i++) {
         const patch *part = &print->of->patches[i];
         const oro_rect at = part->rect;
@@ -106,7 +106,7 @@ static void paint_footprint(oro_node *node, const footprint *print, const canvas
 void paint_until(oro_node *node, const painting *all, bucket_hits *hits, const stroke *end,
                  const canvas *onto)
 {
-    for (int64_t done = 1; hits->count && all->segments[hits->items[0]].of < end; done++) {
+    for (int64_t done = 1; hits->count && all->runs[hits->items[0]].of < end; done++) {
         const footprint print = take_footprint(all, hits, onto->grid, onto->rect);
         const uint64_t mark = oro_scratch_mark(node);
         if (print.rect.width && print.rect.height)
@@ -130,17 +130,20 @@ void hold_if_mask(const oro_node *node, const canvas *onto)
 static void describe_footprint(oro_node *node, const footprint *print, oro_key *key)
 {
     const stroke *of = print->of;
-    const int64_t facts[] = {print->near.count, of->is_even};
-    oro_key_add(node, key, &of->action, sizeof of->action);
-    oro_key_add(node, key, facts, sizeof facts);
+    uint64_t hash = of->is_even;
     for (int64_t i = 0; i < print->near.count; i++)
-        oro_key_add(node, key, &print->segments[print->near.items[i]], offsetof(segment, of));
+        hash = oro_hash(hash, (int64_t)print->runs[print->near.items[i]].hash);
     const oro_grid lattice = lattice_of(node, of->action.level);
     const box area =
         box_grown(box_of_rect(&node->grid, print->rect), (SPLINE_REACH + 1) * lattice.spacing);
     for (int64_t i = 0; i < of->patch_count; i++)
         if (boxes_meet(box_of_rect(&lattice, of->patches[i].rect), area))
-            oro_key_add(node, key, &of->patches[i].hash, sizeof of->patches[i].hash);
+            hash = oro_hash(hash, (int64_t)of->patches[i].hash);
+    const struct {
+        action action;
+        uint64_t hash;
+    } facts = {of->action, hash};
+    oro_key_add(node, key, &facts, sizeof facts);
 }
 
 void describe_painting(oro_node *node, const painting *all, oro_rect rect, oro_key *key)

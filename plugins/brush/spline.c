@@ -33,11 +33,11 @@ spline spline_between(oro_node *node, const oro_grid *lattice, const oro_grid *g
     return s;
 }
 
-oro_view spline_knots(oro_node *node, const spline *s, float value)
+oro_view spline_knots(oro_node *node, const spline *s)
 {
     const oro_rect all = {0, 0, s->x.count, s->y.count};
     const oro_view knots = oro_scratch_view(node, 1, all);
-    oro_view_fill(knots, all, value);
+    oro_view_fill(knots, all, 0);
     return knots;
 }
 

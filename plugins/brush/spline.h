@@ -27,8 +27,8 @@ typedef struct {
 /* All of these give scratch memory. Only the origin and spacing of `lattice` count. */
 spline spline_between(oro_node *node, const oro_grid *lattice, const oro_grid *grid, oro_rect rect);
 
-/* A value for each knot that is needed. */
-oro_view spline_knots(oro_node *node, const spline *s, float value);
+/* A 0 for each knot that is needed. */
+oro_view spline_knots(oro_node *node, const spline *s);
 
 /* A value for each sample. */
 oro_view spline_evaluate(oro_node *node, const spline *s, oro_view knots);

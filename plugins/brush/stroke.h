@@ -26,22 +26,25 @@ typedef struct {
 typedef struct {
     action action;
     bool is_even; /* has one strength all along */
-    int32_t first_segment, segment_count;
+    int32_t first_run, run_count;
     patch *patches;
     int64_t patch_count;
 } stroke;
 
-/* The z of its ends is the strength there. */
+/* A few segments of a stroke. */
 typedef struct {
-    oro_point from, to;
     const stroke *of;
-} segment;
+    const oro_point *points; /* with the strength as z; a dab has its point twice */
+    int32_t segment_count;
+    box bounds; /* with the radius */
+    uint64_t hash;
+} run;
 
 typedef struct {
     stroke *strokes;
     int64_t stroke_count;
-    segment *segments; /* stroke after stroke */
-    buckets index;     /* of the segments, each with its footprint_reach */
+    run *runs;     /* stroke after stroke */
+    buckets index; /* of the runs, each with its footprint_rim */
 } painting;
 
 /* Samples to paint on. `touched` may have no data. */
@@ -54,7 +57,7 @@ typedef struct {
 /* The part of one stroke that is near a rectangle. */
 typedef struct {
     const stroke *of;
-    const segment *segments; /* all of the painting's */
+    const run *runs; /* all of the painting's */
     bucket_hits near;
     oro_rect rect; /* the samples that it may change; a side is 0 if there are none */
 } footprint;
@@ -71,10 +74,10 @@ static inline oro_grid lattice_of(const oro_node *node, int32_t level)
 
 /* footprint.c */
 
-/* From how far a segment has a say in the shape of its stroke. */
-double footprint_reach(const action *act);
+/* How far past the radius a segment has a say in the shape of its stroke. */
+double footprint_rim(const action *act);
 
-/* Takes the first stroke's segments off a list, which must have some. */
+/* Takes the first stroke's runs off a list, which must have some. */
 footprint take_footprint(const painting *all, bucket_hits *hits, const oro_grid *grid,
                          oro_rect rect);
 

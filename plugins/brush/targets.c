@@ -54,25 +54,32 @@ static void add_box(oro_node *node, rect_list *parts, const oro_grid *lattice, b
             ARRAY_PUSH(node, parts, part_on_page(rect, x, y));
 }
 
-/* The knots that a stroke's samples in the world need: a rectangle for each page, in order. */
-static void find_parts(oro_node *node, const painting *all, const stroke *one, rect_list *parts)
+/* Adds the knots that a segment's samples in the world need. */
+static void add_segment(oro_node *node, rect_list *parts, const action *act, const oro_point *ends)
 {
-    const oro_grid lattice = lattice_of(node, one->action.level), *finest = &node->finest;
-    const double radius = one->action.radius, rim = SPLINE_REACH * lattice.spacing;
+    const oro_grid lattice = lattice_of(node, act->level), *finest = &node->finest;
+    const double rim = SPLINE_REACH * lattice.spacing;
     const box world = box_grown(box_of_rect(finest, oro_grid_rect(finest)),
                                 (double)finest->margin * finest->spacing + node->grid.spacing);
-    parts->count = 0;
-    for (int32_t i = 0; i < one->segment_count; i++) {
-        const segment *line = &all->segments[one->first_segment + i];
-        const int64_t steps = (int64_t)(plan_distance(line->from, line->to) / (radius + rim)) + 1;
-        for (int64_t k = 0; k < steps; k++) {
-            const box around = box_around(
-                segment_point(line->from, line->to, (double)k / (double)steps),
-                segment_point(line->from, line->to, (double)(k + 1) / (double)steps), radius);
-            if (boxes_meet(around, world))
-                add_box(node, parts, &lattice, box_grown(box_overlap(around, world), rim));
-        }
+    const int64_t steps = (int64_t)(plan_distance(ends[0], ends[1]) / (act->radius + rim)) + 1;
+    for (int64_t k = 0; k < steps; k++) {
+        const box around = box_around(
+            segment_point(ends[0], ends[1], (double)k / (double)steps),
+            segment_point(ends[0], ends[1], (double)(k + 1) / (double)steps), act->radius);
+        if (boxes_meet(around, world))
+            add_box(node, parts, &lattice, box_grown(box_overlap(around, world), rim));
+        heed_stop_at(node, k);
     }
+}
+
+/* A stroke's knots, as a rectangle for each page, in order. */
+static void find_parts(oro_node *node, const painting *all, const stroke *one, rect_list *parts)
+{
+    const run *runs = &all->runs[one->first_run];
+    parts->count = 0;
+    for (int32_t i = 0; i < one->run_count; i++)
+        for (int32_t k = 0; k < runs[i].segment_count; k++)
+            add_segment(node, parts, &one->action, &runs[i].points[k]);
     if (!parts->count)
         return;
     qsort(parts->items, (size_t)parts->count, sizeof *parts->items, by_page);
@@ -155,16 +162,15 @@ static void find_smoothed(oro_node *node, pages *book, stroke *one, const rect_l
 static double mean_ground(oro_node *node, pages *book, const stroke *one, const rect_list *parts)
 {
     const oro_grid lattice = lattice_of(node, one->action.level);
-    int32_t *own = oro_scratch(node, one->segment_count, sizeof *own);
-    for (int32_t i = 0; i < one->segment_count; i++)
-        own[i] = one->first_segment + i;
+    int32_t *own = oro_scratch(node, one->run_count, sizeof *own);
+    for (int32_t i = 0; i < one->run_count; i++)
+        own[i] = one->first_run + i;
     /* All knots count a little, for a stroke that is so thin as to miss them. */
     const double least_weight = 1e-12;
     double sum = 0, total = 0;
     for (int64_t i = 0; i < parts->count; i++) {
         const uint64_t mark = oro_scratch_mark(node);
-        const footprint print = {
-            one, book->all->segments, {own, one->segment_count}, parts->items[i]};
+        const footprint print = {one, book->all->runs, {own, one->run_count}, parts->items[i]};
         heed_stop(node);
         const oro_view weights = footprint_weights(node, &print, &lattice);
         const oro_view ground = ground_before(node, book, one, print.rect);
