@@ -96,3 +96,9 @@ def test_other_programs_tiles(project, name, first, step, attributes):
     assert "missing" in refusal(project, node)
     ground[:8, 8:16] = 5
     assert np.array_equal(read(project, with_attributes(node, 'void-height="5"'))[0], ground)
+
+
+def test_unitys_heights_come_back_in_meters_and_north_up(project):
+    ground = project.raster('<perlin id="it" wavelength="400"/><export in="it" engine="unity"/>')
+    assert np.allclose(project.raster('<read id="it" file="out/unity/height.raw"/>'), ground, atol=np.ptp(ground) / 60000)
+    assert project.json("it.json")["spacing"] == 8

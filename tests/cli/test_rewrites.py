@@ -24,7 +24,7 @@ def rewritten(project, nodes):
     ('<normals id="u" in="g"/><write in="u" file="%x_%y.png" tile="33"/>', {"0_0.png", "2_0.png"}),
     ('<triangulate id="m" in="g" tile="33"/><write in="m" file="%x_%y.glb"/>', {"0_0.glb", "2_0.glb"}),
     ('<scatter id="s" in="g" spacing="90"/><export in="g" points="s" engine="unity" dir="" tile="33" range="-99 99"/>',
-     {"height_0_3.raw", "height_2_3.raw", "points.csv"})])
+     {"height_0_3.raw", "height_0_3.raw.txt", "height_2_3.raw", "height_2_3.raw.txt", "points.csv"})])
 def test_a_moved_crater_rewrites_the_tiles_that_it_left_and_entered(project, writer, touched):
     assert len(rewritten(project, GROUND % 120 + writer)) >= 16
     assert rewritten(project, GROUND % 640 + writer) == touched

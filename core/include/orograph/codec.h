@@ -33,6 +33,7 @@ typedef struct oro_dataset {
     /* Under ORO_CODEC_NEEDS_HDR: the declared output that the codec is to describe the file in; or
      * NULL for none. */
     const char *header;
+    int32_t is_south_first; /* 1 if `read` gives the rows in that order, as an engine wants them */
 } oro_dataset;
 
 /* How a color stands for a height. */
@@ -88,7 +89,7 @@ enum {
     ORO_CODEC_RGBA = 2,        /* stores layers as bytes, at most four to a file */
     ORO_CODEC_NEEDS_PRJ = 4,   /* its coordinate system goes in a .prj file beside it */
     ORO_CODEC_MARKS_VOIDS = 8, /* can write NaN as a void */
-    ORO_CODEC_NEEDS_HDR = 16   /* its range and grid go beside it, in its whole name plus ".hdr" */
+    ORO_CODEC_NEEDS_HDR = 16   /* its range and grid go beside it, in the dataset's `header` */
 };
 
 /* One file format. Constant, and alive as long as its module. */

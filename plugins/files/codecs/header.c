@@ -50,11 +50,13 @@ void write_raw_header(oro_node *node, const oro_dataset *data, const raw_check *
     const placement at = upright_placement_of(data);
     print_numbers(node, out, "map info = {Arbitrary, 1.5, 1.5, ",
                   (const double[]){at.east, at.north, at.across, at.down}, 4);
-    if (data->georef && data->georef->wkt && data->georef->turn == 0)
+    if (data->georef && data->georef->wkt && data->georef->turn == 0 && !data->is_south_first)
         oro_print(node, out, "coordinate system string = {%s}\n", data->georef->wkt);
 
     print_numbers(node, out, "orograph range = {", (const double[]){data->low, data->high}, 2);
     print_numbers(node, out, "orograph spacing = {", &data->grid.spacing, 1);
+    if (data->is_south_first)
+        oro_print(node, out, "orograph south first = {1}\n");
     for (int32_t i = 0; i < CHECKED_ROWS; i++)
         oro_print(node, out, "%s%" PRId64, i ? ", " : "orograph check = {", check->sums[i]);
     oro_print(node, out, "}\n");
@@ -62,9 +64,9 @@ void write_raw_header(oro_node *node, const oro_dataset *data, const raw_check *
 }
 
 /* Or NULL. */
-static const char *text_beside(oro_node *node, const char *path)
+static const char *text_beside(oro_node *node, const char *path, const char *ending)
 {
-    oro_stream *stream = oro_open_if_present(node, oro_format(node, "%s.hdr", path));
+    oro_stream *stream = oro_open_if_present(node, oro_format(node, "%s.%s", path, ending));
     if (!stream)
         return NULL;
     char *bytes = oro_scratch(node, MOST_HEADER_BYTES, 1);
@@ -124,7 +126,8 @@ static int64_t side_in(const char *text, const char *key)
 
 bool read_raw_header(oro_node *node, oro_source *source)
 {
-    const char *text = text_beside(node, source->path);
+    const char *text = text_beside(node, source->path, "hdr");
+    text = text ? text : text_beside(node, source->path, "txt");
     if (!text || !value_of(text, "orograph range"))
         return false;
     const oro_source file = {.path = source->path,
@@ -142,6 +145,8 @@ bool read_raw_header(oro_node *node, oro_source *source)
     }
     set_source_size(node, source, file.width, file.height);
     source->spacing_x = source->spacing_y = spacing;
+    if (value_of(text, "orograph south first"))
+        *(bool *)(source->state = oro_alloc(node, 1, sizeof(bool))) = true;
     if (value_of(text, "coordinate system string") && oro_find_codec(node, "GDAL"))
         need_gis(node, source->path)->read_sidecars(node, source);
     record_range(node, source, range[0], range[1]);

@@ -22,4 +22,9 @@ void write_raw_header(oro_node *node, const oro_dataset *data, const raw_check *
  * header of ours, or a stale one, which leaves a range of NaN. */
 bool read_raw_header(oro_node *node, oro_source *source);
 
+static inline bool is_south_first(const oro_source *source)
+{
+    return source->state && *(const bool *)source->state;
+}
+
 #endif

@@ -195,7 +195,11 @@ static void r16_region(oro_node *node, const oro_source *source, oro_rect rect,
     uint8_t *bytes = oro_scratch(node, rect.width, 2);
     const bool big_endian = source->big_endian, is_bytes = source->full_scale == UINT8_MAX;
     for (int32_t y = 0; y < rect.height; y++) {
-        get_raw_row(node, source, rect, y, is_bytes ? 1 : 2, bytes);
+        const int64_t from_north = rect.y + y;
+        const oro_rect line = {
+            rect.x, is_south_first(source) ? source->height - 1 - from_north : from_north,
+            rect.width, 1};
+        get_raw_row(node, source, line, 0, is_bytes ? 1 : 2, bytes);
         float *row = oro_view_row(into, 0, y);
         if (is_bytes)
             for (int64_t x = 0; x < rect.width; x++)

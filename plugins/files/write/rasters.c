@@ -68,7 +68,7 @@ static void declare_files(oro_node *node, raster_files *files)
             files->names[tile * files->groups + group] = name;
             oro_declare_file(node, name, use);
             if (files->has_headers)
-                oro_declare_file(node, header_name(node, name), use);
+                oro_declare_file(node, header_name(node, files, name), use);
             if (files->projection)
                 oro_declare_file(node, with_extension(node, name, "prj"), use);
         }
@@ -104,7 +104,7 @@ void plan_rasters(oro_node *node, raster_files *files)
                  files->codec->name);
 
     files->stores_range = files->codec->flags & ORO_CODEC_NEEDS_RANGE && !files->encoding;
-    files->has_headers = files->codec->flags & ORO_CODEC_NEEDS_HDR && files->wants_headers;
+    files->has_headers = files->codec->flags & ORO_CODEC_NEEDS_HDR && files->header_ending;
     files->projection = projection_of(node, port->georef, files->codec);
     files->group_size = by_layer ? 1 : is_rgba ? 4 : port->channels;
     files->groups = (int32_t)parts_of(port->channels, files->group_size);

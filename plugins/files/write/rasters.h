@@ -20,7 +20,7 @@ typedef struct {
     bool as_red;                    /* heights go into a picture's one channel */
     bool drops_alpha;               /* colors get `alpha` in place of their own */
     uint8_t alpha;                  /* 0 for none at all */
-    bool wants_headers;             /* an engine would take one for a picture */
+    const char *header_ending;      /* of the file beside each raw one, or NULL for none */
     bool south_first;               /* the order of rows in a file */
     bool tiles_from_south;          /* %y counts northward */
     bool in_65536ths; /* the reader divides 16-bit values by 65536, and not by 65535 */
@@ -43,9 +43,9 @@ static inline int32_t tile_step(const raster_files *files)
     return files->abutting ? files->tile : files->tile - 1;
 }
 
-static inline const char *header_name(oro_node *node, const char *name)
+static inline const char *header_name(oro_node *node, const raster_files *files, const char *name)
 {
-    return oro_format(node, "%s.hdr", name);
+    return oro_format(node, "%s.%s", name, files->header_ending);
 }
 
 /* From prepare: checks the `range` attribute, and takes it if it is given. */

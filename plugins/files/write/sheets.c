@@ -168,7 +168,8 @@ static void write_sheet(oro_node *node, void *context, int64_t index)
         .read = read_sheet,
         .context = &s,
         .has_voids = j->files->valid != 0,
-        .header = j->files->has_headers ? header_name(node, name) : NULL,
+        .header = j->files->has_headers ? header_name(node, j->files, name) : NULL,
+        .is_south_first = j->files->south_first,
     };
     describe_channels(&data, &s);
     if (data.header && is_current(node, j->files, data.header, &data.grid))

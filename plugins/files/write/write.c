@@ -80,12 +80,12 @@ static void write_prepare(void *self, oro_node *node)
         w->geometry.print_base = oro_given(w->print_base) ? w->print_base : 0;
         return;
     }
+    const bool has_headers = w->headers == ORO_ABSENT ? w->tile == ORO_ABSENT : w->headers;
     w->rasters = (raster_files){.pattern = w->file,
                                 .valid = node->in[VALID]->type ? VALID : 0,
                                 .tile = w->tile == ORO_ABSENT ? 0 : w->tile,
                                 .abutting = w->edges == EDGES_ABUTTING,
-                                .wants_headers =
-                                    w->headers == ORO_ABSENT ? w->tile == ORO_ABSENT : w->headers,
+                                .header_ending = has_headers ? "hdr" : NULL,
                                 .bits = w->bits == BITS_8 ? 8 : 0,
                                 .encoding = w->encoding};
     take_range(node, &w->rasters, w->range);
