@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable, Sequence
 
 from harness import Bench
-from library import orograph, take_turns, text_of
+from library import take_turns, text_of
+
+import orograph  # from the build folder, which library has put on the path
 
 WORLD = 'size="8192" samples="2049"'
 HILLS = '<perlin id="hills" wavelength="3000" amplitude="700" offset="900"/>'

@@ -76,7 +76,7 @@ def test_flatten_cuts_as_much_as_it_fills_after_earlier_strokes(project):
 
 
 @pytest.mark.parametrize("count", [1, 3])
-def test_smoothing_strokes_add_up_to_a_gaussian_of_what_was_painted_before(project, count):
+def test_smoothing_strokes_add_up_to_a_gaussian_of_what_came_before(project, count):
     bump = 'radius="90" height="70" points="480 512"'
     smooth = 'mode="smooth" radius="480" softness="0.1" wavelength="60" points="512 512"'
     nodes = '<perlin id="g" wavelength="300" amplitude="60" octaves="2"/>'
@@ -85,7 +85,8 @@ def test_smoothing_strokes_add_up_to_a_gaussian_of_what_was_painted_before(proje
 
 
 def test_a_slope_stays_a_slope_under_smoothing(project):
-    heights = project.raster('<expr id="g" formula="x / 4 - y / 8"/>' + brush(*['mode="smooth" radius="150" points="400 400 600 550"'] * 20))
+    strokes = ['mode="smooth" radius="150" points="400 400 600 550"'] * 20
+    heights = project.raster('<expr id="g" formula="x / 4 - y / 8"/>' + brush(*strokes))
     assert abs(heights - (X / 4 - Y / 8)).max() < 0.01
 
 
