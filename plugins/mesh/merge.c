@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { INPUTS = 4, MERGEABLE = ORO_MESH | ORO_PATHS | ORO_POINTS };
+enum { LETTERED_INPUTS = 4, MERGEABLE = ORO_MESH | ORO_PATHS | ORO_POINTS };
 
 /* The fields of one input, and where its entries go. */
 typedef struct {
@@ -17,21 +17,37 @@ typedef struct {
 } share;
 
 typedef struct {
+    int32_t from;
+} further_input;
+
+typedef struct {
+    oro_children with;
     int32_t count;
-    const void *inputs[INPUTS];
-    share shares[INPUTS];
+    const void **inputs;
+    share *shares;
     int64_t total; /* vertices or points */
 } merge;
 
+static const oro_attr with_attrs[] = {
+    ORO_CHILD_INPUT(further_input, from, MERGEABLE, .doc = "More of the same type."),
+};
+
 static const oro_attr attrs[] = {
-    ORO_INPUT("a", MERGEABLE, .doc = "A mesh, paths or points."),
-    ORO_INPUT("b", MERGEABLE, .doc = "More of the same type."),
+    ORO_INPUT("a", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "A mesh, paths or points."),
+    ORO_INPUT("b", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
     ORO_INPUT("c", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
     ORO_INPUT("d", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
     ORO_OUTPUT("merged", MERGEABLE,
                .doc = "All of them, in order. An attribute that an input lacks is 0 or empty, but "
                       "a \"size\" or an \"age\" is 1."),
+    ORO_CHILDREN(merge, with, further_input, with_attrs, .doc = "A further input."),
 };
+
+static const char *input_name(oro_node *node, int32_t port)
+{
+    return port < LETTERED_INPUTS ? oro_format(node, "\"%s\"", attrs[port].name)
+                                  : oro_format(node, "<with> %d", port - LETTERED_INPUTS + 1);
+}
 
 static const char *type_name(uint32_t type)
 {
@@ -49,13 +65,13 @@ static void choose_extent(oro_node *node)
 {
     oro_port *out = node->out[0];
     bool is_by_area = false, is_fixed = true;
-    for (int32_t i = 0; i < INPUTS; i++) {
+    for (int32_t i = 0; i < node->in_count; i++) {
         is_by_area |= comes_by_area(node->in[i]);
         is_fixed &= !node->in[i]->type || node->in[i]->extent == ORO_EXTENT_FIXED;
         out->largest = oro_max(out->largest, node->in[i]->largest);
         pass_on(node->in[i]);
     }
-    for (int32_t i = 0; is_by_area && out->type == ORO_MESH && i < INPUTS; i++)
+    for (int32_t i = 0; is_by_area && out->type == ORO_MESH && i < node->in_count; i++)
         node->in[i]->reach = 0;
     out->extent = is_by_area ? ORO_EXTENT_AREA : is_fixed ? ORO_EXTENT_FIXED : ORO_EXTENT_GRID;
 }
@@ -64,21 +80,28 @@ static void prepare(void *self, oro_node *node)
 {
     (void)self;
     node->memory_advice = "merge less";
-    const oro_port *a = node->in[0];
+    int32_t first = 0;
+    while (first < node->in_count && !node->in[first]->type)
+        first++;
+    if (first == node->in_count)
+        oro_fail(node, "it has nothing to merge; give it \"a\" and \"b\", or <with from=\"ID\"/>");
+    const oro_port *a = node->in[first];
     oro_port *out = node->out[0];
-    for (int32_t i = 1; i < INPUTS; i++) {
+    out->type = a->type;
+    for (int32_t i = first + 1; i < node->in_count; i++) {
         const oro_port *in = node->in[i];
         if (!in->type)
             continue;
         if (in->type != a->type)
-            oro_fail(node, "\"a\" gives %s, but \"%s\" gives %s; merge things of one type",
-                     type_name(a->type), attrs[i].name, type_name(in->type));
+            oro_fail(node, "%s gives %s, but %s gives %s; merge things of one type",
+                     input_name(node, first), type_name(a->type), input_name(node, i),
+                     type_name(in->type));
         if (!same_count(in->tile_columns, a->tile_columns) ||
             !same_count(in->tile_rows, a->tile_rows) || !same_count(in->levels, a->levels))
             oro_fail(node,
-                     "\"a\" and \"%s\" differ in their tiles or levels of detail; write each to "
+                     "%s and %s differ in their tiles or levels of detail; write each to "
                      "files of its own",
-                     attrs[i].name);
+                     input_name(node, first), input_name(node, i));
         if (!out->georef)
             out->georef = in->georef;
     }
@@ -354,7 +377,9 @@ static share share_of(const oro_port *port, int64_t first)
 static void build(void *self, oro_node *node)
 {
     merge *m = self;
-    for (int32_t i = 0; i < INPUTS; i++) {
+    m->inputs = oro_scratch(node, node->in_count, sizeof *m->inputs);
+    m->shares = oro_scratch(node, node->in_count, sizeof *m->shares);
+    for (int32_t i = 0; i < node->in_count; i++) {
         if (!node->in[i]->type)
             continue;
         m->inputs[m->count] = node->in[i]->geometry;

@@ -52,7 +52,7 @@ static bounds bounds_of(formula_op op, const bounds *in)
     }
 }
 
-bool stays_mask(oro_node *node, const formula_step *steps, int32_t count)
+bool stays_mask(oro_node *node, const char *const *names, const formula_step *steps, int32_t count)
 {
     bounds *stack = oro_scratch(node, count, sizeof *stack), *top = stack;
     for (const formula_step *step = steps; step < steps + count; step++, top++) {
@@ -60,7 +60,8 @@ bool stays_mask(oro_node *node, const formula_step *steps, int32_t count)
         if (step->op == FORMULA_NUMBER) {
             *top = (bounds){step->number, step->number};
         } else if (step->op == FORMULA_NAME) {
-            const oro_port *in = *step->text <= 'd' ? node->in[*step->text - 'a'] : NULL;
+            const int32_t port = port_named(node, names, step);
+            const oro_port *in = port >= 0 ? node->in[port] : NULL;
             if (!in || !(in->is_number || in->kind == ORO_KIND_MASK))
                 return false;
             *top = in->is_number ? (bounds){in->number, in->number} : fraction;

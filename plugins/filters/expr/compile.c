@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     oro_node *node;
+    const char *const *names;
     program made;
     int32_t room;
     int32_t *spares, spare_count;
@@ -133,33 +134,56 @@ static operand power(compiler *c, const operand *arguments)
     return result;
 }
 
+static bool spells(const formula_step *step, const char *name)
+{
+    return strncmp(name, step->text, (size_t)step->length) == 0 && !name[step->length];
+}
+
+int32_t port_named(const oro_node *node, const char *const *names, const formula_step *step)
+{
+    for (int32_t port = 0; port < node->in_count; port++)
+        if (spells(step, names[port]))
+            return port;
+    return -1;
+}
+
+static int32_t strip_of_input(program *p, int32_t port)
+{
+    int32_t place = 0;
+    while (place < p->input_count && p->inputs[place] != port)
+        place++;
+    p->inputs[place] = port;
+    p->input_count += place == p->input_count;
+    return FIRST_INPUT_STRIP + place;
+}
+
 static operand look_up(compiler *c, const formula_step *step)
 {
-    static const char letters[NAME_COUNT] = {'a', 'b', 'c', 'd', 'x', 'y'};
-    const char *letter = step->length == 1 ? memchr(letters, step->text[0], NAME_COUNT) : NULL;
     const int shown = step->length < 40 ? (int)step->length : 40;
     if (step->op == FORMULA_STRING)
         oro_fail(c->node,
                  "\"formula\", column %d: a string is not a height; put a comparison of "
                  "parameters in braces",
                  step->column);
-    if (!letter)
-        oro_fail(c->node,
-                 "\"formula\", column %d: \"%.*s\" is none of a, b, c, d, x and y; a parameter is "
-                 "written {%.*s}",
-                 step->column, shown, step->text, shown, step->text);
-
-    const int32_t name = (int32_t)(letter - letters);
-    if (name < NAME_X && !c->node->in[name]->type)
-        oro_fail(c->node, "\"formula\", column %d: nothing is connected to %c; add %c=\"ID\"",
-                 step->column, *letter, *letter);
-    if (name < NAME_X && c->node->in[name]->is_number)
-        return constant(c->node->in[name]->number);
-    c->made.names |= 1U << name;
-    return (operand){.pace = name == NAME_X   ? BY_COLUMN
-                             : name == NAME_Y ? BY_ROW
-                                              : BY_SAMPLE,
-                     .strip = name};
+    if (spells(step, "x"))
+        return (operand){.pace = BY_COLUMN, .strip = STRIP_X};
+    if (spells(step, "y")) {
+        c->made.uses_y = true;
+        return (operand){.pace = BY_ROW, .strip = STRIP_Y};
+    }
+    const int32_t port = port_named(c->node, c->names, step);
+    if (port < 0)
+        oro_fail(
+            c->node,
+            "\"formula\", column %d: \"%.*s\" is none of a, b, c, d, x and y, and no <with> has "
+            "that name; a parameter is written {%.*s}",
+            step->column, shown, step->text, shown, step->text);
+    const oro_port *in = c->node->in[port];
+    if (!in->type)
+        oro_fail(c->node, "\"formula\", column %d: nothing is connected to %s; add %s=\"ID\"",
+                 step->column, c->names[port], c->names[port]);
+    return in->is_number ? constant(in->number)
+                         : (operand){.pace = BY_SAMPLE, .strip = strip_of_input(&c->made, port)};
 }
 
 static operand translate(compiler *c, const formula_step *step, const operand *arguments)
@@ -173,7 +197,7 @@ static operand translate(compiler *c, const formula_step *step, const operand *a
     return apply(c, step->op, arguments, formula_arity(step->op));
 }
 
-program program_compile(oro_node *node, const char *formula)
+program program_compile(oro_node *node, const char *formula, const char *const *names)
 {
     const size_t length = strlen(formula);
     if (length > MAX_FORMULA_BYTES)
@@ -188,7 +212,9 @@ program program_compile(oro_node *node, const char *formula)
 
     /* A power holds up to two strips more than the stack does. */
     compiler c = {.node = node,
-                  .made.strips = NAME_COUNT,
+                  .names = names,
+                  .made.strips = FIRST_INPUT_STRIP + node->in_count,
+                  .made.inputs = oro_alloc(node, node->in_count, sizeof(int32_t)),
                   .spares = oro_scratch(node, count + 2, sizeof(int32_t))};
     operand *stack = oro_scratch(node, count, sizeof *stack);
     for (int32_t i = 0, depth = 0; i < count; i++, depth++) {
@@ -196,6 +222,6 @@ program program_compile(oro_node *node, const char *formula)
         stack[depth] = translate(&c, &steps[i], stack + depth);
     }
     c.made.result = strip_of(&c, stack[0]);
-    c.made.gives_mask = c.made.names && stays_mask(node, steps, count);
+    c.made.gives_mask = c.made.input_count && stays_mask(node, names, steps, count);
     return c.made;
 }

@@ -131,15 +131,13 @@ static void execute(const program *p, int32_t pace, strip *strips, int32_t count
 static void load_row(const program *p, const oro_block *block, int32_t x, int32_t y, int32_t count,
                      strip *strips)
 {
-    for (int32_t name = NAME_A; name <= NAME_D; name++) {
-        if (!(p->names & 1U << name))
-            continue;
-        const float *in = oro_view_row(&block->in[name], 0, y) + x;
+    for (int32_t used = 0; used < p->input_count; used++) {
+        const float *in = oro_view_row(&block->in[p->inputs[used]], 0, y) + x;
         for (int32_t i = 0; i < count; i++)
-            strips[name][i] = in[i];
+            strips[FIRST_INPUT_STRIP + used][i] = in[i];
     }
-    if (p->names & 1U << NAME_Y) {
-        fill(p, strips, NAME_Y, oro_grid_y(&block->node->grid, block->rect.y + y));
+    if (p->uses_y) {
+        fill(p, strips, STRIP_Y, oro_grid_y(&block->node->grid, block->rect.y + y));
         execute(p, BY_ROW, strips, count);
     }
 }
@@ -173,13 +171,13 @@ void program_run(const program *p, const oro_block *block)
 {
     const oro_rect rect = block->rect;
     strip *strips = oro_scratch(block->node, p->strips, sizeof *strips);
-    memset(strips, 0, NAME_COUNT * sizeof *strips);
+    memset(strips, 0, (size_t)(FIRST_INPUT_STRIP + p->input_count) * sizeof *strips);
     execute(p, CONSTANT, strips, 0);
 
     for (int32_t x = 0; x < rect.width; x += STRIP) {
         const int32_t count = rect.width - x < STRIP ? rect.width - x : STRIP;
         for (int32_t i = 0; i < count; i++)
-            strips[NAME_X][i] = oro_grid_x(&block->node->grid, rect.x + x + i);
+            strips[STRIP_X][i] = oro_grid_x(&block->node->grid, rect.x + x + i);
         execute(p, BY_COLUMN, strips, count);
         for (int32_t y = 0; y < rect.height; y++) {
             load_row(p, block, x, y, count, strips);

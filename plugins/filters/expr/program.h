@@ -7,8 +7,8 @@
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
-/* The names that a formula may use: the node's first four inputs, then the position. */
-enum { NAME_A, NAME_B, NAME_C, NAME_D, NAME_X, NAME_Y, NAME_COUNT };
+/* The first strips hold the position, and then each input that is used. */
+enum { STRIP_X, STRIP_Y, FIRST_INPUT_STRIP };
 
 /* What a value changes with, as bits. It is worked out no more often than that needs. */
 enum { CONSTANT, BY_COLUMN, BY_ROW, BY_SAMPLE };
@@ -16,7 +16,7 @@ enum { CONSTANT, BY_COLUMN, BY_ROW, BY_SAMPLE };
 typedef struct {
     formula_op op;                                /* FORMULA_NUMBER fills a strip with `number` */
     int32_t pace;                                 /* CONSTANT, BY_COLUMN, ... */
-    int32_t result, arguments[FORMULA_MAX_ARITY]; /* strips; the first NAME_COUNT hold the names */
+    int32_t result, arguments[FORMULA_MAX_ARITY]; /* strips */
     bool varies[FORMULA_MAX_ARITY];               /* whether each argument changes along a row */
     bool is_pair; /* `then` follows `op`, on its value and the third argument */
     formula_op then;
@@ -31,17 +31,21 @@ typedef struct {
 typedef struct {
     instruction *code;
     int32_t length;
-    int32_t strips;  /* how many the code uses */
-    int32_t result;  /* the strip that ends up with the value */
-    uint32_t names;  /* a bit for each name that is used */
+    int32_t strips;               /* how many the code uses */
+    int32_t result;               /* the strip that ends up with the value */
+    int32_t *inputs, input_count; /* the ports that it uses */
+    bool uses_y;
     bool gives_mask; /* it uses masks alone, and its value cannot leave 0..1 */
 } program;
 
-/* From prepare. Fails the node if the formula is faulty. */
-program program_compile(oro_node *node, const char *formula);
+/* From prepare. `names` has that of each port. Fails the node if the formula is faulty. */
+program program_compile(oro_node *node, const char *formula, const char *const *names);
+
+/* The port that a step names, or -1. */
+int32_t port_named(const oro_node *node, const char *const *names, const formula_step *step);
 
 /* Whether sound steps use masks and nothing else that varies, and stay in 0..1. */
-bool stays_mask(oro_node *node, const formula_step *steps, int32_t count);
+bool stays_mask(oro_node *node, const char *const *names, const formula_step *steps, int32_t count);
 
 /* Fills the block's first output. Fails the node where a value is not finite. */
 void program_run(const program *p, const oro_block *block);
