@@ -64,10 +64,9 @@ static const oro_attr output_attrs[] = {
 static const oro_attr use_attrs[] = {
     TEXT("id", .doc = "The name by which other nodes refer to this one."),
     TEXT("graph", .flags = ORO_REQUIRED, .doc = "The graph file."),
-    {.name = "seed",
-     .role = ORO_ROLE_INT,
-     .preset = "0",
-     .doc = "Chooses other random results inside."},
+    TEXT("seed", .preset = "0",
+         .doc = "An integer chooses other random results inside; \"inherit\" keeps those that the "
+                "nodes would have outside."),
     TEXT("mask", .doc = "Blends its first output with its first input."),
     TEXT("like", .doc = "A node whose grid stands in for the world inside."),
     {.name = "if",

@@ -170,7 +170,11 @@ static uint64_t seed_of_turn(const usage *use, int64_t turn)
 {
     value seed;
     uint64_t seeds[2] = {use->in->seed, 0};
-    if (expand_named(use->in, use->named->declared, "seed", &seed) && seed.text)
+    const bool is_stated = expand_named(use->in, use->named->declared, "seed", &seed) && seed.text;
+    const bool inherits = is_stated && same(seed.text, "inherit");
+    if (inherits && turn == 0)
+        return use->in->seed;
+    if (is_stated && !inherits)
         accept_value(&use->named->about, "seed", parse_seed(seed.text, &seeds[1]));
     digest mixed = {0};
     DIGEST_ADD(&mixed, seeds);

@@ -172,7 +172,7 @@ test("a sub-graph takes along the parameters, inputs and outputs that it needs",
   );
   assert.match(
     applied(TEXT, splices),
-    /<use id="part" graph="part.xml" in="a" tall="\{tall\}"\/>.*in="part.flow".*<layer in="part"\/>/s,
+    /<use id="part" graph="part.xml" seed="inherit" in="a" tall="\{tall\}"\/>.*in="part.flow".*<layer in="part"\/>/s,
   );
   assert.throws(
     () =>

@@ -129,7 +129,7 @@ export function group(graph: Graph, chosen: readonly GraphNode[], fileName: stri
     lines.map((line) => line.replaceAll("\n", "\n  ")),
   )}\n`;
 
-  const values: Values = { id, graph: fileName };
+  const values: Values = { id, graph: fileName, seed: "inherit" };
   for (const { name, from } of inputs.names.values()) values[name] = referenceText(from);
   for (const name of paramNames) values[name] = `{${name}}`;
   const replaced = nodes.map(({ element }, i) =>
