@@ -18,6 +18,7 @@ orograph_SOURCES = \
 	cli/manual.c \
 	cli/nodes.c \
 	cli/options.c \
+	cli/pin.c \
 	cli/plan.c \
 	cli/records.c \
 	cli/run.c \

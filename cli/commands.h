@@ -8,6 +8,7 @@
 void run_command(options *given);
 void edit_command(options *given);
 void check_command(options *given);
+void pin_command(options *given);
 void inputs_command(options *given);
 void outputs_command(options *given);
 void nodes_command(options *given);

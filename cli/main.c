@@ -16,6 +16,8 @@ const command commands[] = {
      "Opens the editor in a browser: the land in 3D, the nodes and the text."},
     {"check", "GRAPH", 1, 1, LIKE_A_RUN | FOR_JSON, check_command,
      "Reports every error, without computing."},
+    {"pin", "GRAPH ID", 2, 2, READS_GRAPH | FOR_WORK | FOR_CACHE, pin_command,
+     "Saves a node's outputs beside the graph, and has the node give those from now on."},
     {"inputs", "GRAPH", 1, 1, LIKE_A_RUN, inputs_command, "Lists the files that a run would read."},
     {"outputs", "GRAPH", 1, 1, LIKE_A_RUN, outputs_command,
      "Lists the files that a run would write."},

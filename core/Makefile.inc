@@ -33,6 +33,7 @@ core_libcore_la_SOURCES = \
 	core/base/memory.c \
 	core/base/path.c \
 	core/base/port_type.c \
+	core/base/splice.c \
 	core/base/staging.c \
 	core/base/stamp.c \
 	core/base/supply.c \
@@ -57,6 +58,7 @@ core_libcore_la_SOURCES = \
 	core/graph/link.c \
 	core/graph/load.c \
 	core/graph/param.c \
+	core/graph/pin.c \
 	core/graph/require.c \
 	core/graph/scope.c \
 	core/graph/template.c \
@@ -108,6 +110,7 @@ core_libcore_la_SOURCES = \
 	core/api/folders.c \
 	core/api/graph.c \
 	core/api/outline.c \
+	core/api/pin.c \
 	core/api/questions.c \
 	core/api/read.c \
 	core/api/reading.c \

@@ -25,6 +25,7 @@ typedef struct {
     named_setting *params, *sub_graphs;
     named_setting *arrays; /* each value is a given_array, with all that it points to */
     char *writers, *off;   /* each id ends with a NUL, and an empty one ends the list */
+    const char *unpinned;  /* the id that orograph_pin is at work on; not from malloc */
 } graph_settings;
 
 typedef struct {
@@ -132,6 +133,9 @@ void end_run(orograph_graph *handle);
 
 /* As end_run, but leaves it to the caller to free the evaluation; NULL if the revision will. */
 evaluation *hand_over_run(orograph_graph *handle);
+
+/* From malloc, with a terminator; or dies. */
+char *copy_of(const char *bytes, size_t length);
 
 /* The setting of that name in a list, to which it is added if need be. */
 named_setting *setting_named(named_setting **list, const char *name);

@@ -18,7 +18,7 @@ static const orograph_port *const *ports_of_node(const revision *now, const grap
             continue;
         const oro_port *made = &one->results[i].port;
         port->type = made->type;
-        port->grid = one->node.grid;
+        port->grid = shown_result(one, (int32_t)i)->maker->node.grid;
         port->kind = made->kind;
         port->channels = made->channels;
         port->names = made->names;
@@ -123,7 +123,8 @@ static void list_files(const revision *now, orograph_outline *outline)
     table seen = {0};
     add_new(&inputs, &seen, &now->loaded->files);
     for (size_t n = 0; n < now->checked->all_steps.count; n++)
-        add_new(&inputs, &seen, &now->checked->all_steps.items[n]->files_read);
+        if (!now->checked->all_steps.items[n]->origin->is_dormant)
+            add_new(&inputs, &seen, &now->checked->all_steps.items[n]->files_read);
     if (!now->is_valid)
         add_stamped(&inputs, &seen, &now->loaded->sought, true);
     add_stamped(&absent, &seen, &now->loaded->sought, false);
@@ -214,6 +215,9 @@ edge sound_port(const revision *now, const char *name)
     if (!name)
         die(OROGRAPH_MISUSE, "a port needs a name");
     const edge found = find_port(now->loaded, name);
+    if (!now->checked->of_node[found.from->index] && found.from->is_dormant)
+        die(OROGRAPH_INVALID,
+            "\"%s\" has errors, which a pin after it hides; remove \"pinned\" to see them", name);
     if (!now->checked->of_node[found.from->index])
         die(OROGRAPH_INVALID, "\"%s\" cannot be read, since the graph has errors", name);
     return found;

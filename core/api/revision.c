@@ -67,6 +67,7 @@ static load_request *request_of(const orograph_graph *handle, const char *workin
                        .includes = includes_of(handle->context),
                        .seed = settings->seed,
                        .samples = settings->samples,
+                       .unpinned = settings->unpinned,
                        .stamps_exactly = shared->remembers};
     for (const named_setting *one = settings->params; one; one = one->next)
         if (one->value)

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static char *copy_of(const char *bytes, size_t length)
+char *copy_of(const char *bytes, size_t length)
 {
     char *copy = malloc(length + 1);
     if (!copy)

@@ -13,6 +13,9 @@ void report(int32_t severity, const subject *about, const char *format, va_list 
 {
     static const subject nobody;
     const frame *here = current_frame();
+    const orograph_status status = here->call->status;
+    if (here->hides_faults && (status == OROGRAPH_OK || status == OROGRAPH_INVALID))
+        return;
     if (severity == OROGRAPH_DETAIL ? here->call->log->observer.wants_details
                                     : severity == OROGRAPH_ERROR || !here->hides_warnings)
         log_add(here->call->log, severity, about ? about : &nobody, format, arguments);

@@ -85,6 +85,7 @@ bool catch_in(const frame *like, void (*work)(void *data), void *data)
     return run_in((frame){.call = like->call,
                           .arena = like->arena,
                           .hides_warnings = like->hides_warnings,
+                          .hides_faults = like->hides_faults,
                           .callers_modes = top ? top->callers_modes : NULL},
                   work, data);
 }

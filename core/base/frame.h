@@ -30,6 +30,7 @@ typedef struct frame {
     call *call;
     struct arena *arena;
     bool hides_warnings;
+    bool hides_faults; /* errors that make a node unsound, but do not end the call */
     const thread_modes *callers_modes; /* NULL on a thread of the library's */
     oro_cleanup *cleanups;             /* the latest first */
     jmp_buf *landing;

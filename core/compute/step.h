@@ -24,6 +24,7 @@ typedef struct result {
     struct step *maker;
     int32_t index;                   /* among the maker's outputs */
     LIST(struct result *) resampled; /* the same on other grids */
+    struct result *replacement;      /* what other nodes get in its place, or NULL */
     digest key;
     store stored;
     lru_entry *entry; /* that holds its samples or geometry in place of its maker; or NULL */
@@ -69,7 +70,6 @@ typedef struct step {
     LIST(input *) links; /* those that are connected, then their other levels */
     result *results;
     int32_t result_count;
-    result *first_output; /* what other nodes get as that: results[0], or its masked version */
     size_t order;
 
     bool is_on_shared_level;
@@ -122,6 +122,12 @@ typedef LIST(step *) step_list;
 static inline step *step_of(oro_node *node)
 {
     return (step *)node;
+}
+
+/* An output as other nodes get it: masked, or off a pin's grid and on the world's. */
+static inline result *shown_result(const step *one, int32_t port)
+{
+    return one->results[port].replacement ? one->results[port].replacement : &one->results[port];
 }
 
 /* Whether it is one of the graph's nodes, and not the host's. */

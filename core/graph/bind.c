@@ -257,7 +257,7 @@ static bool bind_table(const target *into, const attr_list *added)
 static bool bind_host_attr(const target *into, const oro_attr *attr)
 {
     graph_node *node = into->node;
-    if (same(attr->name, "id") || same(attr->name, "if"))
+    if (word_index("id if pinned", attr->name) >= 0)
         return true;
     if (same(attr->name, "mask"))
         return bind_edge(into, attr, &node->mask);

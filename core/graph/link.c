@@ -270,8 +270,12 @@ void link_graph(loader *all)
         node->index = n;
         for (size_t i = 0; i < edge_count(node); i++)
             node->is_broken |= !resolve(node, edge_at(node, i));
+        /* Their faults are told, but do not touch what the node gives. */
+        for (size_t i = 0; i < node->severed.count; i++)
+            resolve(node, &node->severed.items[i]);
     }
     sort_nodes(result);
+    mark_dormant_nodes(result);
     for (size_t n = 0; (all->world_failed || all->has_stray_setting) && n < result->nodes.count;
          n++)
         result->nodes.items[n]->is_broken = true;

@@ -92,9 +92,11 @@ static graph_node *bind_world_giver(scope *in, const char *id)
     graph_node *node = !from || same(from->name, "use") ? NULL : bind_node(in, from);
     if (node)
         break_if_off(in->loader, node, id);
-    if (from && (!node || (node->type && (node->inputs.count || !node->type->outputs.count))))
+    if (from && (!node || (node->type && (node->inputs.count || !node->type->outputs.count)) ||
+                 attribute_of(from, "pinned")))
         check(in, in->loader->world, "like",
-              format("\"%s\" must be a node without inputs that reads a file", id));
+              format("\"%s\" must be a node without inputs that reads a file, and is not pinned",
+                     id));
     return node && (node->is_broken || !in->loader->world_failed) ? node : NULL;
 }
 

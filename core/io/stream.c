@@ -35,7 +35,9 @@ static oro_stream *add_stream(step *user, oro_stream opened)
     *stream = opened;
     oro_cleanup held;
     hold_lock(&user->run->lock, &held);
-    APPEND(user->finest->streams, stream);
+    /* A level may be read long after its finest has been freed. */
+    step *keeper = user->phase == PREPARING ? user->finest : original_of(user);
+    APPEND(keeper->streams, stream);
     undo(&held);
     return stream;
 }

@@ -7,8 +7,8 @@
 
 result *result_of(const evaluation *run, const edge *link)
 {
-    step *maker = link->from ? run->of_node[link->from->index] : NULL;
-    return !maker ? NULL : link->port == 0 ? maker->first_output : &maker->results[link->port];
+    const step *maker = link->from ? run->of_node[link->from->index] : NULL;
+    return maker ? shown_result(maker, link->port) : NULL;
 }
 
 /* False if something that it reads is broken or of the wrong type. */
@@ -201,6 +201,8 @@ static step *add_step(evaluation *run, const graph_node *node)
     }
     if (node->mask.typed)
         wire_mask(one, result_of(run, &node->mask), node->mask.number);
+    if (node->is_pinned)
+        wire_to_world(one);
     return one;
 }
 
@@ -227,13 +229,21 @@ static void warn_of_twins(const evaluation *run)
     }
 }
 
-static void add_chosen_steps(evaluation *run, const bool *is_chosen)
+static void add_chosen_steps(evaluation *run, const bool *is_chosen, bool excuses_dormant)
 {
     const graph *loaded = run->graph;
     run->of_node = NEW_ARRAY(step *, loaded->nodes.count);
-    for (size_t i = 0; i < loaded->nodes.count; i++)
-        if (is_chosen[i] && !loaded->nodes.items[i]->is_broken)
-            run->of_node[i] = add_step(run, loaded->nodes.items[i]);
+    frame *here = current_frame();
+    const bool hid_warnings = here->hides_warnings;
+    for (size_t i = 0; i < loaded->nodes.count; i++) {
+        const graph_node *node = loaded->nodes.items[i];
+        here->hides_faults = excuses_dormant && node->is_dormant;
+        here->hides_warnings = hid_warnings || here->hides_faults;
+        if (is_chosen[i] && !node->is_broken)
+            run->of_node[i] = add_step(run, node);
+    }
+    here->hides_faults = false;
+    here->hides_warnings = hid_warnings;
 }
 
 void prepare_graph(evaluation *run, const string_list *writers)
@@ -243,7 +253,7 @@ void prepare_graph(evaluation *run, const string_list *writers)
         const graph_node *node = run->graph->nodes.items[i];
         is_chosen[i] = !node->type || node->type->outputs.count || names_writer(writers, node->id);
     }
-    add_chosen_steps(run, is_chosen);
+    add_chosen_steps(run, is_chosen, true);
     warn_of_twins(run);
 }
 
@@ -257,7 +267,7 @@ void prepare_upstream(evaluation *run, const graph_node *last)
             if (edge_at(node, i)->from)
                 is_chosen[edge_at(node, i)->from->index] = true;
     }
-    add_chosen_steps(run, is_chosen);
+    add_chosen_steps(run, is_chosen, false);
 }
 
 const step *prepare_alone(evaluation *run, const graph_node *node)

@@ -23,7 +23,7 @@ step *new_step(evaluation *run, const graph_node *origin, const node_type *type,
     one->type = type;
     one->inputs = NEW_ARRAY(input, input_count);
     one->result_count = (int32_t)type->outputs.count;
-    one->first_output = one->results = NEW_ARRAY(result, one->result_count);
+    one->results = NEW_ARRAY(result, one->result_count);
     for (size_t i = 0; i < input_count; i++) {
         in[i] = &one->inputs[i].port;
         in[i]->size = sizeof(oro_port);
@@ -190,12 +190,12 @@ void wire_step(step *one)
     append_step(one);
 }
 
-void wire_mask(step *one, result *mask, double number)
+/* Each of the sources that is NULL has its number in its place. */
+static void replace_with_blend(result *made, const oro_grid *grid, result *const sources[3],
+                               const double numbers[3])
 {
-    step *blend = new_own_step(one, &mask_step, &one->node.grid);
-    result *const sources[] = {one->inputs->source, one->results, mask};
-    const double numbers[] = {one->inputs->port.number, 0, number};
-    for (size_t i = 0; i < ORO_COUNT(sources); i++) {
+    step *blend = new_own_step(made->maker, &mask_step, grid);
+    for (int32_t i = 0; i < blend->node.in_count; i++) {
         input *in = &blend->inputs[i];
         if (sources[i])
             describe_input(in, sources[i]);
@@ -203,8 +203,24 @@ void wire_mask(step *one, result *mask, double number)
             describe_number(in, numbers[i]);
         in->port.finest = in->port.grid = blend->node.grid;
     }
-    blend->results->port = one->results->port;
+    blend->results->port = made->port;
     list_links(blend);
     wire_step(blend);
-    one->first_output = blend->results;
+    made->replacement = blend->results;
+}
+
+void wire_mask(step *one, result *mask, double number)
+{
+    replace_with_blend(one->results, &one->node.grid,
+                       (result *[]){one->inputs->source, one->results, mask},
+                       (double[]){one->inputs->port.number, 0, number});
+}
+
+/* A blend of a raster with itself has levels, as a resampler alone does not. */
+void wire_to_world(step *one)
+{
+    for (result *made = one->results; made < one->results + one->result_count; made++)
+        if (is_raster(&made->port) && !grids_match(&one->node.grid, one->node.world))
+            replace_with_blend(made, one->node.world, (result *[]){made, made, NULL},
+                               (double[]){0, 0, 1});
 }

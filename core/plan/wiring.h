@@ -29,4 +29,8 @@ void wire_step(step *one);
 /* Replaces a wired step's first output with its blend, under a mask, with the first input. */
 void wire_mask(step *one, result *mask, double number);
 
+/* Replaces a pinned step's rasters with the same on its `world`, which its prepare has set to its
+ * own grid unless they are to follow the graph's. */
+void wire_to_world(step *one);
+
 #endif

@@ -8,6 +8,10 @@ static const oro_attr if_attr = {
     .name = "if",
     .role = ORO_ROLE_BOOL,
     .doc = "False switches the node off. A filter then passes its main input on."};
+static const oro_attr pinned_attr = {
+    .name = "pinned",
+    .role = ORO_ROLE_FILE,
+    .doc = "The file, from \"orograph pin\", whose contents it gives in place of its results."};
 static const oro_attr seed_attr = {
     .name = "seed",
     .role = ORO_ROLE_INT,
@@ -99,6 +103,8 @@ static void add_host_attrs(node_type *type)
         offer(type, &like_attr);
     for (size_t i = 0; makes_raster && !needs_raster && i < ORO_COUNT(grid_attrs); i++)
         offer(type, &grid_attrs[i]);
+    if (type->outputs.count)
+        offer(type, &pinned_attr);
 }
 
 static void list_ports(node_type *type)

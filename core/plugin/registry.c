@@ -128,8 +128,9 @@ void registry_add_folders(registry *known, const string_list *folders)
     find_home_folders(known->home);
     add_folder(known, known->home[OROGRAPH_FOLDER_PLUGINS]);
 
+    /* A name in parentheses is for the host's own use, since no element can have it. */
     for (size_t i = 0; i < known->nodes.room; i++)
-        if (known->nodes.slots[i].key)
+        if (known->nodes.slots[i].key && *known->nodes.slots[i].key != '(')
             APPEND(known->node_names, known->nodes.slots[i].key);
     sort_strings(&known->node_names);
     RESERVE(known->node_names);

@@ -22,6 +22,8 @@ $(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(engine) | $(module
 	$(CC) $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ $^ $(LDLIBS)
 $(filter-out $(out)/requests,$(targets)): $(call objects,tests/fuzz/common/*.c)
 $(out)/graph: WRAP = is_file read_file
+$(out)/pin: WRAP = XXH3_64bits_withSeed
+$(out)/pin: $(call objects,$(patsubst %,plugins/pins/%.c,record index geometry))
 $(out)/requests: WRAP = os_open os_rename os_remove orograph_observe
 $(out)/requests: $(call objects,core/api/*.c plugins/filters/expr/*.c plugins/filters/raster.c \
 	plugins/rules/place.c plugins/surface/normals.c cli/describe.c cli/json.c cli/library_json.c \

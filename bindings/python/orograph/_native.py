@@ -192,6 +192,7 @@ PROTOTYPES: dict[str, list[Any]] = {
     "read_level": [c_int32, c_void_p, c_char_p, c_int32, POINTER(Rect), POINTER(View), c_int32],
     "read_geometry_in": [c_int32, c_void_p, c_char_p, c_int32, POINTER(Rect), POINTER(c_void_p)],
     "read_geometry": [c_int32, c_void_p, c_char_p, c_int64, c_int64, POINTER(c_void_p)],
+    "pin": [c_int32, c_void_p, c_char_p, POINTER(c_char_p)],
     "write": [c_int32, c_void_p, POINTER(WriteOptions), POINTER(POINTER(Run))],
 }
 for function_name, (result, *arguments) in PROTOTYPES.items():

@@ -261,6 +261,14 @@ class Graph:
             self._call(library.orograph_write, options, run)
             return [Path(folder, decoded(file.name)) for file in listed(run.contents.files) if file.is_written]
 
+    def pin(self, node: str) -> str:
+        """Saves the outputs of the node with this id beside the graph, and gives that file's name. The node gets it as `pinned`:
+        in the graph's file, or only in this object if its text was given."""
+        file = c_char_p()
+        with self._open():
+            self._call(library.orograph_pin, encoded(node), file)
+            return decoded(file.value or b"")
+
     def stop(self) -> None:
         """Makes other threads' calls on this graph raise Stopped."""
         with self._open() as handle:

@@ -503,6 +503,12 @@ OROGRAPH_API orograph_status orograph_compute(orograph_graph *graph);
 /* Gives them their names. */
 OROGRAPH_API orograph_status orograph_commit(orograph_graph *graph);
 
+/* Computes all outputs of a node of the outermost file, whether or not it is pinned already, and
+ * saves them beside the graph. Then it sets the node's `pinned` to *file, in the graph's file; or,
+ * if the text was set or supplied, only in its own copy of that. `file` may be NULL. Errors in
+ * other parts of the graph are among the diagnostics, but do not stop it. */
+OROGRAPH_API orograph_status orograph_pin(orograph_graph *graph, const char *id, const char **file);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,179 @@
+/* Pinning a node: a run of one writer, and then a splice in the graph's text. */
+#include "api/graph.h"
+#include "base/path.h"
+#include "base/splice.h"
+#include "io/files.h"
+#include "plan/plan.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef struct {
+    orograph_graph *handle;
+    const char *id;
+    const char **file;
+} request;
+
+static size_t place_in_file(const graph *loaded, const graph_node *node)
+{
+    size_t child = 0;
+    while (child < loaded->root->children.count &&
+           loaded->root->children.items[child] != node->about.written)
+        child++;
+    return child;
+}
+
+static graph_node *node_to_pin(const graph *loaded, const char *id)
+{
+    if (strchr(id, '/'))
+        die(OROGRAPH_MISUSE,
+            "\"%s\" is in a sub-graph, whose file other graphs may share; pin a node that reads "
+            "the <use>",
+            id);
+    if (strpbrk(id, ".:"))
+        die(OROGRAPH_MISUSE, "\"%s\" is no id; all of a node's outputs are pinned, by its id", id);
+    for (size_t i = 0; i < loaded->switched_off.count; i++)
+        if (same(loaded->switched_off.items[i]->id, id))
+            die(OROGRAPH_MISUSE, "\"%s\" is switched off, so there is nothing to pin", id);
+    graph_node *node = find_port(loaded, id).from;
+    const element *written = node->about.written;
+    if (!same(node->id, id) || !written || !same(written->name, node->type->declared.name) ||
+        !node->type->module)
+        die(OROGRAPH_MISUSE,
+            "\"%s\" is a <use>, an <input> or an <output>; pin a node that reads it, such as "
+            "<expr id=\"kept\" a=\"%s\"/>",
+            id, id);
+    if (!can_be_pinned(node->type))
+        die(OROGRAPH_MISUSE, "\"%s\" has a \"pinned\" of its own, and so cannot be pinned", id);
+    if (loaded->world_giver && loaded->world_giver->about.written == written)
+        die(OROGRAPH_MISUSE, "the world is like \"%s\", so it must be read; pin a later node", id);
+    if (loaded->world.margin)
+        die(OROGRAPH_MISUSE,
+            "an endless world cannot be saved whole; remove its margin to pin \"%s\"", id);
+    return node;
+}
+
+/* It needs no escape in any encoding, shell or build file. */
+static const char *name_of_pin(const char *graph_file, const char *id)
+{
+    const char *name = path_name(graph_file);
+    const size_t length = strlen(name) - (ends_with(name, ".xml") ? strlen(".xml") : 0);
+    text plain = {0};
+    for (const char *at = format("%.*s.%s.pin", (int)length, name, id); *at; at++)
+        if (strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.", *at))
+            text_add_bytes(&plain, at, 1);
+        else
+            text_add(&plain, "+%02x", (unsigned char)*at);
+    return plain.bytes;
+}
+
+static const graph *with_node(const graph *loaded, graph_node *added)
+{
+    graph *longer = NEW(graph);
+    *longer = *loaded;
+    memset(&longer->nodes, 0, sizeof longer->nodes);
+    for (size_t n = 0; n < loaded->nodes.count; n++)
+        APPEND(longer->nodes, loaded->nodes.items[n]);
+    added->index = longer->nodes.count;
+    APPEND(longer->nodes, added);
+    return longer;
+}
+
+/* Leaves the file staged. */
+static void save_outputs(orograph_graph *handle, graph_node *node, const char *name)
+{
+    const revision *now = handle->now;
+    graph_node *writer = bind_pin_writer(now->request->plugins, node, name);
+    const step *checked = now->checked->of_node[node->index];
+    if (!writer || (!checked && !node->is_dormant))
+        give_up(OROGRAPH_INVALID);
+    if (checked && is_writer(checked))
+        die(OROGRAPH_MISUSE, "\"%s\" writes files, so it cannot be pinned; pin what it reads",
+            node->id);
+    for (size_t i = 0; checked && i < writer->inputs.count; i++)
+        if (checked->results[i].port.refusal)
+            writer->inputs.items[i] = (edge){.attr = writer->inputs.items[i].attr};
+
+    evaluation *run = handle->writing = new_evaluation(
+        &handle->context->shared, with_node(now->loaded, writer), &handle->unfinished);
+    arena *usual = use_arena(&run->memory);
+    const int64_t errors = error_count();
+    current_frame()->hides_warnings = true;
+    prepare_upstream(run, writer);
+    current_frame()->hides_warnings = false;
+    run->options.folder = path_folder(now->request->file);
+    step *saver = run->of_node[writer->index];
+    if (saver)
+        place_outputs(run);
+    if (!saver || error_count() != errors)
+        give_up(OROGRAPH_INVALID);
+    saver->duty = WRITING;
+    saver->files_written.items[0]->is_ours = true;
+    run_steps(run);
+    if (run->changed_input)
+        die(OROGRAPH_FAILED, "%s has changed meanwhile; nothing was pinned", run->changed_input);
+    use_arena(usual);
+}
+
+static void commit_pin(orograph_graph *handle, const text *changed)
+{
+    graph_settings *settings = &handle->settings;
+    const file_stamp *own = &settings->read_from;
+    const bool is_on_disk = own->path && !own->is_supplied;
+    const bool is_same = changed->length == settings->length &&
+                         memcmp(changed->bytes, settings->text, changed->length) == 0;
+    if (is_on_disk && has_changed(own))
+        die(OROGRAPH_FAILED, "%s has changed since it was read; nothing was pinned", own->path);
+    char *kept = is_on_disk ? NULL : copy_of(changed->bytes, changed->length);
+    oro_cleanup freeing = {free, kept, NULL};
+    defer(&freeing);
+    commit_staged_files(&handle->unfinished.outputs);
+    if (is_on_disk && !is_same &&
+        !replace_file(path_resolved(own->path), changed->bytes, changed->length, NULL))
+        die(OROGRAPH_FAILED, "cannot write %s: %s", own->path, strerror(errno));
+    freeing.data = settings->text;
+    undo(&freeing);
+    settings->text = kept;
+    settings->length = kept ? changed->length : 0;
+    settings->read_from = (file_stamp){0};
+}
+
+/* The revision in which the node is free must serve no other call. */
+static void forget_unpinned(void *data)
+{
+    orograph_graph *handle = data;
+    handle->settings.unpinned = NULL;
+    retire_revision(handle);
+}
+
+static void pin(void *data)
+{
+    const request *asked = data;
+    orograph_graph *handle = asked->handle;
+    if (!asked->id)
+        die(OROGRAPH_MISUSE, "a node to pin needs an id");
+    drop_revision(handle);
+    handle->settings.unpinned = asked->id;
+    const revision *now = current_revision(handle);
+    graph_node *node = node_to_pin(now->loaded, asked->id);
+    const char *name = name_of_pin(now->request->file, asked->id);
+    const text changed = with_attribute(now->request->file, &now->request->contents,
+                                        place_in_file(now->loaded, node), "pinned", name);
+    save_outputs(handle, node, name);
+    commit_pin(handle, &changed);
+    if (asked->file)
+        *asked->file = name;
+}
+
+static void pin_and_forget(void *data)
+{
+    oro_cleanup forgetting = {forget_unpinned, ((const request *)data)->handle, NULL};
+    defer(&forgetting);
+    pin(data);
+    undo(&forgetting);
+}
+
+orograph_status orograph_pin(orograph_graph *handle, const char *id, const char **file)
+{
+    return call_on_graph(handle, pin_and_forget, &(request){handle, id, file});
+}
