@@ -108,6 +108,10 @@ const char *cards_of(gallery *pictures, size_t count)
             own->file = path_join(pictures->workspace, own->facts);
             continue;
         }
+        if (!node->is_sound) {
+            own->facts = "cannot be read, and a pin stands in for it";
+            continue;
+        }
         own->facts = facts_of(graph, own->id);
         note_times(graph, cards, count);
         own->ground = own->main_input ? own->main_input->ground : NULL;

@@ -54,17 +54,48 @@ static graph_node *node_to_pin(const graph *loaded, const char *id)
 }
 
 /* It needs no escape in any encoding, shell or build file. */
-static const char *name_of_pin(const char *graph_file, const char *id)
+static const char *plain_stem(const char *graph_file, const char *id)
 {
     const char *name = path_name(graph_file);
     const size_t length = strlen(name) - (ends_with(name, ".xml") ? strlen(".xml") : 0);
     text plain = {0};
-    for (const char *at = format("%.*s.%s.pin", (int)length, name, id); *at; at++)
+    for (const char *at = format("%.*s.%s", (int)length, name, id); *at; at++)
         if (strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.", *at))
             text_add_bytes(&plain, at, 1);
         else
             text_add(&plain, "+%02x", (unsigned char)*at);
     return plain.bytes;
+}
+
+static bool is_in_use(const graph *loaded, const char *path)
+{
+    const char *key = path_key(path_resolved(path));
+    bool is_used = false;
+    for (size_t n = 0; n < loaded->nodes.count; n++) {
+        const char *pin = loaded->nodes.items[n]->pin;
+        is_used |= pin && same(path_key(path_resolved(pin)), key);
+    }
+    return is_used;
+}
+
+/* A node that has moved into a sub-graph may still have the first choice. */
+static const char *name_of_pin(const revision *now, const char *id)
+{
+    const char *stem = plain_stem(now->request->file, id), *name = format("%s.pin", stem);
+    for (int32_t n = 2; is_in_use(now->loaded, path_join(path_folder(now->request->file), name));
+         n++)
+        name = format("%s.%d.pin", stem, n);
+    return name;
+}
+
+static text text_with_pin(const revision *now, const graph_node *node, const char *name)
+{
+    const char *written = attribute_of(node->about.written, "pinned");
+    const bool is_chosen_by_expression = written && strstr(written, format("'%s'", name));
+    return is_chosen_by_expression
+               ? now->request->contents
+               : with_attribute(now->request->file, &now->request->contents,
+                                place_in_file(now->loaded, node), "pinned", name);
 }
 
 static const graph *with_node(const graph *loaded, graph_node *added)
@@ -122,6 +153,7 @@ static void commit_pin(orograph_graph *handle, const text *changed)
     const bool is_on_disk = own->path && !own->is_supplied;
     const bool is_same = changed->length == settings->length &&
                          memcmp(changed->bytes, settings->text, changed->length) == 0;
+    checkpoint();
     if (is_on_disk && has_changed(own))
         die(OROGRAPH_FAILED, "%s has changed since it was read; nothing was pinned", own->path);
     char *kept = is_on_disk ? NULL : copy_of(changed->bytes, changed->length);
@@ -143,7 +175,8 @@ static void forget_unpinned(void *data)
 {
     orograph_graph *handle = data;
     handle->settings.unpinned = NULL;
-    retire_revision(handle);
+    if (handle->now)
+        handle->now->is_complete = false;
 }
 
 static void pin(void *data)
@@ -154,26 +187,21 @@ static void pin(void *data)
         die(OROGRAPH_MISUSE, "a node to pin needs an id");
     drop_revision(handle);
     handle->settings.unpinned = asked->id;
+    oro_cleanup forgetting = {forget_unpinned, handle, NULL};
+    defer(&forgetting);
     const revision *now = current_revision(handle);
     graph_node *node = node_to_pin(now->loaded, asked->id);
-    const char *name = name_of_pin(now->request->file, asked->id);
-    const text changed = with_attribute(now->request->file, &now->request->contents,
-                                        place_in_file(now->loaded, node), "pinned", name);
+    const char *name = name_of_pin(now, asked->id);
+    const text changed = text_with_pin(now, node, name);
     save_outputs(handle, node, name);
     commit_pin(handle, &changed);
+    undo(&forgetting);
+    end_run(handle);
     if (asked->file)
         *asked->file = name;
 }
 
-static void pin_and_forget(void *data)
-{
-    oro_cleanup forgetting = {forget_unpinned, ((const request *)data)->handle, NULL};
-    defer(&forgetting);
-    pin(data);
-    undo(&forgetting);
-}
-
 orograph_status orograph_pin(orograph_graph *handle, const char *id, const char **file)
 {
-    return call_on_graph(handle, pin_and_forget, &(request){handle, id, file});
+    return call_on_graph(handle, pin, &(request){handle, id, file});
 }

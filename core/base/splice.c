@@ -52,7 +52,7 @@ text with_attribute(const char *file, const text *contents, size_t child, const 
     const attribute *chosen = owner->attributes.items, *last = chosen + owner->attributes.count - 1;
     while (chosen < last && !same(chosen->name, name))
         chosen++;
-    const char *opening = strpbrk(flat.bytes + chosen->column - 1, "\"'"),
+    const char *opening = strpbrk(text_string(&flat) + chosen->column - 1, "\"'"),
                *closing = strchr(opening + 1, *opening);
     const bool is_new = !same(chosen->name, name);
     const size_t start = (size_t)((is_new ? closing : opening) + 1 - flat.bytes) * unit.size,

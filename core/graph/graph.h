@@ -33,7 +33,7 @@ typedef struct graph_node {
     edge home; /* the `like` of a <use> around it, which stands in for the world */
     grid_request own_grid;
     LIST(edge) severed; /* of a pinned node: those that it would have if it were free */
-    bool is_pinned;     /* its type, but for its outputs and description, is the pins' reader */
+    const char *pin;    /* the file, or NULL. Its type then reads that, and has its outputs. */
     bool is_dormant;    /* only pinned nodes would read it, so its faults are not the graph's */
     bool is_broken;     /* an error about it, or about what it reads, has been reported */
     size_t index;       /* in graph.nodes */

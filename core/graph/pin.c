@@ -64,7 +64,7 @@ void replace_if_pinned(scope *in, graph_node *node)
     type->outputs = node->type->outputs;
     type->described = node->type->described;
     stand_in->type = type;
-    stand_in->is_pinned = true;
+    stand_in->pin = file;
     for (size_t i = 0; i < edge_count(node); i++)
         APPEND(stand_in->severed, *edge_at(node, i));
     *node = *stand_in;
@@ -109,7 +109,7 @@ void mark_dormant_nodes(graph *loaded)
     bool has_pins = false;
     for (size_t n = 0; n < count; n++) {
         const graph_node *node = loaded->nodes.items[n];
-        has_pins |= node->is_pinned;
+        has_pins |= node->pin != NULL;
         for (size_t i = 0; i < node->severed.count; i++)
             if (node->severed.items[i].from)
                 is_behind_pin[node->severed.items[i].from->index] = true;

@@ -201,7 +201,7 @@ static step *add_step(evaluation *run, const graph_node *node)
     }
     if (node->mask.typed)
         wire_mask(one, result_of(run, &node->mask), node->mask.number);
-    if (node->is_pinned)
+    if (node->pin)
         wire_to_world(one);
     return one;
 }

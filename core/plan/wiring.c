@@ -190,12 +190,15 @@ void wire_step(step *one)
     append_step(one);
 }
 
+enum { BLEND_INPUTS = 3 };
+
 /* Each of the sources that is NULL has its number in its place. */
-static void replace_with_blend(result *made, const oro_grid *grid, result *const sources[3],
-                               const double numbers[3])
+static void replace_with_blend(result *made, const oro_grid *grid,
+                               result *const sources[BLEND_INPUTS],
+                               const double numbers[BLEND_INPUTS])
 {
     step *blend = new_own_step(made->maker, &mask_step, grid);
-    for (int32_t i = 0; i < blend->node.in_count; i++) {
+    for (int32_t i = 0; i < BLEND_INPUTS; i++) {
         input *in = &blend->inputs[i];
         if (sources[i])
             describe_input(in, sources[i]);

@@ -1,4 +1,5 @@
 /* Joins meshes, paths or points into one. */
+#include "common/places.h"
 #include "mesh/mesh.h"
 #include <orograph/kit/field.h>
 #include <orograph/kit/reach.h>
@@ -14,6 +15,7 @@ typedef struct {
     const oro_field *fields;
     int32_t field_count;
     int64_t first, count;
+    const oro_point *props; /* if the entries are loose points; else NULL */
 } share;
 
 typedef struct {
@@ -39,7 +41,7 @@ static const oro_attr attrs[] = {
     ORO_INPUT("d", MERGEABLE, .flags = ORO_OPTIONAL, .doc = "More of the same type."),
     ORO_OUTPUT("merged", MERGEABLE,
                .doc = "All of them, in order. An attribute that an input lacks is 0 or empty, but "
-                      "a \"size\" or an \"age\" is 1."),
+                      "a \"size\" or an \"age\" is 1, and a point's \"id\" comes from its place."),
     ORO_CHILDREN(merge, with, further_input, with_attrs, .doc = "A further input."),
 };
 
@@ -155,12 +157,16 @@ static void copy_field(const oro_field *into, void *values, const share *s)
         if (strcmp(s->fields[f].name, into->name) == 0)
             from = &s->fields[f];
     const double absent = strcmp(into->name, "size") == 0 || strcmp(into->name, "age") == 0;
+    const bool needs_ids =
+        !from && s->props && strcmp(into->name, "id") == 0 && into->components == 1;
     const int64_t first = s->first * into->components;
     for (int64_t i = 0; i < s->count * into->components; i++) {
         if (into->type == ORO_FIELD_TEXT)
             ((const char **)values)[first + i] = from ? field_text(from, i) : "";
         else if (into->type == ORO_FIELD_FLOAT)
             ((float *)values)[first + i] = (float)(from ? field_number(from, i) : absent);
+        else if (needs_ids)
+            ((double *)values)[first + i] = place_id(0, s->props[i].x, s->props[i].y);
         else
             ((double *)values)[first + i] = from ? field_number(from, i) : absent;
     }
@@ -363,15 +369,15 @@ static share share_of(const oro_port *port, int64_t first)
 {
     if (port->type == ORO_MESH) {
         const oro_mesh *mesh = port->geometry;
-        return (share){mesh->fields, mesh->field_count, first, mesh->vertex_count};
+        return (share){mesh->fields, mesh->field_count, first, mesh->vertex_count, NULL};
     }
     if (port->type == ORO_PATHS) {
         const oro_paths *paths = port->geometry;
         return (share){paths->fields, paths->field_count, first,
-                       paths->count ? paths->starts[paths->count] : 0};
+                       paths->count ? paths->starts[paths->count] : 0, NULL};
     }
     const oro_points *points = port->geometry;
-    return (share){points->fields, points->field_count, first, points->count};
+    return (share){points->fields, points->field_count, first, points->count, points->points};
 }
 
 static void build(void *self, oro_node *node)

@@ -61,7 +61,7 @@ TEXTS = {"formula": ["a", "a * b - c", "min(a, x) + abs(y)", "0"], "map": ["w", 
          "test": ["count >= 0", "min <= mean and mean <= max", "area + length >= 0"], "message": ["Broken"],
          "kind": ["pine", "oak", "bush", "rock", "house", "other"], "like": ["world", "ground"]}
 # Optional in the table, but without them the node has nothing to do.
-NEEDED = {"expr.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope", "read.file", "route.from", "route.to"}
+NEEDED = {"expr.a", "merge.a", "pack.r", "channel.index", "river.cells", "preview.width", "select.slope", "read.file", "route.from", "route.to"}
 
 # These order an amount of work, so a large one is a long job and no hang. Each is small, or past a limit.
 AMOUNTS = {"samples": ["2", "3 2", "2 65", "40", "16777216 16777216"], "tile": ["2", "9", "17", "16777216"],
@@ -99,7 +99,7 @@ class Trial:
         for row in table:
             name = row["name"]
             is_wanted = row["required"] or f"{self.node}.{name}" in NEEDED or self.random.random() < self.boldness
-            if row["role"] == "output" or name == "id" or not is_wanted:
+            if row["role"] == "output" or name in ("id", "pinned") or not is_wanted:
                 continue
             if row["role"] == "elements":
                 for _ in range(self.pick([1, 2, 4])):

@@ -33,6 +33,13 @@ def test_merge_takes_any_number_of_inputs(project, lettered):
     assert [int(row["x"]) for row in project.rows("m.csv")] == [1] * lettered.count("=") + list(range(1, 10))
 
 
+def test_merged_points_get_the_ids_that_they_lack(project):
+    project.run('<expr id="g" formula="0"/><scatter id="s" in="g" spacing="200"/>'
+                '<place id="p" points="1 5 9 9"/><merge id="m" a="s" b="p"/><write in="m" file="m.csv"/>')
+    ids = [row["id"] for row in project.rows("m.csv")]
+    assert len(set(ids)) == len(ids) > 2 and {len(one) for one in ids} == {15}
+
+
 def test_merge_names_the_input_that_does_not_fit(project):
     nodes = '<place id="p" points="1 5"/><path id="q" points="1 1 9 9"/>'
     assert "<with> 2 gives paths" in project.error(nodes + '<merge id="m" a="p"><with from="p"/><with from="q"/></merge>')

@@ -97,6 +97,7 @@ def test_what_comes_before_it_need_not_be_readable(project):
     assert not rerun(project, "--depfile", "deps.d", "--strict").stderr and project.files() == live
     assert project.call("inputs", "graph.xml").stdout.split() == ["graph.xml", "graph.it.pin"]
     assert "graph.it.pin" in (project.folder / "deps.d").read_text()
+    project.call("report", "graph.xml", "-o", "report.html")
     assert "given.r32" in pin(project, expect=3).stderr
     edit(project, TOLD, TOLD + '<stats in="b" file="b.json"/>')
     assert "given.r32" in rerun(project, expect=3).stderr
@@ -142,6 +143,12 @@ def test_a_failure_changes_nothing(pinned):
     assert "NaN" in pin(pinned, expect=1).stderr and pinned.files(".") == before
 
 
+def test_strict_pins_nothing_after_a_warning(project):
+    project.save('<perlin id="g"/><perlin id="twin"/><expr id="it" a="g" b="twin" formula="a + b"/>')
+    before = project.files(".")
+    assert "--strict allows no warning" in pin(project, "--strict", expect=1).stderr and project.files(".") == before
+
+
 @pytest.mark.parametrize("node, words, world", [
     ("w", "no outputs", {}), ("u", "<use>", {}), ("u/e", "sub-graph", {}), ("off", "switched off", {}),
     ("gg", 'did you mean "g"', {}), ("g.height", "all of a node's outputs", {}), ("g", "endless", {"margin": "auto"}),
@@ -159,6 +166,23 @@ def test_a_pinned_node_may_move_into_a_sub_graph(pinned):
     pinned.save('<expr id="g"  formula="0"/><blur id="it" in="g" radius="1" pinned="graph.it.pin"/><output name="o" from="it"/>', "sub.xml")
     pinned.run('<use id="it" graph="sub.xml"/>' + TOLD)
     assert pinned.files() == before
+    pin(pinned, expect=2)
+    edit(pinned, '<use id="it"', '<expr id="it" formula="7"/><use id="moved"')
+    edit(pinned, '<write in="it"', '<write in="moved"')
+    pin(pinned)
+    rerun(pinned)
+    assert pinned.files() == before and (pinned.folder / "graph.it.2.pin").exists()
+
+
+def test_an_expression_may_choose_the_pin(pinned):
+    before = pinned.files()
+    edit(pinned, '"graph.it.pin"', "\"{if(tall == 60, 'graph.it.pin', '')}\"")
+    text = (pinned.folder / "graph.xml").read_text()
+    rerun(pinned, "-D", "tall=5")
+    low = pinned.files()
+    pin(pinned, "-D", "tall=5")
+    rerun(pinned)
+    assert pinned.files() == low != before and (pinned.folder / "graph.xml").read_text() == text
 
 
 def test_a_missing_or_foreign_file_is_an_error(pinned):
@@ -253,7 +277,8 @@ def test_a_graph_that_was_saved_meanwhile_is_left_alone(oro, project):
     edit(project, "<param", "<!-- new --><param")
     with pytest.raises(oro.Error, match="has changed"):
         graph.pin("g")
-    assert os.listdir(project.folder) == ["graph.xml"] and "pinned" not in (project.folder / "graph.xml").read_text()
+    assert graph.read("g").any() and os.listdir(project.folder) == ["graph.xml"]
+    assert "pinned" not in (project.folder / "graph.xml").read_text()
 
 
 def test_stored_pins_open(project):

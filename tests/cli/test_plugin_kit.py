@@ -11,7 +11,8 @@ from scipy.sparse.csgraph import dijkstra
 
 from project import MODULE_ENDING, MODULE_FOLDER, OROGRAPH, ROOT, compile_plugin, need
 
-MODULES = sorted(path for path in MODULE_FOLDER.glob(f"*{MODULE_ENDING}") if path.name.count(".") == 1)
+# No graph can name the nodes of pins, so they have no examples to check.
+MODULES = sorted(path for path in MODULE_FOLDER.glob(f"*{MODULE_ENDING}") if path.name.count(".") == 1 and path.stem != "pins")
 
 
 @pytest.mark.plain
