@@ -10,13 +10,19 @@
 /* In radii. Waves move the shore by at most MOST_WAVE; the ground slopes down from SLOPE_END. */
 #define MOST_WAVE 0.6
 #define SLOPE_END 1.6f
+/* From 0 to 1: how unevenly the waves go around. */
+#define SKEW 0.3
 enum { MOST_SHORE_PROBES = 4096, LONGEST_CHAIN = 8 /* in diameters, where points come by area */ };
 
 /* The shore's distance, in radii, in a direction. */
 ORO_INLINE float shore_at(const basin *b, float east, float south)
 {
-    float shore = 1, cosine = east, sine = south, last_cosine = east, last_sine = south;
-#pragma GCC unroll 5
+    /* A Moebius map of the circle onto itself: z to (z + skew)^2 / (z |z + skew|^2). */
+    const float x = east + b->skew_east, y = south + b->skew_south, scale = 1 / (x * x + y * y);
+    const float real = (x * x - y * y) * scale, imaginary = 2 * x * y * scale;
+    float cosine = real * east + imaginary * south, sine = imaginary * east - real * south;
+    float shore = 1, last_cosine = cosine, last_sine = sine;
+#pragma GCC unroll 4
     for (int wave = 0; wave < SHORE_WAVES; wave++) {
         /* Each wave's angle is the sum of the two before it. */
         const float next_cosine = cosine * last_cosine - sine * last_sine;
@@ -63,7 +69,10 @@ static basin shape_basin(const lakes *l, uint64_t seed, oro_point center, double
                .radius = oro_clamp(l->radius * size, 1e-9, 1e12),
                .depth = oro_min(l->depth * size, 1e12)};
     seed = place_hash(seed, center.x, center.y);
-    static const double shares[SHORE_WAVES] = {0.27, 0.27, 0.25, 0.15, 0.06};
+    const double skew_turns = oro_unit(oro_hash(seed, SHORE_WAVES));
+    b.skew_east = (float)(SKEW * oro_cos_turns(skew_turns));
+    b.skew_south = (float)(SKEW * oro_sin_turns(skew_turns));
+    static const double shares[SHORE_WAVES] = {0.33, 0.32, 0.24, 0.11};
     for (int wave = 0; wave < SHORE_WAVES; wave++) {
         const double strength = oro_mix(0.7, 1, oro_unit(oro_hash2(seed, wave, 0)));
         const double height = MOST_WAVE * l->roughness * shares[wave] * strength;

@@ -8,13 +8,15 @@
 
 enum { LAKES_GROUND, LAKES_AT };
 enum { LAKES_HEIGHT, LAKES_WATER, LAKES_DEPTH, LAKES_WET, LAKES_SURFACE };
-enum { SHORE_WAVES = 5, CELLS_ACROSS_LEAST_LAKE = 4 };
+enum { SHORE_WAVES = 4, CELLS_ACROSS_LEAST_LAKE = 4 };
 
-/* A lake to dig. Its shore is a circle with waves of 2, 3, 5, 8 and 13 crests a turn. */
+/* A lake to dig. Its shore is a circle with waves of 2, 3, 5 and 8 crests a turn, which crowd
+ * together on one side, or it would look like a flower. */
 typedef struct {
     oro_point center; /* z is the water's level */
     double radius, depth;
     float cosines[SHORE_WAVES], sines[SHORE_WAVES]; /* of each wave, as shares of the radius */
+    float skew_east, skew_south; /* the way to the side on which they lie far apart */
     int32_t lake;                                   /* the first basin of those that touch it */
 } basin;
 
