@@ -28,7 +28,7 @@
   <path id="corners" points="120 420 350 520 560 440 700 560 900 500" z="150 175 165 180 140" width="0"/>
   <bezier-smooth id="edge" in="corners"/>
   <sculpt id="scarp" in="meadow" paths="edge" mode="raise" falloff="300" side="left"/>
-  <weather id="cliff" in="scarp" crags="2"/>
+  <weather id="cliff" in="scarp"/>
   <weights id="cover" in="cliff"> <layer name="grass"/> <layer name="scree" mask="cliff.scree"/> <layer name="rock" mask="cliff.rock"/> </weights>
-  <preview in="cliff" weights="cover" view="eye" eye="500 600" focus="680 560" sun="200" width="800" file="sketch-cliff.png"/>
+  <preview in="cliff" weights="cover" view="eye" eye="560 760" focus="690 580" sun="285" width="800" file="sketch-cliff.png"/>
 </graph>

@@ -14,6 +14,13 @@ enum { OCTAVES = 5 };
 #define BLOCK_RELIEF 0.16 /* for small blocks; large ones stand out less */
 #define LEDGE_RELIEF 0.3
 
+/* Relief grows with the slope up to this. On a cliff that is steeper, the largest blocks go on
+ * growing, since they stand out sideways; small ones would become needles. */
+#define STEEP 1.5f
+#define STEEPEST 3.0f
+#define BUTTRESS_GAIN 0.6f
+enum { BUTTRESS_SIZES = 2 };
+
 /* In turns. Joints are nearly upright, and nearly square to one another. */
 #define JOINT_TILT 0.22
 #define CROSS_JOINT_TILT 0.27
@@ -29,8 +36,9 @@ typedef struct {
 typedef struct {
     uint32_t key;
     plane_set beds, joints, cross_joints;
-    float height; /* by which a block may stand out */
-    float ledge;  /* and by which a bed may be cut into a tread and a riser */
+    float height;   /* by which a block may stand out */
+    float ledge;    /* and by which a bed may be cut into a tread and a riser */
+    float buttress; /* what `height` gains with the slope of a cliff */
 } block_size;
 
 static plane_set make_planes(double toward, double tilt, double apart, double spacing, double bend)
@@ -59,7 +67,9 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
                         -0.7 * bend),
             (float)(shown * w->crags * BLOCK_RELIEF * length / (1 + length / (6 * w->unit))),
             (float)(shown * oro_min(w->crags, 1.5) * LEDGE_RELIEF * length /
-                    (1 + length / (4 * w->unit)))};
+                    (1 + length / (4 * w->unit))),
+            0};
+        sizes[count].buttress = count < BUTTRESS_SIZES ? BUTTRESS_GAIN * sizes[count].height : 0;
     }
     return count;
 }
@@ -128,7 +138,9 @@ static void add_blocks(block_size size, rock_row r, float *restrict relief)
         const float lower = wear_in_bed(size.key + bed.block * up, u, v),
                     upper = wear_in_bed(size.key + (bed.block + 1) * up, u, v);
         const float hardness = oro_clampf(0.35f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
-        relief[i] += size.height * (lower + (upper - lower) * bed.next) +
+        const float height =
+            size.height + size.buttress * (oro_clampf(r.slope[i], STEEP, STEEPEST) - STEEP);
+        relief[i] += height * (lower + (upper - lower) * bed.next) +
                      size.ledge * hardness * (bed.next - bed.past);
     }
 }
@@ -194,7 +206,7 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
             first = end + VECTOR;
         }
         for (int32_t i = 0; i < width; i++)
-            row[i] = exposed[i] > BURIED ? row[i] * (0.3f + 0.8f * oro_minf(s[i], 1.5f)) : 0;
+            row[i] = exposed[i] > BURIED ? row[i] * (0.3f + 0.8f * oro_minf(s[i], STEEP)) : 0;
     }
     return relief;
 }

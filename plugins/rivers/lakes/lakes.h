@@ -17,7 +17,7 @@ typedef struct {
     double radius, depth;
     float cosines[SHORE_WAVES], sines[SHORE_WAVES]; /* of each wave, as shares of the radius */
     float skew_east, skew_south; /* the way to the side on which they lie far apart */
-    int32_t lake;                                   /* the first basin of those that touch it */
+    int32_t lake;                /* the first basin of those that touch it */
 } basin;
 
 typedef struct {
