@@ -137,11 +137,10 @@ typedef struct {
 } column_range;
 
 /* Rounding keeps `holds` monotonic along a row, so a bisection finds exactly where it changes. */
-static column_range clip_columns(column_range columns, half_plane side, const double *x, double y)
+ORO_INLINE column_range clip_columns(column_range columns, half_plane side, const double *x,
+                                     double y)
 {
     int32_t low = columns.first, high = columns.end - 1;
-    if (low > high)
-        return columns;
     const bool at_first = holds(side, x[low], y);
     if (at_first == holds(side, x[high], y))
         return at_first ? columns : (column_range){0, 0};
@@ -193,7 +192,7 @@ ORO_INLINE column_range columns_in(const zone *term, const pull_map *map, oro_re
 {
     const int32_t left = (int32_t)(part.x - map->rect.x);
     column_range columns = {left, left + part.width};
-    for (int32_t k = 0; k < ZONE_SIDES; k++)
+    for (int32_t k = 0; k < ZONE_SIDES && columns.first < columns.end; k++)
         columns = clip_columns(columns, term->sides[k], map->x, y);
     return columns;
 }

@@ -287,10 +287,18 @@ void dig_basins(const lakes *l, const oro_block *block, oro_view bed, oro_view s
     for (const int32_t *i = near.items; i < near.items + near.count; i++) {
         if (!is_visible(&l->basins.items[*i], block->node))
             continue;
-        const window w = window_of(grid, block->rect, l->basin_index.boxes[*i]);
-        for (int32_t y = w.top; y < w.bottom; y++)
-            dig_row(&l->basins.items[*i], columns + w.left, oro_grid_y(grid, block->rect.y + y),
-                    w.right - w.left, oro_view_row(&block->in[LAKES_GROUND], 0, y) + w.left,
+        const basin *b = &l->basins.items[*i];
+        const window rows = window_of(grid, block->rect, l->basin_index.boxes[*i]);
+        const double reach = l->basin_index.boxes[*i].east - b->center.x;
+        for (int32_t y = rows.top; y < rows.bottom; y++) {
+            const double row = oro_grid_y(grid, block->rect.y + y), south = row - b->center.y;
+            const double half_chord = sqrt(oro_max(reach * reach - south * south, 0));
+            const window w = window_of(
+                grid, block->rect,
+                (box){b->center.x - half_chord, -INFINITY, b->center.x + half_chord, INFINITY});
+            dig_row(b, columns + w.left, row, w.right - w.left,
+                    oro_view_row(&block->in[LAKES_GROUND], 0, y) + w.left,
                     oro_view_row(&bed, 0, y) + w.left, oro_view_row(&surface, 0, y) + w.left);
+        }
     }
 }

@@ -4,6 +4,8 @@
 #include "common/window.h"
 #include <orograph/kit/drainage.h>
 
+enum { CELLS_ACROSS_LEAST_LAKE = 4, SMALL_LATTICE = 257 * 257 };
+
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_INPUT("at", ORO_POINTS, .flags = ORO_OPTIONAL,
@@ -56,7 +58,10 @@ static void lakes_prepare(void *self, oro_node *node)
     node->in[LAKES_GROUND]->access = ORO_WHOLE;
     node->is_whole_map = 1;
     l->lattice = deciding_lattice(&node->grid, sqrt(l->min_area) / CELLS_ACROSS_LEAST_LAKE);
-    if (oro_given(l->level) || node->level > 0)
+    /* A large lattice that is nearly as fine as the map would add much to the work. */
+    const bool is_costly = l->lattice.width * l->lattice.height > SMALL_LATTICE &&
+                           l->lattice.spacing < 3 * node->grid.spacing;
+    if (oro_given(l->level) || node->level > 0 || is_costly)
         l->lattice = node->grid;
     ask_for_level(node->in[LAKES_GROUND], level_within(&node->grid, l->lattice.spacing));
     node->in[LAKES_AT]->reach = INFINITY;

@@ -8,7 +8,7 @@
 
 enum { LAKES_GROUND, LAKES_AT };
 enum { LAKES_HEIGHT, LAKES_WATER, LAKES_DEPTH, LAKES_WET, LAKES_SURFACE };
-enum { SHORE_WAVES = 4, CELLS_ACROSS_LEAST_LAKE = 4 };
+enum { SHORE_WAVES = 4 };
 
 /* A lake to dig. Its shore is a circle with waves of 2, 3, 5 and 8 crests a turn, which crowd
  * together on one side, or it would look like a flower. */
