@@ -50,7 +50,7 @@ def test_sample_sets_or_adds_a_value_of_points(project, name):
     project.run(f'<expr id="e" formula="x + 2 * y"/><scatter id="s" count="50"/>'
                 f'<sample id="t" in="s" from="e" name="{name}"/><write in="t" file="p.csv"/>')
     x, y, value = columns(project, "p.csv", "x", "y", name)
-    assert np.allclose(value, x + 2 * y, atol=1e-3) and len(project.rows("p.csv")[0]) == 6 + (name == "slope")
+    assert np.allclose(value, x + 2 * y, atol=1e-3) and len(project.rows("p.csv")[0]) == 7 + (name == "slope")
 
 
 def test_sample_sets_a_paths_width_and_ends_a_river_that_climbs(project):
