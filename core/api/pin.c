@@ -23,36 +23,6 @@ static size_t place_in_file(const graph *loaded, const graph_node *node)
     return child;
 }
 
-static graph_node *node_to_pin(const graph *loaded, const char *id)
-{
-    if (strchr(id, '/'))
-        die(OROGRAPH_MISUSE,
-            "\"%s\" is in a sub-graph, whose file other graphs may share; pin a node that reads "
-            "the <use>",
-            id);
-    if (strpbrk(id, ".:"))
-        die(OROGRAPH_MISUSE, "\"%s\" is no id; all of a node's outputs are pinned, by its id", id);
-    for (size_t i = 0; i < loaded->switched_off.count; i++)
-        if (same(loaded->switched_off.items[i]->id, id))
-            die(OROGRAPH_MISUSE, "\"%s\" is switched off, so there is nothing to pin", id);
-    graph_node *node = find_port(loaded, id).from;
-    const element *written = node->about.written;
-    if (!same(node->id, id) || !written || !same(written->name, node->type->declared.name) ||
-        !node->type->module)
-        die(OROGRAPH_MISUSE,
-            "\"%s\" is a <use>, an <input> or an <output>; pin a node that reads it, such as "
-            "<expr id=\"kept\" a=\"%s\"/>",
-            id, id);
-    if (!can_be_pinned(node->type))
-        die(OROGRAPH_MISUSE, "\"%s\" has a \"pinned\" of its own, and so cannot be pinned", id);
-    if (loaded->world_giver && loaded->world_giver->about.written == written)
-        die(OROGRAPH_MISUSE, "the world is like \"%s\", so it must be read; pin a later node", id);
-    if (loaded->world.margin)
-        die(OROGRAPH_MISUSE,
-            "an endless world cannot be saved whole; remove its margin to pin \"%s\"", id);
-    return node;
-}
-
 /* It needs no escape in any encoding, shell or build file. */
 static const char *plain_stem(const char *graph_file, const char *id)
 {
@@ -110,21 +80,26 @@ static const graph *with_node(const graph *loaded, graph_node *added)
     return longer;
 }
 
+/* An output that cannot be made in this graph is left out. */
+static void check_source(const revision *now, edge *link)
+{
+    const step *checked = now->checked->of_node[link->from->index];
+    if (!checked && !link->from->is_dormant)
+        give_up(OROGRAPH_INVALID);
+    if (checked && is_writer(checked) && same(link->from->id, link->typed))
+        die(OROGRAPH_MISUSE, "\"%s\" writes files, so it cannot be pinned; pin what it reads",
+            link->typed);
+    if (checked && checked->results[link->port].port.refusal)
+        link->from = NULL;
+}
+
 /* Leaves the file staged. */
-static void save_outputs(orograph_graph *handle, graph_node *node, const char *name)
+static void save_outputs(orograph_graph *handle, graph_node *writer)
 {
     const revision *now = handle->now;
-    graph_node *writer = bind_pin_writer(now->request->plugins, node, name);
-    const step *checked = now->checked->of_node[node->index];
-    if (!writer || (!checked && !node->is_dormant))
-        give_up(OROGRAPH_INVALID);
-    if (checked && is_writer(checked))
-        die(OROGRAPH_MISUSE, "\"%s\" writes files, so it cannot be pinned; pin what it reads",
-            node->id);
-    for (size_t i = 0; checked && i < writer->inputs.count; i++)
-        if (checked->results[i].port.refusal)
-            writer->inputs.items[i] = (edge){.attr = writer->inputs.items[i].attr};
-
+    for (size_t i = 0; i < writer->inputs.count; i++)
+        if (writer->inputs.items[i].from)
+            check_source(now, &writer->inputs.items[i]);
     evaluation *run = handle->writing = new_evaluation(
         &handle->context->shared, with_node(now->loaded, writer), &handle->unfinished);
     arena *usual = use_arena(&run->memory);
@@ -190,10 +165,10 @@ static void pin(void *data)
     oro_cleanup forgetting = {forget_unpinned, handle, NULL};
     defer(&forgetting);
     const revision *now = current_revision(handle);
-    graph_node *node = node_to_pin(now->loaded, asked->id);
     const char *name = name_of_pin(now, asked->id);
-    const text changed = text_with_pin(now, node, name);
-    save_outputs(handle, node, name);
+    graph_node *writer = bind_pin_writer(now->loaded, asked->id, name);
+    const text changed = text_with_pin(now, writer, name);
+    save_outputs(handle, writer);
     commit_pin(handle, &changed);
     undo(&forgetting);
     end_run(handle);

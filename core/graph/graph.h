@@ -32,11 +32,11 @@ typedef struct graph_node {
     edge mask, like;
     edge home; /* the `like` of a <use> around it, which stands in for the world */
     grid_request own_grid;
-    LIST(edge) severed; /* of a pinned node: those that it would have if it were free */
-    const char *pin;    /* the file, or NULL. Its type then reads that, and has its outputs. */
-    bool is_dormant;    /* only pinned nodes would read it, so its faults are not the graph's */
-    bool is_broken;     /* an error about it, or about what it reads, has been reported */
-    size_t index;       /* in graph.nodes */
+    LIST(edge *) severed; /* of a pinned node: those that it would have if it were free */
+    const char *pin;      /* the file, or NULL. Its type then reads that, and has its outputs. */
+    bool is_dormant;      /* only pinned nodes would read it, so its faults are not the graph's */
+    bool is_broken;       /* an error about it, or about what it reads, has been reported */
+    size_t index;         /* in graph.nodes */
 } graph_node;
 
 /* A node's edges: its inputs, then the host's. */
@@ -123,10 +123,8 @@ graph *finish_loading(const half_loaded *begun);
 /* The node and port that a caller's name stands for, as orograph.h describes it; or dies. */
 edge find_port(const graph *loaded, const char *name);
 
-bool can_be_pinned(const node_type *type);
-
-/* A node that reads every output of another and saves them; or NULL after a complaint. */
-graph_node *bind_pin_writer(const registry *plugins, graph_node *saved, const char *file);
+/* A node that reads every output of the node or <use> with that id, and saves them; or dies. */
+graph_node *bind_pin_writer(const graph *loaded, const char *id, const char *file);
 
 /* As orograph_evaluate describes it; or dies. */
 const char *evaluate_within(const graph *loaded, const char *use, const char *written);

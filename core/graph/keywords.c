@@ -67,6 +67,9 @@ static const oro_attr use_attrs[] = {
     TEXT("seed", .preset = "0",
          .doc = "An integer chooses other random results inside; \"inherit\" keeps those that the "
                 "nodes would have outside."),
+    {.name = "pinned",
+     .role = ORO_ROLE_FILE,
+     .doc = "The file, from \"orograph pin\", whose contents it gives in place of its outputs."},
     TEXT("mask", .doc = "Blends its first output with its first input."),
     TEXT("like", .doc = "A node whose grid stands in for the world inside."),
     {.name = "if",

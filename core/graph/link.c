@@ -270,9 +270,10 @@ void link_graph(loader *all)
         node->index = n;
         for (size_t i = 0; i < edge_count(node); i++)
             node->is_broken |= !resolve(node, edge_at(node, i));
-        /* Their faults are told, but do not touch what the node gives. */
+        /* Their faults are told, but do not touch the node. An <output>'s is resolved by now. */
         for (size_t i = 0; i < node->severed.count; i++)
-            resolve(node, &node->severed.items[i]);
+            if (node->severed.items[i]->attr != node->type->outputs.items[0])
+                resolve(node, node->severed.items[i]);
     }
     sort_nodes(result);
     mark_dormant_nodes(result);

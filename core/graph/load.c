@@ -138,7 +138,7 @@ static void add_node(scope *in, const element *from)
     else if (table_add(&in->loader->made_up_ids, named->node->id, named))
         named->node->id = format("%s:%zu", named->node->id, in->loader->graph->nodes.count);
     named->node->about.node = named->node->id;
-    replace_if_pinned(in, named->node);
+    replace_if_pinned(in, named, named->node->id);
     break_if_off(in->loader, named->node, named->node->id);
     APPEND(in->loader->graph->nodes, named->node);
 }

@@ -165,8 +165,8 @@ void check_names_only(scope *in, const element *from, const node_type *type);
 graph_node *bind_blend(const subject *about, const edge *base, const edge *result,
                        const edge *mask);
 
-/* Makes a node that has its id give its outputs from a file, if it says so. */
-void replace_if_pinned(scope *in, graph_node *node);
+/* Makes a bound node or an expanded <use> give its outputs from a file, if it says so. */
+void replace_if_pinned(scope *in, binding *named, const char *id);
 
 /* In a graph that is in order. */
 void mark_dormant_nodes(graph *loaded);

@@ -134,6 +134,8 @@ static void pass_attribute(scope *used, const subject *about, const attribute *w
             wanted->state = PARAM_FAILED;
         return;
     }
+    if (same(written->name, "pinned"))
+        return;
     suggestion search = {written->name, NULL};
     const string_list own = split(USE_ATTRIBUTES, " ");
     for (size_t i = 0; i < own.count; i++)
@@ -299,4 +301,6 @@ void add_use(scope *in, const element *from)
         switch_use_off(&use);
     else
         expand_turns(&use, count);
+    if (named->used)
+        replace_if_pinned(in, named, use.id);
 }

@@ -112,7 +112,7 @@ static void preset_outputs(step *one)
         out->resampling = first->resampling & ORO_RESAMPLE_MONOTONE;
         if (out->kind == ORO_KIND_SAME)
             out->kind = first->kind;
-        if (out->type & (out->type - 1) && out->type & first->type) {
+        if (out->type & (out->type - 1) && out->type & first->type && !one->origin->pin) {
             out->type = first->type;
             out->channels = first->channels;
             out->names = first->names;

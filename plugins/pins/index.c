@@ -33,16 +33,15 @@ static int64_t tiles_along(int64_t samples)
     return (samples + TILE - 1) / TILE;
 }
 
-piece piece_of_tile(const pin_index *index, const pinned_output *raster, int32_t level,
-                    oro_rect tile)
+piece piece_of_tile(const pinned_output *raster, int32_t level, oro_rect tile)
 {
     int64_t samples = 0, tiles = 0;
     for (int32_t finer = 0; finer < level; finer++) {
-        const oro_grid grid = oro_grid_on_level(index->grid, finer);
+        const oro_grid grid = oro_grid_on_level(raster->grid, finer);
         samples += grid.width * grid.height;
         tiles += tiles_along(grid.width) * tiles_along(grid.height);
     }
-    const int64_t width = oro_grid_on_level(index->grid, level).width;
+    const int64_t width = oro_grid_on_level(raster->grid, level).width;
     samples += tile.y * width + tile.x * tile.height;
     tiles += tile.y / TILE * tiles_along(width) + tile.x / TILE;
     const int64_t sample_size = raster->port.channels * (int64_t)sizeof(float);
@@ -118,6 +117,8 @@ static void pass_output(record *r, pinned_output *output)
     }
     require_intact(r->file, output->name && !(port->type & (port->type - 1)) &&
                                 port->kind <= ORO_KIND_MEASURE && has_fitting_channels(port));
+    if (port->type)
+        pass_grid(r, &output->grid);
     if (port->type == ORO_LAYERS) {
         const char **names = pass_list(r, port->names, port->channels, sizeof *names);
         for (int32_t c = 0; c < port->channels; c++)
@@ -140,7 +141,6 @@ static void pass_index(record *r, pin_index *index)
     index->type = pass_text(r, index->type);
     require_intact(r->file, index->id && index->type);
     pass_grid(r, &index->world);
-    pass_grid(r, &index->grid);
     PASS(r, index->count);
     index->outputs = pass_list(r, index->outputs, index->count, sizeof *index->outputs);
     for (int32_t i = 0; i < index->count; i++)

@@ -15,14 +15,15 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    oro_port port;    /* its type is 0 if the node could not make it */
+    oro_port port; /* its type is 0 if the node could not make it */
+    oro_grid grid;
     uint8_t is_frame; /* its georeferencing was the world's */
     piece contents;   /* of a raster, only where its first tile starts */
 } pinned_output;
 
 typedef struct {
     const char *id, *type;
-    oro_grid world, grid;
+    oro_grid world;
     int32_t count;
     pinned_output *outputs;
 } pin_index;
@@ -42,7 +43,6 @@ int32_t last_level(const oro_grid *grid);
 oro_rect tile_at(const oro_grid *grid, int64_t x, int64_t y);
 
 /* Where a raster's tile lies. */
-piece piece_of_tile(const pin_index *index, const pinned_output *raster, int32_t level,
-                    oro_rect tile);
+piece piece_of_tile(const pinned_output *raster, int32_t level, oro_rect tile);
 
 #endif

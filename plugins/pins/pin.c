@@ -26,7 +26,7 @@ static void prepare(void *self, oro_node *node)
         oro_port *in = node->in[i];
         if (!in->type)
             continue;
-        node->grid = in->grid = in->source;
+        in->grid = in->source;
         in->access = ORO_IN_BUILD;
         in->reach = INFINITY;
         /* Readers may ask for any level, and a node's own are not averages of its finest. */
@@ -56,7 +56,7 @@ static void save_tiles(oro_node *node, void *context, int64_t run)
 
 static piece save_raster(const pin_file *file, int32_t input)
 {
-    const oro_grid *finest = &file->node->grid;
+    const oro_grid *finest = &file->node->in[input]->source;
     const piece start = {oro_stream_size(file->node, file->stream), 0};
     for (int32_t number = 0; number <= last_level(finest); number++) {
         raster_level level = {.file = file,
@@ -88,13 +88,13 @@ static void build(void *self, oro_node *node)
         const oro_port *in = node->in[i];
         outputs[i] = (pinned_output){.name = next_name(node, &output_names),
                                      .port = *in,
+                                     .grid = in->source,
                                      .is_frame = in->georef && in->georef == node->frame};
         if (in->type)
             outputs[i].contents =
                 in->type & ORO_RASTER ? save_raster(&file, i) : save_geometry(&file, in);
     }
-    append_index(&file, (pin_index){names->id, names->type, *node->world, node->grid,
-                                    node->in_count, outputs});
+    append_index(&file, (pin_index){names->id, names->type, *node->world, node->in_count, outputs});
 }
 
 const oro_node_type pin_node = ORO_NODE(pin_names, attrs, .name = "(pin)", .prepare = prepare,

@@ -9,6 +9,7 @@ static const double SLACK = 1e-6;
 typedef struct {
     const char *file, *id, *type, *outputs; /* as in pin_names */
     pin_index index;
+    const oro_grid *grid;        /* of its outputs; NULL if the file has none of them */
     int32_t count;               /* of its ports */
     const pinned_output **saved; /* by port; NULL where the file has none */
     oro_stream *stream;
@@ -51,19 +52,22 @@ static bool covers(const oro_grid *outer, const oro_grid *inner)
                oro_grid_y(outer, outer->height - 1) + row - slack;
 }
 
-static bool was_on_world(const pin_index *index)
+static bool are_same(const oro_grid *a, const oro_grid *b)
 {
-    const oro_grid *grid = &index->grid, *world = &index->world;
-    return grid->width == world->width && grid->height == world->height &&
-           grid->spacing == world->spacing && grid->origin_x == world->origin_x &&
-           grid->origin_y == world->origin_y;
+    return a->width == b->width && a->height == b->height && a->spacing == b->spacing &&
+           a->origin_x == b->origin_x && a->origin_y == b->origin_y;
 }
 
-static const pinned_output *find_output(const pin_index *index, const char *name, uint32_t types)
+/* A node has one grid, which is that of the first output that is found. */
+static const pinned_output *find_output(pinned *pin, const char *name, uint32_t types)
 {
-    for (const pinned_output *one = index->outputs; one < index->outputs + index->count; one++)
-        if (strcmp(one->name, name) == 0 && one->port.type & types)
-            return one;
+    for (int32_t i = 0; i < pin->index.count; i++) {
+        const pinned_output *one = &pin->index.outputs[i];
+        if (strcmp(one->name, name) != 0 || !(one->port.type & types))
+            continue;
+        pin->grid = pin->grid ? pin->grid : &one->grid;
+        return are_same(pin->grid, &one->grid) ? one : NULL;
+    }
     return NULL;
 }
 
@@ -89,37 +93,44 @@ static void describe_absent(oro_node *node, oro_port *out, const char *file, con
 
 static void describe_outputs(pinned *pin, oro_node *node)
 {
-    const bool falls_short =
-        !node->level && was_on_world(&pin->index) && !covers(&pin->index.grid, node->world);
     pin->saved = oro_alloc(node, (int64_t)strlen(pin->outputs), sizeof(const pinned_output *));
-    const char *names = pin->outputs;
-    for (int32_t i = 0; *names; i++) {
+    for (const char *names = pin->outputs; *names; pin->count++) {
         const char *name = next_name(node, &names);
-        oro_port *out = node->out[i];
-        pin->saved[i] = find_output(&pin->index, name, out->type);
-        if (pin->saved[i])
-            describe_saved(node, out, pin->saved[i]);
+        oro_port *out = node->out[pin->count];
+        const pinned_output *saved = pin->saved[pin->count] = find_output(pin, name, out->type);
+        if (saved)
+            describe_saved(node, out, saved);
         else
             describe_absent(node, out, pin->file, name);
-        if (falls_short && out->type & ORO_RASTER)
-            out->refusal = oro_format(node,
-                                      "the world now reaches past the \"%s\" in %s; pin the node "
-                                      "again, or remove \"pinned\"",
-                                      name, pin->file);
-        pin->count++;
     }
 }
 
+static void refuse_rasters(const pinned *pin, oro_node *node)
+{
+    for (int32_t i = 0; i < pin->count; i++)
+        if (pin->saved[i] && node->out[i]->type & ORO_RASTER)
+            node->out[i]->refusal =
+                oro_format(node,
+                           "the world now reaches past the \"%s\" in %s; pin the node "
+                           "again, or remove \"pinned\"",
+                           pin->saved[i]->name, pin->file);
+}
+
+/* It leaves in `world` the grid onto which the host is to bring its rasters. */
 static void prepare(void *self, oro_node *node)
 {
     pinned *pin = self;
     load_index(pin, node);
     describe_outputs(pin, node);
-    if (node->level)
+    if (node->level || !pin->grid)
         return;
-    node->grid = pin->index.grid;
-    if (!was_on_world(&pin->index) || !covers(&node->grid, node->world))
-        node->world = &pin->index.grid;
+    node->grid = *pin->grid;
+    const bool was_on_world = are_same(pin->grid, &pin->index.world);
+    if (was_on_world && covers(pin->grid, node->world))
+        return;
+    if (was_on_world)
+        refuse_rasters(pin, node);
+    node->world = pin->grid;
 }
 
 /* A part of a tile that does not exist would have no file to go to. */
@@ -162,8 +173,8 @@ static void read_raster(const pinned *pin, const oro_block *block, int32_t port)
 {
     const pin_file file = {block->node, pin->file, pin->stream};
     const pinned_output *raster = pin->saved[port];
-    const int32_t level = (int32_t)oro_clampi(block->node->level, 0, last_level(&pin->index.grid));
-    const oro_grid grid = oro_grid_on_level(pin->index.grid, level);
+    const int32_t level = (int32_t)oro_clampi(block->node->level, 0, last_level(&raster->grid));
+    const oro_grid grid = oro_grid_on_level(raster->grid, level);
     const oro_rect rect = block->rect;
     const int32_t channels = raster->port.channels;
     float *samples =
@@ -175,7 +186,7 @@ static void read_raster(const pinned *pin, const oro_block *block, int32_t port)
             const oro_rect shared = {
                 .width = (int32_t)oro_clampi(rect.x + rect.width - x, 1, TILE - x % TILE),
                 .height = (int32_t)oro_clampi(rect.y + rect.height - y, 1, TILE - y % TILE)};
-            read_piece(&file, piece_of_tile(&pin->index, raster, level, tile), samples);
+            read_piece(&file, piece_of_tile(raster, level, tile), samples);
             order_bytes(samples, stored.plane * channels, sizeof *samples);
             oro_view_copy(oro_view_at(block->out[port], x - rect.x, y - rect.y),
                           oro_view_at(stored, x % TILE, y % TILE), channels, shared);

@@ -15,6 +15,8 @@ EVERY_TYPE = {
     "masked": '<expr id="m" formula="x / 1024"/><blur id="it" in="g" radius="90" mask="m"/>' + TOLD,
     "layers": '<weights id="it" in="g"><layer name="grass" color="#284"/><layer name="rock" slope="10"/></weights>'
               '<write in="it" file="it.exr"/><preview in="g" weights="it" file="it.png"/>',
+    "any raster": '<colorize id="c" in="g"/><blur id="it" in="c" radius="30"/><write in="it" file="it.png"/>',
+    "any geometry": '<place id="p" points="1 2 30 40"/><merge id="it" a="p" b="p"/><write in="it" file="it.csv"/>',
     "paths": '<route id="it" in="g" from="100 500" to="900 450"/><carve id="t" in="g" paths="it" mode="grade"/>'
              '<write in="it" file="it.csv"/><write in="t" file="t.r32"/>',
     "points": '<scatter id="it" in="g" spacing="60"><kind name="oak"/><kind name="fir"/></scatter><write in="it" file="it.csv"/>',
@@ -150,8 +152,8 @@ def test_strict_pins_nothing_after_a_warning(project):
 
 
 @pytest.mark.parametrize("node, words, world", [
-    ("w", "no outputs", {}), ("u", "<use>", {}), ("u/e", "sub-graph", {}), ("off", "switched off", {}),
-    ("gg", 'did you mean "g"', {}), ("g.height", "all of a node's outputs", {}), ("g", "endless", {"margin": "auto"}),
+    ("w", "no outputs", {}), ("given.height", "is no id", {}), ("u/e", "sub-graph", {}), ("off", "switched off", {}),
+    ("gg", 'did you mean "g"', {}), ("g", "endless", {"margin": "auto"}),
     ("given", "the world is like", {"like": "given"})])
 def test_what_cannot_be_pinned_is_refused(project, node, words, world):
     project.save('<input name="in"/><expr id="e" a="in"/><output name="out" from="e"/>', "sub.xml")
@@ -166,12 +168,35 @@ def test_a_pinned_node_may_move_into_a_sub_graph(pinned):
     pinned.save('<expr id="g"  formula="0"/><blur id="it" in="g" radius="1" pinned="graph.it.pin"/><output name="o" from="it"/>', "sub.xml")
     pinned.run('<use id="it" graph="sub.xml"/>' + TOLD)
     assert pinned.files() == before
-    pin(pinned, expect=2)
     edit(pinned, '<use id="it"', '<expr id="it" formula="7"/><use id="moved"')
     edit(pinned, '<write in="it"', '<write in="moved"')
     pin(pinned)
     rerun(pinned)
     assert pinned.files() == before and (pinned.folder / "graph.it.2.pin").exists()
+
+
+@pytest.mark.parametrize("attributes", ["", 'mask="0.3" repeat="2"'])
+def test_a_use_is_pinned_with_all_its_outputs(project, attributes):
+    project.save('<input name="in"/><blur id="b" in="in" radius="50"/><resample id="small" in="in" samples="17"/>'
+                 '<contours id="c" in="b" interval="0.02"/><perlin id="no" if="false"/><expr id="loose" a="b"/>'
+                 '<output name="out" from="b"/>'
+                 '<output name="small" from="small"/><output name="lines" from="c"/><output name="off" from="no"/>', "sub.xml")
+    project.run(project.given(np.eye(129)) + f'<use id="it" graph="sub.xml" in="given" {attributes}/>'
+                '<write in="it.small" file="small.r32"/><write in="it.lines" file="lines.csv"/>' + TOLD)
+    live = project.files()
+    for _ in range(2):
+        pin(project)
+    (project.folder / "given.r32").unlink()
+    shutil.rmtree(project.out)
+    assert not rerun(project).stderr and project.files() == live
+    edit(project, 'in="it.small"', 'in="it.off"')
+    assert 'holds no "off"' in rerun(project, expect=3).stderr
+
+
+def test_a_sub_graph_may_have_its_own_pinned(project):
+    project.save('<param name="pinned" default="1"/><expr id="e" formula="{pinned}"/><output name="out" from="e"/>', "sub.xml")
+    assert (project.raster('<use id="it" graph="sub.xml" pinned="3"/>') == 3).all()
+    assert "of its own" in pin(project, expect=2).stderr
 
 
 def test_an_expression_may_choose_the_pin(pinned):

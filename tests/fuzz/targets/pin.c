@@ -49,13 +49,13 @@ static int64_t read_bytes(oro_node *node, oro_stream *stream, int64_t offset, vo
     return got > 0 ? got : 0;
 }
 
-static void try_output(const pin_file *file, const pin_index *index, const pinned_output *output)
+static void try_output(const pin_file *file, const pinned_output *output)
 {
     const uint32_t type = output->port.type;
     if (type & ORO_RASTER) {
-        const int32_t level = last_level(&index->grid);
-        const oro_grid grid = oro_grid_on_level(index->grid, level);
-        read_record(file, piece_of_tile(index, output, level, tile_at(&grid, 0, 0)));
+        const int32_t level = last_level(&output->grid);
+        const oro_grid grid = oro_grid_on_level(output->grid, level);
+        read_record(file, piece_of_tile(output, level, tile_at(&grid, 0, 0)));
     } else if (type & ORO_GEOMETRY) {
         record stored = read_record(file, output->contents);
         const void *geometry = pass_geometry(&stored, type, NULL);
@@ -75,7 +75,7 @@ void try_input(const uint8_t *data, size_t size)
     if (!setjmp(refused)) {
         const pin_index index = read_index(&file);
         for (int32_t i = 0; i < index.count; i++)
-            try_output(&file, &index, &index.outputs[i]);
+            try_output(&file, &index.outputs[i]);
     }
     memory_give_back_all(&memory);
 }
