@@ -1,8 +1,8 @@
 /* Shapes one block, and says what it depends on. */
 #include "carve.h"
 
-#include "rivers/rivers.h"
-#include "roads/roads.h"
+#include "carve/rivers/rivers.h"
+#include "carve/roads/roads.h"
 
 /* The x at which a line through a place, in a direction, crosses each row. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* Cuts river beds, or grades roads, along paths. */
 #include "carve.h"
 
-#include "rivers/rivers.h"
-#include "roads/roads.h"
+#include "carve/rivers/rivers.h"
+#include "carve/roads/roads.h"
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),

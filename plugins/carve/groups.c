@@ -2,8 +2,8 @@
  * wanted, as a tile that the host keeps. */
 #include "carve.h"
 
-#include "rivers/rivers.h"
-#include "roads/roads.h"
+#include "carve/rivers/rivers.h"
+#include "carve/roads/roads.h"
 #include <stdlib.h>
 
 enum {

@@ -1,9 +1,9 @@
 /* The `paths` output: each path's own points, and as few more as its heights need. */
 #include "carve.h"
 
+#include "carve/rivers/rivers.h"
+#include "carve/roads/roads.h"
 #include "common/rework.h"
-#include "rivers/rivers.h"
-#include "roads/roads.h"
 #include <orograph/trig.h>
 
 /* How far the line may be above or below a station that it leaves out, in meters; and by how much
