@@ -18,6 +18,14 @@ def pytest_configure(config):
 collect_ignore = [] if UNDER_WINE else ["test_windows.py"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A sanitizer's library, or that for Windows, cannot be loaded into this Python."""
+    for item in items:
+        if "oro" in item.fixturenames:
+            item.add_marker("plain")
+
+
 def pytest_runtest_setup(item):
     mark = item.get_closest_marker("posix")
     if UNDER_WINE and mark:
@@ -31,7 +39,6 @@ def project(tmp_path):
 
 @pytest.fixture
 def oro(monkeypatch):
-    """The Python package. A test that uses it is plain, since a sanitizer's library cannot be loaded into Python."""
     monkeypatch.syspath_prepend(OROGRAPH.parent / "python")
     import orograph
     return orograph

@@ -23,13 +23,6 @@ LAND = '<param name="relief" default="300"/><perlin id="n" wavelength="400" ampl
 SLOW = '<graph version="2"><world samples="4097"/><perlin id="n"/><erode id="it" in="n"/></graph>'
 
 
-@pytest.fixture
-def oro(monkeypatch):
-    monkeypatch.syspath_prepend(PACKAGE)
-    import orograph
-    return orograph
-
-
 def load(oro, project, nodes, **world):
     return oro.load(project.folder / project.save(nodes, "loaded.xml", **world), context=oro.Context())
 

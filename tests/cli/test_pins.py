@@ -6,7 +6,7 @@ import struct
 import numpy as np
 import pytest
 
-from project import OROGRAPH, ROOT
+from project import ROOT
 from surveys import survey
 
 HILLS = '<param name="tall" default="60"/><perlin id="g" wavelength="500" amplitude="{tall}" offset="150" octaves="4"/>'
@@ -25,13 +25,6 @@ EVERY_TYPE = {
     "whole map": '<lakes id="it" in="g"/><write in="it.water" file="it.glb"/><write in="it.depth" file="d.r32"/>' + TOLD,
     "levels": '<weather id="it" in="g"/><route id="way" in="it" from="100 500" to="900 450"/><write in="way" file="it.csv"/>',
 }
-
-
-@pytest.fixture
-def oro(monkeypatch):
-    monkeypatch.syspath_prepend(OROGRAPH.parent / "python")
-    import orograph
-    return orograph
 
 
 def pin(project, *flags, node="it", **options):

@@ -2,7 +2,6 @@
 import numpy as np
 import pytest
 
-from project import OROGRAPH
 
 # A sanitizer's library cannot be loaded into a plain Python.
 pytestmark = [pytest.mark.plain, pytest.mark.posix("Python loads the library")]
@@ -21,10 +20,8 @@ DRAWN = [SITES + '<crater id="it" in="g" at="s" radius="20"/>', SITES + '<crater
 
 
 @pytest.fixture
-def load(monkeypatch):
-    monkeypatch.syspath_prepend(OROGRAPH.parent / "python")
-    import orograph
-    return lambda nodes, world=ENDLESS: orograph.loads(f'<graph version="2"><world {world}/>{nodes}</graph>')
+def load(oro):
+    return lambda nodes, world=ENDLESS: oro.loads(f'<graph version="2"><world {world}/>{nodes}</graph>')
 
 
 @pytest.mark.parametrize("nodes", DRAWN)

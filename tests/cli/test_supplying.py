@@ -19,13 +19,6 @@ LIFT = """<graph version="2"><param name="by" default="%d"/><input name="in"/><e
 GROUND = np.random.default_rng(1).normal(500, 9, (33, 33)).astype("f4")
 
 
-@pytest.fixture
-def oro(monkeypatch):
-    monkeypatch.syspath_prepend(OROGRAPH.parent / "python")
-    import orograph
-    return orograph
-
-
 def text_of(nodes, world='size="320" samples="33"'):
     return f'<graph version="2"><world {world}/>{nodes}</graph>'
 
