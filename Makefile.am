@@ -13,7 +13,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES =
 # Whole folders, so that no header, test or picture can be forgotten.
-EXTRA_DIST = LICENSE quickstart tools examples bindings cli core plugins graphs docs tests
+EXTRA_DIST = CHANGELOG.md LICENSE quickstart tools examples bindings cli core plugins graphs docs tests
 
 include core/Makefile.inc
 include cli/Makefile.inc
