@@ -15,9 +15,11 @@ static const oro_attr attrs[] = {
                .doc = "An island and a rectangle have a flat top and a smooth edge. A dome is a "
                       "paraboloid. A ramp "
                       "rises eastward, over twice the radius."),
-    ORO_DOUBLE(shape, x, NULL, .unit = "m", .doc = "Its center. By default the map's."),
-    ORO_DOUBLE(shape, y, NULL, .unit = "m", .doc = "Its center. By default the map's."),
-    ORO_DOUBLE(shape, radius, NULL, .above = "0", .unit = "m",
+    ORO_DOUBLE(shape, x, NULL, .unit = "m", .handle = ORO_HANDLE_X,
+               .doc = "Its center. By default the map's."),
+    ORO_DOUBLE(shape, y, NULL, .unit = "m", .handle = ORO_HANDLE_Y,
+               .doc = "Its center. By default the map's."),
+    ORO_DOUBLE(shape, radius, NULL, .above = "0", .unit = "m", .handle = ORO_HANDLE_RADIUS,
                .doc =
                    "From the center to its east and west ends. By default it just fits the map."),
     ORO_DOUBLE(shape, aspect, "1", .min = "1e-6", .max = "1e6",

@@ -247,8 +247,8 @@ static void scatter_build(void *self, oro_node *node)
 const oro_node_type scatter_node =
     ORO_NODE(scatter, attrs, .name = "scatter", .flags = ORO_SEEDED | ORO_LOCAL,
              .prepare = scatter_prepare, .build = scatter_build,
-             .doc = "Scatters points, evenly spaced, by count or along paths, with sizes from a "
-                    "power law and with kinds.",
+             .doc = "Scatters points for trees, rocks or houses: evenly spaced, by count or along "
+                    "paths, with sizes from a power law and with kinds.",
              .example = "<scatter id=\"impacts\" count=\"400\" sizes=\"0.5 10\"/>\n"
                         "<crater id=\"field\" at=\"impacts\" mode=\"replace\" wear=\"0.7\"/>\n"
                         "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");

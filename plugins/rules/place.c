@@ -2,15 +2,17 @@
 #include <orograph/plugin.h>
 
 typedef struct {
-    oro_numbers points, size, direction;
+    oro_numbers points, z, size, direction;
 } place;
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
-              .doc = "The ground that gives z."),
+              .doc = "The ground that gives z, unless `z` does."),
     ORO_OUTPUT("points", ORO_POINTS, .doc = "The points, in the order given."),
     ORO_NUMBERS(place, points, NULL, .flags = ORO_REQUIRED, .min_count = 2, .unit = "m",
                 .handle = ORO_HANDLE_PLACES, .doc = "x and y of each point in turn."),
+    ORO_NUMBERS(place, z, NULL, .unit = "m",
+                .doc = "The height of each point, or one height for all. By default the ground's."),
     ORO_NUMBERS(place, size, NULL, .above = "0", .max = "1e6",
                 .doc = "Scales what is put there: one number for all points, or one for each."),
     ORO_NUMBERS(place, direction, NULL, .min = "-360", .max = "360", .unit = "degrees",
@@ -32,6 +34,7 @@ static void place_prepare(void *self, oro_node *node)
     if (given->points.count % 2)
         oro_fail(node, "\"points\" has %lld numbers, but each point needs an x and a y",
                  (long long)given->points.count);
+    check_count(node, "z", given->z, given->points.count / 2);
     check_count(node, "size", given->size, given->points.count / 2);
     check_count(node, "direction", given->direction, given->points.count / 2);
     node->out[0]->extent = ORO_EXTENT_FIXED;
@@ -53,6 +56,8 @@ static void place_build(void *self, oro_node *node)
     for (int64_t i = 0; i < count; i++)
         points[i] = (oro_point){given->points.values[2 * i], given->points.values[2 * i + 1], 0};
     oro_drape(node, 0, points, count);
+    for (int64_t i = 0; given->z.count && i < count; i++)
+        points[i].z = given->z.values[given->z.count > 1 ? i : 0];
 
     oro_field *fields = oro_alloc(node, 2, sizeof *fields);
     oro_points *made = oro_alloc(node, 1, sizeof *made);

@@ -256,16 +256,17 @@ static void weights_block(const void *self, const oro_block *block)
     }
 }
 
-const oro_node_type weights_node = ORO_NODE(
-    weights, attrs, .name = "weights", .flags = ORO_LOCAL, .prepare = weights_prepare,
-    .block = weights_block,
-    .doc = "Splat weights from height and slope. Without children the layers are sand, grass, rock "
-           "and snow, from low to high, with rock on all steep ground.",
-    .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
-               "<weights id=\"splat\" in=\"hills\">\n"
-               "  <layer name=\"grass\"/>\n"
-               "  <layer name=\"forest\" height=\"40 250\" slope=\"0 25\"/>\n"
-               "  <layer name=\"snow\" height=\"380\"/>\n"
-               "  <layer name=\"rock\" slope=\"35\"/>\n"
-               "</weights>\n"
-               "<preview in=\"hills\" weights=\"splat\" file=\"example.png\"/>");
+const oro_node_type weights_node =
+    ORO_NODE(weights, attrs, .name = "weights", .flags = ORO_LOCAL, .prepare = weights_prepare,
+             .block = weights_block,
+             .doc = "A splat map: weights from height and slope. Without children the layers are "
+                    "sand, grass, rock "
+                    "and snow, from low to high, with rock on all steep ground.",
+             .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"700\"/>\n"
+                        "<weights id=\"splat\" in=\"hills\">\n"
+                        "  <layer name=\"grass\"/>\n"
+                        "  <layer name=\"forest\" height=\"40 250\" slope=\"0 25\"/>\n"
+                        "  <layer name=\"snow\" height=\"380\"/>\n"
+                        "  <layer name=\"rock\" slope=\"35\"/>\n"
+                        "</weights>\n"
+                        "<preview in=\"hills\" weights=\"splat\" file=\"example.png\"/>");

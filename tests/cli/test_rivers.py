@@ -72,7 +72,8 @@ def test_a_shortfall_is_explained(project, how):
 
 
 def test_a_route_over_cells_asks_for_them(project):
-    assert 'route="flow"' in project.error('<perlin id="p"/> <river id="r" in="p"/> <write in="r" file="r.csv"/>')
+    assert 'route="flow"' in project.error('<perlin id="p"/> <river id="r" in="p" route="centers"/>'
+                                           '<write in="r" file="r.csv"/>')
 
 
 # ---- path and bezier-smooth ----

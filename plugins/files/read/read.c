@@ -220,7 +220,7 @@ static void read_block(const void *self, const oro_block *block)
 const oro_node_type read_node =
     ORO_NODE(reader, attrs, .name = "read", .prepare = read_prepare, .build = read_build,
              .block = read_block,
-             .doc = "Reads a heightmap, a mask or colors from a file, or from several tiles. Its "
+             .doc = "Imports a heightmap, a mask or colors from a file, or from several tiles. Its "
                     "north-west sample lies at "
                     "the world's origin, unless \"origin\" moves it or <world like> gives it a "
                     "place on Earth. Voids become sea, or are filled smoothly.",

@@ -107,7 +107,7 @@ static void write_build(void *self, oro_node *node)
 const oro_node_type write_node =
     ORO_NODE(writer, attrs, .name = "write", .prepare = write_prepare, .build = write_build,
              .doc = "Writes a heightmap, layers, a mesh, paths, points or cells to a file, whole "
-                    "or in tiles.",
+                    "or in tiles. This is how a result is saved.",
              .example = "<perlin id=\"hills\"/>\n"
                         "<write in=\"hills\" file=\"hills.png\"/>\n"
                         "<write in=\"hills\" file=\"tiles/hills_%x_%y.r16\" tile=\"513\"/>\n"

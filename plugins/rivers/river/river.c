@@ -24,9 +24,10 @@ static const oro_attr attrs[] = {
         .doc = "The site of each of `cells`, in order. Bit k of `rivers` is set if a river runs "
                "along side k (or, between centers, through it), and bit k of `coast` if land and "
                "sea meet there. The flow route has none."),
-    ORO_CHOICE(river, route, "centers", "centers edges flow",
+    ORO_CHOICE(river, route, "auto", "centers edges flow auto",
                .doc = "`centers` steps from site to site, across the plateaus; `edges` follows the "
-                      "sides of the cells; `flow` traces the true drainage, with tributaries."),
+                      "sides of the cells; `flow` traces the true drainage, with tributaries. "
+                      "`auto` is `centers` with `cells`, and `flow` without."),
     ORO_CHOICE(river, choose, "lowest", "lowest random",
                .doc = "Which neighbor a river steps to: the lowest, or any that is not higher. "
                       "The flow route has no choice."),
@@ -49,6 +50,8 @@ static const oro_attr attrs[] = {
 static void river_prepare(void *self, oro_node *node)
 {
     river *r = self;
+    if (r->route == ROUTE_AUTO)
+        r->route = node->in[RIVER_CELLS]->type ? ROUTE_CENTERS : ROUTE_FLOW;
     node->memory_advice = r->route == ROUTE_FLOW ? NULL : "give it larger cells";
     if (r->route != ROUTE_FLOW && !node->in[RIVER_CELLS]->type)
         oro_fail(node, "this route needs \"cells\": connect those of a voronoi node, as in "
