@@ -41,6 +41,21 @@ static bool note_graph(void *names, const char *name)
     return true;
 }
 
+static bool note_other(void *names, const char *name)
+{
+    if (name[0] != '.' && strchr(name, '.') && !has_graph_ending(name))
+        json_array_append_new(names, json_of_text(name));
+    return true;
+}
+
+/* What a file's field offers: all in the graph's folder but graphs. */
+void list_files(const request *asked, reply *answer)
+{
+    json_t *names = json_array();
+    os_list_folder(asked->to->folder, note_other, names);
+    json_object_set_new(answer->fields, "names", names);
+}
+
 json_t *graphs_in(const char *folder)
 {
     json_t *names = json_array();

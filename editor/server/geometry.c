@@ -34,6 +34,23 @@ static void add_points(reply *answer, const oro_point *points, int64_t count, co
         put_point(positions + 3 * i, points[i], grid);
 }
 
+/* For each point, which of the kinds it is, in the order in which they first occur. */
+static void add_kinds(reply *answer, const oro_points *points)
+{
+    enum { MOST_KINDS = 16 };
+    const char *const *names = NULL, *seen[MOST_KINDS];
+    for (int32_t f = 0; f < points->field_count; f++)
+        if (points->fields[f].type == ORO_FIELD_TEXT && strcmp(points->fields[f].name, "kind") == 0)
+            names = points->fields[f].values;
+    uint32_t *kinds = names ? add_array(answer, "kinds", points->count) : NULL, count = 0;
+    for (int64_t i = 0; kinds && i < points->count; i++) {
+        while (kinds[i] < count && strcmp(seen[kinds[i]], names[i]) != 0)
+            kinds[i]++;
+        if (kinds[i] == count && count < MOST_KINDS)
+            seen[count++] = names[i];
+    }
+}
+
 static void add_paths(reply *answer, const oro_paths *paths, const oro_grid *grid)
 {
     const int64_t count = paths->count ? paths->starts[paths->count] : 0;
@@ -132,4 +149,6 @@ void append_geometry(reply *answer, uint32_t type, const void *geometry, const o
         add_cells(answer, geometry, grid);
     else
         add_points(answer, points->points, points->count, grid);
+    if (type == ORO_POINTS)
+        add_kinds(answer, points);
 }

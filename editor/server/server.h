@@ -70,7 +70,7 @@ json_t *describe_text(const reply *answer, size_t start);
 
 /* The request's path without links; or dies if that may not be saved. */
 const char *path_for_saving(const request *asked);
-handler load_file, save_file, stamp_files;
+handler load_file, save_file, stamp_files, list_files;
 
 /* drafts.c */
 

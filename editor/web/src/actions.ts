@@ -5,10 +5,10 @@ import { factsAt, shownPort } from "./engine/check";
 import { createFile, openDocument } from "./engine/documents";
 import { addNode, fits, type Site } from "./model/adding";
 import { encode } from "./model/encoding";
-import { referenceTo, type Graph, type GraphNode } from "./model/graph";
+import { referenceTo, typesOf, type Graph, type GraphNode } from "./model/graph";
 import { group } from "./model/grouping";
-import { pointsText } from "./model/handles";
-import { portsOf, resultOf } from "./model/look";
+import { pointsText, stopsOf, valuesOfStops } from "./model/handles";
+import { mainPortOf, resultOf, resultPorts } from "./model/ground";
 import { expressionsIn, paramNamed, renameParam, type Pieces } from "./model/params";
 import { setAttribute, type Splice } from "./model/splice";
 import { Edge, isNeeded, tableOfUse, type Row, type Table } from "./model/tables";
@@ -139,7 +139,7 @@ export function togglePin(): void {
 }
 
 export function removeSelected(): void {
-  if (edit((graph) => remove(graph, selectedNodes(get())))) select([]);
+  if (edit((graph) => remove(graph, selectedNodes(get()), factsAt(get())))) select([]);
 }
 
 export function bypassSelected(): void {
@@ -254,7 +254,8 @@ export function offeredTables(state: State): Table[] {
 export function resultSite(site: Site = {}): Site {
   const state = get();
   const graph = currentGraph(state);
-  return { ...site, result: graph && portsOf(resultOf(graph, factsAt(state))) };
+  const factsOf = factsAt(state);
+  return { ...site, factsOf, result: graph && resultPorts(graph, factsOf) };
 }
 
 export function openSearch(site: Site, title: string): void {
@@ -264,7 +265,13 @@ export function openSearch(site: Site, title: string): void {
 /** After the selected node, or else at the end of the chain that makes the result. */
 export function searchAfterSelection(): void {
   const node = selectedNodes(get()).at(-1);
-  const from = node?.id && node.outputs.length ? referenceTo(node, get().port) : undefined;
+  const { port } = get();
+  const from =
+    node?.id && node.outputs.length
+      ? port
+        ? referenceTo(node, port)
+        : mainPortOf(node, factsAt(get()))
+      : undefined;
   openSearch({ from, joinsChain: true }, from ? `Add after ${from.id}` : "Add a node");
 }
 
@@ -292,10 +299,24 @@ export function startSketch(table: Table, shape: Sketch["shape"], site = resultS
 /** One that is nothing without its places is drawn first. */
 export function addChosen(table: Table, wish: Site): void {
   const graph = currentGraph(get());
-  const site = graph && fits(graph, table, wish) ? wish : { result: wish.result, values: wish.values };
+  const site = graph && fits(graph, table, wish) ? wish : { ...wish, from: undefined, into: undefined };
   const row = drawnRow(table);
-  if (row && isNeeded(row)) startSketch(table, row.handle === "line" ? "line" : "places", site);
+  const lacksStops =
+    stopsOf(table) && !site.replaces && !(graph && site.from && typesOf(graph, site.from) & Edge.points);
+  if (lacksStops) startSketch(table, "line", site);
+  else if (row && isNeeded(row)) startSketch(table, row.handle === "line" ? "line" : "places", site);
+  else if (stopsOf(table)) askForUse(place(table, site), site, "line");
   else place(table, site);
+}
+
+/** Geometry does nothing until a node reads it. */
+function askForUse(id: string | undefined, { result: ports, factsOf }: Site, shape: Sketch["shape"]): void {
+  const graph = currentGraph(get());
+  const result = graph && resultOf(graph, factsAt(get()));
+  const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;
+  const title = shape === "places" ? "What stands at these places?" : `What does this ${shape} do?`;
+  if (id)
+    set({ search: { site: { result: ports, factsOf, from: { id }, joinsChain: true, shownBy }, title } });
 }
 
 export function leastPoints({ shape }: Sketch): number {
@@ -317,7 +338,7 @@ export function finishSketch(): void {
   }
   const canClose = target.table.attributes.some((row) => row.name === "closed");
   const drawn = shape === "outline" && !canClose ? [...points, ...points.slice(0, 1)] : points;
-  const values = {
+  const values = valuesOfStops(target.table, points) ?? {
     [attribute]: pointsText(drawn),
     closed: shape === "outline" && canClose ? "true" : undefined,
   };
@@ -325,14 +346,5 @@ export function finishSketch(): void {
   const isLoose =
     !target.site.into &&
     target.table.attributes.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
-  const graph = currentGraph(get());
-  const result = graph && resultOf(graph, factsAt(get()));
-  const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;
-  if (id && isLoose)
-    set({
-      search: {
-        site: { ...target.site, from: { id }, joinsChain: true, shownBy },
-        title: shape === "places" ? "What stands at these places?" : `What does this ${shape} do?`,
-      },
-    });
+  if (isLoose) askForUse(id, target.site, shape);
 }

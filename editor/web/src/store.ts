@@ -66,6 +66,11 @@ export interface Question {
   answer: (value: string) => void | Promise<void>;
 }
 
+export interface Choice {
+  title: string;
+  options: { label: string; note?: string; help: string; choose: () => void }[];
+}
+
 export type Panel = "form" | "text" | "problems" | "build";
 
 export interface State {
@@ -108,6 +113,7 @@ export interface State {
   search?: { site: Site; title: string };
   sketch?: Sketch;
   question?: Question;
+  choice?: Choice;
   notice?: { text: string };
 }
 

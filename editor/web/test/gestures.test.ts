@@ -187,7 +187,8 @@ test("a sub-graph takes along the parameters, inputs and outputs that it needs",
 });
 
 test("a line's heights keep in step with its points", () => {
-  const [line] = handlesOf(must(graphOf(TEXT).byKey.get("l")), {
+  const graph = graphOf(TEXT);
+  const [line] = handlesOf(graph, must(graph.byKey.get("l")), {
     center: { x: 0, y: 0 },
     size: 1,
     values: new Map(),

@@ -116,7 +116,7 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
   await page.getByText("plain hills").click();
   for (const [down, use] of [
     [0.45, /sculpt ridge/],
-    [0.6, /carve grade/],
+    [0.6, /^route/],
   ] as const) {
     await session.settle();
     await session.button("Line").click();
@@ -124,6 +124,7 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
     await page.keyboard.press("Enter");
     await page.getByRole("option", { name: use }).click();
   }
+  await page.getByRole("option", { name: /carve grade/ }).click();
   await session.settle();
   await page.getByRole("tab", { name: "build" }).click();
   await page.getByRole("button", { name: /^export/ }).click();
@@ -132,7 +133,7 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
   await page.getByText(/\d files in/).waitFor();
   assert.match(
     await session.save(),
-    /<path id="path".* z=".*<sculpt id="ridge" in="hills" paths="path".*<carve id="carve" in="ridge" paths="path2".*<export id="export" in="carve" paths="path2"/s,
+    /<path id="path".* z=".*<sculpt id="ridge" in="hills" paths="path".*<route id="route" in="ridge" from=.*<carve id="carve" in="ridge" paths="route".*<export id="export" in="carve" paths="route"/s,
   );
   execFileSync(OROGRAPH, ["run", "graph.xml", "-q", "--samples", "129", "-o", "ran"], {
     cwd: session.folder,
@@ -149,7 +150,7 @@ inPage("the canvas wires, refuses, bypasses, renames and makes a sub-graph", asy
   const source = (key: string) => session.card(key).locator(".source").first();
   await session.drag(source("steps"), session.card("peak"));
   await page.getByText("That would make a cycle").waitFor();
-  await session.drag(source("hills"), session.card("steps").locator(".target").first());
+  await session.drag(source("hills"), session.card("steps"));
   await session.card("steps").click();
   await page.keyboard.press("b");
   await session.card("hills").click();
@@ -214,6 +215,25 @@ inPage("nodes are added from wires, moved, copied, and entered in the library", 
     session.read("island-mask.xml"),
     readFileSync(join(ROOT, "graphs/lib/island-mask.xml"), "utf8"),
   );
+});
+
+inPage("a mask's wire asks where it goes, and a table's rows stay as they were", async (session) => {
+  const { page } = session;
+  const layers = ["a", "b", "c"].map((name) => `<layer name="${name}"/>`).join("");
+  const nodes = `<select id="high" in="steps" height="100"/><weights id="cover" in="steps">${layers}</weights>`;
+  await session.open(GRAPH.replace("<write", `${nodes}<write`));
+  await session.button("See all nodes").click();
+  await session.drag(session.card("high").locator(".source"), session.card("cover"));
+  await page.getByRole("button", { name: /^b mask/ }).click();
+  await session.card("cover").click();
+  await page.locator(".child summary span").nth(1).click();
+  await session.button("Add layer").click();
+  await session.button("Move up").first().click();
+  const open = await page
+    .locator(".child")
+    .evaluateAll((rows) => rows.map((row) => row.hasAttribute("open")));
+  assert.deepEqual(open, [true, false, false, true]);
+  assert.match(await session.save(), /<layer name="b" mask="high"\/><layer name="a"\/>.*name="c2"/s);
 });
 
 inPage("each graph of the gallery opens, is drawn, and is saved unchanged", async (session) => {

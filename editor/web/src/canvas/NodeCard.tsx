@@ -74,10 +74,7 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
   const inputs = [
     ...card.inputs,
     ...(showsAll
-      ? node.inputs.filter(
-          (input) =>
-            !card.inputs.includes(input) && input.row.name !== "like" && input.element === node.element,
-        )
+      ? node.inputs.filter((input) => !card.inputs.includes(input) && input.row.name !== "like")
       : []),
   ];
   const outputs = [

@@ -9,6 +9,7 @@ import {
 } from "@xyflow/react";
 import { Plus, X } from "lucide-react";
 import { edit, openSearch } from "../actions";
+import { factsAt } from "../engine/check";
 import {
   outputOf,
   referenceText,
@@ -20,9 +21,11 @@ import {
   type Input,
   type Reference,
 } from "../model/graph";
-import { connect, disconnect, Refusal, whyNotConnect } from "../model/wiring";
+import { inputsMeant, kindOf } from "../model/ground";
+import { summaryOf } from "../model/tables";
+import { connect, disconnect, whyNotConnect } from "../model/wiring";
 import { Tool } from "../shell/Tool";
-import { currentGraph, get } from "../store";
+import { currentGraph, get, notify, set } from "../store";
 import { edgeClass } from "./NodeCard";
 
 export interface Ends {
@@ -84,13 +87,22 @@ export function cut(ends: Ends): void {
   });
 }
 
-/** On a card's body: its first free input that fits, or else its first that does. */
-function connectToCard(graph: Graph, from: Reference, node: GraphNode) {
+/** On a card's body: into the one input that is meant for it, or else into the one that the user chooses. */
+function connectToCard(graph: Graph, from: Reference, node: GraphNode): void {
   const offered = node.inputs.filter(({ row }) => row.name !== "like");
   const fitting = offered.filter((input) => !whyNotConnect(graph, from, node, input));
-  const input = fitting.find((each) => !each.from) ?? fitting[0] ?? offered[0];
-  if (!input) throw new Refusal("It has no inputs");
-  return connect(graph, from, node, input);
+  const meant = inputsMeant(fitting, kindOf(graph, from, factsAt(get())));
+  const ends = { source: from.id, sourceHandle: from.port, target: node.key };
+  const options = meant.map(({ key, label, row, from: old }) => ({
+    label,
+    note: old && `replaces ${referenceText(old)}`,
+    help: summaryOf(row.doc),
+    choose: () => connectEnds({ ...ends, targetHandle: key }),
+  }));
+  const input = meant[0] ?? offered[0];
+  if (options.length > 1) set({ choice: { title: `Where does ${referenceText(from)} go?`, options } });
+  else if (input) connectEnds({ ...ends, targetHandle: input.key });
+  else notify("It has no inputs");
 }
 
 /** A wire that is let go off a fitting port: on another it is refused, and on the canvas it starts a search. */
@@ -125,7 +137,7 @@ export function dropWire(
       target: other.key,
       targetHandle: toHandle.id,
     });
-  else if (other) edit(() => connectToCard(graph, from, other));
+  else if (other) connectToCard(graph, from, other);
   else openSearch({ from }, `Add a reader of ${referenceText(from)}`);
 }
 

@@ -107,6 +107,7 @@ interface Replies {
   stop: object;
   progress: Progress & { file: string };
   names: { pieces: Pieces };
+  files: { names: string[] };
 }
 
 interface Refused {

@@ -189,6 +189,13 @@ function chooseLook(): void {
   set({ wanted: { look, signature, subject, nodes } });
 }
 
+/** A pin goes with its node, however that was removed. */
+function dropLostPin(): void {
+  const { pinned } = get();
+  const graph = pinned && documentAt(get(), pinned.depth)?.graph;
+  if (pinned?.shown && !graph?.byKey.has(pinned.shown.id)) set({ pinned: undefined });
+}
+
 export function keepChecked(): void {
   let asked = 0;
   const soon = serially(async () => {
@@ -203,6 +210,7 @@ export function keepChecked(): void {
       soon();
     },
   );
+  onChange((state) => [state.checked], dropLostPin);
   onChange((state) => [state.checked], chooseLook);
   // A node that was selected as it was added is not known until the check is back.
   onChange(

@@ -15,7 +15,7 @@ export type Piece = { grid: Grid; kind: number; times?: Times } & (
   | { shape: "samples"; values: Float32Array }
   | { shape: "colors"; pixels: Uint8ClampedArray<ArrayBuffer> }
   | { shape: "paths"; positions: Float32Array; widths: Float32Array; ends: Uint32Array; flags: Uint32Array }
-  | { shape: "points"; positions: Float32Array }
+  | { shape: "points"; positions: Float32Array; kinds: Uint32Array }
   | { shape: "mesh"; positions: Float32Array; colors: Uint8Array; solid: Uint32Array; water: Uint32Array }
 );
 
@@ -57,7 +57,7 @@ export async function readPiece(lane: Lane, subject: Subject, port: string, exte
   };
   const positions = new Float32Array(...where("positions"));
   const integers = (name: string) => new Uint32Array(...where(name));
-  if (type === Edge.points) return { ...common, shape: "points", positions };
+  if (type === Edge.points) return { ...common, shape: "points", positions, kinds: integers("kinds") };
   if (type !== Edge.mesh)
     return {
       ...common,

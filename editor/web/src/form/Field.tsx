@@ -2,6 +2,7 @@
 import { PenLine, RotateCcw, Variable } from "lucide-react";
 import { useId, useState } from "react";
 import { edit } from "../actions";
+import { call, ignoreFailure } from "../engine/api";
 import { problemsOf } from "../engine/problems";
 import { referenceText, referenceTo, type Graph, type GraphNode } from "../model/graph";
 import { isExpression, makeParam } from "../model/params";
@@ -33,30 +34,28 @@ function fittingPorts({ graph, node, element, row }: FieldProps): string[] {
     .map(referenceText);
 }
 
-/** Typed, since it may be a number too; the ports that fit are offered once it has the focus. */
-function PortInput({
-  id,
-  field,
+/** Typed, since it may be a number or lie elsewhere; what fits is offered once it has the focus. */
+function OfferingInput({
+  offers,
   text,
 }: {
-  id: string;
-  field: FieldProps;
+  offers: () => Promise<string[]> | string[];
   text: React.ComponentProps<typeof TextInput>;
 }) {
-  const [ports, setPorts] = useState<string[]>([]);
+  const [offered, setOffered] = useState<string[]>([]);
   return (
     <>
       <TextInput
         {...text}
-        list={`${id}-ports`}
-        onFocus={() => setPorts(fittingPorts(field))}
+        list={`${text.id}-offers`}
+        onFocus={() => void Promise.resolve(offers()).then(setOffered, ignoreFailure)}
         onInput={({ currentTarget, nativeEvent }) =>
           (!(nativeEvent instanceof InputEvent) || nativeEvent.inputType === "insertReplacementText") &&
           text.onCommit(currentTarget.value)
         }
       />
-      <datalist id={`${id}-ports`}>
-        {ports.map((each) => (
+      <datalist id={`${text.id}-offers`}>
+        {offered.map((each) => (
           <option key={each} value={each} />
         ))}
       </datalist>
@@ -116,7 +115,14 @@ function Control({
   };
   switch (row.role) {
     case "input":
-      return <PortInput id={id} field={field} text={text} />;
+      return <OfferingInput offers={() => fittingPorts(field)} text={text} />;
+    case "file":
+      return (
+        <OfferingInput
+          offers={async () => (await call("files")).names.sort()}
+          text={{ ...text, placeholder: preset ?? "a file beside the graph" }}
+        />
+      );
     case "bool":
     case "choice":
       return (

@@ -3,19 +3,24 @@ import { ArrowUp, LogIn, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { edit, enter, renameNode, renameParameter, select, tell } from "../actions";
 import { edgeClass } from "../canvas/NodeCard";
+import { factsAt } from "../engine/check";
+import { problemsOf } from "../engine/problems";
 import { addChild, swapElements } from "../model/adding";
 import { titleOf, type Graph, type GraphNode } from "../model/graph";
+import type { Grid } from "../model/look";
 import { addParam, paramsUsedBy, rowOfParam } from "../model/params";
-import { insertChild, removeElement } from "../model/splice";
+import { insertChild, removeElement, type Splice } from "../model/splice";
 import { summaryOf, type Row } from "../model/tables";
 import { valueOf, type Element } from "../model/xml";
 import { ProblemList } from "../shell/Problems";
 import { Tool } from "../shell/Tool";
-import { currentGraph, documentAt, useStore } from "../store";
+import { currentGraph, documentAt, get, useStore } from "../store";
 import { TextInput } from "./controls";
 import { Field } from "./Field";
 
 const MOST_FOUND = 40;
+/** So many start shut. */
+const MANY_CHILDREN = 3;
 
 function isValue({ role, name }: Row): boolean {
   return role !== "output" && role !== "elements" && name !== "id";
@@ -24,8 +29,16 @@ function isValue({ role, name }: Row): boolean {
 function Param({ graph, param, isDeclared }: { graph: Graph; param: Element; isDeclared?: boolean }) {
   const name = valueOf(param, "name") ?? "";
   const rows = useStore((state) => state.tables.keywords.get("param")?.attributes);
-  const defined = useStore((state) => (state.trail.length === 1 ? state.start?.defines[name] : undefined));
-  const fixed = defined === undefined ? undefined : { value: defined, why: "Set by -D on the command line." };
+  const state = useStore();
+  const use = documentAt(state, -2)?.graph?.byKey.get(state.trail.at(-1)?.use ?? "");
+  const [value, why] =
+    state.trail.length === 1
+      ? [state.start?.defines[name], "Set by -D on the command line."]
+      : [
+          valueOf(use?.element, name),
+          `Set by "${use?.key}", which uses this graph; go back out to change it.`,
+        ];
+  const fixed = value === undefined ? undefined : { value, why };
   return (
     <>
       <Field graph={graph} element={param} row={rowOfParam(param)} label={name} fixed={fixed} />
@@ -100,9 +113,26 @@ function Finder({ graph }: { graph: Graph }) {
   );
 }
 
+/** A world that is like a survey, or that gives other numbers, has not the table's defaults. */
+function withFoundDefault(row: Row, grid: Grid | undefined): Row {
+  if (!grid) return row;
+  const { width, height, spacing, x, y } = grid;
+  const found: Record<string, number[] | undefined> = {
+    size: [(width - 1) * spacing],
+    samples: width === height ? [width] : [width, height],
+    spacing: [spacing],
+    origin: [x, y],
+  };
+  return {
+    ...row,
+    default: found[row.name]?.map((each) => Number(each.toPrecision(9))).join(" ") ?? row.default,
+  };
+}
+
 function WorldForm({ graph }: { graph: Graph }) {
-  const { tables, start, trail } = useStore();
+  const { tables, start, trail, checked } = useStore();
   const { world } = graph;
+  const rows = tables.keywords.get("world")?.attributes ?? [];
   const fixedBy = (name: string) => {
     const value = name === "seed" ? start?.seed : name === "samples" ? start?.samples : null;
     return value ? { value, why: `Set by --${name} on the command line.` } : undefined;
@@ -138,9 +168,9 @@ function WorldForm({ graph }: { graph: Graph }) {
             )}
           </h3>
           {world &&
-            tables.keywords
-              .get("world")
-              ?.attributes.map((row) => (
+            rows
+              .map((row) => (valueOf(world, row.name) ? row : withFoundDefault(row, checked?.world)))
+              .map((row) => (
                 <Field key={row.name} graph={graph} element={world} row={row} fixed={fixedBy(row.name)} />
               ))}
         </>
@@ -152,18 +182,34 @@ function WorldForm({ graph }: { graph: Graph }) {
 
 function Children({ graph, node, row }: { graph: Graph; node: GraphNode; row: Row }) {
   const children = node.element.children.filter(({ name }) => name === row.name);
+  const problems = useStore(problemsOf);
+  // Which are open, in their order. This follows each gesture, so that a row stays as it was.
+  const [opened, setOpened] = useState(() => children.map(() => children.length < MANY_CHILDREN));
+  const open = children.map((_, i) => opened[i] ?? true);
+  const change = (gesture: (now: Graph) => Splice[], after: boolean[]) => edit(gesture) && setOpened(after);
   return (
     <>
       <h3 title={row.doc}>
         {row.name}{" "}
-        <Tool icon={Plus} label={`Add ${row.name}`} onClick={() => edit(() => addChild(graph, node, row))} />
+        <Tool
+          icon={Plus}
+          label={`Add ${row.name}`}
+          onClick={() => change(() => addChild(graph, node, row, factsAt(get())), [...open, true])}
+        />
       </h3>
       {children.map((child, i) => {
         const before = children[i - 1];
         const color = valueOf(child, "color") ?? "";
+        const isWrong = problems.some(({ element }) => element === child);
+        const toggle = (event: React.MouseEvent) => {
+          event.preventDefault();
+          if (!(event.target instanceof globalThis.Element && event.target.closest("button")))
+            setOpened(open.map((each, k) => each !== (k === i)));
+        };
+        const swapped = open.map((each, k) => (k === i ? open[i - 1] : k === i - 1 ? open[i] : each) ?? each);
         return (
-          <details key={i} className="child" open={children.length < 3 || undefined}>
-            <summary>
+          <details key={i} className={`child ${isWrong ? "wrong" : ""}`} open={open[i] || isWrong}>
+            <summary onClick={toggle}>
               {/^#[\da-f]+$/i.test(color) && <i style={{ background: color }} />}
               <span>
                 {child.attributes
@@ -175,13 +221,18 @@ function Children({ graph, node, row }: { graph: Graph; node: GraphNode; row: Ro
                 <Tool
                   icon={ArrowUp}
                   label="Move up"
-                  onClick={() => edit(() => swapElements(graph, before, child))}
+                  onClick={() => change(() => swapElements(graph, before, child), swapped)}
                 />
               )}
               <Tool
                 icon={Trash2}
                 label={`Delete this ${row.name}`}
-                onClick={() => edit(({ text }) => [removeElement(text, child)])}
+                onClick={() =>
+                  change(
+                    ({ text }) => [removeElement(text, child)],
+                    open.filter((_, k) => k !== i),
+                  )
+                }
               />
             </summary>
             {row.attributes?.map((each) => (
@@ -231,7 +282,10 @@ function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
         </details>
       )}
       <ProblemList
-        only={({ key, attribute }) => key === node.key && !rows.some(({ name }) => name === attribute)}
+        only={(each) =>
+          each.key === node.key &&
+          !(each.element === element && rows.some(({ name }) => name === each.attribute))
+        }
       />
       {outputs.length > 1 && (
         <div className="outputs" role="group" aria-label="Output to show">

@@ -1,6 +1,6 @@
 // The controls of a form.
 import { useRef, useState } from "react";
-import { shareOf, sliderOf, valueAt } from "../model/slider";
+import { shareOf, sliderOf, valueAt, widened } from "../model/slider";
 import type { Row } from "../model/tables";
 import { useStore } from "../store";
 import { Drag } from "../text/editor";
@@ -58,8 +58,13 @@ export function Slider({
   // The range stays as it was when the form opened, or it would run away under the pointer.
   const [typical] = useState(usual || value || 0);
   const drag = useRef<Drag>(undefined);
-  const slider = sliderOf(row, typical, size);
-  const share = shareOf(slider, Number.isFinite(value) ? value : slider.low);
+  const [farthest, setFarthest] = useState(value);
+  const kept = widened(sliderOf(row, typical, size), farthest);
+  const slider = widened(kept, value);
+  if (slider !== kept) setFarthest(value);
+  // Only the node knows an automatic default, so the slider waits in the middle.
+  const isAutomatic = !Number.isFinite(value);
+  const share = isAutomatic ? 0.5 : shareOf(slider, value);
   const onKeyDown = (event: React.KeyboardEvent) => {
     const direction = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
     if (!direction) return;
@@ -73,11 +78,12 @@ export function Slider({
     <input
       type="range"
       aria-label={`${label} slider`}
-      aria-valuetext={String(value)}
+      className={isAutomatic ? "automatic" : undefined}
+      aria-valuetext={isAutomatic ? "automatic" : String(value)}
       min={0}
       max={SLIDER_STEPS}
       value={share * SLIDER_STEPS}
-      style={{ backgroundSize: `${100 * share}% 3px, 100% 3px` }}
+      style={{ backgroundSize: `${isAutomatic ? 0 : 100 * share}% 3px, 100% 3px` }}
       onPointerDown={() => (drag.current = new Drag())}
       onPointerUp={() => (drag.current = undefined)}
       onKeyDown={onKeyDown}

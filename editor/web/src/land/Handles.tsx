@@ -1,8 +1,19 @@
 // The selected node's places, lines, radii and directions, drawn over the land.
 import type { KeyboardEvent, PointerEvent } from "react";
 import { edit } from "../actions";
+import { factsAt } from "../engine/check";
 import type { Graph, Point } from "../model/graph";
-import { handlesOf, pointsText, roundedTo, withPoint, type Handle, type ListHandle } from "../model/handles";
+import {
+  canLosePoint,
+  handlesOf,
+  movePlace,
+  pointsText,
+  roundedTo,
+  withPoint,
+  type Handle,
+  type ListHandle,
+  type Surroundings,
+} from "../model/handles";
 import { setAttributes, type Values } from "../model/splice";
 import { currentGraph, get, notify, useStore, valuesAt, type State } from "../store";
 import { Drag } from "../text/editor";
@@ -14,21 +25,20 @@ const CIRCLE_POINTS = 96;
 /** A longer list came from a program, and is shown without grips. */
 const MOST_GRIPS = 400;
 
+function surroundings(state: State): Surroundings {
+  const own = factsAt(state)({ id: state.selection[0] ?? "" })?.grid;
+  const { x = 0, y = 0, width = 1, height = 1, spacing = 0 } = own ?? state.checked?.world ?? {};
+  const [across, down] = [(width - 1) * spacing, (height - 1) * spacing];
+  return {
+    center: { x: x + across / 2, y: y + down / 2 },
+    size: Math.min(across, down),
+    values: valuesAt(state),
+  };
+}
+
 function handlesNow(state: State, graph: Graph | undefined): Handle[] {
   const node = state.selection.length === 1 ? graph?.byKey.get(state.selection[0] ?? "") : undefined;
-  const world = state.checked?.world;
-  if (!graph || !node || !world) return [];
-  const [width, height] = [(world.width - 1) * world.spacing, (world.height - 1) * world.spacing];
-  const center = { x: world.x + width / 2, y: world.y + height / 2 };
-  const around = { center, size: Math.min(width, height), values: valuesAt(state) };
-  // A node that follows a drawn shape lets that be dragged too.
-  const sources = node.outputs.length
-    ? node.inputs.flatMap(({ from }) => graph.byKey.get(from?.id ?? "") ?? [])
-    : [];
-  return [
-    ...handlesOf(node, around),
-    ...sources.flatMap((each) => handlesOf(each, around)).filter((each) => "points" in each),
-  ];
+  return graph && node && state.checked ? handlesOf(graph, node, surroundings(state)) : [];
 }
 
 /** The text has changed since the handle was drawn, so it is found again by its number. */
@@ -36,6 +46,13 @@ function change(number: number, values: Values, drag?: Drag): void {
   edit((graph) => {
     const handle = handlesNow(get(), graph)[number];
     return handle && !handle.isLocked ? setAttributes(graph.text, handle.element, values) : [];
+  }, drag);
+}
+
+function moveTo(number: number, to: Point, drag?: Drag): void {
+  edit((graph) => {
+    const handle = handlesNow(get(), graph)[number];
+    return handle && !handle.isLocked ? movePlace(graph, handle, to, surroundings(get())) : [];
   }, drag);
 }
 
@@ -85,24 +102,22 @@ interface GripProps {
   label: string;
   shape?: "point" | "minor" | "ghost";
   isLocked?: boolean;
-  followsGround?: boolean;
   onMove: (to: Point, drag?: Drag) => void;
   onRemove?: () => void;
 }
 
-function Grip({ terrain, at, label, shape = "point", isLocked, followsGround, onMove, onRemove }: GripProps) {
+function Grip({ terrain, at, label, shape = "point", isLocked, onMove, onRemove }: GripProps) {
   const pixel = camera.project(terrain, at);
   const press = (event: PointerEvent) => {
     if (event.button !== 0) return;
     event.stopPropagation();
     if (isLocked) return notify(`An expression sets ${label}; change that in the form`);
     const drag = new Drag();
-    // The land changes under a handle that shapes it, so that one moves in a level plane.
-    const level = followsGround ? undefined : terrain.surfaceAt(at);
+    // The land changes under a handle that shapes it, so the drag keeps to the ground that it began on.
     follow(
       event,
       (now) => {
-        const to = placeUnder(now, level);
+        const to = placeUnder(now, terrain);
         if (to) onMove(rounded(to), drag);
       },
       { onCancel: drag.cancel },
@@ -194,7 +209,6 @@ function HeightGrip({
 
 function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: ListHandle; number: number }) {
   const { points, row, isLocked, kind, isClosed } = handle;
-  const canRemove = 2 * (points.length - 1) >= Math.max(row.min_count ?? 0, isClosed ? 6 : 2);
   const line = kind !== "line" ? [] : isClosed ? [...points, ...points.slice(0, 1)] : points;
   const gripped = points.length <= MOST_GRIPS ? points : [];
   return (
@@ -211,7 +225,6 @@ function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: List
               at={between(points[i] ?? to, to, 0.5)}
               label="drag to add a point"
               shape="ghost"
-              followsGround
               onMove={(at, drag) => change(number, withPoint(handle, i, at), drag)}
             />
           ))}
@@ -221,12 +234,11 @@ function ListGrips({ terrain, handle, number }: { terrain: Terrain; handle: List
           terrain={terrain}
           at={at}
           label={`${row.name} ${i + 1}`}
-          followsGround
           isLocked={isLocked}
           onMove={(to, drag) =>
             change(number, { [row.name]: pointsText(points.map((each) => (each === at ? to : each))) }, drag)
           }
-          onRemove={canRemove ? () => change(number, withPoint(handle, i)) : undefined}
+          onRemove={canLosePoint(handle) ? () => change(number, withPoint(handle, i)) : undefined}
         />
       ))}
       {handle.heights &&
@@ -248,9 +260,7 @@ function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Hand
         {...common}
         at={handle.at}
         label={`${row.name}, ${handle.yRow.name}`}
-        onMove={({ x, y }, drag) =>
-          change(number, { [row.name]: String(x), [handle.yRow.name]: String(y) }, drag)
-        }
+        onMove={(to, drag) => moveTo(number, to, drag)}
       />
     );
   const { center, value } = handle;

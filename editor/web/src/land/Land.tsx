@@ -1,5 +1,15 @@
 // The land, with its tools and what the cursor reads.
-import { Footprints, Map as MapIcon, MapPin, Maximize, Pentagon, Pin, Rotate3d, Spline } from "lucide-react";
+import {
+  Footprints,
+  Map as MapIcon,
+  MapPin,
+  Maximize,
+  Navigation2,
+  Pentagon,
+  Pin,
+  Rotate3d,
+  Spline,
+} from "lucide-react";
 import { useEffect, useRef, useState, type PointerEvent } from "react";
 import { drawnRow, finishSketch, leastPoints, offeredTables, startSketch, togglePin } from "../actions";
 import { shownPort } from "../engine/check";
@@ -54,6 +64,15 @@ function Sketched({ terrain, sketch, cursor }: { terrain: Terrain; sketch: Sketc
   );
 }
 
+function Compass() {
+  useView((view) => view.moves);
+  return (
+    <span className="compass" style={{ rotate: `${camera.mode === "map" ? 0 : -camera.heading}deg` }}>
+      <Tool icon={Navigation2} label="Face north" onClick={() => moveCamera(() => (camera.heading = 0))} />
+    </span>
+  );
+}
+
 function Tools() {
   const shape = useStore((state) => state.sketch?.shape);
   return (
@@ -81,6 +100,7 @@ function Tools() {
           onClick={() => (setMode("walk"), document.querySelector<HTMLElement>(".land")?.focus())}
         />
         <Tool icon={Maximize} label="See all" keys="F" onClick={frameAll} />
+        <Compass />
       </div>
       <div className="floating" role="toolbar" aria-label="Draw">
         <Tool
@@ -146,6 +166,7 @@ function Status() {
 function Readout({ terrain, at }: { terrain: Terrain; at: Point }) {
   const step = Math.min(terrain.picture.look.grid.spacing / 2, 1);
   const relief = Math.min((terrain.high - terrain.low) / 1000 || 1, 0.1);
+  const selected = terrain.selectedAt(at);
   return (
     <output className="land-readout floating">
       <span>
@@ -160,6 +181,11 @@ function Readout({ terrain, at }: { terrain: Terrain; at: Point }) {
       <span>
         slope <b>{Math.round(terrain.slopeAt(at))}°</b>
       </span>
+      {selected !== undefined && (
+        <span>
+          value <b>{Number(selected.toPrecision(3))}</b>
+        </span>
+      )}
     </output>
   );
 }

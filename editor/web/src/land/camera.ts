@@ -1,5 +1,5 @@
 // Where the land is seen from: around a place, from straight above, or from eye level.
-import { Box3, MathUtils, PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
+import { Box3, MathUtils, PerspectiveCamera, Raycaster, Vector2, Vector3 } from "three";
 import type { Point } from "../model/graph";
 import type { Grid } from "../model/look";
 import { floorOf, SEA_REACH } from "./surface";
@@ -141,13 +141,11 @@ export class Camera {
     };
   }
 
-  /** The place under a pixel: on the surface, or on a level plane at that height. */
-  pick(terrain: Terrain, { x, y }: Point, level?: number): Point | undefined {
+  /** The place under a pixel. */
+  pick(terrain: Terrain, { x, y }: Point): Point | undefined {
     const caster = new Raycaster();
     caster.setFromCamera(new Vector2((2 * x) / this.pixels.x - 1, 1 - (2 * y) / this.pixels.y), this.lens);
-    if (level === undefined || this.mode === "walk") return terrain.hit(caster.ray);
-    const found = caster.ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -level), new Vector3());
-    return found ? terrain.onMap(found) : undefined;
+    return terrain.hit(caster.ray);
   }
 
   /** Whether a hill stands before a place. */

@@ -29,10 +29,12 @@ interface Pointer {
   clientY: number;
 }
 
-export function placeUnder({ clientX, clientY }: Pointer, level?: number): Point | undefined {
-  const { terrain } = useView.getState();
+export function placeUnder(
+  { clientX, clientY }: Pointer,
+  terrain = useView.getState().terrain,
+): Point | undefined {
   const box = document.querySelector(".land canvas")?.getBoundingClientRect();
-  return terrain && box && camera.pick(terrain, { x: clientX - box.left, y: clientY - box.top }, level);
+  return terrain && box && camera.pick(terrain, { x: clientX - box.left, y: clientY - box.top });
 }
 
 /** No finer than the pointer can aim. */

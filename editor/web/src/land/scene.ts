@@ -10,6 +10,10 @@ import { buildSurface, floorOf, geometryOf } from "./surface";
 import type { Terrain } from "./terrain";
 import vertexShader from "./vertex.glsl";
 
+const LARGEST_PROP_PIXELS = 5;
+/** Of the kinds of points, in their order. */
+const KIND_COLORS = ["#3f7a3a", "#b9b4ab", "#d9603f", "#e3c04f", "#5b8fd1", "#b07ac9"];
+
 type Uniforms = Record<string, three.IUniform>;
 type Variant = "GROUND" | "SKY" | "DOTS" | "WALLS" | "WATER" | "SOLID";
 type Color = [number, number, number];
@@ -188,18 +192,16 @@ export class Scene {
           x: (positions[i] ?? 0) + terrain.grid.x,
           y: (positions[i + 2] ?? 0) + terrain.grid.y,
         });
-      const dotSize =
-        three.MathUtils.clamp(240 / Math.sqrt(positions.length + 1), 2.5, 10) * devicePixelRatio;
-      const dotColor = [
-        ...new three.Color().setStyle((color ?? "#fff").slice(0, 7), three.LinearSRGBColorSpace),
-        1,
-      ];
-      return [
-        new three.Points(
-          geometryOf(positions),
-          this.material("DOTS", { dotSize, dotColor, nearer: terrain.size / 100 }, `DOTS ${color}`),
+      const kinds = [...new Set(piece.kinds)];
+      if (kinds.length < 2) return [this.dots(terrain, positions, color ?? "#fff")];
+      return kinds.map((kind) =>
+        this.dots(
+          terrain,
+          positions.filter((_, i) => piece.kinds[Math.floor(i / 3)] === kind),
+          KIND_COLORS[kind % KIND_COLORS.length] ?? "#fff",
+          LARGEST_PROP_PIXELS,
         ),
-      ];
+      );
     }
     const water = this.material("WATER", { nearer: terrain.size / this.cells() });
     const solid = geometryOf(positions, piece.solid).setAttribute(
@@ -210,6 +212,16 @@ export class Scene {
       new three.Mesh(geometryOf(positions, piece.water), water),
       new three.Mesh(solid, isSelected || piece.colors.some(Boolean) ? this.material("SOLID") : water),
     ];
+  }
+
+  private dots(terrain: Terrain, positions: Float32Array, color: string, largest = 10): three.Points {
+    const dotSize =
+      three.MathUtils.clamp(240 / Math.sqrt(positions.length + 1), 2.5, largest) * devicePixelRatio;
+    const dotColor = [...new three.Color().setStyle(color.slice(0, 7), three.LinearSRGBColorSpace), 1];
+    return new three.Points(
+      geometryOf(positions),
+      this.material("DOTS", { dotSize, dotColor, nearer: terrain.size / 100 }, `DOTS ${color}`),
+    );
   }
 
   private cells(): number {

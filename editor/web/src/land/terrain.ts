@@ -29,6 +29,16 @@ export function interpolated(
   return north + (south - north) * t;
 }
 
+function sampled({ grid, values }: Samples, { x, y }: Point): number {
+  return interpolated(
+    values,
+    grid.width,
+    grid.height,
+    (x - grid.x) / grid.spacing,
+    (y - grid.y) / grid.spacing,
+  );
+}
+
 function edgeOf({ grid: { width, height }, values }: Samples): Float32Array {
   const sides = Array.from(
     { length: 2 * height },
@@ -70,14 +80,13 @@ export class Terrain {
   }
 
   heightAt(at: Point): number {
-    const { grid, values } = this.samplesAt(at);
-    return interpolated(
-      values,
-      grid.width,
-      grid.height,
-      (at.x - grid.x) / grid.spacing,
-      (at.y - grid.y) / grid.spacing,
-    );
+    return sampled(this.samplesAt(at), at);
+  }
+
+  /** Of the mask or measure that is selected, if one is. */
+  selectedAt(at: Point): number | undefined {
+    const piece = this.picture.overlays.find(({ isSelected }) => isSelected)?.piece;
+    return piece?.shape === "samples" ? sampled(piece, at) : undefined;
   }
 
   /** In degrees. */

@@ -1,23 +1,31 @@
 // Adding a node, wired so that it does something at once.
 import {
+  readGraph,
   referenceText,
+  referenceTo,
   typesOf,
   upstreamOf,
+  wiresOf,
   type Graph,
   type GraphNode,
   type Input,
   type Reference,
 } from "./graph";
+import { isMeantFor, kindOf, NO_FACTS, type ResultPort } from "./ground";
+import type { FactsOf } from "./look";
 import {
+  applied,
+  difference,
   elementText,
   insertChild,
+  removeElement,
   setAttribute,
   setAttributes,
-  unindented,
   type Splice,
   type Values,
 } from "./splice";
-import { Edge, isNeeded, keepsKind, type Row, type Table } from "./tables";
+import { childValues, firstChildren, firstValues } from "./starting";
+import { Edge, filteredOutput, isNeeded, type Row, type Table } from "./tables";
 import { freeName, redirect } from "./wiring";
 import { parse, valueOf, type Element } from "./xml";
 
@@ -30,7 +38,10 @@ export interface Site {
   /** Whether it takes the place of the ground that it changes, for all who read that. */
   joinsChain?: boolean;
   /** The ports of the result, which feed the inputs that it needs; the heights come first. */
-  result?: readonly Reference[];
+  result?: readonly ResultPort[];
+  factsOf?: FactsOf;
+  /** A drawn shape that has only lent it its points, and goes. */
+  replaces?: string;
   values?: Values;
   /** What to call it, if not by its type. */
   name?: string;
@@ -45,9 +56,16 @@ function inputRows(table: Table): Row[] {
 }
 
 /** An input that must be connected is preferred to an earlier one that need not be. */
-export function inputFor(table: Table, types: number): Row | undefined {
-  const fitting = inputRows(table).filter((row) => row.types & types);
+export function inputFor(table: Table, types: number, kind?: Row["kind"]): Row | undefined {
+  const fitting = inputRows(table).filter((row) => row.types & types && isMeantFor(row, kind));
+  // What shapes the ground takes a mask as the place where it acts.
+  const mask = table.attributes.find((row) => row.common && row.name === "mask");
+  if (mask && kind === "mask" && inputRows(table)[0]?.kind === "ground") return mask;
   return fitting.find(isNeeded) ?? fitting[0];
+}
+
+function entryFor(graph: Graph, table: Table, { from, factsOf = NO_FACTS }: Site): Row | undefined {
+  return from && inputFor(table, typesOf(graph, from), kindOf(graph, from, factsOf));
 }
 
 /** A sub-graph may give a mask before its heights. */
@@ -56,66 +74,29 @@ export function outputFor(table: Table, types: number): Row | undefined {
   return fitting.find(({ name }) => types === Edge.heightmap && name === "height") ?? fitting[0];
 }
 
-export function fits(graph: Graph, table: Table, { from, into }: Site): boolean {
-  return (
-    (!from || !!inputFor(table, typesOf(graph, from))) && (!into || !!outputFor(table, into.input.row.types))
-  );
+export function fits(graph: Graph, table: Table, site: Site): boolean {
+  const { from, into } = site;
+  return (!from || !!entryFor(graph, table, site)) && (!into || !!outputFor(table, into.input.row.types));
 }
 
-export function exampleOf(table: Table): { text: string; element?: Element; others: Element[] } {
-  const { text, root } = parse(table.example ?? "");
-  return {
-    text,
-    element: root?.children.find((each) => each.name === table.name),
-    others: root?.children ?? [],
-  };
-}
-
-/** What a row that must be given starts with. */
-function firstValue(row: Row, example: Element | undefined): string {
-  const shown = valueOf(example, row.name);
-  if (shown !== undefined && !shown.includes("{")) return shown;
-  if (row.role === "choice") return row.choices?.[0] ?? "";
-  if (row.role === "color") return "#808080";
-  return row.role === "number" || row.role === "integer"
-    ? (row.min ?? String(Number(row.above ?? -1) + 1))
-    : "";
-}
-
-function neededValues(rows: readonly Row[], example: Element | undefined): Values {
-  const needed = rows.filter((row) => isNeeded(row) && !["input", "output", "elements"].includes(row.role));
-  return Object.fromEntries(needed.map((row) => [row.name, firstValue(row, example)]));
-}
-
-/** The example's children, but for those that read its other nodes. */
-function firstChildren(table: Table): string[] {
-  const { text, element } = exampleOf(table);
-  return (element?.children ?? [])
-    .filter((child) => {
-      const row = table.attributes.find((each) => each.name === child.name);
-      return (
-        row?.min_count && !row.attributes?.some((each) => each.role === "input" && valueOf(child, each.name))
-      );
-    })
-    .map((child) => unindented(text, child));
-}
-
-function wireInputs(graph: Graph, table: Table, { from, into, result = [] }: Site): Map<Row, Reference> {
+function wireInputs(graph: Graph, table: Table, site: Site): Map<Row, Reference> {
+  const { from, into, result = [], factsOf = NO_FACTS } = site;
   const wired = new Map<Row, Reference>();
-  const entry = from && inputFor(table, typesOf(graph, from));
+  const entry = entryFor(graph, table, site);
   if (from && entry) wired.set(entry, from);
   const isWriter = !outputFor(table, Edge.any);
-  const free = new Set(result.filter(({ id }) => !into || !upstreamOf(graph, [id]).has(into.node.key)));
+  const free = result.filter(({ id }) => !into || !upstreamOf(graph, [id]).has(into.node.key));
   for (const [i, row] of inputRows(table).entries()) {
-    // A writer is given all of the result; others get the ground, and what they cannot do without.
-    if (
-      wired.has(row) ||
-      !(isNeeded(row) || (!into && (i === 0 || (isWriter && !(row.types & Edge.heightmap)))))
-    )
-      continue;
-    const offered = [...free].find((each) => typesOf(graph, each) & row.types);
-    if (offered) wired.set(row, offered);
-    if (offered && isWriter) free.delete(offered);
+    const fitting = free.filter((each) => typesOf(graph, each) & row.types);
+    const meant = fitting.filter((each) => isMeantFor(row, kindOf(graph, each, factsOf)));
+    // A writer is given all of the result; others get the ground, its masks, and what they cannot do without.
+    const isItsLike = ({ readAs }: ResultPort) =>
+      readAs === row.name || (isWriter && row.types === Edge.points);
+    const isWanted = isNeeded(row) || (!into && i === 0);
+    const offered = isWanted
+      ? (meant[0] ?? fitting[0])
+      : (isWriter || row.kind === "mask") && meant.find(isItsLike);
+    if (offered && !wired.has(row)) wired.set(row, offered);
   }
   return wired;
 }
@@ -123,11 +104,12 @@ function wireInputs(graph: Graph, table: Table, { from, into, result = [] }: Sit
 /** The port whose place the new node takes, if it is a filter. */
 function replacedPort(graph: Graph, table: Table, wired: Map<Row, Reference>): Reference | undefined {
   const [main] = inputRows(table);
-  const output = outputFor(table, Edge.any);
   const from = main && wired.get(main);
-  // A sub-graph does not say what kind its outputs are of, so its word is taken.
-  const isFilter = table.family === "sub-graph" ? output?.name === "height" : output && keepsKind(output);
-  return from && output && isFilter && output.types & typesOf(graph, from) ? from : undefined;
+  return from && (filteredOutput(table)?.types ?? 0) & main.types & typesOf(graph, from) ? from : undefined;
+}
+
+function portOf(id: string, table: Table, output: Row | undefined): Reference {
+  return { id, port: output === outputFor(table, Edge.any) ? undefined : output?.name };
 }
 
 function newId(graph: Graph, wish: string): string {
@@ -163,17 +145,24 @@ function showOn(graph: Graph, writer: GraphNode, from: Reference): Splice[] {
     : [];
 }
 
-export function addNode(graph: Graph, table: Table, site: Site): { splices: Splice[]; id: string } {
+export interface Added {
+  splices: Splice[];
+  id: string;
+}
+
+function insertNode(graph: Graph, table: Table, site: Site): Added & { replaced?: Reference } {
   const id = newId(graph, site.name ?? table.name);
   const isUse = table.family === "sub-graph";
   const wired = wireInputs(graph, table, site);
   const values: Values = isUse ? { id, graph: table.name } : { id };
-  for (const row of inputRows(table)) {
+  for (const row of table.attributes) {
     const from = wired.get(row);
-    values[row.name] = from && referenceText(from);
+    if (from) values[row.name] = referenceText(from);
   }
-  for (const [name, value] of Object.entries(neededValues(table.attributes, exampleOf(table).element)))
-    values[name] ??= value?.replace(/^example(?=[.-])/, id);
+  const [main] = inputRows(table);
+  const read = main && wired.get(main);
+  for (const [name, value] of Object.entries(firstValues(graph, table, id, read && typesOf(graph, read))))
+    values[name] ??= value;
   const written = elementText(
     isUse ? "use" : table.name,
     { ...values, ...site.values },
@@ -182,10 +171,10 @@ export function addNode(graph: Graph, table: Table, site: Site): { splices: Spli
 
   const sources = new Set([...wired.values()].map((each) => each.id));
   const before = site.into && graph.root.children[graph.root.children.indexOf(site.into.node.element) - 1];
-  const after = outputFor(table, Edge.any)
+  const sibling = outputFor(table, Edge.any)
     ? (graph.nodes.findLast((node) => sources.has(node.key))?.element ?? before)
     : undefined;
-  const splices = [insertChild(graph.text, graph.root, after ?? graph.root.children.at(-1), written)];
+  const splices = [insertChild(graph.text, graph.root, sibling ?? graph.root.children.at(-1), written)];
 
   const source = graph.byKey.get(site.from?.id ?? "")?.element;
   if (source) splices.push(...setAttributes(graph.text, source, site.sourceValues ?? {}));
@@ -196,32 +185,55 @@ export function addNode(graph: Graph, table: Table, site: Site): { splices: Spli
   const replaced = site.joinsChain ? replacedPort(graph, table, wired) : undefined;
   if (site.into) {
     const { element, row } = site.into.input;
-    const output = outputFor(table, row.types);
-    const port = output === outputFor(table, Edge.any) ? undefined : output?.name;
-    splices.push(...setAttribute(graph.text, element, row.name, referenceText({ id, port })));
+    const port = portOf(id, table, outputFor(table, row.types));
+    splices.push(...setAttribute(graph.text, element, row.name, referenceText(port)));
   } else if (replaced) {
-    splices.push(...redirect(graph, replaced, { id }, upstreamOf(graph, sources)));
+    const port = portOf(id, table, filteredOutput(table));
+    splices.push(...redirect(graph, replaced, port, upstreamOf(graph, sources)));
   }
-  return { splices, id };
+  return { splices, id, replaced };
+}
+
+function after(graph: Graph, splices: readonly Splice[]): Graph {
+  const { text, root } = parse(applied(graph.text, splices));
+  return readGraph(text, root ?? graph.root, graph.tables);
+}
+
+/** A generator's own mesh knows nothing of a filter after its heights, so its readers get one of those. */
+function withFreshMesh(graph: Graph, source: string, filter: string, { result = [] }: Site): Graph {
+  const [generator, added] = [graph.byKey.get(source), graph.byKey.get(filter)];
+  const isGenerator = generator?.element.name !== "use" && !generator?.inputs[0]?.row.kind;
+  const stale = wiresOf(graph).find(({ from }) => from.id === source && typesOf(graph, from) === Edge.mesh);
+  const mesher = [...graph.tables.types.values()].find(
+    (table) => inputRows(table)[0]?.kind === "ground" && outputFor(table, Edge.any)?.types === Edge.mesh,
+  );
+  if (!isGenerator || !stale || !mesher || !added) return graph;
+  const colors = result.filter((each) => typesOf(graph, each) === Edge.layers);
+  const { splices, id } = insertNode(graph, mesher, {
+    from: referenceTo(added, filteredOutput(added.table)?.name),
+    values: Object.fromEntries(
+      inputRows(mesher).flatMap(({ name }) =>
+        colors.filter(({ readAs }) => readAs === name).map((each) => [name, referenceText(each)]),
+      ),
+    ),
+  });
+  return after(graph, [...splices, ...redirect(graph, stale.from, { id }, new Set())]);
+}
+
+export function addNode(graph: Graph, table: Table, site: Site): Added {
+  const lender = graph.byKey.get(site.replaces ?? "");
+  const start = lender ? after(graph, [removeElement(graph.text, lender.element)]) : graph;
+  const { splices, id, replaced } = insertNode(start, table, site);
+  const added = after(start, splices);
+  const end = replaced ? withFreshMesh(added, replaced.id, id, site) : added;
+  return { splices: start === graph && end === added ? splices : [difference(graph.text, end.text)], id };
 }
 
 /** Like the last of its kind, or else like the example's. */
-export function addChild(graph: Graph, node: GraphNode, row: Row): Splice[] {
+export function addChild(graph: Graph, node: GraphNode, row: Row, factsOf = NO_FACTS): Splice[] {
   const last = node.element.children.findLast((each) => each.name === row.name);
-  const shown = node.table && exampleOf(node.table).element?.children.find((each) => each.name === row.name);
-  const values = neededValues(row.attributes ?? [], last ?? shown);
-  if (values.name)
-    values.name = freeName(values.name, (name) =>
-      node.element.children.some((each) => valueOf(each, "name") === name),
-    );
-  return [
-    insertChild(
-      graph.text,
-      node.element,
-      last ?? node.element.children.at(-1),
-      elementText(row.name, values),
-    ),
-  ];
+  const written = elementText(row.name, childValues(graph, node, row, factsOf));
+  return [insertChild(graph.text, node.element, last ?? node.element.children.at(-1), written)];
 }
 
 /** Changes places with a neighbor, since the order of children has a meaning. */

@@ -40,6 +40,7 @@ export interface GraphNode {
 export interface Graph {
   text: string;
   root: Element;
+  tables: Tables;
   nodes: GraphNode[];
   byKey: ReadonlyMap<string, GraphNode>;
   world?: Element;
@@ -142,6 +143,7 @@ export function readGraph(text: string, root: Element, tables: Tables): Graph {
   return {
     text,
     root,
+    tables,
     nodes: [...byKey.values()],
     byKey,
     world: own.find((each) => each.name === "world"),

@@ -1,8 +1,8 @@
 // What of a node can be dragged on the land, as its table says.
-import type { GraphNode, Point } from "./graph";
+import { wiresOf, type Graph, type GraphNode, type Point } from "./graph";
 import { isExpression } from "./params";
-import type { Values } from "./splice";
-import { words, type Row } from "./tables";
+import { setAttributes, type Splice, type Values } from "./splice";
+import { Edge, ignoresHeights, words, type Row, type Table } from "./tables";
 import { valueOf, type Element } from "./xml";
 
 interface Common {
@@ -45,6 +45,20 @@ export function pointsText(points: readonly Point[]): string {
   return points.map(({ x, y }) => `${x} ${y}`).join(" ");
 }
 
+/** The rows of a node that finds its own way from a place, by others, to a last one. */
+export function stopsOf(table: Table): Row[] | undefined {
+  const rows = table.attributes.filter(({ handle }) => handle === "places");
+  return rows.map(({ max_count }) => max_count === 2).join() === "true,false,true" ? rows : undefined;
+}
+
+export function valuesOfStops(table: Table, points: readonly Point[]): Values | undefined {
+  const parts = [points.slice(0, 1), points.slice(1, -1), points.slice(-1)];
+  const values = stopsOf(table)?.map(
+    ({ name }, i) => [name, pointsText(parts[i] ?? []) || undefined] as const,
+  );
+  return values && Object.fromEntries(values);
+}
+
 export type ListHandle = Extract<Handle, { points: Point[] }>;
 
 /** Adds a point after another, or removes one, and keeps the lists beside the points in step. */
@@ -58,7 +72,13 @@ export function withPoint({ row, points, beside }: ListHandle, index: number, ad
   const lists = Object.entries(beside).map(
     ([name, list]) => [name, changed(list, added && middle(list)).join(" ")] as const,
   );
-  return { [row.name]: pointsText(changed(points, added)), ...Object.fromEntries(lists) };
+  return { [row.name]: pointsText(changed(points, added)) || undefined, ...Object.fromEntries(lists) };
+}
+
+/** A list that need not be given may lose its last point, unless it is one place. */
+export function canLosePoint({ row, points, isClosed }: ListHandle): boolean {
+  if (points.length === 1) return !row.required && row.max_count !== 2;
+  return 2 * (points.length - 1) >= Math.max(row.min_count ?? 0, isClosed ? 6 : 2);
 }
 
 /** To a power of ten that is no more than `step`, so that a drag leaves short numbers. */
@@ -134,6 +154,55 @@ function handlesIn(element: Element, rows: readonly Row[], around: Surroundings)
   ];
 }
 
-export function handlesOf(node: GraphNode, around: Surroundings): Handle[] {
-  return handlesIn(node.element, node.table?.attributes ?? [], around);
+/** Whether all who shape the land with a line say that they ignore its heights. */
+function hasIdleHeights(graph: Graph, node: GraphNode): boolean {
+  const shapers = wiresOf(graph).filter(
+    (wire) => wire.from.id === node.key && wire.node.outputs[0] && wire.node.inputs[0] !== wire.input,
+  );
+  const ignores = ({ table, element }: GraphNode) =>
+    table?.attributes.some((row) => ignoresHeights(row, valueOf(element, row.name) ?? row.default));
+  return shapers.length > 0 && shapers.every((wire) => ignores(wire.node));
+}
+
+function ownHandles(graph: Graph, node: GraphNode, around: Surroundings): Handle[] {
+  return handlesIn(node.element, node.table?.attributes ?? [], around).map((each) =>
+    "points" in each && hasIdleHeights(graph, node) ? { ...each, heights: undefined } : each,
+  );
+}
+
+/** A node that follows a drawn shape lets that be dragged too. Points that it reads stand for its own place. */
+export function handlesOf(graph: Graph, node: GraphNode, around: Surroundings): Handle[] {
+  const followed = (node.outputs.length ? node.inputs : [])
+    .flatMap(({ from }) => graph.byKey.get(from?.id ?? "") ?? [])
+    .flatMap((each) => ownHandles(graph, each, around))
+    .filter((each) => "points" in each);
+  if (!node.inputs.some(({ from, row }) => from && row.types === Edge.points))
+    return [...ownHandles(graph, node, around), ...followed];
+  const center = followed.find(({ kind }) => kind === "places")?.points[0] ?? around.center;
+  const rows = node.table?.attributes.filter(({ handle }) => handle !== "x") ?? [];
+  return [...handlesIn(node.element, rows, { ...around, center }), ...followed];
+}
+
+/** Nodes that are written to stand at the same place move together, as a peak and the mask of its top do. */
+export function movePlace(graph: Graph, moved: Handle, to: Point, around: Surroundings): Splice[] {
+  const written = (handle: Handle) =>
+    handle.kind === "place" &&
+    [handle.row, handle.yRow].map(({ name }) => valueOf(handle.element, name) ?? "").join("");
+  const isAlong = (each: Handle) =>
+    each.element === moved.element ||
+    (!!written(each) &&
+      "at" in each &&
+      "at" in moved &&
+      each.at.x === moved.at.x &&
+      each.at.y === moved.at.y);
+  return graph.nodes
+    .flatMap((node) => handlesIn(node.element, node.table?.attributes ?? [], around))
+    .flatMap((each) =>
+      each.kind === "place" && each.row.name === moved.row.name && !each.isLocked && isAlong(each)
+        ? setAttributes(graph.text, each.element, {
+            [each.row.name]: String(to.x),
+            [each.yRow.name]: String(to.y),
+          })
+        : [],
+    );
 }

@@ -1,5 +1,6 @@
 // What the land shows. A node without outputs shows all that it reads, as `preview` would draw it.
-import { isOff, upstreamOf, type Graph, type GraphNode, type Reference } from "./graph";
+import { upstreamOf, wiresOf, type Graph, type GraphNode, type Reference, type Wire } from "./graph";
+import { dataWriters, isLit, readPorts, resultOf, resultPorts } from "./ground";
 import { Edge, Kind } from "./tables";
 import { valueOf } from "./xml";
 
@@ -54,35 +55,13 @@ export interface Look {
 }
 
 const SELECTED_COLOR = "#ff8a2b";
+/** A larger world may have more props than a page can hold. */
+const MOST_SAMPLES_WITH_THINGS = 4097 ** 2;
 const SUN_BESIDE_VIEW = -100;
 
-function readPorts(node: GraphNode): Reference[] {
-  return node.inputs.flatMap(({ from, row }) => (from && !row.common ? [from] : []));
-}
-
-/** The writer that shows most, or else the node at the end of the longest chain of heights. */
-export function resultOf(graph: Graph, factsOf: FactsOf): GraphNode | undefined {
-  const givesHeights = (from: Reference | undefined) =>
-    !!from && factsOf(from)?.ground === factsOf(from)?.name && !!factsOf(from);
-  const merit = (node: GraphNode) => {
-    const isWriter = !node.outputs.length;
-    const isLit = node.table?.attributes.some((row) => row.name === "sun") ?? false;
-    if (isOff(node) || !(isWriter ? readPorts(node)[0] : node.id)) return -1;
-    const hasHeights = givesHeights(isWriter ? readPorts(node)[0] : { id: node.key });
-    const isWhole = isWriter && hasHeights;
-    return Number(isWhole && isLit) * 8 + Number(isWhole) * 4 + Number(hasHeights) * 2 + Number(isWriter);
-  };
-  const merits = graph.nodes.map(merit);
-  const best = graph.nodes.filter((_, i) => merits[i] === Math.max(0, ...merits));
-  const reach = (node: GraphNode) =>
-    (node.outputs.length ? 0 : readPorts(node).length * graph.nodes.length) +
-    upstreamOf(graph, [node.key]).size;
-  return best.map((node) => ({ node, reach: reach(node) })).sort((a, b) => b.reach - a.reach)[0]?.node;
-}
-
-/** The ports that make up a result; the first is its ground. */
-export function portsOf(result: GraphNode | undefined): Reference[] {
-  return !result ? [] : result.outputs.length ? [{ id: result.key }] : readPorts(result);
+/** What a node's picture is made of; the first is its ground. */
+export function portsOf(node: GraphNode | undefined): Reference[] {
+  return node?.outputs.length ? [{ id: node.key }] : readPorts(node);
 }
 
 function settingsOf(node: GraphNode | undefined, values: ReadonlyMap<string, string>): ViewSettings {
@@ -114,6 +93,22 @@ function overlaysOf(writer: GraphNode, factsOf: FactsOf, values: ReadonlyMap<str
   });
 }
 
+/** What stands on the ground in the files: props, and the solid parts of roads. */
+function writtenThings(graph: Graph, factsOf: FactsOf): string[] {
+  const writers = dataWriters(graph);
+  const reached = upstreamOf(
+    graph,
+    writers.map(({ key }) => key),
+  );
+  const isThing = ({ node, from }: Wire) =>
+    factsOf(from)?.type === Edge.points
+      ? writers.includes(node) && graph.byKey.get(from.id)?.outputs.length === 1
+      : reached.has(node.key) && ["bridges", "roadway"].includes(from.port ?? "");
+  return wiresOf(graph)
+    .filter(isThing)
+    .flatMap(({ from }) => factsOf(from)?.name ?? []);
+}
+
 /** `shown` is a port, or the key of a node without outputs. Gives nothing while that cannot be read. */
 export function lookOf(
   graph: Graph,
@@ -123,18 +118,20 @@ export function lookOf(
 ): Look | undefined {
   const result = resultOf(graph, factsOf);
   const node = (shown && graph.byKey.get(shown.id)) ?? result;
-  const main = node?.outputs.length && node.key === shown?.id ? shown : portsOf(node)[0];
+  const [resultPort] = resultPorts(graph, factsOf);
+  const main = node?.key !== shown?.id ? resultPort : node?.outputs.length ? shown : portsOf(node)[0];
   const facts = main && factsOf(main);
   if (!node || !main || !facts) return undefined;
 
-  const [resultPort] = portsOf(result);
   const resultGround = resultPort && factsOf(resultPort)?.ground;
   const isResult = facts.name === resultGround && result;
   // The result's own ground is shown with its overlays, from whichever node it is looked at.
   const writer = isResult && (node.outputs.length || readPorts(node).length === 1) ? result : node;
-  const isLit = writer.table?.attributes.some((row) => row.name === "sun");
-  const settings = settingsOf(isLit ? writer : result, values);
+  const settings = settingsOf(isLit(writer) ? writer : result, values);
   const overlays = writer.outputs.length ? [] : overlaysOf(writer, factsOf, values);
+  if (isResult && facts.grid.width * facts.grid.height <= MOST_SAMPLES_WITH_THINGS)
+    for (const port of writtenThings(graph, factsOf))
+      if (!overlays.some((each) => each.port === port)) overlays.push({ port });
   if (facts.type === Edge.heightmap && facts.kind === Kind.height)
     return { ground: facts.name, grid: facts.grid, isFlat: false, overlays, settings };
 
@@ -152,7 +149,9 @@ export function lookOf(
       ...beneath,
       overlays: [...beneath.overlays.filter(({ port }) => port !== facts.name), selected],
     };
-  const ground = facts.ground ?? resultGround;
+  // The nearest heights may be mere noise, where the result's own ground is read too.
+  const readsResult = resultPort && upstreamOf(graph, [node.key]).has(resultPort.id);
+  const ground = (readsResult && resultGround) || (facts.ground ?? resultGround);
   const palette = facts.type === Edge.heightmap ? "gray" : settings.palette;
   return {
     ground: ground ?? facts.name,

@@ -1,8 +1,8 @@
 // Giving a drawn shape a use as a node's example does, so that it shows on the land at once.
-import { exampleOf } from "./adding";
 import { referenceIn, type GraphNode, type Point } from "./graph";
 import { pointsIn, roundedTo } from "./handles";
 import type { Values } from "./splice";
+import { exampleOf } from "./starting";
 import type { Table } from "./tables";
 import { valueOf, type Element } from "./xml";
 
@@ -20,6 +20,8 @@ export interface Recipe {
   values: Values;
   /** For the drawn shape. */
   shapeValues: Values;
+  /** The same, for a use that lowers the land. */
+  sunkValues: Values;
 }
 
 function plainValues(element: Element, table: Table | undefined, scale: number): Values {
@@ -35,7 +37,13 @@ function plainValues(element: Element, table: Table | undefined, scale: number):
   );
 }
 
-/** Only where the example gives the node a shape of the same type that has heights of its own. */
+/** Of a node that is nothing without them. */
+export function drawnPoints({ element, table }: GraphNode): Point[] {
+  const row = table?.attributes.find(({ handle, required }) => required && handle);
+  return pointsIn(row && valueOf(element, row.name));
+}
+
+/** Only where the example gives the node a shape with heights of its own, and the drawn one could have them. */
 export function recipeFor(
   table: Table,
   shape: GraphNode,
@@ -44,20 +52,22 @@ export function recipeFor(
 ): Recipe | undefined {
   const { element, others } = exampleOf(table);
   const read = element?.attributes.map(({ value }) => referenceIn(value)?.id);
-  const model = others.find(
-    (each) => each.name === shape.element.name && read?.includes(valueOf(each, "id")),
-  );
+  const model = others.find((each) => valueOf(each, "z") && read?.includes(valueOf(each, "id")));
   const name = valueOf(element, "id");
-  if (!element || !name || !model || !valueOf(model, "z") || valueOf(shape.element, "z")) return undefined;
-  const points = pointsIn(
-    valueOf(shape.element, shape.table?.attributes.find(({ handle }) => handle === "line")?.name ?? ""),
-  );
+  const points = drawnPoints(shape);
+  const lacksHeights =
+    shape.table?.attributes.some((row) => row.name === "z") && !valueOf(shape.element, "z");
+  if (!element || !name || !model || !lacksHeights || !points.length) return undefined;
   const lift = (i: number) => CREST_SHARE * worldSize * Math.sin((Math.PI * (i + 1)) / (points.length + 1));
-  const z = points.map((at, i) => roundedTo(groundAt(at) + lift(i), worldSize / EXAMPLE_SIZE)).join(" ");
   const scale = worldSize / EXAMPLE_SIZE;
+  const lifted = (share: number) => ({
+    ...plainValues(model, shape.table, scale),
+    z: points.map((at, i) => roundedTo(groundAt(at) + share * lift(i), scale)).join(" "),
+  });
   return {
     name,
     values: plainValues(element, table, scale * MODESTY),
-    shapeValues: { ...plainValues(model, shape.table, scale), z },
+    shapeValues: lifted(1),
+    sunkValues: lifted(-MODESTY),
   };
 }

@@ -37,6 +37,13 @@ export function sliderOf(row: Row, usual: number, worldSize: number): Slider {
   return { low, high: Math.max(high, low + Number.EPSILON), power: isSkewed ? 2.5 : 1 };
 }
 
+/** With room for a value that was typed beyond its ends. */
+export function widened(slider: Slider, value: number): Slider {
+  const room = (past: number) => roundedUp(2 * past);
+  if (value > slider.high) return { ...slider, high: slider.low + room(value - slider.low) };
+  return value < slider.low ? { ...slider, low: slider.high - room(slider.high - value) } : slider;
+}
+
 /** In 0..1. */
 export function shareOf({ low, high, power }: Slider, value: number): number {
   return Math.min(Math.max((value - low) / (high - low), 0), 1) ** (1 / power);

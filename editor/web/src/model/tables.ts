@@ -5,6 +5,18 @@ export const Edge = { heightmap: 1, layers: 2, mesh: 4, paths: 8, points: 16, ce
 /** The kinds of a raster that are drawn in a way of their own, as the library numbers them. */
 export const Kind = { height: 0, color: 3, label: 5 } as const;
 
+/** Every kind, by that number. */
+export const KIND_NAMES = [
+  "ground",
+  "mask",
+  "weights",
+  "color",
+  "normal",
+  "label",
+  "same",
+  "measure",
+] as const;
+
 export type Role =
   | "input"
   | "output"
@@ -22,7 +34,7 @@ export interface Row {
   name: string;
   role: Role;
   types: number;
-  kind?: "ground" | "mask" | "measure" | "weights" | "color" | "normal" | "label" | "same";
+  kind?: (typeof KIND_NAMES)[number];
   required?: boolean;
   sea_level?: boolean;
   common?: boolean;
@@ -86,9 +98,28 @@ export function isNeeded(row: Row): boolean {
   return row.required === true;
 }
 
-/** Whether an output is a new version of what its node reads, and no mask or measure of that. */
-export function keepsKind({ types, kind = "same" }: Row): boolean {
-  return types !== Edge.heightmap || kind === "ground" || kind === "same";
+/** The output that is a new version of what the node reads, and no mask or measure of that. */
+export function filteredOutput(table: Table | undefined): Row | undefined {
+  const outputs = table?.attributes.filter(({ role }) => role === "output") ?? [];
+  // A sub-graph does not say what kind its outputs are of, so its word is taken.
+  if (table?.family === "sub-graph")
+    return (
+      outputs.find(({ name }) => name === "height") ??
+      outputs.slice(0, 1).find(({ types }) => !(types & Edge.heightmap))
+    );
+  return outputs
+    .slice(0, 1)
+    .find(({ types, kind = "same" }) => types !== Edge.heightmap || kind === "ground" || kind === "same");
+}
+
+/** What a row's help says of one of its choices. */
+export function sentenceOn({ doc }: Row, choice: string): string | undefined {
+  const sentences = doc?.split(/(?<=\.) /).filter((each) => each.includes(`\`${choice}\``));
+  return sentences?.find((each) => each.startsWith(`\`${choice}\``)) ?? sentences?.[0];
+}
+
+export function ignoresHeights(row: Row, choice: string | undefined): boolean {
+  return row.doc?.includes(`\`${choice}\` ignores z`) ?? false;
 }
 
 export function summaryOf(doc: string | undefined): string {

@@ -6,6 +6,7 @@ import {
   PLACE_NAMESPACE,
   referenceIn,
   referenceText,
+  referenceTo,
   typesOf,
   upstreamOf,
   wiresOf,
@@ -15,6 +16,8 @@ import {
   type Point,
   type Reference,
 } from "./graph";
+import { kindOf, NO_FACTS } from "./ground";
+import type { FactsOf } from "./look";
 import {
   insertAfter,
   removeElement,
@@ -24,7 +27,7 @@ import {
   type Splice,
   type Values,
 } from "./splice";
-import { edgeNames, isNeeded, keepsKind } from "./tables";
+import { edgeNames, filteredOutput, isNeeded } from "./tables";
 import { attributeOf, valueOf, type Element } from "./xml";
 
 /** A gesture that cannot be made, with the reason for the user. */
@@ -77,11 +80,17 @@ export function insertOnWire(graph: Graph, inserted: GraphNode, node: GraphNode,
   const entry = from && inserted.inputs.find((each) => !whyNotConnect(graph, from, inserted, each));
   if (!from || !entry || !inserted.id || !inserted.outputs.length)
     throw new Refusal("It does not fit that wire");
-  return [...connect(graph, from, inserted, entry), ...connect(graph, { id: inserted.id }, node, input)];
+  const exit = referenceTo(inserted, filteredOutput(inserted.table)?.name);
+  return [...connect(graph, from, inserted, entry), ...connect(graph, exit, node, input)];
 }
 
-/** What a port's readers get when its node has gone: that node's main input, if it is of the same type. */
-function replacementFor(graph: Graph, from: Reference, gone: ReadonlySet<string>): Reference | undefined {
+/** What a port's readers get when its node has gone: that node's main input, if it is of the same type and kind. */
+function replacementFor(
+  graph: Graph,
+  from: Reference,
+  gone: ReadonlySet<string>,
+  factsOf: FactsOf,
+): Reference | undefined {
   let at: Reference | undefined = from;
   for (let steps = gone.size; at && gone.has(at.id); steps--) {
     const node: GraphNode | undefined = graph.byKey.get(at.id);
@@ -89,21 +98,21 @@ function replacementFor(graph: Graph, from: Reference, gone: ReadonlySet<string>
     const passes: boolean =
       steps > 0 &&
       !!main &&
-      outputOf(graph, at) === node?.outputs[0] &&
-      !!node?.outputs.slice(0, 1).every(keepsKind) &&
+      outputOf(graph, at) === filteredOutput(node?.table) &&
+      (!factsOf(at) || kindOf(graph, at, factsOf) === kindOf(graph, main, factsOf)) &&
       !!(typesOf(graph, main) & typesOf(graph, at));
     at = passes ? main : undefined;
   }
   return at;
 }
 
-export function remove(graph: Graph, nodes: readonly GraphNode[]): Splice[] {
+export function remove(graph: Graph, nodes: readonly GraphNode[], factsOf = NO_FACTS): Splice[] {
   const gone = new Set(nodes.map((node) => node.key));
   const changes = new Changes();
   const orphans = new Set<Element>();
   for (const { node, input, from } of wiresOf(graph)) {
     if (gone.has(node.key) || !gone.has(from.id)) continue;
-    const replacement = replacementFor(graph, from, gone);
+    const replacement = replacementFor(graph, from, gone, factsOf);
     // A child such as an overlay means nothing without its input.
     if (!replacement && input.element !== node.element && isNeeded(input.row)) orphans.add(input.element);
     else changes.set(input.element, input.row.name, replacement && referenceText(replacement));

@@ -9,7 +9,7 @@ import { documentAt, isUnsaved, nameOf, set, useStore, type Panel } from "../sto
 import { scrollToSelection, view } from "../text/editor";
 import { Banners, Bar } from "./Bar";
 import { Build } from "./Build";
-import { Ask } from "./Dialog";
+import { Ask, Choose } from "./Dialog";
 import { Gallery } from "./Gallery";
 import { Keys } from "./keys";
 import { Problems } from "./Problems";
@@ -110,6 +110,7 @@ function Overlays() {
       <title>{root ? `${isUnsaved(root) ? "• " : ""}${nameOf(root.path)} – orograph` : "orograph"}</title>
       {state.showsGallery && <Gallery />}
       {state.search && <Search {...state.search} />}
+      {state.choice && <Choose {...state.choice} />}
       {state.question && <Ask {...state.question} />}
       {state.showsKeys && <Keys />}
     </>

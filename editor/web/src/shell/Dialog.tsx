@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { tell } from "../actions";
-import { set, type Question } from "../store";
+import { set, type Choice, type Question } from "../store";
 
 /** Holds the focus until Escape or a click beside it. */
 export function Dialog({
@@ -62,6 +62,22 @@ export function Ask({ title, hint, value, answer }: Question) {
           <button className="primary">OK</button>
         </footer>
       </form>
+    </Dialog>
+  );
+}
+
+export function Choose({ title, options }: Choice) {
+  const close = () => set({ choice: undefined });
+  return (
+    <Dialog label={title} className="ask" onClose={close}>
+      <h2>{title}</h2>
+      {options.map(({ label, note, help, choose }, i) => (
+        <button key={i} className="offer" onClick={() => (close(), choose())}>
+          <b>{label}</b>
+          <small>{note}</small>
+          <span>{help.replaceAll("`", "")}</span>
+        </button>
+      ))}
     </Dialog>
   );
 }

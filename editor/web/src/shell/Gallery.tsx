@@ -2,6 +2,7 @@
 import { FileText, Plus } from "lucide-react";
 import { freeFileName, newFileName, openGraph, tell } from "../actions";
 import { createFile, noticeOutsideChange } from "../engine/documents";
+import { copyOfCard } from "../model/starting";
 import { get, nameOf, set, useStore } from "../store";
 import { Tool } from "./Tool";
 
@@ -18,8 +19,7 @@ async function create(name: string, example: string | undefined): Promise<void> 
   const { start } = get();
   if (!start) return;
   const text = example ? await (await fetch(example)).text() : BLANK;
-  // The gallery lies beside the library's folder, and the copy does not.
-  const bytes = new TextEncoder().encode(text.replaceAll('graph="lib/', 'graph="'));
+  const bytes = new TextEncoder().encode(copyOfCard(text));
   await createFile(`${start.folder}/${name}`, bytes);
   await noticeOutsideChange(`${start.folder}/${name}`);
   set({ start: { ...start, ownGraphs: [...start.ownGraphs, name] } });

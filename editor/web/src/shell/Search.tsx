@@ -3,10 +3,11 @@ import { useState, type KeyboardEvent } from "react";
 import { addChosen, offeredTables } from "../actions";
 import { edgeClass } from "../canvas/NodeCard";
 import { fits, inputFor, outputFor, type Site } from "../model/adding";
-import { typesOf, type Graph } from "../model/graph";
+import { typesOf, wiresOf, type Graph } from "../model/graph";
+import { valuesOfStops } from "../model/handles";
 import { useView } from "../land/viewer";
-import { recipeFor } from "../model/recipe";
-import { Edge, isNeeded, summaryOf, words, type Table } from "../model/tables";
+import { drawnPoints, recipeFor } from "../model/recipe";
+import { Edge, ignoresHeights, isNeeded, sentenceOn, summaryOf, words, type Table } from "../model/tables";
 import { currentGraph, get, set } from "../store";
 import { Dialog } from "./Dialog";
 
@@ -26,13 +27,19 @@ function variantsOf(graph: Graph, table: Table, { from }: Site): Offer[] {
   const help = summaryOf(table.doc);
   const modes = table.attributes
     .filter(({ choices }) => choices)
-    .flatMap(({ name, choices, doc }, i) =>
-      (choices ?? []).map((word) => {
+    .flatMap((row, i) =>
+      (row.choices ?? []).map((word) => {
         // The first choice says what a node does, and later ones only how.
-        const sentence = i
-          ? undefined
-          : doc?.split(/(?<=\.) /).find((each) => each.startsWith(`\`${word}\``));
-        return { table, variant: word, help: sentence ?? "", site: { values: { [name]: word } } };
+        const sentence = i ? undefined : sentenceOn(row, word);
+        // A shape that lies on the ground would leave it as it is.
+        const heights = word === "lower" ? recipe?.sunkValues : recipe?.shapeValues;
+        const sourceValues = ignoresHeights(row, word) ? undefined : heights;
+        return {
+          table,
+          variant: word,
+          help: sentence ?? "",
+          site: { values: { [row.name]: word }, sourceValues },
+        };
       }),
     );
   const followed = recipe
@@ -50,7 +57,20 @@ function variantsOf(graph: Graph, table: Table, { from }: Site): Offer[] {
         },
       ]
     : [];
-  return [...followed, { table, help, site: {} }, ...modes];
+  return [...followed, { table, help, site: { sourceValues: recipe?.shapeValues } }, ...modes];
+}
+
+/** For a line that nothing reads yet: the nodes that find their own way through its points, in its place. */
+function routersFor(graph: Graph, { from }: Site): Offer[] {
+  const shape = graph.byKey.get(from?.id ?? "");
+  if (!shape || shape.outputs[0]?.types !== Edge.paths) return [];
+  const points = drawnPoints(shape);
+  if (points.length < 2 || wiresOf(graph).some((wire) => wire.from.id === shape.key)) return [];
+  return offeredTables(get()).flatMap((table) => {
+    const values = valuesOfStops(table, points);
+    const site = { values, from: undefined, shownBy: undefined, replaces: shape.key };
+    return values ? [{ table, help: summaryOf(table.doc), site }] : [];
+  });
 }
 
 /** Lower is better; nothing where a word is not found. */
@@ -83,7 +103,8 @@ function offersFor(graph: Graph, site: Site, query: string): Offer[] {
   const given = site.from && typesOf(graph, site.from);
   const isShape = !!given && !(given & (Edge.heightmap | Edge.layers));
   // What shapes the land with the given port comes before what only takes it along.
-  const distance = ({ table, site: { sourceValues } }: Offer) => {
+  const distance = ({ table, site: { sourceValues, replaces } }: Offer) => {
+    if (replaces) return 0;
     const entry = given ? inputFor(table, given) : undefined;
     const output = outputFor(table, Edge.any);
     const isFilter =
@@ -94,9 +115,12 @@ function offersFor(graph: Graph, site: Site, query: string): Offer[] {
     return !given ? 0 : !entry ? 8 : Number(!sourceValues) + Number(!isNeeded(entry)) + 2 * Number(!isFilter);
   };
   const isStrict = site.into || !site.joinsChain || isShape;
+  const routers = routersFor(graph, site);
   return offeredTables(get())
     .filter((table) => !isStrict || fits(graph, table, site))
+    .filter((table) => !routers.some((each) => each.table === table))
     .flatMap((table) => variantsOf(graph, table, site))
+    .concat(routers)
     .filter(({ variant, help }) => query || !variant || (isShape && help))
     .flatMap((offer) => {
       const rank = rankOf(offer, query);

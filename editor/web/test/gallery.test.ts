@@ -1,0 +1,265 @@
+// Gestures on each card of the gallery, judged by the engine. SEED chooses other ones.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { addChild, addNode, type Site } from "../src/model/adding";
+import { referenceTo } from "../src/model/graph";
+import { dataWriters, inputsMeant, kindOf, mainPortOf, readPorts, resultPorts } from "../src/model/ground";
+import {
+  canLosePoint,
+  handlesOf,
+  movePlace,
+  pointsText,
+  stopsOf,
+  valuesOfStops,
+  withPoint,
+} from "../src/model/handles";
+import { lookOf } from "../src/model/look";
+import { recipeFor } from "../src/model/recipe";
+import { applied, type Splice } from "../src/model/splice";
+import { copyOfCard } from "../src/model/starting";
+import { Edge, filteredOutput, isNeeded, tableOfUse, type Table } from "../src/model/tables";
+import { connect, Refusal, remove, toggleBypass } from "../src/model/wiring";
+import { startEngine, type Inspected } from "./engine";
+
+const engine = await startEngine("129");
+after(() => engine.stop());
+
+const HILLS = `<graph version="2">
+  <world size="4096"/>
+  <perlin id="hills" wavelength="3000" amplitude="100" offset="200" octaves="3"/>
+  <write in="hills" file="write.png"/>
+  <preview in="hills" file="preview.png"/>
+</graph>`;
+const AROUND = { center: { x: 0, y: 0 }, size: 1, values: new Map() };
+
+function must<T>(value: T | undefined): T {
+  assert.ok(value);
+  return value;
+}
+
+const tableNamed = (name: string) => engine.tables.types.get(name) ?? tableOfUse(engine.tables, name);
+const changed = ({ graph }: Inspected, splices: Splice[]) => engine.inspect(applied(graph.text, splices));
+
+async function add(now: Inspected, name: string, site: Site = {}): Promise<Inspected & { id: string }> {
+  const { graph, factsOf } = now;
+  const result = resultPorts(graph, factsOf);
+  const { splices, id } = addNode(graph, tableNamed(name), { joinsChain: true, factsOf, result, ...site });
+  return { ...(await changed(now, splices)), id };
+}
+
+/** Across the middle of the map. */
+function lineOn({ checked: { world } }: Inspected) {
+  const along = (share: number) =>
+    Math.round(share * (Math.min(world.width, world.height) - 1) * world.spacing);
+  return [0.3, 0.45, 0.6].map((share) => ({ x: world.x + along(share), y: world.y + along(0.4) }));
+}
+
+async function drawRidge(before: Inspected, drawn = "path"): Promise<Inspected> {
+  const line = await add(before, drawn, { values: { points: pointsText(lineOn(before)) } });
+  const recipe = must(recipeFor(tableNamed("sculpt"), must(line.graph.byKey.get(line.id)), 4096, () => 400));
+  return add(line, "sculpt", {
+    from: { id: line.id },
+    values: recipe.values,
+    sourceValues: recipe.shapeValues,
+  });
+}
+
+/** The keys of what the writers of data read, and of the ground in view. */
+function seen({ graph, factsOf, checked }: Inspected) {
+  const writers = dataWriters(graph);
+  const ground = lookOf(graph, undefined, factsOf, new Map())?.ground;
+  return {
+    written: writers.map((node) => factsOf(must(readPorts(node)[0]))?.key).join(),
+    shown: Object.values(checked.ports).find(({ name }) => name === ground)?.key,
+  };
+}
+
+async function built({ graph }: Inspected): Promise<Map<string, Buffer>> {
+  const { files, error, diagnostics } = await engine.build(graph.text);
+  assert.equal(error, undefined, `${JSON.stringify(diagnostics)}\n${graph.text}`);
+  return new Map(files.map(({ name }) => [name, readFileSync(join(engine.start.output, name))]));
+}
+
+/** Those that can do nothing until they are given a file, a shape or a formula. */
+function needsMore(table: Table): boolean {
+  const main = table.attributes.find(({ role }) => role === "input");
+  const needed = table.attributes.filter((row) => isNeeded(row) || row === main);
+  return (
+    !!stopsOf(table) ||
+    table.attributes.some(({ role, common }) => role === "file" && !common) ||
+    needed.some(({ role, types, handle }) => handle || (role === "input" && !(types & Edge.heightmap)))
+  );
+}
+
+for (const [number, card] of engine.start.examples.sort().entries())
+  test(`${card} takes a ridge and a filter into its files, and bears random gestures`, async () => {
+    const opened = await engine.inspect(copyOfCard(await engine.card(card)));
+    assert.deepEqual(opened.errors, []);
+    const before = seen(opened);
+    for (const now of [await drawRidge(opened), await add(opened, "terrace")]) {
+      assert.deepEqual(now.errors, [], now.graph.text);
+      assert.notEqual(seen(now).shown, before.shown);
+      if (before.written) assert.notEqual(seen(now).written, before.written, now.graph.text);
+    }
+    for (const name of ["flow", "measure", "select"]) assert.deepEqual(seen(await add(opened, name)), before);
+
+    let seed = Number(process.env.SEED ?? 1) * 100 + number;
+    const pick = <T>(list: readonly T[]) =>
+      list[((seed = Math.imul(seed, 1664525) + 1013904223) >>> 8) % list.length] as T;
+    const filters = [...engine.tables.types.values()].filter(
+      (each) => filteredOutput(each) && !needsMore(each),
+    );
+    let now = opened;
+    for (let step = 0; step < 6; step++) {
+      const { graph, factsOf } = now;
+      const sources = graph.nodes.filter(({ id, outputs }) => id && outputs.length);
+      const [node, other] = [pick(sources), pick(graph.nodes)];
+      const from = mainPortOf(node, factsOf);
+      const meant = inputsMeant(other.inputs, kindOf(graph, from, factsOf));
+      const next = await pick([
+        () => add(now, pick(filters).name),
+        () => add(now, pick(filters).name, { from }),
+        async () => changed(now, remove(graph, [node], factsOf)),
+        async () => changed(now, toggleBypass(graph, [node])),
+        async () => changed(now, meant[0] ? connect(graph, from, other, meant[0]) : []),
+      ])().catch((error: unknown) => (assert.ok(error instanceof Refusal, String(error)), now));
+      // A problem is shown where it has a line. Without one, all that is read can be read.
+      for (const { severity, line, message } of next.checked.diagnostics)
+        assert.ok(severity !== "error" || line, `${message}\n${next.graph.text}`);
+      if (next.errors.length) continue;
+      assert.ok(seen(next).shown, next.graph.text);
+      now = next;
+    }
+  });
+
+test("the cards with a survey and with roads run in an empty folder", async () => {
+  for (const card of ["island-villages.xml", "yosemite-lap.xml"])
+    assert.ok((await built(await engine.inspect(copyOfCard(await engine.card(card))))).size >= 4);
+});
+
+test("a ridge on a map that writes only its own mesh is in that mesh", async () => {
+  const opened = await engine.inspect(await engine.card("hexagon-map.xml"));
+  const [before, ridged] = [await built(opened), await built(await drawRidge(opened))];
+  assert.ok(!must(before.get("hexagon-map.glb")).equals(must(ridged.get("hexagon-map.glb"))));
+});
+
+test("each node works when it is added twice, and with two more of each child", async () => {
+  const opened = await engine.inspect(HILLS.replace("<write", '<place id="marks" points="9 9"/><write'));
+  const subGraphs = [...engine.tables.subGraphs.keys()].map(tableNamed);
+  const faults: string[] = [];
+  const tables = [...engine.tables.types.values(), ...subGraphs].filter((each) => !needsMore(each));
+  assert.ok(tables.length > 50);
+  for (const table of tables) {
+    const { id, ...twice } = await add(await add(opened, table.name), table.name);
+    let now = twice;
+    // The children of `pack` stand in place of its inputs.
+    const children = table.attributes.filter(({ role }) => role === "elements" && table.name !== "pack");
+    for (const row of [...children, ...children])
+      now = await changed(now, addChild(now.graph, must(now.graph.byKey.get(id)), row, now.factsOf));
+    faults.push(...now.errors.map((each) => `${table.name}: ${each}`));
+  }
+  assert.deepEqual(faults, []);
+});
+
+test("second writers have files of their own, and a second noise is no twin", async () => {
+  let now = await engine.inspect(HILLS);
+  for (const name of ["write", "write", "preview", "stats", "stats", "export", "export", "perlin"])
+    now = await add(now, name);
+  assert.notEqual(
+    now.factsOf({ id: "perlin" })?.key,
+    (await add(now, "perlin")).factsOf({ id: "perlin2" })?.key,
+  );
+  for (const name of ["triangulate", "scatter", "river"]) {
+    const source = await add(now, name);
+    now = await add(source, "write", { from: { id: source.id } });
+  }
+  assert.ok((await built(now)).size > 12);
+});
+
+test("an island is eroded, not its mask, and a mask says where a filter acts", async () => {
+  const island = await add(await engine.inspect(HILLS), "island-mask.xml");
+  const node = must(island.graph.byKey.get(island.id));
+  const eroded = await add(island, "erode", { from: mainPortOf(node, island.factsOf) });
+  assert.match(
+    eroded.graph.text,
+    /<erode id="erode" in="island-mask.height"\/>.*<write in="erode".*<preview in="erode"/s,
+  );
+  assert.match(
+    (await changed(island, remove(island.graph, [node], island.factsOf))).graph.text,
+    /<write in="hills"/,
+  );
+  const masked = await add(island, "erode", { from: referenceTo(node, "mask") });
+  assert.match(masked.graph.text, /in="island-mask.height" mask="island-mask"\/>.*<write in="erode"/s);
+
+  const { inputs } = must(eroded.graph.byKey.get("erode"));
+  const meant = (kind: "ground" | "mask") =>
+    inputsMeant(
+      inputs.filter(({ key }) => key !== "like"),
+      kind,
+    ).map(({ key }) => key);
+  assert.deepEqual([meant("ground"), meant("mask")], [["in"], ["hardness", "rain", "keep", "mask"]]);
+});
+
+test("places raise peaks, and a drawn line becomes a route whose only stop can go", async () => {
+  const opened = await engine.inspect(HILLS);
+  const heights = async (now: Inspected) => must((await built(now)).get("write.png"));
+  const plain = await heights(opened);
+  assert.ok(!plain.equals(await heights(await drawRidge(opened, "place"))));
+
+  const line = await add(opened, "path", { values: { points: pointsText(lineOn(opened)) } });
+  const values = valuesOfStops(tableNamed("route"), lineOn(opened));
+  const route = await add(line, "route", { values, replaces: line.id });
+  const road = await add(route, "carve", { from: { id: route.id }, values: { mode: "grade" } });
+  assert.ok(!road.graph.byKey.has(line.id) && !plain.equals(await heights(road)));
+  const stops = handlesOf(road.graph, must(road.graph.byKey.get("route")), AROUND).filter(
+    (each) => "points" in each,
+  );
+  assert.deepEqual(stops.map(canLosePoint), [false, true, false]);
+  assert.deepEqual(withPoint(must(stops[1]), 0), { via: undefined });
+});
+
+test("a new route knows of the rivers that it must bridge", async () => {
+  for (const card of ["rolling-lowlands.xml", "island-villages.xml"]) {
+    const { graph } = await add(await engine.inspect(await engine.card(card)), "route");
+    assert.match(graph.text, /<route id="route" [^>]*water="rivers.wet"/);
+  }
+});
+
+test("the result shows the ground, the bridges and the props that are built", async () => {
+  const look = async (card: string, id?: string) => {
+    const { graph, factsOf } = await engine.inspect(await engine.card(card));
+    return must(lookOf(graph, id ? { id } : undefined, factsOf, new Map()));
+  };
+  assert.doesNotMatch((await look("rolling-lowlands.xml")).ground, /canopy/);
+  assert.equal((await look("valley-level.xml", "woods")).ground, "ground.height");
+  assert.match(
+    (await look("valley-level.xml")).overlays.map(({ port }) => port).join(),
+    /ground\.bridges.*props/,
+  );
+  assert.match(
+    (await look("island-villages.xml")).overlays.map(({ port }) => port).join(),
+    /houses.*ground\.bridges/,
+  );
+});
+
+test("no grip is idle, and a volcano takes its crater's mask along", async () => {
+  const handles = async (text: string, key: string) => {
+    const { graph } = await engine.inspect(text);
+    return { graph, all: handlesOf(graph, must(graph.byKey.get(key)), AROUND) };
+  };
+  const cones = await handles('<graph><place id="p" points="5 6"/><volcano id="v" at="p"/></graph>', "v");
+  assert.deepEqual(
+    cones.all.map(({ kind }) => kind),
+    ["radius", "places"],
+  );
+  const pad = await handles(await engine.card("valley-level.xml"), "pad");
+  assert.deepEqual(
+    pad.all.map((each) => "points" in each && each.heights),
+    [undefined],
+  );
+  const { graph, all } = await handles(await engine.card("volcanic-island.xml"), "cone");
+  const splices = movePlace(graph, must(all.find(({ kind }) => kind === "place")), { x: 1, y: 2 }, AROUND);
+  assert.equal(applied(graph.text, splices).match(/x="1" y="2"/g)?.length, 2);
+});
