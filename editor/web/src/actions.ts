@@ -3,7 +3,7 @@ import { call, Failure } from "./engine/api";
 import { joinBuild } from "./engine/build";
 import { factsAt, shownPort } from "./engine/check";
 import { createFile, openDocument } from "./engine/documents";
-import { addNode, fits, type Site } from "./model/adding";
+import { addNode, fits, lacksLine, type Site } from "./model/adding";
 import { encode } from "./model/encoding";
 import { referenceTo, typesOf, type Graph, type GraphNode } from "./model/graph";
 import { group } from "./model/grouping";
@@ -275,7 +275,7 @@ export function searchAfterSelection(): void {
   openSearch({ from, joinsChain: true }, from ? `Add after ${from.id}` : "Add a node");
 }
 
-export function drawnRow(table: Table): Row | undefined {
+function drawnRow(table: Table): Row | undefined {
   return table.attributes.find((row) => row.handle === "line" || row.handle === "places");
 }
 
@@ -291,9 +291,23 @@ function place(table: Table, site: Site): string | undefined {
   return added;
 }
 
-export function startSketch(table: Table, shape: Sketch["shape"], site = resultSite()): void {
+function startSketch(table: Table, shape: Sketch["shape"], site: Site, use?: string): void {
   const attribute = drawnRow(table)?.name;
-  if (attribute) set({ sketch: { shape, points: [], target: { table, site }, attribute } });
+  if (attribute) set({ sketch: { shape, points: [], target: { table, site, use }, attribute } });
+}
+
+/** Draws for the first type that makes geometry of just such a list. `use` names the type that is to read it. */
+export function startShape(shape: Sketch["shape"], use?: string): void {
+  const [handle, types] = shape === "places" ? ["places", Edge.points] : ["line", Edge.paths];
+  const table = offeredTables(get()).find((each) => {
+    const row = drawnRow(each);
+    return (
+      row?.handle === handle &&
+      isNeeded(row) &&
+      each.attributes.some((output) => output.role === "output" && output.types === types)
+    );
+  });
+  if (table) startSketch(table, shape, resultSite(), use);
 }
 
 /** One that is nothing without its places is drawn first. */
@@ -305,18 +319,26 @@ export function addChosen(table: Table, wish: Site): void {
     stopsOf(table) && !site.replaces && !(graph && site.from && typesOf(graph, site.from) & Edge.points);
   if (lacksStops) startSketch(table, "line", site);
   else if (row && isNeeded(row)) startSketch(table, row.handle === "line" ? "line" : "places", site);
+  else if (graph && lacksLine(graph, table, site)) startShape("line", table.name);
   else if (stopsOf(table)) askForUse(place(table, site), site, "line");
   else place(table, site);
 }
 
 /** Geometry does nothing until a node reads it. */
-function askForUse(id: string | undefined, { result: ports, factsOf }: Site, shape: Sketch["shape"]): void {
+function askForUse(
+  id: string | undefined,
+  { result: ports, factsOf }: Site,
+  shape: Sketch["shape"],
+  query?: string,
+): void {
   const graph = currentGraph(get());
   const result = graph && resultOf(graph, factsAt(get()));
   const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;
   const title = shape === "places" ? "What stands at these places?" : `What does this ${shape} do?`;
   if (id)
-    set({ search: { site: { result: ports, factsOf, from: { id }, joinsChain: true, shownBy }, title } });
+    set({
+      search: { site: { result: ports, factsOf, from: { id }, joinsChain: true, shownBy }, title, query },
+    });
 }
 
 export function leastPoints({ shape }: Sketch): number {
@@ -346,5 +368,5 @@ export function finishSketch(): void {
   const isLoose =
     !target.site.into &&
     target.table.attributes.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
-  if (isLoose) askForUse(id, target.site, shape);
+  if (isLoose) askForUse(id, target.site, shape, target.use);
 }

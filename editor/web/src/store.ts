@@ -55,7 +55,7 @@ export interface Wanted {
 export interface Sketch {
   shape: "line" | "outline" | "places";
   points: Point[];
-  target: { table: Table; site: Site } | { key: string; child?: number };
+  target: { table: Table; site: Site; use?: string } | { key: string; child?: number };
   attribute: string;
 }
 
@@ -110,7 +110,7 @@ export interface State {
   panel: Panel;
   showsGallery: boolean;
   showsKeys: boolean;
-  search?: { site: Site; title: string };
+  search?: { site: Site; title: string; query?: string };
   sketch?: Sketch;
   question?: Question;
   choice?: Choice;

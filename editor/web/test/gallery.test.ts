@@ -50,7 +50,8 @@ async function add(now: Inspected, name: string, site: Site = {}): Promise<Inspe
 }
 
 /** Across the middle of the map. */
-function lineOn({ checked: { world } }: Inspected) {
+function lineOn({ graph, factsOf }: Inspected) {
+  const world = must(factsOf(must(resultPorts(graph, factsOf)[0]))).grid;
   const along = (share: number) =>
     Math.round(share * (Math.min(world.width, world.height) - 1) * world.spacing);
   return [0.3, 0.45, 0.6].map((share) => ({ x: world.x + along(share), y: world.y + along(0.4) }));
@@ -141,8 +142,10 @@ test("the cards with a survey and with roads run in an empty folder", async () =
 
 test("a ridge on a map that writes only its own mesh is in that mesh", async () => {
   const opened = await engine.inspect(await engine.card("hexagon-map.xml"));
-  const [before, ridged] = [await built(opened), await built(await drawRidge(opened))];
-  assert.ok(!must(before.get("hexagon-map.glb")).equals(must(ridged.get("hexagon-map.glb"))));
+  const ridged = await drawRidge(opened);
+  const without = await changed(ridged, toggleBypass(ridged.graph, [must(ridged.graph.byKey.get("sculpt"))]));
+  const mesh = async (now: Inspected) => must((await built(now)).get("hexagon-map.glb"));
+  assert.ok(!(await mesh(without)).equals(await mesh(ridged)));
 });
 
 test("each node works when it is added twice, and with two more of each child", async () => {

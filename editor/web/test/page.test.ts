@@ -119,7 +119,11 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
     [0.6, /^route/],
   ] as const) {
     await session.settle();
-    await session.button("Line").click();
+    if (down < 0.5) {
+      await session.button("Add a node").click();
+      await page.getByLabel("Search").fill("sculpt");
+      await page.keyboard.press("Enter");
+    } else await session.button("Line").click();
     for (const across of [0.4, 0.5, 0.6]) await page.mouse.click(...(await session.onLand(across, down)));
     await page.keyboard.press("Enter");
     await page.getByRole("option", { name: use }).click();

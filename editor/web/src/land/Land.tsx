@@ -11,12 +11,11 @@ import {
   Spline,
 } from "lucide-react";
 import { useEffect, useRef, useState, type PointerEvent } from "react";
-import { drawnRow, finishSketch, leastPoints, offeredTables, startSketch, togglePin } from "../actions";
+import { finishSketch, leastPoints, startShape, togglePin } from "../actions";
 import { shownPort } from "../engine/check";
 import { problemsOf } from "../engine/problems";
 import { referenceText, type Point } from "../model/graph";
 import { roundedTo } from "../model/handles";
-import { Edge, isNeeded } from "../model/tables";
 import { Tool } from "../shell/Tool";
 import { get, set, useStore, type Sketch } from "../store";
 import { dragCamera, placeUnder, pressKey, releaseKey, rounded, turnWheel } from "./controls";
@@ -24,18 +23,8 @@ import { Draped, Handles } from "./Handles";
 import { covers, type Terrain } from "./terrain";
 import { attach, camera, frameAll, moveCamera, setMode, useView } from "./viewer";
 
-/** Draws for the first type that makes geometry of just such a list. */
 export function draw(shape: Sketch["shape"]): void {
-  const [handle, types] = shape === "places" ? ["places", Edge.points] : ["line", Edge.paths];
-  const table = offeredTables(get()).find((each) => {
-    const row = drawnRow(each);
-    return (
-      row?.handle === handle &&
-      isNeeded(row) &&
-      each.attributes.some((output) => output.role === "output" && output.types === types)
-    );
-  });
-  if (table) startSketch(table, shape);
+  startShape(shape);
   document.querySelector<HTMLElement>(".land")?.focus();
 }
 

@@ -101,6 +101,14 @@ function wireInputs(graph: Graph, table: Table, site: Site): Map<Row, Reference>
   return wired;
 }
 
+/** Whether it cannot do without lines, and is given none. */
+export function lacksLine(graph: Graph, table: Table, { from, into }: Site): boolean {
+  const given = from ? typesOf(graph, from) : 0;
+  const lacks = (row: Row) =>
+    isNeeded(row) && row.types & Edge.paths && !(row.types & (given | Edge.heightmap));
+  return !into && inputRows(table).some(lacks);
+}
+
 /** The port whose place the new node takes, if it is a filter. */
 function replacedPort(graph: Graph, table: Table, wired: Map<Row, Reference>): Reference | undefined {
   const [main] = inputRows(table);

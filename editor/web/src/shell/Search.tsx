@@ -8,7 +8,7 @@ import { valuesOfStops } from "../model/handles";
 import { useView } from "../land/viewer";
 import { drawnPoints, recipeFor } from "../model/recipe";
 import { Edge, ignoresHeights, isNeeded, sentenceOn, summaryOf, words, type Table } from "../model/tables";
-import { currentGraph, get, set } from "../store";
+import { currentGraph, get, set, type State } from "../store";
 import { Dialog } from "./Dialog";
 
 /** A node: plain, with one of its modes chosen, or as its example has it. */
@@ -77,7 +77,7 @@ function routersFor(graph: Graph, { from }: Site): Offer[] {
 function rankOf({ table, variant, help }: Offer, query: string): number | undefined {
   const name = variant ?? table.name.toLowerCase();
   const all = variant
-    ? ""
+    ? help && table.name
     : [
         table.family,
         table.doc,
@@ -130,8 +130,8 @@ function offersFor(graph: Graph, site: Site, query: string): Offer[] {
     .map(({ offer }) => offer);
 }
 
-export function Search({ site, title }: { site: Site; title: string }) {
-  const [query, setQuery] = useState("");
+export function Search({ site, title, query: first = "" }: NonNullable<State["search"]>) {
+  const [query, setQuery] = useState(first);
   const [index, setIndex] = useState(0);
   const graph = currentGraph(get());
   const offers = graph ? offersFor(graph, site, query) : [];
