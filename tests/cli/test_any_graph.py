@@ -20,7 +20,8 @@ def node_types():
     """Those that give something, and need nothing but inputs."""
     return [node for node in json.loads(subprocess.check_output([OROGRAPH, "nodes", "--json"]))
             if any(row["role"] == "output" for row in node["attributes"])
-            and not any(row["role"] == "file" or row["required"] and row["role"] != "input" for row in node["attributes"])]
+            and not any(row["role"] == "file" and row["name"] != "pinned" or row["required"] and row["role"] != "input"
+                        for row in node["attributes"])]
 
 
 def random_value(pick, row):
