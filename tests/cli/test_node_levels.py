@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from test_embedding import load, oro  # noqa: F401
+from test_embedding import load
 
 pytestmark = pytest.mark.plain
 HILLS = '<perlin id="g" wavelength="3000" amplitude="700" octaves="4" offset="900"/>'
@@ -37,12 +37,12 @@ def assert_same_ground(graph, tolerance):
 
 @pytest.mark.parametrize("world", WORLDS)
 @pytest.mark.parametrize("node", NOISES + FILTERS)
-def test_a_level_has_the_ground_of_level_0(project, oro, node, world):  # noqa: F811
+def test_a_level_has_the_ground_of_level_0(project, oro, node, world):
     assert_same_ground(load(oro, project, HILLS + element(node), **WORLDS[world]), 0.7 if "strata" in node else 0.2)
 
 
 @pytest.mark.parametrize("node", FINITE)
-def test_a_level_keeps_to_the_whole_maps_center_and_range(project, oro, node):  # noqa: F811
+def test_a_level_keeps_to_the_whole_maps_center_and_range(project, oro, node):
     nodes = HILLS + '<perlin id="c" wavelength="500" amplitude="900" offset="900" size="2000" origin="0 0"/>' + element(node)
     assert_same_ground(load(oro, project, nodes, **WORLDS["awkward"]), 0.5)
 
@@ -50,14 +50,14 @@ def test_a_level_keeps_to_the_whole_maps_center_and_range(project, oro, node):  
 @pytest.mark.parametrize("world", WORLDS)
 @pytest.mark.parametrize("node", ['weights in="g" range="0 1800"', 'normals in="g"', 'colorize in="g" range="0 1800"',
                                   'select in="g" slope="15" curvature="0"', 'pack r="m" g="0.5"', 'channel in="w" name="grass"'])
-def test_a_level_has_the_cover_of_level_0(project, oro, node, world):  # noqa: F811
+def test_a_level_has_the_cover_of_level_0(project, oro, node, world):
     nodes = HILLS + '<select id="m" in="g" height="900"/><weights id="w" in="g" range="0 1800"/>' + element(node)
     graph = load(oro, project, nodes, **WORLDS[world])
     assert abs(graph.read("it", level=2) - graph.read("it")[..., ::4, ::4]).mean() < 0.02
 
 
 @pytest.mark.parametrize("node", NOISES)
-def test_a_noise_leaves_out_what_a_level_cannot_show(project, oro, node):  # noqa: F811
+def test_a_noise_leaves_out_what_a_level_cannot_show(project, oro, node):
     graph = load(oro, project, element(node + ' gain="0.9"'), size=32768, samples=1025)
     fine, coarse = graph.read("it"), graph.read("it", level=3)
     averaged = ndimage.gaussian_filter(fine, 3)[::8, ::8]
@@ -67,7 +67,7 @@ def test_a_noise_leaves_out_what_a_level_cannot_show(project, oro, node):  # noq
 
 
 @pytest.mark.parametrize("node", NOISES + FILTERS)
-def test_windows_of_far_levels_meet(project, oro, node):  # noqa: F811
+def test_windows_of_far_levels_meet(project, oro, node):
     graph = load(oro, project, HILLS + element(node), **WORLDS["endless"])
     for level in (7, 13, 24):
         whole = graph.read("it", (-20, -9, 50, 30), level=level)
