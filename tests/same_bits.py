@@ -47,7 +47,8 @@ def unpacked_png(path: Path) -> bytes:
 
 def hash_folder(folder: Path) -> str:
     digest = hashlib.sha256()
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+    # Wine keeps a tile's tag as a file of its own.
+    for path in sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.endswith(":orograph")):
         data = unpacked_png(path) if path.suffix == ".png" else path.read_bytes()
         digest.update(f"{path.relative_to(folder)} {len(data)}\n".encode() + data)
     return digest.hexdigest()[:16]

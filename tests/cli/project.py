@@ -30,6 +30,11 @@ def need(program):
     return shutil.which(program) or missing(program)
 
 
+def files_under(folder):
+    """Wine keeps a tile's tag, which is a stream of the file on Windows, as a file of its own."""
+    return [path for path in folder.rglob("*") if path.is_file() and not (UNDER_WINE and path.name.endswith(":orograph"))]
+
+
 def compile_plugin(source, module, *flags, headers=HEADERS):
     """Under Wine NAME.so becomes NAME.dll."""
     module = re.sub(r"\.so$", MODULE_ENDING, str(module))
@@ -100,7 +105,7 @@ class Project:
 
     def files(self, folder="out"):
         top = self.folder / folder
-        return {str(path.relative_to(top)): path.read_bytes() for path in top.rglob("*") if path.is_file()}
+        return {str(path.relative_to(top)): path.read_bytes() for path in files_under(top)}
 
     def assert_same_bits(self, nodes, **world):
         """Threads, block size, instruction set and memory budget must not change any file."""

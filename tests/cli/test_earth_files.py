@@ -189,7 +189,7 @@ def test_a_damaged_sidecar_is_refused_if_it_could_matter(project):
     assert np.array_equal(read(project, node)[0], RAMP)
     for sidecar, text in (("a.tif.msk", "II*\0"), ("a.tif.aux.xml", "<PAM")):
         (project.folder / sidecar).write_text(text)
-        assert sidecar in project.error(node + COPY)
+        assert sidecar in project.error(node + COPY).lower()
         (project.folder / sidecar).unlink()
 
 

@@ -1,11 +1,13 @@
 """With a cache, a run after a local edit writes only the files that the edit touched."""
 import pytest
 
+from project import files_under
+
 GROUND = '<perlin id="n" wavelength="300" amplitude="40"/><crater id="g" in="n" x="%d" y="120" radius="20"/>'
 
 
 def stamps(project):
-    return {str(path.relative_to(project.out)): path.stat().st_mtime_ns for path in project.out.rglob("*") if path.is_file()}
+    return {str(path.relative_to(project.out)): path.stat().st_mtime_ns for path in files_under(project.out)}
 
 
 def rewritten(project, nodes):

@@ -10,11 +10,12 @@ from project import COMPILER, HEADERS, OROGRAPH, PROGRAM, compile_plugin
 
 NODES = '<perlin id="n"/><stats in="n" file="a.json"/><write in="n" file="deep/n.png" range="-3000 3000"/>'
 ENDED_BY_CTRL_C = 0xC000013A & 0xFF
+# Wine ignores the stack that a handler asks for, and leaves it the rest of one page. Small frames leave it all of that.
 BOMB = """#include <orograph/plugin.h>
 #include <stdlib.h>
 static const oro_attr table[] = {ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "Nothing.")};
 static volatile int zero;
-static int dive(int depth) { volatile char room[4096] = {1}; return zero ? 0 : dive(depth + 1) + room[0]; }
+static int dive(int depth) { volatile char room[16] = {1}; return zero ? 0 : dive(depth + 1) + room[0]; }
 static void block(const void *self, const oro_block *asked) { zero = (FAULT); }
 static const oro_node_type type = ORO_NODE(int, table, .name = "acme.bomb", .block = block);
 ORO_PLUGIN(&type)
