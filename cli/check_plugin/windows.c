@@ -118,7 +118,7 @@ static void check_halves(const tried *one)
 /* A number that is a little off, and still whole if it was. */
 static const char *nudged(double number)
 {
-    return number_text(number == floor(number) ? ceil(number * 1.1) + !number : number * 0.9);
+    return number_text(number == floor(number) ? ceil(number * 1.1) + (number == 0) : number * 0.9);
 }
 
 /* The example with one attribute added, or one of its numbers changed. */
