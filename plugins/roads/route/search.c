@@ -315,7 +315,7 @@ static int64_t search_forward(oro_node *node, const landscape *land, const waypo
 int32_t search_branch(oro_node *node, const road_map *roads, oro_point from, bool is_thorough,
                       road_plan *plan)
 {
-    searcher s = {node, roads->land, &roads->field, .trip = {roads->land, roads},
+    searcher s = {node, roads->land, &roads->field, .trip = {.land = roads->land, .roads = roads},
                   .effort = {BRANCH_GREED, is_thorough ? MOST_POSES : MOST_HASTY_POSES}};
     const int32_t nearest = junction_for(roads, from);
     const oro_point way =

@@ -183,7 +183,12 @@ void try_node(usage *how, const trial *with)
                              .wanted = 1};
     }
     const oro_host host = stand_in();
-    step one = {.node = {.host = &host, .in = in, .out = out, .world = &world, .grid = world},
+    step one = {.node = {.host = &host,
+                         .in = in,
+                         .in_count = (int32_t)origin->inputs.count,
+                         .out = out,
+                         .world = &world,
+                         .grid = world},
                 .run = new_evaluation(&fuzz_runtime, NULL, NULL),
                 .memory.budget = &fuzz_runtime.memory,
                 .prepared_memory.budget = &fuzz_runtime.memory,
