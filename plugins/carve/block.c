@@ -36,14 +36,16 @@ static float hidden_share(const oro_node *node, const piece *p)
     return node->level ? (float)oro_max(1 - breadth / node->grid.spacing, 0) : 0;
 }
 
-static void paint_piece(const canvas *c, const earthworks *e, const piece *p, painter *paint,
-                        const void *context)
+static void paint_piece(const canvas *c, const earthworks *e, const piece *p, double widest_bank,
+                        painter *paint, const void *context)
 {
     const oro_grid *grid = &c->node->grid;
     const oro_rect rect = c->rect;
-    const window w = window_of(grid, rect, piece_box(p, grid->spacing));
+    piece strip = *p;
+    strip.bank = oro_min(p->bank, widest_bank);
+    const window w = window_of(grid, rect, piece_box(&strip, grid->spacing));
     oro_point corners[4];
-    piece_corners(p, piece_reach(p, grid->spacing), corners);
+    piece_corners(p, piece_reach(&strip, grid->spacing), corners);
     slanted_line sides[2], ends[2];
     bound_between(corners[0], corners[2], p->east, p->south, sides);
     bound_between(corners[0], corners[2], -p->south, p->east, ends);
@@ -62,12 +64,12 @@ static void paint_piece(const canvas *c, const earthworks *e, const piece *p, pa
     }
 }
 
-void paint_pieces(const canvas *c, painter *paint, const void *context)
+void paint_pieces(const canvas *c, double widest_bank, painter *paint, const void *context)
 {
     for (int64_t i = 0; i < c->near.count; i++) {
         const earthworks *e = &c->near.items[i];
         for (int64_t k = 0; k < c->pieces[i].count; k++)
-            paint_piece(c, e, &e->pieces.items[c->pieces[i].items[k]], paint, context);
+            paint_piece(c, e, &e->pieces.items[c->pieces[i].items[k]], widest_bank, paint, context);
     }
 }
 
@@ -119,7 +121,7 @@ void carve_block(const void *self, const oro_block *block)
     const canvas on = canvas_for(c, node, block->rect);
     if (node->out[CARVE_WET]->wanted) {
         oro_view_fill(block->out[CARVE_WET], block->rect, 0);
-        paint_pieces(&on, paint_wet, block);
+        paint_pieces(&on, 0, paint_wet, block);
     }
     if (!node->out[CARVE_HEIGHT]->wanted)
         return;

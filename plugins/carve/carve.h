@@ -196,8 +196,8 @@ typedef struct {
 
 typedef void painter(const void *context, const earthworks *e, const piece *p, sample_run s);
 
-/* Each piece visits only the samples of its own strip of ground. */
-void paint_pieces(const canvas *c, painter *paint, const void *context);
+/* Each piece visits only the samples of its own strip of ground, up to `widest_bank` beside it. */
+void paint_pieces(const canvas *c, double widest_bank, painter *paint, const void *context);
 
 static inline float *samples_of(const oro_view *view, sample_run s)
 {

@@ -19,12 +19,17 @@ static void levee_run(piece p, float crest, sample_run s, const float *restrict 
     }
 }
 
+/* The same for each piece, so that they meet. */
+static double levee_width(const earthworks *e)
+{
+    return oro_min(e->carve->widest_bank, 2 * e->step) - e->carve->slack;
+}
+
 static void raise_levee(const void *context, const earthworks *e, const piece *p, sample_run s)
 {
     const cutting *c = context;
     piece levee = *p;
-    /* The same for each piece, so that they meet. */
-    levee.bank = oro_min(e->carve->widest_bank, 2 * e->step) - e->carve->slack;
+    levee.bank = levee_width(e);
     if (e->levees)
         levee_run(levee, oro_minf(2.5f * c->spacing, (float)levee.bank), s, e->levees,
                   samples_of(&c->ground, s), samples_of(&c->height, s));
@@ -92,23 +97,25 @@ static void walk_chain(const cutting *c, oro_node *node, const earthworks *e, bu
     }
 }
 
-static bool has_levees(earthworks_list near)
+/* One of the plans that have levees, which all have the same step; or NULL. */
+static const earthworks *with_levees(earthworks_list near)
 {
     for (int64_t i = 0; i < near.count; i++)
         if (near.items[i].levees)
-            return true;
-    return false;
+            return &near.items[i];
+    return NULL;
 }
 
 void cut_beds(const canvas *on, oro_view ground, oro_view height)
 {
     cutting c = {on->rect, ground, height, (float)on->node->finest.spacing};
-    if (has_levees(on->near)) {
-        paint_pieces(on, raise_levee, &c);
+    const earthworks *held = with_levees(on->near);
+    if (held) {
+        paint_pieces(on, levee_width(held), raise_levee, &c);
         c.ground = oro_scratch_view(on->node, 1, on->rect);
         oro_view_copy(c.ground, height, 1, on->rect);
     }
-    paint_pieces(on, cut_bed, &c);
+    paint_pieces(on, INFINITY, cut_bed, &c);
     for (int64_t i = 0; i < on->near.count && !on->node->level; i++)
         if (on->near.items[i].levees)
             walk_chain(&c, on->node, &on->near.items[i], on->pieces[i]);

@@ -122,7 +122,7 @@ void grade_ground(const canvas *c, oro_view height, oro_view water)
     oro_view_fill(b.weights, rect, 0);
     oro_view_fill(b.rises, rect, 0);
     oro_view_fill(b.outs, rect, INFINITY);
-    paint_pieces(c, add_to_blend, &b);
+    paint_pieces(c, INFINITY, add_to_blend, &b);
     for (int32_t y = 0; y < rect.height; y++) {
         float *changes = oro_view_row(&b.rises, 0, y), *row = oro_view_row(&height, 0, y);
         const float *outs = oro_view_row(&b.outs, 0, y);
