@@ -96,6 +96,7 @@ bool os_sync(os_file file);
 
 /* A few bytes of ours that stay with a file but are no part of it. Not all file systems keep them.
  * Reading gives false unless there are just so many. */
+#define OS_TAG_ATTRIBUTE "user.orograph" /* where extended attributes hold them */
 bool os_write_tag(const char *path, const void *bytes, size_t count);
 bool os_read_tag(const char *path, void *into, size_t count);
 

@@ -93,3 +93,20 @@ bool os_has_news(const os_watch *watch)
     (void)watch;
     return true;
 }
+
+/* From <sys/xattr.h>, which cross compilers lack. */
+enum { XATTR_NOFOLLOW = 1 };
+int setxattr(const char *path, const char *name, const void *value, size_t size, uint32_t position,
+             int options);
+ssize_t getxattr(const char *path, const char *name, void *value, size_t size, uint32_t position,
+                 int options);
+
+bool os_write_tag(const char *path, const void *bytes, size_t count)
+{
+    return setxattr(path, OS_TAG_ATTRIBUTE, bytes, count, 0, XATTR_NOFOLLOW) == 0;
+}
+
+bool os_read_tag(const char *path, void *into, size_t count)
+{
+    return getxattr(path, OS_TAG_ATTRIBUTE, into, count, 0, XATTR_NOFOLLOW) == (ssize_t)count;
+}

@@ -9,19 +9,17 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 _Static_assert(OS_PATH_SIZE >= PATH_MAX, "realpath fills PATH_MAX bytes");
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
-#define lgetxattr(...) getxattr(__VA_ARGS__, 0, XATTR_NOFOLLOW)
-#define lsetxattr(...) setxattr(__VA_ARGS__, XATTR_NOFOLLOW)
 #endif
-
-#define TAG "user.orograph"
 
 /* Darwin refuses a transfer of 2 GiB, where Linux cuts it short. */
 static size_t at_most_a_transfer(size_t count)
@@ -172,16 +170,6 @@ void os_permit_like(os_file file, const char *other)
 bool os_sync(os_file file)
 {
     return fsync(file) == 0 || errno == EINVAL;
-}
-
-bool os_write_tag(const char *path, const void *bytes, size_t count)
-{
-    return lsetxattr(path, TAG, bytes, count, 0) == 0;
-}
-
-bool os_read_tag(const char *path, void *into, size_t count)
-{
-    return lgetxattr(path, TAG, into, count) == (ssize_t)count;
 }
 
 bool os_lock(os_file file, bool waits)

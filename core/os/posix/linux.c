@@ -14,6 +14,7 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/vfs.h>
+#include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -155,4 +156,14 @@ uint64_t os_unique_number(void)
     uint64_t number = (uint64_t)os_clock() ^ (uint64_t)getpid() << 40;
     (void)!getrandom(&number, sizeof number, GRND_NONBLOCK);
     return number;
+}
+
+bool os_write_tag(const char *path, const void *bytes, size_t count)
+{
+    return lsetxattr(path, OS_TAG_ATTRIBUTE, bytes, count, 0) == 0;
+}
+
+bool os_read_tag(const char *path, void *into, size_t count)
+{
+    return lgetxattr(path, OS_TAG_ATTRIBUTE, into, count) == (ssize_t)count;
 }
