@@ -220,7 +220,10 @@ static void pass_load_on(const step *reader, const load *own, const input *in, l
     if (is_in_blocks || !is_raster(&in->port) || (reader == run->reader && in->port.needs_range))
         return;
     add_puller(onto, (puller){in, 1});
-    onto->is_read_in_bits |= is_other_level || (has_parts(reader) && reader != run->reader);
+    const bool is_probed_once = reader->inputs[in->number].port.access == ORO_IN_BUILD &&
+                                is_bare_generator(in->from->maker);
+    onto->is_read_in_bits |=
+        (is_other_level && !is_probed_once) || (has_parts(reader) && reader != run->reader);
     const bool writes_all = reader->files_written.count && !reader->tile_count;
     onto->is_read_whole |= !is_other_level && (!run->reads_in_part || writes_all);
 }

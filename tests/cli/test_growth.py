@@ -184,3 +184,10 @@ def test_scattered_points_do_not_each_compute_their_own_halos(project):
     heights = project.raster('<test.counter id="n0"/><blur id="it" in="n0" radius="3"/>', "it", "--plugin-path", ".", samples=1025)
     x, y, z = (np.array([float(row[key]) for row in rows]) for key in "xyz")
     assert np.allclose(ndimage.map_coordinates(heights, [y, x], order=1), z, atol=1e-4)
+
+
+@pytest.mark.plain
+def test_noise_that_is_only_probed_is_not_stored(project):
+    cells = '<perlin id="hills"/><voronoi id="land" {} cell="400"/><stats in="land" file="land.json"/>'
+    alone, probing = (peak_mib(project, cells.format(ground), samples=4097) for ground in ("", 'in="hills"'))
+    assert probing < alone + 32, "the noise would take 64 MiB"
