@@ -69,7 +69,7 @@ static const oro_attr attrs[] = {
 #define ANGLE_OF_REPOSE 34
 
 /* A map of more samples is seldom wanted whole. */
-#define LARGE_MAP 0x1p27
+#define LARGE_MAP 0x1p28
 /* In such a map: the steps at which long lines are planned, and the deepest cut or highest fill
  * whose bank has its full room. All in meters. */
 #define COARSE_RIVER_STEP 16
