@@ -154,7 +154,7 @@ void os_permit_like(os_file file, const char *other)
     const bool has_group = fchown(file, status.st_uid, status.st_gid) == 0 ||
                            fchown(file, (uid_t)-1, status.st_gid) == 0;
     /* Another group gets no more than everybody has. */
-    const mode_t mode = status.st_mode & 0777, for_all = (mode & S_IRWXO) << 3;
+    const mode_t mode = status.st_mode & 0777, for_all = (mode_t)((mode & S_IRWXO) << 3);
     fchmod(file, has_group ? mode : mode & (~(mode_t)S_IRWXG | for_all));
 #ifdef __linux__
     static const char access_list[] = "system.posix_acl_access";
