@@ -45,11 +45,16 @@ def unpacked_png(path: Path) -> bytes:
     return plain + bytes(np.asarray(Image.open(path), "<u2"))
 
 
+def parsed_json(path: Path) -> bytes:
+    """Every bit of each number: C libraries differ in how they round a tie at the 17th digit."""
+    return json.dumps(json.loads(path.read_bytes())).encode()
+
+
 def hash_folder(folder: Path) -> str:
     digest = hashlib.sha256()
     # Wine keeps a tile's tag as a file of its own.
     for path in sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.endswith(":orograph")):
-        data = unpacked_png(path) if path.suffix == ".png" else path.read_bytes()
+        data = {".png": unpacked_png, ".json": parsed_json}.get(path.suffix, Path.read_bytes)(path)
         digest.update(f"{path.relative_to(folder)} {len(data)}\n".encode() + data)
     return digest.hexdigest()[:16]
 
