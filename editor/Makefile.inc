@@ -19,6 +19,7 @@ orograph_editor_SOURCES = \
 	editor/server/files.c \
 	editor/server/geometry.c \
 	editor/server/http.c \
+	editor/server/imports.c \
 	editor/server/lanes.c \
 	editor/server/main.c \
 	editor/server/outline.c \

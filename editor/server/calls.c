@@ -8,10 +8,13 @@
 static const struct {
     const char *name;
     handler *answer;
-} calls[] = {{"start", start_page},       {"load", load_file},          {"save", save_file},
-             {"draft", save_draft},       {"stamp", stamp_files},       {"check", check_graph},
-             {"read", read_port},         {"build", build_graph},       {"stop", stop_lane},
-             {"progress", tell_progress}, {"names", split_expressions}, {"files", list_files}};
+} calls[] = {{"start", start_page},        {"load", load_file},
+             {"save", save_file},          {"draft", save_draft},
+             {"stamp", stamp_files},       {"check", check_graph},
+             {"read", read_port},          {"build", build_graph},
+             {"stop", stop_lane},          {"progress", tell_progress},
+             {"names", split_expressions}, {"files", list_files},
+             {"store", store_piece},       {"pin", pin_node}};
 
 static bool put_fields_first(reply *answer)
 {

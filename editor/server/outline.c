@@ -67,8 +67,12 @@ static void add_outline(json_t *fields, const orograph_outline *outline)
         json_array_append_new(inputs, json_of_text(*path));
     for (const char *const *path = outline->absent; *path; path++)
         json_array_append_new(inputs, json_of_text(*path));
-    json_object_update_new(
-        fields, json_pack("{so so}", "world", json_of_grid(&outline->world), "inputs", inputs));
+    json_t *types = json_object();
+    for (const orograph_node *const *node = outline->nodes; *node; node++)
+        if ((*node)->type && !(*node)->is_off)
+            json_object_set_new(types, (*node)->id, json_of_text((*node)->type->name));
+    json_object_update_new(fields, json_pack("{so so so}", "world", json_of_grid(&outline->world),
+                                             "inputs", inputs, "nodeTypes", types));
     if (oro_given(outline->sea_level))
         json_object_set_new(fields, "seaLevel", json_real(outline->sea_level));
 }
@@ -163,6 +167,22 @@ void build_graph(const request *asked, reply *answer)
                                             (json_int_t)os_status_of((*file)->path).size));
         json_object_set_new(answer->fields, "files", files);
         json_object_set_new(answer->fields, "times", json_of_times(graph_of(held)));
+    }
+    leave_lane(held);
+}
+
+/* The page makes the splice itself, so the lane gets the request's text back. */
+void pin_node(const request *asked, reply *answer)
+{
+    lane *held = enter_lane(asked, answer);
+    if (!held)
+        return;
+    const char *file;
+    if (succeeded(held, orograph_pin(graph_of(held), text_field(asked->fields, "id"), &file),
+                  answer)) {
+        json_object_set_new(answer->fields, "file", json_of_text(file));
+        succeeded(held, orograph_set_text(graph_of(held), asked->bytes, (int64_t)asked->length),
+                  answer);
     }
     leave_lane(held);
 }

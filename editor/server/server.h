@@ -81,6 +81,9 @@ json_t *append_drafts(reply *answer, const char *real);
 void remove_drafts(const request *asked, const char *real, const char *spared);
 handler save_draft;
 
+/* imports.c */
+handler store_piece;
+
 /* expressions.c */
 json_t *evaluate_all(orograph_graph *graph, const json_t *levels);
 handler split_expressions;
@@ -115,7 +118,7 @@ json_t *json_of_grid(const oro_grid *grid);
 
 /* Each node's seconds, by id. */
 json_t *json_of_times(orograph_graph *graph);
-handler check_graph, build_graph;
+handler check_graph, build_graph, pin_node;
 
 /* ports.c */
 handler read_port;

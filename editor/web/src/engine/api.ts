@@ -1,8 +1,10 @@
-// Calls on the server. Each way goes a line of JSON, and then bytes.
+// Calls on the engine, wherever that runs. Each way goes a line of JSON, and then bytes.
 import type { Format } from "../model/encoding";
 import type { Grid, PortFacts } from "../model/look";
 import type { Pieces } from "../model/params";
 import type { SentTable } from "../model/tables";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
 
 export type Lane = "check" | "coarse" | "fine" | "detail" | "thumbnails" | "build";
 
@@ -20,7 +22,7 @@ export interface Setup {
 /** What a call on a lane is about. */
 export interface Subject {
   setup: Setup;
-  bytes: Uint8Array<ArrayBuffer>;
+  bytes: Bytes;
 }
 
 export interface Place {
@@ -57,6 +59,8 @@ export interface Checked {
   inputs: string[];
   diagnostics: Diagnostic[];
   ports: Record<string, PortFacts>;
+  /** Of each node that is on, by its whole id. */
+  nodeTypes: Record<string, string>;
   subGraphs: (SentTable | null)[];
   /** For each level, what its expressions come to. */
   values: Record<string, string>[];
@@ -108,7 +112,11 @@ interface Replies {
   progress: Progress & { file: string };
   names: { pieces: Pieces };
   files: { names: string[] };
+  store: object;
+  pin: { file: string };
 }
+
+export type CallName = keyof Replies;
 
 interface Refused {
   error?: string;
@@ -124,46 +132,35 @@ export class Failure extends Error {
   }
 }
 
-/** Called whenever the server does not answer. */
-export const connection = { onLost: (): void => undefined };
-
-async function post(name: string, body: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
-  let response: Response;
-  let bytes: Uint8Array<ArrayBuffer>;
-  try {
-    response = await fetch(name, { method: "POST", body });
-    bytes = new Uint8Array(await response.arrayBuffer());
-    if (response.status === 403) throw new Error("another server has taken the port");
-  } catch {
-    connection.onLost();
-    throw new Failure({ error: "The server does not answer", isUnreachable: true });
-  }
-  if (!response.ok) throw new Failure({ error: new TextDecoder().decode(bytes).trim() });
-  return bytes;
+/** All that the page asks of the world outside it. */
+export interface Backend {
+  /** Takes and gives what `answer_call` of editor/server does, or rejects with a Failure. */
+  exchange(name: CallName, request: Bytes): Promise<Bytes>;
+  /** After a build that went well. */
+  deliver?(built: Built): Promise<void>;
 }
 
-export async function call<Name extends keyof Replies>(
+/** `onLost` is called whenever the backend does not answer. */
+export const connection: { backend?: Backend; onLost?: () => void } = {};
+
+export async function call<Name extends CallName>(
   name: Name,
   fields: object = {},
-  bytes: Uint8Array<ArrayBuffer> = new Uint8Array(),
-): Promise<Replies[Name] & { bytes: Uint8Array<ArrayBuffer> }> {
+  bytes: Bytes = new Uint8Array(),
+): Promise<Replies[Name] & { bytes: Bytes }> {
   const line = new TextEncoder().encode(`${JSON.stringify(fields)}\n`);
   const body = new Uint8Array(line.length + bytes.length);
   body.set(line);
   body.set(bytes, line.length);
-  const all = await post(name, body);
+  if (!connection.backend) throw new Error("the page has no backend");
+  const all = await connection.backend.exchange(name, body);
   const end = all.indexOf(10);
   const reply = JSON.parse(new TextDecoder().decode(all.subarray(0, end))) as Replies[Name] & Refused;
   if (reply.error) throw new Failure(reply);
   return { ...reply, bytes: all.subarray(end + 1) };
 }
 
-export function callOn<Name extends keyof Replies>(
-  name: Name,
-  lane: Lane,
-  subject: Subject,
-  fields: object = {},
-) {
+export function callOn<Name extends CallName>(name: Name, lane: Lane, subject: Subject, fields: object = {}) {
   return call(name, { lane, setup: subject.setup, ...fields }, subject.bytes);
 }
 

@@ -1,6 +1,6 @@
 // Runs the writers on the text as it stands.
 import { documentAt, get, onChange, set, textsOf, type State } from "../store";
-import { call, callOn, Failure, ignoreFailure, sleep } from "./api";
+import { call, callOn, connection, Failure, ignoreFailure, sleep } from "./api";
 import { currentSubject } from "./check";
 
 const PROGRESS_MS = 200;
@@ -23,6 +23,7 @@ export async function build(): Promise<void> {
   void followProgress();
   try {
     const built = await callOn("build", "build", subject);
+    await connection.backend?.deliver?.(built);
     const isOld = textsOf(get()) !== texts;
     finish({
       build: { built, isOld, seconds: (performance.now() - began) / 1000 },

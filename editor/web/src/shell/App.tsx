@@ -1,5 +1,5 @@
 // The window: the land over the canvas, and a panel beside both.
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState, type ComponentType } from "react";
 import { Canvas } from "../canvas/Canvas";
 import { problemsOf } from "../engine/problems";
 import { Form } from "../form/Form";
@@ -59,7 +59,7 @@ function useSize(name: string, usual: number): [number, (size: number) => void] 
   ];
 }
 
-function Workspace() {
+function Workspace({ Extras }: { Extras?: ComponentType }) {
   const panel = useStore((state) => state.panel);
   const isCovered = useStore((state) => state.showsGallery);
   const [canvasHeight, setCanvasHeight] = useSize("canvas height", Math.round(innerHeight * 0.3));
@@ -70,7 +70,7 @@ function Workspace() {
   const [sideWidth, setSideWidth] = panel === "text" ? textWidth : formWidth;
   return (
     <div className="window" inert={isCovered}>
-      <Bar />
+      <Bar>{Extras && <Extras />}</Bar>
       <Banners />
       <main
         style={{
@@ -117,11 +117,11 @@ function Overlays() {
   );
 }
 
-export function App() {
+export function App({ Extras }: { Extras?: ComponentType }) {
   const hasGraph = useStore((state) => state.trail.length > 0);
   return (
     <>
-      {hasGraph && <Workspace />}
+      {hasGraph && <Workspace Extras={Extras} />}
       <Overlays />
       <Notice />
     </>

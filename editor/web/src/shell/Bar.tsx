@@ -1,7 +1,7 @@
 // The top of the window: the file, saving and building, and what needs an answer.
 import { redoDepth, undoDepth } from "@codemirror/commands";
 import { ChevronRight, Hammer, History, Keyboard, Redo2, SunMoon, Undo2 } from "lucide-react";
-import { Fragment } from "react";
+import { Fragment, type ReactNode } from "react";
 import { copyBeside, leave, tell } from "../actions";
 import { build } from "../engine/build";
 import { overwriteRival, replaceText, saveAll, takeRival } from "../engine/documents";
@@ -18,7 +18,7 @@ function switchTheme(): void {
   localStorage.setItem("theme", style.colorScheme);
 }
 
-export function Bar() {
+export function Bar({ children }: { children: ReactNode }) {
   const state = useStore();
   const shown = documentAt(state);
   const hasUnsaved = documentsInUse(state).some(isUnsaved);
@@ -57,6 +57,7 @@ export function Bar() {
         disabled={!shown?.saved.version || !isUnsaved(shown)}
         onClick={() => shown && replaceText(shown.path, shown.saved.text)}
       />
+      {children}
       <Tool icon={SunMoon} label="Light or dark" onClick={switchTheme} />
       <Tool icon={Keyboard} label="Keys" keys="?" onClick={() => set({ showsKeys: true })} />
       <button
