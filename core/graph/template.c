@@ -42,6 +42,7 @@ static bool look_up_world(const loader *all, suggestion *search, value *result)
         {"world.center_y", all->world_center.y},
         {"world.samples", (double)loaded->world.width},
         {"world.spacing", loaded->world.spacing},
+        {"world.endless", loaded->world.margin > 0},
         {"world.sea_level", oro_given(loaded->sea_level) ? loaded->sea_level : 0},
         {"world.seed", (double)(int64_t)loaded->seed},
     };

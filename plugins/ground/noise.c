@@ -1,6 +1,6 @@
 /* fbm.h's noise over a patch, with the same bits. A tile hashes each lattice point once, and its
  * samples then look their cells up. */
-#include "ground/patch.h"
+#include "common/patch.h"
 
 enum { TILE = 96 /* samples a side, so that a table stays in the second cache */ };
 

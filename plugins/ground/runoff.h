@@ -2,7 +2,7 @@
 #ifndef GROUND_RUNOFF_H
 #define GROUND_RUNOFF_H
 
-#include "ground/patch.h"
+#include "common/patch.h"
 
 /* The cells that `ground` needs around the result, beyond the length of a run. */
 enum { RUNOFF_RIM = 3 };

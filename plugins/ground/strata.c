@@ -1,7 +1,7 @@
 /* Beds of rock, which wear back at different rates. The column is a series of formations, each a
  * soft bed under a hard one. A slope through one becomes a bench, a talus and a cliff, while the
  * top and bottom of the formation stay where they were, so that the land keeps its large shapes. */
-#include "ground/patch.h"
+#include "common/patch.h"
 
 typedef struct {
     double thickness;

@@ -1,6 +1,6 @@
 /* Sand on the flatter ground, in dunes whose kind follows from how much there is. */
+#include "common/patch.h"
 #include "ground/dunes/ridges.h"
-#include "ground/patch.h"
 
 enum { GROUND, SAND };
 enum { HEIGHT, DEPTH, COVER };

@@ -2,7 +2,7 @@
  * 1941), so they lie furthest downwind. Where sand is short only the high parts stand clear of the
  * floor, and those are barchans, with the low parts for horns. */
 #include "ground/dunes/ridges.h"
-#include "ground/patch.h"
+#include "common/patch.h"
 
 enum { SEED_BENDS, SEED_TRAINS, SEED_RIDGES };
 enum { SEED_WANDER, SEED_CRESCENTS, SEED_SIZE, SEED_KINKS, SEED_HORNS };

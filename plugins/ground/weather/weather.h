@@ -4,7 +4,7 @@
 #ifndef GROUND_WEATHER_H
 #define GROUND_WEATHER_H
 
-#include "ground/patch.h"
+#include "common/patch.h"
 
 enum { GROUND, SOIL };
 enum { HEIGHT, SOIL_MASK, ROCK_MASK, SCREE_MASK, CHANNELS, OUTPUTS };

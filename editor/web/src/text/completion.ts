@@ -13,9 +13,9 @@ import { Edge, edgeNames, summaryOf, tableOfUse, type Row } from "../model/table
 import { valueOf } from "../model/xml";
 import { currentGraph, get } from "../store";
 
-const WORLD_NAMES = ["size", "size_y", "center_x", "center_y", "samples", "spacing", "sea_level", "seed"].map(
-  (name) => `world.${name}`,
-);
+const WORLD_NAMES = "size size_y center_x center_y samples spacing endless sea_level seed"
+  .split(" ")
+  .map((name) => `world.${name}`);
 
 /** The name of the element that holds the tag at a position. */
 function parentName({ state }: CompletionContext, tagStart: number): string | undefined {

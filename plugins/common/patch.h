@@ -1,7 +1,7 @@
 /* Rectangles of samples on lattices that are anchored to the world. What is worked out on one is
  * the same in every block, chunk and preview. All memory is scratch memory. */
-#ifndef GROUND_PATCH_H
-#define GROUND_PATCH_H
+#ifndef COMMON_PATCH_H
+#define COMMON_PATCH_H
 
 #include "common/cubic.h"
 #include <orograph/kit/fbm.h>
@@ -78,7 +78,10 @@ void require_lattice(oro_node *node);
 /* The block's part of one of its views. */
 patch patch_of_block(const oro_block *block, oro_view view);
 
-/* An input with its halo. Past the world's edge the ground goes on at its own slope. */
+/* `given`, which is `rect` of `grid`, with the ground going on at its own slope past the edge. */
+patch patch_extended(oro_node *node, patch given, const oro_grid *grid, oro_rect rect);
+
+/* An input with its halo, so extended. */
 patch patch_of_ground(const oro_block *block, int32_t input);
 
 /* Uninitialized samples where `model` has its own. */
@@ -87,8 +90,10 @@ patch patch_like(oro_node *node, patch model);
 /* The same, all set to one value. */
 patch patch_filled(oro_node *node, patch model, float value);
 
-/* A rectangle, without samples, of the lattice of `cell` meters: what patch_filter needs of it to
- * fill `target`, and `margin` more cells all round.  */
+/* The rectangle of a lattice that patch_filter needs to fill `target`. */
+patch patch_covering(patch lattice, patch target);
+
+/* That of the lattice of `cell` meters, without samples, and `margin` more cells all round. */
 patch patch_around(patch target, double cell, int32_t margin);
 
 /* `from`, smoothed by a cubic B-spline as wide as the coarser lattice, where `model` lies. */

@@ -1,4 +1,4 @@
-#include "ground/patch.h"
+#include "common/patch.h"
 
 patch patch_of_block(const oro_block *block, oro_view view)
 {
@@ -25,16 +25,11 @@ static void reflect(float *z, int64_t pitch, int32_t run, int64_t first, int64_t
     }
 }
 
-patch patch_of_ground(const oro_block *block, int32_t input)
+patch patch_extended(oro_node *node, patch given, const oro_grid *grid, oro_rect rect)
 {
-    oro_node *node = block->node;
-    const int32_t halo = node->in[input]->halo;
-    const patch inner = patch_of_block(block, block->in[input]);
-    const patch given = patch_part(inner, oro_rect_grown(inner.rect, halo, halo));
-    const oro_rect rect = oro_rect_grown(block->rect, halo, halo);
-    const int64_t margin = node->grid.margin;
-    const int64_t west = -margin - rect.x, east = node->grid.width - 1 + margin - rect.x;
-    const int64_t north = -margin - rect.y, south = node->grid.height - 1 + margin - rect.y;
+    const int64_t margin = grid->margin;
+    const int64_t west = -margin - rect.x, east = grid->width - 1 + margin - rect.x;
+    const int64_t north = -margin - rect.y, south = grid->height - 1 + margin - rect.y;
     if (west <= 0 && north <= 0 && east >= rect.width - 1 && south >= rect.height - 1)
         return given;
 
@@ -44,6 +39,15 @@ patch patch_of_ground(const oro_block *block, int32_t input)
         reflect(patch_row(&ground, y), 1, 1, west, east, rect.width);
     reflect(ground.view.data, ground.view.stride, rect.width, north, south, rect.height);
     return ground;
+}
+
+patch patch_of_ground(const oro_block *block, int32_t input)
+{
+    oro_node *node = block->node;
+    const int32_t halo = node->in[input]->halo;
+    const patch inner = patch_of_block(block, block->in[input]);
+    return patch_extended(node, patch_part(inner, oro_rect_grown(inner.rect, halo, halo)),
+                          &node->grid, oro_rect_grown(block->rect, halo, halo));
 }
 
 patch patch_like(oro_node *node, patch model)
@@ -59,17 +63,27 @@ patch patch_filled(oro_node *node, patch model, float value)
     return p;
 }
 
-patch patch_around(patch target, double cell, int32_t margin)
+patch patch_covering(patch lattice, patch target)
 {
-    const double reach = 2 * oro_max(cell, target.cell);
+    const double cell = lattice.cell, reach = 2 * oro_max(cell, target.cell);
+    target.shift_x -= lattice.shift_x;
+    target.shift_y -= lattice.shift_y;
     const int64_t west = (int64_t)oro_floor((patch_x(&target, 0) - reach) / cell) + 1;
     const int64_t north = (int64_t)oro_floor((patch_y(&target, 0) - reach) / cell) + 1;
     const int64_t east =
         (int64_t)oro_floor((patch_x(&target, target.rect.width - 1) + reach) / cell);
     const int64_t south =
         (int64_t)oro_floor((patch_y(&target, target.rect.height - 1) + reach) / cell);
-    const oro_rect rect = {west, north, (int32_t)(east - west + 1), (int32_t)(south - north + 1)};
-    return (patch){.cell = cell, .rect = oro_rect_grown(rect, margin, margin)};
+    lattice.rect =
+        (oro_rect){west, north, (int32_t)(east - west + 1), (int32_t)(south - north + 1)};
+    return lattice;
+}
+
+patch patch_around(patch target, double cell, int32_t margin)
+{
+    patch around = patch_covering((patch){.cell = cell}, target);
+    around.rect = oro_rect_grown(around.rect, margin, margin);
+    return around;
 }
 
 /* ---- Filtering ---- */
