@@ -145,6 +145,21 @@ def test_textures_survive_a_merge(project):
     assert_valid(project.out / "m.glb")
 
 
+@pytest.mark.parametrize("ports", ['occlusion="o" roughness="r"', 'occlusion="o"', 'roughness="r"'])
+def test_occlusion_and_roughness_share_a_texture(project, ports):
+    project.run(HILLS + f"""<expr id="o" formula="x / 1024" as="mask"/><expr id="r" formula="y / 1024" as="mask"/>
+        <triangulate id="m" in="g" max-error="2" {ports}/><write in="m" file="m.glb"/>""")
+    glb = Glb(project.out / "m.glb")
+    material, = glb.json["materials"]
+    surface = material["pbrMetallicRoughness"]
+    image, ramp = embedded(glb, material["occlusionTexture"]), np.linspace(0, 255, 129)
+    assert surface["metallicRoughnessTexture"] == material["occlusionTexture"] and surface["metallicFactor"] == 0
+    assert abs(image[..., 0] - (ramp if "occlusion" in ports else 255)).max() <= 0.5
+    assert abs(image[..., 1].T - (ramp if "roughness" in ports else 255)).max() <= 0.5
+    assert "roughness" not in ports or surface["roughnessFactor"] == 1
+    assert_valid(project.out / "m.glb")
+
+
 def test_each_tile_holds_only_its_own_pixels(project):
     project.run(TEXTURES + '<triangulate id="m" in="g" max-error="2" tile="33" texture="c" normal-map="n"/>'
                 '<write in="m" file="%x_%y.glb"/>')

@@ -27,6 +27,13 @@ static const oro_attr attrs[] = {
     ORO_INPUT("normal_map", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
               .doc = "The output of `normals`, which a GLB holds likewise. It gives a coarse mesh "
                      "the shading of the full ground."),
+    ORO_INPUT("occlusion", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_IN_BUILD,
+              .doc = "The output of `occlusion`, which a GLB holds likewise."),
+    ORO_INPUT("roughness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
+              .access = ORO_IN_BUILD,
+              .doc = "From 0, a mirror, to 1, matte, as `colorize` gives it. A GLB holds it in one "
+                     "picture with the occlusion."),
     ORO_OUTPUT("mesh", ORO_MESH,
                .doc = "Triangles with normals, and UVs that span the map or the window."),
     ORO_CHOICE(triangulate, diagonal, "highest-sum",

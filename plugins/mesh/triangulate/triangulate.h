@@ -4,7 +4,7 @@
 
 #include "mesh/mesh.h"
 
-enum { IN_HEIGHTS, IN_COLORS, IN_WEIGHTS, IN_TEXTURE, IN_NORMAL_MAP };
+enum { IN_HEIGHTS, IN_COLORS, IN_WEIGHTS, IN_TEXTURE, IN_NORMAL_MAP, IN_OCCLUSION, IN_ROUGHNESS };
 enum { HIGHEST_SUM, HIGHEST_VERTEX, FIXED, FLIPPED, ALTERNATE };
 
 /* The samples from one corner to the other, both included. */
