@@ -1,4 +1,4 @@
-/* One octave of gradient noise, on the grid. patch.h gives the same bits anywhere. */
+/* One octave of gradient noise, on the grid. off_grid.h gives it anywhere. */
 #ifndef NOISE_GRADIENT_H
 #define NOISE_GRADIENT_H
 

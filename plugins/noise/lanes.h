@@ -42,14 +42,15 @@ ORO_INLINE void pick_lanes(float *picked, const float *from, const uint32_t *ind
 #endif
 }
 
-/* The same for indices below FEW_LANES, where every group of that many lanes holds the same. With
- * AVX2 that needs no move between halves, which is slow on AMD's processors. */
-enum { FEW_LANES = LANES == 8 ? 4 : LANES };
-
-ORO_INLINE void pick_few_lanes(float *picked, const float *from, const uint32_t *indices)
+/* The same for indices below 4. That needs no move between a vector's halves, which is slow on
+ * AMD's processors. */
+ORO_INLINE void pick_among_four(float *picked, const float *from, const uint32_t *indices)
 {
-#if defined(__AVX2__) && !defined(__AVX512F__)
-    _mm256_storeu_ps(picked, _mm256_permutevar_ps(_mm256_loadu_ps(from),
+#if defined(__AVX512F__)
+    _mm512_storeu_ps(picked, _mm512_permutevar_ps(_mm512_broadcast_f32x4(_mm_loadu_ps(from)),
+                                                  _mm512_loadu_si512(indices)));
+#elif defined(__AVX2__)
+    _mm256_storeu_ps(picked, _mm256_permutevar_ps(_mm256_broadcast_ps((const void *)from),
                                                   _mm256_loadu_si256((const __m256i *)indices)));
 #else
     pick_lanes(picked, from, indices);

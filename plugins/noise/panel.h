@@ -31,7 +31,7 @@ typedef void panel_painter(const void *self, const panel *p);
 void paint_panels(const void *self, const oro_block *block, panel_painter *paint);
 
 /* Where a panel's row starts in an input or output. */
-static inline float *panel_row(const panel *p, const oro_view *view, int32_t y)
+static inline float *panel_row(const panel *p, const oro_view *view, int64_t y)
 {
     return oro_view_row(view, 0, p->top + y) + p->left;
 }

@@ -1,8 +1,7 @@
 /* Octaves of gradient noise. Damping follows Musgrave's ridged multifractal. */
 #include "gradient.h"
-#include "patch.h"
+#include "off_grid.h"
 
-enum { WARP_X, WARP_Y };
 enum { FBM, RIDGED, BILLOW };
 
 typedef struct {
@@ -10,8 +9,8 @@ typedef struct {
     int32_t mode;
     float damping;
     double stretch, direction;
-    double cosine, sine; /* of the direction */
     lattice lattices[MAX_OCTAVES];
+    patch_octave off_grid[MAX_OCTAVES];
 } perlin;
 
 static const oro_attr attrs[] = {
@@ -91,100 +90,41 @@ static void paint_on_grid(const void *self, const panel *p)
     }
 }
 
-/* Past the panel's edge a leaf repeats the warp, so that its box stays small. */
-ORO_INLINE void add_warp(const panel *p, int32_t input, int32_t left, int32_t top,
-                         double *restrict positions)
-{
-    const oro_view *warps = &p->block->in[input];
-    for (int32_t row = 0; warps->data && row < LEAF_SIDE; row++, positions += LEAF_SIDE) {
-        const float *warp =
-            panel_row(p, warps, top + row < p->height ? top + row : p->height - 1) + left;
-        if (left + LEAF_SIDE <= p->width) {
-            FOR_LANES (i, LEAF_SIDE)
-                positions[i] += warp[i];
-        } else {
-            for (int32_t i = 0; i < LEAF_SIDE; i++)
-                positions[i] += warp[left + i < p->width ? i : p->width - 1 - left];
-        }
-    }
-}
-
-/* Where the noise is taken for the leaf that starts at a panel's sample. */
-static void displace_leaf(const perlin *noise, const panel *p, int32_t left, int32_t top,
-                          double *restrict x, double *restrict y)
-{
-    const double cosine = noise->cosine, sine = noise->sine;
-    for (int32_t row = 0; row < LEAF_SIDE; row++) {
-        const double south = p->y[top + row];
-        FOR_LANES (i, LEAF_SIDE) {
-            x[row * LEAF_SIDE + i] = p->x[left + i];
-            y[row * LEAF_SIDE + i] = south;
-        }
-    }
-    add_warp(p, WARP_X, left, top, x);
-    add_warp(p, WARP_Y, left, top, y);
-    FOR_LANES (i, LEAF_SAMPLES) {
-        const double along = x[i] * cosine + y[i] * sine;
-        y[i] = y[i] * cosine - x[i] * sine;
-        x[i] = along;
-    }
-}
-
 static void sum_octaves(const perlin *noise, const patch *samples, float offset,
                         float *restrict sum)
 {
+    const int32_t count = samples->leaves * LEAF_SAMPLES;
     _Alignas(64) float values[PATCH_SAMPLES], weights[PATCH_SAMPLES];
-    for (int32_t i = 0; i < PATCH_SAMPLES; i++) {
+    lead_places places;
+    for (int32_t i = 0; i < count; i++)
         sum[i] = offset;
+    const int32_t shapes = is_shaped(noise);
+    for (int32_t i = 0; shapes && i < count; i++)
         weights[i] = 1;
-    }
-    for (const lattice *octave = noise->lattices; octave < noise->lattices + noise->series.octaves;
-         octave++)
-        if (is_shaped(noise)) {
-            memset(values, 0, sizeof values);
-            add_gradient_patch(samples, octave, 1, values);
-            add_shaped(noise, octave->amplitude, values, PATCH_SAMPLES, sum, weights);
+    for (int32_t k = 0; k < noise->series.octaves; k++) {
+        const patch_octave *octave = &noise->off_grid[k];
+        if (shapes) {
+            memset(values, 0, (size_t)count * sizeof *values);
+            add_off_grid(samples, octave, 1, &places, values);
+            add_shaped(noise, octave->own.amplitude, values, count, sum, weights);
         } else {
-            add_gradient_patch(samples, octave, octave->amplitude, sum);
+            add_off_grid(samples, octave, octave->own.amplitude, &places, sum);
         }
-}
-
-static void store_leaf(const panel *p, int32_t left, int32_t top, const float *sum)
-{
-    for (int32_t row = 0; row < LEAF_SIDE && top + row < p->height; row++, sum += LEAF_SIDE) {
-        float *out = panel_row(p, &p->block->out[0], top + row) + left;
-        if (left + LEAF_SIDE <= p->width)
-            memcpy(out, sum, LEAF_SIDE * sizeof *sum);
-        else
-            memcpy(out, sum, (size_t)(p->width - left) * sizeof *sum);
     }
-}
-
-static void paint_patch(const perlin *noise, const panel *p, int32_t left, int32_t top,
-                        patch *samples)
-{
-    samples->wanted = 0;
-    for (int32_t leaf = 0; leaf < LEAVES; leaf++)
-        if (left + leaf_column(leaf) < p->width && top + leaf_row(leaf) < p->height) {
-            samples->wanted |= 1u << leaf;
-            displace_leaf(noise, p, left + leaf_column(leaf), top + leaf_row(leaf),
-                          samples->x + leaf * LEAF_SAMPLES, samples->y + leaf * LEAF_SAMPLES);
-        }
-    bound_patch(samples);
-    _Alignas(64) float sum[PATCH_SAMPLES];
-    sum_octaves(noise, samples, p->offset, sum);
-    for (int32_t leaf = 0; leaf < LEAVES; leaf++)
-        if (samples->wanted >> leaf & 1)
-            store_leaf(p, left + leaf_column(leaf), top + leaf_row(leaf),
-                       sum + leaf * LEAF_SAMPLES);
 }
 
 static void paint_displaced(const void *self, const panel *p)
 {
     patch *samples = oro_scratch(p->block->node, 1, sizeof *samples);
+    _Alignas(64) float sum[PATCH_SAMPLES];
     for (int32_t top = 0; top < p->height; top += PATCH_SIDE)
-        for (int32_t left = 0; left < p->width; left += PATCH_SIDE)
-            paint_patch(self, p, left, top, samples);
+        for (int32_t left = 0; left < p->width; left += PATCH_SIDE) {
+            const oro_rect part = {left, top, (int32_t)oro_clampi(p->width - left, 0, PATCH_SIDE),
+                                   (int32_t)oro_clampi(p->height - top, 0, PATCH_SIDE)};
+            start_patch(p, part, samples);
+            sum_octaves(self, samples, p->offset, sum);
+            store_patch(samples, sum);
+        }
 }
 
 static void perlin_prepare(void *self, oro_node *node)
@@ -192,10 +132,9 @@ static void perlin_prepare(void *self, oro_node *node)
     perlin *noise = self;
     if (noise->series.wrap && noise->direction != 0)
         oro_fail(node, "a turned noise cannot wrap; remove \"direction\" or \"wrap\"");
-    noise->cosine = oro_cos_turns(noise->direction / 360);
-    noise->sine = oro_sin_turns(noise->direction / 360);
     plan_lattices(&noise->series, node, noise->stretch, noise->lattices);
     thin_octaves(&noise->series, node, 2, 0, noise->lattices);
+    plan_patch_octaves(noise->lattices, noise->series.octaves, noise->direction, noise->off_grid);
 }
 
 static void perlin_block(const void *self, const oro_block *block)

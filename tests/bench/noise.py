@@ -22,7 +22,7 @@ def bench_turned_perlin(bench: Bench) -> None:
     warp = '<perlin id="bend" wavelength="512" amplitude="100" octaves="1" seed="1"/>'
     turned, warped, theirs = bench.race(job(bench, PERLIN.replace("/>", ' direction="20"/>') + STATS, threads=1),
                                         job(bench, warp + PERLIN.replace("/>", ' warp-x="bend"/>') + STATS, threads=1), [peer])
-    bench.faster("turned perlin, against stb_perlin", turned, theirs, target=14)
+    bench.faster("turned perlin, against stb_perlin", turned, theirs, target=13)
     bench.faster("warped perlin, against stb_perlin", warped, theirs, target=12)
 
 

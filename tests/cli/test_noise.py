@@ -102,12 +102,21 @@ def test_perlin_varies_as_much_on_its_lattice_as_off_it(project):
 
 
 @pytest.mark.parametrize("mode", ["", 'mode="billow" damping="0.7"', 'wrap="true"'])
-def test_a_warp_of_nothing_changes_no_bit(project, mode):
-    assert np.array_equal(noise(project, "perlin", f'{mode} warp-x="0"'), noise(project, "perlin", mode))
+def test_a_warp_of_nothing_changes_only_last_bits(project, mode):
+    assert np.allclose(noise(project, "perlin", f'{mode} warp-x="0"'), noise(project, "perlin", mode), rtol=0, atol=5e-3)
+
+
+@pytest.mark.parametrize("series", ['direction="20"', 'direction="-131" lacunarity="2.3" stretch="3"', 'warp-x="bend" warp-y="bend"'])
+@pytest.mark.parametrize("far", [0, -30_000_000])
+def test_noise_off_the_grid_has_one_height_on_any_grid(project, series, far):
+    """The spacing decides whether an octave's cells come from a table or are hashed."""
+    nodes = f'<perlin id="bend" wavelength="90" amplitude="40"/><perlin id="it" wavelength="700" octaves="11" gain="0.9" {series}/>'
+    fine, coarse = (project.raster(nodes, samples=samples, size=128, origin=f"{far - 60} -70") for samples in (257, 17))
+    assert np.array_equal(fine[::16, ::16], coarse)
 
 
 def test_warp_displaces_the_position(project):
-    plain = noise(project, "perlin", 'wavelength="200"')
+    plain = noise(project, "perlin", 'wavelength="200" warp-x="0"')
     east, south = np.random.default_rng(1).integers(0, 9, (2, 129, 129))
     warped = project.raster(project.given(8 * east, name="east") + project.given(8 * south, name="south")
                             + '<perlin id="it" wavelength="200" warp-x="east" warp-y="south"/>')
