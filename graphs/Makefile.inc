@@ -8,4 +8,4 @@ library_DATA = graphs/lib/crater-field.xml graphs/lib/island-mask.xml graphs/lib
 	graphs/lib/vegetation.xml graphs/lib/wear-in.xml graphs/lib/landscape-alps.xml graphs/lib/landscape-desert.xml \
 	graphs/lib/landscape-highlands.xml graphs/lib/landscape-hills.xml \
 	graphs/lib/landscape-piedmont.xml graphs/lib/landscape-ranges.xml \
-	graphs/lib/yosemite-valley.xml graphs/lib/yosemite-valley.png
+	graphs/lib/world.xml graphs/lib/yosemite-valley.xml graphs/lib/yosemite-valley.png

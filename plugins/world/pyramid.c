@@ -1,0 +1,143 @@
+#include "world/pyramid.h"
+
+enum { TILE = 48 /* cells a side */ };
+
+#define OCTAVE_CELLS 2.5 /* an octave's wavelength, in cells of its lattice */
+
+int32_t first_lattice(double cell, double factor, const oro_grid *grid)
+{
+    int32_t number = 0;
+    while (cell * oro_powi(factor, number) < FINEST_CELL * grid->spacing)
+        number++;
+    return number;
+}
+
+static int32_t level_for(const oro_port *input, double cell)
+{
+    int32_t level = 0;
+    while (FINEST_CELL * input->finest.spacing * oro_powi(2, level + 1) <= cell)
+        level++;
+    return level;
+}
+
+bool has_level_for(const oro_port *input, double cell)
+{
+    return level_for(input, cell) <= ORO_COARSEST_LEVEL;
+}
+
+void ask_for_lattice(oro_port *input, double cell)
+{
+    input->other_levels |= 1u << level_for(input, cell);
+}
+
+patch read_under(oro_node *node, int32_t input, patch lattice)
+{
+    const int32_t level = level_for(node->in[input], lattice.cell);
+    const oro_grid grid = oro_grid_on_shared_level(node->in[input]->finest, level);
+    const double column = oro_floor(grid.origin_x / grid.spacing),
+                 row = oro_floor(grid.origin_y / grid.spacing);
+    const double shift_x = grid.origin_x - column * grid.spacing,
+                 shift_y = grid.origin_y - row * grid.spacing;
+    lattice.shift_x -= shift_x;
+    lattice.shift_y -= shift_y;
+    const oro_rect rect = patch_around(lattice, grid.spacing, 1).rect;
+    const oro_rect on_grid = {rect.x - (int64_t)column, rect.y - (int64_t)row, rect.width,
+                              rect.height};
+    return (patch){grid.spacing, shift_x, shift_y, rect,
+                   oro_read_level(node, input, level, on_grid)};
+}
+
+typedef struct {
+    pyramid from;
+    double cell;
+} request;
+
+static oro_rect rect_of_tile(oro_tile_id id)
+{
+    return (oro_rect){id.x * TILE, id.y * TILE, TILE, TILE};
+}
+
+static oro_bytes make_tile(oro_node *node, const void *context, oro_tile_id id)
+{
+    const request *wanted = context;
+    const int32_t channels = wanted->from.channels;
+    const patch tile = {.cell = wanted->cell, .rect = rect_of_tile(id)};
+    const oro_view all = oro_scratch_view(node, channels, tile.rect);
+    patch made[MOST_CHANNELS];
+    wanted->from.make(wanted->from.self, node, id.level, tile, made);
+    for (int32_t k = 0; k < channels; k++)
+        oro_view_copy((oro_view){oro_view_row(&all, k, 0), TILE, 0}, made[k].view, 1, tile.rect);
+    return (oro_bytes){all.data, (uint64_t)channels * TILE * TILE * sizeof(float)};
+}
+
+static int64_t tile_of(int64_t sample)
+{
+    return (sample - (sample < 0 ? TILE - 1 : 0)) / TILE;
+}
+
+static oro_rect overlap(oro_rect a, oro_rect b)
+{
+    const int64_t west = a.x > b.x ? a.x : b.x, north = a.y > b.y ? a.y : b.y;
+    return (oro_rect){west, north, (int32_t)(oro_clampi(a.x + a.width, west, b.x + b.width) - west),
+                      (int32_t)(oro_clampi(a.y + a.height, north, b.y + b.height) - north)};
+}
+
+void pyramid_read(oro_node *node, pyramid from, int32_t number, patch lattice, patch *into)
+{
+    const request wanted = {from, lattice.cell};
+    const oro_rect rect = lattice.rect;
+    for (int32_t k = 0; k < from.channels; k++)
+        into[k] = patch_like(node, lattice);
+    for (int64_t y = tile_of(rect.y); y <= tile_of(rect.y + rect.height - 1); y++)
+        for (int64_t x = tile_of(rect.x); x <= tile_of(rect.x + rect.width - 1); x++) {
+            const uint64_t mark = oro_scratch_mark(node);
+            const oro_tile_id id = {.level = number, .x = x, .y = y};
+            const oro_rect shared = overlap(rect, rect_of_tile(id));
+            const float *samples = oro_tile(node, id, make_tile, &wanted).data;
+            for (int32_t k = 0; k < from.channels; k++) {
+                const patch tile = {.rect = rect_of_tile(id),
+                                    .view = {(float *)samples + (int64_t)k * TILE * TILE, TILE, 0}};
+                oro_view_copy(patch_part(into[k], shared).view, patch_part(tile, shared).view, 1,
+                              shared);
+            }
+            oro_scratch_rewind(node, mark);
+        }
+}
+
+void pyramid_enlarge(oro_node *node, pyramid from, int32_t number, double cell, patch model,
+                     patch *into)
+{
+    pyramid_read(node, from, number, patch_around(model, cell, 0), into);
+    for (int32_t k = 0; k < from.channels; k++)
+        into[k] = patch_filter(node, into[k], model);
+}
+
+patch pyramid_noise(oro_node *node, uint64_t seed, double coarsest, float gain, patch lattice)
+{
+    if (lattice.cell > coarsest)
+        return patch_filled(node, lattice, 0);
+    const int32_t octave = (int32_t)oro_round(oro_log2(coarsest / lattice.cell));
+    const fbm shortest = {oro_hash(seed, octave), OCTAVE_CELLS * lattice.cell, 1, 1};
+    const patch sum = patch_noise(node, shortest, lattice);
+    if (octave == 0)
+        return sum;
+    const uint64_t mark = oro_scratch_mark(node);
+    const patch around = patch_around(lattice, 2 * lattice.cell, 0);
+    const patch longer =
+        patch_filter(node, pyramid_noise(node, seed, coarsest, gain, around), lattice);
+    const float height = (float)oro_powi(gain, octave);
+    for (int32_t y = 0; y < lattice.rect.height; y++) {
+        const float *rest = patch_row(&longer, y);
+        float *restrict row = patch_row(&sum, y);
+        for (int32_t x = 0; x < lattice.rect.width; x++)
+            row[x] = rest[x] + height * row[x];
+    }
+    oro_scratch_rewind(node, mark);
+    return sum;
+}
+
+void show_lattice(const oro_block *block, int32_t output, patch lattice, patch samples)
+{
+    oro_view_copy(block->out[output], patch_filter(block->node, lattice, samples).view, 1,
+                  block->rect);
+}
