@@ -54,11 +54,21 @@ static void attempt(exchange one)
     log_end(&log);
 }
 
+handler *handler_named(const char *name)
+{
+    for (size_t i = 0; i < ORO_COUNT(calls); i++)
+        if (strcmp(name, calls[i].name) == 0)
+            return calls[i].answer;
+    return NULL;
+}
+
 call_outcome answer_call(const server *self, const char *name, const reply *body, reply *answer)
 {
-    handler *chosen = NULL;
-    for (size_t i = 0; i < ORO_COUNT(calls); i++)
-        chosen = strcmp(name, calls[i].name) == 0 ? calls[i].answer : chosen;
+    return answer_with(self, handler_named(name), body, answer);
+}
+
+call_outcome answer_with(const server *self, handler *chosen, const reply *body, reply *answer)
+{
     if (!chosen)
         return CALL_UNKNOWN;
     const char *line_end = body->length ? memchr(body->bytes, '\n', body->length) : NULL;

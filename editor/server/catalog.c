@@ -43,11 +43,14 @@ void start_page(const request *asked, reply *answer)
     json_t *keywords = json_array();
     for (const orograph_type *const *type = orograph_keywords(self->context); *type; type++)
         json_append(keywords, json_of_type(*type));
-    json_object_update_new(
-        answer->fields,
-        json_pack("{so so so so so so}", "types", json_of_node_types(self->context), "keywords",
-                  keywords, "palettes", json_of_palettes(), "ownGraphs", graphs_in(self->folder),
-                  "sharedGraphs", shared_graphs(self), "examples", graphs_in(self->page_folder)));
+    /* Listing them opens every plugin. */
+    if (!json_is_true(json_object_get(asked->fields, "hasTypes")))
+        json_object_set_new(answer->fields, "types", json_of_node_types(self->context));
+    json_object_update_new(answer->fields,
+                           json_pack("{so so so so so}", "keywords", keywords, "palettes",
+                                     json_of_palettes(), "ownGraphs", graphs_in(self->folder),
+                                     "sharedGraphs", shared_graphs(self), "examples",
+                                     graphs_in(self->page_folder)));
     undo(&held);
     static const char *const told[] = {"file", "folder", "output", "defines", "seed", "samples"};
     for (size_t i = 0; i < ORO_COUNT(told); i++)

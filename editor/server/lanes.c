@@ -27,8 +27,8 @@ struct lane {
     {                                                                                              \
         .name = (its_name), .turn = PTHREAD_MUTEX_INITIALIZER                                      \
     }
-static lane lanes[] = {LANE("check"),  LANE("coarse"),     LANE("fine"),
-                       LANE("detail"), LANE("thumbnails"), LANE("build")};
+static lane lanes[] = {LANE("check"),      LANE("coarse"), LANE("fine"), LANE("detail"),
+                       LANE("thumbnails"), LANE("trial"),  LANE("build")};
 
 /* Guards each lane's progress, and keeps its graph open while another thread stops it. */
 static pthread_mutex_t watching = PTHREAD_MUTEX_INITIALIZER;

@@ -14,6 +14,8 @@ typedef struct {
     const char *page_folder;
     const char *folder; /* absolute, without links; nothing outside it is saved */
     orograph_context *context;
+    /* Or NULL. It lets a host without threads ask for progress, and stop a lane. */
+    void (*while_computing)(void);
 } server;
 
 /* A request's body is a line of JSON, and then the bytes of a graph. */
@@ -42,6 +44,10 @@ uint16_t start_listening(const server *self, uint16_t port);
  */
 typedef enum { CALL_ANSWERED, CALL_UNKNOWN, CALL_MALFORMED, CALL_OUT_OF_MEMORY } call_outcome;
 call_outcome answer_call(const server *self, const char *name, const reply *body, reply *answer);
+
+/* Its two halves, for a host that has calls of its own. NULL is an unknown call. */
+handler *handler_named(const char *name);
+call_outcome answer_with(const server *self, handler *chosen, const reply *body, reply *answer);
 
 /* reply.c */
 

@@ -53,11 +53,11 @@ static void take_into_system(oro_node *node, const char *path, const oro_georef 
     if (is_any_planet && to->in_degrees && (to->epsg == EPSG_WGS84 || !names_system(to)))
         return;
     if (!names_system(to))
-        oro_fail(
-            node,
-            "%s holds places on Earth, but the map is nowhere; name a georeferenced read in "
-            "<world like>, or connect one to \"in\". If they are world meters, give epsg=\"0\"",
-            path);
+        oro_fail(node,
+                 "%s holds places on Earth, but the map is nowhere; name a georeferenced read in "
+                 "<world like>, connect one to \"in\", or say where its \"center\" is to lie. If "
+                 "they are world meters, give epsg=\"0\"",
+                 path);
     if (is_any_planet || !is_same_system(node, path, from, to))
         need_gis(node, path)->transform(node, is_any_planet ? NULL : from, to, points, count);
 }

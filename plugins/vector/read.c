@@ -2,6 +2,7 @@
 #include "vector/vector.h"
 
 #include "common/course.h"
+#include "common/earth.h"
 #include "common/rework.h"
 #include "vector/streets.h"
 #include <orograph/kit/field.h>
@@ -13,6 +14,13 @@
 enum { BYTES_IN_MEMORY_PER_BYTE = 16 };
 
 static const double FURTHEST = 1e12;
+/* Longitude and latitude, in meters as at the equator. */
+static const oro_georef PLAIN_DEGREES = {.size = sizeof(oro_georef),
+                                         .epsg = EPSG_WGS84,
+                                         .in_degrees = 1,
+                                         .east_step = 1.0 / 111120,
+                                         .north_step = 1.0 / 111120};
+
 static const double height_units[] = {1, METERS_A_FOOT, 1200.0 / 3937};
 
 typedef struct {
@@ -20,6 +28,7 @@ typedef struct {
     const char *file, *layer;
     int32_t drape, downhill, epsg, height_unit, may_miss;
     double width;
+    oro_numbers center;
     const oro_codec *codec;
     oro_source source;
 } reading;
@@ -39,6 +48,10 @@ typedef struct {
                 .doc = "The EPSG code of the file's coordinates, if it names none or a wrong "     \
                        "one. A table's x and y are then east and north in that system. 0 stands "  \
                        "for world meters."),                                                       \
+        ORO_NUMBERS(reading, center, NULL, .min_count = 2, .max_count = 2, .unit = "m",            \
+                    .handle = ORO_HANDLE_PLACES,                                                   \
+                    .doc = "Where the middle of a file that is on Earth is to lie, at its true "   \
+                           "size, on a map that is elsewhere or nowhere."),                        \
         ORO_CHOICE(reading, height_unit, NULL, "m ft us-ft",                                       \
                    .doc = "The unit of the file's z, whatever it says itself."),                   \
         ORO_BOOL(reading, may_miss, "false", .doc = "Allows all of the file to lie off the map."), \
@@ -89,7 +102,7 @@ static void prepare(void *self, oro_node *node)
         .type = node->out[0]->type,
         .path = r->file,
         .stream = oro_open(node, r->file),
-        .georef = node->out[0]->georef,
+        .georef = r->center.count ? &PLAIN_DEGREES : node->out[0]->georef,
         .epsg = r->epsg == ORO_ABSENT ? 0
                 : r->epsg             ? r->epsg
                                       : EPSG_NOWHERE,
@@ -113,6 +126,30 @@ static const void *load(reading *r, oro_node *node)
     r->codec->load(node, &r->source);
     oro_close(node, r->source.stream);
     return r->source.geometry;
+}
+
+static void move_to_center(const reading *r, oro_node *node, oro_point *places, int64_t count)
+{
+    if (!r->center.count || !count)
+        return;
+    const double step = PLAIN_DEGREES.east_step;
+    oro_point least = places[0], most = places[0];
+    for (int64_t i = 0; i < count; i++) {
+        oro_point *p = &places[i];
+        if (fabs(p->y) * step > 90)
+            oro_fail(node,
+                     "%s does not say where on Earth it lies; give \"epsg\", or remove \"center\"",
+                     r->file);
+        p->x += turns_toward(p->x * step, places[0].x * step) / step;
+        least = (oro_point){oro_min(least.x, p->x), oro_min(least.y, p->y), 0};
+        most = (oro_point){oro_max(most.x, p->x), oro_max(most.y, p->y), 0};
+    }
+    const oro_point middle = {(least.x + most.x) / 2, (least.y + most.y) / 2, 0};
+    const double narrowing = oro_cos_turns(middle.y * step / 360);
+    for (int64_t i = 0; i < count; i++) {
+        places[i].x = r->center.values[0] + (places[i].x - middle.x) * narrowing;
+        places[i].y = r->center.values[1] + (places[i].y - middle.y);
+    }
 }
 
 /* A line may cross the map between two points that lie off it. */
@@ -153,10 +190,10 @@ static void check_places(const reading *r, oro_node *node, const oro_point *plac
                  r->file, least.x, most.x, least.y, most.y);
 }
 
-/* Many programs write 0 for no height. */
+/* Many programs write 0 for no height, and heights from elsewhere fit no ground here. */
 static bool lacks_heights(const reading *r, const oro_point *places, int64_t count)
 {
-    for (int64_t i = 0; i < count && r->drape == ORO_ABSENT; i++)
+    for (int64_t i = 0; i < count && r->drape == ORO_ABSENT && !r->center.count; i++)
         if (oro_given(places[i].z) && places[i].z != 0)
             return false;
     return r->drape != 0;
@@ -202,6 +239,7 @@ static void build_points(void *self, oro_node *node)
     oro_point *places = oro_alloc(node, points->count, sizeof *places);
     for (int64_t i = 0; i < points->count; i++)
         places[i] = points->points[i];
+    move_to_center(self, node, places, points->count);
     check_places(self, node, places, points->count);
     take_own_heights(self, places, points->count, lacks_heights(self, places, points->count));
     fill_heights(self, node, places, points->count,
@@ -249,6 +287,7 @@ static void build_paths(void *self, oro_node *node)
     const oro_paths *all = load(self, node);
     check_widths(r, node, all);
     oro_paths *paths = choose_lines(node, r->file, &r->choice, all);
+    move_to_center(r, node, (oro_point *)paths->points, point_count(paths));
     check_places(r, node, paths->points, point_count(paths));
     fill_widths(node, &r->choice, r->width, paths);
     read_tags(node, paths);

@@ -1,33 +1,21 @@
 // What buttons, keys and drags do.
-import { call, Failure } from "./engine/api";
+import { Failure } from "./engine/api";
 import { joinBuild } from "./engine/build";
 import { factsAt, shownPort } from "./engine/check";
 import { createFile, openDocument } from "./engine/documents";
-import { addNode, fits, lacksLine, type Site } from "./model/adding";
+import { addNode, fits, lacksLine, type Added, type Site } from "./model/adding";
 import { encode } from "./model/encoding";
-import { referenceTo, typesOf, type Graph, type GraphNode } from "./model/graph";
-import { group } from "./model/grouping";
-import { pointsText, stopsOf, valuesOfStops } from "./model/handles";
+import { referenceTo, typesOf, type Graph, type GraphNode, type Point } from "./model/graph";
 import { mainPortOf, resultOf, resultPorts } from "./model/ground";
-import { expressionsIn, paramNamed, renameParam, type Pieces } from "./model/params";
-import { setAttribute, type Splice } from "./model/splice";
+import { pointsText, stopsOf, valuesOfStops } from "./model/handles";
+import { addNetwork, addRoad, lastGrader, routerOf } from "./model/roads";
+import type { Splice, Values } from "./model/splice";
 import { Edge, isNeeded, tableOfUse, type Row, type Table } from "./model/tables";
-import {
-  duplicate,
-  freeName,
-  graphFileName,
-  move,
-  Refusal,
-  remove,
-  rename,
-  renameInUses,
-  toggleBypass,
-} from "./model/wiring";
+import { duplicate, freeName, graphFileName, move, Refusal, remove, toggleBypass } from "./model/wiring";
 import { valueOf } from "./model/xml";
 import {
   currentGraph,
   documentAt,
-  documentsInUse,
   folderOf,
   get,
   nameOf,
@@ -45,7 +33,7 @@ export function tell(error: unknown): void {
   notify(error.message);
 }
 
-function editableGraph(): { path: string; graph: Graph } {
+export function editableGraph(): { path: string; graph: Graph } {
   const document = documentAt(get());
   if (!document?.isEditable)
     throw new Refusal("This file lies outside your folder. Make a copy to change it.");
@@ -77,6 +65,7 @@ export function setTrail(trail: readonly Level[], selection: readonly string[] =
     selection,
     port: undefined,
     sketch: undefined,
+    brush: undefined,
     pinned: pinned && pinned.depth < trail.length ? pinned : undefined,
   });
 }
@@ -97,19 +86,25 @@ export async function openGraph(name: string, folder: string): Promise<void> {
   });
   set({ showsGallery: false, panel: document?.graph?.text === document?.text ? "form" : "text" });
   setTrail([{ path }]);
-  history.replaceState(null, "", `#${encodeURIComponent(nameOf(path))}`);
+  history.replaceState(null, "", `#${encodeURIComponent(name)}`);
   void joinBuild(path);
 }
 
+/** Gives the path of a <use>'s file. */
+export async function openUsed({ element }: GraphNode): Promise<string> {
+  const name = valueOf(element, "graph") ?? "";
+  const folder = folderOf(documentAt(get())?.path ?? "");
+  const path = await openDocument(get().values.at(-1)?.get(name) ?? name, folder);
+  if (!get().documents[path]?.saved.version) throw new Refusal(`There is no file ${name}`);
+  return path;
+}
+
 export async function enter(node: GraphNode | undefined): Promise<void> {
-  const document = documentAt(get());
-  if (!document || node?.element.name !== "use") return;
+  if (node?.element.name !== "use") return;
   if (!node.id) return notify("Give it an id to go into it");
-  const name = valueOf(node.element, "graph") ?? "";
   try {
-    const path = await openDocument(get().values.at(-1)?.get(name) ?? name, folderOf(document.path));
-    if (get().documents[path]?.saved.version) setTrail([...get().trail, { path, use: node.id }]);
-    else notify(`There is no file ${name}`);
+    const path = await openUsed(node);
+    setTrail([...get().trail, { path, use: node.id }]);
   } catch (error) {
     tell(error);
   }
@@ -160,50 +155,6 @@ export function tidy(): void {
   edit((graph) => move(graph, new Map(graph.nodes.map((node) => [node, undefined]))));
 }
 
-/** In the files that are open, and so in the one that led here. */
-function followInUses(old: string, name: string): void {
-  const state = get();
-  const own = documentAt(state)?.path ?? "";
-  for (const { path, graph, text, isEditable } of documentsInUse(state)) {
-    const isOwn = (used: string) => [used, `${folderOf(path)}/${used.replace(/^\.\//, "")}`].includes(own);
-    if (isEditable && graph?.text === text) spliceDocument(path, renameInUses(graph, isOwn, old, name));
-  }
-}
-
-/** The current graph, once the library has found the names in its expressions. */
-async function graphWithPieces(): Promise<{ path: string; graph: Graph; pieces: Pieces }> {
-  const asked = editableGraph();
-  const { pieces } = await call("names", { texts: expressionsIn(asked.graph) });
-  return editableGraph().graph === asked.graph ? { ...asked, pieces } : graphWithPieces();
-}
-
-export async function renameParameter(old: string, name: string): Promise<void> {
-  const { graph, pieces } = await graphWithPieces();
-  const param = paramNamed(graph, old);
-  if (param && edit(() => renameParam(graph, param, name, pieces))) followInUses(old, name);
-}
-
-export function renameNode(node: GraphNode, id: string): void {
-  if (!edit((graph) => rename(graph, node, id))) return;
-  if (node.id && node.element.name === "input") followInUses(node.id, id);
-  const { pinned } = get();
-  if (pinned?.shown?.id === node.key) set({ pinned: { ...pinned, shown: { ...pinned.shown, id } } });
-  select([id]);
-}
-
-export function askForName(): void {
-  const [node] = selectedNodes(get());
-  if (!node || node.element.name === "output") return;
-  set({
-    question: {
-      title: "Rename",
-      hint: "Every reference follows.",
-      value: node.id ?? "",
-      answer: (id) => renameNode(node, id),
-    },
-  });
-}
-
 /** A file beside the graph would hide the library's of that name. */
 export function newFileName(typed: string): string {
   const name = graphFileName(typed);
@@ -216,29 +167,6 @@ export function freeFileName(stem: string): string {
   const { start, tables } = get();
   const taken = [...(start?.ownGraphs ?? []), ...(start?.sharedGraphs ?? []), ...tables.subGraphs.keys()];
   return `${freeName(stem, (each) => taken.includes(`${each}.xml`))}.xml`;
-}
-
-async function groupSelected(name: string): Promise<void> {
-  const fileName = newFileName(name);
-  const { path, graph, pieces } = await graphWithPieces();
-  const { splices, file, id } = group(graph, selectedNodes(get()), fileName, pieces);
-  await createFile(`${folderOf(path)}/${fileName}`, new TextEncoder().encode(file));
-  if (currentGraph(get())?.text === graph.text && edit(() => splices)) select([id]);
-}
-
-export function askForGroup(): void {
-  const last = selectedNodes(get()).at(-1);
-  const hint =
-    "The selected nodes move to this new file, and one node stands for them. As in any sub-graph, what is random gets a pattern of its own.";
-  if (last)
-    set({
-      question: {
-        title: "Make a sub-graph",
-        hint,
-        value: freeFileName(last.id ?? "part"),
-        answer: groupSelected,
-      },
-    });
 }
 
 /** Every type of node, and each graph that has an output. */
@@ -279,10 +207,11 @@ function drawnRow(table: Table): Row | undefined {
   return table.attributes.find((row) => row.handle === "line" || row.handle === "places");
 }
 
-function place(table: Table, site: Site): string | undefined {
+/** Makes a gesture that adds a node, and shows that. */
+export function add(gesture: (graph: Graph) => Added): string | undefined {
   let added: string | undefined;
   edit((graph) => {
-    const { splices, id } = addNode(graph, table, site);
+    const { splices, id } = gesture(graph);
     added = id;
     return splices;
   });
@@ -291,15 +220,56 @@ function place(table: Table, site: Site): string | undefined {
   return added;
 }
 
-function startSketch(table: Table, shape: Sketch["shape"], site: Site, use?: string): void {
-  const attribute = drawnRow(table)?.name;
-  if (attribute) set({ sketch: { shape, points: [], target: { table, site, use }, attribute } });
+export function startSketch(sketch: Omit<Sketch, "points">): void {
+  set({ sketch: { ...sketch, points: [] }, brush: undefined });
 }
 
-/** Draws for the first type that makes geometry of just such a list. `use` names the type that is to read it. */
-export function startShape(shape: Sketch["shape"], use?: string): void {
+export function leastPoints({ shape, least }: Sketch): number {
+  return least ?? { places: 1, line: 2, outline: 3 }[shape];
+}
+
+export function finishSketch(): void {
+  const { sketch } = get();
+  if (!sketch || sketch.points.length < leastPoints(sketch)) return;
+  set({ sketch: undefined });
+  sketch.finish(sketch.points);
+}
+
+/** Geometry does nothing until a node reads it. */
+export function askForUse(id: string | undefined, shape: Sketch["shape"], query?: string): void {
+  const graph = currentGraph(get());
+  const result = graph && resultOf(graph, factsAt(get()));
+  const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;
+  const title = shape === "places" ? "What stands at these places?" : `What does this ${shape} do?`;
+  if (id) set({ search: { site: resultSite({ from: { id }, joinsChain: true, shownBy }), title, query } });
+}
+
+function drawnValues(table: Table, shape: Sketch["shape"], points: readonly Point[]): Values {
+  const canClose = table.attributes.some((row) => row.name === "closed");
+  const drawn = shape === "outline" && !canClose ? [...points, ...points.slice(0, 1)] : points;
+  return {
+    [drawnRow(table)?.name ?? ""]: pointsText(drawn),
+    closed: shape === "outline" && canClose ? "true" : undefined,
+  };
+}
+
+/** `use` names the type that is to read it. */
+function sketchNode(table: Table, shape: Sketch["shape"], site: Site, use?: string): void {
+  const isGeometry = table.attributes.some(
+    (row) => row.role === "output" && row.types & (Edge.paths | Edge.points),
+  );
+  const finish = (points: Point[]) => {
+    const values = drawnValues(table, shape, points);
+    const id = add((graph) => addNode(graph, table, resultSite({ ...site, values })));
+    if (isGeometry && !site.into) askForUse(id, shape, use);
+  };
+  startSketch({ shape, finish });
+}
+
+/** The first type that makes geometry of just such a list. */
+function tableOfShape(shape: Sketch["shape"]): Table | undefined {
   const [handle, types] = shape === "places" ? ["places", Edge.points] : ["line", Edge.paths];
-  const table = offeredTables(get()).find((each) => {
+  return offeredTables(get()).find((each) => {
     const row = drawnRow(each);
     return (
       row?.handle === handle &&
@@ -307,7 +277,32 @@ export function startShape(shape: Sketch["shape"], use?: string): void {
       each.attributes.some((output) => output.role === "output" && output.types === types)
     );
   });
-  if (table) startSketch(table, shape, resultSite(), use);
+}
+
+export function startShape(shape: Sketch["shape"], use?: string): void {
+  const table = tableOfShape(shape);
+  if (table) sketchNode(table, shape, {}, use);
+}
+
+/** Into an input it is only routed, and otherwise built too. */
+function route(router: Table, site: Site): void {
+  add((graph) => (site.into ? addNode : addRoad)(graph, router, resultSite(site)));
+}
+
+export function startRoad(router = routerOf(get().tables), site: Site = {}): void {
+  if (!router) return notify("No node that finds roads is installed");
+  const finish = (points: Point[]) => route(router, { ...site, values: valuesOfStops(router, points) });
+  startSketch({ shape: "line", tool: "road", finish });
+}
+
+export function startNetwork(): void {
+  const [router, table, now] = [routerOf(get().tables), tableOfShape("places"), currentGraph(get())];
+  if (!router || !table || !now) return notify("No node that finds roads is installed");
+  const finish = (points: Point[]) =>
+    add((graph) =>
+      addNetwork(graph, router, table, resultSite({ values: drawnValues(table, "places", points) })),
+    );
+  startSketch({ shape: "places", tool: "network", least: lastGrader(now, resultSite()) ? 1 : 2, finish });
 }
 
 /** One that is nothing without its places is drawn first. */
@@ -315,58 +310,10 @@ export function addChosen(table: Table, wish: Site): void {
   const graph = currentGraph(get());
   const site = graph && fits(graph, table, wish) ? wish : { ...wish, from: undefined, into: undefined };
   const row = drawnRow(table);
-  const lacksStops =
-    stopsOf(table) && !site.replaces && !(graph && site.from && typesOf(graph, site.from) & Edge.points);
-  if (lacksStops) startSketch(table, "line", site);
-  else if (row && isNeeded(row)) startSketch(table, row.handle === "line" ? "line" : "places", site);
+  const hasStops = site.replaces ?? (graph && site.from && typesOf(graph, site.from) & Edge.points);
+  if (stopsOf(table) && hasStops) route(table, site);
+  else if (stopsOf(table)) startRoad(table, { ...site, from: undefined });
+  else if (row && isNeeded(row)) sketchNode(table, row.handle === "line" ? "line" : "places", site);
   else if (graph && lacksLine(graph, table, site)) startShape("line", table.name);
-  else if (stopsOf(table)) askForUse(place(table, site), site, "line");
-  else place(table, site);
-}
-
-/** Geometry does nothing until a node reads it. */
-function askForUse(
-  id: string | undefined,
-  { result: ports, factsOf }: Site,
-  shape: Sketch["shape"],
-  query?: string,
-): void {
-  const graph = currentGraph(get());
-  const result = graph && resultOf(graph, factsAt(get()));
-  const shownBy = shape === "outline" || result?.outputs.length ? undefined : result?.key;
-  const title = shape === "places" ? "What stands at these places?" : `What does this ${shape} do?`;
-  if (id)
-    set({
-      search: { site: { result: ports, factsOf, from: { id }, joinsChain: true, shownBy }, title, query },
-    });
-}
-
-export function leastPoints({ shape }: Sketch): number {
-  return { places: 1, line: 2, outline: 3 }[shape];
-}
-
-export function finishSketch(): void {
-  const { sketch } = get();
-  if (!sketch || sketch.points.length < leastPoints(sketch)) return;
-  const { target, attribute, points, shape } = sketch;
-  set({ sketch: undefined });
-  if ("key" in target) {
-    edit((graph) => {
-      const own = graph.byKey.get(target.key)?.element;
-      const element = target.child === undefined ? own : own?.children[target.child];
-      return element ? setAttribute(graph.text, element, attribute, pointsText(points)) : [];
-    });
-    return;
-  }
-  const canClose = target.table.attributes.some((row) => row.name === "closed");
-  const drawn = shape === "outline" && !canClose ? [...points, ...points.slice(0, 1)] : points;
-  const values = valuesOfStops(target.table, points) ?? {
-    [attribute]: pointsText(drawn),
-    closed: shape === "outline" && canClose ? "true" : undefined,
-  };
-  const id = place(target.table, { ...target.site, values });
-  const isLoose =
-    !target.site.into &&
-    target.table.attributes.some((row) => row.role === "output" && row.types & (Edge.paths | Edge.points));
-  if (isLoose) askForUse(id, target.site, shape, target.use);
+  else add((now) => addNode(now, table, site));
 }

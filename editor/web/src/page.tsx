@@ -3,6 +3,7 @@ import "@xyflow/react/dist/base.css";
 import type { ComponentType } from "react";
 import { createRoot } from "react-dom/client";
 import { openGraph, tell } from "./actions";
+import { takeDrops } from "./bringing";
 import { keepThumbnails } from "./canvas/thumbnails";
 import { call, connection, type Backend } from "./engine/api";
 import { outdateBuildOnEdit } from "./engine/build";
@@ -19,6 +20,7 @@ import "./style/overlays.css";
 import "./style/land.css";
 import "./style/canvas.css";
 import "./style/form.css";
+import "./style/painting.css";
 import { keepTextShown } from "./text/editor";
 
 function byName(tables: SentTable[]): Map<string, Table> {
@@ -38,6 +40,7 @@ async function begin(): Promise<void> {
     keepDrafts,
     keepThumbnails,
     outdateBuildOnEdit,
+    takeDrops,
   ])
     keep();
   void keepWatch();

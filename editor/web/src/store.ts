@@ -7,7 +7,9 @@ import type { Site } from "./model/adding";
 import type { Format } from "./model/encoding";
 import type { Graph, GraphNode, Point, Reference } from "./model/graph";
 import type { Look } from "./model/look";
-import type { Table, Tables } from "./model/tables";
+import type { Brush } from "./model/painting";
+import type { Values } from "./model/splice";
+import type { Row, Tables } from "./model/tables";
 import type { Element } from "./model/xml";
 
 /** A file's contents on disk. */
@@ -51,12 +53,14 @@ export interface Wanted {
   nodes: ReadonlyMap<string, string | undefined>;
 }
 
-/** Clicks on the land are making a list of places, for a new node or an attribute. */
+/** Clicks on the land are making a list of places. */
 export interface Sketch {
   shape: "line" | "outline" | "places";
+  /** The tool that began it, if that is not named by its shape. */
+  tool?: "road" | "network";
   points: Point[];
-  target: { table: Table; site: Site; use?: string } | { key: string; child?: number };
-  attribute: string;
+  least?: number;
+  finish: (points: Point[]) => void;
 }
 
 export interface Question {
@@ -69,6 +73,15 @@ export interface Question {
 export interface Choice {
   title: string;
   options: { label: string; note?: string; help: string; choose: () => void }[];
+}
+
+/** Asks for some attributes of a node that is yet to be added. */
+export interface Inquiry {
+  title: string;
+  message: string;
+  rows: Row[];
+  values: Values;
+  answer: (values: Values) => Promise<void>;
 }
 
 export type Panel = "form" | "text" | "problems" | "build";
@@ -100,6 +113,8 @@ export interface State {
   times: Times;
   build?: {
     progress?: Progress;
+    /** The node that is being pinned in place of a build. */
+    pinning?: string;
     built?: Built;
     failures?: Diagnostic[];
     error?: string;
@@ -112,9 +127,13 @@ export interface State {
   showsKeys: boolean;
   search?: { site: Site; title: string; query?: string };
   sketch?: Sketch;
+  /** Drags on the land paint. */
+  brush?: Brush;
   question?: Question;
+  inquiry?: Inquiry;
   choice?: Choice;
-  notice?: { text: string };
+  /** One that lasts stays until the next. */
+  notice?: { text: string; lasts?: boolean };
 }
 
 export const useStore = create<State>(() => ({
@@ -200,4 +219,12 @@ export function onChange(pick: (state: State) => unknown[], react: () => void): 
     const old = pick(before);
     if (pick(now).some((each, i) => each !== old[i])) react();
   });
+}
+
+export async function until(holds: (state: State) => boolean): Promise<void> {
+  while (!holds(get())) {
+    await new Promise<void>((resolve) => {
+      const unsubscribe = useStore.subscribe(() => (unsubscribe(), resolve()));
+    });
+  }
 }

@@ -10,7 +10,7 @@ const session = await Session.in(browser, 1440, 860);
 await session.page.emulateMedia({ colorScheme: "dark" });
 session.write("volcanic-island.xml", readFileSync(join(ROOT, "graphs/volcanic-island.xml")));
 await session.start("volcanic-island.xml");
-await session.button("Pin this view").click();
+await session.button("Hold this view").click();
 await session.page.locator(".react-flow__node", { hasText: /volcano(?!-)/ }).click();
 await session.page.getByLabel("radius slider").focus();
 await session.settle();

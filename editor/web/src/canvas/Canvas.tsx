@@ -8,10 +8,9 @@ import {
   type Edge,
   type NodeChange,
 } from "@xyflow/react";
-import { Copy, Group, LayoutGrid, Maximize, Plus, Power, Trash2 } from "lucide-react";
+import { Copy, Group, LayoutGrid, Maximize, Plus, Power, Trash2, Ungroup } from "lucide-react";
 import { useEffect, useMemo, useState, type KeyboardEvent } from "react";
 import {
-  askForGroup,
   bypassSelected,
   duplicateSelected,
   edit,
@@ -24,8 +23,9 @@ import {
 import { stepOf } from "../land/controls";
 import { wiresOf, type Graph, type Point } from "../model/graph";
 import { insertOnWire, move } from "../model/wiring";
+import { askForGroup, ungroupSelected } from "../regrouping";
 import { Tool } from "../shell/Tool";
-import { currentGraph, documentAt, get, useStore } from "../store";
+import { currentGraph, documentAt, get, selectedNodes, useStore } from "../store";
 import { CARD, cardsOf, neighborOf, type Card } from "./layout";
 import { nodeTypes, type CardNode } from "./NodeCard";
 import { connectEnds, cut, dropWire, edgesOf, edgeTypes, isAllowed, wireOf } from "./wires";
@@ -36,6 +36,7 @@ const MARGIN = 12;
 
 function Tools({ graph }: { graph: Graph }) {
   const hasNone = useStore((state) => !state.selection.length);
+  const isUse = useStore((state) => selectedNodes(state).at(-1)?.element.name === "use");
   const { fitView } = useReactFlow();
   return (
     <div className="canvas-tools" role="toolbar" aria-label="Nodes">
@@ -43,6 +44,7 @@ function Tools({ graph }: { graph: Graph }) {
       <Tool icon={Copy} label="Duplicate" keys="Ctrl+D" disabled={hasNone} onClick={duplicateSelected} />
       <Tool icon={Power} label="Bypass" keys="B" disabled={hasNone} onClick={bypassSelected} />
       <Tool icon={Group} label="Make a sub-graph" keys="Ctrl+G" disabled={hasNone} onClick={askForGroup} />
+      <Tool icon={Ungroup} label="Ungroup" keys="Ctrl+Shift+G" disabled={!isUse} onClick={ungroupSelected} />
       <Tool icon={Trash2} label="Delete" keys="Delete" disabled={hasNone} onClick={removeSelected} />
       <Tool
         icon={LayoutGrid}

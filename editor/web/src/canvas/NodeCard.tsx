@@ -7,7 +7,7 @@ import {
   type Node,
   type NodeProps,
 } from "@xyflow/react";
-import { CircleAlert, FileOutput, Pin } from "lucide-react";
+import { CircleAlert, Eye, FileOutput, Pin } from "lucide-react";
 import { memo, useEffect, useState } from "react";
 import { select } from "../actions";
 import { secondsOf } from "../engine/api";
@@ -16,7 +16,7 @@ import { problemsOf } from "../engine/problems";
 import { isOff, referenceTo, titleOf, typesOf, type Graph } from "../model/graph";
 import { portsOf } from "../model/look";
 import { edgeNames } from "../model/tables";
-import { whyNotConnect } from "../model/wiring";
+import { isPinned, whyNotConnect } from "../model/wiring";
 import { valueOf } from "../model/xml";
 import { prefixAt, useStore, type State } from "../store";
 import { heightOf, portTop, type Card } from "./layout";
@@ -53,7 +53,7 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
   const port = useStore((state) => portsOf(node).map(factsAt(state))[0]?.name);
   const time = useStore((state) => timeOf(state, node.id));
   const problem = useStore((state) => problemsOf(state).find(({ key }) => key === id));
-  const isPinned = useStore(
+  const isHeld = useStore(
     (state) => state.pinned?.shown?.id === id && state.pinned.depth === state.trail.length - 1,
   );
   const shownOutput = useStore((state) => (isOpen ? state.port : undefined));
@@ -115,7 +115,8 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
         <span>{time}</span>
       </small>
       <span className="badges">
-        {isPinned && <Pin size={11} />}
+        {isHeld && <Eye size={11} />}
+        {isPinned(node) && <Pin size={11} />}
         {problem ? (
           <CircleAlert size={13} className={problem.severity} />
         ) : (

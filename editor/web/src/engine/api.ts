@@ -6,7 +6,7 @@ import type { SentTable } from "../model/tables";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export type Lane = "check" | "coarse" | "fine" | "detail" | "thumbnails" | "build";
+export type Lane = "check" | "coarse" | "fine" | "detail" | "thumbnails" | "trial" | "build";
 
 export interface Setup {
   file: string;
@@ -130,6 +130,10 @@ export class Failure extends Error {
   constructor(readonly why: Refused) {
     super(why.error);
   }
+}
+
+export function causeOf({ why, message }: Failure): string {
+  return why.diagnostics?.findLast(({ severity }) => severity === "error")?.message ?? message;
 }
 
 /** All that the page asks of the world outside it. */

@@ -1,6 +1,7 @@
 // Runs the writers on the text as it stands.
+import { Refusal } from "../model/wiring";
 import { documentAt, get, onChange, set, textsOf, type State } from "../store";
-import { call, callOn, connection, Failure, ignoreFailure, sleep } from "./api";
+import { call, callOn, causeOf, connection, Failure, ignoreFailure, sleep } from "./api";
 import { currentSubject } from "./check";
 
 const PROGRESS_MS = 200;
@@ -8,7 +9,7 @@ const PROGRESS_MS = 200;
 async function followProgress(): Promise<void> {
   for (await sleep(PROGRESS_MS); get().build?.progress; await sleep(PROGRESS_MS)) {
     const progress = await call("progress", { lane: "build" }).catch(ignoreFailure);
-    if (get().build?.progress && progress?.node) set({ build: { progress } });
+    if (get().build?.progress && progress?.node) set({ build: { ...get().build, progress } });
   }
 }
 
@@ -34,6 +35,26 @@ export async function build(): Promise<void> {
     const { isStopped, diagnostics } = error.why;
     const cause = isStopped ? "Cancelled" : diagnostics ? "The build failed" : error.message;
     finish({ build: { error: `${cause}. No file was changed.`, failures: diagnostics } });
+  }
+}
+
+/** Saves a node's outputs beside the graph, and gives the file's name. It takes a build's place meanwhile. */
+export async function savePin(id: string): Promise<string | undefined> {
+  const subject = currentSubject(get());
+  if (get().build?.progress) throw new Refusal("Wait for the build, or cancel it");
+  if (!subject) return undefined;
+  const earlier = get().build;
+  set({ build: { progress: { node: id, fraction: 0 }, pinning: id } });
+  void followProgress();
+  try {
+    const { file } = await callOn("pin", "build", subject, { id });
+    return file;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (!error.why.isStopped) throw new Refusal(`Nothing was pinned: ${causeOf(error)}`);
+    return undefined;
+  } finally {
+    set({ build: earlier });
   }
 }
 

@@ -1,16 +1,19 @@
 // This tab's name among others, and the drafts that wait in the browser's storage.
 import type { Draft } from "../model/drafts";
 
-export const TAB = crypto.randomUUID().slice(0, 8);
+export const TAB = crypto.getRandomValues(new Uint32Array(1)).reduce((_, each) => each.toString(16), "");
+
+/** A page that came by plain HTTP from another host has none. */
+const locks = navigator.locks as LockManager | undefined;
 
 /** Its name before a reload, or that of the tab of which it is a copy. */
 export const FORMER_TAB = sessionStorage.getItem("tab");
 
 sessionStorage.setItem("tab", TAB);
-void navigator.locks.request(TAB, () => new Promise(() => undefined));
+void locks?.request(TAB, () => new Promise(() => undefined));
 
 export async function openTabs(): Promise<Set<string>> {
-  const { held = [] } = await navigator.locks.query();
+  const { held = [] } = (await locks?.query()) ?? {};
   return new Set(held.flatMap(({ name }) => name ?? []));
 }
 
@@ -36,4 +39,24 @@ export function localDrafts(path: string): Draft[] {
       ? [{ time: Date.now(), ...(JSON.parse(stored) as Pick<Draft, "text" | "version">), tab }]
       : [];
   });
+}
+
+const CARRIED = "?drafts=";
+
+/** A server on another port is another origin, whose storage lacks the drafts. So the address carries them. */
+export function addressWithDrafts(address: string, paths: readonly string[]): string {
+  const drafts = paths.flatMap((path) =>
+    localDrafts(path)
+      .filter(({ tab }) => tab === TAB)
+      .map((draft) => [path, draft]),
+  );
+  return `${address.replace(/#.*/, "")}${location.hash || "#"}${CARRIED}${encodeURIComponent(JSON.stringify(drafts))}`;
+}
+
+export function takeCarriedDrafts(): void {
+  const [hash = "", carried] = location.hash.split(CARRIED);
+  if (!carried) return;
+  for (const [path, draft] of JSON.parse(decodeURIComponent(carried)) as [string, Draft][])
+    keepLocally(path, draft.tab, draft);
+  history.replaceState(null, "", hash);
 }

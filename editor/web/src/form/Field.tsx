@@ -1,17 +1,23 @@
 // One attribute in a form.
-import { PenLine, RotateCcw, Variable } from "lucide-react";
+import { FolderOpen, Paintbrush, PenLine, RotateCcw, Variable } from "lucide-react";
 import { useId, useState } from "react";
-import { edit } from "../actions";
+import { edit, startSketch } from "../actions";
+import { pickFiles } from "../bringing";
 import { call, ignoreFailure } from "../engine/api";
 import { problemsOf } from "../engine/problems";
-import { referenceText, referenceTo, type Graph, type GraphNode } from "../model/graph";
+import { storeFiles } from "../engine/trials";
+import { paintInput } from "../land/painting/brush";
+import { referenceText, referenceTo, type Graph, type GraphNode, type Point } from "../model/graph";
+import { takesMask } from "../model/ground";
+import { pointsText } from "../model/handles";
+import { fileValue } from "../model/importing";
 import { isExpression, makeParam } from "../model/params";
 import { setAttribute } from "../model/splice";
 import { type Row } from "../model/tables";
 import { whyNotConnect } from "../model/wiring";
 import { valueOf, type Element } from "../model/xml";
 import { Tool } from "../shell/Tool";
-import { set, useStore, valuesAt } from "../store";
+import { useStore, valuesAt } from "../store";
 import { Choice, ColorWell, Slider, TextInput, type Write } from "./controls";
 
 export interface FieldProps {
@@ -101,27 +107,40 @@ function Control({
         )}
       </>
     );
-  const draw = () => {
-    const child = node?.element.children.indexOf(element) ?? -1;
-    if (node)
-      set({
-        sketch: {
-          shape: row.handle === "line" ? "line" : "places",
-          points: [],
-          attribute: row.name,
-          target: { key: node.key, child: child < 0 ? undefined : child },
-        },
-      });
-  };
+  const finish = (points: Point[]) =>
+    edit((graph) => {
+      const own = graph.byKey.get(node?.key ?? "")?.element;
+      const now =
+        element === node?.element ? own : own?.children[node?.element.children.indexOf(element) ?? -1];
+      return now ? setAttribute(graph.text, now, row.name, pointsText(points)) : [];
+    });
+  const draw = () => startSketch({ shape: row.handle === "line" ? "line" : "places", finish });
+  const input = node?.inputs.find((each) => each.element === element && each.row.name === row.name);
   switch (row.role) {
     case "input":
-      return <OfferingInput offers={() => fittingPorts(field)} text={text} />;
+      return (
+        <>
+          <OfferingInput offers={() => fittingPorts(field)} text={text} />
+          {node && input && takesMask(row) && (
+            <Tool icon={Paintbrush} label={`Paint ${label}`} onClick={() => paintInput(node, input)} />
+          )}
+        </>
+      );
     case "file":
       return (
-        <OfferingInput
-          offers={async () => (await call("files")).names.sort()}
-          text={{ ...text, placeholder: preset ?? "a file beside the graph" }}
-        />
+        <>
+          <OfferingInput
+            offers={async () => (await call("files")).names.sort()}
+            text={{ ...text, placeholder: preset ?? "a file beside the graph" }}
+          />
+          {!!node?.outputs.length && !row.common && (
+            <Tool
+              icon={FolderOpen}
+              label={`Choose ${label}`}
+              onClick={() => pickFiles(async (files) => write(fileValue((await storeFiles(files))[0] ?? "")))}
+            />
+          )}
+        </>
       );
     case "bool":
     case "choice":

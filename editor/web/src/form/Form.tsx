@@ -1,26 +1,24 @@
 // The selected node's attributes; or else the world and the parameters.
-import { ArrowUp, LogIn, Plus, Trash2 } from "lucide-react";
+import { LogIn, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { edit, enter, renameNode, renameParameter, select, tell } from "../actions";
+import { edit, enter, select, tell } from "../actions";
 import { edgeClass } from "../canvas/NodeCard";
-import { factsAt } from "../engine/check";
-import { problemsOf } from "../engine/problems";
-import { addChild, swapElements } from "../model/adding";
 import { titleOf, type Graph, type GraphNode } from "../model/graph";
 import type { Grid } from "../model/look";
 import { addParam, paramsUsedBy, rowOfParam } from "../model/params";
-import { insertChild, removeElement, type Splice } from "../model/splice";
+import { insertChild, removeElement } from "../model/splice";
 import { summaryOf, type Row } from "../model/tables";
 import { valueOf, type Element } from "../model/xml";
+import { renameNode, renameParameter } from "../regrouping";
 import { ProblemList } from "../shell/Problems";
 import { Tool } from "../shell/Tool";
-import { currentGraph, documentAt, get, useStore } from "../store";
+import { currentGraph, documentAt, useStore } from "../store";
+import { Children } from "./Children";
 import { TextInput } from "./controls";
 import { Field } from "./Field";
+import { PinButton, PinNote } from "./Pin";
 
 const MOST_FOUND = 40;
-/** So many start shut. */
-const MANY_CHILDREN = 3;
 
 function isValue({ role, name }: Row): boolean {
   return role !== "output" && role !== "elements" && name !== "id";
@@ -180,71 +178,6 @@ function WorldForm({ graph }: { graph: Graph }) {
   );
 }
 
-function Children({ graph, node, row }: { graph: Graph; node: GraphNode; row: Row }) {
-  const children = node.element.children.filter(({ name }) => name === row.name);
-  const problems = useStore(problemsOf);
-  // Which are open, in their order. This follows each gesture, so that a row stays as it was.
-  const [opened, setOpened] = useState(() => children.map(() => children.length < MANY_CHILDREN));
-  const open = children.map((_, i) => opened[i] ?? true);
-  const change = (gesture: (now: Graph) => Splice[], after: boolean[]) => edit(gesture) && setOpened(after);
-  return (
-    <>
-      <h3 title={row.doc}>
-        {row.name}{" "}
-        <Tool
-          icon={Plus}
-          label={`Add ${row.name}`}
-          onClick={() => change(() => addChild(graph, node, row, factsAt(get())), [...open, true])}
-        />
-      </h3>
-      {children.map((child, i) => {
-        const before = children[i - 1];
-        const color = valueOf(child, "color") ?? "";
-        const isWrong = problems.some(({ element }) => element === child);
-        const toggle = (event: React.MouseEvent) => {
-          event.preventDefault();
-          if (!(event.target instanceof globalThis.Element && event.target.closest("button")))
-            setOpened(open.map((each, k) => each !== (k === i)));
-        };
-        const swapped = open.map((each, k) => (k === i ? open[i - 1] : k === i - 1 ? open[i] : each) ?? each);
-        return (
-          <details key={i} className={`child ${isWrong ? "wrong" : ""}`} open={open[i] || isWrong}>
-            <summary onClick={toggle}>
-              {/^#[\da-f]+$/i.test(color) && <i style={{ background: color }} />}
-              <span>
-                {child.attributes
-                  .filter(({ name }) => name !== "color")
-                  .map(({ name, value }, k) => (k ? `${name} ${value}` : value))
-                  .join(" · ")}
-              </span>
-              {before && (
-                <Tool
-                  icon={ArrowUp}
-                  label="Move up"
-                  onClick={() => change(() => swapElements(graph, before, child), swapped)}
-                />
-              )}
-              <Tool
-                icon={Trash2}
-                label={`Delete this ${row.name}`}
-                onClick={() =>
-                  change(
-                    ({ text }) => [removeElement(text, child)],
-                    open.filter((_, k) => k !== i),
-                  )
-                }
-              />
-            </summary>
-            {row.attributes?.map((each) => (
-              <Field key={each.name} graph={graph} node={node} element={child} row={each} />
-            ))}
-          </details>
-        );
-      })}
-    </>
-  );
-}
-
 function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
   const port = useStore((state) => state.port);
   const pieces = useStore((state) => state.checked?.pieces);
@@ -272,7 +205,9 @@ function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
         {element.name === "use" && (
           <Tool icon={LogIn} label="Go into it" keys="Enter" onClick={() => void enter(node)} />
         )}
+        <PinButton node={node} />
       </header>
+      <PinNote node={node} />
       {doc === summaryOf(doc) ? (
         <p className="about">{doc}</p>
       ) : (

@@ -67,6 +67,12 @@ function around({ x, y }: Point, meters: number, degrees: number): Point {
   };
 }
 
+export function ringOf(center: Point, radius: number): Point[] {
+  return Array.from({ length: CIRCLE_POINTS + 1 }, (_, i) =>
+    around(center, radius, (360 * i) / CIRCLE_POINTS),
+  );
+}
+
 /** A line that follows the ground. */
 export function Draped({
   terrain,
@@ -283,9 +289,6 @@ function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Hand
       </>
     );
   }
-  const ring = Array.from({ length: CIRCLE_POINTS + 1 }, (_, i) =>
-    around(center, value, (360 * i) / CIRCLE_POINTS),
-  );
   const step = camera.metersAPixel();
   const resize = ({ x, y }: Point, drag?: Drag) =>
     change(
@@ -295,7 +298,7 @@ function OneHandle({ terrain, handle, number }: { terrain: Terrain; handle: Hand
     );
   return (
     <>
-      <Draped terrain={terrain} points={ring} className={handle.isGuess ? "guess" : ""} />
+      <Draped terrain={terrain} points={ringOf(center, value)} className={handle.isGuess ? "guess" : ""} />
       <Grip
         {...common}
         at={around(center, value, (camera.mode === "map" ? 0 : camera.heading) + 90)}

@@ -1,12 +1,12 @@
 // The land, with its tools and what the cursor reads.
 import {
+  Eye,
   Footprints,
   Map as MapIcon,
   MapPin,
   Maximize,
   Navigation2,
   Pentagon,
-  Pin,
   Rotate3d,
   Spline,
 } from "lucide-react";
@@ -20,6 +20,8 @@ import { Tool } from "../shell/Tool";
 import { get, set, useStore, type Sketch } from "../store";
 import { dragCamera, placeUnder, pressKey, releaseKey, rounded, turnWheel } from "./controls";
 import { Draped, Handles } from "./Handles";
+import { paintFrom, Painting } from "./painting/Painting";
+import { PaintTools } from "./painting/Tools";
 import { covers, type Terrain } from "./terrain";
 import { attach, camera, frameAll, moveCamera, setMode, useView } from "./viewer";
 
@@ -63,7 +65,7 @@ function Compass() {
 }
 
 function Tools() {
-  const shape = useStore((state) => state.sketch?.shape);
+  const shape = useStore((state) => state.sketch?.tool ?? state.sketch?.shape);
   return (
     <div className="land-tools">
       <div className="floating" role="toolbar" aria-label="View">
@@ -117,6 +119,7 @@ function Tools() {
           onClick={() => draw("places")}
         />
       </div>
+      <PaintTools />
     </div>
   );
 }
@@ -141,7 +144,7 @@ function Status() {
         )}
         {isOld && <span className="old">old picture</span>}
         <b>{shown ? referenceText(shown) : "Result"}</b>
-        <Tool icon={Pin} label="Pin this view" keys="P" isOn={!!pinned} onClick={togglePin} />
+        <Tool icon={Eye} label="Hold this view" keys="H" isOn={!!pinned} onClick={togglePin} />
       </div>
       {error && !state.sketch && (
         <button className="land-message floating error" onClick={() => set({ panel: "problems" })}>
@@ -201,9 +204,11 @@ export function Land() {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { terrain, hasNoGraphics } = useView();
   const sketch = useStore((state) => state.sketch);
+  const isPainting = useStore((state) => !!state.brush);
   const [cursor, setCursor] = useState<Point>();
   useEffect(() => void (canvas.current && attach(canvas.current)), []);
-  const press = (event: PointerEvent) => dragCamera(event, () => addPoint(placeUnder(event)));
+  const press = (event: PointerEvent) =>
+    paintFrom(event) || dragCamera(event, () => addPoint(placeUnder(event)));
   const goTo = (at: Point | undefined) =>
     at && moveCamera((land) => Object.assign(camera, { target: at, level: land.surfaceAt(at) }));
   return (
@@ -222,12 +227,14 @@ export function Land() {
         onWheel={turnWheel}
         onPointerMove={(event) => setCursor(placeUnder(event))}
         onPointerLeave={() => setCursor(undefined)}
-        onDoubleClick={(event) => (sketch ? finishSketch() : goTo(placeUnder(event)))}
+        onDoubleClick={(event) => (sketch ? finishSketch() : isPainting || goTo(placeUnder(event)))}
         onContextMenu={(event) => event.preventDefault()}
       >
         {terrain &&
           (sketch ? (
             <Sketched terrain={terrain} sketch={sketch} cursor={cursor} />
+          ) : isPainting ? (
+            <Painting terrain={terrain} cursor={cursor} />
           ) : (
             <Handles terrain={terrain} />
           ))}

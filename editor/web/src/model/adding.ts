@@ -1,6 +1,6 @@
 // Adding a node, wired so that it does something at once.
 import {
-  readGraph,
+  changedBy,
   referenceText,
   referenceTo,
   typesOf,
@@ -14,7 +14,6 @@ import {
 import { isMeantFor, kindOf, NO_FACTS, type ResultPort } from "./ground";
 import type { FactsOf } from "./look";
 import {
-  applied,
   difference,
   elementText,
   insertChild,
@@ -27,7 +26,7 @@ import {
 import { childValues, firstChildren, firstValues } from "./starting";
 import { Edge, filteredOutput, isNeeded, type Row, type Table } from "./tables";
 import { freeName, redirect } from "./wiring";
-import { parse, valueOf, type Element } from "./xml";
+import { valueOf, type Element } from "./xml";
 
 /** Where a new node goes. */
 export interface Site {
@@ -42,7 +41,11 @@ export interface Site {
   factsOf?: FactsOf;
   /** A drawn shape that has only lent it its points, and goes. */
   replaces?: string;
+  /** The key of a node that it is to stand before in the text. */
+  precedes?: string;
   values?: Values;
+  /** In place of the example's. */
+  children?: string[];
   /** What to call it, if not by its type. */
   name?: string;
   /** A writer that is to show what it reads, too. */
@@ -174,15 +177,16 @@ function insertNode(graph: Graph, table: Table, site: Site): Added & { replaced?
   const written = elementText(
     isUse ? "use" : table.name,
     { ...values, ...site.values },
-    firstChildren(table),
+    site.children ?? firstChildren(table),
   );
 
   const sources = new Set([...wired.values()].map((each) => each.id));
-  const before = site.into && graph.root.children[graph.root.children.indexOf(site.into.node.element) - 1];
-  const sibling = outputFor(table, Edge.any)
-    ? (graph.nodes.findLast((node) => sources.has(node.key))?.element ?? before)
-    : undefined;
-  const splices = [insertChild(graph.text, graph.root, sibling ?? graph.root.children.at(-1), written)];
+  const next = graph.byKey.get(site.precedes ?? "") ?? site.into?.node;
+  const { children } = graph.root;
+  const latest = site.precedes ? undefined : graph.nodes.findLast((node) => sources.has(node.key))?.element;
+  const otherwise = next ? children[children.indexOf(next.element) - 1] : children.at(-1);
+  const sibling = outputFor(table, Edge.any) ? (latest ?? otherwise) : children.at(-1);
+  const splices = [insertChild(graph.text, graph.root, sibling, written)];
 
   const source = graph.byKey.get(site.from?.id ?? "")?.element;
   if (source) splices.push(...setAttributes(graph.text, source, site.sourceValues ?? {}));
@@ -202,39 +206,70 @@ function insertNode(graph: Graph, table: Table, site: Site): Added & { replaced?
   return { splices, id, replaced };
 }
 
-function after(graph: Graph, splices: readonly Splice[]): Graph {
-  const { text, root } = parse(applied(graph.text, splices));
-  return readGraph(text, root ?? graph.root, graph.tables);
-}
-
-/** A generator's own mesh knows nothing of a filter after its heights, so its readers get one of those. */
-function withFreshMesh(graph: Graph, source: string, filter: string, { result = [] }: Site): Graph {
-  const [generator, added] = [graph.byKey.get(source), graph.byKey.get(filter)];
-  const isGenerator = generator?.element.name !== "use" && !generator?.inputs[0]?.row.kind;
-  const stale = wiresOf(graph).find(({ from }) => from.id === source && typesOf(graph, from) === Edge.mesh);
-  const mesher = [...graph.tables.types.values()].find(
+/** A generator's own mesh and points know nothing of a filter after its heights, so their readers get fresh ones. */
+function withFreshGeometry(start: Graph, source: string, filter: string, { result = [] }: Site): Graph {
+  const [generator, added] = [start.byKey.get(source), start.byKey.get(filter)];
+  if (generator?.element.name === "use" || generator?.inputs[0]?.row.kind || !added) return start;
+  const ground = referenceTo(added, filteredOutput(added.table)?.name);
+  const colors = result.filter((each) => typesOf(start, each) === Edge.layers);
+  const staleOf = (graph: Graph, types: number) =>
+    wiresOf(graph).find(
+      ({ from, node }) => from.id === source && typesOf(graph, from) === types && !node.outputs.length,
+    )?.from;
+  const renew = (graph: Graph, old: Reference | undefined, table: Table | undefined, site: Site) => {
+    if (!old || !table) return graph;
+    const { splices, id } = insertNode(graph, table, site);
+    return changedBy(graph, [...splices, ...redirect(graph, old, { id }, upstreamOf(graph, [filter]))]);
+  };
+  const types = [...start.tables.types.values()];
+  const mesher = types.find(
     (table) => inputRows(table)[0]?.kind === "ground" && outputFor(table, Edge.any)?.types === Edge.mesh,
   );
-  if (!isGenerator || !stale || !mesher || !added) return graph;
-  const colors = result.filter((each) => typesOf(graph, each) === Edge.layers);
-  const { splices, id } = insertNode(graph, mesher, {
-    from: referenceTo(added, filteredOutput(added.table)?.name),
-    values: Object.fromEntries(
-      inputRows(mesher).flatMap(({ name }) =>
-        colors.filter(({ readAs }) => readAs === name).map((each) => [name, referenceText(each)]),
-      ),
-    ),
+  const values = (mesher ? inputRows(mesher) : []).flatMap(({ name }) =>
+    colors.filter(({ readAs }) => readAs === name).map((each) => [name, referenceText(each)] as const),
+  );
+  const meshed = renew(start, staleOf(start, Edge.mesh), mesher, {
+    from: ground,
+    values: Object.fromEntries(values),
   });
-  return after(graph, [...splices, ...redirect(graph, stale.from, { id }, new Set())]);
+  const draper = types.find((table) => {
+    const [shapes, heights] = inputRows(table).filter(isNeeded);
+    return (
+      (shapes?.types ?? 0) & (filteredOutput(table)?.types ?? 0) & Edge.points &&
+      heights?.types === Edge.heightmap
+    );
+  });
+  const points = staleOf(meshed, Edge.points);
+  return renew(meshed, points, draper, { from: points, result: [ground] });
 }
 
 export function addNode(graph: Graph, table: Table, site: Site): Added {
   const lender = graph.byKey.get(site.replaces ?? "");
-  const start = lender ? after(graph, [removeElement(graph.text, lender.element)]) : graph;
+  const start = lender ? changedBy(graph, [removeElement(graph.text, lender.element)]) : graph;
   const { splices, id, replaced } = insertNode(start, table, site);
-  const added = after(start, splices);
-  const end = replaced ? withFreshMesh(added, replaced.id, id, site) : added;
+  const added = changedBy(start, splices);
+  const isGround = replaced && kindOf(start, replaced, site.factsOf ?? NO_FACTS) !== "mask";
+  const end = isGround ? withFreshGeometry(added, replaced.id, id, site) : added;
   return { splices: start === graph && end === added ? splices : [difference(graph.text, end.text)], id };
+}
+
+/** Has an input read a port; and all that it read before, through a node that joins the two. */
+export function joinTo(graph: Graph, key: string, inputKey: string, from: Reference): Graph {
+  const node = graph.byKey.get(key);
+  const input = node?.inputs.find((each) => each.key === inputKey);
+  const types = typesOf(graph, from);
+  if (!node || !input || !(input.row.types & types)) return graph;
+  const old = valueOf(input.element, input.row.name);
+  if (!old)
+    return changedBy(graph, setAttribute(graph.text, input.element, input.row.name, referenceText(from)));
+  const joiner = [...graph.tables.types.values()].find((table) => {
+    const [first, second] = inputRows(table);
+    return first && first.types & types && first.types === second?.types && outputFor(table, types);
+  });
+  const [first, second] = joiner ? inputRows(joiner) : [];
+  if (!joiner || !first || !second) return graph;
+  const values = { [first.name]: old, [second.name]: referenceText(from) };
+  return changedBy(graph, insertNode(graph, joiner, { into: { node, input }, values }).splices);
 }
 
 /** Like the last of its kind, or else like the example's. */

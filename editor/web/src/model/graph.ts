@@ -1,6 +1,7 @@
 // The nodes and wires that a text holds, by the tables.
+import { applied, type Splice } from "./splice";
 import { Edge, edgeNamed, tableOfUse, words, type Row, type Table, type Tables } from "./tables";
-import { attributeOf, isForeign, valueOf, type Element } from "./xml";
+import { attributeOf, isForeign, parse, valueOf, type Element } from "./xml";
 
 export const PLACE_NAMESPACE = "urn:orograph:editor";
 
@@ -150,6 +151,12 @@ export function readGraph(text: string, root: Element, tables: Tables): Graph {
     params: own.filter((each) => each.name === "param"),
     placeAttribute,
   };
+}
+
+/** For a gesture of several steps. */
+export function changedBy(graph: Graph, splices: readonly Splice[]): Graph {
+  const { text, root } = parse(applied(graph.text, splices));
+  return readGraph(text, root ?? graph.root, graph.tables);
 }
 
 /** The shortest reference to one of a node's outputs. */

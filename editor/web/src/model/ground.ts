@@ -26,9 +26,13 @@ export function kindOf(graph: Graph, from: Reference, factsOf: FactsOf): Row["ki
   return kind === "same" ? undefined : kind;
 }
 
+export function takesMask(row: Row): boolean {
+  return !!(row.types & Edge.heightmap) && (row.common ? row.name === "mask" : row.kind === "mask");
+}
+
 /** Whether an input is meant for that kind. One that names none takes any, and a measure may be any number. */
 export function isMeantFor(row: Row, kind: Row["kind"]): boolean {
-  const wanted = row.common && row.name === "mask" ? "mask" : row.kind;
+  const wanted = takesMask(row) ? "mask" : row.kind;
   return !kind || !wanted || wanted === kind || (wanted === "measure" && kind === "mask");
 }
 
@@ -75,7 +79,7 @@ export function mainPortOf(node: GraphNode, factsOf: FactsOf): Reference {
 }
 
 /** A port, what its node mainly reads, and so on upstream. */
-function chainFrom(graph: Graph, port: Reference | undefined): Reference[] {
+export function chainFrom(graph: Graph, port: Reference | undefined): Reference[] {
   const chain: Reference[] = [];
   for (let at = port; at && chain.length <= graph.nodes.length; at = readPorts(graph.byKey.get(at.id))[0])
     chain.push({ id: at.id, port: at.port });

@@ -5,6 +5,9 @@ import { setAttributes, type Splice, type Values } from "./splice";
 import { Edge, ignoresHeights, words, type Row, type Table } from "./tables";
 import { valueOf, type Element } from "./xml";
 
+/** Of more children, as of a brush's strokes, only the latest have handles. */
+const MOST_CHILDREN = 8;
+
 interface Common {
   element: Element;
   row: Row;
@@ -145,6 +148,7 @@ function handlesIn(element: Element, rows: readonly Row[], around: Surroundings)
   const children = rows.flatMap((row) =>
     element.children
       .filter((child) => child.name === row.name)
+      .slice(-MOST_CHILDREN)
       .flatMap((child) => handlesIn(child, row.attributes ?? [], around)),
   );
   return [

@@ -109,18 +109,26 @@ export function makeParam(graph: Graph, element: Element, row: Row): Splice[] {
   return [...splices, ...setAttribute(graph.text, element, row.name, `{${name}}`)];
 }
 
-export function renameParam(graph: Graph, param: Element, name: string, pieces: Pieces): Splice[] {
-  const old = valueOf(param, "name");
-  if (name === old) return [];
-  if (!/^[A-Za-z_]\w*$/.test(name) || RESERVED.includes(name) || paramNamed(graph, name))
-    throw new Refusal("A parameter needs a name of its own, like sea_level");
+/** By their old names. */
+export function renameParams(graph: Graph, names: ReadonlyMap<string, string>, pieces: Pieces): Splice[] {
   const changes = new Changes();
   for (const element of elementsIn(graph.root))
     for (const each of element.attributes) {
       const before = each.name === "doc" || each.name.includes(":") ? [] : piecesOf(pieces, each.value);
-      const after = before.map((piece, i) => (i % 2 && piece === old ? name : piece)).join("");
+      const after = before.map((piece, i) => (i % 2 ? (names.get(piece) ?? piece) : piece)).join("");
       if (after !== before.join("")) changes.set(element, each.name, after);
     }
-  changes.set(param, "name", name);
+  for (const param of graph.params) {
+    const name = names.get(valueOf(param, "name") ?? "");
+    if (name) changes.set(param, "name", name);
+  }
   return changes.splices(graph.text);
+}
+
+export function renameParam(graph: Graph, param: Element, name: string, pieces: Pieces): Splice[] {
+  const old = valueOf(param, "name") ?? "";
+  if (name === old) return [];
+  if (!/^[A-Za-z_]\w*$/.test(name) || RESERVED.includes(name) || paramNamed(graph, name))
+    throw new Refusal("A parameter needs a name of its own, like sea_level");
+  return renameParams(graph, new Map([[old, name]]), pieces);
 }

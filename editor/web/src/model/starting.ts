@@ -7,6 +7,15 @@ import { Edge, edgeNames, isNeeded, type Row, type Table } from "./tables";
 import { freeName, Refusal } from "./wiring";
 import { parse, valueOf, type Element } from "./xml";
 
+export const BLANK = `<graph version="2">
+  <world size="8192" samples="1025" seed="1"/>
+
+  <perlin id="hills" wavelength="3000" amplitude="300" offset="300"/>
+
+  <preview in="hills" view="oblique" file="preview.png"/>
+</graph>
+`;
+
 /** The gallery lies beside the library's folder, and a copy does not. */
 export function copyOfCard(text: string): string {
   return text.replaceAll('graph="lib/', 'graph="');

@@ -125,8 +125,13 @@ export function remove(graph: Graph, nodes: readonly GraphNode[], factsOf = NO_F
   return [...removed, ...changes.splices(graph.text).filter(isKept)];
 }
 
+export function isPinned({ element }: GraphNode): boolean {
+  return !!valueOf(element, "pinned");
+}
+
 export function rename(graph: Graph, node: GraphNode, id: string): Splice[] {
   if (id === node.id) return [];
+  if (isPinned(node)) throw new Refusal(`Its pin holds the id "${node.id}"; free it first`);
   if (!/^\p{L}[^\s./:{}"'\\]*$/u.test(id) || id === "world")
     throw new Refusal("An id starts with a letter, and holds no dot, slash, colon, brace, quote or space");
   if (graph.byKey.has(id)) throw new Refusal(`There is already a node "${id}"`);
@@ -179,6 +184,7 @@ export function duplicate(graph: Graph, nodes: readonly GraphNode[]): { splices:
   const splices = nodes.map((node) => {
     const changes = new Changes();
     changes.set(node.element, graph.placeAttribute, undefined);
+    changes.set(node.element, "pinned", undefined);
     if (node.id) changes.set(node.element, node.element.name === "input" ? "name" : "id", ids.get(node.id));
     for (const { from, element, row } of node.inputs)
       if (from) changes.set(element, row.name, referenceText({ ...from, id: ids.get(from.id) ?? from.id }));

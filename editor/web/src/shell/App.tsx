@@ -9,7 +9,7 @@ import { documentAt, isUnsaved, nameOf, set, useStore, type Panel } from "../sto
 import { scrollToSelection, view } from "../text/editor";
 import { Banners, Bar } from "./Bar";
 import { Build } from "./Build";
-import { Ask, Choose } from "./Dialog";
+import { Ask, Choose, Inquire } from "./Dialog";
 import { Gallery } from "./Gallery";
 import { Keys } from "./keys";
 import { Problems } from "./Problems";
@@ -96,6 +96,7 @@ function Workspace({ Extras }: { Extras?: ComponentType }) {
 function Notice() {
   const notice = useStore((state) => state.notice);
   useEffect(() => {
+    if (notice?.lasts) return;
     const timer = setTimeout(() => set({ notice: undefined }), NOTICE_MS);
     return () => clearTimeout(timer);
   }, [notice]);
@@ -112,6 +113,7 @@ function Overlays() {
       {state.search && <Search {...state.search} />}
       {state.choice && <Choose {...state.choice} />}
       {state.question && <Ask {...state.question} />}
+      {state.inquiry && <Inquire key={state.inquiry.message} {...state.inquiry} />}
       {state.showsKeys && <Keys />}
     </>
   );

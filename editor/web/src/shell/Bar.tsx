@@ -1,11 +1,14 @@
 // The top of the window: the file, saving and building, and what needs an answer.
 import { redoDepth, undoDepth } from "@codemirror/commands";
-import { ChevronRight, Hammer, History, Keyboard, Redo2, SunMoon, Undo2 } from "lucide-react";
+import { ChevronRight, Hammer, History, Import, Keyboard, Redo2, SunMoon, Undo2 } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { copyBeside, leave, tell } from "../actions";
+import { bringIn, pickFiles } from "../bringing";
 import { build } from "../engine/build";
 import { overwriteRival, replaceText, saveAll, takeRival } from "../engine/documents";
-import { documentAt, documentsInUse, isUnsaved, nameOf, set, useStore } from "../store";
+import { addressWithDrafts } from "../engine/tabs";
+import { TextInput } from "../form/controls";
+import { documentAt, documentsInUse, get, isUnsaved, nameOf, notify, set, useStore } from "../store";
 import { redoEdit, undoEdit } from "../text/editor";
 import { Tool } from "./Tool";
 
@@ -57,6 +60,7 @@ export function Bar({ children }: { children: ReactNode }) {
         disabled={!shown?.saved.version || !isUnsaved(shown)}
         onClick={() => shown && replaceText(shown.path, shown.saved.text)}
       />
+      <Tool icon={Import} label="Bring in a file" keys="I" onClick={() => pickFiles(bringIn)} />
       {children}
       <Tool icon={SunMoon} label="Light or dark" onClick={switchTheme} />
       <Tool icon={Keyboard} label="Keys" keys="?" onClick={() => set({ showsKeys: true })} />
@@ -79,22 +83,36 @@ export function Bar({ children }: { children: ReactNode }) {
   );
 }
 
+function Offline() {
+  const move = (typed: string) => {
+    const address = typed.trim();
+    if (/^http:\/\/(127\.0\.0\.1|localhost)(:\d+)?\/\w+\/(#.*)?$/.test(address))
+      open(addressWithDrafts(address, Object.keys(get().documents)), "_blank", "noopener");
+    else notify("That is not an address as orograph edit prints it");
+  };
+  return (
+    <p>
+      <span>
+        The server does not answer. Your changes are kept here: run <code>orograph edit</code> again, and
+        paste the address that it prints.
+      </span>
+      <TextInput aria-label="New address" placeholder="http://127.0.0.1:…" value="" onCommit={move} />
+      <button
+        className="framed"
+        onClick={() => void navigator.clipboard.writeText(documentAt(get())?.text ?? "")}
+      >
+        Copy the text
+      </button>
+    </p>
+  );
+}
+
 export function Banners() {
   const state = useStore();
   const shown = documentAt(state);
   return (
     <div className="banners" role="alert">
-      {state.isOffline && (
-        <p>
-          The server does not answer. Your changes are kept in this browser: run{" "}
-          <code>orograph edit --port {location.port || 80}</code>, and open the address that it prints.
-          {shown && (
-            <button className="framed" onClick={() => void navigator.clipboard.writeText(shown.text)}>
-              Copy the text
-            </button>
-          )}
-        </p>
-      )}
+      {state.isOffline && <Offline />}
       {documentsInUse(state).map(({ path, rival, trouble }) =>
         rival ? (
           <p key={path}>

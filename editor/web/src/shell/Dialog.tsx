@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { tell } from "../actions";
-import { set, type Choice, type Question } from "../store";
+import { Choice as Select } from "../form/controls";
+import { summaryOf } from "../model/tables";
+import { set, type Choice, type Inquiry, type Question } from "../store";
 
 /** Holds the focus until Escape or a click beside it. */
 export function Dialog({
@@ -34,6 +36,59 @@ export function Dialog({
   );
 }
 
+function Footer({ onCancel }: { onCancel: () => void }) {
+  return (
+    <footer>
+      <button type="button" className="framed" onClick={onCancel}>
+        Cancel
+      </button>
+      <button className="primary">OK</button>
+    </footer>
+  );
+}
+
+export function Inquire({ title, message, rows, values, answer }: Inquiry) {
+  const [typed, setTyped] = useState(values);
+  const close = () => set({ inquiry: undefined });
+  const submit = (event: React.SyntheticEvent) => {
+    event.preventDefault();
+    close();
+    const given = Object.entries(typed).map(([name, value]) => [name, value?.trim() || undefined] as const);
+    answer(Object.fromEntries(given)).catch(tell);
+  };
+  return (
+    <Dialog label={title} className="ask inquiry" onClose={close}>
+      <form onSubmit={submit}>
+        <h2>{title}</h2>
+        <p>{message}</p>
+        {rows.map(({ name, role, choices, unit, doc, default: preset }) => {
+          const [id, write] = [`asked-${name}`, (value?: string) => setTyped({ ...typed, [name]: value })];
+          const options = role === "bool" ? ["true", "false"] : choices;
+          return (
+            <div key={name} className="asked">
+              <label htmlFor={id}>{name}</label>
+              {options ? (
+                <Select id={id} value={typed[name]} preset={preset} options={options} write={write} />
+              ) : (
+                <input
+                  id={id}
+                  type="text"
+                  value={typed[name] ?? ""}
+                  placeholder={preset}
+                  onChange={({ target }) => write(target.value)}
+                />
+              )}
+              <span className="muted">{unit}</span>
+              <small className="muted">{summaryOf(doc).replaceAll("`", "")}</small>
+            </div>
+          );
+        })}
+        <Footer onCancel={close} />
+      </form>
+    </Dialog>
+  );
+}
+
 export function Ask({ title, hint, value, answer }: Question) {
   const [typed, setTyped] = useState(value);
   const close = () => set({ question: undefined });
@@ -55,12 +110,7 @@ export function Ask({ title, hint, value, answer }: Question) {
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
-        <footer>
-          <button type="button" className="framed" onClick={close}>
-            Cancel
-          </button>
-          <button className="primary">OK</button>
-        </footer>
+        <Footer onCancel={close} />
       </form>
     </Dialog>
   );

@@ -1,45 +1,13 @@
 // Where a new graph starts.
 import { FileText, Plus } from "lucide-react";
-import { freeFileName, newFileName, openGraph, tell } from "../actions";
-import { createFile, noticeOutsideChange } from "../engine/documents";
-import { copyOfCard } from "../model/starting";
-import { get, nameOf, set, useStore } from "../store";
+import { openGraph, tell } from "../actions";
+import { startGraph } from "../bringing";
+import { BLANK, copyOfCard } from "../model/starting";
+import { set, useStore } from "../store";
 import { Tool } from "./Tool";
 
-const BLANK = `<graph version="2">
-  <world size="8192" samples="1025" seed="1"/>
-
-  <perlin id="hills" wavelength="3000" amplitude="300" offset="300"/>
-
-  <preview in="hills" view="oblique" file="preview.png"/>
-</graph>
-`;
-
-async function create(name: string, example: string | undefined): Promise<void> {
-  const { start } = get();
-  if (!start) return;
-  const text = example ? await (await fetch(example)).text() : BLANK;
-  const bytes = new TextEncoder().encode(copyOfCard(text));
-  await createFile(`${start.folder}/${name}`, bytes);
-  await noticeOutsideChange(`${start.folder}/${name}`);
-  set({ start: { ...start, ownGraphs: [...start.ownGraphs, name] } });
-  await openGraph(name, start.folder);
-}
-
-/** It takes the name of the new file that was asked for, if there is one. */
-function startFrom(example?: string): void {
-  const { start, documents } = get();
-  if (start?.file && !documents[start.file]?.saved.version)
-    return void create(nameOf(start.file), example).catch(tell);
-  const answer = (name: string) => create(newFileName(name), example);
-  set({
-    question: {
-      title: "Name your graph",
-      hint: `It is saved in ${start?.folder}`,
-      value: freeFileName(`my-${example?.replace(".xml", "") ?? "land"}`),
-      answer,
-    },
-  });
+async function startFromCard(example: string): Promise<void> {
+  startGraph(`my-${example.replace(".xml", "")}`, copyOfCard(await (await fetch(example)).text()));
 }
 
 export function Gallery() {
@@ -51,7 +19,9 @@ export function Gallery() {
           <img src="icon.svg" alt="" />
           <div>
             <h1>Start from a landscape</h1>
-            <p className="muted">You get a copy of its graph, to make your own.</p>
+            <p className="muted">
+              You get a copy of its graph, to make your own. Or drop a heightmap or a survey here.
+            </p>
           </div>
           {trail.length > 0 && (
             <button className="framed" onClick={() => set({ showsGallery: false })}>
@@ -76,12 +46,12 @@ export function Gallery() {
         )}
         <div className="examples">
           {[...start.examples].sort().map((name) => (
-            <button key={name} onClick={() => startFrom(name)}>
+            <button key={name} onClick={() => void startFromCard(name).catch(tell)}>
               <img src={name.replace(".xml", ".jpg")} alt="" />
               <span>{name.replace(".xml", "").replaceAll("-", " ")}</span>
             </button>
           ))}
-          <button onClick={() => startFrom()}>
+          <button onClick={() => startGraph("my-land", BLANK)}>
             <Plus />
             <span>plain hills</span>
           </button>

@@ -1,10 +1,12 @@
 // Adding a node by a few letters of its name or its help.
 import { useState, type KeyboardEvent } from "react";
 import { addChosen, offeredTables } from "../actions";
+import { bringIn, pickFiles } from "../bringing";
 import { edgeClass } from "../canvas/NodeCard";
 import { fits, inputFor, outputFor, type Site } from "../model/adding";
 import { typesOf, wiresOf, type Graph } from "../model/graph";
 import { valuesOfStops } from "../model/handles";
+import { isReader } from "../model/importing";
 import { useView } from "../land/viewer";
 import { drawnPoints, recipeFor } from "../model/recipe";
 import { Edge, ignoresHeights, isNeeded, sentenceOn, summaryOf, words, type Table } from "../model/tables";
@@ -139,7 +141,8 @@ export function Search({ site, title, query: first = "" }: NonNullable<State["se
   const choose = (offer: Offer | undefined) => {
     if (!offer) return;
     close();
-    addChosen(offer.table, { ...site, ...offer.site });
+    if (isReader(offer.table) && !site.into && !offer.variant) pickFiles(bringIn);
+    else addChosen(offer.table, { ...site, ...offer.site });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

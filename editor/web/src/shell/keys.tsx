@@ -1,7 +1,5 @@
 // The keys that work anywhere, and the list that shows them.
 import {
-  askForGroup,
-  askForName,
   bypassSelected,
   duplicateSelected,
   enter,
@@ -10,18 +8,24 @@ import {
   removeSelected,
   searchAfterSelection,
   select,
+  startNetwork,
+  startRoad,
   togglePin,
 } from "../actions";
+import { bringIn, pickFiles } from "../bringing";
 import { build } from "../engine/build";
 import { saveAll } from "../engine/documents";
 import { draw } from "../land/Land";
+import { changeRadius, changeStrength, togglePainting } from "../land/painting/brush";
 import { camera, frameAll, setMode } from "../land/viewer";
+import { askForGroup, askForName, ungroupSelected } from "../regrouping";
 import { get, selectedNodes, set } from "../store";
 import { redoEdit, undoEdit, view } from "../text/editor";
 import { Dialog } from "./Dialog";
 
 function back(): void {
   if (get().sketch) set({ sketch: undefined });
+  else if (get().brush) togglePainting();
   else if (get().selection.length) select([]);
   else leave();
 }
@@ -63,13 +67,14 @@ const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: bo
   ["B", "Bypass", bypassSelected],
   ["F2", "Rename", askForName],
   ["Ctrl+G", "Make a sub-graph", askForGroup],
+  ["Ctrl+Shift+G", "Put a sub-graph's nodes in its place", ungroupSelected],
   [
     "Enter",
     "Go into a sub-graph, or end a drawing",
     () => (get().sketch ? finishSketch() : enter(selectedNodes(get()).at(-1))),
   ],
   ["Escape", "Select nothing, or go back out", back],
-  ["P", "Pin the view", togglePin],
+  ["H", "Hold the view", togglePin],
   ["1", "Orbit", () => setMode("orbit")],
   ["2", "Map", () => setMode("map")],
   ["3", "Walk", () => (setMode("walk"), focusOn(".land"))],
@@ -77,6 +82,14 @@ const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: bo
   ["L", "Draw a line", () => draw("line")],
   ["O", "Draw an outline", () => draw("outline")],
   ["M", "Mark places", () => draw("places")],
+  ["R", "Draw a road", () => (startRoad(), focusOn(".land"))],
+  ["T", "Join places by roads", () => (startNetwork(), focusOn(".land"))],
+  ["P", "Paint", () => (togglePainting(), focusOn(".land"))],
+  ["[ ,", "A smaller brush", () => changeRadius(-1)],
+  ["] .", "A larger brush", () => changeRadius(1)],
+  ["{ <", "A weaker brush", () => changeStrength(-1)],
+  ["} >", "A stronger brush", () => changeStrength(1)],
+  ["I", "Bring in a file", () => pickFiles(bringIn)],
   ["V", "To the land: arrows turn, + and - zoom, Space draws", () => focusOn(".land")],
   ["N", "To the nodes: arrows select", () => focusOn(".flow")],
   ["E", "To the form", () => (set({ panel: "form" }), focusOn(".field input, .field select"))],
