@@ -3,44 +3,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import type { Browser } from "playwright-core";
-import { launch, OROGRAPH, ROOT, Session } from "./session";
-
-const GRAPH = `<graph version="2">
-  <param name="tall" default="300"/>
-  <world size="4096" samples="65"/>
-  <!-- An island. -->
-  <perlin id="hills" wavelength="900" amplitude="20" offset="-60"/>
-  <volcano id="peak" in="hills" x='2000' y="2000" radius="1500" height="{tall * 2}"/>
-  <terrace id="steps" in="peak" step="50"/>
-  <write in="steps" file="height.r32"/>
-</graph>
-`;
-
-const browsers = new Map<boolean, Browser>();
-
-function inPage(name: string, body: (session: Session) => Promise<void>, hasGraphics = false): void {
-  test(name, { skip: !name.includes(process.env.ONLY ?? "") }, async () => {
-    const browser = browsers.get(hasGraphics) ?? (await launch(hasGraphics));
-    browsers.set(hasGraphics, browser);
-    const session = await Session.in(browser, 1200, 640);
-    try {
-      await body(session);
-      assert.deepEqual(
-        session.faults.filter((each) => !each.includes("WebGL")),
-        [],
-      );
-    } finally {
-      await session.close();
-    }
-  });
-}
-
-function run(session: Session, file: string, output: string): Buffer {
-  execFileSync(OROGRAPH, ["run", "graph.xml", "-q", "-o", output], { cwd: session.folder });
-  return readFileSync(join(session.folder, output, file));
-}
+import { GRAPH, inPage, run } from "./harness";
+import { OROGRAPH, ROOT, type Session } from "./session";
 
 function compile(session: Session, source: string): void {
   execFileSync("cc", [
@@ -128,7 +92,6 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
     await page.keyboard.press("Enter");
     await page.getByRole("option", { name: use }).click();
   }
-  await page.getByRole("option", { name: /carve grade/ }).click();
   await session.settle();
   await page.getByRole("tab", { name: "build" }).click();
   await page.getByRole("button", { name: /^export/ }).click();
@@ -137,7 +100,7 @@ inPage("a newcomer gets from the gallery to an exported level without the text",
   await page.getByText(/\d files in/).waitFor();
   assert.match(
     await session.save(),
-    /<path id="path".* z=".*<sculpt id="ridge" in="hills" paths="path".*<route id="route" in="ridge" from=.*<carve id="carve" in="ridge" paths="route".*<export id="export" in="carve" paths="route"/s,
+    /<path id="path".* z=".*<sculpt id="ridge" in="hills" paths="path".*<route id="route" in="ridge" from=.*<carve id="road" in="ridge" paths="route".*<export id="export" in="road" paths="road.paths" bridges="road.bridges"/s,
   );
   execFileSync(OROGRAPH, ["run", "graph.xml", "-q", "--samples", "129", "-o", "ran"], {
     cwd: session.folder,
@@ -404,6 +367,3 @@ inPage("a third party's node gets a form, and its crash is a problem on that nod
   assert.equal(await session.save(), GRAPH);
 });
 
-test("the browsers close", async () => {
-  for (const browser of browsers.values()) await browser.close();
-});

@@ -1,11 +1,11 @@
-// A folder, "orograph edit" on it, and a page in headless Chromium.
+// A folder, "orograph edit" on it, and a page in headless Chromium; or in the Firefox that FIREFOX names.
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, type Browser, type Page } from "playwright-core";
+import { chromium, firefox, type Browser, type Page } from "playwright-core";
 
 export const ROOT = resolve(process.env.OROGRAPH_SOURCE ?? "../..");
 export const OROGRAPH = process.env.OROGRAPH ?? join(ROOT, "build/orograph");
@@ -13,6 +13,8 @@ const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 /** Without graphics the page does all but draw the land, which saves most of the time. */
 export function launch(hasGraphics: boolean): Promise<Browser> {
+  if (process.env.FIREFOX)
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs: { "webgl.disabled": !hasGraphics } });
   const args = hasGraphics
     ? ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
     : ["--disable-gpu", "--disable-3d-apis"];
@@ -112,6 +114,26 @@ export class Session {
   async onLand(across: number, down: number): Promise<[number, number]> {
     const { x = 0, y = 0, width = 0, height = 0 } = (await this.page.locator(".land").boundingBox()) ?? {};
     return [x + across * width, y + down * height];
+  }
+
+  /** Through shares of the land's width and height. */
+  async stroke(...shares: [number, number][]): Promise<void> {
+    for (const [i, at] of shares.entries()) {
+      await this.page.mouse.move(...(await this.onLand(...at)), { steps: i ? 5 : 1 });
+      if (!i) await this.page.mouse.down();
+    }
+    await this.page.mouse.up();
+  }
+
+  async drop(files: Record<string, string | Uint8Array>): Promise<void> {
+    const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
+    await this.page.evaluate((all) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name = "", bytes = ""] of all)
+        dataTransfer.items.add(new File([Uint8Array.from(atob(bytes), (each) => each.charCodeAt(0))], name));
+      const event = new Event("drop", { bubbles: true, cancelable: true });
+      document.body.dispatchEvent(Object.assign(event, { dataTransfer }));
+    }, encoded);
   }
 
   async drag(
