@@ -1,15 +1,24 @@
 #include "common/patch.h"
 
-patch patch_of_block(const oro_block *block, oro_view view)
+/* Rounding must not give the chunks of one world different numbers for a sample. */
+static double sample_at(double origin, double spacing)
 {
-    const oro_grid *grid = &block->node->grid;
-    const double column = oro_floor(oro_clamp(grid->origin_x / grid->spacing, -0x1p52, 0x1p52));
-    const double row = oro_floor(oro_clamp(grid->origin_y / grid->spacing, -0x1p52, 0x1p52));
-    oro_rect rect = block->rect;
+    return oro_floor(oro_clamp(origin / spacing + 0x1p-12, -0x1p52, 0x1p52));
+}
+
+patch patch_on_grid(const oro_grid *grid, oro_rect rect, oro_view view)
+{
+    const double column = sample_at(grid->origin_x, grid->spacing),
+                 row = sample_at(grid->origin_y, grid->spacing);
     rect.x += (int64_t)column;
     rect.y += (int64_t)row;
     return (patch){grid->spacing, grid->origin_x - column * grid->spacing,
                    grid->origin_y - row * grid->spacing, rect, view};
+}
+
+patch patch_of_block(const oro_block *block, oro_view view)
+{
+    return patch_on_grid(&block->node->grid, block->rect, view);
 }
 
 /* Point reflection, of the samples before `first` and after `last` among `count`. Each sample is a
@@ -17,6 +26,8 @@ patch patch_of_block(const oro_block *block, oro_view view)
 static void reflect(float *z, int64_t pitch, int32_t run, int64_t first, int64_t last,
                     int64_t count)
 {
+    first = oro_clampi(first, 0, count - 1);
+    last = oro_clampi(last, 0, count - 1);
     for (int64_t i = first > 0 ? 0 : last + 1; i < count; i = i + 1 == first ? last + 1 : i + 1) {
         const int64_t edge = oro_clampi(i, first, last),
                       mirror = oro_clampi(2 * edge - i, first, last);

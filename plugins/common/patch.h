@@ -72,8 +72,17 @@ ORO_INLINE float gradient_length(gradient g)
     return sqrtf(g.east * g.east + g.south * g.south);
 }
 
+/* The way of so many degrees clockwise from north, of length 1. */
+static inline gradient gradient_toward(float degrees)
+{
+    return (gradient){oro_sin_turnsf(degrees / 360), -oro_cos_turnsf(degrees / 360)};
+}
+
 /* From prepare: fails for a grid whose positions are too inexact to be put on other lattices. */
 void require_lattice(oro_node *node);
+
+/* A rectangle of a grid, with its samples. */
+patch patch_on_grid(const oro_grid *grid, oro_rect rect, oro_view view);
 
 /* The block's part of one of its views. */
 patch patch_of_block(const oro_block *block, oro_view view);

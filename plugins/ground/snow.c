@@ -61,11 +61,6 @@ static const oro_attr attrs[] = {
               .doc = "The slope that keeps half of its snow. One 10 degrees steeper is bare."),
 };
 
-static gradient heading(float degrees)
-{
-    return (gradient){oro_sin_turnsf(degrees / 360), -oro_cos_turnsf(degrees / 360)};
-}
-
 static double cell_for(double cell, double spacing)
 {
     while (cell < FINEST_CELL * spacing)
@@ -100,8 +95,8 @@ static void prepare(void *self, oro_node *node)
     while (reach_of(s, node->finest.spacing) > WIDEST_HALO * node->finest.spacing);
     choose_cells(s, scale, spacing);
     node->in[GROUND]->halo = (int32_t)(reach_of(s, spacing) / spacing) + 1;
-    s->sunward = heading(s->sun);
-    s->downwind = heading(s->wind_from + 180);
+    s->sunward = gradient_toward(s->sun);
+    s->downwind = gradient_toward(s->wind_from + 180);
     s->holding = oro_tanf((s->angle - SLIDING) * (float)(ORO_PI / 180));
     s->shedding = oro_tanf((s->angle + SLIDING) * (float)(ORO_PI / 180));
 }

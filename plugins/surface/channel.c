@@ -1,7 +1,6 @@
 /* One layer as a mask. */
+#include "common/layer_names.h"
 #include <orograph/math.h>
-#include <orograph/plugin.h>
-#include <string.h>
 
 typedef struct {
     const char *name;
@@ -17,24 +16,6 @@ static const oro_attr attrs[] = {
             .doc = "Its position from 0, in place of a name. With neither, the first is taken."),
 };
 
-static const char *list_names(oro_node *node, const oro_port *in)
-{
-    const char *list = in->names[0];
-    for (int32_t k = 1; k < in->channels; k++)
-        list = oro_format(node, "%s, %s", list, in->names[k]);
-    return list;
-}
-
-static int32_t find_layer(oro_node *node, const oro_port *in, const char *name)
-{
-    for (int32_t k = 0; k < in->channels; k++)
-        if (strcmp(in->names[k], name) == 0)
-            return k;
-    if (in->kind == ORO_KIND_NORMAL && strcmp(name, "y") == 0) /* whichever way it points */
-        return 1;
-    oro_fail(node, "\"in\" has no layer \"%s\"; choose one of %s", name, list_names(node, in));
-}
-
 static void channel_prepare(void *self, oro_node *node)
 {
     channel *c = self;
@@ -42,10 +23,10 @@ static void channel_prepare(void *self, oro_node *node)
     if (c->name && c->index != ORO_ABSENT)
         oro_fail(node, "has both \"name\" and \"index\"; keep one");
     if (c->index == ORO_ABSENT)
-        c->index = c->name ? find_layer(node, in, c->name) : 0;
+        c->index = c->name ? find_layer(node, "in", in, c->name) : 0;
     if (c->index >= in->channels)
         oro_fail(node, "\"index\" is %d, but the layers are 0 to %d: %s", c->index,
-                 in->channels - 1, list_names(node, in));
+                 in->channels - 1, layer_names(node, in));
 }
 
 static void channel_block(const void *self, const oro_block *block)

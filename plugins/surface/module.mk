@@ -1,1 +1,1 @@
-$(call module,surface,surface/*.c,avx2)
+$(call module,surface,surface/*.c surface/*/*.c,avx2)

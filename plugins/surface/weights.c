@@ -18,8 +18,10 @@ typedef struct {
     int32_t overlap;
     oro_children layer;
     bool needs_slopes;
+    int32_t beneath; /* the layers of `over` */
 } weights;
 
+enum { GROUND, OVER };
 enum { SAND, GRASS, ROCK, SNOW, STANDARD_LAYERS };
 enum { OVERLAP_COVER, OVERLAP_SHARE };
 
@@ -47,6 +49,9 @@ static const oro_attr layer_attrs[] = {
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .halo = 1, .doc = "The ground."),
+    ORO_INPUT("over", ORO_LAYERS, .flags = ORO_OPTIONAL,
+              .doc = "Weights to lay the layer children over, such as biomes. Their layers come "
+                     "first, and take what is left."),
     ORO_OUTPUT("layers", ORO_LAYERS, .kind = ORO_KIND_WEIGHTS,
                .doc = "Weights that are never negative and sum to 1."),
     ORO_NUMBERS(weights, range, NULL, .min_count = 2, .max_count = 2, .unit = "m",
@@ -76,6 +81,9 @@ static void weights_prepare(void *self, oro_node *node)
     w->needs_slopes = w->layer.count == 0;
     require_rising(node, "range", w->range);
     require_rising(node, "slope", w->slope);
+    const oro_port *over = node->in[OVER];
+    if (over->type && (over->kind != ORO_KIND_WEIGHTS || w->layer.count == 0))
+        oro_fail(node, "\"over\" needs weights, and <layer> children to lay over them");
     if (w->layer.count == 0) {
         const legend list = legend_begin(node, STANDARD_LAYERS);
         for (int32_t k = 0; k < STANDARD_LAYERS; k++)
@@ -83,7 +91,10 @@ static void weights_prepare(void *self, oro_node *node)
         node->in[0]->needs_range = w->range.count == 0;
         return;
     }
-    const legend list = legend_begin(node, w->layer.count);
+    w->beneath = over->type ? over->channels : 0;
+    const legend list = legend_begin(node, w->beneath + w->layer.count);
+    for (int32_t k = 0; k < w->beneath; k++)
+        legend_add(&list, over->names[k], layer_color(over, k));
     for (int64_t k = 0; k < w->layer.count; k++) {
         legend_add(&list, layers[k].name, layers[k].color);
         require_rising(node, "height", layers[k].height);
@@ -186,20 +197,31 @@ static void match_layer(const layer *rule, const ground *row, const float *mask,
         apply_facing(cover, row, rule);
 }
 
-/* From the top layer down, each takes its part of what is still `bare`. */
-static void stack_layers(const oro_block *block, int32_t y, float *restrict bare)
+/* From the top layer down to `lowest`, each takes its part of what is still `bare`. */
+static void stack_layers(const oro_block *block, int32_t y, int32_t lowest, float *restrict bare)
 {
     const int32_t count = block->rect.width;
     for (int32_t i = 0; i < count; i++)
         bare[i] = 1;
-    for (int32_t k = block->node->out[0]->channels - 1; k > 0; k--) {
+    for (int32_t k = block->node->out[0]->channels - 1; k >= lowest; k--) {
         float *cover = oro_view_row(block->out, k, y);
         for (int32_t i = 0; i < count; i++) {
             cover[i] = oro_minf(cover[i], 1) * bare[i];
             bare[i] -= cover[i];
         }
     }
-    memcpy(oro_view_row(block->out, 0, y), bare, (size_t)count * sizeof *bare);
+}
+
+/* The layers of `over` divide what the others leave, which is in the first one's row. */
+static void divide_rest(const weights *w, const oro_block *block, int32_t y)
+{
+    const float *rest = oro_view_row(block->out, 0, y);
+    for (int32_t k = w->beneath - 1; k >= 0; k--) {
+        const float *share = oro_view_row(&block->in[OVER], k, y);
+        float *row = oro_view_row(block->out, k, y);
+        for (int32_t i = 0; i < block->rect.width; i++)
+            row[i] = rest[i] * share[i];
+    }
 }
 
 /* A block's rows are too short for the processor to notice that it is reading many maps at once. */
@@ -217,12 +239,18 @@ static void custom_row(const weights *w, const oro_block *block, int32_t y, cons
     for (int32_t k = 0; k < w->layer.count; k++) {
         prefetch_row(block, layers[k].mask, y + 1);
         match_layer(&layers[k], row, oro_view_row(&block->in[layers[k].mask], 0, y),
-                    oro_view_row(block->out, k, y));
+                    oro_view_row(block->out, w->beneath + k, y));
     }
-    if (w->overlap == OVERLAP_COVER)
-        stack_layers(block, y, spare);
-    else
+    const size_t bytes = (size_t)row->count * sizeof *spare;
+    if (w->overlap == OVERLAP_COVER) {
+        stack_layers(block, y, w->beneath ? w->beneath : 1, spare);
+        memcpy(oro_view_row(block->out, 0, y), spare, bytes);
+    } else {
+        for (int32_t k = 0; k < w->beneath; k++)
+            memset(oro_view_row(block->out, k, y), 0, bytes);
         share_out(block, y, 1, spare);
+    }
+    divide_rest(w, block, y);
 }
 
 static span standard_span(const weights *w, const oro_node *node)

@@ -1,1 +1,1 @@
-$(call module,world,world/*.c world/*/*.c ground/noise.c,avx2)
+$(call module,world,world/*.c world/*/*.c,avx2)

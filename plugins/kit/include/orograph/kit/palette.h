@@ -29,6 +29,19 @@ static inline oro_color palette_stop(int32_t palette, int32_t stop)
     return hex_color(ramps[palette][stop]);
 }
 
+/* The length of the longest of some words, separated by spaces, that a name starts with; or 0. */
+static inline size_t known_start(const char *name, const char *words)
+{
+    size_t longest = 0;
+    for (const char *word = words; *word; word += strspn(word, " ")) {
+        const size_t length = strcspn(word, " ");
+        if (length > longest && strncmp(name, word, length) == 0)
+            longest = length;
+        word += length;
+    }
+    return longest;
+}
+
 /* The color for a layer that has none: by a well-known name, else a distinct one by position. */
 static inline oro_color swatch_for(const char *name, int32_t position)
 {
@@ -36,28 +49,34 @@ static inline oro_color swatch_for(const char *name, int32_t position)
         const char *names;
         uint32_t rgb;
     } known[] = {{"sand beach dune", 0xd6c496},
-                 {"grass plain meadow", 0x748f50},
+                 {"grass plain meadow pasture", 0x748f50},
                  {"rock cliff stone mountain", 0x928a80},
-                 {"snow ice", 0xf4f6f9},
-                 {"forest tree jungle", 0x42623a},
+                 {"snow ice glacier", 0xf4f6f9},
+                 {"forest tree jungle wood", 0x3f5a37},
                  {"dirt soil earth mud", 0x7d6547},
-                 {"scree gravel debris", 0xaaa395},
-                 {"hill scrub tundra", 0x8a8d55},
+                 {"scree gravel debris talus", 0xaaa395},
+                 {"hill scrub heath", 0x8a8d55},
+                 {"tundra", 0x7f7d5e},
+                 {"rainforest", 0x2c4a2b},
+                 {"taiga conifer pine", 0x324836},
+                 {"savanna", 0x978c5a},
+                 {"shrub bush", 0x958765},
+                 {"grassland steppe prairie", 0x83895a},
+                 {"sandstone", 0xb48d6c},
+                 {"desert", 0xc7a77c},
                  {"water sea lake river", 0x4a86a8},
                  {"lava ash basalt", 0x403a39},
-                 {"desert clay", 0xcc9a66},
+                 {"clay", 0xcc9a66},
                  {"swamp marsh moss", 0x56694a}};
     static const uint32_t others[] = {0x8fa66b, 0xc2a36b, 0x7f98b0, 0xb57f6b,
                                       0x6ba696, 0xa68bb0, 0xc9c27a, 0x8c8c8c};
-    for (size_t k = 0; k < ORO_COUNT(known); k++) {
-        for (const char *word = known[k].names; *word; word += strspn(word, " ")) {
-            const size_t length = strcspn(word, " ");
-            if (strncmp(name, word, length) == 0)
-                return hex_color(known[k].rgb);
-            word += length;
-        }
+    uint32_t found = others[(size_t)position % ORO_COUNT(others)];
+    for (size_t k = 0, longest = 0; k < ORO_COUNT(known); k++) {
+        const size_t length = known_start(name, known[k].names);
+        found = length > longest ? known[k].rgb : found;
+        longest = length > longest ? length : longest;
     }
-    return hex_color(others[(size_t)position % ORO_COUNT(others)]);
+    return hex_color(found);
 }
 
 /* The color in which to show one channel of a layers port. */

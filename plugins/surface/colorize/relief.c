@@ -1,0 +1,109 @@
+/* What the ground's shape on one level says about its color. */
+#include "surface/colorize/colorize.h"
+
+enum { STREAK_STEPS = 4 /* samples each way */ };
+
+#define BROADEST_HOLLOW 8000 /* meters: the cell on which hollows count half */
+#define SUN_DRYING 1.3f      /* against the damp of hollows, on a wall that faces it */
+
+static uint32_t key_for(const oro_node *node, int32_t stream, int32_t level)
+{
+    return (uint32_t)oro_hash2(node->seed, stream, level);
+}
+
+patch blur(oro_node *node, patch from, int32_t step)
+{
+    const patch inner = patch_part(from, oro_rect_grown(from.rect, -step, -step));
+    const patch to = patch_like(node, inner);
+    float *restrict line = oro_scratch(node, from.rect.width, sizeof *line);
+    for (int32_t y = 0; y < to.rect.height; y++) {
+        const float *above = patch_row(&from, y), *middle = patch_row(&from, y + step),
+                    *below = patch_row(&from, y + 2 * step);
+        float *restrict row = patch_row(&to, y);
+        for (int32_t x = 0; x < from.rect.width; x++)
+            line[x] = (0.25f * above[x] + 0.25f * below[x]) + 0.5f * middle[x];
+        for (int32_t x = 0; x < to.rect.width; x++)
+            row[x] = (0.25f * line[x] + 0.25f * line[x + 2 * step]) + 0.5f * line[x + step];
+    }
+    return to;
+}
+
+#define ALONG 0x2c1b3c6du
+#define DOWN 0x9e3779b9u
+
+/* White noise from -1 to 1, of x * ALONG + y * DOWN and a key. */
+ORO_INLINE float white(uint32_t place)
+{
+    const uint32_t bits = (place ^ (place >> 15)) * 0x85ebca6bu;
+    return (float)(int32_t)((bits ^ (bits >> 13)) * 0xc2b2ae35u) * 0x1p-31f;
+}
+
+static uint32_t place_of_row(const patch *p, int32_t y, uint32_t key)
+{
+    return key + (uint32_t)p->rect.x * ALONG + (uint32_t)(p->rect.y + y) * DOWN;
+}
+
+patch white_noise(oro_node *node, int32_t stream, patch model)
+{
+    const uint32_t key = key_for(node, stream, node->level);
+    const patch p = patch_like(node, model);
+    for (int32_t y = 0; y < p.rect.height; y++) {
+        const uint32_t place = place_of_row(&p, y, key);
+        float *restrict row = patch_row(&p, y);
+        for (int32_t x = 0; x < p.rect.width; x++)
+            row[x] = white(place + (uint32_t)x * ALONG);
+    }
+    return p;
+}
+
+ORO_INLINE uint32_t nearest_step(float samples)
+{
+    return (uint32_t)((int32_t)(samples + (STREAK_STEPS + 0.5f)) - STREAK_STEPS);
+}
+
+/* White noise, summed along the line of steepest descent (Cabral and Leedom, 1993). */
+ORO_INLINE float streak_at(uint32_t place, gradient way)
+{
+    float sum = 0;
+#pragma GCC unroll 4
+    for (int32_t i = 1; i <= STREAK_STEPS; i++) {
+        const uint32_t offset =
+            nearest_step((float)i * way.east) * ALONG + nearest_step((float)i * way.south) * DOWN;
+        sum += white(place + offset) + white(place - offset);
+    }
+    return sum + white(place);
+}
+
+/* A hollow is measured against the slope, since on a plain a slight one holds water. */
+relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunward)
+{
+    const patch near = blur(node, ground, 1), far = blur(node, near, 2);
+    const relief r = {patch_like(node, far), patch_like(node, far), patch_like(node, far)};
+    const patch z = patch_part(ground, far.rect), smooth = patch_part(near, far.rect);
+    const float per_cell = (float)(1 / ground.cell);
+    const float weight = (float)(1.3 / (1 + ground.cell / BROADEST_HOLLOW));
+    const uint32_t key = key_for(node, SEED_STREAKS, level);
+    for (int32_t y = 0; y < far.rect.height; y++) {
+        const float *own = patch_row(&z, y), *middle = patch_row(&smooth, y),
+                    *wide = patch_row(&far, y);
+        float *damp = patch_row(&r.damp, y), *streaks = patch_row(&r.streaks, y),
+              *steep = patch_row(&r.steep, y);
+        const uint32_t place = place_of_row(&far, y, key);
+        INDEPENDENT
+        for (int32_t x = 0; x < far.rect.width; x++) {
+            const gradient g = gradient_at(middle + x, smooth.view.stride, per_cell);
+            const float slope = gradient_length(g);
+            const float depth =
+                oro_clampf((wide[x] - 0.5f * middle[x] - 0.5f * own[x]) * per_cell, -1e6f, 1e6f);
+            const float shaded = (g.east * sunward.east + g.south * sunward.south) / (0.4f + slope);
+            const float step = 1 / (oro_maxf(fabsf(g.east), fabsf(g.south)) + 1e-6f);
+            damp[x] =
+                weight * depth / (fabsf(depth) + 0.015f + 0.22f * slope) + SUN_DRYING * shaded;
+            streaks[x] =
+                streak_at(place + (uint32_t)x * ALONG, (gradient){g.east * step, g.south * step}) *
+                oro_minf(0.75f * slope, 0.4f);
+            steep[x] = oro_minf(2.5f * slope, 3) - 0.8f;
+        }
+    }
+    return r;
+}

@@ -1,0 +1,190 @@
+/* Puts the colors together, a short run of a row at a time. Each layer that is present there finds
+ * its tone from the traits, and looks it up. Where layers mix, each gains on the others where the
+ * ground suits it, so that borders break up along hollows, crowns and beds. */
+#include "surface/colorize/colorize.h"
+
+enum { RUN = 64 };
+
+#define LEAST_WEIGHT 0x1p-9f /* below which a layer cannot be seen, and so is not shaded */
+#define COLUMN 4096.0        /* meters of rock after which the beds repeat */
+#define FALL 30.0f           /* meters: about how far above scree its stones broke off */
+
+typedef struct {
+    const colorize *c;
+    const oro_block *block;
+    const survey *ground;
+    double sink_east, sink_south, rise; /* of the column of beds, for a meter each way and up */
+    uint32_t beds_key;
+    int32_t x, y, count;
+
+    _Alignas(64) float traits[TRAITS][RUN];
+    bool has_beds, has_fallen; /* among the traits yet */
+
+    /* Sums, by weight. */
+    _Alignas(64) float weight[RUN], brightness[RUN], warmth[RUN];
+    quad color[RUN];
+} run;
+
+/* Beds of four thicknesses, with sharp contacts. Those too thin for the grid fade. */
+static void find_beds(run *r, float lift, float *restrict beds)
+{
+    static const float counts[] = {59, 223, 787, 2609}, gains[] = {0.9f, 1, 0.9f, 0.7f};
+    const patch *lattice = &r->ground->traits[TRAIT_DAMP];
+    const float *z = oro_view_row(&r->block->in[GROUND], 0, r->y) + r->x;
+    const float *steep = r->traits[TRAIT_STEEP], *folds = r->traits[TRAIT_HUE],
+                *streaks = r->traits[TRAIT_STREAKS];
+    const double west = (double)(lattice->rect.x + r->x),
+                 down = patch_y(lattice, r->y) * r->sink_south;
+    const float cell = (float)oro_min(lattice->cell / COLUMN, 1),
+                tilt = (float)sqrt(1 - r->rise * r->rise);
+    const int32_t count = r->count;
+    float place[RUN], crossed[RUN];
+    for (int32_t i = 0; i < count; i++) {
+        const double level =
+            ((lattice->shift_x + (west + i) * lattice->cell) * r->sink_east + down +
+             z[i] * r->rise + 0.8f * folds[i] + lift * (1 + 0.5f * streaks[i])) *
+            (1 / COLUMN);
+        place[i] = (float)(level - oro_floor(level));
+        crossed[i] = cell * (0.4f * steep[i] + 0.4f + 0.5f * tilt);
+        beds[i] = 0;
+    }
+    for (size_t k = 0; k < (lift > 0 ? 2 : ORO_COUNT(counts)); k++)
+        for (int32_t i = 0; i < count; i++) {
+            const float level = place[i] * counts[k], width = crossed[i] * counts[k];
+            const uint32_t bed = (uint32_t)(int32_t)level, key = r->beds_key + (uint32_t)k * 4096;
+            const float past = oro_minf((level - (float)(int32_t)level) / (width + 0.08f), 1);
+            const float below = oro_unitf(oro_scramble32(key + (bed ? bed : (uint32_t)counts[k]))),
+                        own = oro_unitf(oro_scramble32(key + bed + 1));
+            beds[i] += 2 * gains[k] * oro_clampf(1.5f - 1.5f * width, 0, 1) *
+                       (below + (own - below) * past - 0.5f);
+        }
+    if (!r->block->node->in[BEDS]->type || lift > 0)
+        return;
+    const float *given = oro_view_row(&r->block->in[BEDS], 0, r->y) + r->x;
+    for (int32_t i = 0; i < count; i++)
+        beds[i] = 0.5f * beds[i] + 5 * (oro_clampf(given[i], 0, 1) - 0.45f);
+}
+
+static void begin_run(run *r)
+{
+    for (int32_t k = 0; k < TRAIT_BEDS; k++) {
+        const float *from = patch_row(&r->ground->traits[k], r->y) + r->x;
+        for (int32_t i = 0; i < r->count; i++)
+            r->traits[k][i] = from[i];
+    }
+    r->has_beds = r->has_fallen = false;
+    memset(r->weight, 0, sizeof r->weight);
+    memset(r->brightness, 0, sizeof r->brightness);
+    memset(r->warmth, 0, sizeof r->warmth);
+    memset(r->color, 0, sizeof r->color);
+}
+
+/* Returns whether any is above 0. */
+static bool find_weights(const run *r, const look *l, float *restrict weights)
+{
+    const int32_t count = r->count;
+    const float *given = oro_view_row(&r->block->in[IN], l->channel, r->y) + r->x;
+    const float least = has_weights(r->block->node->in[IN]) ? 0 : 1;
+    uint32_t any = 0;
+    for (int32_t i = 0; i < count; i++) {
+        weights[i] = oro_clampf(given[i] - LEAST_WEIGHT, least, 1);
+        any |= oro_bitsf(weights[i]);
+    }
+    for (int32_t i = 0; any && l->cliff != NO_CLIFF && i < count; i++)
+        weights[i] *= oro_maxf(patch_row(&r->ground->shares[l->cliff], r->y)[r->x + i], 0);
+    return any;
+}
+
+/* Without the beds where they do not count, since then they may not have been found. */
+static void weigh_traits(const run *r, const float counts[TRAITS], float *restrict sum)
+{
+    memset(sum, 0, RUN * sizeof *sum);
+    for (int32_t k = 0; k < TRAITS; k++) {
+        const float count = counts[k] * r->c->variation;
+        for (int32_t i = 0; count != 0 && i < RUN; i++)
+            sum[i] += count * r->traits[k][i];
+    }
+}
+
+static void add_look(run *r, const look *l)
+{
+    _Alignas(64) float weights[RUN] = {0}, tone[RUN], spread[RUN];
+    _Alignas(64) int32_t index[RUN];
+    if (!find_weights(r, l, weights))
+        return;
+    const material m = *l->material;
+    if (m.tone[TRAIT_BEDS] != 0 && !r->has_beds)
+        find_beds(r, 0, r->traits[TRAIT_BEDS]);
+    if (m.tone[TRAIT_FALLEN] != 0 && !r->has_fallen)
+        find_beds(r, FALL, r->traits[TRAIT_FALLEN]);
+    r->has_beds |= m.tone[TRAIT_BEDS] != 0;
+    r->has_fallen |= m.tone[TRAIT_FALLEN] != 0;
+    weigh_traits(r, m.tone, tone);
+    weigh_traits(r, m.spread, spread);
+    for (int32_t i = 0; i < RUN; i++) {
+        /* Nearly an exponential of the spread. */
+        const float root = 1 + 0.125f * oro_clampf(spread[i], -5, 8), square = root * root;
+        const float weight = weights[i] *= (square * square) * (square * square);
+        index[i] = (int32_t)oro_clampf((0.5f + tone[i]) * TONES + 0.5f, 0, TONES - 1);
+        r->weight[i] += weight;
+        r->brightness[i] +=
+            weight * (m.grain * r->traits[TRAIT_GRAIN][i] + m.crowns * r->traits[TRAIT_CROWNS][i]);
+        r->warmth[i] += weight * m.hue;
+    }
+    for (int32_t i = 0; i < r->count; i++)
+        r->color[i] += quad_at(l->tones[index[i]]) * weights[i];
+}
+
+static void end_run(const run *r)
+{
+    const oro_view *out = r->block->out;
+    float *red = oro_view_row(&out[COLORS], 0, r->y) + r->x,
+          *green = oro_view_row(&out[COLORS], 1, r->y) + r->x,
+          *blue = oro_view_row(&out[COLORS], 2, r->y) + r->x,
+          *roughness = oro_view_row(&out[ROUGHNESS], 0, r->y) + r->x;
+    const float variation = r->c->variation, *sums = (const float *)r->color;
+    const float *first = r->c->looks->tones[TONES / 2];
+    const int32_t count = r->count;
+    _Alignas(64) float parts[3][RUN];
+    INDEPENDENT
+    for (int32_t i = 0; i < count; i++) {
+        /* Where no layer has any weight, the first lies. */
+        const float lack = r->weight[i] > 0 ? 0.0f : 1.0f, scale = 1 / (r->weight[i] + lack);
+        const float gain = scale * (1 + variation * scale * r->brightness[i]);
+        const float warmth = variation * scale * r->warmth[i] * r->traits[TRAIT_HUE][i];
+        parts[0][i] = (sums[4 * i] + lack * first[0]) * gain * (1 + warmth);
+        parts[1][i] = (sums[4 * i + 1] + lack * first[1]) * gain;
+        parts[2][i] = (sums[4 * i + 2] + lack * first[2]) * gain * (1 - 0.6f * warmth);
+        roughness[i] = oro_minf((sums[4 * i + 3] + lack * first[3]) * scale, 1);
+    }
+    float *const rows[] = {red, green, blue};
+    for (int32_t k = 0; k < 3; k++)
+        if (has_weights(r->block->node->in[IN]))
+            for (int32_t i = 0; i < count; i++)
+                rows[k][i] = oro_clampf(parts[k][i], 0, 1);
+        else
+            for (int32_t i = 0; i < count; i++)
+                rows[k][i] = oro_clampf(2 * parts[k][i] * rows[k][i], 0, 1);
+}
+
+void shade_ground(const colorize *c, const oro_block *block)
+{
+    const survey ground = survey_ground(c, block);
+    const gradient toward = gradient_toward(c->dip_direction);
+    const double sine = oro_sin_turns(c->dip / 360.0);
+    run r = {.c = c,
+             .block = block,
+             .ground = &ground,
+             .sink_east = sine * toward.east,
+             .sink_south = sine * toward.south,
+             .rise = oro_cos_turns(c->dip / 360.0),
+             .beds_key = (uint32_t)oro_hash(block->node->seed, SEED_BEDS)};
+    for (r.y = 0; r.y < block->rect.height; r.y++)
+        for (r.x = 0; r.x < block->rect.width; r.x += RUN) {
+            r.count = (int32_t)oro_clampi(block->rect.width - r.x, 1, RUN);
+            begin_run(&r);
+            for (int32_t k = 0; k < c->look_count; k++)
+                add_look(&r, &c->looks[k]);
+            end_run(&r);
+        }
+}

@@ -1,0 +1,292 @@
+/* The traits of a block's ground. Each even level adds the hollows, streaks and patches of its own
+ * size. The coarser ones are kept in tiles, so a sample sees far at little cost, and a level has
+ * the shades of those below it, less their detail. */
+#include "surface/colorize/colorize.h"
+
+enum { TILE_OF_TRAITS, TILE_OF_SHARES };
+
+enum {
+    TILE = 48,       /* samples a side */
+    TILE_OFFSET = 8, /* so that the rim of a finite map needs no tiles of its own */
+    BROADEST = 6,    /* the level up to which the finest ones look */
+    FALL_STEPS = 8   /* samples up the slope, over which scree seeks its cliff */
+};
+
+#define CROWN 7.0    /* meters from one tree to the next */
+#define FALL_CELL 12 /* meters: the least that those samples lie apart */
+
+void plan_survey(colorize *c, oro_node *node)
+{
+    require_lattice(node);
+    node->in[GROUND]->halo = RELIEF_HALO;
+    c->first_level = node->level / 2 * 2 + 2;
+    c->last_level = (int32_t)oro_clampi(c->first_level + 2, BROADEST, ORO_COARSEST_LEVEL);
+    for (int32_t level = c->first_level; level <= c->last_level; level += 2)
+        node->in[GROUND]->other_levels |= 1u << level;
+    c->cliff_level = node->level;
+    while (c->cliff_level < c->last_level &&
+           node->finest.spacing * (1 << c->cliff_level) < FALL_CELL)
+        c->cliff_level++;
+    if (c->cliff_count > 1) {
+        node->in[IN]->other_levels = 1u << c->cliff_level;
+        node->in[GROUND]->other_levels |= 1u << c->cliff_level;
+    }
+}
+
+/* ---- Levels ---- */
+
+static oro_grid grid_of(const oro_node *node, int32_t level)
+{
+    return oro_grid_on_shared_level(node->finest, level);
+}
+
+/* Its rectangle starts at the grid's first sample. */
+static patch lattice_of(const oro_node *node, int32_t level)
+{
+    const oro_grid grid = grid_of(node, level);
+    return patch_on_grid(&grid, (oro_rect){0}, (oro_view){0});
+}
+
+/* A rectangle of a level's lattice, with a halo, as its grid counts. */
+static oro_rect on_grid(const oro_node *node, int32_t level, oro_rect rect, int32_t halo)
+{
+    const oro_rect first = lattice_of(node, level).rect;
+    return oro_rect_grown((oro_rect){rect.x - first.x, rect.y - first.y, rect.width, rect.height},
+                          halo, halo);
+}
+
+static oro_rect rect_of_tiles(oro_rect tiles)
+{
+    return (oro_rect){tiles.x * TILE - TILE_OFFSET, tiles.y * TILE - TILE_OFFSET,
+                      tiles.width * TILE, tiles.height * TILE};
+}
+
+static int64_t tile_of(int64_t sample)
+{
+    return (int64_t)oro_floor((double)(sample + TILE_OFFSET) / TILE);
+}
+
+static oro_rect tiles_over(oro_rect rect)
+{
+    const int64_t x = tile_of(rect.x), y = tile_of(rect.y);
+    return (oro_rect){x, y, (int32_t)(tile_of(rect.x + rect.width - 1) - x + 1),
+                      (int32_t)(tile_of(rect.y + rect.height - 1) - y + 1)};
+}
+
+static patch ground_of_tile(oro_node *node, oro_tile_id id, int32_t halo)
+{
+    const oro_grid grid = grid_of(node, id.level);
+    const oro_rect rect =
+        on_grid(node, id.level, rect_of_tiles((oro_rect){id.x, id.y, 1, 1}), halo);
+    return patch_extended(node,
+                          patch_on_grid(&grid, rect, oro_read_level(node, GROUND, id.level, rect)),
+                          &grid, rect);
+}
+
+static patch plane_of(patch p, int32_t plane)
+{
+    p.view.data += plane * p.view.plane;
+    return p;
+}
+
+static oro_bytes bytes_of(oro_view planes, int32_t count)
+{
+    return (oro_bytes){planes.data, (uint64_t)(count * planes.plane) * sizeof(float)};
+}
+
+/* Two octaves, of the four times as long wavelengths that a level has beyond the one before. */
+static patch noise_of_level(oro_node *node, int32_t stream, int32_t level, patch model)
+{
+    return patch_noise(node, (fbm){oro_hash2(node->seed, stream, level), 4.6 * model.cell, 2, 1.1f},
+                       model);
+}
+
+static oro_bytes make_traits(oro_node *node, const void *context, oro_tile_id id)
+{
+    const relief r =
+        measure_relief(node, ground_of_tile(node, id, RELIEF_HALO), id.level, (gradient){0});
+    const patch traits[] = {[TRAIT_DAMP] = r.damp,
+                            [TRAIT_STREAKS] = r.streaks,
+                            [TRAIT_PATCHES] = noise_of_level(node, SEED_PATCHES, id.level, r.damp),
+                            [TRAIT_HUE] = noise_of_level(node, SEED_HUE, id.level, r.damp)};
+    const float gains[] = {[TRAIT_DAMP] = 0.75f, 0.8f, 1.4f, 1.4f};
+    const oro_view planes = oro_scratch_view(node, BROAD_TRAITS, r.damp.rect);
+    (void)context;
+    for (int32_t k = 0; k < BROAD_TRAITS; k++)
+        for (int32_t y = 0; y < TILE; y++)
+            for (int32_t x = 0; x < TILE; x++)
+                oro_view_row(&planes, k, y)[x] = gains[k] * patch_row(&traits[k], y)[x];
+    return bytes_of(planes, BROAD_TRAITS);
+}
+
+/* The nearest rock up the slope counts most. Without any, scree is of the first kind. */
+static void find_cliffs(const colorize *c, gradient up, oro_view weights, oro_view shares)
+{
+    const float step = 1 / (gradient_length(up) + 1e-6f);
+    float sums[MOST_CLIFFS] = {1e-3f}, all = sums[0], hidden = 0;
+    for (int32_t i = 0; i <= FALL_STEPS; i++) {
+        const oro_view at = oro_view_at(weights, (int64_t)oro_roundf((float)i * step * up.east),
+                                        (int64_t)oro_roundf((float)i * step * up.south));
+        for (int32_t k = 0; k < c->cliff_count; k++) {
+            const float seen = (1 - hidden) * oro_clampf(*oro_view_row(&at, c->cliffs[k], 0), 0, 1);
+            sums[k] += seen;
+            all += seen;
+        }
+        hidden = oro_minf(0.7f * all, 1);
+    }
+    for (int32_t k = 0; k < c->cliff_count; k++)
+        *oro_view_row(&shares, k, 0) = sums[k] / all;
+}
+
+static oro_bytes make_shares(oro_node *node, const void *context, oro_tile_id id)
+{
+    const colorize *c = context;
+    const oro_rect rect = rect_of_tiles((oro_rect){id.x, id.y, 1, 1});
+    const patch ground = patch_part(ground_of_tile(node, id, 1), rect);
+    const oro_view weights =
+        oro_read_level(node, IN, id.level, on_grid(node, id.level, rect, FALL_STEPS));
+    const oro_view shares = oro_scratch_view(node, c->cliff_count, rect);
+    for (int32_t y = 0; y < TILE; y++)
+        for (int32_t x = 0; x < TILE; x++)
+            find_cliffs(c,
+                        gradient_at(patch_row(&ground, y) + x, ground.view.stride,
+                                    (float)(1 / ground.cell)),
+                        oro_view_at(weights, x + FALL_STEPS, y + FALL_STEPS),
+                        oro_view_at(shares, x, y));
+    return bytes_of(shares, c->cliff_count);
+}
+
+/* The planes of a level that are needed to fill `target`, from its tiles. */
+static patch gather(const colorize *c, oro_node *node, int32_t purpose, int32_t level, patch target)
+{
+    const int32_t planes = purpose == TILE_OF_TRAITS ? BROAD_TRAITS : c->cliff_count;
+    patch p = patch_covering(lattice_of(node, level), target);
+    p.view = oro_scratch_view(node, planes, p.rect);
+    const oro_rect tiles = tiles_over(p.rect);
+    for (int32_t i = 0; i < tiles.width * tiles.height; i++) {
+        const uint64_t mark = oro_scratch_mark(node);
+        const oro_tile_id id = {purpose, level, tiles.x + i % tiles.width,
+                                tiles.y + i / tiles.width};
+        const oro_bytes bytes =
+            oro_tile(node, id, purpose == TILE_OF_TRAITS ? make_traits : make_shares, c);
+        const patch tile = {.rect = rect_of_tiles((oro_rect){id.x, id.y, 1, 1}),
+                            .view = {(float *)bytes.data, TILE, (int64_t)TILE * TILE}};
+        const int64_t x = oro_clampi(p.rect.x, tile.rect.x, INT64_MAX),
+                      y = oro_clampi(p.rect.y, tile.rect.y, INT64_MAX);
+        const oro_rect both = {
+            x, y, (int32_t)oro_clampi(p.rect.x + p.rect.width - x, 0, tile.rect.x + TILE - x),
+            (int32_t)oro_clampi(p.rect.y + p.rect.height - y, 0, tile.rect.y + TILE - y)};
+        oro_view_copy(patch_part(p, both).view, patch_part(tile, both).view, planes, both);
+        oro_scratch_rewind(node, mark);
+    }
+    return p;
+}
+
+static void add_to(patch sum, patch term, float gain)
+{
+    for (int32_t y = 0; y < sum.rect.height; y++) {
+        const float *from = patch_row(&term, y);
+        float *restrict row = patch_row(&sum, y);
+        for (int32_t x = 0; x < sum.rect.width; x++)
+            row[x] += gain * from[x];
+    }
+}
+
+/* Sets `into` to the sum of the levels from `level` up, where `target` lies. */
+static void sum_levels(const colorize *c, oro_node *node, int32_t level, patch target,
+                       patch into[BROAD_TRAITS])
+{
+    if (level > c->last_level) {
+        for (int32_t k = 0; k < BROAD_TRAITS; k++)
+            into[k] = patch_filled(node, target, 0);
+        return;
+    }
+    const patch own = gather(c, node, TILE_OF_TRAITS, level, target);
+    sum_levels(c, node, level + 2, own, into);
+    for (int32_t k = 0; k < BROAD_TRAITS; k++) {
+        add_to(into[k], plane_of(own, k), 1);
+        into[k] = patch_filter(node, into[k], target);
+    }
+}
+
+/* Crowns that the grid cannot show leave a grain, which fades as they are averaged. */
+static patch find_crowns(oro_node *node, patch model, float *gain)
+{
+    const bool are_shown = model.cell < CROWN / 2.5;
+    *gain = are_shown ? 3.5f : 1.9f * (float)sqrt(CROWN / (CROWN + model.cell));
+    return are_shown
+               ? patch_noise(node, (fbm){oro_hash(node->seed, SEED_CROWNS), CROWN, 1, 0}, model)
+               : white_noise(node, SEED_CROWNS, model);
+}
+
+/* Adds the node's own level. Plants grow in stands with ragged borders, and so patches and hues
+ * mostly change in steps; a smooth change would look sprayed on. */
+static void add_detail(const survey *s, const relief *r, patch mottle, float crown_gain)
+{
+    for (int32_t y = 0; y < r->damp.rect.height; y++) {
+        float *damp = patch_row(&s->traits[TRAIT_DAMP], y),
+              *streaks = patch_row(&s->traits[TRAIT_STREAKS], y),
+              *patches = patch_row(&s->traits[TRAIT_PATCHES], y),
+              *hue = patch_row(&s->traits[TRAIT_HUE], y),
+              *crowns = patch_row(&s->traits[TRAIT_CROWNS], y);
+        const float *own_damp = patch_row(&r->damp, y), *own_streaks = patch_row(&r->streaks, y),
+                    *mottles = patch_row(&mottle, y);
+        INDEPENDENT
+        for (int32_t x = 0; x < r->damp.rect.width; x++) {
+            const float wet = damp[x] + own_damp[x];
+            damp[x] = wet / (0.8f + 0.22f * fabsf(wet));
+            streaks[x] += own_streaks[x];
+            crowns[x] *= crown_gain;
+            const float stand = patches[x] + 1.6f * mottles[x] + 0.3f * streaks[x] - 0.4f * wet;
+            patches[x] = 0.4f * patches[x] + 1.3f * mottles[x] +
+                         0.55f * oro_clampf(3 * stand - 1.5f, -1, 1.6f);
+            hue[x] = 0.35f * hue[x] +
+                     0.6f * oro_clampf(3 * (hue[x] - 1.6f * mottles[x] + 0.3f * wet), -1, 1);
+        }
+    }
+}
+
+survey survey_ground(const colorize *c, const oro_block *block)
+{
+    oro_node *node = block->node;
+    const relief r =
+        measure_relief(node, patch_of_ground(block, GROUND), node->level, gradient_toward(c->sun));
+    const patch grain =
+        white_noise(node, SEED_GRAIN, (patch){.rect = oro_rect_grown(r.damp.rect, 1, 1)});
+    float crown_gain;
+    survey s = {.traits = {[TRAIT_STEEP] = r.steep,
+                           [TRAIT_GRAIN] = patch_part(grain, r.damp.rect),
+                           [TRAIT_CROWNS] = find_crowns(node, r.damp, &crown_gain)}};
+    sum_levels(c, node, c->first_level, r.damp, s.traits);
+    if (node->in[DAMP]->type)
+        add_to(s.traits[TRAIT_DAMP], patch_of_block(block, block->in[DAMP]), 2);
+    add_detail(&s, &r, blur(node, grain, 1), crown_gain);
+    if (c->cliff_count > 1) {
+        const patch shares = gather(c, node, TILE_OF_SHARES, c->cliff_level, r.damp);
+        for (int32_t k = 0; k < c->cliff_count; k++)
+            s.shares[k] = patch_filter(node, plane_of(shares, k), r.damp);
+    }
+    return s;
+}
+
+/* Adds what the tiles that fill `target` read of an input, and returns the part that is used. */
+static patch describe_tiles(oro_node *node, oro_key *key, int32_t input, int32_t level,
+                            patch target, int32_t halo)
+{
+    const patch p = patch_covering(lattice_of(node, level), target);
+    const oro_rect rect = on_grid(node, level, p.rect, halo);
+    oro_key_add_input(node, key, input, level, &rect);
+    return p;
+}
+
+void describe_survey(const colorize *c, oro_node *node, oro_rect rect, oro_key *key)
+{
+    patch target = patch_on_grid(&node->grid, rect, (oro_view){0});
+    if (c->cliff_count > 1) {
+        describe_tiles(node, key, IN, c->cliff_level, target, FALL_STEPS);
+        describe_tiles(node, key, GROUND, c->cliff_level, target, 1);
+    }
+    /* Twice the halo, for the ground that is mirrored past a finite map's edge. */
+    for (int32_t level = c->first_level; level <= c->last_level; level += 2)
+        target = describe_tiles(node, key, GROUND, level, target, 2 * RELIEF_HALO);
+}
