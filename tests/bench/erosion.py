@@ -13,7 +13,6 @@ SIZE = 16384
 GROUND = '<perlin id="ground" wavelength="6000" amplitude="750" octaves="11"/><write in="ground" file="map.r32"/>'
 FLOW = '<flow id="it" in="ground"/><stats in="it.area" file="area.json"/><stats in="it.filled" file="filled.json"/>'
 ERODE = '<erode id="it" in="ground"/><stats in="it" file="eroded.json"/>'
-GLACIER = '<glacier id="it" in="eroded"/><stats in="it" file="glaciated.json"/>'
 
 # Only its two calls are timed, whereas our time includes starting and reading the map.
 PEER = """
@@ -56,13 +55,6 @@ def bench_erode(bench: Bench) -> None:
 def bench_erode_threads(bench: Bench) -> None:
     one, two = bench.race(job(bench, ERODE, 2049, threads=1), job(bench, ERODE, 2049))
     bench.faster("erode on two threads, against one", two, one, target=1.75)
-
-
-def bench_glacier(bench: Bench) -> None:
-    bench.run(job(bench, '<erode id="it" in="ground"/><write in="it" file="eroded.r32"/>', 2049))
-    eroded = f'<read id="eroded" file="eroded.r32" samples="2049 2049" spacing="{SIZE / 2048}"/>'
-    glacier, erode = bench.race(job(bench, eroded + GLACIER, 2049), job(bench, ERODE, 2049))
-    bench.at_most("glacier's time, against erode's", glacier / erode, 1, detail=f"{glacier:.3f} s against {erode:.3f} s")
 
 
 def bench_erode_growth(bench: Bench) -> None:

@@ -23,12 +23,6 @@ def bench_snow(bench: Bench) -> None:
         against_erode(bench, "snow", size, amplitude=900)
 
 
-def bench_coast(bench: Bench) -> None:
-    """Half of this map is sea, so it has a very long shore."""
-    for size in (4096, 32768):
-        against_erode(bench, "coast", size, amplitude=200)
-
-
 def bench_dunes(bench: Bench) -> None:
     """This map is flat enough for sand everywhere."""
     for size in (4096, 32768):

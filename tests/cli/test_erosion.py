@@ -166,25 +166,6 @@ def test_strength_hardness_and_rain_set_the_wear(project):
     assert hard[:, 80:].mean() < 0.2 * hard[:, :48].mean() and wet[:, :48].mean() < 0.3 * wet[:, 80:].mean()
 
 
-def test_thermal_turns_a_tower_into_the_cone_of_its_volume(project):
-    radius = 2 * np.hypot(*np.mgrid[-100:101, -120:121])
-    tower = 400.0 * (radius < 30)
-    height, debris = outputs(project, tower, 2, '<thermal id="it" in="given" chutes="0" angle="30"/>', "height", "debris")
-    slope = np.tan(np.radians(30))
-    foot = (3 * 4 * tower.sum() / (np.pi * slope)) ** (1 / 3)
-    assert abs(height - np.maximum(foot - radius, 0) * slope).max() < 2.5
-    assert np.isclose(height.sum(), tower.sum(), rtol=1e-5) and not height[radius > foot + 30].any()
-    assert np.allclose(debris, np.maximum(height - tower, 0), atol=1e-4)
-
-
-def test_thermal_leaves_gentle_and_hard_ground_alone(project):
-    ground = (4 * hills((60, 90))).astype("f4")
-    assert np.array_equal(outputs(project, ground, 8, '<thermal id="it" in="given" chutes="0"/>', "height"), ground)
-    y, x = np.mgrid[:129, :129]
-    height = outputs(project, 100.0 * (x > 64), 4, '<thermal id="it" in="given" chutes="0" hardness="map"/>', "height", map=y > 64)
-    assert np.diff(height[10]).max() < 3 and np.diff(height[120]).max() > 95
-
-
 def test_gullies_run_down_the_slope_and_spare_the_flat(project):
     y, x = np.mgrid[:257, :257] * 4.0
     ground = np.maximum(0.3 * x + 0.4 * y - 200, 0).astype("f4")

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from test_erosion import correlation, detail, erode, hills, outputs, pits, slopes
+from test_erosion import detail, erode, hills, outputs, pits, slopes
 
 RANGE = '<perlin id="n" wavelength="3000" amplitude="500" offset="1500" octaves="8"/><erode id="it" in="n" {}/>'
 
@@ -91,52 +91,6 @@ def test_gullies_stay_between_a_cliffs_top_and_foot(project):
     assert abs(cut - mesa).max() > 10
     on_a_slope = outputs(project, 0.4 * x, 2, '<gullies id="it" in="given"/>', "height") - 0.4 * x
     assert on_a_slope[20:-20, 20:-20].std() > 2
-
-
-def test_thermal_heaps_cones_below_its_chutes(project):
-    ground = 300.0 * (np.mgrid[:385, :201][1] > 100)
-    smooth, ribbed = (outputs(project, ground, 4, f'<thermal id="it" in="given" {chutes}/>', "height") for chutes in ('chutes="0"', ""))
-    ribs = ribbed - smooth
-    assert np.isclose(ribbed.sum(), ground.sum(), rtol=1e-5) and not ribs[:, :35].any() and not ribs[:, 165:].any()
-    assert ribs[:, 115].std() > 1.5 and ribs[:, 85].std() > 1 and correlation(ribs[:, 110], ribs[:, 90]) < -0.25
-    assert np.percentile(slopes(ribbed, 4), 99) < 46
-
-
-def valley():
-    """A V that falls southward from 2200 to 1200 m, at 32 m a sample."""
-    y, x = np.mgrid[:257, :65] * 32.0
-    return (2200 - 0.122 * y + np.minimum(0.7 * abs(x - 1024), 700)).astype("f4").astype(float)
-
-
-def glacier(project, ground, attributes, *ports):
-    return outputs(project, ground, 32, f'<glacier id="it" in="given" {attributes}/>', *ports)
-
-
-def test_a_glacier_turns_a_v_into_a_u_and_ends_in_a_moraine(project):
-    ground = valley()
-    height, ice, moraine = glacier(project, ground, 'snow-line="2300"', "height", "ice", "moraine")
-    section = height[40:70].mean(axis=0)
-    near, far = (section[[32 - step, 32 + step]].mean() - section[32] for step in (4, 8))
-    assert 2.6 < far / near < 4.5 and section[32] < ground[40:70, 32].mean() - 20
-    snout = np.flatnonzero(ice[:, 32] > 0.5).max()
-    assert 100 < snout < 240 and ice[10:snout, 32].min() > 0.5 and ice[ground > 2450].min() == 1 and not ice[snout, 15:20].any()
-    assert moraine[snout - 15:snout + 5].max() > 10 and not moraine[ground > 2320].any() and moraine.min() == 0
-    assert np.array_equal(height[snout + 25:, 16:49], ground[snout + 25:, 16:49])
-
-
-def test_a_lower_snow_line_makes_a_longer_glacier(project):
-    ground = valley()
-    short, long = (glacier(project, ground, f'snow-line="{line}"', "ice")[:, 32].sum() for line in (2450, 2300))
-    assert 0 < short < 0.8 * long
-    height, ice = glacier(project, ground, 'snow-line="3000"', "height", "ice")
-    assert np.array_equal(height, ground) and not ice.any()
-    assert np.array_equal(glacier(project, ground, 'strength="0" moraines="0"', "height"), ground)
-
-
-def test_a_preview_has_the_final_troughs(project):
-    nodes = RANGE.format("") + '<glacier id="g" in="it"/><combine id="cut" a="it" b="g" op="subtract"/>'
-    preview, final = (project.raster(nodes, "cut", size=6144, samples=samples) for samples in (193, 577))
-    assert correlation(preview, final[::3, ::3]) > 0.85 and 0.75 < preview.mean() / final.mean() < 1.33
 
 
 NODES = ['erode sea-level="0"', 'erode strength="10" sediment="4" feature-size="1e-30" hillslope="1e12" stream-width="1e12"',

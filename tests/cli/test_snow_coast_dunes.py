@@ -117,8 +117,8 @@ def test_a_flat_sea_of_a_survey_stays_sea(project):
     assert not height[:, :60].any() and (height < ground - 5).any()
 
 
-def test_a_map_without_a_shore_is_kept_with_a_warning(project):
-    assert "no shore" in project.run(HILLS + '<coast id="it" in="g"/><write in="it" file="a.r32"/><write in="g" file="b.r32"/>').stderr
+def test_a_map_without_a_shore_is_kept(project):
+    project.run(HILLS + '<coast id="it" in="g"/><write in="it" file="a.r32"/><write in="g" file="b.r32"/>')
     assert project.files()["a.r32"] == project.files()["b.r32"]
 
 

@@ -2,18 +2,13 @@
  * the sand in the bays. The forms are those of Sunamura, "Geomorphology of Rocky Coasts" (1992). */
 #include "erosion/coast/shore.h"
 
-#include "erosion/loops.h"
-#include <orograph/math.h>
-
-enum { GROUND, HARDNESS };
 enum { HEIGHT, CLIFF, BEACH, PLATFORM };
-enum { BYTES_A_SAMPLE = 28 };
 
 static const oro_attr attrs[] = {
-    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_WHOLE,
+    ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS,
               .doc = "The ground. Water at the map's edge is open sea."),
     ORO_INPUT("hardness", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
-              .access = ORO_WHOLE,
+              .access = ORO_ANYWHERE,
               .doc = "From 0 for ordinary rock to 1 for rock that waves cannot cut. Without it all "
                      "is 0."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with its new shore."),
@@ -39,69 +34,71 @@ static const oro_attr attrs[] = {
 
 static void prepare(void *self, oro_node *node)
 {
-    (void)self;
-    node->memory = (uint64_t)(node->grid.width * node->grid.height) * BYTES_A_SAMPLE;
+    coast *c = self;
+    require_levels(node);
+    c->shown = oro_smoothstepf(1 / 3.0f, 1 / 8.0f, (float)(node->grid.spacing / shore_reach(c)));
+    if (c->shown == 0)
+        return;
+    c->level = level_of_plan(node, c);
+    node->in[COAST_GROUND]->other_levels = levels_of_charts(node, c);
+    node->in[COAST_HARDNESS]->other_levels = 1U << c->level;
 }
 
-/* The results take the place of the plan, sample by sample. */
-typedef struct {
-    const coast *given;
-    field ground, platform;
-    shore plan;
-    bedrock rock;
-} shaping;
-
-static void shape_row(oro_node *node, const void *context, int64_t y)
+/* The outputs hold the masks of 0. */
+static void shape_row(const coast *c, const oro_block *block, const shore *plan,
+                      const bedrock *rock, int32_t y)
 {
-    const shaping s = *(const shaping *)context;
-    const coast c = *s.given;
-    const float *ground = field_row(s.ground, y), reach = shore_reach(&c);
-    float *inland = field_row(s.plan.inland, y), *retreat = field_row(s.plan.retreat, y);
-    float *strand = field_row(s.plan.strand, y), *platform = field_row(s.platform, y);
-    const int64_t width = s.ground.width;
-    float *rows =
-        memset(oro_scratch(node, 4 * width, sizeof *rows), 0, 4 * (size_t)width * sizeof *rows);
-    const shore_row row = {rows, rows + width, rows + 2 * width, rows + 3 * width};
-    for (int64_t x = 0; x < width; x++)
-        row.height[x] = ground[x] - c.sea_level;
-    cut_rock(&s.rock, &node->grid, y, inland, retreat, &row);
-    if (c.beach_width > 0)
-        lay_sand(&node->grid, strand, c.beach_width, &row);
+    const float *ground = oro_view_row(&block->in[COAST_GROUND], 0, y);
+    const float reach = shore_reach(c), sea_level = c->sea_level, shown = c->shown;
+    const shore_row row = {
+        .grid = &block->node->grid,
+        .x = block->rect.x,
+        .y = block->rect.y + y,
+        .count = block->rect.width,
+        .inland = patch_row(&plan->inland, y),
+        .retreat = patch_row(&plan->retreat, y),
+        .strand = patch_row(&plan->strand, y),
+        .height = oro_view_row(&block->out[HEIGHT], 0, y),
+        .cliff = oro_view_row(&block->out[CLIFF], 0, y),
+        .beach = oro_view_row(&block->out[BEACH], 0, y),
+        .platform = oro_view_row(&block->out[PLATFORM], 0, y),
+    };
+    for (int32_t x = 0; x < row.count; x++)
+        row.height[x] = ground[x] - sea_level;
+    cut_rock(rock, &row);
+    if (c->beach_width > 0)
+        lay_sand(c->beach_width, &row);
     INDEPENDENT
-    for (int64_t x = 0; x < width; x++) {
-        const float nearness = oro_smoothstepf(reach, 0.8f * reach, fabsf(inland[x]));
-        inland[x] = ground[x] + nearness * (row.height[x] - (ground[x] - c.sea_level));
-        retreat[x] = nearness * row.cliff[x];
-        strand[x] = nearness * row.beach[x];
-        platform[x] = nearness * row.platform[x];
+    for (int32_t x = 0; x < row.count; x++) {
+        const float nearness = shown * oro_smoothstepf(reach, 0.8f * reach, fabsf(row.inland[x]));
+        const float change = nearness * (row.height[x] - (ground[x] - sea_level));
+        row.height[x] = change != 0 ? ground[x] + change : ground[x];
+        row.cliff[x] *= nearness;
+        row.beach[x] *= nearness;
+        row.platform[x] *= nearness;
     }
 }
 
-static void build(void *self, oro_node *node)
+static void block(const void *self, const oro_block *block)
 {
     const coast *c = self;
-    const field ground = field_of_input(node, GROUND);
-    float low, high;
-    field_range(node, ground, &low, &high);
-    if (c->sea_level < low || c->sea_level >= high)
-        oro_warn(node,
-                 "there is no shore, since the ground lies from %g to %g m and \"sea-level\" is %g",
-                 low, high, c->sea_level);
-    const field inland = distance_to_shoreline(node, ground, c->sea_level, shore_reach(c));
-    const shore plan = plan_shore(node, c, ground, field_of_input(node, HARDNESS), inland);
-    const shaping s = {c, ground, field_create(node, ground.width, ground.height), plan,
-                       bedrock_for(node, c)};
-    visit_rows(node, ground.height, shape_row, &s);
-    node->out[HEIGHT]->samples = plan.inland.at;
-    node->out[CLIFF]->samples = plan.retreat.at;
-    node->out[BEACH]->samples = plan.strand.at;
-    node->out[PLATFORM]->samples = s.platform.at;
+    for (int32_t mask = CLIFF; mask <= PLATFORM; mask++)
+        oro_view_fill(block->out[mask], block->rect, 0);
+    shore plan;
+    if (c->shown == 0 || !plan_shore(block->node, c, own_patch(block, block->out[HEIGHT]), &plan)) {
+        oro_view_copy(block->out[HEIGHT], block->in[COAST_GROUND], 1, block->rect);
+        return;
+    }
+    const bedrock rock = bedrock_for(block->node, c);
+    for (int32_t y = 0; y < block->rect.height; y++)
+        shape_row(c, block, &plan, &rock, y);
 }
 
 const oro_node_type coast_node = ORO_NODE(
-    coast, attrs, .name = "coast", .flags = ORO_SEEDED, .prepare = prepare, .build = build,
+    coast, attrs, .name = "coast", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    .block = block,
     .doc = "Cuts cliffs and platforms where waves strike, and lays beaches in bays and on low "
-           "shores. Ground away from the shore stays as it is. It needs the whole map.",
+           "shores. Ground away from the shore stays as it is.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"500\" octaves=\"6\"/>\n"
                "<coast id=\"shore\" in=\"hills\" retreat=\"160\" beach-width=\"90\"/>\n"
                "<weights id=\"cover\" in=\"shore\">\n"

@@ -1,40 +1,37 @@
 /* The shore in section: a platform, a cliff with a talus at its foot, and a beach over them. */
 #include "erosion/coast/shore.h"
 
-#include "erosion/loops.h"
-#include <orograph/kit/fbm.h>
-
 enum {
     SEED_STRIKE,
     SEED_COVES,
     SEED_CLEFTS,
     SEED_STACKS,
     SEED_RIBS,
-    SEED_CRAGS,
     SEED_JOINTS,
-    SEED_BEDS,
+    SEED_THICK_BEDS,
+    SEED_THIN_BEDS,
     SEED_FALLS
 };
 
-#define CLIFF_SLOPE 3.0f    /* about 72 degrees */
-#define CLIFF_FOOT 1.0f     /* meters above the sea: the reach of the tide */
-#define PLATFORM_FALL 2.8f  /* meters from there to the old shoreline */
-#define SPRAY 6.0f          /* meters above the sea below which a stack is bare */
-#define TALUS_SLOPE 0.65f   /* about 33 degrees */
-#define BED_THICKNESS 14.0f /* meters between the ledges of a cliff */
-#define STACK_RARITY 0.5f   /* the level that noise must pass for a stack to stand */
-#define CLEFT 0.3f          /* how much further a weak bed is cut, against the retreat around it */
-#define FACE_RELIEF 45      /* meters: the most that crags and ledges lower a face */
-#define MOST_COVE 2.0f      /* the most that a cove and a cleft are cut together */
-#define STACK_SPACING 48    /* meters: the wavelength of the noise for stacks */
-#define RIB_SPACING 17      /* meters between the hard beds that cross a platform */
-#define FOLDING 14          /* meters that they bend to the side */
-#define CRAG_SIZE 24.0      /* meters */
-#define LONGEST_TALUS 20    /* meters */
-#define OFFSHORE 30         /* meters beyond the old shoreline that waves plane */
-#define GAIN 0.58f          /* of each octave of the rock's noise */
-#define BERM 2.5f           /* meters above the sea to which storms throw sand */
-#define BEACH_SLOPE 0.09f   /* at the waterline: medium sand */
+#define CLIFF_FOOT 1.0f    /* meters above the sea: the reach of the tide */
+#define PLATFORM_FALL 2.8f /* meters from there to the old shoreline */
+#define SPRAY 6.0f         /* meters above the sea below which a stack is bare */
+#define TALUS_SLOPE 0.65f  /* about 33 degrees */
+#define THICK_BED 16.0f    /* meters between the ledges of a cliff */
+#define THIN_BED 4.5f
+#define STACK_RARITY 0.5f /* the level that noise must pass for a stack to stand */
+#define CLEFT 0.3f        /* how much further a weak bed is cut, against the retreat around it */
+#define FACE_RELIEF 30    /* meters: the most that crags and ledges lower a face */
+#define MOST_COVE 2.0f    /* the most that a cove and a cleft are cut together */
+#define STACK_SPACING 48  /* meters: the wavelength of the noise for stacks */
+#define RIB_SPACING 17    /* meters between the hard beds that cross a platform */
+#define FOLDING 14        /* meters that they bend to the side */
+#define CRAG_SIZE 24.0    /* meters */
+#define LONGEST_TALUS 20  /* meters */
+#define OFFSHORE 30       /* meters beyond the old shoreline that waves plane */
+#define GAIN 0.58f        /* of each octave of the rock's noise */
+#define BERM 2.5f         /* meters above the sea to which storms throw sand */
+#define BEACH_SLOPE 0.09f /* at the waterline: medium sand */
 
 bedrock bedrock_for(const oro_node *node, const coast *c)
 {
@@ -81,14 +78,14 @@ static void cut_platform(const bedrock *rock, rock_batch *b)
     float weak[NOISE_BATCH], ribs[NOISE_BATCH], knobs[NOISE_BATCH];
     const int32_t count = b->count;
     const float foot = 1 + 0.6f * rock->spacing;
-    grain(rock, b, (fbm){SEED_COVES, rock->cove_size, 4, GAIN}, 1.4, b->across, b->coves);
+    grain(rock, b, (fbm){SEED_COVES, rock->cove_size, 3, GAIN}, 1.4, b->across, b->coves);
     for (int32_t i = 0; i < count; i++)
         b->folded[i] = b->across[i] + FOLDING * b->coves[i];
-    grain(rock, b, (fbm){SEED_CLEFTS, 0.4 * rock->cove_size, 2, GAIN}, 3.3, b->folded, weak);
+    grain(rock, b, (fbm){SEED_CLEFTS, 0.4 * rock->cove_size, 1, GAIN}, 3.3, b->folded, weak);
     grain(rock, b, (fbm){SEED_RIBS, RIB_SPACING, 4, GAIN}, 4, b->folded, ribs);
     grain(rock, b, (fbm){SEED_STACKS, STACK_SPACING, 1, GAIN}, 1.4, b->folded, knobs);
     for (int32_t i = 0; i < count; i++) {
-        const float cleft = oro_smoothstepf(0.15f, 0.5f, weak[i]), retreat = b->retreat[i];
+        const float cleft = oro_smoothstepf(0.1f, 0.6f, weak[i]), retreat = b->retreat[i];
         const float cove = oro_clampf(0.95f + 0.75f * b->coves[i], 0, MOST_COVE - CLEFT);
         const float cut = (cove + CLEFT * cleft) * retreat, behind = b->inland[i] - cut;
         const float stack =
@@ -97,51 +94,29 @@ static void cut_platform(const bedrock *rock, rock_batch *b)
         b->cut[i] = cut;
         b->platform[i] = CLIFF_FOOT + (1.2f * b->coves[i] - PLATFORM_FALL) * seaward +
                          1.3f * ribs[i] - 1.2f * cleft * sqrtf(seaward);
-        b->rise[i] = CLIFF_SLOPE *
-                     eased(oro_maxf(behind, stack) + oro_minf(0.1f * retreat, 5) * ribs[i], foot);
+        b->rise[i] =
+            CLIFF_SLOPE *
+            eased(oro_maxf(behind, stack) + oro_minf(0.03f * retreat, 1.5f) * ribs[i], foot);
     }
 }
 
-/* Adds the ledges of beds of one thickness to `relief`, as far as the grid can show them. */
-static void add_ledges(const bedrock *rock, const rock_batch *b, float thickness,
-                       const float *crags, float *relief)
-{
-    const float shown = oro_smoothstepf(1.5f, 5, thickness / (CLIFF_SLOPE * rock->spacing));
-    const double none[NOISE_BATCH] = {0};
-    double beds[NOISE_BATCH];
-    float hardness[NOISE_BATCH];
-    for (int32_t i = 0; i < b->count; i++)
-        beds[i] = b->rise[i] + crags[i] + 0.5f * thickness * b->coves[i];
-    fbm_points(&(fbm){oro_hash(rock->seed, SEED_BEDS), thickness, shown > 0, GAIN}, beds, none,
-               b->count, hardness);
-    for (int32_t i = 0; i < b->count; i++)
-        relief[i] += 0.65f * thickness * shown * hardness[i];
-}
-
-/* The crags shift with the height, or they would hang like a curtain. */
+/* Clefts part the face into buttresses, whose beds break, and shed a talus. */
 static void break_face(const bedrock *rock, rock_batch *b)
 {
-    double shifted[NOISE_BATCH];
-    float crags[NOISE_BATCH], joints[NOISE_BATCH], falls[NOISE_BATCH], relief[NOISE_BATCH];
-    const int32_t count = b->count;
-    for (int32_t i = 0; i < count; i++)
-        shifted[i] = b->across[i] / 2 + 0.15 * b->rise[i];
-    grain(rock, b, (fbm){SEED_CRAGS, CRAG_SIZE / 2, 4, GAIN}, 2, shifted, crags);
-    grain(rock, b, (fbm){SEED_JOINTS, 1.2 * CRAG_SIZE, 2, GAIN}, 1, b->folded, joints);
+    float joints[NOISE_BATCH], falls[NOISE_BATCH], even[NOISE_BATCH];
+    const cliff_face face = {b->count, b->along, b->folded, even, b->rise};
+    grain(rock, b, (fbm){SEED_JOINTS, 1.5 * CRAG_SIZE, 1, GAIN}, 1, b->folded, joints);
     grain(rock, b, (fbm){SEED_FALLS, 2 * CRAG_SIZE, 2, GAIN}, 1, b->across, falls);
-    for (int32_t i = 0; i < count; i++)
-        relief[i] = crags[i] = 8 * oro_clampf(2.2f * crags[i], -1, 1) +
-                               26 * (oro_minf(fabsf(joints[i]), 0.6f) - 0.24f);
-    add_ledges(rock, b, BED_THICKNESS, crags, relief);
-    add_ledges(rock, b, 3 * BED_THICKNESS, crags, relief);
-    for (int32_t i = 0; i < count; i++) {
-        const float plain = b->rise[i];
-        const float face =
-            oro_maxf(plain + oro_maxf(relief[i], -FACE_RELIEF) * oro_smoothstepf(0, 12, plain),
-                     0.25f * plain);
+    for (int32_t i = 0; i < face.count; i++)
+        even[i] = b->rise[i] +=
+            14 * (oro_minf(fabsf(joints[i]), 0.6f) - 0.24f) * oro_smoothstepf(0, 12, b->rise[i]);
+    break_beds(oro_hash(rock->seed, SEED_THICK_BEDS), THICK_BED, 0.85f, rock->spacing, &face);
+    break_beds(oro_hash(rock->seed, SEED_THIN_BEDS), THIN_BED, 0.4f, rock->spacing, &face);
+    for (int32_t i = 0; i < face.count; i++) {
         const float run =
             oro_clampf(0.2f + 2 * falls[i], 0, 1) * oro_clampf(b->height[i] / 2, 0, LONGEST_TALUS);
-        b->rise[i] = oro_maxf(face, TALUS_SLOPE * eased(b->inland[i] - b->cut[i] - 2 + run, 2));
+        b->rise[i] =
+            oro_maxf(b->rise[i], TALUS_SLOPE * eased(b->inland[i] - b->cut[i] - 2 + run, 2));
     }
 }
 
@@ -173,21 +148,22 @@ static void cut_batch(const bedrock *rock, rock_batch *b, const shore_row *row)
     b->count = 0;
 }
 
-void cut_rock(const bedrock *rock, const oro_grid *grid, int64_t y, const float *inland,
-              const float *retreat, const shore_row *row)
+void cut_rock(const bedrock *rock, const shore_row *row)
 {
     rock_batch b = {0};
-    const double south = oro_grid_y(grid, y);
-    for (int32_t x = 0; x < grid->width; x++) {
+    const float *inland = row->inland, *retreat = row->retreat;
+    const double south = oro_grid_y(row->grid, row->y);
+    for (int32_t x = 0; x < row->count; x++) {
         /* Further inland the ground is below the face, however deep a cove is cut. */
         const float farthest = MOST_COVE * retreat[x] + 10 + rock->spacing +
                                (oro_maxf(row->height[x], 0) + FACE_RELIEF) * (1 / CLIFF_SLOPE);
         if (retreat[x] <= 0 || inland[x] <= -OFFSHORE - rock->spacing || inland[x] > farthest)
             continue;
         const int32_t i = b.count++;
+        const double east = oro_grid_x(row->grid, row->x + x);
         b.columns[i] = x;
-        b.along[i] = oro_grid_x(grid, x) * rock->strike_east + south * rock->strike_south;
-        b.across[i] = south * rock->strike_east - oro_grid_x(grid, x) * rock->strike_south;
+        b.along[i] = east * rock->strike_east + south * rock->strike_south;
+        b.across[i] = south * rock->strike_east - east * rock->strike_south;
         b.height[i] = row->height[x];
         b.inland[i] = inland[x];
         b.retreat[i] = retreat[x];
@@ -208,14 +184,13 @@ ORO_INLINE float beach_height(float strand, float width)
            0.5f * eased(-strand - width - 40, 25);
 }
 
-void lay_sand(const oro_grid *grid, const float *strand, float width, const shore_row *row)
+void lay_sand(float width, const shore_row *row)
 {
-    const float thin = oro_minf(0.1f + 0.02f * (float)grid->spacing, 0.4f);
+    const float thin = oro_minf(0.1f + 0.02f * (float)row->grid->spacing, 0.4f);
     const shore_row r = *row;
-    const int64_t count = grid->width;
     INDEPENDENT
-    for (int64_t x = 0; x < count; x++) {
-        const float depth = beach_height(strand[x], width) - r.height[x];
+    for (int32_t x = 0; x < r.count; x++) {
+        const float depth = beach_height(r.strand[x], width) - r.height[x];
         r.beach[x] = oro_smoothstepf(0, 2 * thin, depth);
         r.height[x] += eased(depth - thin, thin);
         r.cliff[x] *= 1 - r.beach[x];

@@ -2,21 +2,34 @@
  * samples, so that a shore shows no steps. */
 #include "erosion/coast/shore.h"
 
-#include <orograph/math.h>
-#include <stdbool.h>
-
-#define FAR 1e9f /* cells */
+#define FAR 1e9f     /* cells */
+#define HIGHEST 1e4f /* meters from the sea that still count */
 
 /* From a sample to the nearest point of the shoreline, in cells. */
 typedef struct {
     float east, south;
 } offset;
 
-typedef struct {
-    field ground, distance;
-    offset *nearest;
-    float level, reach;
-} search;
+/* A survey's sea is level, so a coarse cell on its shore is above it, however little of that is
+ * land. Such a cell is lowered by half of its rise, which puts the shoreline back in its place. */
+patch heights_above_sea(oro_node *node, patch ground, float sea_level)
+{
+    ground = patch_part(ground, oro_rect_grown(ground.rect, -1, -1));
+    const patch heights = patch_like(node, ground);
+    const int64_t stride = ground.view.stride;
+    for (int32_t y = 0; y < ground.rect.height; y++) {
+        const float *z = patch_row(&ground, y);
+        float *restrict row = patch_row(&heights, y);
+        for (int32_t x = 0; x < ground.rect.width; x++) {
+            const float rise = gradient_length(gradient_at(z + x, stride, 1));
+            const float lowest =
+                oro_minf(oro_minf(z[x - 1], z[x + 1]), oro_minf(z[x - stride], z[x + stride]));
+            const float flat = lowest == sea_level ? 0.5f : 0;
+            row[x] = oro_clampf(z[x] - sea_level - flat * rise, -HIGHEST, HIGHEST);
+        }
+    }
+    return heights;
+}
 
 static float squared(offset o)
 {
@@ -31,18 +44,14 @@ static float crossing(float before, float here, float after)
     return back < ahead ? -back : ahead;
 }
 
-static void seed_row(oro_node *node, const void *context, int64_t y)
+static void seed_row(patch heights, int32_t y, offset *nearest)
 {
-    (void)node;
-    const search s = *(const search *)context;
-    const float *z = field_row(s.ground, y), *above = field_row(s.ground, y - (y > 0));
-    const float *below = field_row(s.ground, y + (y + 1 < s.ground.height));
-    offset *nearest = s.nearest + y * s.ground.width;
-    for (int64_t x = 0; x < s.ground.width; x++) {
-        const float here = z[x] - s.level;
-        const float east =
-            crossing(z[x - (x > 0)] - s.level, here, z[x + (x + 1 < s.ground.width)] - s.level);
-        const float south = crossing(above[x] - s.level, here, below[x] - s.level);
+    const int32_t width = heights.rect.width;
+    const float *z = patch_row(&heights, y), *above = patch_row(&heights, y - (y > 0));
+    const float *below = patch_row(&heights, y + (y + 1 < heights.rect.height));
+    for (int32_t x = 0; x < width; x++) {
+        const float east = crossing(z[x - (x > 0)], z[x], z[x + (x + 1 < width)]);
+        const float south = crossing(above[x], z[x], below[x]);
         /* The foot of the perpendicular on the line through both. */
         const float share = south * south / (east * east + south * south + 1e-20f);
         nearest[x] = east == FAR && south == FAR ? (offset){FAR, FAR}
@@ -81,35 +90,32 @@ static void forget_far(offset *row, int64_t width, float reach)
     }
 }
 
-static void measure_row(oro_node *node, const void *context, int64_t y)
+static void measure_row(const offset *nearest, const float *z, int32_t width, float cell,
+                        float reach, float *restrict distance)
 {
-    const search s = *(const search *)context;
-    const offset *nearest = s.nearest + y * s.ground.width;
-    const float *z = field_row(s.ground, y), spacing = (float)node->grid.spacing;
-    float *distance = field_row(s.distance, y);
-    for (int64_t x = 0; x < s.ground.width; x++) {
-        const float meters = nearest[x].east < FAR / 2
-                                 ? oro_minf(sqrtf(squared(nearest[x])) * spacing, s.reach)
-                                 : s.reach;
-        distance[x] = z[x] > s.level ? meters : -meters;
+    for (int32_t x = 0; x < width; x++) {
+        const float meters =
+            nearest[x].east < FAR / 2 ? oro_minf(sqrtf(squared(nearest[x])) * cell, reach) : reach;
+        distance[x] = z[x] > 0 ? meters : -meters;
     }
 }
 
-field distance_to_shoreline(oro_node *node, field ground, float level, float reach)
+patch distance_to_shoreline(oro_node *node, patch heights, float reach)
 {
-    const int64_t width = ground.width;
-    const float cells = (float)oro_min(reach / node->grid.spacing + 2, FAR / 4);
-    const search s = {ground, field_create(node, width, ground.height),
-                      oro_alloc(node, field_cells(ground), sizeof(offset)), level, reach};
-    visit_rows(node, ground.height, seed_row, &s);
-    for (int64_t y = 1; y < 2 * ground.height - 1; y++) {
-        const int64_t step = y < ground.height ? 1 : -1;
-        offset *row = s.nearest + (step > 0 ? y : 2 * ground.height - 2 - y) * width;
+    const int32_t width = heights.rect.width, height = heights.rect.height;
+    const float cell = (float)heights.cell;
+    const patch distance = patch_like(node, heights);
+    offset *nearest = oro_scratch(node, (int64_t)width * height, sizeof *nearest);
+    for (int32_t y = 0; y < height; y++)
+        seed_row(heights, y, nearest + (int64_t)y * width);
+    for (int64_t y = 1; y < 2 * height - 1; y++) {
+        const int64_t step = y < height ? 1 : -1;
+        offset *row = nearest + (step > 0 ? y : 2 * height - 2 - y) * width;
         sweep_row(row, row - step * width, width, (float)-step);
-        forget_far(row, width, cells);
-        oro_progress(node, 0.15 * (double)y / (double)ground.height);
+        forget_far(row, width, reach / cell + 2);
     }
-    visit_rows(node, ground.height, measure_row, &s);
-    oro_release(node, s.nearest);
-    return s.distance;
+    for (int32_t y = 0; y < height; y++)
+        measure_row(nearest + (int64_t)y * width, patch_row(&heights, y), width, cell, reach,
+                    patch_row(&distance, y));
+    return distance;
 }

@@ -1,61 +1,117 @@
 /* Waves come in from the open sea in straight lines. Land stops them, and behind it they grow again
- * with the fetch. */
+ * with the fetch. Each line is followed back from the shore, over coarser charts as it gets
+ * further.
+ */
 #include "erosion/coast/shore.h"
 
-#include <orograph/math.h>
-#include <stdbool.h>
-
-enum { DIRECTIONS = 16 };
 #define FULL_FETCH 15000 /* meters of water over which the wind raises a full sea */
 #define AMBIENT 0.04f    /* the waves from any side, against those from the main one */
+#define STOPPING                                                                                   \
+    0.75f           /* the share of the waves that a step over land stops; the rest bend round     \
+                     */
+#define SPENT 0.02f /* a share that is not worth following */
 
-/* Adds the waves that travel one way, a line of cells at a time. */
-static void sweep(oro_node *node, field sea, double cell, double turns, float weight, field energy)
+/* In a chart's cells: how far a line is followed on it, by what steps, and how far from the tile
+ * it may start. */
+enum { CHART_REACH = 16, STEP = 2, CHART_RIM = 4 };
+
+static int32_t count_charts(const oro_node *node, const coast *c)
 {
-    const float east = (float)-oro_sin_turns(turns), south = (float)oro_cos_turns(turns);
-    const bool by_rows = fabsf(south) >= fabsf(east);
-    const float ahead = by_rows ? south : east, drift = (by_rows ? east : south) / fabsf(ahead);
-    const int64_t lines = by_rows ? sea.height : sea.width,
-                  length = by_rows ? sea.width : sea.height;
-    const int64_t along = by_rows ? 1 : sea.width, onward = by_rows ? sea.width : 1;
-    const float growth = (float)(cell / FULL_FETCH) / fabsf(ahead), share = fabsf(drift);
-    const uint64_t mark = oro_scratch_mark(node);
-    /* Both have a cell of open sea at each end. */
-    float *before = oro_scratch(node, length + 2, sizeof(float)),
-          *now = oro_scratch(node, length + 2, sizeof(float));
-    for (int64_t i = 0; i < length + 2; i++)
-        before[i] = now[i] = 1;
-    for (int64_t line = 0; line < lines; line++) {
-        const int64_t first = (ahead > 0 ? line : lines - 1 - line) * onward;
-        const float *own = before + 1, *beside = drift > 0 ? before : before + 2;
-        for (int64_t i = 0; i < length; i++) {
-            const float arriving = own[i] + (beside[i] - own[i]) * share + growth;
-            now[i + 1] =
-                oro_minf(arriving, 1) * oro_smoothstepf(0.1f, 0.6f, sea.at[first + i * along]);
-            energy.at[first + i * along] += weight * now[i + 1];
-        }
-        float *const spare = before;
-        before = now;
-        now = spare;
-        oro_progress(node, 0.4);
-    }
-    oro_scratch_rewind(node, mark);
+    const int32_t last = level_with_cells(node, (double)FULL_FETCH / CHART_REACH);
+    const int64_t wanted = 1 + (last - c->level + LEVELS_A_CHART - 1) / LEVELS_A_CHART;
+    return (int32_t)oro_clampi(wanted, 1, MOST_CHARTS);
+}
+
+uint32_t levels_of_charts(const oro_node *node, const coast *c)
+{
+    uint32_t levels = 0;
+    for (int32_t i = 0; i < count_charts(node, c); i++)
+        levels |= 1U << (c->level + i * LEVELS_A_CHART);
+    return levels;
+}
+
+static patch chart_on(oro_node *node, const coast *c, int32_t level, patch tile)
+{
+    const lattice on = lattice_of(node, level);
+    const int32_t reach = CHART_REACH + CHART_RIM + 1;
+    const oro_rect rect = oro_rect_grown(lattice_covering(&on, tile), reach, reach);
+    const patch chart =
+        heights_above_sea(node, read_lattice(node, COAST_GROUND, &on, rect), c->sea_level);
+    for (int32_t y = 0; y < chart.rect.height; y++)
+        for (int32_t x = 0; x < chart.rect.width; x++)
+            patch_row(&chart, y)[x] = patch_row(&chart, y)[x] <= 0 ? 1 : 0;
+    return chart;
 }
 
 static float weight_of(int32_t direction)
 {
-    const float facing = oro_maxf(oro_cos_turnsf((float)direction / DIRECTIONS), 0);
+    const float facing = oro_maxf(oro_cos_turnsf((float)direction / WAVE_DIRECTIONS), 0);
     return AMBIENT + facing * facing * facing;
 }
 
-field spread_waves(oro_node *node, field sea, double cell, float waves_from)
+waters chart_waters(oro_node *node, const coast *c, patch tile)
 {
-    const field energy = field_create(node, sea.width, sea.height);
+    const oro_grid *grid = &node->finest;
+    waters sea = {.count = count_charts(node, c),
+                  .map = {oro_grid_x(grid, -grid->margin), oro_grid_y(grid, -grid->margin),
+                          oro_grid_x(grid, grid->width - 1 + grid->margin),
+                          oro_grid_y(grid, grid->height - 1 + grid->margin)}};
+    for (int32_t i = 0; i < sea.count; i++)
+        sea.charts[i] = chart_on(node, c, c->level + i * LEVELS_A_CHART, tile);
     float onshore = 0;
-    for (int32_t direction = -DIRECTIONS / 4; direction < DIRECTIONS / 4; direction++)
+    for (int32_t direction = -WAVE_DIRECTIONS / 4; direction < WAVE_DIRECTIONS / 4; direction++)
         onshore += weight_of(direction);
-    for (int32_t direction = 0; direction < DIRECTIONS; direction++)
-        sweep(node, sea, cell, waves_from / 360.0 + (double)direction / DIRECTIONS,
-              weight_of(direction) / onshore, energy);
-    return energy;
+    for (int32_t direction = 0; direction < WAVE_DIRECTIONS; direction++) {
+        const double turns = c->waves_from / 360.0 + (double)direction / WAVE_DIRECTIONS;
+        sea.swells[direction].east = (float)oro_sin_turns(turns);
+        sea.swells[direction].south = (float)-oro_cos_turns(turns);
+        sea.swells[direction].weight = weight_of(direction) / onshore;
+    }
+    return sea;
+}
+
+/* The meters to where a line leaves low..high, going `speed` along that axis. */
+static double way_out(double from, double speed, double low, double high)
+{
+    return speed == 0 ? INFINITY : ((speed > 0 ? high : low) - from) / speed;
+}
+
+/* The share of a full sea that arrives from one direction. */
+static float arriving(const waters *sea, double x, double y, float east, float south)
+{
+    const float open_sea =
+        (float)oro_min(oro_min(way_out(x, east, sea->map.west, sea->map.east),
+                               way_out(y, south, sea->map.north, sea->map.south)),
+                       FULL_FETCH);
+    float passing = 1, fetch = 0, gone = 0;
+    for (int32_t i = 0; i < sea->count; i++) {
+        const patch *chart = &sea->charts[i];
+        const float cell = (float)chart->cell;
+        const float column = (float)((x - patch_x(chart, 0)) / cell + 0.5),
+                    row = (float)((y - patch_y(chart, 0)) / cell + 0.5);
+        for (int32_t cells = i ? (CHART_REACH >> LEVELS_A_CHART) + STEP : STEP;
+             cells <= CHART_REACH; cells += STEP) {
+            const float distance = (float)cells * cell;
+            if (distance > open_sea)
+                return (fetch + passing * (FULL_FETCH - gone)) / FULL_FETCH;
+            fetch += passing * (distance - gone);
+            gone = distance;
+            const float water = patch_row(
+                chart,
+                (int32_t)(row + (float)cells * south))[(int32_t)(column + (float)cells * east)];
+            passing *= 1 - STOPPING * (1 - water);
+            if (passing < SPENT)
+                return fetch / FULL_FETCH;
+        }
+    }
+    return (fetch + passing * (FULL_FETCH - gone)) / FULL_FETCH;
+}
+
+float wave_energy(const waters *sea, double x, double y)
+{
+    float energy = 0;
+    for (int32_t i = 0; i < WAVE_DIRECTIONS; i++)
+        energy +=
+            sea->swells[i].weight * arriving(sea, x, y, sea->swells[i].east, sea->swells[i].south);
+    return oro_minf(energy, 1);
 }

@@ -1,53 +1,61 @@
-/* Where glaciers lay, on a grid whose spacing is fixed in meters. */
+/* What the parts of `glacier` share. Heights and lengths are in meters. */
 #ifndef EROSION_ICE_H
 #define EROSION_ICE_H
 
-#include "erosion/field.h"
-#include <orograph/kit/drainage.h>
+#include "erosion/lattice.h"
 
-/* Heights and lengths are in meters. */
 typedef struct {
-    oro_node *node;
-    field ground;
-    field bed;    /* the ground with its pits filled, since each would be scooped into a bowl */
-    field valley; /* how far that lies below its surroundings */
-    drainage drainage;
-    float spacing;
-    float balance_height; /* above the snow line, from which snow gathers at its full rate */
-    float width;          /* of troughs, as a multiple of the usual */
-} massif;
+    float strength, width, deepening, moraines;
+    float mean_height;   /* which stands in for a snow line that is not given */
+    int32_t level;       /* on which troughs and margins are found */
+    int32_t trunk_level; /* on which ice is followed from afar; it may be the same */
+} glacier;
 
-/* A glacier's cross section at one cell of its center line. */
+enum { GLACIER_GROUND, GLACIER_SNOW_LINE };
+enum { TRUNK_TILES, SECTION_TILES, TRACE_TILES };
+
+#define BALANCE_HEIGHT 250.0f /* above the snow line, from which snow gathers at its full rate */
+
+/* A cross section at one cell of a center line. Of a stream only the place counts. */
 typedef struct {
-    int32_t column, row;
-    float floor;      /* the trough's */
-    float radius;     /* of the trough's curvature at its floor */
-    float half_width; /* of the ice */
-    float vigor;      /* 1 for most of the way, and then down to 0 at the snout */
+    int32_t column, row; /* in its tile */
+    float floor;         /* the trough's */
+    float radius;        /* of the trough's curvature at its floor */
+    float half_width;    /* of the ice */
+    float vigor;         /* 1 for most of the way, and then down to 0 at the snout */
 } section;
 
-/* In the order of their cells, so row after row. */
+/* Glaciers at their greatest and at the last halt of their retreat, and today's streams. */
+typedef enum { GREATEST, LAST_HALT, STREAMS, KINDS_OF_LINE } line_kind;
+
+/* The sections of one tile. Those of a kind go from its start to the next one's. */
 typedef struct {
-    section *items;
-    int64_t count;
+    int32_t starts[KINDS_OF_LINE + 1];
+    section items[];
 } sections;
+
+enum { SECTION_TILE_SIDE = 256 };
 
 /* flow.c */
 
-/* Follows the ice from where it gathers to where it has melted. `items` is from oro_alloc. */
-sections follow_ice(const massif *m, float snow_line);
+patch read_snow_line(oro_node *node, const glacier *g, const lattice *on, oro_rect rect);
+const sections *sections_of_tile(oro_node *node, const glacier *g, oro_tile_id id);
+
+/* That of the largest glacier's trough. */
+float largest_radius(const glacier *g);
 
 /* troughs.c */
 
-/* By cell, how far the troughs lie below the ground. */
-field cut_troughs(const massif *m, sections glaciers);
-
-/* By cell, about how far it lies within the ice's margin: negative outside, down to -FAR_OUTSIDE.
- */
-field measure_margin(const massif *m, sections glaciers);
+enum {
+    TRACE_CUT,         /* how far the troughs lie below the ground */
+    TRACE_MARGIN,      /* about how far within the ice's margin; down to -FAR_OUTSIDE outside */
+    TRACE_LAST_MARGIN, /* the same at the last halt */
+    TRACE_RUBBLE,      /* the share of a moraine's height that would lie here */
+    TRACE_LAST_RUBBLE,
+    TRACE_PLANES
+};
 #define FAR_OUTSIDE 200.0f
 
-/* By cell, from 1 around the glaciers' snouts to 0 far from any. */
-field find_snouts(const massif *m, sections glaciers);
+extern const tiling trace_tiles;
 
 #endif

@@ -4,87 +4,39 @@
  */
 #include "erosion/glacier/ice.h"
 
-#include <orograph/math.h>
+#include <orograph/kit/stop.h>
 
-enum { BAND = 16 /* rows to a task */ };
+enum { TILE_SIDE = 128 };
 
 /* In radii from the center line. Between the two the cut fades out, which leaves a shoulder. */
 #define WALL_TOP 1.1f
 #define SHOULDER 2.0f
 
-#define MARGIN_BLUR 90 /* meters: ice is too stiff to follow a stream's bends */
+#define MARGIN_BLUR 90       /* meters: ice is too stiff to follow a stream's bends */
+#define BREACH_HALF_WIDTH 75 /* meters of a moraine that a stream takes on each side */
+#define LATERAL_SHARE 0.08f  /* of a moraine's height, far from the snout */
+#define LAST_SHARE 0.6f      /* and at the last halt of the retreat */
 
-/* Draws a section on columns `west` to `east` of one row. */
-typedef void section_painter(const massif *m, section s, int64_t y, int32_t west, int32_t east,
-                             float *restrict row);
-
+/* A run of a row, and its place in meters from a section's center. */
 typedef struct {
-    const massif *m;
-    sections glaciers;
-    field canvas;
-    float blank;
-    float (*reach)(section s); /* in meters */
-    section_painter *paint;
-    float longest_reach;
-} painting;
+    float *values;
+    const float *ground;
+    int32_t first, count; /* in cells east of the center */
+    float cell, south_squared;
+} stroke;
 
-/* The first section on or after a row. */
-static int64_t first_from(sections glaciers, double row)
-{
-    int64_t low = 0, high = glaciers.count;
-    while (low < high) {
-        const int64_t middle = (low + high) / 2;
-        if (glaciers.items[middle].row < row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
+/* Raises a canvas to what each section of a kind of line gives. */
+typedef struct {
+    line_kind kind;
+    float (*reach)(section s);
+    void (*paint)(section s, stroke along);
+    patch canvas;
+} layer;
 
-static void paint_disk(const painting *job, section s, int64_t top, int64_t bottom)
+ORO_INLINE float squared_distance(stroke along, int32_t i)
 {
-    const field canvas = job->canvas;
-    const float reach =
-        oro_minf(job->reach(s) / job->m->spacing, (float)(canvas.width + canvas.height));
-    const int64_t north = oro_clampi(s.row - (int64_t)reach, top, bottom);
-    const int64_t south = oro_clampi(s.row + (int64_t)reach + 1, top, bottom);
-    for (int64_t y = north; y < south; y++) {
-        const float down = (float)(y - s.row);
-        const int64_t across = (int64_t)sqrtf(oro_maxf(reach * reach - down * down, 0));
-        job->paint(job->m, s, y, (int32_t)oro_clampi(s.column - across, 0, s.column),
-                   (int32_t)oro_clampi(s.column + across, 0, canvas.width - 1),
-                   field_row(canvas, y));
-    }
-}
-
-static void paint_band(oro_node *node, void *context, int64_t band)
-{
-    (void)node;
-    const painting *job = context;
-    const int64_t top = band * BAND, bottom = oro_clampi(top + BAND, 0, job->canvas.height);
-    for (int64_t i = top * job->canvas.width; i < bottom * job->canvas.width; i++)
-        job->canvas.at[i] = job->blank;
-    const double rows = job->longest_reach / job->m->spacing;
-    const int64_t end = first_from(job->glaciers, (double)bottom + rows);
-    for (int64_t i = first_from(job->glaciers, (double)top - rows); i < end; i++)
-        paint_disk(job, job->glaciers.items[i], top, bottom);
-}
-
-static field paint_sections(painting job)
-{
-    job.canvas = field_create(job.m->node, job.m->ground.width, job.m->ground.height);
-    for (int64_t i = 0; i < job.glaciers.count; i++)
-        job.longest_reach = oro_maxf(job.longest_reach, job.reach(job.glaciers.items[i]));
-    oro_parallel(job.m->node, (job.canvas.height + BAND - 1) / BAND, paint_band, &job);
-    return job.canvas;
-}
-
-/* In square meters. */
-ORO_INLINE float squared_distance(section s, int32_t x, int64_t y, float spacing)
-{
-    const float east = (float)(x - s.column) * spacing, south = (float)(y - s.row) * spacing;
-    return east * east + south * south;
+    const float east = (float)(along.first + i) * along.cell;
+    return east * east + along.south_squared;
 }
 
 static float trough_reach(section s)
@@ -92,23 +44,25 @@ static float trough_reach(section s)
     return SHOULDER * s.radius;
 }
 
-static void paint_trough(const massif *m, section s, int64_t y, int32_t west, int32_t east,
-                         float *restrict cut)
+static void paint_trough(section s, stroke along)
 {
-    const float *ground = field_row(m->ground, y), spacing = m->spacing,
-                curvature = 0.5f / s.radius;
-    const float outer = trough_reach(s) * trough_reach(s);
+    const float curvature = 0.5f / s.radius, outer = trough_reach(s) * trough_reach(s);
     const float per_fade = 1 / (outer - WALL_TOP * WALL_TOP * s.radius * s.radius);
-    for (int32_t x = west; x <= east; x++) {
-        const float square = squared_distance(s, x, y, spacing);
+    INDEPENDENT
+    for (int32_t i = 0; i < along.count; i++) {
+        const float square = squared_distance(along, i);
         const float fade = oro_clampf((outer - square) * per_fade, 0, 1);
-        cut[x] = oro_maxf(cut[x], fade * fade * (ground[x] - s.floor - curvature * square));
+        along.values[i] = oro_maxf(along.values[i],
+                                   fade * fade * (along.ground[i] - s.floor - curvature * square));
     }
 }
 
-field cut_troughs(const massif *m, sections glaciers)
+/* Raises the values to a dome of `height` that falls to 0 at `radius`. */
+static void paint_dome(stroke along, float height, float radius)
 {
-    return paint_sections((painting){m, glaciers, .reach = trough_reach, .paint = paint_trough});
+    const float fall = height / (radius * radius);
+    for (int32_t i = 0; i < along.count; i++)
+        along.values[i] = oro_maxf(along.values[i], height - fall * squared_distance(along, i));
 }
 
 static float margin_reach(section s)
@@ -116,40 +70,129 @@ static float margin_reach(section s)
     return sqrtf(s.half_width * (s.half_width + 2 * FAR_OUTSIDE));
 }
 
-/* The difference of squares is the distance near the margin, and needs no root. */
-static void paint_margin(const massif *m, section s, int64_t y, int32_t west, int32_t east,
-                         float *restrict inside)
+/* Near the margin this is the distance from it, and needs no root. */
+static void paint_margin(section s, stroke along)
 {
-    const float spacing = m->spacing, per_width = 0.5f / s.half_width;
-    for (int32_t x = west; x <= east; x++)
-        inside[x] =
-            oro_maxf(inside[x], (s.half_width * s.half_width - squared_distance(s, x, y, spacing)) *
-                                    per_width);
-}
-
-field measure_margin(const massif *m, sections glaciers)
-{
-    const field inside = paint_sections((painting){m, glaciers, .blank = -FAR_OUTSIDE,
-                                                   .reach = margin_reach, .paint = paint_margin});
-    field_blur(m->node, inside, MARGIN_BLUR / m->spacing);
-    return inside;
+    paint_dome(along, s.half_width / 2, s.half_width);
 }
 
 static float snout_reach(section s)
 {
-    return s.vigor < 1 ? 2 * s.half_width : 0;
+    return s.vigor < 1 ? 2 * s.half_width : -1;
 }
 
-static void paint_snout(const massif *m, section s, int64_t y, int32_t west, int32_t east,
-                        float *restrict nearness)
+static void paint_snout(section s, stroke along)
 {
-    const float spacing = m->spacing, per_square = 0.25f / (s.half_width * s.half_width);
-    for (int32_t x = west; x <= east; x++)
-        nearness[x] = oro_maxf(
-            nearness[x], (1 - s.vigor) * (1 - squared_distance(s, x, y, spacing) * per_square));
+    paint_dome(along, 1 - s.vigor, snout_reach(s));
 }
 
-field find_snouts(const massif *m, sections glaciers)
+static float breach_reach(section s)
 {
-    return paint_sections((painting){m, glaciers, .reach = snout_reach, .paint = paint_snout});
+    (void)s;
+    return BREACH_HALF_WIDTH;
 }
+
+static void paint_breach(section s, stroke along)
+{
+    paint_dome(along, 1.3f, breach_reach(s));
+}
+
+/* The center is counted from the corner of the canvas, and of `ground`. */
+static void paint_disk(const layer *on, patch ground, section s, int64_t column, int64_t row)
+{
+    const oro_rect rect = on->canvas.rect;
+    const float cell = (float)on->canvas.cell, reach = on->reach(s) / cell;
+    const int64_t cells = (int64_t)reach;
+    if (reach < 0 || column + cells < 0 || column - cells >= rect.width)
+        return;
+    const int64_t end = oro_clampi(row + cells + 1, 0, rect.height);
+    for (int64_t y = oro_clampi(row - cells, 0, rect.height); y < end; y++) {
+        const float down = (float)(y - row);
+        const int64_t across = (int64_t)sqrtf(oro_maxf(reach * reach - down * down, 0));
+        const int64_t west = oro_clampi(column - across, 0, rect.width),
+                      east = oro_clampi(column + across + 1, 0, rect.width);
+        on->paint(s, (stroke){patch_row(&on->canvas, y) + west, patch_row(&ground, y) + west,
+                              (int32_t)(west - column), (int32_t)(east - west), cell,
+                              down * cell * down * cell});
+    }
+}
+
+enum { CUT, MARGIN, LAST_MARGIN, SNOUTS, LAST_SNOUTS, BREACHES, LAYERS };
+
+static void paint_layers(oro_node *node, const glacier *g, const lattice *on, patch ground,
+                         const layer *layers)
+{
+    const int32_t reach = (int32_t)(SHOULDER * largest_radius(g) / ground.cell) + 1;
+    const oro_rect tiles =
+        tiles_within(on, SECTION_TILE_SIDE, oro_rect_grown(ground.rect, reach, reach));
+    for (int32_t i = 0; i < tiles.width * tiles.height; i++) {
+        const uint64_t mark = oro_scratch_mark(node);
+        const oro_tile_id id = {SECTION_TILES, on->level, tiles.x + i % tiles.width,
+                                tiles.y + i / tiles.width};
+        const oro_rect own = rect_of_tile(on, SECTION_TILE_SIDE, id);
+        const sections *found = sections_of_tile(node, g, id);
+        for (const layer *one = layers; one < layers + LAYERS; one++) {
+            const oro_rect rect = one->canvas.rect;
+            heed_stop(node);
+            for (int32_t k = found->starts[one->kind]; k < found->starts[one->kind + 1]; k++)
+                paint_disk(one, patch_part(ground, rect), found->items[k],
+                           own.x + found->items[k].column - rect.x,
+                           own.y + found->items[k].row - rect.y);
+        }
+        oro_scratch_rewind(node, mark);
+    }
+}
+
+/* Rubble stays below the snow line, off steep walls and out of streams. Most of it is dropped at
+ * the snouts, which it replaces. */
+static void drop_rubble(const layer *layers, patch ground, patch snow_line)
+{
+    const patch cut = patch_part(layers[CUT].canvas, ground.rect);
+    const float per_cell = (float)(1 / ground.cell);
+    for (int32_t y = 0; y < ground.rect.height; y++) {
+        const float *h = patch_row(&ground, y), *lost = patch_row(&cut, y);
+        const float *breach = patch_row(&layers[BREACHES].canvas, y),
+                    *snow = patch_row(&snow_line, y);
+        float *rubble = patch_row(&layers[SNOUTS].canvas, y),
+              *last_rubble = patch_row(&layers[LAST_SNOUTS].canvas, y);
+        INDEPENDENT
+        for (int32_t x = 0; x < ground.rect.width; x++) {
+            const gradient before = gradient_at(h + x, ground.view.stride, per_cell),
+                           less = gradient_at(lost + x, cut.view.stride, per_cell);
+            const float slope =
+                gradient_length((gradient){before.east - less.east, before.south - less.south});
+            const float rests = oro_smoothstepf(0.9f, 0.5f, slope) * oro_maxf(1 - breach[x], 0) *
+                                oro_smoothstepf(0, 0.5f * BALANCE_HEIGHT, snow[x] - h[x]);
+            rubble[x] = rests * oro_mixf(LATERAL_SHARE, 1, oro_minf(1.3f * rubble[x], 1));
+            last_rubble[x] =
+                LAST_SHARE * rests * oro_mixf(LATERAL_SHARE, 1, oro_minf(1.3f * last_rubble[x], 1));
+        }
+    }
+}
+
+static void trace_ice(oro_node *node, const void *self, const lattice *on, oro_rect rect,
+                      patch *planes)
+{
+    const patch tile = lattice_part(on, rect),
+                rimmed = lattice_part(on, oro_rect_grown(rect, 1, 1));
+    const double blur = oro_max(MARGIN_BLUR, tile.cell);
+    const patch ground =
+        read_ground(node, GLACIER_GROUND, on, lattice_covering(on, patch_around(tile, blur, 0)));
+    const layer layers[LAYERS] = {
+        {GREATEST, trough_reach, paint_trough, patch_filled(node, rimmed, 0)},
+        {GREATEST, margin_reach, paint_margin, patch_filled(node, ground, -FAR_OUTSIDE)},
+        {LAST_HALT, margin_reach, paint_margin, patch_filled(node, ground, -FAR_OUTSIDE)},
+        {GREATEST, snout_reach, paint_snout, patch_filled(node, tile, 0)},
+        {LAST_HALT, snout_reach, paint_snout, patch_filled(node, tile, 0)},
+        {STREAMS, breach_reach, paint_breach, patch_filled(node, tile, 0)},
+    };
+    paint_layers(node, self, on, ground, layers);
+    drop_rubble(layers, patch_part(ground, rect), read_snow_line(node, self, on, rect));
+    planes[TRACE_CUT] = layers[CUT].canvas;
+    planes[TRACE_MARGIN] = patch_blur(node, layers[MARGIN].canvas, blur, tile);
+    planes[TRACE_LAST_MARGIN] = patch_blur(node, layers[LAST_MARGIN].canvas, blur, tile);
+    planes[TRACE_RUBBLE] = layers[SNOUTS].canvas;
+    planes[TRACE_LAST_RUBBLE] = layers[LAST_SNOUTS].canvas;
+}
+
+const tiling trace_tiles = {TRACE_TILES, TILE_SIDE, TRACE_PLANES, trace_ice};

@@ -1,169 +1,133 @@
 /* Rock does not fall evenly: it leaves a slope by branching chutes, and lands in a cone below each.
  * Both are the same stripes down the slope, cut where rock was lost and heaped where it was
  * gained. */
-#include "erosion/thermal/chutes.h"
 #include "erosion/stripes.h"
-
-#include <orograph/kit/fbm.h>
-#include <stdbool.h>
-
-enum { BAND = 32 /* rows to a task */ };
+#include "erosion/thermal/scree.h"
 
 static const stripes chutes = {.octaves = 4, .strength = 0.38f, .gain = 0.42f, .branching = 0.7f};
 
 #define HALF_DEPTH 1.5f  /* times a chute's depth: the rock that must have moved for half of it */
 #define PATCH_SIZE 3.5   /* in chutes: the wavelength over which their depth varies */
 #define CONE_HEIGHT 1.6f /* from a cone's sides to its middle, in depths of a chute */
+#define LEAST_LOOSE 0.5f /* the share of a neighborhood that must have moved */
 #define CONE_GRAIN 0.3f  /* the share of the lesser chutes that runs on over the cones */
 
+/* What a coarser level tells of the scree, on a block. */
 typedef struct {
-    double change, size; /* the sums of the changes, and of their sizes */
-} volume;
-
-typedef struct {
-    stripes pattern;
-    field ground, settled;
-    field smooth; /* the settled ground without what is too small to steer a chute */
+    patch smooth; /* its surface, with a rim of a sample */
     /* Over the neighborhood: the rock gained, that gained or lost, and the share that moved at all.
      */
-    field gained, moved, loose;
-    field change;
-    volume *bands;
-    float excess; /* the whole change, as a share of its size */
-} ribbing;
+    patch gained, moved, loose;
+    patch
+        boldness; /* some chutes are deep and others all but closed, or a slope would look combed */
+} surroundings;
 
-static void measure_moves(oro_node *node, const void *context, int64_t y)
+static patch vary_depth(oro_node *node, double size, patch model)
 {
-    (void)node;
-    const ribbing job = *(const ribbing *)context;
-    for (int64_t x = 0; x < job.ground.width; x++) {
-        const float gain = field_row(job.settled, y)[x] - field_row(job.ground, y)[x];
-        field_row(job.gained, y)[x] = gain;
-        field_row(job.moved, y)[x] = fabsf(gain);
-        field_row(job.loose, y)[x] = gain != 0 ? 1 : 0;
-    }
+    const fbm patches = {oro_hash(node->seed, -1), PATCH_SIZE * size, 2, 0.6f};
+    const patch noise = patch_noise(node, patches, model);
+    for (int32_t y = 0; y < model.rect.height; y++)
+        for (int32_t x = 0; x < model.rect.width; x++)
+            patch_row(&noise, y)[x] =
+                oro_clampf(0.8f + 1.3f * patch_row(&noise, y)[x], 0.15f, 1.2f);
+    return noise;
 }
 
-static void measure_slopes(const ribbing *job, double spacing, int64_t y, hillside side)
+static surroundings look_around(oro_node *node, const thermal *t, patch model)
 {
-    const int64_t last = side.count - 1, north = y - (y > 0),
-                  south = y + (y + 1 < job->smooth.height);
-    const float *h = field_row(job->smooth, y), *above = field_row(job->smooth, north),
-                *below = field_row(job->smooth, south);
-    const float per_meter = (float)oro_min(1 / spacing, 1e20);
-    for (int64_t x = 0; x <= last; x++) {
-        const int64_t west = x - (x > 0), east = x + (x < last);
-        side.east[x] =
-            oro_clampf(per_meter * (h[east] - h[west]) / (float)(east - west), -1e6f, 1e6f);
-        side.south[x] =
-            oro_clampf(per_meter * (below[x] - above[x]) / (float)(south - north), -1e6f, 1e6f);
-        side.scale[x] =
-            oro_minf(sqrtf(side.east[x] * side.east[x] + side.south[x] * side.south[x]), 1);
+    const lattice on = lattice_of(node, t->chute_level);
+    const double neighborhood = 2 * on.all.cell;
+    patch scree[SCREE_PLANES], rimmed = model;
+    rimmed.rect = oro_rect_grown(model.rect, 1, 1);
+    gather_scree(node, t, &on, lattice_covering(&on, patch_around(model, neighborhood, 0)), scree);
+    const patch gain = scree[SCREE_GAIN];
+    const patch moved = patch_like(node, gain), loose = patch_like(node, gain);
+    for (int32_t y = 0; y < gain.rect.height; y++)
+        for (int32_t x = 0; x < gain.rect.width; x++) {
+            patch_row(&moved, y)[x] = fabsf(patch_row(&gain, y)[x]);
+            patch_row(&loose, y)[x] = patch_row(&gain, y)[x] != 0 ? 1 : 0;
+        }
+    const patch sparse = patch_around(model, oro_max(neighborhood, t->chutes / 4), 0);
+    return (surroundings){
+        patch_part(patch_filter(node, scree[SCREE_HEIGHT], rimmed), model.rect),
+        patch_blur(node, gain, neighborhood, model),
+        patch_blur(node, moved, neighborhood, model),
+        patch_filter(node, loose, model),
+        patch_filter(node, vary_depth(node, t->chutes, sparse), model),
+    };
+}
+
+static void measure_slopes(const surroundings *around, int32_t y, hillside side)
+{
+    const float *h = patch_row(&around->smooth, y), *boldness = patch_row(&around->boldness, y);
+    const float per_cell = (float)(1 / around->smooth.cell);
+    INDEPENDENT
+    for (int32_t x = 0; x < side.count; x++) {
+        const gradient up = gradient_at(h + x, around->smooth.view.stride, per_cell);
+        side.east[x] = up.east;
+        side.south[x] = up.south;
+        side.scale[x] = oro_minf(gradient_length(up), 1) * boldness[x];
         side.height[x] = side.channels[x] = 0;
     }
 }
 
-/* Deepens some chutes and all but closes others, or a wide slope would look combed. */
-static void vary_depth(oro_node *node, const ribbing *job, int64_t y, hillside side, float *noise)
+/* The columns outside which no chute shows. */
+static column_range find_scree(const float *loose, int32_t width)
 {
-    const fbm patches = {oro_hash(node->seed, -1), PATCH_SIZE * job->pattern.wavelength, 2, 0.6f};
-    fbm_row(&patches, &node->grid, 0, y, side.count, noise);
-    for (int32_t x = 0; x < side.count; x++)
-        side.scale[x] *= oro_clampf(0.8f + 1.3f * noise[x], 0.15f, 1.2f);
+    column_range scree = {0, width};
+    while (scree.first < scree.end && loose[scree.first] <= LEAST_LOOSE)
+        scree.first++;
+    while (scree.first < scree.end && loose[scree.end - 1] <= LEAST_LOOSE)
+        scree.end--;
+    return scree;
 }
 
 /* `largest` is the first octave alone, and side.height all of them. A cone is round under the bed
  * of its chute, and meets the next in a crease. */
-static void shape_row(const ribbing *job, int64_t y, hillside side, const float *largest,
-                      float depth)
+static void shape_row(const surroundings *around, int32_t y, hillside side, const float *largest,
+                      float depth, const float *gain, float *restrict height)
 {
-    const float *ground = field_row(job->ground, y), *settled = field_row(job->settled, y);
-    const float *gained = field_row(job->gained, y), *moved = field_row(job->moved, y),
-                *loose = field_row(job->loose, y);
-    float *restrict change = field_row(job->change, y);
+    const float *gained = patch_row(&around->gained, y), *moved = patch_row(&around->moved, y),
+                *loose = patch_row(&around->loose, y);
     for (int32_t x = 0; x < side.count; x++) {
         const float deepest = oro_maxf(depth * side.scale[x], 1e-20f);
         const float aside = oro_clampf(0.5f + 0.6f * largest[x] / deepest, 0, 1);
         const float cone = CONE_HEIGHT * deepest * (1.0f / 3 - aside * aside) +
                            CONE_GRAIN * (side.height[x] - largest[x]);
         const float share = moved[x] / (fabsf(moved[x]) + HALF_DEPTH * deepest) *
-                            oro_smoothstepf(0.5f, 1, loose[x]);
+                            oro_smoothstepf(LEAST_LOOSE, 1, loose[x]);
         const float heaped = oro_smoothstepf(-0.9f, 0.9f, gained[x] / oro_maxf(moved[x], 1e-20f));
+        const float change = share * oro_mixf(side.height[x], cone, heaped);
         /* Where loss turns into gain, a sample may be as it was by chance. */
-        const bool is_scree = settled[x] != ground[x] || loose[x] > 0.9f;
-        change[x] = is_scree ? share * oro_mixf(side.height[x], cone, heaped) : 0;
+        const bool is_scree = (loose[x] > LEAST_LOOSE) & ((gain[x] != 0) | (loose[x] > 0.9f));
+        height[x] = is_scree ? height[x] + change : height[x];
     }
 }
 
-static void shape_band(oro_node *node, void *context, int64_t band)
+void add_chutes(const thermal *t, const oro_block *block, patch gain, patch height)
 {
-    const ribbing *job = context;
-    const int32_t width = (int32_t)job->ground.width;
+    oro_node *node = block->node;
+    const int32_t width = block->rect.width;
+    stripes pattern = chutes;
+    pattern.wavelength = t->chutes;
     stripe_octave octaves[MOST_OCTAVES];
-    const int32_t count = plan_octaves(node, &job->pattern, 0, width, octaves);
+    const int32_t count = plan_octaves(node, &pattern, block->rect.x, width, octaves);
+    const surroundings around = look_around(node, t, height);
     hillside side = scratch_hillside(node, width);
     side.height = oro_scratch(node, width, sizeof(float));
     side.channels = oro_scratch(node, width, sizeof(float));
     float *largest = oro_scratch(node, width, sizeof(float));
-    for (int64_t y = band * BAND; count && y < (band + 1) * BAND && y < job->ground.height; y++) {
-        measure_slopes(job, node->grid.spacing, y, side);
-        vary_depth(node, job, y, side, largest);
+    for (int32_t y = 0; y < block->rect.height; y++) {
+        const column_range scree = find_scree(patch_row(&around.loose, y), width);
+        if (scree.first == scree.end)
+            continue;
+        measure_slopes(&around, y, side);
         for (int32_t i = 0; i < count; i++) {
-            cut_octave(&octaves[i], oro_grid_y(&node->grid, y), side, (column_range){0, width});
+            cut_octave(&octaves[i], oro_grid_y(&node->grid, block->rect.y + y), side, scree);
             if (i == 0)
                 memcpy(largest, side.height, (size_t)width * sizeof(float));
         }
-        shape_row(job, y, side, largest, octaves[0].depth);
-        volume sum = job->bands[band];
-        for (int32_t x = 0; x < width; x++) {
-            sum.change += field_row(job->change, y)[x];
-            sum.size += fabsf(field_row(job->change, y)[x]);
-        }
-        job->bands[band] = sum;
+        shape_row(&around, y, side, largest, octaves[0].depth, patch_row(&gain, y),
+                  patch_row(&height, y));
     }
-}
-
-static void apply_row(oro_node *node, const void *context, int64_t y)
-{
-    (void)node;
-    const ribbing job = *(const ribbing *)context;
-    const float *change = field_row(job.change, y);
-    float *restrict h = field_row(job.settled, y);
-    for (int64_t x = 0; x < job.settled.width; x++)
-        h[x] += change[x] - job.excess * fabsf(change[x]);
-}
-
-void add_chutes(oro_node *node, field ground, field settled, double size)
-{
-    const int64_t bands = (ground.height + BAND - 1) / BAND;
-    ribbing job = {
-        .pattern = chutes,
-        .ground = ground,
-        .settled = settled,
-        .smooth = field_resample(node, settled, ground.width, ground.height),
-        .gained = field_create(node, ground.width, ground.height),
-        .moved = field_create(node, ground.width, ground.height),
-        .loose = field_create(node, ground.width, ground.height),
-        .change = field_create(node, ground.width, ground.height),
-        .bands = oro_alloc(node, bands, sizeof(volume)),
-    };
-    job.pattern.wavelength = size;
-    const double cells = size / node->grid.spacing;
-    visit_rows(node, ground.height, measure_moves, &job);
-    field_blur(node, job.smooth, cells / 12);
-    field_blur(node, job.loose, cells / 8);
-    field_blur(node, job.gained, cells / 4);
-    field_blur(node, job.moved, cells / 4);
-    oro_parallel(node, bands, shape_band, &job);
-    volume all = {0};
-    for (int64_t band = 0; band < bands; band++) {
-        all.change += job.bands[band].change;
-        all.size += job.bands[band].size;
-    }
-    job.excess = all.size > 0 ? (float)(all.change / all.size) : 0;
-    visit_rows(node, ground.height, apply_row, &job);
-    const void *spent[] = {job.smooth.at, job.gained.at, job.moved.at,
-                           job.loose.at,  job.change.at, job.bands};
-    for (size_t i = 0; i < ORO_COUNT(spent); i++)
-        oro_release(node, spent[i]);
 }
