@@ -54,6 +54,17 @@ PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
 PKG_CHECK_MODULES([PNG], [libpng])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 
+dnl Dragonbox is a header in C++, the same for any system. It has a folder of its own, and no .pc file.
+AC_ARG_VAR([DRAGONBOX_CFLAGS], [the flag that finds dragonbox/dragonbox.h])
+for folder in /usr/include /usr/local/include /opt/homebrew/include; do
+  for folder in "$folder"/dragonbox-*; do
+    test ! -d "$folder" || : "${DRAGONBOX_CFLAGS:=-isystem$folder}"
+  done
+done
+AC_MSG_CHECKING([for Dragonbox])
+AS_IF([echo '#include <dragonbox/dragonbox.h>' | $CC $CPPFLAGS $DRAGONBOX_CFLAGS -x c++ -std=c++17 -E - >/dev/null],
+  [AC_MSG_RESULT([yes])], [AC_MSG_ERROR([no Dragonbox, or $CC takes no C++: install libdragonbox-dev and g++])])
+
 dnl ORO_OPTIONAL(NAME, pkg-config module, what is lost without it)
 AC_DEFUN([ORO_OPTIONAL], [
   PKG_CHECK_MODULES([$1], [$2], [have_$1=yes], [have_$1=no; AC_MSG_WARN([no $2: $3])])

@@ -6,7 +6,7 @@ pkginclude_HEADERS = core/include/orograph/orograph.h core/include/orograph/plug
 
 graphsdir = $(pkgdatadir)/graphs
 
-CORE_DEFINES = -I$(srcdir)/core $(XML_CFLAGS) $(XXHASH_CFLAGS) -DPROGRAM_FOLDER='"$(bindir)"' \
+CORE_DEFINES = -I$(srcdir)/core $(XML_CFLAGS) $(XXHASH_CFLAGS) $(DRAGONBOX_CFLAGS) -DPROGRAM_FOLDER='"$(bindir)"' \
 	-DLIBRARY_FOLDER='"$(libdir)"' -DPLUGIN_FOLDER='"$(plugindir)"' -DGRAPH_FOLDER='"$(graphsdir)"' \
 	-DHEADER_FOLDER='"$(includedir)"'
 
@@ -14,7 +14,7 @@ CORE_DEFINES = -I$(srcdir)/core $(XML_CFLAGS) $(XXHASH_CFLAGS) -DPROGRAM_FOLDER=
 # so that it starts sooner, and since "plugin check" sees more than orograph.h.
 noinst_LTLIBRARIES = core/libcore.la
 core_libcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(CORE_DEFINES) -DOROGRAPH_BUILDING_LIBRARY
-core_libcore_la_LIBADD = $(XML_LIBS) $(XXHASH_LIBS) $(LIBICONV) -lm -lpthread
+core_libcore_la_LIBADD = core/base/shortest.lo $(XML_LIBS) $(XXHASH_LIBS) $(LIBICONV) -lm -lpthread
 core_libcore_la_SOURCES = \
 	core/kit/decimal.c \
 	core/kit/formula.c \
@@ -118,6 +118,11 @@ core_libcore_la_SOURCES = \
 	core/api/settings.c \
 	core/api/types.c \
 	core/api/write.c
+
+# Among the sources, this would have everything linked as C++, whose runtime is slow to load.
+core/base/shortest.lo: $(srcdir)/core/base/shortest.cpp $(srcdir)/core/base/shortest.h
+	$(AM_V_CC)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(CC) -I$(srcdir)/core $(DRAGONBOX_CFLAGS) $(CPPFLAGS) \
+		-std=c++17 -fno-exceptions -fno-rtti -fvisibility=hidden -DNDEBUG $(CFLAGS) -c -o $@ $<
 
 # What programs link besides: the part of core/os that the library must do without.
 noinst_LTLIBRARIES += core/libprogram.la

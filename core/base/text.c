@@ -1,5 +1,8 @@
 #include "base/text.h"
 
+#include "base/shortest.h"
+#include <orograph/kit/decimal.h>
+
 #include <orograph/kit/spelling.h>
 
 #include <ctype.h>
@@ -154,18 +157,43 @@ bool has_control_character(const char *string)
     return false;
 }
 
+/* As printf's %g writes it, such as 1.5e-07. */
+static size_t print_scientific(char *into, shortest number, int32_t count)
+{
+    size_t length = decimal_print(into, number.digits, count - 1);
+    const int32_t power = number.exponent + count - 1;
+    into[length++] = 'e';
+    into[length++] = power < 0 ? '-' : '+';
+    if (abs(power) < 10)
+        into[length++] = '0';
+    return length + decimal_print(into + length, (uint64_t)abs(power), 0);
+}
+
+static size_t print_size(char *into, double size, bool as_float)
+{
+    enum { MOST_LEADING_ZEROS = 3, MOST_WHOLE_DIGITS = 21 };
+    if (size < 0x1p63 && size == (double)(int64_t)size)
+        return decimal_print(into, (uint64_t)(int64_t)size, 0);
+    if (!isfinite(size)) {
+        memcpy(into, isnan(size) ? "nan" : "inf", sizeof "nan");
+        return strlen(into);
+    }
+    const shortest number = as_float ? shortest_of_float((float)size) : shortest_of_double(size);
+    const int32_t count = decimal_digits(number.digits), wholes = count + number.exponent;
+    return wholes < -MOST_LEADING_ZEROS || wholes > MOST_WHOLE_DIGITS
+               ? print_scientific(into, number, count)
+               : decimal_print(into, number.digits, -number.exponent);
+}
+
 int32_t format_number(char *into, double value, int32_t as_float)
 {
     if (as_float)
         value = (float)value;
-    if (value == floor(value) && fabs(value) < 1e21)
-        return snprintf(into, ORO_NUMBER_SIZE, "%.0f", value + 0.0);
-    /* %g drops trailing zeros, so the first precision covers all shorter texts as well. */
-    for (int digits = as_float ? 6 : 15;; digits++) {
-        const int length = snprintf(into, ORO_NUMBER_SIZE, "%.*g", digits, value);
-        if (digits == 17 || (as_float ? strtof(into, NULL) : strtod(into, NULL)) == value)
-            return length;
-    }
+    into[0] = '-';
+    size_t length = value < 0;
+    length += print_size(into + length, fabs(value), as_float);
+    into[length] = 0;
+    return (int32_t)length;
 }
 
 const char *number_text(double value)

@@ -4,7 +4,6 @@
 #include "compute/activity.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { BLOCK_WIDTH = 256, BLOCK_HEIGHT = 128 /* of the pulls for sorted points */ };
 
@@ -132,9 +131,34 @@ static bool is_scattered(const draping *all)
     return jumps > POINTS_PER_TASK / 2;
 }
 
-static int compare_blocks(const void *a, const void *b)
+static uint64_t block_index(const sorted_point *p, bool is_row)
 {
-    return order_of(((const sorted_point *)a)->block, ((const sorted_point *)b)->block);
+    return (uint64_t)(is_row ? p->block.row : p->block.column);
+}
+
+/* A radix sort by column and then by row, which skips the digits that all share. Returns whichever
+ * of the two arrays ends up with the points. */
+static sorted_point *sort_by_blocks(sorted_point *points, sorted_point *spare, int64_t count)
+{
+    enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+    for (int32_t is_row = 0; is_row < 2; is_row++) {
+        uint64_t differing = 0;
+        for (int64_t i = 0; i < count; i++)
+            differing |= block_index(points + i, is_row) ^ block_index(points, is_row);
+        for (int32_t shift = 0; differing; shift += DIGIT_BITS, differing /= DIGITS) {
+            int64_t starts[DIGITS + 1] = {0};
+            for (int64_t i = 0; i < count; i++)
+                starts[(block_index(points + i, is_row) >> shift) % DIGITS + 1]++;
+            for (int32_t digit = 0; digit < DIGITS; digit++)
+                starts[digit + 1] += starts[digit];
+            for (int64_t i = 0; i < count; i++)
+                spare[starts[(block_index(points + i, is_row) >> shift) % DIGITS]++] = points[i];
+            sorted_point *const sorted = spare;
+            spare = points;
+            points = sorted;
+        }
+    }
+    return points;
 }
 
 static void drape_block(oro_node *node, void *context, int64_t index)
@@ -162,10 +186,10 @@ static void drape_block(oro_node *node, void *context, int64_t index)
 static void drape_by_blocks(const draping *all, oro_node *reader)
 {
     const uint64_t mark = scratch_mark();
-    sorted_point *sorted = scratch_take((uint64_t)all->count * sizeof *sorted);
+    sorted_point *sorted = scratch_take(2 * (uint64_t)all->count * sizeof *sorted);
     for (int64_t i = 0; i < all->count; i++)
         sorted[i] = (sorted_point){block_of_point(all, i), i};
-    qsort(sorted, (size_t)all->count, sizeof *sorted, compare_blocks);
+    sorted = sort_by_blocks(sorted, sorted + all->count, all->count);
     int64_t *starts = scratch_take((uint64_t)(all->count + 1) * sizeof *starts), blocks = 0;
     for (int64_t i = 0; i < all->count; i++)
         if (!i || order_of(sorted[i].block, sorted[i - 1].block) != 0)

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* No halfway point between two doubles has more than 768 significant digits. */
 enum { DECISIVE_DIGITS = 770, EXACT_DIGITS = 15, EXACT_POWER = 22, HUGE_EXPONENT = 1000000000 };
@@ -107,4 +108,77 @@ size_t decimal_scan(const char *text, size_t length, char mark, double *value)
 bool decimal_parse(const char *text, size_t length, double *value)
 {
     return length > 0 && decimal_scan(text, length, ',', value) == length && isfinite(*value);
+}
+
+enum { MOST_DIGITS = 20 };
+
+static const uint64_t TENS[MOST_DIGITS] = {1u,
+                                           10u,
+                                           100u,
+                                           1000u,
+                                           10000u,
+                                           100000u,
+                                           1000000u,
+                                           10000000u,
+                                           100000000u,
+                                           1000000000u,
+                                           10000000000u,
+                                           100000000000u,
+                                           1000000000000u,
+                                           10000000000000u,
+                                           100000000000000u,
+                                           1000000000000000u,
+                                           10000000000000000u,
+                                           100000000000000000u,
+                                           1000000000000000000u,
+                                           10000000000000000000u};
+
+int32_t decimal_digits(uint64_t whole)
+{
+    /* 1233 / 4096 is just under log10(2). */
+    const int32_t least = (64 - __builtin_clzll(whole | 1)) * 1233 >> 12;
+    return least + ((whole | 1) >= TENS[least]);
+}
+
+/* Writes a number below 10^8 as `count` digits, and fills 8 bytes. It is split into halves, pairs
+ * and digits side by side in one word, where multiplying and shifting divides by 100 and by 10. */
+static inline void print_few_digits(char *into, uint32_t whole, int32_t count)
+{
+    const uint64_t halves = whole / 10000 | (uint64_t)(whole % 10000) << 32;
+    const uint64_t hundreds = halves * 10486 >> 20 & 0x0000007f0000007fu;
+    const uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
+    const uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000fu;
+    const uint64_t text =
+        (tens | (pairs - 10 * tens) << 8 | 0x3030303030303030u) >> 8 * (8 - count);
+    for (int32_t i = 0; i < 8; i++)
+        into[i] = (char)(text >> 8 * i);
+}
+
+static inline void print_digits(char *into, uint64_t whole, int32_t count)
+{
+    if (count > 16)
+        print_few_digits(into, (uint32_t)(whole / TENS[16]), count - 16);
+    if (count > 8)
+        print_few_digits(into + (count > 16 ? count - 16 : 0),
+                         (uint32_t)(whole / TENS[8] % TENS[8]), count > 16 ? 8 : count - 8);
+    if (count > 8)
+        print_few_digits(into + count - 8, (uint32_t)(whole % TENS[8]), 8);
+    else
+        print_few_digits(into, (uint32_t)whole, count);
+}
+
+size_t decimal_print(char *into, uint64_t units, int32_t decimals)
+{
+    const uint64_t whole = decimals <= 0            ? units
+                           : decimals < MOST_DIGITS ? units / TENS[decimals]
+                                                    : 0;
+    const int32_t count = decimal_digits(whole);
+    print_digits(into, whole, count);
+    if (decimals < 0)
+        memset(into + count, '0', (size_t)-decimals);
+    if (decimals <= 0)
+        return (size_t)(count - decimals);
+    into[count] = '.';
+    print_digits(into + count + 1, whole ? units - whole * TENS[decimals] : units, decimals);
+    return (size_t)count + 1 + (size_t)decimals;
 }

@@ -1,22 +1,12 @@
 #include "common/json.h"
 
-#include <math.h>
-
-enum { USUAL_BYTES = 1 << 16 };
-
-static const double EXACT_INTEGERS = 1e15;
-
-json_t *json_of_double(double value)
-{
-    return fabs(value) < EXACT_INTEGERS && value == floor(value) ? json_integer((json_int_t)value)
-                                                                 : json_real(value);
-}
+#include <orograph/kit/records.h>
 
 json_t *json_of_doubles(const double *values, int32_t count)
 {
     json_t *array = json_array();
     for (int32_t i = 0; i < count; i++)
-        if (json_array_append_new(array, json_of_double(values[i])) != 0) {
+        if (json_array_append_new(array, json_real(values[i])) != 0) {
             json_decref(array);
             return NULL;
         }
@@ -52,24 +42,64 @@ oro_cleanup json_cleanup(json_t *value)
     return (oro_cleanup){free_value, value, NULL};
 }
 
-oro_bytes json_text(oro_node *node, const json_t *value, size_t flags)
+enum { COMPACT = -1 };
+
+static void put_line(byte_buffer *out, int32_t depth)
 {
-    /* Taking more room from within Jansson could jump out of it, so long text is made twice. */
-    char *text = oro_scratch(node, USUAL_BYTES, 1);
-    size_t size = json_dumpb(value, text, USUAL_BYTES, flags);
-    if (size > USUAL_BYTES) {
-        text = oro_scratch(node, (int64_t)size, 1);
-        size = json_dumpb(value, text, size, flags);
-    }
-    require_success(node, size == 0);
-    return (oro_bytes){text, size};
+    if (depth != COMPACT)
+        put_format(out, "\n%*s", 2 * depth, "");
 }
 
-void write_json(oro_node *node, const char *name, const json_t *value, size_t digits)
+static void put_value(byte_buffer *out, json_t *value, int32_t depth);
+
+static void put_items(byte_buffer *out, json_t *all, int32_t depth)
 {
-    const oro_bytes text = json_text(node, value, JSON_INDENT(2) | digits);
+    const int32_t inner = depth == COMPACT ? COMPACT : depth + 1;
+    const size_t count = json_array_size(all) + json_object_size(all);
+    void *member = json_object_iter(all);
+    for (size_t i = 0; i < count; i++, member = json_object_iter_next(all, member)) {
+        put_text(out, i > 0 ? "," : "");
+        put_line(out, inner);
+        if (member) {
+            put_json(out, json_object_iter_key(member));
+            put_text(out, depth == COMPACT ? ":" : ": ");
+        }
+        put_value(out, member ? json_object_iter_value(member) : json_array_get(all, i), inner);
+    }
+    if (count > 0)
+        put_line(out, depth);
+}
+
+/* Jansson's own printing gives 0.1 seventeen digits, and rounds ties as each C library does. */
+static void put_value(byte_buffer *out, json_t *value, int32_t depth)
+{
+    require_success(out->node, !value);
+    if (json_is_object(value) || json_is_array(value)) {
+        put_char(out, json_is_object(value) ? '{' : '[');
+        put_items(out, value, depth);
+        put_char(out, json_is_object(value) ? '}' : ']');
+    } else if (json_is_string(value)) {
+        put_json(out, json_string_value(value));
+    } else if (json_is_number(value)) {
+        put_number(out, json_number_value(value));
+    } else {
+        put_text(out, json_is_null(value) ? "null" : json_is_true(value) ? "true" : "false");
+    }
+}
+
+oro_bytes json_text(oro_node *node, json_t *value)
+{
+    byte_buffer out = {.node = node};
+    put_value(&out, value, COMPACT);
+    return (oro_bytes){out.bytes, (size_t)out.length};
+}
+
+void write_json(oro_node *node, const char *name, json_t *value)
+{
+    byte_buffer out = {.node = node};
+    put_value(&out, value, 0);
+    put_char(&out, '\n');
     oro_stream *stream = oro_create(node, name);
-    oro_append(node, stream, text.data, (int64_t)text.size);
-    oro_append(node, stream, "\n", 1);
+    buffer_flush(&out, stream);
     oro_close(node, stream);
 }

@@ -122,15 +122,14 @@ static void stats_build(void *self, oro_node *node)
     json_t *summary = json_object();
     oro_cleanup freeing = json_cleanup(summary);
     oro_defer(node, &freeing);
-    add_member(node, summary, "min", json_of_double(all.low));
-    add_member(node, summary, "max", json_of_double(all.high));
-    add_member(node, summary, "mean",
-               json_of_double(all.sum / (double)(grid->width * grid->height)));
+    add_member(node, summary, "min", json_real(all.low));
+    add_member(node, summary, "max", json_real(all.high));
+    add_member(node, summary, "mean", json_real(all.sum / (double)(grid->width * grid->height)));
     add_member(node, summary, "samples", json_pack("[ii]", (int)grid->width, (int)grid->height));
-    add_member(node, summary, "spacing", json_of_double(grid->spacing));
+    add_member(node, summary, "spacing", json_real(grid->spacing));
     add_member(node, summary, "origin",
                json_of_doubles((double[]){grid->origin_x, grid->origin_y}, 2));
-    write_json(node, file, summary, EXACT_DIGITS);
+    write_json(node, file, summary);
     oro_undo(node, &freeing);
 }
 

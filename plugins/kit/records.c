@@ -1,3 +1,4 @@
+#include <orograph/kit/decimal.h>
 #include <orograph/kit/records.h>
 #include <orograph/kit/text.h>
 
@@ -67,21 +68,13 @@ void put_format(byte_buffer *out, const char *format, ...)
 /* Writes units / 10^decimals. */
 static void put_decimal(byte_buffer *out, int64_t units, int32_t decimals)
 {
-    char digits[ORO_NUMBER_SIZE];
-    char *const end = digits + sizeof digits;
-    char *first = end;
-    uint64_t rest = units < 0 ? 0 - (uint64_t)units : (uint64_t)units;
-    for (; decimals > 0; decimals--, rest /= 10)
-        if (first != end || rest % 10)
-            *--first = (char)('0' + rest % 10);
-    if (first != end)
-        *--first = '.';
-    do
-        *--first = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (units < 0)
-        *--first = '-';
-    put_bytes(out, first, end - first);
+    uint64_t size = units < 0 ? 0 - (uint64_t)units : (uint64_t)units;
+    for (; decimals > 0 && size % 10 == 0; decimals--)
+        size /= 10;
+    char *room = buffer_room(out, ORO_NUMBER_SIZE);
+    const int32_t sign = units < 0;
+    room[0] = '-';
+    out->length += sign + (int64_t)decimal_print(room + sign, size, decimals);
 }
 
 static int64_t nearest_integer(double value)
@@ -94,16 +87,25 @@ void put_integer(byte_buffer *out, int64_t value)
     put_decimal(out, value, 0);
 }
 
-void put_number(byte_buffer *out, double value)
+static void put_shortest(byte_buffer *out, double value, int32_t as_float)
 {
     if (!isfinite(value))
         oro_fail(out->node, "a number to be written is not finite");
     char *room = buffer_room(out, ORO_NUMBER_SIZE);
-    out->length += oro_format_number(out->node, room, value + 0.0, 0);
+    out->length += oro_format_number(out->node, room, value, as_float);
+}
+
+void put_number(byte_buffer *out, double value)
+{
+    put_shortest(out, value, 0);
 }
 
 void put_offset(byte_buffer *out, double origin, float offset)
 {
+    if (origin == 0) {
+        put_shortest(out, offset, 1);
+        return;
+    }
     const double value = origin + offset;
     for (int32_t decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
         const double scale = POWERS_OF_TEN[decimals];
@@ -130,13 +132,16 @@ void put_rounded(byte_buffer *out, double value, int32_t decimals)
 void put_json(byte_buffer *out, const char *text)
 {
     put_char(out, '"');
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ')
-            put_format(out, "\\u%04x", (unsigned)*text);
-        else if (*text == '"' || *text == '\\')
-            put_format(out, "\\%c", *text);
-        else
-            put_char(out, *text);
+    while (*text) {
+        int64_t plain = 0;
+        while ((unsigned char)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\')
+            plain++;
+        put_bytes(out, text, plain);
+        text += plain;
+        if (*text) {
+            put_format(out, (unsigned char)*text < ' ' ? "\\u%04x" : "\\%c", *text);
+            text++;
+        }
     }
     put_char(out, '"');
 }

@@ -26,16 +26,6 @@ part_list list_parts(oro_node *node, const oro_mesh *mesh)
     return list;
 }
 
-void set_normal(float *normal, double x, double up, double y)
-{
-    const double length = sqrt(x * x + up * up + y * y);
-    const bool usable = length > 1e-150 && length < 1e150;
-    const double scale = usable ? 1 / length : 0;
-    normal[0] = usable ? (float)(x * scale) : 0;
-    normal[1] = usable ? (float)(up * scale) : 1;
-    normal[2] = usable ? (float)(y * scale) : 0;
-}
-
 void smooth_normals(const float *positions, const uint32_t *indices, int64_t triangle_count,
                     float *normals)
 {

@@ -3,6 +3,7 @@
 #define MESH_MESH_H
 
 #include <float.h>
+#include <math.h>
 #include <orograph/plugin.h>
 #include <stdbool.h>
 
@@ -33,7 +34,15 @@ void smooth_normals(const float *positions, const uint32_t *indices, int64_t tri
                     float *normals);
 
 /* Scales a vector to length 1. One without a length points up. */
-void set_normal(float *normal, double x, double up, double y);
+static inline void set_normal(float *normal, double x, double up, double y)
+{
+    const double length = sqrt(x * x + up * up + y * y);
+    const bool usable = length > 1e-150 && length < 1e150;
+    const double scale = usable ? 1 / length : 0;
+    normal[0] = usable ? (float)(x * scale) : 0;
+    normal[1] = usable ? (float)(up * scale) : 1;
+    normal[2] = usable ? (float)(y * scale) : 0;
+}
 
 /* The box around one or more positions. */
 void find_bounds(const float *positions, int64_t count, float *least, float *most);

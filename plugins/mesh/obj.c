@@ -1,6 +1,9 @@
 /* Wavefront OBJ, in world coordinates. */
 #include "mesh/mesh.h"
+#include <orograph/kit/decimal.h>
 #include <orograph/kit/records.h>
+
+enum { NUMBER_ROOM = 16 };
 
 typedef struct {
     const oro_mesh *mesh;
@@ -48,24 +51,33 @@ static void put_normal(byte_buffer *out, const void *context, int64_t vertex)
     put_char(out, '\n');
 }
 
+/* Copying all of the room takes no call. */
+static char *copy_index(char *into, char before, const char number[NUMBER_ROOM], size_t length)
+{
+    into[0] = before;
+    memcpy(into + 1, number, NUMBER_ROOM);
+    return into + 1 + length;
+}
+
 static void put_face(byte_buffer *out, const void *context, int64_t triangle)
 {
     const face_run *run = context;
-    put_char(out, 'f');
+    const bool has_uvs = run->mesh->uvs, has_normals = run->mesh->normals;
+    char numbers[3][NUMBER_ROOM];
+    size_t lengths[3];
+    for (int32_t k = 0; k < 3; k++)
+        lengths[k] = decimal_print(numbers[k], (uint64_t)run->indices[3 * triangle + k] + 1, 0);
+    char *const start = buffer_room(out, 10 * NUMBER_ROOM), *end = start;
+    *end++ = 'f';
     for (int32_t k = 0; k < 3; k++) {
-        const int64_t number = (int64_t)run->indices[3 * triangle + k] + 1;
-        put_char(out, ' ');
-        put_integer(out, number);
-        if (run->mesh->uvs || run->mesh->normals)
-            put_char(out, '/');
-        if (run->mesh->uvs)
-            put_integer(out, number);
-        if (run->mesh->normals) {
-            put_char(out, '/');
-            put_integer(out, number);
-        }
+        end = copy_index(end, ' ', numbers[k], lengths[k]);
+        if (has_uvs || has_normals)
+            end = copy_index(end, '/', numbers[k], has_uvs ? lengths[k] : 0);
+        if (has_normals)
+            end = copy_index(end, '/', numbers[k], lengths[k]);
     }
-    put_char(out, '\n');
+    *end++ = '\n';
+    out->length += end - start;
 }
 
 static void write_obj(oro_node *node, const oro_dataset *data, oro_stream *stream)

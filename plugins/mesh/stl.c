@@ -1,4 +1,5 @@
 /* Binary STL: the surface, walls down from its open edges, and a flat base. Z is up and Y north. */
+#include "common/bytes.h"
 #include "mesh/mesh.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/records.h>
@@ -6,7 +7,7 @@
 #include <inttypes.h>
 #include <orograph/math.h>
 
-enum { HEADER_BYTES = 80 };
+enum { HEADER_BYTES = 80, FACET_BYTES = 50 };
 
 /* How far the base lies below the lowest ground, as a fraction of the longer side. */
 static const double BASE_THICKNESS = 0.02;
@@ -19,9 +20,11 @@ typedef struct {
     uint32_t from, to;
 } edge;
 
+typedef ARRAY(edge) edge_list;
+
 typedef struct {
     const oro_mesh *mesh;
-    ARRAY(edge) rim;
+    edge_list rim;
     corner hub; /* the middle of the base */
     bool base_is_fan;
     double scale; /* the file's units in a meter */
@@ -41,9 +44,30 @@ static corner foot_of(const solid *s, uint32_t vertex)
     return (corner){top.x, top.y, s->hub.z};
 }
 
-static edge edge_at(const uint32_t *indices, int64_t i)
+static int64_t lower_end(edge e)
 {
-    return (edge){indices[i], indices[i % 3 == 2 ? i - 2 : i + 1]};
+    return e.from < e.to ? e.from : e.to;
+}
+
+/* Around an inner vertex the edges that leave end where those that arrive start, so the hashes of
+ * their far ends cancel. That leaves few edges, with neither end inner, that may be open. */
+static edge_list list_outer_edges(oro_node *node, const oro_mesh *mesh)
+{
+    uint64_t *balance = oro_alloc(node, mesh->vertex_count, sizeof *balance);
+    const uint32_t *const end = mesh->indices + 3 * mesh->triangle_count;
+    for (const uint32_t *v = mesh->indices; v < end; v += 3) {
+        const uint64_t a = oro_scramble(v[0]), b = oro_scramble(v[1]), c = oro_scramble(v[2]);
+        balance[v[0]] += b - c;
+        balance[v[1]] += c - a;
+        balance[v[2]] += a - b;
+    }
+    edge_list outer = {0};
+    for (const uint32_t *v = mesh->indices; v < end; v += 3)
+        for (int32_t k = 0; k < 3; k++)
+            if (balance[v[k]] && balance[v[(k + 1) % 3]])
+                ARRAY_PUSH(node, &outer, ((edge){v[k], v[(k + 1) % 3]}));
+    oro_release(node, balance);
+    return outer;
 }
 
 /* An edge is open if no triangle has it the other way round. Edges are sorted by their lower end,
@@ -51,19 +75,17 @@ static edge edge_at(const uint32_t *indices, int64_t i)
 static void find_rim(oro_node *node, solid *s)
 {
     const oro_mesh *mesh = s->mesh;
+    const edge_list outer = list_outer_edges(node, mesh);
     int64_t *ends = oro_alloc(node, mesh->vertex_count + 1, sizeof *ends);
-    edge *edges = oro_alloc(node, 3 * mesh->triangle_count, sizeof *edges);
+    edge *edges = oro_alloc(node, outer.count, sizeof *edges);
     int32_t *tally = oro_alloc(node, mesh->vertex_count, sizeof *tally);
-    for (int64_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        const edge e = edge_at(mesh->indices, i);
-        ends[(e.from < e.to ? e.from : e.to) + 1]++;
-    }
+    for (int64_t i = 0; i < outer.count; i++)
+        ends[lower_end(outer.items[i]) + 1]++;
     for (int64_t v = 0; v < mesh->vertex_count; v++)
         ends[v + 1] += ends[v];
-    for (int64_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        const edge e = edge_at(mesh->indices, i);
-        edges[ends[e.from < e.to ? e.from : e.to]++] = e;
-    }
+    for (int64_t i = 0; i < outer.count; i++)
+        edges[ends[lower_end(outer.items[i])]++] = outer.items[i];
+    oro_release(node, outer.items);
     for (int64_t v = 0, first = 0; v < mesh->vertex_count; first = ends[v++]) {
         for (const edge *e = edges + first; e < edges + ends[v]; e++) {
             tally[e->to]++;
@@ -118,17 +140,23 @@ static corner printed(const solid *s, corner c)
                     to_float(((double)c.z - s->floor) * s->scale)};
 }
 
-static void put_facet(byte_buffer *out, const solid *s, corner first, corner second, corner third)
+ORO_INLINE void put_facet(byte_buffer *out, const solid *s, corner a, corner b, corner c)
 {
-    const corner a = printed(s, first), b = printed(s, second), c = printed(s, third);
+    if (s->scale != 1 || s->floor != 0) {
+        a = printed(s, a);
+        b = printed(s, b);
+        c = printed(s, c);
+    }
     const double u[3] = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
     const double v[3] = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
     float values[12] = {0, 0, 0, a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
     set_normal(values, u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
                u[0] * v[1] - u[1] * v[0]);
-    for (int32_t i = 0; i < 12; i++)
-        put_float32(out, values[i]);
-    put_little(out, 0, 2);
+    uint8_t *room = (uint8_t *)buffer_room(out, FACET_BYTES);
+    for (int64_t i = 0; i < 12; i++)
+        put_little_float(room + 4 * i, values[i]);
+    room[FACET_BYTES - 2] = room[FACET_BYTES - 1] = 0;
+    out->length += FACET_BYTES;
 }
 
 /* Without a fan, the base repeats the surface's own triangles, which fit any outline. */

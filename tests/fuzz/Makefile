@@ -15,7 +15,7 @@ objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
 modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
 kit = $(call objects,core/kit/*.c plugins/kit/records.c)
-engine = $(kit) $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
+engine = $(kit) $(out)/objects/shortest.o $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
 	core/os/posix/[flsw]*.c tests/fuzz/common/input.c)
 
 $(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(engine) | $(modules)
@@ -45,6 +45,10 @@ $(out)/common.a: $(call objects,plugins/common/*.c plugins/common/*/*.c)
 $(out)/objects/core/cache/keys.o: $(out)/core/build_id.h
 $(out)/core/build_id.h:
 	mkdir -p $(@D) && echo '#define BUILD_ID "none"' >$@
+
+$(out)/objects/shortest.o: core/base/shortest.cpp
+	@mkdir -p $(@D)
+	$(CC) -Icore $(addprefix -isystem,$(wildcard /usr/include/dragonbox-*)) -std=c++17 -fno-exceptions -O1 -c -o $@ $<
 
 $(out)/objects/%.o: %.c tests/fuzz/Makefile
 	@mkdir -p $(@D)

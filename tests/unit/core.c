@@ -26,6 +26,12 @@ static void numbers_read_back_as_they_were(void)
     CU_ASSERT_STRING_EQUAL(number_text(0.1), "0.1");
     CU_ASSERT_STRING_EQUAL(number_text(-0.0), "0");
     CU_ASSERT_STRING_EQUAL(number_text(3e18), "3000000000000000000");
+    CU_ASSERT_STRING_EQUAL(number_text(0x1p60), "1152921504606846976");
+    CU_ASSERT_STRING_EQUAL(number_text(1.5e20), "150000000000000000000");
+    CU_ASSERT_STRING_EQUAL(number_text(1e21), "1e+21");
+    CU_ASSERT_STRING_EQUAL(number_text(-0.000125), "-0.000125");
+    CU_ASSERT_STRING_EQUAL(number_text(1.25e-5), "1.25e-05");
+    CU_ASSERT_STRING_EQUAL(number_text(5e-324), "5e-324");
 }
 
 static void seeds_keep_all_their_bits(void)

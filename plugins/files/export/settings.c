@@ -7,7 +7,7 @@ static void add_entry(oro_node *node, json_t *file, setting s)
 {
     add_member(node, file, s.key,
                s.text         ? json_string(s.text)
-               : s.count == 1 ? json_of_double(s.values[0])
+               : s.count == 1 ? json_real(s.values[0])
                               : json_of_doubles(s.values, s.count));
 }
 
@@ -73,6 +73,6 @@ void write_settings(const exporter *x, oro_node *node, const engine *e, const or
         add_entry(node, file, all.items[i]);
         tell(node, &all.items[i]);
     }
-    write_json(node, x->settings_file, file, TIDY_DIGITS);
+    write_json(node, x->settings_file, file);
     oro_undo(node, &freeing);
 }

@@ -94,10 +94,9 @@ static void add_material(const document *d, const model *m, const oro_material *
     const oro_color c = own->color;
     const double factors[] = {linear_from_srgb(c.r), linear_from_srgb(c.g), linear_from_srgb(c.b),
                               oro_clampf(c.a, 0, 1)};
-    json_t *surface =
-        json_pack("{so so so}", "baseColorFactor", json_of_doubles(factors, 4), "metallicFactor",
-                  json_of_double(oro_clampf(own->metalness, 0, 1)), "roughnessFactor",
-                  json_of_double(oro_clampf(own->roughness, 0, 1)));
+    json_t *surface = json_pack("{so so so}", "baseColorFactor", json_of_doubles(factors, 4),
+                                "metallicFactor", json_real(oro_clampf(own->metalness, 0, 1)),
+                                "roughnessFactor", json_real(oro_clampf(own->roughness, 0, 1)));
     json_t *material = json_pack("{so ss}", "pbrMetallicRoughness", surface, "name", own->name);
     enlist(d, "materials", material);
     if (c.a < 1) {
@@ -162,7 +161,7 @@ oro_bytes describe_model(oro_node *node, const model *m, int64_t *buffer_length)
     enlist(&d, "scenes", scene);
     if (m->primitive_count > 0)
         add_contents(&d, m, scene);
-    const oro_bytes text = json_text(node, d.root, JSON_COMPACT | EXACT_DIGITS);
+    const oro_bytes text = json_text(node, d.root);
     oro_undo(node, &freeing);
     *buffer_length = d.buffer_length;
     return text;
