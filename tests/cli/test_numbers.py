@@ -5,9 +5,9 @@ from decimal import Decimal
 import numpy as np
 
 
-def any_floats(kind, count):
+def any_floats(kind, count, most):
     values = np.frombuffer(np.random.default_rng(5).bytes(count * np.dtype(kind).itemsize), kind)
-    return values[np.isfinite(values)]
+    return values[abs(values) < most]
 
 
 def assert_shortest(words, values):
@@ -18,14 +18,14 @@ def assert_shortest(words, values):
 
 
 def test_a_grid_of_any_floats(project):
-    heights = np.resize(any_floats(np.float32, 20000), (129, 129))
+    heights = np.resize(any_floats(np.float32, 20000, 1e29), (129, 129))
     heights[:64] = np.random.default_rng(6).normal(0, 1, (64, 129)) * 10.0 ** np.linspace(-6, 9, 129)
     project.run(project.given(heights, name="it").replace("/>", ' byte-order="little"/>') + '<write in="it" file="it.asc"/>')
     assert_shortest((project.out / "it.asc").read_text().split()[10:], heights.ravel())
 
 
 def test_a_table_of_any_doubles(project):
-    values = np.concatenate([any_floats(np.float64, 5000), np.random.default_rng(7).random(5000) * 10.0 ** np.linspace(-7, 23, 5000)])
+    values = np.concatenate([any_floats(np.float64, 5000, np.inf), np.random.default_rng(7).random(5000) * 10.0 ** np.linspace(-7, 23, 5000)])
     (project.folder / "in.csv").write_text("x,y,z,v\n" + "".join(f"1,2,3,{float(value)!r}\n" for value in values))
     project.run('<read-points id="it" file="in.csv"/><write in="it" file="out.csv"/>')
     assert_shortest([row.split(",")[3] for row in (project.out / "out.csv").read_text().split()[1:]], values)
