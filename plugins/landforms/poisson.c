@@ -5,7 +5,7 @@
 
 #include <orograph/math.h>
 
-enum { ROUNDS = 16, NEAR = 2 /* cells */, RIM = 2 * NEAR * ROUNDS, SQUARE = 256 };
+enum { NEAR = 2 /* cells */, WIDEST_RIM = 2 * NEAR * FULL_ROUNDS, SQUARE = 256 };
 
 /* A cell's diagonal is the spacing, so it holds one point at most. The excess covers rounding. */
 #define TOO_NEAR_SQUARED 2.00001f
@@ -19,10 +19,12 @@ typedef struct {
 } board;
 
 typedef struct {
+    uint64_t seed;
+    int32_t rounds;
     box area;
     double cell;                        /* its side, in meters */
     int64_t column, row, columns, rows; /* the cells that cover the area */
-    dart_list found;
+    dart_list *found;
 } throwing;
 
 ORO_INLINE bool too_near(float dx, float dy)
@@ -66,7 +68,7 @@ static void throw_row(const board *b, uint32_t seed, int32_t y, int32_t inset)
         y0[i] = oro_unitf(oro_scramble32(bits + 1));
         strength[i] = oro_unitf(oro_scramble32(bits + 2));
     }
-    int32_t blocked[SQUARE + 2 * RIM] = {0};
+    int32_t blocked[SQUARE + 2 * WIDEST_RIM] = {0};
     for (int32_t dy = -NEAR; dy <= NEAR; dy++)
         meet_points(b, y, dy, inset, blocked);
     for (int32_t i = inset; i < end; i++)
@@ -75,7 +77,7 @@ static void throw_row(const board *b, uint32_t seed, int32_t y, int32_t inset)
 
 static void settle_row(const board *b, int32_t y, int32_t inset)
 {
-    int32_t rivals[SQUARE + 2 * RIM] = {0};
+    int32_t rivals[SQUARE + 2 * WIDEST_RIM] = {0};
     for (int32_t dy = -NEAR; dy <= NEAR; dy++)
         meet_darts(b, y, dy, inset, rivals);
     float *restrict x1 = b->point_x + y * b->width, *restrict y1 = b->point_y + y * b->width;
@@ -89,7 +91,7 @@ static void settle_row(const board *b, int32_t y, int32_t inset)
     }
 }
 
-static void play_rounds(oro_node *node, board *b)
+static void play_rounds(oro_node *node, const throwing *t, board *b)
 {
     const int32_t cells = b->width * b->height;
     float **planes[] = {&b->point_x, &b->point_y, &b->dart_x, &b->dart_y, &b->strength};
@@ -98,8 +100,8 @@ static void play_rounds(oro_node *node, board *b)
     for (int32_t i = 0; i < cells; i++)
         b->point_x[i] = b->point_y[i] = NOWHERE;
 
-    for (int32_t round = 0, inset = 0; round < ROUNDS; round++) {
-        const uint32_t seed = (uint32_t)oro_hash(node->seed, round);
+    for (int32_t round = 0, inset = 0; round < t->rounds; round++) {
+        const uint32_t seed = (uint32_t)oro_hash(t->seed, round);
         inset += NEAR;
         for (int32_t y = inset; y < b->height - inset; y++)
             throw_row(b, seed, y, inset);
@@ -119,23 +121,25 @@ static void settle_square(oro_node *node, void *context, int64_t index)
     throwing *t = context;
     const int64_t left = index % squares_in(t->columns) * SQUARE;
     const int64_t top = index / squares_in(t->columns) * SQUARE;
-    board b = {.column = t->column + left - RIM,
-               .row = t->row + top - RIM,
+    const int32_t rim = 2 * NEAR * t->rounds;
+    board b = {.column = t->column + left - rim,
+               .row = t->row + top - rim,
                .width =
-                   (int32_t)(t->columns - left < SQUARE ? t->columns - left : SQUARE) + 2 * RIM,
-               .height = (int32_t)(t->rows - top < SQUARE ? t->rows - top : SQUARE) + 2 * RIM};
-    play_rounds(node, &b);
+                   (int32_t)(t->columns - left < SQUARE ? t->columns - left : SQUARE) + 2 * rim,
+               .height = (int32_t)(t->rows - top < SQUARE ? t->rows - top : SQUARE) + 2 * rim};
+    play_rounds(node, t, &b);
 
     oro_take_turn(node);
-    const uint64_t seed = oro_hash(node->seed, ROUNDS);
-    for (int32_t j = RIM; j < b.height - RIM; j++)
-        for (int32_t i = RIM; i < b.width - RIM; i++) {
+    const uint64_t seed = oro_hash(t->seed, t->rounds);
+    for (int32_t j = rim; j < b.height - rim; j++)
+        for (int32_t i = rim; i < b.width - rim; i++) {
             const int32_t at = j * b.width + i;
             const double x = ((double)(b.column + i) + b.point_x[at]) * t->cell;
             const double y = ((double)(b.row + j) + b.point_y[at]) * t->cell;
             if (b.point_x[at] != NOWHERE && area_holds(t->area, x, y))
-                ARRAY_PUSH(node, &t->found,
-                           (dart){x, y, oro_hash2(seed, b.column + i, b.row + j), 0, 0});
+                ARRAY_PUSH(
+                    node, t->found,
+                    (dart){.x = x, .y = y, .hash = oro_hash2(seed, b.column + i, b.row + j)});
         }
 }
 
@@ -163,15 +167,16 @@ dart_list sort_by_hash(oro_node *node, dart_list darts)
     return (dart_list){sorted, darts.count, darts.count};
 }
 
-dart_list poisson_darts(oro_node *node, box area, double spacing)
+void add_poisson_darts(oro_node *node, uint64_t seed, box area, double spacing, int32_t rounds,
+                       dart_list *darts)
 {
-    throwing t = {.area = area, .cell = spacing / ORO_SQRT2};
+    throwing t = {seed, rounds, area, .cell = spacing / ORO_SQRT2, .found = darts};
     t.column = (int64_t)floor(area.west / t.cell);
     t.row = (int64_t)floor(area.north / t.cell);
     t.columns = (int64_t)floor(area.east / t.cell) - t.column + 1;
     t.rows = (int64_t)floor(area.south / t.cell) - t.row + 1;
     /* A cell is half a square of the spacing. Asking now refuses too many before any work. */
-    ARRAY_RESERVE(node, &t.found, (int64_t)(POISSON_DENSITY / 1.9 * (double)(t.columns * t.rows)));
+    ARRAY_RESERVE(node, darts,
+                  darts->count + (int64_t)(POISSON_DENSITY / 1.9 * (double)(t.columns * t.rows)));
     oro_parallel(node, squares_in(t.columns) * squares_in(t.rows), settle_square, &t);
-    return sort_by_hash(node, t.found);
 }

@@ -13,6 +13,8 @@ typedef struct {
     uint64_t hash;   /* random bits of its own */
     int32_t kind;    /* which of scatter's it is, once that is chosen */
     float direction; /* in degrees, if it faces a road */
+    int32_t tier;    /* which of scatter's spacings it was thrown for */
+    float stunting;  /* the share of its size that the cold has cost it */
 } dart;
 
 typedef ARRAY(dart) dart_list;
@@ -26,7 +28,11 @@ static inline bool area_holds(box area, double x, double y)
 /* Takes the list's memory, and gives another. */
 dart_list sort_by_hash(oro_node *node, dart_list darts);
 
-/* Points no closer than `spacing`, within `area`, by rising hash. */
-dart_list poisson_darts(oro_node *node, box area, double spacing);
+/* Rounds of darts that leave hardly a gap; and few, which are far quicker and leave some. */
+enum { FULL_ROUNDS = 16, LOOSE_ROUNDS = 4 };
+
+/* Adds points no closer than `spacing`, within `area`. */
+void add_poisson_darts(oro_node *node, uint64_t seed, box area, double spacing, int32_t rounds,
+                       dart_list *darts);
 
 #endif

@@ -61,7 +61,7 @@ static void add_dart(lining *l, const line_segment *road, double t, double right
         return;
     const uint64_t hash = place_hash(l->node->seed, place.x, place.y);
     const oro_point facing = right != 0 ? (oro_point){-right * out.x, -right * out.y, 0} : way;
-    ARRAY_PUSH(l->node, &l->darts, (dart){place.x, place.y, hash, 0, degrees_of(facing)});
+    ARRAY_PUSH(l->node, &l->darts, (dart){place.x, place.y, hash, .direction = degrees_of(facing)});
 }
 
 /* Meters along a line to its first station, and from each to the next. */

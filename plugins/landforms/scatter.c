@@ -15,6 +15,27 @@ static const oro_attr kind_attrs[] = {
                     .access = ORO_IN_BUILD,
                     .doc = "A mask of where it grows, which scales its share. A point stays with "
                            "the chance that the densest kind has there."),
+    ORO_TEXT(kind, biomes, NULL,
+             .doc =
+                 "The layers of the scatter's \"biomes\" in which it grows, separated by spaces. "
+                 "Their weight scales its density."),
+    ORO_DOUBLE(kind, spacing, NULL, .min = "0.001", .max = "1e9", .unit = "m", .slider = "1 50",
+               .doc = "Its own least distance, which kinds with the same one share. It keeps half "
+                      "of that from kinds with a wider one."),
+    ORO_TEXT(kind, under, NULL,
+             .doc = "Kinds of a wider spacing, separated by spaces, under whose crowns alone it "
+                    "grows."),
+    ORO_DOUBLE(kind, clumps, NULL, .min = "0.001", .max = "1e9", .unit = "m", .slider = "20 500",
+               .doc = "Gathers it in stands of about this size."),
+    ORO_DOUBLE(kind, glades, "0", .min = "0", .max = "1", .slider = "0 0.6",
+               .doc = "About what share of the ground it leaves open. All kinds leave the same "
+                      "places, so one with less lines the glades of one with more."),
+    ORO_CHILD_INPUT(kind, tree_line, ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+                    .unit = "m", .slider = "0 4000",
+                    .doc = "The height at which it ends. Toward that it thins out, and shrinks to "
+                           "0.4 of its size."),
+    ORO_DOUBLE(kind, tree_line_blend, "200", .min = "0.001", .unit = "m", .slider = "20 600",
+               .doc = "How far below the tree line that starts."),
 };
 
 static const oro_attr obstacle_attrs[] = {
@@ -34,6 +55,8 @@ static const oro_attr attrs[] = {
     ORO_INPUT("along", ORO_PATHS, .flags = ORO_OPTIONAL,
               .doc = "Lines these paths with points that face them, in place of filling the map. "
                      "Junctions and other paths stay clear."),
+    ORO_INPUT("biomes", ORO_LAYERS, .flags = ORO_OPTIONAL, .access = ORO_IN_BUILD,
+              .doc = "Weights, whose layers the kinds name in their own \"biomes\"."),
     ORO_OUTPUT("points", ORO_POINTS,
                .doc =
                    "The points in random order, each with a \"size\", a \"direction\" in degrees "
@@ -60,6 +83,8 @@ static const oro_attr attrs[] = {
                .doc = "Which sides an \"offset\" lines, as seen from the path's start."),
     ORO_DOUBLE(scatter, clearance, "0", .min = "0", .unit = "m", .slider = "0 100",
                .doc = "The room to leave around what is avoided, from a path's edge."),
+    ORO_DOUBLE(scatter, glade_size, "150", .min = "0.001", .max = "1e9", .unit = "m",
+               .slider = "30 600", .doc = "About the width of the largest of the kinds' glades."),
     ORO_CHILDREN(scatter, kind, kind, kind_attrs,
                  .doc = "A kind of thing to place, such as pine or rock. Each point gets one."),
     ORO_CHILDREN(scatter, obstacle, obstacle, obstacle_attrs, .doc = "Something more to avoid."),
@@ -112,6 +137,7 @@ static void scatter_prepare(void *self, oro_node *node)
     s->area = box_grown(box_of_rect(map, oro_grid_rect(map)),
                         map->margin ? (double)map->margin * map->spacing : s->overhang);
     node->in[PORT_ALONG]->reach = INFINITY;
+    plan_tiers(s, node);
     prepare_thinning(s, node);
     node->out[0]->extent = s->count == ORO_ABSENT ? ORO_EXTENT_AREA : ORO_EXTENT_FIXED;
     node->out[0]->largest = largest_size(s);
@@ -127,19 +153,25 @@ void check_point_count(const scatter *s, oro_node *node, double expected)
         oro_fail(node,
                  "a \"spacing\" of %g m gives about %.2g points at once, and the limit is %d; make "
                  "it larger, or ask for less of the world",
-                 s->spacing, expected, MOST_POINTS);
+                 s->tiers[s->tier_count - 1].spacing, expected, MOST_POINTS);
 }
 
-static dart_list spaced_darts(const scatter *s, oro_node *node)
+/* By rising hash. */
+static dart_list spaced_darts(scatter *s, oro_node *node)
 {
-    const double across = s->area.east - s->area.west, down = s->area.south - s->area.north;
-    if (across <= 0 || down <= 0)
+    const box area = s->count == ORO_ABSENT ? box_overlap(s->area, node->area) : s->area;
+    if (area.east <= area.west || area.south <= area.north)
         return sort_by_hash(node, (dart_list){0});
-    if (node->in[PORT_ALONG]->type)
-        return roadside_darts(s, node);
-    check_point_count(s, node,
-                      POISSON_DENSITY * (across / s->spacing + 1) * (down / s->spacing + 1));
-    return poisson_darts(node, s->area, s->spacing);
+    if (node->in[PORT_ALONG]->type) {
+        s->area = area;
+        dart_list darts = roadside_darts(s, node);
+        thin_out(s, node, &darts, 0);
+        return darts;
+    }
+    dart_list darts = throw_tiers(s, node, area);
+    thin_out(s, node, &darts, 0);
+    settle_tiers(s, node, area, &darts);
+    return sort_by_hash(node, darts);
 }
 
 /* Throws darts until enough have stayed. The batches grow, since each reads the whole density. */
@@ -157,7 +189,7 @@ static dart_list independent_darts(const scatter *s, oro_node *node)
             const uint64_t hash = oro_hash(node->seed, thrown);
             darts.items[darts.count++] =
                 (dart){oro_mix(s->area.west, s->area.east, draw(hash, DRAW_X)),
-                       oro_mix(s->area.north, s->area.south, draw(hash, DRAW_Y)), hash, 0, 0};
+                       oro_mix(s->area.north, s->area.south, draw(hash, DRAW_Y)), .hash = hash};
         }
         thin_out(s, node, &darts, first);
     }
@@ -194,7 +226,8 @@ static const oro_points *make_points(const scatter *s, oro_node *node, const dar
     for (int64_t i = 0; i < count; i++) {
         const uint64_t hash = darts->items[i].hash;
         ids[i] = place_id(node->seed, darts->items[i].x, darts->items[i].y);
-        sizes[i] = power_law(s, sizes_of(s, darts->items[i].kind), draw(hash, DRAW_SIZE));
+        sizes[i] = power_law(s, sizes_of(s, darts->items[i].kind), draw(hash, DRAW_SIZE)) *
+                   (1 - darts->items[i].stunting);
         directions[i] = node->in[PORT_ALONG]->type
                             ? darts->items[i].direction
                             : 360 * oro_unitf((uint32_t)oro_hash(hash, DRAW_DIRECTION));
@@ -227,11 +260,7 @@ static void scatter_build(void *self, oro_node *node)
     scatter *s = self;
     index_obstacles(s, node);
     const bool spaced = oro_given(s->spacing);
-    if (s->count == ORO_ABSENT)
-        s->area = box_overlap(s->area, node->area);
     dart_list darts = spaced ? spaced_darts(s, node) : independent_darts(s, node);
-    if (spaced)
-        thin_out(s, node, &darts, 0);
 
     if (s->count != ORO_ABSENT && darts.count >= s->count)
         darts.count = s->count;
@@ -248,7 +277,8 @@ const oro_node_type scatter_node =
     ORO_NODE(scatter, attrs, .name = "scatter", .flags = ORO_SEEDED | ORO_LOCAL,
              .prepare = scatter_prepare, .build = scatter_build,
              .doc = "Scatters points for trees, rocks or houses: evenly spaced, by count or along "
-                    "paths, with sizes from a power law and with kinds.",
+                    "paths, with sizes from a power law, and with kinds that grow by biome, in "
+                    "clumps and under one another.",
              .example = "<scatter id=\"impacts\" count=\"400\" sizes=\"0.5 10\"/>\n"
                         "<crater id=\"field\" at=\"impacts\" mode=\"replace\" wear=\"0.7\"/>\n"
                         "<preview in=\"field\" palette=\"moon\" file=\"example.png\"/>");

@@ -1,5 +1,13 @@
-/* Which of scatter's darts stay, and as what kind. */
+/* Which of scatter's darts stay. */
 #include "scatter.h"
+
+void drape_points(oro_node *node, int32_t port, int32_t level, oro_point *points, int64_t count)
+{
+    if (!node->in[port]->is_number)
+        oro_drape_level(node, port, level, points, count);
+    for (int64_t i = 0; node->in[port]->is_number && i < count; i++)
+        points[i].z = (float)node->in[port]->number;
+}
 
 oro_point *drape_darts(oro_node *node, int32_t port, int32_t level, const dart *darts,
                        int64_t count)
@@ -7,34 +15,8 @@ oro_point *drape_darts(oro_node *node, int32_t port, int32_t level, const dart *
     oro_point *points = oro_alloc(node, count, sizeof *points);
     for (int64_t i = 0; i < count; i++)
         points[i] = (oro_point){darts[i].x, darts[i].y, 0};
-    oro_drape_level(node, port, level, points, count);
+    drape_points(node, port, level, points, count);
     return points;
-}
-
-/* Each dart's kind, or -1 where no kind grows. In turn, each kind takes a dart over with the
- * chance that its weight has among those so far, so one map is read at a time. */
-static int32_t *choose_kinds(const scatter *s, oro_node *node, const dart *darts, int64_t count)
-{
-    const kind *kinds = s->kind.items;
-    int32_t *chosen = oro_alloc(node, count, sizeof *chosen);
-    double *weights = oro_alloc(node, count, sizeof *weights);
-    float *densest = oro_alloc(node, count, sizeof *densest);
-    for (int32_t k = 0; k < s->kind.count; k++) {
-        const oro_point *densities = drape_darts(node, kinds[k].density, 0, darts, count);
-        for (int64_t i = 0; i < count; i++) {
-            const double density = oro_clamp(densities[i].z, 0, 1);
-            weights[i] += kinds[k].share * density;
-            densest[i] = oro_maxf(densest[i], (float)density);
-            if (draw(oro_hash(darts[i].hash, DRAW_KIND), k) * weights[i] < kinds[k].share * density)
-                chosen[i] = k;
-        }
-        oro_release(node, densities);
-    }
-    for (int64_t i = 0; i < count; i++)
-        chosen[i] = draw(darts[i].hash, DRAW_KEEP_KIND) < densest[i] ? chosen[i] : -1;
-    oro_release(node, weights);
-    oro_release(node, densest);
-    return chosen;
 }
 
 /* Obstacle 0 is the input `avoid`, and the rest are children. */
@@ -85,24 +67,24 @@ void thin_out(const scatter *s, oro_node *node, dart_list *darts, int64_t first)
         return;
 
     count = darts->count - first;
-    const int32_t *kinds = choose_kinds(s, node, thrown, count);
+    choose_kinds(s, node, darts->items + first, count);
     darts->count = first;
     for (int64_t i = 0; i < count; i++)
-        if (kinds[i] >= 0) {
-            darts->items[darts->count] = thrown[i];
-            darts->items[darts->count++].kind = kinds[i];
-        }
-    oro_release(node, kinds);
+        if (thrown[i].kind >= 0)
+            darts->items[darts->count++] = thrown[i];
 }
 
 void prepare_thinning(const scatter *s, oro_node *node)
 {
     for (int32_t port = PORT_DENSITY; port < node->in_count; port++)
         node->in[port]->other_levels = FINEST_LEVEL;
+    if (has_tree_line(s, node))
+        node->in[PORT_GROUND]->other_levels = FINEST_LEVEL;
     for (int64_t k = 0; k <= s->obstacle.count; k++) {
         const obstacle item = obstacle_at(s, k);
         /* A sample more, so that the host cuts no path at the area's edge. */
-        linework_set_reach(node->in[item.in], item.clearance + node->finest.spacing);
+        linework_set_reach(node->in[item.in],
+                           item.clearance + s->tiers->margin + node->finest.spacing);
     }
 }
 
@@ -112,8 +94,8 @@ void index_obstacles(scatter *s, oro_node *node)
     for (int64_t k = 0; k <= s->obstacle.count; k++) {
         const obstacle item = obstacle_at(s, k);
         if (node->in[item.in]->type)
-            s->obstacles[k] =
-                (barrier){linework_near(node, item.in, LINEWORK_SPARES_INFIELDS, item.clearance),
-                          marks_of(node->in[item.in], "tunnel")};
+            s->obstacles[k] = (barrier){linework_near(node, item.in, LINEWORK_SPARES_INFIELDS,
+                                                      item.clearance + s->tiers->margin),
+                                        marks_of(node->in[item.in], "tunnel")};
     }
 }

@@ -8,16 +8,20 @@
 
 /* A kind of prop whose name holds one of `words` has this form. Meters, at a size of 1. */
 static const struct {
-    const char *words[9];
+    const char *words[10];
     float height, radius;
     uint32_t color;
 } forms[] = {
     [CONIFER] = {{"pine", "fir", "spruce", "conifer", "larch", "cedar"}, 15, 3.3f, 0x48663f},
-    [BROADLEAF] = {{"tree", "oak", "birch", "beech", "maple", "willow", "palm", "forest"},
+    [UMBRELLA] = {{"acacia"}, 7, 5, 0x66763f},
+    [PALM] = {{"palm"}, 12, 3.5f, 0x5c8440},
+    [BROADLEAF] = {{"tree", "oak", "birch", "beech", "maple", "willow", "kapok", "forest"},
                    12,
                    4.8f,
                    0x5f803f},
-    [BUSH] = {{"bush", "shrub", "scrub", "reed", "fern", "grass"}, 1.5f, 1.3f, 0x627d43},
+    [CACTUS] = {{"cactus", "saguaro"}, 4, 0.9f, 0x6d8355},
+    [TUFT] = {{"grass", "reed", "fern", "tussock"}, 0.7f, 0.6f, 0x7b8f4c},
+    [BUSH] = {{"bush", "shrub", "scrub", "heath"}, 1.5f, 1.3f, 0x627d43},
     [ROCK] = {{"rock", "stone", "boulder"}, 1, 1.1f, 0x928c83},
     [HOUSE] = {{"house", "hut", "barn", "cabin", "building"}, 7, 6, 0xd9cfba},
     [POST] = {{NULL}, 2.5f, 0.2f, 0xffffff}};

@@ -4,7 +4,7 @@
 
 #include "eye.h"
 
-enum { CONIFER, BROADLEAF, BUSH, ROCK, HOUSE, POST };
+enum { CONIFER, UMBRELLA, PALM, BROADLEAF, CACTUS, TUFT, BUSH, ROCK, HOUSE, POST };
 
 struct prop {
     oro_point foot;

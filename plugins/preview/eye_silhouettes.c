@@ -47,6 +47,32 @@ static facet foliage_at(const prop *p, float across, float up, float center)
                    p->albedo};
 }
 
+/* Fronds or blades that arch away from one place, at the height `center`, and taper. */
+static facet fronds_at(const prop *p, float across, float up, float center, float droop)
+{
+    const float rise = (up - center) / (1 - center) + droop * across * across;
+    const float reach = sqrtf(across * across + rise * rise) + 1e-6f;
+    const float blade = noise_at(p->seed, 5 * across / reach, 5 * rise / reach) +
+                        0.3f * noise_at(p->seed + 1, across * 30, rise * 30);
+    if (reach > 1 || rise < -0.35f * reach || blade < 0.5f * reach - 0.3f)
+        return trunk_at(across, up < center ? 0.055f : 1e-6f);
+    return (facet){true, 0.6f * across, 0.5f + blade, 0.5f + 0.6f * reach, p->albedo};
+}
+
+/* A ribbed column, with an arm on either side. */
+static facet cactus_at(const prop *p, float across, float up)
+{
+    const float side = fabsf(across), girth = 0.22f;
+    const float elbow = 0.3f + 0.25f * oro_unitf(across > 0 ? p->seed << 8 : p->seed << 16);
+    const bool is_arm = side > girth;
+    const float out = is_arm ? (side - 0.7f) / girth : side / girth;
+    const float top = (is_arm ? elbow + 0.3f : 1) - 0.04f * out * out;
+    const bool is_upright = fabsf(out) < 1 && up < top && (!is_arm || up > elbow);
+    const bool is_joint = side < 0.8f && fabsf(up - elbow) < 0.04f;
+    return (facet){is_upright || is_joint, is_upright ? 0.9f * (across > 0 ? out : -out) : 0, 0,
+                   0.85f + 0.15f * oro_cos_turnsf(3 * out), p->albedo};
+}
+
 /* The overlap of a few half planes, each of which leans its face its own way. */
 static facet rock_at(const prop *p, float across, float up)
 {
@@ -96,6 +122,14 @@ static facet facet_at(const prop *p, float across, float up)
         return conifer_at(p, across, up);
     case BROADLEAF:
         return foliage_at(p, across, up, 0.58f);
+    case UMBRELLA:
+        return foliage_at(p, across, up, 0.82f);
+    case PALM:
+        return fronds_at(p, across, up, 0.8f, 0.7f);
+    case CACTUS:
+        return cactus_at(p, across, up);
+    case TUFT:
+        return fronds_at(p, across, up, -0.1f, 0.2f);
     case BUSH:
         return foliage_at(p, across, up, 0.25f);
     case ROCK:

@@ -60,6 +60,9 @@ typedef struct {
 
 enum { TONES = 256, MOST_CLIFFS = 8, NO_CLIFF = -1 };
 
+/* Colors that are no layer's are shaded as soil of this gray would be. */
+#define NEUTRAL 0.625f
+
 /* How a layer is drawn. Scree has one of these for each kind of cliff that it can fall from. */
 typedef struct {
     int32_t channel, cliff;

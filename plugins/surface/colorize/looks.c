@@ -144,13 +144,12 @@ static void take_after(const look *cliff, look *scree)
                 scree->tones[i][k], oro_minf(SCREE_PALING * cliff->tones[i][k], 1), CLIFF_SHARE);
 }
 
-/* Colors that are no layer's are multiplied by twice the shades of gray soil. */
 static void make_neutral_look(colorize *c, oro_node *node)
 {
     stop stops[SHADES];
     c->looks = oro_alloc(node, c->look_count = 1, sizeof *c->looks);
     *c->looks = (look){.cliff = NO_CLIFF, .material = &materials[SOIL]};
-    stops_around((oro_color){0.5f, 0.5f, 0.5f, 1}, c->looks->material, stops);
+    stops_around((oro_color){NEUTRAL, NEUTRAL, NEUTRAL, 1}, c->looks->material, stops);
     tabulate(stops, SHADES, c->looks);
 }
 

@@ -17,11 +17,11 @@ enum {
 
 const material materials[MATERIALS] = {
     [SOIL] = {"",
-              {{0.7f, HUMUS, 0.3f},
-               {0.86f, HUMUS, 0.08f},
+              {{0.78f, HUMUS, 0.2f},
+               {0.89f, HUMUS, 0.06f},
                {1, 0, 0},
-               {1.07f, FRESH, 0.1f},
-               {1.12f, FRESH, 0.3f}},
+               {1.08f, FRESH, 0.1f},
+               {1.14f, FRESH, 0.3f}},
               .tone = {[TRAIT_DAMP] = -0.1f,
                        [TRAIT_STREAKS] = 0.09f,
                        [TRAIT_PATCHES] = 0.09f,

@@ -164,7 +164,7 @@ static void end_run(const run *r)
                 rows[k][i] = oro_clampf(parts[k][i], 0, 1);
         else
             for (int32_t i = 0; i < count; i++)
-                rows[k][i] = oro_clampf(2 * parts[k][i] * rows[k][i], 0, 1);
+                rows[k][i] = oro_clampf((1 / NEUTRAL) * parts[k][i] * rows[k][i], 0, 1);
 }
 
 void shade_ground(const colorize *c, const oro_block *block)

@@ -239,7 +239,7 @@ static void add_detail(const survey *s, const relief *r, patch mottle, float cro
             crowns[x] *= crown_gain;
             const float stand = patches[x] + 1.6f * mottles[x] + 0.3f * streaks[x] - 0.4f * wet;
             patches[x] = 0.4f * patches[x] + 1.3f * mottles[x] +
-                         0.55f * oro_clampf(3 * stand - 1.5f, -1, 1.6f);
+                         0.55f * oro_clampf(3 * stand - 1.5f, -0.8f, 1.8f);
             hue[x] = 0.35f * hue[x] +
                      0.6f * oro_clampf(3 * (hue[x] - 1.6f * mottles[x] + 0.3f * wet), -1, 1);
         }
