@@ -8,7 +8,7 @@
 
 enum { TEMPERATURE, RAIN, GROUND, FLOW };
 enum { DAMP /* doublings of the rain */, WARMTH /* °C */, SHIFTS };
-enum { LATTICES = 7, LATTICE_FACTOR = 3 };
+enum { LATTICES = 8, LATTICE_FACTOR = 3 };
 
 #define FIRST_CELL 8.0     /* meters */
 #define BANK_CELL 24.0     /* meters: about how far a stream waters the land beside it */

@@ -52,9 +52,11 @@ typedef struct {
     double cell;
 } request;
 
+/* 0 0 lies in the middle of a tile, so that a world that stays near it needs one on each lattice.
+ */
 static oro_rect rect_of_tile(oro_tile_id id)
 {
-    return (oro_rect){id.x * TILE, id.y * TILE, TILE, TILE};
+    return (oro_rect){id.x * TILE - TILE / 2, id.y * TILE - TILE / 2, TILE, TILE};
 }
 
 static oro_bytes make_tile(oro_node *node, const void *context, oro_tile_id id)
@@ -72,7 +74,7 @@ static oro_bytes make_tile(oro_node *node, const void *context, oro_tile_id id)
 
 static int64_t tile_of(int64_t sample)
 {
-    return (sample - (sample < 0 ? TILE - 1 : 0)) / TILE;
+    return (sample + (sample < 0 ? 1 - TILE / 2 : TILE / 2)) / TILE;
 }
 
 static oro_rect overlap(oro_rect a, oro_rect b)

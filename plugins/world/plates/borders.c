@@ -94,7 +94,7 @@ static bool find_border(const plate *around, const plate *other, border *side)
                      .south = (float)(-way * across.x),
                      .length = (float)((high - low) * distance),
                      .closing = (float)(speed_along(own, across) - speed_along(other, across)),
-                     .breadth = (float)(0.7 + 0.6 * oro_unit(own->hash ^ other->hash))};
+                     .breadth = (float)(0.8 + 0.7 * oro_unit(own->hash ^ other->hash))};
     return true;
 }
 

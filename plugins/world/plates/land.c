@@ -1,13 +1,12 @@
-/* Continents are thick crust, which is noise. Each border of the plates adds its cross-section to
- * that: a range, a trench and an arc, or a rift, by how the plates move and how thick the crust is.
+/* Each border of the plates adds its cross-section to the crust:
+ * a range, a trench and an arc, or a rift, by how the plates move and how thick the crust is.
  * The plates of an earlier age leave worn ranges. */
 #include "world/plates/plates.h"
 
 #define SMOOTH_CELL (1.0 / 32)
 #define MASSIF_CELL (1.0 / 16)
-#define CRUST_DEVIATION 0.27f
 #define BLUR 1.2f    /* cells of the lattice by which cross-sections are widened */
-#define REACH 0.42f  /* of the widest cross-section, to either side */
+#define REACH 0.48f  /* of the widest cross-section, to either side */
 #define WIDEST 1.5f  /* the most by which vigor stretches that */
 #define RAGGED 0.03f /* the most by which massifs shift it */
 #define TAPER 0.16f  /* how far past its ends a border's forms reach */
@@ -65,7 +64,7 @@ ORO_INLINE float ramp(float from, float to, float x)
 ORO_INLINE float height_of_crust(float crust)
 {
     const float plains = oro_minf(crust, 1.5f) * (0.17f + 0.1f * oro_clampf(crust, 0, 1));
-    return plains - 0.8f * ramp(-0.035f, -0.26f, crust);
+    return plains + 0.014f * ramp(-0.01f, 0.06f, crust) - 0.8f * ramp(-0.035f, -0.26f, crust);
 }
 
 /* The cross-sections of one border. */
@@ -78,14 +77,14 @@ typedef struct {
 
 static section section_of(const sheet *s, const border *side)
 {
-    const float push = ramp(0.05f, 0.9f, side->closing), pull = ramp(-0.3f, -1.1f, side->closing);
+    const float push = ramp(0, 0.75f, side->closing), pull = ramp(-0.3f, -1.1f, side->closing);
     const float wide = side->breadth;
     return (section){*side,
                      .crest = band_of(s, 0.05f * wide, 0.06f * wide, 0.42f * push),
                      .flank = band_of(s, 0.09f * wide, 0.12f * wide, 0.28f * push),
                      .plateau = band_of(s, 0.14f * wide, 0.18f * wide, 0.2f * push),
                      .trench = band_of(s, -0.06f, 0.06f, push),
-                     .arc = band_of(s, 0.06f * wide, 0.06f, sqrtf(push)),
+                     .arc = band_of(s, 0.06f * wide, 0.085f, ramp(0, 0.5f, push)),
                      .rider = band_of(s, 0.14f, 0.22f, 0.16f * push),
                      .sinker = band_of(s, -0.14f, 0.18f, 0.12f * push),
                      .graben = band_of(s, 0, 0.05f * wide, pull),
@@ -96,7 +95,7 @@ static section section_of(const sheet *s, const border *side)
 
 /* Where the samples of a run lie, as a border sees them. */
 typedef struct {
-    float across[RUN], share[RUN];
+    float along[RUN], across[RUN], share[RUN];
 } bearings;
 
 static void take_bearings(const border *side, const run *r, bearings *restrict b)
@@ -106,14 +105,16 @@ static void take_bearings(const border *side, const run *r, bearings *restrict b
         const float along = x * side->east + y * side->south;
         const float across = y * side->east - x * side->south + bow_at(side, along);
         b->across[i] = (across + RAGGED * oro_clampf(r->massifs[i], -1, 1)) / r->vigor[i];
+        b->along[i] = along;
         b->share[i] = ramp(-TAPER, TAPER, along) - ramp(-TAPER, TAPER, along - side->length);
     }
 }
 
-/* Ridges along a range, from -1 to 1, which the massifs' noise bends and forks. */
-ORO_INLINE float fold_at(const section *cut, float across, float massifs)
+/* A wave from -1 to 1, which the massifs' noise bends and forks: the ridges across a range, or the
+ * volcanoes along an arc. */
+ORO_INLINE float fold_at(const section *cut, float place, float massifs)
 {
-    const float turns = across * FOLDS / cut->side.breadth + 0.5f * massifs;
+    const float turns = place * FOLDS / cut->side.breadth + 0.5f * massifs;
     return cut->folding * (2 * ramp(0, 0.5f, fabsf(turns - oro_roundf(turns))) - 1);
 }
 
@@ -125,8 +126,10 @@ static void collide(const section *cut, const bearings *b, run *restrict r)
         const float range = share * ashore *
                             (band_at(cut->crest, across) + band_at(cut->flank, across) +
                              band_at(cut->plateau, across));
-        const float islands = band_at(cut->arc, across) *
-                              (0.1f - height_of_crust(r->crust[i]) + 0.35f * r->massifs[i]);
+        const float volcanoes =
+            0.12f * fold_at(cut, 0.7f * b->along[i], r->massifs[i]) + 0.5f * r->massifs[i];
+        const float islands =
+            band_at(cut->arc, across) * (0.04f - height_of_crust(r->crust[i]) + volcanoes);
         r->young[i] += range;
         r->folds[i] += range * fold_at(cut, across, r->massifs[i]);
         r->lift[i] += share * ((1 - ashore) * islands -
@@ -211,11 +214,9 @@ static box lay_runs(oro_node *node, double cell, float land, patch lattice, cons
                 south = smooth_noise(node, cell, warp_noise(node, SEED_SOUTH, cell), lattice);
     const patch vigor = smooth_noise(
         node, cell, (fbm){oro_hash(node->seed, SEED_VIGOR), 0.45 * cell, 2, 0.6f}, lattice);
-    const patch crust = pyramid_noise(node, oro_hash(node->seed, SEED_CRUST), cell, 0.56f, lattice);
+    const patch crust = find_crust(node, cell, land, lattice);
     const patch massifs =
         pyramid_noise(node, oro_hash(node->seed, SEED_MASSIFS), MASSIF_CELL * cell, 0.62f, lattice);
-    /* The logistic curve is close enough to the noise's own distribution. */
-    const float thickness = CRUST_DEVIATION / 1.7f * oro_logf((land + 1e-4f) / (1.0001f - land));
     box covered = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     for (int32_t y = 0; y < s->rows; y++)
         for (int32_t x = 0; x < s->columns * RUN; x += RUN) {
@@ -225,7 +226,7 @@ static box lay_runs(oro_node *node, double cell, float land, patch lattice, cons
             for (int32_t i = 0; i < RUN; i++) {
                 r->x[i] = (first + i) * s->cell + WARP * patch_row(&east, y)[x + i];
                 r->y[i] = row * s->cell + WARP * patch_row(&south, y)[x + i];
-                r->crust[i] = patch_row(&crust, y)[x + i] + thickness;
+                r->crust[i] = patch_row(&crust, y)[x + i];
                 r->vigor[i] = oro_clampf(1 + 0.8f * patch_row(&vigor, y)[x + i], 0.55f, WIDEST);
                 r->massifs[i] = patch_row(&massifs, y)[x + i];
             }

@@ -25,7 +25,7 @@ static const oro_attr attrs[] = {
                       "is up to 2 where they collide, and down to -2 where they part."),
     ORO_DOUBLE(plates, cell, "500000", .min = "100", .max = "1e9", .unit = "m",
                .slider = "10000 3000000",
-               .doc = "The width of a plate. A continent is about three times that, and a range a "
+               .doc = "The width of a plate. A continent is two or three times that, and a range a "
                       "quarter."),
     ORO_FLOAT(plates, relief, NULL, .min = "0", .max = "1e6", .unit = "m", .slider = "200 8000",
               .doc = "About the height of the highest ranges, and the depth of the ocean. By "
@@ -49,7 +49,7 @@ static void prepare(void *self, oro_node *node)
 /* ---- Where 0 0 lies ---- */
 
 typedef struct {
-    float land, highest;
+    float land, mountains; /* shares */
 } neighborhood;
 
 /* Of 9 by 9 samples that are `step` apart. */
@@ -60,7 +60,7 @@ static neighborhood look_around(const float *z, int64_t stride, int64_t step)
     for (int64_t y = -REACH; y <= REACH; y++)
         for (int64_t x = -REACH; x <= REACH; x++) {
             seen.land += z[(y * stride + x) * step] > 0 ? 1.0f / COUNT : 0;
-            seen.highest = oro_maxf(seen.highest, z[(y * stride + x) * step]);
+            seen.mountains += z[(y * stride + x) * step] > 0.45f ? 1.0f / COUNT : 0;
         }
     return seen;
 }
@@ -84,7 +84,7 @@ static oro_bytes choose_home(oro_node *node, const void *context, oro_tile_id id
             const neighborhood near = look_around(z, height.view.stride, 1),
                                far = look_around(z, height.view.stride, RIM / 4);
             misfit += 4 * fabsf(far.land - 0.6f) + 2 * fabsf(near.land - 0.8f) +
-                      oro_maxf(0.8f - near.highest, 0);
+                      5 * oro_maxf(0.25f - near.mountains, 0);
             if (misfit < least) {
                 least = misfit;
                 *home = (oro_point){patch_x(&lattice, x), patch_y(&lattice, y), 0};

@@ -12,6 +12,7 @@ enum {
     SEED_OLD,
     SEED_EAST,
     SEED_SOUTH,
+    SEED_CONTINENTS,
     SEED_CRUST,
     SEED_VIGOR,
     SEED_MASSIFS,
@@ -63,8 +64,9 @@ typedef struct {
     patch hardness;
 } landmass;
 
-/* `land` is the share that is to be above the sea. The lattice's cell is in meters, and is `cell`
- * times a power of two. */
+/* In both, `land` is the share that is to be above the sea. The lattice's cell is in meters, and is
+ * `cell` times a power of two. The crust is above 0 under land, and below -0.26 under the abyss. */
+patch find_crust(oro_node *node, double cell, float land, patch lattice);
 landmass raise_land(oro_node *node, double cell, float land, patch lattice);
 
 #endif
