@@ -74,6 +74,15 @@ patch patch_filled(oro_node *node, patch model, float value)
     return p;
 }
 
+bool patch_differs(patch p, float value)
+{
+    int32_t differs = 0;
+    for (int32_t y = 0; y < p.rect.height && !differs; y++)
+        for (int32_t x = 0; x < p.rect.width; x++)
+            differs |= patch_row(&p, y)[x] != value;
+    return differs;
+}
+
 patch patch_covering(patch lattice, patch target)
 {
     const double cell = lattice.cell, reach = 2 * oro_max(cell, target.cell);

@@ -99,6 +99,9 @@ patch patch_like(oro_node *node, patch model);
 /* The same, all set to one value. */
 patch patch_filled(oro_node *node, patch model, float value);
 
+/* Whether any sample is not `value`. */
+bool patch_differs(patch p, float value);
+
 /* The rectangle of a lattice that patch_filter needs to fill `target`. */
 patch patch_covering(patch lattice, patch target);
 

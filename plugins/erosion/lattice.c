@@ -107,15 +107,6 @@ patch read_ground(oro_node *node, int32_t input, const lattice *on, oro_rect rec
                       rect);
 }
 
-bool differs_from(patch p, float value)
-{
-    int32_t differs = 0;
-    for (int32_t y = 0; y < p.rect.height && !differs; y++)
-        for (int32_t x = 0; x < p.rect.width; x++)
-            differs |= patch_row(&p, y)[x] != value;
-    return differs;
-}
-
 patch patch_blur(oro_node *node, patch from, double meters, patch model)
 {
     return patch_filter(node, patch_filter(node, from, patch_around(model, meters, 0)), model);

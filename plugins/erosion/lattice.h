@@ -53,9 +53,6 @@ patch read_lattice(oro_node *node, int32_t input, const lattice *on, oro_rect re
 /* The same for ground, which goes on at its own slope. The rectangle must touch the map. */
 patch read_ground(oro_node *node, int32_t input, const lattice *on, oro_rect rect);
 
-/* Whether any sample is not `value`. */
-bool differs_from(patch p, float value);
-
 /* Blurs `from` onto `model`, with a deviation of about 0.8 `meters`. It needs of `from` what
  * covers patch_around(model, meters, 0). */
 patch patch_blur(oro_node *node, patch from, double meters, patch model);

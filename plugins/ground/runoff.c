@@ -8,7 +8,8 @@
 /* One row's parcels. Each is placed from its own start, so that its bits are those of any block.
  * Those past `count` only fill the last vector. */
 typedef struct {
-    int32_t count, first; /* they start in every other column, from `first` on */
+    int32_t count;
+    float *column; /* where it starts */
     float *x, *y, *east, *south, *load;
     float *across, *down; /* where it is in its cell */
     int32_t *cell;
@@ -24,8 +25,8 @@ typedef struct {
 static parcels make_parcels(oro_node *node, int32_t count)
 {
     parcels p = {.cell = oro_scratch(node, count, sizeof *p.cell)};
-    float **rows[] = {&p.x,      &p.y,    &p.east,      &p.south,     &p.load,
-                      &p.across, &p.down, &p.pull_east, &p.pull_south};
+    float **rows[] = {&p.column, &p.x,      &p.y,    &p.east,      &p.south,
+                      &p.load,   &p.across, &p.down, &p.pull_east, &p.pull_south};
     for (size_t i = 0; i < ORO_COUNT(rows); i++)
         *rows[i] =
             memset(oro_scratch(node, count, sizeof(float)), 0, (size_t)count * sizeof(float));
@@ -48,23 +49,25 @@ static hillside make_hillside(oro_node *node, patch ground)
     return side;
 }
 
-/* They start in the black cells of a chessboard, each with the supply of two. */
+/* They start in the black cells of a chessboard, each with the supply of two, if there is any. */
 static void release_parcels(parcels *all, uint32_t key, const patch *supply, int32_t row)
 {
     const uint32_t west = (uint32_t)supply->rect.x, north = (uint32_t)(supply->rect.y + row);
-    all->first = (int32_t)((west + north) & 1);
-    all->count = (supply->rect.width + 1 - all->first) / 2;
-    const parcels p = *all;
+    parcels p = *all;
+    p.count = 0;
+    for (int32_t x = (int32_t)((west + north) & 1); x < supply->rect.width; x += 2) {
+        p.column[p.count] = (float)x;
+        p.load[p.count] = supply->view.data ? 2 * patch_row(supply, row)[x] : 2;
+        p.count += p.load[p.count] > 0;
+    }
+    all->count = p.count;
     INDEPENDENT
     for (int32_t i = 0; i < whole_vectors(p.count); i++) {
-        const uint32_t bits = oro_hash32(key, west + (uint32_t)(p.first + 2 * i), north);
+        const uint32_t bits = oro_hash32(key, west + (uint32_t)(int32_t)p.column[i], north);
         p.x[i] = 0.25f + oro_unitf(bits) / 2;
         p.y[i] = 0.25f + oro_unitf(bits << 16) / 2;
         p.east[i] = p.south[i] = 0;
-        p.load[i] = 2;
     }
-    for (int32_t i = 0; supply->view.data && i < p.count; i++)
-        p.load[i] *= patch_row(supply, row)[p.first + 2 * i];
 }
 
 /* One that has left the hillside is held at its rim, too far out to reach the result again. */
@@ -73,8 +76,7 @@ static void locate_parcels(parcels p, hillside side, int32_t row)
     INDEPENDENT
     for (int32_t i = 0; i < whole_vectors(p.count); i++) {
         const float left = oro_floorf(p.x[i]), top = oro_floorf(p.y[i]);
-        const float column =
-            oro_clampf((float)(p.first + 2 * i) + left, 0, (float)(side.width - 2));
+        const float column = oro_clampf(p.column[i] + left, 0, (float)(side.width - 2));
         const float line = oro_clampf((float)row + top, 0, (float)(side.height - 2));
         p.across[i] = p.x[i] - left;
         p.down[i] = p.y[i] - top;

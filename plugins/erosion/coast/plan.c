@@ -146,8 +146,8 @@ bool plan_shore(oro_node *node, const coast *c, patch model, shore *plan)
     const lattice on = lattice_of(node, c->level);
     patch planes[PLANES];
     gather_tiles(node, c, &plan_tiles, &on, lattice_covering(&on, model), planes);
-    if (!differs_from(planes[INLAND], shore_reach(c)) ||
-        !differs_from(planes[INLAND], -shore_reach(c)))
+    if (!patch_differs(planes[INLAND], shore_reach(c)) ||
+        !patch_differs(planes[INLAND], -shore_reach(c)))
         return false;
 
     const double drift = nearshore_of(on.all);

@@ -54,6 +54,10 @@ typedef struct {
 
 static const tiling trunk_tiles;
 
+/* By drainage's directions. */
+static const int32_t eastward[] = {1, -1, 0, 0, 1, -1, -1, 1, 0},
+                     southward[] = {0, 0, 1, -1, 1, -1, 1, -1, 0};
+
 static bool is_within(oro_rect rect, int64_t x, int64_t y)
 {
     return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
@@ -91,8 +95,6 @@ static void pass_on(const massif *m, int64_t cell, int32_t plane, float amount)
 /* Puts what crosses into `inner` on the trunk level on the valley's floor there. */
 static void take_in_trunks(oro_node *node, const glacier *g, const lattice *on, massif *m)
 {
-    static const int32_t east[] = {1, -1, 0, 0, 1, -1, -1, 1, 0},
-                         south[] = {0, 0, 1, -1, 1, -1, 1, -1, 0};
     const lattice coarse = lattice_of(node, g->trunk_level);
     const int32_t step = 1 << (g->trunk_level - on->level);
     const oro_rect rect = on_map(&coarse, lattice_covering(&coarse, m->ground));
@@ -101,8 +103,8 @@ static void take_in_trunks(oro_node *node, const glacier *g, const lattice *on, 
     for (int32_t y = 0; y < rect.height; y++)
         for (int32_t x = 0; x < rect.width; x++) {
             const int32_t way = (int32_t)patch_row(&trunks[DIRECTION], y)[x];
-            const int64_t column = (rect.x + x + east[way]) * step,
-                          row = (rect.y + y + south[way]) * step;
+            const int64_t column = (rect.x + x + eastward[way]) * step,
+                          row = (rect.y + y + southward[way]) * step;
             if (is_within(m->inner, (rect.x + x) * step, (rect.y + y) * step) ||
                 !is_within(m->inner, column, row))
                 continue;
@@ -270,6 +272,8 @@ static oro_bytes list_sections(oro_node *node, const void *context, oro_tile_id 
                          : section_at(g, &m, kind, cell, patch_row(&surroundings, y)[x]);
                 s->column = x;
                 s->row = y;
+                const int32_t way = (int32_t)m.planes[DIRECTION].view.data[cell];
+                s->step = (uint32_t)(eastward[way] ? rect.x + x : rect.y + y);
             }
     return (oro_bytes){found, sizeof *found + (size_t)count * sizeof(section)};
 }

@@ -133,8 +133,9 @@ static void mark_snowfields(const oro_block *block, patch snow_line)
 
 static bool has_had_ice(const patch *traces)
 {
-    return differs_from(traces[TRACE_CUT], 0) || differs_from(traces[TRACE_MARGIN], -FAR_OUTSIDE) ||
-           differs_from(traces[TRACE_LAST_MARGIN], -FAR_OUTSIDE);
+    return patch_differs(traces[TRACE_CUT], 0) ||
+           patch_differs(traces[TRACE_MARGIN], -FAR_OUTSIDE) ||
+           patch_differs(traces[TRACE_LAST_MARGIN], -FAR_OUTSIDE);
 }
 
 /* On the level of troughs itself nothing is smoothed. */

@@ -19,6 +19,7 @@ enum { TRUNK_TILES, SECTION_TILES, TRACE_TILES };
 /* A cross section at one cell of a center line. Of a stream only the place counts. */
 typedef struct {
     int32_t column, row; /* in its tile */
+    uint32_t step;       /* its column or its row, whichever changes along the line */
     float floor;         /* the trough's */
     float radius;        /* of the trough's curvature at its floor */
     float half_width;    /* of the ice */

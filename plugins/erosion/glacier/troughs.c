@@ -6,7 +6,7 @@
 
 #include <orograph/kit/stop.h>
 
-enum { TILE_SIDE = 128 };
+enum { TILE_SIDE = 128, CELLS_TO_SPARE_A_DISK = 4 /* of its radius */ };
 
 /* In radii from the center line. Between the two the cut fades out, which leaves a shoulder. */
 #define WALL_TOP 1.1f
@@ -28,6 +28,7 @@ typedef struct {
 /* Raises a canvas to what each section of a kind of line gives. */
 typedef struct {
     line_kind kind;
+    int32_t sparsest; /* of so many wide disks in a row, one is enough */
     float (*reach)(section s);
     void (*paint)(section s, stroke along);
     patch canvas;
@@ -103,7 +104,8 @@ static void paint_disk(const layer *on, patch ground, section s, int64_t column,
     const oro_rect rect = on->canvas.rect;
     const float cell = (float)on->canvas.cell, reach = on->reach(s) / cell;
     const int64_t cells = (int64_t)reach;
-    if (reach < 0 || column + cells < 0 || column - cells >= rect.width)
+    const uint32_t every = (uint32_t)oro_clampi(cells / CELLS_TO_SPARE_A_DISK, 1, on->sparsest);
+    if (reach < 0 || s.step % every || column + cells < 0 || column - cells >= rect.width)
         return;
     const int64_t end = oro_clampi(row + cells + 1, 0, rect.height);
     for (int64_t y = oro_clampi(row - cells, 0, rect.height); y < end; y++) {
@@ -179,12 +181,12 @@ static void trace_ice(oro_node *node, const void *self, const lattice *on, oro_r
     const patch ground =
         read_ground(node, GLACIER_GROUND, on, lattice_covering(on, patch_around(tile, blur, 0)));
     const layer layers[LAYERS] = {
-        {GREATEST, trough_reach, paint_trough, patch_filled(node, rimmed, 0)},
-        {GREATEST, margin_reach, paint_margin, patch_filled(node, ground, -FAR_OUTSIDE)},
-        {LAST_HALT, margin_reach, paint_margin, patch_filled(node, ground, -FAR_OUTSIDE)},
-        {GREATEST, snout_reach, paint_snout, patch_filled(node, tile, 0)},
-        {LAST_HALT, snout_reach, paint_snout, patch_filled(node, tile, 0)},
-        {STREAMS, breach_reach, paint_breach, patch_filled(node, tile, 0)},
+        {GREATEST, 2, trough_reach, paint_trough, patch_filled(node, rimmed, 0)},
+        {GREATEST, 4, margin_reach, paint_margin, patch_filled(node, ground, -FAR_OUTSIDE)},
+        {LAST_HALT, 4, margin_reach, paint_margin, patch_filled(node, ground, -FAR_OUTSIDE)},
+        {GREATEST, 2, snout_reach, paint_snout, patch_filled(node, tile, 0)},
+        {LAST_HALT, 2, snout_reach, paint_snout, patch_filled(node, tile, 0)},
+        {STREAMS, 1, breach_reach, paint_breach, patch_filled(node, tile, 0)},
     };
     paint_layers(node, self, on, ground, layers);
     drop_rubble(layers, patch_part(ground, rect), read_snow_line(node, self, on, rect));

@@ -226,7 +226,7 @@ static bool gather_above(oro_node *node, const thermal *t, int32_t level, patch 
     gather_scree(node, t, &on, lattice_covering(&on, model), above);
     extend_flux(node, &on, above[SCREE_EAST], ACROSS);
     extend_flux(node, &on, above[SCREE_SOUTH], DOWN);
-    return differs_from(above[SCREE_EAST], 0) || differs_from(above[SCREE_SOUTH], 0);
+    return patch_differs(above[SCREE_EAST], 0) || patch_differs(above[SCREE_SOUTH], 0);
 }
 
 void settle_scree(oro_node *node, const thermal *t, const lattice *on, patch ground, patch hardness,

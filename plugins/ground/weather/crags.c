@@ -147,8 +147,8 @@ static void add_blocks(block_size size, rock_row r, float *restrict relief)
 
 static patch smooth_noise(oro_node *node, const weather *w, int32_t stream, patch model)
 {
-    const fbm noise = {oro_hash(node->seed, stream), 16 * w->unit, 4, 0.55f};
-    return patch_filter(node, patch_noise(node, noise, patch_around(model, w->cell, 0)), model);
+    const fbm noise = {oro_hash(node->seed, stream), 16 * w->unit, 3, 0.7f};
+    return patch_filter(node, sparse_noise(node, w, noise, 2, model), model);
 }
 
 /* The end of the vectors, from `first` on, that each have some rock near the surface. */

@@ -11,10 +11,16 @@ ORO_INLINE float baring_slope(float soil)
     return 0.2f + soil / sqrtf(1.01f - soil);
 }
 
+patch sparse_noise(oro_node *node, const weather *w, fbm noise, double units, patch model)
+{
+    return patch_noise(node, noise, patch_around(model, oro_max(units * w->unit, 2 * w->cell), 0));
+}
+
 static patch expose_rock(oro_node *node, const weather *w, const hillsides *sides)
 {
-    const fbm outcrops = {oro_hash(node->seed, SEED_OUTCROPS), 36 * w->unit, 4, 0.75f};
-    const patch exposure = patch_noise(node, outcrops, sides->slope);
+    const fbm outcrops = {oro_hash(node->seed, SEED_OUTCROPS), 36 * w->unit, 4, 0.85f};
+    const patch exposure =
+        patch_filter(node, sparse_noise(node, w, outcrops, 2, sides->slope), sides->slope);
     const patch ground = patch_part(sides->ground, exposure.rect);
     const int64_t down = ground.view.stride;
     const float per_cell = (float)(1 / w->cell);
@@ -39,7 +45,7 @@ static patch expose_rock(oro_node *node, const weather *w, const hillsides *side
 
 static patch shed_debris(oro_node *node, const weather *w, const hillsides *sides, patch first)
 {
-    const patch debris = patch_like(node, first), supply = patch_like(node, sides->exposure);
+    const patch supply = patch_like(node, sides->exposure);
     for (int32_t y = 0; y < supply.rect.height; y++) {
         const float *exposure = patch_row(&sides->exposure, y),
                     *slope = patch_row(&sides->slope, y);
@@ -47,6 +53,7 @@ static patch shed_debris(oro_node *node, const weather *w, const hillsides *side
         for (int32_t x = 0; x < supply.rect.width; x++)
             row[x] = oro_smoothstepf(-0.05f, 0.25f, exposure[x]) * oro_minf(slope[x], 1);
     }
+    const patch debris = patch_like(node, first);
     run_off(node, sides->ground, supply, (int32_t)oro_max(run_length(0) * w->unit / w->cell, 1),
             debris);
     return debris;
@@ -55,8 +62,8 @@ static patch shed_debris(oro_node *node, const weather *w, const hillsides *side
 /* A factor about 1 that changes over some hundred meters: no one texture covers real ground. */
 static patch vary(oro_node *node, const weather *w, int32_t stream, float spread, patch model)
 {
-    const patch p =
-        patch_noise(node, (fbm){oro_hash(node->seed, stream), 56 * w->unit, 3, 0.7f}, model);
+    const fbm noise = {oro_hash(node->seed, stream), 56 * w->unit, 3, 0.75f};
+    const patch p = sparse_noise(node, w, noise, 4, model);
     for (int32_t y = 0; y < p.rect.height; y++) {
         float *row = patch_row(&p, y);
         for (int32_t x = 0; x < p.rect.width; x++)

@@ -19,8 +19,8 @@ static const level_model models[MOST_LEVELS] = {
     {.steps = 9, .steering = 0.8f, .onset = 1.7f, .half = 3, .depth = 0.65f},
 };
 
-#define DIP_CELLS 3.5    /* the wavelength of the chance dips */
-#define HALF_SLOPE 0.25f /* on which water cuts half as deep as on the steepest */
+#define DIP_DEPTH 0x1.8p-37f /* from hashes that were added up 64 times over, to about 0.3 */
+#define HALF_SLOPE 0.25f     /* on which water cuts half as deep as on the steepest */
 
 int32_t run_length(int32_t level)
 {
@@ -48,13 +48,38 @@ typedef struct {
     float strength;
 } cutting;
 
+/* Chance dips some cells wide: white noise, blurred by weights of 1, 3, 3 and 1 each way. */
+static patch make_dips(oro_node *node, uint32_t key, patch model)
+{
+    const int32_t width = model.rect.width;
+    const patch dips = patch_like(node, model);
+    const oro_view lines = oro_scratch_view(node, 1, (oro_rect){0, 0, width, 4});
+    float *restrict white = oro_scratch(node, width + 3, sizeof *white);
+    for (int32_t y = 0; y < model.rect.height + 3; y++) {
+        const uint32_t west = (uint32_t)model.rect.x, north = (uint32_t)(model.rect.y + y);
+        for (int32_t x = 0; x < width + 3; x++)
+            white[x] = (float)(int32_t)oro_hash32(key, west + (uint32_t)x, north);
+        float *restrict line = oro_view_row(&lines, 0, y % 4);
+        for (int32_t x = 0; x < width; x++)
+            line[x] = (white[x] + white[x + 3]) + 3 * (white[x + 1] + white[x + 2]);
+        if (y < 3)
+            continue;
+        const float *a = oro_view_row(&lines, 0, (y + 1) % 4),
+                    *b = oro_view_row(&lines, 0, (y + 2) % 4),
+                    *c = oro_view_row(&lines, 0, (y + 3) % 4);
+        float *restrict row = patch_row(&dips, y - 3);
+        for (int32_t x = 0; x < width; x++)
+            row[x] = DIP_DEPTH * ((a[x] + line[x]) + 3 * (b[x] + c[x]));
+    }
+    return dips;
+}
+
 /* The ground as the water finds it. */
 static patch steering_surface(const cutting *job, patch slope, patch before)
 {
     oro_node *node = job->node;
-    const fbm dips = {oro_hash(node->seed, SEED_STEERING + job->level), DIP_CELLS * slope.cell, 1,
-                      0};
-    const patch surface = patch_noise(node, dips, slope);
+    const patch surface =
+        make_dips(node, (uint32_t)oro_hash(node->seed, SEED_STEERING + job->level), slope);
     const patch ground = job->level == 0 ? patch_part(job->sides->ground, slope.rect)
                                          : patch_filter(node, job->ground, slope);
     const float height = models[job->level].steering * (float)slope.cell;
@@ -75,14 +100,13 @@ static void cut_tile(const cutting *job, patch cut, float kept)
     const level_model model = models[job->level];
     patch wide = cut;
     wide.rect = oro_rect_grown(cut.rect, model.steps + RUNOFF_RIM, model.steps + RUNOFF_RIM);
-    patch slope, before, dissection;
+    const patch dissection = patch_filter(node, job->sides->dissection, cut);
+    patch slope, before;
     if (job->level == 0) {
         slope = patch_part(job->sides->slope, wide.rect);
-        dissection = patch_part(job->sides->dissection, cut.rect);
         before = patch_filled(node, wide, 0);
     } else {
         slope = patch_filter(node, job->sides->slope, wide);
-        dissection = patch_filter(node, job->sides->dissection, cut);
         before = patch_filter(node, job->before, wide);
     }
     run_off(node, steering_surface(job, slope, before), (patch){0}, model.steps, cut);

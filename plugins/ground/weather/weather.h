@@ -38,9 +38,11 @@ typedef struct {
 /* The hillsides around a block, on the first level. */
 typedef struct {
     patch ground, slope;
-    patch soil;       /* the input */
-    patch exposure;   /* above 0 where rock comes through, in units of slope */
-    patch debris;     /* the share of the ground just above that sheds stones */
+    patch soil;     /* the input */
+    patch exposure; /* above 0 where rock comes through, in units of slope */
+    patch debris;   /* the share of the ground just above that sheds stones */
+
+    /* On a coarser lattice. */
     patch dissection; /* how deep water cuts here, about 1 */
     patch roughness;  /* how bumpy soil is here, about 1 */
 
@@ -56,6 +58,9 @@ void plan_levels(const weather *w, patch block, patch levels[MOST_LEVELS]);
 /* hillsides.c: all but what water has cut, on `first` at least. `soil` is the block's part of that
  * input. */
 hillsides survey_hillsides(oro_node *node, const weather *w, patch ground, patch soil, patch first);
+
+/* hillsides.c: noise that covers `model`, on a lattice of so many units, or of two cells. */
+patch sparse_noise(oro_node *node, const weather *w, fbm noise, double units, patch model);
 
 /* hollows.c: sets `hollows` and `rills`. */
 void cut_hollows(oro_node *node, const weather *w, patch ground, const patch levels[MOST_LEVELS],
