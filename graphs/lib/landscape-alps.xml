@@ -1,8 +1,9 @@
 <graph version="2" doc="High mountains that glaciers have carved: troughs, cirques and horns, with forest, pasture, scree and snow.">
-  <param name="relief" default="{min(450 + world.size / 8, 2600)}" min="1" unit="m"
+  <param name="relief" default="{if(world.endless, 2600, min(450 + world.size / 8, 2600))}" min="1" unit="m"
          doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="{world.sea_level + 200}" unit="m" doc="About the height of the lowest ground."/>
-  <param name="valleys" default="{min(1500 + world.size / 3, 10000)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <param name="valleys" default="{if(world.endless, 10000, min(1500 + world.size / 3, 10000))}" min="1" unit="m"
+         doc="About the distance between main valleys."/>
   <param name="snow_line" default="{base + 0.68 * relief}" unit="m" doc="Snow lasts above about here."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 

@@ -1,8 +1,9 @@
 <graph version="2" doc="A desert plateau of level beds: canyons, mesas and buttes, with cliffs over talus.">
-  <param name="relief" default="{min(250 + world.size / 20, 900)}" min="1" unit="m"
+  <param name="relief" default="{if(world.endless, 900, min(250 + world.size / 20, 900))}" min="1" unit="m"
          doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="{world.sea_level + 200}" unit="m" doc="About the height of the lowest ground."/>
-  <param name="valleys" default="{min(1500 + world.size / 3, 9000)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <param name="valleys" default="{if(world.endless, 9000, min(1500 + world.size / 3, 9000))}" min="1" unit="m"
+         doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" relief="1" basins="{valleys}" direction="240" dissection="1" seed="4"/>

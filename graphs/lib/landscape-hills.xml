@@ -1,8 +1,9 @@
 <graph version="2" doc="Rounded hills under deep soil, with hollows, old landslides, meadows and woods.">
-  <param name="relief" default="{min(180 + world.size / 30, 600)}" min="1" unit="m"
+  <param name="relief" default="{if(world.endless, 600, min(180 + world.size / 30, 600))}" min="1" unit="m"
          doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="{world.sea_level + 200}" unit="m" doc="About the height of the lowest ground."/>
-  <param name="valleys" default="{min(1200 + world.size / 4, 7500)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <param name="valleys" default="{if(world.endless, 7500, min(1200 + world.size / 4, 7500))}" min="1" unit="m"
+         doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.95 * relief}" base="{base + 0.05 * relief}" basins="{valleys}" direction="290"

@@ -1,8 +1,9 @@
 <graph version="2" doc="The foot of a dry range: fans spread from its canyons, and streams have cut terraces into them.">
-  <param name="relief" default="{min(300 + world.size / 12, 1400)}" min="1" unit="m"
+  <param name="relief" default="{if(world.endless, 1400, min(300 + world.size / 12, 1400))}" min="1" unit="m"
          doc="About how far the highest ground is above the lowest."/>
   <param name="base" default="{world.sea_level + 200}" unit="m" doc="About the height of the lowest ground."/>
-  <param name="valleys" default="{min(700 + world.size / 4, 5000)}" min="1" unit="m" doc="About the distance between main valleys."/>
+  <param name="valleys" default="{if(world.endless, 5000, min(700 + world.size / 4, 5000))}" min="1" unit="m"
+         doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" relief="1" direction="190" dissection="0.6" seed="6"/>

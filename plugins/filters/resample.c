@@ -17,7 +17,8 @@ static const oro_attr attrs[] = {
                     "Samples across the input's width, or \"W H\". Cells stay square, so that is "
                     "the largest such shape in the input's north-west."),
     ORO_DOUBLE(resample, spacing, NULL, .above = "0", .unit = "m",
-               .doc = "In place of samples: the distance between them."),
+               .doc = "In place of samples: the distance between them. In an endless world they "
+                      "lie on its multiples, so all chunks agree."),
 };
 
 /* How many samples come nearest to spanning a length. */
@@ -31,6 +32,14 @@ static int64_t samples_over(oro_node *node, double length, double spacing)
     return (int64_t)oro_max(count, 2);
 }
 
+/* So that all chunks have the same samples. Returns the meters that it went back. */
+static double start_on_lattice(double *origin, double spacing)
+{
+    const double given = *origin, rounding = 1e-6;
+    *origin = oro_floor(given / spacing + rounding) * spacing;
+    return given - *origin;
+}
+
 static void resample_prepare(void *self, oro_node *node)
 {
     const resample *r = self;
@@ -40,14 +49,17 @@ static void resample_prepare(void *self, oro_node *node)
         return;
 
     const oro_grid from = node->in[0]->source;
-    const double width = oro_grid_length(&from, from.width),
-                 height = oro_grid_length(&from, from.height);
-    if (r->spacing > oro_max(width, height))
+    double width = oro_grid_length(&from, from.width), height = oro_grid_length(&from, from.height);
+    if (r->spacing > oro_max(width, height) && !from.margin)
         oro_fail(node, "\"spacing\" is more than the input's whole size of %g m; lower it",
                  oro_max(width, height));
     oro_grid *to = &node->grid;
     *to = from;
     to->spacing = r->samples.count > 0 ? width / (r->samples.values[0] - 1) : r->spacing;
+    if (from.margin && oro_given(r->spacing)) {
+        width += start_on_lattice(&to->origin_x, r->spacing);
+        height += start_on_lattice(&to->origin_y, r->spacing);
+    }
     to->width = samples_over(node, width, to->spacing);
     if (r->samples.count > 1 && !from.margin && r->samples.values[1] - 1.5 > height / to->spacing)
         to->spacing = height / (r->samples.values[1] - 1);

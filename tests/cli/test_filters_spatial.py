@@ -156,7 +156,7 @@ def test_same_bits_where_a_wide_blur_is_streamed(project):
 
 
 @pytest.mark.parametrize("node, words", [('blur radius="1e6"', "8192 samples"), ('transform scale="0.01" x="0" y="0"', "100 x 100"),
-                                         ('resample spacing="1e6"', "whole size")])
+                                         ('resample spacing="1e6"', "1024 times as fine")])
 def test_endless_work_is_refused(project, node, words):
     assert words in project.error(each([node]), margin="auto")
 

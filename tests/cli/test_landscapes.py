@@ -30,10 +30,10 @@ def test_a_landscape_takes_on_the_shapes_that_it_is_given(project, name):
     assert land[54:75, 54:75].mean() > land[::128, ::128].mean() + 500
 
 
-def test_a_vast_world_is_eroded_on_a_grid_that_fits(project):
-    project.run('<use id="it" graph="uplift.xml" relief="700"/><stats in="it" file="s.json"/>', size=131072, samples="65537 4097")
-    stats = project.json("s.json")
-    assert stats["samples"] == [2049, 129] and (stats["min"], stats["max"]) == (0, 700)
+def test_a_coarse_grid_is_the_same_for_all_chunks(project):
+    nodes = '<perlin id="n" wavelength="90"/><resample id="coarse" in="n" spacing="37"/><resample id="it" in="coarse"/>'
+    west, east = (project.raster(nodes, size=256, origin=f"{x} -100", margin="auto") for x in (1000, 1256))
+    assert np.array_equal(west[:, -1], east[:, 0])
 
 
 @pytest.mark.parametrize("share", [0, 0.3, 0.7, 1])
