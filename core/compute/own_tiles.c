@@ -2,8 +2,11 @@
 
 #include "compute/activity.h"
 
-/* A cache that keeps nothing for later calls makes this much room, and for so many of a size. */
-enum { LEAST_ROOM = 48 << 20, FEWEST_TILES = 4 };
+#include <math.h>
+
+/* A cache that keeps nothing for later calls makes this much room, and for so many of a size.
+ * Writers go through a map in bands, so a wide one needs more. */
+enum { LEAST_ROOM = 48 << 20, FEWEST_TILES = 4, ROOM_A_COLUMN = 8 << 10 };
 
 /* An entry that tells other threads to wait, while one works a tile out. */
 typedef struct {
@@ -36,11 +39,13 @@ static oro_bytes bytes_of(const lru_entry *entry)
 }
 
 /* What it took to make the tile is given back, unless the cache has no room for it. */
-static oro_bytes keep(evaluation *run, digest key, oro_bytes made, lru_entry **pinned,
+static oro_bytes keep(const step *user, digest key, oro_bytes made, lru_entry **pinned,
                       uint64_t mark)
 {
+    evaluation *run = user->run;
     lru *cache = &run->runtime->cache;
-    lru_grow(cache, LEAST_ROOM + FEWEST_TILES * (double)made.size);
+    lru_grow(cache, fmax(LEAST_ROOM, ROOM_A_COLUMN * (double)user->node.grid.width) +
+                        FEWEST_TILES * (double)made.size);
     if (!(*pinned = new_spare_entry(run, key, made.size)))
         return made;
     if (made.size)
@@ -50,7 +55,7 @@ static oro_bytes keep(evaluation *run, digest key, oro_bytes made, lru_entry **p
     return bytes_of(*pinned);
 }
 
-oro_bytes own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context)
+oro_bytes try_own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context)
 {
     step *user = step_of(node);
     if (user->phase == PREPARING)
@@ -59,18 +64,29 @@ oro_bytes own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const v
     digest key = user->finest->key;
     DIGEST_ADD(&key, id);
     claim held = {&user->run->runtime->cache, NULL};
+    const uint64_t start = scratch_mark();
     lru_entry **pinned = scratch_pin(held.cache);
-    for (int32_t waits = 0; !(*pinned = lru_find(held.cache, key)) && !try_to_claim(&held, key);)
-        wait_briefly(waits += waits < INT32_MAX);
-    if (*pinned)
+    if ((*pinned = lru_find(held.cache, key)))
         return bytes_of(*pinned);
+    if (!try_to_claim(&held, key)) {
+        scratch_rewind(start);
+        return (oro_bytes){NULL, 0};
+    }
     oro_cleanup releasing = {give_up_claim, &held, NULL};
     defer(&releasing);
     /* The last holder of the claim may just have finished it. */
     const uint64_t mark = scratch_mark();
     const oro_bytes tile = (*pinned = lru_find(held.cache, key))
                                ? bytes_of(*pinned)
-                               : keep(user->run, key, make(node, context, id), pinned, mark);
+                               : keep(user, key, make(node, context, id), pinned, mark);
     undo(&releasing);
+    return tile.data ? tile : (oro_bytes){"", 0};
+}
+
+oro_bytes own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context)
+{
+    oro_bytes tile;
+    for (int32_t waits = 0; !(tile = try_own_tile(node, id, make, context)).data;)
+        wait_briefly(waits += waits < INT32_MAX);
     return tile;
 }

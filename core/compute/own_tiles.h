@@ -4,7 +4,8 @@
 
 #include <orograph/plugin.h>
 
-/* Has the contract of oro_tile. */
+/* These have the contracts of oro_tile and oro_try_tile. */
 oro_bytes own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context);
+oro_bytes try_own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, const void *context);
 
 #endif

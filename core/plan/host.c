@@ -266,4 +266,5 @@ const oro_host host_services = {
     .key_add_attributes = key_add_attributes,
     .key_add_input = key_add_input,
     .is_current = is_current,
+    .try_tile = try_own_tile,
 };

@@ -110,6 +110,8 @@ typedef struct oro_host {
     void (*key_add_input)(oro_node *node, oro_key *key, int32_t input, int32_t level,
                           const oro_rect *rect);
     int32_t (*is_current)(oro_node *node, const char *name, uint64_t inputs, const oro_box *area);
+    oro_bytes (*try_tile)(oro_node *node, oro_tile_id id, oro_tile_maker *make,
+                          const void *context);
 } oro_host;
 
 /* Reports an error and does not return; C++ destructors do not run. The host adds the file, line,
@@ -272,6 +274,14 @@ static inline oro_bytes oro_tile(oro_node *node, oro_tile_id id, oro_tile_maker 
                                  const void *context)
 {
     return node->host->tile(node, id, make, context);
+}
+
+/* The same, but where it would wait for another thread that is working the tile out, it gives NULL
+ * data. Threads that want the same tiles share the work by trying each before they wait for any. */
+static inline oro_bytes oro_try_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make,
+                                     const void *context)
+{
+    return node->host->try_tile(node, id, make, context);
 }
 
 /* From describe: adds bytes, among which there must be no padding and no pointer. */

@@ -73,7 +73,7 @@ ORO_INLINE float oro_smoothstepf(float from, float to, float x)
 
 /* ---- Rounding ---- */
 
-#if defined(__SSE4_1__) || defined(__aarch64__)
+#if defined(__SSE4_1__) || defined(__aarch64__) || defined(__wasm__)
 
 /* The nearest whole number; a tie goes to the even one. */
 ORO_INLINE double oro_round(double x)

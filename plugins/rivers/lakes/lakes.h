@@ -3,8 +3,7 @@
 #define RIVERS_LAKES_H
 
 #include "common/deciding.h"
-#include <orograph/kit/array.h>
-#include <orograph/kit/buckets.h>
+#include "common/sheet.h"
 
 enum { LAKES_GROUND, LAKES_AT };
 enum { LAKES_HEIGHT, LAKES_WATER, LAKES_DEPTH, LAKES_WET, LAKES_SURFACE };
@@ -30,19 +29,8 @@ typedef struct {
     buckets basin_index;
 } lakes;
 
-/* Columns `left` to `right` of one row, both included, that a lake covers. */
-typedef struct {
-    int64_t lake, row, left, right;
-    float level;
-} lake_run;
-
-typedef ARRAY(lake_run) lake_runs;
-
 /* How far from an area the points must be known, if they have up to this `size`. */
 double reach_of_basins(const lakes *l, double size);
-
-/* The samples of the node's area that lie within a box. A side is 0 if there are none. */
-oro_rect samples_wanted(const oro_node *node, box within);
 
 /* Each of these three adds the samples under water to `wet`, unless that is NULL. */
 void fill_pits(lakes *l, oro_node *node, lake_runs *wet);
@@ -52,8 +40,5 @@ void plan_basins(lakes *l, oro_node *node, lake_runs *wet);
 /* Lowers `bed` and raises `surface` to the water's level, where a basin lies. `bed` starts as the
  * ground, and `surface` as minus infinity. */
 void dig_basins(const lakes *l, const oro_block *block, oro_view bed, oro_view surface);
-
-/* A flat sheet over each lake. Uses up the runs. */
-const oro_mesh *lake_sheets(oro_node *node, lake_runs *wet);
 
 #endif

@@ -1,8 +1,8 @@
 /* A lake's water: every cell of the grid that has a wet corner, so its rim lies in the shore.
  * Each row of cells is a few long triangles, which meet those of the next row corner to corner. */
-#include "lakes.h"
+#include "sheet.h"
 
-#include "common/mesh_builder.h"
+#include "mesh_builder.h"
 
 #include <orograph/kit/grid.h>
 #include <stdlib.h>
