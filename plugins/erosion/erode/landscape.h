@@ -1,57 +1,93 @@
-/* The ground while `erode` works on it, at one level of detail. */
-#ifndef EROSION_LANDSCAPE_H
-#define EROSION_LANDSCAPE_H
+/* A tile with its pad, while it is being solved. Planes have a value for each cell, row after row,
+ * and lie in scratch memory. */
+#ifndef ERODE_LANDSCAPE_H
+#define ERODE_LANDSCAPE_H
 
-#include "erosion/field.h"
-#include <orograph/kit/drainage.h>
-#include <orograph/math.h>
+#include "erosion/erode/ladder.h"
+#include "erosion/erode/planes.h"
 
+/* What a cell is. Only land is worn, and water ends in all from HELD on. */
 enum {
-    CELLS_A_FEATURE = 8,    /* on the first level */
-    FIRST_WASHED_LEVEL = 3, /* from here on nothing is routed */
-    RIVER_CELLS = 32        /* the least that a river drains, on any level */
+    LAND,
+    NEW_LAKE, /* found on this level, and still looking for its outflow */
+    HELD,     /* a river of the level above */
+    RIM,
+    FLOODED /* by the sea, or a lake of the level above */
 };
 
-/* What stays the same from level to level. Heights and lengths are in meters. */
-typedef struct {
-    field ground;               /* the input */
-    field hardness, rain, keep; /* inputs; `at` is NULL where there is none */
-    float low, high;            /* the range of the input */
-    float sea_level;            /* below all ground if there is no sea */
-    float relief;   /* of the smoothed ground, from the sea or else from its lowest point */
-    float lowstand; /* how far under the sea rivers cut, before it rises to drown them */
-    float talus;    /* the steepest slope of average rock, as a tangent */
-    float pace;     /* the strength, up to 1: it scales all that is not the rivers' cutting */
-    float sediment, plains;
-    float drain;     /* how far closed basins are raised */
-    float outfall;   /* how far under the lowest ground a river may leave the map */
-    float hillslope; /* no ridges are made closer than this */
-    double feature_size;
-} setting;
+/* The noises of a level. */
+enum { BEND_EAST, BEND_SOUTH, PATCHES, COAST, LAKES };
 
 typedef struct {
     oro_node *node;
     const setting *setting;
-    int32_t level;    /* 0 is the coarsest */
-    float spacing;    /* meters */
-    float base_level; /* cells at or below it are outlets, and do not change */
-    uint64_t seed;    /* of this level */
-    field ground;     /* the input, on this level; on the last it is not a copy */
-    field rock;
-    field start;       /* the rock as the level began, whose large shapes it keeps */
-    field rain;        /* as in setting */
-    field erodibility; /* 1 for average rock, 0 for the hardest */
-    field freedom;     /* the share of any lift that a cell takes; `at` is NULL if all take all */
-    field leeway;      /* how far each cell may leave the input, if `keep` is given */
-    field water;       /* cells drained, each counted by its rain */
-    field spare;       /* for any step's own use */
+    patch frame;
+    int32_t width, height, cells, level, pad;
+    float spacing;  /* meters */
+    float share;    /* as in lattice */
+    float strength; /* on this level */
+    float pace;     /* the strength, up to 1: it scales all that is not the rivers' cutting */
+    uint64_t seed;  /* of this level */
+    uint8_t *role;
+    float *ground;      /* the input */
+    float *rock;        /* but under water, the water's level */
+    float *floor;       /* the top of the sediment, which may lie under the rock; or NULL */
+    float *start;       /* the rock as the level began, whose large shapes it keeps */
+    float *base;        /* the level of the water on a cell or beside it, and elsewhere the sea's */
+    float *bottom;      /* of the lakes; NULL until there is one */
+    float *rain;        /* 0 only where the ground is dead flat, which is then left alone */
+    float *erodibility; /* 1 for average rock, 0 for the hardest */
+    float *freedom;     /* the share of any lift that a cell takes */
+    float *leeway;      /* how far each cell may leave the input; NULL without `keep` */
+    float *water;       /* cells drained, each counted by its rain */
+    float *spare;       /* for any step's own use */
     drainage drainage;
+    network rivers;
 } landscape;
 
-/* Whether a level is worn by wash_slopes, and so takes over the water of the one before. */
-static inline bool is_washed(int32_t level)
+static inline bool is_wet(uint8_t role)
 {
-    return level >= FIRST_WASHED_LEVEL;
+    return role == NEW_LAKE || role == FLOODED;
+}
+
+static inline patch as_patch(const landscape *land, float *plane)
+{
+    return with_samples(land->frame, plane);
+}
+
+static inline float *new_plane(const landscape *land)
+{
+    return oro_scratch(land->node, land->cells, sizeof(float));
+}
+
+static inline float *plane_of_value(const landscape *land, float value)
+{
+    return patch_filled(land->node, land->frame, value).view.data;
+}
+
+static inline float *copy_of_plane(const landscape *land, const float *plane)
+{
+    return memcpy(new_plane(land), plane, (size_t)land->cells * sizeof(float));
+}
+
+static inline void swap_planes(float **a, float **b)
+{
+    float *const first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* The top of whatever lies on a cell. */
+static inline float surface_at(const landscape *land, int32_t cell)
+{
+    return land->floor ? oro_maxf(land->rock[cell], land->floor[cell]) : land->rock[cell];
+}
+
+/* The least drop from a cell to the next. It grows with the height, so that floats can tell the two
+ * apart on far finer levels too. */
+ORO_INLINE float least_fall(float spacing, float z)
+{
+    return spacing * 5e-5f * oro_clampf(fabsf(z) / 256, 1, 200);
 }
 
 /* From 0 on levels that are coarser than a hillslope to 1 on those far finer, where soil hides what
@@ -61,72 +97,77 @@ static inline float soil_cover(const landscape *land)
     return oro_smoothstepf(1, 6, land->setting->hillslope / land->spacing);
 }
 
-/* How much of the bends and patches is left under soil, where they would be lumps. */
-static inline float bareness(const landscape *land)
-{
-    return 1 - 0.8f * soil_cover(land);
-}
+/* refine.c */
 
-static inline void swap_in_spare(landscape *land)
-{
-    const field rock = land->rock;
-    land->rock = land->spare;
-    land->spare = rock;
-}
+/* How far the level above is displaced under each cell, in cells; NULL where it is not at all. */
+typedef struct {
+    float *east, *south;
+} bending;
 
-/* How low the map's edge may be worn. */
-static inline float lowest_edge(const landscape *land)
-{
-    return oro_maxf(land->base_level, land->setting->low - land->setting->outfall);
-}
+/* Makes `rock`, `floor` and `water` from the level above. */
+bending refine_ground(landscape *land, const layer *above);
 
-/* wear.c */
+/* handing_down.c */
 
-/* Leaves the last level in `land`, and returns the top of the sediment, if there is any. */
-field wear_all_levels(landscape *land, float strength);
+/* Makes `rivers` from those of the level above. */
+void hand_down_rivers(landscape *land, const layer *above, bending bend);
 
-/* settle.c */
+/* beds.c */
 
-/* Finishes `rock`, leaves the mask of streams in `water` and the wear in `spare`, and returns the
- * depth of sediment. `floor` is as wear_all_levels gave it. */
-field settle(landscape *land, field floor, double stream_width);
+/* Fits the rivers to what this level has added, and leads on those that have lost their way. */
+void fit_rivers(landscape *land);
 
-/* levels.c */
+/* Moves the rock, or the floor, to the rivers. */
+void pin_rock(landscape *land);
+void pin_floor(const landscape *land);
 
-enum { WARP_X, WARP_Y, ERODIBILITY, COAST }; /* the noises of a level */
+/* lakes.c */
 
-/* One of them along a row: one octave, with a wavelength in cells. It is scratch memory. */
-float *noise_row(oro_node *node, const landscape *land, int32_t which, double wavelength,
-                 int64_t y);
+/* Floods the sea and the lakes of the level above, which may be NULL. */
+void flood_ground(landscape *land, const layer *above);
 
-/* Moves on to the next level, or from none to the first. `bend` is 1 for a level twice as fine as
- * the last, and less for a smaller step. */
-void enter_level(landscape *land, int64_t width, int64_t height, float bend);
+/* Makes a lake of the basin around a pit, of at most so many cells and out to a radius. */
+struct search;
+void flood_basin(landscape *land, struct search *finder, int32_t pit, int32_t most_cells,
+                 int32_t radius);
 
-/* Along stretches of the coast, presses the lowest land down into a plain. */
-void plane_coast(const landscape *land);
+/* Keeps the setting's share of the basins as lakes. */
+void keep_basins(landscape *land);
 
-void release_level(landscape *land);
+/* For a river that finds no way on from a cell. */
+void dig_pond(landscape *land, int32_t cell, float level);
+
+/* Raises the land beside water to above its level. */
+void raise_shores(const landscape *land, float *heights);
+
+/* Gives `rock` its bottoms back. Returns the level of the lake on each cell, or NULL for none. */
+float *drain_off(landscape *land);
 
 /* resistance.c */
 
-/* Makes a new level's `erodibility`, and its `freedom` and `leeway` if it has any. */
-void find_resistance(landscape *land, int64_t width, int64_t height);
+/* Makes `erodibility` and `freedom`, and `leeway` if there is any. */
+void find_resistance(landscape *land, const lattice *on);
+
+/* Makes `rain`, from the rock as it is. */
+void find_rain(landscape *land, const lattice *on);
 
 /* streams.c */
 
-/* Chooses each cell's receiver. Water ends in the pits that it meets. */
+/* Chooses each cell's receiver, and sorts the cells. Water ends in the pits that it meets. */
 void route_water(landscape *land);
 
-/* The same, but leads it over each pit's lowest pass, and leaves the cells unsorted. Unless its
- * `at` is NULL, `filled` gets the rock with the pits full. */
-void fill_pits(landscape *land, field filled);
+/* The same, but leads it over each pit's lowest pass, and leaves the cells unsorted. Unless it is
+ * NULL, `filled` gets the rock with the pits full. */
+void fill_pits(landscape *land, float *filled);
 
-/* Routes water, and either silts each pit up or cuts a way out of it. */
+/* Routes and gathers water, and either silts each pit up or cuts a way out of it. */
 void drain_pits(landscape *land, bool silts_up);
 
-/* The rain on each cell of a row. */
-void find_rain(const landscape *land, int64_t y, float *restrict into);
+/* Silts each pit up, where nobody needs to know how much water goes where. */
+void silt_up(landscape *land);
+
+/* Adds each cell's amount to all those below it, along the last routes. */
+void pass_downstream(const landscape *land, float *amounts);
 
 /* Fills `water`, along the last routes. */
 void gather_water(const landscape *land);
@@ -139,44 +180,61 @@ void cut_streams(const landscape *land, float rate);
 /* Lets steep rock slide and hollows fill. */
 void weather_slopes(landscape *land);
 
-/* Makes `spare` the rock, and moves its edge along with the cells inside. */
-void accept_spare(landscape *land);
-
 /* Gives back a share of what each neighborhood has lost in this level, which raises the ridges. */
 void lift_rock(const landscape *land, float share);
 
-/* The mean slope over about so many cells around, in meters a cell. */
-void measure_ruggedness(const landscape *land, field into, double cells);
+/* The mean slope around each cell, in meters a cell. */
+float *measure_ruggedness(const landscape *land, float deviation);
+
+/* summits.c */
+
+typedef struct {
+    int32_t *cells, count;
+} summits;
+
+summits find_summits(const landscape *land);
+
+/* Brings them back to the height at which they started, and keeps their neighbors below it. */
+void restore_summits(const landscape *land, summits found);
 
 /* hillslopes.c */
 
 /* Moves `water` on by a cell in each step, as it cuts and as the slopes slide and creep. */
-void wash_slopes(landscape *land, float strength, int32_t steps);
+void wash_slopes(landscape *land, int32_t steps);
 
 /* basins.c */
 
-/* On the first level, raises closed basins and lowers the mouths of rivers. */
+/* Raises closed basins, and on a finite map's top lowers the mouths of rivers. */
 void drain_basins(landscape *land);
+
+/* Along stretches of the coast, presses the lowest land down into a plain. */
+void plane_coast(const landscape *land);
 
 /* keep.c */
 
 /* Turns `leeway` from the most of `keep` in each cell into what it is named. */
 void find_leeway(const landscape *land);
 
-/* Brings the rock back within its leeway, if it has any. */
+/* Brings the rock and the floor back within their leeway. */
 void hold_kept(const landscape *land);
 
-/* Takes the sediment off the kept ground, and thins it nearby. */
-void clear_kept(const landscape *land, field floor);
-
-/* stream_mask.c */
-
-/* Turns `water` into the mask of streams. `width` is that of one that drains a square kilometer. */
-void trace_streams(landscape *land, double width);
+/* Takes out what has changed in the forms that are larger than `keep_above`. */
+void hold_large_forms(const landscape *land);
 
 /* alluvium.c */
 
-/* The top of the rivers' sediment, from `water`. It lies under the rock wherever there is none. */
-field lay_alluvium(const landscape *land);
+/* Raises `floor` to the sediment of this level's streams, from `water`. */
+void lay_alluvium(landscape *land);
+
+/* How deep a river's sediment is, where the country is so rugged. `water` is in cells. */
+float sediment_depth(const landscape *land, float water, float ruggedness);
+
+/* settle.c */
+
+/* Adds the cells that drain enough to `rivers`. `drained` counts cells, whatever their rain. */
+void find_new_rivers(landscape *land, const float *surface, const float *drained);
+
+/* Makes all of the surface drain, and finds the level's own rivers. */
+void settle(landscape *land);
 
 #endif

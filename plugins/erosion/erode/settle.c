@@ -1,72 +1,96 @@
-/* The last of `erode`: sediment buries the rock, the sea returns, and today's rivers find their
- * way. */
+/* The last of each level: sediment buries the rock, and today's water finds its way over both. */
 #include "erosion/erode/landscape.h"
 
-#include <orograph/math.h>
+#define STRAIGHTENING 0.5 /* as in `straightened`: it takes out the steps from cell to cell */
+#define FARTHEST 0.45     /* that a station lies from the middle of its cell */
 
-#define BURIED_SHARE 0.94f /* of the sediment's depth; the trace that is left guides the river */
-
-typedef struct {
-    const landscape *land;
-    field top;     /* of the sediment; `at` is NULL if there is none */
-    field bedrock; /* the rock before any was buried */
-} burial;
-
-/* The deep sea is left alone. */
-static void bury_row(oro_node *node, const void *context, int64_t y)
+static void straighten_from(const landscape *land, int32_t first)
 {
-    (void)node;
-    const burial job = *(const burial *)context;
-    const float *ground = field_row(job.land->setting->ground, y), *top = field_row(job.top, y);
-    const float base = job.land->base_level, abyss = base - job.land->setting->lowstand;
-    float *restrict rock = field_row(job.land->rock, y);
-    for (int64_t x = 0; x < job.top.width; x++) {
-        const float reach = ground[x] <= abyss ? 0 : oro_smoothstepf(abyss, base, ground[x]);
-        rock[x] += BURIED_SHARE * reach * oro_maxf(top[x] - rock[x], 0);
+    const network *net = &land->rivers;
+    const uint64_t mark = oro_scratch_mark(land->node);
+    const station **donors = find_main_donors(land->node, net);
+    spot *spots = oro_scratch(land->node, net->count, sizeof *spots);
+    for (int32_t i = first; i < net->count; i++)
+        spots[i] = straightened(net, &net->stations[i], donors[i], STRAIGHTENING);
+    for (int32_t i = first; i < net->count; i++) {
+        const spot middle = spot_of(net, &net->stations[i]);
+        net->stations[i].east = (float)oro_clamp(spots[i].x - middle.x, -FARTHEST, FARTHEST);
+        net->stations[i].south = (float)oro_clamp(spots[i].y - middle.y, -FARTHEST, FARTHEST);
+    }
+    oro_scratch_rewind(land->node, mark);
+}
+
+/* From the mouths up. A tributary is never lower than the river that it joins, nor larger. */
+void find_new_rivers(landscape *land, const float *surface, const float *drained)
+{
+    const drainage *d = &land->drainage;
+    const int32_t first = land->rivers.count;
+    for (int32_t i = land->cells; i-- > 0;) {
+        const uint32_t cell = d->order[i];
+        if (drained[cell] < RIVER_CELLS || land->role[cell] >= HELD)
+            continue;
+        const station *next = station_at(&land->rivers, (int32_t)drainage_receiver(d, cell));
+        const float z = oro_maxf(surface[cell], next ? next->z : ABSENT);
+        const float water = land->water[cell] * land->spacing * land->spacing;
+        network_add(&land->rivers,
+                    (station){0, 0, z, oro_minf(land->rock[cell], z),
+                              oro_minf(water, next ? next->water : water),
+                              (uint16_t)(cell % (uint32_t)land->width),
+                              (uint16_t)(cell / (uint32_t)land->width), d->direction[cell]});
+    }
+    straighten_from(land, first);
+}
+
+/* Streams that drain less than a few hillslopes are no rivers. */
+static bool finds_rivers(const landscape *land)
+{
+    const float hillslope = land->setting->hillslope / land->spacing;
+    return !is_washed(land->level) || RIVER_CELLS >= 2 * hillslope * hillslope;
+}
+
+static float *find_surface(const landscape *land)
+{
+    float *restrict surface = new_plane(land);
+    const float *rock = land->rock, *floor = land->floor ? land->floor : rock;
+    for (int32_t i = 0; i < land->cells; i++)
+        surface[i] = oro_maxf(rock[i], floor[i]);
+    for (int32_t i = 0; i < land->rivers.count; i++)
+        surface[cell_of(&land->rivers, &land->rivers.stations[i])] = land->rivers.stations[i].z;
+    raise_shores(land, surface);
+    return surface;
+}
+
+/* Whichever of the rock and the floor lay on top becomes the surface, and neither lies above it. */
+static void adopt_surface(const landscape *land, const float *surface)
+{
+    float *restrict rock = land->rock, *restrict floor = land->floor;
+    if (!floor) {
+        memcpy(rock, surface, (size_t)land->cells * sizeof *rock);
+        return;
+    }
+    for (int32_t i = 0; i < land->cells; i++) {
+        const bool is_buried = floor[i] > rock[i];
+        rock[i] = is_buried ? oro_minf(rock[i], surface[i]) : surface[i];
+        floor[i] = is_buried ? surface[i] : oro_minf(floor[i], surface[i]);
     }
 }
 
-static void run_rivers(landscape *land)
+void settle(landscape *land)
 {
-    const setting *s = land->setting;
-    land->base_level = s->sea_level;
+    float *surface = find_surface(land);
+    swap_planes(&land->rock, &surface);
     hold_kept(land);
-    if (s->pace == 0)
-        route_water(land);
+    if (finds_rivers(land))
+        drain_pits(land, is_washed(land->level)); /* where a cut would be a narrow slot */
     else
-        drain_pits(land, true); /* since a cut would be a slot one sample wide */
-    gather_water(land);
-    hold_kept(land);
-}
-
-/* Turns `bedrock` into the depth of sediment, and puts the wear in `spare`. */
-static void measure_row(oro_node *node, const void *context, int64_t y)
-{
-    (void)node;
-    const burial job = *(const burial *)context;
-    const bool has_sediment = job.land->setting->sediment > 0;
-    const float *ground = field_row(job.land->setting->ground, y),
-                *h = field_row(job.land->rock, y);
-    float *restrict deposit = field_row(job.bedrock, y), *restrict wear =
-                                                             field_row(job.land->spare, y);
-    for (int64_t x = 0; x < job.bedrock.width; x++) {
-        const float bedrock = has_sediment ? oro_minf(deposit[x], h[x]) : h[x];
-        deposit[x] = h[x] - bedrock;
-        wear[x] = oro_maxf(ground[x] - bedrock, 0);
+        silt_up(land);
+    swap_planes(&land->rock, &surface);
+    adopt_surface(land, surface);
+    if (finds_rivers(land)) {
+        float *restrict drained = land->spare;
+        for (int32_t i = 0; i < land->cells; i++)
+            drained[i] = land->rain[i] > 0 ? 1 : 0;
+        pass_downstream(land, drained);
+        find_new_rivers(land, surface, drained);
     }
-}
-
-field settle(landscape *land, field floor, double stream_width)
-{
-    const int64_t width = land->rock.width, height = land->rock.height;
-    burial job = {.land = land, .bedrock = field_resample(land->node, land->rock, width, height)};
-    if (floor.at) {
-        job.top = field_resample(land->node, floor, width, height);
-        visit_rows(land->node, height, bury_row, &job);
-        field_release(land->node, &job.top);
-    }
-    run_rivers(land);
-    trace_streams(land, stream_width);
-    visit_rows(land->node, height, measure_row, &job);
-    return job.bedrock;
 }

@@ -1,91 +1,57 @@
 /* The `flow` output: how large each stream is, drawn as wide as it is. */
-#include "erosion/erode/landscape.h"
+#include "erosion/erode/ladder.h"
 
-#include <orograph/math.h>
-
-enum { BAND = 64, WIDEST_RADIUS = 24 /* both in cells */ };
+enum { WIDEST_RADIUS = 24 /* cells */ };
 
 /* The areas at which the mask is 0 and 1, in squares of the feature size. */
 #define BROOK (1.0 / 1024)
 #define RIVER 4
 
+/* A stretch from one station to the next, in cells from the corner of the first one's cell. */
 typedef struct {
-    const landscape *land;
-    float brook;       /* cells drained */
-    float per_octave;  /* the mask's rise when they double */
-    float unit_radius; /* in cells, of a stream that drains one cell */
-} tracing;
+    int32_t column, row; /* of that cell, in the mask */
+    float x, y, east, south;
+    float radius, strength;
+} stroke;
 
-ORO_INLINE float strength_of(tracing job, float water)
+/* A stream narrower than a cell is fainter by as much. */
+static void draw_stroke(patch mask, stroke line)
 {
-    return oro_minf(job.per_octave * oro_log2f(oro_maxf(water / job.brook, 1)), 1);
-}
-
-/* Draws one cell of a stream on rows `top` up to `bottom`. A stream narrower than a cell is fainter
- * by as much. Width grows as the fourth root of the area. */
-static void draw_disk(tracing job, int64_t column, int64_t row, int64_t top, int64_t bottom)
-{
-    const landscape *land = job.land;
-    const float water = field_row(land->water, row)[column];
-    const float radius = oro_minf(job.unit_radius * sqrtf(sqrtf(water)), WIDEST_RADIUS);
-    const int64_t reach = (int64_t)(radius + 0.5f);
-    if (row + reach < top || row - reach >= bottom)
-        return;
-    const float strength = strength_of(job, water), fullest = oro_minf(2 * radius, 1);
-    const int64_t west = oro_clampi(column - reach, 0, column);
-    const int64_t east = oro_clampi(column + reach, column, land->rock.width - 1);
-    for (int64_t y = row - reach > top ? row - reach : top; y <= row + reach && y < bottom; y++) {
-        const float *h = field_row(land->rock, y);
-        float *mask = field_row(land->spare, y);
-        for (int64_t x = west; x <= east; x++) {
-            const float distance =
-                sqrtf((float)((x - column) * (x - column) + (y - row) * (y - row)));
-            const float cover = oro_minf(radius + 0.5f - distance, fullest);
-            mask[x] = oro_maxf(mask[x], h[x] > land->base_level ? strength * cover : 0);
+    const int32_t reach = (int32_t)(line.radius + 2);
+    const float fullest = oro_minf(2 * line.radius, 1), edge = oro_maxf(line.radius, 0.5f) + 0.5f;
+    const float per_length = 1 / (line.east * line.east + line.south * line.south + 1e-6f);
+    const int32_t west = (int32_t)oro_clampi(line.column - reach, 0, mask.rect.width),
+                  east = (int32_t)oro_clampi(line.column + reach + 1, 0, mask.rect.width);
+    const int64_t south = oro_clampi(line.row + reach + 1, 0, mask.rect.height);
+    for (int32_t y = (int32_t)oro_clampi(line.row - reach, 0, south); y < south; y++) {
+        float *restrict row = patch_row(&mask, y);
+        for (int32_t x = west; x < east; x++) {
+            const float dx = (float)(x - line.column) - line.x, dy = (float)(y - line.row) - line.y;
+            const float t = oro_clampf((dx * line.east + dy * line.south) * per_length, 0, 1);
+            const float u = dx - t * line.east, v = dy - t * line.south;
+            const float cover = fullest * oro_minf(edge - sqrtf(u * u + v * v), 1);
+            row[x] = oro_maxf(row[x], line.strength * cover);
         }
     }
 }
 
-/* The first column from `x` on that is marked. Column `width` must be. */
-static int64_t next_stream(const uint8_t *marks, int64_t x, int64_t width)
+/* Width grows as the fourth root of the area. */
+void draw_streams(oro_node *node, const setting *s, const lattice *on, patch mask, double width)
 {
-    return (const uint8_t *)memchr(marks + x, 1, (size_t)(width + 1 - x)) - marks;
-}
-
-static void draw_band(oro_node *node, void *context, int64_t band)
-{
-    const tracing job = *(const tracing *)context;
-    const field water = job.land->water;
-    const int64_t top = band * BAND, bottom = oro_clampi(top + BAND, 0, water.height);
-    const float most = (float)field_cells(water);
-    const int64_t reach =
-        (int64_t)oro_minf(job.unit_radius * sqrtf(sqrtf(most)), WIDEST_RADIUS) + 1;
-    memset(field_row(job.land->spare, top), 0,
-           (size_t)((bottom - top) * water.width) * sizeof(float));
-    uint8_t *restrict is_stream = oro_scratch(node, water.width + 1, 1);
-    is_stream[water.width] = 1;
-    for (int64_t y = oro_clampi(top - reach, 0, top); y < bottom + reach && y < water.height; y++) {
-        const float *row = field_row(water, y);
-        for (int64_t x = 0; x < water.width; x++)
-            is_stream[x] = row[x] > job.brook;
-        for (int64_t x = next_stream(is_stream, 0, water.width); x < water.width;
-             x = next_stream(is_stream, x + 1, water.width))
-            draw_disk(job, x, y, top, bottom);
+    const double feature = s->feature_size * s->feature_size;
+    const float brook = (float)oro_max(feature * BROOK, (double)s->hillslope * s->hillslope);
+    const float per_octave = 1 / oro_log2f(RIVER * (float)feature / brook);
+    const float unit_radius = (float)oro_min(width / 2 / sqrt(1000) / mask.cell, 1e12);
+    const int32_t margin = WIDEST_RADIUS + 3;
+    const network net = gather_rivers(node, s, on, oro_rect_grown(mask.rect, margin, margin));
+    oro_view_fill(mask.view, mask.rect, 0);
+    for (const station *one = net.stations; one < net.stations + net.count; one++) {
+        if (one->water <= brook)
+            continue;
+        const spot from = spot_of(&net, one), to = spot_after(&net, one);
+        draw_stroke(mask, (stroke){one->column - margin, one->row - margin, one->east, one->south,
+                                   (float)(to.x - from.x), (float)(to.y - from.y),
+                                   oro_minf(unit_radius * sqrtf(sqrtf(one->water)), WIDEST_RADIUS),
+                                   oro_minf(per_octave * oro_log2f(one->water / brook), 1)});
     }
-}
-
-void trace_streams(landscape *land, double width)
-{
-    const double feature = land->setting->feature_size / land->spacing;
-    const double hillslope = land->setting->hillslope / land->spacing;
-    tracing job = {
-        .land = land,
-        .brook = (float)oro_max(oro_max(feature * feature * BROOK, hillslope * hillslope), 2),
-    };
-    job.per_octave = 1 / oro_log2f(RIVER * (float)(feature * feature) / job.brook);
-    job.unit_radius = (float)oro_min(width / 2 / sqrt(1000.0 * land->spacing), WIDEST_RADIUS);
-    oro_parallel(land->node, (land->rock.height + BAND - 1) / BAND, draw_band, &job);
-    const field mask = land->spare;
-    land->spare = land->water;
-    land->water = mask;
 }

@@ -1,99 +1,189 @@
-/* Wears the rock on ever finer levels. Their spacing is fixed in meters, so a preview has the final
- * build's valleys. */
-#include "erosion/erode/landscape.h"
+/* One tile, from the level above to its own rivers. */
+#include "erosion/erode/continents.h"
 
-#include <orograph/math.h>
+enum { PITS_PERIOD = 8 /* steps from one draining of the pits to the next */ };
 
-enum {
-    PLAINS_LEVEL = 1,
-    ALLUVIUM_LEVEL = 3, /* sediment has no finer detail than this level can hold */
-    PITS_PERIOD = 8     /* steps from one draining of the pits to the next */
-};
+/* Cells of the level above that the rim needs, besides those that are interpolated. */
+enum { REACH_ABOVE = 3 };
 
 /* A number that is `first` on the first level of its kind, and `ratio` times that on each next. */
 typedef struct {
     double first, ratio;
 } series;
 
-static const series routed_steps = {40, 0.72}, washed_steps = {22, 0.63};
+static const series routed_steps = {32, 0.66}, washed_steps = {18, 0.63};
 
 /* The main valleys are cut deeper than the lesser ones, as surveys have it. */
-static const series cutting_rate = {0.08, 0.65};
+static const series cutting_rate = {0.1, 0.7};
+
+/* Above the first level, the land is only marked. */
+enum { UPPER_STEPS = 12 };
+#define UPPER_RATE 0.06f
 
 static double term(series s, int32_t index)
 {
     return s.first * oro_powi(s.ratio, index);
 }
 
-/* `share` is less than 1 for a last level that is less than twice as fine as the one before. */
-static void wear_routed_level(landscape *land, float strength, float share)
+static void wear_routed_level(landscape *land)
 {
-    const double steps = oro_max(term(routed_steps, land->level), 4);
-    const float rate = strength * (float)term(cutting_rate, land->level);
-    /* Routing is most of the work, and on fine levels one step changes few routes. */
-    const int32_t routing_period = land->level == 0 ? 1 : 2;
-    for (int32_t step = 0; step < (int32_t)(share * steps); step++) {
-        if (step % PITS_PERIOD == 0)
+    const bool is_upper = land->level < 0;
+    const int32_t steps =
+        (int32_t)(land->share * (is_upper ? UPPER_STEPS : term(routed_steps, land->level)));
+    const float rate =
+        land->strength * (is_upper ? UPPER_RATE : (float)term(cutting_rate, land->level));
+    const summits designed = land->level <= 0 ? find_summits(land) : (summits){0};
+    for (int32_t step = 0; step < steps; step++) {
+        /* Routing is most of the work, and one step changes few routes. */
+        if (step % PITS_PERIOD == 0) {
             drain_pits(land, false);
-        else if (step % routing_period == 0)
+        } else if (step % 2 == 0) {
             route_water(land);
-        if (step % routing_period == 0)
             gather_water(land);
+        }
         cut_streams(land, rate);
         weather_slopes(land);
-        if (step % 2 == 1)
+        if (step % 2 == 1) {
             lift_rock(land, 0.5f);
+            restore_summits(land, designed);
+            hold_kept(land);
+        }
     }
 }
 
 /* A level far finer than a hillslope only has to sharpen the channels. */
-static void wear_washed_level(landscape *land, float strength, float share)
+static void wear_washed_level(landscape *land)
 {
     const double steps = oro_max(term(washed_steps, land->level - FIRST_WASHED_LEVEL), 6);
-    wash_slopes(land, strength, (int32_t)(share * (soil_cover(land) < 1 ? steps : 4)));
+    wash_slopes(land, (int32_t)(land->share * (soil_cover(land) < 1 ? steps : 4)));
     lift_rock(land, 1);
 }
 
-static void wear_level(landscape *land, float strength, float share)
+/* Rivers from coarser levels get the sediment that suits this one. */
+static void deepen_beds(const landscape *land)
+{
+    const uint64_t mark = oro_scratch_mark(land->node);
+    const float *ruggedness = measure_ruggedness(land, CELLS_A_FEATURE / 2);
+    for (station *one = land->rivers.stations; one < land->rivers.stations + land->rivers.count;
+         one++) {
+        const float depth = sediment_depth(land, one->water / land->spacing / land->spacing,
+                                           ruggedness[cell_of(&land->rivers, one)]);
+        one->bed = oro_minf(one->bed, one->z - depth);
+    }
+    oro_scratch_rewind(land->node, mark);
+}
+
+static void set_the_stage(landscape *land)
+{
+    const setting *s = land->setting;
+    if (land->level <= 0 && s->lakes > 0)
+        keep_basins(land);
+    if (land->level == 0 && land->floor)
+        deepen_beds(land);
+    pin_rock(land);
+    for (int32_t i = 0; i < land->cells; i++) {
+        land->rock[i] = is_wet(land->role[i]) ? land->base[i] : land->rock[i];
+        land->erodibility[i] = land->role[i] == LAND ? land->erodibility[i] : 0;
+        land->freedom[i] = land->role[i] == LAND ? land->freedom[i] : 0;
+    }
+    hold_kept(land);
+}
+
+static void wear_level(landscape *land)
 {
     if (land->level == 0 && land->setting->drain > 0)
         drain_basins(land);
+    land->start = copy_of_plane(land, land->rock);
     if (is_washed(land->level))
-        wear_washed_level(land, strength, share);
+        wear_washed_level(land);
     else
-        wear_routed_level(land, strength, share);
-    field_release(land->node, &land->start);
+        wear_routed_level(land);
+    if (land->level == 0 && land->setting->plains > 0)
+        plane_coast(land);
+    hold_kept(land);
 }
 
-field wear_all_levels(landscape *land, float strength)
+static void solve_level(landscape *land)
 {
-    const setting *s = land->setting;
-    const double across = (double)(s->ground.width - 1), down = (double)(s->ground.height - 1);
-    const double first = s->feature_size / CELLS_A_FEATURE / land->node->grid.spacing;
-    double columns = oro_max(oro_round(across / first), 1),
-           rows = oro_max(oro_round(down / first), 1);
-    field floor = {0};
-    for (bool is_last = false; !is_last; columns *= 2, rows *= 2) {
-        const double fraction = across > down ? columns / across : rows / down;
-        const float share = land->rock.at ? (float)oro_min(1 - oro_log2(fraction), 1) : 1;
-        is_last = fraction >= 1;
-        oro_progress(land->node, oro_min(fraction * fraction, 1) / 3);
-        enter_level(land, 1 + (int64_t)(is_last ? across : oro_min(columns, across)),
-                    1 + (int64_t)(is_last ? down : oro_min(rows, down)), share);
-        wear_level(land, strength, share);
-        if (s->plains > 0 && (is_last ? land->level <= PLAINS_LEVEL : land->level == PLAINS_LEVEL))
-            plane_coast(land);
-        const bool lays_floor =
-            s->sediment > 0 && !floor.at && (is_last || land->level == ALLUVIUM_LEVEL);
-        /* A washed level takes over whole rivers, and widens the gorges that are cut for them. */
-        if (lays_floor || (!is_last && is_washed(land->level + 1))) {
-            drain_pits(land, false);
-            gather_water(land);
-        }
-        if (lays_floor) {
-            floor = lay_alluvium(land);
-            clear_kept(land, floor);
-        }
+    set_the_stage(land);
+    if (land->pace > 0)
+        wear_level(land);
+    if (land->setting->sediment > 0 && !is_washed(land->level))
+        lay_alluvium(land);
+    if (land->floor)
+        pin_floor(land);
+    hold_large_forms(land);
+    hold_kept(land);
+    settle(land);
+}
+
+static landscape start_landscape(oro_node *node, const setting *s, const lattice *on,
+                                 oro_rect cells)
+{
+    const float strength = CELLS_A_FEATURE * on->frame.cell < 2 * s->keep_above ? s->strength : 0;
+    landscape land = {.node = node,
+                      .setting = s,
+                      .frame = on->frame,
+                      .width = cells.width,
+                      .height = cells.height,
+                      .cells = cells.width * cells.height,
+                      .level = on->level,
+                      .pad = on->pad,
+                      .spacing = (float)on->frame.cell,
+                      .share = on->share,
+                      .strength = strength,
+                      .pace = oro_minf(strength, 1),
+                      .seed = oro_hash(node->seed, on->level)};
+    land.frame.rect = cells;
+    land.ground = read_input(node, s, on, GROUND, land.frame);
+    land.spare = new_plane(&land);
+    land.role = oro_scratch(node, land.cells, 1);
+    land.rivers = network_create(node, land.frame, land.cells);
+    return land;
+}
+
+static layer gather_above(oro_node *node, const setting *s, const lattice *on, oro_rect cells)
+{
+    const lattice parent = parent_of(s, on);
+    patch frame = on->frame;
+    frame.rect = cells;
+    return gather_layer(node, s, &parent, patch_around(frame, parent.frame.cell, REACH_ABOVE).rect);
+}
+
+static layer finished_layer(landscape *land)
+{
+    float *const planes[PLANES] = {[LAKE_PLANE] = drain_off(land),
+                                   [GROUND_PLANE] = land->ground,
+                                   [ROCK_PLANE] = land->rock,
+                                   [FLOOR_PLANE] = land->floor,
+                                   [WATER_PLANE] = is_washed(land->level + 1) ? land->water : NULL};
+    layer solved = {.frame = land->frame, .rivers = land->rivers};
+    for (int32_t k = 0; k < PLANES; k++)
+        solved.planes[k] = as_patch(land, planes[k]).view;
+    return solved;
+}
+
+layer solve_tile(oro_node *node, const setting *s, const lattice *on, oro_rect cells)
+{
+    const bool is_top = on->is_rung && on->level == s->top, is_continent = is_top && s->is_endless;
+    const layer above = is_top ? (layer){0} : gather_above(node, s, on, cells);
+    landscape land = start_landscape(node, s, on, cells);
+    if (!is_continent)
+        find_resistance(&land, on);
+    bending bend = {0};
+    if (is_top)
+        land.rock = copy_of_plane(&land, land.ground);
+    else
+        bend = refine_ground(&land, &above);
+    land.water = land.water ? land.water : new_plane(&land);
+    find_rain(&land, on);
+    flood_ground(&land, is_top ? NULL : &above);
+    if (!is_top) {
+        hand_down_rivers(&land, &above, bend);
+        fit_rivers(&land);
     }
-    return floor;
+    land.drainage = drainage_create(node, land.width, land.height);
+    (is_continent ? drain_continents : solve_level)(&land);
+    drainage_release(node, &land.drainage);
+    return finished_layer(&land);
 }

@@ -1,0 +1,179 @@
+/* Standing water. While a tile is worn its surface stands in for the rock, and is never cut. */
+#include "erosion/erode/search.h"
+
+enum { FEWEST_LAKE_CELLS = 3, BASIN_RADIUS = 12 /* cells */ };
+
+#define BRIMMING 0.9f    /* of a basin's depth, what its lake fills */
+#define POND_DEPTH 0.01f /* as a slope over a cell */
+
+/* Of the cells around on the level above, the share in a lake from which a hollow is part of it. */
+#define LAKE_EDGE 0.15f
+#define LAKE_BODY 0.45f
+
+static void flood_cell(landscape *land, int32_t cell, float level, uint8_t role)
+{
+    if (!land->bottom)
+        land->bottom = new_plane(land);
+    if (!is_wet(land->role[cell])) {
+        land->bottom[cell] = land->rock[cell];
+        land->base[cell] = level;
+        land->role[cell] = role;
+    }
+    land->base[cell] = oro_maxf(land->base[cell], level);
+}
+
+/* How much of the level above is lake around a place, and the highest such lake's level. */
+static float lake_share(const layer *above, double x, double y, float *level)
+{
+    const int32_t column = (int32_t)x, row = (int32_t)y;
+    float share = 0;
+    for (int32_t corner = 0; corner < 4; corner++) {
+        const float lake =
+            oro_view_row(&above->planes[LAKE_PLANE], 0, row + corner / 2)[column + corner % 2];
+        const double weight =
+            (corner % 2 ? x - column : column + 1 - x) * (corner / 2 ? y - row : row + 1 - y);
+        share += lake > ABSENT ? (float)weight : 0;
+        *level = weight > 0 ? oro_maxf(*level, lake) : *level;
+    }
+    return share;
+}
+
+static void inherit_lakes(landscape *land, const layer *above)
+{
+    const patch *coarse = &above->frame;
+    for (int32_t y = 1; y < land->height - 1; y++)
+        for (int32_t x = 1; x < land->width - 1; x++) {
+            const int32_t cell = y * land->width + x;
+            float level = ABSENT;
+            const float share = lake_share(
+                above, patch_x(&land->frame, x) / coarse->cell - (double)coarse->rect.x,
+                patch_y(&land->frame, y) / coarse->cell - (double)coarse->rect.y, &level);
+            if (land->role[cell] != LAND || land->rock[cell] > level)
+                continue;
+            land->rock[cell] = oro_mixf(level + least_fall(land->spacing, level), land->rock[cell],
+                                        oro_smoothstepf(LAKE_EDGE, LAKE_BODY, share));
+            if (land->rock[cell] <= level)
+                flood_cell(land, cell, level, FLOODED);
+        }
+}
+
+void flood_ground(landscape *land, const layer *above)
+{
+    const float sea = land->setting->sea_level, *ground = land->ground;
+    const int32_t width = land->width, cells = land->cells;
+    uint8_t *restrict role = land->role;
+    land->base = plane_of_value(land, sea);
+    memset(role, RIM, (size_t)cells);
+    for (int32_t row = width; row < cells - width; row += width)
+        for (int32_t i = row + 1; i < row + width - 1; i++)
+            role[i] = ground[i] <= sea ? FLOODED : LAND;
+    float *restrict rock = land->rock;
+    for (int32_t i = 0; i < cells; i++)
+        rock[i] = ground[i] <= sea ? sea : rock[i];
+    if (above && above->has_lakes)
+        inherit_lakes(land, above);
+}
+
+/* Lists the cells in the order in which a rising lake reaches them, and returns its highest level.
+ * It ends where it would spill into something lower than its pit, and a river lets it out too. */
+static float let_rise(search *finder, int32_t most_cells, int32_t *count)
+{
+    const landscape *land = finder->land;
+    const float lowest = land->rock[finder->start];
+    float level = lowest, limit = INFINITY;
+    heap_push(land->node, &finder->queue, lowest, finder->start);
+    for (*count = 0; finder->queue.count;) {
+        const int32_t cell = (int32_t)heap_pop(&finder->queue).item;
+        const station *river = station_at(&land->rivers, cell);
+        level = oro_maxf(level, land->rock[cell]);
+        limit = river ? oro_minf(limit, river->z) : limit;
+        if (land->rock[cell] < lowest || land->role[cell] >= RIM || level >= limit ||
+            *count == most_cells)
+            break;
+        finder->cells[(*count)++] = cell;
+        for (int32_t k = 0, next; k < 8; k++)
+            if (search_reaches(finder, cell, k, &next))
+                heap_push(land->node, &finder->queue, land->rock[next], next);
+            else if (finder->seen[next] != finder->number)
+                limit = oro_minf(limit, oro_maxf(level, land->rock[next]));
+    }
+    return oro_mixf(lowest, oro_minf(level, limit), BRIMMING);
+}
+
+void flood_basin(landscape *land, search *finder, int32_t pit, int32_t most_cells, int32_t radius)
+{
+    int32_t count, under = 0;
+    search_begin(finder, pit, radius);
+    const float level = let_rise(finder, most_cells, &count);
+    while (under < count && land->rock[finder->cells[under]] <= level)
+        under++;
+    const bool is_sink = most_cells < INT32_MAX;
+    for (int32_t i = 0; (is_sink || under >= FEWEST_LAKE_CELLS) && i < under; i++)
+        flood_cell(land, finder->cells[i], level, NEW_LAKE);
+}
+
+void keep_basins(landscape *land)
+{
+    search finder = {.land = land};
+    const uint64_t seed = oro_hash(land->seed, LAKES);
+    for (int32_t pit = 0; pit < land->cells; pit++)
+        if (land->role[pit] == LAND && is_pit(land, land->rock, pit) &&
+            oro_unit(oro_hash2(seed, land->frame.rect.x + pit % land->width,
+                               land->frame.rect.y + pit / land->width)) < land->setting->lakes)
+            flood_basin(land, &finder, pit, INT32_MAX, BASIN_RADIUS);
+    search_end(&finder);
+    for (int32_t i = 0; i < land->rivers.count; i++) {
+        station *one = &land->rivers.stations[i];
+        const int32_t cell = cell_of(&land->rivers, one);
+        if (land->role[cell] == NEW_LAKE) {
+            one->z = oro_minf(one->z, land->base[cell]);
+            land->role[cell] = FLOODED;
+        }
+    }
+}
+
+void dig_pond(landscape *land, int32_t cell, float level)
+{
+    for (int32_t k = 0; k <= DRAINAGE_OUTLET; k++) {
+        const int32_t next = cell + steps_east[k] + steps_south[k] * land->width;
+        if (land->role[next] != LAND || (next != cell && k >= DRAINAGE_DIAGONAL))
+            continue;
+        land->rock[next] = oro_minf(land->rock[next], level - POND_DEPTH * land->spacing);
+        flood_cell(land, next, level, FLOODED);
+    }
+}
+
+void raise_shores(const landscape *land, float *heights)
+{
+    const uint8_t *role = land->role;
+    for (int32_t cell = 0; land->bottom && cell < land->cells; cell++)
+        for (int32_t k = 0; k < 8 && is_wet(role[cell]); k++) {
+            const int32_t next = cell + steps_east[k] + steps_south[k] * land->width;
+            if (role[next] == LAND)
+                land->base[next] = oro_maxf(land->base[next], land->base[cell]);
+        }
+    const float *base = land->base, spacing = land->spacing;
+    for (int32_t i = 0; i < land->cells; i++) {
+        const float shore = oro_maxf(heights[i], base[i] + least_fall(spacing, base[i]) / 2);
+        heights[i] = is_wet(role[i]) ? base[i] : role[i] == LAND ? shore : heights[i];
+    }
+}
+
+float *drain_off(landscape *land)
+{
+    const float sea = land->setting->sea_level, *ground = land->ground;
+    float *lakes = land->bottom ? plane_of_value(land, ABSENT) : NULL;
+    for (int32_t i = 0; lakes && i < land->cells; i++)
+        if (is_wet(land->role[i]) && ground[i] > sea) {
+            lakes[i] = land->base[i];
+            land->rock[i] = land->bottom[i];
+        }
+    float *restrict rock = land->rock;
+    for (int32_t i = 0; i < land->cells; i++)
+        rock[i] = ground[i] <= sea ? ground[i] : rock[i];
+    memset(land->role, LAND, (uint32_t)land->cells);
+    hold_kept(land);
+    for (int32_t i = 0; lakes && i < land->cells; i++)
+        lakes[i] = land->rock[i] <= lakes[i] ? lakes[i] : ABSENT;
+    return lakes;
+}
