@@ -89,20 +89,27 @@ static patch read_hardest(oro_node *node, const lattice *on, oro_rect rect)
     return hardest;
 }
 
+static int32_t planes_kept(const thermal *t, const lattice *on)
+{
+    return on->level == t->chute_level ? SCREE_PLANES : SCREE_HEIGHT;
+}
+
 static void settle_tile(oro_node *node, const void *self, const lattice *on, oro_rect rect,
                         patch *planes)
 {
     const int32_t reach = slide_reach(on->level - node->level);
     const oro_rect area = on_map(on, oro_rect_grown(rect, reach, reach));
     const int32_t finest = (int32_t)oro_clampi(on->level - DEEPEST_LOOK, node->level, on->level);
+    patch all[SCREE_PLANES];
     settle_scree(node, self, on, read_cliffs(node, self, on->level, finest, area),
                  node->in[THERMAL_HARDNESS]->type ? read_hardest(node, on, area) : (patch){0}, rect,
-                 planes);
+                 all);
+    memcpy(planes, all, (size_t)planes_kept(self, on) * sizeof *all);
 }
 
 void gather_scree(oro_node *node, const thermal *t, const lattice *on, oro_rect rect, patch *planes)
 {
     /* They lead to the node's own level, so each level has its own. */
-    const tiling tiles = {node->level, TILE_SIDE, SCREE_PLANES, settle_tile};
+    const tiling tiles = {node->level, TILE_SIDE, planes_kept(t, on), settle_tile};
     gather_tiles(node, t, &tiles, on, rect, planes);
 }

@@ -20,9 +20,9 @@ static inline int32_t slide_reach(int32_t levels_above)
     return levels_above < 2 ? 25 : 49;
 }
 
-/* The planes of settled ground: its height, what that has gained, and the rock that crosses the
- * eastern and southern side of each cell, in meters of a cell's height. */
-enum { SCREE_HEIGHT, SCREE_GAIN, SCREE_EAST, SCREE_SOUTH, SCREE_PLANES };
+/* The planes of settled ground: the rock that crosses the eastern and southern side of each cell,
+ * in meters of a cell's height; its height; and what that has gained. */
+enum { SCREE_EAST, SCREE_SOUTH, SCREE_HEIGHT, SCREE_GAIN, SCREE_PLANES };
 
 /* The meters that a slope of so many degrees falls over a cell. */
 ORO_INLINE float fall_at(float angle, float cell)
@@ -43,7 +43,8 @@ const float *per_width_of_cells(oro_node *node, const lattice *on, oro_rect rect
 /* Carries the rock that crosses cells' sides on past the map's edge, so that it is 0 there. */
 void extend_flux(const oro_node *node, const lattice *on, patch crossing, axis along);
 
-/* levels.c: the same planes on a level above the node's own. */
+/* levels.c: the same planes on a level above the node's own. Only the chutes' level has the last
+ * two. */
 void gather_scree(oro_node *node, const thermal *t, const lattice *on, oro_rect rect,
                   patch *planes);
 
