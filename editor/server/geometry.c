@@ -34,14 +34,21 @@ static void add_points(reply *answer, const oro_point *points, int64_t count, co
         put_point(positions + 3 * i, points[i], grid);
 }
 
-/* For each point, which of the kinds it is, in the order in which they first occur. */
+static const oro_field *field_named(const oro_points *points, const char *name, bool is_text)
+{
+    for (int32_t f = 0; f < points->field_count; f++)
+        if ((points->fields[f].type == ORO_FIELD_TEXT) == is_text &&
+            strcmp(points->fields[f].name, name) == 0)
+            return &points->fields[f];
+    return NULL;
+}
+
+/* The field "names" lists the kinds. Points of any more than so many get the index past its end. */
 static void add_kinds(reply *answer, const oro_points *points)
 {
-    enum { MOST_KINDS = 16 };
-    const char *const *names = NULL, *seen[MOST_KINDS];
-    for (int32_t f = 0; f < points->field_count; f++)
-        if (points->fields[f].type == ORO_FIELD_TEXT && strcmp(points->fields[f].name, "kind") == 0)
-            names = points->fields[f].values;
+    enum { MOST_KINDS = 64 };
+    const oro_field *field = field_named(points, "kind", true);
+    const char *const *names = field ? field->values : NULL, *seen[MOST_KINDS];
     uint32_t *kinds = names ? add_array(answer, "kinds", points->count) : NULL, count = 0;
     for (int64_t i = 0; kinds && i < points->count; i++) {
         while (kinds[i] < count && strcmp(seen[kinds[i]], names[i]) != 0)
@@ -49,6 +56,28 @@ static void add_kinds(reply *answer, const oro_points *points)
         if (kinds[i] == count && count < MOST_KINDS)
             seen[count++] = names[i];
     }
+    json_t *list = json_array();
+    for (uint32_t k = 0; k < count; k++)
+        json_array_append_new(list, json_of_text(seen[k]));
+    json_object_set_new(answer->fields, "names", list);
+}
+
+static void add_numbers(reply *answer, const oro_points *points, const char *name)
+{
+    const oro_field *field = field_named(points, name, false);
+    float *numbers = field ? add_array(answer, name, points->count) : NULL;
+    for (int64_t i = 0; numbers && i < points->count; i++)
+        numbers[i] = field->type == ORO_FIELD_FLOAT
+                         ? ((const float *)field->values)[i * field->components]
+                         : (float)((const double *)field->values)[i * field->components];
+}
+
+static void add_props(reply *answer, const oro_points *points, const oro_grid *grid)
+{
+    add_points(answer, points->points, points->count, grid);
+    add_kinds(answer, points);
+    add_numbers(answer, points, "size");
+    add_numbers(answer, points, "direction");
 }
 
 static void add_paths(reply *answer, const oro_paths *paths, const oro_grid *grid)
@@ -108,7 +137,15 @@ static void add_triangles(reply *answer, const oro_mesh *mesh, bool is_water)
     }
 }
 
-/* A vertex that has no color of its own or of a material is clear. */
+static bool has_plain_color(const oro_mesh *mesh, int32_t material)
+{
+    for (int32_t t = 0; t < mesh->texture_count; t++)
+        if (mesh->textures[t].material == material && mesh->textures[t].use == ORO_TEXTURE_COLOR)
+            return false;
+    return material >= 0;
+}
+
+/* A vertex without a color of its own or of a material is clear, and so is one under a picture. */
 static void add_colors(reply *answer, const oro_mesh *mesh)
 {
     uint8_t *colors = add_array(answer, "colors", mesh->vertex_count);
@@ -116,7 +153,8 @@ static void add_colors(reply *answer, const oro_mesh *mesh)
         pack_color(mesh->colors[i], colors + 4 * i);
     for (int32_t p = 0; colors && !mesh->colors && p < mesh->part_count; p++) {
         const oro_part part = mesh->parts[p];
-        for (int64_t i = 0; part.material >= 0 && i < 3 * part.count; i++)
+        const int64_t corners = has_plain_color(mesh, part.material) ? 3 * part.count : 0;
+        for (int64_t i = 0; i < corners; i++)
             pack_color(mesh->materials[part.material].color,
                        colors + 4 * (int64_t)mesh->indices[3 * part.first + i]);
     }
@@ -140,7 +178,6 @@ static void add_mesh(reply *answer, const oro_mesh *mesh, const oro_grid *grid)
 void append_geometry(reply *answer, uint32_t type, const void *geometry, const oro_grid *grid)
 {
     json_object_set_new(answer->fields, "arrays", json_array());
-    const oro_points *points = geometry;
     if (type == ORO_MESH)
         add_mesh(answer, geometry, grid);
     else if (type == ORO_PATHS)
@@ -148,7 +185,5 @@ void append_geometry(reply *answer, uint32_t type, const void *geometry, const o
     else if (type == ORO_CELLS)
         add_cells(answer, geometry, grid);
     else
-        add_points(answer, points->points, points->count, grid);
-    if (type == ORO_POINTS)
-        add_kinds(answer, points);
+        add_props(answer, geometry, grid);
 }

@@ -6,34 +6,43 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct lane {
+typedef struct {
     const char *name;
-    pthread_mutex_t turn;
-    _Atomic(orograph_graph *) graph;
-    _Atomic uint64_t newest; /* the ticket of the last request or stop */
-    uint64_t ticket;         /* of the call under way */
-    oro_cleanup leaving;
-    json_t *setup; /* what the graph was opened with */
+    pthread_mutex_t gate; /* guards what follows, down to `length` */
+    pthread_cond_t vacated;
+    int32_t users;   /* the calls under way, which all have `ticket` */
+    uint64_t ticket; /* it changes only while there are none */
+    json_t *setup;   /* what the graph was opened with */
     char *text;
     size_t length;
+    const server *owner;
+    _Atomic(orograph_graph *) graph;
+    _Atomic uint64_t newest; /* the ticket of the last request or stop */
+    char turn[64];           /* that the last request named */
     struct {
         char node[256]; /* empty while the lane rests */
         char file[OS_PATH_SIZE];
         double fraction;
     } progress;
+} lane_state;
+
+/* One call's stay on a lane. */
+struct lane {
+    lane_state *state;
+    oro_cleanup leaving;
 };
 
 #define LANE(its_name)                                                                             \
     {                                                                                              \
-        .name = (its_name), .turn = PTHREAD_MUTEX_INITIALIZER                                      \
+        .name = (its_name), .gate = PTHREAD_MUTEX_INITIALIZER, .vacated = PTHREAD_COND_INITIALIZER \
     }
-static lane lanes[] = {LANE("check"),      LANE("coarse"), LANE("fine"), LANE("detail"),
-                       LANE("thumbnails"), LANE("trial"),  LANE("build")};
+static lane_state lanes[] = {LANE("check"), LANE("coarse"),     LANE("fine"),
+                             LANE("trial"), LANE("thumbnails"), LANE("build")};
 
-/* Guards each lane's progress, and keeps its graph open while another thread stops it. */
+/* Guards each lane's progress and turn, and keeps its graph open while another thread stops it. */
 static pthread_mutex_t watching = PTHREAD_MUTEX_INITIALIZER;
 
-static lane *lane_named(const request *asked, reply *answer)
+static lane_state *lane_named(const request *asked, reply *answer)
 {
     for (size_t i = 0; i < ORO_COUNT(lanes); i++)
         if (strcmp(lanes[i].name, text_field(asked->fields, "lane")) == 0)
@@ -42,17 +51,22 @@ static lane *lane_named(const request *asked, reply *answer)
     return NULL;
 }
 
-static uint64_t overtake(lane *busy)
+/* Stops the calls under way, unless they are of the same named turn. Gives the caller's ticket. */
+static uint64_t overtake(lane_state *busy, const char *turn)
 {
     pthread_mutex_lock(&watching);
-    const uint64_t ticket = ++busy->newest;
-    if (busy->graph)
-        orograph_stop(busy->graph);
+    if (!*turn || strcmp(turn, busy->turn) != 0) {
+        snprintf(busy->turn, sizeof busy->turn, "%s", turn);
+        busy->newest++;
+        if (busy->graph)
+            orograph_stop(busy->graph);
+    }
+    const uint64_t ticket = busy->newest;
     pthread_mutex_unlock(&watching);
     return ticket;
 }
 
-static void set_progress(lane *own, const char *node, double fraction)
+static void set_progress(lane_state *own, const char *node, double fraction)
 {
     pthread_mutex_lock(&watching);
     snprintf(own->progress.node, sizeof own->progress.node, "%s", node ? node : "");
@@ -64,13 +78,15 @@ static void set_progress(lane *own, const char *node, double fraction)
 /* A stop that came between two of a request's calls is seen here. */
 static int32_t on_progress(const orograph_progress *progress)
 {
-    lane *own = progress->user;
+    lane_state *own = progress->user;
     const double done = (double)(progress->number - 1) + progress->fraction;
     set_progress(own, progress->node, progress->total > 0 ? done / (double)progress->total : 0);
+    if (own->owner->while_computing)
+        own->owner->while_computing();
     return own->newest != own->ticket;
 }
 
-static orograph_status reopen(lane *own, const request *asked)
+static orograph_status reopen(lane_state *own, const request *asked)
 {
     const json_t *setup = json_object_get(asked->fields, "setup");
     orograph_graph *graph = orograph_graph_open(asked->to->context, text_field(setup, "file"));
@@ -108,7 +124,7 @@ static orograph_status reopen(lane *own, const request *asked)
 }
 
 /* The same text is not set again, since the graph would then be loaded anew. */
-static orograph_status set_up(lane *own, const request *asked)
+static orograph_status set_up(lane_state *own, const request *asked)
 {
     const bool is_set_up = json_equal(own->setup, json_object_get(asked->fields, "setup"));
     orograph_status status = is_set_up ? OROGRAPH_OK : reopen(own, asked);
@@ -124,26 +140,45 @@ static orograph_status set_up(lane *own, const request *asked)
     return status;
 }
 
-static void release(void *held)
+static void release(void *state)
 {
-    set_progress(held, NULL, 0);
-    pthread_mutex_unlock(&((lane *)held)->turn);
+    lane_state *own = state;
+    pthread_mutex_lock(&own->gate);
+    if (--own->users == 0) {
+        set_progress(own, NULL, 0);
+        pthread_cond_broadcast(&own->vacated);
+    }
+    pthread_mutex_unlock(&own->gate);
+}
+
+/* Unless it fails, the caller is then one of the users. */
+static orograph_status join(lane_state *own, const request *asked, reply *answer)
+{
+    const uint64_t ticket = overtake(own, text_field(asked->fields, "turn"));
+    oro_cleanup locked;
+    hold_lock(&own->gate, &locked);
+    while (own->users && own->ticket != ticket && own->newest == ticket)
+        pthread_cond_wait(&own->vacated, &own->gate);
+    orograph_status status = own->newest == ticket ? OROGRAPH_OK : OROGRAPH_STOPPED;
+    if (status == OROGRAPH_OK && !own->users) {
+        own->ticket = ticket;
+        own->owner = asked->to;
+        status = set_up(own, asked);
+    }
+    own->users += succeeded(&(lane){.state = own}, status, answer);
+    undo(&locked);
+    return status;
 }
 
 lane *enter_lane(const request *asked, reply *answer)
 {
-    lane *own = lane_named(asked, answer);
-    if (!own)
+    lane *held = NEW(lane);
+    held->state = lane_named(asked, answer);
+    if (!held->state || join(held->state, asked, answer) != OROGRAPH_OK)
         return NULL;
-    const uint64_t ticket = overtake(own);
-    pthread_mutex_lock(&own->turn);
-    own->leaving = (oro_cleanup){release, own, NULL};
-    defer(&own->leaving);
-    own->ticket = ticket;
-    if (succeeded(own, own->newest == ticket ? set_up(own, asked) : OROGRAPH_STOPPED, answer))
-        return own;
-    leave_lane(own);
-    return NULL;
+    held->leaving = (oro_cleanup){release, held->state, NULL};
+    defer(&held->leaving);
+    return held;
 }
 
 void leave_lane(lane *held)
@@ -153,7 +188,7 @@ void leave_lane(lane *held)
 
 orograph_graph *graph_of(const lane *held)
 {
-    return held->graph;
+    return held->state->graph;
 }
 
 bool succeeded(const lane *held, orograph_status status, reply *answer)
@@ -163,8 +198,8 @@ bool succeeded(const lane *held, orograph_status status, reply *answer)
     refuse(answer, status == OROGRAPH_STOPPED ? "stopped" : "the graph has errors");
     if (status == OROGRAPH_STOPPED)
         json_object_set_new(answer->fields, "isStopped", json_true());
-    else if (held->graph)
-        json_object_set_new(answer->fields, "diagnostics", json_of_diagnostics(held->graph));
+    else if (graph_of(held))
+        json_object_set_new(answer->fields, "diagnostics", json_of_diagnostics(graph_of(held)));
     return false;
 }
 
@@ -177,14 +212,14 @@ void abandon_lanes(void)
 
 void stop_lane(const request *asked, reply *answer)
 {
-    lane *busy = lane_named(asked, answer);
+    lane_state *busy = lane_named(asked, answer);
     if (busy)
-        overtake(busy);
+        overtake(busy, "");
 }
 
 void tell_progress(const request *asked, reply *answer)
 {
-    const lane *busy = lane_named(asked, answer);
+    const lane_state *busy = lane_named(asked, answer);
     if (!busy)
         return;
     oro_cleanup held;

@@ -6,9 +6,9 @@ enum { GROUND_SEARCH_LIMIT = 256 };
 
 json_t *json_of_grid(const oro_grid *grid)
 {
-    return json_pack("{sI sI sf sf sf}", "width", (json_int_t)grid->width, "height",
+    return json_pack("{sI sI sf sf sf sb}", "width", (json_int_t)grid->width, "height",
                      (json_int_t)grid->height, "spacing", grid->spacing, "x", grid->origin_x, "y",
-                     grid->origin_y);
+                     grid->origin_y, "isEndless", grid->margin >= ORO_ENDLESS);
 }
 
 json_t *json_of_times(orograph_graph *graph)
@@ -48,9 +48,12 @@ static json_t *full_name_of(const orograph_port *port)
 /* The port lasts only until the call for a key. */
 static json_t *json_of_port(orograph_graph *graph, const orograph_port *port)
 {
-    json_t *facts = json_pack("{so si si so so}", "name", full_name_of(port), "type", port->type,
-                              "kind", port->kind, "grid", json_of_grid(&port->grid), "ground",
-                              full_name_of(ground_under(port, &(int32_t){GROUND_SEARCH_LIMIT})));
+    const orograph_port *ground = ground_under(port, &(int32_t){GROUND_SEARCH_LIMIT});
+    json_t *facts =
+        json_pack("{so si si so so}", "name", full_name_of(port), "type", port->type, "kind",
+                  port->kind, "grid", json_of_grid(&port->grid), "ground", full_name_of(ground));
+    if (ground)
+        json_object_set_new(facts, "groundGrid", json_of_grid(&ground->grid));
     static const char *const keyed[][2] = {{"name", "key"}, {"ground", "groundKey"}};
     for (size_t i = 0; i < ORO_COUNT(keyed); i++) {
         const char *name = text_field(facts, keyed[i][0]), *key;

@@ -6,7 +6,11 @@
 #include <orograph/scalar.h>
 #include <stdlib.h>
 
-enum { LARGEST_SIDE = 2049, MOST_FLOATS_AT_ONCE = 9 << 20 };
+enum { LARGEST_SIDE = 2049, MOST_FLOATS_AT_ONCE = 1 << 20 };
+
+/* Of a sample, so that rounding adds none to a window. */
+static const double SLACK = 1e-3;
+static const double FARTHEST_SAMPLE = (double)ORO_ENDLESS;
 
 /* What is needed of a port, which itself lasts only until the next call. */
 typedef struct {
@@ -15,25 +19,72 @@ typedef struct {
     oro_color *colors; /* if the layers are mixed by weight */
 } layer_look;
 
-/* The grid that the request gives, or else the port's own with at most `side` samples a side. */
-static oro_grid grid_to_read(const json_t *fields, oro_grid own)
+/* Samples of a level of a port's grid, or else all of some other grid. */
+typedef struct {
+    bool is_on_level;
+    int32_t level;
+    oro_rect window;
+    oro_grid grid; /* of the window alone */
+} extent;
+
+/* The port's own grid, with at most `side` samples a side. */
+static extent whole_port(double side, oro_grid own)
 {
-    const json_t *given = json_object_get(fields, "grid");
-    if (given)
-        return (oro_grid){
-            .width = (int64_t)oro_clamp(number_field(given, "width"), 2, LARGEST_SIDE),
-            .height = (int64_t)oro_clamp(number_field(given, "height"), 2, LARGEST_SIDE),
-            .spacing = number_field(given, "spacing"),
-            .origin_x = number_field(given, "x"),
-            .origin_y = number_field(given, "y")};
-    const double cells = oro_clamp(number_field(fields, "side"), 2, LARGEST_SIDE) - 1;
+    const double cells = oro_clamp(side, 2, LARGEST_SIDE) - 1;
     const double across = (double)(own.width - 1), down = (double)(own.height - 1);
     const double step = oro_max(oro_max(across, down) / cells, 1);
-    return (oro_grid){.width = llround(oro_max(across / step, 1)) + 1,
-                      .height = llround(oro_max(down / step, 1)) + 1,
-                      .spacing = own.spacing * step,
-                      .origin_x = own.origin_x,
-                      .origin_y = own.origin_y};
+    const oro_grid grid = {.width = llround(oro_max(across / step, 1)) + 1,
+                           .height = llround(oro_max(down / step, 1)) + 1,
+                           .spacing = own.spacing * step,
+                           .origin_x = own.origin_x,
+                           .origin_y = own.origin_y};
+    return (extent){.window = oro_grid_rect(&grid), .grid = grid};
+}
+
+typedef struct {
+    int64_t first;
+    int32_t count;
+} stretch;
+
+/* The samples around a stretch of one axis, whose ends are in samples too. */
+static stretch samples_covering(double from, double length)
+{
+    const double first = floor(oro_clamp(from, -FARTHEST_SAMPLE, FARTHEST_SAMPLE) + SLACK);
+    return (stretch){(int64_t)first,
+                     (int32_t)oro_clamp(ceil(from + length - SLACK) - first + 1, 2, LARGEST_SIDE)};
+}
+
+/* What covers a wanted grid, on the last of the port's levels that is as fine. */
+static extent window_for(const json_t *wanted, oro_grid own)
+{
+    const double spacing = number_field(wanted, "spacing");
+    int32_t level = 0;
+    for (; level < ORO_COARSEST_LEVEL && 2 * own.spacing <= spacing * (1 + SLACK); level++)
+        own.spacing *= 2;
+    const double scale = spacing / own.spacing;
+    const stretch across =
+                      samples_covering((number_field(wanted, "x") - own.origin_x) / own.spacing,
+                                       (number_field(wanted, "width") - 1) * scale),
+                  down = samples_covering((number_field(wanted, "y") - own.origin_y) / own.spacing,
+                                          (number_field(wanted, "height") - 1) * scale);
+    return (extent){true,
+                    level,
+                    {across.first, down.first, across.count, down.count},
+                    {.width = across.count,
+                     .height = down.count,
+                     .spacing = own.spacing,
+                     .origin_x = oro_grid_x(&own, across.first),
+                     .origin_y = oro_grid_y(&own, down.first)}};
+}
+
+static orograph_status read_rows(const lane *held, const char *name, const extent *part,
+                                 stretch rows, const oro_view *into, int32_t channels)
+{
+    const oro_rect window = {part->window.x, part->window.y + rows.first, part->window.width,
+                             rows.count};
+    return part->is_on_level
+               ? orograph_read_level(graph_of(held), name, part->level, &window, into, channels)
+               : orograph_read(graph_of(held), name, &part->grid, &window, into, channels);
 }
 
 static oro_color color_at(const layer_look *look, const float *sample, int64_t plane)
@@ -71,8 +122,9 @@ static layer_look look_of(const orograph_port *port)
 }
 
 static void append_layers(lane *held, const char *name, const orograph_port *port,
-                          const oro_grid *grid, reply *answer)
+                          const extent *part, reply *answer)
 {
+    const oro_grid *grid = &part->grid;
     const layer_look look = look_of(port);
     const int64_t rows =
         oro_clampi(MOST_FLOATS_AT_ONCE / (grid->width * port->channels), 1, grid->height);
@@ -82,13 +134,10 @@ static void append_layers(lane *held, const char *name, const orograph_port *por
     if (!strip.data)
         refuse(answer, "there is not enough memory");
     for (int64_t y = 0; strip.data && pixel && y < grid->height; y += rows) {
-        const oro_rect window = {0, y, (int32_t)grid->width,
-                                 (int32_t)oro_clampi(grid->height - y, 1, rows)};
-        if (!succeeded(held,
-                       orograph_read(graph_of(held), name, grid, &window, &strip, look.channels),
-                       answer))
+        const stretch some = {y, (int32_t)oro_clampi(grid->height - y, 1, rows)};
+        if (!succeeded(held, read_rows(held, name, part, some, &strip, look.channels), answer))
             break;
-        for (int64_t i = 0; i < grid->width * window.height; i++, pixel += 4)
+        for (int64_t i = 0; i < grid->width * some.count; i++, pixel += 4)
             pack_color(color_at(&look, strip.data + i, strip.plane), pixel);
     }
     if (strip.data)
@@ -96,25 +145,48 @@ static void append_layers(lane *held, const char *name, const orograph_port *por
     free(look.colors);
 }
 
+/* What cannot be cut to a window, such as cells, comes for the whole chunk in its middle. */
+static orograph_status read_geometry(const lane *held, const char *name, const extent *part,
+                                     const oro_grid *own, const void **geometry)
+{
+    orograph_graph *graph = graph_of(held);
+    const orograph_status status =
+        part->is_on_level
+            ? orograph_read_geometry_in(graph, name, part->level, &part->window, geometry)
+            : OROGRAPH_MISUSE;
+    if (status != OROGRAPH_MISUSE)
+        return status;
+    const double east = oro_grid_x(&part->grid, part->grid.width / 2) - own->origin_x,
+                 south = oro_grid_y(&part->grid, part->grid.height / 2) - own->origin_y;
+    const bool has_chunks = own->margin >= ORO_ENDLESS;
+    return orograph_read_geometry(
+        graph, name, has_chunks ? (int64_t)floor(east / oro_grid_length(own, own->width)) : 0,
+        has_chunks ? (int64_t)floor(south / oro_grid_length(own, own->height)) : 0, geometry);
+}
+
 static void append_port(lane *held, const request *asked, const orograph_port *port, reply *answer)
 {
     const char *name = text_field(asked->fields, "port");
-    const oro_grid grid = grid_to_read(asked->fields, port->grid);
+    const json_t *wanted = json_object_get(asked->fields, "grid");
+    const oro_grid own = port->grid;
+    const extent part =
+        wanted ? window_for(wanted, own) : whole_port(number_field(asked->fields, "side"), own);
     const uint32_t type = port->type;
     json_object_update_new(answer->fields, json_pack("{si si so}", "type", type, "kind", port->kind,
-                                                     "grid", json_of_grid(&grid)));
+                                                     "grid", json_of_grid(&part.grid)));
     if (type == ORO_LAYERS) {
-        append_layers(held, name, port, &grid, answer);
+        append_layers(held, name, port, &part, answer);
     } else if (type == ORO_HEIGHTMAP) {
-        const int64_t area = grid.width * grid.height;
-        const oro_view into = {extend_reply(answer, (size_t)area * sizeof(float)), grid.width,
+        const int64_t area = part.grid.width * part.grid.height;
+        const oro_view into = {extend_reply(answer, (size_t)area * sizeof(float)), part.grid.width,
                                area};
+        const stretch all = {0, part.window.height};
         if (into.data)
-            succeeded(held, orograph_read(graph_of(held), name, &grid, NULL, &into, 1), answer);
+            succeeded(held, read_rows(held, name, &part, all, &into, 1), answer);
     } else {
         const void *geometry;
-        if (succeeded(held, orograph_read_geometry(graph_of(held), name, 0, 0, &geometry), answer))
-            append_geometry(answer, type, geometry, &grid);
+        if (succeeded(held, read_geometry(held, name, &part, &own, &geometry), answer))
+            append_geometry(answer, type, geometry, &part.grid);
     }
 }
 

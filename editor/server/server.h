@@ -105,8 +105,9 @@ handler start_page;
 
 typedef struct lane lane;
 
-/* Stops the lane's older call, waits for it, and sets the request's text and settings. Otherwise
- * refuses and gives NULL. Dying leaves the lane too. */
+/* Stops the lane's older calls, waits for them, and sets the request's text and settings. Otherwise
+ * refuses and gives NULL. Calls that name the same "turn" must bring the same graph, and run side
+ * by side. Dying leaves the lane too. */
 lane *enter_lane(const request *asked, reply *answer);
 void leave_lane(lane *held);
 orograph_graph *graph_of(const lane *held);

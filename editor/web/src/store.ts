@@ -2,7 +2,6 @@
 import type { EditorState } from "@codemirror/state";
 import { create } from "zustand";
 import type { Built, Checked, Diagnostic, Progress, Start, Subject, Times } from "./engine/api";
-import type { Picture } from "./engine/pieces";
 import type { Site } from "./model/adding";
 import type { Format } from "./model/encoding";
 import type { Graph, GraphNode, Point, Reference } from "./model/graph";
@@ -49,7 +48,9 @@ export interface Wanted {
   subject: Subject;
   look: Look;
   signature: string;
-  /** The key of each outermost node that it needs, by id. */
+  /** By port; each changes whenever that is to be read again. */
+  signatures: ReadonlyMap<string, string>;
+  /** The key of each outermost node that its ground needs, by id. */
   nodes: ReadonlyMap<string, string | undefined>;
 }
 
@@ -107,7 +108,9 @@ export interface State {
   /** For each level, what its expressions come to. */
   values: readonly ReadonlyMap<string, string>[];
   wanted?: Wanted;
-  picture?: Picture;
+  /** The look whose heights are on the land. */
+  picture?: Look;
+  /** Until the heights that an edit has changed are sharp. */
   progress?: Progress;
   failures: readonly Diagnostic[];
   times: Times;

@@ -235,7 +235,7 @@ test("the result shows the ground, the bridges and the props that are built", as
     const { graph, factsOf } = await engine.inspect(await engine.card(card));
     return must(lookOf(graph, id ? { id } : undefined, factsOf, new Map()));
   };
-  assert.doesNotMatch((await look("rolling-lowlands.xml")).ground, /canopy/);
+  assert.doesNotMatch((await look("rolling-lowlands.xml")).ground ?? "canopy", /canopy/);
   assert.equal((await look("valley-level.xml", "woods")).ground, "ground.height");
   assert.match(
     (await look("valley-level.xml")).overlays.map(({ port }) => port).join(),

@@ -20,7 +20,7 @@ import {
   select,
   tidy,
 } from "../actions";
-import { stepOf } from "../land/controls";
+import { stepOf } from "../viewer";
 import { wiresOf, type Graph, type Point } from "../model/graph";
 import { insertOnWire, move } from "../model/wiring";
 import { askForGroup, ungroupSelected } from "../regrouping";

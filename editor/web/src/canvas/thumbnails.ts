@@ -3,10 +3,13 @@ import { create } from "zustand";
 import { call, Failure, ignoreFailure, serially, sleep } from "../engine/api";
 import { signatureOf } from "../engine/check";
 import { coarsened } from "../engine/painter";
-import { rangeOf, readPiece, type Piece, type Samples } from "../engine/pieces";
-import { aim, drawPixels, newPen, strokePath, tinted } from "../land/cover";
+import { readPiece } from "../engine/pieces";
+import { useView } from "../land/viewer";
 import { Kind } from "../model/tables";
 import { get, onChange } from "../store";
+import type { Piece, Samples } from "../viewer";
+import { aim, drawPixels, newPen, strokePath, tinted } from "../viewer/cover";
+import { rangeOf } from "../viewer/samples";
 
 const SIDE = 65;
 const PAUSE_MS = 200;
@@ -47,7 +50,7 @@ function heightsOf({ grid, positions }: Piece & { shape: "mesh" }): Samples {
   return { grid, values };
 }
 
-function drawThumbnail(piece: Piece): string {
+function drawThumbnail(piece: Piece & { kind: number }): string {
   const { grid } = piece;
   const pen = newPen(grid.width, grid.height);
   pen.fillStyle = PAPER;
@@ -80,7 +83,7 @@ const refresh = serially(async () => {
   await sleep(PAUSE_MS);
   for (const { port } of inView) {
     const state = get();
-    if (state.progress || state.isOffline || !state.checked) return;
+    if (state.progress || useView.getState().isSharpening || state.isOffline || !state.checked) return;
     const signature = signatureOf(state, port);
     if (useThumbnails.getState()[port]?.signature === signature) continue;
     isReading = true;
@@ -104,6 +107,7 @@ export function wantThumbnail(port: string): () => void {
 
 export function keepThumbnails(): void {
   onChange((state) => [state.checked, !state.progress], refresh);
+  useView.subscribe((now, before) => before.isSharpening && !now.isSharpening && refresh());
   onChange(
     (state) => [state.wanted],
     () => isReading && void call("stop", { lane: "thumbnails" }).catch(ignoreFailure),

@@ -3,10 +3,11 @@ import type { Format } from "../model/encoding";
 import type { Grid, PortFacts } from "../model/look";
 import type { Pieces } from "../model/params";
 import type { SentTable } from "../model/tables";
+import type { SentPiece } from "./pieces";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export type Lane = "check" | "coarse" | "fine" | "detail" | "thumbnails" | "trial" | "build";
+export type Lane = "check" | "coarse" | "fine" | "thumbnails" | "trial" | "build";
 
 export interface Setup {
   file: string;
@@ -106,7 +107,7 @@ interface Replies {
   draft: object;
   stamp: { stamps: string[]; crash?: { number: number; node: string; message: string } };
   check: Checked;
-  read: { type: number; kind: number; grid: Grid; arrays?: [string, number][]; times?: Times };
+  read: SentPiece;
   build: Built;
   stop: object;
   progress: Progress & { file: string };

@@ -180,13 +180,15 @@ function chooseLook(): void {
   if (!look || !state.checked) return set({ wanted: undefined });
   if (depth && look.settings.palette !== "gray") look.settings = lookAt(state, 0)?.settings ?? look.settings;
   look.settings.seaLevel ??= state.checked.seaLevel;
-  const ports = [look.ground, ...look.overlays.map(({ port }) => port)];
-  const signature = JSON.stringify([look, ports.map((port) => signatureOf(state, port))]);
+  const ground = look.ground ? [look.ground] : [];
+  const ports = [...ground, ...look.overlays.map(({ port }) => port)];
+  const signatures = new Map(ports.map((port) => [port, signatureOf(state, port)]));
+  const signature = JSON.stringify([look, [...signatures]]);
   const { subject, keys } = state.checked;
   const root = documentAt(state, 0)?.graph;
   if (!root || signature === state.wanted?.signature) return;
-  const nodes = new Map([...upstreamOf(root, ports.map(outermostId))].map((id) => [id, keys.get(id)]));
-  set({ wanted: { look, signature, subject, nodes } });
+  const nodes = new Map([...upstreamOf(root, ground.map(outermostId))].map((id) => [id, keys.get(id)]));
+  set({ wanted: { look, signature, signatures, subject, nodes } });
 }
 
 /** A pin goes with its node, however that was removed. */

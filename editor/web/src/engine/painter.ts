@@ -1,121 +1,119 @@
-// Reads what the land is to show: a coarse picture first if the sharp one takes long.
-import { get, onChange, set, useStore, type Wanted } from "../store";
-import {
-  call,
-  Failure,
-  ignoreFailure,
-  secondsOf,
-  serially,
-  sleep,
-  type Diagnostic,
-  type Lane,
-  type Subject,
-} from "./api";
-import { groundOf, readPiece, type LoadedOverlay, type Picture, type Samples } from "./pieces";
+// Gives the land a source of windows for each new look: a draft's first, if the true heights take long.
+import { reached, showSource } from "../land/viewer";
+import { get, onChange, set, until, type Wanted } from "../store";
+import { Phase, type Piece, type Source, type Window } from "../viewer";
+import { call, Failure, ignoreFailure, secondsOf, serially, sleep, type Subject } from "./api";
+import { readPiece } from "./pieces";
 
-const COARSE_SAMPLES = 257;
-/** A larger world is seen whole at this size, and in its own samples only near the camera. */
-export const FINE_SAMPLES = 2049;
-const PICTURE_SIDE = 1025;
+const DRAFT_SAMPLES = 257;
 
-/** A sharp picture that comes this soon needs no coarse one to flash by before it. */
+/** Heights that come this soon need no draft to flash by before them. */
 const QUICK_MS = 400;
 /** How long to hope for that, where a node has no time yet. */
-const HOPE_MS = 50;
-const OVERLAYS_MS = 150;
+const HOPE_MS = 150;
 const PROGRESS_MS = 250;
 
-/** The same graph, in a world of at most so many samples across. */
-export function coarsened(subject: Subject, samples = COARSE_SAMPLES): Subject {
-  const isLarger = (get().checked?.world.width ?? 0) > samples;
-  return isLarger ? { ...subject, setup: { ...subject.setup, samples: String(samples) } } : subject;
+/** The same graph, in a world of few samples. An endless world's chunk is no measure of its cost. */
+export function coarsened(subject: Subject): Subject {
+  const { width = 0, isEndless } = get().checked?.world ?? {};
+  const isLarger = width > DRAFT_SAMPLES && !isEndless;
+  return isLarger ? { ...subject, setup: { ...subject.setup, samples: String(DRAFT_SAMPLES) } } : subject;
 }
 
-/** The reads for one picture, one after another on a lane. What fails gives nothing. */
-class Reading {
-  readonly ground: Promise<Samples | undefined>;
-  readonly picture: Promise<Picture | undefined>;
-  readonly failures: Diagnostic[] = [];
-  private isOver = false;
+/** The windows of one look, from the graph itself on the lane "fine" or from its draft on "coarse". */
+class Reading implements Source {
+  readonly grid: Source["grid"];
+  readonly isEndless: boolean;
+  readonly ground?: string;
+  readonly overlays: Source["overlays"];
+  readonly style: Source["style"];
+  readonly finestLevel: number;
+  /** Ends with the first window of the ground, whether that came or not. */
+  firstWindow?: Promise<unknown>;
+  hasFailed = false;
+  private readonly subject: Subject;
+  private readonly turn = Math.random().toString(36);
+  private readonly timed = new Set<string>();
 
   constructor(
-    private readonly lane: Lane,
-    private readonly subject: Subject,
+    private readonly lane: "coarse" | "fine",
     private readonly wanted: Wanted,
   ) {
-    this.ground = this.read(wanted.look.ground).then((piece) => piece && groundOf(piece, wanted.look));
-    this.picture = this.ground
-      .then((ground) => ground && this.readOverlays(ground))
-      .finally(() => (this.isOver = true));
+    const { grid, ground, overlays, settings } = wanted.look;
+    const shrinking = ((get().checked?.world.width ?? 0) - 1) / (DRAFT_SAMPLES - 1);
+    [this.grid, this.isEndless, this.ground, this.overlays] = [grid, !!grid.isEndless, ground, overlays];
+    this.style = { ...settings, stops: get().start?.palettes[settings.palette] };
+    this.subject = lane === "fine" ? wanted.subject : coarsened(wanted.subject);
+    this.finestLevel = lane === "fine" ? 0 : Math.max(Math.round(Math.log2(shrinking)), 1);
   }
 
-  async cancel(): Promise<void> {
-    if (this.isOver) return;
-    this.isOver = true;
-    await call("stop", { lane: this.lane });
+  keyOf(port: string): string {
+    return `${this.lane} ${this.wanted.signatures.get(port)}`;
   }
 
-  private async read(port: string) {
-    while (!this.isOver) {
+  read(port: string, window: Window, signal: AbortSignal): Promise<Piece> {
+    const piece = this.insist(port, window, signal);
+    this.firstWindow ??= piece.catch(() => undefined);
+    return piece;
+  }
+
+  private async insist(port: string, grid: Window, signal: AbortSignal): Promise<Piece> {
+    const wantsTimes = this.lane === "fine" && !this.timed.has(port);
+    this.timed.add(port);
+    for (let pause = 0; ; pause = QUICK_MS * (1 + 4 * Math.random())) {
       try {
-        const piece = await readPiece(this.lane, this.subject, port, { side: PICTURE_SIDE });
+        const piece = await readPiece(this.lane, this.subject, port, { grid, turn: this.turn, wantsTimes });
         if (piece.times) set({ times: { ...get().times, ...piece.times } });
         return piece;
       } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        this.failures.push(...(error.why.diagnostics ?? []));
-        if (!error.why.isStopped) break;
-        // Another tab has taken the lane.
-        await sleep(QUICK_MS * (1 + 4 * Math.random()));
+        if (!(error instanceof Failure) || signal.aborted) throw error;
+        if (!error.why.isStopped) throw this.noted(error, port);
+        // Another tab has taken the lane, or a late call of the look before.
+        await sleep(pause);
+        signal.throwIfAborted();
       }
     }
-    return undefined;
   }
 
-  private async readOverlays(ground: Samples): Promise<Picture | undefined> {
-    const overlays: LoadedOverlay[] = [];
-    for (const overlay of this.wanted.look.overlays) {
-      const piece = await this.read(overlay.port);
-      if (piece) overlays.push({ ...overlay, piece });
-    }
-    return this.isOver ? undefined : { ground, overlays, look: this.wanted.look };
+  private noted(failure: Failure, port: string): Failure {
+    this.hasFailed ||= port === this.ground;
+    if (this.lane === "fine" && get().wanted === this.wanted)
+      set({ failures: [...get().failures, ...(failure.why.diagnostics ?? [])] });
+    return failure;
   }
 }
 
-function whenReplaced(wanted: Wanted): Promise<undefined> {
-  return new Promise((resolve) => {
-    const unsubscribe = useStore.subscribe((state) => {
-      if (state.wanted === wanted) return;
-      unsubscribe();
-      resolve(undefined);
-    });
-  });
+/** Gives whether it has come so far. The marks are for the benchmarks, and for a browser's profiler. */
+async function arrives(reading: Reading, phase: number, mark: string): Promise<boolean> {
+  const isThere = (await reached(phase)) && !reading.hasFailed;
+  if (isThere) performance.mark(mark);
+  return isThere;
 }
 
-/** The marks are for the benchmark, and for a browser's profiler. */
-function show(picture: Picture, mark: string): void {
-  set({ picture });
-  performance.mark(mark);
-}
-
-async function followProgress(wanted: Wanted, done: Promise<unknown>): Promise<void> {
-  const ended = done.then(() => true);
-  while (!(await Promise.race([ended, sleep(PROGRESS_MS)])) && get().wanted === wanted) {
+async function followProgress(wanted: Wanted): Promise<void> {
+  for (await sleep(PROGRESS_MS); get().progress && get().wanted === wanted; await sleep(PROGRESS_MS)) {
     const progress = await call("progress", { lane: "fine" }).catch(ignoreFailure);
     if (get().progress && progress?.node) set({ progress });
   }
 }
 
-/** Even if the graph changes meanwhile, so that a drag is followed by the land. */
-async function showCoarse(wanted: Wanted, replaced: Promise<undefined>, fine?: Reading): Promise<void> {
-  const coarse = new Reading("coarse", coarsened(wanted.subject), wanted);
-  const overtaken = fine ? [fine.ground.then(() => undefined)] : [];
-  const picture = await Promise.race([coarse.picture, replaced.then(() => sleep(QUICK_MS)), ...overtaken]);
-  if (picture) show(picture, "coarse");
-  await coarse.cancel();
+/** Its heights are shown even if the graph changes meanwhile, so that a drag is followed by the land. */
+async function showDraft(
+  wanted: Wanted,
+  replaced: Promise<unknown>,
+  overtaken: Promise<unknown>,
+): Promise<void> {
+  const draft = new Reading("coarse", wanted);
+  showSource(draft);
+  const heights = arrives(draft, Phase.heights, "coarse").then(
+    (isThere) => isThere && set({ picture: wanted.look }),
+  );
+  const givenUp = replaced.then(() => Promise.race([heights, sleep(QUICK_MS)]));
+  await Promise.race([reached(Phase.sharp), givenUp, overtaken]);
+  void call("stop", { lane: "coarse" }).catch(ignoreFailure);
 }
 
-/** The keys of the nodes behind the last sharp picture, whose results the server still has. */
+/** The keys of the nodes behind the last true heights, whose results the server still has. */
 let computed = new Set<string | undefined>();
 
 /** What the nodes that must run again took last time; or nothing if one of them has never run. */
@@ -128,31 +126,37 @@ function expectedMs({ nodes }: Wanted): number | undefined {
 
 async function paint(): Promise<void> {
   const { wanted } = get();
-  if (!wanted) return set({ progress: undefined, failures: [] });
-  const replaced = whenReplaced(wanted);
-  const isSmall = coarsened(wanted.subject) === wanted.subject;
-  const expected = get().picture ? expectedMs(wanted) : Infinity;
-  const startsCoarse = !isSmall && (expected ?? 0) >= QUICK_MS;
-  const patience = expected === undefined ? HOPE_MS : QUICK_MS;
-  set({ progress: { node: "", fraction: 0 } });
-  if (startsCoarse) await showCoarse(wanted, replaced);
-  if (get().wanted !== wanted) return;
-
-  const fine = new Reading("fine", coarsened(wanted.subject, FINE_SAMPLES), wanted);
-  void followProgress(wanted, fine.picture);
-  const isPrompt = startsCoarse || (await Promise.race([fine.ground.then(() => true), sleep(patience)]));
-  if (!isPrompt && !isSmall) await showCoarse(wanted, replaced, fine);
-  const ground = await Promise.race([fine.ground, replaced]);
-  if (ground && !(await Promise.race([fine.picture, sleep(OVERLAYS_MS)]))) {
-    const old = get().picture;
-    const hasSameOverlays = JSON.stringify(old?.look.overlays) === JSON.stringify(wanted.look.overlays);
-    show({ ground, overlays: (hasSameOverlays && old?.overlays) || [], look: wanted.look }, "heights");
+  set({ progress: wanted && { node: "", fraction: 0 }, failures: [] });
+  if (!wanted) return;
+  const replaced = until((state) => state.wanted !== wanted);
+  const hasDraft = coarsened(wanted.subject) !== wanted.subject;
+  const expected = expectedMs(wanted);
+  const fine = new Reading("fine", wanted);
+  void followProgress(wanted);
+  if (hasDraft && (expected ?? 0) >= QUICK_MS) {
+    void call("stop", { lane: "fine" }).catch(ignoreFailure);
+    await showDraft(wanted, replaced, new Promise(() => undefined));
+  } else if (hasDraft) {
+    showSource(fine);
+    const isPrompt = await Promise.race([
+      reached(Phase.heights),
+      sleep(expected === undefined ? HOPE_MS : QUICK_MS),
+    ]);
+    // The engine goes on with the true heights meanwhile.
+    if (!isPrompt && fine.firstWindow) await showDraft(wanted, replaced, fine.firstWindow);
   }
-  const picture = await Promise.race([fine.picture, replaced]);
-  if (picture) computed = new Set(wanted.nodes.values());
-  if (picture) show({ ...picture, subject: wanted.subject }, "sharp");
-  if (get().wanted === wanted) set({ progress: undefined, failures: fine.failures });
-  await fine.cancel();
+  if (hasDraft && get().wanted !== wanted) return;
+
+  showSource(fine);
+  const heights = arrives(fine, Phase.heights, "heights");
+  if (await Promise.race([heights, replaced.then(() => (hasDraft ? undefined : sleep(QUICK_MS)))])) {
+    computed = new Set(wanted.nodes.values());
+    set({ picture: wanted.look });
+  }
+  await Promise.race([arrives(fine, Phase.ground, "ground"), replaced]);
+  if (get().wanted !== wanted) return;
+  set({ progress: undefined });
+  void arrives(fine, Phase.sharp, "sharp");
 }
 
 export function keepPainted(): void {

@@ -17,8 +17,8 @@ import {
 import { setAttributes, type Values } from "../model/splice";
 import { currentGraph, get, notify, useStore, valuesAt, type State } from "../store";
 import { Drag } from "../text/editor";
-import { follow, placeUnder, rounded, stepOf } from "./controls";
-import type { Terrain } from "./terrain";
+import { follow, stepOf, type Terrain } from "../viewer";
+import { placeUnder, rounded } from "./controls";
 import { camera, useView } from "./viewer";
 
 const CIRCLE_POINTS = 96;

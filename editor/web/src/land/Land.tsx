@@ -1,16 +1,6 @@
 // The land, with its tools and what the cursor reads.
-import {
-  Eye,
-  Footprints,
-  Map as MapIcon,
-  MapPin,
-  Maximize,
-  Navigation2,
-  Pentagon,
-  Rotate3d,
-  Spline,
-} from "lucide-react";
-import { useEffect, useRef, useState, type PointerEvent } from "react";
+import { Eye, Footprints, Map as MapIcon, MapPin, Maximize, Pentagon, Rotate3d, Spline } from "lucide-react";
+import { useState, type KeyboardEvent, type PointerEvent } from "react";
 import { finishSketch, leastPoints, startShape, togglePin } from "../actions";
 import { shownPort } from "../engine/check";
 import { problemsOf } from "../engine/problems";
@@ -18,12 +8,13 @@ import { referenceText, type Point } from "../model/graph";
 import { roundedTo } from "../model/handles";
 import { Tool } from "../shell/Tool";
 import { get, set, useStore, type Sketch } from "../store";
-import { dragCamera, placeUnder, pressKey, releaseKey, rounded, turnWheel } from "./controls";
+import type { Terrain } from "../viewer";
+import { Compass, Scale } from "./Bearings";
+import { placeUnder, rounded } from "./controls";
 import { Draped, Handles } from "./Handles";
 import { paintFrom, Painting } from "./painting/Painting";
 import { PaintTools } from "./painting/Tools";
-import { covers, type Terrain } from "./terrain";
-import { attach, camera, frameAll, moveCamera, setMode, useView } from "./viewer";
+import { camera, frameAll, setMode, useView, viewer } from "./viewer";
 
 export function draw(shape: Sketch["shape"]): void {
   startShape(shape);
@@ -52,15 +43,6 @@ function Sketched({ terrain, sketch, cursor }: { terrain: Terrain; sketch: Sketc
         return pixel && <circle key={i} className="sketched" cx={pixel.x} cy={pixel.y} r={5} />;
       })}
     </>
-  );
-}
-
-function Compass() {
-  useView((view) => view.moves);
-  return (
-    <span className="compass" style={{ rotate: `${camera.mode === "map" ? 0 : -camera.heading}deg` }}>
-      <Tool icon={Navigation2} label="Face north" onClick={() => moveCamera(() => (camera.heading = 0))} />
-    </span>
   );
 }
 
@@ -130,7 +112,7 @@ function Status() {
   const { shown } = shownPort(state);
   const { progress, picture, wanted, checked, pinned } = state;
   const error = problemsOf(state).find(({ severity }) => severity === "error");
-  const isOld = !!picture && !state.isChecking && !progress && (!wanted || picture.look !== wanted.look);
+  const isOld = !!picture && !state.isChecking && !progress && (!wanted || picture !== wanted.look);
   return (
     <>
       <div
@@ -156,7 +138,7 @@ function Status() {
 }
 
 function Readout({ terrain, at }: { terrain: Terrain; at: Point }) {
-  const step = Math.min(terrain.picture.look.grid.spacing / 2, 1);
+  const step = Math.min(terrain.grid.spacing / 2, 1);
   const relief = Math.min((terrain.high - terrain.low) / 1000 || 1, 0.1);
   const selected = terrain.selectedAt(at);
   return (
@@ -168,7 +150,11 @@ function Readout({ terrain, at }: { terrain: Terrain; at: Point }) {
         y <b>{roundedTo(at.y, step)}</b>
       </span>
       <span>
-        height <b>{roundedTo(terrain.heightAt(at), relief)} m</b>
+        height{" "}
+        <b>
+          {terrain.spacingAt(at) > terrain.grid.spacing && "≈"}
+          {roundedTo(terrain.heightAt(at), relief)} m
+        </b>
       </span>
       <span>
         slope <b>{Math.round(terrain.slopeAt(at))}°</b>
@@ -200,34 +186,42 @@ function SketchHint({ sketch }: { sketch: Sketch }) {
   );
 }
 
+function holdCanvas(holder: HTMLElement | null): void {
+  holder?.replaceChildren(viewer.canvas);
+}
+
 export function Land() {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const { terrain, hasNoGraphics } = useView();
+  const { terrain } = useView();
+  const { controls } = viewer;
   const sketch = useStore((state) => state.sketch);
   const isPainting = useStore((state) => !!state.brush);
   const [cursor, setCursor] = useState<Point>();
-  useEffect(() => void (canvas.current && attach(canvas.current)), []);
   const press = (event: PointerEvent) =>
-    paintFrom(event) || dragCamera(event, () => addPoint(placeUnder(event)));
-  const goTo = (at: Point | undefined) =>
-    at && moveCamera((land) => Object.assign(camera, { target: at, level: land.surfaceAt(at) }));
+    paintFrom(event) || controls.press(event.nativeEvent, () => addPoint(placeUnder(event)));
+  const point = (at?: Point) => setCursor((viewer.landscape.focus = at));
+  const pressKey = (event: KeyboardEvent) => {
+    if (sketch && event.key === " ") return addPoint(camera.target);
+    if (!controls.pressKey(event.nativeEvent)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
   return (
     <section
       className={`land ${sketch ? "sketching" : ""} ${terrain ? "" : "empty"}`}
       aria-label="Land"
       tabIndex={0}
-      onKeyUp={releaseKey}
-      onBlur={() => releaseKey()}
-      onKeyDown={(event) => (sketch && event.key === " " ? addPoint(camera.target) : pressKey(event))}
+      onKeyUp={(event) => controls.releaseKey(event.nativeEvent)}
+      onBlur={() => controls.releaseKey()}
+      onKeyDown={pressKey}
     >
-      <canvas ref={canvas} />
+      <div className="land-canvas" ref={holdCanvas} />
       <svg
         className="over-land"
         onPointerDown={press}
-        onWheel={turnWheel}
-        onPointerMove={(event) => setCursor(placeUnder(event))}
-        onPointerLeave={() => setCursor(undefined)}
-        onDoubleClick={(event) => (sketch ? finishSketch() : isPainting || goTo(placeUnder(event)))}
+        onWheel={(event) => controls.turnWheel(event.nativeEvent)}
+        onPointerMove={(event) => point(placeUnder(event))}
+        onPointerLeave={() => point()}
+        onDoubleClick={(event) => (sketch ? finishSketch() : isPainting || viewer.goTo(placeUnder(event)))}
         onContextMenu={(event) => event.preventDefault()}
       >
         {terrain &&
@@ -239,16 +233,17 @@ export function Land() {
             <Handles terrain={terrain} />
           ))}
       </svg>
-      {hasNoGraphics && <p className="land-note">This browser has no WebGL 2, which the 3D view needs.</p>}
+      {!viewer.renderer && <p className="land-note">This browser has no WebGL 2, which the 3D view needs.</p>}
       <Tools />
       <Status />
       {sketch && <SketchHint sketch={sketch} />}
       {!sketch && camera.mode === "walk" && (
         <div className="land-hint floating">
-          Drag to look, W A S D to walk, Shift to run, double-click to go there
+          Drag to look, W A S D to walk, E and Q to rise and sink, Shift to run
         </div>
       )}
-      {terrain && cursor && covers(terrain.grid, cursor) && <Readout terrain={terrain} at={cursor} />}
+      {terrain && cursor && terrain.covers(cursor) && <Readout terrain={terrain} at={cursor} />}
+      {terrain && <Scale />}
     </section>
   );
 }

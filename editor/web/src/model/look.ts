@@ -1,16 +1,11 @@
 // What the land shows. A node without outputs shows all that it reads, as `preview` would draw it.
+import type { Grid as Lattice, Overlay, Style } from "../viewer/source";
 import { upstreamOf, wiresOf, type Graph, type GraphNode, type Reference, type Wire } from "./graph";
 import { dataWriters, isLit, readPorts, resultOf, resultPorts } from "./ground";
 import { Edge, Kind } from "./tables";
 import { valueOf } from "./xml";
 
-export interface Grid {
-  width: number;
-  height: number;
-  spacing: number;
-  x: number;
-  y: number;
-}
+export type Grid = Lattice & { isEndless?: boolean };
 
 /** What the check found out about a port. */
 export interface PortFacts {
@@ -20,6 +15,7 @@ export interface PortFacts {
   grid: Grid;
   /** The nearest heights upstream. */
   ground: string | null;
+  groundGrid?: Grid;
   /** These change whenever the contents may. */
   key?: string;
   groundKey?: string;
@@ -27,36 +23,21 @@ export interface PortFacts {
 
 export type FactsOf = (reference: Reference) => PortFacts | undefined;
 
-export interface Overlay {
-  port: string;
-  /** A mask, a river or a mesh without a color is water, unless it is what was selected. */
-  color?: string;
-  isSelected?: boolean;
-}
-
-export interface ViewSettings {
-  palette: string;
-  hasSea?: boolean;
-  seaLevel?: number;
-  sun: number;
-  sunHeight: number;
-  heading: number;
-  tilt: number;
-  grain: number;
-}
-
 export interface Look {
-  ground: string;
+  /** There is none under a mask that reads no heights. */
+  ground?: string;
   grid: Grid;
-  /** The ground is a mask with nothing under it. */
-  isFlat: boolean;
   overlays: Overlay[];
-  settings: ViewSettings;
+  settings: Style;
 }
 
 const SELECTED_COLOR = "#ff8a2b";
-/** A larger world may have more props than a page can hold. */
-const MOST_SAMPLES_WITH_THINGS = 4097 ** 2;
+const SHAPES: Record<number, Overlay["shape"]> = {
+  [Edge.heightmap]: "samples",
+  [Edge.layers]: "colors",
+  [Edge.mesh]: "mesh",
+  [Edge.points]: "points",
+};
 const SUN_BESIDE_VIEW = -100;
 
 /** What a node's picture is made of; the first is its ground. */
@@ -64,7 +45,7 @@ export function portsOf(node: GraphNode | undefined): Reference[] {
   return node?.outputs.length ? [{ id: node.key }] : readPorts(node);
 }
 
-function settingsOf(node: GraphNode | undefined, values: ReadonlyMap<string, string>): ViewSettings {
+function settingsOf(node: GraphNode | undefined, values: ReadonlyMap<string, string>): Style {
   const text = (name: string) => {
     const row = node?.outputs.length ? undefined : node?.table?.attributes.find((each) => each.name === name);
     const written = row && (valueOf(node?.element, name) ?? row.default);
@@ -85,28 +66,67 @@ function settingsOf(node: GraphNode | undefined, values: ReadonlyMap<string, str
   };
 }
 
+function overlayOf({ name, type, grid }: PortFacts): Overlay {
+  return { port: name, shape: SHAPES[type] ?? "paths", spacing: grid.spacing };
+}
+
 function overlaysOf(writer: GraphNode, factsOf: FactsOf, values: ReadonlyMap<string, string>): Overlay[] {
   return writer.inputs.slice(1).flatMap(({ from, element, row }) => {
     const facts = from && !row.common ? factsOf(from) : undefined;
-    const color = element === writer.element ? undefined : valueOf(element, "color");
-    return facts ? [{ port: facts.name, color: values.get(color ?? "") ?? color }] : [];
+    const own = (name: string) => {
+      const written = element === writer.element ? undefined : valueOf(element, name);
+      return values.get(written ?? "") ?? written;
+    };
+    return facts && facts.kind !== Kind.normal
+      ? [{ ...overlayOf(facts), color: own("color"), kind: own("kind") }]
+      : [];
   });
 }
 
-/** What stands on the ground in the files: props, and the solid parts of roads. */
-function writtenThings(graph: Graph, factsOf: FactsOf): string[] {
+/** Of some ports, those that lie on a landscape: geometry, and the best one that colors it. */
+function sceneryAmong(ports: PortFacts[]): PortFacts[] {
+  const layers = (kind: number) => ports.filter((each) => each.type === Edge.layers && each.kind === kind);
+  const cover = layers(Kind.color).at(-1) ?? layers(Kind.weights).at(-1);
+  return ports.filter((each) => each === cover || each.type & (Edge.mesh | Edge.paths | Edge.points));
+}
+
+/** What the files have beside the ground. A picture's own choice of cover, water and lines stands. */
+function writtenScenery(graph: Graph, factsOf: FactsOf, hasPicture: boolean): PortFacts[] {
   const writers = dataWriters(graph);
   const reached = upstreamOf(
     graph,
     writers.map(({ key }) => key),
   );
-  const isThing = ({ node, from }: Wire) =>
-    factsOf(from)?.type === Edge.points
-      ? writers.includes(node) && graph.byKey.get(from.id)?.outputs.length === 1
-      : reached.has(node.key) && ["bridges", "roadway"].includes(from.port ?? "");
-  return wiresOf(graph)
-    .filter(isThing)
-    .flatMap(({ from }) => factsOf(from)?.name ?? []);
+  const isScenery = ({ node, from }: Wire) => {
+    const [type, maker] = [factsOf(from)?.type, graph.byKey.get(from.id)];
+    const name = from.port ?? from.id;
+    if (type === Edge.mesh)
+      return (
+        reached.has(node.key) && (["bridges", "roadway"].includes(name) || (name === "water" && !hasPicture))
+      );
+    if (!writers.includes(node)) return false;
+    // A generator's further points, such as the middles of its tiles, are no props.
+    return type === Edge.points ? maker?.outputs.length === 1 || maker?.element.name === "use" : !hasPicture;
+  };
+  return sceneryAmong(
+    wiresOf(graph)
+      .filter(isScenery)
+      .flatMap(({ from }) => factsOf(from) ?? []),
+  );
+}
+
+function withScenery(overlays: Overlay[], ports: PortFacts[]): Overlay[] {
+  const all = [...overlays, ...ports.map(overlayOf)];
+  return all.filter(
+    ({ port }, i) => i < overlays.length || all.findIndex((each) => each.port === port) === i,
+  );
+}
+
+/** A sub-graph that makes a landscape shows all of it. */
+function ownScenery({ element, key, outputs }: GraphNode, factsOf: FactsOf): PortFacts[] {
+  return element.name === "use"
+    ? sceneryAmong(outputs.flatMap(({ name }) => factsOf({ id: key, port: name }) ?? []))
+    : [];
 }
 
 /** `shown` is a port, or the key of a node without outputs. Gives nothing while that cannot be read. */
@@ -128,14 +148,14 @@ export function lookOf(
   // The result's own ground is shown with its overlays, from whichever node it is looked at.
   const writer = isResult && (node.outputs.length || readPorts(node).length === 1) ? result : node;
   const settings = settingsOf(isLit(writer) ? writer : result, values);
-  const overlays = writer.outputs.length ? [] : overlaysOf(writer, factsOf, values);
-  if (isResult && facts.grid.width * facts.grid.height <= MOST_SAMPLES_WITH_THINGS)
-    for (const port of writtenThings(graph, factsOf))
-      if (!overlays.some((each) => each.port === port)) overlays.push({ port });
-  if (facts.type === Edge.heightmap && facts.kind === Kind.height)
-    return { ground: facts.name, grid: facts.grid, isFlat: false, overlays, settings };
+  let overlays = writer.outputs.length ? [] : overlaysOf(writer, factsOf, values);
+  if (isResult) overlays = withScenery(overlays, writtenScenery(graph, factsOf, isLit(result)));
+  if (facts.type === Edge.heightmap && facts.kind === Kind.height) {
+    if (!overlays.length) overlays = withScenery([], ownScenery(node, factsOf));
+    return { ground: facts.name, grid: facts.grid, overlays, settings };
+  }
 
-  const selected = { port: facts.name, color: SELECTED_COLOR, isSelected: true };
+  const selected = { ...overlayOf(facts), color: SELECTED_COLOR, isSelected: true };
   // Lines and places are shown on the result that they shape, so that a drag shows its effect.
   const isSketch = facts.type & (Edge.paths | Edge.points);
   const onResult =
@@ -151,13 +171,19 @@ export function lookOf(
     };
   // The nearest heights may be mere noise, where the result's own ground is read too.
   const readsResult = resultPort && upstreamOf(graph, [node.key]).has(resultPort.id);
-  const ground = (readsResult && resultGround) || (facts.ground ?? resultGround);
+  const under = readsResult || !facts.ground ? resultPort && factsOf(resultPort) : undefined;
+  const { ground, groundGrid } = under?.ground ? under : facts;
   const palette = facts.type === Edge.heightmap ? "gray" : settings.palette;
+  // A mesh of the result's land has its colors.
+  const isOnResult =
+    facts.type === Edge.mesh && shown && ground === resultGround && resultPort?.id !== main.id;
+  const cover = isOnResult
+    ? lookOf(graph, undefined, factsOf, values)?.overlays.filter(({ shape }) => shape === "colors")
+    : [];
   return {
-    ground: ground ?? facts.name,
-    grid: facts.grid,
-    isFlat: !ground,
-    overlays: [selected, ...overlays],
+    ground: ground ?? undefined,
+    grid: groundGrid ?? facts.grid,
+    overlays: [selected, ...overlays, ...(cover ?? [])],
     settings: { ...settings, palette },
   };
 }

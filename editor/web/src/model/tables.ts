@@ -3,7 +3,7 @@
 /** The types of an edge, as bits. */
 export const Edge = { heightmap: 1, layers: 2, mesh: 4, paths: 8, points: 16, cells: 32, any: 63 } as const;
 /** The kinds of a raster that are drawn in a way of their own, as the library numbers them. */
-export const Kind = { height: 0, color: 3, label: 5 } as const;
+export const Kind = { height: 0, weights: 2, color: 3, normal: 4, label: 5 } as const;
 
 /** Every kind, by that number. */
 export const KIND_NAMES = [

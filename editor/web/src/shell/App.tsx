@@ -3,7 +3,7 @@ import { useEffect, useRef, useState, type ComponentType } from "react";
 import { Canvas } from "../canvas/Canvas";
 import { problemsOf } from "../engine/problems";
 import { Form } from "../form/Form";
-import { follow } from "../land/controls";
+import { follow } from "../viewer";
 import { Land } from "../land/Land";
 import { documentAt, isUnsaved, nameOf, set, useStore, type Panel } from "../store";
 import { scrollToSelection, view } from "../text/editor";

@@ -119,7 +119,8 @@ export function onKey(event: KeyboardEvent): void {
   const isPressing = key === "Enter" && target.closest(sketch ? ".land-message button" : "button, summary");
   const isInForm = (key === "Delete" || key === "Backspace") && target.closest(".form, .grip");
   // The keys that walk belong to the land, wherever the focus is.
-  if (camera.mode === "walk" && event.code === "KeyA" && !hasControl && !isTyping) return focusOn(".land");
+  if (camera.mode === "walk" && ["KeyA", "KeyE"].includes(event.code) && !hasControl && !isTyping)
+    return focusOn(".land");
   if (!action || (isTyping && !worksInText) || isPressing || isInForm) return;
   event.preventDefault();
   enterTyped();

@@ -54,6 +54,8 @@ export interface Overlay {
   color?: string;
   /** What stands at points that have no kind of their own, such as "pine". */
   kind?: string;
+  /** Of its samples. If they are finer than the ground's, it is read on levels below 0 too. */
+  spacing?: number;
   /** It is drawn last, and bold. */
   isSelected?: boolean;
 }
@@ -88,6 +90,6 @@ export interface Source {
   readsAtOnce?: number;
   /** If a port gives the same key as in the source before, what was read of it is kept. */
   keyOf?(port: string): string;
-  /** A read that fails is reported, and not tried again. `signal` ends when another source takes over. */
+  /** A port that fails is reported, and not read again. `signal` ends when another source takes over. */
   read(port: string, window: Window, signal: AbortSignal): Promise<Piece>;
 }

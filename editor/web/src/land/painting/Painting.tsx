@@ -14,9 +14,9 @@ import {
 } from "../../model/painting";
 import { documentAt, get, until, useStore } from "../../store";
 import { Drag } from "../../text/editor";
+import type { Terrain } from "../../viewer";
 import { placeUnder } from "../controls";
 import { Draped, ringOf } from "../Handles";
-import type { Terrain } from "../terrain";
 import { camera, useView } from "../viewer";
 import { aimOf, modeOf, modesOf, showPainted } from "./brush";
 

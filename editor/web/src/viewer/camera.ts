@@ -1,8 +1,7 @@
 // Where the land is seen from: around a place, from straight above, or from eye level.
 import { Box3, MathUtils, PerspectiveCamera, Raycaster, Vector2, Vector3 } from "three";
-import type { Point } from "../model/graph";
-import type { Grid } from "../model/look";
-import { floorOf, SEA_REACH } from "./surface";
+import { floorOf } from "./shading";
+import type { Point } from "./source";
 import type { Terrain } from "./terrain";
 
 export type Mode = "orbit" | "map" | "walk";
@@ -16,9 +15,10 @@ const FILLED_SHARE = 0.94;
 const ISLAND_SHARE = 0.82;
 const SIGHT_STEPS = 16;
 const EYE_METERS = 1.7;
-const FOCUS_SAMPLES = 769;
-/** Samples are interpolated so much finer at most, to keep near ground and lines smooth. */
-const MOST_ENLARGEMENT = 4;
+/** An endless world is first seen at least so wide, and never wider than so, in meters. */
+const ENDLESS_SPANS = [4000, 3e6] as const;
+/** As good as endless, and no less precise than a near limit would be. */
+const FAR_METERS = 1e10;
 
 export class Camera {
   mode: Mode = "orbit";
@@ -31,11 +31,15 @@ export class Camera {
   tilt = 30;
   /** The walker's tilt. */
   pitch = 0;
+  /** The walker's, above the ground. With more the walker flies. */
+  eyeHeight = EYE_METERS;
+  /** From the lens to the target. */
+  distance = 0;
   isZoomed = false;
   readonly lens = new PerspectiveCamera();
   readonly pixels = new Vector2(1, 1);
 
-  /** Fits a block into the view, or the land of an island. */
+  /** Fits a block into the view, or the land of an island, or what lies around an endless world's origin. */
   frame(terrain: Terrain): void {
     const { grid, width, depth, size, isIsland } = terrain;
     if (this.mode === "walk") this.mode = "orbit";
@@ -43,6 +47,11 @@ export class Camera {
     this.level = terrain.sea ?? terrain.low;
     this.span = size;
     this.isZoomed = false;
+    if (terrain.isEndless) {
+      this.level = terrain.surfaceAt(this.target);
+      this.span = Math.max(size, ENDLESS_SPANS[0]);
+      return;
+    }
     const lattice = Array.from({ length: (FRAMING_CELLS + 1) ** 2 }, (_, i) =>
       terrain.inScene({
         x: grid.x + (width * (i % (FRAMING_CELLS + 1))) / FRAMING_CELLS,
@@ -53,7 +62,7 @@ export class Camera {
     const marks =
       land.length > FRAMING_CELLS
         ? land
-        : [...lattice, ...lattice.map((each) => each.clone().setY(floorOf(terrain)))];
+        : [...lattice, ...lattice.map((each) => each.clone().setY(floorOf(terrain, terrain)))];
     const filled = marks === land ? ISLAND_SHARE : FILLED_SHARE;
     for (let round = 0; round < FRAMING_ROUNDS; round++) {
       this.update(terrain);
@@ -81,10 +90,15 @@ export class Camera {
     };
   }
 
+  /** Multiplies the walker's height above the ground. */
+  climb(factor: number): void {
+    this.eyeHeight = MathUtils.clamp(this.eyeHeight * factor, EYE_METERS, ENDLESS_SPANS[1]);
+  }
+
   /** Keeps the place `at` where it is on the screen. */
   zoom(terrain: Terrain, wish: number, at: Point = this.target): void {
-    const least = terrain.picture.look.grid.spacing * 4;
-    const factor = MathUtils.clamp(this.span * wish, least, terrain.size * 4) / this.span;
+    const most = terrain.isEndless ? ENDLESS_SPANS[1] : terrain.size * 4;
+    const factor = MathUtils.clamp(this.span * wish, terrain.grid.spacing * 4, most) / this.span;
     const toward = (from: number, to: number) => MathUtils.lerp(to, from, factor);
     this.span *= factor;
     this.isZoomed = true;
@@ -95,11 +109,7 @@ export class Camera {
   /** Places the lens, above the ground. */
   update(terrain: Terrain): void {
     const { lens, mode } = this;
-    const { grid, width, depth, size } = terrain;
-    this.target = {
-      x: MathUtils.clamp(this.target.x, grid.x, grid.x + width),
-      y: MathUtils.clamp(this.target.y, grid.y, grid.y + depth),
-    };
+    this.target = terrain.nearest(this.target);
     const [heading, tilt] =
       mode === "map" ? [0, 90] : [this.heading, mode === "walk" ? this.pitch : this.tilt];
     lens.fov = FIELD_DEGREES[mode];
@@ -108,37 +118,16 @@ export class Camera {
     const distance = mode === "walk" ? 0 : this.span / 2 / Math.tan(MathUtils.degToRad(lens.fov / 2));
     lens.position.copy(terrain.inScene(this.target).setY(mode === "walk" ? -Number.MAX_VALUE : this.level));
     lens.position.addScaledVector(new Vector3(0, 0, 1).applyEuler(lens.rotation), distance);
+    const clearance = mode === "walk" ? this.eyeHeight : EYE_METERS + distance / 30;
     lens.position.y = Math.max(
       lens.position.y,
-      terrain.surfaceAt(terrain.onMap(lens.position)) + EYE_METERS + distance / 30,
+      terrain.surfaceAt({ x: lens.position.x, y: lens.position.z }) + clearance,
     );
-    lens.near = Math.max(distance / 60, 0.4);
-    lens.far = distance + 1.5 * SEA_REACH * size;
+    this.distance = distance;
+    lens.near = Math.max(distance / 60, mode === "walk" ? this.eyeHeight / 8 : 0, 0.4);
+    lens.far = FAR_METERS;
     lens.updateProjectionMatrix();
     lens.updateMatrixWorld();
-  }
-
-  /** The samples worth having around the target, if they are finer than the picture's mesh. */
-  focus({ picture, size }: Terrain): Grid | undefined {
-    const own = picture.look.grid;
-    const wanted =
-      this.mode === "walk"
-        ? own.spacing / 2
-        : (this.span * 2.2 * Math.max(this.lens.aspect / 2, 1)) / FOCUS_SAMPLES;
-    const spacing =
-      own.spacing * Math.max(2 ** Math.round(Math.log2(wanted / own.spacing)), 1 / MOST_ENLARGEMENT);
-    if (spacing * (FOCUS_SAMPLES - 1) > size * 0.8) return undefined;
-    // It moves in jumps, so that small moves of the camera read nothing.
-    const jump = 64 * spacing;
-    const corner = (center: number, origin: number) =>
-      origin + Math.round((center - origin) / jump) * jump - ((FOCUS_SAMPLES - 1) / 2) * spacing;
-    return {
-      width: FOCUS_SAMPLES,
-      height: FOCUS_SAMPLES,
-      spacing,
-      x: corner(this.target.x, own.x),
-      y: corner(this.target.y, own.y),
-    };
   }
 
   /** The place under a pixel. */
@@ -154,7 +143,7 @@ export class Camera {
     const reach = Math.min((terrain.high - from.y) / Math.max(this.lens.position.y - from.y, 1e-9), 1);
     return Array.from({ length: SIGHT_STEPS }, (_, i) =>
       from.clone().lerp(this.lens.position, (reach * (i + 1)) / SIGHT_STEPS),
-    ).some((each) => each.y + this.metersAPixel() < terrain.surfaceAt(terrain.onMap(each)));
+    ).some((each) => each.y + this.metersAPixel() < terrain.surfaceAt({ x: each.x, y: each.z }));
   }
 
   /** The pixel of a place, unless that lies behind the camera. */
@@ -165,6 +154,7 @@ export class Camera {
       : undefined;
   }
 
+  /** At the target. */
   metersAPixel(): number {
     return this.mode === "walk" ? 1 : this.span / this.pixels.y;
   }
