@@ -28,6 +28,9 @@
 #define NARROW_COVER 0.25f /* the share of that reach under sediment at which leveling starts */
 #define WIDE_COVER 0.7f    /* and at which it is whole */
 
+/* In falls over a cell, by how much the floor of the level above is lowered. It is left on plains and fans, and in rugged country this level's takes its place. */
+#define COARSE_ERROR 1.5f
+
 /* Fans */
 #define CONE_HOLLOW 0.3f  /* the share of a cone's side that is a parabola, and not straight */
 #define FAN_LENGTH 0.6f   /* from the mouth of a river's valley */
@@ -231,7 +234,7 @@ void lay_alluvium(landscape *land)
 {
     if (!land->floor)
         land->floor = plane_of_value(land, ABSENT);
-    drain_pits(land, false);
+    breach_pits(land);
     const uint64_t mark = oro_scratch_mark(land->node);
     alluvium a = alluvium_of(land);
     a.ruggedness = measure_ruggedness(land, a.feature / RUGGED_PARTS);
@@ -241,6 +244,6 @@ void lay_alluvium(landscape *land)
     level_wide_floors(&a);
     spread_fans(&a);
     for (int32_t i = 0; i < land->cells; i++)
-        land->floor[i] = oro_maxf(land->floor[i], a.floor[i]);
+        land->floor[i] = oro_maxf(land->floor[i] - COARSE_ERROR * a.ruggedness[i], a.floor[i]);
     oro_scratch_rewind(land->node, mark);
 }

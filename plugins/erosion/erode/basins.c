@@ -49,9 +49,12 @@ static void raise_basins(landscape *land, const float *ruggedness, float share)
 {
     measure_depth(land, ruggedness);
     blur_plane(land->node, as_patch(land, land->spare), NEIGHBORHOOD);
-    for (int32_t i = 0; i < land->cells; i++)
-        land->rock[i] += oro_minf(RAISED_SHARE * share * land->freedom[i] * land->spare[i],
-                                  4 * oro_maxf(land->rock[i] - land->setting->sea_level, 0));
+    for (int32_t i = 0; i < land->cells; i++) {
+        const float rise = oro_minf(RAISED_SHARE * share * land->freedom[i] * land->spare[i],
+                                    4 * oro_maxf(land->rock[i] - land->setting->sea_level, 0));
+        land->rock[i] += rise;
+        land->start[i] += rise;
+    }
 }
 
 static void lower_mouths(const landscape *land, const float *ruggedness, float share)

@@ -1,9 +1,11 @@
 /* Brings the rivers that were handed down and the ground of this level together. */
 #include "erosion/erode/search.h"
 
-enum { SINKING_STEPS = 4 /* a river sinks no lower than it will be so many cells on */ };
+/* A river moves up or down by no more than it can spare of its fall over so many cells, so no
+ * change travels far along it. */
+enum { FREE_STEPS = 6 };
 
-#define SINKING 0.7f     /* of the way to there; the rest keeps it falling */
+#define KEPT_FALL 0.25f  /* of each drop */
 #define MOST_SLIDE 0.45f /* of the way to a neighbor, so that stations keep their order */
 #define PIN_DEVIATION 1  /* cells over which a river draws the ground along */
 #define ON_A_LINE 0.4f   /* what that bell gathers on a straight river */
@@ -45,30 +47,57 @@ static const station *lower_after(const network *net, const station *one)
     return next && next->z <= one->z ? next : NULL;
 }
 
-/* Where the ground has a new hollow, the river goes down into it, rather than over a dike. */
-static void sink_rivers(const landscape *land)
+/* A station, while its river is fitted. */
+typedef struct {
+    int32_t next; /* its own number at the end */
+    float slack;  /* what it can spare of the drop to that one */
+    float rise;
+} grading;
+
+static grading *find_slack(const landscape *land)
 {
     const network *net = &land->rivers;
-    float *sunk = oro_scratch(land->node, net->count, sizeof *sunk);
-    for (int32_t i = 0; i < net->count; i++)
-        sunk[i] = net->stations[i].z;
-    for (const station *one = net->stations; one < net->stations + net->count; one++) {
-        const int32_t cell = cell_of(net, one);
-        if (land->role[cell] != LAND || surface_at(land, cell) >= one->z)
+    grading *all = oro_scratch(land->node, net->count, sizeof *all);
+    for (int32_t i = 0; i < net->count; i++) {
+        const station *one = &net->stations[i], *next = lower_after(net, one);
+        const float drop = next ? one->z - next->z : 0;
+        const float kept = oro_maxf(KEPT_FALL * drop, 2 * least_fall(land->spacing, one->z));
+        all[i] = (grading){next ? (int32_t)(next - net->stations) : i, oro_maxf(drop - kept, 0), 0};
+    }
+    return all;
+}
+
+void grade_rivers(const landscape *land, float cutting)
+{
+    const network *net = &land->rivers;
+    const uint64_t mark = oro_scratch_mark(land->node);
+    grading *all = find_slack(land);
+    for (int32_t i = 0; i < net->count; i++) {
+        const int32_t cell = cell_of(net, &net->stations[i]);
+        all[i].rise = is_wet(land->role[cell]) ? 0 : surface_at(land, cell) - net->stations[i].z;
+        if (all[i].rise >= 0 && cutting == 0)
             continue;
-        const station *way[SINKING_STEPS + 1] = {one};
-        int32_t last = 0;
-        while (last < SINKING_STEPS && (way[last + 1] = lower_after(net, way[last])))
-            last++;
-        const float z = oro_maxf(surface_at(land, cell), way[last]->z);
-        for (int32_t k = 0; k < last; k++)
-            sunk[way[k] - net->stations] = oro_minf(sunk[way[k] - net->stations], z);
+        float spare = 0;
+        for (int32_t step = 0, k = i; step < FREE_STEPS; step++, k = all[k].next)
+            spare += all[k].slack;
+        const float cut = oro_minf(cutting * land->erodibility[cell], 1) * spare;
+        all[i].rise = oro_clampf(all[i].rise, -spare, cutting > 0 ? -cut : 0);
     }
     for (int32_t i = 0; i < net->count; i++) {
-        station *one = &net->stations[i];
-        one->z = (float)oro_mix(one->z, sunk[i], SINKING);
-        one->bed = oro_minf(one->bed, one->z);
+        float most = 0;
+        int32_t k = i;
+        for (int32_t step = 0; step < FREE_STEPS; step++, k = all[k].next)
+            most += all[k].slack;
+        all[k].rise = oro_minf(all[k].rise, most);
     }
+    for (int32_t i = 0; i < net->count; i++)
+        for (grading *one = &all[i]; all[one->next].rise > one->rise + one->slack; one = &all[one->next])
+            all[one->next].rise = one->rise + one->slack;
+    for (int32_t i = 0; i < net->count; i++) {
+        net->stations[i].z += all[i].rise;
+        net->stations[i].bed += all[i].rise;
+    }
+    oro_scratch_rewind(land->node, mark);
 }
 
 static bool has_way_on(const landscape *land, const station *one)
@@ -102,53 +131,67 @@ void fit_rivers(landscape *land)
 {
     const uint64_t mark = oro_scratch_mark(land->node);
     center_stations(land);
-    sink_rivers(land);
     oro_scratch_rewind(land->node, mark);
     search finder = {.land = land};
     for (int32_t i = 0, count = land->rivers.count; i < count; i++)
         if (!has_way_on(land, &land->rivers.stations[i]))
             lead_on(land, &finder, &land->rivers.stations[i]);
     search_end(&finder);
+    for (int32_t i = 0; i < land->rivers.count; i++) {
+        uint8_t *role = &land->role[cell_of(&land->rivers, &land->rivers.stations[i])];
+        *role = *role == LAND ? HELD : *role;
+    }
 }
 
-/* Adds to a plane what its rivers lack, and ever less of that further from them. */
-static void spread_residuals(const landscape *land, float *restrict plane, float *residuals)
+float *measure_nearness(const landscape *land)
 {
-    float *weights = plane_of_value(land, 0);
+    float *nearness = plane_of_value(land, 0);
     for (int32_t i = 0; i < land->rivers.count; i++)
-        weights[cell_of(&land->rivers, &land->rivers.stations[i])] = 1;
-    blur_plane(land->node, as_patch(land, weights), PIN_DEVIATION);
+        nearness[cell_of(&land->rivers, &land->rivers.stations[i])] = 1 / ON_A_LINE;
+    blur_plane(land->node, as_patch(land, nearness), PIN_DEVIATION);
+    return nearness;
+}
+
+/* Turns what the rivers lack into a change that fades away from them. */
+static void spread_residuals(const landscape *land, float *restrict residuals)
+{
+    const float *nearness = land->nearness;
     blur_plane(land->node, as_patch(land, residuals), PIN_DEVIATION);
     for (int32_t i = 0; i < land->cells; i++)
-        plane[i] += residuals[i] / oro_maxf(weights[i], ON_A_LINE);
+        residuals[i] /= ON_A_LINE * oro_maxf(nearness[i], 1);
 }
 
-void pin_rock(landscape *land)
+static void add_plane(const landscape *land, float *restrict plane, const float *added)
+{
+    for (int32_t i = 0; i < land->cells; i++)
+        plane[i] += added[i];
+}
+
+void pin_rock(const landscape *land)
 {
     const network *net = &land->rivers;
-    const uint64_t mark = oro_scratch_mark(land->node);
-    float *residuals = plane_of_value(land, 0);
+    float *residuals = memset(land->spare, 0, (size_t)land->cells * sizeof(float));
     for (const station *one = net->stations; one < net->stations + net->count; one++) {
         const int32_t cell = cell_of(net, one);
-        land->role[cell] = land->role[cell] == LAND ? HELD : land->role[cell];
         residuals[cell] = land->role[cell] == HELD ? one->bed - land->rock[cell] : 0;
     }
-    spread_residuals(land, land->rock, residuals);
+    spread_residuals(land, residuals);
+    add_plane(land, land->rock, residuals);
     for (const station *one = net->stations; one < net->stations + net->count; one++)
         if (land->role[cell_of(net, one)] == HELD)
             land->rock[cell_of(net, one)] = one->bed;
-    oro_scratch_rewind(land->node, mark);
 }
 
-/* A floor far beneath a river on bare rock is left there. */
-void pin_floor(const landscape *land)
+void pin_surface(const landscape *land)
 {
     const network *net = &land->rivers;
-    const uint64_t mark = oro_scratch_mark(land->node);
-    float *residuals = plane_of_value(land, 0);
-    for (const station *one = net->stations; one < net->stations + net->count; one++)
-        residuals[cell_of(net, one)] =
-            oro_minf(one->z - land->floor[cell_of(net, one)], 2 * (one->z - one->bed));
-    spread_residuals(land, land->floor, residuals);
-    oro_scratch_rewind(land->node, mark);
+    float *residuals = memset(land->spare, 0, (size_t)land->cells * sizeof(float));
+    for (const station *one = net->stations; one < net->stations + net->count; one++) {
+        const int32_t cell = cell_of(net, one);
+        residuals[cell] = land->role[cell] == HELD ? one->z - surface_at(land, cell) : 0;
+    }
+    spread_residuals(land, residuals);
+    add_plane(land, land->rock, residuals);
+    if (land->floor)
+        add_plane(land, land->floor, residuals);
 }

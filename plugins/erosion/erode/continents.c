@@ -11,7 +11,7 @@ enum { SMALLEST_LAKE = 3, LARGEST_LAKE = 14 /* cells */ };
  * along the tops of what finer levels add. */
 enum { DEEPENING_STEPS = 8, LARGE_RIVER = 200 /* cells drained, from which it does in full */ };
 #define DEEPENING 0.7f
-#define VALLEY_SHARE 0.5f /* of a river's depth, what its whole cell loses */
+#define VALLEY_SHARE 0.3f /* of a river's depth, what its whole cell loses */
 
 /* What a river too long to count is taken to drain, in cells. It grows toward that over the last
  * part of the count, so that its water never falls. */

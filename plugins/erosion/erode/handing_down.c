@@ -149,7 +149,7 @@ void hand_down_rivers(landscape *land, const layer *above, bending bend)
         .shift_x = -land->frame.shift_x / land->frame.cell,
         .shift_y = -land->frame.shift_y / land->frame.cell,
         .slipping =
-            SLIPPING * land->share * oro_mixf(1, WORN_SLIPPING * (1 - soil_cover(land)), fitted),
+            SLIPPING * land->share * oro_mixf(1, soil_cover(land) > DEEP_SOIL ? 0 : WORN_SLIPPING, fitted),
     };
     for (int32_t i = 0; job.slipping > 0 && i < land->cells; i++)
         land->spare[i] = surface_at(land, i);

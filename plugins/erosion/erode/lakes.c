@@ -3,6 +3,7 @@
 
 enum { FEWEST_LAKE_CELLS = 3, BASIN_RADIUS = 12 /* cells */ };
 
+#define STEEPEST_COAST 2.5f /* times the input's height above the sea, so that a shore has no step */
 #define BRIMMING 0.9f    /* of a basin's depth, what its lake fills */
 #define POND_DEPTH 0.01f /* as a slope over a cell */
 
@@ -117,7 +118,7 @@ void keep_basins(landscape *land)
     search finder = {.land = land};
     const uint64_t seed = oro_hash(land->seed, LAKES);
     for (int32_t pit = 0; pit < land->cells; pit++)
-        if (land->role[pit] == LAND && is_pit(land, land->rock, pit) &&
+        if (land->role[pit] <= HELD && land->role[pit] != NEW_LAKE && is_pit(land, land->rock, pit) &&
             oro_unit(oro_hash2(seed, land->frame.rect.x + pit % land->width,
                                land->frame.rect.y + pit / land->width)) < land->setting->lakes)
             flood_basin(land, &finder, pit, INT32_MAX, BASIN_RADIUS);
@@ -152,9 +153,10 @@ void raise_shores(const landscape *land, float *heights)
             if (role[next] == LAND)
                 land->base[next] = oro_maxf(land->base[next], land->base[cell]);
         }
-    const float *base = land->base, spacing = land->spacing;
+    const float *base = land->base, *ground = land->ground, spacing = land->spacing, sea = land->setting->sea_level;
     for (int32_t i = 0; i < land->cells; i++) {
-        const float shore = oro_maxf(heights[i], base[i] + least_fall(spacing, base[i]) / 2);
+        const float coast = oro_minf(heights[i], sea + STEEPEST_COAST * (ground[i] - sea));
+        const float shore = oro_maxf(coast, base[i] + least_fall(spacing, base[i]) / 2);
         heights[i] = is_wet(role[i]) ? base[i] : role[i] == LAND ? shore : heights[i];
     }
 }

@@ -39,6 +39,7 @@ typedef struct {
     float *erodibility; /* 1 for average rock, 0 for the hardest */
     float *freedom;     /* the share of any lift that a cell takes */
     float *leeway;      /* how far each cell may leave the input; NULL without `keep` */
+    float *nearness; /* to the rivers that were handed down */
     float *water;       /* cells drained, each counted by its rain */
     float *spare;       /* for any step's own use */
     drainage drainage;
@@ -97,6 +98,9 @@ static inline float soil_cover(const landscape *land)
     return oro_smoothstepf(1, 6, land->setting->hillslope / land->spacing);
 }
 
+/* Under more soil than this, a level only smooths and sharpens what it was given. */
+#define DEEP_SOIL 0.5f
+
 /* refine.c */
 
 /* How far the level above is displaced under each cell, in cells; NULL where it is not at all. */
@@ -114,12 +118,19 @@ void hand_down_rivers(landscape *land, const layer *above, bending bend);
 
 /* beds.c */
 
-/* Fits the rivers to what this level has added, and leads on those that have lost their way. */
+/* Leads on the rivers that have lost their way, and makes their cells HELD. */
 void fit_rivers(landscape *land);
 
-/* Moves the rock, or the floor, to the rivers. */
-void pin_rock(landscape *land);
-void pin_floor(const landscape *land);
+/* Brings the rivers to the surface, as far as they can while they still fall. With any `cutting`
+ * they only go down, and at 1 as far as they may. */
+void grade_rivers(const landscape *land, float cutting);
+
+/* About 1 on a river, and 0 a few cells away. */
+float *measure_nearness(const landscape *land);
+
+/* Moves the rock to the rivers' beds, or whatever lies on top to the rivers. */
+void pin_rock(const landscape *land);
+void pin_surface(const landscape *land);
 
 /* lakes.c */
 
@@ -160,11 +171,8 @@ void route_water(landscape *land);
  * NULL, `filled` gets the rock with the pits full. */
 void fill_pits(landscape *land, float *filled);
 
-/* Routes and gathers water, and either silts each pit up or cuts a way out of it. */
-void drain_pits(landscape *land, bool silts_up);
-
-/* Silts each pit up, where nobody needs to know how much water goes where. */
-void silt_up(landscape *land);
+/* Routes and gathers water, cuts a way out of each pit, and fills what no cut can drain. */
+void breach_pits(landscape *land);
 
 /* Adds each cell's amount to all those below it, along the last routes. */
 void pass_downstream(const landscape *land, float *amounts);
@@ -174,6 +182,11 @@ void gather_water(const landscape *land);
 
 /* A stream that drains n cells loses p / (1 + p) of each drop, where p = rate * n^0.45. */
 void cut_streams(const landscape *land, float rate);
+
+/* silt.c */
+
+/* Raises each pit until it drains. */
+void silt_up(const landscape *land);
 
 /* slopes.c */
 
@@ -190,11 +203,13 @@ float *measure_ruggedness(const landscape *land, float deviation);
 
 typedef struct {
     int32_t *cells, count;
+    float *ceiling; /* the highest ground around each cell */
 } summits;
 
+/* Of `start`. Only levels up to the first have any `cells`. */
 summits find_summits(const landscape *land);
 
-/* Brings them back to the height at which they started, and keeps their neighbors below it. */
+/* Brings them back to the height at which they started, and lowers what has risen past them. */
 void restore_summits(const landscape *land, summits found);
 
 /* hillslopes.c */

@@ -10,15 +10,6 @@ network network_create(oro_node *node, patch frame, int32_t room)
     return net;
 }
 
-station *network_add(network *net, station added)
-{
-    int32_t *number = &net->at[cell_of(net, &added)];
-    if (*number < 0)
-        *number = net->count++;
-    net->stations[*number] = added;
-    return &net->stations[*number];
-}
-
 const station **find_main_donors(oro_node *node, const network *net)
 {
     const station **donors = oro_scratch(node, net->count, sizeof(const station *));

@@ -82,7 +82,14 @@ static inline spot spot_after(const network *net, const station *one)
 network network_create(oro_node *node, patch frame, int32_t room);
 
 /* Puts a station in its cell, in place of any other. */
-station *network_add(network *net, station added);
+static inline station *network_add(network *net, station added)
+{
+    int32_t *number = &net->at[cell_of(net, &added)];
+    if (*number < 0)
+        *number = net->count++;
+    net->stations[*number] = added;
+    return &net->stations[*number];
+}
 
 /* By station, the one that brings it the most water, or NULL. */
 const station **find_main_donors(oro_node *node, const network *net);

@@ -19,6 +19,9 @@ static inline patch with_samples(patch frame, float *samples)
 /* In place, by a bell with a deviation of so many cells. Flat ground stays exactly flat. */
 void blur_plane(oro_node *node, patch p, float deviation);
 
+/* In place, each sample becomes the greatest within an octagon of so many cells. */
+void dilate_plane(oro_node *node, patch p, int32_t radius);
+
 /* A copy whose detail is as much stronger as patch_filter makes it weaker. */
 patch sharpened(oro_node *node, patch p);
 

@@ -7,7 +7,6 @@
 #define BEND_WAVELENGTH 9    /* in cells */
 #define WORN_DETAIL 0.55f    /* of the ground's own detail on a level */
 #define WORN_UNDER_SOIL 0.2f /* and how much more of it under soil */
-#define LEAST_BENDING 0.25f  /* of the whole; less is left out */
 
 static float *enlarged(const landscape *land, patch coarse)
 {
@@ -17,7 +16,7 @@ static float *enlarged(const landscape *land, patch coarse)
 static bending choose_bending(const landscape *land)
 {
     const float share = land->share * land->pace * (1 - soil_cover(land));
-    if (share < LEAST_BENDING)
+    if (share == 0 || soil_cover(land) > DEEP_SOIL)
         return (bending){0};
     float *east =
         cell_noise(land->node, land->frame, oro_hash(land->seed, BEND_EAST), BEND_WAVELENGTH);

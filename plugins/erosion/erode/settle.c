@@ -80,10 +80,15 @@ void settle(landscape *land)
     float *surface = find_surface(land);
     swap_planes(&land->rock, &surface);
     hold_kept(land);
-    if (finds_rivers(land))
-        drain_pits(land, is_washed(land->level)); /* where a cut would be a narrow slot */
-    else
-        silt_up(land);
+    if (!is_washed(land->level)) {
+        breach_pits(land);
+    } else {
+        silt_up(land); /* since a cut would be a narrow slot */
+        if (finds_rivers(land)) {
+            route_water(land);
+            gather_water(land);
+        }
+    }
     swap_planes(&land->rock, &surface);
     adopt_surface(land, surface);
     if (finds_rivers(land)) {

@@ -97,20 +97,12 @@ void fill_pits(landscape *land, float *filled)
     drainage_connect(land->node, &land->drainage, land->rock, filled);
 }
 
-void drain_pits(landscape *land, bool silts_up)
+void breach_pits(landscape *land)
 {
     fill_pits(land, NULL);
     drainage_sort(land->node, &land->drainage);
     gather_water(land);
-    if (!silts_up)
-        lower_ways_out(land);
-    raise_pits(land);
-}
-
-void silt_up(landscape *land)
-{
-    fill_pits(land, NULL);
-    drainage_sort(land->node, &land->drainage);
+    lower_ways_out(land);
     raise_pits(land);
 }
 

@@ -4,6 +4,8 @@
 /* In cells: a summit is the highest within the first, and draws up the ground within the second. */
 enum { PROMINENCE_RADIUS = 7, DRAWING_RADIUS = 4 };
 
+enum { LOWERING_RADIUS = 3 /* cells that go down with one that has risen too far */ };
+
 #define OVERLOOKING 0.3f /* of its fall as drawn: how far the ground stays below a summit */
 
 static bool is_inside(const landscape *land, int32_t x, int32_t y)
@@ -11,30 +13,13 @@ static bool is_inside(const landscape *land, int32_t x, int32_t y)
     return x >= 0 && y >= 0 && x < land->width && y < land->height;
 }
 
-/* Of two that are equally high, the first. Neighbors go first, since they rule out nearly all. */
-static bool is_highest(const landscape *land, int32_t cell, int32_t radius)
-{
-    const int32_t column = cell % land->width, row = cell / land->width;
-    bool has_lower = false;
-    for (int32_t dy = -radius; dy <= radius; dy++)
-        for (int32_t dx = -radius; dx <= radius; dx++) {
-            if (!is_inside(land, column + dx, row + dy) || dx * dx + dy * dy > radius * radius + 1)
-                continue;
-            const int32_t other = cell + dy * land->width + dx;
-            if (land->start[other] > land->start[cell] ||
-                (land->start[other] == land->start[cell] && other < cell))
-                return false;
-            has_lower |= land->start[other] < land->start[cell];
-        }
-    return has_lower;
-}
-
 summits find_summits(const landscape *land)
 {
-    summits found = {oro_scratch(land->node, land->cells / 4 + 1, sizeof(int32_t)), 0};
-    for (int32_t i = 0; i < land->cells; i++)
-        if (land->role[i] == LAND && is_highest(land, i, 1) &&
-            is_highest(land, i, PROMINENCE_RADIUS))
+    summits found = {oro_scratch(land->node, land->cells, sizeof(int32_t)), 0, copy_of_plane(land, land->start)};
+    dilate_plane(land->node, as_patch(land, found.ceiling), PROMINENCE_RADIUS);
+    const float *h = land->start;
+    for (int32_t i = 0; land->level <= 0 && i < land->cells; i++)
+        if (land->role[i] == LAND && h[i] == found.ceiling[i] && h[i] > h[i - 1] && h[i] > h[i - land->width])
             found.cells[found.count++] = i;
     return found;
 }
@@ -61,8 +46,21 @@ static void restore_summit(const landscape *land, int32_t summit)
         }
 }
 
+/* As a whole and smoothly, so that crests stay sharp. */
+static void lower_under_ceiling(const landscape *land, const float *ceiling)
+{
+    float *restrict excess = land->spare, *restrict rock = land->rock;
+    for (int32_t i = 0; i < land->cells; i++)
+        excess[i] = oro_maxf(rock[i] - ceiling[i], 0);
+    dilate_plane(land->node, as_patch(land, excess), LOWERING_RADIUS);
+    blur_plane(land->node, as_patch(land, excess), LOWERING_RADIUS / 2.0f);
+    for (int32_t i = 0; i < land->cells; i++)
+        rock[i] -= oro_minf(excess[i] * land->freedom[i], (rock[i] - land->base[i]) / 2);
+}
+
 void restore_summits(const landscape *land, summits found)
 {
+    lower_under_ceiling(land, found.ceiling);
     for (int32_t i = 0; i < found.count; i++)
         restore_summit(land, found.cells[i]);
 }

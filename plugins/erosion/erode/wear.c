@@ -1,7 +1,10 @@
 /* One tile, from the level above to its own rivers. */
 #include "erosion/erode/continents.h"
 
-enum { PITS_PERIOD = 8 /* steps from one draining of the pits to the next */ };
+/* Steps from one draining of the pits to the next, and from one restoring of the summits. */
+enum { PITS_PERIOD = 8, SUMMITS_PERIOD = 4 };
+
+#define TRUNK_CUTTING 0.45f /* as in grade_rivers, on a routed level */
 
 /* Cells of the level above that the rim needs, besides those that are interpolated. */
 enum { REACH_ABOVE = 3 };
@@ -13,12 +16,15 @@ typedef struct {
 
 static const series routed_steps = {32, 0.66}, washed_steps = {18, 0.63};
 
+enum { FEWEST_STEPS = 6, SOIL_STEPS = 5 };
+
 /* The main valleys are cut deeper than the lesser ones, as surveys have it. */
 static const series cutting_rate = {0.1, 0.7};
 
 /* Above the first level, the land is only marked. */
 enum { UPPER_STEPS = 12 };
-#define UPPER_RATE 0.06f
+#define UPPER_RATE 0.045f
+#define UPPER_TRUNK_CUTTING 0.15f
 
 static double term(series s, int32_t index)
 {
@@ -32,11 +38,11 @@ static void wear_routed_level(landscape *land)
         (int32_t)(land->share * (is_upper ? UPPER_STEPS : term(routed_steps, land->level)));
     const float rate =
         land->strength * (is_upper ? UPPER_RATE : (float)term(cutting_rate, land->level));
-    const summits designed = land->level <= 0 ? find_summits(land) : (summits){0};
+    const summits designed = find_summits(land);
     for (int32_t step = 0; step < steps; step++) {
         /* Routing is most of the work, and one step changes few routes. */
         if (step % PITS_PERIOD == 0) {
-            drain_pits(land, false);
+            breach_pits(land);
         } else if (step % 2 == 0) {
             route_water(land);
             gather_water(land);
@@ -45,7 +51,8 @@ static void wear_routed_level(landscape *land)
         weather_slopes(land);
         if (step % 2 == 1) {
             lift_rock(land, 0.5f);
-            restore_summits(land, designed);
+            if (step % SUMMITS_PERIOD == SUMMITS_PERIOD - 1 || step + 2 >= steps)
+                restore_summits(land, designed);
             hold_kept(land);
         }
     }
@@ -54,8 +61,8 @@ static void wear_routed_level(landscape *land)
 /* A level far finer than a hillslope only has to sharpen the channels. */
 static void wear_washed_level(landscape *land)
 {
-    const double steps = oro_max(term(washed_steps, land->level - FIRST_WASHED_LEVEL), 6);
-    wash_slopes(land, (int32_t)(land->share * (soil_cover(land) < 1 ? steps : 4)));
+    const double steps = oro_max(term(washed_steps, land->level - FIRST_WASHED_LEVEL), FEWEST_STEPS);
+    wash_slopes(land, (int32_t)(land->share * (soil_cover(land) > DEEP_SOIL ? SOIL_STEPS : steps)));
     lift_rock(land, 1);
 }
 
@@ -73,45 +80,59 @@ static void deepen_beds(const landscape *land)
     oro_scratch_rewind(land->node, mark);
 }
 
-static void set_the_stage(landscape *land)
+static void fix_cells(landscape *land, uint8_t from_role)
+{
+    for (int32_t i = 0; i < land->cells; i++) {
+        const uint8_t role = land->role[i];
+        const bool is_free = (role == LAND) | ((role == HELD) & (from_role > HELD));
+        land->rock[i] = is_wet(role) ? land->base[i] : land->rock[i];
+        land->erodibility[i] = is_free ? land->erodibility[i] : 0;
+        land->freedom[i] = is_free ? land->freedom[i] : 0;
+    }
+}
+
+/* The rivers go first, and the land is graded to them. */
+static void solve_routed_level(landscape *land)
 {
     const setting *s = land->setting;
+    grade_rivers(land, (land->level > 0 ? TRUNK_CUTTING : UPPER_TRUNK_CUTTING) * land->pace * land->share);
     if (land->level <= 0 && s->lakes > 0)
         keep_basins(land);
     if (land->level == 0 && land->floor)
         deepen_beds(land);
+    land->start = copy_of_plane(land, land->rock);
     pin_rock(land);
-    for (int32_t i = 0; i < land->cells; i++) {
-        land->rock[i] = is_wet(land->role[i]) ? land->base[i] : land->rock[i];
-        land->erodibility[i] = land->role[i] == LAND ? land->erodibility[i] : 0;
-        land->freedom[i] = land->role[i] == LAND ? land->freedom[i] : 0;
-    }
+    fix_cells(land, HELD);
+    for (int32_t i = 0; i < land->cells; i++)
+        land->freedom[i] *= oro_maxf(1 - land->nearness[i], 0);
     hold_kept(land);
+    if (land->pace > 0) {
+        if (land->level == 0 && s->drain > 0)
+            drain_basins(land);
+        wear_routed_level(land);
+        if (land->level == 0 && s->plains > 0)
+            plane_coast(land);
+        hold_kept(land);
+    }
+    if (s->sediment > 0)
+        lay_alluvium(land);
 }
 
-static void wear_level(landscape *land)
+/* The rivers are worn with the land, and then brought back to fall. */
+static void solve_washed_level(landscape *land)
 {
-    if (land->level == 0 && land->setting->drain > 0)
-        drain_basins(land);
     land->start = copy_of_plane(land, land->rock);
-    if (is_washed(land->level))
+    fix_cells(land, RIM);
+    if (land->pace > 0)
         wear_washed_level(land);
-    else
-        wear_routed_level(land);
-    if (land->level == 0 && land->setting->plains > 0)
-        plane_coast(land);
-    hold_kept(land);
+    grade_rivers(land, 0);
 }
 
 static void solve_level(landscape *land)
 {
-    set_the_stage(land);
-    if (land->pace > 0)
-        wear_level(land);
-    if (land->setting->sediment > 0 && !is_washed(land->level))
-        lay_alluvium(land);
-    if (land->floor)
-        pin_floor(land);
+    land->nearness = measure_nearness(land);
+    (is_washed(land->level) ? solve_washed_level : solve_routed_level)(land);
+    pin_surface(land);
     hold_large_forms(land);
     hold_kept(land);
     settle(land);
