@@ -6,7 +6,7 @@
 #include "compute/region_key.h"
 #include "compute/view.h"
 
-enum { CELL = 8, CELLS = 8, SIDE = CELL * CELLS };
+enum { CELL = 8, CELLS = 8, SIDE = CELL * CELLS, RECENT_KEYS = 256 };
 
 /* The masks have a bit for each cell, row after row. */
 typedef struct {
@@ -69,10 +69,27 @@ static int64_t first_channel(const step *maker, int32_t output)
     return channels;
 }
 
+/* Many small reads of one tile, as at scattered points, would each search all that lies upstream.
+ */
+static digest recent_region_key(step *maker, oro_rect at)
+{
+    static _Thread_local struct recent {
+        digest of_place, key;
+    } recents[RECENT_KEYS];
+    digest of_place = maker->key;
+    DIGEST_ADD(&of_place, at);
+    struct recent *slot = &recents[of_place.low % RECENT_KEYS];
+    if (memcmp(&slot->of_place, &of_place, sizeof of_place) != 0) {
+        const digest key = region_key(maker, scaled(at, SIDE));
+        *slot = (struct recent){of_place, key};
+    }
+    return slot->key;
+}
+
 static digest key_of_tile(step *maker, oro_rect at)
 {
     const bool outlives_edits = maker->has_region_keys && maker->run->runtime->remembers;
-    digest key = outlives_edits ? region_key(maker, scaled(at, SIDE)) : maker->key;
+    digest key = outlives_edits ? recent_region_key(maker, at) : maker->key;
     int64_t facts[] = {at.x, at.y, 0};
     for (int32_t i = 0; i < maker->result_count; i++)
         if (is_in_tiles(&maker->results[i])) {
