@@ -3,6 +3,7 @@ import http.client
 import json
 import os
 import resource
+import socket
 import subprocess
 import time
 from contextlib import contextmanager
@@ -185,3 +186,44 @@ def test_bad_usage_is_told(project):
         assert "cannot listen on port" in project.call("edit", "--no-browser", "--port", server.url.port, expect=1).stderr
     assert "--port needs" in project.call("edit", "--port", "http", expect=2).stderr
     assert "there is no folder" in project.call("edit", "nowhere/graph.xml", expect=2).stderr
+
+
+def test_a_dropped_file_comes_in_pieces_and_replaces_nothing(project, tmp_path_factory):
+    def store(piece, offset=0, name="dem.r16", **fields):
+        return server.call("store", piece, name=name, offset=offset, size=6, **fields)
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    with editing(project) as server:
+        stored = server.folder / "dem.r16"
+        assert "error" not in store(b"abc") and not stored.exists()
+        assert "is missing" in store(b"ef", 4)["error"]
+        assert "error" not in store(b"def", 3) and "error" not in store(b"abcdef")
+        assert store(b"abcxyz")["isConflict"] and stored.read_bytes() == b"abcdef"
+        assert "error" not in store(b"abcxyz", within="more") and (server.folder / "more/dem.r16").read_bytes() == b"abcxyz"
+        assert "within its file" in store(b"abcdefg", name="long.r16")["error"]
+        for name in "../dem.r16", ".hidden", "", str(elsewhere / "dem.r16"):
+            assert "cannot be called" in store(b"abcdef", name=name)["error"]
+        if os.name == "posix":
+            (server.folder / "link").symlink_to(elsewhere)
+            assert store(b"abcdef", within="link")["isConflict"]
+    assert not list(elsewhere.iterdir()) and not list(project.folder.glob(".*.part"))
+
+
+def test_a_pin_leaves_the_splice_to_the_page(project):
+    with editing(project) as server:
+        graph = server.folder / "graph.xml"
+        text, asked = graph.read_bytes(), {"lane": "build", "setup": {"file": str(graph)}}
+        pin = server.folder / server.call("pin", text, id="hills", **asked)["file"]
+        assert pin.exists() and graph.read_bytes() == text
+        assert str(pin) not in server.call("check", text, **asked)["inputs"]
+
+
+@pytest.mark.posix
+def test_a_browser_may_leave_out_port_80(project):
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", 80))
+        except OSError:
+            missing("a free port 80")
+    with editing(project, "--port", "80") as server:
+        assert server.request(server.url.path, Host="127.0.0.1", Origin="http://127.0.0.1")[0] == 200

@@ -7,7 +7,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Built, Checked, Start } from "../src/engine/api";
 import { readGraph, referenceText, type Graph } from "../src/model/graph";
-import type { FactsOf } from "../src/model/look";
+import type { FactsOf, Grid } from "../src/model/look";
+import { expressionsIn, type Pieces } from "../src/model/params";
 import { readTable, type SentTable, type Table } from "../src/model/tables";
 import { parse } from "../src/model/xml";
 import { OROGRAPH } from "./session";
@@ -34,7 +35,12 @@ export async function startEngine(samples: string) {
     const url = new URL(name, address);
     const body = `${JSON.stringify(fields)}\n${text}`;
     const response = await fetch(url, { method: "POST", body, headers: { Origin: url.origin } });
-    return JSON.parse(await response.text()) as Reply & { error?: string };
+    const all = Buffer.from(await response.arrayBuffer());
+    const end = all.indexOf("\n");
+    return {
+      ...(JSON.parse(all.toString("utf8", 0, end)) as Reply & { error?: string }),
+      bytes: all.subarray(end),
+    };
   };
   const start = await call<Start>("start", {});
   const setup = { file: start.file, defines: {}, seed: null, samples, subGraphs: {}, off: [] };
@@ -69,6 +75,10 @@ export async function startEngine(samples: string) {
         .map(({ message }) => message);
       return { graph, checked, errors, factsOf: (port) => checked.ports[referenceText(port)] };
     },
+    read: async (text: string, port: string, grid: Grid) =>
+      (await call("read", { lane: "trial", setup, port, grid }, text)).bytes,
+    pieces: async (graph: Graph) =>
+      (await call<{ pieces: Pieces }>("names", { texts: expressionsIn(graph) })).pieces,
     build: (text: string) => call<Built>("build", { lane: "build", setup }, text),
     async stop() {
       if (server.kill()) await once(server, "exit");

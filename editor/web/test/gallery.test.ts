@@ -1,30 +1,23 @@
-// Gestures on each card of the gallery, judged by the engine. SEED chooses other ones.
+// Gestures on each card of the gallery, judged by the engine.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { addChild, addNode, type Site } from "../src/model/adding";
+import { test } from "node:test";
+import { addChild } from "../src/model/adding";
 import { referenceTo } from "../src/model/graph";
-import { dataWriters, inputsMeant, kindOf, mainPortOf, readPorts, resultPorts } from "../src/model/ground";
+import { dataWriters, inputsMeant, mainPortOf, readPorts } from "../src/model/ground";
 import {
   canLosePoint,
   handlesOf,
   movePlace,
   pointsText,
-  stopsOf,
   valuesOfStops,
   withPoint,
 } from "../src/model/handles";
 import { lookOf } from "../src/model/look";
-import { recipeFor } from "../src/model/recipe";
-import { applied, type Splice } from "../src/model/splice";
+import { applied } from "../src/model/splice";
 import { copyOfCard } from "../src/model/starting";
-import { Edge, filteredOutput, isNeeded, tableOfUse, type Table } from "../src/model/tables";
-import { connect, Refusal, remove, toggleBypass } from "../src/model/wiring";
-import { startEngine, type Inspected } from "./engine";
-
-const engine = await startEngine("129");
-after(() => engine.stop());
+import { remove, toggleBypass } from "../src/model/wiring";
+import type { Inspected } from "./engine";
+import { add, built, changed, drawRidge, engine, lineOn, must, needsMore, tableNamed } from "./judging";
 
 const HILLS = `<graph version="2">
   <world size="4096"/>
@@ -33,39 +26,6 @@ const HILLS = `<graph version="2">
   <preview in="hills" file="preview.png"/>
 </graph>`;
 const AROUND = { center: { x: 0, y: 0 }, size: 1, values: new Map() };
-
-function must<T>(value: T | undefined): T {
-  assert.ok(value);
-  return value;
-}
-
-const tableNamed = (name: string) => engine.tables.types.get(name) ?? tableOfUse(engine.tables, name);
-const changed = ({ graph }: Inspected, splices: Splice[]) => engine.inspect(applied(graph.text, splices));
-
-async function add(now: Inspected, name: string, site: Site = {}): Promise<Inspected & { id: string }> {
-  const { graph, factsOf } = now;
-  const result = resultPorts(graph, factsOf);
-  const { splices, id } = addNode(graph, tableNamed(name), { joinsChain: true, factsOf, result, ...site });
-  return { ...(await changed(now, splices)), id };
-}
-
-/** Across the middle of the map. */
-function lineOn({ graph, factsOf }: Inspected) {
-  const world = must(factsOf(must(resultPorts(graph, factsOf)[0]))).grid;
-  const along = (share: number) =>
-    Math.round(share * (Math.min(world.width, world.height) - 1) * world.spacing);
-  return [0.3, 0.45, 0.6].map((share) => ({ x: world.x + along(share), y: world.y + along(0.4) }));
-}
-
-async function drawRidge(before: Inspected, drawn = "path"): Promise<Inspected> {
-  const line = await add(before, drawn, { values: { points: pointsText(lineOn(before)) } });
-  const recipe = must(recipeFor(tableNamed("sculpt"), must(line.graph.byKey.get(line.id)), 4096, () => 400));
-  return add(line, "sculpt", {
-    from: { id: line.id },
-    values: recipe.values,
-    sourceValues: recipe.shapeValues,
-  });
-}
 
 /** The keys of what the writers of data read, and of the ground in view. */
 function seen({ graph, factsOf, checked }: Inspected) {
@@ -77,25 +37,8 @@ function seen({ graph, factsOf, checked }: Inspected) {
   };
 }
 
-async function built({ graph }: Inspected): Promise<Map<string, Buffer>> {
-  const { files, error, diagnostics } = await engine.build(graph.text);
-  assert.equal(error, undefined, `${JSON.stringify(diagnostics)}\n${graph.text}`);
-  return new Map(files.map(({ name }) => [name, readFileSync(join(engine.start.output, name))]));
-}
-
-/** Those that can do nothing until they are given a file, a shape or a formula. */
-function needsMore(table: Table): boolean {
-  const main = table.attributes.find(({ role }) => role === "input");
-  const needed = table.attributes.filter((row) => isNeeded(row) || row === main);
-  return (
-    !!stopsOf(table) ||
-    table.attributes.some(({ role, common }) => role === "file" && !common) ||
-    needed.some(({ role, types, handle }) => handle || (role === "input" && !(types & Edge.heightmap)))
-  );
-}
-
-for (const [number, card] of engine.start.examples.sort().entries())
-  test(`${card} takes a ridge and a filter into its files, and bears random gestures`, async () => {
+for (const card of engine.start.examples.sort())
+  test(`${card} takes a ridge and a filter into its files`, async () => {
     const opened = await engine.inspect(copyOfCard(await engine.card(card)));
     assert.deepEqual(opened.errors, []);
     const before = seen(opened);
@@ -105,34 +48,6 @@ for (const [number, card] of engine.start.examples.sort().entries())
       if (before.written) assert.notEqual(seen(now).written, before.written, now.graph.text);
     }
     for (const name of ["flow", "measure", "select"]) assert.deepEqual(seen(await add(opened, name)), before);
-
-    let seed = Number(process.env.SEED ?? 1) * 100 + number;
-    const pick = <T>(list: readonly T[]) =>
-      list[((seed = Math.imul(seed, 1664525) + 1013904223) >>> 8) % list.length] as T;
-    const filters = [...engine.tables.types.values()].filter(
-      (each) => filteredOutput(each) && !needsMore(each),
-    );
-    let now = opened;
-    for (let step = 0; step < 6; step++) {
-      const { graph, factsOf } = now;
-      const sources = graph.nodes.filter(({ id, outputs }) => id && outputs.length);
-      const [node, other] = [pick(sources), pick(graph.nodes)];
-      const from = mainPortOf(node, factsOf);
-      const meant = inputsMeant(other.inputs, kindOf(graph, from, factsOf));
-      const next = await pick([
-        () => add(now, pick(filters).name),
-        () => add(now, pick(filters).name, { from }),
-        async () => changed(now, remove(graph, [node], factsOf)),
-        async () => changed(now, toggleBypass(graph, [node])),
-        async () => changed(now, meant[0] ? connect(graph, from, other, meant[0]) : []),
-      ])().catch((error: unknown) => (assert.ok(error instanceof Refusal, String(error)), now));
-      // A problem is shown where it has a line. Without one, all that is read can be read.
-      for (const { severity, line, message } of next.checked.diagnostics)
-        assert.ok(severity !== "error" || line, `${message}\n${next.graph.text}`);
-      if (next.errors.length) continue;
-      assert.ok(seen(next).shown, next.graph.text);
-      now = next;
-    }
   });
 
 test("the cards with a survey and with roads run in an empty folder", async () => {

@@ -5,16 +5,19 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, firefox, type Browser, type Page } from "playwright-core";
+import playwright, { chromium, type Browser, type Page } from "playwright-core";
 
 export const ROOT = resolve(process.env.OROGRAPH_SOURCE ?? "../..");
 export const OROGRAPH = process.env.OROGRAPH ?? join(ROOT, "build/orograph");
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 /** Without graphics the page does all but draw the land, which saves most of the time. */
 export function launch(hasGraphics: boolean): Promise<Browser> {
   if (process.env.FIREFOX)
-    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs: { "webgl.disabled": !hasGraphics } });
+    return playwright._bidiFirefox.launch({
+      executablePath: process.env.FIREFOX,
+      firefoxUserPrefs: { "webgl.disabled": !hasGraphics },
+    });
   const args = hasGraphics
     ? ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
     : ["--disable-gpu", "--disable-3d-apis"];
@@ -50,13 +53,17 @@ export class Session {
     return readFileSync(join(this.folder, name), "utf8");
   }
 
-  async start(...words: string[]): Promise<void> {
+  async serve(...words: string[]): Promise<void> {
     const server = spawn(OROGRAPH, ["edit", "--no-browser", "-q", "--port", "0", ...words], {
       cwd: this.folder,
       stdio: ["ignore", "pipe", "ignore"],
     });
     this.server = server;
     [this.address] = (await once(createInterface(server.stdout), "line")) as [string];
+  }
+
+  async start(...words: string[]): Promise<void> {
+    await this.serve(...words);
     await this.page.goto(this.address);
   }
 
@@ -126,7 +133,10 @@ export class Session {
   }
 
   async drop(files: Record<string, string | Uint8Array>): Promise<void> {
-    const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
+    const encoded = Object.entries(files).map(([name, bytes]) => [
+      name,
+      Buffer.from(bytes).toString("base64"),
+    ]);
     await this.page.evaluate((all) => {
       const dataTransfer = new DataTransfer();
       for (const [name = "", bytes = ""] of all)

@@ -24,7 +24,7 @@ function keyOf(path: string, tab: string): string {
 /** The storage may be full or switched off; the server's draft remains. */
 export function keepLocally(path: string, tab: string, draft?: Pick<Draft, "text" | "version">): void {
   try {
-    if (draft) localStorage.setItem(keyOf(path, tab), JSON.stringify({ ...draft, time: Date.now() }));
+    if (draft) localStorage.setItem(keyOf(path, tab), JSON.stringify({ time: Date.now(), ...draft }));
     else localStorage.removeItem(keyOf(path, tab));
   } catch (error) {
     console.warn(error);
@@ -45,11 +45,8 @@ const CARRIED = "?drafts=";
 
 /** A server on another port is another origin, whose storage lacks the drafts. So the address carries them. */
 export function addressWithDrafts(address: string, paths: readonly string[]): string {
-  const drafts = paths.flatMap((path) =>
-    localDrafts(path)
-      .filter(({ tab }) => tab === TAB)
-      .map((draft) => [path, draft]),
-  );
+  const ownLatest = (draft: Draft) => (draft.tab === TAB ? { ...draft, time: Date.now() } : draft);
+  const drafts = paths.flatMap((path) => localDrafts(path).map((draft) => [path, ownLatest(draft)]));
   return `${address.replace(/#.*/, "")}${location.hash || "#"}${CARRIED}${encodeURIComponent(JSON.stringify(drafts))}`;
 }
 

@@ -123,7 +123,7 @@ export function paintedPort(
 ): (Reference & { isMask: boolean }) | undefined {
   const node = graph.byKey.get(selected?.id ?? "");
   if (!selected || !node?.id) return undefined;
-  if (!isBrush(node))
+  if (!isBrush(node) || selected.port)
     return kindOf(graph, selected, factsOf) === "mask" ? { ...selected, isMask: true } : undefined;
   const kind = valueOf(node.element, "as") ?? kindOf(graph, { id: node.id }, factsOf);
   return { id: node.id, isMask: kind === "mask" };
@@ -224,7 +224,7 @@ function lastBrush(graph: Graph, aim: Aim): Ready {
 
 function brushFor(graph: Graph, aim: Aim): Ready {
   const port = paintedPort(graph, aim);
-  const node = graph.byKey.get(port?.id ?? "");
+  const node = port?.port ? undefined : graph.byKey.get(port?.id ?? "");
   if (isBrush(node) && (isPinned(node) || isOff(node)))
     throw new Refusal(
       `"${node.id}" is ${isOff(node) ? "switched off" : "pinned"}, so a stroke would not show`,
