@@ -1,11 +1,12 @@
 /* A winter's snow. What falls is moved by the wind from crests to lee slopes and hollows (after
  * Liston and Sturm, 1998), and slides off steep ground onto the slopes below. Melt then takes an
  * even depth, so that drifts and avalanche cones outlast the snow around them. */
+#include "common/speckle.h"
+#include "ground/blanket.h"
 #include "ground/runoff.h"
 
-enum { GROUND, AMOUNT };
-enum { HEIGHT, DEPTH, COVER };
-enum { SEED_GUSTS, SEED_RIPPLES };
+enum { GROUND, AMOUNT, SNOW_LINE };
+enum { SEED_GUSTS, SEED_DRIFTS, SEED_RIPPLES, SEED_CHUTES, SEED_RUNNELS };
 
 enum {
     AVALANCHE_RUN = 9,  /* cells of the middle lattice */
@@ -23,29 +24,32 @@ enum {
 #define MELT_BAND 300   /* meters above the snow line at which nothing melts */
 #define SUN_LIFT 550    /* meters that the line rises for a cosine of 1 more sunlight */
 #define SUN_HEIGHT 0.7f /* the sine of the sun's height at noon, in spring */
-#define SLIDING 10      /* degrees on either side of `angle` over which snow lets go */
-#define THIN 0.15f      /* meters of snow through which the ground shows */
+#define HOLDING 14      /* degrees below `angle` at which snow starts to let go, and */
+#define SHEDDING 10     /* above it at which none stays */
+#define SHEER 27        /* degrees above it at which even a small step is bare */
 
 typedef struct {
-    float snow_line, sun, melt, wind_from, wind, angle;
+    float sun, melt, wind_from, wind, angle;
 
     /* From prepare. */
     double fine, middle, broad; /* the lattices' cells on this grid */
     gradient sunward, downwind;
-    float holding, shedding; /* the slopes at which snow starts to slide, and at which none stays */
+    float holding, shedding, sheer; /* as slopes */
+    float lowest;                   /* meters below the snow line at which the last drift ends */
 } snow;
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
     ORO_INPUT("amount", ORO_HEIGHTMAP, .preset = "2", .kind = ORO_KIND_MEASURE, .unit = "m",
               .slider = "0 10", .doc = "The depth on open, level ground where nothing melts."),
+    ORO_INPUT("snow_line", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .unit = "m", .slider = "0 4000",
+              .doc = "The height at which level ground is half bare. Drifts and gullies keep their "
+                     "snow a few hundred meters lower. Without it nothing melts."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with the snow on it."),
     ORO_OUTPUT("depth", ORO_HEIGHTMAP, .kind = ORO_KIND_MEASURE, .unit = "m",
                .doc = "The depth of the snow."),
-    ORO_OUTPUT("cover", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK, .doc = "A mask of the snow."),
-    ORO_FLOAT(snow, snow_line, NULL, .unit = "m", .slider = "0 4000",
-              .doc = "The height at which level ground is half bare. Drifts and gullies keep their "
-                     "snow a few hundred meters lower. Without it nothing melts."),
+    ORO_OUTPUT("cover", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
+               .doc = "The share of the ground that the snow hides, which falls as it thins."),
     ORO_FLOAT(snow, sun, "180", .min = "-360", .max = "360", .unit = "degrees", .slider = "0 360",
               .handle = ORO_HANDLE_DIRECTION,
               .doc = "Where the sun is at noon, clockwise from north."),
@@ -79,7 +83,7 @@ static void choose_cells(snow *s, double scale, double spacing)
 static double reach_of(const snow *s, double spacing)
 {
     const double sliding = (AVALANCHE_RUN + RUNOFF_RIM + 2) * s->middle + 3 * s->fine;
-    const double comparing = 2 * s->middle + 4 * s->broad;
+    const double comparing = 3 * s->middle + 4 * s->broad;
     return 2 * oro_max(s->middle, spacing) + oro_max(sliding, comparing) + 4 * spacing;
 }
 
@@ -97,8 +101,10 @@ static void prepare(void *self, oro_node *node)
     node->in[GROUND]->halo = (int32_t)(reach_of(s, spacing) / spacing) + 1;
     s->sunward = gradient_toward(s->sun);
     s->downwind = gradient_toward(s->wind_from + 180);
-    s->holding = oro_tanf((s->angle - SLIDING) * (float)(ORO_PI / 180));
-    s->shedding = oro_tanf((s->angle + SLIDING) * (float)(ORO_PI / 180));
+    s->holding = oro_tanf((s->angle - HOLDING) * (float)(ORO_PI / 180));
+    s->shedding = oro_tanf((s->angle + SHEDDING) * (float)(ORO_PI / 180));
+    s->sheer = oro_tanf(oro_minf(s->angle + SHEER, 88) * (float)(ORO_PI / 180));
+    s->lowest = 2.5f * MELT_BAND + 0.7f * SUN_LIFT * s->melt;
 }
 
 ORO_INLINE float along(gradient g, gradient way)
@@ -113,62 +119,96 @@ ORO_INLINE float saturated(float x)
     return x / sqrtf(1 + x * x);
 }
 
+/* Moves a share that lies between 0 and 1, and leaves any other alone. */
+ORO_INLINE float frayed(float share, float by)
+{
+    const float within = oro_clampf(share, 0, 1);
+    return share + 4 * within * (1 - within) * by;
+}
+
+/* 0 on a slope that keeps all its snow, and 1 on one that keeps none. */
+ORO_INLINE float looseness(const snow *s, float slope)
+{
+    return (slope - s->holding) * (1 / (s->shedding - s->holding));
+}
+
 /* What the land around does to the snow, on the middle lattice. */
 typedef struct {
-    patch drift;    /* the factor by which the wind changes its depth */
-    patch slid;     /* what avalanches bring, against the fall */
+    patch gain;     /* the factor by which wind and avalanches change its depth */
+    patch wall;     /* the looseness of the whole slope, whatever its ledges */
     patch lowering; /* meters by which shade and chance lower the snow line */
 } setting;
 
-static patch slide_snow(const snow *s, oro_node *node, patch ground, patch middle, patch lattice)
+static patch slide_snow(const snow *s, oro_node *node, patch fine, patch middle, patch sources,
+                        patch lattice)
 {
-    const int32_t rim = AVALANCHE_RUN + RUNOFF_RIM - 1;
-    const patch sources = patch_part(middle, oro_rect_grown(lattice.rect, rim, rim));
-    const patch shed =
-        patch_slope(node, patch_filter(node, ground, patch_around(sources, s->fine, 1)));
+    const patch shed = patch_slope(node, fine);
     for (int32_t y = 0; y < shed.rect.height; y++) {
         float *row = patch_row(&shed, y);
         for (int32_t x = 0; x < shed.rect.width; x++)
-            row[x] = oro_smoothstepf(s->holding, s->shedding, row[x]);
+            row[x] = oro_smoothstepf(0, 1, looseness(s, row[x]));
     }
     const patch slid = patch_like(node, lattice);
     run_off(node, middle, patch_filter(node, shed, sources), AVALANCHE_RUN, slid);
     return slid;
 }
 
-static setting find_setting(const snow *s, oro_node *node, patch ground, patch all)
+/* The rise across the slope, to a sample on either side: above 0 in a gully, and 0 on a ledge. */
+ORO_INLINE float trough_at(const float *z, int64_t down, gradient g)
 {
-    const patch lattice = patch_around(all, s->middle, 0);
-    const patch wide =
-        patch_filter(node, ground, patch_around(all, s->middle, AVALANCHE_RUN + RUNOFF_RIM));
-    const patch middle = patch_part(wide, lattice.rect);
-    const patch broad =
-        patch_filter(node, patch_filter(node, wide, patch_around(lattice, s->broad, 0)), lattice);
+    const float xx = (z[-1] - z[0]) + (z[1] - z[0]), yy = (z[-down] - z[0]) + (z[down] - z[0]),
+                xy = ((z[down + 1] - z[down - 1]) - (z[1 - down] - z[-1 - down])) / 2;
+    const float scale = 1 / (g.east * g.east + g.south * g.south + 0.01f);
+    return xx * (g.south * g.south * scale) - xy * (g.east * g.south * scale) +
+           yy * (g.east * g.east * scale);
+}
+
+/* `slid` is what avalanches bring, against the fall. */
+static setting find_setting(const snow *self, oro_node *node, patch wide, patch slid)
+{
+    const snow s = *self;
+    const patch middle = patch_part(wide, slid.rect),
+                rimmed = patch_part(wide, oro_rect_grown(slid.rect, 1, 1));
+    const patch broad = patch_part(
+        patch_filter(node, patch_filter(node, wide, patch_around(rimmed, s.broad, 0)), rimmed),
+        slid.rect);
     const patch gusts =
-        patch_noise(node, (fbm){oro_hash(node->seed, SEED_GUSTS), 400, 4, 0.65f}, lattice);
-    const setting land = {patch_like(node, lattice), slide_snow(s, node, ground, wide, lattice),
-                          patch_like(node, lattice)};
+        patch_noise(node, (fbm){oro_hash(node->seed, SEED_GUSTS), 400, 3, 0.75f}, slid);
+    const setting land = {slid, patch_like(node, slid), patch_like(node, slid)};
     /* The depth of a hollow that gathers clearly more; deeper on a lattice that sees wider ones. */
-    const float per_hollow = (float)(1 / (0.11 * s->broad)), per_cell = (float)(1 / s->middle);
-    for (int32_t y = 0; y < lattice.rect.height; y++) {
+    const float per_hollow = (float)(1 / (0.11 * s.broad)), per_cell = (float)(1 / s.middle);
+    for (int32_t y = 0; y < slid.rect.height; y++) {
         const float *z = patch_row(&middle, y), *around = patch_row(&broad, y),
                     *gust = patch_row(&gusts, y);
-        float *drift = patch_row(&land.drift, y), *slid = patch_row(&land.slid, y),
+        float *gain = patch_row(&land.gain, y), *wall = patch_row(&land.wall, y),
               *lowering = patch_row(&land.lowering, y);
+        const uint32_t place = speckle_row(&slid, y, (uint32_t)oro_hash(node->seed, SEED_CHUTES));
         INDEPENDENT
-        for (int32_t x = 0; x < lattice.rect.width; x++) {
-            const gradient g = gradient_at(z + x, middle.view.stride, per_cell);
-            const float slope = gradient_length(g);
-            const float hollow = saturated((around[x] - z[x]) * per_hollow);
-            const float lee = saturated(-2.5f * along(g, s->downwind));
+        for (int32_t x = 0; x < slid.rect.width; x++) {
+            const gradient near = gradient_at(z + x, middle.view.stride, per_cell),
+                           far = gradient_at(around + x, broad.view.stride, per_cell);
+            const float slope = gradient_length(near),
+                        steep = oro_smoothstepf(0.3f, 0.8f, gradient_length(far));
+            const gradient g = {near.east + 0.8f * steep * (far.east - near.east),
+                                near.south + 0.8f * steep * (far.south - near.south)};
+            const float whole = gradient_length(g);
+            const float gully = saturated(7 * per_cell * trough_at(z + x, middle.view.stride, far));
+            const float hollow = saturated((around[x] - z[x]) * per_hollow) * (1 - 0.7f * steep) +
+                                 0.7f * steep * gully;
+            const float chute = 0.2f * streak_at(place + (uint32_t)x * SPECKLE_EAST, far);
+            const float lee = saturated(-2.5f * along(g, s.downwind));
             const float sunlight =
-                (SUN_HEIGHT - sqrtf(1 - SUN_HEIGHT * SUN_HEIGHT) * along(g, s->sunward)) /
-                sqrtf(1 + slope * slope);
-            drift[x] = oro_maxf(
-                1 + 0.3f * hollow + s->wind * (0.3f * hollow + 0.3f * lee + 0.2f * gust[x]), 0);
-            slid[x] =
-                2.5f * saturated(slid[x]) * oro_smoothstepf(s->shedding, 0.6f * s->holding, slope);
-            lowering[x] = SUN_LIFT * s->melt * (SUN_HEIGHT - sunlight) + 60 * gust[x];
+                (SUN_HEIGHT - sqrtf(1 - SUN_HEIGHT * SUN_HEIGHT) * along(g, s.sunward)) /
+                sqrtf(1 + whole * whole);
+            const float cone =
+                2.5f * saturated(gain[x]) *
+                oro_smoothstepf(s.shedding, 0.6f * s.holding, oro_maxf(slope, whole));
+            gain[x] = cone + oro_maxf(1 + 0.3f * hollow +
+                                          s.wind * (0.3f * hollow + 0.3f * lee + 0.2f * gust[x]),
+                                      0);
+            wall[x] = oro_minf(frayed(looseness(&s, whole) - 0.45f * steep * gully, -chute), 3);
+            lowering[x] =
+                SUN_LIFT * s.melt * (SUN_HEIGHT - sunlight) + 50 * gust[x] + 110 * steep * chute;
         }
     }
     return land;
@@ -176,98 +216,145 @@ static setting find_setting(const snow *s, oro_node *node, patch ground, patch a
 
 /* All that one tile of the grid is made from. */
 typedef struct {
-    patch ground, amount, smooth, drift, slid, lowering, ripples;
+    patch ground, fall, line, smooth, gain, wall, lowering, drifts, ripples;
+    uint32_t runnels; /* their key */
 } layers;
 
-/* Snow dunes and sastrugi, which are drawn out along the wind. */
-static patch ripple(const snow *s, oro_node *node, patch tile)
+/* Noise that is drawn out along the wind, without the octaves that the lattice cannot show. */
+static patch blown_noise(const snow *s, oro_node *node, fbm noise, patch model)
 {
-    const patch ripples = patch_like(node, tile);
-    fbm noise = {oro_hash(node->seed, SEED_RIPPLES), 14, 4, 0.5f};
-    while (noise.octaves > 0 && noise.wavelength < tile.cell * oro_powi(2, noise.octaves))
+    while (noise.octaves > 0 && noise.wavelength < model.cell * oro_powi(2, noise.octaves))
         noise.octaves--;
-    double *u = oro_scratch(node, tile.rect.width, sizeof *u),
-           *v = oro_scratch(node, tile.rect.width, sizeof *v);
-    for (int32_t y = 0; y < tile.rect.height; y++) {
-        for (int32_t x = 0; x < tile.rect.width; x++) {
-            u[x] = 0.4 *
-                   (patch_x(&tile, x) * s->downwind.east + patch_y(&tile, y) * s->downwind.south);
-            v[x] = patch_y(&tile, y) * s->downwind.east - patch_x(&tile, x) * s->downwind.south;
+    const patch p = patch_filled(node, model, 0);
+    double *u = oro_scratch(node, p.rect.width, sizeof *u),
+           *v = oro_scratch(node, p.rect.width, sizeof *v);
+    for (int32_t y = 0; y < p.rect.height && noise.octaves > 0; y++) {
+        for (int32_t x = 0; x < p.rect.width; x++) {
+            u[x] = 0.5 * (patch_x(&p, x) * s->downwind.east + patch_y(&p, y) * s->downwind.south);
+            v[x] = patch_y(&p, y) * s->downwind.east - patch_x(&p, x) * s->downwind.south;
         }
-        fbm_points(&noise, u, v, tile.rect.width, patch_row(&ripples, y));
+        fbm_points(&noise, u, v, p.rect.width, patch_row(&p, y));
     }
-    return ripples;
+    return p;
 }
 
 static layers gather_layers(const snow *s, oro_node *node, const setting *land, patch ground,
-                            patch amount)
+                            patch fine, patch fall)
 {
-    const patch tile = patch_part(ground, amount.rect);
-    const patch rimmed = patch_part(ground, oro_rect_grown(tile.rect, 1, 1));
-    const patch fine = patch_filter(node, ground, patch_around(rimmed, s->fine, 0));
-    return (layers){tile,
-                    amount,
-                    patch_part(patch_filter(node, fine, rimmed), tile.rect),
-                    patch_filter(node, land->drift, tile),
-                    patch_filter(node, land->slid, tile),
-                    patch_filter(node, land->lowering, tile),
-                    ripple(s, node, tile)};
+    const patch tile = patch_part(ground, fall.rect),
+                rimmed = patch_part(ground, oro_rect_grown(tile.rect, 1, 1));
+    const fbm drifts = {oro_hash(node->seed, SEED_DRIFTS), 36, 3, 0.7f},
+              ripples = {oro_hash(node->seed, SEED_RIPPLES), 3.9, 3, 0.5f};
+    return (layers){
+        .ground = tile,
+        .fall = fall,
+        .smooth = patch_part(patch_filter(node, fine, rimmed), tile.rect),
+        .gain = patch_filter(node, land->gain, tile),
+        .wall = patch_filter(node, land->wall, tile),
+        .lowering = patch_filter(node, land->lowering, tile),
+        .drifts =
+            s->fine > tile.cell
+                ? patch_filter(node, blown_noise(s, node, drifts, patch_around(tile, s->fine, 0)),
+                               tile)
+                : blown_noise(s, node, drifts, tile),
+        .ripples = blown_noise(s, node, ripples, tile),
+        .runnels = (uint32_t)oro_hash(node->seed, SEED_RUNNELS)};
 }
 
 static void cover_row(const snow *self, const layers *l, int32_t y, float *const *out)
 {
     const snow s = *self;
-    const float *ground = patch_row(&l->ground, y), *amount = patch_row(&l->amount, y),
-                *smooth = patch_row(&l->smooth, y), *drift = patch_row(&l->drift, y),
-                *slid = patch_row(&l->slid, y), *lowering = patch_row(&l->lowering, y),
+    const float *ground = patch_row(&l->ground, y), *falls = patch_row(&l->fall, y),
+                *line = patch_row(&l->line, y), *smooth = patch_row(&l->smooth, y),
+                *gain = patch_row(&l->gain, y), *wall = patch_row(&l->wall, y),
+                *lowering = patch_row(&l->lowering, y), *drifts = patch_row(&l->drifts, y),
                 *ripples = patch_row(&l->ripples, y);
     float *height = out[HEIGHT], *depth = out[DEPTH], *cover = out[COVER];
     const float per_cell = (float)(1 / l->ground.cell),
                 shown = (float)oro_min(FINE_CELL / s.fine, 1);
-    const float line = oro_given(s.snow_line) ? s.snow_line : -1e30f;
-    const int64_t ground_stride = l->ground.view.stride, smooth_stride = l->smooth.view.stride;
+    const int64_t stride = l->smooth.view.stride;
     const int32_t count = l->ground.rect.width;
+    const uint32_t first = speckle_row(&l->ground, y, l->runnels);
     INDEPENDENT
     for (int32_t x = 0; x < count; x++) {
-        const gradient g = gradient_at(smooth + x, smooth_stride, per_cell);
-        const float fall = oro_clampf(amount[x], 0, 1e9f), slope = gradient_length(g);
-        const float held = oro_smoothstepf(s.shedding, s.holding, slope);
-        const float blown =
-            s.wind * (0.15f * saturated(-4 * along(g, s.downwind)) + 0.13f * ripples[x]);
-        const float warmth = oro_clampf(1 + (line - lowering[x] - smooth[x]) / MELT_BAND, 0, 10);
-        const float pack =
-            fall * (held * (drift[x] + slid[x] + blown) - 0.46f * warmth * (1 + warmth));
+        const gradient g = gradient_at(smooth + x, stride, per_cell);
+        const float fall = falls[x], slope = gradient_length(g);
+        const uint32_t place = first + (uint32_t)x * SPECKLE_EAST;
+        const float runnel = 0.5f * streak_at(place, g) * oro_minf(slope, 0.6f);
 
-        /* Its surface lies over the smoothed ground, so bumps stand out and ledges keep some. */
-        const float dip = (smooth[x] - ground[x]) * shown * shown;
-        const float ledge =
-            oro_smoothstepf(s.shedding, s.holding,
-                            gradient_length(gradient_at(ground + x, ground_stride, per_cell)));
-        const float room =
-            oro_maxf(pack, 0) + 0.4f * ledge * fall * oro_maxf(1 - warmth, 0) + 1e-20f;
+        /* The whole slope decides, so that ledges draw no stripes. Steps break through in places.
+         */
+        const float own = oro_clampf(looseness(&s, slope), -1, 3);
+        const float step = oro_maxf(oro_clampf(0.2f - 0.25f * drifts[x] - 0.3f * runnel, 0, 0.7f),
+                                    oro_smoothstepf(s.shedding, s.sheer, slope));
+        const float held =
+            oro_smoothstepf(1, 0, frayed(wall[x] + step * (own - wall[x]), -0.3f * runnel));
+        const float blown = s.wind * (0.15f * saturated(-4 * along(g, s.downwind)) +
+                                      0.3f * drifts[x] + 0.04f * ripples[x]);
+        const float warmth = oro_clampf(
+            1 + (line[x] - lowering[x] - smooth[x]) * (1.0f / MELT_BAND) - 0.08f * runnel, 0, 10);
+        const float pack = fall * (held * (gain[x] + blown) - 0.42f * warmth * (1 + warmth));
+
+        /* Its surface lies over the smoothed ground, so bumps stand out of it. */
+        const float dip = (smooth[x] - ground[x]) * shown * shown,
+                    room = oro_maxf(pack, 0) + 1e-20f;
         const float filled = dip > 0 ? room * saturated(dip / room) : dip;
         depth[x] = oro_maxf(pack + filled, 0);
         height[x] = ground[x] + depth[x];
-        cover[x] = oro_smoothstepf(
-            0, oro_clampf(0.5f * fall, 1e-6f, THIN + 0.25f * fall * (1 - shown)), depth[x]);
+
+        /* Stones and tufts show through thin snow, and steep ground is rougher. */
+        const float hiding =
+            oro_clampf(0.55f + 1.5f * slope, 0, (0.3f + 0.3f * oro_minf(slope, 1)) * fall + 1e-6f);
+        cover[x] = oro_smoothstepf(0, 1, frayed(depth[x] / hiding, 0.22f * speckle_at(~place)));
     }
+}
+
+/* The amount, which ends far below the snow line. Returns whether there is any. */
+static bool find_fall(const snow *s, const oro_block *b, patch line, patch fall)
+{
+    const float lowest = s->lowest;
+    uint32_t any = 0;
+    for (int32_t y = 0; y < fall.rect.height; y++) {
+        const float *ground = oro_view_row(&b->in[GROUND], 0, y),
+                    *amount = oro_view_row(&b->in[AMOUNT], 0, y), *z = patch_row(&line, y);
+        float *restrict row = patch_row(&fall, y);
+        for (int32_t x = 0; x < fall.rect.width; x++) {
+            row[x] = oro_clampf(amount[x], 0, 1e9f) *
+                     oro_clampf((ground[x] - z[x] + lowest) * (1.0f / MELT_BAND), 0, 1);
+            any |= oro_bitsf(row[x]);
+        }
+    }
+    return any;
 }
 
 static void block(const void *self, const oro_block *b)
 {
+    const snow *s = self;
     oro_node *node = b->node;
-    const patch ground = patch_of_ground(b, GROUND), all = patch_of_block(b, b->in[AMOUNT]);
-    const setting land = find_setting(self, node, ground, all);
-    for (int32_t i = 0; i < tile_count(all.rect, TILE); i++) {
+    const patch given = patch_of_block(b, b->in[SNOW_LINE]), fall = patch_like(node, given);
+    const patch line = given.view.data ? given : patch_filled(node, given, -1e30f);
+    if (!find_fall(s, b, line, fall)) {
+        leave_bare(b);
+        return;
+    }
+    const patch ground = patch_of_ground(b, GROUND), lattice = patch_around(fall, s->middle, 0);
+    const patch sources = patch_around(fall, s->middle, AVALANCHE_RUN + RUNOFF_RIM - 1);
+    const patch fine = patch_filter(node, ground, patch_around(sources, s->fine, 1));
+    const patch wide = patch_around(fall, s->middle, AVALANCHE_RUN + RUNOFF_RIM);
+    const patch middle = s->middle == s->fine ? fine : patch_filter(node, ground, wide);
+    const setting land =
+        find_setting(s, node, middle, slide_snow(s, node, fine, middle, sources, lattice));
+    for (int32_t i = 0; i < tile_count(fall.rect, TILE); i++) {
         const uint64_t mark = oro_scratch_mark(node);
-        const oro_rect tile = tile_at(all.rect, TILE, i);
-        const layers l = gather_layers(self, node, &land, ground, patch_part(all, tile));
+        const oro_rect tile = tile_at(fall.rect, TILE, i);
+        layers l = gather_layers(s, node, &land, ground, fine, patch_part(fall, tile));
+        l.line = patch_part(line, tile);
         for (int32_t y = 0; y < tile.height; y++) {
             float *out[COVER + 1];
             for (int32_t port = HEIGHT; port <= COVER; port++)
-                out[port] =
-                    oro_view_row(&b->out[port], 0, tile.y - all.rect.y + y) + (tile.x - all.rect.x);
-            cover_row(self, &l, y, out);
+                out[port] = oro_view_row(&b->out[port], 0, tile.y - fall.rect.y + y) +
+                            (tile.x - fall.rect.x);
+            cover_row(s, &l, y, out);
         }
         oro_scratch_rewind(node, mark);
     }

@@ -85,8 +85,8 @@ def test_color_maps_are_mixed_and_multiplied(project):
     maps = '<expr id="m" formula="x / 1024" as="mask"/><pack id="a" r="m" g="0.5" b="1"/><pack id="b" r="0.2" g="m" b="0.6" a="0.5"/>'
     m = np.tile(np.linspace(0, 1, 129), (129, 1))
     a, b = np.array([m, 0 * m + 0.5, 0 * m + 1]), np.array([0 * m + 0.2, m, 0 * m + 0.6])
-    for paint, expected in {'in="b" mask="m"': a + (b - a) * m / 2, 'in="b" mode="multiply"': a * (1 + b) / 2, 'in="m" mode="multiply"': a * m,
-                            'color="#ff0000" mode="multiply"': a * np.array([1, 0, 0])[:, None, None]}.items():
+    for paint, expected in {'in="b" mask="m"': a + (b - a) * m / 2, 'in="b" mode="multiply"': a * (1 + b) / 2,
+                            'in="m" mode="multiply"': a * m, 'color="#ff0000" mode="multiply"': a * np.array([1, 0, 0])[:, None, None]}.items():
         assert abs(rgb(project, maps + f'<colorize id="it" in="a"><paint {paint}/></colorize>') - expected).max() < 1e-6
 
 
@@ -109,7 +109,8 @@ def test_weights_are_laid_over_weights(project, overlap):
 
 @pytest.mark.parametrize("world", [{"samples": "131 70", "origin": "-777 1234.5"}, {"margin": "auto", "size": 256, "origin": "9e6 -3e5"}])
 def test_threads_and_blocks_change_no_bit(project, world):
-    project.assert_same_bits(MIXED + '<channel id="g2" in="it" name="g"/><write in="g2" file="g.r32"/><write in="it.roughness" file="r.r32"/>', **world)
+    writers = '<channel id="green" in="it" name="g"/><write in="green" file="g.r32"/><write in="it.roughness" file="r.r32"/>'
+    project.assert_same_bits(MIXED + writers, **world)
 
 
 def test_chunks_of_an_endless_world_meet(project):

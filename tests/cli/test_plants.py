@@ -69,22 +69,26 @@ def test_kinds_grow_in_their_biomes(project):
 def test_chunks_hold_the_points_of_the_whole(project):
     (project.folder / "road.csv").write_text("path,x,y,width\n0,-300,130,10\n0,-3,120,10\n0,3,900,10\n")
     nodes = HILLS + '<read-paths id="road" file="road.csv"/>' + WOOD.format('avoid="road"')
-    whole, west, east = (plant(project, nodes, margin="auto", size=size, samples=size // 4 + 1, origin=f"{x} 0") for x, size in ((-256, 512), (-256, 256), (0, 256)))
+    whole, west, east = (plant(project, nodes, margin="auto", size=size, samples=size // 4 + 1, origin=f"{x} 0")
+                         for x, size in ((-256, 512), (-256, 256), (0, 256)))
     for kind, points in whole.items():
         assert set(map(tuple, points[points[:, 1] < 256, :2])) == set(map(tuple, np.vstack([west[kind], east[kind]])[:, :2]))
     project.assert_same_bits(nodes + '<write in="s" file="p.csv"/>', size=300)
 
 
-@pytest.mark.parametrize("degrees, rain, kinds", [(27, 4, "kapok palm fern bush"), (25, 0.9, "acacia bush grass"), (25, 0.1, "cactus bush boulder"),
-                                                  (11, 1.3, "oak birch pine fern bush"), (-8, 0.3, "bush grass boulder")])
+@pytest.mark.parametrize("degrees, rain, kinds", [
+    (27, 4, "kapok palm fern bush"), (25, 0.9, "acacia bush grass"), (25, 0.1, "cactus bush boulder"),
+    (11, 1.3, "oak birch pine fern bush"), (-8, 0.3, "bush grass boulder")])
 def test_the_flora_suits_the_climate(project, degrees, rain, kinds):
-    nodes = f'<biomes id="b" temperature="{degrees}" rain="{rain}"/><use id="f" graph="flora.xml" in="0" biomes="b" temperature="{degrees}"/>'
+    nodes = f"""<biomes id="b" temperature="{degrees}" rain="{rain}"/>
+        <use id="f" graph="flora.xml" in="0" biomes="b" temperature="{degrees}"/>"""
     assert set(plant(project, nodes, "f")) == set(kinds.split())
 
 
 @pytest.mark.parametrize("scatter, kind, words", [
-    ("", 'biomes="grass"', 'has no "biomes"'), ('biomes="w"', 'biomes="grass wood"', 'no layer "wood"'), ('biomes="w"', "", "no <kind> names"),
-    ("", 'under="oak"', 'wider "spacing"'), ('count="5"', 'spacing="3"', "does not go with"), ("", 'spacing="0.01"', "limit")])
+    ("", 'biomes="grass"', 'has no "biomes"'), ('biomes="w"', 'biomes="grass wood"', 'no layer "wood"'),
+    ('biomes="w"', "", "no <kind> names"), ("", 'under="oak"', 'wider "spacing"'),
+    ('count="5"', 'spacing="3"', "does not go with"), ("", 'spacing="0.01"', "limit")])
 def test_mistakes_are_named(project, scatter, kind, words):
     nodes = f'<weights id="w" in="g"/><scatter id="s" {scatter}><kind name="oak" {kind}/></scatter><write in="s" file="p.csv"/>'
     assert words in project.error(HILLS + nodes, expect=None)

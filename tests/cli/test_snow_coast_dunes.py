@@ -80,6 +80,28 @@ def test_snow_is_deeper_in_the_shade_and_in_the_lee(project, attributes, is_deep
     assert deep > 1.5 * thin
 
 
+def test_snow_thins_out_toward_its_line_and_lies_in_drifts_along_the_wind(project):
+    _, depth, cover = ports(project, '<expr id="g" formula="0.3 * x"/><snow id="it" in="g" snow-line="300" wind-from="0"/>', "depth cover",
+                            size=2048, samples=513)
+    thin = (cover > 0.05) & (cover < 0.95)
+    assert (thin.mean(axis=0) > 0.1).sum() * 4 > 200 and depth[thin].max() < depth[cover == 1].mean()
+    along, across = (np.diff(depth[:, -100:], axis=axis).std() for axis in (0, 1))
+    assert across > 1.3 * along
+
+
+def test_ledges_in_a_wall_draw_no_stripes(project):
+    """The slope swings between 31 and 54 degrees every 40 m."""
+    _, cover = ports(project, '<expr id="g" formula="x + 2.5 * sin(9 * x)"/><snow id="it" in="g"/>', "cover", size=1024, samples=513)
+    assert cover.mean(axis=0).std() < 0.5 * cover.std() and 0.3 < cover.mean() < 0.9
+
+
+def test_the_snow_line_may_be_a_map(project):
+    nodes = '<expr id="g" formula="1000"/><expr id="line" formula="x - 2000"/><snow id="it" in="g" snow-line="line"/>'
+    _, cover = ports(project, nodes, "cover", size=8192)
+    assert cover[:, :42].min() == 1 and cover[:, 52:].max() == 0
+    project.assert_same_bits(nodes + '<write in="it" file="it.r32"/>', size=8192)
+
+
 # ---- coast ----
 
 @pytest.mark.parametrize("waves_from, exposed", [(270, np.s_[:, :100]), (0, np.s_[:100]), (90, np.s_[:, -100:])])

@@ -1,9 +1,9 @@
 /* Sand on the flatter ground, in dunes whose kind follows from how much there is. */
 #include "common/patch.h"
+#include "ground/blanket.h"
 #include "ground/dunes/ridges.h"
 
 enum { GROUND, SAND };
-enum { HEIGHT, DEPTH, COVER };
 enum { SEED_DUNES, SEED_RIDERS, SEED_SUPPLY, SEED_RIDING };
 
 enum {
@@ -133,7 +133,9 @@ static dune_bed find_bed(const dunes *d, oro_node *node, const dune_field *wind,
 {
     const patch lattice = patch_around(tile, d->cell, 0), rimmed = patch_around(tile, d->cell, 1);
     const patch level = patch_part(patch_filter(node, ground, rimmed), lattice.rect);
-    const patch supply = patch_filter(node, sand, lattice), swell = patch_like(node, lattice);
+    const patch supply = node->in[SAND]->is_number ? patch_filled(node, lattice, *sand.view.data)
+                                                   : patch_filter(node, sand, lattice);
+    const patch swell = patch_like(node, lattice);
     const patch downwind = patch_like(node, lattice), across = patch_like(node, lattice);
     const patch riding = patch_noise(
         node, (fbm){oro_hash(node->seed, SEED_RIDING), 2 * d->wavelength, 1, 0}, lattice);
@@ -184,17 +186,21 @@ static float *depths_along(oro_node *node, const dune_field *f, const patch *til
                            dune_row row)
 {
     float *depths = zeros(node, row.count);
+    if (f->shown == 0)
+        return depths;
     double *downwind = oro_scratch(node, row.count, sizeof *downwind),
            *across = oro_scratch(node, row.count, sizeof *across);
+    const double first = (double)tile->rect.x, scale = 1 / f->wavelength,
+                 south = patch_y(tile, y) * scale;
     for (int32_t x = 0; x < row.count; x++) {
-        const wind_vector at = place_in(f, tile, x, y);
+        const wind_vector at =
+            in_wind(f, (tile->shift_x + (first + x) * tile->cell) * scale, south);
         downwind[x] = at.downwind;
         across[x] = at.across;
     }
     row.downwind = downwind;
     row.across = across;
-    if (f->shown > 0)
-        sand_depths(&f->train, &row, depths);
+    sand_depths(&f->train, &row, depths);
     return depths;
 }
 
@@ -203,6 +209,8 @@ static const float *rider_heights(oro_node *node, const dune_field *riders, cons
                                   int32_t y)
 {
     const int32_t count = bed->ground.rect.width;
+    if (riders->shown == 0)
+        return zeros(node, count);
     const float *riding = patch_row(&bed->riding, y), *none = zeros(node, count);
     float *supply = oro_scratch(node, count, sizeof *supply);
     for (int32_t x = 0; x < count; x++)
@@ -246,11 +254,24 @@ static void lay_row(oro_node *node, const dune_field *large, const dune_field *r
     oro_scratch_rewind(node, mark);
 }
 
+static bool has_any(patch sand)
+{
+    uint32_t any = 0;
+    for (int32_t y = 0; y < sand.rect.height && !any; y++)
+        for (int32_t x = 0; x < sand.rect.width; x++)
+            any |= oro_bitsf(patch_row(&sand, y)[x]);
+    return any;
+}
+
 static void block(const void *self, const oro_block *b)
 {
     const dunes *d = self;
     oro_node *node = b->node;
     const patch ground = patch_of_ground(b, GROUND), all = patch_of_block(b, b->in[SAND]);
+    if (!has_any(patch_part(all, ground.rect))) {
+        leave_bare(b);
+        return;
+    }
     for (int32_t i = 0; i < tile_count(all.rect, TILE); i++) {
         const uint64_t mark = oro_scratch_mark(node);
         const patch tile = patch_part(ground, tile_at(all.rect, TILE, i));

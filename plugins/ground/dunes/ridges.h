@@ -6,6 +6,17 @@
 
 #define COVERING_SUPPLY 0.72f /* at which no ground is left bare */
 
+#define LONGEST_HORN 0.6f
+#define SHORTEST_HORN 0.3f
+#define LARGEST_SIZE 1.4f
+#define LONGEST_SLIP 0.7f /* in plan, even on falling ground */
+
+enum {
+    RIDGES_UPWIND = 3, /* those on each side of the nearest that can reach a place */
+    RIDGES_DOWNWIND = 3,
+    LANES = 8 /* points of a brink that are tried at once */
+};
+
 /* A place or a gradient in the wind's axes. */
 typedef struct {
     double downwind, across;
@@ -16,6 +27,8 @@ typedef struct {
     float *offset;     /* downwind of the ridge's own place, before the horns are drawn out */
     float *horn, *sag; /* each 0 in the middle of a crescent, and up to 1 where it meets the next */
     float *size;       /* about 1 */
+    float *lead;       /* how much farther downwind its neighbors' slip faces can reach */
+    float (*together)[4]; /* the first four again, so that one spline blends them all */
 } brink_points;
 
 typedef struct {
@@ -40,7 +53,8 @@ typedef struct {
 /* Makes the brinks that reach into a rectangle, in scratch memory. */
 void trace_brinks(oro_node *node, dune_train *train, wind_vector least, wind_vector most);
 
-/* The depth of sand at places in that rectangle; 0 or less where the ground is bare. */
+/* The depth of sand at places along a line in that rectangle; 0 or less where the ground is bare.
+ * `depths` starts as zeros. */
 void sand_depths(const dune_train *train, const dune_row *row, float *depths);
 
 #endif

@@ -1,7 +1,6 @@
 /* What the ground's shape on one level says about its color. */
+#include "common/speckle.h"
 #include "surface/colorize/colorize.h"
-
-enum { STREAK_STEPS = 4 /* samples each way */ };
 
 #define BROADEST_HOLLOW 8000 /* meters: the cell on which hollows count half */
 #define SUN_DRYING 1.3f      /* against the damp of hollows, on a wall that faces it */
@@ -28,50 +27,17 @@ patch blur(oro_node *node, patch from, int32_t step)
     return to;
 }
 
-#define ALONG 0x2c1b3c6du
-#define DOWN 0x9e3779b9u
-
-/* White noise from -1 to 1, of x * ALONG + y * DOWN and a key. */
-ORO_INLINE float white(uint32_t place)
-{
-    const uint32_t bits = (place ^ (place >> 15)) * 0x85ebca6bu;
-    return (float)(int32_t)((bits ^ (bits >> 13)) * 0xc2b2ae35u) * 0x1p-31f;
-}
-
-static uint32_t place_of_row(const patch *p, int32_t y, uint32_t key)
-{
-    return key + (uint32_t)p->rect.x * ALONG + (uint32_t)(p->rect.y + y) * DOWN;
-}
-
 patch white_noise(oro_node *node, int32_t stream, patch model)
 {
     const uint32_t key = key_for(node, stream, node->level);
     const patch p = patch_like(node, model);
     for (int32_t y = 0; y < p.rect.height; y++) {
-        const uint32_t place = place_of_row(&p, y, key);
+        const uint32_t place = speckle_row(&p, y, key);
         float *restrict row = patch_row(&p, y);
         for (int32_t x = 0; x < p.rect.width; x++)
-            row[x] = white(place + (uint32_t)x * ALONG);
+            row[x] = speckle_at(place + (uint32_t)x * SPECKLE_EAST);
     }
     return p;
-}
-
-ORO_INLINE uint32_t nearest_step(float samples)
-{
-    return (uint32_t)((int32_t)(samples + (STREAK_STEPS + 0.5f)) - STREAK_STEPS);
-}
-
-/* White noise, summed along the line of steepest descent (Cabral and Leedom, 1993). */
-ORO_INLINE float streak_at(uint32_t place, gradient way)
-{
-    float sum = 0;
-#pragma GCC unroll 4
-    for (int32_t i = 1; i <= STREAK_STEPS; i++) {
-        const uint32_t offset =
-            nearest_step((float)i * way.east) * ALONG + nearest_step((float)i * way.south) * DOWN;
-        sum += white(place + offset) + white(place - offset);
-    }
-    return sum + white(place);
 }
 
 /* A hollow is measured against the slope, since on a plain a slight one holds water. */
@@ -88,7 +54,7 @@ relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunw
                     *wide = patch_row(&far, y);
         float *damp = patch_row(&r.damp, y), *streaks = patch_row(&r.streaks, y),
               *steep = patch_row(&r.steep, y);
-        const uint32_t place = place_of_row(&far, y, key);
+        const uint32_t place = speckle_row(&far, y, key);
         INDEPENDENT
         for (int32_t x = 0; x < far.rect.width; x++) {
             const gradient g = gradient_at(middle + x, smooth.view.stride, per_cell);
@@ -96,12 +62,10 @@ relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunw
             const float depth =
                 oro_clampf((wide[x] - 0.5f * middle[x] - 0.5f * own[x]) * per_cell, -1e6f, 1e6f);
             const float shaded = (g.east * sunward.east + g.south * sunward.south) / (0.4f + slope);
-            const float step = 1 / (oro_maxf(fabsf(g.east), fabsf(g.south)) + 1e-6f);
             damp[x] =
                 weight * depth / (fabsf(depth) + 0.015f + 0.22f * slope) + SUN_DRYING * shaded;
             streaks[x] =
-                streak_at(place + (uint32_t)x * ALONG, (gradient){g.east * step, g.south * step}) *
-                oro_minf(0.75f * slope, 0.4f);
+                streak_at(place + (uint32_t)x * SPECKLE_EAST, g) * oro_minf(0.75f * slope, 0.4f);
             steep[x] = oro_minf(2.5f * slope, 3) - 0.8f;
         }
     }
