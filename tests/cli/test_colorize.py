@@ -86,7 +86,8 @@ def test_color_maps_are_mixed_and_multiplied(project):
     m = np.tile(np.linspace(0, 1, 129), (129, 1))
     a, b = np.array([m, 0 * m + 0.5, 0 * m + 1]), np.array([0 * m + 0.2, m, 0 * m + 0.6])
     for paint, expected in {'in="b" mask="m"': a + (b - a) * m / 2, 'in="b" mode="multiply"': a * (1 + b) / 2,
-                            'in="m" mode="multiply"': a * m, 'color="#ff0000" mode="multiply"': a * np.array([1, 0, 0])[:, None, None]}.items():
+                            'in="m" mode="multiply"': a * m,
+                            'color="#ff0000" mode="multiply"': a * np.array([1, 0, 0])[:, None, None]}.items():
         assert abs(rgb(project, maps + f'<colorize id="it" in="a"><paint {paint}/></colorize>') - expected).max() < 1e-6
 
 
