@@ -179,6 +179,22 @@ linework linework_build(oro_node *node, int32_t input, bool holes_share_z)
     return linework_near(node, input, holes_share_z ? LINEWORK_HOLES_SHARE_Z : 0, INFINITY);
 }
 
+int32_t linework_winding(oro_node *node, const linework *work, int32_t line, oro_point place)
+{
+    const polyline *own = &work->lines[line];
+    if (!own->inner_side || !boxes_meet(own->bounds, box_around(place, place, 0)))
+        return 0;
+    const uint64_t mark = oro_scratch_mark(node);
+    const bucket_hits hits =
+        buckets_find(node, &work->index, (box){own->bounds.west, place.y, place.x, place.y});
+    int32_t winding = 0;
+    for (int64_t i = 0; i < hits.count; i++)
+        if (work->segments[hits.items[i]].line == line)
+            winding += winding_from(work, &work->segments[hits.items[i]], place);
+    oro_scratch_rewind(node, mark);
+    return winding;
+}
+
 bool linework_encloses(oro_node *node, const linework *work, oro_point place)
 {
     if (!work->has_outlines)
@@ -186,16 +202,8 @@ bool linework_encloses(oro_node *node, const linework *work, oro_point place)
     const uint64_t mark = oro_scratch_mark(node);
     const bucket_hits around = buckets_find(node, &work->outlines, box_around(place, place, 0));
     int32_t winding = 0;
-    for (int64_t k = 0; k < around.count; k++) {
-        const polyline *line = &work->lines[around.items[k]];
-        if (!line->inner_side)
-            continue;
-        const box ray = {line->bounds.west, place.y, place.x, place.y};
-        const bucket_hits hits = buckets_find(node, &work->index, ray);
-        for (int64_t i = 0; i < hits.count; i++)
-            if (work->segments[hits.items[i]].line == around.items[k])
-                winding += winding_from(work, &work->segments[hits.items[i]], place);
-    }
+    for (int64_t k = 0; k < around.count; k++)
+        winding += linework_winding(node, work, around.items[k], place);
     oro_scratch_rewind(node, mark);
     return winding != 0;
 }

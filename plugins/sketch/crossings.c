@@ -3,9 +3,6 @@
 #include <orograph/kit/segment.h>
 #include <orograph/kit/stop.h>
 
-/* In meters. Places or heights that are nearer than this are the same. */
-#define HAIR 1e-3
-
 /* Lines that cross at a small angle stay close for longer, and give way further, up to this sine.
  */
 #define LEAST_SINE 0.25
@@ -15,19 +12,22 @@ static bool is_open_line(const linework *work, const line_segment *s)
     return !work->lines[s->line].inner_side && !same_place(s->from, s->to);
 }
 
+static crossing crossing_at(oro_point at, oro_point way, oro_point other_way, double reach)
+{
+    const double sine = fabs(side_of((oro_point){0, 0, 0}, way, other_way));
+    return (crossing){at, at, reach / oro_max(sine, LEAST_SINE)};
+}
+
 static void add_crossing(oro_node *node, crossing_list *list, const line_segment *a,
                          const line_segment *b, oro_point at, double falloff)
 {
-    const double t = segment_nearest(b->from, b->to, at);
-    const oro_point other = segment_point(b->from, b->to, t);
+    const oro_point other = segment_point(b->from, b->to, segment_nearest(b->from, b->to, at));
     const double radii =
         oro_max(a->from_radius, a->to_radius) + oro_max(b->from_radius, b->to_radius);
-    if (plan_distance(at, other) > radii + HAIR || fabs(at.z - other.z) < HAIR)
-        return;
-    const double sine = fabs(
-        side_of((oro_point){0, 0, 0}, plan_heading(a->from, a->to), plan_heading(b->from, b->to)));
-    ARRAY_PUSH(node, &list->all,
-               (crossing){at.x, at.y, (falloff + radii) / oro_max(sine, LEAST_SINE)});
+    if (plan_distance(at, other) <= radii + HAIR && fabs(at.z - other.z) >= HAIR)
+        ARRAY_PUSH(node, &list->all,
+                   crossing_at(at, plan_heading(a->from, a->to), plan_heading(b->from, b->to),
+                               falloff + radii));
 }
 
 /* Where `a` goes through the middle of `b`, or its line ends on `b`. Each crossing is thus found
@@ -47,13 +47,11 @@ static void cross(oro_node *node, crossing_list *list, const linework *work, con
 
 static box box_of_crossing(crossing c)
 {
-    const oro_point at = {c.x, c.y, 0};
-    return box_around(at, at, c.reach);
+    return box_around(c.from, c.to, c.reach);
 }
 
-crossing_list find_crossings(oro_node *node, const linework *work, double falloff)
+void add_crossings(oro_node *node, const linework *work, double falloff, crossing_list *list)
 {
-    crossing_list list = {0};
     for (int64_t i = 0; work->line_count > 1 && i < work->segment_count; i++) {
         const line_segment *a = &work->segments[i];
         if (!is_open_line(work, a))
@@ -64,16 +62,99 @@ crossing_list find_crossings(oro_node *node, const linework *work, double fallof
         for (int64_t k = 0; k < near.count; k++) {
             const line_segment *b = &work->segments[near.items[k]];
             if (b->line != a->line && is_open_line(work, b))
-                cross(node, &list, work, a, b, falloff);
+                cross(node, list, work, a, b, falloff);
         }
         oro_scratch_rewind(node, mark);
         heed_stop(node);
     }
-    box *boxes = oro_alloc(node, list.all.count, sizeof *boxes);
-    for (int64_t i = 0; i < list.all.count; i++)
-        boxes[i] = box_of_crossing(list.all.items[i]);
-    list.index = buckets_build(node, boxes, list.all.count);
-    return list;
+}
+
+bool find_cut(oro_point a, oro_point b, oro_point c, oro_point d, double *share)
+{
+    const double before = side_of(c, d, a), after = side_of(c, d, b);
+    if (before == after || before * after > 0 || side_of(a, b, c) * side_of(a, b, d) > 0)
+        return false;
+    *share = before / (before - after);
+    return true;
+}
+
+/* Where a place on `a` meets `b`. It has no reach if their heights agree. */
+static crossing crossing_of_chords(const chord *a, const chord *b, oro_point at, double falloff)
+{
+    const oro_point other = segment_point(b->from, b->to, segment_nearest(b->from, b->to, at));
+    return crossing_at(at, plan_heading(a->from, a->to), plan_heading(b->from, b->to),
+                       fabs(at.z - other.z) < HAIR ? 0 : falloff + a->radius + b->radius);
+}
+
+/* Where a line ends on itself, once it has been away. `step` leads from that end's chord inward. */
+static void add_landing(oro_node *node, const chord *own, int64_t step, int64_t count,
+                        double falloff, crossing_list *list)
+{
+    const oro_point end = step > 0 ? own->from : own->to;
+    crossing widest = {0};
+    bool has_left = false;
+    for (const chord *b = own; count-- > 0; b += count ? step : 0) {
+        const double touching =
+            own->radius + b->radius + (b->is_run ? CHORD_SHOWS * falloff : HAIR);
+        if (has_left && segment_distance(b->from, b->to, end) <= touching) {
+            const crossing c = crossing_of_chords(own, b, end, falloff);
+            widest = c.reach > widest.reach ? c : widest;
+        }
+        has_left |= plan_distance(step > 0 ? b->to : b->from, end) > 2 * touching;
+    }
+    if (widest.reach > 0)
+        ARRAY_PUSH(node, &list->all, widest);
+}
+
+/* A run keeps only the widest of its crossings, so that a scribble has no more than it has chords.
+ */
+static void cross_chord(oro_node *node, const chord *a, const chord *all, bucket_hits near,
+                        double falloff, crossing_list *list)
+{
+    const int64_t first = list->all.count;
+    for (int64_t k = 0; k < near.count; k++) {
+        const chord *b = &all[near.items[k]];
+        double share;
+        if (b - a < 2 || !find_cut(a->from, a->to, b->from, b->to, &share))
+            continue;
+        const crossing c = crossing_of_chords(a, b, segment_point(a->from, a->to, share), falloff);
+        if (a->is_run && list->all.count > first)
+            ARRAY_LAST(&list->all) =
+                c.reach > ARRAY_LAST(&list->all).reach ? c : ARRAY_LAST(&list->all);
+        else if (c.reach > 0)
+            ARRAY_PUSH(node, &list->all, c);
+    }
+}
+
+bool add_own_crossings(oro_node *node, const chord *chords, int64_t count, double falloff,
+                       crossing_list *list)
+{
+    const int64_t before = list->all.count;
+    if (count < 3)
+        return false;
+    box *boxes = oro_alloc(node, count, sizeof *boxes);
+    for (int64_t i = 0; i < count; i++)
+        boxes[i] = box_around(chords[i].from, chords[i].to, 0);
+    const buckets index = buckets_build(node, boxes, count);
+    for (int64_t i = 0; i < count; i++) {
+        const uint64_t mark = oro_scratch_mark(node);
+        cross_chord(node, &chords[i], chords, buckets_find(node, &index, boxes[i]), falloff, list);
+        oro_scratch_rewind(node, mark);
+        heed_stop(node);
+    }
+    buckets_release(node, &index);
+    oro_release(node, boxes);
+    add_landing(node, chords, 1, count, falloff, list);
+    add_landing(node, chords + count - 1, -1, count, falloff, list);
+    return list->all.count > before;
+}
+
+void index_crossings(oro_node *node, crossing_list *list)
+{
+    box *boxes = oro_alloc(node, list->all.count, sizeof *boxes);
+    for (int64_t i = 0; i < list->all.count; i++)
+        boxes[i] = box_of_crossing(list->all.items[i]);
+    list->index = buckets_build(node, boxes, list->all.count);
 }
 
 static bucket_hits crossings_in(oro_node *node, const crossing_list *crossings, box area)
@@ -94,11 +175,12 @@ const double *give_way(oro_node *node, const crossing_list *crossings, const pul
         const window w = window_of(samples->grid, rect, box_of_crossing(c));
         const double per_square = 1 / (c.reach * c.reach);
         for (int64_t y = w.top; y < w.bottom; y++) {
-            const double south = oro_grid_y(samples->grid, rect.y + y) - c.y;
+            const double south = oro_grid_y(samples->grid, rect.y + y);
             double *restrict row = give + y * rect.width;
             for (int32_t x = w.left; x < w.right; x++) {
-                const double east = samples->x[x] - c.x;
-                const double left = oro_max(1 - (east * east + south * south) * per_square, 0);
+                const oro_point place = {samples->x[x], south, 0};
+                const double left =
+                    oro_max(1 - segment_distance_squared(c.from, c.to, place) * per_square, 0);
                 row[x] = oro_max(row[x], left * left * left);
             }
         }

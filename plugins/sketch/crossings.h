@@ -1,11 +1,16 @@
-/* Where two lines meet at different heights neither can keep its own, so both give way. */
+/* Where figures meet at different heights neither can keep its own, so both give way. */
 #ifndef SKETCH_CROSSINGS_H
 #define SKETCH_CROSSINGS_H
 
-#include "pull.h"
+#include "figure.h"
 
+/* In meters. Places or heights that are nearer than this are the same. */
+#define HAIR 1e-3
+
+/* A place, or a straight part of a figure. */
 typedef struct {
-    double x, y, reach;
+    oro_point from, to;
+    double reach;
 } crossing;
 
 typedef struct {
@@ -13,8 +18,21 @@ typedef struct {
     buckets index;
 } crossing_list;
 
-/* Those of different open lines. */
-crossing_list find_crossings(oro_node *node, const linework *work, double falloff);
+/* Appends the crossings of different open lines. */
+void add_crossings(oro_node *node, const linework *work, double falloff, crossing_list *list);
+
+/* Appends those of an open line with itself, given its chords. Returns whether there are any. */
+bool add_own_crossings(oro_node *node, const chord *chords, int64_t count, double falloff,
+                       crossing_list *list);
+
+/* Appends the parts of any figure that lie within another's outline. */
+void add_overlaps(oro_node *node, const figure_list *figures, double falloff, crossing_list *list);
+
+/* Once all are in. */
+void index_crossings(oro_node *node, crossing_list *list);
+
+/* Whether c -> d crosses or touches a -> b, and if so how far along that. */
+bool find_cut(oro_point a, oro_point b, oro_point c, oro_point d, double *share);
 
 /* For each sample, how far the lines give way: from 1 at a crossing to 0 at the end of its reach.
  * In scratch memory; NULL if no crossing is near. */

@@ -223,6 +223,16 @@ static int64_t halvings(int32_t length)
     return count;
 }
 
+static bucket_hits without_spares(const measuring *m, bucket_hits among)
+{
+    bucket_hits kept = {among.items, 0};
+    for (int64_t i = 0; i < among.count; i++) {
+        kept.items[kept.count] = among.items[i];
+        kept.count += m->d->standings[among.items[i]] <= (m->needs_nearest ? NEEDED_FOR_Z : NEEDED);
+    }
+    return kept;
+}
+
 static void distance_block(const void *self, const oro_block *block)
 {
     const distance *d = self;
@@ -232,7 +242,7 @@ static void distance_block(const void *self, const oro_block *block)
     const box in_reach = box_grown(area, 1.001 * farthest_in(d, node, area) + node->grid.spacing);
     const measuring m = {d, block, column_positions(node, rect),
                          node->out[OUT_ALONG]->wanted || node->out[OUT_Z]->wanted};
-    const bucket_hits near = buckets_find(node, &d->work.index, in_reach);
+    const bucket_hits near = without_spares(&m, buckets_find(node, &d->work.index, in_reach));
     const int64_t depth = 1 + halvings(rect.width) + halvings(rect.height);
     if (near.count) {
         measure_part(&m, near, (oro_rect){0, 0, rect.width, rect.height},
@@ -252,6 +262,7 @@ static void distance_build(void *self, oro_node *node)
 {
     distance *d = self;
     d->work = linework_build(node, 0, false);
+    d->standings = find_spares(node, &d->work);
     if (!d->work.segment_count && isinf(d->limit))
         oro_fail(node, "\"in\" is empty, so there is nothing to measure from; give a \"limit\", "
                        "which is then the distance everywhere");

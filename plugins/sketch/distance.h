@@ -21,6 +21,7 @@ typedef struct {
 
     linework work;
     ruler *rulers;
+    uint8_t *standings; /* by segment */
 } distance;
 
 /* From a segment's nearest point to a place. z is how far along the segment that is, in 0..1. */
@@ -36,6 +37,13 @@ ORO_INLINE double squared_distance_from(ruler r, double x, double y)
     const oro_point offset = offset_from(r, x, y);
     return offset.x * offset.x + offset.y * offset.y;
 }
+
+/* A GPS that stands still leaves segments that lie exactly on others, all of which culling keeps.
+ */
+enum { NEEDED, NEEDED_FOR_Z, SPARE };
+
+/* One of those for each segment. */
+uint8_t *find_spares(oro_node *node, const linework *work);
 
 /* Fills a block's `inside`, and makes its distances negative there. */
 void mark_inside(const distance *d, const oro_block *block);

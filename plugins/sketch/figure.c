@@ -43,6 +43,17 @@ figure_list group_figures(oro_node *node, linework work)
     return figures;
 }
 
+figure_list join_figures(oro_node *node, linework work)
+{
+    figure_list figures = {work, oro_alloc(node, work.line_count, sizeof(int32_t)),
+                           oro_alloc(node, 1, sizeof(figure)), work.line_count > 0};
+    for (int32_t k = 0; k < work.line_count; k++) {
+        figures.next_line[k] = k + 1 < work.line_count ? k + 1 : -1;
+        work.lines[k].inner_side = 0;
+    }
+    return figures;
+}
+
 /* For each sample of `rect`, a number that is not 0 inside the figure. In scratch memory. */
 static int32_t *winding_numbers(oro_node *node, const figure_list *figures, const figure *f,
                                 const oro_grid *grid, oro_rect rect)
@@ -161,64 +172,46 @@ void level_figures(oro_node *node, int32_t ground, const figure_list *figures, d
     oro_release(node, starts);
 }
 
-/* One side's terms of mean value coordinates, after Hormann and Floater, "Mean Value Coordinates
- * for Arbitrary Planar Polygons" (2006). They span a tilted outline with its plane. */
-static void add_side(const line_segment *side, double sense, const double *x, double y,
-                     int32_t count, double *restrict weights, double *restrict moments)
+/* Fills those of a square's samples that are inside, and not on the outline. */
+static void fill_square(const figure *f, const int32_t *winding, window square,
+                        const pull_map *onto)
 {
-    const double tiny = 1e-30;
-    const oro_point a = side->from, b = side->to;
+    double x[SPAN_BATCH], y[SPAN_BATCH], heights[SPAN_BATCH];
+    int64_t filled[SPAN_BATCH] = {0};
+    int32_t count = 0;
+    for (int64_t row = square.top; row < square.bottom; row++)
+        for (int32_t column = square.left; column < square.right; column++) {
+            const int64_t at = filled[count] = row * onto->rect.width + column;
+            x[count] = onto->x[column];
+            y[count] = oro_grid_y(onto->grid, onto->rect.y + row);
+            count += winding[at] && onto->pull[at] < FULL_PULL / 2;
+        }
+    if (count > 0)
+        span_heights(&f->surface, x, y, count, heights);
     for (int32_t i = 0; i < count; i++) {
-        const double ax = a.x - x[i], ay = a.y - y, bx = b.x - x[i], by = b.y - y;
-        const double to_a = sqrt(ax * ax + ay * ay), to_b = sqrt(bx * bx + by * by);
-        const double cross = ax * by - ay * bx, dot = ax * bx + ay * by, both = to_a * to_b;
-        /* The tangent of half the angle that the side spans, in the form that does not cancel. */
-        const double above = dot < 0 ? both - dot : cross, below = dot < 0 ? cross : both + dot;
-        const double weight = sense * above / (below * both + tiny);
-        weights[i] += weight * (to_a + to_b);
-        moments[i] += weight * (to_b * a.z + to_a * b.z);
+        onto->pull[filled[i]] = FULL_PULL;
+        onto->moment[filled[i]] = FULL_PULL * heights[i];
     }
-}
-
-static void span_row(const figure_list *figures, const figure *f, const double *x, double y,
-                     int32_t count, double *weights, double *heights)
-{
-    for (int32_t i = 0; i < count; i++)
-        weights[i] = heights[i] = 0;
-    for (int32_t k = f->line; k >= 0; k = figures->next_line[k]) {
-        const polyline *line = &figures->work.lines[k];
-        for (int64_t i = line->first; i < line->end; i++)
-            add_side(&figures->work.segments[i], line->inner_side, x, y, count, weights, heights);
-    }
-    for (int32_t i = 0; i < count; i++)
-        heights[i] = weights[i] != 0 ? heights[i] / weights[i] : f->z;
 }
 
 void fill_outline(oro_node *node, const figure_list *figures, const figure *f, const pull_map *onto)
 {
+    enum { SIDE = 8 };
+    _Static_assert(SIDE * SIDE <= SPAN_BATCH, "a square is one batch");
     const oro_rect rect = onto->rect;
     const int32_t *winding = winding_numbers(node, figures, f, onto->grid, rect);
-    double *weights = oro_scratch(node, rect.width, sizeof *weights);
-    double *heights = oro_scratch(node, rect.width, sizeof *heights);
-    for (int32_t x = 0; x < rect.width; x++)
-        heights[x] = f->z;
-    for (int32_t y = 0; y < rect.height; y++, winding += rect.width) {
-        int32_t first = 0, end = rect.width;
+    if (f->is_level) {
+        for (int64_t i = 0; i < (int64_t)rect.width * rect.height; i++)
+            onto->pull[i] = winding[i] && onto->pull[i] < FULL_PULL / 2 ? FULL_PULL : onto->pull[i];
+        return;
+    }
+    for (int32_t y = 0; y < rect.height; y += SIDE) {
         heed_stop(node);
-        while (first < end && !winding[first])
-            first++;
-        while (first < end && !winding[end - 1])
-            end--;
-        if (!f->is_level && first < end)
-            span_row(figures, f, onto->x + first, oro_grid_y(onto->grid, rect.y + y), end - first,
-                     weights, heights + first);
-        double *pull = onto->pull + (int64_t)y * rect.width;
-        double *moment = onto->moment + (int64_t)y * rect.width;
-        for (int32_t x = first; x < end; x++) {
-            const bool is_filled = winding[x] && pull[x] < FULL_PULL / 2;
-            moment[x] = is_filled ? FULL_PULL * heights[x] : moment[x];
-            pull[x] = is_filled ? FULL_PULL : pull[x];
-        }
+        for (int32_t x = 0; x < rect.width; x += SIDE)
+            fill_square(f, winding,
+                        (window){x, y, (int32_t)oro_clampi(x + SIDE, 0, rect.width),
+                                 (int32_t)oro_clampi(y + SIDE, 0, rect.height)},
+                        onto);
     }
 }
 

@@ -4,14 +4,16 @@
 #define SKETCH_FIGURE_H
 
 #include "heights.h"
+#include "span.h"
 
 typedef struct {
     int32_t line; /* its first; next_line gives the holes */
     const line_segment *start;
     int64_t first_zone, zone_end, first_chord, chord_end;
     double near_pull; /* above this pull, the nearest point's z outweighs the smooth one */
-    bool is_level;
-    double z; /* if it is level, and otherwise 0 */
+    bool is_level, crosses_itself;
+    double z;         /* if it is level, and otherwise 0 */
+    spanning surface; /* of an outline that is not level */
 } figure;
 
 typedef struct {
@@ -23,6 +25,10 @@ typedef struct {
 
 /* They are sorted by place, so that the order in which they came counts for nothing. */
 figure_list group_figures(oro_node *node, linework work);
+
+/* Makes one figure of all lines, for those that come in pieces. Which pieces are of one line would
+ * depend on the area. */
+figure_list join_figures(oro_node *node, linework work);
 
 /* Sets all z of each figure to the mean of the ground under it, on level 0. Those that come within
  * `reach` of a chunk must lie within its margin. */

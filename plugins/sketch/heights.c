@@ -2,10 +2,9 @@
 #include "within.h"
 #include <orograph/kit/segment.h>
 
-/* As shares of the falloff: the length below which segments join into a chord, so that a finely
- * drawn curve costs no more than a sketch; and how near the line that would show. */
+/* As a share of the falloff: the length below which segments join into a chord, so that a finely
+ * drawn curve costs no more than a sketch. */
 #define CHORD_LENGTH (1.0 / 6)
-#define CHORD_SHOWS (1.0 / 24)
 
 /* In such lengths: the side of the squares within which they do. Unlike a count from the line's
  * start, those stay where they are when another part of the line is moved. */
@@ -30,6 +29,30 @@ static bool leaves_square(const line_segment *s, double side)
            oro_floor(s->from.y / side) != oro_floor(s->to.y / side);
 }
 
+/* Whether a segment goes on the chord of the one before it. */
+static bool joins(const line_segment *before, const line_segment *s, double shortest)
+{
+    return plan_distance(before->from, before->to) < shortest &&
+           plan_distance(s->from, s->to) < shortest &&
+           !leaves_square(before, CHORD_SQUARE * shortest);
+}
+
+void start_ring_at_chord(oro_node *node, const linework *work, const polyline *line, double falloff)
+{
+    line_segment *all = work->segments + line->first;
+    const int64_t count = line->end - line->first;
+    int64_t start = 0;
+    while (start < count &&
+           joins(&all[(start + count - 1) % count], &all[start], CHORD_LENGTH * falloff))
+        start++;
+    const uint64_t mark = oro_scratch_mark(node);
+    const line_segment *copy =
+        memcpy(oro_scratch(node, count, sizeof *all), all, (size_t)count * sizeof *all);
+    for (int64_t i = 0; i < count; i++)
+        all[i] = copy[(start + i) % count];
+    oro_scratch_rewind(node, mark);
+}
+
 double add_chords(oro_node *node, const linework *work, const polyline *line, double falloff,
                   chord_list *chords)
 {
@@ -41,15 +64,15 @@ double add_chords(oro_node *node, const linework *work, const polyline *line, do
         const bool is_run = plan_distance(s->from, s->to) < shortest;
         double length = 0, radius = 0;
         for (end = first; end < line->end; end++, s++) {
-            if (end > first && (!is_run || plan_distance(s->from, s->to) >= shortest ||
-                                leaves_square(s - 1, CHORD_SQUARE * shortest)))
+            if (end > first && !joins(s - 1, s, shortest))
                 break;
             length += plan_distance(s->from, s->to);
             radius = oro_max(radius, oro_max(s->from_radius, s->to_radius));
         }
         ARRAY_PUSH(node, chords,
-                   (chord){work->segments[first].from, work->segments[end - 1].to,
-                           radius + falloff + (is_run ? oro_max(shortest, length / 2) : shortest),
+                   (chord){work->segments[first].from, work->segments[end - 1].to, radius,
+                           radius + falloff +
+                               (is_run ? oro_clamp(length / 2, shortest, falloff / 2) : shortest),
                            0, is_run});
         near = oro_max(near, is_run ? oro_max(radius, CHORD_SHOWS * falloff) : radius);
         whole += length;
@@ -60,31 +83,83 @@ double add_chords(oro_node *node, const linework *work, const polyline *line, do
     return near;
 }
 
-static void add_run(chord c, const double *x, double y, int32_t count, double *restrict weights,
-                    double *restrict moments)
+/* A chord in a unit that keeps floats in range. u is along it from its start, and v is across. */
+typedef struct {
+    oro_point from, way;
+    double unit, length, rise;
+    float per_reach;
+} chord_frame;
+
+/* Roots and quotients take most of the time, and floats are ample for a weight. */
+ORO_INLINE void add_run(chord_frame c, const double *x, double y, const double *lifts,
+                        int32_t count, double *restrict weights, double *restrict moments)
 {
-    const double length = plan_distance(c.from, c.to) + TINY, per_reach = 1 / (c.reach * c.reach);
+    const float tiny = 1e-9f, length = (float)c.length + tiny;
+    const double south = y - c.from.y, weighting = c.unit * c.unit;
     for (int32_t i = 0; i < count; i++) {
-        const double ax = c.from.x - x[i], ay = c.from.y - y, bx = c.to.x - x[i], by = c.to.y - y;
-        const double to_a = sqrt(ax * ax + ay * ay) + TINY, to_b = sqrt(bx * bx + by * by) + TINY;
-        const double both = to_a * to_b, dot = ax * bx + ay * by;
-        const double fade = oro_max(
-            1 - segment_distance_squared(c.from, c.to, (oro_point){x[i], y, 0}) * per_reach, 0);
-        const double weight = fade * fade * length / (both * oro_max(both + dot, TINY * TINY));
-        weights[i] += weight * (to_a + to_b);
-        moments[i] += weight * (to_b * c.from.z + to_a * c.to.z);
+        const double east = x[i] - c.from.x, along = east * c.way.x + south * c.way.y;
+        const float u = (float)along, past = (float)(along - c.length),
+                    v = (float)(south * c.way.x - east * c.way.y);
+        const float beyond = oro_maxf(oro_maxf(-u, past), 0);
+        const float fade = oro_maxf(1 - (beyond * beyond + v * v) * c.per_reach, 0);
+        const float off = v * v + (lifts ? (float)(lifts[i] * weighting) : 0);
+        const float to_a = sqrtf(u * u + off) + tiny, to_b = sqrtf(past * past + off) + tiny;
+        const float both = to_a * to_b, dot = u * past + off;
+        /* 1 / (both + dot), in the form that does not cancel. */
+        const float above = dot < 0 ? both - dot : 1,
+                    below = dot < 0 ? length * length * off : both + dot;
+        const float weight = fade * fade * length * above / (both * oro_maxf(below, tiny * tiny));
+        const double own = (double)(weight * (to_a + to_b)) * weighting;
+        weights[i] += own;
+        moments[i] += own * c.from.z + (double)(weight * to_a) * (weighting * c.rise);
     }
 }
 
-void add_height(const chord *piece, const pull_map *onto)
+/* Those among some columns that may lie within `reach` of a box, and a few more to fill vectors. */
+ORO_INLINE column_range columns_near(box area, double reach, double y, column_range among,
+                                     const pull_map *map)
 {
-    const box bounds = box_around(piece->from, piece->to, piece->reach);
-    const oro_rect part = rect_within(onto->grid, onto->rect, bounds);
-    const int64_t left = part.x - onto->rect.x;
-    for (int64_t row = part.y; row < part.y + part.height; row++) {
-        const int64_t start = (row - onto->rect.y) * onto->rect.width + left;
-        add_run(*piece, onto->x + left, oro_grid_y(onto->grid, row), part.width, onto->pull + start,
-                onto->moment + start);
+    enum { VECTOR = 8 };
+    const double off = y - oro_clamp(y, area.north, area.south);
+    const double aside = sqrt(oro_max(1.001 * reach * reach - off * off, 0));
+    const window w =
+        window_of(map->grid, map->rect, (box){area.west - aside, y, area.east + aside, y});
+    const int64_t first = oro_clampi(w.left, among.first, among.end),
+                  end = oro_clampi(w.right, first, among.end);
+    const int64_t count =
+        oro_clampi((end - first + VECTOR - 1) / VECTOR * VECTOR, 0, map->rect.width);
+    const int64_t start = oro_clampi(first, 0, map->rect.width - count);
+    return (column_range){(int32_t)start, (int32_t)(start + count)};
+}
+
+void add_height(const chord *piece, const column_range *rows, const double *lifts,
+                const pull_map *onto)
+{
+    const oro_rect part =
+        rect_within(onto->grid, onto->rect, box_around(piece->from, piece->to, piece->reach));
+    if (!part.width || !part.height)
+        return;
+    const double length = plan_distance(piece->from, piece->to), unit = 1 / (length + piece->reach);
+    const oro_point way = length > 0 ? plan_heading(piece->from, piece->to) : (oro_point){1, 0, 0};
+    const chord_frame frame = {
+        piece->from,
+        {way.x * unit, way.y * unit, 0},
+        unit,
+        length * unit,
+        piece->to.z - piece->from.z,
+        (float)oro_min(1 / (piece->reach * unit * piece->reach * unit), 1e30)};
+    const box own = box_around(piece->from, piece->to, 0);
+    for (int64_t row = part.y - onto->rect.y; row < part.y - onto->rect.y + part.height; row++) {
+        const double y = oro_grid_y(onto->grid, onto->rect.y + row);
+        const column_range columns = columns_near(own, piece->reach, y, rows[row], onto);
+        const int32_t left = columns.first, count = columns.end - left;
+        const int64_t start = row * onto->rect.width + left;
+        if (lifts)
+            add_run(frame, onto->x + left, y, lifts + start, count, onto->pull + start,
+                    onto->moment + start);
+        else
+            add_run(frame, onto->x + left, y, NULL, count, onto->pull + start,
+                    onto->moment + start);
     }
 }
 

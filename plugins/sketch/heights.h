@@ -8,10 +8,13 @@
 
 #include "pull.h"
 
+/* As a share of the falloff: how near a line it shows that chords cut its corners. */
+#define CHORD_SHOWS (1.0 / 24)
+
 /* A segment, or a run of short ones that counts as one. */
 typedef struct {
     oro_point from, to;
-    double reach;
+    double radius, reach;
     double clear; /* at an end of the line: how far around it no other part needs its exact z */
     bool is_run;
 } chord;
@@ -23,8 +26,15 @@ typedef ARRAY(chord) chord_list;
 double add_chords(oro_node *node, const linework *work, const polyline *line, double falloff,
                   chord_list *chords);
 
-/* Adds a chord's weight to the map's `pull`, and its weighted z to `moment`. */
-void add_height(const chord *piece, const pull_map *onto);
+/* Turns a closed line so that its chords are those that a piece of it would have. */
+void start_ring_at_chord(oro_node *node, const linework *work, const polyline *line,
+                         double falloff);
+
+/* Adds a chord's weight to the map's `pull`, and its weighted z to `moment`, within `rows`. `lifts`
+ * is NULL, or has the square of a height from which each sample sees the line, which blurs its z.
+ */
+void add_height(const chord *piece, const column_range *rows, const double *lifts,
+                const pull_map *onto);
 
 /* Near an end of an open line the mean sees one way only, which would dimple the ground there. This
  * takes that out, once all chords are in. */

@@ -1,12 +1,14 @@
 /* The median of a square around each sample. A sorting network has no branches, so it finds the
- * medians of many samples side by side. */
+ * medians of many small squares side by side. */
+#include "common/window.h"
+#include "ranks.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/stop.h>
 #include <orograph/math.h>
 
 #include <stdbool.h>
 
-enum { LANES = 64, LARGEST_RADIUS = 16 /* samples */ };
+enum { LANES = 64, LARGEST_RADIUS = 16, LARGEST_BY_NETWORK = 1 /* samples */ };
 
 /* Puts the lesser of two values at `low`, and the greater at `high`. */
 typedef struct {
@@ -53,6 +55,8 @@ static int32_t window_size(const oro_node *node)
 static void median_build(void *self, oro_node *node)
 {
     median *m = self;
+    if (node->in[0]->halo > LARGEST_BY_NETWORK)
+        return;
     const int32_t count = window_size(node);
     ARRAY(exchange) all = {0};
     for (int32_t run = 1; run < count; run *= 2)
@@ -83,29 +87,41 @@ static void order_lanes(float *restrict low, float *restrict high)
     }
 }
 
-static void median_block(const void *self, const oro_block *block)
+static void find_medians_by_network(const median *m, const oro_block *block)
 {
-    const median *m = self;
     const int32_t halo = block->node->in[0]->halo, size = window_size(block->node);
-    float(*window)[LANES] = oro_scratch(block->node, size, sizeof *window);
-    memset(window, 0, (size_t)size * sizeof *window);
+    float(*square)[LANES] = oro_scratch(block->node, size, sizeof *square);
+    memset(square, 0, (size_t)size * sizeof *square);
     for (int32_t y = 0; y < block->rect.height; y++)
         for (int32_t x = 0; x < block->rect.width; x += LANES) {
             const int32_t count = (int32_t)oro_clampi(block->rect.width - x, 1, LANES);
             heed_stop(block->node);
             for (int32_t dy = -halo, k = 0; dy <= halo; dy++)
                 for (int32_t dx = -halo; dx <= halo; dx++)
-                    memcpy(window[k++], oro_view_row(&block->in[0], 0, y + dy) + x + dx,
+                    memcpy(square[k++], oro_view_row(&block->in[0], 0, y + dy) + x + dx,
                            (size_t)count * sizeof(float));
             /* The network was listed from its end. */
             for (int64_t k = m->network.count - 1; k >= 0; k--)
-                order_lanes(window[m->network.items[k].low], window[m->network.items[k].high]);
-
-            const float *in = oro_view_row(&block->in[0], 0, y) + x, *middle = window[size / 2];
-            float *restrict out = oro_view_row(&block->out[0], 0, y) + x;
-            for (int32_t i = 0; i < count; i++)
-                out[i] = fabsf(in[i] - middle[i]) > m->threshold ? middle[i] : in[i];
+                order_lanes(square[m->network.items[k].low], square[m->network.items[k].high]);
+            memcpy(oro_view_row(&block->out[0], 0, y) + x, square[size / 2],
+                   (size_t)count * sizeof(float));
         }
+}
+
+static void median_block(const void *self, const oro_block *block)
+{
+    const median *m = self;
+    if (block->node->in[0]->halo > LARGEST_BY_NETWORK)
+        find_medians_by_rank(block);
+    else
+        find_medians_by_network(m, block);
+    const float threshold = m->threshold;
+    for (int32_t y = 0; y < block->rect.height; y++) {
+        const float *in = oro_view_row(&block->in[0], 0, y);
+        float *restrict out = oro_view_row(&block->out[0], 0, y);
+        for (int32_t x = 0; x < block->rect.width; x++)
+            out[x] = pick(fabsf(in[x] - out[x]) > threshold, out[x], in[x]);
+    }
 }
 
 const oro_node_type median_node = ORO_NODE(

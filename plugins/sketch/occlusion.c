@@ -4,7 +4,7 @@
 #include <orograph/kit/stop.h>
 #include <orograph/math.h>
 
-enum { LARGEST_RADIUS = 2048 /* samples */, RUN = 256 };
+enum { LARGEST_RADIUS = 2048 /* samples */, RUN = 256, PROBES_AT_ONCE = 3 };
 
 /* Each look along a ray is this much farther than the last, and at least a cell. */
 #define STEP_RATIO 1.15
@@ -17,6 +17,7 @@ typedef struct {
     int32_t x, y, next_x, next_y;
     float toward_next;
     float per_meter; /* of its distance */
+    int32_t is_last; /* of its ray. Given a count, gcc joins two turns and vectorizes neither. */
 } probe;
 
 typedef struct {
@@ -24,7 +25,6 @@ typedef struct {
     int32_t directions;
 
     ARRAY(probe) probes;
-    int64_t *ray_ends; /* into probes */
 } occlusion;
 
 static const oro_attr attrs[] = {
@@ -61,14 +61,14 @@ static probe probe_at(double east, double south, double lines, double spacing)
     const int32_t a = (int32_t)copysign(lines, main), b = (int32_t)oro_floor(aside);
     const float fraction = (float)(aside - b);
     const float per_meter = (float)(1 / (spacing * sqrt(lines * lines + aside * aside)));
-    return is_steep ? (probe){b, a, b + 1, a, fraction, per_meter}
-                    : (probe){a, b, a, b + 1, fraction, per_meter};
+    const int32_t next = fraction > 0 ? b + 1 : b;
+    return is_steep ? (probe){b, a, next, a, fraction, per_meter, 0}
+                    : (probe){a, b, a, next, fraction, per_meter, 0};
 }
 
 static void occlusion_build(void *self, oro_node *node)
 {
     occlusion *o = self;
-    o->ray_ends = oro_alloc(node, o->directions, sizeof *o->ray_ends);
     for (int32_t k = 0; k < o->directions; k++) {
         const double turns = (k + 0.5) / o->directions;
         const double east = oro_sin_turns(turns), south = oro_cos_turns(turns);
@@ -81,22 +81,39 @@ static void occlusion_build(void *self, oro_node *node)
             const double next = oro_max(oro_floor(lines * ratio), lines + 1);
             lines = next > reach && lines + 1 <= reach ? oro_floor(reach) : next;
         }
-        o->ray_ends[k] = o->probes.count;
+        for (const probe last = ARRAY_LAST(&o->probes); o->probes.count % PROBES_AT_ONCE;)
+            ARRAY_PUSH(node, &o->probes, last);
+        ARRAY_LAST(&o->probes).is_last = 1;
     }
 }
 
-static void raise_horizon(const oro_view *ground, probe p, int32_t count, float *restrict slope)
+/* A probe for a run of samples. */
+typedef struct {
+    const float *there, *next;
+    float toward_next, per_meter;
+} look;
+
+static look look_of(const oro_view *ground, probe p)
 {
-    const float *here = ground->data, *there = oro_view_row(ground, 0, p.y) + p.x;
-    const float *next = oro_view_row(ground, 0, p.next_y) + p.next_x;
-    if (p.toward_next == 0) {
-        for (int32_t i = 0; i < count; i++)
-            slope[i] = oro_maxf(slope[i], (there[i] - here[i]) * p.per_meter);
-        return;
-    }
+    return (look){oro_view_row(ground, 0, p.y) + p.x, oro_view_row(ground, 0, p.next_y) + p.next_x,
+                  p.toward_next, p.per_meter};
+}
+
+ORO_INLINE float slope_to(look at, float here, int32_t i)
+{
+    return (at.there[i] - here + (at.next[i] - at.there[i]) * at.toward_next) * at.per_meter;
+}
+
+static void raise_horizon(const oro_view *ground, const probe *probes, int32_t count,
+                          float *restrict slope)
+{
+    const look a = look_of(ground, probes[0]), b = look_of(ground, probes[1]),
+               c = look_of(ground, probes[2]);
+    const float *here = ground->data;
     for (int32_t i = 0; i < count; i++) {
-        const float rise = there[i] - here[i] + (next[i] - there[i]) * p.toward_next;
-        slope[i] = oro_maxf(slope[i], rise * p.per_meter);
+        const float steepest = oro_maxf(oro_maxf(slope_to(a, here[i], i), slope_to(b, here[i], i)),
+                                        slope_to(c, here[i], i));
+        slope[i] = oro_maxf(slope[i], steepest);
     }
 }
 
@@ -106,12 +123,15 @@ static void measure_run(const occlusion *o, oro_view ground, int32_t count, floa
     float hidden[RUN] = {0};
     for (int64_t k = 0, next = 0; k < o->directions; k++) {
         float slope[RUN] = {0};
-        for (; next < o->ray_ends[k]; next++)
-            raise_horizon(&ground, o->probes.items[next], count, slope);
-        for (int32_t i = 0; i < count; i++) {
-            const float tangent = oro_minf(slope[i], steepest);
-            hidden[i] += tangent / sqrtf(1 + tangent * tangent);
-        }
+        do {
+            raise_horizon(&ground, o->probes.items + next, count, slope);
+            next += PROBES_AT_ONCE;
+        } while (!o->probes.items[next - 1].is_last);
+        /* As one loop, gcc does not vectorize these. */
+        for (int32_t i = 0; i < count; i++)
+            slope[i] = oro_minf(slope[i], steepest);
+        for (int32_t i = 0; i < count; i++)
+            hidden[i] += slope[i] / sqrtf(1 + slope[i] * slope[i]);
     }
     for (int32_t i = 0; i < count; i++)
         sky[i] = oro_maxf(1 - hidden[i] / (float)o->directions, 0);

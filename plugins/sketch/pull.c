@@ -49,23 +49,67 @@ static oro_point outward(const zoning *z, oro_point way)
     return (oro_point){way.y * z->inner_side, -way.x * z->inner_side, 0};
 }
 
+/* In meters, or as a share of a large zone: what its corners may be off by. */
+#define CORNER_SLACK 1e-3
+#define CORNER_SHARE 1e-9
+
+/* Cuts a convex polygon at a side that is moved out by `slack`, and returns how many corners are
+ * left. */
+static int32_t cut_polygon(const oro_point *corners, int32_t count, half_plane side, double slack,
+                           oro_point *into)
+{
+    int32_t kept = 0;
+    for (int32_t k = 0; k < count; k++) {
+        const oro_point a = corners[k], b = corners[(k + 1) % count];
+        const double a_in = (a.x - side.x) * side.east + (a.y - side.y) * side.south - side.least +
+                            slack,
+                     b_in = (b.x - side.x) * side.east + (b.y - side.y) * side.south - side.least +
+                            slack;
+        if (a_in >= 0)
+            into[kept++] = a;
+        if ((a_in >= 0) != (b_in >= 0))
+            into[kept++] = segment_point(a, b, a_in / (a_in - b_in));
+    }
+    return kept;
+}
+
+/* Most zones are thin strips and wedges, and so fill little of the box that they start with. */
+static void add_zone(const zoning *z, zone term)
+{
+    const box b = term.bounds;
+    const double slack =
+        CORNER_SLACK + CORNER_SHARE * (fabs(b.west) + fabs(b.east) + fabs(b.north) + fabs(b.south));
+    oro_point corners[2][4 << ZONE_SIDES];
+    for (int32_t k = 0; k < 4; k++)
+        corners[0][k] = (oro_point){k % 3 ? b.east : b.west, k < 2 ? b.north : b.south, 0};
+    int32_t count = 4;
+    for (int32_t k = 0; k < ZONE_SIDES; k++)
+        count = cut_polygon(corners[k % 2], count, term.sides[k], slack, corners[(k + 1) % 2]);
+    box tight = box_around(term.origin, term.origin, 0);
+    for (int32_t k = 0; k < count; k++)
+        tight = box_union(
+            tight, box_around(corners[ZONE_SIDES % 2][k], corners[ZONE_SIDES % 2][k], slack));
+    term.bounds = box_overlap(b, tight);
+    ARRAY_PUSH(z->node, z->zones, term);
+}
+
 static void add_segment(const zoning *z, const line_segment *s)
 {
     const oro_point way = heading_of(s), right = plan_right(way);
     const double reach = oro_max(s->from_radius, s->to_radius) + z->falloff;
-    ARRAY_PUSH(z->node, z->zones,
-               (zone){.sides = {past(s->from, way, 0), past(s->to, reversed(way), 0),
-                                past(s->from, right, z->inner_side < 0 ? -OUTLINE_SLACK : -reach),
-                                past(s->from, reversed(right),
-                                     z->inner_side > 0 ? -OUTLINE_SLACK : -reach)},
-                      .bounds = box_around(s->from, s->to, reach),
-                      .origin = s->from,
-                      .east = way.x,
-                      .south = way.y,
-                      .sign = 1,
-                      .grade = grade_of(s),
-                      .radius = s->from_radius,
-                      .widening = (s->to_radius - s->from_radius) / plan_distance(s->from, s->to)});
+    add_zone(z,
+             (zone){.sides = {past(s->from, way, 0), past(s->to, reversed(way), 0),
+                              past(s->from, right, z->inner_side < 0 ? -OUTLINE_SLACK : -reach),
+                              past(s->from, reversed(right),
+                                   z->inner_side > 0 ? -OUTLINE_SLACK : -reach)},
+                    .bounds = box_around(s->from, s->to, reach),
+                    .origin = s->from,
+                    .east = way.x,
+                    .south = way.y,
+                    .sign = 1,
+                    .grade = grade_of(s),
+                    .radius = s->from_radius,
+                    .widening = (s->to_radius - s->from_radius) / plan_distance(s->from, s->to)});
 }
 
 static zone around(const zoning *z, oro_point joint, double radius)
@@ -103,13 +147,13 @@ static void add_joint(const zoning *z, const line_segment *before, const line_se
         maximum.sides[2] = minimum.sides[2] =
             past(joint.origin, outward(z, plan_step(in, out, 1)), -DBL_MIN);
         maximum.sign = -1;
-        ARRAY_PUSH(z->node, z->zones, maximum);
+        add_zone(z, maximum);
     }
-    ARRAY_PUSH(z->node, z->zones, minimum);
+    add_zone(z, minimum);
 }
 
-void add_zones(oro_node *node, const linework *work, const polyline *line, double falloff,
-               zone_list *zones)
+void add_zones(oro_node *node, const linework *work, const polyline *line, bool is_ring,
+               double falloff, zone_list *zones)
 {
     const zoning z = {node, zones, falloff, line->inner_side};
     const line_segment *first = &work->segments[line->first],
@@ -119,10 +163,10 @@ void add_zones(oro_node *node, const linework *work, const polyline *line, doubl
         return;
     }
     for (const line_segment *s = first; s <= last; s++) {
-        add_joint(&z, s > first ? s - 1 : line->inner_side ? last : NULL, s);
+        add_joint(&z, s > first ? s - 1 : is_ring ? last : NULL, s);
         add_segment(&z, s);
     }
-    if (!line->inner_side)
+    if (!is_ring)
         add_joint(&z, last, NULL);
 }
 
@@ -131,26 +175,20 @@ ORO_INLINE bool holds(half_plane side, double x, double y)
     return (x - side.x) * side.east + (y - side.y) * side.south > side.least;
 }
 
-/* Columns `first` to `end` - 1. */
-typedef struct {
-    int32_t first, end;
-} column_range;
-
-/* Rounding keeps `holds` monotonic along a row, so a bisection finds exactly where it changes. */
+/* Rounding keeps `holds` monotonic along a row, so a step or two from a guess finds exactly where
+ * it changes. The guess is a column. */
 ORO_INLINE column_range clip_columns(column_range columns, half_plane side, const double *x,
-                                     double y)
+                                     double y, double guess)
 {
-    int32_t low = columns.first, high = columns.end - 1;
-    const bool at_first = holds(side, x[low], y);
-    if (at_first == holds(side, x[high], y))
+    const bool at_first = holds(side, x[columns.first], y);
+    if (at_first == holds(side, x[columns.end - 1], y))
         return at_first ? columns : (column_range){0, 0};
-    while (high - low > 1) {
-        const int32_t middle = (low + high) / 2;
-        const bool is_same = holds(side, x[middle], y) == at_first;
-        low = is_same ? middle : low;
-        high = is_same ? high : middle;
-    }
-    return at_first ? (column_range){columns.first, high} : (column_range){high, columns.end};
+    int32_t change = (int32_t)oro_clamp(guess + 1, columns.first + 1, columns.end - 1);
+    while (holds(side, x[change], y) == at_first)
+        change++;
+    while (holds(side, x[change - 1], y) != at_first)
+        change--;
+    return at_first ? (column_range){columns.first, change} : (column_range){change, columns.end};
 }
 
 static bool misses(const zone *term, box area)
@@ -164,8 +202,8 @@ static bool misses(const zone *term, box area)
     return false;
 }
 
-static void add_run(const zone *term, flank profile, const double *x, double y, int32_t count,
-                    double *restrict pull, double *restrict moment)
+ORO_INLINE void add_run(const zone *term, flank profile, const double *x, double y, int32_t count,
+                        double *restrict pull, double *restrict moment)
 {
     const zone z = *term;
     const double south = y - z.origin.y, per_meter = 1 / profile.falloff;
@@ -180,29 +218,52 @@ static void add_run(const zone *term, flank profile, const double *x, double y, 
     }
 }
 
-/* The samples that a zone may hold. */
-static oro_rect part_in(const zone *term, const pull_map *map)
+/* The samples that a zone may hold, and those of its sides that pass through them. */
+typedef struct {
+    oro_rect rect;
+    int32_t side_count;
+    half_plane sides[ZONE_SIDES];
+    double column[ZONE_SIDES],
+        per_meter[ZONE_SIDES]; /* at a side's own y, and its gain southward */
+} zone_part;
+
+static void find_part(const zone *term, const pull_map *map, zone_part *part)
 {
-    const oro_rect part = rect_within(map->grid, map->rect, term->bounds);
-    const bool is_empty = !part.width || !part.height || misses(term, box_of_rect(map->grid, part));
-    return is_empty ? (oro_rect){0, 0, 0, 0} : part;
+    part->rect = rect_within(map->grid, map->rect, term->bounds);
+    part->side_count = 0;
+    const box area = box_of_rect(map->grid, part->rect);
+    if (!part->rect.width || misses(term, area))
+        part->rect.height = 0;
+    for (int32_t k = 0; k < ZONE_SIDES && part->rect.height; k++) {
+        const half_plane side = term->sides[k];
+        if (holds(side, side.east > 0 ? area.west : area.east,
+                  side.south > 0 ? area.north : area.south))
+            continue;
+        const double per_east = fabs(side.east) > 1e-100 ? 1 / side.east : 0;
+        part->column[part->side_count] =
+            (side.x + side.least * per_east - map->x[0]) / map->grid->spacing;
+        part->per_meter[part->side_count] = -side.south * per_east / map->grid->spacing;
+        part->sides[part->side_count++] = side;
+    }
 }
 
-ORO_INLINE column_range columns_in(const zone *term, const pull_map *map, oro_rect part, double y)
+ORO_INLINE column_range columns_in(const zone_part *part, const pull_map *map, double y)
 {
-    const int32_t left = (int32_t)(part.x - map->rect.x);
-    column_range columns = {left, left + part.width};
-    for (int32_t k = 0; k < ZONE_SIDES && columns.first < columns.end; k++)
-        columns = clip_columns(columns, term->sides[k], map->x, y);
+    const int32_t left = (int32_t)(part->rect.x - map->rect.x);
+    column_range columns = {left, left + part->rect.width};
+    for (int32_t k = 0; k < part->side_count && columns.first < columns.end; k++)
+        columns = clip_columns(columns, part->sides[k], map->x, y,
+                               part->column[k] + (y - part->sides[k].y) * part->per_meter[k]);
     return columns;
 }
 
 void add_pull(const zone *term, flank profile, const pull_map *onto)
 {
-    const oro_rect part = part_in(term, onto);
-    for (int64_t row = part.y; row < part.y + part.height; row++) {
+    zone_part part;
+    find_part(term, onto, &part);
+    for (int64_t row = part.rect.y; row < part.rect.y + part.rect.height; row++) {
         const double y = oro_grid_y(onto->grid, row);
-        const column_range columns = columns_in(term, onto, part, y);
+        const column_range columns = columns_in(&part, onto, y);
         const int64_t start = (row - onto->rect.y) * onto->rect.width + columns.first;
         if (columns.first < columns.end)
             add_run(term, profile, onto->x + columns.first, y, columns.end - columns.first,
@@ -210,14 +271,37 @@ void add_pull(const zone *term, flank profile, const pull_map *onto)
     }
 }
 
+static bool are_four_zero(const double *pull)
+{
+    return !(oro_bits(pull[0]) | oro_bits(pull[1]) | oro_bits(pull[2]) | oro_bits(pull[3]));
+}
+
+const column_range *finish_pulls(oro_node *node, const pull_map *map)
+{
+    column_range *rows = oro_scratch(node, map->rect.height, sizeof *rows);
+    for (int64_t y = 0; y < map->rect.height; y++) {
+        double *pull = map->pull + y * map->rect.width;
+        int32_t first = 0, end = map->rect.width;
+        while (end - first >= 4 && are_four_zero(pull + first))
+            first += 4;
+        while (end - first >= 4 && are_four_zero(pull + end - 4))
+            end -= 4;
+        for (int32_t x = first; x < end; x++)
+            pull[x] = oro_max(pull[x], 0);
+        rows[y] = (column_range){first, end};
+    }
+    return rows;
+}
+
 void measure_behind(const zone *term, double side, const pull_map *samples, double *nearest,
                     double *behind)
 {
     const zone z = *term;
-    const oro_rect part = part_in(term, samples);
-    for (int64_t row = part.y; z.sign > 0 && row < part.y + part.height; row++) {
+    zone_part part;
+    find_part(term, samples, &part);
+    for (int64_t row = part.rect.y; z.sign > 0 && row < part.rect.y + part.rect.height; row++) {
         const double y = oro_grid_y(samples->grid, row), south = y - z.origin.y;
-        const column_range columns = columns_in(term, samples, part, y);
+        const column_range columns = columns_in(&part, samples, y);
         const int64_t start = (row - samples->rect.y) * samples->rect.width;
         for (int32_t i = columns.first; i < columns.end; i++) {
             const double east = samples->x[i] - z.origin.x;

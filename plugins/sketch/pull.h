@@ -50,6 +50,11 @@ ORO_INLINE double pull_at(double t, double sharpness)
     return share / oro_max(t * (1 + left - bulge * left * left), 1 / FULL_PULL);
 }
 
+/* Columns `first` to `end` - 1. */
+typedef struct {
+    int32_t first, end;
+} column_range;
+
 /* The sums over some samples of a block. */
 typedef struct {
     const oro_grid *grid;
@@ -59,9 +64,13 @@ typedef struct {
     double *moment; /* of each term's pull times its z */
 } pull_map;
 
-/* Appends a line's zones. Those of an outline lie outside its area. */
-void add_zones(oro_node *node, const linework *work, const polyline *line, double falloff,
-               zone_list *zones);
+/* Appends a line's zones. Those of an outline lie outside its area. A ring has no ends. */
+void add_zones(oro_node *node, const linework *work, const polyline *line, bool is_ring,
+               double falloff, zone_list *zones);
+
+/* Drops what rounding has left below 0. Returns, in scratch memory, the columns of each row outside
+ * which nothing pulls. */
+const column_range *finish_pulls(oro_node *node, const pull_map *map);
 
 void add_pull(const zone *term, flank profile, const pull_map *onto);
 

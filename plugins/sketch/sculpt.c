@@ -1,15 +1,11 @@
 /* Brings the ground to sketched points, lines and outlines. */
-#include "crossings.h"
-#include "figure.h"
+#include "sculpt.h"
 #include "within.h"
 #include <orograph/kit/reach.h>
 #include <orograph/kit/stop.h>
 
 #include <float.h>
 
-enum { IN_GROUND, IN_PATHS };
-enum { MODE_SET, MODE_RAISE, MODE_LOWER, MODE_FLATTEN };
-enum { SIDE_BOTH, SIDE_LEFT, SIDE_RIGHT };
 enum { ZONES_BETWEEN_STOPS = 256 };
 
 /* Where raised ground runs into ground that is higher already, the two blend over a difference in
@@ -19,16 +15,16 @@ enum { ZONES_BETWEEN_STOPS = 256 };
 /* How widely the flanks of two raised figures blend, relative to their heights. */
 #define JUNCTION_ROUNDING 3.0
 
-typedef struct {
-    int32_t mode, side;
-    double falloff, sharpness;
+/* In falloffs: no segment that lies farther from a sample has a part in a chord that reaches it. */
+#define CHORDS_REACH 2.1
 
-    figure_list figures;
-    zone_list zones;
-    chord_list chords;
-    crossing_list crossings;
-    buckets index; /* of the figures, with their flanks */
-} sculpt;
+/* Where a line crosses itself: from how high it is seen, in falloffs, and how far the nearest
+ * point's z falls behind the smooth one. */
+#define CROSSING_LIFT 0.5
+#define CROSSING_DISTRUST 30.0
+
+/* Keeps a mean finite where no chord is in reach. */
+#define LEAST_WEIGHT 1e-200
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .preset = "0", .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -57,59 +53,23 @@ static void sculpt_prepare(void *self, oro_node *node)
     sculpt *s = self;
     oro_port *in = node->in[IN_PATHS];
     s->falloff = oro_max(s->falloff, 1e-9);
-    if (in->type == ORO_PATHS && comes_by_area(in) && in->source.margin > 0)
-        oro_fail(node, "it needs whole lines, and those of \"paths\" go on through all the endless "
-                       "world; shape the ground by their distance, with a \"limit\"");
+    if (in->type == ORO_PATHS && s->mode != MODE_FLATTEN)
+        linework_set_reach(in, CHORDS_REACH * s->falloff + node->grid.spacing);
+    else
+        set_reach(in, in->type == ORO_PATHS ? INFINITY : s->falloff + node->grid.spacing);
+    s->is_in_pieces = linework_is_partial(in);
+    if (in->type == ORO_PATHS && comes_by_area(in) && in->source.margin > 0 && !s->is_in_pieces)
+        oro_fail(node,
+                 "it needs whole lines%s, and those of \"paths\" go on through all the endless "
+                 "world; %s",
+                 s->mode == MODE_FLATTEN ? " to flatten" : " where widths have no bound",
+                 s->mode == MODE_FLATTEN ? "use another \"mode\""
+                                         : "shape the ground by their distance");
     if (s->side != SIDE_BOTH && in->type == ORO_POINTS)
         oro_fail(node, "points have no \"side\"; draw a line or an outline for a cliff");
-    set_reach(in, in->type == ORO_PATHS ? INFINITY : s->falloff + node->grid.spacing);
-    in->other_levels = FINEST_LEVEL;
+    in->other_levels = s->is_in_pieces ? 0 : FINEST_LEVEL;
     if (s->mode == MODE_FLATTEN)
         node->in[IN_GROUND]->other_levels = FINEST_LEVEL;
-}
-
-/* Lists a figure's zones and its chords, and returns what it reaches. */
-static box lay_out(sculpt *s, oro_node *node, figure *f)
-{
-    const linework *work = &s->figures.work;
-    f->first_zone = s->zones.count;
-    f->first_chord = s->chords.count;
-    double near = 0;
-    const double z = work->segments[work->lines[f->line].first].from.z;
-    f->is_level = true;
-    for (int32_t k = f->line; k >= 0; k = s->figures.next_line[k]) {
-        add_zones(node, work, &work->lines[k], s->falloff, &s->zones);
-        near = oro_max(near, add_chords(node, work, &work->lines[k], s->falloff, &s->chords));
-        for (int64_t i = work->lines[k].first; i < work->lines[k].end; i++)
-            f->is_level &= work->segments[i].from.z == z && work->segments[i].to.z == z;
-    }
-    f->z = f->is_level ? z : 0;
-    f->zone_end = s->zones.count;
-    f->chord_end = s->chords.count;
-    /* A thousandth of the full pull, so that the line itself always has its own z. */
-    f->near_pull = oro_min(pull_at(oro_min(near / s->falloff, 0.5), s->sharpness), FULL_PULL / 1e3);
-    box reach = s->zones.items[f->first_zone].bounds;
-    for (int64_t i = f->first_zone; i < f->zone_end; i++)
-        reach = box_union(reach, s->zones.items[i].bounds);
-    return reach;
-}
-
-static void sculpt_build(void *self, oro_node *node)
-{
-    sculpt *s = self;
-    const bool is_one_way = s->mode == MODE_RAISE || s->mode == MODE_LOWER;
-    s->figures = group_figures(node, linework_build(node, IN_PATHS, is_one_way));
-    check_crossings(node, &s->figures.work);
-    if (s->mode == MODE_FLATTEN)
-        level_figures(node, IN_GROUND, &s->figures, s->falloff);
-    if (!is_one_way)
-        s->crossings = find_crossings(node, &s->figures.work, s->falloff);
-    box *reaches = oro_alloc(node, s->figures.count, sizeof *reaches);
-    for (int64_t k = 0; k < s->figures.count; k++) {
-        reaches[k] = lay_out(s, node, &s->figures.items[k]);
-        oro_progress(node, (double)k / (double)s->figures.count);
-    }
-    s->index = buckets_build(node, reaches, s->figures.count);
 }
 
 static pull_map new_pull_map(oro_node *node, oro_rect rect, const double *x)
@@ -120,30 +80,46 @@ static pull_map new_pull_map(oro_node *node, oro_rect rect, const double *x)
     return (pull_map){&node->grid, rect, x, sums, sums + area};
 }
 
+/* Mixes the nearest point's z, which `z` has as a moment, with the smooth one. */
+ORO_INLINE void settle_row(const figure *f, column_range columns, int64_t start, const double *give,
+                           const pull_map *smooth, const pull_map *own)
+{
+    const double near_pull = f->near_pull, *pull = own->pull;
+    double *restrict z = own->moment;
+    for (int64_t i = start + columns.first; i < start + columns.end; i++) {
+        const double trust =
+            give ? 1 / (near_pull + CROSSING_DISTRUST * give[i] * pull[i]) : 1 / near_pull;
+        const double nearness = pull[i] * trust, weight = smooth->pull[i] + LEAST_WEIGHT;
+        z[i] = (smooth->moment[i] + weight * nearness * z[i] * trust) /
+               (weight * (1 + nearness * nearness));
+    }
+}
+
 /* Turns a figure's moments into heights: the nearest point's on the line, and smooth ones off it.
  */
-static void settle(const sculpt *s, oro_node *node, const figure *f, const pull_map *own)
+static void settle(const sculpt *s, oro_node *node, const figure *f, const column_range *rows,
+                   const pull_map *own)
 {
-    const int64_t area = (int64_t)own->rect.width * own->rect.height;
-    const double level = f->z, per_near_pull = 1 / f->near_pull;
-    double *restrict pull = own->pull, *restrict z = own->moment;
-    for (int64_t i = 0; i < area; i++)
-        pull[i] = oro_max(pull[i], 0);
+    const int64_t width = own->rect.width, area = width * own->rect.height;
     if (f->is_level) {
         for (int64_t i = 0; i < area; i++)
-            z[i] = level;
+            own->moment[i] = f->z;
         return;
     }
     const pull_map smooth = new_pull_map(node, own->rect, own->x);
+    const double *give = f->crosses_itself ? give_way(node, &s->crossings, own) : NULL;
+    double *lifts = give ? oro_scratch(node, area, sizeof *lifts) : NULL;
+    for (int64_t i = 0; give && i < area; i++)
+        lifts[i] = give[i] * (CROSSING_LIFT * s->falloff) * (CROSSING_LIFT * s->falloff);
     for (int64_t k = f->first_chord; k < f->chord_end; k++)
-        add_height(&s->chords.items[k], &smooth);
-    if (!s->figures.work.lines[f->line].inner_side)
+        add_height(&s->chords.items[k], rows, lifts, &smooth);
+    if (!s->is_in_pieces && !s->figures.work.lines[f->line].inner_side)
         correct_ends(&s->chords.items[f->first_chord], &s->chords.items[f->chord_end - 1], &smooth);
-    for (int64_t i = 0; i < area; i++) {
-        const double nearness = pull[i] * per_near_pull;
-        const double mean = smooth.moment[i] / oro_max(smooth.pull[i], DBL_MIN);
-        z[i] = (mean + nearness * z[i] * per_near_pull) / (1 + nearness * nearness);
-    }
+    for (int64_t y = 0; y < own->rect.height; y++)
+        if (give)
+            settle_row(f, rows[y], y * width, give, &smooth, own);
+        else
+            settle_row(f, rows[y], y * width, NULL, &smooth, own);
 }
 
 /* Under `set` and `flatten` all figures pull at once, each toward its own height. */
@@ -220,19 +196,21 @@ static void add_figure(const sculpt *s, const oro_block *block, int32_t number, 
                   oro_view_at(block->in[IN_GROUND], left, top), &own);
     if (is_outline)
         fill_outline(node, &s->figures, f, &own);
-    settle(s, node, f, &own);
+    const column_range *rows = finish_pulls(node, &own);
+    settle(s, node, f, rows, &own);
 
     for (int64_t y = 0; y < part.height; y++) {
-        const int64_t from = y * part.width, to = (top + y) * block->rect.width + left;
+        const int32_t first = rows[y].first, count = rows[y].end - first;
+        const int64_t from = y * part.width + first,
+                      to = (top + y) * block->rect.width + left + first;
         if (s->mode == MODE_RAISE || s->mode == MODE_LOWER)
-            join_shifts(s, part.width, oro_view_row(&block->in[IN_GROUND], 0, top + y) + left,
+            join_shifts(s, count, oro_view_row(&block->in[IN_GROUND], 0, top + y) + left + first,
                         own.pull + from, own.moment + from, all->pull + to, all->moment + to);
         else if (near.give)
-            join_giving_pulls(part.width, own.pull + from, own.moment + from, near.give + to,
+            join_giving_pulls(count, own.pull + from, own.moment + from, near.give + to,
                               all->pull + to, all->moment + to, near.weight + to);
         else
-            join_pulls(part.width, own.pull + from, own.moment + from, all->pull + to,
-                       all->moment + to);
+            join_pulls(count, own.pull + from, own.moment + from, all->pull + to, all->moment + to);
     }
     oro_scratch_rewind(node, mark);
 }
@@ -249,7 +227,8 @@ static void sculpt_block(const void *self, const oro_block *block)
         return;
     }
     const pull_map all = new_pull_map(node, rect, column_positions(node, rect));
-    giving near = {give_way(node, &s->crossings, &all), NULL};
+    const double sense = s->mode == MODE_RAISE ? 1 : s->mode == MODE_LOWER ? -1 : 0;
+    giving near = {sense == 0 ? give_way(node, &s->crossings, &all) : NULL, NULL};
     if (near.give)
         near.weight = new_pull_map(node, rect, all.x).pull;
     for (int64_t i = 0; i < hits.count; i++)
@@ -257,7 +236,6 @@ static void sculpt_block(const void *self, const oro_block *block)
     for (int64_t i = 0; near.give && i < (int64_t)rect.width * rect.height; i++)
         all.moment[i] *= all.pull[i] / oro_max(near.weight[i], DBL_MIN);
 
-    const double sense = s->mode == MODE_RAISE ? 1 : s->mode == MODE_LOWER ? -1 : 0;
     for (int64_t y = 0; y < rect.height; y++) {
         const float *ground = oro_view_row(&block->in[IN_GROUND], 0, y);
         const double *pull = all.pull + y * rect.width, *moment = all.moment + y * rect.width;
@@ -271,43 +249,6 @@ static void sculpt_block(const void *self, const oro_block *block)
             weight[x] = (float)(pull[x] * slack);
         }
     }
-}
-
-/* Where one point of a long line moves, the zones and chords of the rest stay as they were. */
-static void describe_figure(const sculpt *s, oro_node *node, const figure *f, oro_rect rect,
-                            oro_key *key)
-{
-    const box area = box_grown(box_of_rect(&node->grid, rect), node->grid.spacing);
-    const bool is_outline = s->figures.work.lines[f->line].inner_side != 0;
-    bool is_touched = is_outline && describe_outline(node, &s->figures, f, rect, key);
-    for (const zone *z = s->zones.items + f->first_zone; z < s->zones.items + f->zone_end; z++)
-        if (boxes_meet(z->bounds, area)) {
-            oro_key_add(node, key, z, sizeof *z);
-            is_touched = true;
-        }
-    if (!is_touched)
-        return;
-    for (int64_t k = f->first_chord; !f->is_level && k < f->chord_end; k++) {
-        const chord *c = &s->chords.items[k];
-        const oro_point terms[] = {
-            c->from,
-            c->to,
-            {c->reach, c->clear, (k == f->first_chord) + 2 * (k + 1 == f->chord_end)}};
-        if (boxes_meet(box_around(c->from, c->to, c->reach), area))
-            oro_key_add(node, key, terms, sizeof terms);
-    }
-    const double whole[] = {s->mode,     s->falloff, s->sharpness, f->near_pull,
-                            f->is_level, f->z,       is_outline,   s->side};
-    oro_key_add(node, key, whole, sizeof whole);
-}
-
-static void sculpt_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key)
-{
-    const sculpt *s = self;
-    const bucket_hits hits = buckets_find(node, &s->index, box_of_rect(&node->grid, *rect));
-    for (int64_t i = 0; i < hits.count; i++)
-        describe_figure(s, node, &s->figures.items[hits.items[i]], *rect, key);
-    describe_crossings(node, &s->crossings, box_of_rect(&node->grid, *rect), key);
 }
 
 const oro_node_type sculpt_node = ORO_NODE(

@@ -208,7 +208,7 @@ SHORE = HILLS + '<contours id="c" in="g" levels="100"/>'
 @pytest.mark.parametrize("nodes, status, words", [
     (SHORE + '<distance id="it" in="c"/>', 3, '"limit"'),
     (SHORE + '<distance id="d" in="c" limit="9"/><expr id="it" a="d.inside" formula="a"/>', 3, "whole lines"),
-    (SHORE + '<sculpt id="it" paths="c"/>', 3, "whole lines"),
+    (SHORE + '<sculpt id="it" paths="c" mode="flatten"/>', 3, "whole lines"),
     (HILLS + '<scatter id="s"/><sample id="t" in="s" from="g" name="size"/><crater id="it" at="t"/>', 3, '"max"')])
 def test_what_cannot_meet_is_refused(project, nodes, status, words):
     assert words in project.error(nodes + '<write in="it" file="a.r32"/>', expect=status, margin="auto")

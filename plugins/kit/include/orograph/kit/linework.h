@@ -54,6 +54,9 @@ void linework_set_reach(oro_port *input, double reach);
  * nothing. */
 bool linework_is_partial(const oro_port *input);
 
+/* 1 within an outline, -1 within a hole, and otherwise 0. On any thread. */
+int32_t linework_winding(oro_node *node, const linework *work, int32_t line, oro_point place);
+
 /* Whether a place lies within the outlines. On any thread. */
 bool linework_encloses(oro_node *node, const linework *work, oro_point place);
 
