@@ -122,6 +122,13 @@ static bool pays_to_store(const step *one, const load *on)
            on->rim > WIDEST_REPEATED_RIM || widest_halo(one) > WIDEST_REPEATED_HALO;
 }
 
+/* Its tiles would save little, and fill fresh memory with each new chunk. */
+static bool is_lightly_warped(const step *one, const load *on)
+{
+    return is_bare_generator(one) && on->is_read_in_bits && on->depth == 1 && on->passes <= 1 &&
+           on->rim == 0;
+}
+
 /* For another output of the same window, another level's average, or a call after an edit. */
 static bool is_asked_for_again(const step *one, const load *on)
 {
@@ -159,7 +166,7 @@ static void choose(step *one, const load *on, double *spare)
     /* Only tiles can be told apart by their keys. */
     if (!on->is_read_whole || (one->has_region_keys && one->run->keeps_for_edits && is_modest)) {
         one->is_kept = on->depth >= DEEPEST_UNKEPT && !is_endless;
-        one->is_tiled = !one->is_kept && (pays || again);
+        one->is_tiled = !one->is_kept && ((pays && !is_lightly_warped(one, on)) || again);
     } else if (is_modest) {
         one->is_kept = pays || (again && !is_endless && bytes <= *spare);
         *spare -= one->is_kept ? bytes : 0;
