@@ -97,7 +97,7 @@ static const biome whittaker[] = {
     {"forest", NO_COLOR, .moisture = FROM(1.15)},
     {"rainforest", NO_COLOR, .rain = FROM(2.2), .temperature = FROM(18)},
     {"taiga", NO_COLOR, .moisture = FROM(0.85), .temperature = UP_TO(4)},
-    {"tundra", NO_COLOR, .temperature = UP_TO(-3)},
+    {"tundra", NO_COLOR, .temperature = UP_TO(-1.5)},
     {"ice", NO_COLOR, .temperature = UP_TO(-13)},
 };
 

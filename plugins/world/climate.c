@@ -25,7 +25,7 @@ enum { STEPS = 5 /* cells that the air crosses on each lattice */ };
 #define VAPOR_HEIGHT 2500   /* meters over which the air's vapor falls by e */
 #define RAIN_PER_SLOPE 60   /* what a climb of 1 in 1 adds, against the rain on level ground */
 #define DRIEST_INLAND 0.3f  /* the share of the coast's rain that reaches any distance */
-#define DRIEST_DESCENT 0.3f /* the share that still falls where the air sinks fastest */
+#define DRIEST_DESCENT 0.4f /* the share that still falls where the air sinks fastest */
 #define WANDER 9            /* degrees of latitude by which the belts stray, at most */
 #define WANDER_LENGTH 30    /* degrees */
 

@@ -2,6 +2,7 @@
 #include "world/plates/plates.h"
 
 #define DEVIATION 0.28f
+#define GOLDEN_TURN 0.190983   /* of which no multiples are near parallel */
 #define ADDED_BY_BORDERS 0.02f /* on average */
 
 /* The longest forms of the crust. They are bent waves, since noise also has far longer ones, which
@@ -17,8 +18,8 @@ static patch find_continents(oro_node *node, double cell, patch lattice)
                            patch_noise(node, (fbm){oro_hash(seed, 1), 7 * cell, 1, 1}, sum)};
     for (int32_t k = 0; k < WAVES; k++) {
         const double length = cell * shortest * oro_powi(stretch, k);
-        const double heading = (3 * k + oro_unit(oro_hash2(seed, k, 0))) / (2 * WAVES),
-                     phase = oro_unit(oro_hash2(seed, k, 1));
+        const double heading = oro_unit(seed) + GOLDEN_TURN * k,
+                     phase = oro_unit(oro_hash2(seed, k, 0));
         const double east = oro_cos_turns(heading) / length,
                      south = oro_sin_turns(heading) / length;
         for (int32_t y = 0; y < sum.rect.height && 2 * sum.cell < length; y++)

@@ -63,7 +63,7 @@ ORO_INLINE float ramp(float from, float to, float x)
 /* Plains that rise inland; and a shelf, a slope and the abyss. */
 ORO_INLINE float height_of_crust(float crust)
 {
-    const float plains = oro_minf(crust, 1.5f) * (0.17f + 0.1f * oro_clampf(crust, 0, 1));
+    const float plains = oro_minf(crust, 1.5f) * (0.13f + 0.1f * oro_clampf(crust, 0, 1));
     return plains + 0.014f * ramp(-0.01f, 0.06f, crust) - 0.8f * ramp(-0.035f, -0.26f, crust);
 }
 
@@ -245,18 +245,21 @@ static void finish_run(const run *r, float *restrict height, float *restrict rug
                        float *restrict hardness)
 {
     for (int32_t i = 0; i < RUN; i++) {
-        const float crust = r->crust[i] + r->thickening[i], massifs = r->massifs[i];
+        const float massifs = r->massifs[i],
+                    crust = r->crust[i] + r->thickening[i] + 0.025f * massifs;
         /* Where ranges cross they do not add up. */
         const float young = r->young[i] / sqrtf(1 + 0.5f * r->young[i] * r->young[i]),
                     old = oro_minf(r->old[i], 1);
-        const float uplands = 0.05f * ramp(0.05f, 0.5f, crust);
+        const float foothills = young / (young + 0.04f),
+                    uplands = 0.035f * ramp(0.05f, 0.5f, crust);
         const float ranges = young * (0.45f + 0.5f * r->vigor[i]) + 0.15f * old + uplands,
                     lift = r->lift[i];
         height[i] = height_of_crust(crust) + lift + ranges * (1 + 0.6f * massifs) +
-                    0.2f * r->folds[i] * (1 - 0.5f * young) + 0.008f * massifs;
-        ruggedness[i] = 0.004f + 0.22f * ranges / (1 + ranges) + 0.08f * oro_maxf(lift, 0);
+                    0.2f * r->folds[i] * (1 - 0.5f * young) + 0.05f * foothills * massifs;
+        ruggedness[i] =
+            0.003f + 0.04f * foothills + 0.22f * ranges / (1 + ranges) + 0.08f * oro_maxf(lift, 0);
         hardness[i] = oro_clampf(0.06f + 0.35f * young + 0.3f * old + 0.3f * r->folds[i] +
-                                     0.15f * massifs + 2 * uplands,
+                                     0.15f * massifs + 3 * uplands,
                                  0, 0.7f);
     }
 }

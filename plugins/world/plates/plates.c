@@ -78,13 +78,15 @@ static oro_bytes choose_home(oro_node *node, const void *context, oro_tile_id id
     for (int32_t y = RIM; y < SIDE - RIM; y++)
         for (int32_t x = RIM + y % 2; x < SIDE - RIM; x += 2) {
             const float *z = patch_row(&height, y) + x;
-            float misfit = 10 * fabsf(*z - 0.13f);
+            float misfit = 10 * fabsf(*z - 0.22f);
             if (misfit >= least)
                 continue;
             const neighborhood near = look_around(z, height.view.stride, 1),
                                far = look_around(z, height.view.stride, RIM / 4);
-            misfit += 4 * fabsf(far.land - 0.6f) + 2 * fabsf(near.land - 0.8f) +
-                      5 * oro_maxf(0.25f - near.mountains, 0);
+            const int64_t down = height.view.stride;
+            const float beside = oro_maxf(oro_maxf(z[-1], z[1]), oro_maxf(z[-down], z[down]));
+            misfit += 4 * oro_maxf(0.6f - beside, 0) + 4 * fabsf(far.land - 0.6f) +
+                      2 * fabsf(near.land - 0.8f) + 5 * oro_maxf(0.25f - near.mountains, 0);
             if (misfit < least) {
                 least = misfit;
                 *home = (oro_point){patch_x(&lattice, x), patch_y(&lattice, y), 0};
