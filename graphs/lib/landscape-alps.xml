@@ -19,10 +19,9 @@
            dip="35" seed="1"/>
   <resample id="fine" in="walls"/>
   <weather id="land" in="fine" soil="soil" creep="0.5" hollows="0.5" dip="35"/>
-  <erode id="streams" in="walls" strength="0"/>
 
   <!-- Cover. Each layer lies over those before it. -->
-  <resample id="flow" in="streams.flow"/>
+  <resample id="flow" in="cut.flow"/>
   <combine id="damp" a="land.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
   <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.7" tree_line="{mix(base, snow_line, 0.62)}"/>

@@ -20,10 +20,9 @@
   <resample id="fine" in="knolls"/>
   <expr id="peat" like="fine" a="knolls.rock" formula="0.5 - 0.2 * a"/>
   <weather id="land" in="fine" soil="peat" hollows="0.4" roughness="1.5" dip="25"/>
-  <erode id="streams" in="knolls" strength="0"/>
 
   <!-- Cover. Each layer lies over those before it. -->
-  <resample id="flow" in="streams.flow"/>
+  <resample id="flow" in="cut.flow"/>
   <combine id="damp" a="land.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
   <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.15" tree_line="{base + 0.4 * relief}"/>

@@ -36,18 +36,18 @@
   <blur id="mean" in="trunks" radius="{0.6 * basins}"/>
   <expr id="deepened" a="trunks" b="mean" formula="a - {0.7 * dissection} * b"/>
 
-  <!-- A map's rim is left out, since every valley would end at it. Each flank is then given its relief by the spread of its heights. -->
-  <transform id="inner" in="deepened" scale="1.2" if="{not world.endless}"/>
-  <blur id="middle" in="inner" radius="{flank}"/>
-  <expr id="above" a="inner" b="middle" as="measure" formula="a - b"/>
+  <!-- Each flank is given its relief by the spread of its heights. -->
+  <blur id="middle" in="deepened" radius="{flank}"/>
+  <expr id="above" a="deepened" b="middle" as="measure" formula="a - b"/>
   <expr id="squared" a="above" as="measure" formula="a * a"/>
   <blur id="variance" in="squared" radius="{flank}"/>
   <expr id="scaled" a="above" b="variance" as="height" formula="{base} + {relief} * (0.5 + 0.8 * a / sqrt(a * a + 9 * b + 1e-9))"/>
 
-  <!-- Noise hides the rough grid. -->
+  <!-- Noise hides the rough grid. A map's rim is left out, since every valley would end at it. -->
   <resample id="fine" in="scaled" like="grid"/>
   <warp id="bent" in="fine" wavelength="{basins / 4}" distance="{basins / 35}" octaves="2" seed="143"/>
-  <expr id="ground" like="grid" a="bent" b="in" as="height" formula="a + b"/>
+  <transform id="inner" in="bent" scale="1.2" if="{not world.endless}"/>
+  <expr id="ground" like="grid" a="inner" b="in" as="height" formula="a + b"/>
 
   <output name="height" from="ground" doc="The ground before its finer erosion."/>
   <output name="ramp" from="ramp" doc="From 0 in the low country to 1 in the high."/>

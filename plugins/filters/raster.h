@@ -31,6 +31,8 @@ static inline uint32_t kind_when_blended(const oro_port *port)
 /* The margin of a grid of another spacing that reaches as far. An endless grid stays endless. */
 static inline int64_t margin_at(const oro_grid *grid, double spacing)
 {
+    if (grid->margin >= ORO_ENDLESS)
+        return grid->margin;
     const double margin = (double)grid->margin, most = oro_max(margin, 0x1p32);
     return margin > 0 ? (int64_t)oro_clamp(margin * grid->spacing / spacing, 1, most) : 0;
 }
