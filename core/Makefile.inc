@@ -129,7 +129,7 @@ noinst_LTLIBRARIES += core/libprogram.la
 core_libprogram_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core
 
 if WINDOWS
-core_libcore_la_SOURCES += core/os/windows/files.c core/os/windows/names.c core/os/windows/system.c
+core_libcore_la_SOURCES += core/os/windows/files.c core/os/windows/names.c core/os/windows/system.c core/os/unwatched.c
 core_libprogram_la_SOURCES = core/os/windows/process.c core/os/windows/program.c
 program_flags = -Wl,--stack,8388608
 core_libprogram_la_LIBADD = -lshell32
@@ -142,7 +142,7 @@ core_libcore_la_SOURCES += core/os/posix/files.c core/os/posix/system.c
 core_libprogram_la_SOURCES = core/os/posix/jobserver.c core/os/posix/program.c
 program_parts = core/libprogram.la
 if DARWIN
-core_libcore_la_SOURCES += core/os/posix/darwin.c
+core_libcore_la_SOURCES += core/os/posix/darwin.c core/os/unwatched.c
 else
 core_libcore_la_SOURCES += core/os/posix/linux.c
 endif

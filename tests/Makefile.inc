@@ -54,7 +54,7 @@ dist-hook: dist-editor
 
 # clang-tidy on every C file, one a job. Other systems' headers are not here.
 # The cap on paths keeps it to minutes.
-tidied = $(shell cd $(srcdir) && find cli core editor plugins examples tests -name windows -prune -o -name darwin.c -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
+tidied = $(shell cd $(srcdir) && find cli core editor plugins examples tests -name windows -prune -o -name darwin.c -o -name emscripten.c -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
 .PHONY: tidy
 tidy: $(embedded) core/build_id.h
 	@$(MAKE) $(tidied:=.tidy)

@@ -15,7 +15,11 @@ enum { OS_PATH_SIZE = 4096 };
 #define OS_PATH_LIST_SEPARATOR ";"
 #define OS_SEPARATORS "/\\"
 #else
+#ifdef __EMSCRIPTEN__
+#define OS_MODULE_ENDING ".wasm"
+#else
 #define OS_MODULE_ENDING ".so"
+#endif
 #define OS_PROGRAM_ENDING ""
 #define OS_PATH_LIST_SEPARATOR ":"
 #define OS_SEPARATORS "/"

@@ -74,26 +74,6 @@ uint64_t os_unique_number(void)
     return number;
 }
 
-/* Its news of a change may come late. */
-bool os_start_watch(os_watch *watch)
-{
-    watch->events = OS_NO_FILE;
-    return false;
-}
-
-bool os_watch_path(const os_watch *watch, const char *path)
-{
-    (void)watch;
-    (void)path;
-    return false;
-}
-
-bool os_has_news(const os_watch *watch)
-{
-    (void)watch;
-    return true;
-}
-
 /* From <sys/xattr.h>, which cross compilers lack. */
 enum { XATTR_NOFOLLOW = 1 };
 int setxattr(const char *path, const char *name, const void *value, size_t size, uint32_t position,

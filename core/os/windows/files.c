@@ -328,23 +328,3 @@ const char *os_temporary_folder(void)
     InitOnceExecuteOnce(&once, find_temporary_folder, NULL, NULL);
     return temporary_folder;
 }
-
-/* Its news of a write may wait for the cache to be flushed. */
-bool os_start_watch(os_watch *watch)
-{
-    watch->events = OS_NO_FILE;
-    return false;
-}
-
-bool os_watch_path(const os_watch *watch, const char *path)
-{
-    (void)watch;
-    (void)path;
-    return false;
-}
-
-bool os_has_news(const os_watch *watch)
-{
-    (void)watch;
-    return true;
-}
