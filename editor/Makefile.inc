@@ -1,5 +1,5 @@
 editor_web = $(srcdir)/editor/web
-EXTRA_DIST += editor/server editor/web/src editor/web/test editor/web/static editor/web/bundle.mjs \
+EXTRA_DIST += editor/server editor/web/src editor/web/test editor/web/static editor/web/bundle.mjs editor/web/site.mjs \
 	editor/web/eslint.config.js editor/web/package.json editor/web/package-lock.json editor/web/tsconfig.json
 
 if EDITOR

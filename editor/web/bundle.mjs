@@ -1,4 +1,4 @@
-// node bundle.mjs FOLDER: writes editor.js, editor.css and the licenses of all that is in them.
+// node bundle.mjs FOLDER [ENTRY]: writes editor.js, editor.css and the licenses of all that is in them.
 import { build } from "esbuild";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -9,13 +9,14 @@ const here = dirname(fileURLToPath(import.meta.url));
 const folder = resolve(process.argv[2]);
 const { metafile } = await build({
   absWorkingDir: here,
-  entryPoints: { editor: "src/main.tsx" },
+  entryPoints: { editor: process.argv[3] ?? "src/main.tsx" },
   outdir: folder,
   bundle: true,
   minify: true,
   format: "esm",
   target: "es2022",
   loader: { ".glsl": "text" },
+  external: ["./installation.js"],
   legalComments: "none",
   metafile: true,
   logLevel: "warning",

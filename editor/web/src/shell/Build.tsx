@@ -7,7 +7,7 @@ import { ProblemList } from "./Problems";
 
 const MOST_LISTED = 500;
 
-function sizeText(bytes: number): string {
+export function sizeText(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), 3);
   return `${Number((bytes / 1024 ** power).toPrecision(3))} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
