@@ -36,14 +36,17 @@ static float hidden_share(const oro_node *node, const piece *p)
     return node->level ? (float)oro_max(1 - breadth / node->grid.spacing, 0) : 0;
 }
 
-static void paint_piece(const canvas *c, const earthworks *e, const piece *p, double widest_bank,
-                        painter *paint, const void *context)
+void paint_piece(const canvas *c, const earthworks *e, const piece *p, double bank, painter *paint,
+                 const void *context)
 {
     const oro_grid *grid = &c->node->grid;
     const oro_rect rect = c->rect;
     piece strip = *p;
-    strip.bank = oro_min(p->bank, widest_bank);
+    strip.bank = bank;
+    strip.plain = 0;
     const window w = window_of(grid, rect, piece_box(&strip, grid->spacing));
+    if (window_is_empty(w))
+        return;
     oro_point corners[4];
     piece_corners(p, piece_reach(&strip, grid->spacing), corners);
     slanted_line sides[2], ends[2];
@@ -68,9 +71,40 @@ void paint_pieces(const canvas *c, double widest_bank, painter *paint, const voi
 {
     for (int64_t i = 0; i < c->near.count; i++) {
         const earthworks *e = &c->near.items[i];
-        for (int64_t k = 0; k < c->pieces[i].count; k++)
-            paint_piece(c, e, &e->pieces.items[c->pieces[i].items[k]], widest_bank, paint, context);
+        for (int64_t k = 0; k < c->pieces[i].count; k++) {
+            const piece *p = &e->pieces.items[c->pieces[i].items[k]];
+            paint_piece(c, e, p, oro_min(p->bank, widest_bank), paint, context);
+        }
     }
+}
+
+window window_of_pieces(const canvas *c)
+{
+    box all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (int64_t i = 0; i < c->near.count; i++)
+        for (int64_t k = 0; k < c->pieces[i].count; k++)
+            all = box_union(all, c->near.items[i].piece_index.boxes[c->pieces[i].items[k]]);
+    return window_of(&c->node->grid, c->rect, all);
+}
+
+enum { GROUP = 8 };
+
+static bool has_any(const float *values, int32_t first, int32_t width)
+{
+    uint32_t bits = 0;
+    for (int32_t i = 0; i < GROUP && first + GROUP <= width; i++)
+        bits |= oro_bitsf(values[first + i]);
+    return bits || first + GROUP > width;
+}
+
+bool next_run(const float *values, int32_t width, window *run)
+{
+    for (run->left = run->right; run->left < width && !has_any(values, run->left, width);)
+        run->left += GROUP;
+    for (run->right = run->left; run->right < width && has_any(values, run->right, width);)
+        run->right += GROUP;
+    run->right = run->right < width ? run->right : width;
+    return run->left < width;
 }
 
 /* Covers at least a sample's width, so that a narrow stream stays a line. */
@@ -94,9 +128,11 @@ static void paint_wet(const void *context, const earthworks *e, const piece *p, 
 /* Without the plans that have no piece there. */
 static canvas canvas_for(const carve *c, oro_node *node, oro_rect rect)
 {
-    const box area = box_grown(box_of_rect(&node->grid, rect), node->grid.spacing);
-    const earthworks_list near =
-        earthworks_near(c, node, box_grown(area, c->widest_bank + 2 * c->spacing));
+    const box area = box_grown(box_of_rect(&node->grid, rect), c->spare);
+    const earthworks_list near = earthworks_near(
+        c, node,
+        box_grown(area,
+                  oro_max(c->widest_bank, c->floodplain > 0 ? WIDEST_PLAIN : 0) + 2 * c->spacing));
     earthworks *kept = oro_scratch(node, near.count + 1, sizeof *kept);
     bucket_hits *pieces = oro_scratch(node, near.count + 1, sizeof *pieces);
     int64_t count = 0;
@@ -133,7 +169,7 @@ void carve_block(const void *self, const oro_block *block)
     const oro_view ground = input_of(c, block, CARVE_GROUND);
     oro_view_copy(height, ground, 1, block->rect);
     if (on.near.count && c->mode == MODE_CUT)
-        cut_beds(&on, ground, height);
+        cut_beds(&on, ground, input_of(c, block, CARVE_RAIN), height);
     else if (on.near.count)
         grade_ground(&on, height, input_of(c, block, CARVE_CROSSED));
 }
@@ -151,24 +187,32 @@ static void describe_piece(const canvas *on, const earthworks *e, const piece *p
                             p->half_width,
                             p->widening,
                             p->bank,
-                            p->water_depth,
+                            p->depth,
+                            p->deepening,
+                            p->fill,
+                            p->plain,
                             p->start_grade,
                             p->end_grade,
                             p->parts,
                             e->step,
                             e->stations.flags[p->path],
                             (double)oro_clampi(end_on_land(e, p->path) - p->first, 0, p->parts + 1),
-                            needs_chain(e, false, e->stations.starts[p->path])};
+                            needs_chain(e, false, p->first)};
     oro_key_add(on->node, key, shape, sizeof shape);
     const oro_grid *grid = &on->node->grid;
-    const box area = box_grown(box_of_rect(grid, on->rect), 2 * e->step + grid->spacing);
+    const box area = box_grown(box_of_rect(grid, on->rect), 2 * e->step + e->carve->spare);
     const double middle = ((area.west + area.east) / 2 - p->x) * p->east +
                           ((area.north + area.south) / 2 - p->y) * p->south;
     const double half = (area.east - area.west + area.south - area.north) / 2;
     const double per_meter = p->parts / p->length;
     const int32_t first = (int32_t)oro_clamp((middle - half) * per_meter, 0, p->parts - 1);
     const int32_t last = (int32_t)oro_clamp((middle + half) * per_meter + 1, 1, p->parts);
-    const float *const columns[] = {e->beds, e->banks, e->levees, e->tilts};
+    const int32_t end = p->first + p->parts;
+    const float ends[] = {e->beds[p->first], e->beds[end], e->banks ? e->banks[p->first] : 0,
+                          e->banks ? e->banks[end] : 0};
+    if (is_worn(e->carve, on->node))
+        oro_key_add(on->node, key, ends, sizeof ends);
+    const float *const columns[] = {e->beds, e->banks, e->floors, e->levees, e->tilts};
     for (size_t k = 0; k < ORO_COUNT(columns); k++)
         if (columns[k])
             oro_key_add(on->node, key, columns[k] + p->first + first,
@@ -200,8 +244,9 @@ void carve_describe(const void *self, oro_node *node, const oro_rect *rect, oro_
     if (!on.near.count)
         return;
     oro_key_add_attributes(node, key);
-    if (c->is_by_area && node->in[CARVE_CROSSED]->type)
-        oro_key_add_input(node, key, CARVE_CROSSED, ORO_OWN_GRID, rect);
+    for (int32_t input = CARVE_CROSSED; c->is_by_area && input <= CARVE_RAIN; input++)
+        if (node->in[input]->type)
+            oro_key_add_input(node, key, input, ORO_OWN_GRID, rect);
     for (int64_t i = 0; i < on.near.count; i++) {
         const earthworks *e = &on.near.items[i];
         for (int64_t k = 0; k < on.pieces[i].count; k++)

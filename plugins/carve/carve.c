@@ -3,6 +3,8 @@
 
 #include "carve/rivers/rivers.h"
 #include "carve/roads/roads.h"
+#include "common/discharge.h"
+#include <orograph/kit/field.h>
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -16,6 +18,9 @@ static const oro_attr attrs[] = {
     ORO_INPUT("water", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MASK,
               .doc = "A mask of water, such as `wet` of another `carve`. Roads then cross it on "
                      "bridges, and neither dam it nor dive under it."),
+    ORO_INPUT("rain", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE,
+              .doc = "Rainfall, as a multiple of the usual. Under about 0.4, a floodplain is a "
+                     "braid of washes."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The carved ground."),
     ORO_OUTPUT("water", ORO_MESH,
                .doc = "A strip for each river. u goes from 0 on the left bank to 1 on the right, "
@@ -36,17 +41,25 @@ static const oro_attr attrs[] = {
                    "own heights, and have one height wherever they meet."),
     ORO_DOUBLE(carve, width, NULL, .min = "0", .unit = "m", .slider = "1 200",
                .doc = "Full width of the water or the roadway. By default the path's own."),
-    ORO_DOUBLE(carve, depth, "5", .min = "0", .unit = "m", .slider = "0 50",
+    ORO_DOUBLE(carve, depth, NULL, .min = "0", .unit = "m", .slider = "0 50",
                .doc = "How far the bed lies below the path. It lies deeper where a bank would "
-                      "otherwise be lower than the water."),
+                      "otherwise be lower than the water. By default 5, but rivers that have a "
+                      "`discharge` size their own beds."),
     ORO_DOUBLE(carve, bank, NULL, .min = "0", .unit = "m", .slider = "0 300",
                .doc = "Width of the slope on each side. Nothing changes beyond it. Without it, "
                       "banks are as wide as their `angle` needs."),
     ORO_DOUBLE(carve, angle, NULL, .min = "1", .max = "89", .unit = "degrees", .slider = "10 70",
                .doc = "Makes the banks straight slopes that end where they meet the ground. "
                       "Without `bank` it is 34 by default, at which loose earth rests."),
-    ORO_DOUBLE(carve, fill, "0.75", .min = "0", .max = "1", .slider = "0 1",
-               .doc = "Depth of the water, as a share of `depth`."),
+    ORO_DOUBLE(carve, fill, NULL, .min = "0", .max = "1", .slider = "0 1",
+               .doc = "Depth of the water, as a share of `depth`. By default 0.75, or 0.4 in beds "
+                      "that size themselves."),
+    ORO_DOUBLE(carve, roughness, "0.5", .min = "0", .max = "1", .slider = "0 1",
+               .doc = "How worn a river's banks are. At 0 they are ruled, as a canal's."),
+    ORO_DOUBLE(carve, floodplain, NULL, .min = "0", .max = "50", .slider = "0 12",
+               .doc = "How many of its widths from a river low ground has terraces and old "
+                      "channels. By default 0, or 8 for beds that size themselves without a "
+                      "`bank`."),
     ORO_DOUBLE(carve, sea_level, NULL, .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-100 100",
                .doc = "Rivers end in this sea, and their water is never lower. By default there "
                       "is none."),
@@ -67,6 +80,15 @@ static const oro_attr attrs[] = {
 };
 
 #define ANGLE_OF_REPOSE 34
+#define USUAL_DEPTH 5
+#define USUAL_FILL 0.75
+#define NATURAL_FILL 0.4
+#define NATURAL_FLOODPLAIN 8
+
+/* Of endless rivers, in meters: the widest bank at an angle, and the least side of their lattice.
+ */
+#define WIDEST_ENDLESS_BANK 320
+#define LEAST_SIDE 256
 
 /* A map of more samples is seldom wanted whole. */
 #define LARGE_MAP 0x1p28
@@ -92,6 +114,15 @@ static void prepare_banks(carve *c)
                              : 1e12;
 }
 
+/* On a coarse level an endless river's pieces are as coarse. */
+static void prepare_endless(carve *c, const oro_node *node)
+{
+    c->widest_bank = c->bank < INFINITY ? c->bank : WIDEST_ENDLESS_BANK;
+    c->slack = oro_min(oro_min(node->grid.spacing, c->widest_bank), c->bank) / 16;
+    for (c->side = LEAST_SIDE; c->side < 16 * node->grid.spacing;)
+        c->side *= 2;
+}
+
 static int32_t coarse_level_of(const carve *c, const oro_grid *grid)
 {
     const double step = c->mode == MODE_CUT ? COARSE_RIVER_STEP : COARSE_ROAD_STEP;
@@ -103,20 +134,21 @@ static int32_t coarse_level_of(const carve *c, const oro_grid *grid)
 
 static void prepare_ports(const carve *c, oro_node *node)
 {
-    static const int32_t rasters[] = {CARVE_GROUND, CARVE_LAKES, CARVE_CROSSED};
+    static const int32_t planned_on[] = {CARVE_GROUND, CARVE_LAKES, CARVE_CROSSED};
     static const int32_t shapes[] = {CARVE_WATER, CARVE_LINES, CARVE_BRIDGES, CARVE_ROADWAY};
-    for (size_t k = 0; k < ORO_COUNT(rasters); k++) {
-        oro_port *in = node->in[rasters[k]];
-        in->other_levels = (node->level ? 1u : 0) | (c->coarse_level ? 1u << c->coarse_level : 0);
-        in->access = c->is_by_area ? ORO_ANYWHERE : in->access;
-    }
-    /* A bed depends on all that lies upstream, and a road on its whole network. */
-    node->in[CARVE_PATHS]->reach = INFINITY;
-    node->in[CARVE_PATHS]->other_levels = 1;
+    oro_port *paths = node->in[CARVE_PATHS];
+    for (int32_t k = CARVE_GROUND; c->is_by_area && k <= CARVE_RAIN; k++)
+        if (k != CARVE_PATHS)
+            node->in[k]->access = ORO_ANYWHERE;
+    for (size_t k = 0; k < ORO_COUNT(planned_on) && !c->side; k++)
+        node->in[planned_on[k]]->other_levels =
+            (node->level ? 1u : 0) | (c->coarse_level ? 1u << c->coarse_level : 0);
+    node->out[CARVE_LINES]->largest = oro_given(c->width) ? c->width : paths->largest;
+    /* Any other bed depends on all that lies upstream, and a road on its whole network. */
+    paths->reach = c->side ? endless_reach(c, node->out[CARVE_LINES]->largest) : INFINITY;
+    paths->other_levels = !c->side;
     for (size_t k = 0; k < ORO_COUNT(shapes); k++)
         node->out[shapes[k]]->extent = c->is_by_area ? ORO_EXTENT_AREA : ORO_EXTENT_FIXED;
-    node->out[CARVE_LINES]->largest =
-        oro_given(c->width) ? c->width : node->in[CARVE_PATHS]->largest;
 }
 
 static void carve_prepare(void *self, oro_node *node)
@@ -128,10 +160,18 @@ static void carve_prepare(void *self, oro_node *node)
                        "for rivers");
     if (c->mode == MODE_CUT && oro_given(c->banking))
         oro_fail(node, "\"banking\" is for roads; add mode=\"grade\"");
+    if (c->mode == MODE_GRADE && (c->floodplain > 0 || node->in[CARVE_RAIN]->type))
+        oro_fail(node, "\"%s\" is for rivers; leave it out, or mode=\"grade\"",
+                 c->floodplain > 0 ? "floodplain" : "rain");
+    const bool by_pieces = c->mode == MODE_CUT && is_endless(node, CARVE_PATHS);
     c->spacing = grid->spacing;
-    c->is_by_area = grid->margin || (double)grid->width * (double)grid->height > LARGE_MAP;
+    c->is_by_area =
+        by_pieces || grid->margin || (double)grid->width * (double)grid->height > LARGE_MAP;
     c->coarse_level = c->is_by_area ? coarse_level_of(c, grid) : 0;
     prepare_banks(c);
+    c->spare = (1 + (is_worn(c, node) ? 3 * wear_rim(node) : 0)) * node->grid.spacing;
+    if (by_pieces)
+        prepare_endless(c, node);
     prepare_ports(c, node);
 }
 
@@ -178,22 +218,39 @@ static void make_geometry(const carve *c, oro_node *node)
     }
 }
 
+/* Rivers that have a discharge size their own beds, unless they are given a depth. */
+static void choose_defaults(carve *c, const oro_paths *paths)
+{
+    const bool is_natural = c->mode == MODE_CUT && !oro_given(c->depth) &&
+                            number_field(paths->fields, paths->field_count, DISCHARGE_FIELD);
+    if (!oro_given(c->depth) && !is_natural)
+        c->depth = USUAL_DEPTH;
+    if (!oro_given(c->fill))
+        c->fill = is_natural ? NATURAL_FILL : USUAL_FILL;
+    if (!oro_given(c->floodplain))
+        c->floodplain = is_natural && c->bank == INFINITY ? NATURAL_FLOODPLAIN : 0;
+}
+
 static void carve_build(void *self, oro_node *node)
 {
     carve *c = self;
     node->memory_advice = "give it fewer or shorter paths";
-    const oro_paths *paths = input_paths(node, CARVE_PATHS, "nothing is carved");
-    if (c->is_by_area)
+    const oro_paths *paths = node->in[CARVE_PATHS]->geometry;
+    choose_defaults(c, paths);
+    if (c->side)
+        c->whole = plan_endless_rivers(c, node, paths);
+    else if (c->is_by_area)
         c->groups = group_lines(c, node, paths);
     else
         c->whole = plan_all_lines(c, node, paths);
-    check_fit(c, node, paths);
+    if (!c->side)
+        check_fit(c, node, input_paths(node, CARVE_PATHS, "nothing is carved"));
     make_geometry(c, node);
 }
 
 const oro_node_type carve_node = ORO_NODE(
     carve, attrs, .name = "carve", .prepare = carve_prepare, .build = carve_build,
-    .block = carve_block, .describe = carve_describe, .flags = ORO_LOCAL,
+    .block = carve_block, .describe = carve_describe, .flags = ORO_LOCAL | ORO_SEEDED,
     .doc = "Cuts a bed along each river and fills it with water, or grades a network of roads. "
            "However narrow "
            "a river is, the samples nearest to it never rise on its way.",

@@ -3,11 +3,12 @@
 #define CARVE_H
 
 #include "common/course.h"
+#include "common/endless.h"
 #include "common/mesh_builder.h"
 #include "piece.h"
 #include <orograph/kit/paths.h>
 
-enum { CARVE_GROUND, CARVE_PATHS, CARVE_LAKES, CARVE_CROSSED };
+enum { CARVE_GROUND, CARVE_PATHS, CARVE_LAKES, CARVE_CROSSED, CARVE_RAIN };
 enum { CARVE_HEIGHT, CARVE_WATER, CARVE_WET, CARVE_LINES, CARVE_BRIDGES, CARVE_ROADWAY };
 enum { MODE_CUT, MODE_GRADE };
 enum { ENDS_FREE, ENDS_GROUND };
@@ -72,6 +73,7 @@ typedef struct {
     int64_t *shores;     /* by path: its last station that is not past the shore; or NULL */
     double *lake_levels; /* by station: of a lake that it touches, else NaN; or NULL */
     bool *is_in_lake;    /* by station: across all its width; or NULL */
+    float *floors;       /* by station: the bed, raised as a lake raises the water; or NULL */
     float *levees;       /* by station: the least height of its banks; NULL on level 0 */
     ARRAY(chain_link) chain;
     ARRAY(chain_run) runs;
@@ -100,16 +102,19 @@ typedef struct {
 struct carve {
     int32_t mode, ends;
     double width, depth, bank, angle, fill, max_grade, sea_level, smooth, headroom, banking;
+    double roughness, floodplain;
 
     double spacing;     /* of level 0 */
     double slope;       /* of `angle`, as rise over run */
     double slack;       /* how far a piece may stray from its path; banks are narrower by that */
     double shoulder;    /* level ground beside a road, which holds the samples around its edges */
     double widest_bank; /* that a line can have */
+    double spare;       /* how far beyond its banks a piece can bear on a sample */
+    double side;        /* of the lattice on which endless rivers are pinned; else 0 */
     bool is_by_area;    /* the map is so large that lines are planned only where they are wanted */
     int32_t coarse_level;    /* on which long lines are then planned */
-    line_groups groups;      /* if it is by area */
-    const earthworks *whole; /* if not */
+    line_groups groups;      /* of finite lines in such a map */
+    const earthworks *whole; /* the one plan, in any other case */
 };
 
 static inline bool has_angle(const carve *c)
@@ -127,10 +132,31 @@ static inline double width_at(const carve *c, const oro_paths *paths, int64_t i)
     return oro_given(c->width) ? c->width : oro_clamp(paths->widths[i], 0, 1e12);
 }
 
-/* Path p has the ends 2p and 2p + 1. */
-static inline int64_t point_at_end(const oro_paths *paths, int64_t end)
+/* Without a `depth`, a river of 4 m lies 2 m deep and one of 100 m lies 6. */
+static inline double depth_of(const carve *c, double width)
 {
-    return paths->starts[(end + 1) / 2] - end % 2;
+    return oro_given(c->depth) ? c->depth : 1 + sqrt(width) / 2;
+}
+
+/* Were the station a river's. */
+static inline double water_depth(const earthworks *e, int64_t station)
+{
+    return depth_of(e->carve, e->stations.widths[station]) * e->carve->fill;
+}
+
+/* In meters. A brook's plain is as broad as that of a river this much wider. */
+#define LEAST_PLAIN 2
+#define WIDEST_PLAIN 320
+
+/* How far a river's floodplain reaches from its water. */
+static inline double plain_of(const carve *c, double width)
+{
+    return oro_min(c->floodplain * (width + LEAST_PLAIN), WIDEST_PLAIN);
+}
+
+static inline bool is_pinned(const earthworks *e, int64_t station)
+{
+    return e->carve->side > 0 && is_pin(e->stations.points[station], e->carve->side);
 }
 
 /* One past the last station of a path that is not out at sea. */
@@ -155,7 +181,7 @@ oro_point *lay_stations(earthworks *e, oro_node *node, const oro_paths *paths,
 /* Makes the pieces anew. */
 void lay_pieces(earthworks *e, oro_node *node, bool only_on_ground);
 
-/* Copies the stations' z to `beds`. */
+/* Copies the stations' z to `beds`, and to the pieces. */
 void pack_beds(earthworks *e, oro_node *node);
 
 /* Turns `banks` from the depth of the earthwork at each station into the reach of its banks. That
@@ -196,13 +222,39 @@ typedef struct {
 
 typedef void painter(const void *context, const earthworks *e, const piece *p, sample_run s);
 
-/* Each piece visits only the samples of its own strip of ground, up to `widest_bank` beside it. */
+/* A piece visits only the samples of its own strip of ground, up to `bank` beside it. */
+void paint_piece(const canvas *c, const earthworks *e, const piece *p, double bank, painter *paint,
+                 const void *context);
+
+/* The samples that the pieces may reach. */
+window window_of_pieces(const canvas *c);
+
+/* All pieces, each over its bank but at most `widest_bank`. */
 void paint_pieces(const canvas *c, double widest_bank, painter *paint, const void *context);
 
 static inline float *samples_of(const oro_view *view, sample_run s)
 {
     return oro_view_row(view, 0, s.row) + s.left;
 }
+
+static inline oro_view filled_view(const canvas *on, float value)
+{
+    const oro_view view = oro_scratch_view(on->node, 1, on->rect);
+    oro_view_fill(view, on->rect, value);
+    return view;
+}
+
+/* Read-only: all its rows are one. */
+static inline oro_view even_view(const canvas *on, float value)
+{
+    canvas row = *on;
+    row.rect.height = 1;
+    return (oro_view){filled_view(&row, value).data, 0, 0};
+}
+
+/* Moves `run` on to the next groups of a row that may hold a value other than 0, if there are
+ * any. */
+bool next_run(const float *values, int32_t width, window *run);
 
 void carve_block(const void *self, const oro_block *block);
 void carve_describe(const void *self, oro_node *node, const oro_rect *rect, oro_key *key);

@@ -153,6 +153,7 @@ static void move_arrays(mover *m, earthworks *e)
     MOVE(m, e->banks, count);
     MOVE(m, e->lake_levels, count);
     MOVE(m, e->is_in_lake, count);
+    MOVE(m, e->floors, count);
     MOVE(m, e->levees, count);
     MOVE(m, e->roads, count);
     MOVE(m, e->tilts, count);

@@ -50,8 +50,9 @@ static void add_point(line_writer *w, const earthworks *e, int64_t path, int64_t
     oro_node *node = w->lines.node;
     paths_add(&w->lines, e->stations.points[i], e->stations.widths[i]);
     if (!e->roads) {
-        const double depth = is_river(&e->stations, path) ? e->carve->depth * e->carve->fill : 0;
-        ARRAY_PUSH(node, &w->values[LEVEL], e->stations.points[i].z + depth);
+        const double depth = is_river(&e->stations, path) ? water_depth(e, i) : 0;
+        /* As a float, or rounding could tilt still water. */
+        ARRAY_PUSH(node, &w->values[LEVEL], (float)(e->stations.points[i].z + depth));
         return;
     }
     ARRAY_PUSH(node, &w->sources, e->roads[i].source);

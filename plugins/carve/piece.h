@@ -15,7 +15,10 @@ typedef struct {
     double behind;                /* 0, or minus infinity for a round start */
     double half_width, widening;  /* at its start, and the gain by its end */
     double bank;                  /* the widest along it */
-    float water_depth;
+    double plain;                 /* the broadest along it */
+    float depth, deepening;       /* of a bed, as for the width */
+    float lowest;                 /* of its stations */
+    float fill;                   /* the share of that which is water */
     float start_grade, end_grade; /* of a road */
     int32_t path;
     int32_t first, parts; /* its stations: first to first + parts, evenly spaced */
@@ -24,7 +27,7 @@ typedef struct {
 /* How a place lies to a piece. */
 typedef struct {
     float distance; /* from the line; huge if the place is not this piece's */
-    float half_width, bed;
+    float half_width, bed, depth;
     int32_t station; /* the one before the place */
     float onward;    /* the share of the way to the next */
 } bearing;
@@ -35,41 +38,55 @@ ORO_INLINE float between_stations(const float *values, int32_t station, float on
     return values[station] + (values[station + 1] - values[station]) * onward;
 }
 
-ORO_INLINE bearing bearing_of(const piece *p, const float *beds, double x, double y)
+ORO_INLINE double along_piece(const piece *p, double x, double y)
 {
-    const double along = (x - p->x) * p->east + (y - p->y) * p->south;
-    const double across = (y - p->y) * p->east - (x - p->x) * p->south;
+    return (x - p->x) * p->east + (y - p->y) * p->south;
+}
+
+/* Positive if a place is not this piece's. */
+ORO_INLINE double past_piece(const piece *p, double x, double y)
+{
     /* The next piece's own `along`, to the bit, so that no place falls between the two. */
     const double ahead = (x - p->end_x) * p->next_east + (y - p->end_y) * p->next_south;
+    const double along = along_piece(p, x, y);
+    return oro_max(p->behind - along, oro_min(along - p->length, ahead));
+}
+
+ORO_INLINE bearing bearing_of(const piece *p, const float *beds, double x, double y)
+{
+    const double along = along_piece(p, x, y), past = past_piece(p, x, y);
+    const double across = (y - p->y) * p->east - (x - p->x) * p->south;
     const double nearest = oro_clamp(along, 0, p->length), share = nearest * (1 / p->length);
     const double squared = across * across + (along - nearest) * (along - nearest);
-    const double past = oro_max(p->behind - along, oro_min(along - p->length, ahead));
 
     const double station = share * p->parts;
     const int32_t before = (int32_t)oro_min(station, p->parts - 1);
     return (bearing){sqrtf((float)(past > 0 ? 1e36 : squared)),
                      (float)(p->half_width + p->widening * share),
                      between_stations(beds, p->first + before, (float)(station - before)),
-                     p->first + before, (float)(station - before)};
+                     p->depth + p->deepening * (float)share,
+                     p->first + before,
+                     (float)(station - before)};
+}
+
+ORO_INLINE float water_level(const piece *p, bearing b)
+{
+    return b.bed + b.depth * p->fill;
 }
 
 /* The cross-section, in the floats that inner loops want. */
 typedef struct {
-    float water_depth, per_bank;
+    float fill, per_bank;
     const float *banks; /* of banks at an angle; else NULL */
     float slope, slack;
 } section;
 
-/* 0 at the water's edge, 1 at the top of the bank. */
-ORO_INLINE float up_the_bank(section s, bearing b)
+/* A bank that starts steeply from `foot` and rounds off into the ground. A worn one is as high as
+ * it would be `shift` nearer to the water, but ends where it did. */
+ORO_INLINE float bank_height(section s, bearing b, float foot, float ground, float shift)
 {
-    return oro_clampf((b.distance - b.half_width) * s.per_bank, 0, 1);
-}
-
-/* A bank that starts steeply from `foot` and rounds off into the ground. */
-ORO_INLINE float bank_height(section s, bearing b, float foot, float ground)
-{
-    const float u = up_the_bank(s, b);
+    const float unworn = oro_clampf((b.distance - b.half_width) * s.per_bank, 0, 1);
+    const float u = oro_minf(unworn - shift * s.per_bank * (1 - unworn), 1);
     return pick(u < 1, foot + (ground - foot) * (u * (2 - u)), ground);
 }
 
@@ -93,38 +110,58 @@ ORO_INLINE float smooth_fall(float share)
 ORO_INLINE float bank_fade(float out, float bank)
 {
     const float straight_share = 0.45f;
-    return smooth_fall((out / oro_maxf(bank, 1e-18f) - straight_share) / (1 - straight_share));
+    return smooth_fall((out / oro_maxf(bank, 1e-18f) - straight_share) *
+                       (1 / (1 - straight_share)));
 }
 
-ORO_INLINE float excess_over_bank(section s, bearing b, float height)
+ORO_INLINE float excess_over_bank(section s, bearing b, float height, float shift)
 {
     const float out = oro_maxf(b.distance - b.half_width, 0);
     const float bank = between_stations(s.banks, b.station, b.onward) - s.slack;
-    return excess_over_slope(out * s.slope, height) * bank_fade(out, bank);
+    return excess_over_slope((out - shift) * s.slope, height) * bank_fade(out, bank);
 }
 
-ORO_INLINE float angled_bank_height(section s, bearing b, float foot, float ground)
+ORO_INLINE float angled_bank_height(section s, bearing b, float foot, float ground, float shift)
 {
-    return pick(b.distance <= b.half_width, foot, ground - excess_over_bank(s, b, ground - foot));
+    return pick(b.distance <= b.half_width, foot,
+                ground - excess_over_bank(s, b, ground - foot, shift));
 }
 
 /* A trough that rises to the water's level at its edge. */
 ORO_INLINE float trough_height(section s, bearing b)
 {
     const float q = oro_minf(b.distance / oro_maxf(b.half_width, 1e-18f), 1);
-    return b.bed + s.water_depth * (q * q * (q * q));
+    return b.bed + b.depth * s.fill * (q * q * (q * q));
 }
 
-/* For single places; inner loops choose the kind of bank beforehand. */
+/* Unworn, and for single places; inner loops choose the kind of bank beforehand. */
 static inline float any_bank_height(section s, bearing b, float foot, float ground)
 {
-    return s.banks ? angled_bank_height(s, b, foot, ground) : bank_height(s, b, foot, ground);
+    return s.banks ? angled_bank_height(s, b, foot, ground, 0) : bank_height(s, b, foot, ground, 0);
+}
+
+/* From here on a bank at an angle cuts nothing: so many times the run in which it gains the height
+ * of the ground. The rest is for its brow. */
+#define BROW_RUN 1.21
+
+/* Whether a piece's water may come within `distance` of a box. */
+static inline bool comes_within(const piece *p, box area, double distance)
+{
+    const double x = (area.west + area.east) / 2 - p->x, y = (area.north + area.south) / 2 - p->y;
+    const double wide = (area.east - area.west) / 2, tall = (area.south - area.north) / 2;
+    const double reach = distance + p->half_width + oro_max(p->widening, 0);
+    const double east = fabs(p->east), south = fabs(p->south);
+    const double across = fabs(y * p->east - x * p->south) - tall * east - wide * south;
+    const double past = fabs(x * p->east + y * p->south - p->length / 2) - p->length / 2 -
+                        wide * east - tall * south;
+    return across <= reach && past <= reach;
 }
 
 /* How far from the line a piece changes any output. */
 static inline double piece_reach(const piece *p, double spacing)
 {
-    return (p->half_width + oro_max(p->widening, 0) + oro_max(p->bank, spacing)) * (1 + 1e-6);
+    const double beside = oro_max(oro_max(p->bank, p->plain), spacing);
+    return (p->half_width + oro_max(p->widening, 0) + beside) * (1 + 1e-6);
 }
 
 /* A rectangle, corner after corner, around all the ground within `reach` that a piece shapes. */

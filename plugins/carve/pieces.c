@@ -102,17 +102,32 @@ static piece piece_between(const oro_paths *stations, int32_t first, int32_t las
                    .parts = last - first};
 }
 
-/* A smooth curve has a point every sample or so, and slivers that thin are slow to carve. */
+static void size_bed(const earthworks *e, piece *p)
+{
+    const carve *c = e->carve;
+    const double *widths = e->stations.widths + p->first;
+    p->depth = (float)depth_of(c, widths[0]);
+    p->deepening = (float)depth_of(c, widths[p->parts]) - p->depth;
+    if (!is_river(&e->stations, p->path))
+        return;
+    p->fill = (float)c->fill;
+    p->plain = plain_of(c, oro_max(widths[0], widths[p->parts]));
+}
+
+/* A smooth curve has a point every sample or so, and slivers that thin are slow to carve. After
+ * a pin comes a piece of one segment, so that the piece before it depends on no more. */
 static void add_pieces(earthworks *e, oro_node *node, int64_t path, const corner_list *corners)
 {
     const carve *c = e->carve;
     for (int64_t k = 0, count; k + 1 < corners->count; k += count) {
         for (count = 1; count < MOST_MERGED && k + count + 1 < corners->count; count++)
-            if (!is_straight(e, corners->items + k, count + 1))
+            if (is_pinned(e, corners->items[k]) || is_pinned(e, corners->items[k + count]) ||
+                !is_straight(e, corners->items + k, count + 1))
                 break;
         piece p = piece_between(&e->stations, corners->items[k], corners->items[k + count]);
         p.path = (int32_t)path;
-        p.water_depth = is_river(&e->stations, path) ? (float)(c->depth * c->fill) : 0;
+        if (c->mode == MODE_CUT)
+            size_bed(e, &p);
         /* The pieces of a road overlap, and are blended. */
         p.behind = k && c->mode == MODE_CUT ? 0 : -INFINITY;
         if (p.behind == 0) {
@@ -168,6 +183,12 @@ void pack_beds(earthworks *e, oro_node *node)
         e->beds = oro_alloc(node, point_count(&e->stations), sizeof *e->beds);
     for (int64_t i = 0; i < point_count(&e->stations); i++)
         e->beds[i] = (float)e->stations.points[i].z;
+    for (int64_t k = 0; k < e->pieces.count; k++) {
+        piece *p = &e->pieces.items[k];
+        p->lowest = e->beds[p->first];
+        for (int32_t i = 1; i <= p->parts; i++)
+            p->lowest = oro_minf(p->lowest, e->beds[p->first + i]);
+    }
 }
 
 void size_banks(earthworks *e, double taper)
@@ -180,7 +201,7 @@ void size_banks(earthworks *e, double taper)
         e->banks[i] =
             (float)(c->bank < INFINITY ? c->bank : oro_min(least + needed, c->widest_bank));
     }
-    for (int64_t p = 0; p < paths->count; p++)
+    for (int64_t p = 0; p < paths->count && taper < INFINITY; p++)
         for (int64_t step = 1, i = paths->starts[p]; step >= -1; step -= 2)
             for (; i + step >= paths->starts[p] && i + step < paths->starts[p + 1]; i += step) {
                 const double change =

@@ -1,6 +1,7 @@
 #include "course.h"
 
 #include "places.h"
+#include <orograph/kit/reach.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
@@ -124,8 +125,11 @@ void stay_with(oro_node *node, int32_t input)
 void prepare_draping(oro_node *node, int32_t input)
 {
     oro_port *ground = node->in[input];
-    const oro_grid *grid = &ground->grid;
-    if (!ground->type || ground->is_number ||
+    const oro_grid *grid = &ground->finest;
+    if (!ground->type)
+        return;
+    ground->other_levels |= node->level ? FINEST_LEVEL : 0;
+    if (ground->is_number ||
         (!grid->margin && (double)grid->width * (double)grid->height <= MOST_FINE_SAMPLES))
         return;
     for (int32_t level = 2; level <= COARSEST_DRAPING; level += 2)
@@ -136,7 +140,7 @@ int32_t draping_level(const oro_node *node, int32_t input, double probes, double
 {
     const oro_port *ground = node->in[input];
     int32_t level = 0;
-    while (probes > MOST_PROBES && length / ground->grid.spacing > MOST_PROBES << level &&
+    while (probes > MOST_PROBES && length / ground->finest.spacing > MOST_PROBES << level &&
            ground->other_levels >> (level + 2) & 1)
         level += 2;
     return level;
@@ -154,9 +158,9 @@ void drape_paths(oro_node *node, int32_t input, const oro_paths *paths, oro_poin
 {
     double wanted = (double)point_count(paths);
     for (int64_t p = 0; p < paths->count; p++)
-        wanted += is_river(paths, p) ? path_length(paths, p) / node->in[input]->grid.spacing : 0;
+        wanted += is_river(paths, p) ? path_length(paths, p) / node->in[input]->finest.spacing : 0;
     const int32_t level = draping_level(node, input, wanted, total_length(paths));
-    const double spacing = node->in[input]->grid.spacing * (1 << level);
+    const double spacing = node->in[input]->finest.spacing * (1 << level);
     check_point_limit(node, paths, spacing, "shorten them, or use coarser ground");
     ARRAY(oro_point) probes = {0};
     for (int64_t p = 0; p < paths->count; p++)

@@ -29,6 +29,12 @@ static inline int64_t point_count(const oro_paths *paths)
     return paths->count ? paths->starts[paths->count] : 0;
 }
 
+/* Path p has the ends 2p and 2p + 1. */
+static inline int64_t point_at_end(const oro_paths *paths, int64_t end)
+{
+    return paths->starts[(end + 1) / 2] - end % 2;
+}
+
 /* In scratch memory. A path joins another if its last point is a point of that one, but not the
  * last. */
 confluences find_confluences(oro_node *node, const oro_paths *paths);
@@ -43,7 +49,7 @@ void take_all_of(oro_node *node, int32_t input);
 /* From prepare: the first output is the same for every chunk, if this input is. */
 void stay_with(oro_node *node, int32_t input);
 
-/* From prepare, for the two below: lets them read coarser levels of a vast ground. */
+/* From prepare, for the two below: lets them read level 0, and coarser ones of a vast ground. */
 void prepare_draping(oro_node *node, int32_t input);
 
 /* The level on which to drape so many probes, which lie along so many meters. */

@@ -1,9 +1,14 @@
 /* Finds the steep stretches of rivers. */
 #include "common/course.h"
+#include "common/endless.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
+#include <stdlib.h>
+
+/* In meters. Of an endless river, a slope is followed no further from its top. */
+#define LONGEST_SLOPE 1000
 
 typedef struct {
     double min_drop, min_slope, rapids_drop, rapids_slope;
@@ -16,7 +21,7 @@ static const oro_attr attrs[] = {
     ORO_OUTPUT("points", ORO_POINTS,
                .doc = "The top of each fall, with `kind` (waterfall or rapids), `drop`, `length` "
                       "and `width` in meters, `direction` in degrees clockwise from north, and "
-                      "the number of its `river`."),
+                      "the number of its `river`, unless that is endless."),
     ORO_DOUBLE(waterfalls, min_drop, "10", .min = "0", .unit = "m", .slider = "1 50",
                .doc = "The least height of a waterfall."),
     ORO_DOUBLE(waterfalls, min_slope, "30", .above = "0", .max = "89", .unit = "degrees",
@@ -32,11 +37,13 @@ static const oro_attr attrs[] = {
 typedef struct {
     int64_t river, top, foot;
     const char *kind;
+    oro_point at; /* the top */
 } stretch;
 
 typedef struct {
     oro_node *node;
     const oro_paths *rivers;
+    bool is_endless;
     ARRAY(stretch) found;
 } survey;
 
@@ -65,22 +72,47 @@ static double drop_of(const oro_point *points, stretch part)
     return points[part.top].z - points[part.foot].z;
 }
 
+/* As much of a slope as is known in any area that holds its top. */
+static stretch seen_from_top(const survey *s, stretch part)
+{
+    const oro_point *points = s->rivers->points;
+    double length = 0;
+    part.at = points[part.top];
+    for (int64_t i = part.top; s->is_endless && i < part.foot; i++) {
+        length += plan_distance(points[i], points[i + 1]);
+        part.foot = length < LONGEST_SLOPE ? part.foot : i + 1;
+    }
+    return part;
+}
+
 /* A slope holds waterfalls, or else it may be rapids as a whole. */
 static void survey_river(survey *s, const waterfalls *w, int64_t river)
 {
     const oro_point *points = s->rivers->points;
     const int64_t last = s->rivers->starts[river + 1] - 1;
     const double steep = gradient_of(w->min_slope), brisk = gradient_of(w->rapids_slope);
-    stretch slope = {river, 0, s->rivers->starts[river], "rapids"};
+    stretch slope = {river, 0, s->rivers->starts[river], .kind = "rapids"};
     while (next_slope(points, &slope, last, oro_min(brisk, steep))) {
-        const int64_t before = s->found.count;
-        stretch cliff = {river, 0, slope.top, "waterfall"};
-        while (next_slope(points, &cliff, slope.foot, steep))
-            if (drop_of(points, cliff) >= w->min_drop)
-                ARRAY_PUSH(s->node, &s->found, cliff);
-        if (s->found.count == before && drop_of(points, slope) >= w->rapids_drop)
-            ARRAY_PUSH(s->node, &s->found, slope);
+        const stretch rapids = seen_from_top(s, slope);
+        bool has_fall = false;
+        stretch cliff = {river, 0, slope.top, .kind = "waterfall"};
+        while (next_slope(points, &cliff, slope.foot, steep)) {
+            const stretch fall = seen_from_top(s, cliff);
+            if (drop_of(points, fall) < w->min_drop)
+                continue;
+            ARRAY_PUSH(s->node, &s->found, fall);
+            has_fall |= fall.top < rapids.foot;
+        }
+        if (!has_fall && drop_of(points, rapids) >= w->rapids_drop)
+            ARRAY_PUSH(s->node, &s->found, rapids);
     }
+}
+
+/* The pieces of endless rivers come in any order. */
+static int compare_places(const void *first, const void *second)
+{
+    const oro_point a = ((const stretch *)first)->at, b = ((const stretch *)second)->at;
+    return a.y != b.y ? (a.y > b.y) - (a.y < b.y) : (a.x > b.x) - (a.x < b.x);
 }
 
 static double bearing(oro_point from, oro_point to)
@@ -108,7 +140,7 @@ static const oro_points *list_falls(const survey *s)
                                         s->rivers->widths[fall.top], length, (double)fall.river};
         for (int f = 0; f < NUMBERS; f++)
             numbers[f * count + i] = values[f];
-        tops[i] = line[fall.top];
+        tops[i] = fall.at;
         kinds[i] = fall.kind;
     }
 
@@ -118,7 +150,7 @@ static const oro_points *list_falls(const survey *s)
         fields[f + 1] = (oro_field){names[f], ORO_FIELD_DOUBLE, 1, numbers + f * count};
     oro_points *falls = oro_alloc(s->node, 1, sizeof *falls);
     *falls = (oro_points){.size = sizeof *falls,
-                          .field_count = NUMBERS + 1,
+                          .field_count = s->is_endless ? NUMBERS : NUMBERS + 1,
                           .count = count,
                           .points = tops,
                           .fields = fields};
@@ -131,22 +163,25 @@ static void waterfalls_prepare(void *self, oro_node *node)
     node->memory_advice = "give it paths with fewer points";
     w->rapids_drop = oro_given(w->rapids_drop) ? w->rapids_drop : w->min_drop / 5;
     w->rapids_slope = oro_given(w->rapids_slope) ? w->rapids_slope : w->min_slope / 3;
-    take_all_of(node, 0);
-    stay_with(node, 0);
+    follow_lines(node, 2 * LONGEST_SLOPE);
 }
 
 static void waterfalls_build(void *self, oro_node *node)
 {
     const waterfalls *w = self;
-    survey s = {.node = node, .rivers = input_paths(node, 0, "there are no waterfalls")};
+    survey s = {.node = node,
+                .rivers = lines_to_follow(node, "there are no waterfalls"),
+                .is_endless = is_endless(node, 0)};
     for (int64_t river = 0; river < s.rivers->count; river++)
         survey_river(&s, w, river);
+    if (s.is_endless && s.found.count)
+        qsort(s.found.items, (size_t)s.found.count, sizeof(stretch), compare_places);
     node->out[0]->geometry = list_falls(&s);
     oro_release(node, s.found.items);
 }
 
 const oro_node_type waterfalls_node = ORO_NODE(
-    waterfalls, attrs, .name = "waterfalls", .prepare = waterfalls_prepare,
+    waterfalls, attrs, .name = "waterfalls", .flags = ORO_LOCAL, .prepare = waterfalls_prepare,
     .build = waterfalls_build,
     .doc = "Marks where rivers go over cliffs, and the rapids on lesser bumps.",
     .example = "<shape id=\"dome\" type=\"island\" base=\"-150\" height=\"500\"/>\n"

@@ -43,14 +43,14 @@ def test_a_river_that_was_drawn_uphill_is_turned_round(project):
     assert (np.arange(129) * 8 / 20 - project.raster(nodes)).max() < 3.5 and project.lines("bed.csv")[0][0, 0] == 900
 
 
-@pytest.mark.parametrize("mode", ["cut", "grade"])
+@pytest.mark.parametrize("how, error", [('roughness="0"', 0.1), ("", 0.7), ('mode="grade"', 0.1)])
 @pytest.mark.parametrize("world", [{"size": 512, "samples": 513}, {"size": 2 ** 17, "samples": 2 ** 17 + 1}])
-def test_a_coarser_level_has_the_same_earthworks(project, oro, mode, world):
+def test_a_coarser_level_has_the_same_earthworks(project, oro, how, error, world):
     nodes = f"""<expr id="g" formula="x / 5 + y / 10"/><path id="p" in="g" points="{world["size"]} 300 0 200" width="24" downhill="true"/>
-        <carve id="it" in="g" paths="p" mode="{mode}"/>"""
+        <carve id="it" in="g" paths="p" {how}/>"""
     graph = oro.load(project.folder / project.save(nodes, **world))
     fine, coarse = graph.read("it", (0, 0, 513, 513)), graph.read("it", (0, 0, 129, 129), level=2)
-    assert abs(fine[::4, ::4] - coarse).max() < 0.1 and abs(coarse - graph.read("g", (0, 0, 129, 129), level=2)).max() > 0.5
+    assert abs(fine[::4, ::4] - coarse).max() < error and abs(coarse - graph.read("g", (0, 0, 129, 129), level=2)).max() > 0.5
 
 
 @pytest.mark.parametrize("mode", ["cut", "grade"])

@@ -70,7 +70,7 @@ def test_cuts_and_fills_stand_at_their_angle(project, angle):
 
 def test_a_river_bank_stands_at_its_angle(project):
     land = project.raster("""<expr id="g" formula="30"/><path id="p" points="128 0 128 256" width="10" downhill="true"/>
-        <carve id="it" in="g" paths="p" depth="4" angle="45"/>""")
+        <carve id="it" roughness="0" in="g" paths="p" depth="4" angle="45"/>""")
     assert np.allclose(land[100, 133:155], np.arange(22) - 1, atol=1e-3) and (land[:, 175:] == 30).all()
 
 

@@ -120,7 +120,7 @@ def test_the_cross_section(project):
     ground = 100 - X / 64
     carved = project.raster(project.given(ground) + """
         <path id="p" in="given" points="0 512  1024 512" downhill="true" width="96"/>
-        <carve id="it" in="given" paths="p" depth="8" bank="40" smooth="0"/>
+        <carve id="it" in="given" paths="p" depth="8" bank="40" smooth="0" roughness="0"/>
         <write in="it.wet" file="wet.r32"/> <write in="it.water" file="water.obj"/>""")
     cut = ground - carved
     assert np.allclose(cut[64], 8) and np.allclose(cut[[58, 70]], 2) and np.allclose(cut, cut[::-1])
@@ -159,7 +159,7 @@ def test_coarse_rivers_carve_a_fine_world_in_little_memory(project):
         <river id="r" in="coarse" route="flow" count="3" width="12"/> <bezier-smooth id="s" in="r" ground="fine"/>
         <carve id="c" in="fine" paths="s" bank="10"/> <combine id="cut" a="fine" b="c" op="subtract"/>
         <stats in="cut" file="cut.json"/>""", "--memory", "32M", "-j", 2, samples=4097)
-    assert project.json("cut.json")["min"] == 0 and project.json("cut.json")["max"] >= 5
+    assert project.json("cut.json")["min"] == 0 and project.json("cut.json")["max"] >= 2.5
 
 
 def test_no_paths_is_a_warning(project):

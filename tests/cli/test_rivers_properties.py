@@ -36,7 +36,7 @@ def island_nodes(seed):
         <combine id="hills{seed}" a="cone" b="bumps{seed}"/>
         <voronoi id="plateaus{seed}" seed="{seed}" in="hills{seed}" cell="64" jitter="{jitter}" {levels}/>
         <river id="routes{seed}" seed="{seed}" in="{ground}" {cells} route="{route}" choose="{choose}" count="5"
-               width="{WIDTH}" clearance="{CLEARANCE}"/>
+               width="{WIDTH}" source-width="{WIDTH / 4}" clearance="{CLEARANCE}"/>
         <bezier-smooth id="rivers{seed}" in="routes{seed}" ground="{ground}"/>
         <carve id="carved{seed}" in="{ground}" paths="rivers{seed}" depth="3" bank="12"/>
         <write in="{ground}" file="ground{seed}.r32"/> <write in="carved{seed}" file="carved{seed}.r32"/>

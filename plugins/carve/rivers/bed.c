@@ -65,25 +65,25 @@ static void probe_stations(const bed_probes *s, oro_node *node)
         note_lakes(s, node, is_in_lake);
 }
 
-/* Sinks each river until its water stands no higher than its banks. */
+/* Sinks each river until its water stands no higher than its banks. Meanwhile z is the water's. */
 static void sink_below_banks(const bed_probes *s, oro_node *node)
 {
     earthworks *e = s->works;
-    const double water_depth = e->carve->depth * e->carve->fill;
     for (int64_t p = 0; p < e->stations.count; p++)
         for (int64_t i = e->stations.starts[p];
              is_river(&e->stations, p) && i < e->stations.starts[p + 1]; i++) {
-            const double floor =
-                s->probes[ON_LINE][i].z - (i == e->stations.starts[p] ? water_depth : 0);
+            const double water = water_depth(e, i);
+            const double over_floor =
+                s->probes[ON_LINE][i].z + (i == e->stations.starts[p] ? 0 : water);
             const double banks = oro_min(s->probes[ON_LEFT][i].z, s->probes[ON_RIGHT][i].z);
-            s->stations[i].z = oro_min(s->stations[i].z, oro_min(floor, banks - water_depth));
+            s->stations[i].z = oro_min(s->stations[i].z + water, oro_min(over_floor, banks));
         }
     run_downhill(node, &e->stations, s->stations);
     /* No river's water is lower than the sea. Without a sea this compares with NaN. */
     for (int64_t p = 0; p < e->stations.count; p++)
         for (int64_t i = e->stations.starts[p];
              is_river(&e->stations, p) && i < e->stations.starts[p + 1]; i++)
-            s->stations[i].z = oro_max(s->stations[i].z, e->carve->sea_level - water_depth);
+            s->stations[i].z = oro_max(s->stations[i].z, e->carve->sea_level) - water_depth(e, i);
     pack_beds(e, node);
 }
 
@@ -107,7 +107,8 @@ static void ease_steps(const bed_probes *s, oro_node *node)
                 end++;
             end += end == i;
             const double mean = (sums[end] - sums[i]) / (double)(end - i);
-            at[i].z = oro_clamp(mean, at[i].z - MOST_EASING * e->carve->depth, at[i].z);
+            const double depth = depth_of(e->carve, e->stations.widths[e->stations.starts[p] + i]);
+            at[i].z = oro_clamp(mean, at[i].z - MOST_EASING * depth, at[i].z);
         }
         oro_release(node, alongs);
     }
@@ -152,17 +153,44 @@ static void size_river_banks(const bed_probes *s, oro_node *node)
     size_banks(e, BANK_TAPER);
 }
 
-/* A bed that was planned on coarse ground may pass hollows of the fine ground, where levees hold
- * its water. Lakes and the sea need none. */
-static void raise_levees(const bed_probes *s, oro_node *node)
+/* At a junction or a hairpin, one stretch cuts into the banks of another. */
+static void cut_banks(const bed_probes *s, oro_node *node)
+{
+    const int64_t count = point_count(&s->works->stations);
+    float *levels = oro_alloc(node, count, sizeof *levels);
+    for (int64_t i = 0; i < count; i++)
+        levels[i] = (float)(s->stations[i].z + water_depth(s->works, i));
+    cut_probes(s->works, node, s->probes[ON_LEFT], levels, count);
+    cut_probes(s->works, node, s->probes[ON_RIGHT], levels, count);
+    oro_release(node, levels);
+}
+
+/* A lake holds a river at its own level, back upstream and for two stations past its outlet. */
+static void back_up_water(earthworks *e, oro_node *node)
+{
+    const oro_paths *paths = &e->stations;
+    e->floors = oro_alloc(node, point_count(paths), sizeof *e->floors);
+    for (int64_t p = 0; p < paths->count; p++) {
+        double level = -INFINITY;
+        for (int64_t i = paths->starts[p + 1] - 1; i >= paths->starts[p]; i--) {
+            const double bed = paths->points[i].z, depth = depth_of(e->carve, paths->widths[i]);
+            level = oro_max(i < end_on_land(e, p) - 1 ? level : -INFINITY, bed + water_depth(e, i));
+            for (int64_t k = oro_clampi(i - 2, paths->starts[p], i); k <= i; k++)
+                if (e->lake_levels[k] <= bed + 1.5 * depth)
+                    level = oro_max(level, e->lake_levels[k]);
+            e->floors[i] = (float)(level - water_depth(e, i));
+        }
+    }
+}
+
+void raise_levees(earthworks *e, oro_node *node)
 {
     const float none = -1e9f;
-    earthworks *e = s->works;
     const carve *c = e->carve;
     e->levees = oro_alloc(node, point_count(&e->stations), sizeof *e->levees);
     for (int64_t p = 0; p < e->stations.count; p++)
         for (int64_t i = e->stations.starts[p]; i < e->stations.starts[p + 1]; i++) {
-            const double level = s->stations[i].z + c->depth * c->fill;
+            const double level = e->stations.points[i].z + water_depth(e, i);
             const bool is_open_water = i >= end_on_land(e, p) || level <= c->sea_level ||
                                        (e->lake_levels && oro_given(e->lake_levels[i]));
             e->levees[i] = is_river(&e->stations, p) && !is_open_water ? (float)level : none;
@@ -177,6 +205,8 @@ static oro_point *lay_river_stations(earthworks *e, oro_node *node, const oro_pa
         lines = end_in_the_sea(e, node, &whole);
         release_paths(node, &whole);
     }
+    if (e->carve->floodplain > 0)
+        approach_stems(e->carve, node, &lines, (oro_point *)lines.points);
     oro_point *stations = lay_stations(e, node, &lines, NULL);
     release_paths(node, &lines);
     lay_pieces(e, node, false);
@@ -189,8 +219,8 @@ static void start_beds(const bed_probes *s)
     for (int64_t p = 0; p < paths->count; p++)
         for (int64_t i = paths->starts[p]; i < paths->starts[p + 1]; i++) {
             const bool is_turned = paths->flags[p] & PATH_TURNED_ROUND;
-            s->stations[i].z =
-                (is_turned ? s->probes[ON_LINE] : s->stations)[i].z - s->works->carve->depth;
+            s->stations[i].z = (is_turned ? s->probes[ON_LINE] : s->stations)[i].z -
+                               depth_of(s->works->carve, paths->widths[i]);
         }
 }
 
@@ -213,12 +243,13 @@ void lay_beds(earthworks *e, oro_node *node, const oro_paths *paths)
         size_river_banks(&s, node);
     index_pieces(e, node);
 
-    /* At a junction or a hairpin, one stretch cuts into the banks of another. */
-    cut_probes(e, node, s.probes[ON_LEFT], 2 * count);
+    cut_banks(&s, node);
     sink_below_banks(&s, node);
     if (oro_given(e->carve->sea_level))
         raise_bars(&s, node);
+    if (e->lake_levels)
+        back_up_water(e, node);
     if (e->level)
-        raise_levees(&s, node);
+        raise_levees(e, node);
     oro_release(node, probes);
 }

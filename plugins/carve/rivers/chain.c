@@ -102,7 +102,10 @@ static void lower_run(oro_node *node, void *context, int64_t index)
     const oro_view grounds = oro_read_level(node, CARVE_GROUND, 0, rect);
     const oro_view lakes =
         node->in[CARVE_LAKES]->type ? oro_read_level(node, CARVE_LAKES, 0, rect) : (oro_view){0};
-    const bucket_hits near = buckets_find(node, &e->piece_index, box_of_rect(&node->finest, rect));
+    double highest = -INFINITY;
+    for (int64_t i = run.first; i < run.end; i++)
+        highest = oro_max(highest, e->chain.items[i].height);
+    const bucket_hits near = pieces_below(e, node, box_of_rect(&node->finest, rect), highest);
 
     for (chain_link *link = e->chain.items + run.first; link < e->chain.items + run.end; link++) {
         const int64_t x = link->column - rect.x, y = link->row - rect.y;
@@ -113,9 +116,9 @@ static void lower_run(oro_node *node, void *context, int64_t index)
             ground += oro_maxf(oro_view_row(&lakes, 0, y)[x], 0);
         link->height = oro_minf(link->height, ground);
         for (int64_t k = 0; k < near.count; k++) {
-            if (!boxes_meet(e->piece_index.boxes[near.items[k]], box_around(at, at, 0)))
-                continue;
             const piece *p = &e->pieces.items[near.items[k]];
+            if (past_piece(p, at.x, at.y) > 0)
+                continue;
             const section shape = section_of(e, p);
             const bearing b = bearing_of(p, e->beds, at.x, at.y);
             link->height =

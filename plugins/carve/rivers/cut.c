@@ -1,9 +1,17 @@
 /* Cuts the beds into one block. */
 #include "rivers.h"
 
+enum { SQUARE = 16 /* samples each way */ };
+
+static int32_t squares_along(int32_t samples)
+{
+    return (samples + SQUARE - 1) / SQUARE;
+}
+
 typedef struct {
     oro_rect rect;
     oro_view ground, height;
+    oro_view shifts, no_shifts; /* of worn banks, and of others */
     float spacing;
 } cutting;
 
@@ -36,21 +44,24 @@ static void raise_levee(const void *context, const earthworks *e, const piece *p
 }
 
 static void rounded_run(piece p, section shape, sample_run s, const float *restrict beds,
-                        const float *restrict ground, float *restrict height)
+                        const float *restrict ground, const float *restrict shifts,
+                        float *restrict height)
 {
     for (int32_t i = 0; i < s.count; i++) {
         const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float cut = bank_height(shape, b, trough_height(shape, b), ground[i]);
+        const float cut = bank_height(shape, b, trough_height(shape, b), ground[i], shifts[i]);
         height[i] = oro_minf(height[i], cut + (ground[i] - cut) * s.hidden);
     }
 }
 
 static void angled_run(piece p, section shape, sample_run s, const float *restrict beds,
-                       const float *restrict ground, float *restrict height)
+                       const float *restrict ground, const float *restrict shifts,
+                       float *restrict height)
 {
     for (int32_t i = 0; i < s.count; i++) {
         const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float cut = angled_bank_height(shape, b, trough_height(shape, b), ground[i]);
+        const float cut =
+            angled_bank_height(shape, b, trough_height(shape, b), ground[i], shifts[i]);
         height[i] = oro_minf(height[i], cut + (ground[i] - cut) * s.hidden);
     }
 }
@@ -58,8 +69,68 @@ static void angled_run(piece p, section shape, sample_run s, const float *restri
 static void cut_bed(const void *context, const earthworks *e, const piece *p, sample_run s)
 {
     const cutting *c = context;
+    const oro_view *shifts = is_river(&e->stations, p->path) ? &c->shifts : &c->no_shifts;
     (e->banks ? angled_run : rounded_run)(*p, section_of(e, p), s, e->beds,
-                                          samples_of(&c->ground, s), samples_of(&c->height, s));
+                                          samples_of(&c->ground, s), samples_of(shifts, s),
+                                          samples_of(&c->height, s));
+}
+
+/* By square of a block: how far from water at height 0 a bank at an angle could still cut there. */
+static const float *find_runs(const canvas *on, const cutting *c, double slope)
+{
+    const int32_t width = on->rect.width, columns = squares_along(width);
+    float *runs = oro_scratch(on->node, columns * squares_along(on->rect.height), sizeof *runs);
+    float *most = oro_scratch(on->node, width, sizeof *most);
+    const float per_height = (float)(BROW_RUN / slope);
+    for (int32_t y = 0; y < on->rect.height; y++) {
+        const float *ground = oro_view_row(&c->ground, 0, y);
+        const float *shifts = oro_view_row(&c->shifts, 0, y);
+        for (int32_t x = 0; x < width && y % SQUARE == 0; x++)
+            most[x] = -INFINITY;
+        for (int32_t x = 0; x < width; x++)
+            most[x] = oro_maxf(most[x], ground[x] * per_height + oro_maxf(shifts[x], 0));
+        if (y % SQUARE != SQUARE - 1 && y + 1 != on->rect.height)
+            continue;
+        float *row = runs + y / SQUARE * columns;
+        for (int32_t x = 0; x < width; x++)
+            row[x / SQUARE] = x % SQUARE ? oro_maxf(row[x / SQUARE], most[x]) : most[x];
+    }
+    return runs;
+}
+
+/* A bank has room for ground that climbs, and mostly needs far less. */
+static double bank_in_use(const canvas *on, const float *runs, const piece *p, box around)
+{
+    const oro_grid *grid = &on->node->grid;
+    const window w = window_of(grid, on->rect, around);
+    const double own = BROW_RUN * p->lowest / on->near.items->carve->slope;
+    const double rounding = 1e-6 * fabs(own) + grid->spacing / 16;
+    double bank = 0;
+    for (int32_t y = w.top / SQUARE; y < squares_along(w.bottom); y++)
+        for (int32_t x = w.left / SQUARE; x < squares_along(w.right); x++) {
+            const double run = runs[y * squares_along(on->rect.width) + x] - own + rounding;
+            const oro_rect square = {on->rect.x + x * SQUARE, on->rect.y + y * SQUARE, SQUARE,
+                                     SQUARE};
+            if (run > bank && comes_within(p, box_of_rect(grid, square), run))
+                bank = run;
+        }
+    return oro_min(bank, p->bank);
+}
+
+static void cut_pieces(const canvas *on, const cutting *c)
+{
+    const carve *options = on->near.items->carve;
+    const float *runs = has_angle(options) ? find_runs(on, c, options->slope) : NULL;
+    for (int64_t i = 0; i < on->near.count; i++) {
+        const earthworks *e = &on->near.items[i];
+        for (int64_t k = 0; k < on->pieces[i].count; k++) {
+            const int32_t number = on->pieces[i].items[k];
+            const piece *p = &e->pieces.items[number];
+            const double bank =
+                runs ? bank_in_use(on, runs, p, e->piece_index.boxes[number]) : p->bank;
+            paint_piece(on, e, p, bank, cut_bed, c);
+        }
+    }
 }
 
 static void lower_sample(const void *context, chain_link link)
@@ -89,7 +160,7 @@ static void walk_chain(const cutting *c, oro_node *node, const earthworks *e, bu
     const oro_point *at = e->stations.points;
     for (int64_t k = 0; k < pieces.count; k++) {
         const piece *p = &e->pieces.items[pieces.items[k]];
-        if (!needs_chain(e, is_river(&e->stations, p->path), e->stations.starts[p->path]))
+        if (!needs_chain(e, is_river(&e->stations, p->path), p->first))
             continue;
         for (int32_t i = p->first; i < p->first + p->parts && i + 1 < end_on_land(e, p->path); i++)
             if (boxes_meet(box_around(at[i], at[i + 1], c->spacing), area))
@@ -106,16 +177,28 @@ static const earthworks *with_levees(earthworks_list near)
     return NULL;
 }
 
-void cut_beds(const canvas *on, oro_view ground, oro_view height)
+static oro_view copy_of(const canvas *on, oro_view height)
 {
-    cutting c = {on->rect, ground, height, (float)on->node->finest.spacing};
+    const oro_view copy = oro_scratch_view(on->node, 1, on->rect);
+    oro_view_copy(copy, height, 1, on->rect);
+    return copy;
+}
+
+void cut_beds(const canvas *on, oro_view ground, oro_view rain, oro_view height)
+{
+    const carve *options = on->near.items->carve;
+    const oro_view none = even_view(on, 0);
+    cutting c = {on->rect, ground, height, none, none, (float)options->spacing};
     const earthworks *held = with_levees(on->near);
-    if (held) {
+    if (held)
         paint_pieces(on, levee_width(held), raise_levee, &c);
-        c.ground = oro_scratch_view(on->node, 1, on->rect);
-        oro_view_copy(c.ground, height, 1, on->rect);
-    }
-    paint_pieces(on, INFINITY, cut_bed, &c);
+    if (options->floodplain > 0)
+        lower_plains(on, rain, height);
+    if (held || options->floodplain > 0)
+        c.ground = copy_of(on, height);
+    if (is_worn(options, on->node))
+        c.shifts = wear_banks(on);
+    cut_pieces(on, &c);
     for (int64_t i = 0; i < on->near.count && !on->node->level; i++)
         if (on->near.items[i].levees)
             walk_chain(&c, on->node, &on->near.items[i], on->pieces[i]);

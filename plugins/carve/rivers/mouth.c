@@ -60,10 +60,10 @@ oro_paths end_in_the_sea(const earthworks *e, oro_node *node, const oro_paths *p
 }
 
 /* A line that was draped from its low end has that height all the way, far under the ground. */
-static bool runs_uphill(const carve *c, const oro_point ends[2], const oro_point grounds[2])
+static bool runs_uphill(double depth, const oro_point ends[2], const oro_point grounds[2])
 {
-    return grounds[1].z > grounds[0].z + c->depth && ends[0].z >= grounds[0].z - c->depth &&
-           ends[1].z < grounds[1].z - c->depth;
+    return grounds[1].z > grounds[0].z + depth && ends[0].z >= grounds[0].z - depth &&
+           ends[1].z < grounds[1].z - depth;
 }
 
 oro_paths turned_downhill(const earthworks *e, oro_node *node, const oro_paths *paths)
@@ -78,8 +78,9 @@ oro_paths turned_downhill(const earthworks *e, oro_node *node, const oro_paths *
     for (int64_t p = 0; p < paths->count; p++) {
         const int64_t first = paths->starts[p], last = paths->starts[p + 1] - 1;
         const oro_point ends[] = {paths->points[first], paths->points[last]};
+        const double depth = depth_of(e->carve, width_at(e->carve, paths, last));
         const bool is_turned = is_river(paths, p) && joins.ends[p].path < 0 &&
-                               runs_uphill(e->carve, ends, grounds + 2 * p);
+                               runs_uphill(depth, ends, grounds + 2 * p);
         for (int64_t k = 0; k <= last - first; k++) {
             const int64_t i = is_turned ? last - k : first + k;
             paths_add(&lines, paths->points[i], paths->widths[i]);

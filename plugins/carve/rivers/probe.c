@@ -6,20 +6,36 @@ enum { PROBES_A_SEARCH = 16, STEPS_A_SEARCH = 32 /* across */, PROBES_A_TASK = 2
 typedef struct {
     const earthworks *works;
     oro_point *probes;
+    const float *ceilings;
     int64_t count;
 } probing;
 
+bucket_hits pieces_below(const earthworks *e, oro_node *node, box area, double ceiling)
+{
+    bucket_hits near = buckets_find(node, &e->piece_index, area);
+    if (!e->banks)
+        return near;
+    const double run = BROW_RUN / e->carve->slope;
+    int64_t kept = 0;
+    for (int64_t k = 0; k < near.count; k++) {
+        const piece *p = &e->pieces.items[near.items[k]];
+        near.items[kept] = near.items[k];
+        kept += p->lowest <= ceiling && comes_within(p, area, (ceiling - p->lowest) * run);
+    }
+    near.count = kept;
+    return near;
+}
+
 static float surface_at(const earthworks *e, bucket_hits near, oro_point probe)
 {
-    const box spot = box_around(probe, probe, 0);
     float surface = (float)probe.z;
     for (int64_t k = 0; k < near.count; k++) {
-        if (!boxes_meet(e->piece_index.boxes[near.items[k]], spot))
-            continue;
         const piece *p = &e->pieces.items[near.items[k]];
+        if (past_piece(p, probe.x, probe.y) > 0)
+            continue;
         const bearing b = bearing_of(p, e->beds, probe.x, probe.y);
-        surface = oro_minf(
-            surface, any_bank_height(section_of(e, p), b, b.bed + p->water_depth, (float)probe.z));
+        surface = oro_minf(surface,
+                           any_bank_height(section_of(e, p), b, water_level(p, b), (float)probe.z));
     }
     return surface;
 }
@@ -47,16 +63,20 @@ static void cut_some(oro_node *node, void *context, int64_t task)
         const int64_t last =
             i + gather(all->probes + i, end - i, STEPS_A_SEARCH * all->works->step, &area);
         const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits near = buckets_find(node, &all->works->piece_index, area);
+        double ceiling = -INFINITY;
+        for (int64_t k = i; k < last; k++)
+            ceiling = oro_max(ceiling, all->ceilings ? all->ceilings[k] : all->probes[k].z);
+        const bucket_hits near = pieces_below(all->works, node, area, ceiling);
         for (; i < last; i++)
             all->probes[i].z = surface_at(all->works, near, all->probes[i]);
         oro_scratch_rewind(node, mark);
     }
 }
 
-void cut_probes(const earthworks *e, oro_node *node, oro_point *probes, int64_t count)
+void cut_probes(const earthworks *e, oro_node *node, oro_point *probes, const float *ceilings,
+                int64_t count)
 {
-    probing all = {e, probes, count};
+    probing all = {e, probes, ceilings, count};
     oro_parallel(node, (count + PROBES_A_TASK - 1) / PROBES_A_TASK, cut_some, &all);
 }
 

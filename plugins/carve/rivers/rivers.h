@@ -10,7 +10,7 @@ enum { PATH_TURNED_ROUND = 1 << 30 };
 static inline section section_of(const earthworks *e, const piece *p)
 {
     const carve *c = e->carve;
-    return (section){p->water_depth, (float)(1 / oro_max(c->bank - c->slack, 1e-18)), e->banks,
+    return (section){p->fill, (float)(1 / oro_max(c->bank - c->slack, 1e-18)), e->banks,
                      (float)c->slope, (float)c->slack};
 }
 
@@ -23,6 +23,19 @@ static inline double water_reach(const earthworks *e, int64_t station)
 /* Lays the stations, sets their heights and indexes the pieces. */
 void lay_beds(earthworks *e, oro_node *node, const oro_paths *paths);
 
+/* For the pieces of them that lie around the node's area. */
+const earthworks *plan_endless_rivers(const carve *c, oro_node *node, const oro_paths *given);
+
+/* How far around its area that needs rivers of up to this width. */
+double endless_reach(const carve *c, double widest);
+
+/* Lowers the z of each tributary, so that its water meets its stem's. */
+void approach_stems(const carve *c, oro_node *node, const oro_paths *paths, oro_point *points);
+
+/* A bed that was not planned on the fine ground may pass hollows in it, where levees hold its
+ * water. Lakes and the sea need none. */
+void raise_levees(earthworks *e, oro_node *node);
+
 /* The paths, with each river that was drawn uphill turned round. */
 oro_paths turned_downhill(const earthworks *e, oro_node *node, const oro_paths *paths);
 
@@ -34,8 +47,13 @@ oro_paths end_in_the_sea(const earthworks *e, oro_node *node, const oro_paths *p
 void probe_ground(const earthworks *e, oro_node *node, oro_point *probes, int64_t count,
                   bool *is_in_lake);
 
-/* Lowers z to the top of the water or of the bank, as the pieces nearby will leave it. */
-void cut_probes(const earthworks *e, oro_node *node, oro_point *probes, int64_t count);
+/* Lowers z to the top of the water or of the bank, as the pieces nearby will leave it. Unless
+ * `ceilings` is NULL, a z that stays above its ceiling may be too high. */
+void cut_probes(const earthworks *e, oro_node *node, oro_point *probes, const float *ceilings,
+                int64_t count);
+
+/* At least the pieces that cut any of an area to below a height. In scratch memory. */
+bucket_hits pieces_below(const earthworks *e, oro_node *node, box area, double ceiling);
 
 typedef void link_visitor(const void *context, chain_link link);
 
@@ -51,7 +69,18 @@ void lay_chain(earthworks *e, oro_node *node);
 
 void add_water(const earthworks *e, mesh_builder *water);
 
+bool is_worn(const carve *c, const oro_node *node);
+
+/* The samples around a block that wear_banks looks at. */
+int32_t wear_rim(const oro_node *node);
+
+/* The shift of the banks at each sample. In scratch memory. */
+oro_view wear_banks(const canvas *on);
+
+/* `rain` may have no data. */
+void lower_plains(const canvas *on, oro_view rain, oro_view height);
+
 /* `height` starts as the ground. */
-void cut_beds(const canvas *c, oro_view ground, oro_view height);
+void cut_beds(const canvas *c, oro_view ground, oro_view rain, oro_view height);
 
 #endif

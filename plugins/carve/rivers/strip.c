@@ -21,8 +21,7 @@ typedef struct {
     const earthworks *works;
     mesh_builder *water;
     ARRAY(rib) ribs;
-    ARRAY(double) levels; /* of the river's stations */
-    double widest;
+    double per_meter; /* of v */
     oro_point edges[2];
     int64_t vertices[2]; /* at the edges, or -1 until a triangle needs them */
     int64_t edge_ribs[2];
@@ -33,19 +32,10 @@ static double cosine(oro_point a, oro_point b)
     return a.x * b.x + a.y * b.y;
 }
 
-/* A lake holds the river at its own level, back upstream and for two stations past its outlet. */
-static void find_levels(stripper *s, int64_t first, int64_t count)
+static double level_at(const earthworks *e, int64_t station)
 {
-    const earthworks *e = s->works;
-    ARRAY_RESERVE(s->water->node, &s->levels, count);
-    for (int64_t i = count - 1; i >= 0; i--) {
-        const double bed = e->stations.points[first + i].z;
-        double level = bed + e->carve->depth * e->carve->fill;
-        for (int64_t k = i > 2 ? i - 2 : 0; e->lake_levels && k <= i; k++)
-            if (e->lake_levels[first + k] <= bed + 1.5 * e->carve->depth)
-                level = oro_max(level, e->lake_levels[first + k]);
-        s->levels.items[i] = i + 1 < count ? oro_max(level, s->levels.items[i + 1]) : level;
-    }
+    return (e->floors ? e->floors[station] : e->stations.points[station].z) +
+           water_depth(e, station);
 }
 
 /* Ribs at one place that turn from the way of `from` to `to`. */
@@ -77,41 +67,50 @@ static void add_round_start(stripper *s, rib source)
 }
 
 /* Whether the strip would stray from the river if it went from `last` straight past `here`. */
-static bool is_needed(const stripper *s, const rib *last, const rib *here, double next_level)
+static bool is_needed(const rib *last, const rib *here, double next_level, double depth)
 {
-    const double slack = s->works->carve->depth * s->works->carve->fill / 8;
+    const double slack = depth / 8;
     return here->along - last->along >= here->reach || last->center.z - next_level > slack ||
            cosine(last->way, here->way) < RIB_COSINE || last->is_in_lake != here->is_in_lake;
 }
 
-static void place_ribs(stripper *s, int64_t first, int64_t count)
+/* An endless river is drawn from pin to pin. Over each part v grows by a whole number, so that a
+ * texture goes on. */
+static void place_ribs(stripper *s, int64_t path, int64_t first, int64_t count)
 {
     const earthworks *e = s->works;
     const oro_point *line = e->stations.points + first;
-    double along = 0;
+    const bool is_source = first == e->stations.starts[path];
+    const bool is_mouth = first + count == end_on_land(e, path);
+    double along = 0, widest = 1e-3;
     s->ribs.count = 0;
-    s->widest = 1e-3;
     for (int64_t i = 0; i < count; i++) {
-        const oro_point before = line[i - (i > 0)], after = line[i + (i + 1 < count)];
+        const bool is_last = i + 1 == count;
+        const oro_point before = line[i - (i || !is_source)];
+        const oro_point after = line[i + !(is_last && is_mouth)];
         const oro_point in = plan_heading(before, line[i]), out = plan_heading(line[i], after);
-        along += plan_distance(before, line[i]);
-        rib here = {{line[i].x, line[i].y, s->levels.items[i]},
+        along += i ? plan_distance(before, line[i]) : 0;
+        rib here = {{line[i].x, line[i].y, level_at(e, first + i)},
                     plan_tangent(before, line[i], after),
                     water_reach(e, first + i),
                     along,
                     e->is_in_lake && e->is_in_lake[first + i]};
-        s->widest = oro_max(s->widest, e->stations.widths[first + i]);
-        const bool is_end = i == 0 || i + 1 == count;
-        if (i == 0)
+        widest = oro_max(widest, e->stations.widths[first + i]);
+        if (i == 0 && is_source)
             add_round_start(s, here);
+        const bool is_end = (i == 0 && is_source) || (is_last && is_mouth);
         if (!is_end && cosine(in, out) < RIB_COSINE) {
             here.way = in;
             ARRAY_PUSH(s->water->node, &s->ribs, here);
-            add_fan(s, here, out, 0);
-        } else if (is_end || is_needed(s, &ARRAY_LAST(&s->ribs), &here, s->levels.items[i + 1])) {
+            if (!is_last)
+                add_fan(s, here, out, 0);
+        } else if (i == 0 || is_last ||
+                   is_needed(&ARRAY_LAST(&s->ribs), &here, level_at(e, first + i + 1),
+                             water_depth(e, first + i))) {
             ARRAY_PUSH(s->water->node, &s->ribs, here);
         }
     }
+    s->per_meter = e->carve->side > 0 && along > 0 ? oro_round(along / widest) / along : 1 / widest;
 }
 
 /* Whether the end of a rib lies in the water of another part of the same bend. */
@@ -153,7 +152,7 @@ static uint32_t edge_vertex(stripper *s, int side)
                 ? (oro_point){r->way.x * drop / length, r->way.y * drop / length, run / length}
                 : (oro_point){0, 0, 1};
         s->vertices[side] =
-            mesh_vertex(s->water, s->edges[side], normal, side, r->along / s->widest);
+            mesh_vertex(s->water, s->edges[side], normal, side, r->along * s->per_meter);
     }
     return (uint32_t)s->vertices[side];
 }
@@ -235,7 +234,7 @@ static void rest_on_the_ground(const earthworks *e, mesh_builder *water, int64_t
                        (floor(vertex[2] / grid->spacing) + (double)(i >> 1 & 1)) * grid->spacing;
     }
     probe_ground(e, node, corners, 4 * count, NULL);
-    cut_probes(e, node, corners, 4 * count);
+    cut_probes(e, node, corners, NULL, 4 * count);
     for (int64_t i = 0; i < count; i++) {
         float *vertex = positions + 3 * i;
         const oro_point *around = corners + 4 * i;
@@ -255,16 +254,17 @@ void add_water(const earthworks *e, mesh_builder *water)
     const oro_paths *paths = &e->stations;
     stripper s = {.works = e, .water = water};
     for (int64_t p = 0; p < paths->count; p++) {
-        const int64_t count = end_on_land(e, p) - paths->starts[p];
-        if (!is_river(paths, p) || count < 2)
-            continue;
+        const int64_t end = is_river(paths, p) ? end_on_land(e, p) : 0;
         oro_progress(node, (double)p / (double)paths->count);
-        find_levels(&s, paths->starts[p], count);
-        place_ribs(&s, paths->starts[p], count);
-        join_ribs(&s);
+        for (int64_t first = paths->starts[p], last = first + 1; last < end; last++) {
+            if (last + 1 < end && !is_pinned(e, last))
+                continue;
+            place_ribs(&s, p, first, last - first + 1);
+            join_ribs(&s);
+            first = last;
+        }
     }
     if (!e->levees && water->positions.count > 3 * first_vertex)
         rest_on_the_ground(e, water, first_vertex);
     oro_release(node, s.ribs.items);
-    oro_release(node, s.levels.items);
 }

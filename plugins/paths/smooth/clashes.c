@@ -27,7 +27,8 @@ typedef struct branch {
 
 static double half_width(const curves *c, const span *s)
 {
-    return oro_max(c->paths->widths[s->from], c->paths->widths[s->from + 1]) / 2;
+    const double width = oro_max(c->paths->widths[s->from], c->paths->widths[s->from + 1]);
+    return (c->is_endless ? oro_min(width, LONGEST_ENDLESS_SPAN / 2) : width) / 2;
 }
 
 typedef struct {

@@ -5,6 +5,9 @@
 #include <orograph/kit/array.h>
 #include <stdbool.h>
 
+/* In meters. A longer segment of an endless line stays straight, since its far end is unknown. */
+#define LONGEST_ENDLESS_SPAN 256.0
+
 /* The curve from one original point to the next. Handles are relative to their ends, and both
  * point forward. */
 typedef struct {
@@ -25,6 +28,8 @@ typedef struct {
     oro_node *node;
     const oro_paths *paths;
     double step;
+    bool is_endless;
+    const int64_t *beyond; /* by end: the point that the line goes on from, or -1 */
     ARRAY(span) spans;
     ARRAY(sample) samples;
 } curves;

@@ -2,6 +2,8 @@
 #include "curves.h"
 
 #include "common/course.h"
+#include "common/endless.h"
+#include "common/places.h"
 #include "common/rework.h"
 #include <orograph/kit/paths.h>
 #include <orograph/kit/segment.h>
@@ -30,6 +32,7 @@ static const oro_attr attrs[] = {
 
 enum {
     MOST_HALVINGS = 12, /* of a span's handles, before it is made straight */
+    ENDLESS_ROUNDS = 3, /* of halving; each lets a span's shape depend on one more neighbor */
     MOST_REPEATS = 4,   /* of a point, that a tangent looks past */
     MOST_SPLITS = 9     /* of a step, in a tight bend */
 };
@@ -50,18 +53,43 @@ static oro_point tangent_at(oro_point a, oro_point b, oro_point c)
     return is_in_line || (way.x == 0 && way.y == 0) ? plan_tangent(a, b, c) : way;
 }
 
-/* The point before `i` (way -1) or after it (way 1) that lies elsewhere, across a lap's start too.
- * At an end it is that end. */
-static oro_point neighbor(const oro_paths *paths, int64_t path, int64_t i, int64_t way)
+/* A lap goes on from its other end. So does an endless line from
+ * that of another, as a lap may come in pieces. */
+static const int64_t *link_ends(const curves *c)
 {
-    const oro_point *p = paths->points;
-    const int64_t first = paths->starts[path], last = paths->starts[path + 1] - 1;
-    const bool is_ring = same_place(p[first], p[last]);
+    const oro_paths *paths = c->paths;
+    int64_t *beyond = oro_scratch(c->node, 2 * paths->count + 1, sizeof *beyond);
+    int64_t *starting = oro_scratch(c->node, paths->count + 1, sizeof *starting);
+    place_table starts = place_table_create(c->node, paths->count);
+    for (int64_t p = 0; p < paths->count; p++) {
+        const oro_point first = paths->points[paths->starts[p]];
+        starting[place_number(c->node, &starts, first.x, first.y)] = p;
+        beyond[2 * p] = beyond[2 * p + 1] = -1;
+    }
+    for (int64_t p = 0; p < paths->count; p++) {
+        const oro_point last = paths->points[paths->starts[p + 1] - 1];
+        const int32_t place = place_find(&starts, last.x, last.y);
+        const int64_t next = c->is_endless && place >= 0 ? starting[place] : p;
+        if (same_place(paths->points[paths->starts[next]], last)) {
+            beyond[2 * p + 1] = paths->starts[next];
+            beyond[2 * next] = paths->starts[p + 1] - 1;
+        }
+    }
+    place_table_release(c->node, &starts);
+    return beyond;
+}
+
+/* The point before `i` (way -1) or after it (way 1) that lies elsewhere. At an end it is that end.
+ */
+static oro_point neighbor(const curves *c, int64_t path, int64_t i, int64_t way)
+{
+    const oro_point *p = c->paths->points;
+    const int64_t end = 2 * path + (way > 0);
     int64_t k = i;
     for (int32_t tries = 0; tries < MOST_REPEATS && same_place(p[k], p[i]); tries++) {
-        if (k == (way < 0 ? first : last) && !is_ring)
-            break;
-        k = (k == (way < 0 ? first : last) ? first + last - k : k) + way;
+        if (k == point_at_end(c->paths, end))
+            return c->beyond[end] < 0 ? p[k] : p[c->beyond[end] + way];
+        k += way;
     }
     return p[k];
 }
@@ -71,9 +99,11 @@ static void add_spans(curves *c, int64_t path, double slack)
     const oro_point *p = c->paths->points;
     for (int64_t i = c->paths->starts[path]; i + 1 < c->paths->starts[path + 1]; i++) {
         const oro_point a = p[i], b = p[i + 1];
-        const oro_point before = neighbor(c->paths, path, i, -1);
-        const oro_point after = neighbor(c->paths, path, i + 1, 1);
-        const double handle = slack * plan_distance(a, b) / 3;
+        const oro_point before = neighbor(c, path, i, -1);
+        const oro_point after = neighbor(c, path, i + 1, 1);
+        const double length = plan_distance(a, b);
+        const double handle =
+            c->is_endless && length > LONGEST_ENDLESS_SPAN ? 0 : slack * length / 3;
         const span s = {.path = path,
                         .from = i,
                         .out = scaled(tangent_at(before, a, b), handle),
@@ -153,11 +183,11 @@ static void sample_span(curves *c, span *s)
 }
 
 /* Handles keep their directions, and so the tangents stay. Returns whether the span changed. */
-static bool shorten(span *s)
+static bool shorten(span *s, bool is_last_round)
 {
     const bool changes = s->offends && s->halvings <= MOST_HALVINGS;
     if (changes) {
-        const double share = s->halvings++ < MOST_HALVINGS ? 0.5 : 0;
+        const double share = s->halvings++ < MOST_HALVINGS && !is_last_round ? 0.5 : 0;
         s->out = scaled(s->out, share);
         s->in = scaled(s->in, share);
     }
@@ -187,12 +217,13 @@ static void drop_old_samples(curves *c)
 static void untangle(curves *c)
 {
     const end_tree tree = index_ends(c);
-    for (bool changed = true; changed; drop_old_samples(c)) {
+    int64_t rounds_left = c->is_endless ? ENDLESS_ROUNDS : INT64_MAX;
+    for (bool changed = true; changed && rounds_left--; drop_old_samples(c)) {
         find_offenders(c, &tree);
         changed = false;
         for (int64_t i = 0; i < c->spans.count; i++) {
             span *s = &c->spans.items[i];
-            s->is_unchecked = shorten(s);
+            s->is_unchecked = shorten(s, !rounds_left);
             if (s->is_unchecked)
                 sample_span(c, s);
             changed |= s->is_unchecked;
@@ -216,8 +247,8 @@ static double crest_of(const curves *c, const span *s, double t)
 {
     const oro_point a = c->paths->points[s->from], b = c->paths->points[s->from + 1];
     const double length = plan_distance(a, b), rise = b.z - a.z;
-    const double leaving = grade_at(neighbor(c->paths, s->path, s->from, -1), a, b) * length;
-    const double reaching = grade_at(a, b, neighbor(c->paths, s->path, s->from + 1, 1)) * length;
+    const double leaving = grade_at(neighbor(c, s->path, s->from, -1), a, b) * length;
+    const double reaching = grade_at(a, b, neighbor(c, s->path, s->from + 1, 1)) * length;
     return t * (1 - t) * ((leaving - rise) * (1 - t) - (reaching - rise) * t);
 }
 
@@ -234,7 +265,7 @@ static const oro_paths *draw(const curves *c, paths_builder *lines, uint32_t kep
             if (flags & ORO_PATH_GRADED)
                 point.at.z = point.t < 1 ? point.at.z + crest_of(c, s, point.t)
                                          : c->paths->points[s->from + 1].z;
-            sources[lines->points.count] = (double)s->from + point.t;
+            sources[lines->points.count] = (double)s->from + summable(point.t);
             paths_add(lines, point.at, oro_mix(widths[0], widths[1], point.t));
         }
         if (s->from + 2 == c->paths->starts[s->path + 1])
@@ -249,19 +280,41 @@ static const oro_paths *draw(const curves *c, paths_builder *lines, uint32_t kep
 static void smooth_prepare(void *self, oro_node *node)
 {
     (void)self;
-    take_all_of(node, 0);
-    stay_with(node, 0);
-    prepare_draping(node, 1);
+    follow_lines(node, 2 * (ENDLESS_ROUNDS + 1) * LONGEST_ENDLESS_SPAN);
+    if (!is_endless(node, 0))
+        prepare_draping(node, 1);
+}
+
+static double usual_step(const oro_node *node, bool is_endless)
+{
+    const oro_port *ground = node->in[1];
+    const double finest = ground->type ? ground->finest.spacing : node->world->spacing;
+    return oro_max(is_endless ? ldexp(finest, node->level) : finest, 4);
+}
+
+/* An endless river keeps its z, since the lowest ground upstream is unknown. */
+static void set_heights(const curves *c, const oro_paths *paths, oro_point *points)
+{
+    const bool has_ground = c->node->in[1]->type;
+    if (!c->is_endless && has_ground)
+        drape_paths(c->node, 1, paths, points);
+    else if (!c->is_endless)
+        run_downhill(c->node, paths, points);
+    for (int64_t p = 0; c->is_endless && has_ground && p < paths->count; p++)
+        if (!is_river(paths, p))
+            oro_drape(c->node, 1, points + paths->starts[p],
+                      paths->starts[p + 1] - paths->starts[p]);
 }
 
 static void smooth_build(void *self, oro_node *node)
 {
     const smooth *s = self;
     const oro_port *ground = node->in[1];
-    const double spacing = ground->type ? ground->grid.spacing : node->world->spacing;
     curves c = {.node = node,
-                .paths = input_paths(node, 0, "there is nothing to smooth"),
-                .step = oro_given(s->step) ? s->step : oro_max(spacing, 4)};
+                .paths = lines_to_follow(node, "there is nothing to smooth"),
+                .is_endless = is_endless(node, 0)};
+    c.step = oro_given(s->step) ? s->step : usual_step(node, c.is_endless);
+    c.beyond = link_ends(&c);
     node->memory_advice = "raise \"step\"";
     check_point_limit(node, c.paths, c.step, "raise \"step\"");
     for (int64_t p = 0; p < c.paths->count; p++)
@@ -275,15 +328,13 @@ static void smooth_build(void *self, oro_node *node)
     const oro_paths *paths = draw(&c, &lines, ground->type ? ~(uint32_t)ORO_PATH_GRADED : ~0u);
     oro_release(node, c.spans.items);
     oro_release(node, c.samples.items);
-    if (ground->type)
-        drape_paths(node, 1, paths, lines.points.items);
-    else
-        run_downhill(node, paths, lines.points.items);
+    set_heights(&c, paths, lines.points.items);
     node->out[0]->geometry = paths;
 }
 
 const oro_node_type smooth_node = ORO_NODE(
-    smooth, attrs, .name = "bezier-smooth", .prepare = smooth_prepare, .build = smooth_build,
+    smooth, attrs, .name = "bezier-smooth", .flags = ORO_LOCAL, .prepare = smooth_prepare,
+    .build = smooth_build,
     .doc = "Turns paths into curves through their points. Ends and junctions stay, no crossing "
            "appears, and a river still never rises.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"300\" offset=\"400\"/>\n"

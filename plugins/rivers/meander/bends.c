@@ -20,7 +20,14 @@ static oro_point walk_bend(double leaving, double reaching, double bulge, oro_po
     return points[BEND_STEPS];
 }
 
-double shape_bend(double leaving, double reaching, oro_point points[BEND_STEPS + 1])
+double length_of_bend(double leaving, double reaching)
+{
+    oro_point points[BEND_STEPS + 1];
+    const oro_point end = walk_bend(leaving, reaching, -(leaving + reaching), points);
+    return BEND_STEPS / oro_max(plan_distance(points[0], end), 1);
+}
+
+void shape_bend(double leaving, double reaching, oro_point points[BEND_STEPS + 1])
 {
     double bulge = -(leaving + reaching);
     oro_point end = walk_bend(leaving, reaching, bulge, points);
@@ -35,55 +42,68 @@ double shape_bend(double leaving, double reaching, oro_point points[BEND_STEPS +
         points[k] = (oro_point){(p.x * end.x + p.y * end.y) * scale,
                                 (p.y * end.x - p.x * end.y) * scale, 0};
     }
-    return BEND_STEPS * sqrt(scale);
 }
 
-static void add_point(meandering *m, oro_point at, double width, double source, int64_t bend)
+static void add_point(stretch *s, oro_point at, double width, double source, int64_t bend)
 {
-    const course_point *before = bend < 0 ? NULL : &ARRAY_LAST(&m->course);
+    const course_point *before = bend < 0 ? NULL : &ARRAY_LAST(&s->course);
     const double along = before ? before->along + plan_distance(before->at, at) : 0;
-    ARRAY_PUSH(m->node, &m->course, (course_point){at, width, bend, along, source});
+    ARRAY_PUSH(s->node, &s->course, (course_point){at, width, summable(source), along, bend});
 }
 
-/* The angle of the given line at an inflection, from a direction. */
-static double line_angle(const inflection *f, oro_point from)
+/* At its ends a stretch goes the way of the given line, as the next one does. */
+static oro_point way_at(const stretch *s, const inflection *f)
 {
-    const oro_point before = f->along > 0 ? f[-1].at : f->at, after = f->is_last ? f->at : f[1].at;
-    const oro_point way = plan_tangent(before, f->at, after);
-    return oro_atan2(from.x * way.y - from.y * way.x, from.x * way.x + from.y * way.y);
+    if (f > s->inflections.items && f < &ARRAY_LAST(&s->inflections))
+        return plan_tangent(f[-1].at, f->at, f[1].at);
+    const oro_paths *paths = s->given->paths;
+    const oro_point *first = paths->points + paths->starts[s->path];
+    const oro_point *last = paths->points + paths->starts[s->path + 1] - 1;
+    const oro_point *at = paths->points + f->next_point - 1;
+    if ((at == first || at == last) && same_place(*first, *last))
+        return plan_tangent(last[-1], *at, first[1]);
+    return plan_tangent(at[-(at > first)], *at, at[at < last]);
 }
 
-static void draw_bend(meandering *m, int64_t bend)
+/* The river's angle at an inflection, from a direction. */
+static double angle_at(const stretch *s, const inflection *f, oro_point from)
 {
-    const inflection *from = &m->inflections.items[bend], *to = from + 1;
+    const oro_point way = way_at(s, f);
+    return f->angle + oro_atan2(from.x * way.y - from.y * way.x, from.x * way.x + from.y * way.y);
+}
+
+static void draw_bend(stretch *s, int64_t bend)
+{
+    const inflection *from = &s->inflections.items[bend], *to = from + 1;
     const oro_point way = plan_heading(from->at, to->at);
     const double chord = plan_distance(from->at, to->at);
     oro_point shape[BEND_STEPS + 1];
-    shape_bend(from->angle + line_angle(from, way), to->angle + line_angle(to, way), shape);
+    shape_bend(angle_at(s, from, way), angle_at(s, to, way), shape);
     for (int32_t k = 1; k < BEND_STEPS; k++) {
         const double share = (double)k / BEND_STEPS;
         oro_point at = plan_step(plan_step(from->at, way, shape[k].x * chord), plan_right(way),
                                  shape[k].y * chord);
         at.z = oro_mix(from->at.z, to->at.z, share);
-        add_point(m, at, oro_mix(from->width, to->width, share),
+        add_point(s, at, oro_mix(from->width, to->width, share),
                   oro_mix(from->source, to->source, share), bend);
     }
 }
 
-void draw_course(meandering *m)
+void draw_course(stretch *s)
 {
-    m->course.count = 0;
-    for (int64_t bend = 0; bend < m->inflections.count; bend++) {
-        const inflection *f = &m->inflections.items[bend];
-        add_point(m, f->at, f->width, f->source, bend && !f[-1].is_last ? bend - 1 : -1);
+    const oro_paths *given = s->given->paths;
+    s->course.count = 0;
+    for (int64_t bend = 0; bend < s->inflections.count; bend++) {
+        const inflection *f = &s->inflections.items[bend];
+        add_point(s, f->at, f->width, f->source, bend - 1);
         if (bend % 4096 == 0)
-            oro_progress(m->node, 0.5);
-        if (f->is_last)
-            continue;
+            oro_progress(s->node, 0.5);
+        if (f == &ARRAY_LAST(&s->inflections))
+            break;
         if (!f->is_plain)
-            draw_bend(m, bend);
+            draw_bend(s, bend);
         for (int64_t i = f->next_point; f->is_plain && i < f[1].next_point; i++)
-            if (!same_place(m->given->points[i], f[1].at))
-                add_point(m, m->given->points[i], m->given->widths[i], (double)i, bend);
+            if (!same_place(given->points[i], f[1].at))
+                add_point(s, given->points[i], given->widths[i], (double)(i - s->first), bend);
     }
 }

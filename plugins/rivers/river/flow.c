@@ -1,6 +1,7 @@
 /* Routes rivers along the true drainage: the longest stems first, then their tributaries. */
 #include "river.h"
 
+#include "common/discharge.h"
 #include "common/places.h"
 #include <orograph/kit/drainage.h>
 #include <orograph/kit/grid.h>
@@ -10,7 +11,7 @@
 #include <orograph/math.h>
 #include <stdlib.h>
 
-enum { EASING_PASSES = 12, MOST_CELLS_TO_SHORE = 3 };
+enum { EASING_PASSES = 12, MOST_CELLS_TO_SHORE = 3, MOST_RAIN = 1000000 };
 
 typedef struct {
     const river *options;
@@ -18,6 +19,7 @@ typedef struct {
     const oro_grid *grid, *map;
     const float *lakes; /* or NULL */
     drainage water;
+    float *drained; /* by cell: the cells that drain through it, each times its rain */
     routing *result;
     uint32_t *point_at;    /* by cell: one more than the number of the river point there, or 0 */
     uint32_t *captor_at;   /* by cell: one more than the cell of a river nearby, or 0 */
@@ -60,6 +62,23 @@ static void offer(const tracer *t, heap *heads, stem branch)
     }
 }
 
+static void gather_rain(tracer *t, const float *rain)
+{
+    const int64_t count = t->water.width * t->water.height;
+    t->drained = oro_alloc(t->node, count, sizeof *t->drained);
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t cell = t->water.order[i];
+        t->drained[cell] += rain ? oro_clampf(rain[cell], 0, MOST_RAIN) : 1;
+        if (!is_mouth(t, cell))
+            t->drained[drainage_receiver(&t->water, cell)] += t->drained[cell];
+    }
+}
+
+static double area_drained(const tracer *t, uint32_t cell)
+{
+    return t->drained[cell] * t->grid->spacing * t->grid->spacing;
+}
+
 /* Splits the drainage into branches, of which the longer goes on wherever two meet. Returns their
  * heads, roughly the longest first: luck keeps a symmetric island from favoring a direction. */
 static heap rank_heads(const tracer *t)
@@ -67,6 +86,7 @@ static heap rank_heads(const tracer *t)
     const int64_t count = t->water.width * t->water.height;
     stem *stems = oro_alloc(t->node, count, sizeof *stems);
     heap heads = {0};
+    t->result->is_too_dry = true;
     for (int64_t i = 0; i < count; i++) {
         const uint32_t cell = t->water.order[i];
         stem own = stems[cell];
@@ -74,6 +94,10 @@ static heap rank_heads(const tracer *t)
             offer(t, &heads, own);
             continue;
         }
+        const double area = area_drained(t, cell);
+        if (area == 0 || area < t->options->catchment * SQUARE_METERS_A_KM2)
+            continue;
+        t->result->is_too_dry = false;
         own.head = own.length > 0 ? own.head : cell;
         own.length += t->water.direction[cell] >= DRAINAGE_DIAGONAL ? (float)ORO_SQRT2 : 1;
         stem *below = &stems[drainage_receiver(&t->water, cell)];
@@ -271,6 +295,8 @@ static void try_head(tracer *t, uint32_t head)
     paths_builder *lines = &t->result->lines;
     for (int64_t i = 0; i < t->cells.count; i++) {
         paths_add(lines, position_of(t, t->cells.items[i]), 0);
+        ARRAY_PUSH(t->node, &t->result->discharges,
+                   discharge_of(area_drained(t, t->cells.items[i])));
         ARRAY_PUSH(t->node, &t->is_end, i == 0 || (joined < 0 && i + 1 == t->cells.count));
     }
     ease(t, lines->points.items + lines->open);
@@ -280,6 +306,7 @@ static void try_head(tracer *t, uint32_t head)
                                                         : last;
     if (!same_place(end, last)) {
         paths_add(lines, end, 0);
+        ARRAY_PUSH(t->node, &t->result->discharges, 0);
         ARRAY_PUSH(t->node, &t->is_end, true);
     }
     paths_end(lines, ORO_PATH_DOWNHILL);
@@ -313,6 +340,8 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
                 .lakes = values_of(r, node, RIVER_LAKES),
                 .result = result};
     t.water = drainage_find(node, ground, grid->width, grid->height, sea_level, NULL);
+    const float *rain = values_of(r, node, RIVER_RAIN);
+    gather_rain(&t, rain);
     t.source_squares = place_table_create(node, 0);
     heap heads = rank_heads(&t);
     t.point_at = oro_alloc(node, count, sizeof *t.point_at);
@@ -325,10 +354,12 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
     if (is_coarser(t.grid, t.map)) {
         oro_release(node, ground);
         oro_release(node, t.lakes);
+        oro_release(node, rain);
     }
     heap_release(node, &heads);
     drainage_release(node, &t.water);
     place_table_release(node, &t.source_squares);
+    oro_release(node, t.drained);
     oro_release(node, t.point_at);
     oro_release(node, t.captor_at);
     oro_release(node, t.cells.items);

@@ -2,10 +2,16 @@
 #include "river.h"
 
 #include "common/course.h"
+#include "common/discharge.h"
 #include <orograph/kit/drainage.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
+
+#define USUAL_MOUTH 40.0 /* meters wide */
+/* A source drains this share of the map, but at most 1 km². */
+#define USUAL_CATCHMENT 5e-4
+enum { USUAL_COUNT = 8, MOST_RIVERS = 1000000 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
@@ -17,8 +23,13 @@ static const oro_attr attrs[] = {
     ORO_INPUT("lakes", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE,
               .access = ORO_IN_BUILD,
               .doc = "A mask of lakes in which rivers end, such as `wet` of `lakes`."),
+    ORO_INPUT("rain", ORO_HEIGHTMAP, .flags = ORO_OPTIONAL, .kind = ORO_KIND_MEASURE,
+              .access = ORO_IN_BUILD,
+              .doc = "Rainfall for the flow route, as a multiple of 1,000 mm a year. Without it "
+                     "all is 1."),
     ORO_OUTPUT("paths", ORO_PATHS,
-               .doc = "The rivers, each from its source. z is the lowest ground so far."),
+               .doc = "The rivers, each from its source. z is the lowest ground so far. Those of "
+                      "the flow route have a `discharge`, in m³/s."),
     ORO_OUTPUT(
         "tiles", ORO_POINTS,
         .doc = "The site of each of `cells`, in order. Bit k of `rivers` is set if a river runs "
@@ -31,33 +42,68 @@ static const oro_attr attrs[] = {
     ORO_CHOICE(river, choose, "lowest", "lowest random",
                .doc = "Which neighbor a river steps to: the lowest, or any that is not higher. "
                       "The flow route has no choice."),
-    ORO_INT(river, count, "8", .min = "0", .max = "1000000", .slider = "1 50",
-            .doc = "How many rivers to find."),
+    ORO_INT(river, count, NULL, .min = "0", .max = "1000000", .slider = "1 50",
+            .doc =
+                "How many rivers to find. By default 8, or with `catchment` all that there are."),
+    ORO_DOUBLE(river, catchment, NULL, .min = "0", .unit = "km²", .slider = "0.01 10",
+               .doc = "The flow route's rivers start where they drain this much land at the usual "
+                      "rain. By default a 2,000th of the map, but at most 1."),
     ORO_DOUBLE(river, sea_level, "0", .flags = ORO_SEA_LEVEL, .unit = "m", .slider = "-100 100",
                .doc = "Ground at or below this is sea."),
     ORO_DOUBLE(river, clearance, "200", .min = "0", .unit = "m", .slider = "0 1000",
                .doc = "The least distance between rivers, which is never less than their width. "
                       "Under the flow route, the least distance between sources."),
-    ORO_DOUBLE(river, width, "40", .min = "0", .unit = "m", .slider = "1 200",
-               .doc = "Width at the mouth."),
+    ORO_DOUBLE(river, width, NULL, .min = "0", .unit = "m", .slider = "1 200",
+               .doc = "Width at the mouth, 40 by default. Under the flow route it is that of the "
+                      "largest river, and by default what its discharge fills."),
     ORO_DOUBLE(river, source_width, NULL, .min = "0", .unit = "m", .slider = "0 100",
-               .doc = "Width at the source. By default a quarter of `width`."),
+               .doc = "Width at the source. By default a quarter of `width`. Under the flow route "
+                      "it is the least width, and by default 0."),
     ORO_DOUBLE(river, min_length, NULL, .min = "0", .unit = "m", .slider = "0 5000",
                .doc = "Shorter rivers are passed over. By default two steps of the route, or "
                       "eight cells of the flow route's lattice."),
 };
+
+static void prepare_flow(river *r, oro_node *node)
+{
+    static const int32_t rasters[] = {RIVER_GROUND, RIVER_LAKES, RIVER_RAIN};
+    const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
+    const double map = oro_grid_length(grid, grid->width) * oro_grid_length(grid, grid->height);
+    if (!oro_given(r->catchment))
+        r->catchment = oro_min(USUAL_CATCHMENT * map / SQUARE_METERS_A_KM2, 1);
+    r->lattice = deciding_lattice(grid, r->width);
+    for (size_t k = 0; k < ORO_COUNT(rasters); k++) {
+        ask_for_level(node->in[rasters[k]], level_within(grid, r->lattice.spacing));
+        if (!is_coarser(&r->lattice, grid))
+            node->in[rasters[k]]->access = ORO_WHOLE;
+    }
+    node->memory =
+        (uint64_t)(r->lattice.width * r->lattice.height) * (DRAINAGE_BYTES + sizeof(float));
+}
+
+static void check_cell_route(const river *r, oro_node *node)
+{
+    if (!node->in[RIVER_CELLS]->type)
+        oro_fail(node, "this route needs \"cells\": connect those of a voronoi node, as in "
+                       "cells=\"plateaus.cells\", or use route=\"flow\"");
+    if (node->in[RIVER_RAIN]->type || oro_given(r->catchment))
+        oro_fail(node, "\"%s\" is for the true drainage; use route=\"flow\"",
+                 oro_given(r->catchment) ? "catchment" : "rain");
+    node->memory_advice = "give it larger cells";
+}
 
 static void river_prepare(void *self, oro_node *node)
 {
     river *r = self;
     if (r->route == ROUTE_AUTO)
         r->route = node->in[RIVER_CELLS]->type ? ROUTE_CENTERS : ROUTE_FLOW;
-    node->memory_advice = r->route == ROUTE_FLOW ? NULL : "give it larger cells";
-    if (r->route != ROUTE_FLOW && !node->in[RIVER_CELLS]->type)
-        oro_fail(node, "this route needs \"cells\": connect those of a voronoi node, as in "
-                       "cells=\"plateaus.cells\", or use route=\"flow\"");
-    r->source_width = oro_given(r->source_width) ? r->source_width : r->width / 4;
-    if (r->source_width > r->width)
+    const bool by_flow = r->route == ROUTE_FLOW;
+    r->wants_all = r->count == ORO_ABSENT && oro_given(r->catchment);
+    r->count = r->wants_all ? MOST_RIVERS : r->count == ORO_ABSENT ? USUAL_COUNT : r->count;
+    r->is_natural = by_flow && !oro_given(r->width);
+    r->width = oro_given(r->width) ? r->width : USUAL_MOUTH;
+    r->source_width = oro_given(r->source_width) ? r->source_width : by_flow ? 0 : r->width / 4;
+    if (r->source_width > r->width && !r->is_natural)
         oro_fail(node,
                  "\"source-width\" is %g m, but rivers widen downstream to a \"width\" of %g m",
                  r->source_width, r->width);
@@ -65,15 +111,29 @@ static void river_prepare(void *self, oro_node *node)
     take_all_of(node, RIVER_CELLS);
     stay_with(node, RIVER_GROUND);
     node->out[RIVER_TILES]->extent = node->out[RIVER_PATHS]->extent;
-    if (r->route == ROUTE_FLOW) {
-        const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
-        r->lattice = deciding_lattice(grid, r->width);
-        ask_for_level(node->in[RIVER_GROUND], level_within(grid, r->lattice.spacing));
-        ask_for_level(node->in[RIVER_LAKES], level_within(grid, r->lattice.spacing));
-        if (!is_coarser(&r->lattice, grid))
-            node->in[RIVER_GROUND]->access = node->in[RIVER_LAKES]->access = ORO_WHOLE;
-        node->memory = (uint64_t)(r->lattice.width * r->lattice.height) * DRAINAGE_BYTES;
+    if (by_flow)
+        prepare_flow(r, node);
+    else
+        check_cell_route(r, node);
+}
+
+/* A river that was drawn aside to join another takes its water along. */
+static void widen_by_discharge(const river *r, oro_node *node, const oro_paths *paths,
+                               double *discharges, double *widths)
+{
+    const confluences joins = find_confluences(node, paths);
+    double most = 0;
+    for (const int64_t *p = joins.order; p < joins.order + paths->count; p++) {
+        const int64_t last = paths->starts[*p + 1] - 1, into = joins.ends[*p].point;
+        for (int64_t i = paths->starts[*p]; i < last; i++)
+            discharges[i + 1] = oro_max(discharges[i + 1], discharges[i]);
+        if (into >= 0)
+            discharges[into] = oro_max(discharges[into], discharges[last]);
+        most = oro_max(most, discharges[last]);
     }
+    for (int64_t i = 0; i < point_count(paths); i++)
+        widths[i] = r->is_natural ? oro_max(width_of(discharges[i]), r->source_width)
+                                  : oro_mix(r->source_width, r->width, sqrt(discharges[i] / most));
 }
 
 /* Width goes with the square root of the length upstream, tributaries included, as a real river's
@@ -113,7 +173,12 @@ static void explain_shortfall(const river *r, oro_node *node, const routing *res
                  "there is no sea, as all ground is above the sea level of %g m; rivers end "
                  "at the map's edge",
                  r->sea_level);
-    if (found == r->count)
+    if (!found && r->count && result->is_too_dry) {
+        oro_warn(node, "there are no rivers, because no place drains a \"catchment\" of %g km²",
+                 r->catchment);
+        return;
+    }
+    if (found == r->count || (found && r->wants_all))
         return;
     const bool by_width = r->route != ROUTE_FLOW && r->width > r->clearance;
     oro_warn(node,
@@ -133,12 +198,17 @@ static void river_build(void *self, oro_node *node)
     else
         route_over_cells(r, node, &result);
     explain_shortfall(r, node, &result);
-    warn_if_wider_than_map(node, &node->in[RIVER_GROUND]->grid, r->width);
+    if (!r->is_natural)
+        warn_if_wider_than_map(node, &node->in[RIVER_GROUND]->grid, r->width);
 
-    const oro_paths *paths = paths_finish(&result.lines);
-    if (r->route == ROUTE_FLOW)
+    oro_paths *paths = paths_finish(&result.lines);
+    if (r->route == ROUTE_FLOW) {
         drape_paths(node, RIVER_GROUND, paths, result.lines.points.items);
-    widen_downstream(r, node, paths, result.lines.widths.items);
+        set_discharges(node, paths, ARRAY_RESERVE(node, &result.discharges, 1));
+        widen_by_discharge(r, node, paths, result.discharges.items, result.lines.widths.items);
+    } else {
+        widen_downstream(r, node, paths, result.lines.widths.items);
+    }
     node->out[RIVER_PATHS]->geometry = paths;
     if (node->out[RIVER_TILES]->wanted)
         node->out[RIVER_TILES]->geometry = list_sides(r, node, paths);

@@ -7,22 +7,25 @@
 
 #include <stdbool.h>
 
-enum { RIVER_GROUND, RIVER_CELLS, RIVER_LAKES };
+enum { RIVER_GROUND, RIVER_CELLS, RIVER_LAKES, RIVER_RAIN };
 enum { RIVER_PATHS, RIVER_TILES };
 enum { ROUTE_CENTERS, ROUTE_EDGES, ROUTE_FLOW, ROUTE_AUTO };
 enum { CHOOSE_LOWEST, CHOOSE_RANDOM };
 
 typedef struct {
     int32_t route, choose, count;
-    double sea_level, clearance, width, source_width, min_length;
+    double sea_level, clearance, width, source_width, min_length, catchment;
 
     oro_grid lattice; /* on which the flow route follows the water */
+    bool is_natural;  /* widths follow from the discharge alone */
+    bool wants_all;   /* that drain `catchment`, so that `count` is no aim */
 } river;
 
 /* The courses found so far, still without widths, and what stood in the way of more. */
 typedef struct {
     paths_builder lines;
-    bool has_land, has_sea;
+    ARRAY(double) discharges; /* by point, of the flow route */
+    bool has_land, has_sea, is_too_dry;
     double min_length; /* as applied */
 } routing;
 
