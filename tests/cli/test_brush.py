@@ -183,3 +183,12 @@ def test_wearing_in_keeps_a_small_mound_and_a_dug_basin(project):
     strokes = ('radius="50" height="12" points="1024 1024"', 'mode="lower" radius="500" height="300" points="3072 2048"')
     heights, _, painted, _ = worn(project, *strokes)
     assert np.array_equal(heights[:128, :128], painted[:128, :128]) and heights[128, 192] == painted[128, 192]
+
+
+def test_wearing_in_gives_any_chunk_of_an_endless_world_the_same_bits(project):
+    nodes = ('<perlin id="g" wavelength="3000" amplitude="200" octaves="2"/>' + brush('radius="800" height="300" points="1024 500"', name="t")
+             + '<use id="it" graph="wear-in.xml" in="t" before="g" touched="t.touched"/><write in="t" file="t.r32"/>')
+    east = project.raster(nodes, size=2048, samples=129, margin="auto", origin="1024 0")
+    west = project.raster(nodes, size=2048, samples=129, margin="auto", origin="0 0")
+    change = west - project.floats("t.r32", 129)
+    assert np.array_equal(west[:, 64:], east[:, :65]) and change[:64, 32:96].std() > 2 and not change[82:].any()
