@@ -6,23 +6,23 @@
          doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
-  <use id="uplift" graph="uplift.xml" relief="1" direction="190" dissection="0.6" seed="6"/>
+  <use id="uplift" graph="uplift.xml" relief="1" basins="{1.3 * valleys}" direction="190" dissection="0.6" seed="6"/>
   <expr id="front" a="uplift" b="uplift.ramp" as="mask" formula="smoothstep(0.45, 0.68, b + 0.25 * (a - 0.4))"/>
-  <expr id="block" a="uplift" b="uplift.ramp" c="front" d="in" formula="{base} + d + {relief} * (0.02 * b + c * (0.2 + 0.65 * a))"/>
+  <expr id="block" a="uplift" b="uplift.ramp" c="front" d="in" formula="{base} + d + {relief} * (0.14 * b + c * (0.15 + 0.65 * a))"/>
   <erode id="fans" in="block" feature-size="{valleys}" hillslope="{min(20 + valleys / 200, 50)}" strength="0.9" sediment="1" drain="0"
          angle="{clamp(atan(2 * relief / valleys), 15, 37)}"/>
 
-  <!-- The land tilts, and the streams cut down through their own gravel, with two pauses. -->
-  <expr id="tilted" a="fans" b="uplift.ramp" formula="a + {0.1 * relief} * b"/>
-  <erode id="cut" in="tilted" feature-size="{valleys / 2}" hillslope="35" strength="0.55" sediment="0.3" drain="0" seed="1"/>
-  <expr id="depth" a="tilted" b="cut" formula="max(a - b, 0) / {relief / 150}"/>
-  <resample id="fine" in="tilted"/>
+  <!-- The streams have since cut down through their own gravel, with two pauses. -->
+  <blur id="washes" in="fans.flow" radius="{20 + valleys / 80}"/>
+  <perlin id="banks" like="fans" wavelength="{valleys / 8}" amplitude="0.8" offset="1" octaves="4" gain="0.55" seed="7"/>
+  <expr id="depth" a="washes" b="banks" as="measure" formula="16 * a * b"/>
+  <resample id="fine" in="fans"/>
   <expr id="terraced" a="fine" b="depth" c="front"
-        formula="a - {relief / 150} * (1 - c) * (0.5 * min(b, 5) + 0.7 * smoothstep(0.1, 0.8, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
+        formula="a - {relief / 200} * (1 - c) * (0.3 * min(b, 5) + 0.7 * smoothstep(0.4, 1, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
   <weather id="land" in="terraced" soil="0.52" rills="1.5" creep="0.3"/>
 
   <!-- Cover. Each layer lies over those before it. -->
-  <resample id="flow" in="cut.flow"/>
+  <resample id="flow" in="fans.flow"/>
   <combine id="damp" a="land.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
   <remap id="beds" in="flow" from="0.4 0.7" to="0 1"/>

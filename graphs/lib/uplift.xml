@@ -11,44 +11,26 @@
          doc="From the low country to the high. A small map is one such flank."/>
   <input name="in" type="heightmap" default="0" doc="Heights to add."/>
 
-  <!-- Two grids that are chosen in meters. The rough one is the same in a preview. -->
   <expr id="level" formula="0"/>
-  <resample id="rough" in="level"
-            spacing="{if(world.endless, basins / 14, world.size / min(max(ceil(14 * world.size / basins), 16), 2 ^ 22))}"/>
   <resample id="grid" in="level" spacing="{max(world.spacing, if(world.endless, cell, world.size / ceil(world.size / cell)))}"/>
 
   <!-- Belts of high and low country, which wind and fork where the world has room for several. -->
-  <perlin id="winding" like="rough" wavelength="{3 * flank}" octaves="3" gain="0.35" seed="145"
+  <perlin id="winding" like="grid" wavelength="{3 * flank}" octaves="3" gain="0.35" seed="145"
           amplitude="{2.5 * if(world.endless, 1, smoothstep(flank, 2 * flank, max(world.size, world.size_y)))}"/>
-  <expr id="ramp" a="winding" as="mask"
-        formula="acos(sin(180 * (a + ((x - {world.center_x}) * sin({direction}) - (y - {world.center_y}) * cos({direction})) / {flank}))) / 180"/>
+  <expr id="belts" a="winding" as="measure"
+        formula="(a + (x - {world.center_x}) * {sin(direction) / flank} - (y - {world.center_y}) * {cos(direction) / flank} - 0.5) / 2"/>
+  <expr id="ramp" a="belts" as="mask" formula="2 * abs(a - round(a))"/>
 
-  <!-- Tilted noise drains to the low country, and long erosion gives it trunk valleys. These are not yet the world's heights, so
-       its sea is kept out. -->
-  <perlin id="masses" like="rough" wavelength="{1.3 * basins}" amplitude="0.8" octaves="4" gain="0.4" seed="141"/>
-  <perlin id="sway" like="rough" wavelength="{1.6 * basins}" amplitude="1.3" octaves="2" gain="0.3" seed="144"/>
-  <expr id="ridges" a="sway"
-        formula="acos(cos(360 * (a + (y * cos({direction + 70}) - x * sin({direction + 70})) / {0.65 * basins}))) / 180"/>
-  <expr id="tilted" a="masses" b="ramp" c="ridges"
-        formula="{basins / 5} * (1 + a + b * {0.4 + 0.15 * flank / basins} + {0.6 * folding} * c)"/>
-  <erode id="trunks" in="tilted" feature-size="{basins}" strength="{1.5 - folding}" sediment="0" hillslope="0" angle="50" sea-level="0"
-         seed="142"/>
-  <blur id="mean" in="trunks" radius="{0.6 * basins}"/>
-  <expr id="deepened" a="trunks" b="mean" formula="a - {0.7 * dissection} * b"/>
+  <!-- The masses, the creases in which trunk valleys will lie, and the ridges of folded beds. -->
+  <perlin id="masses" like="grid" wavelength="{min(1.3 * basins, flank / 1.5)}" amplitude="{0.5 - 0.2 * dissection}" octaves="5" gain="0.42"
+          seed="141"/>
+  <perlin id="trunks" like="grid" wavelength="{min(1.5 * basins, flank / 1.3)}" amplitude="{0.25 * dissection}" octaves="2" gain="0.4"
+          mode="billow" seed="142"/>
+  <perlin id="folds" like="grid" wavelength="{0.8 * basins}" amplitude="{0.2 * folding}" octaves="1" mode="ridged" stretch="5"
+          direction="{direction % 180 - 20}" seed="144"/>
+  <expr id="sum" a="masses" b="trunks" c="folds" d="ramp" as="measure" formula="a + b + c + 0.6 * (d - 0.5)"/>
+  <expr id="ground" like="grid" a="sum" b="in" as="height" formula="b + {base} + {relief} * (0.5 + a / sqrt(0.7 + 1.5 * a * a))"/>
 
-  <!-- Each flank is given its relief by the spread of its heights. -->
-  <blur id="middle" in="deepened" radius="{flank}"/>
-  <expr id="above" a="deepened" b="middle" as="measure" formula="a - b"/>
-  <expr id="squared" a="above" as="measure" formula="a * a"/>
-  <blur id="variance" in="squared" radius="{flank}"/>
-  <expr id="scaled" a="above" b="variance" as="height" formula="{base} + {relief} * (0.5 + 0.8 * a / sqrt(a * a + 9 * b + 1e-9))"/>
-
-  <!-- Noise hides the rough grid. A map's rim is left out, since every valley would end at it. -->
-  <resample id="fine" in="scaled" like="grid"/>
-  <warp id="bent" in="fine" wavelength="{basins / 4}" distance="{basins / 35}" octaves="2" seed="143"/>
-  <transform id="inner" in="bent" scale="1.2" if="{not world.endless}"/>
-  <expr id="ground" like="grid" a="inner" b="in" as="height" formula="a + b"/>
-
-  <output name="height" from="ground" doc="The ground before its finer erosion."/>
+  <output name="height" from="ground" doc="The ground before its erosion."/>
   <output name="ramp" from="ramp" doc="From 0 in the low country to 1 in the high."/>
 </graph>

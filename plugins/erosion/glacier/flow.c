@@ -12,12 +12,13 @@
 #define RETREAT 0.5f          /* the snow line's rise until the last halt, in balance heights */
 #define RIVER_AREA 2.0f       /* square kilometers: a stream that breaks through a moraine */
 #define VALLEY_REACH 500      /* meters of the surroundings that a valley lies below */
-#define LONGEST_GLACIER 24000 /* meters that ice is sure to be followed */
+#define LONGEST_GLACIER 16000 /* meters that ice is sure to be followed */
+#define HIDDEN_PEAK 300 /* meters by which a snowfield may stand above the trunk level's ground */
 
 /* Of melting to snowfall, equally far from the snow line; tongues lie in shade. */
 #define MELT_RATIO 0.6f
 
-enum { NARROW_PAD = 48, LEAST_PAD = 12, TRUNK_TILE_SIDE = 192 }; /* cells */
+enum { NARROW_PAD = 32, TRUNK_TILE_SIDE = 96 }; /* cells */
 enum { AGES = LAST_HALT + 1 };
 
 /* Meters for a glacier of size 1, and the power of the size by which they grow. */
@@ -189,7 +190,7 @@ static massif follow_ice(oro_node *node, const glacier *g, const lattice *on, or
 {
     const bool has_trunks = on->level < g->trunk_level;
     const int32_t pad =
-        has_trunks ? NARROW_PAD : (int32_t)oro_max(LONGEST_GLACIER / on->all.cell, LEAST_PAD);
+        has_trunks ? NARROW_PAD : (int32_t)(LONGEST_GLACIER / on->all.cell);
     const int32_t counted = pad - (has_trunks ? 1 << (g->trunk_level - on->level) : 0);
     const oro_rect area = on_map(on, oro_rect_grown(rect, pad, pad));
     massif m = {.ground = patch_like(node, lattice_part(on, area)),
@@ -247,12 +248,31 @@ static patch mean_ground(oro_node *node, const glacier *g, patch model)
     return patch_blur(node, read_ground(node, GLACIER_GROUND, &coarse, around), reach, model);
 }
 
+/* By the trunk level alone, which spares warm country the work of its finer ground. */
+static bool may_have_ice(oro_node *node, const glacier *g, patch tile)
+{
+    const lattice coarse = lattice_of(node, g->trunk_level);
+    tile.rect = oro_rect_grown(tile.rect, NARROW_PAD, NARROW_PAD);
+    const oro_rect rect = on_map(&coarse, lattice_covering(&coarse, tile));
+    const patch ground = read_lattice(node, GLACIER_GROUND, &coarse, rect),
+                snow_line = read_snow_line(node, g, &coarse, rect);
+    for (int32_t y = 0; y < rect.height; y++)
+        for (int32_t x = 0; x < rect.width; x++)
+            if (patch_row(&ground, y)[x] + HIDDEN_PEAK > patch_row(&snow_line, y)[x])
+                return true;
+    patch trunks[ROUTE_PLANES];
+    gather_tiles(node, g, &trunk_tiles, &coarse, rect, trunks);
+    return patch_differs(trunks[FLUX], 0);
+}
+
 static oro_bytes list_sections(oro_node *node, const void *context, oro_tile_id id)
 {
     static const sections none;
     const glacier *g = context;
     const lattice on = lattice_of(node, id.level);
     const oro_rect rect = rect_of_tile(&on, SECTION_TILE_SIDE, id);
+    if (on.level < g->trunk_level && !may_have_ice(node, g, lattice_part(&on, rect)))
+        return (oro_bytes){&none, sizeof none};
     const massif m = follow_ice(node, g, &on, rect);
     if (!m.has_ice)
         return (oro_bytes){&none, sizeof none};

@@ -7,6 +7,7 @@ enum { TRUNK_LEVELS = 3 /* above the level of troughs */, SURVEY_CELLS = 128 /* 
 
 /* Lengths and heights, in meters. */
 #define LEAST_CELL 23       /* cells up to twice as wide are fine enough for a cirque */
+#define WIDEST_CELL 400.0 /* as wide as a cirque */
 #define SURVEYED_SIDE 2e5   /* of the square of an endless world that gives its mean height */
 #define POLISHING_CUT 30    /* by which the ground has lost what detail it will */
 #define MORAINE_WIDTH 75.0f /* from crest to foot */
@@ -57,7 +58,9 @@ static void prepare(void *self, oro_node *node)
     g->level = finest > node->level ? finest : node->level;
     g->trunk_level = trunks > g->level ? trunks : g->level;
     oro_port *ground = node->in[GLACIER_GROUND], *snow_line = node->in[GLACIER_SNOW_LINE];
-    ground->other_levels = snow_line->other_levels = 1U << g->level | 1U << g->trunk_level;
+    g->shown = (float)oro_smoothstep(WIDEST_CELL, WIDEST_CELL / 2, node->grid.spacing);
+    if (g->shown > 0)
+        ground->other_levels = snow_line->other_levels = 1U << g->level | 1U << g->trunk_level;
     if (!snow_line->type)
         ground->other_levels |= 1U << survey_level(node);
 }
@@ -102,7 +105,7 @@ static void finish_row(const glacier *g, const oro_block *block, const glaciatio
           *ice = oro_view_row(&block->out[ICE], 0, y),
           *moraine = oro_view_row(&block->out[MORAINE], 0, y);
     const float shown = oro_smoothstepf(3, 1, (float)done->smooth.cell / MORAINE_WIDTH);
-    const float strength = g->strength, tallest = shown * g->moraines;
+    const float strength = g->shown * g->strength, tallest = shown * g->moraines;
     const int32_t width = block->rect.width;
     INDEPENDENT
     for (int32_t x = 0; x < width; x++) {
@@ -155,8 +158,9 @@ static void block(const void *self, const oro_block *block)
     const oro_rect around = lattice_covering(&on, model);
     mark_snowfields(block, model.view.data ? model : patch_filled(node, model, g->mean_height));
     glaciation done;
-    gather_tiles(node, g, &trace_tiles, &on, around, done.traces);
-    if (!has_had_ice(done.traces)) {
+    if (g->shown > 0)
+        gather_tiles(node, g, &trace_tiles, &on, around, done.traces);
+    if (g->shown == 0 || !has_had_ice(done.traces)) {
         oro_view_copy(block->out[HEIGHT], block->in[GLACIER_GROUND], 1, block->rect);
         oro_view_fill(block->out[MORAINE], block->rect, 0);
         return;
