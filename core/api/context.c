@@ -109,7 +109,7 @@ static void start_runtime(runtime *shared, const orograph_options *options, void
     budget_start(&shared->memory, options->memory);
     lru_start(&shared->cache, &shared->memory,
               cache_capacity(options->memory_cache, shared->memory.limit));
-    shared->cache.most_capacity = shared->remembers ? 0 : shared->memory.limit / 4;
+    shared->cache.most_capacity = shared->remembers ? 0 : shared->memory.limit / 4 * 3;
     pool_start(&shared->threads, options, user);
 }
 

@@ -44,10 +44,20 @@ static void unlist(lru *all, lru_entry *entry, lru_entry **doomed)
     *doomed = entry;
 }
 
+static void unlist_oldest(lru *all, lru_entry **doomed)
+{
+    while (all->oldest->passed_over++ < all->oldest->reprieves) {
+        lru_entry *spared = all->oldest;
+        leave_order(all, spared);
+        become_newest(all, spared);
+    }
+    unlist(all, all->oldest, doomed);
+}
+
 static void unlock_and_free(lru *all, lru_entry *doomed)
 {
     while (all->oldest && all->bytes > all->capacity)
-        unlist(all, all->oldest, &doomed);
+        unlist_oldest(all, &doomed);
     pthread_mutex_unlock(&all->lock);
     for (lru_entry *next; doomed; doomed = next) {
         next = doomed->next_in_bucket;
@@ -66,7 +76,7 @@ static bool evict_oldest(void *context)
     pthread_mutex_lock(&all->lock);
     const bool has_any = all->oldest != NULL;
     if (has_any)
-        unlist(all, all->oldest, &doomed);
+        unlist_oldest(all, &doomed);
     unlock_and_free(all, doomed);
     return has_any;
 }
@@ -126,6 +136,8 @@ static lru_entry *find_and_pin(lru *all, digest key)
     lru_entry *found = all->buckets ? *slot_of(all, key) : NULL;
     if (found && found->pins++ == 0)
         leave_order(all, found);
+    if (found)
+        found->passed_over = 0;
     return found;
 }
 

@@ -13,8 +13,10 @@ typedef struct lru_entry {
     void (*dispose)(void *value); /* is called before that; or NULL */
     uint64_t bytes;               /* that it counts for */
     const void *group;            /* for lru_drop_group; or NULL */
+    int32_t reprieves; /* how often in a row it is passed over, when its turn to go comes */
 
     int64_t pins;
+    int32_t passed_over;
     bool is_listed;
     struct lru_entry *next_in_bucket, *newer, *older; /* pinned entries are not in the order */
 } lru_entry;

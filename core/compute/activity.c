@@ -124,8 +124,8 @@ lru_entry *new_spare_entry(evaluation *run, digest key, uint64_t bytes)
 {
     lru *cache = &run->runtime->cache;
     lru_entry *entry = lru_new_entry(cache, key);
-    /* Half of the budget is left to the nodes themselves. */
-    if (entry && budget_make_room(cache->budget, (double)bytes, cache->budget->limit / 2))
+    /* The nodes' own memory counts too, and they can take this back. */
+    if (entry && budget_make_room(cache->budget, (double)bytes, cache->budget->limit / 8 * 7))
         entry->value = memory_take_raw(&entry->memory, bytes);
     if (!entry || !entry->value) {
         lru_unpin(cache, entry);

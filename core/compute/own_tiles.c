@@ -1,12 +1,17 @@
 #include "compute/own_tiles.h"
 
 #include "compute/activity.h"
+#include "os/os.h"
 
 #include <math.h>
 
 /* A cache that keeps nothing for later calls makes this much room, and for so many of a size.
  * Writers go through a map in bands, so a wide one needs more. */
-enum { LEAST_ROOM = 48 << 20, FEWEST_TILES = 4, ROOM_A_COLUMN = 8 << 10 };
+enum { LEAST_ROOM = 96 << 20, FEWEST_TILES = 4, ROOM_A_COLUMN = 8 << 10 };
+
+/* Tiles are made from one another, so some cost far more to lose than others. One is passed over
+ * once for each so many nanoseconds that a byte of it took. */
+enum { NANOSECONDS_A_REPRIEVE = 16, MOST_REPRIEVES = 15 };
 
 /* An entry that tells other threads to wait, while one works a tile out. */
 typedef struct {
@@ -39,8 +44,8 @@ static oro_bytes bytes_of(const lru_entry *entry)
 }
 
 /* What it took to make the tile is given back, unless the cache has no room for it. */
-static oro_bytes keep(const step *user, digest key, oro_bytes made, lru_entry **pinned,
-                      uint64_t mark)
+static oro_bytes keep(const step *user, digest key, oro_bytes made, int64_t nanoseconds,
+                      lru_entry **pinned, uint64_t mark)
 {
     evaluation *run = user->run;
     lru *cache = &run->runtime->cache;
@@ -50,6 +55,8 @@ static oro_bytes keep(const step *user, digest key, oro_bytes made, lru_entry **
         return made;
     if (made.size)
         memcpy((*pinned)->value, made.data, made.size);
+    (*pinned)->reprieves = (int32_t)oro_clampi(
+        nanoseconds / (int64_t)(*pinned)->bytes / NANOSECONDS_A_REPRIEVE, 0, MOST_REPRIEVES);
     lru_offer(cache, *pinned);
     scratch_rewind(mark);
     return bytes_of(*pinned);
@@ -76,9 +83,11 @@ oro_bytes try_own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, con
     defer(&releasing);
     /* The last holder of the claim may just have finished it. */
     const uint64_t mark = scratch_mark();
-    const oro_bytes tile = (*pinned = lru_find(held.cache, key))
-                               ? bytes_of(*pinned)
-                               : keep(user, key, make(node, context, id), pinned, mark);
+    const int64_t began = os_clock();
+    oro_bytes tile =
+        (*pinned = lru_find(held.cache, key)) ? bytes_of(*pinned) : make(node, context, id);
+    if (!*pinned)
+        tile = keep(user, key, tile, os_clock() - began, pinned, mark);
     undo(&releasing);
     return tile.data ? tile : (oro_bytes){"", 0};
 }

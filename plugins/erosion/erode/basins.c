@@ -12,11 +12,11 @@ enum {
     LARGE_RIVER = 200 /* cells drained, from which a mouth is lowered in full */
 };
 
-#define NEIGHBORHOOD 3.2f /* cells over which to blur: wide enough to carry the hills along */
-#define RAISED_SHARE 0.6f /* of a basin's depth, in each round */
-#define GRADE 0.18f       /* of the ruggedness: the least slope of a stream */
-#define CONCAVITY 0.2f    /* the exponent by which that falls with the drained area */
-#define MOUTH_DEPTH 5     /* in falls of the ruggedness over a cell */
+#define NEIGHBORHOOD 3.2f  /* cells over which to blur: wide enough to carry the hills along */
+#define RAISED_SHARE 0.45f /* of a basin's depth, in each round */
+#define GRADE 0.18f        /* of the ruggedness: the least slope of a stream */
+#define CONCAVITY 0.2f     /* the exponent by which that falls with the drained area */
+#define MOUTH_DEPTH 5      /* in falls of the ruggedness over a cell */
 #define FREEBOARD 0.8f /* of a mouth's height above the sea, or above 0: the most that it loses */
 
 #define PLAIN_WAVELENGTH 3  /* of the stretches of coast that have a plain, in feature sizes */

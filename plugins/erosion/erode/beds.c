@@ -5,6 +5,8 @@
  * change travels far along it. */
 enum { FREE_STEPS = 6 };
 
+enum { LONGEST_BACKWATER = 128 /* cells */ };
+
 #define KEPT_FALL 0.25f  /* of each drop */
 #define MOST_SLIDE 0.45f /* of the way to a neighbor, so that stations keep their order */
 #define PIN_DEVIATION 1  /* cells over which a river draws the ground along */
@@ -91,13 +93,31 @@ void grade_rivers(const landscape *land, float cutting)
         all[k].rise = oro_minf(all[k].rise, most);
     }
     for (int32_t i = 0; i < net->count; i++)
-        for (grading *one = &all[i]; all[one->next].rise > one->rise + one->slack; one = &all[one->next])
+        for (grading *one = &all[i]; all[one->next].rise > one->rise + one->slack;
+             one = &all[one->next])
             all[one->next].rise = one->rise + one->slack;
     for (int32_t i = 0; i < net->count; i++) {
         net->stations[i].z += all[i].rise;
         net->stations[i].bed += all[i].rise;
     }
     oro_scratch_rewind(land->node, mark);
+}
+
+/* A river that has run into a higher one backs up to `z`, with a gentler fall than it had. */
+static void back_up(const landscape *land, station *one, float z, int32_t steps)
+{
+    const network *net = &land->rivers;
+    const float before = one->z;
+    one->z = z;
+    for (int32_t k = 0; k < 8 && steps > 0; k++) {
+        station *donor =
+            station_at(net, cell_of(net, one) + steps_east[k] + steps_south[k] * land->width);
+        if (!donor || donor->direction != (k ^ 1))
+            continue;
+        const float above = oro_clampf(z + KEPT_FALL * (donor->z - before), z, just_above(land, z));
+        if (donor->z < above)
+            back_up(land, donor, above, steps - 1);
+    }
 }
 
 static bool has_way_on(const landscape *land, const station *one)
@@ -110,7 +130,7 @@ static bool has_way_on(const landscape *land, const station *one)
 static void lead_on(landscape *land, search *finder, station *last)
 {
     const int32_t start = cell_of(&land->rivers, last), width = land->width;
-    const int32_t count = find_way_out(finder, start, last->z, land->pad / 2, false);
+    const int32_t count = find_way_out(finder, start, last->z, land->pad - 2, false);
     if (!count) {
         last->direction = DRAINAGE_OUTLET;
         dig_pond(land, start, last->z);
@@ -129,6 +149,12 @@ static void lead_on(landscape *land, search *finder, station *last)
 
 void fit_rivers(landscape *land)
 {
+    const network *net = &land->rivers;
+    for (station *one = net->stations; one < net->stations + net->count; one++) {
+        const station *next = station_after(net, one);
+        if (next && next->z > one->z)
+            back_up(land, one, just_above(land, next->z), LONGEST_BACKWATER);
+    }
     const uint64_t mark = oro_scratch_mark(land->node);
     center_stations(land);
     oro_scratch_rewind(land->node, mark);

@@ -5,7 +5,7 @@
 #include "erosion/erode/search.h"
 #include <orograph/kit/stop.h>
 
-enum { SMALLEST_LAKE = 3, LARGEST_LAKE = 14 /* cells */ };
+enum { SMALLEST_LAKE = 12, LARGEST_LAKE = 60 /* cells */ };
 
 /* A river lies this share of the way down to where it will be so many steps on, or it would run
  * along the tops of what finer levels add. */
@@ -24,7 +24,7 @@ static int32_t cut_ways_out(landscape *land, search *finder, int32_t *sinks)
     float *cut = copy_of_plane(land, land->rock);
     int32_t sink_count = 0;
     for (int32_t pit = 0; pit < land->cells; pit++) {
-        if (land->role[pit] != LAND || !is_pit(land, land->rock, pit))
+        if (land->role[pit] != LAND || !is_pit(land, pit))
             continue;
         heed_stop(land->node);
         const int32_t count = find_way_out(finder, pit, land->rock[pit], SPILL_RADIUS, true);
@@ -45,7 +45,7 @@ static void fill_sinks(landscape *land, search *finder, const int32_t *sinks, in
     for (int32_t i = 0; i < count; i++) {
         const uint64_t chance = oro_hash2(land->seed, land->frame.rect.x + sinks[i] % land->width,
                                           land->frame.rect.y + sinks[i] / land->width);
-        if (is_pit(land, land->rock, sinks[i]))
+        if (is_pit(land, sinks[i]))
             flood_basin(land, finder, sinks[i],
                         SMALLEST_LAKE + (int32_t)(chance % (LARGEST_LAKE - SMALLEST_LAKE)),
                         LAKE_RADIUS);
@@ -103,9 +103,4 @@ void drain_continents(landscape *land)
     for (int32_t i = 0; i < land->cells; i++)
         if (land->role[i] == LAND)
             land->rock[i] = oro_mixf(land->ground[i], land->rock[i], VALLEY_SHARE);
-    if (land->setting->sediment > 0) {
-        land->floor = new_plane(land);
-        for (int32_t i = 0; i < land->cells; i++)
-            land->floor[i] = land->rock[i] - land->spacing / 2;
-    }
 }

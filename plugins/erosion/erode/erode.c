@@ -103,8 +103,7 @@ static double choose_feature_size(const erode *e, const oro_grid *grid)
     const double side = cells * grid->spacing;
     const double size = oro_given(e->feature_size) ? oro_min(e->feature_size, side)
                                                    : oro_min(USUAL_FEATURE_SIZE, side / 4);
-    return oro_max(oro_given(e->keep_above) ? oro_min(size, e->keep_above) : size,
-                   grid->spacing / 64);
+    return oro_max(size, grid->spacing / 64);
 }
 
 static void prepare(void *self, oro_node *node)
@@ -160,11 +159,11 @@ static void measure_row(const erode *e, const oro_block *b, const layer *solved,
           *depth = oro_view_row(&b->out[LAKES], 0, y);
     INDEPENDENT
     for (int32_t x = 0; x < b->rect.width; x++) {
-        height[x] = finished_height(ground[x], rock[x], floor[x], lake[x], sea);
-        flow[x] = ground[x] <= sea ? 0 : flow[x];
+        height[x] = finished_height(ground[x], rock[x], floor[x], sea);
+        flow[x] = (ground[x] <= sea) | (lake[x] > ABSENT) ? 0 : flow[x];
         wear[x] = oro_maxf(ground[x] - rock[x], 0);
         deposit[x] = height[x] - rock[x];
-        depth[x] = oro_maxf(lake[x] - rock[x], 0);
+        depth[x] = oro_maxf(lake[x] - height[x], 0);
     }
 }
 
@@ -197,8 +196,9 @@ static void block(const void *self, const oro_block *b)
         gather_planes(node, s, &bare, &solved);
     } else {
         for (int32_t k = 0; k < PLANES; k++)
-            solved.planes[k] =
-                k == WATER_PLANE ? (oro_view){0} : oro_scratch_view(node, 1, b->rect);
+            solved.planes[k] = k == WATER_PLANE || k == CEILING_PLANE
+                                   ? (oro_view){0}
+                                   : oro_scratch_view(node, 1, b->rect);
         gather_planes(node, s, &e->on, &solved);
         if (node->out[FLOW]->wanted)
             draw_streams(node, s, &e->on, solved.frame, e->stream_width);

@@ -27,18 +27,18 @@ void ask_for_inputs(const setting *s, oro_node *node)
 typedef struct {
     oro_node *node;
     int32_t input, level;
+    bool goes_on; /* at its own slope past a finite map's edge, and not level */
     oro_grid grid;
     patch first; /* the grid's first sample */
 } source;
 
-/* The samples where `wanted` lies. Past a finite map's edge the ground goes on at its own slope. */
 static patch read_samples(const source *from, patch wanted)
 {
     oro_rect rect = wanted.rect;
     rect.x -= from->first.rect.x;
     rect.y -= from->first.rect.y;
     wanted.view = oro_read_level(from->node, from->input, from->level, rect);
-    return from->input == GROUND ? patch_extended(from->node, wanted, &from->grid, rect) : wanted;
+    return from->goes_on ? patch_extended(from->node, wanted, &from->grid, rect) : wanted;
 }
 
 /* The first sample of the source that lies past a place. */
@@ -89,7 +89,9 @@ float *read_input(oro_node *node, const setting *s, const lattice *on, int32_t i
 {
     if (!node->in[input]->type)
         return NULL;
-    source from = {node, input, ORO_OWN_GRID, node->grid, frame};
+    /* Over a coarse level's cells a slope would run far down, and draw the rivers after it. */
+    source from = {node,       input, ORO_OWN_GRID, input == GROUND && is_washed(on->level),
+                   node->grid, frame};
     if (on->is_rung) {
         from.level = level_to_read(s, node, input, on->level);
         from.grid = oro_grid_on_shared_level(node->in[input]->finest, from.level);

@@ -10,8 +10,8 @@
 #define UNBOUNDED 1e30f
 
 /* Of the pad: over this stretch the leeway grows without bound, so that tiles agree on it. */
-#define LOOSE_FROM 0.5f
-#define LOOSE_AT 0.8f
+#define LOOSE_FROM 0.7f
+#define LOOSE_AT 0.95f
 
 /* Of `keep-above`: the most that anything moves, and the deviation of the forms that stay. */
 #define FORM_LEEWAY 0.1

@@ -99,22 +99,23 @@ float *read_input(oro_node *node, const setting *s, const lattice *on, int32_t i
 
 /* tiles.c */
 
-enum { GROUND_PLANE, ROCK_PLANE, FLOOR_PLANE, WATER_PLANE, LAKE_PLANE, PLANES };
+enum { GROUND_PLANE, ROCK_PLANE, FLOOR_PLANE, WATER_PLANE, LAKE_PLANE, CEILING_PLANE, PLANES };
 
-/* A rectangle of a solved lattice. Under water the ground is the rock; elsewhere it is the higher
+/* A rectangle of a solved lattice. At sea the ground is the rock; elsewhere it is the higher
  * of the rock and the floor, which is the top of the sediment. */
 typedef struct {
     patch frame;
-    /* The input; the rock; the floor; the cells drained, each counted by its rain; and the level
-     * of the lake on each cell. One whose data is NULL is left out. */
+    /* The input; the rock; the floor; the cells drained, each counted by its rain; the level
+     * of the lake on each cell; and how high ridges may rise. One whose data is NULL is left out.
+     */
     oro_view planes[PLANES];
     bool has_lakes;
     network rivers;
 } layer;
 
-ORO_INLINE float finished_height(float ground, float rock, float floor, float lake, float sea)
+ORO_INLINE float finished_height(float ground, float rock, float floor, float sea)
 {
-    return (ground <= sea) | (lake > ABSENT) ? rock : oro_maxf(rock, floor);
+    return ground <= sea ? rock : oro_maxf(rock, floor);
 }
 
 /* Fills the planes that `into` has. Past a finite lattice's edge the nearest cell repeats. */

@@ -29,17 +29,18 @@ typedef struct {
     float pace;     /* the strength, up to 1: it scales all that is not the rivers' cutting */
     uint64_t seed;  /* of this level */
     uint8_t *role;
-    float *ground;      /* the input */
-    float *rock;        /* but under water, the water's level */
-    float *floor;       /* the top of the sediment, which may lie under the rock; or NULL */
-    float *start;       /* the rock as the level began, whose large shapes it keeps */
-    float *base;        /* the level of the water on a cell or beside it, and elsewhere the sea's */
-    float *bottom;      /* of the lakes; NULL until there is one */
+    float *ground; /* the input */
+    float *rock;   /* but under water, the water's level */
+    float *floor;  /* the top of the sediment, which may lie under the rock; or NULL */
+    float *start;  /* the rock as the level began, whose large shapes it keeps */
+    float *base;   /* the level of the water on a cell or beside it, and elsewhere the sea's */
+    float *drowned_rock, *drowned_floor; /* under the lakes; NULL until there is one */
+    float *ceiling;     /* the highest of the design around each cell, on routed levels */
     float *rain;        /* 0 only where the ground is dead flat, which is then left alone */
     float *erodibility; /* 1 for average rock, 0 for the hardest */
     float *freedom;     /* the share of any lift that a cell takes */
     float *leeway;      /* how far each cell may leave the input; NULL without `keep` */
-    float *nearness; /* to the rivers that were handed down */
+    float *nearness;    /* to the rivers that were handed down */
     float *water;       /* cells drained, each counted by its rain */
     float *spare;       /* for any step's own use */
     drainage drainage;
@@ -91,6 +92,11 @@ ORO_INLINE float least_fall(float spacing, float z)
     return spacing * 5e-5f * oro_clampf(fabsf(z) / 256, 1, 200);
 }
 
+static inline float just_above(const landscape *land, float z)
+{
+    return z + oro_maxf(least_fall(land->spacing, z), fabsf(z) * 0x1p-23f);
+}
+
 /* From 0 on levels that are coarser than a hillslope to 1 on those far finer, where soil hides what
  * varies in the rock. */
 static inline float soil_cover(const landscape *land)
@@ -135,15 +141,21 @@ void pin_surface(const landscape *land);
 /* lakes.c */
 
 /* Floods the sea and the lakes of the level above, which may be NULL. */
-void flood_ground(landscape *land, const layer *above);
+void flood_ground(landscape *land, const layer *above, bending bend);
 
 /* Makes a lake of the basin around a pit, of at most so many cells and out to a radius. */
 struct search;
 void flood_basin(landscape *land, struct search *finder, int32_t pit, int32_t most_cells,
                  int32_t radius);
 
-/* Keeps the setting's share of the basins as lakes. */
-void keep_basins(landscape *land);
+/* The depth of the setting's share of the basins, before they are worn away. */
+float *choose_basins(const landscape *land);
+
+/* Sinks the worn land by those depths again, and floods it. So a lake's arms follow the valleys. */
+void restore_basins(landscape *land, float *depths);
+
+/* Lowers `erodibility` and `freedom` around the lakes. */
+void shield_shores(const landscape *land);
 
 /* For a river that finds no way on from a cell. */
 void dig_pond(landscape *land, int32_t cell, float level);
@@ -151,7 +163,8 @@ void dig_pond(landscape *land, int32_t cell, float level);
 /* Raises the land beside water to above its level. */
 void raise_shores(const landscape *land, float *heights);
 
-/* Gives `rock` its bottoms back. Returns the level of the lake on each cell, or NULL for none. */
+/* Gives back what lay under the water. Returns the level of the lake on each cell, or NULL for
+ * none. */
 float *drain_off(landscape *land);
 
 /* resistance.c */
@@ -203,13 +216,13 @@ float *measure_ruggedness(const landscape *land, float deviation);
 
 typedef struct {
     int32_t *cells, count;
-    float *ceiling; /* the highest ground around each cell */
+    const float *heights; /* as they were drawn */
 } summits;
 
-/* Of `start`. Only levels up to the first have any `cells`. */
-summits find_summits(const landscape *land);
+/* Also makes `ceiling`, or raises the one that was inherited. */
+summits find_summits(landscape *land);
 
-/* Brings them back to the height at which they started, and lowers what has risen past them. */
+/* Brings them back to their heights, and lowers what has risen past them. */
 void restore_summits(const landscape *land, summits found);
 
 /* hillslopes.c */

@@ -12,10 +12,13 @@ typedef struct {
 
 static bell bell_of(float deviation)
 {
-    bell made = {.radius = (int32_t)oro_clampf(2.2f * deviation + 0.5f, 1, WIDEST_BELL)};
+    const float reach = oro_clampf(3 * deviation, 1.2f, WIDEST_BELL + 1);
+    bell made = {.radius = (int32_t)(reach - 0.2f)};
     float sum = -1;
-    for (int32_t k = 0; k <= made.radius; k++)
-        sum += 2 * (made.weights[k] = oro_expf(-(float)(k * k) / (2 * deviation * deviation)));
+    for (int32_t k = 0; k <= made.radius; k++) {
+        const float inward = 1 - (float)(k * k) / (reach * reach);
+        sum += 2 * (made.weights[k] = inward * inward * inward);
+    }
     for (int32_t k = 0; k <= made.radius; k++)
         made.weights[k] /= sum;
     return made;
@@ -23,15 +26,16 @@ static bell bell_of(float deviation)
 
 /* `before` and `after` are, by distance, the rows on each side of `own`. All have room for whole
  * vectors, whose sums stay in registers. */
-static void blur_row(const bell *by, const float *own, const float *const *before, const float *const *after,
-                     int32_t count, float *restrict into)
+static void blur_row(const bell *by, const float *own, const float *const *before,
+                     const float *const *after, int32_t count, float *restrict into)
 {
     for (int32_t x = 0; x < count; x += VECTOR) {
         float sums[VECTOR] = {0};
         for (int32_t k = 1; k <= by->radius; k++)
 #pragma GCC unroll 1
             for (int32_t i = 0; i < VECTOR; i++)
-                sums[i] += by->weights[k] * ((before[k][x + i] - own[x + i]) + (after[k][x + i] - own[x + i]));
+                sums[i] += by->weights[k] *
+                           ((before[k][x + i] - own[x + i]) + (after[k][x + i] - own[x + i]));
         for (int32_t i = 0; i < VECTOR; i++)
             into[x + i] = own[x + i] + sums[i];
     }
@@ -45,7 +49,8 @@ static void blur_by(oro_node *node, patch p, const bell *by)
     const int32_t radius = by->radius, kept = 2 * radius + 1;
     const oro_view ring = oro_scratch_view(node, 1, (oro_rect){0, 0, room, kept + 1});
     float *line = (float *)oro_scratch(node, room + 2 * radius, sizeof *line) + radius;
-    const float *west[WIDEST_BELL + 1], *east[WIDEST_BELL + 1], *north[WIDEST_BELL + 1], *south[WIDEST_BELL + 1];
+    const float *west[WIDEST_BELL + 1], *east[WIDEST_BELL + 1], *north[WIDEST_BELL + 1],
+        *south[WIDEST_BELL + 1];
     for (int32_t k = 0; k <= radius; k++) {
         west[k] = line - k;
         east[k] = line + k;
@@ -93,7 +98,8 @@ void dilate_plane(oro_node *node, patch p, int32_t radius)
         const patch *beside = round % 2 ? &p : &across; /* a cross, or a square */
         memcpy(above, patch_row(beside, 0), (size_t)width * sizeof *above);
         for (int32_t y = 0; y <= last; y++) {
-            const float *own = patch_row(beside, y), *below = patch_row(beside, y + (y < last)), *wide = patch_row(&across, y);
+            const float *own = patch_row(beside, y), *below = patch_row(beside, y + (y < last)),
+                        *wide = patch_row(&across, y);
             float *most = patch_row(&p, y);
             INDEPENDENT
             for (int32_t x = 0; x < width; x++) {

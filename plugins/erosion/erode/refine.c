@@ -98,9 +98,14 @@ bending refine_ground(landscape *land, const layer *above)
     for (int32_t i = 0; i < land->cells; i++)
         h[i] = own[i] + (h[i] - worn * oro_minf(2 * erodibility[i], 1) * (own[i] - smooth[i]));
 
-    if (land->setting->sediment > 0)
+    if (above->planes[FLOOR_PLANE].data[0] > ABSENT)
         land->floor = enlarged(land, plane_above(above, FLOOR_PLANE));
+    if (land->floor && !is_washed(land->level))
+        bend_plane(land, bend, &land->floor);
     if (is_washed(land->level))
         inherit_water(land, above, bend);
+    else if (land->level > 0)
+        land->ceiling =
+            patch_filter(land->node, plane_above(above, CEILING_PLANE), land->frame).view.data;
     return bend;
 }

@@ -38,14 +38,15 @@ bool search_reaches(search *finder, int32_t from, int32_t direction, int32_t *ne
     return true;
 }
 
-bool is_pit(const landscape *land, const float *heights, int32_t cell)
+bool is_pit(const landscape *land, int32_t cell)
 {
+    const float own = surface_at(land, cell);
     bool has_higher = false;
     for (int32_t k = 0; k < 8; k++) {
-        const float other = heights[cell + steps_east[k] + steps_south[k] * land->width];
-        if (other < heights[cell])
+        const float other = surface_at(land, cell + steps_east[k] + steps_south[k] * land->width);
+        if (other < own)
             return false;
-        has_higher |= other > heights[cell];
+        has_higher |= other > own;
     }
     return has_higher;
 }

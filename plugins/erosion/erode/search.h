@@ -22,7 +22,7 @@ void search_end(search *finder);
 bool search_reaches(search *finder, int32_t from, int32_t direction, int32_t *neighbor);
 
 /* Whether a cell that is not on the rim has no lower neighbor, and some higher one. */
-bool is_pit(const landscape *land, const float *heights, int32_t cell);
+bool is_pit(const landscape *land, int32_t cell);
 
 /* The way from a cell that cuts least below `z`, to lower water, a lower river or the rim; or with
  * `ends_on_land` to any lower cell. Returns the count of `cells`, both ends included, or 0. */

@@ -13,7 +13,8 @@ static int32_t flood_pit(search *finder, int32_t pit)
     heap_push(land->node, &finder->queue, h[pit], pit);
     for (int32_t count = 0;;) {
         const int32_t cell = finder->cells[count++] = (int32_t)heap_pop(&finder->queue).item;
-        if (land->role[cell] >= HELD || land->rain[cell] == 0 || (land->leeway && land->leeway[cell] == 0))
+        if (land->role[cell] >= HELD || land->rain[cell] == 0 ||
+            (land->leeway && land->leeway[cell] == 0))
             return count;
         for (int32_t k = 0, next; k < 8; k++)
             if (search_reaches(finder, cell, k, &next)) {
@@ -34,8 +35,7 @@ static void fill_pit(search *finder, int32_t count, int32_t *queue)
     queue[0] = finder->cells[count - 1];
     for (int32_t head = 0, end = 1; end < count; head++) {
         const int32_t cell = queue[head];
-        const float z = land->rock[cell];
-        const float above = z + oro_maxf(least_fall(land->spacing, z) / 4, fabsf(z) * 0x1p-23f);
+        const float above = just_above(land, land->rock[cell]);
         for (int32_t k = 0; k < 8; k++) {
             const int32_t next = cell + steps_east[k] + steps_south[k] * land->width;
             if (next < 0 || next >= land->cells || finder->seen[next] != covered)
@@ -70,7 +70,8 @@ void silt_up(const landscape *land)
     for (bool has_filled = true; has_filled;) {
         has_filled = false;
         mark_pits(land, marks);
-        for (uint8_t *at = marks, *end = marks + land->cells; (at = memchr(at, 1, (size_t)(end - at))); at++) {
+        for (uint8_t *at = marks, *end = marks + land->cells;
+             (at = memchr(at, 1, (size_t)(end - at))); at++) {
             const int32_t count = flood_pit(&finder, (int32_t)(at - marks));
             has_filled |= count > 1;
             fill_pit(&finder, count, queue);

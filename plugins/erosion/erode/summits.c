@@ -1,5 +1,6 @@
 /* The tops of the design stay where they were drawn, and as high. */
 #include "erosion/erode/landscape.h"
+#include "erosion/erode/stencils.h"
 
 /* In cells: a summit is the highest within the first, and draws up the ground within the second. */
 enum { PROMINENCE_RADIUS = 7, DRAWING_RADIUS = 4 };
@@ -13,14 +14,21 @@ static bool is_inside(const landscape *land, int32_t x, int32_t y)
     return x >= 0 && y >= 0 && x < land->width && y < land->height;
 }
 
-summits find_summits(const landscape *land)
+/* Below the first level, a top counts if the level above has held it: so it is as near to its
+ * height as one step of detail leaves it. */
+summits find_summits(landscape *land)
 {
-    summits found = {oro_scratch(land->node, land->cells, sizeof(int32_t)), 0, copy_of_plane(land, land->start)};
-    dilate_plane(land->node, as_patch(land, found.ceiling), PROMINENCE_RADIUS);
-    const float *h = land->start;
-    for (int32_t i = 0; land->level <= 0 && i < land->cells; i++)
-        if (land->role[i] == LAND && h[i] == found.ceiling[i] && h[i] > h[i - 1] && h[i] > h[i - land->width])
+    const float *h = land->level > 0 ? land->ground : land->start, *inherited = land->ceiling;
+    float *highest = land->ceiling = copy_of_plane(land, h);
+    dilate_plane(land->node, as_patch(land, highest), PROMINENCE_RADIUS);
+    summits found = {oro_scratch(land->node, land->cells, sizeof(int32_t)), 0, h};
+    for (int32_t i = 0; i < land->cells; i++)
+        if (land->role[i] == LAND && h[i] == highest[i] && h[i] > h[i - 1] &&
+            h[i] > h[i - land->width] &&
+            fabsf(h[i] - land->start[i]) <= 2 * steepness(h + i, land->width))
             found.cells[found.count++] = i;
+    for (int32_t i = 0; inherited && i < land->cells; i++)
+        highest[i] = oro_maxf(highest[i], inherited[i]);
     return found;
 }
 
@@ -30,25 +38,26 @@ static float bump(int32_t dx, int32_t dy, int32_t radius)
     return inward * inward;
 }
 
-static void restore_summit(const landscape *land, int32_t summit)
+static void restore_summit(const landscape *land, int32_t summit, const float *drawn_as)
 {
     const int32_t column = summit % land->width, row = summit / land->width;
-    const float top = land->start[summit], loss = top - land->rock[summit];
+    const float top = drawn_as[summit], loss = top - land->rock[summit];
     for (int32_t dy = -PROMINENCE_RADIUS; dy <= PROMINENCE_RADIUS; dy++)
         for (int32_t dx = -PROMINENCE_RADIUS; dx <= PROMINENCE_RADIUS; dx++) {
             const int32_t cell = summit + dy * land->width + dx;
             if (!is_inside(land, column + dx, row + dy) || land->role[cell] != LAND)
                 continue;
             const float drawn = land->rock[cell] + loss * bump(dx, dy, DRAWING_RADIUS);
-            const float ceiling = oro_mixf(top, land->start[cell], OVERLOOKING);
+            const float ceiling = oro_mixf(top, drawn_as[cell], OVERLOOKING);
             land->rock[cell] =
                 drawn - oro_maxf(drawn - ceiling, 0) * sqrtf(bump(dx, dy, PROMINENCE_RADIUS));
         }
 }
 
 /* As a whole and smoothly, so that crests stay sharp. */
-static void lower_under_ceiling(const landscape *land, const float *ceiling)
+static void lower_under_ceiling(const landscape *land)
 {
+    const float *ceiling = land->ceiling;
     float *restrict excess = land->spare, *restrict rock = land->rock;
     for (int32_t i = 0; i < land->cells; i++)
         excess[i] = oro_maxf(rock[i] - ceiling[i], 0);
@@ -60,7 +69,7 @@ static void lower_under_ceiling(const landscape *land, const float *ceiling)
 
 void restore_summits(const landscape *land, summits found)
 {
-    lower_under_ceiling(land, found.ceiling);
+    lower_under_ceiling(land);
     for (int32_t i = 0; i < found.count; i++)
-        restore_summit(land, found.cells[i]);
+        restore_summit(land, found.cells[i], found.heights);
 }

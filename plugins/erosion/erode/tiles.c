@@ -33,10 +33,10 @@ static bool move_station(station *one, oro_rect from, oro_rect to)
 static void bury_rock(const setting *s, layer *solved)
 {
     float *rock = solved->planes[ROCK_PLANE].data;
-    const float *floor = solved->planes[FLOOR_PLANE].data, *lake = solved->planes[LAKE_PLANE].data;
+    const float *floor = solved->planes[FLOOR_PLANE].data;
     const float *ground = solved->planes[GROUND_PLANE].data, sea = s->sea_level;
     for (int32_t i = 0; floor && i < cells_in(solved->frame); i++)
-        rock[i] = finished_height(ground[i], rock[i], floor[i], lake ? lake[i] : ABSENT, sea);
+        rock[i] = finished_height(ground[i], rock[i], floor[i], sea);
     *solved = (layer){.frame = solved->frame, .planes[ROCK_PLANE] = solved->planes[ROCK_PLANE]};
 }
 

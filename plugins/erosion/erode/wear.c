@@ -4,7 +4,10 @@
 /* Steps from one draining of the pits to the next, and from one restoring of the summits. */
 enum { PITS_PERIOD = 8, SUMMITS_PERIOD = 4 };
 
-#define TRUNK_CUTTING 0.45f /* as in grade_rivers, on a routed level */
+#define TRUNK_CUTTING 0.35f /* as in grade_rivers, on a routed level */
+
+/* About the distance between the valleys that a level cuts. */
+enum { CELLS_A_VALLEY = 3 };
 
 /* Cells of the level above that the rim needs, besides those that are interpolated. */
 enum { REACH_ABOVE = 3 };
@@ -19,7 +22,7 @@ static const series routed_steps = {32, 0.66}, washed_steps = {18, 0.63};
 enum { FEWEST_STEPS = 6, SOIL_STEPS = 5 };
 
 /* The main valleys are cut deeper than the lesser ones, as surveys have it. */
-static const series cutting_rate = {0.1, 0.7};
+static const series cutting_rate = {0.068, 0.92};
 
 /* Above the first level, the land is only marked. */
 enum { UPPER_STEPS = 12 };
@@ -61,7 +64,8 @@ static void wear_routed_level(landscape *land)
 /* A level far finer than a hillslope only has to sharpen the channels. */
 static void wear_washed_level(landscape *land)
 {
-    const double steps = oro_max(term(washed_steps, land->level - FIRST_WASHED_LEVEL), FEWEST_STEPS);
+    const double steps =
+        oro_max(term(washed_steps, land->level - FIRST_WASHED_LEVEL), FEWEST_STEPS);
     wash_slopes(land, (int32_t)(land->share * (soil_cover(land) > DEEP_SOIL ? SOIL_STEPS : steps)));
     lift_rock(land, 1);
 }
@@ -95,9 +99,9 @@ static void fix_cells(landscape *land, uint8_t from_role)
 static void solve_routed_level(landscape *land)
 {
     const setting *s = land->setting;
-    grade_rivers(land, (land->level > 0 ? TRUNK_CUTTING : UPPER_TRUNK_CUTTING) * land->pace * land->share);
-    if (land->level <= 0 && s->lakes > 0)
-        keep_basins(land);
+    grade_rivers(land, (land->level > 0 ? TRUNK_CUTTING : UPPER_TRUNK_CUTTING) * land->pace *
+                           land->share);
+    float *basins = land->level <= 0 && s->lakes > 0 ? choose_basins(land) : NULL;
     if (land->level == 0 && land->floor)
         deepen_beds(land);
     land->start = copy_of_plane(land, land->rock);
@@ -116,6 +120,8 @@ static void solve_routed_level(landscape *land)
     }
     if (s->sediment > 0)
         lay_alluvium(land);
+    if (basins)
+        restore_basins(land, basins);
 }
 
 /* The rivers are worn with the land, and then brought back to fall. */
@@ -130,6 +136,8 @@ static void solve_washed_level(landscape *land)
 
 static void solve_level(landscape *land)
 {
+    if (land->drowned_rock)
+        shield_shores(land);
     land->nearness = measure_nearness(land);
     (is_washed(land->level) ? solve_washed_level : solve_routed_level)(land);
     pin_surface(land);
@@ -141,7 +149,7 @@ static void solve_level(landscape *land)
 static landscape start_landscape(oro_node *node, const setting *s, const lattice *on,
                                  oro_rect cells)
 {
-    const float strength = CELLS_A_FEATURE * on->frame.cell < 2 * s->keep_above ? s->strength : 0;
+    const float strength = CELLS_A_VALLEY * on->frame.cell < s->keep_above ? s->strength : 0;
     landscape land = {.node = node,
                       .setting = s,
                       .frame = on->frame,
@@ -173,11 +181,13 @@ static layer gather_above(oro_node *node, const setting *s, const lattice *on, o
 
 static layer finished_layer(landscape *land)
 {
-    float *const planes[PLANES] = {[LAKE_PLANE] = drain_off(land),
-                                   [GROUND_PLANE] = land->ground,
-                                   [ROCK_PLANE] = land->rock,
-                                   [FLOOR_PLANE] = land->floor,
-                                   [WATER_PLANE] = is_washed(land->level + 1) ? land->water : NULL};
+    float *const planes[PLANES] = {
+        [LAKE_PLANE] = drain_off(land),
+        [GROUND_PLANE] = land->ground,
+        [ROCK_PLANE] = land->rock,
+        [FLOOR_PLANE] = land->floor,
+        [CEILING_PLANE] = land->level >= 0 && !is_washed(land->level + 1) ? land->ceiling : NULL,
+        [WATER_PLANE] = is_washed(land->level + 1) ? land->water : NULL};
     layer solved = {.frame = land->frame, .rivers = land->rivers};
     for (int32_t k = 0; k < PLANES; k++)
         solved.planes[k] = as_patch(land, planes[k]).view;
@@ -198,7 +208,7 @@ layer solve_tile(oro_node *node, const setting *s, const lattice *on, oro_rect c
         bend = refine_ground(&land, &above);
     land.water = land.water ? land.water : new_plane(&land);
     find_rain(&land, on);
-    flood_ground(&land, is_top ? NULL : &above);
+    flood_ground(&land, is_top ? NULL : &above, bend);
     if (!is_top) {
         hand_down_rivers(&land, &above, bend);
         fit_rivers(&land);
