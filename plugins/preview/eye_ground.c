@@ -5,12 +5,15 @@
 
 /* Octaves are worked out LANES at a time, side by side. */
 enum { LANES = 4, TEXTURE_OCTAVES = 2 * LANES, WAVE_OCTAVES = LANES, FRAY_OCTAVES = LANES };
-enum { TEXTURE_SEED = 100, WAVE_SEED = 200, FRAY_SEED = 300 };
+enum { TEXTURE_SEED = 100, WAVE_SEED = 200, FRAY_SEED = 300, BEDS_SEED = 400 };
+enum { BED_SIZES = 3 };
 
 /* The longest wavelengths, in meters. Each further octave is OCTAVE_RATIO times as fine. */
 #define TEXTURE_WAVELENGTH 9.0
 #define WAVE_WAVELENGTH 6.0
 #define OCTAVE_RATIO 2.7
+
+#define THICKEST_BED 7.0 /* meters, in the texture of cliffs */
 
 /* Water's reflectance when seen from straight above. */
 #define WATER_REFLECTANCE 0.02f
@@ -150,13 +153,62 @@ static spot frayed_spot(const scene *s, const hit *at)
                                        at->footprint));
 }
 
+/* A course of blocks in a wall, in which a pixel spans `pixel` beds: each has its own shade, and
+ * lies in shadow along its joints and under the bed above. */
+static float masonry(uint32_t seed, double along, double up, float pixel)
+{
+    const double bed = oro_floor(up);
+    const uint32_t course = oro_hash32(seed, oro_low_bits(bed), 0);
+    along = along * (0.3f + 0.6f * oro_unitf(course << 8)) + oro_unitf(course << 16);
+    const double joint = oro_floor(along);
+    const uint32_t block = oro_hash32(course, oro_low_bits(joint), 1);
+    const float width = 0.07f + pixel, thin = 0.07f / width;
+    const float under =
+        oro_maxf(1 - (float)(bed + 1 - up) / (2 * width), 0) * oro_unitf(course << 4);
+    const float beside =
+        oro_maxf(1 - (float)(along - joint) / (0.6f * width), 0) * oro_unitf(block << 12);
+    return oro_clampf(2 - 3 * pixel, 0, 1) * (0.7f * oro_unitf(course) + 0.45f * oro_unitf(block) -
+                                              0.45f - thin * (1.9f * under + 1.4f * beside));
+}
+
+/* A map has too few samples on a cliff for its beds and joints, so they are drawn here. */
+static float cliff_texture(const scene *s, const hit *at)
+{
+    const double spacing = s->grid.spacing, x = at->x * spacing, y = at->y * spacing;
+    const double z = at->ground.z / s->cells_a_meter;
+    const float pixel = (float)oro_min(at->pixel * spacing, 1e6);
+    const float bend =
+        filtered_noise(BEDS_SEED, LANES, (x + z / 3) / 60, (y - z / 3) / 60, pixel / 60);
+    const float grit = filtered_noise(BEDS_SEED + LANES, LANES, (x + y) / 5, z / 1.5, pixel / 1.5f);
+    const double along = 0.8 * x + 0.6 * y + 0.8 * bend + 0.25 * grit;
+    const double up =
+        z + 0.45 * bend + 0.1 * grit + 2.2 * oro_sin_turns(z / 23) + 0.5 * oro_sin_turns(z / 6.1);
+    float sum = 0.35f * grit + 0.2f * bend;
+    double thickness = THICKEST_BED;
+    for (uint32_t k = 0; k < BED_SIZES; k++, thickness /= OCTAVE_RATIO)
+        sum += masonry(BEDS_SEED + k, along / thickness, up / thickness, pixel / (float)thickness) /
+               (1 + 0.3f * (float)k);
+    return 1.8f * sum;
+}
+
+static float texture_at(const scene *s, const hit *at)
+{
+    const float slope =
+        sqrtf(at->ground.east * at->ground.east + at->ground.south * at->ground.south);
+    const float cliff = oro_smoothstepf(1.1f, 1.8f, slope / s->look->exaggeration);
+    return (cliff < 1
+                ? (1 - cliff) * noise_on(s, at, TEXTURE_SEED, TEXTURE_OCTAVES, TEXTURE_WAVELENGTH)
+                : 0) +
+           (cliff > 0 ? cliff * cliff_texture(s, at) : 0);
+}
+
 static rgb lit_ground(const viewer *v, const hit *at, spot here)
 {
     const scene *s = v->s;
     const lighting *l = &v->light;
     const rgb color = {sample(s->color.rgb[0], here), sample(s->color.rgb[1], here),
                        sample(s->color.rgb[2], here)};
-    const float texture = noise_on(s, at, TEXTURE_SEED, TEXTURE_OCTAVES, TEXTURE_WAVELENGTH);
+    const float texture = texture_at(s, at);
     /* Snow and sand are smoother than grass and rock. */
     const float roughness = (0.45f + s->look->grain) * (1.1f - color.g) * texture;
     const rgb mottle = {1 + 0.75f * roughness, 1 + 0.55f * roughness, 1 + 0.45f * roughness};

@@ -123,6 +123,35 @@ static void sample_track(const camera *c, const track *t, double start, double s
     }
 }
 
+/* A cliff would stretch one sample into an upright line, so it gets beds a few pixels thick. */
+static float shade_of_beds(const camera *c, float z)
+{
+    const double pixels = z * c->scale;
+    return 0.5f * noise_at(1, 0.5, pixels / 3) + 0.55f * noise_at(2, 0.5, pixels / 8);
+}
+
+/* Paints the step up to sample k, which is `run` cells long. */
+static inline void paint_step(const camera *c, const track_samples *part, int32_t k, float run,
+                              column *onto)
+{
+    const rgb near = {part->r[k - 1], part->g[k - 1], part->b[k - 1]},
+              far = {part->r[k], part->g[k], part->b[k]};
+    const float low = part->row[k - 1], high = part->row[k], rise = part->z[k] - part->z[k - 1];
+    const float sheer = oro_minf(rise / (run * c->s->look->exaggeration) - 1.2f, 1);
+    if (!(sheer > 0)) {
+        paint(onto, low, near, high, far, part->z[k] <= c->s->sea);
+        return;
+    }
+    for (float from = oro_maxf(low, onto->painted); from < oro_minf(high, (float)onto->height);) {
+        const float to = oro_minf(oro_floorf(from) + 1, high),
+                    t = ((from + to) / 2 - low) / (high - low);
+        const rgb color = scale_rgb(
+            mix_rgb(near, far, t), 1 + 0.45f * sheer * shade_of_beds(c, part->z[k - 1] + t * rise));
+        paint(onto, from, color, to, color, 0);
+        from = to;
+    }
+}
+
 static void paint_ground(const camera *c, const track *t, column *onto)
 {
     const double length = t->leave - t->enter;
@@ -136,8 +165,7 @@ static void paint_ground(const camera *c, const track *t, column *onto)
         sample_track(c, t, start, (end - start) / (STEPS - 1), &part);
         for (int32_t k = 1; k < STEPS; k++)
             if (part.row[k] > onto->painted)
-                paint(onto, part.row[k - 1], (rgb){part.r[k - 1], part.g[k - 1], part.b[k - 1]},
-                      part.row[k], (rgb){part.r[k], part.g[k], part.b[k]}, part.z[k] <= c->s->sea);
+                paint_step(c, &part, k, (float)(end - start) / (STEPS - 1), onto);
     }
 }
 

@@ -119,7 +119,7 @@ void stops_of_picture(oro_node *node, int32_t input, stop stops[PICTURE_STOPS]);
 /* relief.c. `ground` needs RELIEF_HALO samples around the result. */
 enum { RELIEF_HALO = 3 };
 typedef struct {
-    patch damp, streaks, steep;
+    patch damp, streaks, slope;
 } relief;
 
 relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunward);
@@ -130,7 +130,7 @@ patch blur(oro_node *node, patch from, int32_t step);
 
 /* survey.c. The shares are those of each cliff in the scree, if there are several. */
 typedef struct {
-    patch traits[TRAIT_BEDS], shares[MOST_CLIFFS];
+    patch traits[TRAIT_BEDS], slope, shares[MOST_CLIFFS];
 } survey;
 
 void plan_survey(colorize *c, oro_node *node);

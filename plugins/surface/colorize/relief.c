@@ -53,7 +53,7 @@ relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunw
         const float *own = patch_row(&z, y), *middle = patch_row(&smooth, y),
                     *wide = patch_row(&far, y);
         float *damp = patch_row(&r.damp, y), *streaks = patch_row(&r.streaks, y),
-              *steep = patch_row(&r.steep, y);
+              *slopes = patch_row(&r.slope, y);
         const uint32_t place = speckle_row(&far, y, key);
         INDEPENDENT
         for (int32_t x = 0; x < far.rect.width; x++) {
@@ -66,7 +66,7 @@ relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunw
                 weight * depth / (fabsf(depth) + 0.015f + 0.22f * slope) + SUN_DRYING * shaded;
             streaks[x] =
                 streak_at(place + (uint32_t)x * SPECKLE_EAST, g) * oro_minf(0.75f * slope, 0.4f);
-            steep[x] = oro_minf(2.5f * slope, 3) - 0.8f;
+            slopes[x] = slope;
         }
     }
     return r;

@@ -1,12 +1,14 @@
 /* Puts the colors together, a short run of a row at a time. Each layer that is present there finds
  * its tone from the traits, and looks it up. Where layers mix, each gains on the others where the
  * ground suits it, so that borders break up along hollows, crowns and beds. */
+#include "common/speckle.h"
 #include "surface/colorize/colorize.h"
 
 enum { RUN = 64 };
 
 #define LEAST_WEIGHT 0x1p-9f /* below which a layer cannot be seen, and so is not shaded */
 #define COLUMN 4096.0        /* meters of rock after which the beds repeat */
+#define LEAST_CROSSING 0.3f  /* meters of beds that a meter of ground is taken to cross */
 #define FALL 30.0f           /* meters: about how far above scree its stones broke off */
 
 typedef struct {
@@ -31,7 +33,7 @@ static void find_beds(run *r, float lift, float *restrict beds)
     static const float counts[] = {59, 223, 787, 2609}, gains[] = {0.9f, 1, 0.9f, 0.7f};
     const patch *lattice = &r->ground->traits[TRAIT_DAMP];
     const float *z = oro_view_row(&r->block->in[GROUND], 0, r->y) + r->x;
-    const float *steep = r->traits[TRAIT_STEEP], *folds = r->traits[TRAIT_HUE],
+    const float *slope = patch_row(&r->ground->slope, r->y) + r->x, *folds = r->traits[TRAIT_HUE],
                 *streaks = r->traits[TRAIT_STREAKS];
     const double west = (double)(lattice->rect.x + r->x),
                  down = patch_y(lattice, r->y) * r->sink_south;
@@ -45,18 +47,20 @@ static void find_beds(run *r, float lift, float *restrict beds)
              z[i] * r->rise + 0.8f * folds[i] + lift * (1 + 0.5f * streaks[i])) *
             (1 / COLUMN);
         place[i] = (float)(level - oro_floor(level));
-        crossed[i] = cell * (0.4f * steep[i] + 0.4f + 0.5f * tilt);
+        crossed[i] = cell * (LEAST_CROSSING + 0.7f * slope[i] + 0.4f * tilt);
         beds[i] = 0;
     }
-    for (size_t k = 0; k < (lift > 0 ? 2 : ORO_COUNT(counts)); k++)
+    for (size_t k = 0;
+         k < (lift > 0 ? 2 : ORO_COUNT(counts)) && LEAST_CROSSING * cell * counts[k] < 1; k++)
         for (int32_t i = 0; i < count; i++) {
             const float level = place[i] * counts[k], width = crossed[i] * counts[k];
             const uint32_t bed = (uint32_t)(int32_t)level, key = r->beds_key + (uint32_t)k * 4096;
             const float past = oro_minf((level - (float)(int32_t)level) / (width + 0.08f), 1);
-            const float below = oro_unitf(oro_scramble32(key + (bed ? bed : (uint32_t)counts[k]))),
-                        own = oro_unitf(oro_scramble32(key + bed + 1));
-            beds[i] += 2 * gains[k] * oro_clampf(1.5f - 1.5f * width, 0, 1) *
-                       (below + (own - below) * past - 0.5f);
+            const float below =
+                            speckle_at((key + (bed ? bed : (uint32_t)counts[k])) * SPECKLE_EAST),
+                        own = speckle_at((key + bed + 1) * SPECKLE_EAST);
+            beds[i] +=
+                gains[k] * oro_clampf(1.5f - 1.5f * width, 0, 1) * (below + (own - below) * past);
         }
     if (!r->block->node->in[BEDS]->type || lift > 0)
         return;
@@ -67,11 +71,9 @@ static void find_beds(run *r, float lift, float *restrict beds)
 
 static void begin_run(run *r)
 {
-    for (int32_t k = 0; k < TRAIT_BEDS; k++) {
-        const float *from = patch_row(&r->ground->traits[k], r->y) + r->x;
-        for (int32_t i = 0; i < r->count; i++)
-            r->traits[k][i] = from[i];
-    }
+    for (int32_t k = 0; k < TRAIT_BEDS; k++)
+        memcpy(r->traits[k], patch_row(&r->ground->traits[k], r->y) + r->x,
+               (size_t)r->count * sizeof(float));
     r->has_beds = r->has_fallen = false;
     memset(r->weight, 0, sizeof r->weight);
     memset(r->brightness, 0, sizeof r->brightness);
@@ -95,20 +97,19 @@ static bool find_weights(const run *r, const look *l, float *restrict weights)
     return any;
 }
 
-/* Without the beds where they do not count, since then they may not have been found. */
-static void weigh_traits(const run *r, const float counts[TRAITS], float *restrict sum)
+/* Beds that have not been found for this run count 0. */
+ORO_INLINE float weigh_traits(const run *r, const float counts[TRAITS], int32_t i)
 {
-    memset(sum, 0, RUN * sizeof *sum);
-    for (int32_t k = 0; k < TRAITS; k++) {
-        const float count = counts[k] * r->c->variation;
-        for (int32_t i = 0; count != 0 && i < RUN; i++)
-            sum[i] += count * r->traits[k][i];
-    }
+    float sum = 0;
+#pragma GCC unroll 16
+    for (int32_t k = 0; k < TRAITS; k++)
+        sum += counts[k] * r->traits[k][i];
+    return sum;
 }
 
 static void add_look(run *r, const look *l)
 {
-    _Alignas(64) float weights[RUN] = {0}, tone[RUN], spread[RUN];
+    _Alignas(64) float weights[RUN];
     _Alignas(64) int32_t index[RUN];
     if (!find_weights(r, l, weights))
         return;
@@ -119,19 +120,22 @@ static void add_look(run *r, const look *l)
         find_beds(r, FALL, r->traits[TRAIT_FALLEN]);
     r->has_beds |= m.tone[TRAIT_BEDS] != 0;
     r->has_fallen |= m.tone[TRAIT_FALLEN] != 0;
-    weigh_traits(r, m.tone, tone);
-    weigh_traits(r, m.spread, spread);
-    for (int32_t i = 0; i < RUN; i++) {
+    const float variation = r->c->variation;
+    const int32_t count = r->count;
+    for (int32_t i = 0; i < count; i++) {
+        const float tone = variation * weigh_traits(r, m.tone, i),
+                    spread = variation * weigh_traits(r, m.spread, i);
         /* Nearly an exponential of the spread. */
-        const float root = 1 + 0.125f * oro_clampf(spread[i], -5, 8), square = root * root;
+        const float root = 1 + 0.125f * oro_clampf(spread, -5, 8), square = root * root;
         const float weight = weights[i] *= (square * square) * (square * square);
-        index[i] = (int32_t)oro_clampf((0.5f + tone[i]) * TONES + 0.5f, 0, TONES - 1);
+        index[i] = (int32_t)oro_clampf((0.5f + tone) * TONES + 0.5f, 0, TONES - 1);
         r->weight[i] += weight;
         r->brightness[i] +=
             weight * (m.grain * r->traits[TRAIT_GRAIN][i] + m.crowns * r->traits[TRAIT_CROWNS][i]);
         r->warmth[i] += weight * m.hue;
     }
-    for (int32_t i = 0; i < r->count; i++)
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < count; i++)
         r->color[i] += quad_at(l->tones[index[i]]) * weights[i];
 }
 

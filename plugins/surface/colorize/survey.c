@@ -97,7 +97,7 @@ static oro_bytes bytes_of(oro_view planes, int32_t count)
 /* Two octaves, of the four times as long wavelengths that a level has beyond the one before. */
 static patch noise_of_level(oro_node *node, int32_t stream, int32_t level, patch model)
 {
-    return patch_noise(node, (fbm){oro_hash2(node->seed, stream, level), 4.6 * model.cell, 2, 1.1f},
+    return patch_noise(node, (fbm){oro_hash2(node->seed, stream, level), 5.2 * model.cell, 2, 1.1f},
                        model);
 }
 
@@ -228,20 +228,27 @@ static void add_detail(const survey *s, const relief *r, patch mottle, float cro
               *streaks = patch_row(&s->traits[TRAIT_STREAKS], y),
               *patches = patch_row(&s->traits[TRAIT_PATCHES], y),
               *hue = patch_row(&s->traits[TRAIT_HUE], y),
-              *crowns = patch_row(&s->traits[TRAIT_CROWNS], y);
+              *crowns = patch_row(&s->traits[TRAIT_CROWNS], y),
+              *steep = patch_row(&s->traits[TRAIT_STEEP], y),
+              *grain = patch_row(&s->traits[TRAIT_GRAIN], y);
         const float *own_damp = patch_row(&r->damp, y), *own_streaks = patch_row(&r->streaks, y),
-                    *mottles = patch_row(&mottle, y);
+                    *mottles = patch_row(&mottle, y), *slope = patch_row(&r->slope, y);
         INDEPENDENT
         for (int32_t x = 0; x < r->damp.rect.width; x++) {
+            /* A cliff stretches each sample into an upright line. */
+            const float fine = oro_clampf(1.75f - 0.6f * slope[x], 0.25f, 1),
+                        spots = fine * mottles[x];
             const float wet = damp[x] + own_damp[x];
             damp[x] = wet / (0.8f + 0.22f * fabsf(wet));
-            streaks[x] += own_streaks[x];
+            streaks[x] = fine * (streaks[x] + own_streaks[x]);
+            steep[x] = oro_minf(2.5f * slope[x], 3) - 0.8f;
+            grain[x] *= fine;
             crowns[x] *= crown_gain;
-            const float stand = patches[x] + 1.6f * mottles[x] + 0.3f * streaks[x] - 0.4f * wet;
-            patches[x] = 0.4f * patches[x] + 1.3f * mottles[x] +
-                         0.55f * oro_clampf(3 * stand - 1.5f, -0.8f, 1.8f);
+            const float stand = patches[x] + 1.6f * spots + 0.3f * streaks[x] - 0.4f * wet;
+            patches[x] = 0.4f * patches[x] + 1.3f * spots +
+                         0.55f * fine * oro_clampf(3 * stand - 1.5f, -0.8f, 1.8f);
             hue[x] = 0.35f * hue[x] +
-                     0.6f * oro_clampf(3 * (hue[x] - 1.6f * mottles[x] + 0.3f * wet), -1, 1);
+                     0.6f * fine * oro_clampf(3 * (hue[x] - 1.6f * spots + 0.3f * wet), -1, 1);
         }
     }
 }
@@ -254,7 +261,8 @@ survey survey_ground(const colorize *c, const oro_block *block)
     const patch grain =
         white_noise(node, SEED_GRAIN, (patch){.rect = oro_rect_grown(r.damp.rect, 1, 1)});
     float crown_gain;
-    survey s = {.traits = {[TRAIT_STEEP] = r.steep,
+    survey s = {.slope = r.slope,
+                .traits = {[TRAIT_STEEP] = patch_like(node, r.slope),
                            [TRAIT_GRAIN] = patch_part(grain, r.damp.rect),
                            [TRAIT_CROWNS] = find_crowns(node, r.damp, &crown_gain)}};
     sum_levels(c, node, c->first_level, r.damp, s.traits);
