@@ -1,10 +1,11 @@
-/* fbm.h's noise over a patch, with the same bits. A tile hashes each lattice point once, and its
- * samples then look their cells up. */
-#include "common/patch.h"
+/* fbm.h's noise over a patch. A tile hashes each lattice point once, and its samples then look
+ * their cells up. An octave so short that neighbors are unrelated is white noise. */
+#include "common/speckle.h"
 
 enum { TILE = 96 /* samples a side, so that a table stays in the second cache */ };
 
-#define SHORTEST_TABLED 1.8    /* samples a wavelength: below it, hashing each sample costs less */
+#define SHORTEST 2.5           /* samples a wavelength, below which an octave is white */
+#define WHITE_PEAK 0.48f       /* which gives it the same deviation */
 #define FARTHEST_TABLED 0x1p40 /* cells: farther out, they could not be numbered exactly */
 
 typedef struct {
@@ -71,7 +72,7 @@ ORO_INLINE cell cell_between(noise_side n, noise_side s)
 }
 
 /* Rounding keeps the order of positions along a row and down a column, so the tile's corners bound
- * its cells. It has no cells if they are too small or too far out. */
+ * its cells. It has no cells if they are too far out. */
 static table tabulate(oro_node *node, octave o, patch tile)
 {
     double west = INFINITY, east = -INFINITY, north = INFINITY, south = -INFINITY;
@@ -82,8 +83,7 @@ static table tabulate(oro_node *node, octave o, patch tile)
         west = oro_min(west, u), east = oro_max(east, u);
         north = oro_min(north, v), south = oro_max(south, v);
     }
-    const double cells_a_sample = sqrt(o.along * o.along + o.across * o.across) * tile.cell;
-    if (!(cells_a_sample * SHORTEST_TABLED <= 1 && fabs(west) + fabs(north) < FARTHEST_TABLED))
+    if (!(fabs(west) + fabs(north) < FARTHEST_TABLED))
         return (table){0};
 
     const int32_t columns = (int32_t)(east - west) + 1, rows = (int32_t)(south - north) + 1;
@@ -126,11 +126,12 @@ static void add_from_table(octave o, table t, const double *x, double y, int32_t
                                      (noise_cut){cuts[i][1], cuts[i][3]}, noise_blend_at(down[i]));
 }
 
-static void add_by_hashing(octave o, const double *x, double y, int32_t count, float *restrict sum)
+static void add_white(octave o, const patch *tile, int32_t y)
 {
-    for (int32_t i = 0; i < count; i++)
-        sum[i] += o.height * noise_in_cell(o.seeding.key, noise_place_of(east_on(o, x[i], y)),
-                                           noise_place_of(south_on(o, x[i], y)), 1);
+    const uint32_t place = speckle_row(tile, y, o.seeding.key);
+    float *restrict sum = patch_row(tile, y);
+    for (int32_t i = 0; i < tile->rect.width; i++)
+        sum[i] += o.height * WHITE_PEAK * speckle_at(place + (uint32_t)i * SPECKLE_EAST);
 }
 
 static void fill_tile(oro_node *node, fbm noise, patch tile)
@@ -145,12 +146,13 @@ static void fill_tile(oro_node *node, fbm noise, patch tile)
     for (int32_t k = 0; k < noise.octaves; k++) {
         const uint64_t mark = oro_scratch_mark(node);
         o.seeding = noise_seeding_of(oro_hash(noise.seed, k));
-        const table t = tabulate(node, o, tile);
+        const bool is_smooth = noise.wavelength >= SHORTEST * tile.cell * oro_powi(2, k);
+        const table t = is_smooth ? tabulate(node, o, tile) : (table){0};
         for (int32_t y = 0; y < tile.rect.height; y++)
             if (t.cells)
                 add_from_table(o, t, x, patch_y(&tile, y), tile.rect.width, patch_row(&tile, y));
             else
-                add_by_hashing(o, x, patch_y(&tile, y), tile.rect.width, patch_row(&tile, y));
+                add_white(o, &tile, y);
         oro_scratch_rewind(node, mark);
         o = (octave){.along = 2 * FBM_TURN_COSINE * o.along - 2 * FBM_TURN_SINE * o.across,
                      .across = 2 * FBM_TURN_SINE * o.along + 2 * FBM_TURN_COSINE * o.across,

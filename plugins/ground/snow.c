@@ -309,22 +309,18 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
     }
 }
 
-/* The amount, which ends far below the snow line. Returns whether there is any. */
-static bool find_fall(const snow *s, const oro_block *b, patch line, patch fall)
+/* The amount, which ends far below the snow line. */
+static void find_fall(const snow *s, const oro_block *b, patch line, patch fall)
 {
     const float lowest = s->lowest;
-    uint32_t any = 0;
     for (int32_t y = 0; y < fall.rect.height; y++) {
         const float *ground = oro_view_row(&b->in[GROUND], 0, y),
                     *amount = oro_view_row(&b->in[AMOUNT], 0, y), *z = patch_row(&line, y);
         float *restrict row = patch_row(&fall, y);
-        for (int32_t x = 0; x < fall.rect.width; x++) {
+        for (int32_t x = 0; x < fall.rect.width; x++)
             row[x] = oro_clampf(amount[x], 0, 1e9f) *
                      oro_clampf((ground[x] - z[x] + lowest) * (1.0f / MELT_BAND), 0, 1);
-            any |= oro_bitsf(row[x]);
-        }
     }
-    return any;
 }
 
 static void block(const void *self, const oro_block *b)
@@ -333,7 +329,8 @@ static void block(const void *self, const oro_block *b)
     oro_node *node = b->node;
     const patch given = patch_of_block(b, b->in[SNOW_LINE]), fall = patch_like(node, given);
     const patch line = given.view.data ? given : patch_filled(node, given, -1e30f);
-    if (!find_fall(s, b, line, fall)) {
+    find_fall(s, b, line, fall);
+    if (!patch_differs(fall, 0)) {
         leave_bare(b);
         return;
     }

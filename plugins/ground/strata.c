@@ -1,6 +1,8 @@
 /* Beds of rock, which wear back at different rates. The column is a series of formations, each a
  * soft bed under a hard one. A slope through one becomes a bench, a talus and a cliff, while the
- * top and bottom of the formation stay where they were, so that the land keeps its large shapes. */
+ * top and bottom of the formation stay where they were, so that the land keeps its large shapes.
+ * A cliff retreats as one front, across spurs and gullies, and a hill that has lost its cap soon
+ * loses the soft bed too, which leaves a mesa. */
 #include "common/patch.h"
 
 typedef struct {
@@ -12,7 +14,12 @@ typedef struct {
 
 enum { HEIGHT, BEDS, HARDNESS, TALUS, OUTPUTS };
 enum { SEED_COLUMN, SEED_LEDGES, SEED_FOLDS, SEED_ALCOVES, SEED_FACIES, SEED_BUTTRESSES };
-enum { WIDEST_CELL = 24 /* samples */, CELLS_A_WIDE_CELL = 3, LEDGES_A_FORMATION = 5 };
+enum {
+    WIDEST_CELL = 24 /* samples */,
+    CELLS_A_WIDE_CELL = 3,
+    LEDGES_A_FORMATION = 5,
+    SUMMIT_CELLS = 3
+};
 
 #define CLIFF_SLOPE 4.0f       /* 76 degrees */
 #define TALUS_SLOPE 0.5f       /* the mean of a concave apron that reaches 34 degrees */
@@ -22,7 +29,10 @@ enum { WIDEST_CELL = 24 /* samples */, CELLS_A_WIDE_CELL = 3, LEDGES_A_FORMATION
 #define LEAST_TALUS_ROOM 0.35f /* of the formation's: on gentle ground both are gentler */
 #define CLIFF_SAMPLES 2.0f     /* the least width of a cliff; a narrower one would be jagged */
 #define ALCOVE_DEPTH 0.3f      /* in thicknesses: how unevenly a whole slope retreats */
-#define LEDGE_STRENGTH 0.6f    /* of a thin bed, against that of a formation */
+#define FILLING                                                                                    \
+    0.12f /* in thicknesses: the most that a gully is filled, so that valleys stay open */
+#define TALUS_REACH 1.15    /* in thicknesses: from how far a cliff keeps the soft bed in place */
+#define LEDGE_STRENGTH 0.6f /* of a thin bed, against that of a formation */
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -104,8 +114,8 @@ ORO_INLINE float soft_min(float a, float b)
 /* The cliff and the talus take the room that their angles need on this slope, and the bench takes
  * what is left. `sample` is the share of the formation that one sample crosses, and `buttress`,
  * from 0 to 1, moves the cliff out over its talus. A coarse grid widens the cliff about its middle,
- * so that it stands in one place on all. */
-ORO_INLINE profile wear_back(formation f, float slope, float sample, float buttress)
+ * so that it stands in one place on all. `summit` is the highest place in the formation nearby. */
+ORO_INLINE profile wear_back(formation f, float slope, float sample, float buttress, float summit)
 {
     const float cap = (1 - BENCH_RISE) * f.cap, soft = (1 - BENCH_RISE) - cap;
     const float cliff_room = cap * oro_clampf(slope / CLIFF_SLOPE, LEAST_CLIFF_ROOM, 1);
@@ -119,11 +129,13 @@ ORO_INLINE profile wear_back(formation f, float slope, float sample, float buttr
     const float start = oro_clampf(wall - (widened - cliff_room) / 2, 0, 1 - widened);
     const float up_cliff = (f.place - start) / widened;
     const float up_apron = oro_clampf((f.place - foot) / talus_room, 0, 1);
-    const float apron = up_apron * (0.25f + up_apron * (1.05f - 0.3f * up_apron));
+    const float capped = oro_smoothstepf(0, 1, 1 + (summit - start) * 3.5f);
+    const float apron = capped * up_apron * (0.25f + up_apron * (1.05f - 0.3f * up_apron));
     const float climbed = oro_clampf(up_cliff, 0, 1);
     return (profile){BENCH_RISE * f.place + soft * (apron + (1 - apron) * climbed) + cap * climbed,
                      oro_smoothstepf(0, 0.2f, up_cliff) * oro_smoothstepf(1.3f, 1, up_cliff),
-                     oro_smoothstepf(0.2f, 0.8f, up_talus) * oro_smoothstepf(0.2f, 0, up_cliff)};
+                     capped * oro_smoothstepf(0.2f, 0.8f, up_talus) *
+                         oro_smoothstepf(0.2f, 0, up_cliff)};
 }
 
 /* The attributes, in the form that each sample needs them. */
@@ -154,42 +166,52 @@ static column column_of(const strata *s, const oro_node *node)
 
 /* What shapes the beds over a block. The last four are noise. */
 typedef struct {
-    patch ground, slope, ruggedness, folds, alcoves, buttresses, facies;
+    patch ground, smooth, summit, slope, ruggedness, folds, alcoves, buttresses, facies;
 } outcrop;
 
 static void shape_row(column c, outcrop o, int32_t y, float *const *out)
 {
     float *height = out[HEIGHT], *beds = out[BEDS], *hardness = out[HARDNESS], *talus = out[TALUS];
     const double west = (double)o.ground.rect.x, down = patch_y(&o.ground, y) * c.south;
+    const float per_thickness = (float)c.per_thickness,
+                per_plain = 1 / oro_clampf(2 * c.bedding, 1e-20f, PLAIN_SLOPE);
     INDEPENDENT
     for (int32_t x = 0; x < o.ground.rect.width; x++) {
         const float ground = patch_row(&o.ground, y)[x], slope = patch_row(&o.slope, y)[x],
                     facies = patch_row(&o.facies, y)[x];
         const double across = (o.ground.shift_x + (west + x) * o.ground.cell) * c.east;
-        const double level =
-            (ground + across + down + c.folds * patch_row(&o.folds, y)[x]) * c.per_thickness;
         const float crossing = sqrtf(slope * slope + c.bedding * c.bedding),
                     crossed = c.sample * crossing;
 
         /* Plains are sediment, in which tilted beds would raise dams. Beds too thin for the grid
          * fade. */
-        const float shown = c.strength * oro_smoothstepf(0.6f, 0.25f, crossed) *
-                            oro_smoothstepf(0, oro_minf(2 * c.bedding, PLAIN_SLOPE),
-                                            patch_row(&o.ruggedness, y)[x]);
-        const float retreat = ALCOVE_DEPTH * oro_minf(slope, 0.7f) * patch_row(&o.alcoves, y)[x];
+        const float shown = c.strength * oro_smoothstepf(0, 1, (0.6f - crossed) * (1 / 0.35f)) *
+                            oro_smoothstepf(0, 1, patch_row(&o.ruggedness, y)[x] * per_plain);
+        const float excess =
+            oro_clampf((patch_row(&o.smooth, y)[x] - ground) * per_thickness, -1e6f, 1e6f);
+        const float evened = excess / (1 + fabsf(excess) * (excess > 0 ? 1 / FILLING : 2));
+        const double level =
+            (ground + across + down + c.folds * patch_row(&o.folds, y)[x]) * c.per_thickness;
+        const float retreat =
+            0.9f * evened + ALCOVE_DEPTH * oro_minf(slope, 0.7f) * patch_row(&o.alcoves, y)[x];
         const float buttress = oro_clampf(0.4f + patch_row(&o.buttresses, y)[x], 0, 1);
-        formation f = formation_at(c.formations, level + retreat, c.variation);
+        formation f = formation_at(c.formations, level + c.strength * retreat, c.variation);
         f.cap = oro_clampf(f.cap * (1 + c.variation * facies), 0.02f, 0.85f);
+        const float above =
+            oro_maxf((patch_row(&o.summit, y)[x] - patch_row(&o.smooth, y)[x]) * per_thickness, 0);
         const profile major =
-            wear_back(f, crossing, crossed / f.thickness, buttress * oro_minf(2 * slope, 1));
-        const float step = shown * ((major.height - f.place) * f.thickness + retreat);
+            wear_back(f, crossing, crossed / f.thickness, buttress * oro_minf(2 * slope, 1),
+                      f.place + above / f.thickness);
+        /* Gullies go on in the talus. */
+        const float step = shown * ((major.height - f.place) * f.thickness + c.strength * retreat -
+                                    0.5f * evened * major.talus);
 
         /* The same again on the result, for the thin beds, of which only some stand out. */
         const formation ledge =
             formation_at(c.ledges, (level + step) * LEDGES_A_FORMATION, c.variation);
         const profile minor =
-            wear_back(ledge, crossing, LEDGES_A_FORMATION * crossed / ledge.thickness, buttress);
-        const float ledged = LEDGE_STRENGTH * shown *
+            wear_back(ledge, crossing, LEDGES_A_FORMATION * crossed / ledge.thickness, buttress, 1);
+        const float ledged = LEDGE_STRENGTH * shown * oro_maxf(major.talus, major.cliff) *
                              oro_smoothstepf(0.5f, 0.2f, LEDGES_A_FORMATION * crossed) *
                              oro_smoothstepf(0.2f, 0.8f, ledge.shade - facies);
         const float lesser_step =
@@ -208,8 +230,28 @@ static patch noise_over(oro_node *node, patch ground, int32_t stream, double wav
 {
     while (octaves > 0 && wavelength < CLIFF_SAMPLES * ground.cell * (1 << octaves))
         octaves--;
-    return patch_noise(node, (fbm){oro_hash(node->seed, stream), wavelength, octaves, gain},
-                       ground);
+    const fbm noise = {oro_hash(node->seed, stream), wavelength, octaves, gain};
+    const double sparse = wavelength / (4 << octaves);
+    if (sparse < 2 * ground.cell)
+        return patch_noise(node, noise, ground);
+    return patch_filter(node, patch_noise(node, noise, patch_around(ground, sparse, 0)), ground);
+}
+
+/* The highest ground within `reach` cells, where `model` lies. */
+static patch find_summits(oro_node *node, patch ground, double reach, patch model)
+{
+    const patch summits = patch_filled(node, model, -INFINITY),
+                middle = patch_part(ground, model.rect);
+    for (int32_t dy = -SUMMIT_CELLS; dy <= SUMMIT_CELLS; dy++)
+        for (int32_t dx = -SUMMIT_CELLS; dx <= SUMMIT_CELLS; dx++)
+            for (int32_t y = 0;
+                 y < model.rect.height && dx * dx + dy * dy <= oro_max(reach * reach, 2); y++) {
+                const float *near = patch_row(&middle, y + dy) + dx;
+                float *restrict row = patch_row(&summits, y);
+                for (int32_t x = 0; x < model.rect.width; x++)
+                    row[x] = oro_maxf(row[x], near[x]);
+            }
+    return summits;
 }
 
 static void block(const void *self, const oro_block *b)
@@ -217,15 +259,19 @@ static void block(const void *self, const oro_block *b)
     const strata *s = self;
     oro_node *node = b->node;
     const patch ground = patch_of_block(b, b->in[0]), wide = patch_around(ground, s->wide_cell, 0);
-    const patch slopes = patch_slope(
-        node, patch_filter(node, patch_of_ground(b, 0), patch_around(wide, s->cell, 1)));
+    const patch lattice = patch_around(ground, s->cell, 0);
+    const patch smooth = patch_filter(node, patch_of_ground(b, 0), patch_around(wide, s->cell, 1));
+    const patch slopes = patch_slope(node, smooth);
+    const double reach = oro_min(TALUS_REACH * s->thickness / s->cell, SUMMIT_CELLS + 0.5);
     const outcrop o = {
         .ground = ground,
+        .smooth = patch_filter(node, smooth, ground),
+        .summit = patch_filter(node, find_summits(node, smooth, reach, lattice), ground),
         .slope = patch_filter(node, slopes, ground),
         .ruggedness = patch_filter(node, patch_filter(node, slopes, wide), ground),
         .folds = noise_over(node, ground, SEED_FOLDS, s->fold_wavelength, 2, 0.3f),
         .alcoves = noise_over(node, ground, SEED_ALCOVES, 1.5 * s->thickness, 3, 0.4f),
-        .buttresses = noise_over(node, ground, SEED_BUTTRESSES, 0.4 * s->thickness, 3, 0.55f),
+        .buttresses = noise_over(node, ground, SEED_BUTTRESSES, 0.6 * s->thickness, 2, 0.45f),
         .facies = noise_over(node, ground, SEED_FACIES, 9 * s->thickness, 2, 0.6f)};
     const column c = column_of(s, node);
     for (int32_t y = 0; y < b->rect.height; y++) {

@@ -138,3 +138,40 @@ def test_beds_sink_by_their_dip(project, dip, toward):
 
 def test_tilted_beds_raise_no_dams_on_a_plain(project):
     assert np.ptp(project.raster('<strata id="it" in="120" dip="30"/>')) == 0
+
+
+def test_strata_cap_a_sharp_ridge_with_a_mesa(project):
+    """The crest rises through several formations, and lies on one cap or another for most of its way."""
+    nodes = '<expr id="n" formula="0.1 * x - 0.6 * abs(y - 2048)"/><strata id="it" in="n" dip="0" folds="0"/>'
+    height, = ports(project, nodes, "height", size=4096, samples=513)
+    assert (degrees(height, 8)[254:259] < 6).mean() > 0.55
+
+
+def test_a_cliff_of_strata_runs_across_gullies(project):
+    nodes = '<expr id="n" formula="0.3 * y + 6 * sin(x * 360 / 32)"/><strata id="it" in="n" dip="0" folds="0"/>'
+    hardness, = ports(project, nodes, "hardness")
+    spectrum = abs(np.fft.rfft(hardness[:, :256], axis=1)).sum(axis=0)
+    assert spectrum[32] < 0.3 * spectrum[0]
+
+
+WALL = '<expr id="n" formula="3 * clamp(y - 100, 0, 50)"/><weather id="it" in="n" dip="0" {}/>'
+
+
+def test_a_cliff_gets_level_ledges_and_a_broken_outline(project):
+    broken, whole = (ports(project, WALL.format(more), "height", size=256, samples=513)[0] for more in ("", 'crags="0"'))
+    face = (broken > 20) & (broken < 130)
+    ledges = face & (degrees(broken, 0.5) < 45)
+    at_height = np.histogram(broken[ledges], 44)[0]
+    assert ledges.sum() > 0.15 * face.sum() and at_height.std() > 0.6 * at_height.mean()
+    assert (broken < 75).sum(axis=0).std() * 0.5 > 1.5 > (whole < 75).sum(axis=0).std() * 0.5
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_streams_fade_out_on_flats_and_leave_no_puddles(project, seed):
+    nodes = f"""<expr id="n" formula="100 - 0.015 * y + 0.02 * abs(x - 256) + 40 * smoothstep(250, 0, y)"/>
+        <weather id="it" in="n" slides="0" seed="{seed}"/>"""
+    height, = ports(project, nodes, "height", size=512)
+    rim = ndimage.minimum_filter(height, footprint=np.pad(np.zeros((5, 5)), 1, constant_values=1))
+    flat = np.s_[135:-4, 4:-4]
+    assert (rim - height)[100:-4, 4:-4].max() < 0.1 and degrees(height, 2)[flat].max() < 8
+    assert 0.03 < np.ptp((height - project.raster(nodes, "n", size=512, samples=257))[flat]) < 1

@@ -254,21 +254,12 @@ static void lay_row(oro_node *node, const dune_field *large, const dune_field *r
     oro_scratch_rewind(node, mark);
 }
 
-static bool has_any(patch sand)
-{
-    uint32_t any = 0;
-    for (int32_t y = 0; y < sand.rect.height && !any; y++)
-        for (int32_t x = 0; x < sand.rect.width; x++)
-            any |= oro_bitsf(patch_row(&sand, y)[x]);
-    return any;
-}
-
 static void block(const void *self, const oro_block *b)
 {
     const dunes *d = self;
     oro_node *node = b->node;
     const patch ground = patch_of_ground(b, GROUND), all = patch_of_block(b, b->in[SAND]);
-    if (!has_any(patch_part(all, ground.rect))) {
+    if (!patch_differs(patch_part(all, ground.rect), 0)) {
         leave_bare(b);
         return;
     }

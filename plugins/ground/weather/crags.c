@@ -1,6 +1,6 @@
 /* Rock breaks along its bedding and two sets of joints. Each block between those planes has worn
  * back by an amount of its own, at several sizes, which leaves ledges, buttresses and clefts. */
-#include "ground/weather/weather.h"
+#include "ground/weather/joints.h"
 
 enum { OCTAVES = 5 };
 
@@ -14,40 +14,20 @@ enum { OCTAVES = 5 };
 #define BLOCK_RELIEF 0.16 /* for small blocks; large ones stand out less */
 #define LEDGE_RELIEF 0.3
 
-/* Relief grows with the slope up to this. On a cliff that is steeper, the largest blocks go on
- * growing, since they stand out sideways; small ones would become needles. */
-#define STEEP 1.5f
-#define STEEPEST 3.0f
-#define BUTTRESS_GAIN 0.6f
-enum { BUTTRESS_SIZES = 2 };
+/* Relief grows with the slope up to this. Then it falls again, and cliffs.c takes over. */
+#define STEEP 1.2f
 
 /* In turns. Joints are nearly upright, and nearly square to one another. */
 #define JOINT_TILT 0.22
 #define CROSS_JOINT_TILT 0.27
 #define JOINT_ANGLE 0.2
 
-/* A set of parallel planes: how many are crossed in a meter east, south and up. */
-typedef struct {
-    double east, south, up;
-    float bend;    /* and how far noise moves them, in planes */
-    float samples; /* from one to the next, across them */
-} plane_set;
-
 typedef struct {
     uint32_t key;
     plane_set beds, joints, cross_joints;
-    float height;   /* by which a block may stand out */
-    float ledge;    /* and by which a bed may be cut into a tread and a riser */
-    float buttress; /* what `height` gains with the slope of a cliff */
+    float height; /* by which a block may stand out */
+    float ledge;  /* and by which a bed may be cut into a tread and a riser */
 } block_size;
-
-static plane_set make_planes(double toward, double tilt, double apart, double spacing, double bend)
-{
-    const double level = oro_sin_turns(tilt) / apart;
-    return (plane_set){level * oro_sin_turns(toward), -level * oro_cos_turns(toward),
-                       oro_cos_turns(tilt) / apart, (float)(bend / apart),
-                       (float)(apart / spacing)};
-}
 
 /* Returns how many sizes the grid can show. The joints of each are turned a little. */
 static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
@@ -67,51 +47,16 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
                         -0.7 * bend),
             (float)(shown * w->crags * BLOCK_RELIEF * length / (1 + length / (6 * w->unit))),
             (float)(shown * oro_min(w->crags, 1.5) * LEDGE_RELIEF * length /
-                    (1 + length / (4 * w->unit))),
-            0};
-        sizes[count].buttress = count < BUTTRESS_SIZES ? BUTTRESS_GAIN * sizes[count].height : 0;
+                    (1 + length / (4 * w->unit)))};
     }
     return count;
 }
-
-/* A place among a set of planes: the block before the nearest one, and the share of the next. */
-typedef struct {
-    uint32_t block;
-    float next, past; /* `past` is that share if blocks had no edges */
-} plane_place;
 
 /* A block's edge is a fifth of it, but no less than the grid can show. `pace` is how many meters
  * across the planes one meter of ground may go. */
 ORO_INLINE float sharpness_of(plane_set set, float pace)
 {
     return oro_clampf(set.samples / (2 * pace), 1, 5);
-}
-
-ORO_INLINE plane_place place_among(plane_set set, double x, double y, float z, float bend,
-                                   float sharpness)
-{
-    const double planes = x * set.east + y * set.south + z * set.up + bend * set.bend;
-    const double whole = oro_floor(planes);
-    const float past = (float)(planes - whole) - 0.5f;
-    return (plane_place){oro_low_bits(whole), oro_clampf(0.5f + past * sharpness, 0, 1),
-                         0.5f + past};
-}
-
-ORO_INLINE float wear_of(uint32_t bits)
-{
-    bits = (bits ^ (bits >> 15)) * 0x85ebca6bu;
-    return (float)(int32_t)((bits ^ (bits >> 13)) * 0xc2b2ae35u) * 0x1p-31f;
-}
-
-/* Within one bed. A part of the wear is the bed's own, so that ledges run on across joints. */
-ORO_INLINE float wear_in_bed(uint32_t bed, plane_place u, plane_place v)
-{
-    const uint32_t along = 0x9e3779b9u, across = 0x2c1b3c6du;
-    const uint32_t bits = bed + u.block * along + v.block * across;
-    const float a = wear_of(bits), b = wear_of(bits + along), c = wear_of(bits + across),
-                d = wear_of(bits + along + across);
-    const float near = a + (b - a) * u.next, far = c + (d - c) * u.next;
-    return 0.95f * (near + (far - near) * v.next) + 0.2f * wear_of(~bed);
 }
 
 /* Part of a row. */
@@ -138,17 +83,9 @@ static void add_blocks(block_size size, rock_row r, float *restrict relief)
         const float lower = wear_in_bed(size.key + bed.block * up, u, v),
                     upper = wear_in_bed(size.key + (bed.block + 1) * up, u, v);
         const float hardness = oro_clampf(0.35f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
-        const float height =
-            size.height + size.buttress * (oro_clampf(r.slope[i], STEEP, STEEPEST) - STEEP);
-        relief[i] += height * (lower + (upper - lower) * bed.next) +
+        relief[i] += size.height * (lower + (upper - lower) * bed.next) +
                      size.ledge * hardness * (bed.next - bed.past);
     }
-}
-
-static patch smooth_noise(oro_node *node, const weather *w, int32_t stream, patch model)
-{
-    const fbm noise = {oro_hash(node->seed, stream), 16 * w->unit, 3, 0.7f};
-    return patch_filter(node, sparse_noise(node, w, noise, 2, model), model);
 }
 
 /* The end of the vectors, from `first` on, that each have some rock near the surface. */
@@ -206,7 +143,11 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
             first = end + VECTOR;
         }
         for (int32_t i = 0; i < width; i++)
-            row[i] = exposed[i] > BURIED ? row[i] * (0.3f + 0.8f * oro_minf(s[i], STEEP)) : 0;
+            row[i] =
+                exposed[i] > BURIED
+                    ? row[i] *
+                          (0.3f + 0.8f * oro_minf(s[i], oro_maxf(2.5f * STEEP - 1.5f * s[i], 0.3f)))
+                    : 0;
     }
     return relief;
 }

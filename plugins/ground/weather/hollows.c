@@ -11,16 +11,24 @@ typedef struct {
     float onset;    /* the water at which cutting starts; an even slope has 1 */
     float half;     /* and how much more it takes to cut to half the depth */
     float depth;    /* in cells, on the steepest slopes */
+    float gentlest; /* the slope below which it cuts nothing */
+    float least;    /* and likewise the dissection */
 } level_model;
 
 static const level_model models[MOST_LEVELS] = {
-    {.steps = 11, .steering = 1.5f, .onset = 0.3f, .half = 2, .depth = 1.25f},
-    {.steps = 11, .steering = 1.0f, .onset = 0.9f, .half = 3, .depth = 0.95f},
-    {.steps = 9, .steering = 0.8f, .onset = 1.7f, .half = 3, .depth = 0.65f},
+    {.steps = 11, .steering = 1.5f, .onset = 0.3f, .half = 2, .depth = 1.05f, .gentlest = 0},
+    {.steps = 11, .steering = 1.0f, .onset = 0.9f, .half = 3, .depth = 0.8f, .gentlest = 0.015f},
+    {.steps = 7,
+     .steering = 0.8f,
+     .onset = 1.5f,
+     .half = 2.4f,
+     .depth = 0.55f,
+     .gentlest = 0.05f,
+     .least = 0.75f},
 };
 
 #define DIP_DEPTH 0x1.8p-37f /* from hashes that were added up 64 times over, to about 0.3 */
-#define HALF_SLOPE 0.25f     /* on which water cuts half as deep as on the steepest */
+#define HALF_SLOPE 0.22f     /* on which water cuts half as deep as on the steepest */
 
 int32_t run_length(int32_t level)
 {
@@ -93,6 +101,19 @@ static patch steering_surface(const cutting *job, patch slope, patch before)
     return surface;
 }
 
+/* No water need run where it will cut nothing. */
+static patch find_rain(oro_node *node, level_model model, patch slope, patch dissection)
+{
+    const patch rain = patch_like(node, slope);
+    for (int32_t y = 0; y < rain.rect.height; y++) {
+        const float *s = patch_row(&slope, y), *local = patch_row(&dissection, y);
+        float *restrict row = patch_row(&rain, y);
+        for (int32_t x = 0; x < rain.rect.width; x++)
+            row[x] = (s[x] > model.gentlest) & (local[x] > model.least) ? 1.0f : 0.0f;
+    }
+    return rain;
+}
+
 /* Fills `cut` with this level's depth, and `kept` times that of the coarser ones. */
 static void cut_tile(const cutting *job, patch cut, float kept)
 {
@@ -100,28 +121,35 @@ static void cut_tile(const cutting *job, patch cut, float kept)
     const level_model model = models[job->level];
     patch wide = cut;
     wide.rect = oro_rect_grown(cut.rect, model.steps + RUNOFF_RIM, model.steps + RUNOFF_RIM);
-    const patch dissection = patch_filter(node, job->sides->dissection, cut);
-    patch slope, before;
+    patch dissection = patch_filter(node, job->sides->dissection, job->level ? wide : cut);
+    patch slope, before, rain = {0};
     if (job->level == 0) {
         slope = patch_part(job->sides->slope, wide.rect);
         before = patch_filled(node, wide, 0);
     } else {
         slope = patch_filter(node, job->sides->slope, wide);
         before = patch_filter(node, job->before, wide);
+        rain = find_rain(node, model, slope, dissection);
     }
-    run_off(node, steering_surface(job, slope, before), (patch){0}, model.steps, cut);
+    run_off(node, steering_surface(job, slope, before), rain, model.steps, cut);
 
     slope = patch_part(slope, cut.rect);
     before = patch_part(before, cut.rect);
-    const float depth = job->strength * model.depth * (float)cut.cell;
+    dissection = patch_part(dissection, cut.rect);
+    const float depth = job->strength * model.depth * (float)cut.cell * 2 / (2 - model.least);
     for (int32_t y = 0; y < cut.rect.height; y++) {
         const float *s = patch_row(&slope, y), *local = patch_row(&dissection, y),
                     *coarse = patch_row(&before, y);
         float *restrict row = patch_row(&cut, y);
         for (int32_t x = 0; x < cut.rect.width; x++) {
             const float water = oro_maxf(row[x] - model.onset, 0);
-            row[x] = kept * coarse[x] +
-                     depth * local[x] * s[x] / (s[x] + HALF_SLOPE) * water / (water + model.half);
+            /* A cut fades faster than the slope, or it would end in a puddle. Only the widest goes
+             * on over flats, as a swale. */
+            const float slope_left = oro_maxf(s[x] - model.gentlest, 0),
+                        power = slope_left * (slope_left + 0.09f);
+            row[x] =
+                kept * coarse[x] + depth * oro_maxf(local[x] - model.least, 0) * power * water /
+                                       ((power + HALF_SLOPE * HALF_SLOPE) * (water + model.half));
         }
     }
 }

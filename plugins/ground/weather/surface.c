@@ -47,7 +47,8 @@ ORO_INLINE float gully_of(site s, amounts a)
 {
     const float depth = (0.25f * s.hollows + s.rills) * (1 + 0.6f * s.hummocks);
     const float onset = BANK_ONSET * (0.25f + s.slope), edge = onset * (0.3f + 2 * a.sample);
-    return a.banks * oro_maxf(2 * s.dissection - 2, 0) * (0.5f + s.slope) *
+    return a.banks * oro_maxf(2 * s.dissection - 2, 0) *
+           oro_clampf(5 * s.slope - 0.5f, 0, 0.5f + s.slope) *
            oro_smoothstepf(onset, onset + edge, depth);
 }
 
@@ -69,7 +70,7 @@ ORO_INLINE float soil_of(site s, amounts a)
         HUMMOCK * s.hummocks + CLOD * s.stones +
         MOUND * oro_maxf(s.stones - RARE, 0) * oro_maxf(s.roughness + s.hummocks - 1.3f, 0);
     return s.slides - s.rills - gully_of(s, a) + lobes_of(s, a) +
-           a.bumps * s.roughness * (0.12f + s.slope) * bumps;
+           a.bumps * s.roughness * (0.05f + 1.1f * s.slope) * bumps;
 }
 
 /* Stones partly fill the hollows that they fall into, and water soaks away in them. */
@@ -155,6 +156,7 @@ static layers gather_layers(oro_node *node, const weather *w, const hillsides *s
     l.slides = slide_soil(node, w, sides, l.hummocks);
     l.crags = break_rock(node, w, l.smooth, l.slope, l.exposure);
     spare_rims(node, ground, l.slope, l.crags);
+    l.ground = cut_cliffs(node, w, sides, ground, l.slope, l.exposure);
     return l;
 }
 

@@ -10,7 +10,7 @@ enum { GROUND, SOIL };
 enum { HEIGHT, SOIL_MASK, ROCK_MASK, SCREE_MASK, CHANNELS, OUTPUTS };
 enum { MOST_LEVELS = 3 };
 
-/* The streams of random numbers. The last two take one for each level or octave. */
+/* The streams of random numbers. The last three take one for each level or octave. */
 enum {
     SEED_OUTCROPS,
     SEED_DISSECTION,
@@ -22,7 +22,8 @@ enum {
     SEED_BENDS,
     SEED_BEDDING,
     SEED_STEERING = 16,
-    SEED_JOINTS = 32
+    SEED_JOINTS = 32,
+    SEED_SLABS = 48
 };
 
 typedef struct {
@@ -73,6 +74,10 @@ patch slide_soil(oro_node *node, const weather *w, const hillsides *sides, patch
 /* crags.c: how far jointed rock stands out of `ground`; 0 where the exposure is BURIED or less. */
 #define BURIED (-0.4f)
 patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, patch exposure);
+
+/* cliffs.c: `ground` with joints and ledges in its cliffs. It reads up to 2.1 units around. */
+patch cut_cliffs(oro_node *node, const weather *w, const hillsides *sides, patch ground,
+                 patch slope, patch exposure);
 
 /* surface.c: fills the outputs where `ground` and `soil` lie. */
 void shape_surface(oro_node *node, const weather *w, const hillsides *sides, patch ground,
