@@ -8,7 +8,7 @@
 
   <use id="uplift" graph="uplift.xml" relief="1" basins="{valleys}" direction="240" dissection="1" seed="4"/>
   <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.4 * a + 0.48 * smoothstep(0.25, 0.7, a))"/>
-  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(25 + valleys / 200, 60)}" strength="0.25" sediment="0.4"/>
+  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(25 + valleys / 200, 60)}" strength="0.45" sediment="0.25"/>
   <resample id="fine" in="cut"/>
   
   <!-- The beds are well cemented in some parts, and crumble in others. -->

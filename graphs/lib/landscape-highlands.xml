@@ -8,7 +8,7 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.88 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="70"
        dissection="0.8" seed="5"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="120" strength="0.3" sediment="0"/>
+  <erode id="cut" in="uplift" feature-size="{0.8 * valleys}" hillslope="120" strength="0.55" sediment="0"/>
   <glacier id="worn" in="cut" snow-line="{base + 0.1 * relief}" width="0.8" strength="0.8" moraines="0"/>
 
   <!-- The ice left knobs that are drawn out along its way, and plucked crags from them. -->

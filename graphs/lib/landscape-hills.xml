@@ -8,7 +8,7 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.95 * relief}" base="{base + 0.05 * relief}" basins="{valleys}" direction="290"
        dissection="0.9" folding="0.2" seed="2"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(35 + valleys / 150, 80)}" strength="0.7" sediment="0.4"
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(35 + valleys / 150, 80)}" strength="0.85" sediment="0.25"
          angle="{clamp(atan(3 * relief / valleys), 12, 32)}"/>
 
   <!-- Streams undercut the hillsides, which slump, and then the soil on them creeps and slides. -->

@@ -18,13 +18,14 @@
   <perlin id="winding" like="grid" wavelength="{3 * flank}" octaves="3" gain="0.35" seed="145"
           amplitude="{2.5 * if(world.endless, 1, smoothstep(flank, 2 * flank, max(world.size, world.size_y)))}"/>
   <expr id="belts" a="winding" as="measure"
-        formula="(a + (x - {world.center_x}) * {sin(direction) / flank} - (y - {world.center_y}) * {cos(direction) / flank} - 0.5) / 2"/>
+        formula="(a - 0.5 + (x - {if(world.endless, 0, world.center_x)}) * {sin(direction) / flank}
+                          - (y - {if(world.endless, 0, world.center_y)}) * {cos(direction) / flank}) / 2"/>
   <expr id="ramp" a="belts" as="mask" formula="2 * abs(a - round(a))"/>
 
   <!-- The masses, the creases in which trunk valleys will lie, and the ridges of folded beds. -->
   <perlin id="masses" like="grid" wavelength="{min(1.3 * basins, flank / 1.5)}" amplitude="{0.5 - 0.2 * dissection}" octaves="5" gain="0.42"
           seed="141"/>
-  <perlin id="trunks" like="grid" wavelength="{min(1.5 * basins, flank / 1.3)}" amplitude="{0.25 * dissection}" octaves="2" gain="0.4"
+  <perlin id="trunks" like="grid" wavelength="{min(1.5 * basins, flank / 1.3)}" amplitude="{0.36 * dissection}" octaves="2" gain="0.4"
           mode="billow" seed="142"/>
   <perlin id="folds" like="grid" wavelength="{0.8 * basins}" amplitude="{0.2 * folding}" octaves="1" mode="ridged" stretch="5"
           direction="{direction % 180 - 20}" seed="144"/>

@@ -30,6 +30,20 @@ def test_a_landscape_takes_on_the_shapes_that_it_is_given(project, name):
     assert land[54:75, 54:75].mean() > land[::128, ::128].mean() + 500
 
 
+@LANDSCAPES
+@pytest.mark.parametrize("size", [64, 2.56e6])
+def test_a_landscape_needs_no_whole_map(project, name, size):
+    nodes = f'<use id="it" graph="{name}"/><write in="it" file="a.r32"/><write in="it.cover" file="cover-%n.r32"/>'
+    project.call("check", project.save(nodes, size=size, samples=257, margin="auto"))
+
+
+def test_an_endless_uplift_has_its_relief_whatever_the_chunks(project):
+    large, small = (project.raster('<use id="it" graph="uplift.xml" relief="700"/>', size=size, samples=samples, margin="auto")
+                    for size, samples in ((256000, 257), (32000, 33)))
+    assert np.allclose(large[:33, :33], small, atol=0.01)
+    assert np.percentile(large, [0.5, 99.5]) == pytest.approx([0, 700], abs=80)
+
+
 def test_a_coarse_grid_is_the_same_for_all_chunks(project):
     nodes = '<perlin id="n" wavelength="90"/><resample id="coarse" in="n" spacing="37"/><resample id="it" in="coarse"/>'
     west, east = (project.raster(nodes, size=256, origin=f"{x} -100", margin="auto") for x in (1000, 1256))
