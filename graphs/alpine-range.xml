@@ -13,16 +13,18 @@
   <glacier id="range" in="cut" snow-line="{snow_line}" width="0.7" strength="0.85"/>
   <remap id="rivers" in="cut.flow" from="0.55 0.9" to="0 1"/>
 
+  <snow id="snow" in="range" snow-line="{snow_line}" angle="50"/>
   <weights id="cover" in="range">
     <layer name="forest" color="#3c5433"/>
     <layer name="fields" color="#7d9452" slope="0 7" slope-blend="12"/>
     <layer name="pasture" color="#868a58" height="{0.36 * relief}" height-blend="400"/>
     <layer name="scree" color="#958e83" height="{0.5 * relief}" height-blend="400"/>
     <layer name="rock" color="#77726d" slope="45 90" slope-blend="12"/>
-    <layer name="snow" color="#f7f9fc" height="{snow_line}" height-blend="300" slope="0 47" slope-blend="12"/>
+    <layer name="snow" color="#f7f9fc" mask="snow.cover"/>
   </weights>
+  <colorize id="color" in="cover" ground="range" damp="cut.flow"/>
 
   <write in="range" file="alpine-range.r16"/>
-  <preview in="range" weights="cover" water="rivers" sea="false" view="oblique" grain="0.4"
+  <preview in="range" colors="color" water="rivers" sea="false" view="oblique" grain="0.4"
            file="alpine-range.png"/>
 </graph>

@@ -19,7 +19,7 @@
   <perlin id="patches" wavelength="1500" amplitude="0.5" octaves="8" gain="0.9" seed="1"/>
   <select id="level" in="walls" slope="0 12"/>
   <expr id="scrub" a="level" b="patches" c="walls" formula="a * (c / {depth} - 0.4 + b)" as="mask"/>
-  <colorize id="beds" in="walls">
+  <colorize id="beds" in="walls" ground="ground" dip="0">
     <stop at="0" color="#6f6a50"/>
     <stop at="{depth * 0.15}" color="#8f7a62"/>
     <stop at="{depth * 0.3}" color="#b08a62"/>

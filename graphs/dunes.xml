@@ -14,8 +14,9 @@
     <layer name="gravel" color="#b39470"/>
     <layer name="sand" color="#dea668" mask="erg.cover"/>
   </weights>
+  <colorize id="color" in="cover" ground="erg" variation="0.6"/>
 
   <write in="erg" file="dunes-height.png"/>
-  <preview in="erg" weights="cover" palette="desert" view="eye" eye="2500 3700" eye-height="260" heading="345" pitch="-15"
+  <preview in="erg" colors="color" palette="desert" view="eye" eye="2500 3700" eye-height="260" heading="345" pitch="-15"
            sun="255" sun-height="16" file="dunes.png"/>
 </graph>

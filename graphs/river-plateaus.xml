@@ -24,6 +24,9 @@
   <carve id="beds" in="lakes" paths="courses" lakes="lakes.depth" depth="6" bank="24"/>
   <waterfalls id="falls" in="courses" min-drop="15"/>
 
+  <weights id="cover" in="beds"><layer name="grass"/><layer name="rock" slope="30"/></weights>
+  <colorize id="color" in="cover" ground="beds" dip="0"/>
+
   <merge id="water" a="beds.water" b="lakes.water"/>
   <triangulate id="ground" in="beds" max-error="0.5"/>
   <merge id="model" a="ground" b="water"/>
@@ -31,6 +34,6 @@
   <write in="beds" file="river-plateaus-height.png"/>
   <write in="model" file="river-plateaus.glb"/>
   <write in="falls" file="river-plateaus-falls.csv"/>
-  <preview in="beds" water="water" view="oblique" heading="-35" tilt="36" zoom="1.02" grain="0.4"
+  <preview in="beds" colors="color" water="water" view="oblique" heading="-35" tilt="36" zoom="1.02" grain="0.4"
            focus="3300 3400" file="river-plateaus.png"/>
 </graph>

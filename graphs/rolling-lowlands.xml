@@ -17,7 +17,7 @@
   <expr id="canopy" a="rivers.height" b="trees" c="crowns" d="rivers.wet"
         formula="a + b * (6 + 5 * c) * (1 - d) * smoothstep(0, 2, a)"/>
 
-  <colorize id="crops" in="fields">
+  <colorize id="crops" in="fields" ground="ground" variation="0.5">
     <stop at="0" color="#5f8242"/>
     <stop at="0.45" color="#76914c"/>
     <stop at="0.7" color="#8b9a56"/>

@@ -17,8 +17,9 @@
     <layer name="platform" color="#57524a" mask="shore.platform"/>
     <layer name="sand" mask="shore.beach"/>
   </weights>
+  <colorize id="color" in="cover" ground="shore" damp="downs.channels"/>
 
   <write in="shore" file="sea-cliffs-height.png"/>
-  <preview in="shore" weights="cover" view="eye" eye="500 2500" eye-height="110" heading="25" pitch="-8"
+  <preview in="shore" colors="color" view="eye" eye="500 2500" eye-height="110" heading="25" pitch="-8"
            sun="200" sun-height="28" file="sea-cliffs.png"/>
 </graph>

@@ -15,13 +15,14 @@
 
   <use id="splat" graph="standard-splat.xml" in="ground" beach="2" tree_line="750" snow_line="2200" forest="0.6" cliff="50"/>
   <triangulate id="mesh" in="ground" max-error="3"/>
+  <colorize id="color" in="splat" ground="ground"/>
 
   <write in="ground" file="volcanic-island-height.png"/>
   <write in="splat" file="volcanic-island-splat.png"/>
   <write in="mesh" file="volcanic-island.glb"/>
   <remap id="streams" in="ground.flow" from="0.55 0.75" to="0 1"/>
   <select id="ash" in="ground" height="{height * 0.85}" height-blend="{height * 0.5}"/>
-  <preview in="ground" weights="splat" water="streams" view="oblique" tilt="25" sun="290" zoom="1.05" grain="0.6" 
+  <preview in="ground" colors="color" water="streams" view="oblique" tilt="25" sun="290" zoom="1.05" grain="0.6" 
            file="volcanic-island.png">
     <overlay in="ash" color="#6b5d58e0"/>
   </preview>

@@ -13,9 +13,11 @@
   <carve id="ground" in="land" paths="lap" mode="grade" banking="{banking}"/>
 
   <use id="cover" graph="standard-splat.xml" in="ground" forest="0.3" tree_line="2600" snow_line="3500"/>
+  <colorize id="color" in="cover" ground="ground"/>
+
   <write in="ground" file="yosemite-lap-height.png"/>
   <write in="ground.roadway" file="yosemite-lap.glb"/>
   <write in="ground.paths" file="yosemite-lap.csv"/>
-  <preview in="ground" weights="cover" paths="ground.paths" view="oblique" heading="80" tilt="36" zoom="1.75" focus="1750 1700"
+  <preview in="ground" colors="color" paths="ground.paths" view="oblique" heading="80" tilt="36" zoom="1.75" focus="1750 1700"
            sun="250" sun-height="48" file="yosemite-lap.png"/>
 </graph>

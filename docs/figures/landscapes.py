@@ -20,8 +20,8 @@ VIEWS = {
 GRAPH = """<graph version="2">
   <world size="4096" samples="2049" seed="1"/>
   <use id="land" graph="landscape-{name}.xml"/>
-  <preview in="land" weights="land.cover" sun-height="40" width="1024" file="landscape-{name}.png"/>
-  <preview in="land" weights="land.cover" view="eye" {view} eye-height="6" width="1280" file="landscape-{name}-eye.png"/>
+  <preview in="land" colors="land.color" sun-height="40" width="1024" file="landscape-{name}.png"/>
+  <preview in="land" colors="land.color" view="eye" {view} eye-height="6" width="1280" file="landscape-{name}-eye.png"/>
 </graph>"""
 
 

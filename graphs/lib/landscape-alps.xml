@@ -35,8 +35,10 @@
     <layer name="rock" color="#7b7874" mask="land.rock"/>
     <layer name="snow" color="#f4f6f9" mask="snow.cover"/>
   </weights>
+  <colorize id="color" in="cover" ground="land" damp="flow" dip="35"/>
 
   <output name="height" from="land" doc="The ground."/>
   <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="color" from="color" doc="The ground's color, with no light on it."/>
   <output name="flow" from="flow" doc="A mask of the streams."/>
 </graph>

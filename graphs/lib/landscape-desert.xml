@@ -36,8 +36,10 @@
     <layer name="rock" color="#8c6450" mask="land.rock"/>
     <layer name="sandstone" color="#c0a386" mask="sandstone"/>
   </weights>
+  <colorize id="color" in="cover" ground="land" damp="flow" dip="2" beds="layers.beds"/>
 
   <output name="height" from="land" doc="The ground."/>
   <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="color" from="color" doc="The ground's color, with no light on it."/>
   <output name="flow" from="flow" doc="A mask of the streams."/>
 </graph>

@@ -34,8 +34,10 @@
     <layer name="scree" color="#8b887c" mask="land.scree"/>
     <layer name="rock" color="#8e8d88" mask="land.rock"/>
   </weights>
+  <colorize id="color" in="cover" ground="land" damp="flow" dip="25"/>
 
   <output name="height" from="land" doc="The ground."/>
   <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="color" from="color" doc="The ground's color, with no light on it."/>
   <output name="flow" from="flow" doc="A mask of the streams."/>
 </graph>

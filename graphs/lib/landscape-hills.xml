@@ -31,8 +31,10 @@
     <layer name="scree" color="#8d8068" mask="land.scree"/>
     <layer name="rock" color="#8c857a" mask="land.rock"/>
   </weights>
+  <colorize id="color" in="cover" ground="land" damp="flow"/>
 
   <output name="height" from="land" doc="The ground."/>
   <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="color" from="color" doc="The ground's color, with no light on it."/>
   <output name="flow" from="flow" doc="A mask of the streams."/>
 </graph>

@@ -34,8 +34,10 @@
     <layer name="gravel" color="#b3aa98" mask="beds"/>
     <layer name="rock" color="#94887a" mask="land.rock"/>
   </weights>
+  <colorize id="color" in="cover" ground="land" damp="flow"/>
 
   <output name="height" from="land" doc="The ground."/>
   <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="color" from="color" doc="The ground's color, with no light on it."/>
   <output name="flow" from="flow" doc="A mask of the streams."/>
 </graph>
