@@ -8,17 +8,20 @@
 
   <use id="uplift" graph="uplift.xml" relief="1" basins="{valleys}" direction="240" dissection="1" seed="4"/>
   <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.4 * a + 0.48 * smoothstep(0.25, 0.7, a))"/>
-  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(25 + valleys / 200, 60)}" strength="0.45" sediment="0.25"/>
+  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(15 + valleys / 250, 45)}" strength="0.45" sediment="0.25"/>
   <resample id="fine" in="cut"/>
   
   <!-- The beds are well cemented in some parts, and crumble in others. -->
   <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.7" octaves="2" seed="171"/>
   <expr id="firm" a="cement" formula="clamp(a, 0.3, 1)"/>
-  <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
+  <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.7"/>
 
   <!-- The hard beds are bare, and the soft ones lie under their own waste. -->
   <expr id="waste" a="layers.hardness" b="firm" formula="0.5 - 0.3 * a * b"/>
-  <weather id="land" in="layers" soil="waste" dip="2" creep="0.3" slides="0" hollows="0.6" crags="0.6"/>
+  <perlin id="swells" like="uplift" wavelength="300" amplitude="{relief / 60}" octaves="5" gain="0.55" mode="billow" seed="172"/>
+  <combine id="benches" a="layers" b="swells"/>
+  <weather id="land" in="benches" soil="waste" feature-size="{min(100, 256 * world.spacing)}" dip="2" creep="0.1" slides="0" hollows="0.8"
+           crags="0.5"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

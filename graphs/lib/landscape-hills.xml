@@ -6,18 +6,18 @@
          doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
-  <use id="uplift" graph="uplift.xml" in="in" relief="{0.95 * relief}" base="{base + 0.05 * relief}" basins="{valleys}" direction="290"
+  <use id="uplift" graph="uplift.xml" in="in" relief="{0.85 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="290"
        dissection="0.9" folding="0.2" seed="2"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(35 + valleys / 150, 80)}" strength="0.85" sediment="0.25"
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(25 + valleys / 200, 65)}" strength="0.85" sediment="0.25"
          angle="{clamp(atan(3 * relief / valleys), 12, 32)}"/>
 
   <!-- Streams undercut the hillsides, which slump, and then the soil on them creeps and slides. -->
   <blur id="dells" in="cut.flow" radius="{15 + valleys / 200}"/>
-  <expr id="incised" a="cut" b="dells" formula="a - {0.035 * relief} * b"/>
-  <weather id="slumped" in="incised" soil="1" feature-size="260" creep="0" hollows="0.15" rills="0.4" slides="0.5" roughness="0.9"
+  <expr id="incised" a="cut" b="dells" formula="a - {0.022 * relief} * b"/>
+  <weather id="slumped" in="incised" soil="1" feature-size="260" creep="0" hollows="0.3" rills="0.7" slides="0.6" roughness="1.4"
            seed="1"/>
   <resample id="fine" in="slumped"/>
-  <weather id="land" in="fine" soil="0.7" creep="0.7" hollows="0.7" slides="0.25" roughness="1.2"/>
+  <weather id="land" in="fine" soil="0.7" creep="0.3" hollows="0.6" slides="0.35" roughness="1.6"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

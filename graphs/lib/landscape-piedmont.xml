@@ -19,7 +19,7 @@
   <resample id="fine" in="fans"/>
   <expr id="terraced" a="fine" b="depth" c="front"
         formula="a - {relief / 200} * (1 - c) * (0.3 * min(b, 5) + 0.7 * smoothstep(0.4, 1, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
-  <weather id="land" in="terraced" soil="0.52" rills="1.5" creep="0.3"/>
+  <weather id="land" in="terraced" soil="0.52" rills="1.5" creep="0.1" roughness="1.4"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="fans.flow"/>

@@ -23,7 +23,7 @@
   <expr id="ramp" a="belts" as="mask" formula="2 * abs(a - round(a))"/>
 
   <!-- The masses, the creases in which trunk valleys will lie, and the ridges of folded beds. -->
-  <perlin id="masses" like="grid" wavelength="{min(1.3 * basins, flank / 1.5)}" amplitude="{0.5 - 0.2 * dissection}" octaves="5" gain="0.42"
+  <perlin id="masses" like="grid" wavelength="{min(1.3 * basins, flank / 1.5)}" amplitude="{0.5 - 0.2 * dissection}" octaves="9" gain="0.53"
           seed="141"/>
   <perlin id="trunks" like="grid" wavelength="{min(1.5 * basins, flank / 1.3)}" amplitude="{0.36 * dissection}" octaves="2" gain="0.4"
           mode="billow" seed="142"/>
