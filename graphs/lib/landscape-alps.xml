@@ -30,7 +30,7 @@
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
   <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.7" tree_line="{mix(base, snow_line, 0.62)}"/>
   <expr id="talus" a="land.scree" b="walls.scree" c="dry" like="land" as="mask" formula="max(a, 3 * (b - c))"/>
-  <snow id="snow" in="fine" snow-line="{snow_line}" angle="50"/>
+  <snow id="snow" in="land" snow-line="{snow_line}" angle="50"/>
   <weights id="cover" in="land">
     <layer name="grass" color="#6f7f52"/>
     <layer name="tundra" color="#84845f" mask="dry"/>

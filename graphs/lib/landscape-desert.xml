@@ -7,20 +7,20 @@
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" relief="1" basins="{valleys}" direction="240" dissection="1" seed="4"/>
-  <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.4 * a + 0.48 * smoothstep(0.25, 0.7, a))"/>
-  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(15 + valleys / 250, 45)}" strength="0.45" sediment="0.25"/>
+  <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.35 * a + 0.53 * smoothstep(0.32, 0.6, a))"/>
+  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(15 + valleys / 250, 45)}" strength="0.35" sediment="0.25"/>
   <resample id="fine" in="cut"/>
   
   <!-- The beds are well cemented in some parts, and crumble in others. -->
-  <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.7" octaves="2" seed="171"/>
+  <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.8" octaves="2" seed="171"/>
   <expr id="firm" a="cement" formula="clamp(a, 0.3, 1)"/>
-  <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.7"/>
+  <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
 
   <!-- The hard beds are bare, and the soft ones lie under their own waste. -->
   <expr id="waste" a="layers.hardness" b="firm" formula="0.5 - 0.3 * a * b"/>
-  <perlin id="swells" like="uplift" wavelength="300" amplitude="{relief / 60}" octaves="5" gain="0.55" mode="billow" seed="172"/>
+  <perlin id="swells" like="uplift" wavelength="500" amplitude="{relief / 70}" octaves="5" gain="0.5" seed="172"/>
   <combine id="benches" a="layers" b="swells"/>
-  <weather id="land" in="benches" soil="waste" feature-size="{min(100, 256 * world.spacing)}" dip="2" creep="0.1" slides="0" hollows="0.8"
+  <weather id="land" in="benches" soil="waste" feature-size="{min(100, 256 * world.spacing)}" dip="2" creep="0.1" slides="0" hollows="0.6"
            crags="0.5"/>
 
   <!-- Cover. Each layer lies over those before it. -->
