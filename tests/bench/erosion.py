@@ -3,16 +3,21 @@
 RichDEM comes from conda-forge: micromamba create -y -p build/richdem -c conda-forge richdem
 RICHDEM_PYTHON may name another Python that has it.
 """
+import itertools
 import os
 import statistics
 from pathlib import Path
 
 from harness import OROGRAPH, Bench, Command, Missing
+from library import seconds_each, take_turns, text_of
+
+import orograph
 
 SIZE = 16384
 GROUND = '<perlin id="ground" wavelength="6000" amplitude="750" octaves="11"/><write in="ground" file="map.r32"/>'
 FLOW = '<flow id="it" in="ground"/><stats in="it.area" file="area.json"/><stats in="it.filled" file="filled.json"/>'
 ERODE = '<erode id="it" in="ground"/><stats in="it" file="eroded.json"/>'
+ENDLESS = '<perlin id="n" wavelength="60000" amplitude="1600" offset="900" octaves="14"/><erode id="it" in="n" sea-level="0"/>'
 
 # Only its two calls are timed, whereas our time includes starting and reading the map.
 PEER = """
@@ -33,13 +38,17 @@ def job(bench: Bench, nodes: str, samples: int, name: str = "map.r32", threads: 
     return bench.orograph(read + nodes, samples=samples, size=SIZE, threads=threads)
 
 
-def race_richdem(bench: Bench, nodes: str) -> tuple[float, float]:
+def time_richdem(bench: Bench) -> float:
     python = Path(os.environ.get("RICHDEM_PYTHON", OROGRAPH.parent / "richdem/bin/python")).absolute()
     if not python.exists():
         raise Missing(f"RichDEM: micromamba create -y -p {OROGRAPH.parent / 'richdem'} -c conda-forge richdem")
-    ours = job(bench, nodes, 2049)
-    rounds = [(bench.seconds(ours), float(bench.run([python, "-c", PEER]).split()[-1])) for _ in range(bench.repeats)]
-    return statistics.median(pair[0] for pair in rounds), statistics.median(pair[1] for pair in rounds)
+    return float(bench.run([python, "-c", PEER]).split()[-1])
+
+
+def race_richdem(bench: Bench, nodes: str) -> tuple[float, float]:
+    command = job(bench, nodes, 2049)
+    ours, theirs = take_turns(bench, lambda: bench.seconds(command), lambda: time_richdem(bench))
+    return ours, theirs
 
 
 def bench_flow(bench: Bench) -> None:
@@ -49,19 +58,35 @@ def bench_flow(bench: Bench) -> None:
 
 def bench_erode(bench: Bench) -> None:
     ours, theirs = race_richdem(bench, ERODE)
-    bench.faster("erode, against RichDEM", ours, theirs, target=2)
+    bench.faster("erode, against RichDEM", ours, theirs, target=3)
 
 
 def bench_erode_threads(bench: Bench) -> None:
     one, two = bench.race(job(bench, ERODE, 2049, threads=1), job(bench, ERODE, 2049))
-    bench.faster("erode on two threads, against one", two, one, target=1.75)
+    bench.faster("erode on two threads, against one", two, one, target=1.85)
+
+
+def bench_erode_windows(bench: Bench) -> None:
+    """The next windows lie side by side, as a player meets them."""
+    job(bench, "", 2049)
+    seeds, nexts = itertools.count(), []
+
+    def walk() -> float:
+        world = f'size="1024" samples="513" margin="auto" seed="{next(seeds)}"'
+        graph, columns = orograph.loads(text_of(world, ENDLESS), context=orograph.Context(threads=2)), itertools.count(40960, 512)
+        first, later = (seconds_each(lambda: graph.read("it", (next(columns), 70000, 513, 513)), count) for count in (1, 16))
+        nexts.append(later)
+        return first
+    first, theirs = take_turns(bench, walk, lambda: time_richdem(bench))
+    bench.faster("erode's first window at 2 m, against RichDEM", first, theirs, target=1)
+    bench.faster("each next window, against RichDEM", statistics.median(nexts), theirs, target=20)
 
 
 def bench_erode_growth(bench: Bench) -> None:
-    small, large = job(bench, ERODE, 2049), job(bench, ERODE, 4097, "large.r32")
-    bench.at_most("erode's memory a sample, at 2049 x 2049", bench.peak_mib(small) * 2**20 / 2049**2, 48, "bytes")
-    short, long = bench.race(small, large)
+    short, long = bench.race(job(bench, ERODE, 2049), job(bench, ERODE, 4097, "large.r32"))
     bench.at_most("erode's time at 4097, against 2049", long / short, 5, detail=f"{long:.3f} s against {short:.3f} s")
+    large = bench.orograph(ENDLESS + '<stats in="it" file="it.json"/>', "--memory", "112M", samples=8193, size=16384, threads=2)
+    bench.at_most("erode's memory at 8193 x 8193", bench.peak_mib(large), 128, "MiB")
 
 
 def bench_gullies(bench: Bench) -> None:

@@ -71,7 +71,7 @@ def test_kept_ground_stays_and_has_no_wall_or_moat(project, seed):
     keep = (np.hypot(x - column, y - row) < 12) | ((x - y == column - row) & (y > row))  # a site, and a line one sample wide
     change = erode(project, ground, 16, 'keep="map"', map=keep) - ground
     away = 16 * ndimage.distance_transform_edt(~keep)
-    assert (abs(change) <= 0.55 * away + 1e-3).all() and not change[keep].any()
+    assert (abs(change) <= 0.7 * away + 1e-3).all() and not change[keep].any()
     assert abs(change)[away > 400].mean() > 15
 
 

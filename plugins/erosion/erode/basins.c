@@ -9,14 +9,15 @@
 enum {
     ROUNDS = 2,       /* a raised basin may spill by another pass */
     STREAM = 64,      /* cells drained, beyond which a stream's grade falls off */
-    LARGE_RIVER = 200 /* cells drained, from which a mouth is lowered in full */
+    LARGE_RIVER = 120 /* cells drained, from which a mouth is lowered in full */
 };
 
 #define NEIGHBORHOOD 3.2f  /* cells over which to blur: wide enough to carry the hills along */
-#define RAISED_SHARE 0.45f /* of a basin's depth, in each round */
+#define RAISED_SHARE 0.55f /* of a basin's depth, in each round */
 #define GRADE 0.18f        /* of the ruggedness: the least slope of a stream */
 #define CONCAVITY 0.2f     /* the exponent by which that falls with the drained area */
-#define MOUTH_DEPTH 5      /* in falls of the ruggedness over a cell */
+#define MOUTH_DEPTH 9      /* in falls of the ruggedness over a cell */
+#define RIM_SHARE 0.4f     /* of that, how far the rim between the mouths goes down */
 #define FREEBOARD 0.8f /* of a mouth's height above the sea, or above 0: the most that it loses */
 
 #define PLAIN_WAVELENGTH 3  /* of the stretches of coast that have a plain, in feature sizes */
@@ -61,7 +62,8 @@ static void lower_mouths(const landscape *land, const float *ruggedness, float s
 {
     const float sea = land->setting->sea_level > ABSENT ? land->setting->sea_level : 0;
     for (int32_t i = 0; i < land->cells; i++) {
-        const float size = oro_smoothstepf(2 * RIVER_CELLS, LARGE_RIVER, land->water[i]);
+        const float size =
+            oro_mixf(RIM_SHARE, 1, oro_smoothstepf(RIVER_CELLS, LARGE_RIVER, land->water[i]));
         const float depth = MOUTH_DEPTH * share * size * ruggedness[i], above = land->rock[i] - sea;
         if (land->role[i] == RIM)
             land->rock[i] -= above >= 0 ? oro_minf(depth, FREEBOARD * above) : depth;

@@ -3,7 +3,9 @@
 
 /* A river moves up or down by no more than it can spare of its fall over so many cells, so no
  * change travels far along it. */
-enum { FREE_STEPS = 6 };
+enum { WASHED_FREE_STEPS = 6, ROUTED_FREE_STEPS = 14 };
+
+enum { LARGE_RIVER = 1024 /* cells drained, from which it cuts in full */ };
 
 enum { LONGEST_BACKWATER = 128 /* cells */ };
 
@@ -73,6 +75,8 @@ void grade_rivers(const landscape *land, float cutting)
 {
     const network *net = &land->rivers;
     const uint64_t mark = oro_scratch_mark(land->node);
+    const int32_t free_steps = is_washed(land->level) ? WASHED_FREE_STEPS : ROUTED_FREE_STEPS;
+    const float large = LARGE_RIVER * land->spacing * land->spacing;
     grading *all = find_slack(land);
     for (int32_t i = 0; i < net->count; i++) {
         const int32_t cell = cell_of(net, &net->stations[i]);
@@ -80,15 +84,16 @@ void grade_rivers(const landscape *land, float cutting)
         if (all[i].rise >= 0 && cutting == 0)
             continue;
         float spare = 0;
-        for (int32_t step = 0, k = i; step < FREE_STEPS; step++, k = all[k].next)
+        for (int32_t step = 0, k = i; step < free_steps; step++, k = all[k].next)
             spare += all[k].slack;
-        const float cut = oro_minf(cutting * land->erodibility[cell], 1) * spare;
+        const float size = sqrtf(oro_minf(net->stations[i].water / large, 1));
+        const float cut = oro_minf(cutting * land->erodibility[cell] * size, 1) * spare;
         all[i].rise = oro_clampf(all[i].rise, -spare, cutting > 0 ? -cut : 0);
     }
     for (int32_t i = 0; i < net->count; i++) {
         float most = 0;
         int32_t k = i;
-        for (int32_t step = 0; step < FREE_STEPS; step++, k = all[k].next)
+        for (int32_t step = 0; step < free_steps; step++, k = all[k].next)
             most += all[k].slack;
         all[k].rise = oro_minf(all[k].rise, most);
     }
@@ -141,10 +146,16 @@ static void lead_on(landscape *land, search *finder, station *last)
     const float end = oro_minf(level_at(land, cells[count - 1]), first.z);
     for (int32_t i = 0; i < count - 1; i++) {
         const float z = oro_mixf(first.z, end, (float)i / (float)(count - 1));
-        station added = {
-            0, 0, z, z, first.water, (uint16_t)(cells[i] % width), (uint16_t)(cells[i] / width), 0};
+        const station added = {.z = z,
+                               .bed = z,
+                               .water = first.water,
+                               .column = (uint16_t)(cells[i] % width),
+                               .row = (uint16_t)(cells[i] / width)};
         (i ? network_add(&land->rivers, added) : last)->direction = finder->ways[cells[i + 1]];
     }
+    for (station *joined = station_at(&land->rivers, cells[count - 1]);
+         joined && joined->water < first.water; joined = station_after(&land->rivers, joined))
+        joined->water = first.water;
 }
 
 void fit_rivers(landscape *land)

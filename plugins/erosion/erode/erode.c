@@ -160,7 +160,7 @@ static void measure_row(const erode *e, const oro_block *b, const layer *solved,
     INDEPENDENT
     for (int32_t x = 0; x < b->rect.width; x++) {
         height[x] = finished_height(ground[x], rock[x], floor[x], sea);
-        flow[x] = (ground[x] <= sea) | (lake[x] > ABSENT) ? 0 : flow[x];
+        flow[x] = ((ground[x] <= sea) | (lake[x] > ABSENT)) ? 0 : flow[x];
         wear[x] = oro_maxf(ground[x] - rock[x], 0);
         deposit[x] = height[x] - rock[x];
         depth[x] = oro_maxf(lake[x] - height[x], 0);

@@ -80,9 +80,14 @@ static void offer_station(landscape *land, mark here, spot onward, float water)
     if (direction == DRAINAGE_OUTLET || land->ground[cell] <= land->setting->sea_level ||
         (other && (other->water > water || (other->water == water && other->z < here.z))))
         return;
-    network_add(&land->rivers,
-                (station){(float)(here.at.x - x), (float)(here.at.y - y), here.z, here.bed, water,
-                          (uint16_t)column, (uint16_t)row, direction});
+    network_add(&land->rivers, (station){.east = (float)(here.at.x - x),
+                                         .south = (float)(here.at.y - y),
+                                         .z = here.z,
+                                         .bed = here.bed,
+                                         .water = water,
+                                         .column = (uint16_t)column,
+                                         .row = (uint16_t)row,
+                                         .direction = (uint8_t)direction});
 }
 
 static mark between(mark a, mark b, float t)
@@ -149,7 +154,7 @@ void hand_down_rivers(landscape *land, const layer *above, bending bend)
         .shift_x = -land->frame.shift_x / land->frame.cell,
         .shift_y = -land->frame.shift_y / land->frame.cell,
         .slipping =
-            SLIPPING * land->share * oro_mixf(1, soil_cover(land) > DEEP_SOIL ? 0 : WORN_SLIPPING, fitted),
+            SLIPPING * land->share * oro_mixf(1, land->has_deep_soil ? 0 : WORN_SLIPPING, fitted),
     };
     for (int32_t i = 0; job.slipping > 0 && i < land->cells; i++)
         land->spare[i] = surface_at(land, i);

@@ -43,6 +43,12 @@ static inline bool is_washed(int32_t level)
     return level >= FIRST_WASHED_LEVEL;
 }
 
+/* Such a level only smooths and sharpens what it was given. */
+static inline bool is_under_deep_soil(const setting *s, int32_t level, double cell)
+{
+    return is_washed(level) && s->hillslope > 3.5 * cell;
+}
+
 static inline double cell_of_level(const setting *s, int32_t level)
 {
     return ldexp(s->feature_size / CELLS_A_FEATURE, -level);

@@ -27,7 +27,8 @@ typedef struct {
     float share;    /* as in lattice */
     float strength; /* on this level */
     float pace;     /* the strength, up to 1: it scales all that is not the rivers' cutting */
-    uint64_t seed;  /* of this level */
+    bool has_deep_soil;
+    uint64_t seed; /* of this level */
     uint8_t *role;
     float *ground; /* the input */
     float *rock;   /* but under water, the water's level */
@@ -103,9 +104,6 @@ static inline float soil_cover(const landscape *land)
 {
     return oro_smoothstepf(1, 6, land->setting->hillslope / land->spacing);
 }
-
-/* Under more soil than this, a level only smooths and sharpens what it was given. */
-#define DEEP_SOIL 0.5f
 
 /* refine.c */
 

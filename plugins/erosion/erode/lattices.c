@@ -4,8 +4,8 @@
 #include "erosion/erode/continents.h"
 #include <orograph/kit/buckets.h>
 
-/* In cells. Routing carries a difference at the rim further than washing does. */
-enum { ROUTED_CORE = 128, ROUTED_PAD = 32, WASHED_CORE = 256, WASHED_PAD = 16 };
+/* In cells. A difference at the rim has faded to millimeters within the pad. */
+enum { ROUTED_CORE = 128, WASHED_CORE = 256, PAD = 32, PAD_UNDER_SOIL = 20 };
 
 /* A finite map goes on for so many cells, so that its edge is worn like its middle. The top of its
  * ladder is one tile, with up to so many cells across. */
@@ -24,6 +24,12 @@ static int32_t level_within(const setting *s, double cell)
     return (int32_t)-oro_floor(oro_log2(cell * SLACK / cell_of_level(s, 0)));
 }
 
+/* The finest level whose cells are at least so wide. */
+static int32_t level_from(const setting *s, double cell)
+{
+    return (int32_t)oro_floor(oro_log2(cell_of_level(s, 0) * SLACK / cell));
+}
+
 void plan_ladder(setting *s, oro_node *node)
 {
     const oro_grid *grid = &node->finest;
@@ -33,7 +39,7 @@ void plan_ladder(setting *s, oro_node *node)
     const double side = oro_max(s->map.east - s->map.west, s->map.south - s->map.north);
     const double least = s->is_endless ? oro_max(ENDLESS_TOP, 4 * grid->spacing)
                                        : oro_max(side / WIDEST_TOP, grid->spacing * SLACK * SLACK);
-    s->top = (int32_t)oro_min(level_within(s, least / SLACK / SLACK) - 1, 0);
+    s->top = (int32_t)oro_min(level_from(s, least), 0);
     if (cell_of_level(s, s->top) > ldexp(grid->spacing, ORO_COARSEST_LEVEL))
         oro_fail(node, "samples %g m apart are too fine for valleys %g m apart", grid->spacing,
                  CELLS_A_FEATURE * cell_of_level(s, s->top));
@@ -62,7 +68,9 @@ static lattice cut_into_tiles(const setting *s, lattice on)
     on.width = on.height = is_top                ? CONTINENT_CORE
                            : is_washed(on.level) ? WASHED_CORE
                                                  : ROUTED_CORE;
-    on.pad = is_top ? CONTINENT_PAD : is_washed(on.level) ? WASHED_PAD : ROUTED_PAD;
+    on.pad = is_top                                           ? CONTINENT_PAD
+             : is_under_deep_soil(s, on.level, on.frame.cell) ? PAD_UNDER_SOIL
+                                                              : PAD;
     if (s->is_endless)
         return on;
     on.frame.rect = cells_of_map(s, on.frame);
@@ -80,7 +88,7 @@ lattice rung_at(const setting *s, int32_t level)
 
 lattice rung_above(const setting *s, double cell)
 {
-    return rung_at(s, (int32_t)oro_max(level_within(s, cell / SLACK / SLACK) - 1, s->top));
+    return rung_at(s, (int32_t)oro_max(level_from(s, cell), s->top));
 }
 
 lattice lattice_of_node(const setting *s, const oro_node *node)

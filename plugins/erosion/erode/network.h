@@ -14,7 +14,8 @@ typedef struct {
     float bed;         /* of the rock beneath */
     float water;       /* square meters drained, each counted by its rain */
     uint16_t column, row;
-    int32_t direction; /* as in `drainage` */
+    uint8_t direction; /* as in `drainage` */
+    bool is_new;       /* found on this level, where the tile beside may see it otherwise */
 } station;
 
 typedef struct {

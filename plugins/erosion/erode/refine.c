@@ -16,7 +16,7 @@ static float *enlarged(const landscape *land, patch coarse)
 static bending choose_bending(const landscape *land)
 {
     const float share = land->share * land->pace * (1 - soil_cover(land));
-    if (share == 0 || soil_cover(land) > DEEP_SOIL)
+    if (share == 0 || land->has_deep_soil)
         return (bending){0};
     float *east =
         cell_noise(land->node, land->frame, oro_hash(land->seed, BEND_EAST), BEND_WAVELENGTH);
@@ -34,14 +34,13 @@ static void bend_plane(landscape *land, bending bend, float **plane)
 {
     if (!bend.east)
         return;
-    const int32_t width = land->width, last = land->cells - width - 2, cells = land->cells;
+    const int32_t width = land->width, cells = land->cells;
     const float *from = *plane;
     float *restrict into = land->spare;
     for (int32_t i = 0; i < cells; i++) {
         const float columns = oro_floorf(bend.east[i]), rows = oro_floorf(bend.south[i]);
         const float across = bend.east[i] - columns, down = bend.south[i] - rows;
-        const int32_t moved = i + (int32_t)rows * width + (int32_t)columns;
-        const int32_t k = moved < 0 ? 0 : moved > last ? last : moved;
+        const int32_t k = i + (int32_t)rows * width + (int32_t)columns;
         const float above = from[k] + (from[k + 1] - from[k]) * across,
                     below = from[k + width] + (from[k + width + 1] - from[k + width]) * across;
         into[i] = above + (below - above) * down;
@@ -49,15 +48,17 @@ static void bend_plane(landscape *land, bending bend, float **plane)
     swap_planes(plane, &land->spare);
 }
 
-/* Nothing is bent in from beyond the rim. */
+/* Nothing is bent in from beyond the rim, and each place has a cell after it. */
 static void straighten_rim(const landscape *land, bending bend)
 {
     float *east = bend.east, *south = bend.south;
+    const float short_of_rim = 1 / 64.0f;
     for (int32_t y = 0; y < land->height; y++)
         for (int32_t x = 0; x < land->width; x++) {
             const int32_t i = y * land->width + x;
-            east[i] = oro_clampf(east[i], (float)-x, (float)(land->width - 1 - x));
-            south[i] = oro_clampf(south[i], (float)-y, (float)(land->height - 1 - y));
+            east[i] = oro_clampf(east[i], (float)-x, (float)(land->width - 1 - x) - short_of_rim);
+            south[i] =
+                oro_clampf(south[i], (float)-y, (float)(land->height - 1 - y) - short_of_rim);
         }
 }
 

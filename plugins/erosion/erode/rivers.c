@@ -78,8 +78,9 @@ static void collect_tile(oro_node *node, void *context, int64_t index)
     int64_t count = 0;
     for (const station *one = near.rivers.stations; one < near.rivers.stations + near.rivers.count;
          one++)
-        if (one->water >= job->catchment && one->column >= MARGIN && one->row >= MARGIN &&
-            one->column < MARGIN + core.width && one->row < MARGIN + core.height)
+        if (one->water >= job->catchment && !one->is_new && one->column >= MARGIN &&
+            one->row >= MARGIN && one->column < MARGIN + core.width &&
+            one->row < MARGIN + core.height)
             count += find_stretch(job->setting, &near, donors, one, &found[count]);
     oro_take_turn(node);
     for (int64_t i = 0; i < count; i++)

@@ -32,11 +32,13 @@ void find_new_rivers(landscape *land, const float *surface, const float *drained
         const station *next = station_at(&land->rivers, (int32_t)drainage_receiver(d, cell));
         const float z = oro_maxf(surface[cell], next ? next->z : ABSENT);
         const float water = land->water[cell] * land->spacing * land->spacing;
-        network_add(&land->rivers,
-                    (station){0, 0, z, oro_minf(land->rock[cell], z),
-                              oro_minf(water, next ? next->water : water),
-                              (uint16_t)(cell % (uint32_t)land->width),
-                              (uint16_t)(cell / (uint32_t)land->width), d->direction[cell]});
+        network_add(&land->rivers, (station){.z = z,
+                                             .bed = oro_minf(land->rock[cell], z),
+                                             .water = oro_minf(water, next ? next->water : water),
+                                             .column = (uint16_t)(cell % (uint32_t)land->width),
+                                             .row = (uint16_t)(cell / (uint32_t)land->width),
+                                             .direction = d->direction[cell],
+                                             .is_new = land->level > land->setting->top});
     }
     straighten_from(land, first);
 }

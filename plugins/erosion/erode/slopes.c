@@ -2,7 +2,7 @@
 #include "erosion/erode/landscape.h"
 #include "erosion/erode/stencils.h"
 
-#define LIFT_DEVIATION 3.4f /* cells: about the distance between a level's valleys */
+#define LIFT_DEVIATION 3.0f /* cells: about the distance between a level's valleys */
 #define FIRST_CREEP 0.03f   /* on the first level and above; it doubles on each next */
 #define SLIDING_SHARE 0.5f  /* of an excess slope, what falls in a step */
 

@@ -27,6 +27,8 @@ summits find_summits(landscape *land)
             h[i] > h[i - land->width] &&
             fabsf(h[i] - land->start[i]) <= 2 * steepness(h + i, land->width))
             found.cells[found.count++] = i;
+    if (land->level <= 0)
+        dilate_plane(land->node, as_patch(land, highest), PROMINENCE_RADIUS);
     for (int32_t i = 0; inherited && i < land->cells; i++)
         highest[i] = oro_maxf(highest[i], inherited[i]);
     return found;

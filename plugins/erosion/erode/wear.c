@@ -4,7 +4,8 @@
 /* Steps from one draining of the pits to the next, and from one restoring of the summits. */
 enum { PITS_PERIOD = 8, SUMMITS_PERIOD = 4 };
 
-#define TRUNK_CUTTING 0.35f /* as in grade_rivers, on a routed level */
+#define LIFTED_SHARE 0.8f   /* of what was lost, in every other step */
+#define TRUNK_CUTTING 0.65f /* as in grade_rivers, on a routed level */
 
 /* About the distance between the valleys that a level cuts. */
 enum { CELLS_A_VALLEY = 3 };
@@ -17,17 +18,17 @@ typedef struct {
     double first, ratio;
 } series;
 
-static const series routed_steps = {32, 0.66}, washed_steps = {18, 0.63};
+static const series routed_steps = {32, 0.66}, washed_steps = {20, 0.6};
 
 enum { FEWEST_STEPS = 6, SOIL_STEPS = 5 };
 
 /* The main valleys are cut deeper than the lesser ones, as surveys have it. */
-static const series cutting_rate = {0.068, 0.92};
+static const series cutting_rate = {0.085, 0.8};
 
 /* Above the first level, the land is only marked. */
 enum { UPPER_STEPS = 12 };
 #define UPPER_RATE 0.045f
-#define UPPER_TRUNK_CUTTING 0.15f
+#define UPPER_TRUNK_CUTTING 0.12f
 
 static double term(series s, int32_t index)
 {
@@ -53,7 +54,7 @@ static void wear_routed_level(landscape *land)
         cut_streams(land, rate);
         weather_slopes(land);
         if (step % 2 == 1) {
-            lift_rock(land, 0.5f);
+            lift_rock(land, LIFTED_SHARE);
             if (step % SUMMITS_PERIOD == SUMMITS_PERIOD - 1 || step + 2 >= steps)
                 restore_summits(land, designed);
             hold_kept(land);
@@ -66,7 +67,7 @@ static void wear_washed_level(landscape *land)
 {
     const double steps =
         oro_max(term(washed_steps, land->level - FIRST_WASHED_LEVEL), FEWEST_STEPS);
-    wash_slopes(land, (int32_t)(land->share * (soil_cover(land) > DEEP_SOIL ? SOIL_STEPS : steps)));
+    wash_slopes(land, (int32_t)(land->share * (land->has_deep_soil ? SOIL_STEPS : steps)));
     lift_rock(land, 1);
 }
 
@@ -162,6 +163,7 @@ static landscape start_landscape(oro_node *node, const setting *s, const lattice
                       .share = on->share,
                       .strength = strength,
                       .pace = oro_minf(strength, 1),
+                      .has_deep_soil = is_under_deep_soil(s, on->level, on->frame.cell),
                       .seed = oro_hash(node->seed, on->level)};
     land.frame.rect = cells;
     land.ground = read_input(node, s, on, GROUND, land.frame);
