@@ -1,7 +1,7 @@
-"""The editor, from an edit until the new heights are in a page in Chromium. The land is not drawn."""
+"""The editor, from an edit until the new heights are in a page in Chromium, and its memory."""
 import json
 import statistics
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from harness import HERE, OROGRAPH, Bench, Command, Missing
 
@@ -16,34 +16,72 @@ MANY = PARAMS + '<perlin id="n0" amplitude="{before}" offset="{after}"/>' + "".j
     f'<perlin id="p{i}" seed="{i}" octaves="1" amplitude="5"/> <combine id="n{i}" a="n{i - 1}" b="p{i}" op="add"/>\n'
     for i in range(1, 150)) + '<write in="n149" file="h.png"/>'
 
+WORLD = '<use id="w" graph="world.xml"/> <write in="w.height" file="h.r32"/>'
 
-def edit(bench: Bench, run: Command, repeats: int, *flags: str) -> tuple[Callable[[str, str], float], float]:
-    """Edits the graph of a run. Gives the median seconds by kind of edit and event, and the server's peak MiB."""
+WOODS = """<perlin id="n" wavelength="5000" amplitude="400"/> <scatter id="trees" in="n" spacing="40"><kind name="pine"/></scatter>
+    <weights id="cover" in="n"><layer name="grass"/><layer name="rock" height="200"/></weights>
+    <write in="n" file="h.r32"/> <write in="cover" file="cover.png"/> <write in="trees" file="trees.csv"/>"""
+
+
+@dataclass
+class Trial:
+    """What editor/web/test/bench.ts found: each round's figures by kind and name, and the server's peak MiB."""
+    rounds: list[dict[str, dict[str, float]]]
+    peak: float
+
+    def median(self, kind: str, name: str) -> float:
+        return statistics.median(each[kind][name] for each in self.rounds)
+
+
+def try_page(bench: Bench, trial: str, run: Command, repeats: int, *flags: str) -> Trial:
+    """Opens the graph of a run."""
     if not (WEB / "node_modules").exists() or not (OROGRAPH.parent / "orograph-editor").exists():
         raise Missing("the editor, with ./quickstart")
-    found = json.loads(bench.run([WEB / "test/run.sh", "bench.ts", run[2], str(repeats), *flags],
-                                 OROGRAPH=str(OROGRAPH), CHROMIUM=bench.need("chromium", "chromium")))
-    return lambda kind, event: float(statistics.median(each[kind][event] for each in found["rounds"])), found["peak"]
+    return Trial(**json.loads(bench.run([WEB / "test/run.sh", "bench.ts", trial, run[2], str(repeats), *flags],
+                                        OROGRAPH=str(OROGRAPH), CHROMIUM=bench.need("chromium", "chromium"))))
+
+
+def endless(bench: Bench, name: str, nodes: str) -> Command:
+    """Saves an endless graph, and returns the command that runs its first chunk."""
+    graph = bench.folder / name
+    graph.write_text(f'<graph version="2"><world size="512" samples="257" margin="auto" sea-level="0"/>{nodes}</graph>')
+    return [OROGRAPH, "run", graph, "-j", "2"]
+
+
+def at_most_times(bench: Bench, name: str, seconds: float, base: float, target: float) -> None:
+    bench.at_most(name, seconds / base, target, "x", f"{seconds:.3f} s and {base:.3f} s")
 
 
 def bench_edits(bench: Bench) -> None:
     run = bench.orograph(ERODED, samples=2049, threads=2, size=16384)
     early = bench.seconds(run)
-    seconds, _ = edit(bench, run, bench.repeats)
+    sliders, strokes = (try_page(bench, trial, run, bench.repeats) for trial in ("sliders", "strokes"))
     cold = statistics.mean([early, bench.seconds(run)])
-    for name, kind, event, base, target in (
-            ("slider after erode, over a cold run", "after", "heights", cold, 0.1),
-            ("slider before it, first picture", "before", "first", cold, 0.1),
-            ("fifty quick edits, over one", "fifty", "settled", seconds("before", "settled"), 3)):
-        bench.at_most(name, seconds(kind, event) / base, target, "x", f"{seconds(kind, event):.3f} s and {base:.3f} s")
+    at_most_times(bench, "stroke after erode, over a cold run", strokes.median("stroke", "ground"), cold, 0.05)
+    at_most_times(bench, "slider after erode, over a cold run", sliders.median("after", "ground"), cold, 0.1)
+    at_most_times(bench, "slider before it, first picture", sliders.median("before", "first"), cold, 0.1)
+    at_most_times(bench, "fifty quick edits, over one", sliders.median("fifty", "settled"), sliders.median("before", "settled"), 3)
+
+
+def bench_world_picture(bench: Bench) -> None:
+    run = endless(bench, "living.xml", WORLD)
+    pictures = [try_page(bench, "opening", run, 1).median("opening", "first") for _ in range(bench.repeats)]
+    at_most_times(bench, "world.xml's first picture, over its first chunk", statistics.median(pictures), bench.race(run)[0], 2)
 
 
 def bench_many_nodes(bench: Bench) -> None:
-    seconds, _ = edit(bench, bench.orograph(MANY, samples=513, threads=2), 1)
-    bench.note("300 nodes, from an edit to the next frame", 1000 * seconds("after", "painted"), "ms")
-    bench.note("  to the first picture", 1000 * seconds("after", "first"), "ms")
+    sliders = try_page(bench, "sliders", bench.orograph(MANY, samples=513, threads=2), 1)
+    bench.note("300 nodes, from an edit to the next frame", 1000 * sliders.median("after", "painted"), "ms")
+    bench.note("  to the first picture", 1000 * sliders.median("after", "first"), "ms")
 
 
 def bench_editor_memory(bench: Bench) -> None:
-    _, peak = edit(bench, bench.orograph(ERODED, samples=2049, threads=2, size=16384), 2, "--memory", "384M")
-    bench.at_most("the editor's server with --memory 384M", peak, 384, "MiB")
+    sliders = try_page(bench, "sliders", bench.orograph(ERODED, samples=2049, threads=2, size=16384), 2, "--memory", "384M")
+    bench.at_most("the editor's server with --memory 384M", sliders.peak, 384, "MiB")
+
+
+def bench_flight(bench: Bench) -> None:
+    flight = try_page(bench, "flight", endless(bench, "woods.xml", WOODS), 3, "--memory", "128M")
+    first, last = (flight.rounds[i]["flight"]["page"] for i in (0, -1))
+    bench.at_most("the page after 540 km, over that after 180", last / first, 1.1, "x", f"{last:.0f} MiB and {first:.0f} MiB")
+    bench.at_most("  its server with --memory 128M", flight.peak, 128, "MiB")

@@ -1,16 +1,37 @@
-// run.sh bench.ts GRAPH REPEATS [FLAGS]: prints as JSON the seconds from edits until their heights are in the page.
-// tests/bench/editor.py runs it, with a graph that has the parameters "before" and "after".
+// run.sh bench.ts TRIAL GRAPH REPEATS [FLAGS]: prints as JSON what a trial of the page has measured in each round.
+// tests/bench/editor.py runs it.
 import { readFileSync } from "node:fs";
 import { launch, Session } from "./session";
 
 const QUICK_EDIT_MS = 16;
 const REST_MS = 1500;
 
-const [graph = "", repeats = "1"] = process.argv.slice(2);
-const browser = await launch(false);
+const LEGS = 6;
+/** So much of the wheel flies about 30 km, which is past all that was in view. */
+const LEG_PIXELS = 250_000;
 
-/** Steps a parameter's slider, and gives the seconds from the first step to some marks. */
-async function slide(session: Session, name: string, steps: number): Promise<Record<string, number>> {
+type Figures = Record<string, number>;
+
+/** The seconds from a moment, by default that of the first edit, to the marks of engine/painter.ts. */
+async function secondsToMarks(session: Session, from?: number): Promise<Figures> {
+  await session.page.waitForFunction(() => performance.getEntriesByName("sharp").length, null, {
+    polling: 200,
+  });
+  await session.settle();
+  return session.page.evaluate((start) => {
+    const times = (mark: string) => performance.getEntriesByName(mark).map(({ startTime }) => startTime);
+    const since = (time: number) => (time - (start ?? times("edit")[0] ?? NaN)) / 1000;
+    const first = (...marks: string[]) => since(Math.min(...marks.flatMap(times)));
+    return {
+      painted: first("painted"),
+      first: first("coarse", "heights"),
+      ground: first("ground"),
+      settled: since(Math.max(...times("sharp"))),
+    };
+  }, from);
+}
+
+async function slide(session: Session, name: string, steps: number): Promise<Figures> {
   await session.page.waitForTimeout(REST_MS);
   await session.page.getByLabel(`${name} slider`).evaluate(
     async (slider, [count = 1, pause]) => {
@@ -30,38 +51,67 @@ async function slide(session: Session, name: string, steps: number): Promise<Rec
     },
     [steps, QUICK_EDIT_MS],
   );
-  await session.page.waitForFunction(() => performance.getEntriesByName("sharp").length, null, {
-    polling: 200,
-  });
-  await session.settle();
-  return session.page.evaluate(() => {
-    const times = (mark: string) =>
-      performance.getEntriesByName(mark).map(({ startTime }) => startTime / 1000);
-    const [began = NaN] = times("edit");
-    const first = (...marks: string[]) => Math.min(...marks.flatMap(times)) - began;
-    return {
-      painted: first("painted"),
-      first: first("coarse", "heights", "sharp"),
-      heights: first("heights", "sharp"),
-      settled: Math.max(...times("sharp")) - began,
-    };
-  });
+  return secondsToMarks(session);
 }
+
+async function paint(session: Session, round: number): Promise<Figures> {
+  const { page } = session;
+  if (!round) await session.button("Paint").click();
+  await page.mouse.move(...(await session.onLand(0.42 + 0.04 * (round % 5), 0.6)));
+  await page.waitForTimeout(REST_MS);
+  await page.evaluate(() => performance.clearMarks());
+  await page.mouse.down();
+  await page.mouse.up();
+  return secondsToMarks(session);
+}
+
+/** From the page's first question about the graph. */
+async function opening(session: Session): Promise<Figures> {
+  const asked = await session.page.evaluate(
+    () => performance.getEntriesByType("resource").find(({ name }) => name.endsWith("/check"))?.startTime,
+  );
+  return secondsToMarks(session, asked);
+}
+
+/** The page's MiB after some legs, with the arrays behind its textures and meshes. */
+async function fly(session: Session): Promise<Figures> {
+  const tools = await session.page.context().newCDPSession(session.page);
+  await session.button("Walk").click();
+  await session.page.mouse.move(...(await session.onLand(0.5, 0.6)));
+  for (let leg = 0; leg < LEGS; leg++) {
+    await session.page.mouse.wheel(0, -LEG_PIXELS);
+    await session.page.locator(".land-status[aria-busy=true]").waitFor();
+    await session.settle();
+  }
+  await tools.send("HeapProfiler.collectGarbage");
+  const { usedSize, backingStorageSize } = await tools.send("Runtime.getHeapUsage");
+  return { page: (usedSize + backingStorageSize) / 2 ** 20 };
+}
+
+/** "sliders" needs a graph with the parameters "before" and "after". */
+const TRIALS: Record<string, (session: Session, round: number) => Promise<Record<string, Figures>>> = {
+  sliders: async (session) => ({
+    after: await slide(session, "after", 1),
+    before: await slide(session, "before", 1),
+    fifty: await slide(session, "before", 50),
+  }),
+  strokes: async (session, round) => ({ stroke: await paint(session, round) }),
+  opening: async (session) => ({ opening: await opening(session) }),
+  flight: async (session) => ({ flight: await fly(session) }),
+};
 
 function peakMib({ server }: Session): number {
   const child = readFileSync(`/proc/${server?.pid}/task/${server?.pid}/children`, "utf8").trim();
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child}/status`, "utf8"))?.[1]) / 1024;
 }
 
-const session = await Session.in(browser);
-await session.open(readFileSync(graph, "utf8"), "-j", "2", ...process.argv.slice(4));
+const [trial = "", graph = "", repeats = "1", ...flags] = process.argv.slice(2);
+// Only a flight is drawn, since the time of drawing without a graphics card would hide all else.
+const browser = await launch(trial === "flight");
+const session = await (trial === "flight" ? Session.in(browser, 800, 480) : Session.in(browser));
+await session.open(readFileSync(graph, "utf8"), "-j", "2", ...flags);
 const rounds = [];
-for (let round = 0; round < Number(repeats); round++)
-  rounds.push({
-    after: await slide(session, "after", 1),
-    before: await slide(session, "before", 1),
-    fifty: await slide(session, "before", 50),
-  });
+for (let round = 0; round < Number(repeats); round++) rounds.push(await TRIALS[trial]?.(session, round));
 console.log(JSON.stringify({ rounds, peak: peakMib(session) }));
 await session.close();
 await browser.close();

@@ -4,6 +4,6 @@ set -eu
 web=$(cd "$(dirname "$0")/.." && pwd)
 script=$web/node_modules/.scripts/$(basename "$1" .ts).mjs
 "$web/node_modules/.bin/esbuild" "$web/test/$(basename "$1")" --bundle --platform=node --packages=external --format=esm \
-    --log-level=warning --outfile="$script"
+    --loader:.glsl=text --log-level=warning --outfile="$script"
 shift
 OROGRAPH_SOURCE=$web/../.. exec node "$script" "$@"

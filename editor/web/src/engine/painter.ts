@@ -1,6 +1,6 @@
 // Gives the land a source of windows for each new look: a draft's first, if the true heights take long.
 import { reached, showSource } from "../land/viewer";
-import { get, onChange, set, until, type Wanted } from "../store";
+import { get, notify, onChange, set, until, type Wanted } from "../store";
 import { Phase, type Piece, type Source, type Window } from "../viewer";
 import { call, Failure, ignoreFailure, secondsOf, serially, sleep, type Subject } from "./api";
 import { readPiece } from "./pieces";
@@ -12,6 +12,8 @@ const QUICK_MS = 400;
 /** How long to hope for that, where a node has no time yet. */
 const HOPE_MS = 150;
 const PROGRESS_MS = 250;
+/** The engine refuses so coarse a level at once, if it would have to average all below it. */
+const PROBED_LEVEL = 16;
 
 /** The same graph, in a world of few samples. An endless world's chunk is no measure of its cost. */
 export function coarsened(subject: Subject): Subject {
@@ -38,10 +40,16 @@ class Reading implements Source {
   constructor(
     private readonly lane: "coarse" | "fine",
     private readonly wanted: Wanted,
+    hasLevels = true,
   ) {
     const { grid, ground, overlays, settings } = wanted.look;
     const shrinking = ((get().checked?.world.width ?? 0) - 1) / (DRAFT_SAMPLES - 1);
-    [this.grid, this.isEndless, this.ground, this.overlays] = [grid, !!grid.isEndless, ground, overlays];
+    [this.grid, this.isEndless, this.ground, this.overlays] = [
+      grid,
+      !!grid.isEndless && hasLevels,
+      ground,
+      overlays,
+    ];
     this.style = { ...settings, stops: get().start?.palettes[settings.palette] };
     this.subject = lane === "fine" ? wanted.subject : coarsened(wanted.subject);
     this.finestLevel = lane === "fine" ? 0 : Math.max(Math.round(Math.log2(shrinking)), 1);
@@ -124,6 +132,36 @@ function expectedMs({ nodes }: Wanted): number | undefined {
   return known < QUICK_MS && times.includes(undefined) ? undefined : known;
 }
 
+/** Of an endless world that lacks them, the way to the horizon would take hours. */
+async function hasLevels({ look: { ground, grid }, subject }: Wanted): Promise<boolean> {
+  const far = { ...grid, width: 2, height: 2, spacing: grid.spacing * 2 ** PROBED_LEVEL };
+  try {
+    if (ground) await readPiece("coarse", subject, ground, { grid: far });
+    return true;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return !error.why.diagnostics?.some(({ message }) => message.includes("limited to level"));
+  }
+}
+
+/** Whether the last endless world lacked levels, so that the next is asked before it is shown. */
+let wasChunk = false;
+
+/** Gives the world's first chunk in its place, if that is all that can be shown. */
+async function endlessOrChunk(
+  endless: Reading,
+  wanted: Wanted,
+  replaced: Promise<unknown>,
+): Promise<Reading> {
+  if (!wasChunk) showSource(endless);
+  if (!wasChunk && (await Promise.race([reached(Phase.heights), sleep(QUICK_MS)]))) return endless;
+  const isChunk = (await Promise.race([hasLevels(wanted), replaced])) === false;
+  if (isChunk && !wasChunk)
+    notify("Only the first chunk is shown, since a node cannot be read on coarse levels");
+  if (get().wanted === wanted) wasChunk = isChunk;
+  return wasChunk ? new Reading("fine", wanted, false) : endless;
+}
+
 async function paint(): Promise<void> {
   const { wanted } = get();
   set({ progress: wanted && { node: "", fraction: 0 }, failures: [] });
@@ -131,9 +169,11 @@ async function paint(): Promise<void> {
   const replaced = until((state) => state.wanted !== wanted);
   const hasDraft = coarsened(wanted.subject) !== wanted.subject;
   const expected = expectedMs(wanted);
-  const fine = new Reading("fine", wanted);
+  let fine = new Reading("fine", wanted);
   void followProgress(wanted);
-  if (hasDraft && (expected ?? 0) >= QUICK_MS) {
+  if (fine.isEndless) {
+    fine = await endlessOrChunk(fine, wanted, replaced);
+  } else if (hasDraft && (expected ?? 0) >= QUICK_MS) {
     void call("stop", { lane: "fine" }).catch(ignoreFailure);
     await showDraft(wanted, replaced, new Promise(() => undefined));
   } else if (hasDraft) {

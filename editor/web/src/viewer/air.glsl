@@ -23,10 +23,19 @@ void putAt(vec3 position, float samplesNearer) {
   gl_Position = projectionMatrix * vec4(seen * (1.0 - samplesNearer / sharpness), 1.0);
 }
 #else
-// Around 0, and turned off the grid's axes. Mipmaps fade each scale out before it could flicker.
+// A place on a surface, and the meters that a pixel covers there.
+vec3 spotAt(vec2 at) {
+  float across = length(dFdx(at)), down = length(dFdy(at));
+  return vec3(at, mix(max(across, down), sqrt(across * down), 0.7));
+}
+
+// Around 0, and turned off the grid's axes. Each scale fades out before it could flicker.
 // With `meters` a power of two, it does not jump where the eye wraps.
-vec2 mottle(vec2 at, float meters) {
-  return texture2D(noise, mat2(2, 1, -1, 2) * at / (512.0 * meters)).xy - 0.5;
+vec2 mottle(vec3 spot, float meters) {
+  float texels = spot.z / meters;
+  if (texels > 6.0) return vec2(0);
+  vec2 uv = mat2(2, 1, -1, 2) * spot.xy / (512.0 * meters);
+  return (textureLod(noise, uv, log2(texels) + 0.3).xy - 0.5) * min(2.0 - texels / 3.0, 1.0);
 }
 
 // The sky at the horizon, which is also what endless haze looks like.

@@ -16,7 +16,7 @@ const ISLAND_SHARE = 0.82;
 const SIGHT_STEPS = 16;
 const EYE_METERS = 1.7;
 /** An endless world is first seen at least so wide, and never wider than so, in meters. */
-const ENDLESS_SPANS = [4000, 3e6] as const;
+const ENDLESS_SPANS = [8000, 3e6] as const;
 /** As good as endless, and no less precise than a near limit would be. */
 const FAR_METERS = 1e10;
 

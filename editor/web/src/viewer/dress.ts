@@ -4,7 +4,7 @@ import { paintCover, type LoadedOverlay } from "./cover";
 import { planArea, trianglesIn } from "./lattice";
 import { bakeLight, type Light } from "./light";
 import { isSameList } from "./samples";
-import { NO_SEA, setUniforms, type Shading } from "./shading";
+import { FAR, NO_SEA, setUniforms, type Shading } from "./shading";
 import type { Grid } from "./source";
 import type { Stream } from "./stream";
 import { CELLS, QUARTERS, SIDE, type Tile } from "./tile";
@@ -39,6 +39,7 @@ export class Dress extends three.Group {
   private readonly ground: three.Mesh<three.BufferGeometry, three.Material>;
   private readonly materials: Partial<Record<"WATER" | "SOLID", three.Material>> = {};
   private meshes: three.Mesh[] = [];
+  private changes = 0;
 
   constructor(
     private readonly tile: Tile,
@@ -68,7 +69,9 @@ export class Dress extends three.Group {
   private isOld(part: Part, from: unknown[]): boolean {
     const before = this.madeFrom[part];
     this.madeFrom[part] = from;
-    return !before || !isSameList(before, from);
+    const isOld = !before || !isSameList(before, from);
+    this.changes += Number(isOld);
+    return isOld;
   }
 
   private setTexture(name: keyof typeof TEXTURES, texture = this.shading.nothing): void {
@@ -89,7 +92,16 @@ export class Dress extends three.Group {
     this.setTexture("heights", Object.assign(texture, { needsUpdate: true }));
   }
 
-  takeLight({ style, survey, source }: Stream, parent: Dress | undefined): void {
+  /** Gives whether there was anything to do. */
+  take(stream: Stream, parent: Dress | undefined): boolean {
+    const before = this.changes;
+    this.takeHeights();
+    this.takeLight(stream, parent);
+    this.takeOverlays(stream);
+    return this.changes > before;
+  }
+
+  private takeLight({ style, survey, source }: Stream, parent: Dress | undefined): void {
     const { tile } = this;
     if (!tile.heights) return;
     const around = parent?.light ?? (source.isEndless ? undefined : "whole map");
@@ -98,7 +110,7 @@ export class Dress extends three.Group {
     this.setTexture("light", this.shading.textureOf(this.light.bytes));
   }
 
-  takeOverlays({ source }: Stream): void {
+  private takeOverlays({ source }: Stream): void {
     const overlays = source.overlays.flatMap((overlay) => {
       const piece = this.tile.pieceOf(overlay.port);
       return piece ? [{ ...overlay, piece }] : [];
@@ -158,7 +170,7 @@ export class Dress extends three.Group {
     setUniforms(this.uniforms, {
       corner: this.tile.corner,
       quarters: QUARTERS.map((quarter) => (quarters >> quarter) & 1),
-      reach: parent ? reach : 1e30,
+      reach: parent ? reach : FAR,
       leastMorph: parent ? leastMorph : 0,
     });
   }

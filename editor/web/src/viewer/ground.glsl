@@ -122,7 +122,7 @@ void main() {
   vec3 place = eye + fromEye, normal = facing();
   // On a cliff the pattern is upright, or it would run down in streaks.
   vec3 lean = abs(normal);
-  vec2 at = lean.y > 0.55 ? place.xz : lean.x > lean.z ? place.zy : place.xy;
+  vec3 at = spotAt(lean.y > 0.55 ? place.xz : lean.x > lean.z ? place.zy : place.xy);
   vec2 fine = mottle(at, 0.0625), small = mottle(at, 0.25), middle = mottle(at, 1.0), large = mottle(at, 4.0);
   vec2 broad = mottle(at, 32.0), waves = 0.6 * small + middle + 0.7 * large + 0.5 * broad;
   float pixel = length(fromEye) / focal;
@@ -132,9 +132,10 @@ void main() {
   Ground g = groundHere(0.5 * small + middle + large * min(spacing, 2.0));
 #endif
 #if defined WATER || defined SOLID
-  vec2 side = step(CELLS / 2.0, cell);
-  if (mix(mix(quarters.x, quarters.y, side.x), mix(quarters.z, quarters.w, side.x), side.y) == 0.0) discard;
-  if (any(lessThan(cell, vec2(0))) || any(greaterThan(cell, vec2(CELLS)))) discard;
+  // Neighbors overlap by a pixel, or a line would show between them.
+  vec2 reaches = CELLS / 4.0 + fwidth(cell);
+  vec2 first = step(abs(cell - 0.25 * CELLS), reaches), second = step(abs(cell - 0.75 * CELLS), reaches);
+  if (dot(quarters, vec4(first.x, second.x, first.x, second.x) * vec4(first.yy, second.yy)) == 0.0) discard;
 #endif
 #ifdef SOLID
   g.slope = -normal.xz / max(abs(normal.y), 0.02);
@@ -172,9 +173,12 @@ void main() {
   float open = openDepth > 0.0 ? 1.0 - smoothstep(0.0, 0.06, min(inward.x, inward.y)) : 0.0;
 #endif
   g.sun = mix(g.sun, 1.0, open);
-  bed = mix(bed, SEABED, open);
-  vec3 water = waterColor(g, bed, waves, mix(depth, openDepth, open), surf * (1.0 - open));
-  gl_FragColor = throughHaze(isWall > 0.0 ? wallColor(normal) : mix(land, water, max(isSea, g.wet)));
+  float wetness = max(isSea, g.wet);
+  if (wetness > 0.0) {
+    vec3 water = waterColor(g, mix(bed, SEABED, open), waves, mix(depth, openDepth, open), surf * (1.0 - open));
+    land = mix(land, water, wetness);
+  }
+  gl_FragColor = throughHaze(isWall > 0.0 ? wallColor(normal) : land);
 #endif
 }
 #endif

@@ -1,7 +1,7 @@
 // Points are the same on every level, so they are read on level 0, in squares of their own near the eye.
 import type { Pyramid } from "./pyramid";
 import type { Sight } from "./sight";
-import { Plot, windowOn } from "./tile";
+import { distanceTo, Plot, windowOn } from "./tile";
 
 /** A map of up to so many samples is cut into so many squares a side, which are seen from afar. */
 const SMALL_MAP_SAMPLES = 4097 ** 2;
@@ -25,8 +25,11 @@ function pointsIn({ pieces }: Plot): number {
 export class Groves {
   /** The nearest first. */
   needed: Plot[] = [];
-  /** All points that are nearer are among those. */
+  /** Points are shown up to this distance from the eye, and up to this one on the map. */
   reach = 0;
+  spread = 0;
+  /** Of a square, in meters. */
+  readonly size: number;
   private plots = new Map<string, Plot>();
   private readonly cells: number;
   private readonly isSmall: boolean;
@@ -36,15 +39,16 @@ export class Groves {
     this.isSmall = !pyramid.isEndless && width * height <= SMALL_MAP_SAMPLES;
     const near = Math.min(Math.ceil(SQUARE_METERS / spacing), MOST_SQUARE_CELLS);
     this.cells = this.isSmall ? Math.max(Math.ceil(Math.max(width, height) / SMALL_MAP_SQUARES), near) : near;
+    this.size = this.cells * spacing;
   }
 
   /** `areMarks` if they are drawn at one size from any distance. */
   choose(sight: Sight, mostPoints: number, areMarks: boolean): void {
     const { map, range: [low, high] = [0, 0] } = this.pyramid;
-    const size = this.cells * map.spacing;
+    const { size } = this;
     const isFar = this.isSmall || areMarks;
     this.reach = areMarks ? Infinity : sight.focal * (isFar ? FAR_PIXEL_METERS : NEAR_PIXEL_METERS);
-    if (!this.isSmall) this.reach = Math.min(this.reach, Math.hypot(SEARCHED_SQUARES * size, sight.above));
+    this.spread = this.isSmall ? Infinity : SEARCHED_SQUARES * size;
     const around = (meters: number) =>
       Array.from({ length: 2 * SEARCHED_SQUARES + 1 }, (_, i) =>
         this.isSmall ? i : Math.floor(meters / size) + i - SEARCHED_SQUARES,
@@ -69,7 +73,7 @@ export class Groves {
         continue;
       }
       if (points > mostPoints || this.needed.length === MOST_SQUARES) {
-        this.reach = distance;
+        this.spread = Math.min(this.spread, distanceTo(square, sight.eye));
         break;
       }
       const plot = known ?? new Plot(windowOn(map, 0, column * this.cells, row * this.cells, this.cells + 1));

@@ -3,11 +3,11 @@ import * as three from "three";
 import { Dress } from "./dress";
 import { latticeOf } from "./lattice";
 import { Grove } from "./props";
-import { Shading } from "./shading";
+import { FAR, Shading } from "./shading";
 import { Sight } from "./sight";
 import type { Point, Source } from "./source";
 import { Phase, Stream } from "./stream";
-import type { Terrain } from "./terrain";
+import type { Survey, Terrain } from "./terrain";
 import { overlap, quarterOf, QUARTERS, type Plot, type Tile } from "./tile";
 
 export interface Quality {
@@ -34,15 +34,17 @@ const SEA_REACH = 40;
 const SEA_SQUARES = 16;
 /** Haze hides all at so many sizes of the map, as in `preview`, and thins as the eye rises. */
 const VISIBLE_SIZES = 12;
+const VISIBLE_HORIZONS = 4;
 const VISIBILITY_METERS = [60_000, 300_000] as const;
-const VISIBILITY_A_METER_UP = 110;
+const VISIBILITY_A_METER_UP = 180;
 
 export class Landscape extends three.Group {
   /** Something has come, so that the next frame will differ. */
   onChange?: () => void;
-  onError: (error: unknown) => void = reportError;
-  hasSky = true;
-  hasHaze = true;
+  onError = (error: unknown): void => console.error(error);
+  /** How much there is of each, from 0 to 1. */
+  sky = 1;
+  haze = 1;
   /** After an edit, the windows here are read first. */
   focus?: Point;
   private stream?: Stream;
@@ -112,34 +114,38 @@ export class Landscape extends three.Group {
     const { stream } = this;
     this.visible = !!stream?.survey;
     if (!stream?.survey) return false;
-    const { terrain, style, groves } = stream;
-    const visibility = Math.max(
-      three.MathUtils.clamp(
-        terrain.isEndless ? 3 * sight.horizon : VISIBLE_SIZES * terrain.size,
-        ...VISIBILITY_METERS,
-      ),
-      VISIBILITY_A_METER_UP * Math.max(sight.above, interest / 4),
-    );
-    const horizon = terrain.isEndless
-      ? sight.horizon
-      : SEA_REACH * terrain.size + sight.distanceTo({ ...terrain.grid, size: 0 });
-    const level = lens.getWorldPosition(new three.Vector3()).y;
-    this.shading.setStyle(style, stream.survey, terrain);
-    this.shading.setSight(
-      sight,
-      level,
-      this.hasHaze && style.palette !== "moon" ? visibility : Infinity,
-      horizon,
-    );
-    this.shading.set({ propReach: Math.min(groves.reach, 1e30), detailReach: this.quality.detailReach });
-    this.showBackdrop(terrain);
-
+    this.setUniforms(stream, stream.survey, sight, interest);
+    this.showBackdrop(stream.terrain);
     const deadline = performance.now() + this.quality.workMs;
     const isDressed = this.dressTiles(stream, deadline);
     const isPlanted = this.plantGroves(stream, sight, deadline + this.quality.workMs / 2);
     for (const dress of this.dresses.values()) dress.visible = false;
     const isFading = stream.pyramid.roots.map((root) => this.showTile(stream, root, sight)).includes(true);
     return isFading || !isDressed || !isPlanted;
+  }
+
+  private setUniforms(
+    { terrain, style, groves }: Stream,
+    survey: Survey,
+    sight: Sight,
+    interest: number,
+  ): void {
+    const { isEndless, size, grid } = terrain;
+    const usual = three.MathUtils.clamp(
+      isEndless ? VISIBLE_HORIZONS * sight.horizon : VISIBLE_SIZES * size,
+      ...VISIBILITY_METERS,
+    );
+    const visibility = Math.max(usual, VISIBILITY_A_METER_UP * Math.max(sight.above, interest / 4));
+    const horizon = isEndless ? sight.horizon : SEA_REACH * size + sight.distanceTo({ ...grid, size });
+    this.shading.setStyle(style, survey, terrain);
+    this.shading.setSight(sight, style.palette === "moon" ? Infinity : visibility / this.haze, horizon);
+    this.shading.set({
+      propReach: Math.min(groves.reach, FAR),
+      propSpread: Math.min(groves.spread, FAR),
+      propSquare: groves.size,
+      detailReach: this.quality.detailReach,
+      skyOpacity: this.sky,
+    });
   }
 
   private showBackdrop({ grid, size, sea: level = 0, isIsland }: Terrain): void {
@@ -154,7 +160,7 @@ export class Landscape extends three.Group {
       this.add(...[sky, sea].map((each) => Object.assign(each, { frustumCulled: false })));
     }
     const { sky, sea } = this.backdrop;
-    sky.visible = this.hasSky;
+    sky.visible = this.sky > 0;
     sea.visible = isIsland;
     sea.position.set(grid.x, level, grid.y);
     sea.scale.setScalar((SEA_REACH + 5) * size);
@@ -163,50 +169,42 @@ export class Landscape extends three.Group {
   /** Gives whether all was done in time. Tiles with new heights go first, and each after its parent. */
   private dressTiles(stream: Stream, deadline: number): boolean {
     const tiles = stream.pyramid.needed.filter(({ heights }) => heights);
-    dropAllBut(tiles, this.dresses);
+    dropUnless(this.dresses, (tile) => stream.pyramid.has(tile));
     for (const dress of this.dresses.values()) dress.takeHeights();
-    const dressed = (tile: Tile | undefined): Dress | undefined => {
-      if (!tile?.heights) return undefined;
-      const parent = dressed(tile.parent);
-      const dress = this.dresses.get(tile) ?? new Dress(tile, this.shading, stream);
-      if (!this.dresses.has(tile)) this.add(dress);
-      this.dresses.set(tile, dress);
-      if (done.has(dress)) return dress;
-      done.add(dress);
-      dress.takeHeights();
-      dress.takeLight(stream, parent);
-      dress.takeOverlays(stream);
-      return dress;
+    const done = new Set<Tile>();
+    const hasWorkedOn = (tile: Tile | undefined): boolean => {
+      if (!tile?.heights || done.has(tile)) return false;
+      done.add(tile);
+      const hasWorked = hasWorkedOn(tile.parent);
+      const dress = this.childFor(this.dresses, tile, () => new Dress(tile, this.shading, stream));
+      return dress.take(stream, tile.parent && this.dresses.get(tile.parent)) || hasWorked;
     };
-    const done = new Set<Dress>();
     const isBehind = (tile: Tile) => Number(this.dresses.get(tile)?.isBehind ?? true);
     tiles.sort((a, b) => isBehind(b) - isBehind(a) || a.distance / a.size - b.distance / b.size);
-    for (const tile of tiles) {
-      if (done.size && performance.now() > deadline) return false;
-      dressed(tile);
-    }
-    return true;
+    return !tiles.some((tile) => hasWorkedOn(tile) && performance.now() > deadline);
   }
 
   private plantGroves({ groves, pyramid, source, terrain }: Stream, sight: Sight, deadline: number): boolean {
     const lightOf = (tile: Tile) => this.dresses.get(tile)?.light;
-    let isDone = true;
-    dropAllBut(groves.needed, this.groves);
-    for (const plot of groves.needed) {
-      const grove = this.groves.get(plot) ?? new Grove(plot, this.shading);
-      if (!this.groves.has(plot)) this.add(grove);
-      this.groves.set(plot, grove);
-      isDone &&= performance.now() < deadline;
-      if (isDone)
-        grove.take(
-          source.overlays,
-          terrain,
-          pyramid.needed.filter((tile) => overlap(tile, plot)).map(lightOf),
-          lightOf,
-        );
-      grove.follow(sight, this.quality.detailReach);
-    }
-    return isDone;
+    dropUnless(this.groves, (plot) => groves.needed.includes(plot));
+    const isLate = groves.needed.some((plot) => {
+      const grove = this.childFor(this.groves, plot, () => new Grove(plot, this.shading));
+      const lights = pyramid.needed.filter((tile) => overlap(tile, plot)).map(lightOf);
+      return grove.take(source.overlays, terrain, lights, lightOf) && performance.now() > deadline;
+    });
+    for (const grove of this.groves.values()) grove.follow(sight, this.quality.detailReach);
+    return !isLate;
+  }
+
+  private childFor<Key, Child extends three.Object3D>(
+    all: Map<Key, Child>,
+    key: Key,
+    make: () => Child,
+  ): Child {
+    const child = all.get(key) ?? make();
+    if (!all.has(key)) this.add(child);
+    all.set(key, child);
+    return child;
   }
 
   /** A tile shows the quarters that no child does. Gives whether any is still growing out of its parent. */
@@ -235,8 +233,8 @@ export class Landscape extends three.Group {
 
   dispose(): void {
     this.stream?.end();
-    dropAllBut([], this.dresses);
-    dropAllBut([], this.groves);
+    dropUnless(this.dresses, () => false);
+    dropUnless(this.groves, () => false);
     this.lattices.forEach((lattice) => lattice.dispose());
     for (const mesh of this.backdrop ? [this.backdrop.sky, this.backdrop.sea] : []) {
       mesh.geometry.dispose();
@@ -246,10 +244,9 @@ export class Landscape extends three.Group {
   }
 }
 
-function dropAllBut<Key>(kept: Key[], all: Map<Key, { dispose(): void }>): void {
-  const keys = new Set(kept);
+function dropUnless<Key>(all: Map<Key, { dispose(): void }>, isKept: (key: Key) => boolean): void {
   for (const [key, value] of all) {
-    if (keys.has(key)) continue;
+    if (isKept(key)) continue;
     value.dispose();
     all.delete(key);
   }

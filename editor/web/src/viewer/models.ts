@@ -14,7 +14,9 @@ export interface Form {
   parts(isDetailed: boolean): Part[];
 }
 
-const BARK = 0x584a3e;
+const BARK = 0x73624f;
+const CORE = 0x3f562d;
+const SPRAYS_A_METER = 28;
 const GOLDEN_ANGLE = 2.39996;
 
 function repeat<T>(count: number, make: (i: number) => T): T[] {
@@ -41,40 +43,67 @@ function stem(radius: number, height: number, isDetailed: boolean): three.Buffer
   return shape.translate(0, (height - 1) / 2, 0);
 }
 
-function lump(radius: number, height: number, detail: number, seed: number): three.BufferGeometry {
-  const ball = new three.IcosahedronGeometry(1, detail);
+function lump(radius: number, height: number, seed: number): three.BufferGeometry {
+  const ball = new three.IcosahedronGeometry();
   ball.setAttribute("normal", ball.getAttribute("position").clone());
   return roughened(ball, 0.16, seed).scale(radius, height / 2, radius);
 }
 
-/** Lumps around a middle one, from `low` to `high`. */
+/** Foliage frays where the length of `rim`, which this takes from a shape's UVs, nears 1. */
+function frayed(
+  shape: three.BufferGeometry,
+  rimOf: (u: number, v: number) => [number, number],
+): three.BufferGeometry {
+  const uvs = shape.getAttribute("uv");
+  const rims = repeat(uvs.count, (i) => rimOf(uvs.getX(i), uvs.getY(i)));
+  return shape.setAttribute("rim", new three.Float32BufferAttribute(rims.flat(), 2));
+}
+
+/** From `low` to `high`. In detail it is sprays of leaves around a dark core, all lit as one ball. */
 function crown(radius: number, low: number, high: number, color: number, isDetailed: boolean): Part[] {
   const [depth, middle] = [high - low, (low + high) / 2];
-  if (!isDetailed) return [[lump(radius, depth, 0, 0).translate(0, middle, 0), color, true]];
-  return repeat(6, (i) => {
-    const shape = lump(radius * (i ? 0.52 : 0.72), depth * (i ? 0.52 : 0.8), 1, i);
-    shape.translate(i ? 0.52 * radius : 0, middle + depth * (i ? 0.07 * i - 0.3 : 0.1), 0);
-    return [shape.rotateY(i * GOLDEN_ANGLE), color, true];
+  if (!isDetailed) return [[lump(radius, depth, 0).translate(0, middle, 0), color, true]];
+  const count = Math.round(SPRAYS_A_METER * radius);
+  const sprays = repeat<Part>(count, (i) => {
+    const out = new three.Vector3().setFromSphericalCoords(
+      1,
+      Math.acos(1 - (1.85 * (i + 0.5)) / count),
+      i * GOLDEN_ANGLE,
+    );
+    const reach =
+      0.7 + 0.13 * Math.sin(5 * out.x + 4 * out.y) * Math.cos(4 * out.z) + 0.09 * Math.sin(7.3 * i);
+    const side = 1.5 * Math.sqrt(radius);
+    const spray = frayed(new three.PlaneGeometry(side, side), (u, v) => [2 * u - 1, 2 * v - 1]);
+    spray
+      .rotateX(0.9 * Math.sin(3.1 * i))
+      .rotateY(0.9 * Math.sin(4.7 * i))
+      .lookAt(out);
+    spray.translate(reach * radius * out.x, middle + (reach * depth * out.y) / 2, reach * radius * out.z);
+    spray.setAttribute("normal", new three.Float32BufferAttribute(repeat(4, () => out.toArray()).flat(), 3));
+    return [spray, color, true];
   });
+  return [[lump(0.55 * radius, 0.55 * depth, 0).translate(0, middle, 0), CORE, true], ...sprays];
 }
 
 function conifer(isDetailed: boolean): Part[] {
-  const tiers = isDetailed ? 8 : 2;
+  const tiers = isDetailed ? 9 : 2;
   const boughs = repeat<Part>(tiers, (i) => {
-    const [low, share] = [2 + (12 * i) / tiers, 1 - i / (tiers + 0.6)];
+    const [low, share] = [(isDetailed ? 1.2 : 2) + (12.5 * i) / tiers, 1 - i / (tiers + 0.6)];
     const height = Math.min(isDetailed ? 4.2 : 10, 15 - low);
-    const cone = new three.ConeGeometry(3.3 * share, height, isDetailed ? 13 : 5, 1, true).translate(
-      0,
-      -height / 2,
-      0,
-    );
-    return [
-      roughened(cone, isDetailed ? 0.17 : 0, i)
-        .translate(0, low + height, 0)
-        .rotateY(i),
-      0x48663f,
+    const cone = new three.ConeGeometry(
+      (isDetailed ? 3.9 : 3.3) * share,
+      height,
+      isDetailed ? 13 : 5,
+      1,
       true,
-    ];
+    );
+    if (isDetailed)
+      frayed(roughened(cone.translate(0, -height / 2, 0), 0.15, i), (_, v) => [0, 1 - v]).translate(
+        0,
+        height / 2,
+        0,
+      );
+    return [cone.translate(0, low + height / 2, 0).rotateY(i), 0x48663f, true];
   });
   return [[stem(0.28, 5, isDetailed), BARK], ...boughs];
 }
@@ -131,7 +160,7 @@ function house(isDetailed: boolean): Part[] {
   const door: Part[] = isDetailed ? [[box(1.2, 3.2, 9.7, 0, -1, 0), BARK]] : [];
   const walls: Part[] = [
     [box(6.6, 6.85, 9.6, 0, -3, 0), plaster],
-    [faceted(gable.scale(3.8, 2.1, 1)).translate(0, 3.85, 0), plaster],
+    [faceted(gable.scale(3.7, 2, 1)).translate(0, 3.85, 0), plaster],
   ];
   return [...walls, ...roof, ...windows, ...door];
 }
@@ -196,7 +225,7 @@ const FORMS: Form[] = [
     words: ["bush", "shrub", "scrub", "heath"],
     height: 1.5,
     radius: 1.3,
-    parts: (isDetailed) => [[lump(1.3, 2.1, Number(isDetailed), 3).translate(0, 0.45, 0), 0x627d43, true]],
+    parts: (isDetailed) => crown(1.3, -0.6, 1.5, 0x627d43, isDetailed),
   },
   {
     words: ["rock", "stone", "boulder"],
@@ -204,7 +233,7 @@ const FORMS: Form[] = [
     radius: 1.1,
     parts: () => [
       [
-        faceted(roughened(lump(1.1, 1.7, 0, 5), 0.15, 2))
+        faceted(roughened(lump(1.1, 1.7, 5), 0.15, 2))
           .rotateZ(0.4)
           .translate(0, 0.15, 0),
         0x928c83,
@@ -219,7 +248,7 @@ export function formOf(kind = ""): Form {
 }
 
 /** The values of each attribute, for loose triangles. */
-export type Model = Record<"position" | "normal" | "paint", Float32Array>;
+export type Model = Record<"position" | "normal" | "paint" | "rim", Float32Array>;
 
 const models = new Map<Form, (Model | undefined)[]>();
 
@@ -236,7 +265,15 @@ export function modelOf(form: Form, isDetailed: boolean): Model {
     const paint = parts.flatMap((part) =>
       repeat(part.shape.getAttribute("position").count, () => part.paint).flat(),
     );
-    return { position: all("position"), normal: all("normal"), paint: Float32Array.from(paint) };
+    const rim = parts.flatMap(({ shape }) => [
+      ...(shape.attributes.rim?.array ?? new Float32Array(2 * shape.getAttribute("position").count)),
+    ]);
+    return {
+      position: all("position"),
+      normal: all("normal"),
+      rim: Float32Array.from(rim),
+      paint: Float32Array.from(paint),
+    };
   };
   return (known[Number(isDetailed)] ??= build());
 }

@@ -31,7 +31,7 @@ function instancesOf(
 ): three.InstancedBufferGeometry {
   const geometry = new three.InstancedBufferGeometry();
   for (const [name, values] of Object.entries(model))
-    geometry.setAttribute(name, new three.BufferAttribute(values, name === "paint" ? 4 : 3));
+    geometry.setAttribute(name, new three.BufferAttribute(values, { paint: 4, rim: 2 }[name] ?? 3));
   for (const [name, [size, offset]] of Object.entries(FIELDS))
     geometry.setAttribute(name, new three.InterleavedBufferAttribute(instances, size, offset));
   return Object.assign(geometry, { instanceCount: instances.count });
@@ -171,8 +171,8 @@ export class Grove extends three.Group {
     this.position.set(plot.x, 0, plot.y);
   }
 
-  /** `lights` are those of the tiles under it, which are others whenever their heights are. */
-  take(overlays: Overlay[], terrain: Terrain, lights: unknown[], lightOf: LightOf): void {
+  /** `lights` are those of the tiles under it, which are others whenever their heights are. Gives whether it had work. */
+  take(overlays: Overlay[], terrain: Terrain, lights: unknown[], lightOf: LightOf): boolean {
     const loaded = overlays.map((overlay) => ({ overlay, piece: this.plot.pieces.get(overlay.port) }));
     const from = loaded.flatMap(({ overlay, piece }) =>
       piece ? [piece, overlay.color, overlay.kind, overlay.isSelected] : [],
@@ -187,9 +187,10 @@ export class Grove extends three.Group {
           this.stands.push(new Stand(form, Float32Array.from(values), overlay, this.shading));
       for (const stand of this.stands) this.add(stand);
     }
-    if (isNew || !isSameList(lights, this.settledOn))
-      for (const stand of this.stands) stand.settle(this.plot, terrain, lightOf);
+    const hasMoved = isNew || !isSameList(lights, this.settledOn);
+    if (hasMoved) for (const stand of this.stands) stand.settle(this.plot, terrain, lightOf);
     [this.madeFrom, this.settledOn] = [from, lights];
+    return hasMoved;
   }
 
   follow(sight: Sight, detailReach: number): void {

@@ -5,11 +5,15 @@ import type { Grid } from "./source";
 import { CELLS, distanceTo, GROUND, quarterOf, QUARTERS, Tile, type Square } from "./tile";
 
 /** Tiles that are out of view, and kept for a look back. */
-const SPARE_TILES = 96;
+const SPARE_TILES = 192;
 /** Samples are enlarged down to this spacing, but at least once and at most so many times. */
 const FINEST_METERS = 0.5;
 const MOST_ENLARGEMENTS = 3;
 const COARSEST_LEVEL = 24;
+
+function nameOf(level: number, column: number, row: number): string {
+  return `${level} ${column} ${row}`;
+}
 
 export class Pyramid {
   roots: Tile[] = [];
@@ -31,8 +35,8 @@ export class Pyramid {
     this.finest = -Math.min(Math.max(wanted, 1), MOST_ENLARGEMENTS);
   }
 
-  get count(): number {
-    return this.tiles.size;
+  has(tile: Tile): boolean {
+    return this.tiles.get(nameOf(tile.level, tile.column, tile.row)) === tile;
   }
 
   /** Whether any of a square lies on the map. */
@@ -47,11 +51,11 @@ export class Pyramid {
 
   /** The child in a quarter, whether or not the view needs it. */
   childOf({ level, column, row }: Tile, quarter: number): Tile | undefined {
-    return this.tiles.get(`${level - 1} ${2 * column + (quarter & 1)} ${2 * row + (quarter >> 1)}`);
+    return this.tiles.get(nameOf(level - 1, 2 * column + (quarter & 1), 2 * row + (quarter >> 1)));
   }
 
   private tileAt(level: number, column: number, row: number): Tile {
-    const key = `${level} ${column} ${row}`;
+    const key = nameOf(level, column, row);
     const tile = this.tiles.get(key) ?? new Tile(this.map, level, column, row);
     this.tiles.set(key, tile);
     return tile;

@@ -10,7 +10,9 @@ import type { Color, Style } from "./source";
 import type { Survey, Terrain } from "./terrain";
 import { BORDER, CELLS, SIDE } from "./tile";
 
-export const NO_SEA = -1e30;
+/** A shader's infinity. */
+export const FAR = 1e30;
+export const NO_SEA = -FAR;
 
 const PROGRAMS = {
   SKY: sky,
@@ -131,12 +133,7 @@ export class Shading {
   }
 
   /** Both distances may be infinite: that at which haze hides all, and that at which the land ends. */
-  setSight(
-    { eye, above, focal, sharpness }: Sight,
-    level: number,
-    visibility: number,
-    horizon: number,
-  ): void {
+  setSight({ eye, level, above, focal, sharpness }: Sight, visibility: number, horizon: number): void {
     const wrapped = (meters: number) => three.MathUtils.euclideanModulo(meters, NOISE_PERIOD_METERS);
     this.set({
       eye: [wrapped(eye.x), level, wrapped(eye.y)],
@@ -144,7 +141,7 @@ export class Shading {
       focal,
       sharpness,
       extinction: OPTICAL_DEPTH_OF_VISIBILITY / visibility,
-      horizon: Math.min(horizon, 1e30),
+      horizon: Math.min(horizon, FAR),
     });
   }
 

@@ -18,7 +18,8 @@ const box = new Box3();
 
 export class Sight {
   readonly eye: Point;
-  /** The eye's height above the ground. */
+  /** The eye's height, and that above the ground. */
+  readonly level: number;
   readonly above: number;
   /** Pixels that a meter covers from a meter away. */
   readonly focal: number;
@@ -33,6 +34,7 @@ export class Sight {
     const position = lens.getWorldPosition(new Vector3());
     const degrees = lens.getEffectiveFOV();
     this.eye = { x: position.x, y: position.z };
+    this.level = position.y;
     this.above = Math.abs(position.y - groundAt(this.eye));
     this.focal = pixelsHigh / 2 / Math.tan(MathUtils.degToRad(degrees / 2));
     this.sharpness = Math.max(

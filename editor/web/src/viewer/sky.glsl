@@ -5,6 +5,8 @@ void main() {
   gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww * vec4(1, 1, 0, 1);
 }
 #else
+uniform float skyOpacity;
+
 void main() {
   vec3 toward = normalize(fromEye);
   float rise = max(toward.y, 0.0);
@@ -17,6 +19,7 @@ void main() {
   }
   float cloud = 0.8 * smoothstep(0.05, 0.85, density) * smoothstep(0.0, 0.2, rise);
   float halo = 0.004 / (1.001 - dot(toward, toSun)) * min(10.0 * rise, 1.0);
-  gl_FragColor = developed(mix(clearSky(toward), vec3(1.2), hasAir * cloud) + hasAir * halo * vec3(1.0, 0.92, 0.78));
+  vec3 color = mix(clearSky(toward), vec3(1.2), hasAir * cloud) + hasAir * halo * vec3(1.0, 0.92, 0.78);
+  gl_FragColor = skyOpacity * developed(color);
 }
 #endif

@@ -152,7 +152,12 @@ export class Stream {
         const rank = !parent ? Rank.root : isUrgent ? Rank.changed : Rank.tile;
         jobs.push({ plot: tile, rank: rank + (rank < 0 ? Math.min(fromFocus, 100) : remoteness) });
       } else {
-        addOverlays(draped, parent ? Rank.overlay + remoteness : Rank.rootOverlay);
+        // What is painted shows where the brush is, on the finest tiles first.
+        const isRepainted = this.focus && tile.pieces.size && fromFocus < 1;
+        addOverlays(
+          draped,
+          !parent ? Rank.rootOverlay : isRepainted ? fromFocus + level / 64 : Rank.overlay + remoteness,
+        );
       }
     }
     for (const plot of finestLevel ? [] : this.groves.needed)

@@ -1,5 +1,5 @@
 // A landscape on a canvas, with a camera and its controls. It draws only when something has changed.
-import { Scene, Vector2, WebGLRenderer } from "three";
+import { MathUtils, Scene, Vector2, WebGLRenderer } from "three";
 import { Camera, type Mode } from "./camera";
 import { Controls, type Pointer } from "./controls";
 import { FULL_QUALITY, Landscape, type Quality } from "./landscape";
@@ -17,6 +17,9 @@ const SOFTWARE_QUALITY: Quality = {
 };
 /** There, windows that come are drawn no more often than this, or drawing would starve the engine. */
 const SOFTWARE_PAUSE_MS = 2500;
+
+/** A block gets its sky as the view narrows between these shares of the map. */
+const SKY_SPANS = [0.12, 0.3] as const;
 
 function rendererOn(canvas: HTMLCanvasElement): { renderer?: WebGLRenderer; isSoftware: boolean } {
   const context = canvas.getContext("webgl2", { alpha: true, antialias: true, stencil: false });
@@ -165,8 +168,10 @@ export class Viewer {
       const ratio = this.isSoftware ? 1 : Math.min(devicePixelRatio, 2);
       if (!renderer.getSize(new Vector2()).equals(camera.pixels) || renderer.getPixelRatio() !== ratio)
         renderer.setDrawingBufferSize(camera.pixels.x, camera.pixels.y, ratio);
-      landscape.hasSky = camera.mode === "walk" || terrain.isIsland || terrain.isEndless;
-      landscape.hasHaze = landscape.hasSky && camera.mode !== "map";
+      const isOutdoors = camera.mode === "walk" || terrain.isIsland || terrain.isEndless;
+      landscape.sky = isOutdoors ? 1 : 1 - MathUtils.smoothstep(camera.span / terrain.size, ...SKY_SPANS);
+      if (camera.mode === "map") landscape.sky = 0;
+      landscape.haze = landscape.sky;
       if (landscape.update(camera.lens, camera.pixels.y, camera.distance)) this.redraw();
       renderer.render(this.scene, camera.lens);
     }
