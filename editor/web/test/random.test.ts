@@ -151,7 +151,7 @@ async function outcomeOf({ graph, factsOf }: Inspected): Promise<Outcome | undef
   }
   const { ground, grid } = must(lookOf(graph, undefined, factsOf, new Map()));
   return {
-    view: await engine.read(graph.text, ground, grid),
+    view: await engine.read(graph.text, must(ground), grid),
     files: new Map(files.map(({ name }) => [name, readFileSync(join(engine.start.output, name))])),
   };
 }

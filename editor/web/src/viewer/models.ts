@@ -72,7 +72,7 @@ function crown(radius: number, low: number, high: number, color: number, isDetai
     );
     const reach =
       0.7 + 0.13 * Math.sin(5 * out.x + 4 * out.y) * Math.cos(4 * out.z) + 0.09 * Math.sin(7.3 * i);
-    const side = 1.5 * Math.sqrt(radius);
+    const side = 0.4 + 0.6 * radius;
     const spray = frayed(new three.PlaneGeometry(side, side), (u, v) => [2 * u - 1, 2 * v - 1]);
     spray
       .rotateX(0.9 * Math.sin(3.1 * i))
@@ -225,7 +225,7 @@ const FORMS: Form[] = [
     words: ["bush", "shrub", "scrub", "heath"],
     height: 1.5,
     radius: 1.3,
-    parts: (isDetailed) => crown(1.3, -0.6, 1.5, 0x627d43, isDetailed),
+    parts: (isDetailed) => crown(1.3, -0.6, 1.35, 0x627d43, isDetailed),
   },
   {
     words: ["rock", "stone", "boulder"],
