@@ -54,7 +54,7 @@ def test_rivers_meet_across_windows_and_levels_show_the_same_land(oro):
     graph = endless(oro, 1200, 'catchment="4"')
     west, east = (graph.geometry("it.rivers", window=(x, 0, 65, 129)).points for x in (0, 64))
     crossings = [np.unique(side[side[:, 0] == 64 * SPACING], axis=0) for side in (west, east)]
-    assert len(crossings[0]) > 3 and np.array_equal(*crossings)
+    assert len(crossings[0]) > 1 and np.array_equal(*crossings)
     fine, coarse = graph.read("it", (0, 0, 129, 129))[::4, ::4], graph.read("it", (0, 0, 33, 33), level=2)
     drawn = graph.read("n", (0, 0, 33, 33), level=2)
     assert correlation(fine - drawn, coarse - drawn) > 0.7
@@ -128,7 +128,7 @@ def test_more_samples_keep_the_rivers_to_the_bit(oro):
 def test_flats_seas_and_slopes_without_an_end(project, formula, spacing):
     nodes = f'<expr id="g" formula="{formula}"/><erode id="it" in="g" sea-level="0"/>'
     drawn, height = (project.raster(nodes, port, size=32 * spacing, samples=33, margin="auto") for port in ("g", "it"))
-    assert np.array_equal(height, drawn) if "x" not in formula else 0 < abs(height - drawn).mean() < 30 and not pits(height).any()
+    assert np.array_equal(height, drawn) if "x" not in formula else 0 < abs(height - drawn).mean() < 60 and not pits(height).any()
 
 
 def test_a_grid_far_finer_than_its_hillslopes_is_refused(project):

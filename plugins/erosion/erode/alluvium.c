@@ -23,12 +23,11 @@
 #define VALLEY_PARTS 5     /* a valley lies below one such part of the feature size around it */
 #define DEEPEST_FILL 0.2f  /* so that no river floods a plain upstream */
 #define DEEPEST_LAG 0.04f  /* of a floor under its full depth, where the rock climbs fast */
-#define FLOOR_BLUR 0.032f  /* joins the floors of neighboring streams */
-#define WIDE_FLOOR 0.1f    /* the reach over which floors are leveled */
-#define NARROW_COVER 0.25f /* the share of that reach under sediment at which leveling starts */
-#define WIDE_COVER 0.7f    /* and at which it is whole */
+#define FLOOR_BLUR 0.09f   /* the deviation over which floors are leveled */
+#define HIDDEN_WEIGHT 0.02f
 
-/* In falls over a cell, by how much the floor of the level above is lowered. It is left on plains and fans, and in rugged country this level's takes its place. */
+/* In falls over a cell, by how much the floor of the level above is lowered. It is left on plains
+ * and fans, and in rugged country this level's takes its place. */
 #define COARSE_ERROR 1.5f
 
 /* Fans */
@@ -115,18 +114,20 @@ static void grade_streams(const alluvium *a)
     }
 }
 
-/* Each stream graded its own strip of a wide floor. Rivers wander, and even those out. */
-static void level_wide_floors(const alluvium *a)
+/* Each stream graded its own strip of a wide floor. Rivers wander, and even those out. What lies
+ * under the valley's walls hardly counts, or it would dish the floor. */
+static void level_floors(const alluvium *a)
 {
     const landscape *land = a->land;
-    float *smooth = copy_of_plane(land, a->floor), *cover = new_plane(land);
+    float *sums = new_plane(land), *weights = new_plane(land);
+    for (int32_t i = 0; i < land->cells; i++) {
+        weights[i] = a->floor[i] > land->rock[i] || is_wet(land->role[i]) ? 1 : HIDDEN_WEIGHT;
+        sums[i] = weights[i] * a->floor[i];
+    }
+    blur_plane(land->node, as_patch(land, sums), FLOOR_BLUR * a->feature);
+    blur_plane(land->node, as_patch(land, weights), FLOOR_BLUR * a->feature);
     for (int32_t i = 0; i < land->cells; i++)
-        cover[i] = a->floor[i] > land->rock[i] && !is_wet(land->role[i]) ? 1 : 0;
-    blur_plane(land->node, as_patch(land, cover), WIDE_FLOOR * a->feature);
-    blur_plane(land->node, as_patch(land, smooth), WIDE_FLOOR * a->feature);
-    for (int32_t i = 0; i < land->cells; i++)
-        a->floor[i] +=
-            oro_smoothstepf(NARROW_COVER, WIDE_COVER, cover[i]) * (smooth[i] - a->floor[i]);
+        a->floor[i] = a->ruggedness[i] > 0 ? sums[i] / weights[i] : a->floor[i];
 }
 
 /* A hollow-sided cone of sediment. */
@@ -240,10 +241,10 @@ void lay_alluvium(landscape *land)
     a.ruggedness = measure_ruggedness(land, a.feature / RUGGED_PARTS);
     a.floor = land->spare;
     grade_streams(&a);
-    blur_plane(land->node, as_patch(land, a.floor), FLOOR_BLUR * a.feature);
-    level_wide_floors(&a);
-    spread_fans(&a);
     for (int32_t i = 0; i < land->cells; i++)
-        land->floor[i] = oro_maxf(land->floor[i] - COARSE_ERROR * a.ruggedness[i], a.floor[i]);
+        a.floor[i] = oro_maxf(land->floor[i] - COARSE_ERROR * a.ruggedness[i], a.floor[i]);
+    level_floors(&a);
+    spread_fans(&a);
+    swap_planes(&land->floor, &land->spare);
     oro_scratch_rewind(land->node, mark);
 }

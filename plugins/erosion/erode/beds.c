@@ -87,7 +87,7 @@ void grade_rivers(const landscape *land, float cutting)
         for (int32_t step = 0, k = i; step < free_steps; step++, k = all[k].next)
             spare += all[k].slack;
         const float size = sqrtf(oro_minf(net->stations[i].water / large, 1));
-        const float cut = oro_minf(cutting * land->erodibility[cell] * size, 1) * spare;
+        const float cut = oro_minf(cutting * land->freedom[cell] * size, 1) * spare;
         all[i].rise = oro_clampf(all[i].rise, -spare, cutting > 0 ? -cut : 0);
     }
     for (int32_t i = 0; i < net->count; i++) {

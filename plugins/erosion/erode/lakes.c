@@ -185,7 +185,6 @@ void restore_basins(landscape *land, float *depths)
             land->role[cell] = FLOODED;
         }
     }
-    grade_rivers(land, 0);
 }
 
 void shield_shores(const landscape *land)

@@ -100,7 +100,8 @@ bending refine_ground(landscape *land, const layer *above)
         h[i] = own[i] + (h[i] - worn * oro_minf(2 * erodibility[i], 1) * (own[i] - smooth[i]));
 
     if (above->planes[FLOOR_PLANE].data[0] > ABSENT)
-        land->floor = enlarged(land, plane_above(above, FLOOR_PLANE));
+        land->floor =
+            patch_filter(land->node, plane_above(above, FLOOR_PLANE), land->frame).view.data;
     if (land->floor && !is_washed(land->level))
         bend_plane(land, bend, &land->floor);
     if (is_washed(land->level))

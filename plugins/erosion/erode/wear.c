@@ -132,7 +132,6 @@ static void solve_washed_level(landscape *land)
     fix_cells(land, RIM);
     if (land->pace > 0)
         wear_washed_level(land);
-    grade_rivers(land, 0);
 }
 
 static void solve_level(landscape *land)
@@ -141,6 +140,7 @@ static void solve_level(landscape *land)
         shield_shores(land);
     land->nearness = measure_nearness(land);
     (is_washed(land->level) ? solve_washed_level : solve_routed_level)(land);
+    grade_rivers(land, 0);
     pin_surface(land);
     hold_large_forms(land);
     hold_kept(land);
