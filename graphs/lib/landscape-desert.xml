@@ -17,11 +17,10 @@
   <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
 
   <!-- The hard beds are bare, and the soft ones lie under their own waste. -->
-  <expr id="waste" a="layers.hardness" b="firm" formula="0.5 - 0.3 * a * b"/>
+  <expr id="waste" a="layers.hardness" b="firm" formula="0.44 - 0.25 * a * b"/>
   <perlin id="swells" like="uplift" wavelength="500" amplitude="{relief / 70}" octaves="5" gain="0.5" seed="172"/>
   <combine id="benches" a="layers" b="swells"/>
-  <weather id="land" in="benches" soil="waste" feature-size="{min(100, 256 * world.spacing)}" dip="2" creep="0.1" slides="0" hollows="0.6"
-           crags="0.5"/>
+  <weather id="land" in="benches" soil="waste" dip="2" creep="0.1" slides="0" hollows="0.8" rills="1.4" crags="0.6" roughness="1.8"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>
