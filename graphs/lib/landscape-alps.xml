@@ -4,7 +4,7 @@
   <param name="base" default="{world.sea_level + 200}" unit="m" doc="About the height of the lowest ground."/>
   <param name="valleys" default="{if(world.endless, 10000, min(1500 + world.size / 3, 10000))}" min="1" unit="m"
          doc="About the distance between main valleys."/>
-  <param name="snow_line" default="{base + 0.68 * relief}" unit="m" doc="Snow lasts above about here."/>
+  <param name="snow_line" default="{base + 0.6 * relief}" unit="m" doc="Snow lasts above about here."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.78 * relief}" base="{base + 0.12 * relief}" basins="{valleys}" direction="160"
@@ -28,7 +28,7 @@
   <resample id="flow" in="cut.flow"/>
   <combine id="damp" a="land.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
-  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.7" tree_line="{mix(base, snow_line, 0.62)}"/>
+  <use id="woods" graph="vegetation.xml" in="fine" damp="damp" share="0.7" tree_line="{mix(base, snow_line, 0.7)}"/>
   <expr id="talus" a="land.scree" b="walls.scree" c="dry" like="land" as="mask" formula="max(a, 3 * (b - c))"/>
   <snow id="snow" in="land" snow-line="{snow_line}" angle="50"/>
   <weights id="cover" in="land">
