@@ -10,6 +10,7 @@ enum { SEED_GUSTS, SEED_DRIFTS, SEED_RIPPLES, SEED_CHUTES, SEED_RUNNELS };
 
 enum {
     AVALANCHE_RUN = 9,  /* cells of the middle lattice */
+    COMPARED = 13, /* likewise: two filters of the broad one, and a gradient */
     WIDEST_HALO = 1200, /* samples: the lattices at a quarter of a meter */
     TILE = 384
 };
@@ -83,7 +84,7 @@ static void choose_cells(snow *s, double scale, double spacing)
 static double reach_of(const snow *s, double spacing)
 {
     const double sliding = (AVALANCHE_RUN + RUNOFF_RIM + 2) * s->middle + 3 * s->fine;
-    const double comparing = 3 * s->middle + 4 * s->broad;
+    const double comparing = (COMPARED + 2) * s->middle;
     return 2 * oro_max(s->middle, spacing) + oro_max(sliding, comparing) + 4 * spacing;
 }
 
@@ -337,7 +338,7 @@ static void block(const void *self, const oro_block *b)
     const patch ground = patch_of_ground(b, GROUND), lattice = patch_around(fall, s->middle, 0);
     const patch sources = patch_around(fall, s->middle, AVALANCHE_RUN + RUNOFF_RIM - 1);
     const patch fine = patch_filter(node, ground, patch_around(sources, s->fine, 1));
-    const patch wide = patch_around(fall, s->middle, AVALANCHE_RUN + RUNOFF_RIM);
+    const patch wide = patch_around(fall, s->middle, COMPARED);
     const patch middle = s->middle == s->fine ? fine : patch_filter(node, ground, wide);
     const setting land =
         find_setting(s, node, middle, slide_snow(s, node, fine, middle, sources, lattice));
