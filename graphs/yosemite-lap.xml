@@ -19,5 +19,5 @@
   <write in="ground.roadway" file="yosemite-lap.glb"/>
   <write in="ground.paths" file="yosemite-lap.csv"/>
   <preview in="ground" colors="color" paths="ground.paths" view="oblique" heading="80" tilt="36" zoom="1.75" focus="1750 1700"
-           sun="250" sun-height="48" file="yosemite-lap.png"/>
+           sun="250" sun-height="48" bedding="0.3" file="yosemite-lap.png"/>
 </graph>

@@ -18,19 +18,20 @@
     <layer name="scree" mask="mixed.scree"/>
     <layer name="rock" color="#8a847c" mask="mixed.rock"/>
   </weights>
-  <preview in="mixed" weights="cover" sun-height="45" shadows="0" file="ground-default.png"/>
+  <colorize id="color" in="cover" ground="mixed"/>
+  <preview in="mixed" colors="color" sun-height="45" shadows="0" file="ground-default.png"/>
 
   <resample id="wide" in="coarse" samples="1025"/>
   <strata id="level" in="wide" thickness="150" dip="0"/>
-  <colorize id="level-beds" in="level.beds">
-    <stop at="0.1" color="#8c6450"/>
-    <stop at="0.9" color="#d2bc9c"/>
-  </colorize>
+  <weights id="level-cover" in="level">
+    <layer name="desert"/> <layer name="scree" mask="level.talus"/> <layer name="sandstone" mask="level.hardness"/>
+  </weights>
+  <colorize id="level-beds" in="level-cover" ground="level" beds="level.beds" dip="0"/>
   <preview in="level" colors="level-beds" palette="desert" view="oblique" zoom="2.2" width="800" file="strata-level.png"/>
   <strata id="tilted" in="wide" thickness="220" dip="25" folds="250"/>
-  <colorize id="tilted-beds" in="tilted.beds">
-    <stop at="0.1" color="#8c6450"/>
-    <stop at="0.9" color="#d2bc9c"/>
-  </colorize>
+  <weights id="tilted-cover" in="tilted">
+    <layer name="desert"/> <layer name="scree" mask="tilted.talus"/> <layer name="sandstone" mask="tilted.hardness"/>
+  </weights>
+  <colorize id="tilted-beds" in="tilted-cover" ground="tilted" beds="tilted.beds" dip="25"/>
   <preview in="tilted" colors="tilted-beds" palette="desert" view="oblique" zoom="2.2" width="800" file="strata-tilted.png"/>
 </graph>

@@ -10,7 +10,7 @@ enum { SEED_GUSTS, SEED_DRIFTS, SEED_RIPPLES, SEED_CHUTES, SEED_RUNNELS };
 
 enum {
     AVALANCHE_RUN = 9,  /* cells of the middle lattice */
-    COMPARED = 13, /* likewise: two filters of the broad one, and a gradient */
+    COMPARED = 13,      /* likewise: two filters of the broad one, and a gradient */
     WIDEST_HALO = 1200, /* samples: the lattices at a quarter of a meter */
     TILE = 384
 };

@@ -195,7 +195,8 @@ static float texture_at(const scene *s, const hit *at)
 {
     const float slope =
         sqrtf(at->ground.east * at->ground.east + at->ground.south * at->ground.south);
-    const float cliff = oro_smoothstepf(1.1f, 1.8f, slope / s->look->exaggeration);
+    const float cliff =
+        s->look->bedding * oro_smoothstepf(1.1f, 1.8f, slope / s->look->exaggeration);
     return (cliff < 1
                 ? (1 - cliff) * noise_on(s, at, TEXTURE_SEED, TEXTURE_OCTAVES, TEXTURE_WAVELENGTH)
                 : 0) +

@@ -137,7 +137,8 @@ static inline void paint_step(const camera *c, const track_samples *part, int32_
     const rgb near = {part->r[k - 1], part->g[k - 1], part->b[k - 1]},
               far = {part->r[k], part->g[k], part->b[k]};
     const float low = part->row[k - 1], high = part->row[k], rise = part->z[k] - part->z[k - 1];
-    const float sheer = oro_minf(rise / (run * c->s->look->exaggeration) - 1.2f, 1);
+    const float sheer =
+        oro_minf(rise / (run * c->s->look->exaggeration) - 1.2f, 1) * c->s->look->bedding;
     if (!(sheer > 0)) {
         paint(onto, low, near, high, far, part->z[k] <= c->s->sea);
         return;

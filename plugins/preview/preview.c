@@ -72,6 +72,10 @@ static const oro_attr attrs[] = {
     ORO_FLOAT(preview, shadows, "1", .min = "0", .max = "1", .doc = "Darkness of cast shadows."),
     ORO_FLOAT(preview, occlusion, "1", .min = "0", .max = "10", .slider = "0 3",
               .doc = "How much hollows are darkened, for seeing less of the sky."),
+    ORO_FLOAT(preview, bedding, NULL, .min = "0", .max = "1",
+              .doc =
+                  "Beds and joints that are drawn on cliffs, where a map has too few samples for "
+                  "them. By default 1, and 0 with the palettes moon, atlas and gray."),
     ORO_FLOAT(preview, grain, "0", .min = "0", .max = "1",
               .doc = "A fine texture on the ground, for detail that the heights lack."),
     ORO_BOOL(preview, scale_bar, NULL,
@@ -228,6 +232,8 @@ static void preview_prepare(void *self, oro_node *node)
 {
     preview *p = self;
     const oro_port *colors = node->in[IN_COLORS];
+    if (!oro_given(p->bedding))
+        p->bedding = p->palette < PALETTE_MOON;
     if (colors->type &&
         (colors->kind == ORO_KIND_WEIGHTS || colors->channels < 3 || colors->channels > 4))
         oro_fail(node, "\"colors\" needs red, green and blue; give other layers as \"weights\"");

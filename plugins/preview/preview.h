@@ -23,7 +23,7 @@ typedef struct {
     const char *file;
     int32_t view, width, height, palette, sea, scale_bar, grid;
     double sea_level, grid_step;
-    float exaggeration, sun, sun_height, shadows, occlusion, grain;
+    float exaggeration, sun, sun_height, shadows, occlusion, grain, bedding;
     float heading, tilt, zoom;
     oro_numbers focus, eye;
     double eye_height, range, visibility;

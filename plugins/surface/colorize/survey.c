@@ -12,8 +12,9 @@ enum {
     FALL_STEPS = 8   /* samples up the slope, over which scree seeks its cliff */
 };
 
-#define CROWN 7.0    /* meters from one tree to the next */
-#define FALL_CELL 12 /* meters: the least that those samples lie apart */
+#define CROWN 7.0     /* meters from one tree to the next */
+#define GRAIN_CELL 60 /* meters: the cell on which grain has lost half of what it will */
+#define FALL_CELL 12  /* meters: the least that those samples lie apart */
 
 void plan_survey(colorize *c, oro_node *node)
 {
@@ -223,6 +224,8 @@ static patch find_crowns(oro_node *node, patch model, float *gain)
  * mostly change in steps; a smooth change would look sprayed on. */
 static void add_detail(const survey *s, const relief *r, patch mottle, float crown_gain)
 {
+    /* A wide sample is the mean of much, and so is more like its neighbors. */
+    const float most = (float)(0.4 + 0.6 / (1 + r->damp.cell / GRAIN_CELL));
     for (int32_t y = 0; y < r->damp.rect.height; y++) {
         float *damp = patch_row(&s->traits[TRAIT_DAMP], y),
               *streaks = patch_row(&s->traits[TRAIT_STREAKS], y),
@@ -236,7 +239,7 @@ static void add_detail(const survey *s, const relief *r, patch mottle, float cro
         INDEPENDENT
         for (int32_t x = 0; x < r->damp.rect.width; x++) {
             /* A cliff stretches each sample into an upright line. */
-            const float fine = oro_clampf(1.75f - 0.6f * slope[x], 0.25f, 1),
+            const float fine = oro_clampf(1.75f - 0.6f * slope[x], 0.25f, most),
                         spots = fine * mottles[x];
             const float wet = damp[x] + own_damp[x];
             damp[x] = wet / (0.8f + 0.22f * fabsf(wet));
