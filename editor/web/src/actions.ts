@@ -59,14 +59,14 @@ export function select(selection: readonly string[], port?: string): void {
 }
 
 export function setTrail(trail: readonly Level[], selection: readonly string[] = []): void {
-  const { pinned } = get();
+  const { held } = get();
   set({
     trail,
     selection,
     port: undefined,
     sketch: undefined,
     brush: undefined,
-    pinned: pinned && pinned.depth < trail.length ? pinned : undefined,
+    held: held && held.depth < trail.length ? held : undefined,
   });
 }
 
@@ -79,7 +79,7 @@ export async function openGraph(name: string, folder: string): Promise<void> {
     checked: undefined,
     wanted: undefined,
     picture: undefined,
-    pinned: undefined,
+    held: undefined,
     build: undefined,
     crashes: {},
     times: {},
@@ -129,8 +129,8 @@ export async function copyBeside(): Promise<void> {
   ]);
 }
 
-export function togglePin(): void {
-  set({ pinned: get().pinned ? undefined : shownPort(get()) });
+export function toggleHold(): void {
+  set({ held: get().held ? undefined : shownPort(get()) });
 }
 
 export function removeSelected(): void {

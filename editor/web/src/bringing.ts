@@ -11,8 +11,8 @@ import {
   tell,
 } from "./actions";
 import { createFile, noticeOutsideChange } from "./engine/documents";
-import { storeFiles, subjectWith, tryNode } from "./engine/trials";
-import { outputFor, type Site } from "./model/adding";
+import { seenFromHere, storeFiles, subjectWith, tryNode } from "./engine/trials";
+import { outputFor } from "./model/adding";
 import { readGraph, type Graph } from "./model/graph";
 import {
   addReader,
@@ -73,15 +73,17 @@ function blankGraph(): Graph {
   return readGraph(BLANK, root, get().tables);
 }
 
-/** Shapes lie on the ground. */
-function siteOf({ table }: Reading): Site {
-  return givesRaster(table) ? {} : resultSite();
+function forHere(reading: Reading): Reading {
+  return { ...reading, files: reading.files.map(seenFromHere) };
 }
 
+/** Shapes are tried on the ground that they are to lie on, and rasters by themselves. */
 async function attempt(reading: Reading): Promise<Tried> {
   const open = get().showsGallery || givesRaster(reading.table) ? undefined : editableGraph();
   const graph = open?.graph ?? blankGraph();
-  const { splices, id } = addReader(graph, reading, open ? siteOf(reading) : {});
+  const { splices, id } = open
+    ? addReader(graph, forHere(reading), resultSite())
+    : addReader(graph, reading, {});
   const { table, files, values } = reading;
   set({ notice: { text: `Reading ${files[0]}`, lasts: true } });
   const outcome = await tryNode(
@@ -162,9 +164,9 @@ async function placeRaster(tried: Tried): Promise<void> {
   const old = firstGenerator(editableGraph().graph, resultSite())?.key;
   const replace = async (key: string) => {
     const reading = await inMeters(tried);
-    if (add((graph) => replaceByReader(graph, key, reading))) select([]);
+    if (add((graph) => replaceByReader(graph, key, forHere(reading)))) select([]);
   };
-  const addBeside = async () => void add((graph) => addReader(graph, tried, {}));
+  const addBeside = async () => void add((graph) => addReader(graph, forHere(tried), {}));
   const asGround = [
     ...(old
       ? [
@@ -193,7 +195,7 @@ async function placeRaster(tried: Tried): Promise<void> {
 }
 
 function placeShapes(tried: Tried): void {
-  const id = add((graph) => addReader(graph, tried, siteOf(tried)));
+  const id = add((graph) => addReader(graph, forHere(tried), resultSite()));
   askForUse(id, tried.facts?.type === Edge.points ? "places" : "line");
 }
 

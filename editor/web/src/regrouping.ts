@@ -58,8 +58,8 @@ export async function renameParameter(old: string, name: string): Promise<void> 
 export function renameNode(node: GraphNode, id: string): void {
   if (!edit((graph) => rename(graph, node, id))) return;
   if (node.id && node.element.name === "input") void followInUses(node.id, id);
-  const { pinned } = get();
-  if (pinned?.shown?.id === node.key) set({ pinned: { ...pinned, shown: { ...pinned.shown, id } } });
+  const { held } = get();
+  if (held?.shown?.id === node.key) set({ held: { ...held, shown: { ...held.shown, id } } });
   select([id]);
 }
 

@@ -95,7 +95,8 @@ export interface State {
   selection: readonly string[];
   /** The selected node's output, if not its first. */
   port?: string;
-  pinned?: { depth: number; shown?: Reference };
+  /** The view that stays while other nodes are selected. */
+  held?: { depth: number; shown?: Reference };
 
   /** Rises when an input file has changed, or the server has come back. */
   epoch: number;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addChild } from "../src/model/adding";
 import { referenceTo } from "../src/model/graph";
-import { dataWriters, inputsMeant, mainPortOf, readPorts } from "../src/model/ground";
+import { dataWriters, inputsMeant, mainPortOf, readPorts, resultPorts } from "../src/model/ground";
 import {
   canLosePoint,
   handlesOf,
@@ -13,6 +13,7 @@ import {
   withPoint,
 } from "../src/model/handles";
 import { lookOf } from "../src/model/look";
+import { addStroke } from "../src/model/painting";
 import { applied } from "../src/model/splice";
 import { copyOfCard } from "../src/model/starting";
 import { remove, toggleBypass } from "../src/model/wiring";
@@ -55,12 +56,13 @@ test("the cards with a survey and with roads run in an empty folder", async () =
     assert.ok((await built(await engine.inspect(copyOfCard(await engine.card(card))))).size >= 4);
 });
 
-test("a ridge on a map that writes only its own mesh is in that mesh", async () => {
+test("a ridge on a map that writes only its own mesh is in that mesh, and in its tiles", async () => {
   const opened = await engine.inspect(await engine.card("hexagon-map.xml"));
   const ridged = await drawRidge(opened);
   const without = await changed(ridged, toggleBypass(ridged.graph, [must(ridged.graph.byKey.get("sculpt"))]));
-  const mesh = async (now: Inspected) => must((await built(now)).get("hexagon-map.glb"));
-  assert.ok(!(await mesh(without)).equals(await mesh(ridged)));
+  const [before, after] = [await built(without), await built(ridged)];
+  for (const name of ["hexagon-map.glb", "hexagon-map.csv"])
+    assert.notDeepEqual(before.get(name), after.get(name), name);
 });
 
 test("each node works when it is added twice, and with two more of each child", async () => {
@@ -138,6 +140,24 @@ test("places raise peaks, and a drawn line becomes a route whose only stop can g
   assert.deepEqual(withPoint(must(stops[1]), 0), { via: undefined });
 });
 
+test("a stroke goes before a landscape's erosion, but does not replace a world's own ground", async () => {
+  const paint = async (name: string) => {
+    const now = await engine.inspect(
+      `<graph version="2"><use id="land" graph="${name}"/><write in="land.height" file="h.png"/></graph>`,
+    );
+    const { graph, factsOf, checked } = now;
+    const aim = {
+      stage: "before",
+      factsOf,
+      result: resultPorts(graph, factsOf),
+      nodeTypes: checked.nodeTypes,
+    } as const;
+    return changed(now, addStroke(graph, aim, { points: "1 2" }).splices);
+  };
+  assert.match((await paint("landscape-hills.xml")).graph.text, /<brush id="brush" in="0">.*in="brush"/s);
+  await assert.rejects(paint("world.xml"), /makes its own ground/);
+});
+
 test("a new route knows of the rivers that it must bridge", async () => {
   for (const card of ["rolling-lowlands.xml", "island-villages.xml"]) {
     const { graph } = await add(await engine.inspect(await engine.card(card)), "route");
@@ -172,6 +192,8 @@ test("no grip is idle, and a volcano takes its crater's mask along", async () =>
     cones.all.map(({ kind }) => kind),
     ["radius", "places"],
   );
+  const painted = '<graph><brush id="b"><stroke points="1 2"/></brush><blur id="soft" in="b"/></graph>';
+  assert.deepEqual((await handles(painted, "soft")).all, []);
   const pad = await handles(await engine.card("valley-level.xml"), "pad");
   assert.deepEqual(
     pad.all.map((each) => "points" in each && each.heights),

@@ -9,11 +9,13 @@ import { chooseDraft } from "../src/model/drafts";
 import { decode, encode } from "../src/model/encoding";
 import { readGraph, upstreamOf, wiresOf, type Graph, type GraphNode } from "../src/model/graph";
 import { group } from "../src/model/grouping";
-import { handlesOf, withPoint } from "../src/model/handles";
+import { handlesOf, pointsIn, withPoint } from "../src/model/handles";
+import { strokeValues } from "../src/model/painting";
 import { makeParam, renameParam } from "../src/model/params";
 import { sliderOf, valueAt } from "../src/model/slider";
 import { applied, setAttribute, type Splice } from "../src/model/splice";
 import { Edge, type Row, type Table } from "../src/model/tables";
+import { ungroup } from "../src/model/ungrouping";
 import {
   connect,
   duplicate,
@@ -184,6 +186,50 @@ test("a sub-graph takes along the parameters, inputs and outputs that it needs",
       ),
     /between/,
   );
+});
+
+test("a sub-graph's nodes get free names, its inputs and its values when it is taken apart", () => {
+  const outer = graphOf(`<graph>
+  <param name="tall" default="3"/>
+  <noise id="a"/>
+  <use id="u" graph="s.xml" in="a" tall="{tall + 1}"/>
+  <filter id="c" in="u" other="u.wet"/>
+</graph>`);
+  const inner =
+    graphOf(`<graph><param name="tall" default="9"/><input name="in"/><input name="spare" default="0"/>
+    <filter id="a" in="in" other="spare" size="{tall * 2}"/><output name="height" from="a"/><output name="wet" from="a.flow"/></graph>`);
+  assert.equal(
+    applied(outer.text, ungroup(outer, must(outer.byKey.get("u")), inner, PIECES).splices),
+    `<graph>
+  <param name="tall" default="3"/>
+  <param name="tall2" default="{tall + 1}"/>
+  <noise id="a"/>
+  <filter id="a2" in="a" other="0" size="{tall2 * 2}"/>
+  <filter id="c" in="a2" other="a2.flow"/>
+</graph>`,
+  );
+});
+
+test("a drag of any length is a few short points that stay near it", () => {
+  const brush = { mode: "raise", radius: 100, strength: 1, stage: "after" } as const;
+  const circle = Array.from({ length: 2001 }, (_, i) => (Math.PI * i) / 1000);
+  const dabs = circle.map((turn) => ({
+    x: 500.123 * Math.cos(turn),
+    y: 500.123 * Math.sin(turn),
+    pressure: 1,
+  }));
+  const { points = "", strength } = strokeValues(dabs, brush);
+  const kept = pointsIn(points);
+  assert.ok(strength === undefined && kept.length <= 17 && /^[-\d ]+$/.test(points));
+  for (const [i, { x, y }] of kept.slice(1).entries())
+    assert.ok(Math.hypot((x + must(kept[i]).x) / 2, (y + must(kept[i]).y) / 2) > 500 - brush.radius / 4);
+  const pressed = [0.1, 0.7, 0.2].map((pressure) => ({ x: 10, y: 20, pressure }));
+  assert.deepEqual(strokeValues(pressed, brush), {
+    mode: "raise",
+    radius: "100",
+    strength: "0.7",
+    points: "10 20",
+  });
 });
 
 test("a line's heights keep in step with its points", () => {

@@ -54,7 +54,7 @@ function NodeCard({ id, data: { card, graph, isOpen } }: NodeProps<CardNode>) {
   const time = useStore((state) => timeOf(state, node.id));
   const problem = useStore((state) => problemsOf(state).find(({ key }) => key === id));
   const isHeld = useStore(
-    (state) => state.pinned?.shown?.id === id && state.pinned.depth === state.trail.length - 1,
+    (state) => state.held?.shown?.id === id && state.held.depth === state.trail.length - 1,
   );
   const shownOutput = useStore((state) => (isOpen ? state.port : undefined));
   // While a wire is dragged, a card shows whether it could take it.

@@ -163,7 +163,7 @@ export function signatureOf(state: State, port: string): string {
 export function shownPort(state: State): { depth: number; shown?: Reference } {
   const key = selectedNodes(state).at(-1)?.key;
   return (
-    state.pinned ??
+    state.held ??
     (key ? { depth: state.trail.length - 1, shown: { id: key, port: state.port } } : { depth: 0 })
   );
 }
@@ -191,11 +191,11 @@ function chooseLook(): void {
   set({ wanted: { look, signature, signatures, subject, nodes } });
 }
 
-/** A pin goes with its node, however that was removed. */
-function dropLostPin(): void {
-  const { pinned } = get();
-  const graph = pinned && documentAt(get(), pinned.depth)?.graph;
-  if (pinned?.shown && !graph?.byKey.has(pinned.shown.id)) set({ pinned: undefined });
+/** A held view goes with its node, however that was removed. */
+function dropLostHold(): void {
+  const { held } = get();
+  const graph = held && documentAt(get(), held.depth)?.graph;
+  if (held?.shown && !graph?.byKey.has(held.shown.id)) set({ held: undefined });
 }
 
 export function keepChecked(): void {
@@ -212,11 +212,11 @@ export function keepChecked(): void {
       soon();
     },
   );
-  onChange((state) => [state.checked], dropLostPin);
+  onChange((state) => [state.checked], dropLostHold);
   onChange((state) => [state.checked], chooseLook);
   // A node that was selected as it was added is not known until the check is back.
   onChange(
-    (state) => [state.selection, state.port, state.pinned],
+    (state) => [state.selection, state.port, state.held],
     () => {
       const { depth, shown } = shownPort(get());
       if (lookAt(get(), depth, shown) || !get().isChecking || depth) chooseLook();

@@ -1,7 +1,7 @@
 // Copying files into the graph's folder, and trying a text before it becomes the graph.
 import { encode } from "../model/encoding";
 import type { PortFacts } from "../model/look";
-import { documentAt, get, set } from "../store";
+import { documentAt, folderOf, get, set } from "../store";
 import { call, callOn, causeOf, Failure, type Checked, type Subject } from "./api";
 import { currentSubject } from "./check";
 import { readPiece } from "./pieces";
@@ -39,6 +39,13 @@ export async function storeFiles(files: readonly File[]): Promise<string[]> {
       set({ notice: undefined });
     }
   }
+}
+
+/** A stored file's name as the current document must write it, which may lie deeper. */
+export function seenFromHere(name: string): string {
+  const state = get();
+  const deeper = folderOf(documentAt(state)?.path ?? "").slice(state.start?.folder.length);
+  return deeper.replace(/\/[^/]+/g, "../") + name;
 }
 
 /** The open graph with another text for one of its files; without a path, a graph by itself in the folder. */

@@ -5,7 +5,7 @@ import { edit, startSketch } from "../actions";
 import { pickFiles } from "../bringing";
 import { call, ignoreFailure } from "../engine/api";
 import { problemsOf } from "../engine/problems";
-import { storeFiles } from "../engine/trials";
+import { seenFromHere, storeFiles } from "../engine/trials";
 import { paintInput } from "../land/painting/brush";
 import { referenceText, referenceTo, type Graph, type GraphNode, type Point } from "../model/graph";
 import { takesMask } from "../model/ground";
@@ -137,7 +137,9 @@ function Control({
             <Tool
               icon={FolderOpen}
               label={`Choose ${label}`}
-              onClick={() => pickFiles(async (files) => write(fileValue((await storeFiles(files))[0] ?? "")))}
+              onClick={() =>
+                pickFiles(async (files) => write(fileValue(seenFromHere((await storeFiles(files))[0] ?? ""))))
+              }
             />
           )}
         </>

@@ -1,7 +1,7 @@
 // The land, with its tools and what the cursor reads.
 import { Eye, Footprints, Map as MapIcon, MapPin, Maximize, Pentagon, Rotate3d, Spline } from "lucide-react";
 import { useState, type KeyboardEvent, type PointerEvent } from "react";
-import { finishSketch, leastPoints, startShape, togglePin } from "../actions";
+import { finishSketch, leastPoints, startShape, toggleHold } from "../actions";
 import { shownPort } from "../engine/check";
 import { problemsOf } from "../engine/problems";
 import { referenceText, type Point } from "../model/graph";
@@ -110,7 +110,7 @@ function Status() {
   const state = useStore();
   const isSharpening = useView((view) => view.isSharpening);
   const { shown } = shownPort(state);
-  const { progress, picture, wanted, checked, pinned } = state;
+  const { progress, picture, wanted, checked, held } = state;
   const error = problemsOf(state).find(({ severity }) => severity === "error");
   const isOld = !!picture && !state.isChecking && !progress && (!wanted || picture !== wanted.look);
   return (
@@ -126,7 +126,7 @@ function Status() {
         )}
         {isOld && <span className="old">old picture</span>}
         <b>{shown ? referenceText(shown) : "Result"}</b>
-        <Tool icon={Eye} label="Hold this view" keys="H" isOn={!!pinned} onClick={togglePin} />
+        <Tool icon={Eye} label="Hold this view" keys="H" isOn={!!held} onClick={toggleHold} />
       </div>
       {error && !state.sketch && (
         <button className="land-message floating error" onClick={() => set({ panel: "problems" })}>

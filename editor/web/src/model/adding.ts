@@ -95,7 +95,8 @@ function wireInputs(graph: Graph, table: Table, site: Site): Map<Row, Reference>
     // A writer is given all of the result; others get the ground, its masks, and what they cannot do without.
     const isItsLike = ({ readAs }: ResultPort) =>
       readAs === row.name || (isWriter && row.types === Edge.points);
-    const isWanted = isNeeded(row) || (!into && i === 0);
+    const isShadedBy = row.kind === "ground" && outputFor(table, Edge.any)?.types === Edge.layers;
+    const isWanted = isNeeded(row) || (!into && (i === 0 || isShadedBy));
     const offered = isWanted
       ? (meant[0] ?? fitting[0])
       : (isWriter || row.kind === "mask") && meant.find(isItsLike);

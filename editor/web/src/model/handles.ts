@@ -177,6 +177,7 @@ function ownHandles(graph: Graph, node: GraphNode, around: Surroundings): Handle
 /** A node that follows a drawn shape lets that be dragged too. Points that it reads stand for its own place. */
 export function handlesOf(graph: Graph, node: GraphNode, around: Surroundings): Handle[] {
   const followed = (node.outputs.length ? node.inputs : [])
+    .filter(({ row }) => !(row.types & Edge.heightmap))
     .flatMap(({ from }) => graph.byKey.get(from?.id ?? "") ?? [])
     .flatMap((each) => ownHandles(graph, each, around))
     .filter((each) => "points" in each);

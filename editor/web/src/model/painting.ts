@@ -138,7 +138,13 @@ export function firstEroder(graph: Graph, aim: Aim): GraphNode | undefined {
   const eroding = Object.entries(aim.nodeTypes)
     .filter(([, type]) => graph.tables.types.get(type)?.family === "erosion")
     .map(([id]) => id.replace(/\/.*/, ""));
-  return nodesOfGround(graph, aim).findLast(({ key, inputs }) => eroding.includes(key) && inputs[0]);
+  return nodesOfGround(graph, aim).findLast(({ key }) => eroding.includes(key));
+}
+
+/** What a node's main input reads, unless that is ground which it makes itself. */
+export function groundGivenTo({ element, inputs: [input] }: GraphNode): string | undefined {
+  const preset = Number.isFinite(parseFloat(input?.row.default ?? "")) ? input?.row.default : undefined;
+  return input && !input.row.common ? (valueOf(element, input.row.name) ?? preset) : undefined;
 }
 
 /** A graph with a brush in it, which is the same if that was there already. */
@@ -166,9 +172,10 @@ function readersOf(graph: Graph, id: string): GraphNode[] {
 function newBrushBefore(graph: Graph, node: GraphNode): Ready {
   const [table, [input]] = [brushOf(graph.tables), node.inputs];
   const main = table.attributes.find(({ role }) => role === "input");
-  if (!input || !main) throw new Refusal(`"${node.key}" reads no ground`);
-  const values = { [main.name]: valueOf(node.element, input.row.name) };
-  return withNode(graph, table, { into: { node, input }, values });
+  const ground = groundGivenTo(node);
+  if (!input || !main || !ground) throw new Refusal(`"${node.key}" makes its own ground, so paint after it`);
+  const values = { [main.name]: ground };
+  return withNode(graph, table, { from: input.from, into: { node, input }, values });
 }
 
 /** One that something else reads too, such as a route, is left as it is. */
@@ -194,32 +201,32 @@ function maskBrush(graph: Graph, from: Reference, { factsOf }: Aim): Ready {
 }
 
 /** It takes those of the erosion's settings that it has too, but for its own strength. */
-function wornIn({ graph, id }: Ready, eroder: GraphNode | undefined): Ready {
+function wornIn({ graph, id }: Ready, eroder: GraphNode): Ready {
   const table = [...graph.tables.subGraphs.values()].find(wearsIn);
   const before = graph.byKey.get(id)?.inputs[0]?.from;
   if (!table || !before) throw new Refusal("No graph that wears strokes in is installed");
   const shared = table.attributes
     .filter(({ role, name }) => role === "number" && name !== "strength")
-    .map(({ name }) => [name, valueOf(eroder?.element, name.replaceAll("_", "-"))] as const);
+    .map(({ name }) => [name, valueOf(eroder.element, name.replaceAll("_", "-"))] as const);
   const values = { before: referenceText(before), touched: `${id}.touched`, ...Object.fromEntries(shared) };
   const site = { from: { id }, joinsChain: true, name: "worn", values };
   return { id, graph: withNode(graph, tableOfUse(graph.tables, table.name), site).graph };
 }
 
-/** Roads are built after it, so they keep their course and their heights. */
-function lastBrush(graph: Graph, aim: Aim): Ready {
+/** Roads are built after it, so they keep their course and their heights. It is worn in like an eroder, if one is given. */
+function lastBrush(graph: Graph, aim: Aim, eroder: GraphNode | undefined): Ready {
   const nodes = nodesOfGround(graph, aim);
   const roads = nodes.findIndex((node) => !isGrader(node) || isPinned(node));
   const [grader, last, previous] = [nodes[roads - 1], nodes[roads], nodes[roads + 1]];
   if (!last) throw new Refusal("There is no ground to paint on yet");
-  const { stage, result, factsOf } = aim;
+  const { result, factsOf } = aim;
   const atEnd = () => withNode(graph, brushOf(graph.tables), { result, factsOf, joinsChain: true });
-  if (stage !== "worn")
+  if (!eroder)
     return grader ? brushBefore(graph, grader) : isOpenBrush(last) ? { graph, id: last.id } : atEnd();
   const isItsOwn = !grader || readersOf(graph, last.key).length === 1;
   if (isItsOwn && wearsIn(last.table) && !isPinned(last) && isOpenBrush(previous))
     return { graph, id: previous.id };
-  return wornIn(grader ? newBrushBefore(graph, grader) : atEnd(), firstEroder(graph, aim));
+  return wornIn(grader ? newBrushBefore(graph, grader) : atEnd(), eroder);
 }
 
 function brushFor(graph: Graph, aim: Aim): Ready {
@@ -231,8 +238,9 @@ function brushFor(graph: Graph, aim: Aim): Ready {
     );
   if (isBrush(node)) return { graph, id: node.id };
   if (port) return maskBrush(graph, { id: port.id, port: port.port }, aim);
-  const eroder = aim.stage === "before" ? firstEroder(graph, aim) : undefined;
-  if (!eroder) return lastBrush(graph, aim);
+  const eroder = firstEroder(graph, aim);
+  if (!eroder || aim.stage !== "before")
+    return lastBrush(graph, aim, aim.stage === "worn" ? eroder : undefined);
   const nodes = nodesOfGround(graph, aim);
   const held = nodes.slice(0, nodes.indexOf(eroder) + 1).find(isPinned);
   if (held) throw new Refusal(`"${held.key}" is pinned, so a stroke before it would not show`);

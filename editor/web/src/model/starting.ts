@@ -105,6 +105,9 @@ export function childValues(graph: Graph, node: GraphNode, row: Row, factsOf: Fa
     values.name = freeName(values.name || row.name, (name) =>
       siblings.some((each) => valueOf(each, "name") === name),
     );
+  // One that has a name gets its color from that.
+  const color = values.name === undefined && rows.find((each) => each.role === "color" && !each.default);
+  if (color) values[color.name] ??= firstValue(color, siblings.at(-1) ?? shown);
   const ordered = rows.find((each) => isNeeded(each) && each.role === "number");
   const [last = NaN, before = NaN] = siblings
     .map((each) => Number(valueOf(each, ordered?.name ?? "")))

@@ -10,7 +10,7 @@ import {
   select,
   startNetwork,
   startRoad,
-  togglePin,
+  toggleHold,
 } from "../actions";
 import { bringIn, pickFiles } from "../bringing";
 import { build } from "../engine/build";
@@ -74,7 +74,7 @@ const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: bo
     () => (get().sketch ? finishSketch() : enter(selectedNodes(get()).at(-1))),
   ],
   ["Escape", "Select nothing, or go back out", back],
-  ["H", "Hold the view", togglePin],
+  ["H", "Hold the view", toggleHold],
   ["1", "Orbit", () => setMode("orbit")],
   ["2", "Map", () => setMode("map")],
   ["3", "Walk", () => (setMode("walk"), focusOn(".land"))],

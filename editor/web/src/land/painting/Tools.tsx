@@ -2,14 +2,14 @@
 import { Network, Paintbrush, Route } from "lucide-react";
 import { select, startNetwork, startRoad } from "../../actions";
 import { referenceText } from "../../model/graph";
-import { firstEroder, paintedPort, type Brush, type Stage } from "../../model/painting";
+import { firstEroder, groundGivenTo, paintedPort, type Brush, type Stage } from "../../model/painting";
 import { Tool } from "../../shell/Tool";
 import { currentGraph, useStore } from "../../store";
 import { aimOf, changeBrush, LEAST_RADIUS, modeOf, modesOf, MOST_RADIUS, togglePainting } from "./brush";
 
 const STAGES: Record<Stage, string> = {
   after: "After erosion",
-  worn: "After erosion, worn in",
+  worn: "Worn in",
   before: "Before erosion",
 };
 
@@ -63,9 +63,9 @@ function Target({ stage }: Brush) {
         <button onClick={onLand(() => select([]))}>Land instead</button>
       </div>
     );
+  const eroder = graph && firstEroder(graph, aim);
   return (
-    graph &&
-    firstEroder(graph, aim) && (
+    eroder && (
       <div className="floating">
         <select
           aria-label="Where strokes go"
@@ -73,7 +73,7 @@ function Target({ stage }: Brush) {
           onChange={({ target }) => onLand(() => changeBrush({ stage: target.value as Stage }))()}
         >
           {Object.entries(STAGES).map(([value, text]) => (
-            <option key={value} value={value}>
+            <option key={value} value={value} disabled={value === "before" && !groundGivenTo(eroder)}>
               {text}
             </option>
           ))}
