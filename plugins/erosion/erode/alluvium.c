@@ -7,7 +7,7 @@
 
 /* Ruggedness */
 #define RUGGED_PARTS 6   /* it is the mean slope over one such part of the feature size */
-#define UPPER_SHARE 0.5f /* of a level's sediment, what the one above the first has */
+#define UPPER_SHARE 0.4f /* of a level's sediment, what the one above the first has */
 
 /* Streams */
 #define BROOK 0.3f           /* smaller streams lay no floor and build no fan */
@@ -16,14 +16,14 @@
 #define LARGEST_STREAM 3
 
 /* Floors */
-#define GRADE 0.14f        /* of a river's floor */
-#define LEAST_GRADE 0.15f  /* of that, so that no floor is level */
-#define FLOOR_DEPTH 0.115f /* of a river's sediment */
-#define FLOOR_SHARE 0.75f  /* of a valley's depth: the most that its river fills */
-#define VALLEY_PARTS 5     /* a valley lies below one such part of the feature size around it */
-#define DEEPEST_FILL 0.2f  /* so that no river floods a plain upstream */
-#define DEEPEST_LAG 0.04f  /* of a floor under its full depth, where the rock climbs fast */
-#define FLOOR_BLUR 0.09f   /* the deviation over which floors are leveled */
+#define GRADE 0.14f       /* of a river's floor */
+#define LEAST_GRADE 0.15f /* of that, so that no floor is level */
+#define FLOOR_DEPTH 0.1f  /* of a river's sediment */
+#define FLOOR_SHARE 0.75f /* of a valley's depth: the most that its river fills */
+#define VALLEY_PARTS 5    /* a valley lies below one such part of the feature size around it */
+#define DEEPEST_FILL 0.2f /* so that no river floods a plain upstream */
+#define DEEPEST_LAG 0.04f /* of a floor under its full depth, where the rock climbs fast */
+#define FLOOR_BLUR 0.09f  /* the deviation over which floors are leveled */
 #define HIDDEN_WEIGHT 0.02f
 
 /* In falls over a cell, by how much the floor of the level above is lowered. It is left on plains

@@ -105,6 +105,13 @@ static inline float soil_cover(const landscape *land)
     return oro_smoothstepf(1, 6, land->setting->hillslope / land->spacing);
 }
 
+/* Streams that drain less than a few hillslopes are no rivers. */
+static inline bool finds_rivers(const landscape *land)
+{
+    const float hillslope = land->setting->hillslope / land->spacing;
+    return !is_washed(land->level) || RIVER_CELLS >= 2 * hillslope * hillslope;
+}
+
 /* refine.c */
 
 /* How far the level above is displaced under each cell, in cells; NULL where it is not at all. */

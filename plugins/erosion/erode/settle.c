@@ -43,13 +43,6 @@ void find_new_rivers(landscape *land, const float *surface, const float *drained
     straighten_from(land, first);
 }
 
-/* Streams that drain less than a few hillslopes are no rivers. */
-static bool finds_rivers(const landscape *land)
-{
-    const float hillslope = land->setting->hillslope / land->spacing;
-    return !is_washed(land->level) || RIVER_CELLS >= 2 * hillslope * hillslope;
-}
-
 static float *find_surface(const landscape *land)
 {
     float *restrict surface = new_plane(land);

@@ -167,9 +167,6 @@ static landscape start_landscape(oro_node *node, const setting *s, const lattice
                       .seed = oro_hash(node->seed, on->level)};
     land.frame.rect = cells;
     land.ground = read_input(node, s, on, GROUND, land.frame);
-    land.spare = new_plane(&land);
-    land.role = oro_scratch(node, land.cells, 1);
-    land.rivers = network_create(node, land.frame, land.cells);
     return land;
 }
 
@@ -181,42 +178,71 @@ static layer gather_above(oro_node *node, const setting *s, const lattice *on, o
     return gather_layer(node, s, &parent, patch_around(frame, parent.frame.cell, REACH_ABOVE).rect);
 }
 
-static layer finished_layer(landscape *land)
+static layer layer_of(const landscape *land, float *lakes)
 {
-    float *const planes[PLANES] = {
-        [LAKE_PLANE] = drain_off(land),
-        [GROUND_PLANE] = land->ground,
-        [ROCK_PLANE] = land->rock,
-        [FLOOR_PLANE] = land->floor,
-        [CEILING_PLANE] = land->level >= 0 && !is_washed(land->level + 1) ? land->ceiling : NULL,
-        [WATER_PLANE] = is_washed(land->level + 1) ? land->water : NULL};
+    const bool hands_down_ceiling = land->level >= 0 && !is_washed(land->level + 1);
+    float *const planes[PLANES] = {[GROUND_PLANE] = land->ground,
+                                   [ROCK_PLANE] = land->rock,
+                                   [FLOOR_PLANE] = land->floor,
+                                   [WATER_PLANE] = is_washed(land->level + 1) ? land->water : NULL,
+                                   [LAKE_PLANE] = lakes,
+                                   [CEILING_PLANE] = hands_down_ceiling ? land->ceiling : NULL};
     layer solved = {.frame = land->frame, .rivers = land->rivers};
     for (int32_t k = 0; k < PLANES; k++)
         solved.planes[k] = as_patch(land, planes[k]).view;
     return solved;
 }
 
+static bool is_open_sea(const landscape *land)
+{
+    int32_t dry = 0;
+    for (int32_t i = 0; i < land->cells; i++)
+        dry += land->ground[i] > land->setting->sea_level;
+    return !dry;
+}
+
+static layer open_sea(landscape *land, bool has_floor)
+{
+    land->rock = copy_of_plane(land, land->ground);
+    land->ceiling = plane_of_value(land, land->setting->sea_level);
+    land->floor = has_floor ? land->ceiling : NULL;
+    land->water = plane_of_value(land, 0);
+    return layer_of(land, NULL);
+}
+
+/* Leaves the ground as the level above has made it, with its water and its rivers. */
+static void take_over(landscape *land, const lattice *on, const layer *above)
+{
+    bending bend = {0};
+    if (above)
+        bend = refine_ground(land, above);
+    else
+        land->rock = copy_of_plane(land, land->ground);
+    land->water = land->water ? land->water : new_plane(land);
+    find_rain(land, on);
+    flood_ground(land, above, bend);
+    if (above) {
+        hand_down_rivers(land, above, bend);
+        fit_rivers(land);
+    }
+}
+
 layer solve_tile(oro_node *node, const setting *s, const lattice *on, oro_rect cells)
 {
     const bool is_top = on->is_rung && on->level == s->top, is_continent = is_top && s->is_endless;
-    const layer above = is_top ? (layer){0} : gather_above(node, s, on, cells);
     landscape land = start_landscape(node, s, on, cells);
+    if (is_open_sea(&land))
+        return open_sea(&land, s->sediment > 0 && !is_continent);
+    const layer above = is_top ? (layer){0} : gather_above(node, s, on, cells);
+    land.spare = new_plane(&land);
+    land.role = oro_scratch(node, land.cells, 1);
+    land.rivers = network_create(node, land.frame, land.cells);
     if (!is_continent)
         find_resistance(&land, on);
-    bending bend = {0};
-    if (is_top)
-        land.rock = copy_of_plane(&land, land.ground);
-    else
-        bend = refine_ground(&land, &above);
-    land.water = land.water ? land.water : new_plane(&land);
-    find_rain(&land, on);
-    flood_ground(&land, is_top ? NULL : &above, bend);
-    if (!is_top) {
-        hand_down_rivers(&land, &above, bend);
-        fit_rivers(&land);
-    }
-    land.drainage = drainage_create(node, land.width, land.height);
+    take_over(&land, on, is_top ? NULL : &above);
+    if (finds_rivers(&land))
+        land.drainage = drainage_create(node, land.width, land.height);
     (is_continent ? drain_continents : solve_level)(&land);
     drainage_release(node, &land.drainage);
-    return finished_layer(&land);
+    return layer_of(&land, drain_off(&land));
 }
