@@ -4,7 +4,7 @@
   <world size="4032" samples="4033" seed="3" sea-level="0"/>
 
   <!-- The sketch: a coast, and a ridge with a pass. -->
-  <perlin id="hills" wavelength="1300" amplitude="90" samples="{round(4032 / max(world.spacing, 4)) + 1}"/>
+  <perlin id="hills" wavelength="1300" amplitude="90" samples="1009"/>
   <expr id="coast" a="hills" formula="(3600 - y) * 0.06 + a * (0.3 + smoothstep(3600, 1500, y))"/>
   <path id="crest" points="200 900 1000 450 2000 600 2750 700 3400 1100 3900 1900" z="430 560 500 310 480 330" width="0"/>
   <sculpt id="ridge" in="coast" paths="crest" mode="raise" falloff="1200" sharpness="0.6"/>
@@ -17,19 +17,21 @@
 
   <!-- A valley, with a river from a lake to the sea. -->
   <path id="line" points="1250 1650 1550 2200 1400 2800 1700 3400 1750 4000" z="48 30 14 3 -16" width="12" end-width="26" downhill="true"/>
-  <bezier-smooth id="axis" in="line"/>
+  <bezier-smooth id="axis" in="line" step="4"/>
   <sculpt id="valley" in="eroded" paths="axis" falloff="600"/>
   <weather id="land" in="valley" like="world" soil="0.52"/>
   <place id="spring" points="1250 1650"/>
   <lakes id="lake" in="land" at="spring" radius="170" roughness="1" depth="9"/>
-  <meander id="course" in="axis" ground="lake.surface" sinuosity="1.7"/>
+  <meander id="course" in="axis" ground="valley" sinuosity="1.7"/>
   <carve id="river" in="lake" paths="course" lakes="lake.depth" depth="2" angle="22"/>
   <combine id="wet" a="river.wet" b="lake.wet" op="max"/>
 
-  <!-- The village, and the road through it. -->
+  <!-- The village, and the road through it. That is found on the sketch's grid, so that any preview has the same. -->
   <path id="green" points="1720 2720 1830 2670 1930 2740 1920 2860 1820 2910 1720 2850" closed="true" width="0"/>
   <sculpt id="pad" in="river" paths="green" mode="flatten" falloff="110"/>
-  <route id="way" in="pad" water="wet" from="0 3000" via="1820 2790" to="2750 700" min-radius="18"/>
+  <carve id="draft" in="valley" paths="course" depth="2" angle="22"/>
+  <sculpt id="plan" in="draft" paths="green" mode="flatten" falloff="110"/>
+  <route id="way" in="plan" water="draft.wet" from="0 3000" via="1820 2790" to="2750 700" min-radius="18"/>
   <carve id="ground" in="pad" paths="way" mode="grade" water="wet"/>
 
   <!-- Cover and props. -->
@@ -58,8 +60,9 @@
   <merge id="water" a="river.water" b="lake.water"/>
   <resample id="landscape" in="ground" samples="{4032 / 2 ^ round(log(world.spacing) / log(2)) + 1}"/>
   <export in="landscape" weights="cover" points="props" paths="ground.paths" water="water" engine="unreal"/>
-  <triangulate id="mesh" in="ground" max-error="0.4" texture="cover"/>
+  <colorize id="color" in="cover" ground="ground"/>
+  <triangulate id="mesh" in="ground" max-error="0.4" texture="color" roughness="color.roughness"/>
   <merge id="model" a="mesh" b="water" c="ground.bridges"/>
   <write in="model" file="valley-level.glb"/>
-  <preview in="ground" weights="cover" water="water" bridges="ground.bridges" view="oblique" heading="15" file="valley-level.png"/>
+  <preview in="ground" colors="color" water="water" bridges="ground.bridges" view="oblique" heading="15" file="valley-level.png"/>
 </graph>

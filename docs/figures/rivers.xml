@@ -42,4 +42,13 @@
            file="rivers-road.png">
     <overlay in="road.wet" color="#b9b2a6"/>
   </preview>
+
+  <perlin id="swell" wavelength="1200" amplitude="2" size="1536" samples="769"/>
+  <expr id="plain" a="swell" formula="a + 40 - x / 200 + abs(y - 768) / 90"/>
+  <expr id="rain" like="swell" formula="smoothstep(1000, 600, x)"/>
+  <path id="axis" in="plain" points="0 740  1536 790" width="26" downhill="true"/>
+  <meander id="loops" in="axis" ground="plain" sinuosity="1.5"/>
+  <carve id="floods" in="plain" paths="loops" rain="rain" depth="6" fill="0.3" floodplain="11"/>
+  <preview in="floods" water="floods.water" sea="false" view="oblique" heading="0" tilt="40" zoom="1.7" focus="768 768" width="800"
+           file="rivers-floodplain.png"/>
 </graph>

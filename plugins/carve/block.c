@@ -205,13 +205,12 @@ static void describe_piece(const canvas *on, const earthworks *e, const piece *p
                           ((area.north + area.south) / 2 - p->y) * p->south;
     const double half = (area.east - area.west + area.south - area.north) / 2;
     const double per_meter = p->parts / p->length;
-    const int32_t first = (int32_t)oro_clamp((middle - half) * per_meter, 0, p->parts - 1);
-    const int32_t last = (int32_t)oro_clamp((middle + half) * per_meter + 1, 1, p->parts);
-    const int32_t end = p->first + p->parts;
-    const float ends[] = {e->beds[p->first], e->beds[end], e->banks ? e->banks[p->first] : 0,
-                          e->banks ? e->banks[end] : 0};
-    if (is_worn(e->carve, on->node))
-        oro_key_add(on->node, key, ends, sizeof ends);
+    /* A short piece is worn by its ends. */
+    const double short_piece = is_worn(e->carve, on->node) ? MOST_EVEN_PARTS : 0;
+    const int32_t first =
+        (int32_t)oro_clamp((middle - half) * per_meter - short_piece, 0, p->parts - 1);
+    const int32_t last =
+        (int32_t)oro_clamp((middle + half) * per_meter + 1 + short_piece, 1, p->parts);
     const float *const columns[] = {e->beds, e->banks, e->floors, e->levees, e->tilts};
     for (size_t k = 0; k < ORO_COUNT(columns); k++)
         if (columns[k])

@@ -86,7 +86,7 @@ typedef struct {
 ORO_INLINE float bank_height(section s, bearing b, float foot, float ground, float shift)
 {
     const float unworn = oro_clampf((b.distance - b.half_width) * s.per_bank, 0, 1);
-    const float u = oro_minf(unworn - shift * s.per_bank * (1 - unworn), 1);
+    const float u = oro_minf(unworn - shift * s.per_bank * oro_minf(3 * (1 - unworn), 1), 1);
     return pick(u < 1, foot + (ground - foot) * (u * (2 - u)), ground);
 }
 

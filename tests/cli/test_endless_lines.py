@@ -40,35 +40,33 @@ def test_endless_ditches_meet_across_chunks(project):
     assert 2.9 < (project.floats("g.r32", 501) - whole).max() < 5
 
 
-LAND = '<perlin id="n" wavelength="30000" amplitude="500" offset="450" octaves="9"/><erode id="t" in="n" catchment="0.5"/>'
-BEDS = LAND + '<meander id="m" in="t.rivers" ground="t"/><carve id="it" in="t" paths="m"/>'
+RIVERS = """<perlin id="n" wavelength="30000" amplitude="500" offset="450" octaves="9"/><erode id="t" in="n" catchment="0.5"/>
+    <meander id="m" in="t.rivers" ground="t"/><carve id="it" in="t" paths="m"/>
+    <bezier-smooth id="s" in="t.rivers"/><waterfalls id="f" in="m" min-drop="2" min-slope="3"/>"""
 
 
-def test_rivers_bend_and_fall_the_same_in_any_window(project, oro):
-    nodes = BEDS + '<bezier-smooth id="s" in="t.rivers"/><waterfalls id="f" in="m" min-drop="3" min-slope="4"/>'
-    graphs = [endless(project, oro, nodes) for _ in range(2)]
-    box = np.array([100, 50, 499, 349]) * 8
+def triangles_of(mesh):
+    return (mesh.vertices + np.array(mesh.origin))[mesh.triangles.reshape(-1, 3)].reshape(-1, 9)
+
+
+def test_rivers_and_their_beds_are_the_same_in_any_chunk(project, oro):
+    """One test, since a world's first window is costly. The second chunk starts 100 by 50 samples into the first."""
+    first, second = endless(project, oro, RIVERS), endless(project, oro, RIVERS, origin="800 400")
+    large, same, small, box = (0, 0, 500, 400), (100, 50, 300, 300), (0, 0, 300, 300), np.array([100, 50, 399, 349]) * 8
     for port in ("m", "s", "it.paths"):
-        whole, part = graphs[0].geometry(port, window=(-200, -200, 900, 900)), graphs[1].geometry(port, window=(100, 50, 400, 300))
+        whole, part = first.geometry(port, window=large), second.geometry(port, window=small)
         assert segments(part, box) == segments(whole, box) and len(segments(part, box)) > 100
         assert port == "it.paths" or all((np.diff(line[:, 2]) <= 1e-9).all() for line in whole)
-    bent, given = (graphs[0].geometry(port, window=(-200, -200, 900, 900)) for port in ("m", "t.rivers"))
+    bent, given = (first.geometry(port, window=large) for port in ("m", "t.rivers"))
     assert not crossings(list(bent)) and len(bent.points) > 2 * len(given.points)
-    whole, part = graphs[0].geometry("f", window=(-200, -200, 900, 900)), graphs[1].geometry("f", window=(100, 50, 400, 300))
+
+    whole, part = first.geometry("f", window=large), second.geometry("f", window=small)
     is_inside = ((whole.points[:, :2] >= box[:2]) & (whole.points[:, :2] < box[2:])).all(axis=1)
     assert is_inside.any() and np.array_equal(whole.points[is_inside], part.points)
     assert np.array_equal(whole.fields["drop"][is_inside], part.fields["drop"])
 
-
-def test_beds_and_water_meet_across_chunks(project):
-    nodes = BEDS + '<write in="it.wet" file="wet.r32"/><write in="it.water" file="water.obj"/>'
-    chunks = []
-    for x, side in ((0, 1500), (1500, 1500), (0, 3000)):
-        land = project.raster(nodes, size=side, samples=side // 4 + 1, margin="auto", origin=f"{x} 0")
-        vertices, triangles = project.mesh("water.obj")
-        chunks.append((np.dstack([land, project.floats("wet.r32", side // 4 + 1)]), vertices[triangles]))
-    (west, west_water), (east, east_water), (whole, water) = chunks
-    assert np.array_equal(west, whole[:376, :376]) and np.array_equal(east, whole[:376, 375:]) and whole[..., 1].max() > 0.9
-    northern = water[water[..., 2].mean(axis=1) < 1500]
-    assert len(west_water) + len(east_water) == len(northern) > 200
-    assert cKDTree(northern.reshape(-1, 9)).query(np.vstack([west_water, east_water]).reshape(-1, 9))[0].max() < 0.01
+    assert all(np.array_equal(first.read(port, same), second.read(port, small)) for port in ("it", "it.wet"))
+    assert (first.read("t", same) - first.read("it", same))[first.read("it.wet", same) > 0.9].mean() > 0.5
+    whole = triangles_of(first.geometry("it.water", window=same))
+    halves = np.vstack([triangles_of(second.geometry("it.water", window=window)) for window in ((0, 0, 150, 300), (149, 0, 151, 300))])
+    assert len(whole) == len(halves) > 200 and cKDTree(whole).query(halves)[0].max() < 0.01

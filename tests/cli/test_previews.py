@@ -1,9 +1,12 @@
 """More samples move no road, river, site or lake."""
+import re
+
 import numpy as np
 import pytest
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
+from project import ROOT
 from rivers import resampled
 
 HILLS = '<perlin id="g" wavelength="700" amplitude="70" offset="30"/>'
@@ -75,3 +78,28 @@ def test_the_same_pits_are_lakes(project, seed):
         lakes, count = ndimage.label(one, np.ones((3, 3)))
         sizes = np.bincount(lakes.ravel())[1:]
         assert count > 2 and (ndimage.mean(other, lakes, range(1, count + 1))[sizes > 20] > 0.5).all()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_erode_rivers_roads_and_lakes_stay(project, seed):
+    nodes = """<perlin id="n" wavelength="800" amplitude="50" offset="45"/><erode id="g" in="n" drain="0.3"/>
+        <river id="it" in="g" count="5" width="6" clearance="80"/><route id="way" in="g" from="100 500" to="900 450"/>
+        <lakes id="l" in="g" min-area="2000"/><write in="way" file="way.csv"/><write in="l.wet" file="wet.r32"/>"""
+    found = []
+    for samples in (257, 513):
+        rivers = lines_at(project, nodes, samples, seed=seed)
+        found.append((np.vstack([resampled(line, 1) for line in rivers]), project.lines("way.csv")[0], project.floats("wet.r32", samples) > 0))
+    (coarse, coarse_road, coarse_lakes), (fine, fine_road, fine_lakes) = found
+    assert max(cKDTree(coarse).query(fine)[0].max(), cKDTree(fine).query(coarse)[0].max()) <= 8
+    assert np.array_equal(coarse_road[:, :2], fine_road[:, :2]) and (coarse_lakes != fine_lakes[::2, ::2]).mean() < 0.01
+
+
+@pytest.mark.parametrize("name, ports", [("valley-level", ("course", "way")), ("island-villages", ("streams", "roads"))])
+def test_the_gallerys_previews_have_its_rivers_and_roads(project, name, ports):
+    text = re.sub(r"<preview [^>]*[^/]>.*?</preview>|<(assert|export|write|preview) .*?/>", "", (ROOT / f"graphs/{name}.xml").read_text(), flags=re.DOTALL)
+    (project.folder / "graph.xml").write_text(text.replace("</graph>", "".join(f'<write in="{port}" file="{port}.csv"/>' for port in ports) + "</graph>"))
+    files = []
+    for samples in (257, 4033):
+        project.call("run", "graph.xml", "-o", "out", "--samples", samples, "--cache", "cache")
+        files.append(project.files())
+    assert files[0] == files[1] and all(len(project.rows(f"{port}.csv")) > 50 for port in ports)

@@ -69,6 +69,9 @@ void lay_chain(earthworks *e, oro_node *node);
 
 void add_water(const earthworks *e, mesh_builder *water);
 
+/* The wear along a piece of up to so many parts follows from its ends. */
+enum { MOST_EVEN_PARTS = 24 };
+
 bool is_worn(const carve *c, const oro_node *node);
 
 /* The samples around a block that wear_banks looks at. */

@@ -46,8 +46,22 @@ typedef struct {
     float start, gain;
 } ramp;
 
-/* It needs less care than the cut: floats, and even changes from end to end. */
-static void survey_run(piece p, ramp foot, ramp per_worn, sample_run s, float *restrict outs,
+typedef struct {
+    const bank_survey *survey;
+    ramp foot, per_bank;
+    float per_slope, per_share; /* of the bank that is worn */
+} piece_survey;
+
+ORO_INLINE void note_bank(piece_survey own, float out, float foot, float per_bank,
+                          float *restrict least_out, float *restrict cone, float *restrict share)
+{
+    *least_out = oro_minf(*least_out, out);
+    *cone = oro_minf(*cone, out + foot * own.per_slope);
+    *share = oro_maxf(*share, 1 - out * per_bank * own.per_share);
+}
+
+/* A short piece needs less care than in the cut: floats, and even changes from end to end. */
+static void survey_run(piece p, piece_survey own, sample_run s, float *restrict outs,
                        float *restrict cones, float *restrict shares)
 {
     const float east = (float)(p.end_x - p.x), south = (float)(p.end_y - p.y);
@@ -58,40 +72,45 @@ static void survey_run(piece p, ramp foot, ramp per_worn, sample_run s, float *r
         const float across = x - t * east, down = y - t * south;
         const float out =
             oro_maxf(sqrtf(across * across + down * down) - half_width - t * widening, 0);
-        outs[i] = oro_minf(outs[i], out);
-        cones[i] = oro_minf(cones[i], out + foot.start + t * foot.gain);
-        shares[i] = oro_maxf(shares[i], 1 - out * (per_worn.start + t * per_worn.gain));
+        note_bank(own, out, own.foot.start + t * own.foot.gain,
+                  own.per_bank.start + t * own.per_bank.gain, outs + i, cones + i, shares + i);
     }
 }
 
-typedef struct {
-    const bank_survey *survey;
-    ramp foot, per_worn;
-} piece_survey;
-
 static void survey_row(const void *context, const earthworks *e, const piece *p, sample_run s)
 {
-    (void)e;
     const piece_survey *own = context;
-    const bank_survey *v = own->survey;
-    survey_run(*p, own->foot, own->per_worn, s, samples_of(&v->outs, s), samples_of(&v->cones, s),
-               samples_of(&v->shares, s));
+    float *outs = samples_of(&own->survey->outs, s), *cones = samples_of(&own->survey->cones, s);
+    float *shares = samples_of(&own->survey->shares, s);
+    if (p->parts <= MOST_EVEN_PARTS) {
+        survey_run(*p, *own, s, outs, cones, shares);
+        return;
+    }
+    for (int32_t i = 0; i < s.count; i++) {
+        const bearing b = bearing_of(p, e->beds, s.x[i], s.y);
+        const float bank =
+            e->banks ? between_stations(e->banks, b.station, b.onward) : (float)p->bank;
+        note_bank(*own, oro_maxf(b.distance - b.half_width, 0), water_level(p, b), 1 / bank,
+                  outs + i, cones + i, shares + i);
+    }
 }
 
 static void survey_piece(const canvas *wide, const bank_survey *v, const earthworks *e,
                          const piece *p, double rim)
 {
-    const float per_slope = (float)(1 / (e->banks ? e->carve->slope : USUAL_SLOPE));
-    float feet[2], worn[2];
+    float feet[2], per_banks[2];
     for (int32_t end = 0; end < 2; end++) {
         const int32_t i = p->first + end * p->parts;
-        feet[end] = (e->beds[i] + (p->depth + (float)end * p->deepening) * p->fill) * per_slope;
-        worn[end] = (float)(e->banks && e->carve->bank == INFINITY ? WORN_SHARE * e->banks[i]
-                                                                   : e->carve->bank);
+        feet[end] = e->beds[i] + (p->depth + (float)end * p->deepening) * p->fill;
+        per_banks[end] = 1 / (e->banks ? e->banks[i] : (float)p->bank);
     }
-    const piece_survey own = {
-        v, {feet[0], feet[1] - feet[0]}, {1 / worn[0], 1 / worn[1] - 1 / worn[0]}};
-    paint_piece(wide, e, p, oro_maxf(worn[0], worn[1]) + sqrt(2) * rim, survey_row, &own);
+    const double share = e->carve->bank < INFINITY ? 1 : WORN_SHARE;
+    const piece_survey own = {v,
+                              {feet[0], feet[1] - feet[0]},
+                              {per_banks[0], per_banks[1] - per_banks[0]},
+                              (float)(1 / (e->banks ? e->carve->slope : USUAL_SLOPE)),
+                              (float)(1 / share)};
+    paint_piece(wide, e, p, share * p->bank + sqrt(2) * rim, survey_row, &own);
 }
 
 static void blur_row(const float *restrict from, int64_t step, int32_t count, float *restrict to)

@@ -10,10 +10,12 @@
 #define LEAST_ANGLE 0.1
 /* The most that the belt of bends strays from the given line, in bends' lengths. */
 #define WANDER 3.5
+/* And so many times that in longer sweeps, without which a brook looks stitched. */
+#define SWEEP 2.5
 /* Between these gradients a natural river goes from bending freely to running straight. */
 #define LAZY_GRADIENT 0.015
 #define SWIFT_GRADIENT 0.06
-enum { BENDS_A_TRAIN = 4, BISECTIONS = 9 };
+enum { BENDS_A_TRAIN = 4, BENDS_A_SWEEP = 13, BISECTIONS = 9 };
 enum { TRAIT_LENGTH, TRAIT_ANGLE, TRAIT_WANDER, TRAIT_SIDE };
 
 /* Luck follows from the place of the start, whatever other rivers there are. */
@@ -80,9 +82,13 @@ static void wander(const stretch *s)
         if (k == 0 || k == last)
             continue;
         const double bend = plan_distance(f[-1].home, f[1].home) / 2;
-        const double share = k == 1 || k + 1 == last ? 0.4 : 1;
+        const double to_end = (double)(k < last - k ? k : last - k);
+        const double swing =
+            (to_end == 1 ? 0.4 : 1) * noise_at(seed, (double)k / BENDS_A_TRAIN, 0) +
+            SWEEP * oro_smoothstep(0, BENDS_A_SWEEP / 2.0, to_end) *
+                noise_at(~seed, (double)k / BENDS_A_SWEEP, 0);
         f->at = plan_step(f->home, plan_right(plan_heading(f[-1].home, f[1].home)),
-                          share * strength * bend * noise_at(seed, (double)k / BENDS_A_TRAIN, 0));
+                          strength * bend * swing);
     }
 }
 

@@ -11,7 +11,7 @@
 #include <orograph/math.h>
 #include <stdlib.h>
 
-enum { EASING_PASSES = 12, MOST_CELLS_TO_SHORE = 3, MOST_RAIN = 1000000 };
+enum { MOST_CELLS_TO_SHORE = 3, MOST_RAIN = 1000000 };
 
 typedef struct {
     const river *options;
@@ -223,23 +223,6 @@ static void claim_banks(const tracer *t)
     }
 }
 
-/* Takes out the grid's stair steps. No point moves by half a sample, so no two lines can cross. */
-static void ease(const tracer *t, oro_point *line)
-{
-    const double most = 0.49 * t->grid->spacing;
-    for (int pass = 0; pass < EASING_PASSES; pass++) {
-        oro_point before = line[0];
-        for (int64_t i = 1; i + 1 < t->cells.count; i++) {
-            const oro_point home = position_of(t, t->cells.items[i]);
-            const oro_point eased =
-                segment_point(line[i], segment_point(before, line[i + 1], 0.5), 0.6);
-            const double moved = plan_distance(home, eased);
-            before = line[i];
-            line[i] = moved > most ? segment_point(home, eased, most / moved) : eased;
-        }
-    }
-}
-
 static bool is_worth_keeping(const tracer *t, int64_t joined)
 {
     double length = 0;
@@ -299,7 +282,7 @@ static void try_head(tracer *t, uint32_t head)
                    discharge_of(area_drained(t, t->cells.items[i])));
         ARRAY_PUSH(t->node, &t->is_end, i == 0 || (joined < 0 && i + 1 == t->cells.count));
     }
-    ease(t, lines->points.items + lines->open);
+    ease_line(t->options, t->node, lines->points.items + lines->open, t->cells.count);
     const oro_point last = ARRAY_LAST(&lines->points);
     const oro_point end = joined >= 0                   ? lines->points.items[joined]
                           : is_coarser(t->grid, t->map) ? true_mouth(t, last)

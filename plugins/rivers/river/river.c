@@ -9,6 +9,7 @@
 #include <orograph/math.h>
 
 #define USUAL_MOUTH 40.0 /* meters wide */
+#define NATURAL_PITCH 8  /* meters between the samples that show a small river its bed */
 /* A source drains this share of the map, but at most 1 km². */
 #define USUAL_CATCHMENT 5e-4
 enum { USUAL_COUNT = 8, MOST_RIVERS = 1000000 };
@@ -71,7 +72,10 @@ static void prepare_flow(river *r, oro_node *node)
     const double map = oro_grid_length(grid, grid->width) * oro_grid_length(grid, grid->height);
     if (!oro_given(r->catchment))
         r->catchment = oro_min(USUAL_CATCHMENT * map / SQUARE_METERS_A_KM2, 1);
-    r->lattice = deciding_lattice(grid, r->width);
+    r->lattice = deciding_lattice(grid, oro_max(r->width, USUAL_MOUTH));
+    r->bed_level =
+        level_within(grid, deciding_pitch(grid, r->is_natural ? NATURAL_PITCH : r->width));
+    ask_for_level(node->in[RIVER_GROUND], r->bed_level);
     for (size_t k = 0; k < ORO_COUNT(rasters); k++) {
         ask_for_level(node->in[rasters[k]], level_within(grid, r->lattice.spacing));
         if (!is_coarser(&r->lattice, grid))

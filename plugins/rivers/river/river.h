@@ -16,9 +16,10 @@ typedef struct {
     int32_t route, choose, count;
     double sea_level, clearance, width, source_width, min_length, catchment;
 
-    oro_grid lattice; /* on which the flow route follows the water */
-    bool is_natural;  /* widths follow from the discharge alone */
-    bool wants_all;   /* that drain `catchment`, so that `count` is no aim */
+    oro_grid lattice;  /* on which the flow route follows the water */
+    int32_t bed_level; /* of the ground, on which its lines then find their beds */
+    bool is_natural;   /* widths follow from the discharge alone */
+    bool wants_all;    /* that drain `catchment`, so that `count` is no aim */
 } river;
 
 /* The courses found so far, still without widths, and what stood in the way of more. */
@@ -39,6 +40,10 @@ void route_over_cells(const river *r, oro_node *node, routing *result);
 
 /* Routes along the drainage of the whole map, and leaves z to be draped. */
 void route_by_flow(const river *r, oro_node *node, routing *result);
+
+/* Moves the inner points of a line off the lattice, by less than half a cell, so that no two lines
+ * can cross. */
+void ease_line(const river *r, oro_node *node, oro_point *line, int64_t count);
 
 /* Each cell, with the sides that these rivers take and those on the coast. */
 const oro_points *list_sides(const river *r, oro_node *node, const oro_paths *paths);

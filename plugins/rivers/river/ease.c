@@ -1,0 +1,77 @@
+/* Takes the lattice's stair steps out of a line, and lets it slide into the bed that finer ground
+ * shows. */
+#include "river.h"
+
+#include <orograph/kit/segment.h>
+
+#include <orograph/math.h>
+
+enum { EASING_PASSES = 12, PROBES = 9 /* across the line */ };
+
+/* In cells: how far a point may move, and the height above the lowest probe at which another
+ * counts a quarter as much. */
+#define MOST_MOVE 0.49
+#define BED_HEIGHT 0.01
+
+static oro_point kept_near(oro_point home, oro_point at, double most)
+{
+    const double moved = plan_distance(home, at);
+    return moved > most ? segment_point(home, at, most / moved) : at;
+}
+
+static void smooth(const oro_point *homes, oro_point *line, int64_t count, double most)
+{
+    oro_point before = line[0];
+    for (int64_t i = 1; i + 1 < count; i++) {
+        const oro_point eased =
+            segment_point(line[i], segment_point(before, line[i + 1], 0.5), 0.6);
+        before = line[i];
+        line[i] = kept_near(homes[i], eased, most);
+    }
+}
+
+/* A mean, and not the lowest probe, so that slightly other ground moves it only slightly. */
+static oro_point middle_of_bed(const oro_point probes[PROBES], double height)
+{
+    double lowest = INFINITY, sum = 0, moment = 0;
+    for (int32_t k = 0; k < PROBES; k++)
+        lowest = oro_min(lowest, probes[k].z);
+    for (int32_t k = 0; k < PROBES; k++) {
+        const double nearness = height / (height + probes[k].z - lowest);
+        sum += nearness * nearness;
+        moment += nearness * nearness * k / (PROBES - 1);
+    }
+    return segment_point(probes[0], probes[PROBES - 1], moment / sum);
+}
+
+static void find_bed(const river *r, oro_node *node, const oro_point *homes, oro_point *line,
+                     int64_t count)
+{
+    const double cell = r->lattice.spacing;
+    oro_point *probes = oro_scratch(node, PROBES * count, sizeof *probes);
+    for (int64_t i = 1; i + 1 < count; i++) {
+        const oro_point across = plan_right(plan_tangent(line[i - 1], line[i], line[i + 1]));
+        for (int32_t k = 0; k < PROBES; k++)
+            probes[PROBES * (i - 1) + k] =
+                plan_step(line[i], across, cell * ((double)k / (PROBES - 1) - 0.5));
+    }
+    oro_drape_level(node, RIVER_GROUND, r->bed_level, probes, PROBES * (count - 2));
+    for (int64_t i = 1; i + 1 < count; i++)
+        line[i] = kept_near(homes[i], middle_of_bed(probes + PROBES * (i - 1), BED_HEIGHT * cell),
+                            MOST_MOVE * cell);
+}
+
+void ease_line(const river *r, oro_node *node, oro_point *line, int64_t count)
+{
+    const uint64_t mark = oro_scratch_mark(node);
+    oro_point *homes = oro_scratch(node, count, sizeof *homes);
+    memcpy(homes, line, (size_t)count * sizeof *homes);
+    for (int32_t pass = 0; pass < EASING_PASSES; pass++)
+        smooth(homes, line, count, MOST_MOVE * r->lattice.spacing);
+    const oro_grid bed = grid_on(&node->in[RIVER_GROUND]->grid, r->bed_level);
+    if (count > 2 && 1.5 * bed.spacing < r->lattice.spacing) {
+        find_bed(r, node, homes, line, count);
+        smooth(homes, line, count, MOST_MOVE * r->lattice.spacing);
+    }
+    oro_scratch_rewind(node, mark);
+}
