@@ -6,6 +6,7 @@
   <param name="latitude" default="{if(island, 14, 43)}" min="-90" max="90" unit="degrees"
          doc="At 0 0. A continent spans about 35 degrees."/>
   <param name="wind_from" default="250" min="-360" max="360" unit="degrees" doc="Where the rain comes from, clockwise from north."/>
+  <param name="sun" default="{if(lt(latitude, 0), 0, 180)}" min="-360" max="360" unit="degrees" doc="Where it is at noon."/>
   <input name="in" type="heightmap" default="{if(island, 'isle.height', 'plates')}"
          doc="A coast and ranges of your own, as rough heights. Set `scale` to their width."/>
 
@@ -16,55 +17,69 @@
        width="{0.55 * scale}" height="{relief}" angle="{wind_from}"/>
   <use id="isle" graph="island-mask.xml" if="{island}" in="backbone" radius="{0.57 * scale}" depth="{0.07 * relief}" raggedness="0.5"/>
 
+  <!-- Only what is seen from close by needs samples under 8 m apart. -->
+  <expr id="level" formula="0"/>
+  <resample id="broad" in="level" spacing="{max(world.spacing, if(world.endless, 8, world.size / ceil(world.size / 8)))}"/>
+
   <!-- Hills stand on high ground and on hard rock. They shrink toward the sea, so the coast stays where it was. -->
-  <perlin id="hills" wavelength="{min(scale / 5, 12000)}" amplitude="1" octaves="7" gain="0.5" seed="181"/>
-  <expr id="rise" like="world" a="in" as="measure" formula="clamp((a - {world.sea_level}) / {relief}, 0, 0.55)"/>
-  <expr id="masses" like="world" a="in" b="hills" c="rise" d="plates.hardness" as="height"
+  <perlin id="hills" like="broad" wavelength="{min(scale / 5, 12000)}" amplitude="1" octaves="7" gain="0.5" seed="181"/>
+  <expr id="rise" like="broad" a="in" as="measure" formula="clamp((a - {world.sea_level}) / {relief}, 0, 0.55)"/>
+  <expr id="masses" like="broad" a="in" b="hills" c="rise" d="plates.hardness" as="height"
         formula="a + {relief} * b * (0.002 + c * (0.12 + {if(island, 0.15, 0.65)} * smoothstep(0.2, 0.5, max(c, d))))"/>
   <climate id="air" like="world" in="in" wind-from="{wind_from}" latitude="{latitude}" degree="{if(island, 111195, scale / 35)}"
            drift="{min(scale / 30, 6000)}" lift="{min(scale / relief / 100, 0.75)}" inland="{if(island, 4, 0.7) * scale}"/>
 
   <erode id="cut" in="masses" rain="air.rain" hardness="plates.hardness" sea-level="{world.sea_level}"
-         feature-size="{min(scale / 6, 8192)}" hillslope="40" sediment="0.08" lakes="0.1"/>
+         feature-size="{min(scale / 6, 8192)}" hillslope="40" sediment="0.08" catchment="{min(scale / 16000, 4)}" lakes="0.1"/>
 
   <!-- The air cools by 6.5 degrees a kilometer. Snow lasts from -6 degrees, and in the ice age it lay 1,000 m lower. -->
-  <expr id="warmth" a="air.temperature" b="in" c="cut" as="measure"
+  <expr id="warmth" like="broad" a="air.temperature" b="in" c="cut" as="measure"
         formula="a + 0.0065 * (max(b, {world.sea_level}) - max(c, {world.sea_level}))"/>
-  <expr id="snow_line" a="air.temperature" b="in" formula="max(b, {world.sea_level}) + (a + 6) / 0.0065"/>
+  <expr id="snow_line" like="broad" a="air.temperature" b="in" formula="max(b, {world.sea_level}) + (a + 6) / 0.0065"/>
   <expr id="ice_line" a="snow_line" formula="a - 1000"/>
-  <biomes id="biomes" temperature="warmth" rain="air.rain" ground="cut" flow="cut.flow" sun="{if(lt(latitude, 0), 0, 180)}"/>
+  <biomes id="biomes" like="world" temperature="warmth" rain="air.rain" ground="cut" flow="cut.flow" sun="{sun}"/>
 
   <!-- Each climate has its own forms. They keep off the streams, whose beds stay where erosion left them. -->
   <glacier id="troughs" in="cut" snow-line="ice_line" deepening="0" moraines="0"/>
-  <expr id="arid" a="air.rain" b="warmth" c="cut.flow" as="mask" formula="smoothstep(0.55, 0.3, a) * smoothstep(0, 6, b) * (1 - 2 * c)"/>
-  <strata id="mesas" in="troughs" mask="arid" strength="0.85"/>
-  <expr id="soil" a="air.rain" b="warmth" c="mesas.hardness" d="arid" as="mask"
+  <coast id="shore" in="troughs" sea-level="{world.sea_level}" waves-from="{wind_from}"/>
+  <expr id="arid" like="broad" a="air.rain" b="warmth" c="cut.flow" d="cut.lakes" as="mask"
+        formula="smoothstep(0.55, 0.3, a) * smoothstep(0, 6, b) * max(1 - 2 * c - d, 0)"/>
+  <strata id="mesas" like="world" in="shore" mask="arid" strength="0.85"/>
+  <expr id="soil" like="broad" a="air.rain" b="warmth" c="mesas.hardness" d="arid" as="mask"
         formula="0.3 + (0.16 + 0.36 * smoothstep(0.2, 2, a)) * smoothstep(-8, 4, b) - 0.2 * c * d"/>
   <weather id="worn" in="mesas" soil="soil" creep="0.5" hollows="0.6" dip="6"/>
-  <expr id="supply" a="air.rain" b="arid" c="plates.hardness" d="rise" as="mask"
+  <expr id="supply" like="broad" a="air.rain" b="arid" c="plates.hardness" d="rise" as="mask"
         formula="b * smoothstep(0.22, 0.12, a) * smoothstep(0.2, 0.08, c) * smoothstep(0, 0.005, d) * smoothstep(0.25, 0.15, d)"/>
-  <dunes id="land" in="worn" sand="supply" wind-from="{wind_from}"/>
+  <dunes id="dunes" in="cut" sand="supply" wind-from="{wind_from}"/>
+  <combine id="dry" a="worn" b="dunes.depth"/>
 
-  <expr id="sand" a="land.cover" b="land" as="mask" formula="max(a, smoothstep(2.5, 0.5, b - {world.sea_level}))"/>
-  <snow id="snow" in="troughs" snow-line="snow_line" angle="50" wind-from="{wind_from}" sun="{if(lt(latitude, 0), 0, 180)}"/>
-  <expr id="sandstone" a="worn.rock" b="arid" as="mask" formula="a * b"/>
+  <meander id="rivers" like="world" in="cut.rivers" ground="cut"/>
+  <carve id="land" in="dry" paths="rivers" lakes="cut.lakes" rain="air.rain" sea-level="{world.sea_level}"/>
+  <merge id="water" a="land.water" b="cut.water"/>
+
+  <!-- Cover. Each layer lies over those before it. -->
+  <expr id="under" a="land.wet" b="cut.lakes" c="land" as="mask" formula="max(a, b, {world.sea_level + 1} - c)"/>
+  <expr id="sand" a="dunes.cover" b="shore.beach" c="under" as="mask" formula="max(a, b, c)"/>
+  <combine id="rock" a="worn.rock" b="shore.cliff" op="max"/>
+  <combine id="sandstone" a="rock" b="arid" op="multiply"/>
+  <snow id="snow" in="troughs" snow-line="snow_line" angle="50" wind-from="{wind_from}" sun="{sun}"/>
   <weights id="cover" in="land" over="biomes">
     <layer name="sand" mask="sand"/>
     <layer name="scree" mask="worn.scree"/>
-    <layer name="rock" mask="worn.rock"/>
+    <layer name="rock" mask="rock"/>
     <layer name="sandstone" mask="sandstone"/>
     <layer name="snow" mask="snow.cover"/>
   </weights>
   <combine id="damp" a="worn.channels" b="cut.flow" op="max"/>
-  <colorize id="color" in="cover" ground="land" damp="damp" dip="6" sun="{if(lt(latitude, 0), 0, 180)}"/>
-  <use id="plants" graph="flora.xml" in="land" biomes="cover" temperature="warmth"/>
+  <colorize id="color" in="cover" ground="land" damp="damp" dip="6" sun="{sun}"/>
+  <use id="plants" graph="flora.xml" in="land" biomes="cover" temperature="warmth" bare="under"/>
 
-  <output name="height" from="land" doc="The ground."/>
+  <output name="height" from="land" doc="The ground, with the rivers' beds in it."/>
   <output name="rain" from="air.rain" doc="1 is 1,000 mm a year."/>
   <output name="biomes" from="biomes" doc="Weights of the nine biomes."/>
   <output name="cover" from="cover" doc="What lies on the ground: the biomes, sand, scree, rock and snow."/>
   <output name="color" from="color" doc="The ground's color, with no light on it."/>
-  <output name="rivers" from="cut.rivers" doc="Their middle lines, with a width and a discharge."/>
-  <output name="water" from="cut.water" doc="A mesh of the rivers and lakes."/>
+  <output name="rivers" from="rivers" doc="Their middle lines, with a width and a discharge."/>
+  <output name="water" from="water" doc="A mesh of the rivers and lakes."/>
   <output name="plants" from="plants" doc="Points with a kind and a size."/>
 </graph>

@@ -9,6 +9,7 @@
 enum { TEMPERATURE, RAIN, GROUND, FLOW };
 enum { DAMP /* doublings of the rain */, WARMTH /* °C */, SHIFTS };
 enum { LATTICES = 8, LATTICE_FACTOR = 3 };
+enum { TILE = 16 /* small, since all the ground under one may have to be eroded */ };
 
 #define FIRST_CELL 8.0     /* meters */
 #define BANK_CELL 24.0     /* meters: about how far a stream waters the land beside it */
@@ -151,7 +152,7 @@ static lattice_maker measure_shelter;
 
 static pyramid shelters(const biomes *b)
 {
-    return (pyramid){b, measure_shelter, SHIFTS};
+    return (pyramid){b, measure_shelter, SHIFTS, TILE};
 }
 
 static void measure_shelter(const void *self, oro_node *node, int32_t number, patch tile,

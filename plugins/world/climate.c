@@ -15,7 +15,7 @@ enum { RAIN, TEMPERATURE };
  * that the rain on its way down is their difference. */
 enum { DELAYED, TWICE_DELAYED, BARRIER, DRYNESS, AIR_CHANNELS };
 
-enum { STEPS = 5 /* cells that the air crosses on each lattice */ };
+enum { STEPS = 5 /* cells that the air crosses on each lattice */, TILE = 48 };
 
 #define FAN 0.45            /* the tangent of the angle by which the wind veers each way */
 #define DRIFT_CELLS 2       /* cells of the finest lattice in `drift` */
@@ -199,7 +199,7 @@ static lattice_maker blow;
 
 static pyramid winds(const climate *c)
 {
-    return (pyramid){c, blow, AIR_CHANNELS};
+    return (pyramid){c, blow, AIR_CHANNELS, TILE};
 }
 
 static void blow(const void *self, oro_node *node, int32_t number, patch tile, patch *air)

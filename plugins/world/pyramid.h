@@ -28,6 +28,7 @@ typedef struct {
     const void *self;
     lattice_maker *make;
     int32_t channels; /* at most MOST_CHANNELS */
+    int32_t side;     /* cells along a tile, an even number */
 } pyramid;
 
 enum { MOST_CHANNELS = 4 };

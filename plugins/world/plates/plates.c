@@ -6,6 +6,8 @@ enum { HEIGHT, HARDNESS, BORDERS };
 enum { LARGE_FORMS = 0 /* the purpose of the pyramid's tiles */, HOME };
 enum { FORM_HEIGHT, FORM_RUGGEDNESS, FORM_HARDNESS, FORMS };
 
+enum { TILE = 48 };
+
 #define BROAD_CELL (1.0 / 128)
 #define HILL_OCTAVES 4
 #define USUAL_LAND 0.5f
@@ -143,7 +145,7 @@ static void block(const void *self, const oro_block *b)
     const patch shown = patch_around(samples, finest * oro_powi(2, number), 0);
     const bool has_hills = number < HILL_OCTAVES;
     patch forms[FORMS];
-    pyramid_read(node, (pyramid){p, make_forms, FORMS}, has_hills ? HILL_OCTAVES : number,
+    pyramid_read(node, (pyramid){p, make_forms, FORMS, TILE}, has_hills ? HILL_OCTAVES : number,
                  has_hills ? patch_around(shown, BROAD_CELL * p->cell, 0) : shown, forms);
     if (node->out[HARDNESS]->wanted)
         show_lattice(b, HARDNESS, forms[FORM_HARDNESS], samples);
