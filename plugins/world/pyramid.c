@@ -67,7 +67,7 @@ static oro_bytes make_tile(oro_node *node, const void *context, oro_tile_id id)
     wanted->from.make(wanted->from.self, node, id.level, tile, made);
     for (int32_t k = 0; k < channels; k++)
         oro_view_copy((oro_view){oro_view_row(&all, k, 0), side, 0}, made[k].view, 1, tile.rect);
-    return (oro_bytes){all.data, (uint64_t)channels * side * side * sizeof(float)};
+    return (oro_bytes){all.data, (uint64_t)(channels * all.plane) * sizeof(float)};
 }
 
 static int64_t tile_of(int32_t side, int64_t sample)
