@@ -69,6 +69,7 @@ oro_bytes try_own_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make, con
         fail_step(user, "the plugin asked for a tile in prepare");
     check_stack(user);
     digest key = user->finest->key;
+    digest_add_string(&key, "own tile"); /* the host's tiles of the step have its key too */
     DIGEST_ADD(&key, id);
     claim held = {&user->run->runtime->cache, NULL};
     const uint64_t start = scratch_mark();

@@ -141,3 +141,12 @@ def test_same_bits(project):
                      [("height", "r32"), ("flow", "r32"), ("lakes", "r32"), ("rivers", "csv"), ("water", "obj")])
     project.assert_same_bits(LAND.format(offset=900, more='lakes="1" catchment="9"') + writes,
                              size=70000, samples=101, margin="auto", origin="-70000 35000")
+
+
+def test_its_own_tiles_are_not_taken_for_the_hosts(project):
+    """A shard tiles the result, and a map with a margin is not cached whole."""
+    nodes = '<perlin id="n" samples="65"/><erode id="e" in="n"/><resample id="it" in="e"/><write in="it" file="%x_%y.r32" tile="65"/>'
+    project.call("run", project.save(nodes, margin=16), "-o", "whole")
+    for shard in (1, 2):
+        project.run(nodes, "--cache", "cache", "--shard", f"{shard}/2", margin=16)
+    assert project.files() == project.files("whole")
