@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([orograph], [1.1.0])
+AC_INIT([orograph], [2.0.0])
 AC_CONFIG_SRCDIR([core/include/orograph/plugin.h])
 AC_CONFIG_AUX_DIR([autotools])
 AC_CONFIG_MACRO_DIRS([m4])

@@ -152,7 +152,7 @@ endif
 lib_LTLIBRARIES = liborograph.la
 liborograph_la_SOURCES =
 liborograph_la_LIBADD = core/libcore.la
-liborograph_la_LDFLAGS = -version-info 1:0:1 -no-undefined
+liborograph_la_LDFLAGS = -version-info 2:0:2 -no-undefined
 
 # A cache's keys cover the code that resamples and masks, wherever that is linked.
 core_code = $(sort $(wildcard $(srcdir)/core/compute/*.[ch] $(srcdir)/core/cache/*.[ch] $(srcdir)/core/plan/*.[ch] \

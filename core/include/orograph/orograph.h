@@ -45,7 +45,7 @@ enum {
     OROGRAPH_STOPPED  /* by orograph_stop, or by the observer */
 };
 
-/* Such as "1.1.0". */
+/* Such as "2.0.0". */
 OROGRAPH_API const char *orograph_version(void);
 
 /* ---- Following a call ---- */
