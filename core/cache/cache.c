@@ -6,6 +6,9 @@
 #include "cache/warnings.h"
 #include "compute/store.h"
 
+/* Beyond this, shards would wait too long for one machine. */
+enum { MOST_CACHED_SAMPLES = 8193 * 8193 };
+
 /* What an entry in memory points at. */
 typedef struct {
     const void *value;
@@ -49,10 +52,18 @@ static bool can_be_cached(const result *made)
     return !is_raster(&made->port) || !made->maker->node.grid.margin;
 }
 
-/* Rasters that were only kept are cheap to compute, and would push the costly ones out. */
+bool is_worth_caching(const step *one)
+{
+    const oro_grid *grid = &one->node.grid;
+    return one->type->declared.flags & ORO_COSTLY && one->run->runtime->cache_folder &&
+           !grid->margin && !one->node.level && grid->width * grid->height <= MOST_CACHED_SAMPLES;
+}
+
+/* Other rasters that were only kept are cheap to compute, and would push the costly ones out. */
 static bool belongs_in_folder(const result *made)
 {
-    return !is_raster(&made->port) || made->maker->node.is_whole_map;
+    return !is_raster(&made->port) || made->maker->node.is_whole_map ||
+           is_worth_caching(made->maker);
 }
 
 static const void *value_of(const result *made)

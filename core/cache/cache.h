@@ -19,4 +19,7 @@ bool detach_geometry(result *made);
 bool cache_load_range(result *raster);
 void cache_save_range(result *raster);
 
+/* Whether a step that makes blocks is to be made whole, for the cache's folder. */
+bool is_worth_caching(const step *one);
+
 #endif

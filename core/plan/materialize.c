@@ -1,6 +1,7 @@
 /* Keep, tile or recompute. Going from the writers up, it adds up the load on each step. Where
  * storing pays, a raster that is read whole and is modest is kept, and any other is tiled. A large
  * one is kept, on disk if need be, only where tiles would not hold what is read again. */
+#include "cache/cache.h"
 #include "compute/area.h"
 #include "plan/plan.h"
 
@@ -266,7 +267,7 @@ static load plan_step(step *one, load on, double *spare, tile_room *room)
         }
     if (one->work == FROM_CACHE || !makes_blocks(one))
         return on;
-    if (is_needed_whole(one))
+    if (is_needed_whole(one) || (is_worth_caching(one) && !one->run->reader && wanted_rasters(one)))
         one->is_kept = true;
     else if (one->type->declared.row != number_step.row && wanted_rasters(one) && on.passes > 0)
         choose(one, &on, spare);

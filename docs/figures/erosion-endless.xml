@@ -6,7 +6,7 @@
   <erode id="far" in="noise" feature-size="4096" catchment="200"/>
   <preview in="far" paths="far.rivers" exaggeration="6" width="420" file="erosion-far.png"/>
 
-  <perlin id="close" size="32768" samples="513" origin="0 -65536" wavelength="90000" amplitude="2400" offset="500" octaves="11"/>
+  <perlin id="close" size="32768" samples="513" origin="-16384 -16384" wavelength="90000" amplitude="2400" offset="500" octaves="11"/>
   <erode id="near" in="close" feature-size="4096" catchment="3"/>
   <preview in="near" paths="near.rivers" width="420" file="erosion-near.png"/>
 </graph>

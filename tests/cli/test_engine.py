@@ -100,7 +100,7 @@ def test_chunks_share_their_edges(project, size, samples, margin):
 
 
 def test_an_endless_world_has_no_whole_map_and_no_range(project):
-    assert "whole map" in project.error('<perlin id="n"/><erode in="n"/>', margin="auto")
+    assert "whole map" in project.error('<perlin id="n"/><flow in="n"/>', margin="auto")
     assert "range" in project.error('<perlin id="n"/><write in="n" file="n.png"/>', margin="auto")
     assert "1024 times" in project.error('<perlin id="n" size="0.01"/><resample in="n"/>', margin="auto")
 

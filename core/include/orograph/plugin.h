@@ -21,7 +21,10 @@ enum {
     /* It can be computed on any level, where it shows the same ground less what is too fine; and
      * its blocks read an ORO_HALO input only within the halo. Any other node is computed on level
      * 0, and its rasters are averaged down. */
-    ORO_LOCAL = 8
+    ORO_LOCAL = 8,
+    /* Its blocks take far longer than reading them from a disk. On a finite map of moderate size
+     * its rasters are cached whole and shared among shards, as a whole-map node's are. */
+    ORO_COSTLY = 16
 };
 
 /* A type of node. Make one with ORO_NODE, and set only the callbacks that it needs. Each gets the
@@ -37,7 +40,7 @@ typedef struct oro_node_type {
     uint32_t attr_count;   /* rows in the table */
     uint32_t attr_stride;  /* size of a row, in child tables too */
     const char *name;      /* the element's name: "vendor.name", unless it is the project's own */
-    uint32_t flags;        /* ORO_SEEDED, ORO_GENERATOR, ORO_NO_MASK, ORO_LOCAL */
+    uint32_t flags;        /* ORO_SEEDED, ORO_GENERATOR, ORO_NO_MASK and so on */
 
     /* On the coordinating thread, after the inputs' own prepare, and also when a graph is only
      * checked: so it is cheap and reads no samples. Validates, sets the members of the node and its

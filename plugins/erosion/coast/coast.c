@@ -95,7 +95,7 @@ static void block(const void *self, const oro_block *block)
 }
 
 const oro_node_type coast_node = ORO_NODE(
-    coast, attrs, .name = "coast", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    coast, attrs, .name = "coast", .flags = ORO_SEEDED | ORO_LOCAL | ORO_COSTLY, .prepare = prepare,
     .block = block,
     .doc = "Cuts cliffs and platforms where waves strike, and lays beaches in bays and on low "
            "shores. Ground away from the shore stays as it is.",

@@ -208,7 +208,7 @@ static void block(const void *self, const oro_block *b)
 }
 
 const oro_node_type erode_node = ORO_NODE(
-    erode, attrs, .name = "erode", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
+    erode, attrs, .name = "erode", .flags = ORO_SEEDED | ORO_LOCAL | ORO_COSTLY, .prepare = prepare,
     .build = build, .block = block,
     .doc =
         "Cuts valleys and ridges as rivers do, and lays down valley floors, fans and coastal "

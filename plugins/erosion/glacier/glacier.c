@@ -7,7 +7,7 @@ enum { TRUNK_LEVELS = 3 /* above the level of troughs */, SURVEY_CELLS = 128 /* 
 
 /* Lengths and heights, in meters. */
 #define LEAST_CELL 23       /* cells up to twice as wide are fine enough for a cirque */
-#define WIDEST_CELL 400.0 /* as wide as a cirque */
+#define WIDEST_CELL 400.0   /* as wide as a cirque */
 #define SURVEYED_SIDE 2e5   /* of the square of an endless world that gives its mean height */
 #define POLISHING_CUT 30    /* by which the ground has lost what detail it will */
 #define MORAINE_WIDTH 75.0f /* from crest to foot */
@@ -175,8 +175,8 @@ static void block(const void *self, const oro_block *block)
 }
 
 const oro_node_type glacier_node = ORO_NODE(
-    glacier, attrs, .name = "glacier", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
-    .build = build, .block = block,
+    glacier, attrs, .name = "glacier", .flags = ORO_SEEDED | ORO_LOCAL | ORO_COSTLY,
+    .prepare = prepare, .build = build, .block = block,
     .doc = "Reworks valleys as an ice age does: U-shaped troughs, hanging valleys, cirques with "
            "arêtes between them, and moraines where the ice ended. It needs ground of a few "
            "kilometers.",

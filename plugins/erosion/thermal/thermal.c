@@ -73,8 +73,8 @@ static void block(const void *self, const oro_block *block)
 }
 
 const oro_node_type thermal_node = ORO_NODE(
-    thermal, attrs, .name = "thermal", .flags = ORO_SEEDED | ORO_LOCAL, .prepare = prepare,
-    .block = block,
+    thermal, attrs, .name = "thermal", .flags = ORO_SEEDED | ORO_LOCAL | ORO_COSTLY,
+    .prepare = prepare, .block = block,
     .doc =
         "Lets steep slopes crumble into scree. Rock slides down until no slope exceeds the angle "
         "of repose, and the volume stays the same. It may leave chutes, with cones below them.",
