@@ -74,8 +74,9 @@ test("each node works when it is added twice, and with two more of each child", 
   for (const table of tables) {
     const { id, ...twice } = await add(await add(opened, table.name), table.name);
     let now = twice;
-    // The children of `pack` stand in place of its inputs.
-    const children = table.attributes.filter(({ role }) => role === "elements" && table.name !== "pack");
+    // The layers of `pack` stand in place of its inputs, and those of `colorize` are for weights.
+    const isApart = (name: string) => name === "layer" && ["pack", "colorize"].includes(table.name);
+    const children = table.attributes.filter(({ role, name }) => role === "elements" && !isApart(name));
     for (const row of [...children, ...children])
       now = await changed(now, addChild(now.graph, must(now.graph.byKey.get(id)), row, now.factsOf));
     faults.push(...now.errors.map((each) => `${table.name}: ${each}`));
