@@ -12,7 +12,7 @@ CFLAGS = -std=c11 -O1 -gline-tables-only -fPIC -fvisibility=hidden -ffp-contract
 LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
 
 objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
-modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys)
+modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys brush)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
 kit = $(call objects,core/kit/*.c plugins/kit/records.c)
 engine = $(kit) $(out)/objects/shortest.o $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
@@ -22,6 +22,7 @@ $(targets): $(out)/%: $(out)/objects/tests/fuzz/targets/%.o $(engine) | $(module
 	$(CC) $(SANITIZE) -fsanitize=fuzzer $(WRAP:%=-Wl,--wrap=%) -o $@ $^ $(LDLIBS)
 $(filter-out $(out)/requests,$(targets)): $(call objects,tests/fuzz/common/*.c)
 $(out)/graph: WRAP = is_file read_file
+$(out)/splice: WRAP = die
 $(out)/pin: WRAP = XXH3_64bits_withSeed
 $(out)/pin: $(call objects,$(patsubst %,plugins/pins/%.c,record index geometry))
 $(out)/requests: WRAP = os_open os_rename os_remove orograph_observe
@@ -29,7 +30,9 @@ $(out)/requests: $(call objects,core/api/*.c plugins/filters/expr/*.c plugins/fi
 	plugins/rules/place.c plugins/surface/normals.c cli/describe.c cli/json.c cli/library_json.c \
 	$(filter-out %/http.c %/main.c,$(wildcard editor/server/*.c)))
 
-$(out)/surveys.so: $(call objects,tests/fuzz/surveys.c $(patsubst %,plugins/gdal/%.c,tiff xyz xyz_rows))
+$(out)/surveys.so: $(call objects,tests/fuzz/surveys.c $(filter-out %/module.c,$(wildcard plugins/gdal/*.c)))
+$(out)/surveys.so: MODULE_WRAP = admit_source
+$(out)/brush.so: $(call objects,plugins/brush/*.c plugins/kit/buckets.c)
 $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c)
 $(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write esri tiff codecs))
@@ -38,7 +41,7 @@ $(out)/png.so: $(call objects,$(patsubst %,plugins/files/%.c,png/module png/prob
 $(out)/vector.so: $(call objects,$(patsubst %,plugins/vector/%.c,module read streets svg text csv/*))
 $(out)/geojson.so: $(call objects,$(patsubst %,plugins/vector/%.c,geojson/* text))
 $(modules): $(kit) $(out)/common.a
-	$(CC) $(SANITIZE) -shared -o $@ $(filter %.o,$^) $(out)/common.a $(LDLIBS)
+	$(CC) $(SANITIZE) $(MODULE_WRAP:%=-Wl,--wrap=%) -shared -o $@ $(filter %.o,$^) $(out)/common.a $(LDLIBS)
 $(out)/common.a: $(call objects,plugins/common/*.c plugins/common/*/*.c)
 	rm -f $@ && $(AR) rcs $@ $^
 

@@ -12,6 +12,9 @@ void try_input(const uint8_t *data, size_t size)
     static usage ways[] = {
         {.element = "<read-points file='in.geojson'/>", .codec = "GeoJSON", .ground = &utm},
         {.element = "<read-paths file='in.geojson'/>", .codec = "GeoJSON"},
+        {.element = "<read-paths file='in.geojson' by='highway' except='path, steps'>"
+                    "<class name='track' width='3'/></read-paths>",
+         .codec = "GeoJSON"},
     };
     for (size_t i = 0; i < ORO_COUNT(ways); i++)
         try_node(&ways[i], &(trial){.file.contents = {data, size}});
