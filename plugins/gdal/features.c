@@ -4,6 +4,7 @@
 #include <cpl_string.h>
 #include <math.h>
 
+#include "common/formats.h"
 #include "gdal/datasets.h"
 #include "gdal/kml.h"
 #include "gdal/systems.h"
@@ -192,6 +193,6 @@ static void load_features(oro_node *node, oro_source *source)
 }
 
 const oro_codec features_codec =
-    ORO_CODEC(.name = "OGR", .extensions = "gpx kml kmz shp gpkg zip", .reads = READABLE_TYPES,
+    ORO_CODEC(.name = "OGR", .extensions = OGR_EXTENSIONS, .reads = READABLE_TYPES,
               .probe = probe_features, .load = load_features,
               .doc = "GPX, KML, Shapefile and GeoPackage, taken into the map's coordinate system.");

@@ -1,6 +1,7 @@
 /* GDAL, in a module of its own since it is slow to load. */
 #include <cpl_string.h>
 
+#include "common/formats.h"
 #include "gdal/prj.h"
 #include "gdal/raster.h"
 #include "gdal/systems.h"
@@ -17,11 +18,8 @@ static const char *library_version(void)
 }
 
 static const oro_codec raster_codec = ORO_CODEC(
-        .name = "GDAL",
-        .extensions = "tif tiff vrt img nc gpkg xyz txt tsv csv bil bip bsq flt bt ter dem jpg "
-                      "jpeg bmp webp zip gz",
-        .signatures = "49492a00 4d4d002a 49492b00 4d4d002b", .reads = ORO_HEIGHTMAP,
-        .probe = probe_raster, .load = load_raster, .region = read_region,
+        .name = "GDAL", .extensions = GDAL_EXTENSIONS, .signatures = GDAL_SIGNATURES,
+        .reads = ORO_HEIGHTMAP, .probe = probe_raster, .load = load_raster, .region = read_region,
         .doc =
             "GeoTIFF and other formats of surveys and pictures, with their place, units and voids.",
         .services = &services, .library_version = library_version);
