@@ -157,18 +157,6 @@ bool has_control_character(const char *string)
     return false;
 }
 
-/* As printf's %g writes it, such as 1.5e-07. */
-static size_t print_scientific(char *into, shortest number, int32_t count)
-{
-    size_t length = decimal_print(into, number.digits, count - 1);
-    const int32_t power = number.exponent + count - 1;
-    into[length++] = 'e';
-    into[length++] = power < 0 ? '-' : '+';
-    if (abs(power) < 10)
-        into[length++] = '0';
-    return length + decimal_print(into + length, (uint64_t)abs(power), 0);
-}
-
 static size_t print_size(char *into, double size, bool as_float)
 {
     enum { MOST_LEADING_ZEROS = 3, MOST_WHOLE_DIGITS = 21 };
@@ -180,9 +168,10 @@ static size_t print_size(char *into, double size, bool as_float)
     }
     const shortest number = as_float ? shortest_of_float((float)size) : shortest_of_double(size);
     const int32_t count = decimal_digits(number.digits), wholes = count + number.exponent;
-    return wholes < -MOST_LEADING_ZEROS || wholes > MOST_WHOLE_DIGITS
-               ? print_scientific(into, number, count)
-               : decimal_print(into, number.digits, -number.exponent);
+    if (wholes >= -MOST_LEADING_ZEROS && wholes <= MOST_WHOLE_DIGITS)
+        return decimal_print(into, number.digits, -number.exponent);
+    const size_t length = decimal_print(into, number.digits, count - 1);
+    return length + decimal_print_exponent(into + length, wholes - 1);
 }
 
 int32_t format_number(char *into, double value, int32_t as_float)

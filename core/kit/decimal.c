@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,8 +75,7 @@ static double value_of(numeral *n)
     if (n->count == 0)
         return 0;
     if (n->count > EXACT_DIGITS || llabs(n->exponent) > EXACT_POWER) {
-        snprintf(n->digits + n->count, sizeof n->digits - DECISIVE_DIGITS, "e%lld",
-                 (long long)n->exponent);
+        n->digits[(size_t)n->count + decimal_print_exponent(n->digits + n->count, n->exponent)] = 0;
         return strtod(n->digits, NULL);
     }
     int64_t whole = 0;
@@ -181,4 +179,14 @@ size_t decimal_print(char *into, uint64_t units, int32_t decimals)
     into[count] = '.';
     print_digits(into + count + 1, whole ? units - whole * TENS[decimals] : units, decimals);
     return (size_t)count + 1 + (size_t)decimals;
+}
+
+size_t decimal_print_exponent(char *into, int64_t exponent)
+{
+    const uint64_t size = (uint64_t)llabs(exponent);
+    const size_t start = size < 10 ? 3 : 2;
+    into[0] = 'e';
+    into[1] = exponent < 0 ? '-' : '+';
+    into[2] = '0';
+    return start + decimal_print(into + start, size, 0);
 }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <orograph/kit/decimal.h>
-#include <stdio.h>
 
 enum { MOST_DIGITS = 400, MOST_MARKS = 8, LARGEST_EXPONENT = 9999 };
 
@@ -125,10 +124,9 @@ number_verdict parse_number(const number_style *style, const char *cell, double 
             return AMBIGUOUS;
     }
     const int32_t decimals = has_fraction ? n.digit_count - n.places[n.mark_count - 1] : 0;
-    const int length =
-        n.digit_count + snprintf(n.digits + n.digit_count, sizeof n.digits - MOST_DIGITS, "e%d",
-                                 n.exponent - decimals);
-    decimal_scan(n.digits, (size_t)length, '.', value);
+    const size_t length = (size_t)n.digit_count +
+                          decimal_print_exponent(n.digits + n.digit_count, n.exponent - decimals);
+    decimal_scan(n.digits, length, '.', value);
     *value = n.is_negative ? -*value : *value;
     return isfinite(*value) ? NUMBER : NOT_A_NUMBER;
 }

@@ -20,4 +20,7 @@ int32_t decimal_digits(uint64_t whole);
  * its length, past which it may fill 7 bytes more. */
 size_t decimal_print(char *into, uint64_t units, int32_t decimals);
 
+/* The same for an exponent as printf writes it, such as e-07. */
+size_t decimal_print_exponent(char *into, int64_t exponent);
+
 #endif
