@@ -273,6 +273,8 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
     float *height = out[HEIGHT], *depth = out[DEPTH], *cover = out[COVER];
     const float per_cell = (float)(1 / l->ground.cell),
                 shown = (float)oro_min(FINE_CELL / s.fine, 1);
+    /* A wide sample has sunny and shady slopes within it. */
+    const float patchiness = 0.08f + 1.5f * (float)(l->ground.cell / (l->ground.cell + 500));
     const int64_t stride = l->smooth.view.stride;
     const int32_t count = l->ground.rect.width;
     const uint32_t first = speckle_row(&l->ground, y, l->runnels);
@@ -293,7 +295,8 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
         const float blown = s.wind * (0.15f * saturated(-4 * along(g, s.downwind)) +
                                       0.3f * drifts[x] + 0.04f * ripples[x]);
         const float warmth = oro_clampf(
-            1 + (line[x] - lowering[x] - smooth[x]) * (1.0f / MELT_BAND) - 0.08f * runnel, 0, 10);
+            1 + (line[x] - lowering[x] - smooth[x]) * (1.0f / MELT_BAND) - patchiness * runnel, 0,
+            10);
         const float pack = fall * (held * (gain[x] + blown) - 0.42f * warmth * (1 + warmth));
 
         /* Its surface lies over the smoothed ground, so bumps stand out of it. */

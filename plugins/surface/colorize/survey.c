@@ -14,7 +14,7 @@ enum {
 
 #define CROWN 7.0     /* meters from one tree to the next */
 #define GRAIN_CELL 60 /* meters: the cell on which grain has lost half of what it will */
-#define FALL_CELL 12  /* meters: the least that those samples lie apart */
+#define FALL_CELL 8   /* meters: the least that those samples lie apart */
 
 void plan_survey(colorize *c, oro_node *node)
 {
@@ -24,14 +24,14 @@ void plan_survey(colorize *c, oro_node *node)
     c->last_level = (int32_t)oro_clampi(c->first_level + 2, BROADEST, ORO_COARSEST_LEVEL);
     for (int32_t level = c->first_level; level <= c->last_level; level += 2)
         node->in[GROUND]->other_levels |= 1u << level;
-    c->cliff_level = node->level;
+    c->cliff_level = c->first_level;
     while (c->cliff_level < c->last_level &&
            node->finest.spacing * (1 << c->cliff_level) < FALL_CELL)
-        c->cliff_level++;
-    if (c->cliff_count > 1) {
+        c->cliff_level += 2;
+    if (c->first_level > c->last_level)
+        c->cliff_count = c->cliff_count > 0;
+    if (c->cliff_count > 1)
         node->in[IN]->other_levels = 1u << c->cliff_level;
-        node->in[GROUND]->other_levels |= 1u << c->cliff_level;
-    }
 }
 
 /* ---- Levels ---- */

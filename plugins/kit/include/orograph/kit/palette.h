@@ -63,7 +63,7 @@ static inline oro_color swatch_for(const char *name, int32_t position)
                  {"shrub bush", 0x958765},
                  {"grassland steppe prairie", 0x83895a},
                  {"sandstone", 0xb48d6c},
-                 {"desert", 0xc7a77c},
+                 {"desert", 0xbfa683},
                  {"water sea lake river", 0x4a86a8},
                  {"lava ash basalt", 0x403a39},
                  {"clay", 0xcc9a66},
