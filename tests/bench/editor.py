@@ -55,12 +55,18 @@ def at_most_times(bench: Bench, name: str, seconds: float, base: float, target: 
 def bench_edits(bench: Bench) -> None:
     run = bench.orograph(ERODED, samples=2049, threads=2, size=16384)
     early = bench.seconds(run)
-    sliders, strokes = (try_page(bench, trial, run, bench.repeats) for trial in ("sliders", "strokes"))
+    sliders = try_page(bench, "sliders", run, bench.repeats)
     cold = statistics.mean([early, bench.seconds(run)])
-    at_most_times(bench, "stroke after erode, over a cold run", strokes.median("stroke", "ground"), cold, 0.05)
     at_most_times(bench, "slider after erode, over a cold run", sliders.median("after", "ground"), cold, 0.1)
     at_most_times(bench, "slider before it, first picture", sliders.median("before", "first"), cold, 0.1)
     at_most_times(bench, "fifty quick edits, over one", sliders.median("fifty", "settled"), sliders.median("before", "settled"), 3)
+
+
+def bench_editor_stroke(bench: Bench) -> None:
+    """On a level's 4097 samples. The view costs the same on any map, so the ratio is worse on a smaller one."""
+    run = bench.orograph(ERODED, samples=4097, threads=2, size=16384)
+    strokes = try_page(bench, "strokes", run, bench.repeats)
+    at_most_times(bench, "stroke after erode, over a cold run", strokes.median("stroke", "ground"), bench.race(run)[0], 0.05)
 
 
 def bench_world_picture(bench: Bench) -> None:

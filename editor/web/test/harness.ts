@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { test } from "node:test";
 import type { Browser } from "playwright-core";
-import { launch, OROGRAPH, Session } from "./session";
+import { launch, OROGRAPH, ROOT, Session } from "./session";
 
 export const GRAPH = `<graph version="2">
   <param name="tall" default="300"/>
@@ -47,3 +47,14 @@ export function run(session: Session, file: string, output: string): Buffer {
   return readFileSync(join(session.folder, output, file));
 }
 
+/** A plugin, into the session's folder. */
+export function compile(session: Session, source: string): void {
+  execFileSync("cc", [
+    "-shared",
+    "-fPIC",
+    `-I${ROOT}/core/include`,
+    resolve(ROOT, source),
+    "-o",
+    join(session.folder, "plugin.so"),
+  ]);
+}

@@ -3,19 +3,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { GRAPH, inPage, run } from "./harness";
+import { compile, GRAPH, inPage, run } from "./harness";
 import { OROGRAPH, ROOT, type Session } from "./session";
-
-function compile(session: Session, source: string): void {
-  execFileSync("cc", [
-    "-shared",
-    "-fPIC",
-    `-I${ROOT}/core/include`,
-    join(ROOT, source),
-    "-o",
-    join(session.folder, "plugin.so"),
-  ]);
-}
 
 /** Red, green and blue of one pixel of the screen. */
 async function colorAt({ page }: Session, [x, y]: [number, number]): Promise<number[]> {

@@ -2,7 +2,7 @@
 import { reached, showSource } from "../land/viewer";
 import { get, notify, onChange, set, until, type Wanted } from "../store";
 import { Phase, type Piece, type Source, type Window } from "../viewer";
-import { call, Failure, ignoreFailure, secondsOf, serially, sleep, type Subject } from "./api";
+import { call, Failure, ignoreFailure, secondsOf, serially, sleep, type Subject, type Times } from "./api";
 import { readPiece } from "./pieces";
 
 const DRAFT_SAMPLES = 257;
@@ -14,6 +14,9 @@ const HOPE_MS = 150;
 const PROGRESS_MS = 250;
 /** The engine refuses so coarse a level at once, if it would have to average all below it. */
 const PROBED_LEVEL = 16;
+
+/** The store gets them once the ground is sharp, since each change of it costs a frame. */
+let times: Times = {};
 
 /** The same graph, in a world of few samples. An endless world's chunk is no measure of its cost. */
 export function coarsened(subject: Subject): Subject {
@@ -71,7 +74,8 @@ class Reading implements Source {
     for (let pause = 0; ; pause = QUICK_MS * (1 + 4 * Math.random())) {
       try {
         const piece = await readPiece(this.lane, this.subject, port, { grid, turn: this.turn, wantsTimes });
-        if (piece.times) set({ times: { ...get().times, ...piece.times } });
+        if (piece.times) times = { ...times, ...piece.times };
+        if (piece.times && !get().progress) set({ times });
         return piece;
       } catch (error) {
         if (!(error instanceof Failure) || signal.aborted) throw error;
@@ -127,9 +131,9 @@ let computed = new Set<string | undefined>();
 /** What the nodes that must run again took last time; or nothing if one of them has never run. */
 function expectedMs({ nodes }: Wanted): number | undefined {
   const changed = [...nodes].filter(([, key]) => !computed.has(key));
-  const times = changed.map(([id]) => secondsOf(get().times, id));
-  const known = 1000 * times.reduce<number>((sum, each) => sum + (each ?? 0), 0);
-  return known < QUICK_MS && times.includes(undefined) ? undefined : known;
+  const seconds = changed.map(([id]) => secondsOf(times, id));
+  const known = 1000 * seconds.reduce<number>((sum, each) => sum + (each ?? 0), 0);
+  return known < QUICK_MS && seconds.includes(undefined) ? undefined : known;
 }
 
 /** Of an endless world that lacks them, the way to the horizon would take hours. */
@@ -166,6 +170,7 @@ async function paint(): Promise<void> {
   const { wanted } = get();
   set({ progress: wanted && { node: "", fraction: 0 }, failures: [] });
   if (!wanted) return;
+  if (!get().picture) times = {};
   const replaced = until((state) => state.wanted !== wanted);
   const hasDraft = coarsened(wanted.subject) !== wanted.subject;
   const expected = expectedMs(wanted);
@@ -189,13 +194,17 @@ async function paint(): Promise<void> {
 
   showSource(fine);
   const heights = arrives(fine, Phase.heights, "heights");
-  if (await Promise.race([heights, replaced.then(() => (hasDraft ? undefined : sleep(QUICK_MS)))])) {
-    computed = new Set(wanted.nodes.values());
-    set({ picture: wanted.look });
-  }
+  const hasHeights = await Promise.race([
+    heights,
+    replaced.then(() => (hasDraft ? undefined : sleep(QUICK_MS))),
+  ]);
+  if (hasHeights) computed = new Set(wanted.nodes.values());
+  const show = () => hasHeights && get().wanted && set({ picture: wanted.look });
+  if (!get().picture) show();
   await Promise.race([arrives(fine, Phase.ground, "ground"), replaced]);
+  show();
   if (get().wanted !== wanted) return;
-  set({ progress: undefined });
+  set({ progress: undefined, times });
   void arrives(fine, Phase.sharp, "sharp");
 }
 

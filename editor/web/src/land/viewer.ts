@@ -12,19 +12,30 @@ export const useView = create<{ terrain?: Terrain; moves: number; isSharpening?:
   moves: 0,
 }));
 
+/** React hears of windows that come no more often than this, since it would delay the next. */
+const PUBLISHING_MS = 200;
+
+let later: ReturnType<typeof setTimeout> | undefined;
 let shown: Source | undefined;
 let waiting: { phase: number; resolve: (isReached: boolean) => void }[] = [];
 
-function takeChange(): void {
-  const { phase } = viewer.landscape;
-  for (const each of waiting) if (each.phase <= phase) each.resolve(true);
-  waiting = waiting.filter((each) => each.phase > phase);
+function publish(): void {
+  clearTimeout(later);
+  later = undefined;
   // Handles keep to the last land while that of another grid is on its way.
   useView.setState(({ terrain, moves }) => ({
     terrain: get().picture && (viewer.terrain ?? terrain),
     moves: moves + 1,
     isSharpening: !!shown && !viewer.isSettled,
   }));
+}
+
+function takeChange(hasMoved: boolean): void {
+  const { phase } = viewer.landscape;
+  for (const each of waiting) if (each.phase <= phase) each.resolve(true);
+  waiting = waiting.filter((each) => each.phase > phase);
+  if (hasMoved || viewer.isSettled || !useView.getState().isSharpening) publish();
+  else later ??= setTimeout(publish, PUBLISHING_MS);
 }
 
 export function showSource(source: Source): void {
@@ -52,4 +63,4 @@ export function setMode(mode: Mode): void {
 viewer.onChange = takeChange;
 // A source tells of its own failures.
 viewer.landscape.onError = ignoreFailure;
-onChange((state) => [state.picture], takeChange);
+onChange((state) => [state.picture], publish);

@@ -175,8 +175,7 @@ export function lookOf(
   const { ground, groundGrid } = under?.ground ? under : facts;
   const palette = facts.type === Edge.heightmap ? "gray" : settings.palette;
   // A mesh of the result's land has its colors.
-  const isOnResult =
-    facts.type === Edge.mesh && shown && ground === resultGround && resultPort?.id !== main.id;
+  const isOnResult = facts.type === Edge.mesh && shown && ground === resultGround;
   const cover = isOnResult
     ? lookOf(graph, undefined, factsOf, values)?.overlays.filter(({ shape }) => shape === "colors")
     : [];

@@ -124,7 +124,8 @@ export function bakeLight(
   sea: number,
   style: Style,
 ): Light {
-  const surface = heights.map((height) => Math.max(height, sea));
+  const surface = new Float32Array(heights.length);
+  for (let i = 0; i < surface.length; i++) surface[i] = Math.max(heights[i] ?? 0, sea);
   const plane = (index: 0 | 1 | 2, otherwise: number) =>
     typeof around === "object"
       ? inherited(around.far[index], corner)

@@ -1,5 +1,5 @@
 // The tiles of one grid: which of them a view needs, and how new heights take the place of old ones.
-import { isSameList, joined, rangeOf, resampled, type Range } from "./samples";
+import { isSameList, joined, rangeOf, resampled, sumOf, type Range } from "./samples";
 import type { Sight } from "./sight";
 import type { Grid } from "./source";
 import { CELLS, distanceTo, GROUND, quarterOf, QUARTERS, Tile, type Square } from "./tile";
@@ -13,6 +13,10 @@ const COARSEST_LEVEL = 24;
 
 function nameOf(level: number, column: number, row: number): string {
   return `${level} ${column} ${row}`;
+}
+
+function isZero(values: Float32Array): boolean {
+  return rangeOf(values).every((end) => end === 0);
 }
 
 export class Pyramid {
@@ -140,22 +144,18 @@ export class Pyramid {
   /** The change goes to the finer tiles at once, so that an edit shows under the old detail with no steps. */
   setHeights(tile: Tile, heights: Float32Array, isOld: (tile: Tile) => boolean): void {
     const old = tile.heights;
-    if (old?.every((value, i) => value === heights[i])) return;
+    const change = old && sumOf(heights, old, -1);
+    if (change && isZero(change)) return;
     this.store(tile, heights);
-    if (!old || tile.level === 0) return;
-    const change = { grid: tile.window, values: heights.map((value, i) => value - (old[i] ?? 0)) };
+    if (!change || tile.level === 0) return;
     for (const quarter of QUARTERS) {
       const child = this.childOf(tile, quarter);
       if (!child?.heights || !isOld(child)) continue;
-      const own = resampled(change, child.window);
-      if (!own.some(Boolean)) continue;
+      const own = resampled({ grid: tile.window, values: change }, child.window);
+      if (isZero(own)) continue;
       child.isChanged = true;
       child.keys.delete(GROUND);
-      this.setHeights(
-        child,
-        child.heights.map((value, i) => value + (own[i] ?? 0)),
-        isOld,
-      );
+      this.setHeights(child, sumOf(child.heights, own), isOld);
     }
   }
 }

@@ -14,6 +14,12 @@ export function rangeOf(values: Float32Array): Range {
   return [low, high];
 }
 
+export function sumOf(a: Float32Array, b: Float32Array, factor = 1): Float32Array {
+  const sum = new Float32Array(a.length);
+  for (let i = 0; i < sum.length; i++) sum[i] = (a[i] ?? 0) + factor * (b[i] ?? 0);
+  return sum;
+}
+
 export function joined(ranges: Range[]): Range {
   return [Math.min(...ranges.map(([low]) => low)), Math.max(...ranges.map(([, high]) => high))];
 }

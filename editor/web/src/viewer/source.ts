@@ -86,7 +86,7 @@ export interface Source {
   style?: Partial<Style>;
   /** No finer level is read; by default 0. */
   finestLevel?: number;
-  /** How many reads may be under way; by default 4. */
+  /** How many reads may be under way; by default 5. */
   readsAtOnce?: number;
   /** If a port gives the same key as in the source before, what was read of it is kept. */
   keyOf?(port: string): string;

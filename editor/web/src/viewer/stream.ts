@@ -11,7 +11,7 @@ import { distanceTo, GROUND, Tile, windowOn, type Plot } from "./tile";
 export const Phase = { waiting: 0, heights: 1, ground: 2, sharp: 3 } as const;
 
 const USUAL_STYLE: Style = { palette: "natural", sun: -70, sunHeight: 32, heading: 30, tilt: 30, grain: 0 };
-const READS_AT_ONCE = 4;
+const READS_AT_ONCE = 5;
 const MOST_POINTS = 150_000;
 
 /** Lower ones go first. While any is below 0, no other starts. */
@@ -145,10 +145,12 @@ export class Stream {
         for (const overlay of wanted) if (this.isOld(tile, overlay)) jobs.push({ plot: tile, overlay, rank });
       };
       if (level < 0) addOverlays(draped.filter(isFiner), Rank.overlay + remoteness);
-      if (parent && (level < finestLevel || this.isOld(parent))) continue;
       const fromFocus = this.focus ? distanceTo(tile, this.focus) / tile.size : remoteness;
+      // Those under a brush do not wait to learn from their parents that they have changed.
+      const isPainted = this.focus && tile.heights && fromFocus === 0;
+      if (parent && (level < finestLevel || (this.isOld(parent) && !isPainted))) continue;
       if (this.isOld(tile)) {
-        const isUrgent = tile.isChanged || (tile.heights && this.focus && fromFocus === 0);
+        const isUrgent = tile.isChanged || isPainted;
         const rank = !parent ? Rank.root : isUrgent ? Rank.changed : Rank.tile;
         jobs.push({ plot: tile, rank: rank + (rank < 0 ? Math.min(fromFocus, 100) : remoteness) });
       } else {

@@ -40,8 +40,8 @@ export class Viewer {
   readonly landscape: Landscape;
   /** Without WebGL 2 there is none, and the viewer does all but draw. */
   readonly renderer?: WebGLRenderer;
-  /** The camera has moved, or the land or its phase has changed. */
-  onChange?: () => void;
+  /** The camera has moved, or else the land or its phase has changed. */
+  onChange?: (hasMoved: boolean) => void;
   private readonly isSoftware: boolean;
   private readonly ended = new AbortController();
   private frame?: number;
@@ -118,7 +118,7 @@ export class Viewer {
     this.follow();
     if (!this.isSoftware || isFirst || this.landscape.phase === Phase.sharp) this.redraw();
     else this.pause ??= setTimeout(() => this.redraw(), SOFTWARE_PAUSE_MS);
-    this.onChange?.();
+    this.onChange?.(false);
   }
 
   /** `move` may change anything of the camera. */
@@ -126,7 +126,7 @@ export class Viewer {
     if (this.landscape.terrain) move?.(this.landscape.terrain);
     this.follow();
     this.redraw();
-    this.onChange?.();
+    this.onChange?.(true);
   }
 
   frameAll(): void {
@@ -175,7 +175,7 @@ export class Viewer {
       if (landscape.update(camera.lens, camera.pixels.y, camera.distance)) this.redraw();
       renderer.render(this.scene, camera.lens);
     }
-    if (this.isSettled) this.onChange?.();
+    if (this.isSettled) this.onChange?.(false);
   }
 
   dispose(): void {
