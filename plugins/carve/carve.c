@@ -80,6 +80,9 @@ static const oro_attr attrs[] = {
 };
 
 #define ANGLE_OF_REPOSE 34
+/* In samples. Longer pieces are quicker to carve. */
+#define RIVER_SLACK 0.125
+#define ROAD_SLACK 0.0625
 #define USUAL_DEPTH 5
 #define USUAL_FILL 0.75
 #define NATURAL_FILL 0.4
@@ -105,7 +108,7 @@ static void prepare_banks(carve *c)
         c->angle = has_angle(c) ? c->angle : ANGLE_OF_REPOSE;
     }
     c->slope = has_angle(c) ? slope_of(c->angle) : 0;
-    c->slack = oro_min(c->spacing, c->bank) / 16;
+    c->slack = oro_min(c->spacing, c->bank) * (c->mode == MODE_CUT ? RIVER_SLACK : ROAD_SLACK);
     c->shoulder = c->mode == MODE_GRADE ? sqrt(2) * c->spacing : 0;
     c->widest_bank = c->bank;
     if (c->bank == INFINITY)
@@ -118,7 +121,7 @@ static void prepare_banks(carve *c)
 static void prepare_endless(carve *c, const oro_node *node)
 {
     c->widest_bank = c->bank < INFINITY ? c->bank : WIDEST_ENDLESS_BANK;
-    c->slack = oro_min(oro_min(node->grid.spacing, c->widest_bank), c->bank) / 16;
+    c->slack = oro_min(node->grid.spacing, c->widest_bank) * RIVER_SLACK;
     for (c->side = LEAST_SIDE; c->side < 16 * node->grid.spacing;)
         c->side *= 2;
 }

@@ -106,25 +106,28 @@ ORO_INLINE float smooth_fall(float share)
     return 1 - u * u * (3 - 2 * u);
 }
 
+/* Of a bank's room, before it fades. */
+#define STRAIGHT_SHARE 0.45f
+
 /* Falls from 1 to 0 toward the end of a bank, so that ground too steep to be met is left alone. */
 ORO_INLINE float bank_fade(float out, float bank)
 {
-    const float straight_share = 0.45f;
-    return smooth_fall((out / oro_maxf(bank, 1e-18f) - straight_share) *
-                       (1 / (1 - straight_share)));
+    return smooth_fall((out / oro_maxf(bank, 1e-18f) - STRAIGHT_SHARE) *
+                       (1 / (1 - STRAIGHT_SHARE)));
 }
 
-ORO_INLINE float excess_over_bank(section s, bearing b, float height, float shift)
+ORO_INLINE float fade_at(section s, bearing b)
 {
-    const float out = oro_maxf(b.distance - b.half_width, 0);
-    const float bank = between_stations(s.banks, b.station, b.onward) - s.slack;
-    return excess_over_slope((out - shift) * s.slope, height) * bank_fade(out, bank);
+    return bank_fade(oro_maxf(b.distance - b.half_width, 0),
+                     between_stations(s.banks, b.station, b.onward) - s.slack);
 }
 
-ORO_INLINE float angled_bank_height(section s, bearing b, float foot, float ground, float shift)
+ORO_INLINE float angled_bank_height(section s, bearing b, float foot, float ground, float shift,
+                                    float fade)
 {
+    const float rise = (oro_maxf(b.distance - b.half_width, 0) - shift) * s.slope;
     return pick(b.distance <= b.half_width, foot,
-                ground - excess_over_bank(s, b, ground - foot, shift));
+                ground - excess_over_slope(rise, ground - foot) * fade);
 }
 
 /* A trough that rises to the water's level at its edge. */
@@ -137,7 +140,8 @@ ORO_INLINE float trough_height(section s, bearing b)
 /* Unworn, and for single places; inner loops choose the kind of bank beforehand. */
 static inline float any_bank_height(section s, bearing b, float foot, float ground)
 {
-    return s.banks ? angled_bank_height(s, b, foot, ground, 0) : bank_height(s, b, foot, ground, 0);
+    return s.banks ? angled_bank_height(s, b, foot, ground, 0, fade_at(s, b))
+                   : bank_height(s, b, foot, ground, 0);
 }
 
 /* From here on a bank at an angle cuts nothing: so many times the run in which it gains the height

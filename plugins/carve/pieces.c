@@ -1,7 +1,7 @@
 /* Cuts the paths into stations about a step apart, and joins those into straight pieces. */
 #include "carve.h"
 
-enum { MOST_MERGED = 12 /* segments in a piece */ };
+enum { MOST_MERGED = 16 /* segments in a piece */ };
 
 /* The stations at which a stretch has points of its own. */
 typedef ARRAY(int32_t) corner_list;

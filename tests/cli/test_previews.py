@@ -88,7 +88,8 @@ def test_after_erode_rivers_roads_and_lakes_stay(project, seed):
     found = []
     for samples in (257, 513):
         rivers = lines_at(project, nodes, samples, seed=seed)
-        found.append((np.vstack([resampled(line, 1) for line in rivers]), project.lines("way.csv")[0], project.floats("wet.r32", samples) > 0))
+        points = np.vstack([resampled(line, 1) for line in rivers])
+        found.append((points, project.lines("way.csv")[0], project.floats("wet.r32", samples) > 0))
     (coarse, coarse_road, coarse_lakes), (fine, fine_road, fine_lakes) = found
     assert max(cKDTree(coarse).query(fine)[0].max(), cKDTree(fine).query(coarse)[0].max()) <= 8
     assert np.array_equal(coarse_road[:, :2], fine_road[:, :2]) and (coarse_lakes != fine_lakes[::2, ::2]).mean() < 0.01
@@ -96,8 +97,10 @@ def test_after_erode_rivers_roads_and_lakes_stay(project, seed):
 
 @pytest.mark.parametrize("name, ports", [("valley-level", ("course", "way")), ("island-villages", ("streams", "roads"))])
 def test_the_gallerys_previews_have_its_rivers_and_roads(project, name, ports):
-    text = re.sub(r"<preview [^>]*[^/]>.*?</preview>|<(assert|export|write|preview) .*?/>", "", (ROOT / f"graphs/{name}.xml").read_text(), flags=re.DOTALL)
-    (project.folder / "graph.xml").write_text(text.replace("</graph>", "".join(f'<write in="{port}" file="{port}.csv"/>' for port in ports) + "</graph>"))
+    text = (ROOT / f"graphs/{name}.xml").read_text()
+    text = re.sub(r"<preview [^>]*[^/]>.*?</preview>|<(assert|export|write|preview) .*?/>", "", text, flags=re.DOTALL)
+    writers = "".join(f'<write in="{port}" file="{port}.csv"/>' for port in ports)
+    (project.folder / "graph.xml").write_text(text.replace("</graph>", writers + "</graph>"))
     files = []
     for samples in (257, 4033):
         project.call("run", "graph.xml", "-o", "out", "--samples", samples, "--cache", "cache")

@@ -68,8 +68,8 @@ def test_a_plain_gets_terraces_above_its_water_and_washes_where_it_is_dry(projec
     plain = out > 12
     assert not lowering("")[plain].any() and not wet[out > 200].any() and max(wet[plain].max(), dry[plain].max()) < 4
     assert all(np.isclose(wet[plain], step * 0.3 * 4, atol=0.01).mean() > 0.02 for step in (1, 2))
-    hollows = lambda land: ((np.diff(land, 2, axis=0) < -0.05) & plain[1:-1]).sum()
-    assert hollows(dry) > 1.3 * hollows(wet)
+    old_channels, washes = (((np.diff(land, 2, axis=0) < -0.05) & plain[1:-1]).sum() for land in (wet, dry))
+    assert washes > 1.3 * old_channels
 
 
 def test_worn_beds_have_the_same_bits_in_any_block(project):
@@ -78,6 +78,6 @@ def test_worn_beds_have_the_same_bits_in_any_block(project):
 
 
 def test_a_cut_in_the_middle_of_one_long_segment_is_worn(project):
-    nodes = """<expr id="g" formula="100 + 50 * smoothstep(130, 60, abs(x - 256))"/><path id="p" in="g" points="0 256 512 256" width="10" downhill="true"/>
-        <carve id="it" in="g" paths="p"/>"""
+    nodes = """<expr id="g" formula="100 + 50 * smoothstep(130, 60, abs(x - 256))"/>
+        <path id="p" in="g" points="0 256 512 256" width="10" downhill="true"/><carve id="it" in="g" paths="p"/>"""
     assert project.raster(nodes, **WORLD)[100:110, 105:150].std(axis=1).min() > 0.5

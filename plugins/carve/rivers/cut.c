@@ -43,36 +43,46 @@ static void raise_levee(const void *context, const earthworks *e, const piece *p
                   samples_of(&c->ground, s), samples_of(&c->height, s));
 }
 
-static void rounded_run(piece p, section shape, sample_run s, const float *restrict beds,
-                        const float *restrict ground, const float *restrict shifts,
-                        float *restrict height)
+typedef enum {
+    CURVED,
+    ANGLED,
+    STRAIGHT /* angled, and meets the ground before it fades */
+} bank_kind;
+
+ORO_INLINE void cut_run(bank_kind kind, piece p, section shape, sample_run s,
+                        const float *restrict beds, const float *restrict ground,
+                        const float *restrict shifts, float *restrict height)
 {
     for (int32_t i = 0; i < s.count; i++) {
         const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float cut = bank_height(shape, b, trough_height(shape, b), ground[i], shifts[i]);
+        const float foot = trough_height(shape, b);
+        const float cut = kind == CURVED
+                              ? bank_height(shape, b, foot, ground[i], shifts[i])
+                              : angled_bank_height(shape, b, foot, ground[i], shifts[i],
+                                                   kind == STRAIGHT ? 1 : fade_at(shape, b));
         height[i] = oro_minf(height[i], cut + (ground[i] - cut) * s.hidden);
     }
 }
 
-static void angled_run(piece p, section shape, sample_run s, const float *restrict beds,
-                       const float *restrict ground, const float *restrict shifts,
-                       float *restrict height)
-{
-    for (int32_t i = 0; i < s.count; i++) {
-        const bearing b = bearing_of(&p, beds, s.x[i], s.y);
-        const float cut =
-            angled_bank_height(shape, b, trough_height(shape, b), ground[i], shifts[i]);
-        height[i] = oro_minf(height[i], cut + (ground[i] - cut) * s.hidden);
-    }
-}
+typedef struct {
+    const cutting *block;
+    const oro_view *shifts;
+    section shape;
+    bank_kind kind;
+} bed_cutter;
 
+/* Each kind gets a loop of its own. */
 static void cut_bed(const void *context, const earthworks *e, const piece *p, sample_run s)
 {
-    const cutting *c = context;
-    const oro_view *shifts = is_river(&e->stations, p->path) ? &c->shifts : &c->no_shifts;
-    (e->banks ? angled_run : rounded_run)(*p, section_of(e, p), s, e->beds,
-                                          samples_of(&c->ground, s), samples_of(shifts, s),
-                                          samples_of(&c->height, s));
+    const bed_cutter *c = context;
+    const float *ground = samples_of(&c->block->ground, s), *shifts = samples_of(c->shifts, s);
+    float *height = samples_of(&c->block->height, s);
+    if (c->kind == STRAIGHT)
+        cut_run(STRAIGHT, *p, c->shape, s, e->beds, ground, shifts, height);
+    else if (c->kind == ANGLED)
+        cut_run(ANGLED, *p, c->shape, s, e->beds, ground, shifts, height);
+    else
+        cut_run(CURVED, *p, c->shape, s, e->beds, ground, shifts, height);
 }
 
 /* By square of a block: how far from water at height 0 a bank at an angle could still cut there. */
@@ -91,9 +101,12 @@ static const float *find_runs(const canvas *on, const cutting *c, double slope)
             most[x] = oro_maxf(most[x], ground[x] * per_height + oro_maxf(shifts[x], 0));
         if (y % SQUARE != SQUARE - 1 && y + 1 != on->rect.height)
             continue;
-        float *row = runs + y / SQUARE * columns;
-        for (int32_t x = 0; x < width; x++)
-            row[x / SQUARE] = x % SQUARE ? oro_maxf(row[x / SQUARE], most[x]) : most[x];
+        for (int32_t left = 0; left < width; left += SQUARE) {
+            float run = most[left];
+            for (int32_t x = left + 1; x < left + SQUARE && x < width; x++)
+                run = oro_maxf(run, most[x]);
+            runs[y / SQUARE * columns + left / SQUARE] = run;
+        }
     }
     return runs;
 }
@@ -117,6 +130,16 @@ static double bank_in_use(const canvas *on, const float *runs, const piece *p, b
     return oro_min(bank, p->bank);
 }
 
+static bank_kind kind_of(const earthworks *e, const piece *p, double in_use)
+{
+    if (!e->banks)
+        return CURVED;
+    for (int32_t i = p->first; i <= p->first + p->parts; i++)
+        if (in_use > 0.99 * STRAIGHT_SHARE * (e->banks[i] - e->carve->slack))
+            return ANGLED;
+    return STRAIGHT;
+}
+
 static void cut_pieces(const canvas *on, const cutting *c)
 {
     const carve *options = on->near.items->carve;
@@ -128,7 +151,10 @@ static void cut_pieces(const canvas *on, const cutting *c)
             const piece *p = &e->pieces.items[number];
             const double bank =
                 runs ? bank_in_use(on, runs, p, e->piece_index.boxes[number]) : p->bank;
-            paint_piece(on, e, p, bank, cut_bed, c);
+            const bed_cutter cutter = {c,
+                                       is_river(&e->stations, p->path) ? &c->shifts : &c->no_shifts,
+                                       section_of(e, p), kind_of(e, p, bank)};
+            paint_piece(on, e, p, bank, cut_bed, &cutter);
         }
     }
 }

@@ -12,8 +12,9 @@
 #define USUAL_SLOPE 0.3
 /* Of the way to the water, by the noise and again by the rounding. */
 #define MOST_SHIFT 0.45f
-/* Of the room that a bank at an angle has. It seldom needs more, and is unworn there. */
-#define WORN_SHARE 0.62
+/* Of the room that a bank at an angle has for its height. It seldom needs more, and is unworn
+ * there. */
+#define WORN_SHARE 0.66f
 /* Of that, over which the wear fades out. */
 #define FADING_SHARE 0.3f
 enum { MOST_PASSES = 4, OCTAVES = 4, OCTAVE_RATIO = 3 };
@@ -48,16 +49,22 @@ typedef struct {
 
 typedef struct {
     const bank_survey *survey;
-    ramp foot, per_bank;
-    float per_slope, per_share; /* of the bank that is worn */
+    ramp foot, per_worn;
+    float per_slope;
 } piece_survey;
 
-ORO_INLINE void note_bank(piece_survey own, float out, float foot, float per_bank,
-                          float *restrict least_out, float *restrict cone, float *restrict share)
+/* How far from the water a bank is worn. */
+static float worn_part(const carve *c, float bank, float half_width)
+{
+    return c->bank < INFINITY ? bank : WORN_SHARE * oro_maxf(bank - 2 * half_width, bank / 4);
+}
+
+ORO_INLINE void note_bank(float out, float foot, float per_worn, float *restrict least_out,
+                          float *restrict cone, float *restrict share)
 {
     *least_out = oro_minf(*least_out, out);
-    *cone = oro_minf(*cone, out + foot * own.per_slope);
-    *share = oro_maxf(*share, 1 - out * per_bank * own.per_share);
+    *cone = oro_minf(*cone, out + foot);
+    *share = oro_maxf(*share, 1 - out * per_worn);
 }
 
 /* A short piece needs less care than in the cut: floats, and even changes from end to end. */
@@ -72,8 +79,8 @@ static void survey_run(piece p, piece_survey own, sample_run s, float *restrict 
         const float across = x - t * east, down = y - t * south;
         const float out =
             oro_maxf(sqrtf(across * across + down * down) - half_width - t * widening, 0);
-        note_bank(own, out, own.foot.start + t * own.foot.gain,
-                  own.per_bank.start + t * own.per_bank.gain, outs + i, cones + i, shares + i);
+        note_bank(out, own.foot.start + t * own.foot.gain,
+                  own.per_worn.start + t * own.per_worn.gain, outs + i, cones + i, shares + i);
     }
 }
 
@@ -90,27 +97,27 @@ static void survey_row(const void *context, const earthworks *e, const piece *p,
         const bearing b = bearing_of(p, e->beds, s.x[i], s.y);
         const float bank =
             e->banks ? between_stations(e->banks, b.station, b.onward) : (float)p->bank;
-        note_bank(*own, oro_maxf(b.distance - b.half_width, 0), water_level(p, b), 1 / bank,
-                  outs + i, cones + i, shares + i);
+        note_bank(oro_maxf(b.distance - b.half_width, 0), water_level(p, b) * own->per_slope,
+                  1 / worn_part(e->carve, bank, b.half_width), outs + i, cones + i, shares + i);
     }
 }
 
 static void survey_piece(const canvas *wide, const bank_survey *v, const earthworks *e,
                          const piece *p, double rim)
 {
-    float feet[2], per_banks[2];
+    const float per_slope = (float)(1 / (e->banks ? e->carve->slope : USUAL_SLOPE));
+    float feet[2], per_worn[2];
     for (int32_t end = 0; end < 2; end++) {
         const int32_t i = p->first + end * p->parts;
-        feet[end] = e->beds[i] + (p->depth + (float)end * p->deepening) * p->fill;
-        per_banks[end] = 1 / (e->banks ? e->banks[i] : (float)p->bank);
+        feet[end] = (e->beds[i] + (p->depth + (float)end * p->deepening) * p->fill) * per_slope;
+        per_worn[end] = 1 / worn_part(e->carve, e->banks ? e->banks[i] : (float)p->bank,
+                                      (float)(p->half_width + end * p->widening));
     }
-    const double share = e->carve->bank < INFINITY ? 1 : WORN_SHARE;
-    const piece_survey own = {v,
-                              {feet[0], feet[1] - feet[0]},
-                              {per_banks[0], per_banks[1] - per_banks[0]},
-                              (float)(1 / (e->banks ? e->carve->slope : USUAL_SLOPE)),
-                              (float)(1 / share)};
-    paint_piece(wide, e, p, share * p->bank + sqrt(2) * rim, survey_row, &own);
+    const piece_survey own = {
+        v, {feet[0], feet[1] - feet[0]}, {per_worn[0], per_worn[1] - per_worn[0]}, per_slope};
+    const float narrowest = (float)(p->half_width + oro_min(p->widening, 0));
+    paint_piece(wide, e, p, worn_part(e->carve, (float)p->bank, narrowest) + sqrt(2) * rim,
+                survey_row, &own);
 }
 
 static void blur_row(const float *restrict from, int64_t step, int32_t count, float *restrict to)
