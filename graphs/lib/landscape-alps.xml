@@ -14,15 +14,15 @@
   <glacier id="carved" in="cut" snow-line="{base + 0.45 * relief}" strength="0.9" moraines="{relief / 80}"/>
 
   <!-- Streams have since notched the floors and the walls. -->
-  <blur id="notches" in="cut.flow" radius="18"/>
-  <expr id="notched" a="carved" b="notches" formula="a - {0.014 * relief} * sqrt(max(b, 0) + 0.01)"/>
+  <blur id="notches" in="cut.flow" radius="30"/>
+  <expr id="notched" a="carved" b="notches" formula="a - {0.024 * relief} * sqrt(max(b, 0) + 0.01)"/>
 
   <!-- Soil thins with height. Frost breaks the walls into buttresses, and then those into crags. -->
   <expr id="soil" a="carved" formula="0.55 - 0.33 * smoothstep({base + 0.3 * relief}, {base + 0.85 * relief}, a)"/>
   <weather id="walls" in="notched" soil="soil" feature-size="200" creep="0" hollows="0.85" slides="0.1" crags="0.7" roughness="0.6"
            dip="35" seed="1"/>
   <resample id="fine" in="walls"/>
-  <weather id="land" in="fine" soil="soil" creep="0.2" hollows="0.6" roughness="1.3" dip="35"/>
+  <weather id="land" in="fine" soil="soil" creep="0.2" hollows="0.35" roughness="2" dip="35"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

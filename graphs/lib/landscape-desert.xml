@@ -16,26 +16,32 @@
   <expr id="firm" a="cement" formula="clamp(a, 0.3, 1)"/>
   <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
 
-  <!-- The hard beds are bare, and the soft ones lie under their own waste. -->
+  <!-- The hard beds are bare, and the soft ones lie under their own waste. Washes cross the benches. -->
   <expr id="waste" a="layers.hardness" b="firm" formula="0.44 - 0.25 * a * b"/>
   <perlin id="swells" like="uplift" wavelength="500" amplitude="{relief / 70}" octaves="5" gain="0.5" seed="172"/>
-  <combine id="benches" a="layers" b="swells"/>
-  <weather id="land" in="benches" soil="waste" dip="2" creep="0.1" slides="0" hollows="0.8" rills="1.4" crags="0.6" roughness="1.8"/>
+  <blur id="washes" in="cut.flow" radius="28"/>
+  <expr id="hollowed" a="swells" b="washes" formula="a - {relief / 35} * (sqrt(max(b, 0) + 0.01) - 0.1)"/>
+  <combine id="benches" a="layers" b="hollowed"/>
+  <weather id="worn" in="benches" soil="waste" dip="2" creep="0.1" slides="0" hollows="0.5" crags="0.6" roughness="2"/>
+
+  <!-- Sand gathers under the shrubs. -->
+  <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>
+  <expr id="land" a="worn" b="mounds" formula="a + max(b, 0)"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>
-  <combine id="damp" a="land.channels" b="flow" op="max"/>
+  <combine id="damp" a="worn.channels" b="flow" op="max"/>
   <remap id="beds" in="flow" from="0.4 0.7" to="0 1"/>
   <use id="brush" graph="vegetation.xml" in="fine" damp="damp" share="0.25" patch_size="150"/>
   <remap id="pale" in="layers.beds" from="0.25 0.6" to="0 1"/>
-  <expr id="sandstone" a="land.rock" b="layers.beds" as="mask" formula="a * smoothstep(0.55, 0.85, b)"/>
+  <expr id="sandstone" a="worn.rock" b="layers.beds" as="mask" formula="a * smoothstep(0.55, 0.85, b)"/>
   <weights id="cover" in="land">
     <layer name="clay" color="#9c7762"/>
     <layer name="sand" color="#b59d81" mask="pale"/>
     <layer name="scrub" color="#757050" mask="brush" slope="0 25" strength="0.6"/>
-    <layer name="scree" color="#937965" mask="land.scree" strength="0.7"/>
+    <layer name="scree" color="#937965" mask="worn.scree" strength="0.7"/>
     <layer name="gravel" color="#c9b08c" mask="beds" slope="0 15"/>
-    <layer name="rock" color="#8c6450" mask="land.rock"/>
+    <layer name="rock" color="#8c6450" mask="worn.rock"/>
     <layer name="sandstone" color="#c0a386" mask="sandstone"/>
   </weights>
   <colorize id="color" in="cover" ground="land" damp="flow" dip="2" beds="layers.beds"/>

@@ -12,14 +12,14 @@
   <glacier id="worn" in="cut" snow-line="{base + 0.1 * relief}" width="0.8" strength="0.8" moraines="0"/>
 
   <!-- The ice left knobs that are drawn out along its way, and plucked crags from them. -->
-  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 30}" octaves="5" gain="0.45" mode="ridged"
+  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 30}" octaves="5" gain="0.45" mode="billow"
           stretch="1.8" direction="60"/>
   <combine id="scoured" a="worn" b="knobs"/>
   <weather id="knolls" in="scoured" soil="0.2" feature-size="300" hollows="0.35" rills="0.7" creep="0" slides="0" crags="0.8"
            roughness="0.3" dip="25" seed="1"/>
   <resample id="fine" in="knolls"/>
   <expr id="peat" like="fine" a="knolls.rock" formula="0.5 - 0.2 * a"/>
-  <weather id="land" in="fine" soil="peat" creep="0.3" hollows="0.4" roughness="1.5" dip="25"/>
+  <weather id="land" in="fine" soil="peat" creep="0.3" hollows="0.3" roughness="2.2" dip="25"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

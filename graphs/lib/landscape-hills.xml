@@ -12,12 +12,12 @@
          angle="{clamp(atan(3 * relief / valleys), 12, 32)}"/>
 
   <!-- Streams undercut the hillsides, which slump, and then the soil on them creeps and slides. -->
-  <blur id="dells" in="cut.flow" radius="{15 + valleys / 200}"/>
-  <expr id="incised" a="cut" b="dells" formula="a - {0.022 * relief} * b"/>
+  <blur id="soft" in="cut" radius="35"/>
+  <expr id="incised" a="cut" b="soft" formula="a - 0.8 * max(b - a, 0)"/>
   <weather id="slumped" in="incised" soil="1" feature-size="260" creep="0" hollows="0.3" rills="0.7" slides="0.6" roughness="1.4"
            seed="1"/>
   <resample id="fine" in="slumped"/>
-  <weather id="land" in="fine" soil="0.7" creep="0.3" hollows="0.6" slides="0.35" roughness="1.6"/>
+  <weather id="land" in="fine" soil="0.7" creep="0.3" hollows="0.4" slides="0.35" roughness="2.2"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

@@ -19,11 +19,15 @@
   <resample id="fine" in="fans"/>
   <expr id="terraced" a="fine" b="depth" c="front"
         formula="a - {relief / 200} * (1 - c) * (0.3 * min(b, 5) + 0.7 * smoothstep(0.4, 1, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
-  <weather id="land" in="terraced" soil="0.52" rills="1.5" creep="0.1" roughness="1.4"/>
+  <weather id="worn" in="terraced" soil="0.52" hollows="0.6" creep="0.1" roughness="2"/>
+
+  <!-- Sand gathers under the shrubs. -->
+  <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>
+  <expr id="land" a="worn" b="mounds" formula="a + max(b, 0)"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="fans.flow"/>
-  <combine id="damp" a="land.channels" b="flow" op="max"/>
+  <combine id="damp" a="worn.channels" b="flow" op="max"/>
   <perlin id="dry" wavelength="350" amplitude="0.7" offset="0.45" octaves="7" gain="0.75" seed="9"/>
   <remap id="beds" in="flow" from="0.4 0.7" to="0 1"/>
   <use id="brush" graph="vegetation.xml" in="fine" damp="damp" share="0.25" patch_size="300"/>
@@ -31,9 +35,9 @@
     <layer name="grass" color="#a89d7e"/>
     <layer name="dirt" color="#968770" mask="dry"/>
     <layer name="scrub" color="#5f6545" mask="brush" strength="0.8"/>
-    <layer name="scree" color="#9b8d7a" mask="land.scree"/>
+    <layer name="scree" color="#9b8d7a" mask="worn.scree"/>
     <layer name="gravel" color="#c4b9a2" mask="beds"/>
-    <layer name="rock" color="#87786a" mask="land.rock"/>
+    <layer name="rock" color="#87786a" mask="worn.rock"/>
   </weights>
   <colorize id="color" in="cover" ground="land" damp="flow"/>
 

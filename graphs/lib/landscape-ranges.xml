@@ -6,7 +6,7 @@
          doc="About the distance between main valleys."/>
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
-  <use id="uplift" graph="uplift.xml" in="in" relief="{0.82 * relief}" base="{base + 0.12 * relief}" basins="{valleys}" folding="0.6"
+  <use id="uplift" graph="uplift.xml" in="in" relief="{0.9 * relief}" base="{base + 0.07 * relief}" basins="{valleys}" folding="0.6"
        seed="1"/>
 
   <!-- Low ranges are of weak rock, so that they too are worn to straight slopes and sharp crests. -->
@@ -14,11 +14,11 @@
          angle="{clamp(atan(2.4 * relief / valleys), 12, 38)}"/>
 
   <!-- The streams have lately cut inner gorges, and ravines climb from them. -->
-  <blur id="gorges" in="cut.flow" radius="{12 + valleys / 150}"/>
-  <expr id="incised" a="cut" b="gorges" formula="a - {0.016 * relief} * b"/>
+  <blur id="soft" in="cut" radius="35"/>
+  <expr id="incised" a="cut" b="soft" formula="a - 0.7 * max(b - a, 0)"/>
   <weather id="ravined" in="incised" soil="0.8" feature-size="130" creep="0" hollows="0.7" rills="0.7" slides="0.4" roughness="1.5" seed="1"/>
   <resample id="fine" in="ravined"/>
-  <weather id="land" in="fine" soil="0.56" creep="0.3" hollows="0.6" roughness="1.4"/>
+  <weather id="land" in="fine" soil="0.56" creep="0.3" hollows="0.35" roughness="2.2"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>
