@@ -9,13 +9,13 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.78 * relief}" base="{base + 0.12 * relief}" basins="{valleys}" direction="160"
        dissection="0.7" folding="0.3" cell="10" seed="3"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="35" strength="1" sediment="0.1"
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="35" strength="1" sediment="0.03"
          angle="{clamp(atan(3 * relief / valleys), 20, 42)}"/>
   <glacier id="carved" in="cut" snow-line="{base + 0.45 * relief}" strength="0.9" moraines="{relief / 80}"/>
 
   <!-- Streams have since notched the floors and the walls. -->
   <blur id="notches" in="cut.flow" radius="30"/>
-  <expr id="notched" a="carved" b="notches" formula="a - {0.024 * relief} * sqrt(max(b, 0) + 0.01)"/>
+  <expr id="notched" a="carved" b="notches" formula="a - {0.015 * relief} * sqrt(max(b, 0) + 0.01)"/>
 
   <!-- Soil thins with height. Frost breaks the walls into buttresses, and then those into crags. -->
   <expr id="soil" a="carved" formula="0.55 - 0.33 * smoothstep({base + 0.3 * relief}, {base + 0.85 * relief}, a)"/>

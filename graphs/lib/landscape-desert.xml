@@ -7,13 +7,13 @@
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" relief="1" basins="{valleys}" direction="240" dissection="1" seed="4"/>
-  <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.35 * a + 0.53 * smoothstep(0.32, 0.6, a))"/>
-  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(15 + valleys / 250, 45)}" strength="0.35" sediment="0.25"/>
+  <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.5 * a + 0.38 * smoothstep(0.32, 0.6, a))"/>
+  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(15 + valleys / 250, 45)}" strength="0.35" sediment="0.08"/>
   <resample id="fine" in="cut"/>
   
   <!-- The beds are well cemented in some parts, and crumble in others. -->
-  <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.8" octaves="2" seed="171"/>
-  <expr id="firm" a="cement" formula="clamp(a, 0.3, 1)"/>
+  <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.62" octaves="2" seed="171"/>
+  <expr id="firm" a="cement" formula="clamp(a, 0.2, 1)"/>
   <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
 
   <!-- The hard beds are bare, and the soft ones lie under their own waste. Washes cross the benches. -->
@@ -26,7 +26,8 @@
 
   <!-- Sand gathers under the shrubs. -->
   <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>
-  <expr id="land" a="worn" b="mounds" formula="a + max(b, 0)"/>
+  <perlin id="thickets" like="uplift" wavelength="160" amplitude="3" offset="0.6" octaves="2" seed="10"/>
+  <expr id="land" a="worn" b="mounds" c="thickets" formula="a + max(b, 0) * clamp(c, 0.1, 1.6)"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

@@ -12,7 +12,7 @@
   <glacier id="worn" in="cut" snow-line="{base + 0.1 * relief}" width="0.8" strength="0.8" moraines="0"/>
 
   <!-- The ice left knobs that are drawn out along its way, and plucked crags from them. -->
-  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 30}" octaves="5" gain="0.45" mode="billow"
+  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 18}" octaves="5" gain="0.5"
           stretch="1.8" direction="60"/>
   <combine id="scoured" a="worn" b="knobs"/>
   <weather id="knolls" in="scoured" soil="0.2" feature-size="300" hollows="0.35" rills="0.7" creep="0" slides="0" crags="0.8"

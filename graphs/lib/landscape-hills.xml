@@ -8,12 +8,12 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.85 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="290"
        dissection="0.9" folding="0.2" seed="2"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(25 + valleys / 200, 65)}" strength="0.85" sediment="0.25"
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(25 + valleys / 200, 65)}" strength="0.85" sediment="0.08"
          angle="{clamp(atan(3 * relief / valleys), 12, 32)}"/>
 
   <!-- Streams undercut the hillsides, which slump, and then the soil on them creeps and slides. -->
   <blur id="soft" in="cut" radius="35"/>
-  <expr id="incised" a="cut" b="soft" formula="a - 0.8 * max(b - a, 0)"/>
+  <expr id="incised" a="cut" b="soft" formula="a - 0.6 * max(b - a, 0)"/>
   <weather id="slumped" in="incised" soil="1" feature-size="260" creep="0" hollows="0.3" rills="0.7" slides="0.6" roughness="1.4"
            seed="1"/>
   <resample id="fine" in="slumped"/>

@@ -23,7 +23,8 @@
 
   <!-- Sand gathers under the shrubs. -->
   <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>
-  <expr id="land" a="worn" b="mounds" formula="a + max(b, 0)"/>
+  <perlin id="thickets" like="uplift" wavelength="160" amplitude="3" offset="0.6" octaves="2" seed="10"/>
+  <expr id="land" a="worn" b="mounds" c="thickets" formula="a + max(b, 0) * clamp(c, 0.1, 1.6)"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="fans.flow"/>
