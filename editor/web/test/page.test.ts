@@ -126,7 +126,8 @@ inPage("the canvas wires, refuses, bypasses, renames and makes a sub-graph", asy
   assert.ok(before.equals(run(session, "height.r32", "after")));
 
   // An unsaved change inside it counts at once.
-  await session.card("steps").dblclick();
+  await session.card("steps").click();
+  await session.button("Go into it").click();
   await session.card("peak").click();
   await page.getByText("= 600").waitFor();
   await session.type("radius", "900");
@@ -259,7 +260,8 @@ inPage(
     const text = GRAPH.replace("<write", '<use id="part" graph="inner.xml"/><write');
     await session.open(text);
     await session.type("tall", "111");
-    await session.card("part").dblclick();
+    await session.card("part").click();
+    await session.button("Go into it").click();
     await session.card("deep").click();
     await session.type("amplitude", "77");
     await session.drafts(2);
