@@ -119,7 +119,7 @@ static int64_t find_candidates(const contest *c, const oro_node *node, const hab
             continue;
         c->numbers[count] = i;
         c->places[count] = (oro_point){c->darts[i].x, c->darts[i].y, 0};
-        c->densities[count] = h->biomes ? in_biomes(c, node, h->biomes, i) : 1;
+        c->densities[count] = h->biomes && c->biomes ? in_biomes(c, node, h->biomes, i) : 1;
         count += c->densities[count] > 0;
     }
     return count;

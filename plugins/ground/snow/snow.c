@@ -1,16 +1,14 @@
 /* A winter's snow. What falls is moved by the wind from crests to lee slopes and hollows (after
  * Liston and Sturm, 1998), and slides off steep ground onto the slopes below. Melt then takes an
  * even depth, so that drifts and avalanche cones outlast the snow around them. */
+#include "ground/snow/snow.h"
 #include "common/speckle.h"
 #include "ground/blanket.h"
 #include "ground/runoff.h"
 
 enum { GROUND, AMOUNT, SNOW_LINE };
-enum { SEED_GUSTS, SEED_DRIFTS, SEED_RIPPLES, SEED_CHUTES, SEED_RUNNELS };
 
 enum {
-    AVALANCHE_RUN = 9,  /* cells of the middle lattice */
-    COMPARED = 13,      /* likewise: two filters of the broad one, and a gradient */
     WIDEST_HALO = 1200, /* samples: the lattices at a quarter of a meter */
     TILE = 384
 };
@@ -22,22 +20,10 @@ enum {
 #define BROAD_CELL 48.0
 #define FINEST_CELL 0.7 /* samples */
 
-#define MELT_BAND 300   /* meters above the snow line at which nothing melts */
-#define SUN_LIFT 550    /* meters that the line rises for a cosine of 1 more sunlight */
-#define SUN_HEIGHT 0.7f /* the sine of the sun's height at noon, in spring */
-#define HOLDING 14      /* degrees below `angle` at which snow starts to let go, and */
-#define SHEDDING 10     /* above it at which none stays */
-#define SHEER 27        /* degrees above it at which even a small step is bare */
-
-typedef struct {
-    float sun, melt, wind_from, wind, angle;
-
-    /* From prepare. */
-    double fine, middle, broad; /* the lattices' cells on this grid */
-    gradient sunward, downwind;
-    float holding, shedding, sheer; /* as slopes */
-    float lowest;                   /* meters below the snow line at which the last drift ends */
-} snow;
+#define MELT_BAND 300 /* meters above the snow line at which nothing melts */
+#define HOLDING 14    /* degrees below `angle` at which snow starts to let go, and */
+#define SHEDDING 10   /* above it at which none stays */
+#define SHEER 27      /* degrees above it at which even a small step is bare */
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -108,113 +94,6 @@ static void prepare(void *self, oro_node *node)
     s->lowest = 2.5f * MELT_BAND + 0.7f * SUN_LIFT * s->melt;
 }
 
-ORO_INLINE float along(gradient g, gradient way)
-{
-    return g.east * way.east + g.south * way.south;
-}
-
-/* From -1 to 1, and x itself near 0. */
-ORO_INLINE float saturated(float x)
-{
-    x = oro_clampf(x, -1e9f, 1e9f);
-    return x / sqrtf(1 + x * x);
-}
-
-/* Moves a share that lies between 0 and 1, and leaves any other alone. */
-ORO_INLINE float frayed(float share, float by)
-{
-    const float within = oro_clampf(share, 0, 1);
-    return share + 4 * within * (1 - within) * by;
-}
-
-/* 0 on a slope that keeps all its snow, and 1 on one that keeps none. */
-ORO_INLINE float looseness(const snow *s, float slope)
-{
-    return (slope - s->holding) * (1 / (s->shedding - s->holding));
-}
-
-/* What the land around does to the snow, on the middle lattice. */
-typedef struct {
-    patch gain;     /* the factor by which wind and avalanches change its depth */
-    patch wall;     /* the looseness of the whole slope, whatever its ledges */
-    patch lowering; /* meters by which shade and chance lower the snow line */
-} setting;
-
-static patch slide_snow(const snow *s, oro_node *node, patch fine, patch middle, patch sources,
-                        patch lattice)
-{
-    const patch shed = patch_slope(node, fine);
-    for (int32_t y = 0; y < shed.rect.height; y++) {
-        float *row = patch_row(&shed, y);
-        for (int32_t x = 0; x < shed.rect.width; x++)
-            row[x] = oro_smoothstepf(0, 1, looseness(s, row[x]));
-    }
-    const patch slid = patch_like(node, lattice);
-    run_off(node, middle, patch_filter(node, shed, sources), AVALANCHE_RUN, slid);
-    return slid;
-}
-
-/* The rise across the slope, to a sample on either side: above 0 in a gully, and 0 on a ledge. */
-ORO_INLINE float trough_at(const float *z, int64_t down, gradient g)
-{
-    const float xx = (z[-1] - z[0]) + (z[1] - z[0]), yy = (z[-down] - z[0]) + (z[down] - z[0]),
-                xy = ((z[down + 1] - z[down - 1]) - (z[1 - down] - z[-1 - down])) / 2;
-    const float scale = 1 / (g.east * g.east + g.south * g.south + 0.01f);
-    return xx * (g.south * g.south * scale) - xy * (g.east * g.south * scale) +
-           yy * (g.east * g.east * scale);
-}
-
-/* `slid` is what avalanches bring, against the fall. */
-static setting find_setting(const snow *self, oro_node *node, patch wide, patch slid)
-{
-    const snow s = *self;
-    const patch middle = patch_part(wide, slid.rect),
-                rimmed = patch_part(wide, oro_rect_grown(slid.rect, 1, 1));
-    const patch broad = patch_part(
-        patch_filter(node, patch_filter(node, wide, patch_around(rimmed, s.broad, 0)), rimmed),
-        slid.rect);
-    const patch gusts =
-        patch_noise(node, (fbm){oro_hash(node->seed, SEED_GUSTS), 400, 3, 0.75f}, slid);
-    const setting land = {slid, patch_like(node, slid), patch_like(node, slid)};
-    /* The depth of a hollow that gathers clearly more; deeper on a lattice that sees wider ones. */
-    const float per_hollow = (float)(1 / (0.11 * s.broad)), per_cell = (float)(1 / s.middle);
-    for (int32_t y = 0; y < slid.rect.height; y++) {
-        const float *z = patch_row(&middle, y), *around = patch_row(&broad, y),
-                    *gust = patch_row(&gusts, y);
-        float *gain = patch_row(&land.gain, y), *wall = patch_row(&land.wall, y),
-              *lowering = patch_row(&land.lowering, y);
-        const uint32_t place = speckle_row(&slid, y, (uint32_t)oro_hash(node->seed, SEED_CHUTES));
-        INDEPENDENT
-        for (int32_t x = 0; x < slid.rect.width; x++) {
-            const gradient near = gradient_at(z + x, middle.view.stride, per_cell),
-                           far = gradient_at(around + x, broad.view.stride, per_cell);
-            const float slope = gradient_length(near),
-                        steep = oro_smoothstepf(0.3f, 0.8f, gradient_length(far));
-            const gradient g = {near.east + 0.8f * steep * (far.east - near.east),
-                                near.south + 0.8f * steep * (far.south - near.south)};
-            const float whole = gradient_length(g);
-            const float gully = saturated(7 * per_cell * trough_at(z + x, middle.view.stride, far));
-            const float hollow = saturated((around[x] - z[x]) * per_hollow) * (1 - 0.7f * steep) +
-                                 0.7f * steep * gully;
-            const float chute = 0.2f * streak_at(place + (uint32_t)x * SPECKLE_EAST, far);
-            const float lee = saturated(-2.5f * along(g, s.downwind));
-            const float sunlight =
-                (SUN_HEIGHT - sqrtf(1 - SUN_HEIGHT * SUN_HEIGHT) * along(g, s.sunward)) /
-                sqrtf(1 + whole * whole);
-            const float cone =
-                2.5f * saturated(gain[x]) *
-                oro_smoothstepf(s.shedding, 0.6f * s.holding, oro_maxf(slope, whole));
-            gain[x] = cone + oro_maxf(1 + 0.3f * hollow +
-                                          s.wind * (0.3f * hollow + 0.3f * lee + 0.2f * gust[x]),
-                                      0);
-            wall[x] = oro_minf(frayed(looseness(&s, whole) - 0.45f * steep * gully, -chute), 3);
-            lowering[x] =
-                SUN_LIFT * s.melt * (SUN_HEIGHT - sunlight) + 50 * gust[x] + 110 * steep * chute;
-        }
-    }
-    return land;
-}
-
 /* All that one tile of the grid is made from. */
 typedef struct {
     patch ground, fall, line, smooth, gain, wall, lowering, drifts, ripples;
@@ -240,7 +119,7 @@ static patch blown_noise(const snow *s, oro_node *node, fbm noise, patch model)
 }
 
 static layers gather_layers(const snow *s, oro_node *node, const setting *land, patch ground,
-                            patch fine, patch fall)
+                            patch fall)
 {
     const patch tile = patch_part(ground, fall.rect),
                 rimmed = patch_part(ground, oro_rect_grown(tile.rect, 1, 1));
@@ -249,7 +128,7 @@ static layers gather_layers(const snow *s, oro_node *node, const setting *land, 
     return (layers){
         .ground = tile,
         .fall = fall,
-        .smooth = patch_part(patch_filter(node, fine, rimmed), tile.rect),
+        .smooth = patch_part(patch_filter(node, land->fine, rimmed), tile.rect),
         .gain = patch_filter(node, land->gain, tile),
         .wall = patch_filter(node, land->wall, tile),
         .lowering = patch_filter(node, land->lowering, tile),
@@ -338,17 +217,12 @@ static void block(const void *self, const oro_block *b)
         leave_bare(b);
         return;
     }
-    const patch ground = patch_of_ground(b, GROUND), lattice = patch_around(fall, s->middle, 0);
-    const patch sources = patch_around(fall, s->middle, AVALANCHE_RUN + RUNOFF_RIM - 1);
-    const patch fine = patch_filter(node, ground, patch_around(sources, s->fine, 1));
-    const patch wide = patch_around(fall, s->middle, COMPARED);
-    const patch middle = s->middle == s->fine ? fine : patch_filter(node, ground, wide);
-    const setting land =
-        find_setting(s, node, middle, slide_snow(s, node, fine, middle, sources, lattice));
+    const patch ground = patch_of_ground(b, GROUND);
+    const setting land = survey_setting(s, node, ground, fall);
     for (int32_t i = 0; i < tile_count(fall.rect, TILE); i++) {
         const uint64_t mark = oro_scratch_mark(node);
         const oro_rect tile = tile_at(fall.rect, TILE, i);
-        layers l = gather_layers(s, node, &land, ground, fine, patch_part(fall, tile));
+        layers l = gather_layers(s, node, &land, ground, patch_part(fall, tile));
         l.line = patch_part(line, tile);
         for (int32_t y = 0; y < tile.height; y++) {
             float *out[COVER + 1];
