@@ -49,11 +49,13 @@ oro_point *lay_stations(earthworks *e, oro_node *node, const oro_paths *paths,
                         const double *sources)
 {
     stationer s = {.works = e, .paths = paths, .sources = sources, .stations = {.node = node}};
+    /* Endless lines are planned for each level. */
+    const double step = oro_max(e->step, e->carve->side > 0 ? node->grid.spacing : 0);
     for (int64_t p = 0; p < paths->count; p++) {
         add_station(&s, paths->starts[p], 1);
         for (int64_t to = paths->starts[p] + 1; to < paths->starts[p + 1]; to++) {
             const double length = plan_distance(paths->points[to - 1], paths->points[to]);
-            const int64_t parts = length > 0 ? parts_of(length, e->step) : 0;
+            const int64_t parts = length > 0 ? parts_of(length, step) : 0;
             for (int64_t k = 1; k <= parts; k++)
                 add_station(&s, to, (double)k / (double)parts);
         }

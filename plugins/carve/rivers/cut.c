@@ -3,6 +3,8 @@
 
 enum { SQUARE = 16 /* samples each way */ };
 
+#define WIDEST_LEVEE 32 /* meters */
+
 static int32_t squares_along(int32_t samples)
 {
     return (samples + SQUARE - 1) / SQUARE;
@@ -27,10 +29,11 @@ static void levee_run(piece p, float crest, sample_run s, const float *restrict 
     }
 }
 
-/* The same for each piece, so that they meet. */
+/* The same for each piece, so that they meet. On a coarse grid it holds just the chain. */
 static double levee_width(const earthworks *e)
 {
-    return oro_min(e->carve->widest_bank, 2 * e->step) - e->carve->slack;
+    const double width = oro_max(oro_min(2 * e->step, WIDEST_LEVEE), e->carve->spacing);
+    return oro_min(e->carve->widest_bank, width) - oro_min(e->carve->slack, e->carve->spacing / 8);
 }
 
 static void raise_levee(const void *context, const earthworks *e, const piece *p, sample_run s)

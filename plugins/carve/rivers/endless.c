@@ -124,9 +124,8 @@ static void set_beds(earthworks *e, oro_node *node, oro_point *stations)
 const earthworks *plan_endless_rivers(const carve *c, oro_node *node, const oro_paths *given)
 {
     earthworks *e = oro_alloc(node, 1, sizeof *e);
-    *e = (earthworks){.carve = c,
-                      .level = c->coarse_level,
-                      .step = oro_max(ldexp(c->spacing, c->coarse_level), node->grid.spacing)};
+    *e = (earthworks){
+        .carve = c, .level = c->coarse_level, .step = ldexp(c->spacing, c->coarse_level)};
     oro_paths plain = *given;
     plain.field_count = 0;
     const oro_paths *pinned = pin_paths(node, &plain, c->side);
@@ -134,7 +133,7 @@ const earthworks *plan_endless_rivers(const carve *c, oro_node *node, const oro_
     meet_lakes(c, node, pinned, (oro_point *)pinned->points);
     const oro_paths near = near_area(e, node, pinned);
     release_paths(node, pinned);
-    check_point_limit(node, &near, e->step, "ask for a smaller area");
+    check_point_limit(node, &near, oro_max(e->step, node->grid.spacing), "ask for a smaller area");
     oro_point *stations = lay_stations(e, node, &near, NULL);
     release_paths(node, &near);
     lay_pieces(e, node, false);

@@ -17,6 +17,8 @@
 /* In longest bends: how far such a river strays, and the least side of its lattice. */
 #define FARTHEST_STRAY 0.75
 #define LEAST_SIDE 4
+/* In meters. A world whose two samples span less has all the bends of its natural rivers. */
+#define FINE_ENOUGH 50
 enum { MOST_BENDS = 1 << 20 };
 
 static const oro_attr attrs[] = {
@@ -82,12 +84,20 @@ static void check_bends(const meander *m, oro_node *node, const valleys *given)
                      "a path has no width at %g %g to size its bends by; give it one, "
                      "or give \"wavelength\"",
                      paths->points[i].x, paths->points[i].y);
-        count +=
-            m->side == INFINITY || !node->level || bend >= node->grid.spacing ? length / bend : 0;
+        count += bend >= given->least_bend ? length / bend : 0;
     }
     if (count > MOST_BENDS)
         oro_fail(node, "the rivers would have over %d bends; give a longer \"wavelength\"",
                  MOST_BENDS);
+}
+
+/* A continent has millions of bends that would be lost between its samples. */
+static double least_bend(const meander *m, const oro_node *node, bool is_natural)
+{
+    const double spacing = node->world->spacing;
+    if (m->side < INFINITY && node->level)
+        return node->grid.spacing;
+    return is_natural ? oro_max(2 * spacing - FINE_ENOUGH, 0) : 0;
 }
 
 static valleys survey_valleys(const meander *m, oro_node *node)
@@ -98,8 +108,9 @@ static valleys survey_valleys(const meander *m, oro_node *node)
     bool *is_start = oro_alloc(node, point_count(paths), sizeof *is_start);
     for (int64_t p = 0; p < paths->count; p++)
         is_start[paths->starts[p]] = true;
+    const bool is_natural = number_field(paths->fields, paths->field_count, DISCHARGE_FIELD);
     return (valleys){paths, is_start, index_segments(node, m, paths),
-                     number_field(paths->fields, paths->field_count, DISCHARGE_FIELD) != NULL};
+                     least_bend(m, node, is_natural), is_natural};
 }
 
 /* The points that must stay: last ones, pins, and where a path ends on another. */
@@ -143,17 +154,17 @@ static oro_bytes kept_course_of(const stretch *s)
     return oro_tile(s->node, id, course_of, s);
 }
 
-/* Of an endless river, only what shows in the area is bent. */
+/* Of an endless river, only what can come into the area is bent. */
 static bool is_worth_bending(const stretch *s)
 {
     const meander *m = s->options;
     const oro_paths *paths = s->given->paths;
-    if (m->sinuosity == 1 || m->side == INFINITY)
-        return m->sinuosity > 1;
     const double width = oro_max(paths->widths[s->first], paths->widths[s->last]);
-    const box around = box_grown(box_of_points(paths, s->first, s->last), m->farthest);
-    return boxes_meet(around, s->node->area) &&
-           (!s->node->level || bend_length(m, width) >= s->node->grid.spacing);
+    if (m->sinuosity == 1 || bend_length(m, width) < s->given->least_bend)
+        return false;
+    return m->side == INFINITY ||
+           boxes_meet(box_grown(box_of_points(paths, s->first, s->last), m->farthest),
+                      s->node->area);
 }
 
 typedef struct {

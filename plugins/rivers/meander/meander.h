@@ -28,6 +28,7 @@ typedef struct {
     const oro_paths *paths;
     const bool *is_start; /* by point: of a path */
     buckets segments;     /* by the point that each ends on, with half of a neck around it */
+    double least_bend;    /* that the map can show */
     bool is_natural;      /* they have a discharge */
 } valleys;
 
