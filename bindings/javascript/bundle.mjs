@@ -20,6 +20,7 @@ async function bundle(platform, entryPoints) {
     outdir: folder,
     platform,
     bundle: true,
+    minify: platform === "browser",
     format: "esm",
     target: "es2022",
     loader: { ".glsl": "text" },

@@ -20,11 +20,16 @@ const POLICY = [
   "form-action 'none'",
 ].join("; ");
 
+const WAITING = `<p style="margin: 32px">orograph is loading. It needs JavaScript, leave to store data, and a web host: it does not run from a file.</p>`;
+
 function writePage() {
   cpSync(join(here, "static"), folder, { recursive: true });
   const page = readFileSync(join(folder, "index.html"), "utf8");
   const head = `$&\n<meta http-equiv="Content-Security-Policy" content="${POLICY}">\n<title>orograph</title>`;
-  writeFileSync(join(folder, "index.html"), page.replace(/<meta charset.*/, head));
+  writeFileSync(
+    join(folder, "index.html"),
+    page.replace(/<meta charset.*/, head).replace('<div id="root">', `$&${WAITING}`),
+  );
   execFileSync(process.execPath, [join(here, "bundle.mjs"), folder, "src/site/main.tsx"], {
     stdio: "inherit",
   });

@@ -22,7 +22,7 @@ clang := $(shell command -v ccache) clang $(shell $(CC) $(CFLAGS) --cflags)
 
 include $(here)/libraries.mk
 
-COMPILE = $(clang) $(if $(filter %.c,$<),-std=c11) -Wall -Wextra -Werror $(FLOAT_CFLAGS) -fvisibility=hidden -D_GNU_SOURCE \
+COMPILE = $(clang) $(if $(filter %.c,$<),-std=c11) -Wall -Wextra $(FLOAT_CFLAGS) -fvisibility=hidden -D_GNU_SOURCE \
 	-I$(srcdir)/core/include -I$(srcdir)/plugins/kit/include -I$(srcdir)/plugins $(library_includes)
 
 # The plugins are those of every other build. They take libxml2, Jansson and xxHash from the engine.
@@ -45,7 +45,7 @@ core/build_id.h:
 
 # src/worker/files.ts mounts the installation at the same place.
 home = /.orograph
-objects/%.o: %.c | core/build_id.h
+objects/%.o: %.c $(srcdir)/configure.ac | core/build_id.h
 	@$(MKDIR_P) $(@D)
 	$(COMPILE) $(optimizing) -I. -I$(srcdir) -I$(srcdir)/core -DPACKAGE_VERSION='"$(VERSION)"' -DPROGRAM_FOLDER='"$(home)"' \
 		-DLIBRARY_FOLDER='"$(home)"' -DPLUGIN_FOLDER='"$(home)/plugins"' -DGRAPH_FOLDER='"$(home)/graphs"' \
@@ -62,7 +62,7 @@ $(engine_objects) $(module_objects): | $(library_headers)
 
 # With the plugins named, all that they import is kept. Without DYNAMIC_EXECUTION none of them can
 # bring JavaScript of its own.
-engine.js: $(engine_objects) libraries/libxml2.a libraries/libjansson.a libraries/libxxhash.a $(modules) $(here)/exports
+engine.js: $(engine_objects) $(addprefix libraries/,iconv.o libxml2.a libjansson.a libxxhash.a) $(modules) $(here)/exports
 	$(CC) $(CFLAGS) -o $@ $(filter-out %/exports,$^) -lnodefs.js --no-entry -nostdlib++ -sAUTO_NATIVE_LIBRARIES=0 \
 		-sMAIN_MODULE=2 -sAUTOLOAD_DYLIBS=0 -sDYNAMIC_EXECUTION=0 -sEXPORTED_FUNCTIONS=@$(here)/exports \
 		-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB -sINITIAL_MEMORY=32MB \

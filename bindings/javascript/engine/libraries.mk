@@ -25,7 +25,18 @@ libraries/%.o: $(sources)/%.c | $(library_headers)
 	@$(MKDIR_P) $(@D)
 	$(clang) $(library_flags) -w $(library_includes) -c -o $@ $<
 libraries/libxml2.a libraries/libjansson.a: library_flags = -Os
-libraries/libpng.a libraries/libz.a: library_flags = -O2 -fvisibility=hidden
+libraries/libxxhash.a: library_flags = -O2 -DXXH_NO_INLINE_HINTS=1
+libraries/libpng.a: library_flags = -Os -fvisibility=hidden
+libraries/libz.a: library_flags = -O2 -fvisibility=hidden
+
+# The C library's iconv, less the encodings of East Asia, whose tables would be a quarter of the engine.
+system = $(shell em-config EMSCRIPTEN_ROOT)/system/lib
+libraries/iconv.o:
+	@$(MKDIR_P) $(@D)
+	sed -E '/^#include "(jis0208|gb18030|big5|hkscs|ksc|revjis)\.h"/d; /^"[a-z0-9\\]*\\3[2-5][0-7]"$$/d' \
+		$(system)/libc/musl/src/locale/iconv.c >libraries/iconv.c
+	$(clang) -Os -w -c -o $@ libraries/iconv.c -I$(system)/pthread \
+		$(addprefix -I$(system)/libc/musl/,arch/emscripten arch/generic src/internal src/include src/locale)
 
 libraries/include/config.h libraries/include/jansson_private_config.h:
 	@$(MKDIR_P) $(@D)

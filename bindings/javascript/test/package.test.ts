@@ -71,14 +71,14 @@ test("windows that are read at once, far out in an endless world, are those read
 
 test("layers and every type of geometry come whole", async () => {
   const graph = await loads(
-    graphOf(`${HILLS} <normals id="normals" in="hills"/> <triangulate id="mesh" in="hills"/> <voronoi id="cells"/>
+    graphOf(`${HILLS} <normals id="normals" in="hills"/> <triangulate id="mesh" in="hills"/> <voronoi id="v"/>
       <scatter id="places" in="hills" count="5"/> <path id="line" in="hills" points="100 100 900 700" width="8"/>`),
   );
   const [heights, normals] = [await graph.read("hills"), await graph.read("normals")];
   assert.equal(normals.channels, (await graph.port("normals")).channels.length);
   assert.ok(Math.abs(Math.hypot(...[0, 1, 2].map((k) => normals[k * 65 * 65] ?? 0)) - 1) < 1e-5);
   const [mesh, places, line, cells] = await Promise.all(
-    ["mesh", "places", "line", "cells"].map((port) => graph.geometry(port)),
+    ["mesh", "places", "line", "v.cells"].map((port) => graph.geometry(port)),
   );
   assert.ok(
     mesh?.type === "mesh" && places?.type === "points" && line?.type === "paths" && cells?.type === "cells",
@@ -188,21 +188,19 @@ test('a plugin of "plugin new" is loaded by its path or its bytes', async () => 
 });
 
 test("a plugin that traps or hangs is named or stopped, and the graph lives on", async () => {
-  const text = graphOf(
-    '<param name="fault" default="none"/>\n<test.faults id="bad" in="7" fault="{fault}"/>',
-  );
-  const graph = await loads(text, { context: new Context({ plugins: PLUGINS, workers: 1 }) });
+  const failing = (fault: string) => graphOf(`\n<test.faults id="bad" in="7" fault="${fault}"/>`);
+  const graph = await loads(failing("none"), { context: new Context({ plugins: PLUGINS, workers: 1 }) });
   for (const fault of ["trap", "wild-pointer"]) {
-    graph.set("fault", fault);
+    graph.setText(failing(fault));
     const {
       diagnostics: [told],
     } = await failure(graph.read("bad"));
     assert.deepEqual([told?.node, told?.line], ["bad", 4]);
     assert.match(told?.message ?? "", /crashed in the plugin faults\.wasm/);
   }
-  graph.set("fault", "endless-loop");
+  graph.setText(failing("endless-loop"));
   await graph.check();
   assert.ok((await failure(graph.read("bad", { signal: AbortSignal.timeout(200) }))) instanceof Stopped);
-  graph.set("fault", "none");
+  graph.setText(failing("none"));
   assert.equal((await graph.read("bad"))[0], 7);
 });

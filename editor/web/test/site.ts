@@ -180,7 +180,7 @@ inPage("a build that lacks memory says so, and a long one is cancelled", async (
   await session.type("tall", "77");
   await session.button("Build").click();
   await page
-    .locator(".problem", { hasText: /memory/ })
+    .locator(".problem", { hasText: /the budget is/ })
     .first()
     .waitFor();
   assert.match(await textOf(session), /default="77"/);

@@ -1,6 +1,9 @@
 import type { Call, Opening } from "../protocol.js";
 import { receive, type Host } from "./engine.js";
 
+/** Only workers have it. */
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
 const OK = 200;
 
 function get(address: string): Uint8Array | undefined {
@@ -25,6 +28,7 @@ const host: Host = {
     if (!bytes) throw new Error(`${address} cannot be fetched`);
     return bytes;
   },
+  readNow: (blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)),
   isSet: (flag) => (typeof flag === "string" ? !get(flag) && !!get(liveBlob) : Atomics.load(flag, 0) !== 0),
 };
 

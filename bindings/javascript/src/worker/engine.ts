@@ -21,6 +21,7 @@ export interface Host {
   post(report: Report, transfer?: ArrayBuffer[]): void;
   /** The engine cannot await. */
   fetchNow(address: string): Uint8Array;
+  readNow?: (blob: Blob) => Uint8Array;
   isSet(flag: StopFlag): boolean;
   disk?: Disk;
 }
@@ -69,7 +70,7 @@ async function open(host: Host, { engine, addresses, texts, plugins, settings }:
     },
     whileComputing: () => whileComputing(),
   });
-  files = new Files(instance.FS);
+  files = new Files(instance.FS, host.readNow);
   for (const [path, text] of Object.entries(texts)) files.put(`${HOME}/${path}`, text);
   for (const [path, address] of Object.entries(addresses))
     files.putLazily(`${HOME}/${path}`, () => host.fetchNow(address));
@@ -104,7 +105,7 @@ async function answer(host: Host, call: Call): Promise<Answer> {
   whileComputing = follower(host, call);
   const reply = exchange(call.name, call.request);
   const changes = call.folder && call.wantsChanges ? files.changesTo(call.folder.path) : undefined;
-  return { reply, outputs: files.take(OUTPUT_FOLDER), changes };
+  return { reply, outputs: files.takeOutputs(), changes };
 }
 
 function describeCrash(error: unknown): Culprit & { message: string } {

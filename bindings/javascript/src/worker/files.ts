@@ -1,6 +1,14 @@
 // The engine's files: the installation, copies of the callers' folders, and what writers leave.
 import type { FileSystem, Node } from "emscripten:engine";
-import { HOME, OUTPUT_FOLDER, storedFile, type Bytes, type Changes, type Folder } from "../protocol.js";
+import {
+  HOME,
+  OUTPUT_FOLDER,
+  storedFile,
+  type Bytes,
+  type Changes,
+  type Folder,
+  type StoredFile,
+} from "../protocol.js";
 
 /** Callers' folders of which a copy is kept. */
 const MOST_FOLDERS = 8;
@@ -23,7 +31,10 @@ export class Files {
   private readonly folders = new Map<string, Copies>();
   private bytesWritten = 0;
 
-  constructor(private readonly fs: FileSystem) {
+  constructor(
+    private readonly fs: FileSystem,
+    private readonly readNow?: (blob: Blob) => Uint8Array,
+  ) {
     fs.mkdirTree(OUTPUT_FOLDER);
     const memory = fs.filesystems.MEMFS;
     const expand = memory.expandFileStorage;
@@ -57,14 +68,22 @@ export class Files {
     return Object.assign(this.fs.lookupPath(path).node, { ctime: 0, mtime: writtenAt });
   }
 
-  /** The file is listed at once, and fetched when anything more is asked of it. */
-  putLazily(path: string, fetch: () => Uint8Array): void {
+  /** The file is listed at once, and fetched when its bytes, or a size that is not given, are asked for. */
+  putLazily(path: string, fetch: () => Uint8Array, size?: number, writtenAt?: number): Node {
     let fetched: Uint8Array | undefined;
     const contents = () => (fetched ??= fetch());
-    Object.defineProperties(this.put(path, ""), {
+    return Object.defineProperties(this.put(path, "", writtenAt), {
       contents: { get: contents },
-      usedBytes: { get: () => contents().length },
+      usedBytes: { get: () => size ?? contents().length },
     });
+  }
+
+  /** A browser's folder has all that was ever dropped there, so only what a graph reads is copied. */
+  private async copy(path: string, { blob, stamp }: StoredFile): Promise<Node> {
+    const { readNow } = this;
+    return readNow
+      ? this.putLazily(path, () => readNow(blob), blob.size, stamp)
+      : this.put(path, new Uint8Array(await blob.arrayBuffer()), stamp);
   }
 
   /** Makes it the current folder, with the files that the caller has now. */
@@ -77,16 +96,13 @@ export class Files {
       this.fs.mkdirTree(path);
       for (const [name, { stamp }] of copies)
         if (files.get(name)?.stamp !== stamp && copies.delete(name)) this.fs.unlink(`${path}/${name}`);
-      for (const [name, { blob, stamp }] of files)
+      for (const [name, file] of files)
         if (!copies.has(name))
-          copies.set(name, {
-            stamp,
-            node: this.put(`${path}/${name}`, new Uint8Array(await blob.arrayBuffer()), stamp),
-          });
+          copies.set(name, { stamp: file.stamp, node: await this.copy(`${path}/${name}`, file) });
     }
     this.fs.chdir(path);
     for (const old of [...this.folders.keys()].slice(0, -MOST_FOLDERS)) {
-      this.take(old);
+      for (const name of this.filesIn(old).keys()) this.fs.unlink(`${old}/${name}`);
       this.folders.delete(old);
     }
   }
@@ -106,8 +122,9 @@ export class Files {
     return changes;
   }
 
-  /** Removes a folder's files, and gives them. */
-  take(path: string): Map<string, Bytes> {
+  /** Removes what the last call wrote into the output folder, and gives it. */
+  takeOutputs(): Map<string, Bytes> {
+    const path = OUTPUT_FOLDER;
     const taken = new Map<string, Bytes>();
     for (const name of this.filesIn(path).keys()) {
       taken.set(name, this.fs.readFile(`${path}/${name}`));

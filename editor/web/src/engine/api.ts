@@ -143,6 +143,8 @@ export interface Backend {
   exchange(name: CallName, request: Bytes): Promise<Bytes>;
   /** After a build that went well. */
   deliver?(built: Built): Promise<void>;
+  /** How many windows it can compute side by side, if the viewer's default does not suit. */
+  readonly readsAtOnce?: number;
 }
 
 /** `onLost` is called whenever the backend does not answer. */

@@ -2,7 +2,17 @@
 import { reached, showSource } from "../land/viewer";
 import { get, notify, onChange, set, until, type Wanted } from "../store";
 import { Phase, type Piece, type Source, type Window } from "../viewer";
-import { call, Failure, ignoreFailure, secondsOf, serially, sleep, type Subject, type Times } from "./api";
+import {
+  call,
+  connection,
+  Failure,
+  ignoreFailure,
+  secondsOf,
+  serially,
+  sleep,
+  type Subject,
+  type Times,
+} from "./api";
 import { readPiece } from "./pieces";
 
 const DRAFT_SAMPLES = 257;
@@ -33,6 +43,7 @@ class Reading implements Source {
   readonly overlays: Source["overlays"];
   readonly style: Source["style"];
   readonly finestLevel: number;
+  readonly readsAtOnce = connection.backend?.readsAtOnce;
   /** Ends with the first window of the ground, whether that came or not. */
   firstWindow?: Promise<unknown>;
   hasFailed = false;

@@ -5,7 +5,8 @@ import { pack, unpack, type Answer, type Progress } from "../../../../bindings/j
 import { Failure, type Backend, type Bytes, type CallName, type Start } from "../engine/api";
 import { documentAt, get, nameOf, notify } from "../store";
 import { downloadZip } from "./download";
-import { pluginsIn, readPlugins } from "./plugins";
+import { useSite } from "./Extras";
+import { isPlugin, pluginsIn, readPlugins } from "./plugins";
 import type { StoredFolder } from "./storage";
 
 /** With fewer, a build would hold up the view. */
@@ -19,6 +20,7 @@ interface Asked {
   setup?: { file: string };
   grid?: object;
   version?: string;
+  name?: string;
 }
 
 interface Lane {
@@ -32,7 +34,14 @@ function amended(all: Bytes, more: object): Bytes {
   return pack({ ...fields, ...more }, bytes);
 }
 
+function refuseToStart(error: unknown): never {
+  const alert = `orograph cannot start: ${error instanceof Error ? error.message : error}`;
+  useSite.setState({ alert });
+  throw new Failure({ error: alert });
+}
+
 export class SiteBackend implements Backend {
+  readonly readsAtOnce: number;
   private readonly keeper: Pool;
   private readonly checker: Pool;
   private readonly computers: Pool;
@@ -46,6 +55,8 @@ export class SiteBackend implements Backend {
     const settings = { folder: folder.path };
     const plugins = () => readPlugins(pluginsIn(folder));
     const workers = Math.min(Math.max(navigator.hardwareConcurrency - 1, FEWEST_WORKERS), MOST_WORKERS);
+    // A window may have to wait for the worker that had it before.
+    this.readsAtOnce = 2 * workers;
     this.keeper = new Pool({ workers: 1, settings });
     this.checker = new Pool({ workers: 1, settings, plugins });
     this.computers = new Pool({ workers, settings, plugins });
@@ -54,7 +65,9 @@ export class SiteBackend implements Backend {
   async exchange(name: CallName, request: Bytes): Promise<Bytes> {
     const asked = unpack<Asked>(request);
     try {
-      if (name === "start") return await this.start();
+      if (name === "start") return await this.start().catch(refuseToStart);
+      if (name === "store" && isPlugin(asked.name ?? ""))
+        return pack({ error: "To add a plugin, drop it on the page" });
       if (!asked.lane) return await this.inTurn(() => this.onFiles(name, request, asked));
       const lane = this.lanes.get(asked.lane) ?? { calls: new Set() };
       this.lanes.set(asked.lane, lane);
@@ -98,7 +111,7 @@ export class SiteBackend implements Backend {
   /** Comparing a version and storing the file are one step, also among tabs. */
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
     const locks = navigator.locks as LockManager | undefined;
-    const turn = this.lastFileCall.then(() => locks?.request(this.folder.path, work) ?? work());
+    const turn = this.lastFileCall.then(async () => await (locks?.request(this.folder.path, work) ?? work()));
     this.lastFileCall = turn.catch(() => undefined);
     return turn;
   }
@@ -114,7 +127,11 @@ export class SiteBackend implements Backend {
     }
     // The page then keeps the edit as unsaved.
     const error = await this.folder.change(changes);
-    if (!error && name === "save") await this.folder.storeAgain();
+    if (!error && name === "save") {
+      await this.folder.storeAgain();
+      // Otherwise the browser may drop a site's data when the disk fills.
+      if (isSecureContext) void navigator.storage.persist();
+    }
     return error ? pack({ error }) : reply;
   }
 
