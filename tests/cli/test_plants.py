@@ -7,7 +7,7 @@ from project import ROOT
 
 WOOD = """<scatter id="s" in="g" {}>
     <kind name="oak" spacing="20" glades="0.3"/><kind name="fern" spacing="6" under="birch oak"/>
-    <kind name="birch" spacing="13" clumps="90"/><kind name="rock" spacing="6" density="0.2" tree-line="20"/></scatter>"""
+    <kind name="birch" spacing="13" clumps="90"/><kind name="rock" spacing="6" density="0.2" tree-line="180"/></scatter>"""
 HILLS = '<perlin id="g" wavelength="500" amplitude="60" octaves="3"/>'
 
 
@@ -76,12 +76,15 @@ def test_chunks_hold_the_points_of_the_whole(project):
     project.assert_same_bits(nodes + '<write in="s" file="p.csv"/>', size=300)
 
 
-@pytest.mark.parametrize("degrees, rain, kinds", [
-    (27, 4, "kapok palm fern bush"), (25, 0.9, "acacia bush grass"), (25, 0.1, "cactus bush boulder"),
-    (11, 1.3, "oak birch pine fern bush"), (-8, 0.3, "bush grass boulder")])
-def test_the_flora_suits_the_climate(project, degrees, rain, kinds):
-    nodes = f"""<biomes id="b" temperature="{degrees}" rain="{rain}"/>
-        <use id="f" graph="flora.xml" in="0" biomes="b" temperature="{degrees}"/>"""
+FLORA = {"rainforest": "kapok palm fern bush", "savanna": "acacia bush grass", "desert": "cactus bush boulder",
+         "shrubland": "bush oak boulder", "grassland": "grass bush oak boulder", "forest": "oak pine birch fern bush",
+         "taiga": "spruce pine birch fern bush boulder", "tundra": "grass bush boulder", "rock": ""}
+
+
+@pytest.mark.parametrize("biome, kinds", FLORA.items())
+def test_each_biome_has_its_flora(project, biome, kinds):
+    weights = "".join(f'<layer name="{name}" in="{int(name == biome)}"/>' for name in FLORA)
+    nodes = f'<pack id="b">{weights}</pack><use id="f" graph="flora.xml" in="0" biomes="b"/>'
     assert set(plant(project, nodes, "f")) == set(kinds.split())
 
 
