@@ -110,7 +110,7 @@ struct carve {
     double shoulder;    /* level ground beside a road, which holds the samples around its edges */
     double widest_bank; /* that a line can have */
     double spare;       /* how far beyond its banks a piece can bear on a sample */
-    double side;        /* of the lattice on which endless rivers are pinned; else 0 */
+    double side;        /* of the lattice on which endless rivers are anchored; else 0 */
     bool is_by_area;    /* the map is so large that lines are planned only where they are wanted */
     int32_t coarse_level;    /* on which long lines are then planned */
     line_groups groups;      /* of finite lines in such a map */
@@ -154,9 +154,9 @@ static inline double plain_of(const carve *c, double width)
     return oro_min(c->floodplain * (width + LEAST_PLAIN), WIDEST_PLAIN);
 }
 
-static inline bool is_pinned(const earthworks *e, int64_t station)
+static inline bool is_anchored(const earthworks *e, int64_t station)
 {
-    return e->carve->side > 0 && is_pin(e->stations.points[station], e->carve->side);
+    return e->carve->side > 0 && is_anchor(e->stations.points[station], e->carve->side);
 }
 
 /* One past the last station of a path that is not out at sea. */

@@ -117,13 +117,13 @@ static void size_bed(const earthworks *e, piece *p)
 }
 
 /* A smooth curve has a point every sample or so, and slivers that thin are slow to carve. After
- * a pin comes a piece of one segment, so that the piece before it depends on no more. */
+ * an anchor comes a piece of one segment, so that the piece before it depends on no more. */
 static void add_pieces(earthworks *e, oro_node *node, int64_t path, const corner_list *corners)
 {
     const carve *c = e->carve;
     for (int64_t k = 0, count; k + 1 < corners->count; k += count) {
         for (count = 1; count < MOST_MERGED && k + count + 1 < corners->count; count++)
-            if (is_pinned(e, corners->items[k]) || is_pinned(e, corners->items[k + count]) ||
+            if (is_anchored(e, corners->items[k]) || is_anchored(e, corners->items[k + count]) ||
                 !is_straight(e, corners->items + k, count + 1))
                 break;
         piece p = piece_between(&e->stations, corners->items[k], corners->items[k + count]);

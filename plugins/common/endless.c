@@ -46,16 +46,16 @@ static crossing next_crossing(double start, double from, double to, double side)
     return (crossing){line, to != start ? (line - start) / (to - start) : INFINITY};
 }
 
-/* A point of the pinned line. */
+/* A point of the anchored line. */
 typedef struct {
     oro_point at;
     double width, source;
-} pinned_point;
+} anchored_point;
 
-typedef ARRAY(pinned_point) pinned_line;
+typedef ARRAY(anchored_point) anchored_line;
 
-static void add_pins(oro_node *node, const oro_paths *given, int64_t to, double side,
-                     pinned_line *line)
+static void add_anchors(oro_node *node, const oro_paths *given, int64_t to, double side,
+                        anchored_line *line)
 {
     const oro_point a = given->points[to - 1], b = given->points[to];
     crossing x = next_crossing(a.x, a.x, b.x, side), y = next_crossing(a.y, a.y, b.y, side);
@@ -70,49 +70,50 @@ static void add_pins(oro_node *node, const oro_paths *given, int64_t to, double 
             y = next_crossing(a.y, at.y, b.y, side);
         }
         ARRAY_PUSH(node, line,
-                   (pinned_point){at, oro_mix(given->widths[to - 1], given->widths[to], t),
-                                  (double)(to - 1) + summable(t)});
+                   (anchored_point){at, oro_mix(given->widths[to - 1], given->widths[to], t),
+                                    (double)(to - 1) + summable(t)});
     }
 }
 
-/* A ring may come with any start. It gets a pin, or else its westernmost point. */
-static int64_t start_of(const pinned_line *line, double side)
+/* A ring may come with any start. It gets an anchor, or else its westernmost point. */
+static int64_t start_of(const anchored_line *line, double side)
 {
     int64_t start = 0;
     for (int64_t i = 0; i < line->count && same_place(line->items->at, ARRAY_LAST(line).at); i++) {
         const oro_point at = line->items[i].at, best = line->items[start].at;
-        if (is_pin(at, side))
+        if (is_anchor(at, side))
             return i;
         start = at.x < best.x || (at.x == best.x && at.y < best.y) ? i : start;
     }
     return start;
 }
 
-oro_paths *pin_paths(oro_node *node, const oro_paths *given, double side)
+oro_paths *anchor_paths(oro_node *node, const oro_paths *given, double side)
 {
     check_point_limit(node, given, side, "shorten them");
     paths_builder lines = {.node = node};
     ARRAY(double) sources = {0};
-    pinned_line line = {0};
+    anchored_line line = {0};
     for (int64_t p = 0; p < given->count; p++) {
         line.count = 0;
         for (int64_t i = given->starts[p]; i < given->starts[p + 1]; i++) {
             if (line.count)
-                add_pins(node, given, i, side, &line);
-            ARRAY_PUSH(node, &line, (pinned_point){given->points[i], given->widths[i], (double)i});
+                add_anchors(node, given, i, side, &line);
+            ARRAY_PUSH(node, &line,
+                       (anchored_point){given->points[i], given->widths[i], (double)i});
         }
         for (int64_t start = start_of(&line, side), i = start; i < start + line.count; i++) {
-            const pinned_point *point = &line.items[i < line.count ? i : i + 1 - line.count];
+            const anchored_point *point = &line.items[i < line.count ? i : i + 1 - line.count];
             paths_add(&lines, point->at, point->width);
             ARRAY_PUSH(node, &sources, point->source);
         }
         paths_end(&lines, given->flags[p]);
     }
-    oro_paths *pinned = paths_finish(&lines);
-    carry_fields(node, given, sources.items, pinned);
+    oro_paths *anchored = paths_finish(&lines);
+    carry_fields(node, given, sources.items, anchored);
     oro_release(node, sources.items);
     oro_release(node, line.items);
-    return pinned;
+    return anchored;
 }
 
 box box_of_points(const oro_paths *paths, int64_t first, int64_t last)

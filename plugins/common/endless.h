@@ -1,7 +1,7 @@
 /* Lines of which a node sees only a piece, which may begin and end anywhere.
  *
- * Nothing may be counted from such a line's start. So it is pinned wherever it crosses a lattice
- * that is fixed in the world, and what must go point by point starts afresh at each pin. */
+ * Nothing may be counted from such a line's start. So it is anchored wherever it crosses a lattice
+ * that is fixed in the world, and what must go point by point starts afresh at each anchor. */
 #ifndef COMMON_ENDLESS_H
 #define COMMON_ENDLESS_H
 
@@ -20,9 +20,9 @@ const oro_paths *lines_to_follow(oro_node *node, const char *consequence);
 
 /* A copy with a point wherever a line crosses the lattice. `side` is a power of two. Its z may be
  * written to. */
-oro_paths *pin_paths(oro_node *node, const oro_paths *given, double side);
+oro_paths *anchor_paths(oro_node *node, const oro_paths *given, double side);
 
-static inline bool is_pin(oro_point at, double side)
+static inline bool is_anchor(oro_point at, double side)
 {
     return oro_floor(at.x / side) * side == at.x || oro_floor(at.y / side) * side == at.y;
 }

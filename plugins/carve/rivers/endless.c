@@ -76,7 +76,7 @@ static bool bears_on_area(const earthworks *e, const oro_node *node, const oro_p
                       node->area);
 }
 
-/* The stretches between pins that bear on the area, each run with one more point at its ends. */
+/* The stretches between anchors that bear on the area, each run with one more point at its ends. */
 static oro_paths near_area(const earthworks *e, oro_node *node, const oro_paths *paths)
 {
     paths_builder near = {.node = node};
@@ -84,7 +84,7 @@ static oro_paths near_area(const earthworks *e, oro_node *node, const oro_paths 
         const int64_t start = paths->starts[p], end = paths->starts[p + 1];
         int64_t next = start; /* the first point that has not been taken */
         for (int64_t first = start, last = start + 1; last < end; last++) {
-            if (last + 1 < end && !is_pin(paths->points[last], e->carve->side))
+            if (last + 1 < end && !is_anchor(paths->points[last], e->carve->side))
                 continue;
             if (bears_on_area(e, node, paths, first, last)) {
                 if (next < first - 1) {
@@ -128,11 +128,11 @@ const earthworks *plan_endless_rivers(const carve *c, oro_node *node, const oro_
         .carve = c, .level = c->coarse_level, .step = ldexp(c->spacing, c->coarse_level)};
     oro_paths plain = *given;
     plain.field_count = 0;
-    const oro_paths *pinned = pin_paths(node, &plain, c->side);
-    approach_stems(c, node, pinned, (oro_point *)pinned->points);
-    meet_lakes(c, node, pinned, (oro_point *)pinned->points);
-    const oro_paths near = near_area(e, node, pinned);
-    release_paths(node, pinned);
+    const oro_paths *anchored = anchor_paths(node, &plain, c->side);
+    approach_stems(c, node, anchored, (oro_point *)anchored->points);
+    meet_lakes(c, node, anchored, (oro_point *)anchored->points);
+    const oro_paths near = near_area(e, node, anchored);
+    release_paths(node, anchored);
     check_point_limit(node, &near, oro_max(e->step, node->grid.spacing), "ask for a smaller area");
     oro_point *stations = lay_stations(e, node, &near, NULL);
     release_paths(node, &near);

@@ -74,8 +74,8 @@ static bool is_needed(const rib *last, const rib *here, double next_level, doubl
            cosine(last->way, here->way) < RIB_COSINE || last->is_in_lake != here->is_in_lake;
 }
 
-/* An endless river is drawn from pin to pin. Over each part v grows by a whole number, so that a
- * texture goes on. */
+/* An endless river is drawn from anchor to anchor. Over each part v grows by a whole number, so
+ * that a texture goes on. */
 static void place_ribs(stripper *s, int64_t path, int64_t first, int64_t count)
 {
     const earthworks *e = s->works;
@@ -257,7 +257,7 @@ void add_water(const earthworks *e, mesh_builder *water)
         const int64_t end = is_river(paths, p) ? end_on_land(e, p) : 0;
         oro_progress(node, (double)p / (double)paths->count);
         for (int64_t first = paths->starts[p], last = first + 1; last < end; last++) {
-            if (last + 1 < end && !is_pinned(e, last))
+            if (last + 1 < end && !is_anchored(e, last))
                 continue;
             place_ribs(&s, p, first, last - first + 1);
             join_ribs(&s);

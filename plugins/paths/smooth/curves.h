@@ -34,6 +34,13 @@ typedef struct {
     ARRAY(sample) samples;
 } curves;
 
+/* For `beyond`. In scratch memory. */
+const int64_t *link_ends(const curves *c);
+
+/* The point before `i` (way -1) or after it (way 1) that lies elsewhere. At an end it is that end.
+ */
+oro_point neighbor(const curves *c, int64_t path, int64_t i, int64_t way);
+
 /* A k-d tree of the spans' ends. */
 typedef struct {
     struct span_end *ends;

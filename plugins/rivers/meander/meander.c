@@ -104,7 +104,7 @@ static valleys survey_valleys(const meander *m, oro_node *node)
 {
     const oro_paths *paths = lines_to_follow(node, "nothing meanders");
     if (m->side < INFINITY)
-        paths = pin_paths(node, paths, m->side);
+        paths = anchor_paths(node, paths, m->side);
     bool *is_start = oro_alloc(node, point_count(paths), sizeof *is_start);
     for (int64_t p = 0; p < paths->count; p++)
         is_start[paths->starts[p]] = true;
@@ -113,13 +113,13 @@ static valleys survey_valleys(const meander *m, oro_node *node)
                      least_bend(m, node, is_natural), is_natural};
 }
 
-/* The points that must stay: last ones, pins, and where a path ends on another. */
+/* The points that must stay: last ones, anchors, and where a path ends on another. */
 static const bool *find_fixed_points(const meander *m, oro_node *node, const oro_paths *paths)
 {
     const confluences joins = find_confluences(node, paths);
     bool *is_fixed = oro_scratch(node, point_count(paths) + 1, sizeof *is_fixed);
     for (int64_t i = 0; i < point_count(paths); i++)
-        is_fixed[i] = m->side < INFINITY && is_pin(paths->points[i], m->side);
+        is_fixed[i] = m->side < INFINITY && is_anchor(paths->points[i], m->side);
     for (int64_t p = 0; p < paths->count; p++) {
         is_fixed[paths->starts[p + 1] - 1] = true;
         if (joins.ends[p].path >= 0)

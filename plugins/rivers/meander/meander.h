@@ -19,7 +19,7 @@ typedef struct {
 
     /* Endless rivers bound these, so that the reach is finite. For others they are infinite. */
     double longest_bend, farthest; /* from the given line */
-    double side;                   /* of the lattice on which they are pinned */
+    double side;                   /* of the lattice on which they are anchored */
     int32_t lines_level, ground_level;
 } meander;
 

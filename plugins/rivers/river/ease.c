@@ -1,12 +1,13 @@
-/* Takes the lattice's stair steps out of a line, and lets it slide into the bed that finer ground
- * shows. */
+/* Brings a line from the lattice onto the map: takes out its stair steps, lets it slide into the
+ * bed that finer ground shows, and finds its mouth. */
 #include "river.h"
 
+#include <orograph/kit/grid.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 
-enum { EASING_PASSES = 12, PROBES = 9 /* across the line */ };
+enum { EASING_PASSES = 12, MOST_CELLS_TO_SHORE = 3, PROBES = 9 /* across the line */ };
 
 /* In cells: how far a point may move, and the height above the lowest probe at which another
  * counts a quarter as much. */
@@ -74,4 +75,33 @@ void ease_line(const river *r, oro_node *node, oro_point *line, int64_t count)
         smooth(homes, line, count, MOST_MOVE * r->lattice.spacing);
     }
     oro_scratch_rewind(node, mark);
+}
+
+oro_point true_mouth(const river *r, oro_node *node, oro_point mouth)
+{
+    const oro_grid *grid = &node->in[RIVER_GROUND]->grid;
+    const bool has_lakes = node->in[RIVER_LAKES]->type;
+    const box map = box_of_rect(grid, oro_grid_rect(grid));
+    if (mouth.x <= map.west || mouth.x >= map.east || mouth.y <= map.north || mouth.y >= map.south)
+        return mouth;
+    const oro_rect near =
+        grid_rect_within(grid, oro_grid_rect(grid),
+                         box_around(mouth, mouth, MOST_CELLS_TO_SHORE * r->lattice.spacing));
+    const uint64_t mark = oro_scratch_mark(node);
+    const oro_view ground = oro_read(node, RIVER_GROUND, near);
+    const oro_view lakes = has_lakes ? oro_read(node, RIVER_LAKES, near) : ground;
+    oro_point best = mouth;
+    double least = INFINITY;
+    for (int32_t y = 0; y < near.height; y++)
+        for (int32_t x = 0; x < near.width; x++) {
+            const oro_point at = {oro_grid_x(grid, near.x + x), oro_grid_y(grid, near.y + y), 0};
+            const bool is_wet = oro_view_row(&ground, 0, y)[x] <= (float)r->sea_level ||
+                                (has_lakes && is_lake(oro_view_row(&lakes, 0, y)[x]));
+            if (is_wet && plan_distance_squared(mouth, at) < least) {
+                least = plan_distance_squared(mouth, at);
+                best = at;
+            }
+        }
+    oro_scratch_rewind(node, mark);
+    return best;
 }

@@ -4,14 +4,13 @@
 #include "common/discharge.h"
 #include "common/places.h"
 #include <orograph/kit/drainage.h>
-#include <orograph/kit/grid.h>
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
 
 #include <orograph/math.h>
 #include <stdlib.h>
 
-enum { MOST_CELLS_TO_SHORE = 3, MOST_RAIN = 1000000 };
+enum { MOST_RAIN = 1000000 };
 
 typedef struct {
     const river *options;
@@ -234,36 +233,6 @@ static bool is_worth_keeping(const tracer *t, int64_t joined)
     return length > 0 && length >= t->result->min_length && !shares_an_end;
 }
 
-/* The map's own sample of water that is nearest to a mouth. The lattice's shore is only near the
- * true one. */
-static oro_point true_mouth(const tracer *t, oro_point mouth)
-{
-    const box map = box_of_rect(t->map, oro_grid_rect(t->map));
-    if (mouth.x <= map.west || mouth.x >= map.east || mouth.y <= map.north || mouth.y >= map.south)
-        return mouth;
-    const oro_rect near =
-        grid_rect_within(t->map, oro_grid_rect(t->map),
-                         box_around(mouth, mouth, MOST_CELLS_TO_SHORE * t->grid->spacing));
-    const uint64_t mark = oro_scratch_mark(t->node);
-    const oro_view ground = oro_read(t->node, RIVER_GROUND, near);
-    const oro_view lakes = t->lakes ? oro_read(t->node, RIVER_LAKES, near) : ground;
-    oro_point best = mouth;
-    double least = INFINITY;
-    for (int32_t y = 0; y < near.height; y++)
-        for (int32_t x = 0; x < near.width; x++) {
-            const oro_point at = {oro_grid_x(t->map, near.x + x), oro_grid_y(t->map, near.y + y),
-                                  0};
-            const bool is_wet = oro_view_row(&ground, 0, y)[x] <= (float)t->options->sea_level ||
-                                (t->lakes && is_lake(oro_view_row(&lakes, 0, y)[x]));
-            if (is_wet && plan_distance_squared(mouth, at) < least) {
-                least = plan_distance_squared(mouth, at);
-                best = at;
-            }
-        }
-    oro_scratch_rewind(t->node, mark);
-    return best;
-}
-
 static void try_head(tracer *t, uint32_t head)
 {
     if (t->point_at[head] || t->captor_at[head] || is_near_a_source(t, position_of(t, head)))
@@ -285,7 +254,7 @@ static void try_head(tracer *t, uint32_t head)
     ease_line(t->options, t->node, lines->points.items + lines->open, t->cells.count);
     const oro_point last = ARRAY_LAST(&lines->points);
     const oro_point end = joined >= 0                   ? lines->points.items[joined]
-                          : is_coarser(t->grid, t->map) ? true_mouth(t, last)
+                          : is_coarser(t->grid, t->map) ? true_mouth(t->options, t->node, last)
                                                         : last;
     if (!same_place(end, last)) {
         paths_add(lines, end, 0);

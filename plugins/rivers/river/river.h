@@ -45,6 +45,10 @@ void route_by_flow(const river *r, oro_node *node, routing *result);
  * can cross. */
 void ease_line(const river *r, oro_node *node, oro_point *line, int64_t count);
 
+/* The map's own sample of water that is nearest to a mouth. The lattice's shore is only near the
+ * true one. */
+oro_point true_mouth(const river *r, oro_node *node, oro_point mouth);
+
 /* Each cell, with the sides that these rivers take and those on the coast. */
 const oro_points *list_sides(const river *r, oro_node *node, const oro_paths *paths);
 
