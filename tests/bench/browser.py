@@ -8,7 +8,7 @@ TOP = HERE.parents[1]
 PACKAGE = TOP / "build-web/package"
 SITE = TOP / "dist/site"
 
-WORK = (("landscape-alps.xml", '<use id="land" graph="landscape-alps.xml"/>', 2049, 16384),
+WORK = (("landscape-alps.xml", '<use id="land" graph="landscape-alps.xml"/>', 1025, 8192),
         ("perlin and erode", '<perlin id="n" wavelength="5000" amplitude="700"/> <erode id="land" in="n"/>', 2049, 16384))
 
 

@@ -202,6 +202,19 @@ inPage("a build that lacks memory says so, and a long one is cancelled", async (
   );
 });
 
+inPage("a pin is stored, and holds its node still after a reload", async (session) => {
+  await openFile(session, GRAPH);
+  await session.card("peak").click();
+  await session.button("Pin").click();
+  await session.button("Pin again").waitFor();
+  await session.type("radius", "700");
+  await save(session);
+  await session.page.reload();
+  const zip = unzipSync(await downloadBy(session, "Build"));
+  session.write("graph.xml", GRAPH);
+  assert.deepEqual(Buffer.from(zip["height.r32"] ?? []), run(session, "height.r32", "out"));
+});
+
 inPage("a dropped plugin gets a form, and its trap is a problem on its node", async (session) => {
   const { page } = session;
   await openFile(session, GRAPH.replace("<write", '<test.faults id="bad" in="hills"/><write'));
