@@ -8,6 +8,9 @@
 /* As a share of the falloff: the side of the squares within which short parts join. */
 #define JOINING_SQUARE 0.2
 
+/* A segment that crosses more sides gives way all along, or a heap of outlines would take hours. */
+enum { MOST_CUTS = 64 };
+
 typedef struct {
     oro_node *node;
     const figure_list *figures;
@@ -38,12 +41,13 @@ static bool is_in_conflict(const search *s, int32_t line, oro_point from, oro_po
         buckets_find(s->node, &work->outlines, box_around(middle, middle, 0));
     for (int64_t i = 0; i < around.count; i++) {
         const int32_t other = around.items[i];
-        if (!is_rival(work, line, other) || work->lines[other].owner != other)
+        if (!is_rival(work, line, other) || work->lines[other].owner != other ||
+            agrees(s->owned_by[other], segment_point(from, to, 0.3)))
             continue;
         int32_t winding = 0;
         for (int32_t k = other; k >= 0; k = s->figures->next_line[k])
             winding += linework_winding(s->node, work, k, middle);
-        if (winding && !agrees(s->owned_by[other], segment_point(from, to, 0.3)))
+        if (winding)
             return true;
     }
     return false;
@@ -85,6 +89,10 @@ static void search_segment(const search *s, const line_segment *a)
         if (is_rival(work, a->line, b->line) &&
             find_cut(a->from, a->to, b->from, b->to, &cuts[count]))
             count++;
+    }
+    if (count > MOST_CUTS) {
+        add_part(s, a, a->from, a->to);
+        return;
     }
     qsort(cuts, (size_t)count, sizeof *cuts, compare_doubles);
     oro_point from = a->from;
