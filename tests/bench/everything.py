@@ -136,7 +136,7 @@ def variations(node: dict[str, Any]) -> Iterator[dict[str, str]]:
         is_count = attribute["role"] == "integer"
         usual = given.get(attribute["name"], attribute.get("default", ""))
         if usual.replace(".", "", 1).isdigit() and float(usual) > 0 and (is_count or attribute.get("unit") == "m"):
-            for factor in [FACTOR] if is_count else [FACTOR, 1 / FACTOR]:
+            for factor in (FACTOR,) if is_count else (FACTOR, 1 / FACTOR):
                 yield {attribute["name"]: f"{min(float(usual) * factor, float(attribute.get('max', 'inf'))):.10g}"}
 
 
@@ -146,7 +146,7 @@ def node_row(bench: Bench, node: dict[str, Any]) -> Row:
     writer = written.nodes.removeprefix(job.nodes)
     usual = command_ms(bench, written, MIDDLE)
     remark = ""
-    times = [(command_ms(bench, Job(example_of(node, change).nodes + writer), MIDDLE, may_refuse=True), *change.items())
+    times = [(command_ms(bench, Job(example_of(node, change).nodes + writer), MIDDLE, may_refuse=True), list(change.items())[0])
              for change in variations(node)]
     if times:
         slowest, (name, value) = max(times)
@@ -191,8 +191,9 @@ def writing(kind: str, samples: int, name: str) -> Job:
 
 
 def bench_writers(bench: Bench) -> None:
-    print_table(bench, "Writer", [Row(f"{kind} as .{ending}", *(writing(kind, samples, f"it.{ending}") for samples in (SMALL, LARGE)))
-                                  for ending, kind, _, is_written in formats() if is_written])
+    rows = [Row(f"{kind} as .{ending}", writing(kind, SMALL, f"it.{ending}"), writing(kind, LARGE, f"it.{ending}"))
+            for ending, kind, _, is_written in formats() if is_written]
+    print_table(bench, "Writer", rows)
 
 
 def convert(bench: Bench, ending: str, kind: str, samples: int, name: str) -> None:
