@@ -32,7 +32,7 @@
   <!-- A stream that a stroke has dammed cuts no slot, and the large shapes get back the height that they lost. -->
   <expr id="cutting" a="cut" b="in" as="measure" formula="a - b"/>
   <blur id="cutting_near" in="cutting" radius="{2 * hillslope}"/>
-  <expr id="change" a="cutting" b="cutting_near" as="measure" formula="max(a, b - {hillslope / 6})"/>
+  <expr id="change" a="cutting" b="cutting_near" as="measure" formula="max(a, b - {hillslope / 3})"/>
   <blur id="lost" in="change" radius="{feature_size / 4}"/>
   <expr id="settling" a="lost" b="touched" as="measure" formula="a * smoothstep(0.1, 1, b)"/>
 
@@ -44,7 +44,7 @@
   <blur id="had" in="old_rough" radius="150"/>
   <blur id="has" in="new_rough" radius="150"/>
   <blur id="bare" in="before" radius="16"/>
-  <expr id="grain" a="before" b="bare" c="had" d="has" as="measure" formula="1.3 * (a - b) * smoothstep(1.3, 0.4, d / (c + 1e-6))"/>
+  <expr id="grain" a="before" b="bare" c="had" d="has" as="measure" formula="1.3 * (a - b) * smoothstep(1.4, 0.6, d / (c + 1e-6))"/>
 
   <expr id="worn" a="in" b="change" c="settling" d="grain" formula="a + b - c + d" mask="free"/>
 
