@@ -49,9 +49,10 @@ typedef struct {
 /* The samples around a stretch of one axis, whose ends are in samples too. */
 static stretch samples_covering(double from, double length)
 {
-    const double first = floor(oro_clamp(from, -FARTHEST_SAMPLE, FARTHEST_SAMPLE) + SLACK);
-    return (stretch){(int64_t)first,
-                     (int32_t)oro_clamp(ceil(from + length - SLACK) - first + 1, 2, LARGEST_SIDE)};
+    from = oro_clamp(from, -FARTHEST_SAMPLE, FARTHEST_SAMPLE);
+    const double first = floor(from + SLACK),
+                 last = ceil(from + fmin(length, LARGEST_SIDE) - SLACK);
+    return (stretch){(int64_t)first, (int32_t)oro_clamp(last - first + 1, 2, LARGEST_SIDE)};
 }
 
 /* What covers a wanted grid, on the last of the port's levels that is as fine. */

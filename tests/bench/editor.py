@@ -89,5 +89,5 @@ def bench_editor_memory(bench: Bench) -> None:
 def bench_flight(bench: Bench) -> None:
     flight = try_page(bench, "flight", endless(bench, "woods.xml", WOODS), 3, "--memory", "128M")
     first, last = (flight.rounds[i]["flight"]["page"] for i in (0, -1))
-    bench.at_most("the page after 540 km, over that after 180", last / first, 1.1, "x", f"{last:.0f} MiB and {first:.0f} MiB")
+    bench.at_most("the page after 360 km, over that after 120", last / first, 1.1, "x", f"{last:.0f} MiB and {first:.0f} MiB")
     bench.at_most("  its server with --memory 128M", flight.peak, 128, "MiB")

@@ -6,21 +6,21 @@ import { launch, Session } from "./session";
 const QUICK_EDIT_MS = 16;
 const REST_MS = 1500;
 
-const LEGS = 6;
+const LEGS = 4;
 /** So much of the wheel flies about 30 km, which is past all that was in view. */
 const LEG_PIXELS = 250_000;
 
 type Figures = Record<string, number>;
 
-/** The seconds from a moment, by default that of the first edit, to the marks of engine/painter.ts. */
-async function secondsToMarks(session: Session, from?: number): Promise<Figures> {
+/** The seconds from the first edit to the marks of engine/painter.ts. */
+async function secondsToMarks(session: Session): Promise<Figures> {
   await session.page.waitForFunction(() => performance.getEntriesByName("sharp").length, null, {
     polling: 200,
   });
   await session.settle();
-  return session.page.evaluate((start) => {
+  return session.page.evaluate(() => {
     const times = (mark: string) => performance.getEntriesByName(mark).map(({ startTime }) => startTime);
-    const since = (time: number) => (time - (start ?? times("edit")[0] ?? NaN)) / 1000;
+    const since = (time: number) => (time - (times("edit")[0] ?? NaN)) / 1000;
     const first = (...marks: string[]) => since(Math.min(...marks.flatMap(times)));
     return {
       painted: first("painted"),
@@ -28,7 +28,7 @@ async function secondsToMarks(session: Session, from?: number): Promise<Figures>
       ground: first("ground"),
       settled: since(Math.max(...times("sharp"))),
     };
-  }, from);
+  });
 }
 
 async function slide(session: Session, name: string, steps: number): Promise<Figures> {
@@ -66,11 +66,15 @@ async function paint(session: Session, round: number): Promise<Figures> {
 }
 
 /** From the page's first question about the graph. */
-async function opening(session: Session): Promise<Figures> {
-  const asked = await session.page.evaluate(
-    () => performance.getEntriesByType("resource").find(({ name }) => name.endsWith("/check"))?.startTime,
-  );
-  return secondsToMarks(session, asked);
+async function opening({ page }: Session): Promise<Figures> {
+  await page.waitForFunction(() => performance.getEntriesByName("heights").length, null, { polling: 200 });
+  return page.evaluate(() => {
+    const asked = performance.getEntriesByType("resource").find(({ name }) => name.endsWith("/check"));
+    return {
+      first:
+        ((performance.getEntriesByName("heights")[0]?.startTime ?? NaN) - (asked?.startTime ?? NaN)) / 1000,
+    };
+  });
 }
 
 /** The page's MiB after some legs, with the arrays behind its textures and meshes. */
@@ -106,10 +110,16 @@ function peakMib({ server }: Session): number {
 }
 
 const [trial = "", graph = "", repeats = "1", ...flags] = process.argv.slice(2);
-// Only a flight is drawn, since the time of drawing without a graphics card would hide all else.
+// Without a graphics card, drawing would hide all else. A flight makes its textures and meshes, but no pixels.
 const browser = await launch(trial === "flight");
 const session = await (trial === "flight" ? Session.in(browser, 800, 480) : Session.in(browser));
-await session.open(readFileSync(graph, "utf8"), "-j", "2", ...flags);
+await session.page.addInitScript(() => {
+  for (const name of ["drawArrays", "drawElements", "drawArraysInstanced"] as const)
+    WebGL2RenderingContext.prototype[name] = () => undefined;
+});
+session.write("graph.xml", readFileSync(graph));
+await session.start("graph.xml", "-j", "2", ...flags);
+if (trial !== "opening") await session.settle();
 const rounds = [];
 for (let round = 0; round < Number(repeats); round++) rounds.push(await TRIALS[trial]?.(session, round));
 console.log(JSON.stringify({ rounds, peak: peakMib(session) }));

@@ -178,7 +178,7 @@ const FORMS: Form[] = [
     words: ["acacia"],
     height: 7,
     radius: 5,
-    parts: (isDetailed) => [[stem(0.3, 6, isDetailed), BARK], ...crown(5, 4.8, 7, 0x6f7f45, isDetailed)],
+    parts: (isDetailed) => [[stem(0.3, 6, isDetailed), BARK], ...crown(5, 4.8, 7, 0x66763f, isDetailed)],
   },
   {
     words: ["palm"],
@@ -188,7 +188,7 @@ const FORMS: Form[] = [
       [stem(0.25, 10.8, isDetailed), 0x7d6c55],
       ...fronds(isDetailed ? 14 : 6, 3.5, 1.1, 1.9, isDetailed ? 5 : 2).map<Part>((each) => [
         each.translate(0, 10.7, 0),
-        0x568040,
+        0x5c8440,
         true,
       ]),
     ],
@@ -212,14 +212,14 @@ const FORMS: Form[] = [
             .rotateZ(Math.PI / 2)
             .translate(0.38 * side, 1.8 + 0.3 * side, 0),
         ]),
-      ].map((each) => [each, 0x66805a]),
+      ].map((each) => [each, 0x6d8355]),
   },
   {
     words: ["grass", "reed", "fern", "tussock"],
     height: 0.7,
     radius: 0.6,
     parts: (isDetailed) =>
-      fronds(isDetailed ? 12 : 3, 0.6, 0.16, 0.8, isDetailed ? 3 : 2).map((each) => [each, 0x6b8a45, true]),
+      fronds(isDetailed ? 12 : 3, 0.6, 0.16, 0.8, isDetailed ? 3 : 2).map((each) => [each, 0x7b8f4c, true]),
   },
   {
     words: ["bush", "shrub", "scrub", "heath"],
