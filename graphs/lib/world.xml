@@ -22,15 +22,16 @@
   <resample id="broad" in="level" spacing="{max(world.spacing, if(world.endless, 8, world.size / ceil(world.size / 8)))}"/>
 
   <!-- Hills stand on high ground and on hard rock. They shrink toward the sea, so the coast stays where it was. -->
-  <perlin id="hills" like="broad" wavelength="{min(scale / 5, 12000)}" amplitude="1" octaves="7" gain="0.5" seed="181"/>
+  <perlin id="hills" like="broad" wavelength="{min(scale / 5, 12000)}" amplitude="1" octaves="7" gain="0.53" seed="181"/>
   <expr id="rise" like="broad" a="in" as="measure" formula="clamp((a - {world.sea_level}) / {relief}, 0, 0.55)"/>
   <expr id="masses" like="broad" a="in" b="hills" c="rise" d="plates.hardness" as="height"
         formula="a + {relief} * b * (0.002 + c * (0.12 + {if(island, 0.15, 0.65)} * smoothstep(0.2, 0.5, max(c, d))))"/>
   <climate id="air" like="world" in="in" wind-from="{wind_from}" latitude="{latitude}" degree="{if(island, 111195, scale / 35)}"
-           drift="{min(scale / 30, 6000)}" lift="{min(scale / relief / 100, 0.75)}" inland="{if(island, 4, 0.7) * scale}"/>
+           drift="{min(scale / 30, 6000)}" lift="{min(scale / relief / 100, 0.5)}" inland="{if(island, 4, 0.7) * scale}"/>
 
-  <erode id="cut" in="masses" rain="air.rain" hardness="plates.hardness" sea-level="{world.sea_level}"
-         feature-size="{min(scale / 6, 8192)}" hillslope="40" sediment="0.08" catchment="{min(scale / 16000, 4)}" lakes="0.1"/>
+  <combine id="hardness" like="broad" a="plates.hardness" b="0.35" op="multiply"/>
+  <erode id="cut" in="masses" rain="air.rain" hardness="hardness" strength="1.7" sea-level="{world.sea_level}"
+         feature-size="{min(scale / 6, 6144)}" hillslope="40" sediment="0.08" catchment="{min(scale / 16000, 4)}" lakes="0.1"/>
 
   <!-- The air cools by 6.5 degrees a kilometer. Snow lasts from -6 degrees, and in the ice age it lay 1,000 m lower. -->
   <expr id="warmth" like="broad" a="air.temperature" b="in" c="cut" as="measure"
@@ -43,13 +44,13 @@
   <glacier id="troughs" in="cut" snow-line="ice_line" deepening="0" moraines="0"/>
   <coast id="shore" in="troughs" sea-level="{world.sea_level}" waves-from="{wind_from}"/>
   <expr id="arid" like="broad" a="air.rain" b="warmth" c="cut.flow" d="cut.lakes" as="mask"
-        formula="smoothstep(0.55, 0.3, a) * smoothstep(0, 6, b) * max(1 - 2 * c - d, 0)"/>
+        formula="smoothstep(0.45, 0.25, a) * smoothstep(0, 6, b) * max(1 - 2 * c - d, 0)"/>
   <strata id="mesas" like="world" in="shore" mask="arid" strength="0.85"/>
   <expr id="soil" like="broad" a="air.rain" b="warmth" c="mesas.hardness" d="arid" as="mask"
-        formula="0.3 + (0.16 + 0.36 * smoothstep(0.2, 2, a)) * smoothstep(-8, 4, b) - 0.2 * c * d"/>
+        formula="0.3 + (0.16 + 0.36 * smoothstep(0.2, 2, a)) * smoothstep(-5, 7, b) - 0.2 * c * d"/>
   <weather id="worn" in="mesas" soil="soil" creep="0.5" hollows="0.6" dip="6"/>
   <expr id="supply" like="broad" a="air.rain" b="arid" c="plates.hardness" d="rise" as="mask"
-        formula="b * smoothstep(0.22, 0.12, a) * smoothstep(0.2, 0.08, c) * smoothstep(0, 0.005, d) * smoothstep(0.25, 0.15, d)"/>
+        formula="b * smoothstep(0.22, 0.12, a) * smoothstep(0.2, 0.08, c) * smoothstep(0, 0.005, d) * smoothstep(0.17, 0.1, d)"/>
   <dunes id="dunes" in="cut" sand="supply" wind-from="{wind_from}"/>
   <combine id="dry" a="worn" b="dunes.depth"/>
 

@@ -13,6 +13,7 @@ enum { TILE = 16 /* small, since all the ground under one may have to be eroded 
 
 #define FIRST_CELL 8.0     /* meters */
 #define BANK_CELL 24.0     /* meters: about how far a stream waters the land beside it */
+#define FLOOD_LENGTH 500   /* meters */
 #define BANK_MOISTURE 0.7f /* doublings of what could evaporate, along a river */
 
 /* What could evaporate in a year: so much rain at 0 °C, and twice that for each so many degrees. */
@@ -197,8 +198,17 @@ static patch find_banks(oro_node *node, patch samples)
     if (!node->in[FLOW]->type)
         return patch_filled(node, samples, 0);
     const patch lattice = patch_around(samples, bank_cell(&node->grid), 0);
-    return patch_filter(node, patch_filter(node, read_under(node, FLOW, lattice), lattice),
-                        samples);
+    const patch banks = patch_filter(node, read_under(node, FLOW, lattice), lattice);
+    /* Floods clear stretches of the woods, which would otherwise be a ruled band. */
+    const patch floods =
+        patch_noise(node, (fbm){oro_hash(node->seed, LATTICES), FLOOD_LENGTH, 4, 0.75f}, lattice);
+    for (int32_t y = 0; y < lattice.rect.height; y++) {
+        const float *spared = patch_row(&floods, y);
+        float *restrict row = patch_row(&banks, y);
+        for (int32_t x = 0; x < lattice.rect.width; x++)
+            row[x] *= oro_exp2f(5 * spared[x] - 1);
+    }
+    return patch_filter(node, banks, samples);
 }
 
 /* ---- The chart ---- */
@@ -221,7 +231,7 @@ static void find_site(const oro_block *block, int32_t y, const patch *shift, con
         const float air = oro_clampf(temperature[x], -1000, 1000);
         const float thirst = thirst_at_zero + air * (1.0f / THIRST_DOUBLES);
         const float fallen = oro_log2f(oro_maxf(rain[x], least_rain)) + damp[x] - thirst;
-        const float watered = oro_smoothstepf(0.05f, 0.25f, stream[x] * (1 + 0.4f * damp[x]));
+        const float watered = oro_smoothstepf(0.03f, 0.2f, stream[x] * (1 + 0.4f * damp[x]));
         row.temperature[x] = air + warmth[x];
         row.moisture[x] = fallen + watered * oro_maxf(BANK_MOISTURE - fallen, 0);
         row.rain[x] = row.moisture[x] + thirst;

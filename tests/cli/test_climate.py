@@ -112,4 +112,4 @@ def test_woods_keep_to_hollows_shady_sides_and_rivers(project):
         found = woods(project, "100 * sin(y * 360 / 1024)", f'{edge} sun="{sun}"').mean(axis=1)
         assert found[way * np.cos(phase) > 0.7].mean() > found[way * np.cos(phase) < -0.7].mean() + 0.4
     found = woods(project, "0", 'temperature="22" rain="0.15" flow="f"').mean(axis=0)
-    assert found[128] > 0.9 and found[:120].max() == found[137:].max() == 0
+    assert 0.4 < found[128] < 0.98 and found[:120].max() == found[137:].max() == 0
