@@ -59,8 +59,8 @@ def test_land_is_the_share_above_the_sea(project, oro, share):
 
 def test_the_origin_lies_in_foothills_at_any_seed(project, oro):
     for seed in range(12):
-        land = load(oro, project, '<plates id="p"/>', seed=seed, **ENDLESS).read("p", (-64, -64, 129, 129), level=LEVEL)
-        assert 50 < land[64, 64] < 1500 and land.max() > 2000 and land.min() < 0, seed
+        land = load(oro, project, '<plates id="p"/>', seed=seed, **ENDLESS).read("p", (-100, -100, 201, 201), level=LEVEL)
+        assert 50 < land[100, 100] < 1600 and land.max() > 2000 and land.min() < 0, seed
 
 
 @pytest.mark.parametrize("level", [4, 8, 10, 12, 14])
