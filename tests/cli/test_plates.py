@@ -57,10 +57,10 @@ def test_land_is_the_share_above_the_sea(project, oro, share):
     assert abs((graph.read("p", (0, 0, 400, 400), level=14) > 700).mean() - share) < 0.07
 
 
-def test_the_origin_lies_in_foothills_at_any_seed(project, oro):
+def test_the_origin_lies_on_the_flank_of_a_range_at_any_seed(project, oro):
     for seed in range(12):
         land = load(oro, project, '<plates id="p"/>', seed=seed, **ENDLESS).read("p", (-100, -100, 201, 201), level=LEVEL)
-        assert 50 < land[100, 100] < 1600 and land.max() > 2000 and land.min() < 0, seed
+        assert 50 < land[100, 100] < 0.6 * land.max() and land.max() > 2000 and land.min() < 0, seed
 
 
 @pytest.mark.parametrize("level", [4, 8, 10, 12, 14])

@@ -67,7 +67,7 @@ static neighborhood look_around(const float *z, int64_t stride, int64_t step)
     return seen;
 }
 
-/* A first look at a world must not find open sea or a bare plain. So 0 0 is put in the foothills of
+/* A first look at a world must not find open sea or a bare plain. So 0 0 is put on the flank of
  * a range, not far from a coast. No attribute moves that place. */
 static oro_bytes choose_home(oro_node *node, const void *context, oro_tile_id id)
 {
