@@ -79,6 +79,7 @@ typedef struct evaluation {
     bool is_reused;     /* by a later read, for which its built steps count as cached */
     bool keeps_for_edits;
     atomic_bool has_spare_entries;
+    _Atomic uint64_t tiles_made[1024]; /* lately, of nodes' own: a part of each key */
     bool has_added_to_cache, is_cache_unwritable;
 
     pthread_mutex_t compiling;

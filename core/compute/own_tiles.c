@@ -9,6 +9,10 @@
  * Writers go through a map in bands, so a wide one needs more. */
 enum { LEAST_ROOM = 96 << 20, FEWEST_TILES = 4, ROOM_A_COLUMN = 8 << 10 };
 
+/* A tile that is made twice shows that the room is too small, and that what it is made from may go
+ * again and again too. The room then grows by so many times its size, up to a limit. */
+enum { GROWTH = 8, MOST_GROWN_ROOM = 1 << 30 };
+
 /* Tiles are made from one another, so some cost far more to lose than others. One is passed over
  * once for each so many nanoseconds that a byte of it took. */
 enum { NANOSECONDS_A_REPRIEVE = 16, MOST_REPRIEVES = 15 };
@@ -51,6 +55,8 @@ static oro_bytes keep(const step *user, digest key, oro_bytes made, int64_t nano
     lru *cache = &run->runtime->cache;
     lru_grow(cache, fmax(LEAST_ROOM, ROOM_A_COLUMN * (double)user->node.grid.width) +
                         FEWEST_TILES * (double)made.size);
+    if (atomic_exchange(&run->tiles_made[key.low % ORO_COUNT(run->tiles_made)], key.high) == key.high)
+        lru_grow(cache, fmin((double)cache->capacity + GROWTH * (double)made.size, MOST_GROWN_ROOM));
     if (!(*pinned = new_spare_entry(run, key, made.size)))
         return made;
     if (made.size)

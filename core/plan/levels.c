@@ -10,15 +10,15 @@
 /* Without an edge to stop it, one averaged sample could cover any area. */
 enum { COARSEST_ENDLESS_AVERAGE = 10 };
 
-/* The last level of a result, up to `coarsest`, that is as fine as a spacing. */
-static detail_level level_for(const result *source, double spacing, detail_level coarsest)
+/* The last level of a result that is as fine as a spacing. A reader's level 0 gets level 0, so that a coarse grid has true averages. */
+static detail_level level_for(const result *source, double spacing, detail_level reader)
 {
     const double finest = source->maker->node.grid.spacing;
+    const int32_t coarsest = is_raster(&source->port) && is_local(source->maker) && reader.number ? ORO_COARSEST_LEVEL : reader.number;
     int32_t level = 0;
-    while (level < coarsest.number &&
-           finest * (double)((int64_t)2 << level) <= spacing * (1 + 1e-9))
+    while (level < coarsest && finest * (double)((int64_t)2 << level) <= spacing * (1 + 1e-9))
         level++;
-    return (detail_level){level, coarsest.is_shared};
+    return (detail_level){level, reader.is_shared};
 }
 
 detail_level level_of_source(const input *in)
