@@ -45,6 +45,8 @@ def bench_rivers_scaling(bench: Bench) -> None:
     small, large = bench.race(job(bench, 1, SMALL_HILLS), job(bench, 10, SMALL_HILLS))
     bench.at_most("ten times the area, cells and rivers", large / small, 12,
                   detail=f"{large:.3f} s against {small:.3f} s")
+    small, large = bench.race(job(bench, 1, LARGE_HILLS), job(bench, 10, LARGE_HILLS))
+    bench.at_most("the same on large hills", large / small, 12, detail=f"{large:.3f} s against {small:.3f} s")
     bench.at_least("rivers in that job", rivers_found(bench, 10, SMALL_HILLS), 10 * RIVERS, "")
 
 
