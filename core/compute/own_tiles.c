@@ -55,8 +55,10 @@ static oro_bytes keep(const step *user, digest key, oro_bytes made, int64_t nano
     lru *cache = &run->runtime->cache;
     lru_grow(cache, fmax(LEAST_ROOM, ROOM_A_COLUMN * (double)user->node.grid.width) +
                         FEWEST_TILES * (double)made.size);
-    if (atomic_exchange(&run->tiles_made[key.low % ORO_COUNT(run->tiles_made)], key.high) == key.high)
-        lru_grow(cache, fmin((double)cache->capacity + GROWTH * (double)made.size, MOST_GROWN_ROOM));
+    if (atomic_exchange(&run->tiles_made[key.low % ORO_COUNT(run->tiles_made)], key.high) ==
+        key.high)
+        lru_grow(cache,
+                 fmin((double)cache->capacity + GROWTH * (double)made.size, MOST_GROWN_ROOM));
     if (!(*pinned = new_spare_entry(run, key, made.size)))
         return made;
     if (made.size)

@@ -10,11 +10,14 @@
 /* Without an edge to stop it, one averaged sample could cover any area. */
 enum { COARSEST_ENDLESS_AVERAGE = 10 };
 
-/* The last level of a result that is as fine as a spacing. A reader's level 0 gets level 0, so that a coarse grid has true averages. */
+/* The last level of a result that is as fine as a spacing. A reader's level 0 gets level 0, so that
+ * a coarse grid has true averages. */
 static detail_level level_for(const result *source, double spacing, detail_level reader)
 {
     const double finest = source->maker->node.grid.spacing;
-    const int32_t coarsest = is_raster(&source->port) && is_local(source->maker) && reader.number ? ORO_COARSEST_LEVEL : reader.number;
+    const int32_t coarsest = is_raster(&source->port) && is_local(source->maker) && reader.number
+                                 ? ORO_COARSEST_LEVEL
+                                 : reader.number;
     int32_t level = 0;
     while (level < coarsest && finest * (double)((int64_t)2 << level) <= spacing * (1 + 1e-9))
         level++;

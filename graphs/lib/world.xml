@@ -31,7 +31,8 @@
 
   <combine id="hardness" like="broad" a="plates.hardness" b="0.35" op="multiply"/>
   <erode id="cut" in="masses" rain="air.rain" hardness="hardness" strength="1.7" sea-level="{world.sea_level}"
-         feature-size="{min(scale / 6, 4096)}" hillslope="40" sediment="0.08" catchment="{min(scale / 16000, 4)}" lakes="0.1"/>
+         feature-size="{min(scale / 6, 4096)}" hillslope="40" sediment="0.08" lakes="0.1"
+         catchment="{if(island, min(scale / 16000, 4), max(4, world.spacing ^ 2 / 1500))}"/>
 
   <!-- The air cools by 6.5 degrees a kilometer. Snow lasts from -6 degrees, and in the ice age it lay 1,000 m lower. -->
   <expr id="warmth" like="broad" a="air.temperature" b="in" c="cut" as="measure"

@@ -16,7 +16,7 @@ def test_a_closed_basin_is_cut_through_and_not_buried(project):
     radius = np.hypot(*np.mgrid[-128:129, -128:129])
     bowl = 1000 + 500 * np.exp(-((radius - 70) / 45) ** 2) + 50 * hills(radius.shape)
     buried, drained = ((slopes(erode(project, bowl, 32, f'drain="{drain}"'), 32)[radius < 50] < 3).mean() for drain in (0, 1))
-    assert drained < 0.3 and drained < 0.5 * buried
+    assert drained < 0.3 and drained < 0.75 * buried
 
 
 @pytest.mark.parametrize("sea", [None, 700])

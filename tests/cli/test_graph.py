@@ -153,4 +153,4 @@ def test_bad_usage_is_exit_2(project, arguments, words):
 
 def test_help_and_version(project):
     assert "plugin check" in project.call("--help").stdout and "--depfile" in project.call("run", "--help").stdout
-    assert project.call("--version").stdout.startswith("orograph 1.")
+    assert project.call("--version").stdout.startswith("orograph 2.")

@@ -24,11 +24,12 @@ def test_everything_has_help(path):
 @pytest.mark.parametrize("end", ["min", "max"])
 def test_parameters_are_valid_to_the_ends_of_their_ranges(project, path, end):
     bounds = [(param.get("name"), param.get(end)) for param in ElementTree.parse(path).iter("param")]
-    needed = [port.get("name") for port in ElementTree.parse(path).findall("input") if not port.get("default") and not port.get("optional")]
-    edges = " ".join(f'{name}="hills"' for name in sorted({"in", *needed}))
+    needed = {port.get("name"): "cover" if port.get("type") == "layers" else "hills"
+              for port in ElementTree.parse(path).findall("input") if not port.get("default") and not port.get("optional")}
+    edges = " ".join(f'{name}="{source}"' for name, source in {"in": "hills", **needed}.items())
     uses = [f'<use id="u{k}" graph="{path.name}" {edges} seed="{k}" {name}="{bound}"/>'
             for k, (name, bound) in enumerate(bounds) if bound and "{" not in bound]
-    project.call("check", project.save(HILLS + "".join(uses) + '<write in="hills" file="a.r32"/>', size=8192))
+    project.call("check", project.save(HILLS + '<biomes id="cover" temperature="9" rain="1"/>' + "".join(uses) + '<write in="hills" file="a.r32"/>', size=8192))
 
 
 @pytest.mark.parametrize("seed", range(4))

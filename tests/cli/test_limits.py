@@ -101,8 +101,8 @@ def test_many_nodes_and_many_typos_stay_cheap(project):
 
 
 def test_a_whole_map_that_cannot_fit_is_refused_before_it_starts(project):
-    message = capped(project, '<perlin id="n"/><erode id="e" in="n"/><stats in="e" file="s.json"/>', "--memory", "1G", expect=1, samples=30000)
-    assert 'erode "e"' in message and "GiB" in message and "--memory" in message
+    message = capped(project, '<perlin id="n"/><flow id="e" in="n"/><stats in="e" file="s.json"/>', "--memory", "1G", expect=1, samples=30000)
+    assert 'flow "e"' in message and "GiB" in message and "--memory" in message
 
 
 def test_a_glb_ends_at_4_gib(project, faulty):

@@ -189,8 +189,7 @@ static void drain(oro_node *node, massif *m)
 static massif follow_ice(oro_node *node, const glacier *g, const lattice *on, oro_rect rect)
 {
     const bool has_trunks = on->level < g->trunk_level;
-    const int32_t pad =
-        has_trunks ? NARROW_PAD : (int32_t)(LONGEST_GLACIER / on->all.cell);
+    const int32_t pad = has_trunks ? NARROW_PAD : (int32_t)(LONGEST_GLACIER / on->all.cell);
     const int32_t counted = pad - (has_trunks ? 1 << (g->trunk_level - on->level) : 0);
     const oro_rect area = on_map(on, oro_rect_grown(rect, pad, pad));
     massif m = {.ground = patch_like(node, lattice_part(on, area)),

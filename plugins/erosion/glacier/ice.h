@@ -7,7 +7,7 @@
 typedef struct {
     float strength, width, deepening, moraines;
     float mean_height;   /* which stands in for a snow line that is not given */
-    float shown; /* 1, or down to 0 on a grid that is too coarse for troughs */
+    float shown;         /* 1, or down to 0 on a grid that is too coarse for troughs */
     int32_t level;       /* on which troughs and margins are found */
     int32_t trunk_level; /* on which ice is followed from afar; it may be the same */
 } glacier;
