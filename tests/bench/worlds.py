@@ -3,7 +3,9 @@ import itertools
 from collections.abc import Callable
 
 from harness import Bench
-from library import orograph, seconds_each, take_turns, text_of
+from library import seconds_each, take_turns, text_of
+
+import orograph  # after library, which finds it
 
 SAMPLES = 2049
 NODES = {
