@@ -186,7 +186,8 @@ def test_wearing_in_keeps_a_small_mound_and_a_dug_basin(project):
 
 
 def test_wearing_in_gives_any_chunk_of_an_endless_world_the_same_bits(project):
-    nodes = ('<perlin id="g" wavelength="3000" amplitude="200" octaves="2"/>' + brush('radius="800" height="300" points="1024 500"', name="t")
+    nodes = ('<perlin id="g" wavelength="3000" amplitude="200" octaves="2"/>'
+             + brush('radius="800" height="300" points="1024 500"', name="t")
              + '<use id="it" graph="wear-in.xml" in="t" before="g" touched="t.touched"/><write in="t" file="t.r32"/>')
     east = project.raster(nodes, size=2048, samples=129, margin="auto", origin="1024 0")
     west = project.raster(nodes, size=2048, samples=129, margin="auto", origin="0 0")

@@ -25,7 +25,8 @@ def test_a_grid_of_any_floats(project):
 
 
 def test_a_table_of_any_doubles(project):
-    values = np.concatenate([any_floats(np.float64, 5000, np.inf), np.random.default_rng(7).random(5000) * 10.0 ** np.linspace(-7, 23, 5000)])
+    values = np.concatenate([any_floats(np.float64, 5000, np.inf),
+                             np.random.default_rng(7).random(5000) * 10.0 ** np.linspace(-7, 23, 5000)])
     (project.folder / "in.csv").write_text("x,y,z,v\n" + "".join(f"1,2,3,{float(value)!r}\n" for value in values))
     project.run('<read-points id="it" file="in.csv"/><write in="it" file="out.csv"/>')
     assert_shortest([row.split(",")[3] for row in (project.out / "out.csv").read_text().split()[1:]], values)

@@ -226,7 +226,8 @@ static void spread_fans(const alluvium *a)
     const float *dropped = drop_waste(a), *before = copy_of_plane(land, a->floor);
     for (uint32_t cell = 0; cell < (uint32_t)land->cells; cell++) {
         const float water = oro_minf(dropped[cell], land->water[cell]);
-        if (land->role[cell] == LAND && water >= RIVER_CELLS / 2 && stream_size(a, water) > BROOK)
+        if (land->role[cell] == LAND && water >= RIVER_CELLS / 2.0f &&
+            stream_size(a, water) > BROOK)
             raise_cone(a, before, plan_fan(a, before, cell, stream_size(a, water)));
     }
 }

@@ -79,7 +79,8 @@ static void deepen_rivers(const landscape *land, const float *drained)
     for (int32_t i = 0; i < land->cells; i++) {
         const uint32_t cell = d->order[i];
         uint32_t below = cell;
-        for (int32_t step = 0; step < DEEPENING_STEPS && drained[cell] >= RIVER_CELLS / 2; step++)
+        for (int32_t step = 0; step < DEEPENING_STEPS && drained[cell] >= RIVER_CELLS / 2.0f;
+             step++)
             below = drainage_receiver(d, below);
         land->rock[cell] += DEEPENING * land->pace * sqrtf(drained[cell] / LARGE_RIVER) *
                             (land->rock[below] - land->rock[cell]);

@@ -88,6 +88,8 @@ static inline station *network_add(network *net, station added)
     int32_t *number = &net->at[cell_of(net, &added)];
     if (*number < 0)
         *number = net->count++;
+    /* The analyzer takes a station_at that gave NULL for a sign that there are no stations.
+     * NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
     net->stations[*number] = added;
     return &net->stations[*number];
 }

@@ -26,12 +26,12 @@ static bell bell_of(float deviation)
 
 /* `before` and `after` are, by distance, the rows on each side of `own`. All have room for whole
  * vectors, whose sums stay in registers. */
-static void blur_row(const bell *by, const float *own, const float *const *before,
+static void blur_row(const bell *by, int32_t radius, const float *own, const float *const *before,
                      const float *const *after, int32_t count, float *restrict into)
 {
     for (int32_t x = 0; x < count; x += VECTOR) {
         float sums[VECTOR] = {0};
-        for (int32_t k = 1; k <= by->radius; k++)
+        for (int32_t k = 1; k <= radius; k++)
 #pragma GCC unroll 1
             for (int32_t i = 0; i < VECTOR; i++)
                 sums[i] += by->weights[k] *
@@ -49,8 +49,8 @@ static void blur_by(oro_node *node, patch p, const bell *by)
     const int32_t radius = by->radius, kept = 2 * radius + 1;
     const oro_view ring = oro_scratch_view(node, 1, (oro_rect){0, 0, room, kept + 1});
     float *line = (float *)oro_scratch(node, room + 2 * radius, sizeof *line) + radius;
-    const float *west[WIDEST_BELL + 1], *east[WIDEST_BELL + 1], *north[WIDEST_BELL + 1],
-        *south[WIDEST_BELL + 1];
+    const float *west[WIDEST_BELL + 1], *east[WIDEST_BELL + 1];
+    const float *north[WIDEST_BELL + 1], *south[WIDEST_BELL + 1];
     for (int32_t k = 0; k <= radius; k++) {
         west[k] = line - k;
         east[k] = line + k;
@@ -62,13 +62,14 @@ static void blur_by(oro_node *node, patch p, const bell *by)
                 line[x] = line[0];
             for (int32_t x = width; x < room + radius; x++)
                 line[x] = line[width - 1];
-            blur_row(by, line, west, east, width, oro_view_row(&ring, 0, next % kept));
+            blur_row(by, radius, line, west, east, width, oro_view_row(&ring, 0, next % kept));
         }
         for (int32_t k = 0; k <= radius; k++) {
             north[k] = oro_view_row(&ring, 0, (y > k ? y - k : 0) % kept);
             south[k] = oro_view_row(&ring, 0, (y + k < last ? y + k : last) % kept);
         }
-        blur_row(by, north[0], north, south, width, oro_view_row(&ring, 0, kept));
+        blur_row(by, radius, oro_view_row(&ring, 0, y % kept), north, south, width,
+                 oro_view_row(&ring, 0, kept));
         memcpy(patch_row(&p, y), oro_view_row(&ring, 0, kept), (size_t)width * sizeof *line);
     }
     oro_scratch_rewind(node, mark);

@@ -75,7 +75,7 @@ static void wear_washed_level(landscape *land)
 static void deepen_beds(const landscape *land)
 {
     const uint64_t mark = oro_scratch_mark(land->node);
-    const float *ruggedness = measure_ruggedness(land, CELLS_A_FEATURE / 2);
+    const float *ruggedness = measure_ruggedness(land, CELLS_A_FEATURE / 2.0f);
     for (station *one = land->rivers.stations; one < land->rivers.stations + land->rivers.count;
          one++) {
         const float depth = sediment_depth(land, one->water / land->spacing / land->spacing,

@@ -157,7 +157,7 @@ static void block(const void *self, const oro_block *block)
     const patch model = own_patch(block, block->in[GLACIER_SNOW_LINE]);
     const oro_rect around = lattice_covering(&on, model);
     mark_snowfields(block, model.view.data ? model : patch_filled(node, model, g->mean_height));
-    glaciation done;
+    glaciation done = {0};
     if (g->shown > 0)
         gather_tiles(node, g, &trace_tiles, &on, around, done.traces);
     if (g->shown == 0 || !has_had_ice(done.traces)) {
