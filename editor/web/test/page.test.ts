@@ -357,4 +357,3 @@ inPage("a third party's node gets a form, and its crash is a problem on that nod
   await page.getByText("1 file in").waitFor();
   assert.equal(await session.save(), GRAPH);
 });
-

@@ -37,7 +37,8 @@ export class Session {
     page.on("dialog", (dialog) => void dialog.accept());
     page.on(
       "request",
-      (request) => /^(data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || this.faults.push(request.url()),
+      (request) =>
+        /^(data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || this.faults.push(request.url()),
     );
   }
 

@@ -31,12 +31,16 @@ async function openOnMap(session: Session, text: string): Promise<void> {
 
 /** The number of the sample nearest the last stroke's first point. */
 function sampleOfStroke(session: Session): number {
-  const [, x = NaN, y = NaN] = ([...session.read().matchAll(/points="(\S+) ([^ "]+)/g)].at(-1) ?? []).map(Number);
+  const [, x = NaN, y = NaN] = ([...session.read().matchAll(/points="(\S+) ([^ "]+)/g)].at(-1) ?? []).map(
+    Number,
+  );
   return Math.round(y / 32) * SIDE + Math.round(x / 32);
 }
 
 function rawSquare(side: number, peak: number): Uint8Array {
-  return new Uint8Array(Uint16Array.from({ length: side * side }, (_, i) => (peak * (i % side)) / (side - 1)).buffer);
+  return new Uint8Array(
+    Uint16Array.from({ length: side * side }, (_, i) => (peak * (i % side)) / (side - 1)).buffer,
+  );
 }
 
 inPage("a stroke is one short line and one undo step, and changes only its own place", async (session) => {
@@ -44,7 +48,8 @@ inPage("a stroke is one short line and one undo step, and changes only its own p
   await openOnMap(session, ERODED);
   const before = await built(session);
   await page.keyboard.press("p");
-  const size = async () => parseFloat((await page.getByLabel("Size", { exact: true }).first().getAttribute("aria-valuetext")) ?? "");
+  const size = async () =>
+    parseFloat((await page.getByLabel("Size", { exact: true }).first().getAttribute("aria-valuetext")) ?? "");
   const first = await size();
   for (const key of ["]", "[", "[", "{"]) await page.keyboard.press(key);
   assert.ok((await size()) < first);
@@ -55,7 +60,9 @@ inPage("a stroke is one short line and one undo step, and changes only its own p
   const radius = await size();
   assert.match(
     session.read(),
-    new RegExp(`<brush id="brush" in="cut">\n {4}<stroke mode="raise" radius="${radius}" strength="0.9" points="(\\d+ ?){6}"/>\n {2}</brush>`),
+    new RegExp(
+      `<brush id="brush" in="cut">\n {4}<stroke mode="raise" radius="${radius}" strength="0.9" points="(\\d+ ?){6}"/>\n {2}</brush>`,
+    ),
   );
   const at = sampleOfStroke(session);
   assert.ok(Math.abs((raised[at] ?? 0) - (before[at] ?? 0) - 0.09 * radius) < 0.01 * radius);
@@ -83,17 +90,29 @@ inPage("a pen paints by its pressure, before erosion or worn in, and on a mask",
   await openOnMap(session, ERODED);
   await session.button("Paint").click();
   await page.getByLabel("Where strokes go").selectOption("before");
-  for (const [type, across, pressure] of [["down", 0.45, 0.2], ["move", 0.55, 0.8], ["up", 0.55, 0]] as const) {
+  for (const [type, across, pressure] of [
+    ["down", 0.45, 0.2],
+    ["move", 0.55, 0.8],
+    ["up", 0.55, 0],
+  ] as const) {
     const [clientX, clientY] = await session.onLand(across, 0.6);
-    await page.locator(".over-land").dispatchEvent(`pointer${type}`, { clientX, clientY, pressure, pointerType: "pen" });
+    await page
+      .locator(".over-land")
+      .dispatchEvent(`pointer${type}`, { clientX, clientY, pressure, pointerType: "pen" });
   }
   await built(session);
-  assert.match(session.read(), /<brush id="brush" in="hills">\s*<stroke [^>]*strength="0.2 0.8".*<erode id="cut" in="brush"/s);
+  assert.match(
+    session.read(),
+    /<brush id="brush" in="hills">\s*<stroke [^>]*strength="0.2 0.8".*<erode id="cut" in="brush"/s,
+  );
 
   await page.getByLabel("Where strokes go").selectOption("worn");
   for (const across of [0.45, 0.55]) await session.stroke([across, 0.7]);
   await built(session);
-  assert.match(session.read(), /<brush id="brush2" in="cut" seed="1">(\s*<stroke[^>]*>){2}\s*<\/brush>\s*<use id="worn" graph="wear-in.xml" in="brush2" before="cut" touched="brush2.touched"\/>.*<write in="worn"/s);
+  assert.match(
+    session.read(),
+    /<brush id="brush2" in="cut" seed="1">(\s*<stroke[^>]*>){2}\s*<\/brush>\s*<use id="worn" graph="wear-in.xml" in="brush2" before="cut" touched="brush2.touched"\/>.*<write in="worn"/s,
+  );
 
   await session.button("See all nodes").click();
   await session.card("high").click();
@@ -115,7 +134,10 @@ inPage("a free mask is painted from its field, and Pin holds a node still", asyn
   await session.settle();
   await session.stroke([0.5, 0.5]);
   const before = await built(session);
-  assert.match(session.read(), /<brush id="painted" as="mask">\s*<stroke mode="paint".*step="50" mask="painted"/s);
+  assert.match(
+    session.read(),
+    /<brush id="painted" as="mask">\s*<stroke mode="paint".*step="50" mask="painted"/s,
+  );
 
   await session.button("See all nodes").click();
   await session.card("peak").click();
@@ -148,7 +170,10 @@ inPage("a few clicks make a network, and a later road is built with it", async (
   await click("Road", [0.42, 0.8], [0.58, 0.8]);
   await click("Network", [0.6, 0.6]);
   assert.equal(session.read().match(/<carve/g)?.length, 1);
-  assert.match(session.read(), /<route id="route3" [^>]*roads="merge".*paths="route3".*<preview in="road" [^>]*paths="road.paths"/s);
+  assert.match(
+    session.read(),
+    /<route id="route3" [^>]*roads="merge".*paths="route3".*<preview in="road" [^>]*paths="road.paths"/s,
+  );
 });
 
 inPage("a dropped heightmap is asked for its scale, and a track for its place", async (session) => {
@@ -179,12 +204,16 @@ inPage("a dropped heightmap is asked for its scale, and a track for its place", 
 });
 
 inPage("two tiles of a survey that are dropped on the gallery are a new graph", async (session) => {
-  const tile = (west: number) => `ncols 3\nnrows 3\nxllcorner ${west}\nyllcorner 5000000\ncellsize 30\n1 2 3\n4 5 6\n7 8 9\n`;
+  const tile = (west: number) =>
+    `ncols 3\nnrows 3\nxllcorner ${west}\nyllcorner 5000000\ncellsize 30\n1 2 3\n4 5 6\n7 8 9\n`;
   await session.start("graph.xml");
   await session.page.getByText("plain hills").waitFor();
   await session.drop({ "west.asc": tile(500000), "east.asc": tile(500090) });
   await session.card("west").waitFor();
   await session.settle();
-  assert.match(await session.save(), /<world seed="1" like="west"\/>\s*<read id="west">\s*<part file="west.asc"\/>\s*<part file="east.asc"\/>/);
+  assert.match(
+    await session.save(),
+    /<world seed="1" like="west"\/>\s*<read id="west">\s*<part file="west.asc"\/>\s*<part file="east.asc"\/>/,
+  );
   assert.ok(run(session, "preview.png", "ran").length);
 });
