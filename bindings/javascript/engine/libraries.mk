@@ -24,7 +24,7 @@ libraries/%.a:
 libraries/%.o: $(sources)/%.c | $(library_headers)
 	@$(MKDIR_P) $(@D)
 	$(clang) $(library_flags) -w $(library_includes) -c -o $@ $<
-libraries/libxml2.a libraries/libjansson.a: library_flags = -Os
+libraries/libxml2.a libraries/libjansson.a: library_flags = -Os -DHAVE_CONFIG_H
 libraries/libxxhash.a: library_flags = -O2 -DXXH_NO_INLINE_HINTS=1
 libraries/libpng.a: library_flags = -Os -fvisibility=hidden
 libraries/libz.a: library_flags = -O2 -fvisibility=hidden
