@@ -6,7 +6,8 @@ zlib = $(sources)/zlib
 jansson = $(sources)/jansson/src
 xxhash = $(sources)/xxhash
 
-library_includes = $(addprefix -isystem ,libraries/include $(xml)/include $(png) $(zlib) $(jansson) $(xxhash))
+# zlib and its callers must agree on the size of an offset.
+library_includes = -DZ_HAVE_UNISTD_H $(addprefix -isystem ,libraries/include $(xml)/include $(png) $(zlib) $(jansson) $(xxhash))
 library_headers = $(addprefix libraries/include/,config.h libxml/xmlversion.h pnglibconf.h jansson_config.h \
 	jansson_private_config.h)
 library_objects = $(patsubst $(sources)/%.c,libraries/%.o,$(1))

@@ -149,9 +149,10 @@ async function outcomeOf({ graph, factsOf }: Inspected): Promise<Outcome | undef
     );
     return undefined;
   }
-  const { ground, grid } = must(lookOf(graph, undefined, factsOf, new Map()));
+  // A sub-graph that has taken in the only writer has no output to look at.
+  const look = lookOf(graph, undefined, factsOf, new Map());
   return {
-    view: await engine.read(graph.text, must(ground), grid),
+    view: look ? await engine.read(graph.text, must(look.ground), look.grid) : Buffer.of(),
     files: new Map(files.map(({ name }) => [name, readFileSync(join(engine.start.output, name))])),
   };
 }

@@ -109,7 +109,7 @@ static patch find_rain(oro_node *node, level_model model, patch slope, patch dis
         const float *s = patch_row(&slope, y), *local = patch_row(&dissection, y);
         float *restrict row = patch_row(&rain, y);
         for (int32_t x = 0; x < rain.rect.width; x++)
-            row[x] = (s[x] > model.gentlest) & (local[x] > model.least) ? 1.0f : 0.0f;
+            row[x] = ((s[x] > model.gentlest) & (local[x] > model.least)) ? 1.0f : 0.0f;
     }
     return rain;
 }
