@@ -11,6 +11,7 @@ import {
   tell,
 } from "./actions";
 import { createFile, noticeOutsideChange } from "./engine/documents";
+import { problemsOf } from "./engine/problems";
 import { seenFromHere, storeFiles, subjectWith, tryNode } from "./engine/trials";
 import { outputFor } from "./model/adding";
 import { readGraph, type Graph } from "./model/graph";
@@ -225,7 +226,11 @@ async function readingsOf(names: readonly string[]): Promise<Tried[][]> {
 }
 
 export async function bringIn(files: readonly File[]): Promise<void> {
+  const problems = problemsOf(get());
   const names = await storeFiles(files);
+  // What the graph lacked needs no new node.
+  if (names.some((name) => problems.some(({ message }) => message.includes(name))))
+    return set({ epoch: get().epoch + 1 });
   const graph = names.find((name) => /(?<!\.(aux|shp))\.xml$/i.test(name));
   if (graph) return openGraph(graph, get().start?.folder ?? "");
   for (const ways of await readingsOf(names)) {
