@@ -15,6 +15,11 @@ CLEANFILES =
 # Whole folders, so that no header, test or picture can be forgotten.
 EXTRA_DIST = CHANGELOG.md LICENSE quickstart tools examples bindings cli core plugins graphs docs tests
 
+# A folder in EXTRA_DIST brings its namesake in the build tree along, with every object in it.
+dist-hook:
+	cd $(distdir) && find cli core editor/server plugins tests ! -type d ! -exec test -e '$(abs_srcdir)/{}' ';' -delete
+	find $(distdir) -type d -empty -delete
+
 include core/Makefile.inc
 include cli/Makefile.inc
 include bindings/Makefile.inc
