@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +67,8 @@ class Project:
         """The message of a run that must fail and write nothing."""
         before = self.files()
         message = self.run(nodes, *flags, expect=expect, **world).stderr
+        if UNDER_WINE:  # Its server deletes the locks of a crashed program a moment after the program has gone.
+            time.sleep(0.2)
         assert self.files() == before
         return message
 

@@ -217,7 +217,7 @@ def test_a_pin_leaves_the_splice_to_the_page(project):
         assert str(pin) not in server.call("check", text, **asked)["inputs"]
 
 
-@pytest.mark.posix
+@pytest.mark.posix("it needs leave to listen on port 80")
 def test_a_browser_may_leave_out_port_80(project):
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

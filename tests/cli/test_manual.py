@@ -8,9 +8,16 @@ LINKS = {(page.parent / target).resolve() for page in PAGES for target in re.fin
 
 
 def test_the_readmes_graph_runs(project):
-    (project.folder / "island.xml").write_text(re.search(r"```xml\n(.*?)```", PAGES[0].read_text(), re.DOTALL)[1])
+    (project.folder / "island.xml").write_text(re.search(r"```xml\n(<graph.*?)```", PAGES[0].read_text(), re.DOTALL)[1])
     assert project.call("run", "island.xml", "-o", "out", "-D", "relief=1200", "--samples", 129).stderr == ""
     assert set(project.files()) == {"height.png", "terrain.glb", "picture.png"}
+
+
+def test_the_readmes_three_lines_draw_a_world(project):
+    lines = re.search(r"```xml\n(<world.*?)```", PAGES[0].read_text(), re.DOTALL)[1]
+    (project.folder / "earth.xml").write_text(f'<graph version="2">{lines}</graph>')
+    assert project.call("run", "earth.xml", "-o", "out", "--samples", 65).stderr == ""
+    assert set(project.files()) == {"map.png"}
 
 
 def test_every_link_leads_to_a_file():
