@@ -16,9 +16,10 @@ CLEANFILES =
 EXTRA_DIST = CHANGELOG.md LICENSE quickstart tools examples bindings cli core plugins graphs docs tests
 
 # A folder in EXTRA_DIST brings its namesake in the build tree along, with every object in it.
-dist-hook:
+dist-hook: dist-editor
+	rm -rf '$(distdir)/tests/node_modules'
+	find '$(distdir)' -name __pycache__ -o -name .deps -o -name .libs | xargs rm -rf
 	cd $(distdir) && find cli core editor/server plugins tests ! -type d ! -exec test -e '$(abs_srcdir)/{}' ';' -delete
-	find $(distdir) -type d -empty -delete
 
 include core/Makefile.inc
 include cli/Makefile.inc

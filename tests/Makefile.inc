@@ -48,10 +48,6 @@ check-slurm: all
 fuzz:
 	$(srcdir)/tests/fuzz/run 300
 
-dist-hook: dist-editor
-	rm -rf '$(distdir)/tests/node_modules'
-	find '$(distdir)' -name __pycache__ -o -name .deps -o -name .libs | xargs rm -rf
-
 # clang-tidy on every C file, one a job. Other systems' headers are not here.
 # The cap on paths keeps it to minutes.
 tidied = $(shell cd $(srcdir) && find cli core editor plugins examples tests -name windows -prune -o -name darwin.c -o -name emscripten.c -o -name node_modules -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
