@@ -11,13 +11,15 @@ CPU_FLAGS = {"baseline": set(), "avx2": {"avx2"}, "avx512": {"avx512f", "avx512v
 INSTRUCTION_SETS = [isa for isa, flags in CPU_FLAGS.items() if flags <= set(Path("/proc/cpuinfo").read_text().split())]
 
 
-def assert_hashes_hold(flags):
-    result = subprocess.run([sys.executable, ROOT / "tests/same_bits.py", f"--flags={flags}", OROGRAPH], capture_output=True, text=True)
+def assert_hashes_hold(flags, only=""):
+    result = subprocess.run([sys.executable, ROOT / "tests/same_bits.py", f"--flags={flags}", f"--only={only}", OROGRAPH],
+                            capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-def test_examples_and_gallery_give_the_promised_bits():
-    assert_hashes_hold("-j 4 --block 19")
+@pytest.mark.parametrize("only", ["^(?!graphs/)", "^graphs/"], ids=["examples", "gallery"])
+def test_graphs_give_the_promised_bits(only):
+    assert_hashes_hold("-j 4 --block 19", only)
 
 
 @pytest.mark.plain
