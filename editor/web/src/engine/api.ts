@@ -1,4 +1,5 @@
 // Calls on the engine, wherever that runs. Each way goes a line of JSON, and then bytes.
+import type { Diagnostic } from "../../../../bindings/javascript/src/diagnostics";
 import type { Format } from "../model/encoding";
 import type { Grid, PortFacts } from "../model/look";
 import type { Pieces } from "../model/params";
@@ -26,21 +27,7 @@ export interface Subject {
   bytes: Bytes;
 }
 
-export interface Place {
-  file: string | null;
-  line: number | null;
-  column: number | null;
-}
-
-export interface Diagnostic extends Place {
-  severity: "error" | "warning" | "note";
-  message: string;
-  title: string | null;
-  node: string | null;
-  attribute: string | null;
-  /** Those that led there, the innermost first. */
-  uses: Place[];
-}
+export type { Diagnostic };
 
 export interface Start extends Pick<Setup, "defines" | "seed" | "samples"> {
   file: string | null;
