@@ -1,4 +1,5 @@
 #include "erosion/lattice.h"
+#include "common/tiles.h"
 
 /* As oro_grid_on_shared_level counts an origin that rounding has left just short of a sample. */
 #define SHORT_OF_A_SAMPLE (1.0 / 4096)
@@ -73,20 +74,17 @@ oro_rect lattice_covering(const lattice *on, patch target)
     return oro_rect_grown(patch_covering(on->all, target).rect, 1, 1);
 }
 
-/* The samples within the given ones that are nearest to a rectangle's. */
-static oro_rect clamped(oro_rect rect, int64_t west, int64_t north, int64_t east, int64_t south)
+static sample_bounds bounds_of(const lattice *on)
 {
-    const int64_t x = oro_clampi(rect.x, west, east), y = oro_clampi(rect.y, north, south);
-    return (oro_rect){x, y, (int32_t)(oro_clampi(rect.x + rect.width - 1, west, east) - x + 1),
-                      (int32_t)(oro_clampi(rect.y + rect.height - 1, north, south) - y + 1)};
+    const oro_rect all = on->all.rect;
+    const int64_t margin = on->grid.margin;
+    return (sample_bounds){all.x - margin, all.y - margin, all.x + all.width - 1 + margin,
+                           all.y + all.height - 1 + margin};
 }
 
 oro_rect on_map(const lattice *on, oro_rect rect)
 {
-    const oro_rect all = on->all.rect;
-    const int64_t margin = on->grid.margin;
-    return clamped(rect, all.x - margin, all.y - margin, all.x + all.width - 1 + margin,
-                   all.y + all.height - 1 + margin);
+    return nearest_within(bounds_of(on), rect);
 }
 
 patch read_lattice(oro_node *node, int32_t input, const lattice *on, oro_rect rect)
@@ -112,22 +110,19 @@ patch patch_blur(oro_node *node, patch from, double meters, patch model)
     return patch_filter(node, patch_filter(node, from, patch_around(model, meters, 0)), model);
 }
 
-static int64_t tile_of(int64_t sample, int32_t side)
+static tile_layout layout_of(const lattice *on, int32_t side)
 {
-    return sample / side - (sample % side < 0);
+    return (tile_layout){side, 0, bounds_of(on)};
 }
 
 oro_rect tiles_within(const lattice *on, int32_t side, oro_rect rect)
 {
-    rect = on_map(on, rect);
-    const int64_t x = tile_of(rect.x, side), y = tile_of(rect.y, side);
-    return (oro_rect){x, y, (int32_t)(tile_of(rect.x + rect.width - 1, side) - x + 1),
-                      (int32_t)(tile_of(rect.y + rect.height - 1, side) - y + 1)};
+    return tiles_over(layout_of(on, side), rect);
 }
 
 oro_rect rect_of_tile(const lattice *on, int32_t side, oro_tile_id id)
 {
-    return on_map(on, (oro_rect){id.x * side, id.y * side, side, side});
+    return samples_of_tile(layout_of(on, side), id);
 }
 
 typedef struct {
@@ -136,61 +131,18 @@ typedef struct {
     const lattice *on;
 } request;
 
-static oro_bytes make_tile(oro_node *node, const void *context, oro_tile_id id)
+static void make_planes(const void *self, oro_node *node, int32_t level, patch tile, patch *into)
 {
-    const request *asked = context;
-    const tiling *kind = asked->kind;
-    const oro_rect rect = rect_of_tile(asked->on, kind->side, id);
-    const oro_view tile = oro_scratch_view(node, kind->planes, rect);
-    patch *planes = oro_scratch(node, kind->planes, sizeof *planes);
-    kind->work_out(node, asked->self, asked->on, rect, planes);
-    for (int32_t i = 0; i < kind->planes; i++)
-        oro_view_copy((oro_view){oro_view_row(&tile, i, 0), tile.stride, 0},
-                      patch_part(planes[i], rect).view, 1, rect);
-    return (oro_bytes){tile.data, (uint64_t)(tile.plane * kind->planes) * sizeof(float)};
-}
-
-/* Fills the part of `into` that has the samples `own`, or repeats them past the map's edge. */
-static void copy_nearest(patch into, const float *samples, oro_rect own, oro_rect part)
-{
-    const int64_t west = oro_clampi(own.x - part.x, 0, part.width),
-                  east = oro_clampi(own.x + own.width - part.x, 0, part.width);
-    into = patch_part(into, part);
-    for (int32_t y = 0; y < part.height; y++) {
-        const float *from = samples + oro_clampi(part.y + y - own.y, 0, own.height - 1) * own.width;
-        float *row = patch_row(&into, y);
-        for (int64_t x = 0; x < west; x++)
-            row[x] = from[0];
-        for (int64_t x = west; x < east; x++)
-            row[x] = from[part.x - own.x + x];
-        for (int64_t x = east; x < part.width; x++)
-            row[x] = from[own.width - 1];
-    }
-}
-
-/* The part of `rect` that one of its `tiles` fills. Those on the rim also have all beyond. */
-static oro_rect share_of(oro_rect rect, oro_rect tiles, int32_t x, int32_t y, oro_rect own)
-{
-    return clamped(rect, x ? own.x : INT64_MIN, y ? own.y : INT64_MIN,
-                   x + 1 < tiles.width ? own.x + own.width - 1 : INT64_MAX,
-                   y + 1 < tiles.height ? own.y + own.height - 1 : INT64_MAX);
+    const request *asked = self;
+    (void)level;
+    asked->kind->work_out(node, asked->self, asked->on, tile.rect, into);
 }
 
 void gather_tiles(oro_node *node, const void *self, const tiling *kind, const lattice *on,
                   oro_rect rect, patch *planes)
 {
-    for (int32_t i = 0; i < kind->planes; i++)
-        planes[i] = patch_like(node, lattice_part(on, rect));
-    const oro_rect tiles = tiles_within(on, kind->side, rect);
-    const uint64_t mark = oro_scratch_mark(node);
-    for (int32_t y = 0; y < tiles.height; y++)
-        for (int32_t x = 0; x < tiles.width; x++) {
-            const oro_tile_id id = {kind->purpose, on->level, tiles.x + x, tiles.y + y};
-            const float *tile = oro_tile(node, id, make_tile, &(request){self, kind, on}).data;
-            const oro_rect own = rect_of_tile(on, kind->side, id);
-            for (int32_t i = 0; i < kind->planes; i++)
-                copy_nearest(planes[i], tile + (int64_t)i * own.width * own.height, own,
-                             share_of(rect, tiles, x, y, own));
-            oro_scratch_rewind(node, mark);
-        }
+    const request asked = {self, kind, on};
+    const tiled_planes from = {kind->purpose, on->level, kind->planes, layout_of(on, kind->side),
+                               make_planes,   &asked};
+    read_tiled_planes(node, from, lattice_part(on, rect), planes);
 }

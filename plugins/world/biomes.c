@@ -149,7 +149,7 @@ static void prepare(void *self, oro_node *node)
 
 /* ---- What the ground does to the climate ---- */
 
-static lattice_maker measure_shelter;
+static plane_maker measure_shelter;
 
 static pyramid shelters(const biomes *b)
 {

@@ -195,7 +195,7 @@ static void carry(const climate *c, patch behind, patch ahead, patch land, const
     }
 }
 
-static lattice_maker blow;
+static plane_maker blow;
 
 static pyramid winds(const climate *c)
 {

@@ -45,64 +45,13 @@ patch read_under(oro_node *node, int32_t input, patch lattice)
                    oro_read_level(node, input, level, on_grid)};
 }
 
-typedef struct {
-    pyramid from;
-    double cell;
-} request;
-
 /* 0 0 lies in the middle of a tile, so that a world that stays near it needs one on each lattice.
  */
-static oro_rect rect_of_tile(int32_t side, oro_tile_id id)
-{
-    return (oro_rect){id.x * side - side / 2, id.y * side - side / 2, side, side};
-}
-
-static oro_bytes make_tile(oro_node *node, const void *context, oro_tile_id id)
-{
-    const request *wanted = context;
-    const int32_t channels = wanted->from.channels, side = wanted->from.side;
-    const patch tile = {.cell = wanted->cell, .rect = rect_of_tile(side, id)};
-    const oro_view all = oro_scratch_view(node, channels, tile.rect);
-    patch made[MOST_CHANNELS];
-    wanted->from.make(wanted->from.self, node, id.level, tile, made);
-    for (int32_t k = 0; k < channels; k++)
-        oro_view_copy((oro_view){oro_view_row(&all, k, 0), side, 0}, made[k].view, 1, tile.rect);
-    return (oro_bytes){all.data, (uint64_t)(channels * all.plane) * sizeof(float)};
-}
-
-static int64_t tile_of(int32_t side, int64_t sample)
-{
-    return (sample + (sample < 0 ? 1 - side / 2 : side / 2)) / side;
-}
-
-static oro_rect overlap(oro_rect a, oro_rect b)
-{
-    const int64_t west = a.x > b.x ? a.x : b.x, north = a.y > b.y ? a.y : b.y;
-    return (oro_rect){west, north, (int32_t)(oro_clampi(a.x + a.width, west, b.x + b.width) - west),
-                      (int32_t)(oro_clampi(a.y + a.height, north, b.y + b.height) - north)};
-}
-
 void pyramid_read(oro_node *node, pyramid from, int32_t number, patch lattice, patch *into)
 {
-    const request wanted = {from, lattice.cell};
-    const oro_rect rect = lattice.rect;
-    const int32_t side = from.side;
-    for (int32_t k = 0; k < from.channels; k++)
-        into[k] = patch_like(node, lattice);
-    for (int64_t y = tile_of(side, rect.y); y <= tile_of(side, rect.y + rect.height - 1); y++)
-        for (int64_t x = tile_of(side, rect.x); x <= tile_of(side, rect.x + rect.width - 1); x++) {
-            const uint64_t mark = oro_scratch_mark(node);
-            const oro_tile_id id = {.level = number, .x = x, .y = y};
-            const oro_rect shared = overlap(rect, rect_of_tile(side, id));
-            const float *samples = oro_tile(node, id, make_tile, &wanted).data;
-            for (int32_t k = 0; k < from.channels; k++) {
-                const patch tile = {.rect = rect_of_tile(side, id),
-                                    .view = {(float *)samples + (int64_t)k * side * side, side, 0}};
-                oro_view_copy(patch_part(into[k], shared).view, patch_part(tile, shared).view, 1,
-                              shared);
-            }
-            oro_scratch_rewind(node, mark);
-        }
+    const tile_layout layout = {from.side, from.side / 2, NO_BOUNDS};
+    read_tiled_planes(node, (tiled_planes){0, number, from.channels, layout, from.make, from.self},
+                      lattice, into);
 }
 
 void pyramid_enlarge(oro_node *node, pyramid from, int32_t number, double cell, patch model,

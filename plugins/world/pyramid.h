@@ -3,7 +3,7 @@
 #ifndef WORLD_PYRAMID_H
 #define WORLD_PYRAMID_H
 
-#include "common/patch.h"
+#include "common/tiles.h"
 
 /* The least cell of a lattice, in samples of the grid that it is read from or shown on. */
 #define FINEST_CELL 1.4
@@ -20,18 +20,12 @@ void ask_for_lattice(oro_port *input, double cell);
 /* The samples of that level which patch_filter needs to fill `lattice`. They are read-only. */
 patch read_under(oro_node *node, int32_t input, patch lattice);
 
-/* Works out `channels` patches, each where `tile` lies on the lattice of that number. */
-typedef void lattice_maker(const void *self, oro_node *node, int32_t number, patch tile,
-                           patch *into);
-
 typedef struct {
     const void *self;
-    lattice_maker *make;
-    int32_t channels; /* at most MOST_CHANNELS */
-    int32_t side;     /* cells along a tile, an even number */
+    plane_maker *make; /* its `level` is the lattice's number */
+    int32_t channels;
+    int32_t side; /* cells along a tile, an even number */
 } pyramid;
-
-enum { MOST_CHANNELS = 4 };
 
 /* Each channel where `lattice` lies, from tiles that the host keeps. */
 void pyramid_read(oro_node *node, pyramid from, int32_t number, patch lattice, patch *into);

@@ -1,6 +1,7 @@
 /* The traits of a block's ground. Each even level adds the hollows, streaks and patches of its own
  * size. The coarser ones are kept in tiles, so a sample sees far at little cost, and a level has
  * the shades of those below it, less their detail. */
+#include "common/tiles.h"
 #include "surface/colorize/colorize.h"
 
 enum { TILE_OF_TRAITS, TILE_OF_SHARES };
@@ -56,43 +57,12 @@ static oro_rect on_grid(const oro_node *node, int32_t level, oro_rect rect, int3
                           halo, halo);
 }
 
-static oro_rect rect_of_tiles(oro_rect tiles)
+static patch ground_of_tile(oro_node *node, int32_t level, patch tile, int32_t halo)
 {
-    return (oro_rect){tiles.x * TILE - TILE_OFFSET, tiles.y * TILE - TILE_OFFSET,
-                      tiles.width * TILE, tiles.height * TILE};
-}
-
-static int64_t tile_of(int64_t sample)
-{
-    return (int64_t)oro_floor((double)(sample + TILE_OFFSET) / TILE);
-}
-
-static oro_rect tiles_over(oro_rect rect)
-{
-    const int64_t x = tile_of(rect.x), y = tile_of(rect.y);
-    return (oro_rect){x, y, (int32_t)(tile_of(rect.x + rect.width - 1) - x + 1),
-                      (int32_t)(tile_of(rect.y + rect.height - 1) - y + 1)};
-}
-
-static patch ground_of_tile(oro_node *node, oro_tile_id id, int32_t halo)
-{
-    const oro_grid grid = grid_of(node, id.level);
-    const oro_rect rect =
-        on_grid(node, id.level, rect_of_tiles((oro_rect){id.x, id.y, 1, 1}), halo);
-    return patch_extended(node,
-                          patch_on_grid(&grid, rect, oro_read_level(node, GROUND, id.level, rect)),
-                          &grid, rect);
-}
-
-static patch plane_of(patch p, int32_t plane)
-{
-    p.view.data += plane * p.view.plane;
-    return p;
-}
-
-static oro_bytes bytes_of(oro_view planes, int32_t count)
-{
-    return (oro_bytes){planes.data, (uint64_t)(count * planes.plane) * sizeof(float)};
+    const oro_grid grid = grid_of(node, level);
+    const oro_rect rect = on_grid(node, level, tile.rect, halo);
+    return patch_extended(
+        node, patch_on_grid(&grid, rect, oro_read_level(node, GROUND, level, rect)), &grid, rect);
 }
 
 /* Two octaves, of the four times as long wavelengths that a level has beyond the one before. */
@@ -102,22 +72,20 @@ static patch noise_of_level(oro_node *node, int32_t stream, int32_t level, patch
                        model);
 }
 
-static oro_bytes make_traits(oro_node *node, const void *context, oro_tile_id id)
+static void make_traits(const void *self, oro_node *node, int32_t level, patch tile, patch *traits)
 {
+    static const float gains[] = {[TRAIT_DAMP] = 0.75f, 0.8f, 1.4f, 1.4f};
     const relief r =
-        measure_relief(node, ground_of_tile(node, id, RELIEF_HALO), id.level, (gradient){0});
-    const patch traits[] = {[TRAIT_DAMP] = r.damp,
-                            [TRAIT_STREAKS] = r.streaks,
-                            [TRAIT_PATCHES] = noise_of_level(node, SEED_PATCHES, id.level, r.damp),
-                            [TRAIT_HUE] = noise_of_level(node, SEED_HUE, id.level, r.damp)};
-    const float gains[] = {[TRAIT_DAMP] = 0.75f, 0.8f, 1.4f, 1.4f};
-    const oro_view planes = oro_scratch_view(node, BROAD_TRAITS, r.damp.rect);
-    (void)context;
+        measure_relief(node, ground_of_tile(node, level, tile, RELIEF_HALO), level, (gradient){0});
+    (void)self;
+    traits[TRAIT_DAMP] = r.damp;
+    traits[TRAIT_STREAKS] = r.streaks;
+    traits[TRAIT_PATCHES] = noise_of_level(node, SEED_PATCHES, level, tile);
+    traits[TRAIT_HUE] = noise_of_level(node, SEED_HUE, level, tile);
     for (int32_t k = 0; k < BROAD_TRAITS; k++)
         for (int32_t y = 0; y < TILE; y++)
             for (int32_t x = 0; x < TILE; x++)
-                oro_view_row(&planes, k, y)[x] = gains[k] * patch_row(&traits[k], y)[x];
-    return bytes_of(planes, BROAD_TRAITS);
+                patch_row(&traits[k], y)[x] *= gains[k];
 }
 
 /* The nearest rock up the slope counts most. Without any, scree is of the first kind. */
@@ -139,14 +107,13 @@ static void find_cliffs(const colorize *c, gradient up, oro_view weights, oro_vi
         *oro_view_row(&shares, k, 0) = sums[k] / all;
 }
 
-static oro_bytes make_shares(oro_node *node, const void *context, oro_tile_id id)
+static void make_shares(const void *self, oro_node *node, int32_t level, patch tile, patch *into)
 {
-    const colorize *c = context;
-    const oro_rect rect = rect_of_tiles((oro_rect){id.x, id.y, 1, 1});
-    const patch ground = patch_part(ground_of_tile(node, id, 1), rect);
+    const colorize *c = self;
+    const patch ground = patch_part(ground_of_tile(node, level, tile, 1), tile.rect);
     const oro_view weights =
-        oro_read_level(node, IN, id.level, on_grid(node, id.level, rect, FALL_STEPS));
-    const oro_view shares = oro_scratch_view(node, c->cliff_count, rect);
+        oro_read_level(node, IN, level, on_grid(node, level, tile.rect, FALL_STEPS));
+    const oro_view shares = oro_scratch_view(node, c->cliff_count, tile.rect);
     for (int32_t y = 0; y < TILE; y++)
         for (int32_t x = 0; x < TILE; x++)
             find_cliffs(c,
@@ -154,33 +121,24 @@ static oro_bytes make_shares(oro_node *node, const void *context, oro_tile_id id
                                     (float)(1 / ground.cell)),
                         oro_view_at(weights, x + FALL_STEPS, y + FALL_STEPS),
                         oro_view_at(shares, x, y));
-    return bytes_of(shares, c->cliff_count);
+    for (int32_t k = 0; k < c->cliff_count; k++) {
+        into[k] = tile;
+        into[k].view = (oro_view){oro_view_row(&shares, k, 0), shares.stride, 0};
+    }
 }
 
 /* The planes of a level that are needed to fill `target`, from its tiles. */
-static patch gather(const colorize *c, oro_node *node, int32_t purpose, int32_t level, patch target)
+static void gather(const colorize *c, oro_node *node, int32_t purpose, int32_t level, patch target,
+                   patch *into)
 {
-    const int32_t planes = purpose == TILE_OF_TRAITS ? BROAD_TRAITS : c->cliff_count;
-    patch p = patch_covering(lattice_of(node, level), target);
-    p.view = oro_scratch_view(node, planes, p.rect);
-    const oro_rect tiles = tiles_over(p.rect);
-    for (int32_t i = 0; i < tiles.width * tiles.height; i++) {
-        const uint64_t mark = oro_scratch_mark(node);
-        const oro_tile_id id = {purpose, level, tiles.x + i % tiles.width,
-                                tiles.y + i / tiles.width};
-        const oro_bytes bytes =
-            oro_tile(node, id, purpose == TILE_OF_TRAITS ? make_traits : make_shares, c);
-        const patch tile = {.rect = rect_of_tiles((oro_rect){id.x, id.y, 1, 1}),
-                            .view = {(float *)bytes.data, TILE, (int64_t)TILE * TILE}};
-        const int64_t x = oro_clampi(p.rect.x, tile.rect.x, INT64_MAX),
-                      y = oro_clampi(p.rect.y, tile.rect.y, INT64_MAX);
-        const oro_rect both = {
-            x, y, (int32_t)oro_clampi(p.rect.x + p.rect.width - x, 0, tile.rect.x + TILE - x),
-            (int32_t)oro_clampi(p.rect.y + p.rect.height - y, 0, tile.rect.y + TILE - y)};
-        oro_view_copy(patch_part(p, both).view, patch_part(tile, both).view, planes, both);
-        oro_scratch_rewind(node, mark);
-    }
-    return p;
+    const bool is_traits = purpose == TILE_OF_TRAITS;
+    const tiled_planes from = {.purpose = purpose,
+                               .level = level,
+                               .count = is_traits ? BROAD_TRAITS : c->cliff_count,
+                               .layout = {TILE, TILE_OFFSET, NO_BOUNDS},
+                               .make = is_traits ? make_traits : make_shares,
+                               .self = c};
+    read_tiled_planes(node, from, patch_covering(lattice_of(node, level), target), into);
 }
 
 static void add_to(patch sum, patch term, float gain)
@@ -202,10 +160,11 @@ static void sum_levels(const colorize *c, oro_node *node, int32_t level, patch t
             into[k] = patch_filled(node, target, 0);
         return;
     }
-    const patch own = gather(c, node, TILE_OF_TRAITS, level, target);
-    sum_levels(c, node, level + 2, own, into);
+    patch own[BROAD_TRAITS];
+    gather(c, node, TILE_OF_TRAITS, level, target, own);
+    sum_levels(c, node, level + 2, own[0], into);
     for (int32_t k = 0; k < BROAD_TRAITS; k++) {
-        add_to(into[k], plane_of(own, k), 1);
+        add_to(into[k], own[k], 1);
         into[k] = patch_filter(node, into[k], target);
     }
 }
@@ -273,9 +232,9 @@ survey survey_ground(const colorize *c, const oro_block *block)
         add_to(s.traits[TRAIT_DAMP], patch_of_block(block, block->in[DAMP]), 2);
     add_detail(&s, &r, blur(node, grain, 1), crown_gain);
     if (c->cliff_count > 1) {
-        const patch shares = gather(c, node, TILE_OF_SHARES, c->cliff_level, r.damp);
+        gather(c, node, TILE_OF_SHARES, c->cliff_level, r.damp, s.shares);
         for (int32_t k = 0; k < c->cliff_count; k++)
-            s.shares[k] = patch_filter(node, plane_of(shares, k), r.damp);
+            s.shares[k] = patch_filter(node, s.shares[k], r.damp);
     }
     return s;
 }
