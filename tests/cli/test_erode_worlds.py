@@ -79,7 +79,7 @@ def test_water_that_finds_no_sea_ends_in_lakes(oro):
     assert 0 < (depth > 0).mean() < 0.05 and not (pits(height) & (depth == 0)).any()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(8))
 def test_kept_basins_are_level_lakes_with_shores_and_a_sheet(oro, seed):
     graph = opened(oro, RANGE.format('lakes="1"'), size=12288, samples=257, seed=seed)
     height, depth = graph.read("it").astype(float), graph.read("it.lakes")
@@ -87,7 +87,7 @@ def test_kept_basins_are_level_lakes_with_shores_and_a_sheet(oro, seed):
     levels = [np.unique((height + depth)[lakes == lake].round(2)) for lake in range(1, count + 1)]
     assert count > 0 and all(np.ptp(level) < 0.011 for level in levels)
     shores = [height[ndimage.binary_dilation(lakes == lake + 1) & (depth == 0)] - levels[lake][0] for lake in range(count)]
-    assert (np.concatenate(shores) > -0.02).mean() > 0.95
+    assert (np.concatenate(shores) > -0.02).mean() > 0.97 and np.concatenate(shores).min() > -20
     sheet = graph.geometry("it.water")
     assert all(abs(np.concatenate(levels) - z).min() < 0.02 for z in np.unique(sheet.vertices[:, 1])) and len(sheet.triangles)
     assert not opened(oro, RANGE.format(""), size=12288, samples=257, seed=seed).read("it.lakes").any()
@@ -101,6 +101,25 @@ def test_the_coast_and_the_summit_stay(project, seed):
     drawn, height = (project.raster(nodes, port, size=8192, samples=257, seed=seed) for port in ("g", "it"))
     moved = np.subtract(*(np.unravel_index(h.argmax(), h.shape) for h in (drawn, height)))
     assert np.array_equal(drawn > 0, height > 0) and abs(height.max() / drawn.max() - 1) < 0.08 and 32 * np.hypot(*moved) < 250
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_trunk_rivers_leave_the_large_forms_as_drawn(oro, seed):
+    nodes = '<perlin id="n" wavelength="60000" amplitude="1600" offset="900" octaves="9"/><erode id="it" in="n"/>'
+    graph = opened(oro, nodes, size=131072, samples=257, margin="auto", sea_level=0, seed=seed)
+    change = ndimage.gaussian_filter(graph.read("it") - graph.read("n"), 4)
+    assert change.std() < 30 and change.max() < 100
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_moved_peak_leaves_the_other_side_of_its_island_alone(oro, seed):
+    nodes = ('<perlin id="n" wavelength="3000" amplitude="200"/><erode id="it" in="g" sea-level="0"/><expr id="g" a="n" formula="'
+             'a + 1200 - 0.17 * hypot(x - 8192, y - 8192) + 300 * smoothstep(800, 0, hypot(x - {}, y - 8000))"/>')
+    graphs = [opened(oro, nodes.format(x), size=16384, samples=257, seed=seed) for x in (4500, 4800)]
+    change = abs(graphs[0].read("it") - graphs[1].read("it"))
+    assert change[:, :100].max() > 50 and np.percentile(change[:, 170:], 95) < 0.05
+    before, after = (graph.geometry("it.rivers", window=(170, 0, 87, 257)).points for graph in graphs)
+    assert len(before) > 100 and cKDTree(after).query(before)[0].max() < 16
 
 
 def test_keep_above_holds_the_larger_forms(project):

@@ -110,7 +110,7 @@ def test_erode_cuts_valleys_that_drain_and_keeps_the_shape(project):
     assert max(grid_bias(height, inland, fold) for fold in (4, 8)) < 0.1
     assert np.array_equal(height[ground < -250], ground[ground < -250])
     assert np.allclose(wear, np.maximum(ground - (height - deposit), 0), atol=1e-3) and deposit.min() == 0
-    assert flow.min() == 0 and 0.5 < flow.max() <= 1 and not flow[height <= 0].any()
+    assert flow.min() == 0 and 0.6 < flow.max() <= 1 and not flow[height <= 0].any()
     assert detail(height, 4)[flow > 0.5].mean() < 0
 
 
@@ -143,7 +143,7 @@ def test_a_small_map_with_no_sea_is_eroded_up_to_its_edge(project):
     ground = 25 * hills((161, 257)) - 500
     height = erode(project, ground, 4)
     change = abs(height - ground)
-    assert not pits(height).any() and correlation(height, ground) > 0.7
+    assert not pits(height).any() and correlation(height, ground) > 0.75
     assert change.mean() > 3 and 0.4 < change[[0, -1]].mean() / change.mean() < 2
 
 

@@ -16,7 +16,7 @@ def test_a_closed_basin_is_cut_through_and_not_buried(project):
     radius = np.hypot(*np.mgrid[-128:129, -128:129])
     bowl = 1000 + 500 * np.exp(-((radius - 70) / 45) ** 2) + 50 * hills(radius.shape)
     buried, drained = ((slopes(erode(project, bowl, 32, f'drain="{drain}"'), 32)[radius < 50] < 3).mean() for drain in (0, 1))
-    assert drained < 0.3 and drained < 0.75 * buried
+    assert drained < 0.1 and drained < 0.5 * buried
 
 
 @pytest.mark.parametrize("sea", [None, 700])
@@ -30,7 +30,7 @@ def test_the_hillslope_sets_the_smallest_ridges_in_meters(project):
     def small_relief(hillslope, samples):
         height = project.raster(RANGE.format(f'hillslope="{hillslope}"'), size=2048, samples=samples)
         return roughness(height[::(samples - 1) // 256, ::(samples - 1) // 256]).mean()
-    assert small_relief(80, 257) < 0.7 * small_relief(10, 257)
+    assert small_relief(80, 257) < 0.65 * small_relief(10, 257)
     assert 0.8 < small_relief(80, 513) / small_relief(80, 257) < 1.25
 
 
@@ -71,7 +71,7 @@ def test_kept_ground_stays_and_has_no_wall_or_moat(project, seed):
     keep = (np.hypot(x - column, y - row) < 12) | ((x - y == column - row) & (y > row))  # a site, and a line one sample wide
     change = erode(project, ground, 16, 'keep="map"', map=keep) - ground
     away = 16 * ndimage.distance_transform_edt(~keep)
-    assert (abs(change) <= 0.55 * away + 1e-3)[away < 200].all() and not change[keep].any()
+    assert (abs(change) <= 0.55 * away + 1e-3).all() and not change[keep].any()
     assert abs(change)[away > 400].mean() > 15
 
 

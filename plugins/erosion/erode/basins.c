@@ -12,7 +12,7 @@ enum {
     LARGE_RIVER = 120 /* cells drained, from which a mouth is lowered in full */
 };
 
-#define NEIGHBORHOOD 3.2f  /* cells over which to blur: wide enough to carry the hills along */
+#define NEIGHBORHOOD 1.6f  /* cells over which to blur: enough to carry small hills along */
 #define RAISED_SHARE 0.55f /* of a basin's depth, in each round */
 #define GRADE 0.18f        /* of the ruggedness: the least slope of a stream */
 #define CONCAVITY 0.2f     /* the exponent by which that falls with the drained area */

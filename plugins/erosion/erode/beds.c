@@ -63,7 +63,9 @@ static grading *find_slack(const landscape *land)
     const network *net = &land->rivers;
     grading *all = oro_scratch(land->node, net->count, sizeof *all);
     for (int32_t i = 0; i < net->count; i++) {
-        const station *one = &net->stations[i], *next = lower_after(net, one);
+        const station *one = &net->stations[i];
+        /* No cut goes on through a lake, whose level stays. */
+        const station *next = is_wet(land->role[cell_of(net, one)]) ? NULL : lower_after(net, one);
         const float drop = next ? one->z - next->z : 0;
         const float kept = oro_maxf(KEPT_FALL * drop, 2 * least_fall(land->spacing, one->z));
         all[i] = (grading){next ? (int32_t)(next - net->stations) : i, oro_maxf(drop - kept, 0), 0};

@@ -45,10 +45,9 @@ static void fill_sinks(landscape *land, search *finder, const int32_t *sinks, in
     for (int32_t i = 0; i < count; i++) {
         const uint64_t chance = oro_hash2(land->seed, land->frame.rect.x + sinks[i] % land->width,
                                           land->frame.rect.y + sinks[i] / land->width);
+        const int32_t most = SMALLEST_LAKE + (int32_t)(chance % (LARGEST_LAKE - SMALLEST_LAKE));
         if (is_pit(land, sinks[i]))
-            flood_basin(land, finder, sinks[i],
-                        SMALLEST_LAKE + (int32_t)(chance % (LARGEST_LAKE - SMALLEST_LAKE)),
-                        LAKE_RADIUS);
+            flood_basin(land, finder, sinks[i], (lake_size){1, most, LAKE_RADIUS});
     }
     for (int32_t i = 0; i < land->cells; i++)
         if (land->role[i] == NEW_LAKE) {

@@ -115,7 +115,9 @@ static mark mouth_of(const handing *job, const station *last)
 {
     const network *net = &job->above->rivers;
     const int32_t cell = cell_after(net, last);
-    const float level = cell < 0 ? ABSENT : water_level(job->land->setting, job->above, cell);
+    const setting *s = job->land->setting;
+    const float level = oro_maxf(water_level(s, job->above, cell_of(net, last)),
+                                 cell < 0 ? ABSENT : water_level(s, job->above, cell));
     float z = last->z - least_fall(job->land->spacing, last->z);
     if (level > ABSENT)
         z = oro_minf(level + oro_minf((last->z - level) / 4, MOUTH_HEIGHT), last->z);

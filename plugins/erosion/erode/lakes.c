@@ -1,7 +1,8 @@
 /* Standing water. While a tile is worn its surface stands in for the rock, and is never cut. */
 #include "erosion/erode/search.h"
 
-enum { FEWEST_LAKE_CELLS = 2, BASIN_RADIUS = 12 /* cells */ };
+/* In cells. A smaller lake would be left standing on a mound, as finer levels cut around it. */
+enum { SMALLEST_BASIN = 2, SMALLEST_KEPT_LAKE = 3, BASIN_RADIUS = 12 };
 
 #define STEEPEST_COAST                                                                             \
     2.5f                 /* times the input's height above the sea, so that a shore has no step */
@@ -10,12 +11,18 @@ enum { FEWEST_LAKE_CELLS = 2, BASIN_RADIUS = 12 /* cells */ };
 #define POND_DEPTH 0.01f /* as a slope over a cell */
 
 /* Of the cells around on the level above, the share in a lake from which a hollow is part of it. */
-#define LAKE_EDGE 0.02f
-#define LAKE_BODY 0.25f
+#define LAKE_EDGE 0.2f
+#define LAKE_BODY 0.4f
 
 /* A lake's shores are not worn, or they would sink below it. */
+#define SHORE_CELLS 1     /* that count as lake, so that a small one has a shield too */
 #define SHORE_DEVIATION 2 /* cells */
 #define SHIELDED 0.15f    /* the share of lake within that, from which they are not at all */
+
+static bool is_lake(const landscape *land, int32_t cell)
+{
+    return is_wet(land->role[cell]) && land->ground[cell] > land->setting->sea_level;
+}
 
 static void move_surface(const landscape *land, int32_t cell, float by)
 {
@@ -37,6 +44,33 @@ static void flood_cell(landscape *land, int32_t cell, float level, uint8_t role)
         land->role[cell] = role;
     }
     land->base[cell] = oro_maxf(land->base[cell], level);
+}
+
+static bool lies_beside_lower_water(const landscape *land, int32_t cell)
+{
+    const bool is_outflow = station_at(&land->rivers, cell);
+    bool does = false;
+    for (int32_t k = 0; k < 8; k++) {
+        const int32_t next = cell + steps_east[k] + steps_south[k] * land->width;
+        const station *river = is_outflow ? NULL : station_at(&land->rivers, next);
+        does |= is_wet(land->role[next]) ? land->base[next] < land->base[cell]
+                                         : river && river->z < land->base[cell];
+    }
+    return does;
+}
+
+void part_waters(const landscape *land)
+{
+    if (!land->drowned_rock)
+        return;
+    float *is_sill = land->spare;
+    for (int32_t i = 0; i < land->cells; i++)
+        is_sill[i] = is_lake(land, i) && lies_beside_lower_water(land, i) ? 1.0f : 0.0f;
+    for (int32_t i = 0; i < land->cells; i++)
+        if (is_sill[i] > 0) {
+            move_surface(land, i, just_above(land, land->base[i]) - surface_at(land, i));
+            land->role[i] = station_at(&land->rivers, i) ? HELD : LAND;
+        }
 }
 
 /* How much of the level above is lake around a place, and the highest such lake's level. */
@@ -132,11 +166,11 @@ static int32_t find_basin(search *finder, int32_t pit, int32_t most_cells, int32
     return under;
 }
 
-void flood_basin(landscape *land, search *finder, int32_t pit, int32_t most_cells, int32_t radius)
+void flood_basin(landscape *land, search *finder, int32_t pit, lake_size size)
 {
     float level;
-    const int32_t count = find_basin(finder, pit, most_cells, radius, true, &level);
-    for (int32_t i = 0; i < count; i++)
+    const int32_t count = find_basin(finder, pit, size.most, size.radius, true, &level);
+    for (int32_t i = 0; count >= size.fewest && i < count; i++)
         flood_cell(land, finder->cells[i], level, NEW_LAKE);
 }
 
@@ -156,7 +190,7 @@ float *choose_basins(const landscape *land)
                                land->frame.rect.y + pit / land->width)) >= land->setting->lakes)
             continue;
         const int32_t count = find_basin(&finder, pit, INT32_MAX, BASIN_RADIUS, false, &level);
-        for (int32_t i = 0; count >= FEWEST_LAKE_CELLS && i < count; i++)
+        for (int32_t i = 0; count >= SMALLEST_BASIN && i < count; i++)
             depths[finder.cells[i]] =
                 oro_maxf(depths[finder.cells[i]], level - surface_at(land, finder.cells[i]));
     }
@@ -175,8 +209,10 @@ void restore_basins(landscape *land, float *depths)
     search finder = {.land = land};
     for (int32_t pit = 0; pit < land->cells; pit++)
         if (depths[pit] > 0 && is_dry_pit(land, pit))
-            flood_basin(land, &finder, pit, INT32_MAX, BASIN_RADIUS);
+            flood_basin(land, &finder, pit,
+                        (lake_size){SMALLEST_KEPT_LAKE, INT32_MAX, BASIN_RADIUS});
     search_end(&finder);
+    part_waters(land);
     for (int32_t i = 0; i < land->rivers.count; i++) {
         station *one = &land->rivers.stations[i];
         const int32_t cell = cell_of(&land->rivers, one);
@@ -191,7 +227,8 @@ void shield_shores(const landscape *land)
 {
     float *near = land->spare;
     for (int32_t i = 0; i < land->cells; i++)
-        near[i] = is_wet(land->role[i]) && land->ground[i] > land->setting->sea_level ? 1.0f : 0.0f;
+        near[i] = is_lake(land, i) ? 1.0f : 0.0f;
+    dilate_plane(land->node, as_patch(land, near), SHORE_CELLS);
     blur_plane(land->node, as_patch(land, near), SHORE_DEVIATION);
     for (int32_t i = 0; i < land->cells; i++) {
         const float exposure = oro_smoothstepf(SHIELDED, 0, near[i]);
@@ -236,7 +273,7 @@ float *drain_off(landscape *land)
     const float sea = land->setting->sea_level, *ground = land->ground;
     float *lakes = land->drowned_rock ? plane_of_value(land, ABSENT) : NULL;
     for (int32_t i = 0; lakes && i < land->cells; i++)
-        if (is_wet(land->role[i]) && ground[i] > sea) {
+        if (is_lake(land, i)) {
             lakes[i] = land->base[i];
             land->rock[i] = land->drowned_rock[i];
             if (land->floor)

@@ -148,16 +148,23 @@ void pin_surface(const landscape *land);
 /* Floods the sea and the lakes of the level above, which may be NULL. */
 void flood_ground(landscape *land, const layer *above, bending bend);
 
-/* Makes a lake of the basin around a pit, of at most so many cells and out to a radius. */
+typedef struct {
+    int32_t fewest, most, radius; /* cells */
+} lake_size;
+
+/* Makes a lake of the basin around a pit. */
 struct search;
-void flood_basin(landscape *land, struct search *finder, int32_t pit, int32_t most_cells,
-                 int32_t radius);
+void flood_basin(landscape *land, struct search *finder, int32_t pit, lake_size size);
 
 /* The depth of the setting's share of the basins, before they are worn away. */
 float *choose_basins(const landscape *land);
 
 /* Sinks the worn land by those depths again, and floods it. So a lake's arms follow the valleys. */
 void restore_basins(landscape *land, float *depths);
+
+/* Gives a lake a sill wherever it touches a lower water, or a lower river that is not its outflow.
+ */
+void part_waters(const landscape *land);
 
 /* Lowers `erodibility` and `freedom` around the lakes. */
 void shield_shores(const landscape *land);

@@ -28,7 +28,8 @@ static const series cutting_rate = {0.085, 0.8};
 /* Above the first level, the land is only marked. */
 enum { UPPER_STEPS = 12 };
 #define UPPER_RATE 0.045f
-#define UPPER_TRUNK_CUTTING 0.12f
+#define UPPER_TRUNK_CUTTING 0.2f
+#define UPPER_RETURN 0.8f /* of the way from the level above back to the input */
 
 static double term(series s, int32_t index)
 {
@@ -96,6 +97,16 @@ static void fix_cells(landscape *land, uint8_t from_role)
     }
 }
 
+/* Coarse levels cut troughs that are many kilometers wide. Each next one lifts their sides back
+ * toward the design, so that the rivers stay deep and their valleys narrow. */
+static void choose_large_shapes(landscape *land)
+{
+    land->start = copy_of_plane(land, land->rock);
+    for (int32_t i = 0; land->level < 0 && i < land->cells; i++)
+        if (!is_wet(land->role[i]))
+            land->start[i] = oro_mixf(land->rock[i], land->ground[i], UPPER_RETURN * land->share);
+}
+
 /* The rivers go first, and the land is graded to them. */
 static void solve_routed_level(landscape *land)
 {
@@ -105,7 +116,7 @@ static void solve_routed_level(landscape *land)
     float *basins = land->level <= 0 && s->lakes > 0 ? choose_basins(land) : NULL;
     if (land->level == 0 && land->floor)
         deepen_beds(land);
-    land->start = copy_of_plane(land, land->rock);
+    choose_large_shapes(land);
     pin_rock(land);
     fix_cells(land, HELD);
     for (int32_t i = 0; i < land->cells; i++)
@@ -223,6 +234,7 @@ static void take_over(landscape *land, const lattice *on, const layer *above)
     flood_ground(land, above, bend);
     if (above) {
         hand_down_rivers(land, above, bend);
+        part_waters(land);
         fit_rivers(land);
     }
 }
