@@ -46,10 +46,10 @@
   <coast id="shore" in="troughs" sea-level="{world.sea_level}" waves-from="{wind_from}"/>
   <expr id="arid" like="broad" a="air.rain" b="warmth" c="cut.flow" d="cut.lakes" as="mask"
         formula="smoothstep(0.45, 0.25, a) * smoothstep(0, 6, b) * max(1 - 2 * c - d, 0)"/>
-  <strata id="mesas" like="world" in="shore" mask="arid" strength="0.85"/>
+  <strata id="mesas" like="world" in="shore" mask="arid" dip="2" strength="0.85"/>
   <expr id="soil" like="broad" a="air.rain" b="warmth" c="mesas.hardness" d="arid" as="mask"
         formula="0.3 + (0.16 + 0.36 * smoothstep(0.2, 2, a)) * smoothstep(-5, 7, b) - 0.2 * c * d"/>
-  <weather id="worn" in="mesas" soil="soil" creep="0.5" hollows="0.6" dip="6"/>
+  <weather id="worn" in="mesas" soil="soil" creep="0.5" hollows="0.6" dip="2"/>
   <expr id="supply" like="broad" a="air.rain" b="arid" c="plates.hardness" d="rise" as="mask"
         formula="b * smoothstep(0.22, 0.12, a) * smoothstep(0.2, 0.08, c) * smoothstep(0, 0.005, d) * smoothstep(0.17, 0.1, d)"/>
   <dunes id="dunes" in="cut" sand="supply" wind-from="{wind_from}"/>
@@ -60,7 +60,8 @@
   <merge id="water" a="land.water" b="cut.water"/>
 
   <!-- Cover. Each layer lies over those before it. -->
-  <expr id="under" a="land.wet" b="cut.lakes" c="land" as="mask" formula="max(a, b, {world.sea_level + 1} - c)"/>
+  <expr id="wet" a="land.wet" b="cut.lakes" as="mask" formula="max(a, b)"/>
+  <expr id="under" a="wet" b="land" as="mask" formula="max(a, {world.sea_level + 1} - b)"/>
   <expr id="sand" a="dunes.cover" b="shore.beach" c="under" as="mask" formula="max(a, b, c)"/>
   <combine id="rock" a="worn.rock" b="shore.cliff" op="max"/>
   <combine id="sandstone" a="rock" b="arid" op="multiply"/>
@@ -73,15 +74,18 @@
     <layer name="snow" mask="snow.cover"/>
   </weights>
   <combine id="damp" a="worn.channels" b="cut.flow" op="max"/>
-  <colorize id="color" in="cover" ground="land" damp="damp" dip="6" sun="{sun}"/>
+  <colorize id="color" in="cover" ground="land" damp="damp" dip="2" sun="{sun}"/>
+  <resample id="yearly" in="warmth"/>
   <use id="plants" graph="flora.xml" in="land" biomes="cover" temperature="warmth" bare="under"/>
 
   <output name="height" from="land" doc="The ground, with the rivers' beds in it."/>
   <output name="rain" from="air.rain" doc="1 is 1,000 mm a year."/>
+  <output name="temperature" from="yearly" doc="The year's mean, in degrees Celsius."/>
   <output name="biomes" from="biomes" doc="Weights of the nine biomes."/>
   <output name="cover" from="cover" doc="What lies on the ground: the biomes, sand, scree, rock and snow."/>
   <output name="color" from="color" doc="The ground's color, with no light on it."/>
   <output name="rivers" from="rivers" doc="Their middle lines, with a width and a discharge."/>
   <output name="water" from="water" doc="A mesh of the rivers and lakes."/>
+  <output name="wet" from="wet" doc="A mask of them."/>
   <output name="plants" from="plants" doc="Points with a kind and a size."/>
 </graph>

@@ -3,7 +3,7 @@
 #include "world/plates/plates.h"
 
 enum { HEIGHT, HARDNESS, BORDERS };
-enum { LARGE_FORMS = 0 /* the purpose of the pyramid's tiles */, HOME };
+enum { HOME = 1 /* the purpose of its tile; the pyramid's have 0 */ };
 enum { FORM_HEIGHT, FORM_RUGGEDNESS, FORM_HARDNESS, FORMS };
 
 enum { TILE = 48 };
