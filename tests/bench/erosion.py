@@ -85,8 +85,9 @@ def bench_erode_windows(bench: Bench) -> None:
 def bench_erode_growth(bench: Bench) -> None:
     short, long = bench.race(job(bench, ERODE, 2049), job(bench, ERODE, 4097, "large.r32"))
     bench.at_most("erode's time at 4097, against 2049", long / short, 5, detail=f"{long:.3f} s against {short:.3f} s")
-    large = bench.orograph(ENDLESS + '<stats in="it" file="it.json"/>', "--memory", "112M", samples=8193, size=16384, threads=2)
-    bench.at_most("erode's memory at 8193 x 8193", bench.peak_mib(large), 128, "MiB")
+    for samples, size in (("8193 8193", 16384), ("32769 513", 65536)):
+        large = bench.orograph(ENDLESS + '<stats in="it" file="it.json"/>', "--memory", "96M", samples=samples, size=size, threads=2)
+        bench.at_most(f"erode's memory at {samples.replace(' ', ' x ')}", bench.peak_mib(large), 128, "MiB")
 
 
 def bench_gullies(bench: Bench) -> None:

@@ -57,7 +57,7 @@ class Bench:
         self.run([compiler, "-O3", "-march=native", HERE / source, "-o", program, *flags])
         return program
 
-    def orograph(self, nodes: str, *flags: str, samples: int, threads: int, size: float = 8192) -> Command:
+    def orograph(self, nodes: str, *flags: str, samples: int | str, threads: int, size: float = 8192) -> Command:
         """Saves a graph, and returns the command that runs it into the scratch folder."""
         self.graphs += 1
         graph = self.folder / f"graph{self.graphs}.xml"
