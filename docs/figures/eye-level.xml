@@ -1,4 +1,4 @@
-<!-- The view from eye level in docs/surface.md. -->
+<!-- The view from eye level in docs/previews.md. -->
 <graph version="2">
   <world size="1024" samples="1025" seed="3"/>
   <perlin id="ground" wavelength="500" amplitude="40" offset="8" gain="0.42"/>

@@ -1,9 +1,9 @@
 <graph version="2">
-  <world size="8192" samples="1025" seed="4"/>
-
-  <perlin id="hills" wavelength="2400" amplitude="720"/>
-  <shape id="dome" type="dome"/>
-  <expr id="island" a="hills" b="dome" formula="800 * b ^ 2 + a * b - 150"/>
-
-  <preview in="island" file="tutorial-2.png"/>
+  <world size="10240" samples="1025" sea-level="0"/>
+  <brush id="sketch" in="-60">
+    <stroke radius="3300" height="160" points="3200 7000 3900 4100 7000 3300"/>
+    <stroke radius="1700" height="600" strength="0.5 1 0.7" points="3000 6500 3700 3800 6800 3000"/>
+    <stroke radius="1500" height="170" points="7400 4200 8200 6700"/>
+  </brush>
+  <preview in="sketch" file="tutorial-2.png"/>
 </graph>

@@ -1,14 +1,15 @@
 <graph version="2">
-  <world size="8192" samples="1025" seed="4"/>
+  <world size="10240" samples="1025" sea-level="0"/>
+  <brush id="sketch" in="-60">
+    <stroke radius="3300" height="160" points="3200 7000 3900 4100 7000 3300"/>
+    <stroke radius="1700" height="600" strength="0.5 1 0.7" points="3000 6500 3700 3800 6800 3000"/>
+    <stroke radius="1500" height="170" points="7400 4200 8200 6700"/>
+  </brush>
+  <warp id="ragged" in="sketch" wavelength="2500" distance="600" octaves="6"/>
+  <use id="isle" graph="world.xml" in="ragged" scale="10000" latitude="40"/>
 
-  <perlin id="hills" wavelength="2400" amplitude="720"/>
-  <shape id="dome" type="dome"/>
-  <expr id="island" a="hills" b="dome" formula="800 * b ^ 2 + a * b - 150"/>
-  <erode id="land" in="island" sea-level="0"/>
-
-  <river id="routes" in="land" route="flow" count="20" width="30"/>
-  <bezier-smooth id="rivers" in="routes" ground="land"/>
-  <carve id="beds" in="land" paths="rivers"/>
-
-  <preview in="beds" water="beds.water" file="tutorial-4.png"/>
+  <sites id="villages" in="isle" water="isle.wet" count="4" spacing="2800"/>
+  <route id="ways" in="isle" water="isle.wet" places="villages"/>
+  <carve id="land" in="isle" water="isle.wet" paths="ways" mode="grade"/>
+  <preview in="land" colors="isle.color" water="isle.water" paths="land.paths" points="villages" file="tutorial-4.png"/>
 </graph>

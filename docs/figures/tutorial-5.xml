@@ -1,16 +1,19 @@
 <graph version="2">
-  <param name="relief" default="800" min="300" doc="Height of the dome, in meters."/>
-  <world size="8192" samples="1025" seed="4"/>
+  <param name="ridge" default="600" min="0" unit="m" doc="Height of the ridge."/>
+  <world size="10240" samples="1025" sea-level="0"/>
+  <brush id="sketch" in="-60">
+    <stroke radius="3300" height="160" points="3200 7000 3900 4100 7000 3300"/>
+    <stroke radius="1700" height="{ridge}" strength="0.5 1 0.7" points="3000 6500 3700 3800 6800 3000"/>
+    <stroke radius="1500" height="170" points="7400 4200 8200 6700"/>
+  </brush>
+  <warp id="ragged" in="sketch" wavelength="2500" distance="600" octaves="6"/>
+  <use id="isle" graph="world.xml" in="ragged" scale="10000" latitude="40"/>
 
-  <perlin id="hills" wavelength="2400" amplitude="{relief * 0.9}"/>
-  <shape id="dome" type="dome"/>
-  <expr id="island" a="hills" b="dome" formula="{relief} * b ^ 2 + a * b - 150"/>
-  <erode id="worn" in="island" sea-level="0"/>
-  <weather id="land" in="worn"/>
+  <sites id="villages" in="isle" water="isle.wet" count="4" spacing="2800"/>
+  <route id="ways" in="isle" water="isle.wet" places="villages"/>
+  <carve id="land" in="isle" water="isle.wet" paths="ways" mode="grade"/>
 
-  <use id="beds" graph="river-system.xml" in="land" count="20"/>
-  <use id="splat" graph="standard-splat.xml" in="beds" wet="beds.wet" snow_line="{relief * 0.8}"/>
-  <triangulate id="mesh" in="beds" max-error="2"/>
-
-  <preview in="beds" weights="splat" water="beds.water" view="oblique" zoom="1.7" focus="4096 4096" file="tutorial-5.png"/>
+  <triangulate id="mesh" in="land" max-error="2" texture="isle.color"/>
+  <merge id="model" a="mesh" b="isle.water" c="land.roadway" d="land.bridges"/>
+  <preview in="land" colors="isle.color" water="isle.water" paths="land.paths" view="oblique" zoom="1.1" file="tutorial-5.png"/>
 </graph>
