@@ -5,23 +5,18 @@
 
 enum { MEMBERS_PER_BOX = 8 /* on average, at most */, FEW_HITS = 48 };
 
-/* The squares that a box reaches into, the last ones included. */
-typedef struct {
-    int64_t left, top, right, bottom;
-} squares;
-
 static int64_t square_at(double position, int64_t count)
 {
     return position >= (double)count ? count - 1 : position > 0 ? (int64_t)position : 0;
 }
 
-static squares squares_of(const buckets *index, box area)
+static bucket_squares squares_of(const buckets *index, box area)
 {
     const double west = index->bounds.west, north = index->bounds.north;
-    return (squares){square_at((area.west - west) * index->per_meter, index->columns),
-                     square_at((area.north - north) * index->per_meter, index->rows),
-                     square_at((area.east - west) * index->per_meter, index->columns),
-                     square_at((area.south - north) * index->per_meter, index->rows)};
+    return (bucket_squares){square_at((area.west - west) * index->per_meter, index->columns),
+                            square_at((area.north - north) * index->per_meter, index->rows),
+                            square_at((area.east - west) * index->per_meter, index->columns),
+                            square_at((area.south - north) * index->per_meter, index->rows)};
 }
 
 /* Starts from a square for each box, and coarsens while large boxes would fill too many. */
@@ -37,7 +32,7 @@ static void choose_squares(buckets *index, int64_t count)
         index->rows = square_at(height / side, count) + 1;
         int64_t members = 0;
         for (int64_t i = 0; i < count && members <= MEMBERS_PER_BOX * count; i++) {
-            const squares s = squares_of(index, index->boxes[i]);
+            const bucket_squares s = squares_of(index, index->boxes[i]);
             members += (s.right - s.left + 1) * (s.bottom - s.top + 1);
         }
         if (members <= MEMBERS_PER_BOX * count)
@@ -59,7 +54,7 @@ buckets buckets_build(oro_node *node, const box *boxes, int64_t count)
     const int64_t square_count = index.columns * index.rows;
     index.starts = oro_alloc(node, square_count + 1, sizeof *index.starts);
     for (int64_t i = 0; i < count; i++) {
-        const squares s = squares_of(&index, boxes[i]);
+        const bucket_squares s = squares_of(&index, boxes[i]);
         for (int64_t y = s.top; y <= s.bottom; y++)
             for (int64_t x = s.left; x <= s.right; x++)
                 index.starts[y * index.columns + x]++;
@@ -70,7 +65,7 @@ buckets buckets_build(oro_node *node, const box *boxes, int64_t count)
     /* Filling each square from its end leaves its start behind. */
     index.members = oro_alloc(node, index.starts[square_count], sizeof *index.members);
     for (int64_t i = count - 1; i >= 0; i--) {
-        const squares s = squares_of(&index, boxes[i]);
+        const bucket_squares s = squares_of(&index, boxes[i]);
         for (int64_t y = s.top; y <= s.bottom; y++)
             for (int64_t x = s.left; x <= s.right; x++)
                 index.members[--index.starts[y * index.columns + x]] = (int32_t)i;
@@ -106,9 +101,21 @@ static void radix_sort(oro_node *node, int32_t *items, int64_t count)
     }
 }
 
+/* A box counts only in the first square that it shares with an area, whose squares are `s`. */
+static inline bool counts_in(const buckets *index, int32_t member, box area, bucket_squares s,
+                             int64_t x, int64_t y)
+{
+    if (!boxes_meet(index->boxes[member], area))
+        return false;
+    if (x == s.left && y == s.top)
+        return true;
+    const bucket_squares own = squares_of(index, index->boxes[member]);
+    return (x == s.left || x == own.left) && (y == s.top || y == own.top);
+}
+
 bucket_hits buckets_find(oro_node *node, const buckets *index, box area)
 {
-    const squares s = squares_of(index, area);
+    const bucket_squares s = squares_of(index, area);
     int64_t most = 0;
     for (int64_t y = s.top; y <= s.bottom; y++) {
         const int64_t *row = index->starts + y * index->columns;
@@ -119,21 +126,61 @@ bucket_hits buckets_find(oro_node *node, const buckets *index, box area)
     for (int64_t y = s.top; y <= s.bottom; y++)
         for (int64_t x = s.left; x <= s.right; x++) {
             const int64_t *start = index->starts + y * index->columns + x;
-            for (int64_t i = start[0]; i < start[1]; i++) {
-                const box member = index->boxes[index->members[i]];
-                if (!boxes_meet(member, area))
-                    continue;
-                /* A box counts only in the first square that it shares with the area. */
-                const squares own = squares_of(index, member);
-                if ((x == s.left || x == own.left) && (y == s.top || y == own.top))
+            for (int64_t i = start[0]; i < start[1]; i++)
+                if (counts_in(index, index->members[i], area, s, x, y))
                     hits.items[hits.count++] = index->members[i];
-            }
         }
     if (hits.count <= FEW_HITS)
         insertion_sort(hits.items, hits.count);
     else
         radix_sort(node, hits.items, hits.count);
     return hits;
+}
+
+/* Where the members of a square that are numbered below `end` stop. */
+static int64_t end_of_members(const buckets *index, int64_t square, int64_t end)
+{
+    int64_t low = index->starts[square], high = index->starts[square + 1];
+    while (low < high) {
+        const int64_t middle = (low + high) / 2;
+        if (index->members[middle] < end)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void enter_square(bucket_walk *w, int64_t x, int64_t y)
+{
+    w->x = x;
+    w->y = y;
+    w->first = w->index->starts[y * w->index->columns + x];
+    w->next = end_of_members(w->index, y * w->index->columns + x, w->end);
+}
+
+bucket_walk buckets_walk(const buckets *index, box area, int64_t end)
+{
+    bucket_walk w = {index, area, end, .squares = squares_of(index, area)};
+    enter_square(&w, w.squares.left, w.squares.top);
+    return w;
+}
+
+int32_t buckets_next(bucket_walk *w)
+{
+    for (;;) {
+        while (w->next > w->first) {
+            const int32_t member = w->index->members[--w->next];
+            if (counts_in(w->index, member, w->area, w->squares, w->x, w->y))
+                return member;
+        }
+        if (w->x < w->squares.right)
+            enter_square(w, w->x + 1, w->y);
+        else if (w->y < w->squares.bottom)
+            enter_square(w, w->squares.left, w->y + 1);
+        else
+            return -1;
+    }
 }
 
 void buckets_release(oro_node *node, const buckets *index)

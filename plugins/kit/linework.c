@@ -4,8 +4,16 @@
 #include <orograph/kit/stop.h>
 #include <orograph/math.h>
 
+#include <stdlib.h>
+
 /* How many of an outline's corners must lie within another for it to count as a hole. */
 enum { CORNERS_TRIED = 16 };
+
+/* Of the outlines whose bounds hold its start, only so many of the innermost are tried. */
+enum { OUTLINES_TRIED = 1024 };
+
+/* A run of no more segments is not halved. */
+enum { SHORT_RUN = 8 };
 
 static void add_line(linework *work, const oro_point *points, const double *widths, int64_t first,
                      int64_t count, bool may_enclose)
@@ -49,60 +57,122 @@ static double crossing_x(const line_segment *s, double y)
     return s->from.x + (s->to.x - s->from.x) * ((y - s->from.y) / (s->to.y - s->from.y));
 }
 
-/* What a segment adds to the winding number of a place to its east. */
-static int32_t winding_from(const linework *work, const line_segment *s, oro_point place)
+static box bound_runs(linework *work, int64_t first, int64_t end)
 {
-    const int32_t sense = crossing_sense(s, place.y);
-    return sense && crossing_x(s, place.y) <= place.x ? sense * work->lines[s->line].inner_side : 0;
+    const line_segment *s = work->segments;
+    const int64_t middle = (first + end) / 2;
+    if (end - first > SHORT_RUN)
+        return work->runs[middle] =
+                   box_union(bound_runs(work, first, middle), bound_runs(work, middle, end));
+    box bounds = box_around(s[first].from, s[first].to, 0);
+    for (int64_t i = first + 1; i < end; i++)
+        bounds = box_union(bounds, box_around(s[i].to, s[i].to, 0));
+    return bounds;
 }
 
-static bool lies_within(const linework *work, const polyline *inner, const polyline *outer)
+/* The sum of the senses in which a run crosses a place's row to its west. */
+static int32_t crossings_west_of(const linework *work, int64_t first, int64_t end, oro_point place)
 {
-    const box a = inner->bounds, b = outer->bounds;
-    if (!outer->inner_side || a.west <= b.west || a.east >= b.east || a.north <= b.north ||
-        a.south >= b.south)
+    const line_segment *s = work->segments;
+    if (end - first <= SHORT_RUN) {
+        int32_t sum = 0;
+        for (int64_t i = first; i < end; i++) {
+            const int32_t sense = crossing_sense(&s[i], place.y);
+            sum += sense && crossing_x(&s[i], place.y) <= place.x ? sense : 0;
+        }
+        return sum;
+    }
+    const int64_t middle = (first + end) / 2;
+    if (boxes_meet(work->runs[middle], box_around(place, place, 0)))
+        return crossings_west_of(work, first, middle, place) +
+               crossings_west_of(work, middle, end, place);
+    const line_segment whole = {.from = s[first].from, .to = s[end - 1].to};
+    return work->runs[middle].east < place.x ? crossing_sense(&whole, place.y) : 0;
+}
+
+int32_t linework_winding(const linework *work, int32_t line, oro_point place)
+{
+    const polyline *own = &work->lines[line];
+    return own->inner_side ? own->inner_side * crossings_west_of(work, own->first, own->end, place)
+                           : 0;
+}
+
+static bool lies_within(const linework *work, const polyline *inner, int32_t outer)
+{
+    const box a = inner->bounds, b = work->lines[outer].bounds;
+    if (a.west <= b.west || a.east >= b.east || a.north <= b.north || a.south >= b.south)
         return false;
     const int64_t stride = (inner->end - inner->first + CORNERS_TRIED - 1) / CORNERS_TRIED;
-    for (int64_t corner = inner->first; corner < inner->end; corner += stride) {
-        int32_t winding = 0;
-        for (int64_t i = outer->first; i < outer->end; i++)
-            winding += winding_from(work, &work->segments[i], work->segments[corner].from);
-        if (winding == 0)
+    for (int64_t corner = inner->first; corner < inner->end; corner += stride)
+        if (!linework_winding(work, outer, work->segments[corner].from))
             return false;
-    }
     return true;
 }
 
-/* An outline within an odd number of others is a hole in the innermost. */
-static void find_holes(oro_node *node, linework *work, bool holes_share_z)
+/* The innermost outline around the one of that number, or -1. */
+static int32_t find_holder(const linework *work, int32_t number, bool shares_z)
 {
-    for (int64_t k = 0; k < work->line_count; k++) {
-        polyline *line = &work->lines[k];
-        if (!line->inner_side)
-            continue;
-        const oro_point start = work->segments[line->first].from;
-        const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits hits = buckets_find(node, &work->outlines, box_around(start, start, 0));
-        int32_t depth = 0, innermost = -1;
-        for (int64_t i = 0; i < hits.count; i++) {
-            const polyline *outer = &work->lines[hits.items[i]];
-            if ((holes_share_z && work->segments[outer->first].from.z != start.z) ||
-                !lies_within(work, line, outer))
-                continue;
-            depth++;
-            if (innermost < 0 || outer->bounds.west > work->lines[innermost].bounds.west)
-                innermost = hits.items[i];
-        }
-        if (depth % 2) {
-            line->owner = innermost;
+    const polyline *line = &work->lines[work->outline_lines[number]];
+    const oro_point start = work->segments[line->first].from;
+    bucket_walk around = buckets_walk(&work->outlines, box_around(start, start, 0), number);
+    for (int32_t k, tried = 0; tried < OUTLINES_TRIED && (k = buckets_next(&around)) >= 0;
+         tried++) {
+        const int32_t outer = work->outline_lines[k];
+        if ((!shares_z || work->segments[work->lines[outer].first].from.z == start.z) &&
+            lies_within(work, line, outer))
+            return outer;
+    }
+    return -1;
+}
+
+/* An outline is a hole in the innermost around it, unless that is a hole itself. */
+static void find_holes(oro_node *node, linework *work, int32_t outline_count, bool holes_share_z)
+{
+    for (int32_t k = 0; k < outline_count; k++) {
+        polyline *line = &work->lines[work->outline_lines[k]];
+        const int32_t holder = find_holder(work, k, holes_share_z);
+        if (holder >= 0 && work->lines[holder].owner == holder) {
+            line->owner = holder;
             line->inner_side = -line->inner_side;
         }
-        oro_scratch_rewind(node, mark);
         heed_stop(node);
     }
 }
 
-static void index_linework(oro_node *node, linework *work)
+/* By their bounds, so that the order in which they came counts for little. */
+static int compare_lines(const void *first, const void *second)
+{
+    const polyline *a = first, *b = second;
+    const double gaps[] = {a->bounds.west - b->bounds.west, a->bounds.north - b->bounds.north,
+                           a->owner - b->owner};
+    for (size_t k = 0; k < ORO_COUNT(gaps); k++)
+        if (gaps[k] != 0)
+            return gaps[k] < 0 ? -1 : 1;
+    return 0;
+}
+
+/* Returns how many there are. Each line is still its own owner. */
+static int32_t index_outlines(oro_node *node, linework *work)
+{
+    polyline *sorted = oro_alloc(node, work->line_count, sizeof *sorted);
+    int32_t count = 0;
+    for (int64_t k = 0; k < work->line_count; k++)
+        if (work->lines[k].inner_side)
+            sorted[count++] = work->lines[k];
+    qsort(sorted, (size_t)count, sizeof *sorted, compare_lines);
+    box *boxes = oro_alloc(node, count, sizeof *boxes);
+    work->outline_lines = oro_alloc(node, count, sizeof *work->outline_lines);
+    work->runs = oro_alloc(node, work->segment_count, sizeof *work->runs);
+    for (int32_t k = 0; k < count; k++) {
+        work->outline_lines[k] = sorted[k].owner;
+        boxes[k] = bound_runs(work, sorted[k].first, sorted[k].end);
+    }
+    oro_release(node, sorted);
+    work->outlines = buckets_build(node, boxes, count);
+    return count;
+}
+
+static void index_segments(oro_node *node, linework *work)
 {
     box *boxes = oro_alloc(node, work->segment_count, sizeof *boxes);
     for (int64_t i = 0; i < work->segment_count; i++) {
@@ -110,12 +180,6 @@ static void index_linework(oro_node *node, linework *work)
         boxes[i] = box_around(s->from, s->to, oro_max(s->from_radius, s->to_radius));
     }
     work->index = buckets_build(node, boxes, work->segment_count);
-    if (!work->has_outlines)
-        return;
-    boxes = oro_alloc(node, work->line_count, sizeof *boxes);
-    for (int64_t k = 0; k < work->line_count; k++)
-        boxes[k] = work->lines[k].bounds;
-    work->outlines = buckets_build(node, boxes, work->line_count);
 }
 
 void linework_set_reach(oro_port *input, double reach)
@@ -168,9 +232,9 @@ linework linework_near(oro_node *node, int32_t input, uint32_t rules, double rea
         else if (boxes_meet(box_around(points->points[k], points->points[k], 0), near))
             add_line(&work, points->points + k, NULL, k, 1, false);
     }
-    index_linework(node, &work);
+    index_segments(node, &work);
     if (work.has_outlines)
-        find_holes(node, &work, rules & LINEWORK_HOLES_SHARE_Z);
+        find_holes(node, &work, index_outlines(node, &work), rules & LINEWORK_HOLES_SHARE_Z);
     return work;
 }
 
@@ -179,32 +243,14 @@ linework linework_build(oro_node *node, int32_t input, bool holes_share_z)
     return linework_near(node, input, holes_share_z ? LINEWORK_HOLES_SHARE_Z : 0, INFINITY);
 }
 
-int32_t linework_winding(oro_node *node, const linework *work, int32_t line, oro_point place)
-{
-    const polyline *own = &work->lines[line];
-    if (!own->inner_side || !boxes_meet(own->bounds, box_around(place, place, 0)))
-        return 0;
-    const uint64_t mark = oro_scratch_mark(node);
-    const bucket_hits hits =
-        buckets_find(node, &work->index, (box){own->bounds.west, place.y, place.x, place.y});
-    int32_t winding = 0;
-    for (int64_t i = 0; i < hits.count; i++)
-        if (work->segments[hits.items[i]].line == line)
-            winding += winding_from(work, &work->segments[hits.items[i]], place);
-    oro_scratch_rewind(node, mark);
-    return winding;
-}
-
-bool linework_encloses(oro_node *node, const linework *work, oro_point place)
+bool linework_encloses(const linework *work, oro_point place)
 {
     if (!work->has_outlines)
         return false;
-    const uint64_t mark = oro_scratch_mark(node);
-    const bucket_hits around = buckets_find(node, &work->outlines, box_around(place, place, 0));
+    bucket_walk around = buckets_walk(&work->outlines, box_around(place, place, 0), INT64_MAX);
     int32_t winding = 0;
-    for (int64_t k = 0; k < around.count; k++)
-        winding += linework_winding(node, work, around.items[k], place);
-    oro_scratch_rewind(node, mark);
+    for (int32_t k; (k = buckets_next(&around)) >= 0;)
+        winding += linework_winding(work, work->outline_lines[k], place);
     return winding != 0;
 }
 

@@ -8,6 +8,9 @@
 enum { REACH = 3 };
 #define WIPED 1.5f
 
+/* In radii: within this a replacing crater leaves nothing of the ground. */
+#define WIPED_CLEAN 0.7f
+
 /* The plane that stands in for the ground under a replacing crater: meters, and meters a radius. */
 typedef struct {
     float level, east, south;
@@ -22,11 +25,17 @@ typedef struct {
     datum *datums; /* one a site, under MODE_REPLACE */
 } crater;
 
+/* What a replacing crater leaves of the ground, so many radii from its center. */
+ORO_INLINE float share_kept(float distance)
+{
+    return ease((distance - WIPED_CLEAN) * (1 / (WIPED - WIPED_CLEAN)));
+}
+
 /* The ground at a sample of a batch, once a replacing crater has wiped it. */
 ORO_INLINE float wiped_ground(datum plane, const batch *samples, int32_t i, float ground)
 {
     const float flat = plane.level + plane.east * samples->x[i] + plane.south * samples->y[i];
-    const float kept = ease((samples->distance[i] - 0.7f) * (1 / (WIPED - 0.7f)));
+    const float kept = share_kept(samples->distance[i]);
     return kept < 1 ? oro_mixf(flat, ground, kept) : ground;
 }
 

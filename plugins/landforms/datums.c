@@ -5,7 +5,17 @@
  * only add up, and in each further one they wipe with their planes of the round before. */
 #include "crater.h"
 
+#include <orograph/kit/array.h>
+#include <orograph/kit/segment.h>
+
+#include <stdlib.h>
+
 enum { PROBES = 8, ROUNDS = 4 };
+
+/* Once later craters have left only this share of the ground, earlier ones are not looked for. */
+#define FORGOTTEN 0x1p-20f
+
+typedef ARRAY(int32_t) crater_numbers;
 
 typedef struct {
     crater *c;
@@ -15,6 +25,8 @@ typedef struct {
     datum *planes;        /* by site, then by round */
     int64_t *first_probe; /* by site */
     oro_point offsets[PROBES]; /* in radii */
+    crater_numbers *found;
+    bool *is_found; /* by site */
 } fitting;
 
 double datum_reach(void)
@@ -29,14 +41,48 @@ static box rim_box(const site *place)
     return box_around(center, center, place->radius);
 }
 
-/* The earlier craters that reach a crater's rim, in scratch memory. */
-static bucket_hits earlier_than(const fitting *f, int64_t index)
+static oro_point probe_of(const fitting *f, const site *place, int32_t k)
+{
+    return (oro_point){place->x + f->offsets[k].x * place->radius,
+                       place->y + f->offsets[k].y * place->radius, 0};
+}
+
+/* Goes back through the craters that lie under a probe of crater `index`. */
+static void find_under(const fitting *f, int64_t index, oro_point probe)
 {
     const site_list *sites = &f->c->sites;
-    bucket_hits hits = buckets_find(f->node, &sites->index, rim_box(&sites->items[index]));
-    while (hits.count && hits.items[hits.count - 1] >= index)
-        hits.count--;
-    return hits;
+    bucket_walk under = buckets_walk(&sites->index, box_around(probe, probe, 0), index);
+    float left = 1;
+    for (int32_t k; left >= FORGOTTEN && (k = buckets_next(&under)) >= 0;) {
+        const site *earlier = &sites->items[k];
+        const double distance =
+            plan_distance((oro_point){earlier->x, earlier->y, 0}, probe) / earlier->radius;
+        if (distance < REACH && !f->is_found[k]) {
+            f->is_found[k] = true;
+            ARRAY_PUSH(f->node, f->found, k);
+        }
+        left *= share_kept((float)distance);
+    }
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
+/* The earlier craters that still show on a crater's rim, in order. They last until the next call.
+ */
+static bucket_hits earlier_than(const fitting *f, int64_t index)
+{
+    crater_numbers *found = f->found;
+    found->count = 0;
+    for (int32_t k = 0; k < PROBES; k++)
+        find_under(f, index, probe_of(f, &f->c->sites.items[index], k));
+    for (int64_t i = 0; i < found->count; i++)
+        f->is_found[found->items[i]] = false;
+    if (found->count > 1)
+        qsort(found->items, (size_t)found->count, sizeof *found->items, compare_numbers);
+    return (bucket_hits){found->items, found->count};
 }
 
 /* Marks the craters that show in the area, and those that they rest on. Returns how many. */
@@ -56,15 +102,14 @@ static int64_t mark_needed(const fitting *f)
         const int32_t passed_on = f->rounds == 1 ? f->needed[i] : f->needed[i] - 1;
         if (passed_on <= 0)
             continue;
-        const uint64_t mark = oro_scratch_mark(f->node);
         const bucket_hits earlier = earlier_than(f, i);
-        for (const int32_t *k = earlier.items; k < earlier.items + earlier.count; k++)
-            if (f->needed[*k] < passed_on &&
-                boxes_meet(wiped_box(&sites[*k]), rim_box(&sites[i]))) {
-                count += !f->needed[*k];
-                f->needed[*k] = (uint8_t)passed_on;
+        for (int64_t j = 0; j < earlier.count; j++) {
+            const int32_t k = earlier.items[j];
+            if (f->needed[k] < passed_on && boxes_meet(wiped_box(&sites[k]), rim_box(&sites[i]))) {
+                count += !f->needed[k];
+                f->needed[k] = (uint8_t)passed_on;
             }
-        oro_scratch_rewind(f->node, mark);
+        }
     }
     return count;
 }
@@ -113,11 +158,9 @@ static void fit_site(const fitting *f, int64_t index, const oro_point *probes)
     for (int32_t round = 0; round < rounds; round++)
         for (int32_t k = 0; k < PROBES; k++)
             heights[round][k] = (float)probes[k].z;
-    const uint64_t mark = oro_scratch_mark(f->node);
     const bucket_hits earlier = earlier_than(f, index);
     for (int64_t i = 0; i < earlier.count; i++)
         replay(f, earlier.items[i], probes, rounds, heights);
-    oro_scratch_rewind(f->node, mark);
     for (int32_t round = 0; round < rounds; round++)
         f->planes[index * f->rounds + round] = plane_through(f, heights[round]);
     f->c->datums[index] = f->planes[(index + 1) * f->rounds - 1];
@@ -155,8 +198,7 @@ static oro_point *probe_ground(const fitting *f, int64_t needy)
                 continue;
             f->first_probe[i] = next - probes;
             for (int32_t k = 0; k < PROBES; k++)
-                *next++ = (oro_point){place->x + f->offsets[k].x * place->radius,
-                                      place->y + f->offsets[k].y * place->radius, 0};
+                *next++ = probe_of(f, place, k);
         }
         if (next > first)
             oro_drape_level(f->node, PORT_GROUND, level, first, next - first);
@@ -183,6 +225,9 @@ void fit_datums(crater *c, oro_node *node)
     if (is_by_area)
         check_sizes(c, node);
     fitting f = {c, node, is_by_area ? ROUNDS : 1, .needed = oro_alloc(node, count, 1)};
+    crater_numbers found = {0};
+    f.found = &found;
+    f.is_found = oro_alloc(node, count, sizeof *f.is_found);
     f.planes = oro_alloc(node, count * f.rounds, sizeof *f.planes);
     f.first_probe = oro_alloc(node, count, sizeof *f.first_probe);
     c->datums = oro_alloc(node, count, sizeof *c->datums);
@@ -202,4 +247,6 @@ void fit_datums(crater *c, oro_node *node)
     oro_release(node, f.first_probe);
     oro_release(node, f.planes);
     oro_release(node, f.needed);
+    oro_release(node, f.is_found);
+    oro_release(node, found.items);
 }

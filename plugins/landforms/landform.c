@@ -16,7 +16,6 @@ double landform_prepare(oro_node *node, double *x, double *y, double radius, dou
 static site make_site(const oro_node *node, double x, double y, double radius, double size,
                       double age)
 {
-    /* Adding 0 makes one number of 0 and -0. */
     const uint64_t seed = place_hash(node->seed, x, y);
     return (site){x, y, radius * size, (float)size, (float)oro_clamp(age, 0, 1), seed};
 }
@@ -44,7 +43,8 @@ site_list landform_sites(oro_node *node, double x, double y, double radius, doub
     return sites;
 }
 
-bucket_hits landform_sites_in(const site_list *sites, oro_node *node, oro_rect rect)
+/* In scratch memory. */
+static bucket_hits sites_in(const site_list *sites, oro_node *node, oro_rect rect)
 {
     const bucket_hits hits = buckets_find(node, &sites->index, box_of_rect(&node->grid, rect));
     bucket_hits shown = {hits.items, 0};
@@ -56,7 +56,7 @@ bucket_hits landform_sites_in(const site_list *sites, oro_node *node, oro_rect r
 
 bucket_hits landform_describe(const site_list *sites, oro_node *node, oro_rect rect, oro_key *key)
 {
-    const bucket_hits hits = landform_sites_in(sites, node, rect);
+    const bucket_hits hits = sites_in(sites, node, rect);
     if (hits.count)
         oro_key_add_attributes(node, key);
     for (int64_t i = 0; i < hits.count; i++)
@@ -168,7 +168,7 @@ void landform_block(const site_list *sites, shaper *shape, const void *self, con
     const oro_rect rect = block->rect;
     oro_view_copy(block->out[0], block->in[PORT_GROUND], 1, rect);
 
-    const bucket_hits hits = landform_sites_in(sites, node, rect);
+    const bucket_hits hits = sites_in(sites, node, rect);
     float *x = oro_scratch(node, rect.width, sizeof *x);
     gatherer *g = oro_scratch(node, 1, sizeof *g);
     g->shape = shape;

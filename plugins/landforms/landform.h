@@ -56,10 +56,8 @@ double landform_prepare(oro_node *node, double *x, double *y, double radius, dou
 /* From build: the points of `at`, or else the one site at x and y. */
 site_list landform_sites(oro_node *node, double x, double y, double radius, double reach);
 
-/* The numbers of the sites that show in a rectangle, in scratch memory. */
-bucket_hits landform_sites_in(const site_list *sites, oro_node *node, oro_rect rect);
-
-/* From describe: adds those sites, and the attributes if there are any. Returns them. */
+/* From describe: adds the sites that show in a rectangle, and the attributes if there are any.
+ * Returns them. */
 bucket_hits landform_describe(const site_list *sites, oro_node *node, oro_rect rect, oro_key *key);
 
 /* Copies the ground, and lets `shape` change it around each site that reaches into the block. */

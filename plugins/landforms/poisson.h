@@ -10,8 +10,11 @@
 
 typedef struct {
     double x, y;
-    uint64_t hash;   /* random bits of its own */
-    int32_t kind;    /* which of scatter's it is, once that is chosen */
+    uint64_t hash; /* random bits of its own */
+    union {
+        int32_t segment; /* of the road that it stands by, until it has a kind */
+        int32_t kind;    /* which of scatter's it is, once that is chosen */
+    };
     float direction; /* in degrees, if it faces a road */
     int32_t tier;    /* which of scatter's spacings it was thrown for */
     float stunting;  /* the share of its size that the cold has cost it */

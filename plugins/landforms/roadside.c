@@ -11,6 +11,11 @@
 /* Of the distance between neighbors on a straight street, the share that any two darts keep. */
 #define LEAST_ROOM 0.7
 
+/* Darts that are nearer than this share of that room count as one, so a heap of paths is cheap. */
+#define SAME_SPOT (1.0 / 32)
+
+enum { MOST_PIECES = 64 /* of a segment */ };
+
 typedef struct {
     const scatter *s;
     oro_node *node;
@@ -26,21 +31,56 @@ static double room_between(const scatter *s)
     return LEAST_ROOM * (has_two_rows ? oro_min(s->spacing, 2 * s->offset) : s->spacing);
 }
 
-/* `verge` is how far the place lies outside the edge of its own line. */
-static bool is_in_the_way(const lining *l, oro_point place, int32_t own_line, double verge)
+/* The roads above ground, in pieces of about a spacing. The boxes of long slanting segments would
+ * hold far too many darts. */
+typedef struct {
+    ARRAY(box) boxes;
+    ARRAY(int32_t) segments;
+    buckets index;
+} road_pieces;
+
+static road_pieces cut_roads(const lining *l)
 {
-    const double needed = LEAST_VERGE * oro_max(verge, 0);
-    const uint64_t mark = oro_scratch_mark(l->node);
+    road_pieces pieces = {0};
     const bucket_hits hits =
-        buckets_find(l->node, &l->roads.index, box_around(place, place, needed));
-    bool is_near = false;
-    for (int64_t i = 0; i < hits.count && !is_near; i++) {
-        const line_segment *road = &l->roads.segments[hits.items[i]];
-        is_near = (verge > 0 || road->line != own_line) &&
-                  distance_from_edge(road, place) < needed && !is_marked(l->tunnels, road);
+        buckets_find(l->node, &l->roads.index, box_grown(l->area, l->s->offset));
+    /* In a random order a search among dense roads soon meets one that is in the way. */
+    for (int64_t i = 1; i < hits.count; i++) {
+        const uint64_t other = oro_hash(0, i) % (uint64_t)(i + 1);
+        const int32_t own = hits.items[i];
+        hits.items[i] = hits.items[other];
+        hits.items[other] = own;
     }
-    oro_scratch_rewind(l->node, mark);
-    return is_near;
+    for (int64_t i = 0; i < hits.count; i++) {
+        const line_segment *road = &l->roads.segments[hits.items[i]];
+        const double count =
+            ceil(oro_clamp(plan_distance(road->from, road->to) / l->s->spacing, 1, MOST_PIECES));
+        for (int32_t k = 0; k < count && !is_marked(l->tunnels, road); k++) {
+            ARRAY_PUSH(l->node, &pieces.boxes,
+                       box_around(segment_point(road->from, road->to, k / count),
+                                  segment_point(road->from, road->to, (k + 1) / count),
+                                  oro_max(road->from_radius, road->to_radius)));
+            ARRAY_PUSH(l->node, &pieces.segments, hits.items[i]);
+        }
+    }
+    pieces.index = buckets_build(l->node, pieces.boxes.items, pieces.boxes.count);
+    return pieces;
+}
+
+static bool is_in_the_way(const lining *l, const road_pieces *pieces, const dart *d)
+{
+    const oro_point place = {d->x, d->y, 0};
+    const line_segment *own = &l->roads.segments[d->segment];
+    const double verge = l->s->offset - oro_mix(own->from_radius, own->to_radius,
+                                                segment_nearest(own->from, own->to, place));
+    const double needed = LEAST_VERGE * oro_max(verge, 0);
+    bucket_walk near = buckets_walk(&pieces->index, box_around(place, place, needed), INT64_MAX);
+    for (int32_t k; (k = buckets_next(&near)) >= 0;) {
+        const line_segment *road = &l->roads.segments[pieces->segments.items[k]];
+        if ((verge > 0 || road->line != own->line) && distance_from_edge(road, place) < needed)
+            return true;
+    }
+    return false;
 }
 
 /* Clockwise from north, from 0 up to 360. */
@@ -56,12 +96,13 @@ static void add_dart(lining *l, const line_segment *road, double t, double right
     const oro_point way = plan_heading(road->from, road->to), out = plan_right(way);
     const oro_point place =
         plan_step(segment_point(road->from, road->to, t), out, right * l->s->offset);
-    const double verge = l->s->offset - oro_mix(road->from_radius, road->to_radius, t);
-    if (!area_holds(l->area, place.x, place.y) || is_in_the_way(l, place, road->line, verge))
+    if (!area_holds(l->area, place.x, place.y))
         return;
     const uint64_t hash = place_hash(l->node->seed, place.x, place.y);
     const oro_point facing = right != 0 ? (oro_point){-right * out.x, -right * out.y, 0} : way;
-    ARRAY_PUSH(l->node, &l->darts, (dart){place.x, place.y, hash, .direction = degrees_of(facing)});
+    ARRAY_PUSH(l->node, &l->darts,
+               (dart){place.x, place.y, hash, .direction = degrees_of(facing),
+                      .segment = (int32_t)(road - l->roads.segments)});
 }
 
 /* Meters along a line to its first station, and from each to the next. */
@@ -135,12 +176,11 @@ static double visit_stations(lining *l, bool adds_darts)
     return count;
 }
 
-/* Keeps the darts of the scatter's area that no earlier one crowds, as at a corner of two streets.
+/* Keeps the darts of an area that no earlier one crowds, as at a corner of two streets.
  * Whether that one stays itself does not count, so that all windows agree. */
-static void drop_crowded(const scatter *s, oro_node *node, dart_list *darts)
+static void drop_crowded(oro_node *node, box area, double room, dart_list *darts)
 {
     const int64_t count = darts->count;
-    const double room = room_between(s);
     box *places = oro_alloc(node, count, sizeof *places);
     for (int64_t i = 0; i < count; i++)
         places[i] =
@@ -149,32 +189,47 @@ static void drop_crowded(const scatter *s, oro_node *node, dart_list *darts)
     darts->count = 0;
     for (int64_t i = 0; i < count; i++) {
         const oro_point own = {places[i].west, places[i].north, 0};
-        const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits near = buckets_find(node, &index, box_around(own, own, room));
-        bool stays = area_holds(s->area, own.x, own.y);
-        for (const int32_t *k = near.items; stays && *k < i; k++)
-            stays = plan_distance(own, (oro_point){places[*k].west, places[*k].north, 0}) >= room;
+        bucket_walk near = buckets_walk(&index, box_around(own, own, room), i);
+        bool stays = area_holds(area, own.x, own.y);
+        for (int32_t k; stays && (k = buckets_next(&near)) >= 0;)
+            stays = plan_distance(own, (oro_point){places[k].west, places[k].north, 0}) >= room;
         if (stays)
             darts->items[darts->count++] = darts->items[i];
-        oro_scratch_rewind(node, mark);
         heed_stop(node);
     }
     buckets_release(node, &index);
     oro_release(node, places);
 }
 
+static void clear_the_way(const lining *l, dart_list *darts)
+{
+    const road_pieces pieces = cut_roads(l);
+    const int64_t count = darts->count;
+    darts->count = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (!is_in_the_way(l, &pieces, &darts->items[i]))
+            darts->items[darts->count++] = darts->items[i];
+        heed_stop(l->node);
+    }
+    buckets_release(l->node, &pieces.index);
+    oro_release(l->node, pieces.boxes.items);
+    oro_release(l->node, pieces.segments.items);
+}
+
 dart_list roadside_darts(const scatter *s, oro_node *node)
 {
-    const double room = room_between(s);
+    const double room = room_between(s), margin = (1 + SAME_SPOT) * room;
     lining l = {s,
                 node,
-                linework_near(node, PORT_ALONG, LINEWORK_SPARES_INFIELDS, room + 2 * s->offset),
+                linework_near(node, PORT_ALONG, LINEWORK_SPARES_INFIELDS, margin + 2 * s->offset),
                 marks_of(node->in[PORT_ALONG], "bridge"),
                 marks_of(node->in[PORT_ALONG], "tunnel"),
-                .area = box_grown(s->area, room)};
+                .area = box_grown(s->area, margin)};
     check_point_count(s, node, 2 * visit_stations(&l, false));
     visit_stations(&l, true);
     dart_list darts = sort_by_hash(node, l.darts);
-    drop_crowded(s, node, &darts);
+    drop_crowded(node, box_grown(s->area, room), SAME_SPOT * room, &darts);
+    clear_the_way(&l, &darts);
+    drop_crowded(node, s->area, room, &darts);
     return darts;
 }

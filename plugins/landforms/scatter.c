@@ -16,15 +16,17 @@ static const oro_attr kind_attrs[] = {
                     .doc = "A mask of where it grows, which scales its share. A point stays with "
                            "the chance that the densest kind has there."),
     ORO_TEXT(kind, biomes, NULL,
-             .doc =
-                 "The layers of the scatter's \"biomes\" in which it grows, separated by spaces. "
-                 "Their weight scales its density."),
+             .doc = "The layers of the scatter's \"biomes\" in which it grows, separated by spaces "
+                    "or commas. "
+                    "Their weight scales its density."),
     ORO_DOUBLE(kind, spacing, NULL, .min = "0.001", .max = "1e9", .unit = "m", .slider = "1 50",
                .doc = "Its own least distance, which kinds with the same one share. It keeps half "
                       "of that from kinds with a wider one."),
-    ORO_TEXT(kind, under, NULL,
-             .doc = "Kinds of a wider spacing, separated by spaces, under whose crowns alone it "
-                    "grows."),
+    ORO_TEXT(
+        kind, under, NULL,
+        .doc =
+            "Kinds of a wider spacing, separated by spaces or commas, under whose crowns alone it "
+            "grows."),
     ORO_DOUBLE(kind, clumps, NULL, .min = "0.001", .max = "1e9", .unit = "m", .slider = "20 500",
                .doc = "Gathers it in stands of about this size."),
     ORO_DOUBLE(kind, glades, "0", .min = "0", .max = "1", .slider = "0 0.6",

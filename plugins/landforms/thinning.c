@@ -27,25 +27,22 @@ static obstacle obstacle_at(const scatter *s, int64_t index)
     return (obstacle){found.in, oro_given(found.clearance) ? found.clearance : s->clearance};
 }
 
-static bool is_too_near(oro_node *node, const barrier *lines, oro_point place, double clearance)
+static bool is_too_near(const barrier *lines, oro_point place, double clearance)
 {
     const linework *work = &lines->work;
-    const uint64_t mark = oro_scratch_mark(node);
-    const bucket_hits hits = buckets_find(node, &work->index, box_around(place, place, clearance));
-    bool is_near = false;
-    for (int64_t i = 0; i < hits.count && !is_near; i++)
-        is_near = distance_from_edge(&work->segments[hits.items[i]], place) < clearance &&
-                  !is_marked(lines->tunnels, &work->segments[hits.items[i]]);
-    oro_scratch_rewind(node, mark);
-    return is_near || linework_encloses(node, work, place);
+    bucket_walk near = buckets_walk(&work->index, box_around(place, place, clearance), INT64_MAX);
+    for (int32_t k; (k = buckets_next(&near)) >= 0;)
+        if (distance_from_edge(&work->segments[k], place) < clearance &&
+            !is_marked(lines->tunnels, &work->segments[k]))
+            return true;
+    return linework_encloses(work, place);
 }
 
-static bool is_obstructed(const scatter *s, oro_node *node, dart at)
+static bool is_obstructed(const scatter *s, dart at)
 {
     for (int64_t k = 0; k <= s->obstacle.count; k++)
         if (s->obstacles[k].work.segment_count &&
-            is_too_near(node, &s->obstacles[k], (oro_point){at.x, at.y, 0},
-                        obstacle_at(s, k).clearance))
+            is_too_near(&s->obstacles[k], (oro_point){at.x, at.y, 0}, obstacle_at(s, k).clearance))
             return true;
     return false;
 }
@@ -57,7 +54,7 @@ void thin_out(const scatter *s, oro_node *node, dart_list *darts, int64_t first)
     const oro_point *density = drape_darts(node, PORT_DENSITY, 0, thrown, count);
     darts->count = first;
     for (int64_t i = 0; i < count; i++) {
-        if (draw(thrown[i].hash, DRAW_KEEP) < density[i].z && !is_obstructed(s, node, thrown[i]))
+        if (draw(thrown[i].hash, DRAW_KEEP) < density[i].z && !is_obstructed(s, thrown[i]))
             darts->items[darts->count++] = thrown[i];
         if (i % 4096 == 0)
             oro_progress(node, 0.5);

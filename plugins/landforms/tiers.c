@@ -7,6 +7,11 @@
 
 #define CROWN 0.6 /* the radius of a plant, in its spacings */
 
+#define SEPARATORS " ,\t\r\n"
+
+/* Each dart looks for room in all wider tiers. */
+enum { MOST_TIERS = 32 };
+
 static double spacing_of(const scatter *s, const kind *k)
 {
     return oro_given(k->spacing) ? k->spacing : s->spacing;
@@ -15,8 +20,8 @@ static double spacing_of(const scatter *s, const kind *k)
 /* The next word of a list, which it moves on; or NULL. */
 static const char *next_word(oro_node *node, const char **list)
 {
-    const char *word = *list + strspn(*list, " ");
-    *list = word + strcspn(word, " ");
+    const char *word = *list + strspn(*list, SEPARATORS);
+    *list = word + strcspn(word, SEPARATORS);
     return *word ? oro_format(node, "%.*s", (int)(*list - word), word) : NULL;
 }
 
@@ -75,6 +80,9 @@ void plan_tiers(scatter *s, oro_node *node)
                      "\"along\"",
                      kinds[k].name);
         add_tier(s, spacing_of(s, &kinds[k]));
+        if (s->tier_count > MOST_TIERS)
+            oro_fail(node, "the kinds have more than %d different spacings; let some share one",
+                     MOST_TIERS);
     }
     for (int32_t t = s->tier_count - 2; t >= 0; t--)
         s->tiers[t].margin = s->tiers[t + 1].margin + CROWN * s->tiers[t].spacing;

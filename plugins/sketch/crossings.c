@@ -7,6 +7,63 @@
  */
 #define LEAST_SINE 0.25
 
+/* As a share of the falloff: the side of the squares within which short parts join. */
+#define JOINING_SQUARE 0.2
+
+static void check_outline(oro_node *node, const line_segment *sides, const box *boxes,
+                          int64_t count)
+{
+    const neighborhood index = index_neighbors(node, boxes, count);
+    neighbors near;
+    for (const line_segment *s = sides; s < sides + count; s++) {
+        find_neighbors(&index, s - sides, 0, &near);
+        for (int32_t k = 0; k < near.count; k++)
+            if (segments_cross(s->from, s->to, sides[near.numbers[k]].from,
+                               sides[near.numbers[k]].to))
+                oro_fail(
+                    node,
+                    "an outline crosses itself between %g %g and %g %g, so it has no one inside; "
+                    "put its points in order around it",
+                    s->from.x, s->from.y, s->to.x, s->to.y);
+        heed_stop(node);
+    }
+    release_neighbors(node, &index);
+}
+
+void check_outlines(oro_node *node, const linework *work)
+{
+    for (const polyline *line = work->lines; line < work->lines + work->line_count; line++) {
+        if (!line->inner_side)
+            continue;
+        const line_segment *sides = work->segments + line->first;
+        const int64_t count = line->end - line->first;
+        box *boxes = oro_alloc(node, count, sizeof *boxes);
+        for (int64_t i = 0; i < count; i++)
+            boxes[i] = box_around(sides[i].from, sides[i].to, 0);
+        check_outline(node, sides, boxes, count);
+        oro_release(node, boxes);
+    }
+}
+
+static bool share_square(oro_point a, oro_point b, double side)
+{
+    return oro_floor(a.x / side) == oro_floor(b.x / side) &&
+           oro_floor(a.y / side) == oro_floor(b.y / side);
+}
+
+void add_part(oro_node *node, const line_segment *own, oro_point from, oro_point to, double falloff,
+              crossing_list *list)
+{
+    const double reach = falloff + oro_max(own->from_radius, own->to_radius);
+    crossing *last = list->all.count ? &ARRAY_LAST(&list->all) : NULL;
+    const bool goes_on = last && own->along > 0 && same_place(last->to, from) &&
+                         share_square(last->from, to, JOINING_SQUARE * falloff);
+    if (goes_on)
+        *last = (crossing){last->from, to, oro_max(last->reach, reach)};
+    else
+        ARRAY_PUSH(node, &list->all, (crossing){from, to, reach});
+}
+
 static bool is_open_line(const linework *work, const line_segment *s)
 {
     return !work->lines[s->line].inner_side && !same_place(s->from, s->to);
@@ -50,21 +107,34 @@ static box box_of_crossing(crossing c)
     return box_around(c.from, c.to, c.reach);
 }
 
-void add_crossings(oro_node *node, const linework *work, double falloff, crossing_list *list)
+static void cross_segment(oro_node *node, const linework *work, const neighborhood *segments,
+                          int64_t number, double falloff, crossing_list *list)
 {
-    for (int64_t i = 0; work->line_count > 1 && i < work->segment_count; i++) {
-        const line_segment *a = &work->segments[i];
-        if (!is_open_line(work, a))
+    const line_segment *a = &work->segments[number];
+    const int64_t first = list->all.count;
+    neighbors near;
+    find_neighbors(segments, number, HAIR, &near);
+    for (int32_t k = 0; k < near.count; k++) {
+        const line_segment *b = &work->segments[near.numbers[k]];
+        if (b->line == a->line || !is_open_line(work, b))
             continue;
-        const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits near =
-            buckets_find(node, &work->index, box_grown(work->index.boxes[i], HAIR));
-        for (int64_t k = 0; k < near.count; k++) {
-            const line_segment *b = &work->segments[near.items[k]];
-            if (b->line != a->line && is_open_line(work, b))
-                cross(node, list, work, a, b, falloff);
+        cross(node, list, work, a, b, falloff);
+        if (is_larger(segments, near.numbers[k], number))
+            cross(node, list, work, b, a, falloff);
+        if (near.count == MOST_NEIGHBORS || list->all.count - first > MOST_CROSSINGS) {
+            list->all.count = first;
+            add_part(node, a, a->from, a->to, falloff, list);
+            return;
         }
-        oro_scratch_rewind(node, mark);
+    }
+}
+
+void add_crossings(oro_node *node, const linework *work, const neighborhood *segments,
+                   double falloff, crossing_list *list)
+{
+    for (int64_t i = 0; i < work->segment_count; i++) {
+        if (is_open_line(work, &work->segments[i]))
+            cross_segment(node, work, segments, i, falloff, list);
         heed_stop(node);
     }
 }
@@ -108,14 +178,21 @@ static void add_landing(oro_node *node, const chord *own, int64_t step, int64_t 
 
 /* A run keeps only the widest of its crossings, so that a scribble has no more than it has chords.
  */
-static void cross_chord(oro_node *node, const chord *a, const chord *all, bucket_hits near,
-                        double falloff, crossing_list *list)
+static void cross_chord(oro_node *node, const chord *all, const neighborhood *chords,
+                        int64_t number, double falloff, crossing_list *list)
 {
+    const chord *a = &all[number];
     const int64_t first = list->all.count;
-    for (int64_t k = 0; k < near.count; k++) {
-        const chord *b = &all[near.items[k]];
+    neighbors near;
+    find_neighbors(chords, number, 0, &near);
+    bool is_heaped = near.count == MOST_NEIGHBORS;
+    for (int32_t k = 0; k < near.count && !is_heaped; k++) {
+        const int32_t other = near.numbers[k];
+        const chord *b = &all[other];
+        const bool is_mine =
+            other > number + 1 || (other < number - 1 && is_larger(chords, other, number));
         double share;
-        if (b - a < 2 || !find_cut(a->from, a->to, b->from, b->to, &share))
+        if (!is_mine || !find_cut(a->from, a->to, b->from, b->to, &share))
             continue;
         const crossing c = crossing_of_chords(a, b, segment_point(a->from, a->to, share), falloff);
         if (a->is_run && list->all.count > first)
@@ -123,6 +200,11 @@ static void cross_chord(oro_node *node, const chord *a, const chord *all, bucket
                 c.reach > ARRAY_LAST(&list->all).reach ? c : ARRAY_LAST(&list->all);
         else if (c.reach > 0)
             ARRAY_PUSH(node, &list->all, c);
+        is_heaped = list->all.count - first > MOST_CROSSINGS;
+    }
+    if (is_heaped) {
+        list->all.count = first;
+        ARRAY_PUSH(node, &list->all, (crossing){a->from, a->to, falloff + a->radius});
     }
 }
 
@@ -135,15 +217,13 @@ bool add_own_crossings(oro_node *node, const chord *chords, int64_t count, doubl
     box *boxes = oro_alloc(node, count, sizeof *boxes);
     for (int64_t i = 0; i < count; i++)
         boxes[i] = box_around(chords[i].from, chords[i].to, 0);
-    const buckets index = buckets_build(node, boxes, count);
+    const neighborhood index = index_neighbors(node, boxes, count);
+    oro_release(node, boxes);
     for (int64_t i = 0; i < count; i++) {
-        const uint64_t mark = oro_scratch_mark(node);
-        cross_chord(node, &chords[i], chords, buckets_find(node, &index, boxes[i]), falloff, list);
-        oro_scratch_rewind(node, mark);
+        cross_chord(node, chords, &index, i, falloff, list);
         heed_stop(node);
     }
-    buckets_release(node, &index);
-    oro_release(node, boxes);
+    release_neighbors(node, &index);
     add_landing(node, chords, 1, count, falloff, list);
     add_landing(node, chords + count - 1, -1, count, falloff, list);
     return list->all.count > before;

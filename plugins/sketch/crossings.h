@@ -3,9 +3,13 @@
 #define SKETCH_CROSSINGS_H
 
 #include "figure.h"
+#include "neighbors.h"
 
 /* In meters. Places or heights that are nearer than this are the same. */
 #define HAIR 1e-3
+
+/* A segment with more crossings gives way all along, as does one in a heap of others. */
+enum { MOST_CROSSINGS = 32 };
 
 /* A place, or a straight part of a figure. */
 typedef struct {
@@ -18,15 +22,24 @@ typedef struct {
     buckets index;
 } crossing_list;
 
+/* Fails for an outline that crosses itself, which has no one inner side. */
+void check_outlines(oro_node *node, const linework *work);
+
+/* Appends a straight part of a segment, or lengthens the last part if that leads to it. */
+void add_part(oro_node *node, const line_segment *own, oro_point from, oro_point to, double falloff,
+              crossing_list *list);
+
 /* Appends the crossings of different open lines. */
-void add_crossings(oro_node *node, const linework *work, double falloff, crossing_list *list);
+void add_crossings(oro_node *node, const linework *work, const neighborhood *segments,
+                   double falloff, crossing_list *list);
 
 /* Appends those of an open line with itself, given its chords. Returns whether there are any. */
 bool add_own_crossings(oro_node *node, const chord *chords, int64_t count, double falloff,
                        crossing_list *list);
 
 /* Appends the parts of any figure that lie within another's outline. */
-void add_overlaps(oro_node *node, const figure_list *figures, double falloff, crossing_list *list);
+void add_overlaps(oro_node *node, const figure_list *figures, const neighborhood *segments,
+                  double falloff, crossing_list *list);
 
 /* Once all are in. */
 void index_crossings(oro_node *node, crossing_list *list);

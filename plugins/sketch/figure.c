@@ -275,25 +275,3 @@ bool describe_outline(oro_node *node, const figure_list *figures, const figure *
         describe_sides(node, figures, f, figures->work.lines[f->line].bounds, key);
     return true;
 }
-
-void check_crossings(oro_node *node, const linework *work)
-{
-    for (int64_t i = 0; i < work->segment_count; i++) {
-        const line_segment *s = &work->segments[i];
-        if (!work->lines[s->line].inner_side)
-            continue;
-        const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits hits = buckets_find(node, &work->index, box_around(s->from, s->to, 0));
-        for (int64_t k = 0; k < hits.count; k++) {
-            const line_segment *other = &work->segments[hits.items[k]];
-            if (other->line != s->line || !segments_cross(s->from, s->to, other->from, other->to))
-                continue;
-            oro_fail(node,
-                     "an outline crosses itself between %g %g and %g %g, so it has no one inside; "
-                     "put its points in order around it",
-                     s->from.x, s->from.y, s->to.x, s->to.y);
-        }
-        oro_scratch_rewind(node, mark);
-        heed_stop(node);
-    }
-}

@@ -47,7 +47,4 @@ void cut_cliff(oro_node *node, const zone *first, const zone *end, double side, 
 bool describe_outline(oro_node *node, const figure_list *figures, const figure *f, oro_rect rect,
                       oro_key *key);
 
-/* Fails for an outline that crosses itself, which has no one inner side. */
-void check_crossings(oro_node *node, const linework *work);
-
 #endif

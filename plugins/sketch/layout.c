@@ -76,7 +76,7 @@ void sculpt_build(void *self, oro_node *node)
     const bool is_one_way = s->mode == MODE_RAISE || s->mode == MODE_LOWER;
     const linework work = linework_build(node, IN_PATHS, is_one_way);
     s->figures = s->is_in_pieces ? join_figures(node, work) : group_figures(node, work);
-    check_crossings(node, &work);
+    check_outlines(node, &work);
     if (s->mode == MODE_FLATTEN)
         level_figures(node, IN_GROUND, &s->figures, s->falloff);
     box *reaches = oro_alloc(node, s->figures.count, sizeof *reaches);
@@ -86,9 +86,11 @@ void sculpt_build(void *self, oro_node *node)
         oro_progress(node, (double)k / (double)s->figures.count);
     }
     s->index = buckets_build(node, reaches, s->figures.count);
-    if (!is_one_way && !s->is_in_pieces) {
-        add_crossings(node, &work, s->falloff, &s->crossings);
-        add_overlaps(node, &s->figures, s->falloff, &s->crossings);
+    if (!is_one_way && !s->is_in_pieces && s->figures.count > 1) {
+        const neighborhood segments = index_neighbors(node, work.index.boxes, work.segment_count);
+        add_crossings(node, &work, &segments, s->falloff, &s->crossings);
+        add_overlaps(node, &s->figures, &segments, s->falloff, &s->crossings);
+        release_neighbors(node, &segments);
     }
     index_crossings(node, &s->crossings);
 }

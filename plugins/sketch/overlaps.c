@@ -5,11 +5,14 @@
 
 #include <stdlib.h>
 
-/* As a share of the falloff: the side of the squares within which short parts join. */
-#define JOINING_SQUARE 0.2
+/* Of the outlines around a place, only so many of the innermost are compared with it. */
+enum { MOST_AROUND = 64 };
 
-/* A segment that crosses more sides gives way all along, or a heap of outlines would take hours. */
-enum { MOST_CUTS = 64 };
+/* Where the side of another figure's outline crosses a segment. */
+typedef struct {
+    int64_t segment;
+    double share; /* of its length */
+} cut;
 
 typedef struct {
     oro_node *node;
@@ -17,6 +20,8 @@ typedef struct {
     const figure **owned_by; /* by the number of a figure's first line */
     double falloff;
     crossing_list *list;
+    ARRAY(cut) cuts;
+    int32_t *cut_counts; /* by segment; above MOST_CROSSINGS if it gives way all along */
 } search;
 
 static bool is_rival(const linework *work, int32_t own, int32_t other)
@@ -32,92 +37,106 @@ static bool agrees(const figure *f, oro_point place)
     return fabs(z - place.z) < HAIR;
 }
 
-/* For a part of a line that crosses no outline. */
+static bool is_among(int32_t line, const int32_t *lines, int32_t count)
+{
+    while (count > 0 && lines[count - 1] != line)
+        count--;
+    return count > 0;
+}
+
+/* For a part of a line that crosses no outline. A hole comes before the outline that it is in. */
 static bool is_in_conflict(const search *s, int32_t line, oro_point from, oro_point to)
 {
     const linework *work = &s->figures->work;
     const oro_point middle = segment_point(from, to, 0.5);
-    const bucket_hits around =
-        buckets_find(s->node, &work->outlines, box_around(middle, middle, 0));
-    for (int64_t i = 0; i < around.count; i++) {
-        const int32_t other = around.items[i];
-        if (!is_rival(work, line, other) || work->lines[other].owner != other ||
-            agrees(s->owned_by[other], segment_point(from, to, 0.3)))
+    int32_t holed[MOST_AROUND], holed_count = 0;
+    bucket_walk around = buckets_walk(&work->outlines, box_around(middle, middle, 0), INT64_MAX);
+    for (int32_t k, tried = 0; tried < MOST_AROUND && (k = buckets_next(&around)) >= 0; tried++) {
+        const int32_t other = work->outline_lines[k], owner = work->lines[other].owner;
+        if (!is_rival(work, line, other) || is_among(owner, holed, holed_count) ||
+            !linework_winding(work, other, middle))
             continue;
-        int32_t winding = 0;
-        for (int32_t k = other; k >= 0; k = s->figures->next_line[k])
-            winding += linework_winding(s->node, work, k, middle);
-        if (winding)
+        if (owner != other)
+            holed[holed_count++] = owner;
+        else if (!agrees(s->owned_by[owner], segment_point(from, to, 0.3)))
             return true;
     }
     return false;
 }
 
-static bool share_square(oro_point a, oro_point b, double side)
-{
-    return oro_floor(a.x / side) == oro_floor(b.x / side) &&
-           oro_floor(a.y / side) == oro_floor(b.y / side);
-}
-
-static void add_part(const search *s, const line_segment *own, oro_point from, oro_point to)
-{
-    const double reach = s->falloff + oro_max(own->from_radius, own->to_radius),
-                 side = JOINING_SQUARE * s->falloff;
-    crossing *last = s->list->all.count ? &ARRAY_LAST(&s->list->all) : NULL;
-    const bool goes_on =
-        last && own > s->figures->work.segments + s->figures->work.lines[own->line].first &&
-        same_place(last->to, from) && share_square(last->from, to, side);
-    if (goes_on)
-        *last = (crossing){last->from, to, oro_max(last->reach, reach)};
-    else
-        ARRAY_PUSH(s->node, &s->list->all, (crossing){from, to, reach});
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void search_segment(const search *s, const line_segment *a)
+static void note_cut(search *s, int64_t segment, int64_t side)
 {
     const linework *work = &s->figures->work;
-    const bucket_hits near = buckets_find(s->node, &work->index, box_around(a->from, a->to, 0));
-    double *cuts = oro_scratch(s->node, near.count + 1, sizeof *cuts);
-    int64_t count = 0;
-    for (int64_t k = 0; k < near.count; k++) {
-        const line_segment *b = &work->segments[near.items[k]];
-        if (is_rival(work, a->line, b->line) &&
-            find_cut(a->from, a->to, b->from, b->to, &cuts[count]))
-            count++;
+    const line_segment *a = &work->segments[segment], *b = &work->segments[side];
+    double share;
+    if (s->cut_counts[segment] > MOST_CROSSINGS || !is_rival(work, a->line, b->line) ||
+        !find_cut(a->from, a->to, b->from, b->to, &share))
+        return;
+    s->cut_counts[segment]++;
+    ARRAY_PUSH(s->node, &s->cuts, (cut){segment, share});
+}
+
+static void find_cuts(search *s, const neighborhood *segments, int64_t number)
+{
+    const line_segment *a = &s->figures->work.segments[number];
+    if (same_place(a->from, a->to))
+        return;
+    neighbors near;
+    find_neighbors(segments, number, 0, &near);
+    for (int32_t k = 0; k < near.count; k++) {
+        note_cut(s, number, near.numbers[k]);
+        if (is_larger(segments, near.numbers[k], number))
+            note_cut(s, near.numbers[k], number);
     }
-    if (count > MOST_CUTS) {
-        add_part(s, a, a->from, a->to);
+}
+
+static int compare_cuts(const void *first, const void *second)
+{
+    const cut *a = first, *b = second;
+    const double gap =
+        a->segment != b->segment ? (double)(a->segment - b->segment) : a->share - b->share;
+    return (gap > 0) - (gap < 0);
+}
+
+/* Its cuts are `count` of the sorted ones, from `first`. */
+static void add_conflicts(const search *s, const line_segment *a, int64_t first, int32_t count)
+{
+    if (count > MOST_CROSSINGS) {
+        add_part(s->node, a, a->from, a->to, s->falloff, s->list);
         return;
     }
-    qsort(cuts, (size_t)count, sizeof *cuts, compare_doubles);
     oro_point from = a->from;
-    for (int64_t k = 0; k <= count; k++) {
-        const oro_point to = k < count ? segment_point(a->from, a->to, cuts[k]) : a->to;
+    for (int32_t k = 0; k <= count; k++) {
+        const oro_point to =
+            k < count ? segment_point(a->from, a->to, s->cuts.items[first + k].share) : a->to;
         if ((count == 0 || !same_place(from, to)) && is_in_conflict(s, a->line, from, to))
-            add_part(s, a, from, to);
+            add_part(s->node, a, from, to, s->falloff, s->list);
         from = to;
     }
 }
 
-void add_overlaps(oro_node *node, const figure_list *figures, double falloff, crossing_list *list)
+void add_overlaps(oro_node *node, const figure_list *figures, const neighborhood *segments,
+                  double falloff, crossing_list *list)
 {
     const linework *work = &figures->work;
     if (!work->has_outlines || figures->count < 2)
         return;
-    const search s = {node, figures, oro_alloc(node, work->line_count, sizeof(figure *)), falloff,
-                      list};
+    search s = {
+        node,    figures, oro_alloc(node, work->line_count, sizeof(figure *)),
+        falloff, list,    .cut_counts = oro_alloc(node, work->segment_count, sizeof(int32_t))};
     for (const figure *f = figures->items; f < figures->items + figures->count; f++)
         s.owned_by[f->line] = f;
     for (int64_t i = 0; i < work->segment_count; i++) {
-        const uint64_t mark = oro_scratch_mark(node);
-        search_segment(&s, &work->segments[i]);
-        oro_scratch_rewind(node, mark);
+        find_cuts(&s, segments, i);
         heed_stop(node);
     }
+    if (s.cuts.count)
+        qsort(s.cuts.items, (size_t)s.cuts.count, sizeof(cut), compare_cuts);
+    for (int64_t i = 0, first = 0; i < work->segment_count; first += s.cut_counts[i++]) {
+        add_conflicts(&s, &work->segments[i], first, s.cut_counts[i]);
+        heed_stop(node);
+    }
+    oro_release(node, s.cuts.items);
+    oro_release(node, s.cut_counts);
     oro_release(node, (void *)s.owned_by);
 }

@@ -63,24 +63,3 @@ def bench_ten_times(bench: Bench) -> None:
     for name, count, command in cases:
         few, many = bench.race(command(count), command(10 * count))
         bench.at_most(f"ten times {count:,} {name}", many / few, 12, detail=f"{many:.3f} s against {few:.3f} s")
-
-
-def bench_crowds(bench: Bench) -> None:
-    """Points that coincide, as from a GPS that stood still, and an uneven outline of many points."""
-    def still(count: int) -> list[str]:
-        return [f"{4000 + k * k % 3},{3000 + k * k * k % 5 % 3},{k * 7919 % 100}" for k in range(count)]
-
-    def ring(count: int) -> list[str]:
-        turns = [2 * math.pi * (k % count) / count for k in range(count + 1)]
-        return [f"{SIZE * (0.5 + 0.4 * math.cos(t))},{SIZE * (0.5 + 0.4 * math.sin(t))},{100 * math.sin(5 * t)}" for t in turns]
-
-    def job(rows: list[str], name: str, nodes: str) -> Command:
-        (bench.folder / name).write_text("\n".join(["x,y,z", *rows]))
-        return bench.orograph(nodes.format(name) + '<stats in="it" file="it.json"/>', samples=1025, threads=1, size=SIZE)
-
-    for name, rows, nodes in [("points in one place, distance", still, '<read-points id="p" file="{}"/><distance id="it" in="p"/>'),
-                              ("steps in one place, distance", still, '<read-paths id="p" file="{}"/><distance id="it" in="p"/>'),
-                              ("steps in one place, sculpt", still, '<read-paths id="p" file="{}"/><sculpt id="it" paths="p"/>'),
-                              ("sides of an outline, sculpt", ring, '<read-paths id="p" file="{}"/><sculpt id="it" paths="p"/>')]:
-        few, many = bench.race(job(rows(10000), "few.csv", nodes), job(rows(100000), "many.csv", nodes))
-        bench.at_most(f"ten times 10,000 {name}", many / few, 12, detail=f"{many:.3f} s against {few:.3f} s")

@@ -92,3 +92,62 @@ def test_a_track_that_stands_still_is_measured_from_its_lowest_places(project, r
     nodes = f'<{reader} id="p" file="{table(project, track)}"/><distance id="it" in="p"/>'
     assert np.array_equal(project.raster(nodes)[64, :60], 480 - 8 * np.arange(60))
     assert list(project.raster(nodes, "it.z")[64, [0, 128]]) == [track[track[:, 0] == x, 2].min() for x in (480, 544)]
+
+
+def lines(project, paths):
+    rows = [(number, *point) for number, path in enumerate(paths) for point in path]
+    np.savetxt(project.folder / "lines.csv", rows, delimiter=",", header="path,x,y,z", comments="", fmt="%.10g")
+    return '<read-paths id="p" file="lines.csv" width="0.01"/>'
+
+
+def polygon(x, y, radius, z, sides=12):
+    turn = 2 * np.pi * (np.arange(sides + 1) % sides + 0.25) / sides
+    return np.column_stack([x + radius * np.cos(turn), y + radius * np.sin(turn), np.full(sides + 1, z)])
+
+
+@pytest.mark.parametrize("count", [6, 60, 300])
+def test_any_number_of_lines_through_one_point_meet_at_their_mean(project, count):
+    ways = 200 * np.exp(1j * np.pi * (np.arange(count) + 0.3) / count)
+    star = [[(512 + side * way.real, 512 + side * way.imag, 120 + 40 * (k % 2)) for side in (-1, 1)] for k, way in enumerate(ways)]
+    heights = project.raster(PLAIN + lines(project, star) + '<sculpt id="it" in="g" paths="p" falloff="150"/>', samples=257)
+    assert np.allclose(heights[127:130, 127:130], 140, atol=1) and steepest(heights[124:133, 124:133]) < 3.5
+
+
+def test_a_long_line_and_a_finely_drawn_one_give_way_only_where_they_cross(project):
+    fine = np.linspace((100, 100, 120), (900, 900, 120), 2000)
+    heights = project.raster(PLAIN + lines(project, [fine, [(100, 900, 160), (900, 100, 160)], [(820, 100, 130), (700, 220, 130)]])
+                             + '<sculpt id="it" in="g" paths="p" falloff="100"/>', samples=257)
+    assert np.allclose([heights[125, 125], heights[50, 50], heights[40, 210], heights[40, 190]], [140, 120, 160, 130], atol=0.2)
+
+
+def test_nested_outlines_are_areas_and_holes_in_turn(project):
+    radii = np.random.default_rng(1).permutation(np.arange(1, 121)) * 4 + 2
+    squares = [[(512 + r * x, 512 + r * y, 0) for x, y in [(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]] for r in radii]
+    inside = project.raster(lines(project, squares) + '<distance id="it" in="p"/>', "it.inside", samples=257)
+    around = (np.maximum(abs(X - 512), abs(Y - 512))[..., None] < radii).sum(-1)
+    assert np.array_equal(inside, around % 2)
+
+
+def test_the_islands_of_a_finely_drawn_lake_are_holes_in_it(project):
+    islands = [(x, y) for x in range(112, 1000, 100) for y in range(112, 1000, 100) if abs(np.hypot(x - 512, y - 512) - 450) > 25]
+    nodes = lines(project, [polygon(512, 512, 450, 0, 3000), *(polygon(x, y, 20, 0) for x, y in islands)])
+    inside = project.raster(nodes + '<distance id="it" in="p"/>', "it.inside", samples=257)
+    assert [inside[y // 4, x // 4] for x, y in islands] == [np.hypot(x - 512, y - 512) > 450 for x, y in islands]
+    assert inside[140, 140] == 1 and inside[0, 0] == 0
+
+
+def test_a_heap_of_outlines_is_at_its_mean_and_leaves_no_step(project):
+    centers = np.random.default_rng(2).uniform(500, 524, (300, 2))
+    heap = [polygon(x, y, 200, 120 + 40 * (k % 2)) for k, (x, y) in enumerate(centers)]
+    heights = project.raster(PLAIN + lines(project, heap) + '<sculpt id="it" in="g" paths="p" falloff="150"/>')
+    assert np.allclose(heights[52:77, 52:77], 140) and steepest(heights[45:84, 30:99]) < 3
+
+
+def test_the_last_of_a_heap_of_replacing_craters_rests_on_a_plane_that_has_settled(project):
+    def heap(count):
+        return project.raster(f'<place id="p" points="{"512 512 " * count}"/>'
+                              '<crater id="it" at="p" mode="replace" roughness="0" radius="100"/>')
+
+    # Each raises the rim, and so the next one's plane, by as much as the one before did.
+    few, more, many = (heap(count)[64, 64] for count in (30, 60, 300))
+    assert more > few and np.isclose((many - more) / 240, (more - few) / 30, rtol=1e-3)

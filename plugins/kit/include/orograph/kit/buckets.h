@@ -31,6 +31,26 @@ buckets buckets_build(oro_node *node, const box *boxes, int64_t count);
 /* The boxes that meet `area`, each once and in order, in scratch memory. On any thread. */
 bucket_hits buckets_find(oro_node *node, const buckets *index, box area);
 
+/* The squares that a box reaches into, the last ones included. */
+typedef struct {
+    int64_t left, top, right, bottom;
+} bucket_squares;
+
+/* A search that gives one box at a time, so that it can stop early where boxes are heaped. */
+typedef struct {
+    const buckets *index;
+    box area;
+    int64_t end;
+    bucket_squares squares;
+    int64_t x, y, first, next; /* its square, and the members that are left there */
+} bucket_walk;
+
+/* Starts on the boxes that meet `area` and are numbered below `end`. */
+bucket_walk buckets_walk(const buckets *index, box area, int64_t end);
+
+/* Gives each once, and then -1. For an area that is a point their numbers fall. */
+int32_t buckets_next(bucket_walk *walk);
+
 /* Gives back an index's memory early, but not its boxes. */
 void buckets_release(oro_node *node, const buckets *index);
 

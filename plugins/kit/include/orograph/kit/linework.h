@@ -28,9 +28,13 @@ typedef struct {
     line_segment *segments;
     polyline *lines;
     int64_t segment_count, line_count;
-    buckets index;    /* of the segments, with their widths */
-    buckets outlines; /* of all lines, if has_outlines */
+    buckets index; /* of the segments, with their widths */
     bool has_outlines;
+
+    /* If it has. */
+    buckets outlines;       /* numbered from the west, and so each after those that hold it */
+    int32_t *outline_lines; /* by that number */
+    box *runs; /* of an outline, its halves, theirs and so on, each by its middle segment */
 } linework;
 
 /* From build: the paths or points on an input. If `holes_share_z`, an outline within another is a
@@ -55,10 +59,10 @@ void linework_set_reach(oro_port *input, double reach);
 bool linework_is_partial(const oro_port *input);
 
 /* 1 within an outline, -1 within a hole, and otherwise 0. On any thread. */
-int32_t linework_winding(oro_node *node, const linework *work, int32_t line, oro_point place);
+int32_t linework_winding(const linework *work, int32_t line, oro_point place);
 
 /* Whether a place lies within the outlines. On any thread. */
-bool linework_encloses(oro_node *node, const linework *work, oro_point place);
+bool linework_encloses(const linework *work, oro_point place);
 
 /* Adds a segment's crossings to `steps`, which has a number for each sample of `rect`. Once all of
  * an outline's segments are in, the running sum along a row is not 0 within it. */
