@@ -4,6 +4,7 @@ orograph_LDADD = $(program_parts) core/libcore.la $(JANSSON_LIBS)
 orograph_LDFLAGS = $(program_flags)
 orograph_SOURCES = \
 	cli/check.c \
+	cli/child.c \
 	cli/commands.c \
 	cli/console.c \
 	cli/depfile.c \

@@ -2,6 +2,7 @@
  * address, when a plugin has crashed it. */
 #include "base/literal.h"
 #include "base/path.h"
+#include "cli/child.h"
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "editor/server/settings.h"
@@ -20,19 +21,6 @@ typedef struct {
     bool is_announced, is_listening;
     int64_t crashes;
 } editor;
-
-/* Whoever is ending the process keeps the lock, so that no other server starts. */
-static pthread_mutex_t server_lock = PTHREAD_MUTEX_INITIALIZER;
-static os_child server;
-
-static void end_server(void)
-{
-    pthread_mutex_lock(&server_lock);
-    if (server.id) {
-        os_interrupt(&server);
-        os_wait(&server);
-    }
-}
 
 static const char *new_token(void)
 {
@@ -152,40 +140,21 @@ static void note_crash(editor *own, const char *line)
                                   json_of_text(node), "message", json_of_text(message)));
 }
 
-static void follow_server(editor *own)
+static void hear_server(void *own, const char *line)
 {
-    text line = {0};
-    for (char byte; os_read(server.output, &byte, 1) == 1;) {
-        if (byte != '\n') {
-            text_add_bytes(&line, &byte, 1);
-        } else if (line.length) {
-            if (starts_with(line.bytes, SAYS_PORT))
-                announce(own, (int32_t)strtol(line.bytes + strlen(SAYS_PORT), NULL, 10));
-            else if (starts_with(line.bytes, SAYS_CRASH))
-                note_crash(own, line.bytes + strlen(SAYS_CRASH));
-            line.length = 0;
-        }
-    }
+    if (starts_with(line, SAYS_PORT))
+        announce(own, (int32_t)strtol(line + strlen(SAYS_PORT), NULL, 10));
+    else if (starts_with(line, SAYS_CRASH))
+        note_crash(own, line + strlen(SAYS_CRASH));
 }
 
 /* Gives its exit status. */
 static int32_t run_server(editor *own)
 {
     const char *variable = format(SETTINGS_VARIABLE "=%s", json_line(json_incref(own->settings)));
-    oro_cleanup held;
-    hold_lock(&server_lock, &held);
-    if (!os_spawn(own->program, (const char *[]){own->program, NULL}, variable, &server))
-        die(OROGRAPH_FAILED, "cannot start %s: %s", own->program, strerror(errno));
-    undo(&held);
-
     own->is_listening = false;
-    follow_server(own);
-    hold_lock(&server_lock, &held);
-    const int32_t status = os_wait(&server);
-    os_close(server.output);
-    server.id = 0;
-    undo(&held);
-    return status;
+    return run_child(own->program, (const char *[]){own->program, NULL}, variable, hear_server,
+                     own);
 }
 
 void edit_command(options *given)
@@ -197,8 +166,7 @@ void edit_command(options *given)
         die(OROGRAPH_FAILED,
             "the editor was left out of this build; it needs libmicrohttpd and, outside a "
             "release, Node. ./quickstart installs them");
-    if (!os_catch_interruptions(end_server))
-        die(OROGRAPH_FAILED, "cannot start a thread: %s", strerror(errno));
+    end_child_when_interrupted();
     own.settings = settings_of(given);
     int32_t status;
     do

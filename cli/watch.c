@@ -5,6 +5,7 @@
  * parent still lives. */
 #include "base/path.h"
 #include "base/stamp.h"
+#include "cli/child.h"
 #include "cli/commands.h"
 #include "os/program.h"
 
@@ -129,63 +130,36 @@ static void be_child(const options *given)
     arena_empty(&own.names);
 }
 
-/* Whoever is ending the process keeps the lock, so that no other child starts. */
-static pthread_mutex_t child_lock = PTHREAD_MUTEX_INITIALIZER;
-static os_child child;
+/* What the parent knows of a child's runs. */
+typedef struct {
+    watcher watching;
+    table seen;
+    int64_t began; /* the last run, which is when the child last named a file */
+} follower;
 
-static void end_child(void)
+static void hear_file(void *context, const char *path)
 {
-    pthread_mutex_lock(&child_lock);
-    if (child.id) {
-        os_interrupt(&child);
-        os_wait(&child);
-    }
-}
-
-/* Gives when the child last named a file, which is when its last run began. */
-static int64_t collect_files(watcher *own)
-{
-    table seen = {0};
-    text line = {0};
-    int64_t began = os_file_clock();
-    char bytes[4096];
-    for (int64_t count; (count = os_read(child.output, bytes, sizeof bytes)) > 0;)
-        for (int64_t i = 0; i < count; i++) {
-            if (bytes[i] != '\n') {
-                text_add_bytes(&line, &bytes[i], 1);
-            } else if (line.length) {
-                if (!table_get(&seen, line.bytes)) {
-                    APPEND(own->files, format("%s", line.bytes));
-                    table_add(&seen, own->files.items[own->files.count - 1], &seen);
-                }
-                line.length = 0;
-                began = os_file_clock();
-            }
-        }
-    return began;
+    follower *own = context;
+    own->began = os_file_clock();
+    if (table_get(&own->seen, path))
+        return;
+    const char *kept = format("%s", path);
+    APPEND(own->watching.files, kept);
+    table_add(&own->seen, kept, own);
 }
 
 static void outlive_child(void *data)
 {
-    watcher own = {.given = data, .to_parent = OS_NO_FILE};
-    own.plugins = state_of_plugins(&own);
-    APPEND(own.files, own.given->words.items[0]);
-    oro_cleanup held;
-    hold_lock(&child_lock, &held);
-    if (!os_spawn(program_path(), own.given->arguments, CHILD_VARIABLE "=1", &child))
-        die(OROGRAPH_FAILED, "cannot start a process: %s", strerror(errno));
-    undo(&held);
-
-    const int64_t began = collect_files(&own);
-    hold_lock(&child_lock, &held);
-    const int32_t status = os_wait(&child);
-    os_close(child.output);
-    child.id = 0;
-    undo(&held);
-    if (status == OROGRAPH_OK)
+    const options *given = data;
+    follower own = {.watching = {.given = given, .to_parent = OS_NO_FILE},
+                    .began = os_file_clock()};
+    own.watching.plugins = state_of_plugins(&own.watching);
+    APPEND(own.watching.files, given->words.items[0]);
+    if (run_child(program_path(), given->arguments, CHILD_VARIABLE "=1", hear_file, &own) ==
+        OROGRAPH_OK)
         return;
-    tell_outcome(false, began);
-    wait_for_change(&own, began + 1);
+    tell_outcome(false, own.began);
+    wait_for_change(&own.watching, own.began + 1);
 }
 
 void watch_and_run(const options *given)
@@ -194,8 +168,7 @@ void watch_and_run(const options *given)
         be_child(given);
         return;
     }
-    if (!os_catch_interruptions(end_child))
-        die(OROGRAPH_FAILED, "cannot start a thread: %s", strerror(errno));
+    end_child_when_interrupted();
     for (;;)
         require(attempt_command(outlive_child, (void *)given));
 }
