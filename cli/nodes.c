@@ -49,6 +49,11 @@ static void add_description(text *out, const orograph_type *type)
 static const orograph_type *named_type(orograph_context *context, const char *name)
 {
     const orograph_type *type = orograph_find_type(context, name);
+    for (const orograph_type *const *keyword = orograph_keywords(context); *keyword; keyword++)
+        type = same((*keyword)->name, name) ? *keyword : type;
+    const char *as_file = format("%s.xml", name);
+    if (!type && orograph_find_graph(context, as_file, "."))
+        name = as_file;
     if (!type && (ends_with(name, ".xml") || ends_with(name, ".XML") || is_file(name)))
         require(orograph_describe_graph(context, name, ".", &type));
     if (type)

@@ -42,7 +42,7 @@ static void find_graph(void *data)
 {
     search *asked = data;
     const load_request request = request_of(asked->context);
-    const char *path = find_graph_file(&request, asked->name, asked->folder, NULL);
+    const char *path = find_graph_file(&request, asked->name, asked->folder, NULL, NULL);
     asked->path = path ? format("%s", path) : NULL;
 }
 
@@ -56,7 +56,7 @@ const char *orograph_find_graph(orograph_context *context, const char *name, con
 const orograph_type *describe_used_graph(const load_request *request, const char *name,
                                          const char *folder)
 {
-    const char *path = find_graph_file(request, name, folder ? folder : ".", NULL);
+    const char *path = find_graph_file(request, name, folder ? folder : ".", request->file, NULL);
     path = path ? path : name;
     text contents = {0};
     const element *root =

@@ -12,7 +12,8 @@ static const oro_attr attrs[] = {
 static void blend_prepare(void *self, oro_node *node)
 {
     (void)self;
-    if (!node->in[RESULT]->is_number)
+    node->out[0]->kind = node->in[RESULT]->kind;
+    if (!node->in[RESULT]->is_number && !node->level)
         node->grid = node->in[RESULT]->source;
 }
 
@@ -22,8 +23,8 @@ static void blend_row(const void *self, const oro_row *row)
     memcpy(row->out[0], row->in[RESULT], (size_t)row->count * sizeof(float));
 }
 
-static const oro_node_type blend =
-    ORO_NODE(char, attrs, .name = "use", .prepare = blend_prepare, .row = blend_row);
+static const oro_node_type blend = ORO_NODE(char, attrs, .name = "use", .flags = ORO_LOCAL,
+                                            .prepare = blend_prepare, .row = blend_row);
 
 graph_node *bind_blend(const subject *about, const edge *base, const edge *result, const edge *mask)
 {

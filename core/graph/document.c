@@ -42,21 +42,29 @@ static bool is_there(const load_request *request, const char *path, stamp_list *
     return is_file(path) || text_given_for(request, path) || find_supplied(path);
 }
 
-const char *find_graph_file(const load_request *request, const char *name, const char *folder,
-                            stamp_list *tried)
+static bool are_one_file(const char *a, const char *b)
 {
-    const string_list *includes = &request->includes;
-    for (size_t i = 0; i <= includes->count + 1; i++) {
-        const char *path =
-            path_join(i == 0 ? folder
-                      : i <= includes->count
-                          ? includes->items[i - 1]
-                          : path_join(request->plugins->home[OROGRAPH_FOLDER_GRAPHS], "lib"),
-                      name);
-        if (is_there(request, path, tried))
+    return same(path_key(path_name(a)), path_key(path_name(b))) &&
+           same(path_key(path_resolved(a)), path_key(path_resolved(b)));
+}
+
+const char *find_graph_file(const load_request *request, const char *name, const char *folder,
+                            const char *user, stamp_list *tried)
+{
+    string_list folders = {0};
+    APPEND(folders, folder);
+    for (size_t i = 0; i < request->includes.count; i++)
+        APPEND(folders, request->includes.items[i]);
+    APPEND(folders, path_join(request->plugins->home[OROGRAPH_FOLDER_GRAPHS], "lib"));
+    const char *itself = NULL;
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *path = path_join(folders.items[i], name);
+        if (user && are_one_file(path, user))
+            itself = path;
+        else if (is_there(request, path, tried))
             return path;
     }
-    return NULL;
+    return itself;
 }
 
 /* 0 for one that is unknown. */

@@ -134,9 +134,10 @@ orograph_status find_names(const char *written,
                            void (*each)(void *user, int64_t offset, int64_t length), void *user);
 
 /* Looks in `folder`, then in the include folders, then in the installed library. NULL if in none.
- * Each place tried is stamped, if `tried` is not NULL. */
+ * `user`, the file that asks, is found only if no other has the name. Each place tried is stamped.
+ * `user` and `tried` may be NULL. */
 const char *find_graph_file(const load_request *request, const char *name, const char *folder,
-                            stamp_list *tried);
+                            const char *user, stamp_list *tried);
 
 /* The text that the request has for that file, or else the file's. False after a complaint. */
 bool read_graph_text(const load_request *request, const char *path, const subject *wanted_by,

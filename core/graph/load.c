@@ -132,7 +132,7 @@ static void add_node(scope *in, const element *from)
         return;
     }
     named->node = bind_node(in, from);
-    pin_survey(in->loader, named->node);
+    anchor_survey(in->loader, named->node);
     if (named->name)
         named->node->id = format("%s%s", in->prefix, named->name);
     else if (table_add(&in->loader->made_up_ids, named->node->id, named))

@@ -144,7 +144,7 @@ void begin_world(scope *in, half_loaded *begun);
 void finish_world(scope *in, const half_loaded *begun);
 
 /* Keeps the node that <world like> names in its place, wherever the world is cut from it. */
-void pin_survey(const loader *all, graph_node *node);
+void anchor_survey(const loader *all, graph_node *node);
 
 /* Makes a node of an element. It is never NULL, but may be broken. */
 graph_node *bind_node(scope *in, const element *from);

@@ -69,7 +69,8 @@ static bool find_file(usage *use, bool may_be_absent)
     if (fault)
         return may_be_absent || accept_value(about, "graph", fault);
     loader *all = use->in->loader;
-    use->path = find_graph_file(all->request, name.text, name.folder, &all->graph->sought);
+    use->path =
+        find_graph_file(all->request, name.text, name.folder, use->in->file, &all->graph->sought);
     if (use->path || may_be_absent)
         return true;
     subject where = at_attribute(about, "graph");

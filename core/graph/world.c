@@ -166,7 +166,7 @@ static oro_numbers pair_of(double first, double second)
     return (oro_numbers){values, 2};
 }
 
-void pin_survey(const loader *all, graph_node *node)
+void anchor_survey(const loader *all, graph_node *node)
 {
     const graph_node *giver = all->graph->world_giver;
     if (!giver || giver->about.written != node->about.written)

@@ -31,6 +31,18 @@ def test_mask_and_like(project):
     assert project.raster('<perlin id="c" samples="9"/><use id="it" graph="lift.xml" in="1" like="c"/>', "it.noise").shape == (9, 9)
 
 
+def test_a_masked_use_has_levels_and_keeps_its_kind(project, oro):
+    store(project, "soft.xml", """<graph version="2"><input name="in"/><blur id="soft" in="in" radius="20"/>
+        <output name="height" from="soft"/></graph>""")
+    head = '<graph version="2"><world size="512" samples="65" margin="auto"/><perlin id="n" wavelength="1e6"/>'
+    masks = '<select id="m" in="n" height="0"/><select id="other" in="n" height="20"/>'
+    used = oro.loads(f'{head}{masks}<use id="it" graph="soft.xml" in="n" mask="m"/></graph>', project.folder)
+    plain = oro.loads(f'{head}{masks}<blur id="it" in="n" radius="20" mask="m"/></graph>')
+    for level in (0, 3, 14):
+        assert np.array_equal(*(graph.read("it", (-9, 4, 30, 20), level=level) for graph in (used, plain)))
+    assert "is a mask" in project.error(f'<perlin id="n"/>{masks}<use id="it" graph="soft.xml" in="other" mask="m"/><erode in="it"/>')
+
+
 def test_a_graph_is_looked_for_beside_its_user_then_in_includes(project):
     use = '<use id="it" graph="lift.xml" in="0"/>'
     assert "-I" in project.error(use)
@@ -38,6 +50,11 @@ def test_a_graph_is_looked_for_beside_its_user_then_in_includes(project):
     assert project.raster(use, "it", "-I", "lib")[0, 0] == 10
     store(project, "lift.xml", LIFT.replace('"10"', '"20"'))
     assert project.raster(use, "it", "-I", "lib")[0, 0] == 20
+
+
+def test_a_graph_may_have_the_name_of_one_that_it_uses(project):
+    store(project, "lib/graph.xml")
+    assert project.raster('<use id="it" graph="graph.xml" in="0"/>', "it", "-I", "lib")[0, 0] == 10
 
 
 def test_a_file_is_relative_to_where_its_name_was_written(project):
@@ -78,4 +95,5 @@ def test_its_writers_run_and_can_be_chosen(project):
 def test_nodes_documents_a_graph(project):
     store(project, "lift.xml")
     assert all(words in project.call("nodes", "lift.xml").stdout for words in ("Lifts ground.", "How far.", "default 10", "input: heightmap"))
+    assert "Lifts ground." in project.call("nodes", "lift").stdout and "repeat" in project.call("nodes", "use").stdout
     assert [row["name"] for row in json.loads(project.call("nodes", "lift.xml", "--json").stdout)["attributes"]] == ["in", "by", "height", "noise", "same"]
