@@ -83,6 +83,7 @@ core_libcore_la_SOURCES = \
 	core/compute/view.c \
 	core/io/codecs.c \
 	core/io/declare.c \
+	core/io/georef.c \
 	core/io/leftovers.c \
 	core/io/place.c \
 	core/io/prepared.c \

@@ -1,7 +1,7 @@
 /* Loads and checks a graph, again whenever it has changed. */
 #include "api/graph.h"
 #include "base/path.h"
-#include "io/files.h"
+#include "io/georef.h"
 #include "plan/plan.h"
 
 #include <stdlib.h>

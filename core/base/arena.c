@@ -48,6 +48,11 @@ void *arena_alloc(size_t count, size_t size)
     return memory;
 }
 
+void *arena_copy(const void *items, int64_t count, size_t size)
+{
+    return items ? memcpy(arena_alloc((size_t)count, size), items, (size_t)count * size) : NULL;
+}
+
 arena *use_arena(arena *next)
 {
     arena *before = current_frame()->arena;

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct arena {
     pthread_mutex_t lock;
@@ -19,6 +20,9 @@ typedef struct arena {
 
 /* From the arena of the thread's frame. Zeroed, and never NULL: the call fails without memory. */
 void *arena_alloc(size_t count, size_t size);
+
+/* A copy of an array, or NULL of that. */
+void *arena_copy(const void *items, int64_t count, size_t size);
 
 /* Changes the frame's arena, and returns the one before. */
 arena *use_arena(arena *next);

@@ -11,11 +11,6 @@ static const orograph_diagnostic out_of_memory = {
 void log_start(diagnostic_log *log, const orograph_observer *observer)
 {
     *log = (diagnostic_log){.lock = PTHREAD_MUTEX_INITIALIZER};
-    log_observe(log, observer);
-}
-
-void log_observe(diagnostic_log *log, const orograph_observer *observer)
-{
     copy_sized(&log->observer, sizeof log->observer, observer);
 }
 

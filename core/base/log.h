@@ -17,7 +17,6 @@ typedef struct diagnostic_log {
 
 /* `observer` may be NULL. */
 void log_start(diagnostic_log *log, const orograph_observer *observer);
-void log_observe(diagnostic_log *log, const orograph_observer *observer);
 void log_end(diagnostic_log *log);
 
 /* Forgets all but the first `count`. */

@@ -45,25 +45,24 @@ const char *text_string(const text *built)
     return built->bytes ? built->bytes : "";
 }
 
-char *vformat(const char *format, va_list arguments)
-{
-    text result = {0};
-    add_formatted(&result, format, arguments);
-    return result.bytes;
-}
-
 char *format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *result = vformat(format, arguments);
+    text result = {0};
+    add_formatted(&result, format, arguments);
     va_end(arguments);
-    return result;
+    return result.bytes;
 }
 
 char *copy_bytes(const char *bytes, size_t length)
 {
     return memcpy(arena_alloc(length + 1, 1), bytes, length);
+}
+
+char *copy_string(const char *string)
+{
+    return string ? copy_bytes(string, strlen(string)) : NULL;
 }
 
 char *trimmed(const char *string)

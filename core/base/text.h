@@ -18,8 +18,9 @@ void text_add(text *to, const char *format, ...) ORO_PRINTF(2, 3);
 const char *text_string(const text *built);
 
 char *format(const char *format, ...) ORO_PRINTF(1, 2);
-char *vformat(const char *format, va_list arguments);
 char *copy_bytes(const char *bytes, size_t length);
+/* NULL gives NULL. */
+char *copy_string(const char *string);
 char *trimmed(const char *string);
 
 /* The parts of a string between any of the separators, without empty ones. */

@@ -2,6 +2,7 @@
 
 #include "compute/region_key.h"
 #include "core/build_id.h"
+#include "io/georef.h"
 
 #include <errno.h>
 
@@ -34,17 +35,6 @@ static void add_module(digest *key, const runtime *shared, module *plugin)
     DIGEST_ADD(key, binaries);
 }
 
-static void add_frame(digest *key, const oro_georef *georef)
-{
-    if (!georef)
-        return;
-    const double numbers[] = {georef->epsg,  georef->in_degrees, georef->east,
-                              georef->north, georef->east_step,  georef->north_step,
-                              georef->turn,  georef->height_epsg};
-    DIGEST_ADD(key, numbers);
-    digest_add_string(key, georef->wkt ? georef->wkt : "");
-}
-
 static digest setting_key_of(step *one)
 {
     const runtime *shared = one->run->runtime;
@@ -56,7 +46,7 @@ static digest setting_key_of(step *one)
         DIGEST_ADD(&key, one->node.finest);
         DIGEST_ADD(&key, one->node.seed);
         DIGEST_ADD(&key, *one->node.world);
-        add_frame(&key, one->node.frame);
+        digest_add_georef(&key, one->node.frame);
     }
     for (int32_t i = 0; i < one->result_count; i++) {
         const oro_port *out = one->node.out[i];

@@ -3,6 +3,10 @@
 /* Of the 8 MiB that a thread usually has. */
 enum { MOST_STACK_BYTES = 6 << 20, SURE_STACK_BYTES = 64 << 10, SPARE_STACK_BYTES = 256 << 10 };
 
+/* Spare entries fill the budget to so many eighths, with the nodes' own memory counted in. Nodes
+ * can take that back. */
+enum { SPARE_EIGHTHS = 7 };
+
 static _Thread_local worker own;
 
 worker *this_worker(void)
@@ -124,8 +128,8 @@ lru_entry *new_spare_entry(evaluation *run, digest key, uint64_t bytes)
 {
     lru *cache = &run->runtime->cache;
     lru_entry *entry = lru_new_entry(cache, key);
-    /* The nodes' own memory counts too, and they can take this back. */
-    if (entry && budget_make_room(cache->budget, (double)bytes, cache->budget->limit / 8 * 7))
+    if (entry &&
+        budget_make_room(cache->budget, (double)bytes, cache->budget->limit / 8 * SPARE_EIGHTHS))
         entry->value = memory_take_raw(&entry->memory, bytes);
     if (!entry || !entry->value) {
         lru_unpin(cache, entry);

@@ -1,14 +1,16 @@
 /* Chooses a codec for a file. */
 #include "base/path.h"
 #include "base/port_type.h"
+#include "base/sized.h"
 #include "compute/activity.h"
 #include "io/files.h"
+#include "io/georef.h"
 
 #include <stdlib.h>
 
 enum { LONGEST_SIGNATURE = 32 };
 
-/* Before it, a node's oro_source and oro_dataset were shorter than a codec takes them to be. */
+/* Before it, a node's oro_source was shorter than a codec takes it to be. */
 enum { OLDEST_ABI_FOR_CODECS = 2 };
 
 static const char *extension_of(const char *path)
@@ -124,19 +126,23 @@ const oro_codec *find_writer(oro_node *node, const char *name, uint32_t type)
               known_extensions(codecs, type, true));
 }
 
-void write_file(oro_node *node, const char *name, const oro_dataset *data)
+void write_file(oro_node *node, const char *name, const oro_dataset *given)
 {
     output_file *file = declared_output(step_of(node), name);
     if (!file->is_ours)
         return;
-    file->has_grid = data->type & ORO_RASTER;
-    file->grid = data->grid;
-    const oro_codec *codec = find_writer(node, name, data->type);
-    if (codec->flags & ORO_CODEC_NEEDS_RANGE && data->type == ORO_HEIGHTMAP) {
-        file->low = data->low;
-        file->high = data->high;
+    oro_dataset data;
+    copy_sized(&data, sizeof data, given);
+    data.size = sizeof data;
+    data.georef = adopt_georef(data.georef);
+    file->has_grid = data.type & ORO_RASTER;
+    file->grid = data.grid;
+    const oro_codec *codec = find_writer(node, name, data.type);
+    if (codec->flags & ORO_CODEC_NEEDS_RANGE && data.type == ORO_HEIGHTMAP) {
+        file->low = data.low;
+        file->high = data.high;
     }
     oro_stream *stream = create_stream(node, name);
-    codec->write(node, data, stream);
+    codec->write(node, &data, stream);
     close_stream(node, stream);
 }

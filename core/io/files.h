@@ -30,9 +30,6 @@ struct put_off *prepare_or_put_off(step *one);
 /* Before such a step is built. NULL is ignored. */
 void finish_preparing(step *one, const struct put_off *before);
 
-/* A copy in the arena, or NULL of that. */
-const oro_georef *copy_georef(const oro_georef *from);
-
 /* Notes how a file is now, which need not exist, unless the evaluation has done so before. */
 const file_stamp *stamp_input(evaluation *run, const char *path);
 

@@ -2,9 +2,9 @@
  * node that only reads files has said is kept. While those files stay the same it is repeated, and
  * prepare itself is put off until the node is built, which a cached one never is. */
 #include "base/log.h"
-#include "base/sized.h"
 #include "compute/activity.h"
 #include "io/files.h"
+#include "io/georef.h"
 
 #include <stdlib.h>
 
@@ -23,39 +23,17 @@ typedef struct {
     LIST(orograph_diagnostic) remarks;
 } preparation;
 
-static void *copy_array(const void *items, int64_t count, size_t size)
-{
-    return items ? memcpy(arena_alloc((size_t)count, size), items, (size_t)count * size) : NULL;
-}
-
-static const char *copy_text(const char *string)
-{
-    return string ? copy_bytes(string, strlen(string)) : NULL;
-}
-
-const oro_georef *copy_georef(const oro_georef *from)
-{
-    if (!from)
-        return NULL;
-    oro_georef *copy = NEW(oro_georef);
-    copy_sized(copy, sizeof *copy, from);
-    copy->keys = copy_array(copy->keys, copy->key_count, sizeof *copy->keys);
-    copy->key_numbers = copy_array(copy->key_numbers, copy->key_number_count, sizeof(double));
-    copy->key_text = copy_text(copy->key_text);
-    copy->wkt = copy_text(copy->wkt);
-    return copy;
-}
-
 /* A port that lies in the world's frame keeps pointing at that. */
 static oro_port copy_port(oro_port port, const oro_georef *old_frame, const oro_georef *new_frame)
 {
     port.georef = port.georef && port.georef == old_frame ? new_frame : copy_georef(port.georef);
     const int64_t channels = port.type == ORO_LAYERS ? oro_clampi(port.channels, 0, INT32_MAX) : 0;
-    const char **names = copy_array(port.names, channels, sizeof *names);
+    const char **names = arena_copy(port.names, channels, sizeof *names);
     for (int64_t c = 0; names && c < channels; c++)
-        names[c] = copy_text(names[c]);
+        names[c] = copy_string(names[c]);
     port.names = names;
-    port.colors = copy_array(port.colors, channels, sizeof *port.colors);
+    port.refusal = copy_string(port.refusal);
+    port.colors = arena_copy(port.colors, channels, sizeof *port.colors);
     return port;
 }
 
@@ -74,25 +52,15 @@ static void restore(step *one, const put_off *state)
         *one->node.out[i] = state->ports[i];
 }
 
-static void call_prepare(step *one)
+static void ask_node(step *one)
 {
     const string_list *named = &one->origin->files;
     for (size_t i = 0; i < named->count; i++)
         close_stream(&one->node, open_stream(&one->node, named->items[i], 0));
     if (one->type->declared.prepare)
         one->type->declared.prepare(one->self, &one->node);
-}
-
-static void add_georef(digest *key, const oro_georef *georef)
-{
-    if (!georef)
-        return;
-    const double numbers[] = {georef->epsg,  georef->in_degrees,  georef->east,
-                              georef->north, georef->east_step,   georef->north_step,
-                              georef->turn,  georef->height_epsg, georef->is_moved};
-    DIGEST_ADD(key, numbers);
-    digest_add_string(key, georef->wkt ? georef->wkt : "");
-    digest_add(key, georef->keys, georef->keys ? (size_t)georef->key_count * sizeof(uint16_t) : 0);
+    for (int32_t i = 0; i < one->result_count; i++)
+        one->node.out[i]->georef = adopt_georef(one->node.out[i]->georef);
 }
 
 /* Of all that prepare is given. What it says while warnings are hidden is kept apart. */
@@ -106,8 +74,8 @@ static digest key_of(const step *one)
     DIGEST_ADD(&key, grids);
     DIGEST_ADD(&key, node->seed);
     DIGEST_ADD(&key, current_frame()->hides_warnings);
-    add_georef(&key, node->frame);
-    add_georef(&key, node->out[0]->georef);
+    digest_add_georef(&key, node->frame);
+    digest_add_georef(&key, node->out[0]->georef);
     for (size_t i = 0; i < one->origin->files.count; i++)
         digest_add_string(&key, one->origin->files.items[i]);
     return key;
@@ -123,11 +91,11 @@ static void dispose_of_preparation(void *kept)
 typedef struct {
     lru *cache;
     lru_entry *entry;
-} pin;
+} holding;
 
 static void unpin(void *data)
 {
-    const pin *held = data;
+    const holding *held = data;
     lru_unpin(held->cache, held->entry);
 }
 
@@ -138,26 +106,27 @@ static void record(preparation *kept, const step *one, size_t remarks_before)
     arena *usual = use_arena(&kept->memory);
     for (size_t i = 0; i < sought.count; i++) {
         APPEND(kept->sought, *stamp_input(one->run, sought.items[i]));
-        kept->sought.items[i].path = copy_text(sought.items[i]);
+        kept->sought.items[i].path = copy_string(sought.items[i]);
     }
     kept->after = state_of(one);
-    kept->after.node.memory_advice = copy_text(one->node.memory_advice);
+    kept->after.node.memory_advice = copy_string(one->node.memory_advice);
     for (int32_t i = 0; i < one->result_count; i++)
         kept->after.ports[i] = copy_port(kept->after.ports[i], one->node.frame, one->node.frame);
     for (size_t i = 0; i < one->files_read.count; i++)
-        APPEND(kept->files_read, copy_text(one->files_read.items[i]));
+        APPEND(kept->files_read, copy_string(one->files_read.items[i]));
     for (size_t i = 0; i < one->codecs.count; i++)
         APPEND(kept->codecs, one->codecs.items[i]);
     for (size_t i = remarks_before; i < log->count; i++)
-        APPEND(kept->remarks, (orograph_diagnostic){.severity = log->items[i]->severity,
-                                                    .message = copy_text(log->items[i]->message)});
+        APPEND(kept->remarks,
+               (orograph_diagnostic){.severity = log->items[i]->severity,
+                                     .message = copy_string(log->items[i]->message)});
     use_arena(usual);
 }
 
-static void prepare_and_record(step *one, digest key, pin *held)
+static void prepare_and_record(step *one, digest key, holding *held)
 {
     const size_t remarks_before = current_frame()->call->log->count;
-    call_prepare(one);
+    ask_node(one);
     for (int32_t i = 0; i < one->result_count; i++)
         if (!is_raster(one->node.out[i]))
             return;
@@ -188,11 +157,11 @@ static bool repeat(step *one, const preparation *kept)
     node->grid = said->grid;
     node->memory = said->memory;
     node->is_whole_map = said->is_whole_map;
-    node->memory_advice = copy_text(said->memory_advice);
+    node->memory_advice = copy_string(said->memory_advice);
     for (int32_t i = 0; i < one->result_count; i++)
         *node->out[i] = copy_port(kept->after.ports[i], said->frame, node->frame);
     for (size_t i = 0; i < kept->files_read.count; i++)
-        APPEND(one->files_read, copy_text(kept->files_read.items[i]));
+        APPEND(one->files_read, copy_string(kept->files_read.items[i]));
     for (size_t i = 0; i < kept->codecs.count; i++)
         APPEND(one->codecs, kept->codecs.items[i]);
     for (size_t i = 0; i < kept->remarks.count; i++)
@@ -211,13 +180,13 @@ static bool only_reads_files(const step *one)
 put_off *prepare_or_put_off(step *one)
 {
     if (!one->run->runtime->remembers || !only_reads_files(one)) {
-        call_prepare(one);
+        ask_node(one);
         return NULL;
     }
     const digest key = key_of(one);
     put_off *before = NEW(put_off);
     *before = state_of(one);
-    pin held = {&one->run->runtime->cache, lru_find(&one->run->runtime->cache, key)};
+    holding held = {&one->run->runtime->cache, lru_find(&one->run->runtime->cache, key)};
     oro_cleanup letting_go = {unpin, &held, NULL};
     defer(&letting_go);
     if (!held.entry || !repeat(one, held.entry->value)) {
@@ -239,7 +208,7 @@ void finish_preparing(step *one, const put_off *before)
     restore(one, before);
     one->phase = PREPARING;
     current_frame()->hides_warnings = true;
-    call_prepare(one);
+    ask_node(one);
     current_frame()->hides_warnings = hid_warnings;
     one->phase = PREPARED;
     suspend_streams(one);

@@ -1,9 +1,12 @@
 """What earlier releases' users have: graphs as those stored them, and plugins as those built them."""
 import re
+import shutil
 
+import numpy as np
 import pytest
 
 from project import ROOT, compile_plugin
+from surveys import info, read
 
 STORED = ROOT / "tests/stored"
 RETIRED = {"placing": 3, "method": 5, "bounded": 6, "channel": 8, "poses": 10}
@@ -73,3 +76,85 @@ def test_a_plugin_with_two_defaults_is_refused_by_name(project):
     build_plugin(project, '"3"')
     told = project.error('<acme.lift id="it" in="5"/>', "--plugin-path", ".")
     assert all(words in told for words in ('"acme"', '"by" of acme.lift', "move its preset_2 into preset"))
+
+
+# Its georeferencing and its dataset end where those of release 1.1.0 did, with rubbish past them.
+SHORTER = """#include <orograph/plugin.h>
+static const oro_georef *place(oro_node *node)
+{
+    oro_georef *made = oro_alloc(node, 1, sizeof *made);
+    *made = (oro_georef){offsetof(oro_georef, turn), 32633, 500000, 5000000, 1, 1, .turn = 45};
+    return made;
+}
+static void probe(oro_node *node, oro_source *source)
+{
+    source->width = source->height = 9;
+    source->spacing_x = source->spacing_y = 10;
+    source->georef = place(node);
+}
+static void region(oro_node *node, const oro_source *source, oro_rect rect, const oro_view *into) { oro_view_fill(*into, rect, 5); }
+static const oro_codec codec = ORO_CODEC(.name = "old", .extensions = "old", .reads = ORO_HEIGHTMAP, .probe = probe, .region = region);
+
+static void prepare(void *self, oro_node *node) { node->out[0]->georef = place(node); }
+static void block(const void *self, const oro_block *block) { oro_view_fill(*block->out, block->rect, 5); }
+static const oro_attr gives[] = {ORO_OUTPUT("height", ORO_HEIGHTMAP)};
+static const oro_node_type ground = ORO_NODE(char, gives, .name = "old.ground", .prepare = prepare, .block = block);
+
+static oro_view read(const oro_dataset *data, oro_node *node, oro_rect rect) { return oro_read(node, 0, rect); }
+static void declare(void *self, oro_node *node)
+{
+    oro_find_writer(node, "a.tif", ORO_HEIGHTMAP);
+    oro_declare_file(node, "a.tif", ORO_WRITES);
+}
+static void build(void *self, oro_node *node)
+{
+    oro_write_file(node, "a.tif", &(oro_dataset){offsetof(oro_dataset, header), ORO_HEIGHTMAP, .channels = 1, .grid = node->grid,
+                                                 .georef = place(node), .read = read, .header = "rubbish"});
+}
+static const oro_attr takes[] = {ORO_INPUT("in", ORO_HEIGHTMAP, .access = ORO_IN_BUILD)};
+static const oro_node_type writer = ORO_NODE(char, takes, .name = "old.writer", .prepare = declare, .build = build);
+
+static const oro_node_type *const nodes[] = {&ground, &writer, NULL};
+static const oro_codec *const codecs[] = {&codec, NULL};
+static const oro_plugin plugin = {sizeof plugin, ABI, nodes, codecs};
+const oro_plugin *orograph_plugin(void) { return &plugin; }
+"""
+
+
+def build_shorter(project, abi):
+    (project.folder / "old.c").write_text(SHORTER)
+    (project.folder / "a.old").write_text("?")
+    compile_plugin(project.folder / "old.c", project.folder / "old.so", f"-DABI={abi}")
+
+
+@pytest.mark.parametrize("nodes", ['<old.ground id="g"/><write in="g" file="a.tif"/>', '<old.writer in="5"/>',
+                                   '<read id="g" file="a.old"/><write in="g" file="a.tif"/>'], ids=["port", "dataset", "codec"])
+def test_what_an_earlier_plugins_georeferencing_lacks_is_zero(project, nodes):
+    build_shorter(project, abi=2)
+    project.run(nodes, "--plugin-path", ".")
+    east, _, turned_east, _, turned_north, _ = info(project, "out/a.tif")["geoTransform"]
+    assert turned_east == turned_north == 0 and abs(east - 500000) <= 5
+
+
+def test_a_node_of_abi_1_is_refused_a_codec_by_name(project):
+    build_shorter(project, abi=1)
+    said = project.error('<old.writer in="5"/>', "--plugin-path", ".")
+    assert 'the plugin "old"' in said and "build it again" in said
+
+
+def read_raw(project, header):
+    shutil.copy(STORED / "2.0.0/ramp.r16", project.folder)
+    (project.folder / "ramp.r16.hdr").write_bytes(header)
+    return '<read id="it" file="ramp.r16"/>'
+
+
+@pytest.mark.parametrize("line_end, encoding", [("\n", "ascii"), ("\r\n", "utf-16")], ids=["as written", "by Notepad"])
+def test_a_stored_raw_file_has_its_meters_and_its_spacing(project, line_end, encoding):
+    header = (STORED / "2.0.0/ramp.r16.hdr").read_text().replace("\n", line_end).encode(encoding)
+    heights, spacing, _ = read(project, read_raw(project, header))
+    assert np.allclose(heights, [[-20, 80, 0], [20, 40, 60]]) and spacing == 2.5
+
+
+def test_the_header_of_a_later_release_is_refused(project):
+    header = (STORED / "2.0.0/ramp.r16.hdr").read_bytes().replace(b"version = {1}", b"version = {2}")
+    assert "upgrade" in project.error(read_raw(project, header) + '<write in="it" file="a.r32"/>')
