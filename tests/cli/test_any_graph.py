@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -100,11 +101,13 @@ def whole_of(graph, port, kind, level=0):
     return found.vertices if kind == "mesh" else found.sites if kind == "cells" else found.points
 
 
-def grow_loaded(oro, pick, head, count=5):
-    """As grow does, within this process. Gives the text and its ports."""
+def grow_loaded(oro, pick, head, count=5, may_be_slow=True):
+    """As grow does, within this process. Gives the text and its ports. Endless erosion is slow."""
     nodes, ports = list(SKETCHES), list(SKETCHED)
     while len(nodes) < len(SKETCHES) + count:
         element, outputs = random_element(pick, f"n{len(nodes)}", ports)
+        if not may_be_slow and element.startswith("<erode") and "auto" in head:
+            continue
         try:
             graph = oro.loads(head + "".join(nodes) + element + "</graph>", context=oro.Context(threads=1, memory=256 << 20))
             for port in outputs:
@@ -122,7 +125,13 @@ def edited(pick, text):
     return text[:number.start()] + str(int(int(number[0]) * pick.uniform(0.7, 1.3)) + 1) + text[number.end():]
 
 
-@pytest.mark.plain
+def is_valid(oro, text):
+    try:
+        return bool(oro.loads(text))
+    except oro.Error:
+        return False
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_windows_in_any_order_after_any_edits_are_parts_of_a_cold_whole(oro, seed):
     pick = random.Random(seed)
@@ -144,8 +153,47 @@ def test_windows_in_any_order_after_any_edits_are_parts_of_a_cold_whole(oro, see
                 part = whole[..., y:y + pick.randint(1, 70), x:x + pick.randint(1, 70)]
                 assert np.array_equal(warm.read(port, (x, y, *part.shape[:-3:-1]), level=level), part), (port, level, text)
             assert np.array_equal(whole_of(warm, port, kind, level), whole), (port, level, text)
-        before, text = text, edited(pick, text)
-        try:
-            oro.loads(text)
-        except oro.Error:
-            text = before
+        changed = edited(pick, text)
+        text = changed if is_valid(oro, changed) else text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_pins_change_nothing_that_follows_them_and_keep_their_levels(oro, project, seed):
+    pick = random.Random(seed)
+    text, ports = grow_loaded(oro, pick, '<graph version="2"><world size="2400" samples="151 133" origin="-96 48"/>')
+    free, pinned = oro.loads(text), oro.loads(text, project.folder)
+    chosen = {port.partition(".")[0] for port, _ in pick.sample(ports, 2)}
+    for node in sorted(chosen):
+        pinned.pin(node)
+    for port, kind in ports:
+        for level in (0, 1, 3) if kind in ("heightmap", "layers") and port.partition(".")[0] in chosen else (0,):
+            assert np.array_equal(whole_of(pinned, port, kind, level), whole_of(free, port, kind, level)), (port, level, text)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_tiles_that_a_cached_run_leaves_alone_are_those_of_a_cold_one(oro, project, seed):
+    pick = random.Random(seed)
+    head = f'<graph version="2"><world size="2400" samples="97 81" margin="{pick.choice(["0", "auto"])}"/>'
+    text, ports = grow_loaded(oro, pick, head, may_be_slow=False)
+    text = text.replace("</graph>", "".join(writer(*port).replace('"17"', '"33"') for port in ports[len(SKETCHED) - 1:]) + "</graph>")
+    for turn in range(4):
+        oro.loads(text, context=oro.Context(memory_cache=-1)).write(project.folder / f"cold{turn}")
+        oro.loads(text, context=oro.Context(memory_cache=pick.choice([-1, 0]), cache=project.folder / "cache")).write(project.out)
+        cold, cached = project.files(f"cold{turn}"), project.files()
+        assert not [name for name in cold if cold[name] != cached[name]], text
+        changed = edited(pick, text[:text.index("<write")]) + text[text.index("<write"):]
+        text = changed if is_valid(oro, changed) else text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_threads_that_read_at_once_in_little_memory_get_what_one_does(oro, seed):
+    pick = random.Random(seed)
+    head = f'<graph version="2"><world size="2400" samples="151 133" margin="{pick.choice(["0", "auto"])}"/>'
+    text, ports = grow_loaded(oro, pick, head, may_be_slow=False)
+    rasters = [port for port, kind in ports if kind in ("heightmap", "layers")]
+    asked = [(pick.choice(rasters), (pick.randrange(-40, 99), pick.randrange(-40, 99), 70, 50), pick.choice([0, 0, 1, 2])) for _ in range(16)]
+    alone, shared = oro.loads(text, context=oro.Context(threads=1)), oro.loads(text, context=oro.Context(threads=3, memory=96 << 20))
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(lambda one: shared.read(one[0], one[1], level=one[2]), asked))
+    for (port, window, level), got in zip(asked, together):
+        assert np.array_equal(got, alone.read(port, window, level=level)), (port, window, level, text)
