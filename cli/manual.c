@@ -88,7 +88,8 @@ static void add_reference(text *out, type_list types)
     text_add(out, "# Node reference\n\nMade from the plugins' own tables by `make reference`. "
                   "`orograph nodes NAME` prints the same.\n"
                   "[Graph files](graphs.md) explains `id`, `if`, `seed`, `mask`, `like`, `size`, "
-                  "`samples` and `origin`.\n\n| Node | Family | Does |\n|---|---|---|\n");
+                  "`samples` and `origin`, and [Pins](pins.md) `pinned`.\n\n| Node | Family | Does "
+                  "|\n|---|---|---|\n");
     for (size_t i = 0; i < types.count; i++) {
         const char *name = types.items[i]->name;
         text_add(out, "| [`%s`](#%s) | %s | %s |\n", name, replaced(name, ".", ""),

@@ -12,7 +12,7 @@ enum { CARD_PIXELS = 192, LARGEST_PICTURE = 4 << 20, PNG_COLOR_TYPE_AT = 25, PNG
 
 /* The attributes of the graph's own preview that the result takes over. */
 static const char looks[] = "weights colors water paths points bridges roadway palette sea "
-                            "sea-level sun sun-height shadows occlusion grain";
+                            "sea-level exaggeration sun sun-height shadows occlusion bedding grain";
 
 static bool is_ground(orograph_graph *graph, const char *name)
 {
