@@ -191,7 +191,7 @@ def test_threads_that_read_at_once_in_little_memory_get_what_one_does(oro, seed)
     head = f'<graph version="2"><world size="2400" samples="151 133" margin="{pick.choice(["0", "auto"])}"/>'
     text, ports = grow_loaded(oro, pick, head, may_be_slow=False)
     rasters = [port for port, kind in ports if kind in ("heightmap", "layers")]
-    asked = [(pick.choice(rasters), (pick.randrange(-40, 99), pick.randrange(-40, 99), 70, 50), pick.choice([0, 0, 1, 2])) for _ in range(16)]
+    asked = [(pick.choice(rasters), (*pick.sample(range(-40, 99), 2), 70, 50), pick.choice([0, 0, 1, 2])) for _ in range(16)]
     alone, shared = oro.loads(text, context=oro.Context(threads=1)), oro.loads(text, context=oro.Context(threads=3, memory=96 << 20))
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(lambda one: shared.read(one[0], one[1], level=one[2]), asked))
