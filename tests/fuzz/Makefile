@@ -12,9 +12,9 @@ CFLAGS = -std=c11 -O1 -gline-tables-only -fPIC -fvisibility=hidden -ffp-contract
 LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(libraries)) -lm
 
 objects = $(patsubst %.c,$(out)/objects/%.o,$(wildcard $(1)))
-modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys brush)
+modules = $(patsubst %,$(out)/%.so,files png vector geojson nodes surveys brush landforms)
 targets = $(patsubst tests/fuzz/targets/%.c,$(out)/%,$(wildcard tests/fuzz/targets/*.c))
-kit = $(call objects,core/kit/*.c plugins/kit/records.c)
+kit = $(call objects,core/kit/*.c)
 engine = $(kit) $(out)/objects/shortest.o $(call objects,$(patsubst %,core/%/*.c,base plugin graph compute io cache plan) \
 	core/os/posix/[flsw]*.c tests/fuzz/common/input.c)
 
@@ -26,13 +26,14 @@ $(out)/splice: WRAP = die
 $(out)/pin: WRAP = XXH3_64bits_withSeed
 $(out)/pin: $(call objects,$(patsubst %,plugins/pins/%.c,record index geometry))
 $(out)/requests: WRAP = os_open os_rename os_remove orograph_observe
-$(out)/requests: $(call objects,core/api/*.c plugins/filters/expr/*.c plugins/filters/raster.c \
+$(out)/requests: $(call objects,plugins/kit/records.c core/api/*.c plugins/filters/expr/*.c plugins/filters/raster.c \
 	plugins/rules/place.c plugins/surface/normals.c cli/describe.c cli/json.c cli/library_json.c \
 	$(filter-out %/http.c %/main.c,$(wildcard editor/server/*.c)))
 
 $(out)/surveys.so: $(call objects,tests/fuzz/surveys.c $(filter-out %/module.c,$(wildcard plugins/gdal/*.c)))
 $(out)/surveys.so: MODULE_WRAP = admit_source
-$(out)/brush.so: $(call objects,plugins/brush/*.c plugins/kit/buckets.c)
+$(out)/brush.so: $(call objects,plugins/brush/*.c)
+$(out)/landforms.so: $(call objects,plugins/landforms/*.c)
 $(out)/nodes.so: $(call objects,tests/fuzz/nodes.c plugins/filters/expr/*.c plugins/filters/raster.c)
 $(out)/files.so: $(call objects,plugins/files/module.c \
 	$(patsubst %,plugins/files/%/*.c,read write esri tiff codecs))
@@ -42,7 +43,7 @@ $(out)/vector.so: $(call objects,$(patsubst %,plugins/vector/%.c,module read str
 $(out)/geojson.so: $(call objects,$(patsubst %,plugins/vector/%.c,geojson/* text))
 $(modules): $(kit) $(out)/common.a
 	$(CC) $(SANITIZE) $(MODULE_WRAP:%=-Wl,--wrap=%) -shared -o $@ $(filter %.o,$^) $(out)/common.a $(LDLIBS)
-$(out)/common.a: $(call objects,plugins/common/*.c plugins/common/*/*.c)
+$(out)/common.a: $(call objects,plugins/common/*.c plugins/kit/*.c)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(out)/objects/core/cache/keys.o: $(out)/core/build_id.h

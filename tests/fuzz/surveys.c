@@ -1,4 +1,6 @@
 /* A node that hands its file to the parsers which we keep beside GDAL's. */
+#include "common/vector_file.h"
+#include "gdal/heights.h"
 #include "gdal/kml.h"
 #include "gdal/prj.h"
 #include "gdal/tiff.h"
@@ -7,7 +9,7 @@
 
 #include <cpl_vsi.h>
 
-enum { AS_TIFF, AS_XYZ, AS_PRJ, AS_VRT, AS_KML_POINTS, AS_KML_PATHS };
+enum { AS_TIFF, AS_XYZ, AS_PRJ, AS_VRT, AS_KML_POINTS, AS_KML_PATHS, AS_UNIT };
 
 static const char NAME[] = "/vsimem/in";
 
@@ -63,6 +65,11 @@ static void prepare(void *data, oro_node *node)
         parse_xyz(node, self->file, bytes);
         return;
     }
+    if (self->as == AS_UNIT) {
+        meters_in(bytes);
+        meters_in_text(bytes);
+        return;
+    }
     VSIFCloseL(VSIFileFromMemBuffer(NAME, (GByte *)bytes, (vsi_l_offset)size, FALSE));
     if (self->as == AS_TIFF)
         facts_of_tiff(NAME);
@@ -78,7 +85,7 @@ static void block(const void *data, const oro_block *part)
 static const oro_attr attrs[] = {
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "Nothing."),
     ORO_FILE(survey, file, NULL),
-    ORO_CHOICE(survey, as, "tiff", "tiff xyz prj vrt points paths"),
+    ORO_CHOICE(survey, as, "tiff", "tiff xyz prj vrt points paths unit"),
 };
 
 static const oro_node_type survey_node =

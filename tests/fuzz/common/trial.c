@@ -8,7 +8,7 @@
 #include "plan/plan.h"
 
 /* More samples than these add time and no coverage. */
-enum { MOST_SAMPLES = 1 << 14, CORNER = 3, MOST_INPUTS = 4, MOST_OUTPUTS = 2 };
+enum { MOST_SAMPLES = 1 << 14, CORNER = 3, MOST_INPUTS = 16, MOST_OUTPUTS = 2 };
 
 static const usage *chosen;
 static const trial *given;
@@ -126,7 +126,8 @@ static void call_node(void *data)
     type->prepare(one->self, &one->node);
     if (given->file.size)
         read_last_row(&one->node);
-    if (given->file.size || (type->block && one->node.memory > MOST_SAMPLES * sizeof(float)))
+    if (chosen->is_only_prepared || given->file.size ||
+        (type->block && one->node.memory > MOST_SAMPLES * sizeof(float)))
         return;
     if (type->build)
         type->build(one->self, &one->node);
@@ -141,7 +142,7 @@ static const graph_node *bind_element(const char *xml)
     const int64_t errors = error_count();
     arena *usual = use_arena(&fuzz_runtime.plugins.host.memory);
     load_request request = {.plugins = &fuzz_runtime.plugins, .file = "trial.xml"};
-    text_add(&request.contents, "<graph version='1'>%s</graph>", xml);
+    text_add(&request.contents, "<graph version='2'>%s</graph>", xml);
     const half_loaded begun = begin_loading(&request);
     const graph *loaded = finish_loading(&begun);
     use_arena(usual);
@@ -149,15 +150,26 @@ static const graph_node *bind_element(const char *xml)
     return loaded->nodes.items[0];
 }
 
+static char *copy_for(step *one, const void *items, int64_t count, size_t size)
+{
+    return memcpy(oro_alloc(&one->node, count, size), items, (size_t)count * size);
+}
+
 static void fill_self(step *one)
 {
     const oro_node_type *type = &one->type->declared;
-    one->self =
-        memcpy(oro_alloc(&one->node, 1, type->self_size), one->origin->self, type->self_size);
-    if (given->attribute)
-        memcpy((char *)one->self +
-                   find_attr(type->attrs, type->attr_count, given->attribute)->offset,
-               &given->text, sizeof given->text);
+    char *owner = one->self = copy_for(one, one->origin->self, 1, type->self_size);
+    if (!given->attribute)
+        return;
+    const oro_attr *row =
+        find_attr(type->attrs, type->attr_count, given->child ? given->child : given->attribute);
+    if (given->child) {
+        oro_children *children = (oro_children *)(owner + row->offset);
+        children->items = owner = copy_for(one, children->items, children->count, row->child_size);
+        owner += (children->count - 1) * row->child_size;
+        row = find_attr(row->children, row->child_count, given->attribute);
+    }
+    memcpy(owner + row->offset, &given->text, sizeof given->text);
 }
 
 void try_node(usage *how, const trial *with)
@@ -188,7 +200,8 @@ void try_node(usage *how, const trial *with)
                          .in_count = (int32_t)origin->inputs.count,
                          .out = out,
                          .world = &world,
-                         .grid = world},
+                         .grid = world,
+                         .finest = world},
                 .run = new_evaluation(&fuzz_runtime, NULL, NULL),
                 .memory.budget = &fuzz_runtime.memory,
                 .prepared_memory.budget = &fuzz_runtime.memory,

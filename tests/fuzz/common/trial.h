@@ -15,12 +15,14 @@ typedef struct {
     const char *element; /* as a graph would have it */
     const char *codec;   /* the name of the one that reads its file */
     const oro_georef *ground;
+    bool is_only_prepared;
     const graph_node *bound;
 } usage;
 
 typedef struct {
     fake_file file;
     const char *attribute, *text; /* a text or file attribute to replace, and its value; or NULL */
+    const char *child;   /* the name of the elements whose last has that attribute; or NULL */
     const char *sidecar; /* how the name of a file ends that has the same contents; or NULL */
 } trial;
 
