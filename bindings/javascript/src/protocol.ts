@@ -87,6 +87,7 @@ export function pack(fields: object, bytes: Bytes = new Uint8Array()): Bytes {
 
 export function unpack<Fields extends object>(all: Bytes): Fields & { bytes: Bytes } {
   const end = all.indexOf(NEWLINE);
+  if (end < 0) throw new SyntaxError("the line of JSON has no end");
   const fields = JSON.parse(new TextDecoder().decode(all.subarray(0, end))) as Fields;
   return { ...fields, bytes: all.subarray(end + 1) };
 }

@@ -1,7 +1,8 @@
 // Links, which users keep for ever.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { test } from "node:test";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { constants, deflateRawSync, gunzipSync, gzipSync } from "node:zlib";
 import { BadLink, readLink, writeLink } from "../src/site/link";
 
 const bytesOf = (text: string) => new TextEncoder().encode(text);
@@ -61,4 +62,27 @@ test("a link holds only graphs, within their folder and the limit", async () => 
     readLink(linkOf([{ name: "a.xml", bytes: 17 << 20 }], " ".repeat(17 << 20))),
     /16 MiB/,
   );
+});
+
+test("a link has at most 1,000 files, whose names have at most 1,000 characters", async () => {
+  const many = (count: number) => Array.from({ length: count }, (_, i) => ({ name: `${i}.xml`, bytes: 0 }));
+  const deep = (length: number) => [{ name: `${"d/".repeat(490)}${"a".repeat(length - 984)}.xml`, bytes: 0 }];
+  assert.equal((await readLink(linkOf(many(1000), ""))).files.size, 1000);
+  assert.equal((await readLink(linkOf(deep(1000), ""))).files.size, 1);
+  await assert.rejects(readLink(linkOf(many(20_000), "")), /1,000 files/);
+  await assert.rejects(readLink(linkOf(deep(1001), "")), /damaged/);
+  await assert.rejects(writeLink(new Map(many(1001).map(({ name }) => [name, bytesOf("")]))), /1,000 files/);
+});
+
+test("a link that would unpack to gigabytes is refused without being unpacked", async () => {
+  const zeros = deflateRawSync(Buffer.alloc(1 << 20), { finishFlush: constants.Z_FULL_FLUSH });
+  const packed = Buffer.concat([gzipSync("").subarray(0, 10), ...Array<Buffer>(4096).fill(zeros)]);
+  await assert.rejects(readLink(`#graph=1.${packed.toString("base64url")}`), /16 MiB/);
+  assert.ok(process.resourceUsage().maxRSS < 1 << 20, "a GiB was taken");
+});
+
+test("no link is made that would not open", async () => {
+  await assert.rejects(writeLink(new Map([["a.xml", new Uint8Array(randomBytes(800_000))]])), /too long/);
+  await assert.rejects(writeLink(new Map([["a.txt", bytesOf("")]])), BadLink);
+  await assert.rejects(writeLink(new Map()), BadLink);
 });

@@ -9,6 +9,11 @@ const FORMAT = 1;
 
 /** Unpacked. It is the most that the editor opens. */
 const MOST_BYTES = 16 << 20;
+const MOST_FILES = 1000;
+const LONGEST_NAME = 1000;
+
+/** Firefox opens no address of more than 1 MiB. */
+const LONGEST_FRAGMENT = 1_000_000;
 
 /** Of gzip: the checksum and the length. */
 const TRAILER_BYTES = 8;
@@ -20,7 +25,8 @@ export class BadLink extends Error {}
 
 const DAMAGED =
   "This link is damaged; perhaps a part was cut off. Ask for it again, or for the graph's file.";
-const TOO_LARGE = "A link holds at most 16 MiB of graphs.";
+const TOO_LARGE = "A link holds at most 16 MiB of graphs, in 1,000 files.";
+const TOO_LONG = "The link would be too long for browsers. Download the graph, and send that.";
 
 export function isLink(hash: string): boolean {
   return hash.startsWith(START) || hash.startsWith(START.replace("=", "%3D"));
@@ -28,8 +34,16 @@ export function isLink(hash: string): boolean {
 
 /** Nothing but graphs, and none hidden or outside their folder. */
 export function mayBeLinked(name: string): boolean {
+  const isPlain = (part: string) => /^(?!\.)[^\\\p{Cc}\p{Cs}]{1,255}$/u.test(part);
+  return name.length <= LONGEST_NAME && /\.xml$/i.test(name) && name.split("/").every(isPlain);
+}
+
+/** No two are alike, and none is another's folder. */
+function fitIntoFolder(names: string[]): boolean {
+  // Sorted, each stands right before those that start with it.
+  const paths = names.map((name) => `${name}/`).sort();
   return (
-    /\.xml$/i.test(name) && name.split("/").every((part) => /^[^.\\\p{Cc}][^\\\p{Cc}]{0,254}$/u.test(part))
+    names.length > 0 && names.every(mayBeLinked) && !paths.some((path, i) => paths[i + 1]?.startsWith(path))
   );
 }
 
@@ -53,23 +67,26 @@ async function through(stream: GenericTransformStream, parts: Bytes[]): Promise<
 export async function writeLink(files: LinkedFiles): Promise<string> {
   const line = pack({ files: [...files].map(([name, { length }]) => ({ name, bytes: length })) });
   const parts = [line, ...files.values()];
-  if (new Blob(parts).size > MOST_BYTES) throw new BadLink(TOO_LARGE);
+  if (files.size > MOST_FILES || new Blob(parts).size > MOST_BYTES) throw new BadLink(TOO_LARGE);
+  if (!fitIntoFolder([...files.keys()])) throw new BadLink("A link cannot hold a graph of this name.");
   const packed = await through(new CompressionStream("gzip"), parts);
   const base64 = btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""));
+  if (base64.length > LONGEST_FRAGMENT) throw new BadLink(TOO_LONG);
   return `${START}${FORMAT}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
+/** It may throw anything at fields of other types. */
 function filesOf(contents: Bytes): LinkedFiles {
   const { files: listed, bytes } = unpack<{ files: { name: string; bytes: number }[] }>(contents);
+  if (listed.length > MOST_FILES) throw new BadLink(TOO_LARGE);
+  if (!fitIntoFolder(listed.map(({ name }) => name))) throw new BadLink(DAMAGED);
   const files: LinkedFiles = new Map();
   let end = 0;
   for (const { name, bytes: length } of listed) {
-    const clashes = (other: string) => `${other}/`.startsWith(`${name}/`) || name.startsWith(`${other}/`);
-    if (!mayBeLinked(name) || !Number.isInteger(length) || length < 0 || [...files.keys()].some(clashes))
-      throw new BadLink(DAMAGED);
+    if (!Number.isInteger(length) || length < 0) throw new BadLink(DAMAGED);
     files.set(name, bytes.subarray(end, (end += length)));
   }
-  if (!files.size || end !== bytes.length) throw new BadLink(DAMAGED);
+  if (end !== bytes.length) throw new BadLink(DAMAGED);
   return files;
 }
 

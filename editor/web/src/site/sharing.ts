@@ -36,7 +36,8 @@ export interface Link {
 
 export async function linkToGraph(folder: StoredFolder): Promise<Link> {
   const files = [...(await filesInUse(folder))];
-  const fragment = await writeLink(new Map(files.filter(([name]) => mayBeLinked(name))));
+  // No sub-graph may take the graph's own place.
+  const fragment = await writeLink(new Map(files.filter(([name], i) => i === 0 || mayBeLinked(name))));
   const left = files.map(([name]) => name).filter((name) => !mayBeLinked(name));
   return { address: location.origin + location.pathname + fragment, left };
 }
