@@ -30,7 +30,8 @@ orograph_editor_SOURCES = \
 editor_pictures = $(wildcard $(patsubst $(srcdir)/graphs/%.xml,$(srcdir)/docs/images/%.jpg,$(wildcard $(srcdir)/graphs/*.xml)))
 editor_copied = $(wildcard $(editor_web)/static/*) $(editor_pictures) \
 	$(editor_pictures:$(srcdir)/docs/images/%.jpg=$(srcdir)/graphs/%.xml)
-editor/page.stamp: $(editor_copied) $(wildcard $(editor_web)/src/*.* $(editor_web)/src/*/* $(editor_web)/*.json $(editor_web)/*.mjs)
+editor/page.stamp: $(editor_copied) $(wildcard $(editor_web)/src/*.* $(editor_web)/src/*/* $(editor_web)/src/*/*/* \
+	$(srcdir)/bindings/javascript/src/*.ts $(editor_web)/*.json $(editor_web)/*.mjs)
 	$(AM_V_GEN)$(MKDIR_P) editor/page && cp -f $(editor_copied) editor/page
 if HAVE_NODE
 	@$(NODE) $(editor_web)/bundle.mjs editor/page

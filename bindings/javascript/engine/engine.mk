@@ -56,7 +56,7 @@ objects/%.o: $(srcdir)/%.cpp
 		-MMD -MP -c -o $@ $<
 
 # What handles no samples is made small, since it is fetched before the first picture.
-optimizing = $(if $(filter core/compute/% core/kit/% editor/server/ports,$*),,-Os)
+optimizing = $(if $(filter core/compute/% core/kit/% editor/server/ports,$*),,-Oz)
 
 $(engine_objects) $(module_objects): | $(library_headers)
 

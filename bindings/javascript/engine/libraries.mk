@@ -22,15 +22,16 @@ libraries/libxxhash.a: $(call library_objects,$(xxhash)/xxhash.c)
 libraries/%.a:
 	rm -f $@ && $(AR) $(ARFLAGS) $@ $^
 
-libraries/%.o: $(sources)/%.c | $(library_headers)
+libraries/%.o: $(sources)/%.c $(here)/libraries.mk | $(library_headers)
 	@$(MKDIR_P) $(@D)
 	$(clang) $(library_flags) -w $(library_includes) -c -o $@ $<
-libraries/libxml2.a libraries/libjansson.a: library_flags = -Os -DHAVE_CONFIG_H
+libraries/libxml2.a: library_flags = -Oz -DHAVE_CONFIG_H -Diconv_open=open_decoder -Diconv=run_decoder -Diconv_close=close_decoder
+libraries/libjansson.a: library_flags = -Oz -DHAVE_CONFIG_H
 libraries/libxxhash.a: library_flags = -O2 -DXXH_NO_INLINE_HINTS=1
 libraries/libpng.a: library_flags = -Os -fvisibility=hidden
 libraries/libz.a: library_flags = -O2 -fvisibility=hidden
 
-# The C library's iconv, less the encodings of East Asia, whose tables would be a quarter of the engine.
+# The C library's iconv, less the encodings of East Asia, which decoding.c takes from the host.
 system = $(shell em-config EMSCRIPTEN_ROOT)/system/lib
 libraries/iconv.o:
 	@$(MKDIR_P) $(@D)

@@ -19,7 +19,7 @@ const SLOW = graphOf(
 );
 
 /** Gives a new folder with the graph as graph.xml, and with what the command writes of it in "out". */
-function run(text: string, ...flags: string[]): string {
+function run(text: string | Buffer, ...flags: string[]): string {
   const cwd = mkdtempSync("run-");
   writeFileSync(join(cwd, "graph.xml"), text);
   execFileSync(OROGRAPH, ["run", "-q", "graph.xml", "-o", "out", ...flags], { cwd });
@@ -129,6 +129,26 @@ test("files are read from the graph's folder, or from those that are given", asy
   graph.setFiles({});
   assert.match((await failure(graph.read("in"))).message, /h\.png/);
   assert.throws(() => graph.setFiles({ "../h.png": "" }), RangeError);
+});
+
+test("a graph in an encoding of East Asia gives the command's samples", async () => {
+  for (const [label, id, hex] of [
+    ["Shift_JIS", "表ｱ", "955cb1"],
+    ["EUC-JP", "山", "bbb3"],
+    ["GB18030", "山", "c9bd"],
+    ["Big5", "山", "a473"],
+    ["CP949", "산", "bbea"],
+  ] as const) {
+    const nodes = `<!--${"@".repeat(50_000)}--> <perlin id="@"/> <write in="@" file="h.r32"/>`;
+    const text = `<?xml version="1.0" encoding="${label}"?>${graphOf(nodes)}`;
+    const folder = run(
+      Buffer.from(text.replaceAll("@", Buffer.from(hex, "hex").toString("latin1")), "latin1"),
+    );
+    const graph = await load(join(folder, "graph.xml"));
+    assert.deepEqual([...(await graph.read(id))], floatsIn(folder, "out/h.r32"));
+    writeFileSync(join(folder, "graph.xml"), text.replace('id="@"', 'id="\x81"'), "latin1");
+    assert.match((await failure(load(join(folder, "graph.xml")))).message, /byte 0x81/);
+  }
 });
 
 test("formats that need GDAL or OpenEXR say so", async () => {

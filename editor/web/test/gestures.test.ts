@@ -328,6 +328,34 @@ test("every graph, in every encoding, comes back as the same bytes", () => {
       }
 });
 
+test("a graph is shown in the encoding that it declares, and what is typed is saved in that", () => {
+  const fileOf = (label: string, hex: string, more = "") =>
+    Buffer.concat(
+      [`<?xml version="1.0" encoding="${label}"?><!--`, Buffer.from(hex, "hex"), more].map((each) =>
+        Buffer.from(each),
+      ),
+    );
+  for (const [label, word, hex] of [
+    ["Shift_JIS", "表示", "955c8ea6"],
+    ["CP949", "산", "bbea"],
+    ["windows-1251", "гора", "e3eef0e0"],
+    ["ISO-8859-1", "î", "ee"],
+  ] as const) {
+    const { text, format } = decode(fileOf(label, hex), null);
+    assert.ok(text.endsWith(`<!--${word}`), text);
+    assert.deepEqual(Buffer.from(encode(`${text}${word}🌋`, format)), fileOf(label, hex + hex, "&#127755;"));
+  }
+  for (const odd of [
+    fileOf("Shift_JIS", "ff81"),
+    fileOf("none", "e9"),
+    fileOf("UTF-8", "e9"),
+    fileOf("UTF-16", "e9"),
+  ]) {
+    const { text, format } = decode(odd, null);
+    assert.deepEqual(Buffer.from(encode(text, format)), odd);
+  }
+});
+
 test("random gestures leave all other bytes alone, and undo restores the file", () => {
   let seed = 1;
   const pick = <T>(list: readonly T[]) =>

@@ -41,5 +41,6 @@ declare module "emscripten:engine" {
       receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
     ): void;
     whileComputing(): void;
+    decoders: object;
   }): Promise<Instance>;
 }

@@ -1,5 +1,6 @@
 // One instance of the engine, which answers a worker's messages one after another.
 import instantiate, { type Instance } from "emscripten:engine";
+import { Decoders } from "../decoders.js";
 import {
   HOME,
   OUTPUT_FOLDER,
@@ -69,6 +70,7 @@ async function open(host: Host, { engine, addresses, texts, plugins, settings }:
       receive(new WebAssembly.Instance(engine, imports), engine);
     },
     whileComputing: () => whileComputing(),
+    decoders: new Decoders(() => instance.HEAPU8),
   });
   files = new Files(instance.FS, host.readNow);
   for (const [path, text] of Object.entries(texts)) files.put(`${HOME}/${path}`, text);
