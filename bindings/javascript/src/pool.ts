@@ -24,6 +24,9 @@ const PATIENCE_MS = 3000;
 
 const MOST_TOPICS = 1 << 14;
 
+/** Calls that wait for a certain worker, and are overtaken by one for another. */
+const MOST_PASSED = 64;
+
 export interface Job extends Omit<Call, "stop"> {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -127,7 +130,7 @@ export interface PoolOptions {
 export class Pool {
   private readonly seats: Seat[];
   private readonly seatOfTopic = new Map<string, Seat>();
-  private waiting: { job: Job; begin(seat?: Seat): void }[] = [];
+  private readonly waiting = new Set<{ topic?: string; begin(seat?: Seat): void }>();
 
   /** A worker starts when a call finds all others busy. */
   constructor(private readonly options: PoolOptions = {}) {
@@ -153,29 +156,42 @@ export class Pool {
 
   /** Stops every call, and ends the workers. */
   close(): void {
-    for (const { begin } of this.waiting.splice(0)) begin();
+    for (const { begin } of this.waiting) begin();
     for (const seat of this.seats) seat.end();
   }
 
-  private turnOf(job: Job): Promise<Seat | undefined> {
-    const onAbort = () => this.shareOut();
-    job.signal?.addEventListener("abort", onAbort);
-    return new Promise<Seat | undefined>((begin) => {
-      this.waiting.push({ job, begin });
+  private turnOf({ topic, signal }: Job): Promise<Seat | undefined> {
+    return new Promise((resolve) => {
+      const giveUp = () => turn.begin();
+      const turn = {
+        topic,
+        begin: (seat?: Seat) => {
+          this.waiting.delete(turn);
+          signal?.removeEventListener("abort", giveUp);
+          resolve(seat);
+        },
+      };
+      if (signal?.aborted) return giveUp();
+      signal?.addEventListener("abort", giveUp);
+      this.waiting.add(turn);
       this.shareOut();
-    }).finally(() => job.signal?.removeEventListener("abort", onAbort));
+    });
   }
 
+  /** It looks only at the first calls, so that a long queue costs no more for each. */
   private shareOut(): void {
     if (this.seatOfTopic.size > MOST_TOPICS) this.seatOfTopic.clear();
-    this.waiting = this.waiting.filter(({ job: { topic = "", signal }, begin }) => {
-      const seat = this.seatOfTopic.get(topic) ?? this.seats.find(({ isBusy }) => !isBusy);
-      if (signal?.aborted) return void begin();
-      if (!seat || seat.isBusy) return true;
+    let passed = 0;
+    for (const { topic = "", begin } of this.waiting) {
+      const free = this.seats.find(({ isBusy }) => !isBusy);
+      if (!free || passed > MOST_PASSED) return;
+      const seat = this.seatOfTopic.get(topic) ?? free;
+      passed += Number(seat.isBusy);
+      if (seat.isBusy) continue;
       seat.isBusy = true;
       if (topic) this.seatOfTopic.set(topic, seat);
-      return void begin(seat);
-    });
+      begin(seat);
+    }
   }
 
   private async opening(): Promise<Opening> {

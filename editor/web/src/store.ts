@@ -1,6 +1,7 @@
 // All that the page knows. The texts are the model, and the rest is derived from them or is passing.
 import type { EditorState } from "@codemirror/state";
 import { create } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import type { Built, Checked, Diagnostic, Progress, Start, Subject, Times } from "./engine/api";
 import type { Site } from "./model/adding";
 import type { Format } from "./model/encoding";
@@ -156,6 +157,11 @@ export const useStore = create<State>(() => ({
   showsGallery: false,
   showsKeys: false,
 }));
+
+/** For a component that is rendered again only when one of the things that it picks is another. */
+export function usePicked<Picked extends object>(pick: (state: State) => Picked): Picked {
+  return useStore(useShallow(pick));
+}
 
 export const { getState: get, setState: set } = useStore;
 

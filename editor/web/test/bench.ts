@@ -109,6 +109,13 @@ function peakMib({ server }: Session): number {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child}/status`, "utf8"))?.[1]) / 1024;
 }
 
+/** Playwright has the browser report every request to it, which costs more than the request. It offers no way out. */
+async function stopWatchingNetwork({ page }: Session): Promise<void> {
+  type Inner = { delegate: { _mainFrameSession: { _client: { send(method: string): Promise<void> } } } };
+  const { _connection } = page as unknown as { _connection: { toImpl(of: unknown): Inner } };
+  await _connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+}
+
 const [trial = "", graph = "", repeats = "1", ...flags] = process.argv.slice(2);
 // Without a graphics card, drawing would hide all else. A flight makes its textures and meshes, but no pixels.
 const browser = await launch(trial === "flight");
@@ -117,6 +124,7 @@ await session.page.addInitScript(() => {
   for (const name of ["drawArrays", "drawElements", "drawArraysInstanced"] as const)
     WebGL2RenderingContext.prototype[name] = () => undefined;
 });
+await stopWatchingNetwork(session);
 session.write("graph.xml", readFileSync(graph));
 await session.start("graph.xml", "-j", "2", ...flags);
 if (trial !== "opening") await session.settle();

@@ -2,6 +2,7 @@
 // first picture, and the seconds that took. tests/bench/browser.py runs it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Request } from "playwright-core";
 import { writeLink } from "../src/site/link";
 import { host } from "./host";
 import { launch, ROOT, Session } from "./session";
@@ -11,11 +12,8 @@ const browser = await launch(false);
 const found = [];
 for (const graph of process.argv.slice(2)) {
   const session = await Session.in(browser);
-  const files = new Set<string>();
-  session.page.on("request", (request) => {
-    if (request.url().startsWith(server.address))
-      files.add(new URL(request.url()).pathname.slice(1) || "index.html");
-  });
+  const requests: Request[] = [];
+  session.page.on("request", (request) => request.url().startsWith(server.address) && requests.push(request));
   await session.page.goto(
     server.address + (await writeLink(new Map([["graph.xml", new Uint8Array(readFileSync(graph))]]))),
   );
@@ -26,7 +24,16 @@ for (const graph of process.argv.slice(2)) {
     null,
     { polling: 20 },
   );
-  found.push({ files: [...files], seconds: ((await first.jsonValue()) ?? NaN) / 1000 });
+  const milliseconds = (await first.jsonValue()) ?? NaN;
+  const shownAt = milliseconds + (await session.page.evaluate(() => performance.timeOrigin));
+  const files = new Set<string>();
+  for (const request of [...requests]) {
+    // A request has no times until it is answered.
+    await request.response();
+    if (request.timing().startTime < shownAt)
+      files.add(new URL(request.url()).pathname.slice(1) || "index.html");
+  }
+  found.push({ files: [...files], seconds: milliseconds / 1000 });
   await session.close();
 }
 console.log(JSON.stringify(found));

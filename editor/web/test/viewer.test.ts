@@ -7,6 +7,7 @@ import {
   FULL_QUALITY,
   Landscape,
   Phase,
+  type Grid,
   type Piece,
   type Point,
   type Source,
@@ -14,7 +15,7 @@ import {
 } from "../src/viewer";
 import { bakeLight, type Light } from "../src/viewer/light";
 import { formOf, modelOf } from "../src/viewer/models";
-import { rangeOf } from "../src/viewer/samples";
+import { rangeOf, resampled } from "../src/viewer/samples";
 import { MORPH_SHARE, Sight } from "../src/viewer/sight";
 import { Stream } from "../src/viewer/stream";
 import { BORDER, CELLS, quarterOf, QUARTERS, SIDE, type Tile } from "../src/viewer/tile";
@@ -217,6 +218,35 @@ test("an edit shows with its first window, its own windows come first, and an un
   const again = sourceOf(bump, { keyOf: () => "bump" });
   await streamed(again, lens, all.stream);
   assert.equal(again.reads.length, 0);
+});
+
+test("windows that are joined give each tile its own heights, in fewer reads", async () => {
+  const lens = lensAt({ x: 2100, y: 2700 }, 400, 7 * random(), 0.8);
+  const tilted: Formula = (at) => hills(at) + at.x / 50;
+  const { stream: before } = await streamed(sourceOf(hills), lens);
+  const joined = sourceOf(tilted, { joinsWindows: true });
+  const { stream } = await streamed(joined, lens, before);
+  const tiles = stream.pyramid.needed.filter(({ level }) => level >= 0);
+  assert.ok(joined.reads.length < 0.6 * tiles.length, `${joined.reads.length} for ${tiles.length}`);
+  for (const { window, heights } of tiles) {
+    const own = await sourceOf(tilted).read("ground", window, new AbortController().signal);
+    assert.deepEqual(heights, own.shape === "samples" && own.values);
+  }
+});
+
+test("resampling keeps a slope straight, and does not overshoot at a cliff", () => {
+  const [grid, onto] = [
+    { x: 0, y: 0, spacing: 4, width: 9, height: 7 },
+    { x: 5, y: 4, spacing: 1, width: 20, height: 15 },
+  ];
+  const on = ({ x, y, spacing, width, height }: Grid, formula: Formula) =>
+    Float32Array.from({ length: width * height }, (_, i) =>
+      formula({ x: x + (i % width) * spacing, y: y + Math.floor(i / width) * spacing }),
+    );
+  const slope: Formula = ({ x, y }) => 3 * x - 2 * y;
+  assert.deepEqual(resampled({ grid, values: on(grid, slope) }, onto), on(onto, slope));
+  const cliff = on(grid, ({ x, y }) => Number(x + y > 25));
+  assert.deepEqual(rangeOf(resampled({ grid, values: cliff }, onto)), [0, 1]);
 });
 
 test("a port that fails is told of and left, and the rest is read", async () => {

@@ -1,12 +1,11 @@
 // Calls on the engine, wherever that runs. Each way goes a line of JSON, and then bytes.
 import type { Diagnostic } from "../../../../bindings/javascript/src/diagnostics";
+import { pack, unpack, type Bytes, type Progress } from "../../../../bindings/javascript/src/protocol";
 import type { Format } from "../model/encoding";
 import type { Grid, PortFacts } from "../model/look";
 import type { Pieces } from "../model/params";
 import type { SentTable } from "../model/tables";
 import type { SentPiece } from "./pieces";
-
-export type Bytes = Uint8Array<ArrayBuffer>;
 
 export type Lane = "check" | "coarse" | "fine" | "thumbnails" | "trial" | "build";
 
@@ -27,7 +26,7 @@ export interface Subject {
   bytes: Bytes;
 }
 
-export type { Diagnostic };
+export type { Bytes, Diagnostic, Progress };
 
 export interface Start extends Pick<Setup, "defines" | "seed" | "samples"> {
   file: string | null;
@@ -71,11 +70,6 @@ export interface Built {
   times: Times;
 }
 
-export interface Progress {
-  node: string;
-  fraction: number;
-}
-
 /** One of the files whose bytes follow a reply. */
 interface Sent {
   length: number;
@@ -111,7 +105,6 @@ interface Refused {
   diagnostics?: Diagnostic[];
   isStopped?: boolean;
   isConflict?: boolean;
-  isUnreachable?: boolean;
 }
 
 export class Failure extends Error {
@@ -132,6 +125,8 @@ export interface Backend {
   deliver?(built: Built): Promise<void>;
   /** How many windows it can compute side by side, if the viewer's default does not suit. */
   readonly readsAtOnce?: number;
+  /** Whether all windows share their results, so that one can stand for several. */
+  readonly joinsWindows?: boolean;
 }
 
 /** `onLost` is called whenever the backend does not answer. */
@@ -140,18 +135,12 @@ export const connection: { backend?: Backend; onLost?: () => void } = {};
 export async function call<Name extends CallName>(
   name: Name,
   fields: object = {},
-  bytes: Bytes = new Uint8Array(),
+  bytes?: Bytes,
 ): Promise<Replies[Name] & { bytes: Bytes }> {
-  const line = new TextEncoder().encode(`${JSON.stringify(fields)}\n`);
-  const body = new Uint8Array(line.length + bytes.length);
-  body.set(line);
-  body.set(bytes, line.length);
   if (!connection.backend) throw new Error("the page has no backend");
-  const all = await connection.backend.exchange(name, body);
-  const end = all.indexOf(10);
-  const reply = JSON.parse(new TextDecoder().decode(all.subarray(0, end))) as Replies[Name] & Refused;
+  const reply = unpack<Replies[Name] & Refused>(await connection.backend.exchange(name, pack(fields, bytes)));
   if (reply.error) throw new Failure(reply);
-  return { ...reply, bytes: all.subarray(end + 1) };
+  return reply;
 }
 
 export function callOn<Name extends CallName>(name: Name, lane: Lane, subject: Subject, fields: object = {}) {
@@ -165,6 +154,16 @@ export function ignoreFailure(error: unknown): undefined {
 
 export function sleep(milliseconds: number): Promise<undefined> {
   return new Promise((resolve) => setTimeout(() => resolve(undefined), milliseconds));
+}
+
+/** Gives a function that starts each work when that before it has ended. */
+export function takingTurns(): <T>(work: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const turn = last.then(work);
+    last = turn.catch(() => undefined);
+    return turn;
+  };
 }
 
 /** Gives a function that asks for `work`. However often it is asked meanwhile, the work runs once more. */

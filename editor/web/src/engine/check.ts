@@ -1,8 +1,9 @@
 // After each edit: has the graph checked, works out its expressions, and decides what the land shows.
 import { encode } from "../model/encoding";
-import { readGraph, referenceText, upstreamOf, type Graph, type Reference } from "../model/graph";
+import { isWriter, readGraph, referenceText, upstreamOf, type Graph, type Reference } from "../model/graph";
 import { lookOf, type FactsOf } from "../model/look";
 import { expressionsIn } from "../model/params";
+import { applied } from "../model/splice";
 import { readTable, type Row, type SentTable, type Table } from "../model/tables";
 import { valueOf } from "../model/xml";
 import {
@@ -15,12 +16,13 @@ import {
   selectedNodes,
   set,
   textsOf,
+  until,
   valuesAt,
   writtenText,
   type Document,
   type State,
 } from "../store";
-import { callOn, serially, type Checked, type Subject } from "./api";
+import { callOn, serially, type Bytes, type Checked, type Subject } from "./api";
 import { restoreDrafts } from "./documents";
 
 /** A node that has crashed stays off until its text is changed. */
@@ -130,10 +132,23 @@ function keysOf({ ports }: Checked): Map<string, string | undefined> {
   return keys;
 }
 
+/** Writers bring plugins and codecs that no picture needs, so a graph is first shown without them. */
+function withoutWriters({ graph, text, saved }: Document): Bytes | undefined {
+  const writers = graph?.text === text ? graph.nodes.filter(isWriter) : [];
+  const blanks = writers.map(({ element: { from, to } }) => ({
+    from,
+    to,
+    insert: text.slice(from, to).replace(/./g, " "),
+  }));
+  return blanks.length ? encode(applied(text, blanks), saved.format) : undefined;
+}
+
 async function check(): Promise<void> {
   const state = get();
-  const subject = currentSubject(state);
-  if (!subject) return;
+  const [whole, root] = [currentSubject(state), documentAt(state, 0)];
+  if (!whole || !root) return;
+  const bare = state.checked || whole.setup.off.length ? undefined : withoutWriters(root);
+  const subject = { ...whole, bytes: bare ?? whole.bytes };
   const subGraphs = subGraphsToDescribe(state);
   const levels = graphsOnTrail(state).map((graph, depth) => ({
     within: prefixAt(state, depth).slice(0, -1),
@@ -148,7 +163,29 @@ async function check(): Promise<void> {
   if (adoptTables(found) || (await restoreDrafts(checked.inputs))) return check();
   const values = checked.values.map((level) => new Map(Object.entries(level)));
   // A look that is chosen from a newer graph than these facts is put right by the next check.
-  if (get().trail === state.trail) set({ checked: { ...checked, subject, keys: keysOf(checked) }, values });
+  if (get().trail !== state.trail) return;
+  const diagnostics = checked.diagnostics.filter(
+    ({ severity, node }) => !bare || (severity === "error" && node),
+  );
+  set({ checked: { ...checked, diagnostics, subject, keys: keysOf(checked) }, values });
+  if (bare)
+    void until(({ wanted, picture, failures }) => !wanted || !!picture || failures.length > 0).then(
+      checkSoon,
+    );
+}
+
+let checksAsked = 0;
+
+const runChecks = serially(async () => {
+  const answered = checksAsked;
+  await check().finally(() => set({ isChecking: answered !== checksAsked }));
+});
+
+function checkSoon(): void {
+  checksAsked++;
+  // In this order the call goes out before React renders.
+  runChecks();
+  set({ isChecking: true });
 }
 
 function outermostId(port: string): string {
@@ -199,19 +236,7 @@ function dropLostHold(): void {
 }
 
 export function keepChecked(): void {
-  let asked = 0;
-  const soon = serially(async () => {
-    const answered = asked;
-    await check().finally(() => set({ isChecking: answered !== asked }));
-  });
-  onChange(
-    (state) => [textsOf(state), state.trail, state.epoch, state.crashes, state.start],
-    () => {
-      asked++;
-      set({ isChecking: true });
-      soon();
-    },
-  );
+  onChange((state) => [textsOf(state), state.trail, state.epoch, state.crashes, state.start], checkSoon);
   onChange((state) => [state.checked], dropLostHold);
   onChange((state) => [state.checked], chooseLook);
   // A node that was selected as it was added is not known until the check is back.

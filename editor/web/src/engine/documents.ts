@@ -18,7 +18,7 @@ import {
   type Stored,
 } from "../store";
 import { newEditorState, spliceDocument } from "../text/editor";
-import { call, Failure, ignoreFailure, serially, sleep } from "./api";
+import { call, Failure, ignoreFailure, serially, sleep, takingTurns } from "./api";
 import { FORMER_TAB, keepLocally, localDrafts, openTabs, TAB } from "./tabs";
 
 const DRAFT_DELAY_MS = 300;
@@ -133,13 +133,7 @@ export async function createFile(path: string, bytes: Uint8Array<ArrayBuffer>): 
 }
 
 // Saves, drafts and reloads take turns, so that none acts on what another is about to change.
-let lastTurn: Promise<unknown> = Promise.resolve();
-
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const turn = lastTurn.then(work);
-  lastTurn = turn.catch(() => undefined);
-  return turn;
-}
+const inTurn = takingTurns();
 
 export function takeRival(path: string, rival: Stored): void {
   changeDocument(path, { saved: rival, rival: undefined, trouble: undefined });

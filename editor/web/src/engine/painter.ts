@@ -44,6 +44,7 @@ class Reading implements Source {
   readonly style: Source["style"];
   readonly finestLevel: number;
   readonly readsAtOnce = connection.backend?.readsAtOnce;
+  readonly joinsWindows = connection.backend?.joinsWindows;
   /** Ends with the first window of the ground, whether that came or not. */
   firstWindow?: Promise<unknown>;
   hasFailed = false;
@@ -179,7 +180,7 @@ async function endlessOrChunk(
 
 async function paint(): Promise<void> {
   const { wanted } = get();
-  set({ progress: wanted && { node: "", fraction: 0 }, failures: [] });
+  set({ progress: wanted && { node: "", fraction: 0 }, ...(get().failures.length && { failures: [] }) });
   if (!wanted) return;
   if (!get().picture) times = {};
   const replaced = until((state) => state.wanted !== wanted);

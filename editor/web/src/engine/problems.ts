@@ -59,9 +59,11 @@ function placed(state: State, document: Document, told: Diagnostic): Problem {
   };
 }
 
-let memo: { from: unknown[]; problems: Problem[] } = { from: [], problems: [] };
+const NO_PROBLEMS: readonly Problem[] = [];
 
-export function problemsOf(state: State): Problem[] {
+let memo = { from: [] as unknown[], problems: NO_PROBLEMS };
+
+export function problemsOf(state: State): readonly Problem[] {
   const document = documentAt(state);
   const from = [document?.text, document?.graph, state.checked, state.failures, state.build?.failures];
   if (from.some((each, i) => each !== memo.from[i])) {
@@ -70,7 +72,7 @@ export function problemsOf(state: State): Problem[] {
     const all = document ? faults.map((each) => placed(state, document, each)) : [];
     // A failed read repeats what the check has found.
     const distinct = new Map(all.map((each) => [`${each.where} ${each.message}`, each]));
-    memo = { from, problems: [...distinct.values()] };
+    memo = { from, problems: distinct.size ? [...distinct.values()] : NO_PROBLEMS };
   }
   return memo.problems;
 }

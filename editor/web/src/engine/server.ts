@@ -4,6 +4,7 @@ import { connection, Failure, type Backend, type Bytes } from "./api";
 const FORBIDDEN = 403;
 
 export const server: Backend = {
+  joinsWindows: true,
   async exchange(name, body) {
     let response: Response;
     let bytes: Bytes;
@@ -13,7 +14,7 @@ export const server: Backend = {
       if (response.status === FORBIDDEN) throw new Error("another server has taken the port");
     } catch {
       connection.onLost?.();
-      throw new Failure({ error: "The server does not answer", isUnreachable: true });
+      throw new Failure({ error: "The server does not answer" });
     }
     if (!response.ok) throw new Failure({ error: new TextDecoder().decode(bytes).trim() });
     return bytes;

@@ -1,10 +1,10 @@
 // This tab's name among others, and the drafts that wait in the browser's storage.
 import type { Draft } from "../model/drafts";
 
-export const TAB = crypto.getRandomValues(new Uint32Array(1)).reduce((_, each) => each.toString(16), "");
+export const TAB = Math.floor(Math.random() * 2 ** 32).toString(16);
 
 /** A page that came by plain HTTP from another host has none. */
-const locks = navigator.locks as LockManager | undefined;
+export const locks = navigator.locks as LockManager | undefined;
 
 /** Its name before a reload, or that of the tab of which it is a copy. */
 export const FORMER_TAB = sessionStorage.getItem("tab");

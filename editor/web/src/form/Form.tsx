@@ -12,7 +12,7 @@ import { valueOf, type Element } from "../model/xml";
 import { renameNode, renameParameter } from "../regrouping";
 import { ProblemList } from "../shell/Problems";
 import { Tool } from "../shell/Tool";
-import { currentGraph, documentAt, useStore } from "../store";
+import { currentGraph, documentAt, usePicked, useStore, type State } from "../store";
 import { Children } from "./Children";
 import { TextInput } from "./controls";
 import { Field } from "./Field";
@@ -24,24 +24,27 @@ function isValue({ role, name }: Row): boolean {
   return role !== "output" && role !== "elements" && name !== "id";
 }
 
+/** The value that a parameter is given from outside, if any, and by what. */
+function outerValueOf(state: State, name: string): [value: string | undefined, why: string] {
+  if (state.trail.length === 1) return [state.start?.defines[name], "Set by -D on the command line."];
+  const use = documentAt(state, -2)?.graph?.byKey.get(state.trail.at(-1)?.use ?? "");
+  return [
+    valueOf(use?.element, name),
+    `Set by "${use?.key}", which uses this graph; go back out to change it.`,
+  ];
+}
+
 function Param({ graph, param, isDeclared }: { graph: Graph; param: Element; isDeclared?: boolean }) {
   const name = valueOf(param, "name") ?? "";
-  const rows = useStore((state) => state.tables.keywords.get("param")?.attributes);
-  const state = useStore();
-  const use = documentAt(state, -2)?.graph?.byKey.get(state.trail.at(-1)?.use ?? "");
-  const [value, why] =
-    state.trail.length === 1
-      ? [state.start?.defines[name], "Set by -D on the command line."]
-      : [
-          valueOf(use?.element, name),
-          `Set by "${use?.key}", which uses this graph; go back out to change it.`,
-        ];
+  const rows = graph.tables.keywords.get("param")?.attributes;
+  const [value, why] = usePicked((state) => outerValueOf(state, name));
+  const [isOpen, setOpen] = useState(false);
   const fixed = value === undefined ? undefined : { value, why };
   return (
     <>
       <Field graph={graph} element={param} row={rowOfParam(param)} label={name} fixed={fixed} />
       {isDeclared && (
-        <details className="declaration">
+        <details className="declaration" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
           <summary aria-label={`More of ${name}`} />
           <div className="field given">
             <label>name</label>
@@ -59,7 +62,7 @@ function Param({ graph, param, isDeclared }: { graph: Graph; param: Element; isD
             </div>
           </div>
           {rows
-            ?.filter((row) => row.name !== "name" && row.name !== "default")
+            ?.filter((row) => isOpen && row.name !== "name" && row.name !== "default")
             .map((row) => (
               <Field
                 key={row.name}
@@ -112,9 +115,8 @@ function Finder({ graph }: { graph: Graph }) {
 }
 
 /** A world that is like a survey, or that gives other numbers, has not the table's defaults. */
-function withFoundDefault(row: Row, grid: Grid | undefined): Row {
-  if (!grid) return row;
-  const { width, height, spacing, x, y } = grid;
+function withFoundDefault(row: Row, { width, height = 0, spacing = 0, x = 0, y = 0 }: Partial<Grid>): Row {
+  if (!width) return row;
   const found: Record<string, number[] | undefined> = {
     size: [(width - 1) * spacing],
     samples: width === height ? [width] : [width, height],
@@ -128,8 +130,9 @@ function withFoundDefault(row: Row, grid: Grid | undefined): Row {
 }
 
 function WorldForm({ graph }: { graph: Graph }) {
-  const { tables, start, trail, checked } = useStore();
-  const { world } = graph;
+  const [start, trail] = usePicked((state) => [state.start, state.trail] as const);
+  const grid = usePicked((state): Partial<Grid> => state.checked?.world ?? {});
+  const { world, tables } = graph;
   const rows = tables.keywords.get("world")?.attributes ?? [];
   const fixedBy = (name: string) => {
     const value = name === "seed" ? start?.seed : name === "samples" ? start?.samples : null;
@@ -167,7 +170,7 @@ function WorldForm({ graph }: { graph: Graph }) {
           </h3>
           {world &&
             rows
-              .map((row) => (valueOf(world, row.name) ? row : withFoundDefault(row, checked?.world)))
+              .map((row) => (valueOf(world, row.name) ? row : withFoundDefault(row, grid)))
               .map((row) => (
                 <Field key={row.name} graph={graph} element={world} row={row} fixed={fixedBy(row.name)} />
               ))}
@@ -180,7 +183,7 @@ function WorldForm({ graph }: { graph: Graph }) {
 
 function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
   const port = useStore((state) => state.port);
-  const pieces = useStore((state) => state.checked?.pieces);
+  const params = usePicked((state) => paramsUsedBy(graph, node.element, state.checked?.pieces ?? {}));
   const { element, table, outputs } = node;
   const rows = table?.attributes.filter((row) => element.name !== "input" || row.name !== "name") ?? [];
   const fields = (chosen: Row[]) =>
@@ -188,7 +191,6 @@ function NodeForm({ graph, node }: { graph: Graph; node: GraphNode }) {
   const isCommon = (row: Row) => row.common && row.name !== "mask" && row.name !== "seed";
   const values = rows.filter((row) => isValue(row) && !isCommon(row));
   const common = rows.filter((row) => isValue(row) && isCommon(row));
-  const params = paramsUsedBy(graph, element, pieces ?? {});
   const doc = table?.doc?.replaceAll("`", "") ?? "";
   return (
     <>

@@ -18,8 +18,8 @@ import { setAttributes, type Values } from "../model/splice";
 import { currentGraph, get, notify, useStore, valuesAt, type State } from "../store";
 import { Drag } from "../text/editor";
 import { follow, stepOf, type Terrain } from "../viewer";
-import { placeUnder, rounded } from "./controls";
-import { camera, useView } from "./viewer";
+import { rounded } from "./controls";
+import { camera, useView, viewer } from "./viewer";
 
 const CIRCLE_POINTS = 96;
 /** A longer list came from a program, and is shown without grips. */
@@ -123,7 +123,7 @@ function Grip({ terrain, at, label, shape = "point", isLocked, onMove, onRemove 
     follow(
       event,
       (now) => {
-        const to = placeUnder(now, terrain);
+        const to = viewer.placeUnder(now, terrain);
         if (to) onMove(rounded(to), drag);
       },
       { onCancel: drag.cancel },

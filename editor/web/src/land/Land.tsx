@@ -1,25 +1,20 @@
 // The land, with its tools and what the cursor reads.
 import { Eye, Footprints, Map as MapIcon, MapPin, Maximize, Pentagon, Rotate3d, Spline } from "lucide-react";
-import { useState, type KeyboardEvent, type PointerEvent } from "react";
+import { memo, useState, type KeyboardEvent, type PointerEvent } from "react";
 import { finishSketch, leastPoints, startShape, toggleHold } from "../actions";
 import { shownPort } from "../engine/check";
 import { problemsOf } from "../engine/problems";
 import { referenceText, type Point } from "../model/graph";
 import { roundedTo } from "../model/handles";
 import { Tool } from "../shell/Tool";
-import { get, set, useStore, type Sketch } from "../store";
+import { get, set, usePicked, useStore, type Sketch } from "../store";
 import type { Terrain } from "../viewer";
 import { Compass, Scale } from "./Bearings";
-import { placeUnder, rounded } from "./controls";
+import { onLand, rounded } from "./controls";
 import { Draped, Handles } from "./Handles";
 import { paintFrom, Painting } from "./painting/Painting";
 import { PaintTools } from "./painting/Tools";
-import { camera, frameAll, setMode, useView, viewer } from "./viewer";
-
-export function draw(shape: Sketch["shape"]): void {
-  startShape(shape);
-  document.querySelector<HTMLElement>(".land")?.focus();
-}
+import { camera, useView, viewer } from "./viewer";
 
 function addPoint(at: Point | undefined): void {
   const { sketch } = get();
@@ -46,7 +41,9 @@ function Sketched({ terrain, sketch, cursor }: { terrain: Terrain; sketch: Sketc
   );
 }
 
-function Tools() {
+/** The land is rendered whenever the pointer moves or windows come. */
+const Tools = memo(function Tools() {
+  const mode = useView(() => camera.mode);
   const shape = useStore((state) => state.sketch?.tool ?? state.sketch?.shape);
   return (
     <div className="land-tools">
@@ -55,24 +52,24 @@ function Tools() {
           icon={Rotate3d}
           label="Orbit"
           keys="1"
-          isOn={camera.mode === "orbit"}
-          onClick={() => setMode("orbit")}
+          isOn={mode === "orbit"}
+          onClick={() => viewer.setMode("orbit")}
         />
         <Tool
           icon={MapIcon}
           label="Map"
           keys="2"
-          isOn={camera.mode === "map"}
-          onClick={() => setMode("map")}
+          isOn={mode === "map"}
+          onClick={() => viewer.setMode("map")}
         />
         <Tool
           icon={Footprints}
           label="Walk"
           keys="3"
-          isOn={camera.mode === "walk"}
-          onClick={() => (setMode("walk"), document.querySelector<HTMLElement>(".land")?.focus())}
+          isOn={mode === "walk"}
+          onClick={onLand(() => viewer.setMode("walk"))}
         />
-        <Tool icon={Maximize} label="See all" keys="F" onClick={frameAll} />
+        <Tool icon={Maximize} label="See all" keys="F" onClick={() => viewer.frameAll()} />
         <Compass />
       </div>
       <div className="floating" role="toolbar" aria-label="Draw">
@@ -82,7 +79,7 @@ function Tools() {
           keys="L"
           hasText
           isOn={shape === "line"}
-          onClick={() => draw("line")}
+          onClick={onLand(() => startShape("line"))}
         />
         <Tool
           icon={Pentagon}
@@ -90,7 +87,7 @@ function Tools() {
           keys="O"
           hasText
           isOn={shape === "outline"}
-          onClick={() => draw("outline")}
+          onClick={onLand(() => startShape("outline"))}
         />
         <Tool
           icon={MapPin}
@@ -98,39 +95,43 @@ function Tools() {
           keys="M"
           hasText
           isOn={shape === "places"}
-          onClick={() => draw("places")}
+          onClick={onLand(() => startShape("places"))}
         />
       </div>
       <PaintTools />
     </div>
   );
-}
+});
 
 function Status() {
-  const state = useStore();
   const isSharpening = useView((view) => view.isSharpening);
-  const { shown } = shownPort(state);
-  const { progress, picture, wanted, checked, held } = state;
-  const error = problemsOf(state).find(({ severity }) => severity === "error");
-  const isOld = !!picture && !state.isChecking && !progress && (!wanted || picture !== wanted.look);
+  const { title, progress, isBusy, isOld, isHeld, error } = usePicked((state) => {
+    const { progress, picture, wanted, checked, isChecking } = state;
+    const { shown } = shownPort(state);
+    return {
+      title: shown ? referenceText(shown) : "Result",
+      progress,
+      isBusy: !!progress || isChecking || !checked,
+      isOld: !!picture && !isChecking && !progress && picture !== wanted?.look,
+      isHeld: !!state.held,
+      error: !state.sketch && problemsOf(state).find(({ severity }) => severity === "error")?.message,
+    };
+  });
   return (
     <>
-      <div
-        className="land-status floating"
-        aria-busy={!!progress || !!isSharpening || state.isChecking || !checked}
-      >
+      <div className="land-status floating" aria-busy={isBusy || !!isSharpening}>
         {progress && (
           <span className="muted">
             {progress.node ? `${progress.node} ${Math.round(100 * progress.fraction)}%` : "working"}
           </span>
         )}
         {isOld && <span className="old">old picture</span>}
-        <b>{shown ? referenceText(shown) : "Result"}</b>
-        <Tool icon={Eye} label="Hold this view" keys="H" isOn={!!held} onClick={toggleHold} />
+        <b>{title}</b>
+        <Tool icon={Eye} label="Hold this view" keys="H" isOn={isHeld} onClick={toggleHold} />
       </div>
-      {error && !state.sketch && (
+      {error && (
         <button className="land-message floating error" onClick={() => set({ panel: "problems" })}>
-          {error.message}
+          {error}
         </button>
       )}
     </>
@@ -197,7 +198,7 @@ export function Land() {
   const isPainting = useStore((state) => !!state.brush);
   const [cursor, setCursor] = useState<Point>();
   const press = (event: PointerEvent) =>
-    paintFrom(event) || controls.press(event.nativeEvent, () => addPoint(placeUnder(event)));
+    paintFrom(event) || controls.press(event.nativeEvent, () => addPoint(viewer.placeUnder(event)));
   const point = (at?: Point) => setCursor((viewer.landscape.focus = at));
   const pressKey = (event: KeyboardEvent) => {
     if (sketch && event.key === " ") return addPoint(camera.target);
@@ -219,9 +220,11 @@ export function Land() {
         className="over-land"
         onPointerDown={press}
         onWheel={(event) => controls.turnWheel(event.nativeEvent)}
-        onPointerMove={(event) => point(placeUnder(event))}
+        onPointerMove={(event) => point(viewer.placeUnder(event))}
         onPointerLeave={() => point()}
-        onDoubleClick={(event) => (sketch ? finishSketch() : isPainting || viewer.goTo(placeUnder(event)))}
+        onDoubleClick={(event) =>
+          sketch ? finishSketch() : isPainting || viewer.goTo(viewer.placeUnder(event))
+        }
         onContextMenu={(event) => event.preventDefault()}
       >
         {terrain &&

@@ -1,10 +1,14 @@
-// From the pointer to places on the land.
+// What the tools on the land share.
 import { roundedTo } from "../model/handles";
-import type { Point, Pointer, Terrain } from "../viewer";
-import { camera, viewer } from "./viewer";
+import type { Point } from "../viewer";
+import { camera } from "./viewer";
 
-export function placeUnder(pointer: Pointer, terrain?: Terrain): Point | undefined {
-  return viewer.placeUnder(pointer, terrain);
+/** After the action, the keys go on to the land. */
+export function onLand(action: () => void): () => void {
+  return () => {
+    action();
+    document.querySelector<HTMLElement>(".land")?.focus();
+  };
 }
 
 /** No finer than the pointer can aim. */

@@ -2,7 +2,7 @@
 import { create } from "zustand";
 import { ignoreFailure } from "../engine/api";
 import { get, onChange } from "../store";
-import { Viewer, type Mode, type Source, type Terrain } from "../viewer";
+import { Viewer, type Source, type Terrain } from "../viewer";
 
 export const viewer = new Viewer(document.createElement("canvas"), { listens: false });
 export const { camera } = viewer;
@@ -50,14 +50,6 @@ export function reached(phase: number): Promise<boolean> {
   return viewer.landscape.phase >= phase
     ? Promise.resolve(true)
     : new Promise((resolve) => waiting.push({ phase, resolve }));
-}
-
-export function frameAll(): void {
-  viewer.frameAll();
-}
-
-export function setMode(mode: Mode): void {
-  viewer.setMode(mode);
 }
 
 viewer.onChange = takeChange;

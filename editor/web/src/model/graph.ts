@@ -1,14 +1,12 @@
 // The nodes and wires that a text holds, by the tables.
+import type { Point } from "../viewer/source";
 import { applied, type Splice } from "./splice";
 import { Edge, edgeNamed, tableOfUse, words, type Row, type Table, type Tables } from "./tables";
 import { attributeOf, isForeign, parse, valueOf, type Element } from "./xml";
 
 export const PLACE_NAMESPACE = "urn:orograph:editor";
 
-export interface Point {
-  x: number;
-  y: number;
-}
+export type { Point };
 
 /** ID or ID.PORT. */
 export interface Reference {
@@ -202,6 +200,10 @@ export function wiresOf(graph: Graph): Wire[] {
   return graph.nodes.flatMap((node) =>
     node.inputs.flatMap((input) => (input.from ? [{ node, input, from: input.from }] : [])),
   );
+}
+
+export function isWriter({ outputs, element }: GraphNode): boolean {
+  return !outputs.length && element.name !== "output";
 }
 
 export function isOff(node: GraphNode): boolean {

@@ -65,7 +65,8 @@ export function resultOf(graph: Graph, factsOf: FactsOf): GraphNode | undefined 
     );
   };
   const merits = graph.nodes.map(merit);
-  const best = graph.nodes.filter((_, i) => merits[i] === Math.max(0, ...merits));
+  const most = Math.max(0, ...merits);
+  const best = graph.nodes.filter((_, i) => merits[i] === most);
   const reach = (node: GraphNode) =>
     (node.outputs.length ? 0 : readPorts(node).length * graph.nodes.length) +
     upstreamOf(graph, [node.key]).size;

@@ -10,7 +10,7 @@ import {
   type GraphNode,
   type Reference,
 } from "./graph";
-import { paramsUsedBy, type Pieces } from "./params";
+import { paramsUsedBy, USE_ATTRIBUTES, type Pieces } from "./params";
 import { elementText, removeElement, unindented, type Splice, type Values } from "./splice";
 import { edgeNames } from "./tables";
 import { Changes, freeName, Refusal } from "./wiring";
@@ -21,8 +21,6 @@ export interface Grouped {
   file: string;
   id: string;
 }
-
-const USE_ATTRIBUTES = ["id", "graph", "seed", "mask", "like", "if", "repeat"];
 
 /** Gives each port that crosses the border one name. */
 class Crossings {

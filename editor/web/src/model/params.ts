@@ -5,21 +5,9 @@ import { summaryOf, words, type Role, type Row } from "./tables";
 import { Changes, freeName, Refusal } from "./wiring";
 import { valueOf, type Element } from "./xml";
 
-const RESERVED = [
-  "id",
-  "graph",
-  "seed",
-  "mask",
-  "like",
-  "if",
-  "repeat",
-  "pi",
-  "true",
-  "false",
-  "and",
-  "or",
-  "not",
-];
+/** Every <use> has them, so no parameter or input can have their names. */
+export const USE_ATTRIBUTES = ["id", "graph", "seed", "mask", "like", "if", "repeat", "pinned"];
+const RESERVED = [...USE_ATTRIBUTES, "pi", "true", "false", "and", "or", "not"];
 const TYPES: Partial<Record<Role, string>> = {
   number: "float",
   integer: "int",

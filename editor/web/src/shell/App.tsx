@@ -5,7 +5,7 @@ import { problemsOf } from "../engine/problems";
 import { Form } from "../form/Form";
 import { follow } from "../viewer";
 import { Land } from "../land/Land";
-import { documentAt, isUnsaved, nameOf, set, useStore, type Panel } from "../store";
+import { documentAt, isUnsaved, nameOf, set, usePicked, useStore, type Panel, type State } from "../store";
 import { scrollToSelection, view } from "../text/editor";
 import { Banners, Bar } from "./Bar";
 import { Build } from "./Build";
@@ -16,6 +16,7 @@ import { Problems } from "./Problems";
 import { Search } from "./Search";
 
 const NOTICE_MS = 5000;
+const LEAST_PANEL_PIXELS = 120;
 
 function Text() {
   const holder = useRef<HTMLDivElement>(null);
@@ -53,10 +54,12 @@ function Side({ panel }: { panel: Panel }) {
 /** A size in pixels that the browser remembers. */
 function useSize(name: string, usual: number): [number, (size: number) => void] {
   const [size, setSize] = useState(Number(localStorage.getItem(name)) || usual);
-  return [
-    size,
-    (wish) => (setSize(Math.max(wish, 120)), localStorage.setItem(name, String(Math.max(wish, 120)))),
-  ];
+  const resize = (wish: number) => {
+    const allowed = Math.max(wish, LEAST_PANEL_PIXELS);
+    setSize(allowed);
+    localStorage.setItem(name, String(allowed));
+  };
+  return [size, resize];
 }
 
 function Workspace({ Extras }: { Extras?: ComponentType }) {
@@ -96,25 +99,32 @@ function Workspace({ Extras }: { Extras?: ComponentType }) {
 function Notice() {
   const notice = useStore((state) => state.notice);
   useEffect(() => {
-    if (notice?.lasts) return;
+    if (!notice || notice.lasts) return;
     const timer = setTimeout(() => set({ notice: undefined }), NOTICE_MS);
     return () => clearTimeout(timer);
   }, [notice]);
   return <div role="status">{notice && <p className="notice">{notice.text}</p>}</div>;
 }
 
-function Overlays() {
-  const state = useStore();
+function titleOf(state: State): string {
   const root = documentAt(state, 0);
+  return root ? `${isUnsaved(root) ? "• " : ""}${nameOf(root.path)} – orograph` : "orograph";
+}
+
+function Overlays() {
+  const title = useStore(titleOf);
+  const [showsGallery, search, choice, question, inquiry, showsKeys] = usePicked(
+    (now) => [now.showsGallery, now.search, now.choice, now.question, now.inquiry, now.showsKeys] as const,
+  );
   return (
     <>
-      <title>{root ? `${isUnsaved(root) ? "• " : ""}${nameOf(root.path)} – orograph` : "orograph"}</title>
-      {state.showsGallery && <Gallery />}
-      {state.search && <Search {...state.search} />}
-      {state.choice && <Choose {...state.choice} />}
-      {state.question && <Ask {...state.question} />}
-      {state.inquiry && <Inquire key={state.inquiry.message} {...state.inquiry} />}
-      {state.showsKeys && <Keys />}
+      <title>{title}</title>
+      {showsGallery && <Gallery />}
+      {search && <Search {...search} />}
+      {choice && <Choose {...choice} />}
+      {question && <Ask {...question} />}
+      {inquiry && <Inquire key={inquiry.message} {...inquiry} />}
+      {showsKeys && <Keys />}
     </>
   );
 }

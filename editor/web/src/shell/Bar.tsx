@@ -8,7 +8,17 @@ import { build } from "../engine/build";
 import { overwriteRival, replaceText, saveAll, takeRival } from "../engine/documents";
 import { addressWithDrafts } from "../engine/tabs";
 import { TextInput } from "../form/controls";
-import { documentAt, documentsInUse, get, isUnsaved, nameOf, notify, set, useStore } from "../store";
+import {
+  documentAt,
+  documentsInUse,
+  get,
+  isUnsaved,
+  nameOf,
+  notify,
+  set,
+  usePicked,
+  useStore,
+} from "../store";
 import { redoEdit, undoEdit } from "../text/editor";
 import { Tool } from "./Tool";
 
@@ -21,45 +31,40 @@ function switchTheme(): void {
   localStorage.setItem("theme", style.colorScheme);
 }
 
+function revert(): void {
+  const shown = documentAt(get());
+  if (shown) replaceText(shown.path, shown.saved.text);
+}
+
 export function Bar({ children }: { children: ReactNode }) {
-  const state = useStore();
-  const shown = documentAt(state);
-  const hasUnsaved = documentsInUse(state).some(isUnsaved);
+  const { trail, hasUnsaved, canUndo, canRedo, canRevert } = usePicked((state) => {
+    const shown = documentAt(state);
+    return {
+      trail: state.trail,
+      hasUnsaved: documentsInUse(state).some(isUnsaved),
+      canUndo: !!shown && undoDepth(shown.editor) > 0,
+      canRedo: !!shown && redoDepth(shown.editor) > 0,
+      canRevert: !!shown?.saved.version && isUnsaved(shown),
+    };
+  });
   return (
     <header className="bar">
       <button className="brand" title="Gallery" onClick={() => set({ showsGallery: true })}>
         <img src="icon.svg" alt="" /> orograph
       </button>
       <nav aria-label="Files">
-        {state.trail.map(({ path, use }, depth) => (
+        {trail.map(({ path, use }, depth) => (
           <Fragment key={depth}>
             {depth > 0 && <ChevronRight size={14} />}
-            <button title={path} aria-current={depth === state.trail.length - 1} onClick={() => leave(depth)}>
+            <button title={path} aria-current={depth === trail.length - 1} onClick={() => leave(depth)}>
               {nameOf(path)} {use && <small>as {use}</small>}
             </button>
           </Fragment>
         ))}
       </nav>
-      <Tool
-        icon={Undo2}
-        label="Undo"
-        keys="Ctrl+Z"
-        disabled={!shown || !undoDepth(shown.editor)}
-        onClick={undoEdit}
-      />
-      <Tool
-        icon={Redo2}
-        label="Redo"
-        keys="Ctrl+Shift+Z"
-        disabled={!shown || !redoDepth(shown.editor)}
-        onClick={redoEdit}
-      />
-      <Tool
-        icon={History}
-        label="Back to the saved file"
-        disabled={!shown?.saved.version || !isUnsaved(shown)}
-        onClick={() => shown && replaceText(shown.path, shown.saved.text)}
-      />
+      <Tool icon={Undo2} label="Undo" keys="Ctrl+Z" disabled={!canUndo} onClick={undoEdit} />
+      <Tool icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" disabled={!canRedo} onClick={redoEdit} />
+      <Tool icon={History} label="Back to the saved file" disabled={!canRevert} onClick={revert} />
       <Tool icon={Import} label="Bring in a file" keys="I" onClick={() => pickFiles(bringIn)} />
       {children}
       <Tool icon={SunMoon} label="Light or dark" onClick={switchTheme} />
@@ -108,12 +113,15 @@ function Offline() {
 }
 
 export function Banners() {
-  const state = useStore();
-  const shown = documentAt(state);
+  const isOffline = useStore((state) => state.isOffline);
+  const troubled = usePicked((state) =>
+    documentsInUse(state).filter(({ rival, trouble }) => rival ?? trouble),
+  );
+  const foreign = useStore((state) => documentAt(state)?.isEditable === false && documentAt(state)?.path);
   return (
     <div className="banners" role="alert">
-      {state.isOffline && <Offline />}
-      {documentsInUse(state).map(({ path, rival, trouble }) =>
+      {isOffline && <Offline />}
+      {troubled.map(({ path, rival, trouble }) =>
         rival ? (
           <p key={path}>
             {nameOf(path)} was changed from outside, and you have unsaved changes.
@@ -125,12 +133,12 @@ export function Banners() {
             </button>
           </p>
         ) : (
-          trouble && <p key={path}>{trouble}</p>
+          <p key={path}>{trouble}</p>
         ),
       )}
-      {shown && !shown.isEditable && (
+      {foreign && (
         <p className="quiet">
-          {nameOf(shown.path)} lies outside your folder, so it is only shown.
+          {nameOf(foreign)} lies outside your folder, so it is only shown.
           <button className="framed" onClick={() => void copyBeside().catch(tell)}>
             Copy it here to change it
           </button>

@@ -1,6 +1,6 @@
 import { addChosen, offeredTables, resultSite } from "../actions";
 import { build, cancelBuild } from "../engine/build";
-import { titleOf } from "../model/graph";
+import { isWriter, titleOf } from "../model/graph";
 import { summaryOf } from "../model/tables";
 import { currentGraph, useStore } from "../store";
 import { ProblemList } from "./Problems";
@@ -15,8 +15,7 @@ export function sizeText(bytes: number): string {
 export function Build() {
   const state = useStore();
   const { progress, built, error, isOld, seconds = 0 } = state.build ?? {};
-  const writers =
-    currentGraph(state)?.nodes.filter((node) => !node.outputs.length && node.element.name !== "output") ?? [];
+  const writers = currentGraph(state)?.nodes.filter(isWriter) ?? [];
   const offered = offeredTables(state).filter(
     ({ attributes: rows }) =>
       !rows.some(({ role }) => role === "output") && rows.some(({ role }) => role === "input"),

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps } from "react";
+import { memo, type ComponentProps } from "react";
 
 interface ToolProps extends ComponentProps<"button"> {
   icon: LucideIcon;
@@ -9,8 +9,11 @@ interface ToolProps extends ComponentProps<"button"> {
   isOn?: boolean;
 }
 
+/** An icon takes longer to render than all the rest of its button. */
+const Picture = memo(({ icon: Icon }: { icon: LucideIcon }) => <Icon size={15} />);
+
 /** A button with an icon. */
-export function Tool({ icon: Icon, label, keys, hasText, isOn, className = "", ...rest }: ToolProps) {
+export function Tool({ icon, label, keys, hasText, isOn, className = "", ...rest }: ToolProps) {
   return (
     <button
       type="button"
@@ -20,7 +23,7 @@ export function Tool({ icon: Icon, label, keys, hasText, isOn, className = "", .
       title={keys ? `${label} (${keys})` : label}
       {...rest}
     >
-      <Icon size={15} />
+      <Picture icon={icon} />
       {hasText && label}
     </button>
   );

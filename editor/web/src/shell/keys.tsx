@@ -10,14 +10,15 @@ import {
   select,
   startNetwork,
   startRoad,
+  startShape,
   toggleHold,
 } from "../actions";
 import { bringIn, pickFiles } from "../bringing";
 import { build } from "../engine/build";
 import { saveAll } from "../engine/documents";
-import { draw } from "../land/Land";
+import { onLand } from "../land/controls";
 import { changeRadius, changeStrength, togglePainting } from "../land/painting/brush";
-import { camera, frameAll, setMode } from "../land/viewer";
+import { camera, viewer } from "../land/viewer";
 import { askForGroup, askForName, ungroupSelected } from "../regrouping";
 import { get, selectedNodes, set } from "../store";
 import { redoEdit, undoEdit, view } from "../text/editor";
@@ -75,16 +76,16 @@ const KEYS: [keys: string, does: string, action: () => unknown, worksInText?: bo
   ],
   ["Escape", "Select nothing, or go back out", back],
   ["H", "Hold the view", toggleHold],
-  ["1", "Orbit", () => setMode("orbit")],
-  ["2", "Map", () => setMode("map")],
-  ["3", "Walk", () => (setMode("walk"), focusOn(".land"))],
-  ["F", "See all of the land", frameAll],
-  ["L", "Draw a line", () => draw("line")],
-  ["O", "Draw an outline", () => draw("outline")],
-  ["M", "Mark places", () => draw("places")],
-  ["R", "Draw a road", () => (startRoad(), focusOn(".land"))],
-  ["T", "Join places by roads", () => (startNetwork(), focusOn(".land"))],
-  ["P", "Paint", () => (togglePainting(), focusOn(".land"))],
+  ["1", "Orbit", () => viewer.setMode("orbit")],
+  ["2", "Map", () => viewer.setMode("map")],
+  ["3", "Walk", onLand(() => viewer.setMode("walk"))],
+  ["F", "See all of the land", () => viewer.frameAll()],
+  ["L", "Draw a line", onLand(() => startShape("line"))],
+  ["O", "Draw an outline", onLand(() => startShape("outline"))],
+  ["M", "Mark places", onLand(() => startShape("places"))],
+  ["R", "Draw a road", onLand(startRoad)],
+  ["T", "Join places by roads", onLand(startNetwork)],
+  ["P", "Paint", onLand(togglePainting)],
   ["[ ,", "A smaller brush", () => changeRadius(-1)],
   ["] .", "A larger brush", () => changeRadius(1)],
   ["{ <", "A weaker brush", () => changeStrength(-1)],

@@ -2,7 +2,8 @@
 // done here with pools of workers and the browser's storage.
 import { Crash, Pool, type Job } from "../../../../bindings/javascript/src/pool";
 import { pack, unpack, type Answer, type Progress } from "../../../../bindings/javascript/src/protocol";
-import { Failure, type Backend, type Bytes, type CallName, type Start } from "../engine/api";
+import { Failure, takingTurns, type Backend, type Bytes, type CallName, type Start } from "../engine/api";
+import { locks } from "../engine/tabs";
 import { documentAt, get, nameOf, notify } from "../store";
 import { downloadZip } from "./download";
 import { useSite } from "./Extras";
@@ -46,7 +47,7 @@ export class SiteBackend implements Backend {
   private readonly checker: Pool;
   private readonly computers: Pool;
   private readonly lanes = new Map<string, Lane>();
-  private lastFileCall: Promise<unknown> = Promise.resolve();
+  private readonly afterOwnCalls = takingTurns();
   private crash?: { number: number; node: string; message: string };
   private built = new Map<string, Bytes>();
 
@@ -110,10 +111,7 @@ export class SiteBackend implements Backend {
 
   /** Comparing a version and storing the file are one step, also among tabs. */
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const locks = navigator.locks as LockManager | undefined;
-    const turn = this.lastFileCall.then(async () => await (locks?.request(this.folder.path, work) ?? work()));
-    this.lastFileCall = turn.catch(() => undefined);
-    return turn;
+    return this.afterOwnCalls(async () => await (locks?.request(this.folder.path, work) ?? work()));
   }
 
   private async onFiles(name: CallName, request: Bytes, { version }: Asked): Promise<Bytes> {

@@ -1,11 +1,11 @@
-// The one text view, through which every change passes, so that there is one history to undo.
+// The text view. Every change is a transaction of its document's state, so that there is one history to undo.
 import { acceptCompletion, autocompletion, completionKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { xmlLanguage } from "@codemirror/lang-xml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, Transaction } from "@codemirror/state";
+import { Annotation, EditorState, Transaction, type StateCommand } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -72,6 +72,7 @@ export function newEditorState(text: string, isEditable: boolean): EditorState {
   });
 }
 
+/** There is none while another panel is open, since the view would slow every edit. */
 let shownPath: string | undefined;
 
 /** The node under the cursor is selected too. */
@@ -82,35 +83,40 @@ function followCursor(position: number): void {
   if (node && node.key !== get().selection.at(-1)) set({ selection: [node.key], port: undefined });
 }
 
+function take(path: string, changes: readonly Transaction[]): void {
+  const editor = changes.at(-1)?.state;
+  const hasChanged = changes.some((each) => each.docChanged);
+  if (hasChanged) performance.mark("edit");
+  if (editor) changeDocument(path, hasChanged ? { editor, text: editor.doc.toString() } : { editor });
+}
+
 export const view: EditorView = new EditorView({
   dispatchTransactions(changes) {
     view.update(changes);
-    const hasChanged = changes.some((each) => each.docChanged);
-    if (hasChanged) performance.mark("edit");
-    if (shownPath)
-      changeDocument(
-        shownPath,
-        hasChanged ? { editor: view.state, text: view.state.doc.toString() } : { editor: view.state },
-      );
+    if (shownPath) take(shownPath, changes);
     if (changes.some((each) => each.isUserEvent("select.pointer")))
       followCursor(view.state.selection.main.head);
   },
 });
 
-export function spliceDocument(path: string, splices: readonly Splice[], drag?: Drag): void {
-  const state = get().documents[path]?.editor;
-  if (!state || !splices.length) return;
+/** Gives whether the command did anything. */
+function runOn(path: string | undefined, command: StateCommand): boolean {
+  const state = get().documents[path ?? ""]?.editor;
+  if (!path || !state) return false;
+  return command(path === shownPath ? view : { state, dispatch: (change) => take(path, [change]) });
+}
+
+export function spliceDocument(path: string, changes: readonly Splice[], drag?: Drag): void {
+  if (!changes.length) return;
   const annotations = drag
     ? [Transaction.time.of(drag.began), drag.hasMoved ? continuesDrag.of(true) : isolateHistory.of("before")]
     : [isolateHistory.of("full")];
   if (drag) drag.hasMoved = true;
-  const change = (path === shownPath ? view.state : state).update({ changes: splices, annotations });
-  if (path === shownPath) view.dispatch(change);
-  else changeDocument(path, { editor: change.state, text: change.newDoc.toString() });
+  runOn(path, ({ state, dispatch }) => (dispatch(state.update({ changes, annotations })), true));
 }
 
-export const undoEdit = (): boolean => undo(view);
-export const redoEdit = (): boolean => redo(view);
+export const undoEdit = (): boolean => runOn(documentAt(get())?.path, undo);
+export const redoEdit = (): boolean => runOn(documentAt(get())?.path, redo);
 
 export function reveal({ from, to }: Span): void {
   set({ panel: "text" });
@@ -125,19 +131,21 @@ export function scrollToSelection(): void {
 }
 
 function showProblems(): void {
+  if (!shownPath) return;
   const found = problemsOf(get()).flatMap(({ span, severity, message }) =>
     span ? [{ from: span.from, to: span.to, severity, message }] : [],
   );
-  view.dispatch(setDiagnostics(view.state, found));
+  if (found.length || diagnosticCount(view.state)) view.dispatch(setDiagnostics(view.state, found));
 }
 
 export function keepTextShown(): void {
   onChange(
-    (state) => [state.trail],
+    (state) => [state.trail, state.panel === "text"],
     () => {
-      const document = documentAt(get());
+      const document = get().panel === "text" ? documentAt(get()) : undefined;
       shownPath = document?.path;
       if (document) view.setState(document.editor);
+      queueMicrotask(showProblems);
     },
   );
   onChange(

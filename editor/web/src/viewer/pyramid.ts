@@ -16,7 +16,8 @@ function nameOf(level: number, column: number, row: number): string {
 }
 
 function isZero(values: Float32Array): boolean {
-  return rangeOf(values).every((end) => end === 0);
+  for (let i = 0; i < values.length; i++) if (values[i]) return false;
+  return true;
 }
 
 export class Pyramid {
@@ -142,7 +143,7 @@ export class Pyramid {
   }
 
   /** The change goes to the finer tiles at once, so that an edit shows under the old detail with no steps. */
-  setHeights(tile: Tile, heights: Float32Array, isOld: (tile: Tile) => boolean): void {
+  setHeights(tile: Tile, heights: Float32Array, takesChange: (tile: Tile) => boolean): void {
     const old = tile.heights;
     const change = old && sumOf(heights, old, -1);
     if (change && isZero(change)) return;
@@ -150,12 +151,12 @@ export class Pyramid {
     if (!change || tile.level === 0) return;
     for (const quarter of QUARTERS) {
       const child = this.childOf(tile, quarter);
-      if (!child?.heights || !isOld(child)) continue;
+      if (!child?.heights || !takesChange(child)) continue;
       const own = resampled({ grid: tile.window, values: change }, child.window);
       if (isZero(own)) continue;
       child.isChanged = true;
       child.keys.delete(GROUND);
-      this.setHeights(child, sumOf(child.heights, own), isOld);
+      this.setHeights(child, sumOf(child.heights, own), takesChange);
     }
   }
 }

@@ -44,36 +44,62 @@ export function sampled({ grid, values }: Samples, { x, y }: Point): number {
   return north + (south - north) * (v - row);
 }
 
-/** Resamples each row at `first + i * step`, and gives the rows as columns. */
-function resampledRows(values: Float32Array, width: number, count: number, first: number, step: number) {
-  const rows = values.length / width;
-  const result = new Float32Array(count * rows);
-  for (let i = 0; i < count; i++) {
-    const at = Math.max(Math.min(first + i * step, width - 1), 0);
-    const cell = Math.floor(at);
-    const t = at - cell;
-    const before = Math.max(cell - 1, 0);
-    const next = Math.min(cell + 1, width - 1);
-    const after = Math.min(cell + 2, width - 1);
-    for (let row = 0, start = 0; row < rows; row++, start += width) {
-      const b = values[start + cell] ?? 0;
-      const c = values[start + next] ?? 0;
-      const leaving = (c - (values[start + before] ?? 0)) / 2;
-      const arriving = ((values[start + after] ?? 0) - b) / 2;
-      const bend = (1 - t) * (leaving - c + b) - t * (arriving - c + b);
-      const value = b + t * (c - b + (1 - t) * bend);
-      result[i * rows + row] = Math.max(Math.min(value, Math.max(b, c)), Math.min(b, c));
-    }
-  }
-  return result;
+/** Catmull-Rom from b to c, held between them so that cliffs do not ring. */
+function cubic(a: number, b: number, c: number, d: number, t: number): number {
+  const rise = c - b;
+  const value = b + t * (rise + (1 - t) * ((1 - t) * ((c - a) / 2 - rise) - t * ((d - b) / 2 - rise)));
+  // Math.min and Math.max would take several times as long.
+  return (value - b) * rise <= 0 ? b : (c - value) * rise <= 0 ? c : value;
 }
 
-/** By Catmull-Rom, held between the nearest samples so that cliffs do not ring. */
+/** For each of `count` places along an axis of `size` samples, the sample before it and the share past that. */
+function placesAlong(size: number, count: number, first: number, step: number): [Int32Array, Float64Array] {
+  const [cells, shares] = [new Int32Array(count), new Float64Array(count)];
+  for (let i = 0; i < count; i++) {
+    const at = Math.max(Math.min(first + i * step, size - 1), 0);
+    cells[i] = at;
+    shares[i] = at % 1;
+  }
+  return [cells, shares];
+}
+
+function fillRow(into: Float32Array, from: Float32Array, cells: Int32Array, shares: Float64Array): void {
+  const last = from.length - 1;
+  for (let i = 0; i < into.length; i++) {
+    const cell = cells[i] ?? 0;
+    const t = shares[i] ?? 0;
+    const b = from[cell] ?? 0;
+    into[i] = t
+      ? cubic(from[cell && cell - 1] ?? 0, b, from[cell + 1] ?? 0, from[Math.min(cell + 2, last)] ?? 0, t)
+      : b;
+  }
+}
+
+/** Past the edge the nearest sample repeats. */
 export function resampled({ grid, values }: Samples, onto: Grid): Float32Array {
   if (isSameGrid(grid, onto)) return values;
+  const { width, height } = onto;
   const step = onto.spacing / grid.spacing;
-  const turned = resampledRows(values, grid.width, onto.width, (onto.x - grid.x) / grid.spacing, step);
-  return resampledRows(turned, grid.height, onto.height, (onto.y - grid.y) / grid.spacing, step);
+  const [columns, across] = placesAlong(grid.width, width, (onto.x - grid.x) / grid.spacing, step);
+  const [rows, down] = placesAlong(grid.height, height, (onto.y - grid.y) / grid.spacing, step);
+  const firstRow = Math.max((rows[0] ?? 0) - 1, 0);
+  const lastRow = Math.min((rows[height - 1] ?? 0) + 2, grid.height - 1);
+  const widened = new Float32Array((lastRow + 1 - firstRow) * width);
+  const rowAt = (row: number) => {
+    const start = (Math.min(Math.max(row, firstRow), lastRow) - firstRow) * width;
+    return widened.subarray(start, start + width);
+  };
+  for (let row = firstRow; row <= lastRow; row++)
+    fillRow(rowAt(row), values.subarray(row * grid.width, (row + 1) * grid.width), columns, across);
+  const result = new Float32Array(width * height);
+  rows.forEach((row, y) => {
+    const t = down[y] ?? 0;
+    if (!t) return result.set(rowAt(row), y * width);
+    const [a, b, c, d] = [rowAt(row - 1), rowAt(row), rowAt(row + 1), rowAt(row + 2)];
+    for (let x = 0; x < width; x++)
+      result[y * width + x] = cubic(a[x] ?? 0, b[x] ?? 0, c[x] ?? 0, d[x] ?? 0, t);
+  });
+  return result;
 }
 
 export function isSameList(a: readonly unknown[], b: readonly unknown[]): boolean {

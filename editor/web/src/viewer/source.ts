@@ -88,6 +88,8 @@ export interface Source {
   finestLevel?: number;
   /** How many reads may be under way; by default 5. */
   readsAtOnce?: number;
+  /** Whether heights that are read again may come as one window for up to 16 tiles. */
+  joinsWindows?: boolean;
   /** If a port gives the same key as in the source before, what was read of it is kept. */
   keyOf?(port: string): string;
   /** A port that fails is reported, and not read again. `signal` ends when another source takes over. */

@@ -5,7 +5,7 @@ import { isSameGrid, resampled, sampled } from "./samples";
 import type { Sight } from "./sight";
 import type { Overlay, Piece, Point, Source, Style, Window } from "./source";
 import { surveyOf, Terrain, type Survey } from "./terrain";
-import { distanceTo, GROUND, Tile, windowOn, type Plot } from "./tile";
+import { blockAround, distanceTo, GROUND, Tile, windowOn, windowOverBoth, type Plot } from "./tile";
 
 /** How much of a source has come: nothing, all of the land coarsely, the heights that an edit changed, all. */
 export const Phase = { waiting: 0, heights: 1, ground: 2, sharp: 3 } as const;
@@ -38,7 +38,8 @@ export class Stream {
   private sight?: Sight;
   private readonly number = ++sources;
   private readonly ended = new AbortController();
-  private readonly running = new Set<Job>();
+  /** The jobs of each read. */
+  private readonly running = new Set<Job[]>();
   private readonly failed = new Set<string>();
   private snapshot?: { terrain: Terrain; version: number; survey?: Survey };
 
@@ -103,15 +104,13 @@ export class Stream {
       );
     else this.groves.needed = [];
 
-    const jobs = this.jobs().sort((a, b) => a.rank - b.rank);
-    const first = Math.min(jobs[0]?.rank ?? Infinity, ...[...this.running].map(({ rank }) => rank));
-    const isRunning = ({ plot, overlay }: Job) =>
-      [...this.running].some((each) => each.plot === plot && each.overlay === overlay);
+    const hasRoots = this.phase > Phase.waiting || this.pyramid.roots.every((root) => !this.isOld(root));
+    const jobs = this.jobs(hasRoots).sort((a, b) => a.rank - b.rank);
+    const first = Math.min(jobs[0]?.rank ?? Infinity, ...[...this.running].flat().map(({ rank }) => rank));
     for (const job of jobs) {
       if (this.running.size >= readsAtOnce || (first < 0 && job.rank >= 0)) break;
-      if (!isRunning(job)) void this.run(job);
+      if (!this.isRunning(job)) void this.run(this.withNeighbors(job, jobs));
     }
-    const hasRoots = this.phase > Phase.waiting || this.pyramid.roots.every((root) => !this.isOld(root));
     if (hasRoots && this.phase === Phase.waiting) this.survey = surveyOf(this.pyramid, this.style);
     this.phase = !hasRoots
       ? Phase.waiting
@@ -120,6 +119,27 @@ export class Stream {
         : first < Infinity
           ? Phase.ground
           : Phase.sharp;
+  }
+
+  private isRunning({ plot, overlay }: Omit<Job, "rank">): boolean {
+    return [...this.running].flat().some((each) => each.plot === plot && each.overlay === overlay);
+  }
+
+  /** After an edit most windows are quick to compute, and their calls would cost more than they do. */
+  private withNeighbors(job: Job, jobs: Job[]): Job[] {
+    const isAlike = ({ plot, overlay, rank }: Job) =>
+      !overlay &&
+      plot instanceof Tile &&
+      plot.heights &&
+      plot.size === job.plot.size &&
+      rank < 0 === job.rank < 0;
+    if (!this.source.joinsWindows || !isAlike(job)) return [job];
+    const alike = jobs.filter((each) => isAlike(each) && !this.isRunning(each));
+    const block = blockAround(
+      job.plot,
+      alike.map(({ plot }) => plot),
+    );
+    return alike.filter(({ plot }) => block.includes(plot));
   }
 
   private keyOf(overlay?: Overlay): string {
@@ -131,7 +151,7 @@ export class Stream {
     return keys.get(overlay?.port ?? GROUND) !== this.keyOf(overlay);
   }
 
-  private jobs(): Job[] {
+  private jobs(hasRoots: boolean): Job[] {
     const { finestLevel = 0 } = this.source;
     const overlays = this.source.overlays.filter(({ port }) => !this.failed.has(port));
     const draped = overlays.filter(({ shape }) => shape !== "points");
@@ -146,11 +166,10 @@ export class Stream {
       };
       if (level < 0) addOverlays(draped.filter(isFiner), Rank.overlay + remoteness);
       const fromFocus = this.focus ? distanceTo(tile, this.focus) / tile.size : remoteness;
-      // Those under a brush do not wait to learn from their parents that they have changed.
-      const isPainted = this.focus && tile.heights && fromFocus === 0;
-      if (parent && (level < finestLevel || (this.isOld(parent) && !isPainted))) continue;
+      // Those under a brush, and those that an edit is known to have reached, do not wait for their parents.
+      const isUrgent = (this.focus && tile.heights && fromFocus === 0) || (hasRoots && tile.isChanged);
+      if (parent && (level < finestLevel || (this.isOld(parent) && !isUrgent))) continue;
       if (this.isOld(tile)) {
-        const isUrgent = tile.isChanged || isPainted;
         const rank = !parent ? Rank.root : isUrgent ? Rank.changed : Rank.tile;
         jobs.push({ plot: tile, rank: rank + (rank < 0 ? Math.min(fromFocus, 100) : remoteness) });
       } else {
@@ -176,14 +195,15 @@ export class Stream {
       : this.source.read(port, window, this.ended.signal);
   }
 
-  private async run(job: Job): Promise<void> {
-    const { plot, overlay } = job;
-    this.running.add(job);
-    const outcome = await this.read(overlay, plot.window).catch((error: unknown) => ({ error }));
+  private async run(jobs: Job[]): Promise<void> {
+    const overlay = jobs[0]?.overlay;
+    const window = jobs.map(({ plot }) => plot.window).reduce(windowOverBoth);
+    this.running.add(jobs);
+    const outcome = await this.read(overlay, window).catch((error: unknown) => ({ error }));
     if (this.ended.signal.aborted) return;
-    this.running.delete(job);
+    this.running.delete(jobs);
     if ("error" in outcome) this.fail(overlay, outcome.error);
-    else this.take(job, outcome);
+    else for (const job of jobs) this.take(job, outcome);
     this.follow();
     this.listener.onChange();
   }
@@ -206,6 +226,9 @@ export class Stream {
     if (overlay?.isSelected) this.snapshot = undefined;
     if (overlay || piece.shape !== "samples" || !(plot instanceof Tile)) return;
     plot.isChanged = false;
-    this.pyramid.setHeights(plot, resampled(piece, plot.window), (finer) => this.isOld(finer));
+    // One that is changed and being read will soon have more than its share of this change.
+    const takesChange = (finer: Tile) =>
+      this.isOld(finer) && !(finer.isChanged && this.isRunning({ plot: finer }));
+    this.pyramid.setHeights(plot, resampled(piece, plot.window), takesChange);
   }
 }

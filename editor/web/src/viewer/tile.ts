@@ -9,6 +9,15 @@ export const SIDE = CELLS + 1 + 2 * BORDER;
 /** North-west, north-east, south-west and south-east. */
 export const QUARTERS = [0, 1, 2, 3] as const;
 
+const LARGEST_BLOCK = 16;
+/** To a tile's neighbors, in samples to the east and the south. */
+const SIDEWAYS: [number, number][] = [
+  [CELLS, 0],
+  [-CELLS, 0],
+  [0, CELLS],
+  [0, -CELLS],
+];
+
 /** The ground's key is kept under this name, since its port may be an overlay too. */
 export const GROUND = "";
 
@@ -33,6 +42,27 @@ export function windowOn(map: Grid, level: number, column: number, row: number, 
   const spacing = map.spacing * 2 ** level;
   const [x, y] = [map.x + column * spacing, map.y + row * spacing];
   return { level, column, row, x, y, spacing, width: side, height: side };
+}
+
+/** Of one level. */
+export function windowOverBoth(a: Window, b: Window): Window {
+  const [{ column, x }, { row, y }] = [a.column < b.column ? a : b, a.row < b.row ? a : b];
+  const width = Math.max(a.column + a.width, b.column + b.width) - column;
+  return { ...a, column, row, x, y, width, height: Math.max(a.row + a.height, b.row + b.height) - row };
+}
+
+/** Some of a level's tiles that fill a rectangle, grown from one of them a side at a time. */
+export function blockAround(first: Plot, tiles: Plot[]): Plot[] {
+  const nameOf = ({ window: { column, row } }: Plot, [east, south] = [0, 0]) =>
+    `${column + east} ${row + south}`;
+  const byName = new Map(tiles.map((tile) => [nameOf(tile), tile]));
+  let block = [first];
+  for (const step of [...SIDEWAYS, ...SIDEWAYS, ...SIDEWAYS]) {
+    const moved = block.flatMap((tile) => byName.get(nameOf(tile, step)) ?? []);
+    const grown = [...new Set([...block, ...moved])];
+    if (moved.length === block.length && grown.length <= LARGEST_BLOCK) block = grown;
+  }
+  return block;
 }
 
 export class Plot implements Square {

@@ -15,9 +15,8 @@ import {
 import { documentAt, get, until, useStore } from "../../store";
 import { Drag } from "../../text/editor";
 import type { Terrain } from "../../viewer";
-import { placeUnder } from "../controls";
 import { Draped, ringOf } from "../Handles";
-import { camera, useView } from "../viewer";
+import { camera, useView, viewer } from "../viewer";
 import { aimOf, modeOf, modesOf, showPainted } from "./brush";
 
 const ERASER_BUTTON = 5;
@@ -42,7 +41,7 @@ class Stroke {
   constructor(private readonly brush: Brush) {}
 
   extend(event: PointerEvent | globalThis.PointerEvent): void {
-    const at = placeUnder(event);
+    const at = viewer.placeUnder(event);
     if (!at) return;
     this.skipHidden(at);
     this.dabs.push({ ...at, pressure: event.pointerType === "pen" ? event.pressure : 1 });

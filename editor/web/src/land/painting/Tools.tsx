@@ -5,6 +5,7 @@ import { referenceText } from "../../model/graph";
 import { firstEroder, groundGivenTo, paintedPort, type Brush, type Stage } from "../../model/painting";
 import { Tool } from "../../shell/Tool";
 import { currentGraph, useStore } from "../../store";
+import { onLand } from "../controls";
 import { aimOf, changeBrush, LEAST_RADIUS, modeOf, modesOf, MOST_RADIUS, togglePainting } from "./brush";
 
 const STAGES: Record<Stage, string> = {
@@ -12,14 +13,6 @@ const STAGES: Record<Stage, string> = {
   worn: "Worn in",
   before: "Before erosion",
 };
-
-/** The keys go on to the land. */
-function onLand(action: () => void): () => void {
-  return () => {
-    action();
-    document.querySelector<HTMLElement>(".land")?.focus();
-  };
-}
 
 interface RangeProps {
   label: string;
@@ -122,14 +115,7 @@ export function PaintTools() {
   return (
     <>
       <div className="floating" role="toolbar" aria-label="Shape">
-        <Tool
-          icon={Route}
-          label="Road"
-          keys="R"
-          hasText
-          isOn={tool === "road"}
-          onClick={onLand(() => startRoad())}
-        />
+        <Tool icon={Route} label="Road" keys="R" hasText isOn={tool === "road"} onClick={onLand(startRoad)} />
         <Tool
           icon={Network}
           label="Network"
