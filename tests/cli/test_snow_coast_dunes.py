@@ -49,6 +49,14 @@ def test_an_even_slope_keeps_the_amount_or_sheds_it(project, slope, share):
     assert abs(depth - 3 * share).max() < 0.01 and (cover == share).all()
 
 
+@pytest.mark.parametrize("slope, least, most", [(28, 0.9, 1.5), (45, 0.3, 0.7), (56, 0, 0.05)])
+def test_the_sides_of_close_ridges_shed_as_an_even_slope_does(project, slope, least, most):
+    """The ridges are 160 m apart, so the land as a whole is level."""
+    nodes = f'<expr id="g" formula="abs(x % 160 - 80) * tan({slope})"/><snow id="it" in="g" amount="3" wind="0"/>'
+    _, depth = ports(project, nodes, "depth")
+    assert least <= depth[:, 5::10].mean() / 3 <= most
+
+
 def test_snow_only_adds_and_fills_hollows(project):
     ground, height, depth = ports(project, HILLS + '<snow id="it" in="g"/>', "height depth")
     hollow = ndimage.gaussian_laplace(ground, 3) > 0
