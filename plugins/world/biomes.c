@@ -8,7 +8,7 @@
 
 enum { TEMPERATURE, RAIN, GROUND, FLOW };
 enum { DAMP /* doublings of the rain */, WARMTH /* °C */, SHIFTS };
-enum { LATTICES = 8, LATTICE_FACTOR = 3 };
+enum { LATTICES = 7 /* one more would read ground from 500 km away */, LATTICE_FACTOR = 3 };
 enum { TILE = 16 /* small, since all the ground under one may have to be eroded */ };
 
 #define FIRST_CELL 8.0     /* meters */

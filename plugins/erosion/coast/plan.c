@@ -9,7 +9,7 @@
 #define MOST_RETREAT 3.5f /* against the usual, with that and the weakest rock */
 
 /* In cells: how far from the shoreline anything changes at most, and where waves are measured. */
-enum { TILE_SIDE = 192, LONGEST_REACH = 64, OFFSHORE = 2 };
+enum { LONGEST_REACH = 64, OFFSHORE = 2 };
 enum { SEED_ROCK = 16, SEED_SAND };
 
 /* The planes of a tile. The last two are times SHORELINE, which is above 0 where that passes. */
@@ -125,7 +125,14 @@ static void plan_tile(oro_node *node, const void *self, const lattice *on, oro_r
         }
 }
 
-static const tiling plan_tiles = {0, TILE_SIDE, PLANES, plan_tile};
+/* A tile has fewer cells on a coarse level, or a glance at it would ask for a province of ground.
+ */
+static tiling tiling_for(const lattice *on)
+{
+    enum { METERS = 6144, FEWEST_CELLS = 32, MOST_CELLS = 192 };
+    return (tiling){0, (int32_t)oro_clamp(METERS / on->all.cell, FEWEST_CELLS, MOST_CELLS), PLANES,
+                    plan_tile};
+}
 
 /* The mean of a plane's values on the shoreline within about `meters`, where `model` lies. */
 static patch spread_from_shore(oro_node *node, const patch *planes, int32_t plane, double meters,
@@ -144,6 +151,7 @@ static patch spread_from_shore(oro_node *node, const patch *planes, int32_t plan
 bool plan_shore(oro_node *node, const coast *c, patch model, shore *plan)
 {
     const lattice on = lattice_of(node, c->level);
+    const tiling plan_tiles = tiling_for(&on);
     patch planes[PLANES];
     gather_tiles(node, c, &plan_tiles, &on, lattice_covering(&on, model), planes);
     if (!patch_differs(planes[INLAND], shore_reach(c)) ||

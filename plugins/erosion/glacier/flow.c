@@ -18,7 +18,7 @@
 /* Of melting to snowfall, equally far from the snow line; tongues lie in shade. */
 #define MELT_RATIO 0.6f
 
-enum { NARROW_PAD = 32, TRUNK_TILE_SIDE = 96 }; /* cells */
+enum { NARROW_PAD = 4, NARROW_TILE_SIDE = 20, TRUNK_TILE_SIDE = 96 }; /* cells of the trunk level */
 enum { AGES = LAST_HALT + 1 };
 
 /* Meters for a glacier of size 1, and the power of the size by which they grow. */
@@ -97,7 +97,7 @@ static void pass_on(const massif *m, int64_t cell, int32_t plane, float amount)
 static void take_in_trunks(oro_node *node, const glacier *g, const lattice *on, massif *m)
 {
     const lattice coarse = lattice_of(node, g->trunk_level);
-    const int32_t step = 1 << (g->trunk_level - on->level);
+    const int32_t step = cells_a_trunk_cell(g, on);
     const oro_rect rect = on_map(&coarse, lattice_covering(&coarse, m->ground));
     patch trunks[ROUTE_PLANES];
     gather_tiles(node, g, &trunk_tiles, &coarse, rect, trunks);
@@ -189,8 +189,9 @@ static void drain(oro_node *node, massif *m)
 static massif follow_ice(oro_node *node, const glacier *g, const lattice *on, oro_rect rect)
 {
     const bool has_trunks = on->level < g->trunk_level;
-    const int32_t pad = has_trunks ? NARROW_PAD : (int32_t)(LONGEST_GLACIER / on->all.cell);
-    const int32_t counted = pad - (has_trunks ? 1 << (g->trunk_level - on->level) : 0);
+    const int32_t step = cells_a_trunk_cell(g, on);
+    const int32_t pad = has_trunks ? NARROW_PAD * step : (int32_t)(LONGEST_GLACIER / on->all.cell);
+    const int32_t counted = pad - (has_trunks ? step : 0);
     const oro_rect area = on_map(on, oro_rect_grown(rect, pad, pad));
     massif m = {.ground = patch_like(node, lattice_part(on, area)),
                 .inner = on_map(on, oro_rect_grown(rect, counted, counted))};
@@ -251,8 +252,8 @@ static patch mean_ground(oro_node *node, const glacier *g, patch model)
 static bool may_have_ice(oro_node *node, const glacier *g, patch tile)
 {
     const lattice coarse = lattice_of(node, g->trunk_level);
-    tile.rect = oro_rect_grown(tile.rect, NARROW_PAD, NARROW_PAD);
-    const oro_rect rect = on_map(&coarse, lattice_covering(&coarse, tile));
+    const oro_rect rect =
+        on_map(&coarse, oro_rect_grown(lattice_covering(&coarse, tile), NARROW_PAD, NARROW_PAD));
     const patch ground = read_lattice(node, GLACIER_GROUND, &coarse, rect),
                 snow_line = read_snow_line(node, g, &coarse, rect);
     for (int32_t y = 0; y < rect.height; y++)
@@ -264,12 +265,18 @@ static bool may_have_ice(oro_node *node, const glacier *g, patch tile)
     return patch_differs(trunks[FLUX], 0);
 }
 
+int32_t section_tile_side(const glacier *g, const lattice *on)
+{
+    return on->level < g->trunk_level ? NARROW_TILE_SIDE * cells_a_trunk_cell(g, on)
+                                      : TRUNK_TILE_SIDE;
+}
+
 static oro_bytes list_sections(oro_node *node, const void *context, oro_tile_id id)
 {
     static const sections none;
     const glacier *g = context;
     const lattice on = lattice_of(node, id.level);
-    const oro_rect rect = rect_of_tile(&on, SECTION_TILE_SIDE, id);
+    const oro_rect rect = rect_of_tile(&on, section_tile_side(g, &on), id);
     if (on.level < g->trunk_level && !may_have_ice(node, g, lattice_part(&on, rect)))
         return (oro_bytes){&none, sizeof none};
     const massif m = follow_ice(node, g, &on, rect);

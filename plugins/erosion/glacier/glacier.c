@@ -159,7 +159,7 @@ static void block(const void *self, const oro_block *block)
     mark_snowfields(block, model.view.data ? model : patch_filled(node, model, g->mean_height));
     glaciation done = {0};
     if (g->shown > 0)
-        gather_tiles(node, g, &trace_tiles, &on, around, done.traces);
+        gather_traces(node, g, &on, around, done.traces);
     if (g->shown == 0 || !has_had_ice(done.traces)) {
         oro_view_copy(block->out[HEIGHT], block->in[GLACIER_GROUND], 1, block->rect);
         oro_view_fill(block->out[MORAINE], block->rect, 0);

@@ -36,10 +36,16 @@ typedef struct {
     section items[];
 } sections;
 
-enum { SECTION_TILE_SIDE = 160 };
+/* The cells of a level along one of the trunk level. Tiles are measured in those, so that a coarse
+ * level asks for no more of the land than a fine one. */
+static inline int32_t cells_a_trunk_cell(const glacier *g, const lattice *on)
+{
+    return 1 << (g->trunk_level - on->level);
+}
 
 /* flow.c */
 
+int32_t section_tile_side(const glacier *g, const lattice *on);
 patch read_snow_line(oro_node *node, const glacier *g, const lattice *on, oro_rect rect);
 const sections *sections_of_tile(oro_node *node, const glacier *g, oro_tile_id id);
 
@@ -58,6 +64,8 @@ enum {
 };
 #define FAR_OUTSIDE 200.0f
 
-extern const tiling trace_tiles;
+/* Sets the TRACE_PLANES `traces` to a rectangle of the level of troughs. */
+void gather_traces(oro_node *node, const glacier *g, const lattice *on, oro_rect rect,
+                   patch *traces);
 
 #endif

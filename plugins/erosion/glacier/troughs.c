@@ -6,7 +6,8 @@
 
 #include <orograph/kit/stop.h>
 
-enum { TILE_SIDE = 128, CELLS_TO_SPARE_A_DISK = 4 /* of its radius */ };
+enum { TILE_SIDE = 16 /* cells of the trunk level */, LEAST_TILE_SIDE = 48 /* of its own */ };
+enum { CELLS_TO_SPARE_A_DISK = 4 /* of its radius */ };
 
 /* In radii from the center line. Between the two the cut fades out, which leaves a shoulder. */
 #define WALL_TOP 1.1f
@@ -125,13 +126,13 @@ static void paint_layers(oro_node *node, const glacier *g, const lattice *on, pa
                          const layer *layers)
 {
     const int32_t reach = (int32_t)(SHOULDER * largest_radius(g) / ground.cell) + 1;
-    const oro_rect tiles =
-        tiles_within(on, SECTION_TILE_SIDE, oro_rect_grown(ground.rect, reach, reach));
+    const int32_t side = section_tile_side(g, on);
+    const oro_rect tiles = tiles_within(on, side, oro_rect_grown(ground.rect, reach, reach));
     for (int32_t i = 0; i < tiles.width * tiles.height; i++) {
         const uint64_t mark = oro_scratch_mark(node);
         const oro_tile_id id = {SECTION_TILES, on->level, tiles.x + i % tiles.width,
                                 tiles.y + i / tiles.width};
-        const oro_rect own = rect_of_tile(on, SECTION_TILE_SIDE, id);
+        const oro_rect own = rect_of_tile(on, side, id);
         const sections *found = sections_of_tile(node, g, id);
         for (const layer *one = layers; one < layers + LAYERS; one++) {
             const oro_rect rect = one->canvas.rect;
@@ -197,4 +198,9 @@ static void trace_ice(oro_node *node, const void *self, const lattice *on, oro_r
     planes[TRACE_LAST_RUBBLE] = layers[LAST_SNOUTS].canvas;
 }
 
-const tiling trace_tiles = {TRACE_TILES, TILE_SIDE, TRACE_PLANES, trace_ice};
+void gather_traces(oro_node *node, const glacier *g, const lattice *on, oro_rect rect,
+                   patch *traces)
+{
+    const int32_t side = (int32_t)oro_max(TILE_SIDE * cells_a_trunk_cell(g, on), LEAST_TILE_SIDE);
+    gather_tiles(node, g, &(tiling){TRACE_TILES, side, TRACE_PLANES, trace_ice}, on, rect, traces);
+}
