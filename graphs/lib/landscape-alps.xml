@@ -41,8 +41,8 @@
   </weights>
   <colorize id="color" in="cover" ground="land" damp="flow" dip="35"/>
 
-  <output name="height" from="land" doc="The ground."/>
-  <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
-  <output name="color" from="color" doc="The ground's color, with no light on it."/>
-  <output name="flow" from="flow" doc="A mask of the streams."/>
+  <output name="height" type="heightmap" from="land" doc="The ground."/>
+  <output name="cover" type="layers" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="color" type="layers" from="color" doc="The ground's color, with no light on it."/>
+  <output name="flow" type="heightmap" from="flow" doc="A mask of the streams."/>
 </graph>

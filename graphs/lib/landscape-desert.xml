@@ -10,7 +10,7 @@
   <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.5 * a + 0.38 * smoothstep(0.32, 0.6, a))"/>
   <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(15 + valleys / 250, 45)}" strength="0.35" sediment="0.08"/>
   <resample id="fine" in="cut"/>
-  
+
   <!-- The beds are well cemented in some parts, and crumble in others. -->
   <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.62" octaves="2" seed="171"/>
   <expr id="firm" a="cement" formula="clamp(a, 0.2, 1)"/>
@@ -47,8 +47,8 @@
   </weights>
   <colorize id="color" in="cover" ground="land" damp="flow" dip="2" beds="layers.beds"/>
 
-  <output name="height" from="land" doc="The ground."/>
-  <output name="cover" from="cover" doc="What lies on it, as weights with colors."/>
-  <output name="color" from="color" doc="The ground's color, with no light on it."/>
-  <output name="flow" from="flow" doc="A mask of the streams."/>
+  <output name="height" type="heightmap" from="land" doc="The ground."/>
+  <output name="cover" type="layers" from="cover" doc="What lies on it, as weights with colors."/>
+  <output name="color" type="layers" from="color" doc="The ground's color, with no light on it."/>
+  <output name="flow" type="heightmap" from="flow" doc="A mask of the streams."/>
 </graph>

@@ -23,6 +23,6 @@
   <gullies id="worn" in="bare" wavelength="{width / 14}" octaves="5" strength="0.7" seed="115"/>
   <combine id="range" a="in" b="worn"/>
 
-  <output name="height" from="range" doc="The ground with the range on it."/>
-  <output name="mask" from="massif" doc="1 along the crest, fading to 0 at the foot."/>
+  <output name="height" type="heightmap" from="range" doc="The ground with the range on it."/>
+  <output name="mask" type="heightmap" from="massif" doc="1 along the crest, fading to 0 at the foot."/>
 </graph>

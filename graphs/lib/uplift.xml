@@ -35,6 +35,6 @@
         formula="(a + b + c + 0.6 * (d - 0.5)) * {1 + 0.6 * smoothstep(2.5 * basins, 0.5 * basins, flank)}"/>
   <expr id="ground" like="grid" a="sum" b="in" as="height" formula="b + {base} + {relief} * (0.5 + a / sqrt(0.7 + 1.5 * a * a))"/>
 
-  <output name="height" from="ground" doc="The ground before its erosion."/>
-  <output name="ramp" from="ramp" doc="From 0 in the low country to 1 in the high."/>
+  <output name="height" type="heightmap" from="ground" doc="The ground before its erosion."/>
+  <output name="ramp" type="heightmap" from="ramp" doc="From 0 in the low country to 1 in the high."/>
 </graph>

@@ -11,5 +11,5 @@
         formula="min(0.5 + 4 * (0.65 * a + 1.1 * b + 0.8 * c - 0.28) + {log((share + 1e-9) / (1 + 1e-9 - share))},
                      ({tree_line} - d) / 30 + 4 * a)"/>
 
-  <output name="mask" from="growth" doc="1 under woods or scrub."/>
+  <output name="mask" type="heightmap" from="growth" doc="1 under woods or scrub."/>
 </graph>

@@ -46,9 +46,10 @@
   <coast id="shore" in="troughs" sea-level="{world.sea_level}" waves-from="{wind_from}"/>
   <expr id="arid" like="broad" a="air.rain" b="warmth" c="cut.flow" d="cut.lakes" as="mask"
         formula="smoothstep(0.45, 0.25, a) * smoothstep(0, 6, b) * max(1 - 2 * c - d, 0)"/>
-  <strata id="mesas" like="world" in="shore" mask="arid" dip="2" strength="0.85"/>
-  <expr id="soil" like="broad" a="air.rain" b="warmth" c="mesas.hardness" d="arid" as="mask"
-        formula="0.3 + (0.16 + 0.36 * smoothstep(0.2, 2, a)) * smoothstep(-5, 7, b) - 0.2 * c * d"/>
+  <combine id="bedded" a="arid" b="0.85" op="multiply"/>
+  <strata id="mesas" like="world" in="shore" strength="bedded" dip="2"/>
+  <expr id="soil" like="broad" a="air.rain" b="warmth" c="arid" as="mask"
+        formula="0.3 + (0.16 + 0.36 * smoothstep(0.2, 2, a)) * smoothstep(-5, 7, b) - 0.05 * c"/>
   <weather id="worn" in="mesas" soil="soil" creep="0.5" hollows="0.6" dip="2"/>
   <expr id="supply" like="broad" a="air.rain" b="arid" c="plates.hardness" d="rise" as="mask"
         formula="b * smoothstep(0.22, 0.12, a) * smoothstep(0.2, 0.08, c) * smoothstep(0, 0.005, d) * smoothstep(0.17, 0.1, d)"/>
@@ -74,18 +75,19 @@
     <layer name="snow" mask="snow.cover"/>
   </weights>
   <combine id="damp" a="worn.channels" b="cut.flow" op="max"/>
-  <colorize id="color" in="cover" ground="land" damp="damp" dip="2" sun="{sun}"/>
+  <!-- Colors look far around, which would mean carving the rivers of a whole province. -->
+  <colorize id="color" in="cover" ground="dry" damp="damp" dip="2" sun="{sun}"/>
   <resample id="yearly" in="warmth"/>
   <use id="plants" graph="flora.xml" in="land" biomes="cover" temperature="warmth" bare="under"/>
 
-  <output name="height" from="land" doc="The ground, with the rivers' beds in it."/>
-  <output name="rain" from="air.rain" doc="1 is 1,000 mm a year."/>
-  <output name="temperature" from="yearly" doc="The year's mean, in degrees Celsius."/>
-  <output name="biomes" from="biomes" doc="Weights of the nine biomes."/>
-  <output name="cover" from="cover" doc="What lies on the ground: the biomes, sand, scree, rock and snow."/>
-  <output name="color" from="color" doc="The ground's color, with no light on it."/>
-  <output name="rivers" from="rivers" doc="Their middle lines, with a width and a discharge."/>
-  <output name="water" from="water" doc="A mesh of the rivers and lakes."/>
-  <output name="wet" from="wet" doc="A mask of them."/>
-  <output name="plants" from="plants" doc="Points with a kind and a size."/>
+  <output name="height" type="heightmap" from="land" doc="The ground, with the rivers' beds in it."/>
+  <output name="rain" type="heightmap" from="air.rain" doc="1 is 1,000 mm a year."/>
+  <output name="temperature" type="heightmap" from="yearly" doc="The year's mean, in degrees Celsius."/>
+  <output name="biomes" type="layers" from="biomes" doc="Weights of the nine biomes."/>
+  <output name="cover" type="layers" from="cover" doc="What lies on the ground: the biomes, sand, scree, rock and snow."/>
+  <output name="color" type="layers" from="color" doc="The ground's color, with no light on it."/>
+  <output name="rivers" type="paths" from="rivers" doc="Their middle lines, with a width and a discharge."/>
+  <output name="water" type="mesh" from="water" doc="A mesh of the rivers and lakes."/>
+  <output name="wet" type="heightmap" from="wet" doc="A mask of them."/>
+  <output name="plants" type="points" from="plants" doc="Points with a kind and a size."/>
 </graph>

@@ -4,14 +4,16 @@
  * A cliff retreats as one front, across spurs and gullies, and a hill that has lost its cap soon
  * loses the soft bed too, which leaves a mesa. */
 #include "common/patch.h"
+#include "ground/untouched.h"
 
 typedef struct {
     double thickness;
-    float strength, variation, dip, dip_direction;
+    float variation, dip, dip_direction;
     double folds, fold_wavelength;
     double cell, wide_cell; /* of the lattices on which the slope is taken, and then averaged */
 } strata;
 
+enum { GROUND, STRENGTH };
 enum { HEIGHT, BEDS, HARDNESS, TALUS, OUTPUTS };
 enum { SEED_COLUMN, SEED_LEDGES, SEED_FOLDS, SEED_ALCOVES, SEED_FACIES, SEED_BUTTRESSES };
 enum {
@@ -36,6 +38,9 @@ enum {
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
+    ORO_INPUT("strength", ORO_HEIGHTMAP, .preset = "1", .min = "0", .max = "1",
+              .kind = ORO_KIND_MASK, .slider = "0 1",
+              .doc = "How far the beds shape the ground; at 0 they only color it."),
     ORO_OUTPUT("height", ORO_HEIGHTMAP, .doc = "The ground with cliffs, talus and benches."),
     ORO_OUTPUT("beds", ORO_HEIGHTMAP, .kind = ORO_KIND_MASK,
                .doc =
@@ -47,8 +52,6 @@ static const oro_attr attrs[] = {
     ORO_DOUBLE(strata, thickness, "90", .min = "0.01", .max = "1e5", .unit = "m",
                .slider = "10 400",
                .doc = "The mean height from the top of one cliff to the top of the next."),
-    ORO_FLOAT(strata, strength, "1", .min = "0", .max = "1", .slider = "0 1",
-              .doc = "How far the beds shape the ground; at 0 they only color it."),
     ORO_FLOAT(strata, variation, "0.8", .min = "0", .max = "1", .slider = "0 1",
               .doc = "How much the beds differ in thickness and hardness."),
     ORO_FLOAT(strata, dip, "2", .min = "0", .max = "80", .unit = "degrees", .slider = "0 60",
@@ -71,7 +74,7 @@ static void prepare(void *self, oro_node *node)
         (float)oro_max(oro_min(s->thickness / 3, WIDEST_CELL * node->finest.spacing), spacing);
     s->wide_cell = CELLS_A_WIDE_CELL * s->cell;
     /* A filter reaches two cells of the coarser lattice, and the slope one. */
-    node->in[0]->halo = (int32_t)((4 * s->wide_cell + 3 * s->cell) / spacing) + 2;
+    node->in[GROUND]->halo = (int32_t)((4 * s->wide_cell + 3 * s->cell) / spacing) + 2;
 }
 
 /* The formation at a level of the column. Levels count formations of the mean thickness. */
@@ -145,7 +148,7 @@ typedef struct {
     double folds, per_thickness;
     float bedding; /* the beds' usual slope */
     float sample;  /* the grid's spacing, in formations */
-    float thickness, strength, variation;
+    float thickness, variation;
 } column;
 
 static column column_of(const strata *s, const oro_node *node)
@@ -160,13 +163,12 @@ static column column_of(const strata *s, const oro_node *node)
                     .bedding = (float)oro_min(tilt + s->folds / s->fold_wavelength, 1e3),
                     .sample = (float)oro_min(node->grid.spacing / s->thickness, 1e6),
                     .thickness = (float)s->thickness,
-                    .strength = s->strength,
                     .variation = s->variation};
 }
 
 /* What shapes the beds over a block. The last four are noise. */
 typedef struct {
-    patch ground, smooth, summit, slope, ruggedness, folds, alcoves, buttresses, facies;
+    patch ground, strength, smooth, summit, slope, ruggedness, folds, alcoves, buttresses, facies;
 } outcrop;
 
 static void shape_row(column c, outcrop o, int32_t y, float *const *out)
@@ -178,14 +180,15 @@ static void shape_row(column c, outcrop o, int32_t y, float *const *out)
     INDEPENDENT
     for (int32_t x = 0; x < o.ground.rect.width; x++) {
         const float ground = patch_row(&o.ground, y)[x], slope = patch_row(&o.slope, y)[x],
-                    facies = patch_row(&o.facies, y)[x];
+                    facies = patch_row(&o.facies, y)[x],
+                    strength = oro_clampf(patch_row(&o.strength, y)[x], 0, 1);
         const double across = (o.ground.shift_x + (west + x) * o.ground.cell) * c.east;
         const float crossing = sqrtf(slope * slope + c.bedding * c.bedding),
                     crossed = c.sample * crossing;
 
         /* Plains are sediment, in which tilted beds would raise dams. Beds too thin for the grid
          * fade. */
-        const float shown = c.strength * oro_smoothstepf(0, 1, (0.6f - crossed) * (1 / 0.35f)) *
+        const float shown = strength * oro_smoothstepf(0, 1, (0.6f - crossed) * (1 / 0.35f)) *
                             oro_smoothstepf(0, 1, patch_row(&o.ruggedness, y)[x] * per_plain);
         const float excess =
             oro_clampf((patch_row(&o.smooth, y)[x] - ground) * per_thickness, -1e6f, 1e6f);
@@ -195,7 +198,7 @@ static void shape_row(column c, outcrop o, int32_t y, float *const *out)
         const float retreat =
             0.9f * evened + ALCOVE_DEPTH * oro_minf(slope, 0.7f) * patch_row(&o.alcoves, y)[x];
         const float buttress = oro_clampf(0.4f + patch_row(&o.buttresses, y)[x], 0, 1);
-        formation f = formation_at(c.formations, level + c.strength * retreat, c.variation);
+        formation f = formation_at(c.formations, level + strength * retreat, c.variation);
         f.cap = oro_clampf(f.cap * (1 + c.variation * facies), 0.02f, 0.85f);
         const float above =
             oro_maxf((patch_row(&o.summit, y)[x] - patch_row(&o.smooth, y)[x]) * per_thickness, 0);
@@ -203,7 +206,7 @@ static void shape_row(column c, outcrop o, int32_t y, float *const *out)
             wear_back(f, crossing, crossed / f.thickness, buttress * oro_minf(2 * slope, 1),
                       f.place + above / f.thickness);
         /* Gullies go on in the talus. */
-        const float step = shown * ((major.height - f.place) * f.thickness + c.strength * retreat -
+        const float step = shown * ((major.height - f.place) * f.thickness + strength * retreat -
                                     0.5f * evened * major.talus);
 
         /* The same again on the result, for the thin beds, of which only some stand out. */
@@ -217,7 +220,7 @@ static void shape_row(column c, outcrop o, int32_t y, float *const *out)
         const float lesser_step =
             ledged * (minor.height - ledge.place) * ledge.thickness / LEDGES_A_FORMATION;
 
-        height[x] = ground + c.thickness * (step + lesser_step);
+        height[x] = ground + (c.thickness * (step + lesser_step) + 0);
         beds[x] = 0.35f * f.shade + 0.35f * ledge.shade + 0.3f * major.cliff;
         hardness[x] = oro_maxf(major.cliff, ledged * minor.cliff);
         talus[x] = shown * major.talus;
@@ -258,13 +261,21 @@ static void block(const void *self, const oro_block *b)
 {
     const strata *s = self;
     oro_node *node = b->node;
-    const patch ground = patch_of_block(b, b->in[0]), wide = patch_around(ground, s->wide_cell, 0);
-    const patch lattice = patch_around(ground, s->cell, 0);
-    const patch smooth = patch_filter(node, patch_of_ground(b, 0), patch_around(wide, s->cell, 1));
+    const patch ground = patch_of_block(b, b->in[GROUND]),
+                strength = patch_of_block(b, b->in[STRENGTH]);
+    if (!node->out[BEDS]->wanted && !node->out[HARDNESS]->wanted && !patch_differs(strength, 0)) {
+        leave_ground(b, OUTPUTS);
+        return;
+    }
+    const patch lattice = patch_around(ground, s->cell, 0),
+                wide = patch_around(ground, s->wide_cell, 0);
+    const patch smooth =
+        patch_filter(node, patch_of_ground(b, GROUND), patch_around(wide, s->cell, 1));
     const patch slopes = patch_slope(node, smooth);
     const double reach = oro_min(TALUS_REACH * s->thickness / s->cell, SUMMIT_CELLS + 0.5);
     const outcrop o = {
         .ground = ground,
+        .strength = strength,
         .smooth = patch_filter(node, smooth, ground),
         .summit = patch_filter(node, find_summits(node, smooth, reach, lattice), ground),
         .slope = patch_filter(node, slopes, ground),

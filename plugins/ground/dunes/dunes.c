@@ -1,9 +1,10 @@
 /* Sand on the flatter ground, in dunes whose kind follows from how much there is. */
 #include "common/patch.h"
-#include "ground/blanket.h"
 #include "ground/dunes/ridges.h"
+#include "ground/untouched.h"
 
 enum { GROUND, SAND };
+enum { HEIGHT, DEPTH, COVER, OUTPUTS };
 enum { SEED_DUNES, SEED_RIDERS, SEED_SUPPLY, SEED_RIDING };
 
 enum {
@@ -260,7 +261,7 @@ static void block(const void *self, const oro_block *b)
     oro_node *node = b->node;
     const patch ground = patch_of_ground(b, GROUND), all = patch_of_block(b, b->in[SAND]);
     if (!patch_differs(patch_part(all, ground.rect), 0)) {
-        leave_bare(b);
+        leave_ground(b, OUTPUTS);
         return;
     }
     for (int32_t i = 0; i < tile_count(all.rect, TILE); i++) {
@@ -270,8 +271,8 @@ static void block(const void *self, const oro_block *b)
                          riders = lay_field(d, node, &tile, true);
         const dune_bed bed = find_bed(d, node, &large, ground, patch_part(all, ground.rect), tile);
         for (int32_t y = 0; y < tile.rect.height; y++) {
-            float *out[COVER + 1];
-            for (int32_t port = HEIGHT; port <= COVER; port++)
+            float *out[OUTPUTS];
+            for (int32_t port = 0; port < OUTPUTS; port++)
                 out[port] = oro_view_row(&b->out[port], 0, tile.rect.y - all.rect.y + y) +
                             (tile.rect.x - all.rect.x);
             lay_row(node, &large, &riders, &bed, y, out);

@@ -3,10 +3,11 @@
  * even depth, so that drifts and avalanche cones outlast the snow around them. */
 #include "ground/snow/snow.h"
 #include "common/speckle.h"
-#include "ground/blanket.h"
 #include "ground/runoff.h"
+#include "ground/untouched.h"
 
 enum { GROUND, AMOUNT, SNOW_LINE };
+enum { HEIGHT, DEPTH, COVER, OUTPUTS };
 
 enum {
     WIDEST_HALO = 1200, /* samples: the lattices at a quarter of a meter */
@@ -214,7 +215,7 @@ static void block(const void *self, const oro_block *b)
     const patch line = given.view.data ? given : patch_filled(node, given, -1e30f);
     find_fall(s, b, line, fall);
     if (!patch_differs(fall, 0)) {
-        leave_bare(b);
+        leave_ground(b, OUTPUTS);
         return;
     }
     const patch ground = patch_of_ground(b, GROUND);
@@ -225,8 +226,8 @@ static void block(const void *self, const oro_block *b)
         layers l = gather_layers(s, node, &land, ground, patch_part(fall, tile));
         l.line = patch_part(line, tile);
         for (int32_t y = 0; y < tile.height; y++) {
-            float *out[COVER + 1];
-            for (int32_t port = HEIGHT; port <= COVER; port++)
+            float *out[OUTPUTS];
+            for (int32_t port = 0; port < OUTPUTS; port++)
                 out[port] = oro_view_row(&b->out[port], 0, tile.y - fall.rect.y + y) +
                             (tile.x - fall.rect.x);
             cover_row(s, &l, y, out);
