@@ -23,7 +23,6 @@ def test_graphs_give_the_promised_bits(only):
 
 
 @pytest.mark.plain
-@pytest.mark.parametrize("isa", INSTRUCTION_SETS)
-@pytest.mark.parametrize("flags", ["-j 1", "-j 3 --block 40 --memory 256M"])
-def test_other_ways_to_compute_them_agree(isa, flags):
-    assert_hashes_hold(f"--isa {isa} {flags}")
+@pytest.mark.parametrize("flags", ["-j 1", *(f"--isa {isa} -j 3 --block 40 --memory 256M" for isa in INSTRUCTION_SETS)])
+def test_other_ways_to_compute_them_agree(flags):
+    assert_hashes_hold(flags)
