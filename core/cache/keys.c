@@ -1,5 +1,6 @@
 #include "cache/keys.h"
 
+#include "base/path.h"
 #include "compute/region_key.h"
 #include "core/build_id.h"
 #include "io/georef.h"
@@ -77,6 +78,11 @@ static digest attributes_key_of(step *one)
     for (size_t n = 0; n < ORO_COUNT(lists) && is_graph_step(one); n++)
         for (size_t i = 0; i < lists[n]->count; i++)
             add_file(&key, one->run, lists[n]->items[i]);
+    /* A name places an SRTM tile, and all of a path places a tile of a pattern. */
+    for (size_t i = 0; i < one->files_read.count; i++) {
+        const char *path = one->files_read.items[i];
+        digest_add_string(&key, one->origin->has_pattern ? path : path_name(path));
+    }
     for (int32_t i = 0; i < one->node.in_count; i++) {
         const oro_port *in = one->node.in[i];
         const double facts[] = {in->type, in->is_number, in->number};
@@ -85,7 +91,7 @@ static digest attributes_key_of(step *one)
     return key;
 }
 
-/* Everything that a step's results depend on; never an id, a path or the way they are computed. */
+/* Everything that a step's results depend on; never an id or the way they are computed. */
 static digest key_of(step *one)
 {
     digest key = one->setting_key = setting_key_of(one);

@@ -88,6 +88,7 @@ typedef struct step {
 
     struct put_off *put_off; /* from prepare_or_put_off */
     string_list files_read;
+    table reads_by_path;
     LIST(struct output_file *) files_written;
     table files_by_name;
     int64_t tile_count; /* among the files written */

@@ -85,7 +85,10 @@ static void record(graph_node *node, const oro_attr *attr, const parsed *result,
 {
     digest_add_string(&node->attributes, attr->name);
     const bool is_file = attr->role == ORO_ROLE_FILE && result->text;
-    if (is_file && !(attr->flags & ORO_MAY_BE_PATTERN && strstr(result->text, "%x")))
+    const bool is_pattern =
+        is_file && attr->flags & ORO_MAY_BE_PATTERN && strstr(result->text, "%x");
+    node->has_pattern |= is_pattern;
+    if (is_file && !is_pattern)
         APPEND(node->files, result->text);
     else if (is_file || (attr->role == ORO_ROLE_TEXT && result->text))
         digest_add_string(&node->attributes, format("=%s", result->text));

@@ -28,6 +28,7 @@ typedef struct graph_node {
     uint64_t seed;
     digest attributes; /* of the values and children, without file names */
     string_list files; /* that attributes name for reading */
+    bool has_pattern;  /* in place of such a name */
     LIST(edge) inputs; /* by port */
     edge mask, like;
     edge home; /* the `like` of a <use> around it, which stands in for the world */

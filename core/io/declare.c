@@ -99,11 +99,9 @@ void declare_file(oro_node *node, const char *name, uint32_t use)
         declare_output(user, name, use == ORO_WRITES_TILE);
         return;
     }
-    for (size_t i = 0; i < user->files_read.count; i++)
-        if (same(user->files_read.items[i], name))
-            return;
-    stamp_input(user->run, name);
-    APPEND(user->files_read, format("%s", name));
+    const file_stamp *file = stamp_input(user->run, name);
+    if (!table_add(&user->reads_by_path, file->path, user))
+        APPEND(user->files_read, file->path);
 }
 
 output_file *declared_output(step *writer, const char *name)

@@ -161,7 +161,7 @@ static bool repeat(step *one, const preparation *kept)
     for (int32_t i = 0; i < one->result_count; i++)
         *node->out[i] = copy_port(kept->after.ports[i], said->frame, node->frame);
     for (size_t i = 0; i < kept->files_read.count; i++)
-        APPEND(one->files_read, copy_string(kept->files_read.items[i]));
+        declare_file(node, kept->files_read.items[i], ORO_READS);
     for (size_t i = 0; i < kept->codecs.count; i++)
         APPEND(one->codecs, kept->codecs.items[i]);
     for (size_t i = 0; i < kept->remarks.count; i++)

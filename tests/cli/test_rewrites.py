@@ -1,4 +1,5 @@
 """With a cache, a run after a local edit writes only the files that the edit touched."""
+import numpy as np
 import pytest
 
 from project import files_under
@@ -68,3 +69,21 @@ def test_clipping_is_told_again(project):
     nodes = GROUND % 120 + '<write in="g" file="%x_%y.png" tile="33" range="0 1"/>'
     first, second = (project.run(nodes, "--cache", "cache").stderr for _ in range(2))
     assert "clipped" in first and second == first
+
+
+def test_tiles_follow_a_survey_whose_name_gives_it_another_place(project):
+    np.full((1201, 1201), 5, ">i2").tofile(project.folder / "N40E010.hgt")
+    nodes = '<read id="r" file="{}"/><crop id="c" in="r" width="2000" height="2000"/><write in="c" file="%x_%y.tif" tile="17"/>'
+    first = rewritten(project, nodes.format("N40E010.hgt"))
+    (project.folder / "N40E010.hgt").rename(project.folder / "N40E020.hgt")
+    assert rewritten(project, nodes.format("N40E020.hgt")) == first
+
+
+def test_tiles_follow_an_input_that_moved_within_its_pattern(project):
+    for height, name in enumerate(["0_0", "1_0", "1_1"]):
+        np.full((5, 5), height, "<f4").tofile(project.folder / f"{name}.r32")
+    nodes = '<read id="r" file="%x_%y.r32" tiles="0 0 1 1" spacing="8" edges="abutting" void-height="9"/>'
+    nodes += '<write in="r" file="%x_%y.r32" tile="5"/>'
+    rewritten(project, nodes)
+    (project.folder / "1_0.r32").rename(project.folder / "0_1.r32")
+    assert rewritten(project, nodes)
