@@ -1,6 +1,8 @@
 /* The color of the ground before it is lit: from a palette, weights, colors and tinted masks. */
 #include "preview.h"
 
+#include "common/cubic.h"
+
 /* Mixes a color into `count` samples from (x, y) on. */
 static void tint(const scene *s, int64_t x, int64_t y, int32_t count, const float *amount,
                  oro_color color)
@@ -34,6 +36,27 @@ static void bare_the_cliffs(const scene *s, int32_t y, oro_color rock)
     tint_ramp(s, y, slope, 0.5f, 1.1f, rock);
 }
 
+/* Colors a row by its places among the palette's stops. */
+static void look_up_stops(const scene *s, int32_t y, const float *places)
+{
+    quad colors[PALETTE_STOPS];
+    for (int32_t k = 0; k < PALETTE_STOPS; k++) {
+        const oro_color stop = palette_stop(s->look->palette, k);
+        colors[k] = (quad){stop.r, stop.g, stop.b, 0};
+    }
+    float *restrict r = row_of(s, s->color.rgb[0], y), *restrict g = row_of(s, s->color.rgb[1], y),
+                    *restrict b = row_of(s, s->color.rgb[2], y);
+    for (int32_t x = 0, width = s->width; x < width; x++) {
+        const float place = oro_clampf(places[x], 0, PALETTE_STOPS - 1.0001f);
+        const int32_t below = (int32_t)place;
+        const quad color =
+            colors[below] + (colors[below + 1] - colors[below]) * (place - (float)below);
+        r[x] = color[0];
+        g[x] = color[1];
+        b[x] = color[2];
+    }
+}
+
 static void color_by_palette(const scene *s, void *context, int32_t y)
 {
     const int32_t palette = s->look->palette;
@@ -48,15 +71,7 @@ static void color_by_palette(const scene *s, void *context, int32_t y)
 
     for (int32_t x = 0; x < s->width; x++)
         stops[x] = (ground[x] - base) * scale;
-    const oro_color lowest = palette_stop(palette, 0);
-    const float parts[] = {lowest.r, lowest.g, lowest.b};
-    for (int k = 0; k < 3; k++) {
-        float *out = row_of(s, s->color.rgb[k], y);
-        for (int32_t x = 0; x < s->width; x++)
-            out[x] = parts[k];
-    }
-    for (int32_t k = 1; k < PALETTE_STOPS; k++)
-        tint_ramp(s, y, stops, (float)(k - 1), (float)k, palette_stop(palette, k));
+    look_up_stops(s, y, stops);
     if (palette == PALETTE_NATURAL && s->sea > 0)
         tint_ramp(s, y, stops, 0.07f, 0.02f, swatch_for("sand", 0));
     if (palette == PALETTE_NATURAL || palette == PALETTE_ARCTIC)

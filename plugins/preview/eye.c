@@ -248,7 +248,9 @@ static void draw_column(const viewer *v, int32_t column)
     slice cuts[SLICES_A_COLUMN];
     for (int32_t k = 0; k < SLICES_A_COLUMN; k++) {
         cuts[k] = new_slice(v, column, k);
-        shade_slice(v, &cuts[k], k ? &cuts[k - 1] : NULL);
+        const slice *before = k ? &cuts[k - 1] : NULL;
+        look_at_sky(v, &cuts[k], before);
+        shade_slice(v, &cuts[k], before);
     }
     for (int32_t k = 0; k < SLICES_A_COLUMN; k++) {
         const size_t size = (size_t)cuts[k].count * sizeof(fragment);

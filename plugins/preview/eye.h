@@ -51,6 +51,8 @@ typedef struct {
     fragment *fragments;
     const fragment *land; /* the same, before solids and props were drawn */
     section solids;
+    rgb air;             /* the sky at the horizon, which is also what endless haze looks like */
+    const float *clouds; /* how much of the sky they hide, from the horizon up */
 } slice;
 
 static inline float row_of_sample(const slice *cut, int32_t sample)
@@ -77,7 +79,8 @@ float bilinear(const scene *s, const float *plane, double x, double y);
 fragment shade_ground(const viewer *v, const slice *cut, float ahead, float rise, bool is_water);
 fragment shade_solid(const viewer *v, const slice *cut, const solid_hit *found, float rise);
 
-/* eye_sky.c */
+/* eye_sky.c: look_at_sky sets `air` and `clouds`, which the others need. */
+void look_at_sky(const viewer *v, slice *cut, const slice *before);
 rgb sky_color(const viewer *v, const slice *cut, float rise);
 rgb through_haze(const viewer *v, const slice *cut, rgb color, float ahead);
 

@@ -4,6 +4,9 @@
 
 enum { CLOUD_OCTAVES = 5, CLOUD_SEED = 7 };
 
+/* Half of a slice's table of clouds lies below a ray that rises so much. */
+#define MIDDLE_RISE 0.5f
+
 /* The cosine of the angle between a ray and the sun. */
 static float toward_sun(const viewer *v, const slice *cut, float rise)
 {
@@ -12,7 +15,6 @@ static float toward_sun(const viewer *v, const slice *cut, float rise)
            sqrtf(cut->stretch * cut->stretch + rise * rise);
 }
 
-/* The sky at the horizon, which is also what endless haze looks like. */
 static rgb air_color(const viewer *v, const slice *cut)
 {
     static const rgb clear = {0.62f, 0.76f, 0.92f}, dusty = {0.72f, 0.68f, 0.66f};
@@ -22,19 +24,57 @@ static rgb air_color(const viewer *v, const slice *cut)
                    0.6f * facing * facing * facing);
 }
 
-/* How much of the sky a flat layer of thin cloud hides. It fades out toward the horizon. */
-static float cloud_cover(const slice *cut, float rise)
+/* Steps from the horizon to the zenith: low in the sky, about one a pixel. */
+static int32_t cloud_steps(const viewer *v)
 {
-    const double reach = 1 / (rise + 0.12);
-    double x = cut->dx * reach, y = cut->dy * reach * 1.7;
-    float density = 0, amplitude = 1;
+    return (int32_t)oro_clampf(v->focal, 64, 8192);
+}
+
+static void add_cloud_octave(uint64_t seed, double x, double y, float amplitude, const float *rises,
+                             int32_t count, float *restrict density)
+{
+    for (int32_t i = 0; i < count; i++) {
+        const double reach = 1 / (rises[i] + 0.12f);
+        density[i] += amplitude * noise_at(seed, x * reach, y * reach);
+    }
+}
+
+/* A flat layer of thin cloud, which fades out toward the horizon. */
+static const float *find_clouds(const viewer *v, const slice *cut)
+{
+    const int32_t steps = cloud_steps(v), count = steps + 2;
+    float *restrict cover = oro_scratch(v->s->node, count, sizeof *cover);
+    float *restrict rises = oro_scratch(v->s->node, count, sizeof *rises);
+    for (int32_t i = 0; i < count; i++) {
+        rises[i] = MIDDLE_RISE * (float)i / oro_maxf((float)(steps - i), 0.5f);
+        cover[i] = 0;
+    }
+    double x = cut->dx, y = cut->dy * 1.7;
+    float amplitude = 1;
     for (int32_t octave = 0; octave < CLOUD_OCTAVES; octave++) {
-        density += amplitude * noise_at(CLOUD_SEED + (uint64_t)octave, x, y);
+        add_cloud_octave(CLOUD_SEED + (uint64_t)octave, x, y, amplitude, rises, count, cover);
         amplitude *= 0.52f;
         x *= 2.3;
         y *= 2.3;
     }
-    return 0.8f * oro_smoothstepf(0.05f, 0.75f, density) * oro_smoothstepf(0, 0.2f, rise);
+    for (int32_t i = 0; i < count; i++)
+        cover[i] =
+            0.8f * oro_smoothstepf(0.05f, 0.75f, cover[i]) * oro_smoothstepf(0, 0.2f, rises[i]);
+    return cover;
+}
+
+void look_at_sky(const viewer *v, slice *cut, const slice *before)
+{
+    cut->air = air_color(v, cut);
+    if (v->extinction > 0)
+        cut->clouds = before ? before->clouds : find_clouds(v, cut);
+}
+
+static float cloud_cover(const viewer *v, const slice *cut, float rise)
+{
+    const float place = (float)cloud_steps(v) * (rise / (rise + MIDDLE_RISE));
+    const int32_t below = (int32_t)place;
+    return oro_mixf(cut->clouds[below], cut->clouds[below + 1], place - (float)below);
 }
 
 rgb sky_color(const viewer *v, const slice *cut, float rise)
@@ -44,12 +84,12 @@ rgb sky_color(const viewer *v, const slice *cut, float rise)
     if (v->extinction == 0)
         return (rgb){0, 0, 0};
     if (rise <= 0)
-        return air_color(v, cut);
+        return cut->air;
     const float thinning = 1 + 2.6f * rise / cut->stretch;
-    const rgb blue = mix_rgb(zenith, air_color(v, cut), 1 / (thinning * thinning));
+    const rgb blue = mix_rgb(zenith, cut->air, 1 / (thinning * thinning));
     const float off_sun = 1 - toward_sun(v, cut, rise);
     const float halo = 0.004f / (oro_maxf(off_sun, 0) + 0.001f) * oro_minf(10 * rise, 1);
-    return add_rgb(mix_rgb(blue, cloud, cloud_cover(cut, rise)), scale_rgb(glare, halo));
+    return add_rgb(mix_rgb(blue, cloud, cloud_cover(v, cut, rise)), scale_rgb(glare, halo));
 }
 
 /* Close to exp(-depth), and far cheaper. */
@@ -62,7 +102,7 @@ static float transmittance(float depth)
 rgb through_haze(const viewer *v, const slice *cut, rgb color, float ahead)
 {
     const float depth = v->extinction * ahead * cut->stretch;
-    const rgb air = air_color(v, cut);
+    const rgb air = cut->air;
     return (rgb){oro_mixf(air.r, color.r, transmittance(0.8f * depth)),
                  oro_mixf(air.g, color.g, transmittance(depth)),
                  oro_mixf(air.b, color.b, transmittance(1.35f * depth))};

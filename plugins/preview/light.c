@@ -4,6 +4,9 @@
 /* Half the sun's apparent size, in degrees: far more than the real one's, for soft shadows. */
 #define SUN_RADIUS 4.0
 
+/* Lines of the sweep that are copied at once, since a column alone has one sample a cache line. */
+enum { LINES_AT_ONCE = 16 };
+
 /* Sunlight crosses the scene a line at a time, along whichever axis is nearer its direction. */
 typedef struct {
     int32_t lines, length;
@@ -69,28 +72,41 @@ static void advance(shadow *cast, const sweep *plan, const float *last)
         ceiling[i] = blurred[i] + (blurred[i + side] - blurred[i]) * drift - drop;
 }
 
+/* Turns a line's heights into its light, and carries both shadows over it. */
+static void light_line(const sweep *plan, shadow *partial, shadow *full, float darkness,
+                       float *line, float *restrict heights)
+{
+    memcpy(heights, line, (size_t)plan->length * sizeof *line);
+    for (int32_t i = 0; i < plan->length; i++) {
+        const float penumbra = fabsf(partial->ceiling[i] - full->ceiling[i]) + 0.3f;
+        const float t = oro_clampf((partial->ceiling[i] - heights[i]) / penumbra, 0, 1);
+        line[i] = 1 - darkness * t * t * (3 - 2 * t);
+    }
+    advance(partial, plan, heights);
+    advance(full, plan, heights);
+}
+
 static void cast_shadows(const scene *s)
 {
     const sweep plan = plan_sweep(s);
     shadow partial = new_shadow(s, &plan, s->look->sun_height - SUN_RADIUS);
     shadow full = new_shadow(s, &plan, s->look->sun_height + SUN_RADIUS);
-    float *heights = oro_scratch(s->node, plan.length, sizeof(float));
-    float *lit = oro_scratch(s->node, plan.length, sizeof(float));
-    const float darkness = s->look->shadows;
+    const int64_t length = plan.length;
+    float *heights = oro_scratch(s->node, length, sizeof(float));
+    float *lines = oro_scratch(s->node, LINES_AT_ONCE * length, sizeof(float));
 
-    for (int32_t line = 0; line < plan.lines; line++) {
-        const int64_t start = plan.first + line * plan.line_step;
-        for (int32_t i = 0; i < plan.length; i++)
-            heights[i] = s->surface[start + i * plan.sample_step];
-        for (int32_t i = 0; i < plan.length; i++) {
-            const float penumbra = fabsf(partial.ceiling[i] - full.ceiling[i]) + 0.3f;
-            const float t = oro_clampf((partial.ceiling[i] - heights[i]) / penumbra, 0, 1);
-            lit[i] = 1 - darkness * t * t * (3 - 2 * t);
-        }
-        for (int32_t i = 0; i < plan.length; i++)
-            s->sun[start + i * plan.sample_step] = lit[i];
-        advance(&partial, &plan, heights);
-        advance(&full, &plan, heights);
+    for (int32_t line = 0; line < plan.lines; line += LINES_AT_ONCE) {
+        const int64_t start = plan.first + line * plan.line_step,
+                      count = oro_clampi(plan.lines - line, 1, LINES_AT_ONCE);
+        for (int64_t i = 0; i < length; i++)
+            for (int64_t k = 0; k < count; k++)
+                lines[k * length + i] =
+                    s->surface[start + k * plan.line_step + i * plan.sample_step];
+        for (int64_t k = 0; k < count; k++)
+            light_line(&plan, &partial, &full, s->look->shadows, lines + k * length, heights);
+        for (int64_t i = 0; i < length; i++)
+            for (int64_t k = 0; k < count; k++)
+                s->sun[start + k * plan.line_step + i * plan.sample_step] = lines[k * length + i];
     }
 }
 

@@ -4,6 +4,7 @@
 enum {
     LARGEST_SIDE = 16385,
     LARGEST_USUAL_CELLS = 2048,
+    LARGEST_OBLIQUE_CELLS = 3072,
     LARGEST_EYE_CELLS = 4096,
     PLANES_AT_ONCE = 9
 };
@@ -132,9 +133,13 @@ static double scene_cells(const preview *p, const oro_grid *map)
 {
     const double across = (double)(map->width - 1),
                  cells = oro_max(across, (double)(map->height - 1));
-    if (p->view == VIEW_OBLIQUE)
+    if (p->view == VIEW_OBLIQUE) {
+        /* A map's own detail is worth more cells than a smooth enlargement is. */
+        const double enough = (double)p->width * p->zoom,
+                     useful = oro_clamp(cells, enough, 1.3 * enough);
         return fitting_cells(cells,
-                             oro_clamp(1.3 * p->width * p->zoom, 16, oro_max(3072, p->width)));
+                             oro_clamp(useful, 16, oro_max(LARGEST_OBLIQUE_CELLS, p->width)));
+    }
     if (p->view == VIEW_EYE)
         return fitting_cells(cells,
                              oro_clamp(cells, oro_clamp(1.3 * p->width, 16, LARGEST_USUAL_CELLS),
