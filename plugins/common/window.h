@@ -2,6 +2,7 @@
 #ifndef COMMON_WINDOW_H
 #define COMMON_WINDOW_H
 
+#include "common/clamp.h"
 #include <orograph/kit/buckets.h>
 
 #include <orograph/math.h>
@@ -38,14 +39,6 @@ ORO_INLINE float pick(bool condition, float a, float b)
 {
     const uint32_t mask = 0u - condition;
     return oro_from_bitsf(oro_bitsf(b) ^ ((oro_bitsf(a) ^ oro_bitsf(b)) & mask));
-}
-
-/* oro_clampf(x, 0, 1) for any x but NaN. As integers it is two instructions, and not six. */
-ORO_INLINE float unit_clamp(float x)
-{
-    const int32_t bits = (int32_t)oro_bitsf(x), one = 0x3f800000;
-    const int32_t positive = bits > 0 ? bits : 0;
-    return oro_from_bitsf((uint32_t)(positive < one ? positive : one));
 }
 
 /* The x of each column of a rectangle, in scratch memory. */

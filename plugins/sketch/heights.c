@@ -13,6 +13,11 @@
 /* In meters; keeps the weights finite on the line itself. */
 #define TINY 1e-9
 
+/* In a chord's unit, which is its length and its reach together. */
+#define OUT_OF_REACH 2.0
+
+enum { LANES = 8 };
+
 /* Of the others, those that stand for runs have the nearest point's z to keep them exact. */
 static double clearance_of(oro_point end, const chord *own, const chord *first, const chord *last,
                            double most)
@@ -85,82 +90,85 @@ double add_chords(oro_node *node, const linework *work, const polyline *line, do
 
 /* A chord in a unit that keeps floats in range. u is along it from its start, and v is across. */
 typedef struct {
-    oro_point from, way;
-    double unit, length, rise;
-    float per_reach;
+    double unit, z, rise;
+    float east, south, length, per_reach;
 } chord_frame;
 
-/* Roots and quotients take most of the time, and floats are ample for a weight. */
-ORO_INLINE void add_run(chord_frame c, const double *x, double y, const double *lifts,
-                        int32_t count, double *restrict weights, double *restrict moments)
+/* Roots and quotients take most of the time, and floats are ample for a weight. `x` and `y` count
+ * from the chord's start, in its unit. */
+ORO_INLINE void add_run(chord_frame c, const float *x, float y, const double *lifts, int32_t count,
+                        double *restrict weights, double *restrict moments)
 {
-    const float tiny = 1e-9f, length = (float)c.length + tiny;
-    const double south = y - c.from.y, weighting = c.unit * c.unit;
+    const float tiny = 1e-9f, length = c.length + tiny;
+    const double weighting = c.unit * c.unit, rise = weighting * c.rise;
     for (int32_t i = 0; i < count; i++) {
-        const double east = x[i] - c.from.x, along = east * c.way.x + south * c.way.y;
-        const float u = (float)along, past = (float)(along - c.length),
-                    v = (float)(south * c.way.x - east * c.way.y);
-        const float beyond = oro_maxf(oro_maxf(-u, past), 0);
-        const float fade = oro_maxf(1 - (beyond * beyond + v * v) * c.per_reach, 0);
+        const float u = x[i] * c.east + y * c.south, past = u - c.length,
+                    v = y * c.east - x[i] * c.south;
         const float off = v * v + (lifts ? (float)(lifts[i] * weighting) : 0);
+        const float beyond = u - oro_minf(u, c.length) + oro_minf(u, 0);
+        const float fade = 1 - unit_clamp((beyond * beyond + v * v) * c.per_reach);
         const float to_a = sqrtf(u * u + off) + tiny, to_b = sqrtf(past * past + off) + tiny;
-        const float both = to_a * to_b, dot = u * past + off;
+        const float both = to_a * to_b, dot = u * past + off, apart = both + fabsf(dot);
         /* 1 / (both + dot), in the form that does not cancel. */
-        const float above = dot < 0 ? both - dot : 1,
-                    below = dot < 0 ? length * length * off : both + dot;
-        const float weight = fade * fade * length * above / (both * oro_maxf(below, tiny * tiny));
+        const float above = dot < 0 ? apart : 1, below = dot < 0 ? length * length * off : apart;
+        const float weight = fade * fade * length * above / (both * (below + tiny * tiny));
         const double own = (double)(weight * (to_a + to_b)) * weighting;
         weights[i] += own;
-        moments[i] += own * c.from.z + (double)(weight * to_a) * (weighting * c.rise);
+        moments[i] += own * c.z + (double)(weight * to_a) * rise;
     }
 }
 
-/* Those among some columns that may lie within `reach` of a box, and a few more to fill vectors. */
-ORO_INLINE column_range columns_near(box area, double reach, double y, column_range among,
-                                     const pull_map *map)
+/* Those among some columns that lie from `west` to `east`, and a few more to fill vectors. */
+ORO_INLINE column_range columns_between(double west, double east, column_range among, int32_t width)
 {
-    enum { VECTOR = 8 };
-    const double off = y - oro_clamp(y, area.north, area.south);
-    const double aside = sqrt(oro_max(1.001 * reach * reach - off * off, 0));
-    const window w =
-        window_of(map->grid, map->rect, (box){area.west - aside, y, area.east + aside, y});
-    const int64_t first = oro_clampi(w.left, among.first, among.end),
-                  end = oro_clampi(w.right, first, among.end);
-    const int64_t count =
-        oro_clampi((end - first + VECTOR - 1) / VECTOR * VECTOR, 0, map->rect.width);
-    const int64_t start = oro_clampi(first, 0, map->rect.width - count);
-    return (column_range){(int32_t)start, (int32_t)(start + count)};
+    const int32_t first = (int32_t)oro_clamp(west, among.first, among.end),
+                  end = (int32_t)oro_clamp(east + 1, first, among.end);
+    const int32_t whole = (end - first + LANES - 1) & -LANES, count = whole < width ? whole : width;
+    const int32_t start = first < width - count ? first : width - count;
+    return (column_range){start, start + count};
 }
 
-void add_height(const chord *piece, const column_range *rows, const double *lifts,
+void add_height(oro_node *node, const chord *piece, const column_range *rows, const double *lifts,
                 const pull_map *onto)
 {
-    const oro_rect part =
-        rect_within(onto->grid, onto->rect, box_around(piece->from, piece->to, piece->reach));
-    if (!part.width || !part.height)
+    const box own = box_around(piece->from, piece->to, 0);
+    const window part = window_of(onto->grid, onto->rect, box_grown(own, piece->reach));
+    if (window_is_empty(part))
         return;
     const double length = plan_distance(piece->from, piece->to), unit = 1 / (length + piece->reach);
     const oro_point way = length > 0 ? plan_heading(piece->from, piece->to) : (oro_point){1, 0, 0};
     const chord_frame frame = {
-        piece->from,
-        {way.x * unit, way.y * unit, 0},
         unit,
-        length * unit,
+        piece->from.z,
         piece->to.z - piece->from.z,
+        (float)way.x,
+        (float)way.y,
+        (float)(length * unit),
         (float)oro_min(1 / (piece->reach * unit * piece->reach * unit), 1e30)};
-    const box own = box_around(piece->from, piece->to, 0);
-    for (int64_t row = part.y - onto->rect.y; row < part.y - onto->rect.y + part.height; row++) {
+    const int32_t width = onto->rect.width;
+    const uint64_t mark = oro_scratch_mark(node);
+    float *x = oro_scratch(node, width, sizeof *x);
+    for (int32_t i = 0; i < width; i++)
+        x[i] = (float)oro_clamp((onto->x[i] - piece->from.x) * unit, -OUT_OF_REACH, OUT_OF_REACH);
+    const double per_cell = 1 / onto->grid->spacing;
+    for (int64_t row = part.top; row < part.bottom; row++) {
         const double y = oro_grid_y(onto->grid, onto->rect.y + row);
-        const column_range columns = columns_near(own, piece->reach, y, rows[row], onto);
+        const double off = y - oro_clamp(y, own.north, own.south);
+        const double aside = sqrt(oro_max(1.001 * piece->reach * piece->reach - off * off, 0));
+        const column_range columns =
+            columns_between((own.west - aside - onto->x[0]) * per_cell,
+                            (own.east + aside - onto->x[0]) * per_cell + 0.5, rows[row], width);
         const int32_t left = columns.first, count = columns.end - left;
-        const int64_t start = row * onto->rect.width + left;
+        const int64_t start = row * width + left;
+        const float south =
+            (float)oro_clamp((y - piece->from.y) * unit, -OUT_OF_REACH, OUT_OF_REACH);
         if (lifts)
-            add_run(frame, onto->x + left, y, lifts + start, count, onto->pull + start,
+            add_run(frame, x + left, south, lifts + start, count, onto->pull + start,
                     onto->moment + start);
         else
-            add_run(frame, onto->x + left, y, NULL, count, onto->pull + start,
-                    onto->moment + start);
+            add_run(frame, x + left, south, NULL, count, onto->pull + start, onto->moment + start);
     }
+    oro_scratch_rewind(node, mark);
 }
 
 /* Around the end of a straight line the mean is a cone: the z of the place that is as far back

@@ -33,7 +33,7 @@ void start_ring_at_chord(oro_node *node, const linework *work, const polyline *l
 /* Adds a chord's weight to the map's `pull`, and its weighted z to `moment`, within `rows`. `lifts`
  * is NULL, or has the square of a height from which each sample sees the line, which blurs its z.
  */
-void add_height(const chord *piece, const column_range *rows, const double *lifts,
+void add_height(oro_node *node, const chord *piece, const column_range *rows, const double *lifts,
                 const pull_map *onto);
 
 /* Near an end of an open line the mean sees one way only, which would dimple the ground there. This

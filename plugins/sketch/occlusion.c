@@ -1,10 +1,14 @@
 /* The share of the sky that each sample sees: the sky-view factor of Zaksek, Ostir and Kokalj
  * (2011), which is 1 less the mean sine of the horizon's angle. */
+#include "common/clamp.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/stop.h>
 #include <orograph/math.h>
 
-enum { LARGEST_RADIUS = 2048 /* samples */, RUN = 256, PROBES_AT_ONCE = 3 };
+enum { LARGEST_RADIUS = 2048 /* samples */ };
+
+/* Samples whose horizons stay in registers while a ray is followed. */
+enum { RUN = 32 };
 
 /* Each look along a ray is this much farther than the last, and at least a cell. */
 #define STEP_RATIO 1.15
@@ -17,13 +21,14 @@ typedef struct {
     int32_t x, y, next_x, next_y;
     float toward_next;
     float per_meter; /* of its distance */
-    int32_t is_last; /* of its ray. Given a count, gcc joins two turns and vectorizes neither. */
 } probe;
 
 typedef struct {
     double radius;
     int32_t directions;
 
+    /* For each ray, those between two samples and then those at one. Each list ends with a probe of
+     * zeros: given a count, gcc joins two turns of the loop and vectorizes neither. */
     ARRAY(probe) probes;
 } occlusion;
 
@@ -62,76 +67,71 @@ static probe probe_at(double east, double south, double lines, double spacing)
     const float fraction = (float)(aside - b);
     const float per_meter = (float)(1 / (spacing * sqrt(lines * lines + aside * aside)));
     const int32_t next = fraction > 0 ? b + 1 : b;
-    return is_steep ? (probe){b, a, next, a, fraction, per_meter, 0}
-                    : (probe){a, b, a, next, fraction, per_meter, 0};
+    return is_steep ? (probe){b, a, next, a, fraction, per_meter}
+                    : (probe){a, b, a, next, fraction, per_meter};
+}
+
+static void add_ray(occlusion *o, oro_node *node, int32_t number)
+{
+    const double turns = (number + 0.5) / o->directions;
+    const double east = oro_sin_turns(turns), south = oro_cos_turns(turns);
+    const double reach = o->radius / node->grid.spacing * oro_max(fabs(east), fabs(south));
+    const double last = oro_max(oro_floor(reach), 1);
+    /* Rays step out of time with one another, or a cliff would show as rings. */
+    double wanted = 1 + (STEP_RATIO - 1) * oro_unit(oro_hash(0, number)), lines = 1;
+    const double ends[] = {oro_min(last, INTERPOLATED_REACH), last};
+    for (size_t list = 0; list < ORO_COUNT(ends); list++) {
+        while (lines <= ends[list]) {
+            ARRAY_PUSH(node, &o->probes, probe_at(east, south, lines, node->grid.spacing));
+            while (wanted < lines + 1)
+                wanted *= STEP_RATIO;
+            lines = lines < last ? oro_min(oro_floor(wanted), last) : INFINITY;
+        }
+        ARRAY_PUSH(node, &o->probes, (probe){0});
+    }
 }
 
 static void occlusion_build(void *self, oro_node *node)
 {
     occlusion *o = self;
-    for (int32_t k = 0; k < o->directions; k++) {
-        const double turns = (k + 0.5) / o->directions;
-        const double east = oro_sin_turns(turns), south = oro_cos_turns(turns);
-        const double reach = o->radius / node->grid.spacing * oro_max(fabs(east), fabs(south));
-        /* Rays step out of time with one another, or a cliff would show as rings. */
-        const double stagger = 1 + (STEP_RATIO - 1) * oro_unit(oro_hash(0, k));
-        for (double lines = 1; lines == 1 || lines <= reach;) {
-            ARRAY_PUSH(node, &o->probes, probe_at(east, south, lines, node->grid.spacing));
-            const double ratio = lines == INTERPOLATED_REACH ? stagger : STEP_RATIO;
-            const double next = oro_max(oro_floor(lines * ratio), lines + 1);
-            lines = next > reach && lines + 1 <= reach ? oro_floor(reach) : next;
-        }
-        for (const probe last = ARRAY_LAST(&o->probes); o->probes.count % PROBES_AT_ONCE;)
-            ARRAY_PUSH(node, &o->probes, last);
-        ARRAY_LAST(&o->probes).is_last = 1;
-    }
+    for (int32_t k = 0; k < o->directions; k++)
+        add_ray(o, node, k);
 }
 
-/* A probe for a run of samples. */
+/* A probe in a block's input. */
 typedef struct {
-    const float *there, *next;
+    int64_t there, next;
     float toward_next, per_meter;
 } look;
 
-static look look_of(const oro_view *ground, probe p)
+ORO_INLINE float slope_between(const look *at, const float *here)
 {
-    return (look){oro_view_row(ground, 0, p.y) + p.x, oro_view_row(ground, 0, p.next_y) + p.next_x,
-                  p.toward_next, p.per_meter};
+    const float there = here[at->there];
+    return (there - *here + (here[at->next] - there) * at->toward_next) * at->per_meter;
 }
 
-ORO_INLINE float slope_to(look at, float here, int32_t i)
+ORO_INLINE float sine_of(float slope)
 {
-    return (at.there[i] - here + (at.next[i] - at.there[i]) * at.toward_next) * at.per_meter;
+    const float held = quick_min(slope, 1e9f);
+    return held / sqrtf(1 + held * held);
 }
 
-static void raise_horizon(const oro_view *ground, const probe *probes, int32_t count,
-                          float *restrict slope)
+ORO_INLINE void measure_run(const occlusion *o, const look *at, const float *here, int32_t count,
+                            float *restrict sky)
 {
-    const look a = look_of(ground, probes[0]), b = look_of(ground, probes[1]),
-               c = look_of(ground, probes[2]);
-    const float *here = ground->data;
-    for (int32_t i = 0; i < count; i++) {
-        const float steepest = oro_maxf(oro_maxf(slope_to(a, here[i], i), slope_to(b, here[i], i)),
-                                        slope_to(c, here[i], i));
-        slope[i] = oro_maxf(slope[i], steepest);
-    }
-}
-
-static void measure_run(const occlusion *o, oro_view ground, int32_t count, float *restrict sky)
-{
-    const float steepest = 1e9f;
     float hidden[RUN] = {0};
-    for (int64_t k = 0, next = 0; k < o->directions; k++) {
-        float slope[RUN] = {0};
-        do {
-            raise_horizon(&ground, o->probes.items + next, count, slope);
-            next += PROBES_AT_ONCE;
-        } while (!o->probes.items[next - 1].is_last);
-        /* As one loop, gcc does not vectorize these. */
+    for (int32_t k = 0; k < o->directions; k++, at++) {
+        float slope[RUN];
         for (int32_t i = 0; i < count; i++)
-            slope[i] = oro_minf(slope[i], steepest);
+            slope[i] = oro_maxf(0, slope_between(at, here + i));
+        for (at++; at->per_meter > 0; at++)
+            for (int32_t i = 0; i < count; i++)
+                slope[i] = oro_maxf(slope[i], slope_between(at, here + i));
+        for (at++; at->per_meter > 0; at++)
+            for (int32_t i = 0; i < count; i++)
+                slope[i] = oro_maxf(slope[i], (here[at->there + i] - here[i]) * at->per_meter);
         for (int32_t i = 0; i < count; i++)
-            hidden[i] += slope[i] / sqrtf(1 + slope[i] * slope[i]);
+            hidden[i] += sine_of(slope[i]);
     }
     for (int32_t i = 0; i < count; i++)
         sky[i] = oro_maxf(1 - hidden[i] / (float)o->directions, 0);
@@ -139,13 +139,29 @@ static void measure_run(const occlusion *o, oro_view ground, int32_t count, floa
 
 static void occlusion_block(const void *self, const oro_block *block)
 {
-    for (int32_t x = 0; x < block->rect.width; x += RUN)
+    const occlusion *o = self;
+    const int32_t width = block->rect.width;
+    const int64_t stride = block->in[0].stride;
+    look *looks = oro_scratch(block->node, o->probes.count, sizeof *looks);
+    for (int64_t k = 0; k < o->probes.count; k++) {
+        const probe p = o->probes.items[k];
+        looks[k] =
+            (look){p.y * stride + p.x, p.next_y * stride + p.next_x, p.toward_next, p.per_meter};
+    }
+    /* Going down a strip keeps the ground around it in the cache. The last overlaps its neighbor.
+     */
+    for (int32_t x = 0; x < width; x += RUN) {
+        const int64_t left = width < RUN ? 0 : oro_clampi(x, 0, width - RUN);
         for (int32_t y = 0; y < block->rect.height; y++) {
-            heed_stop(block->node);
-            measure_run(self, oro_view_at(block->in[0], x, y),
-                        (int32_t)oro_clampi(block->rect.width - x, 1, RUN),
-                        oro_view_row(&block->out[0], 0, y) + x);
+            const float *ground = oro_view_row(&block->in[0], 0, y) + left;
+            float *sky = oro_view_row(&block->out[0], 0, y) + left;
+            if (width < RUN)
+                measure_run(o, looks, ground, width, sky);
+            else
+                measure_run(o, looks, ground, RUN, sky);
         }
+        heed_stop(block->node);
+    }
 }
 
 const oro_node_type occlusion_node = ORO_NODE(

@@ -124,14 +124,14 @@ void add_overlaps(oro_node *node, const figure_list *figures, const neighborhood
     search s = {
         node,    figures, oro_alloc(node, work->line_count, sizeof(figure *)),
         falloff, list,    .cut_counts = oro_alloc(node, work->segment_count, sizeof(int32_t))};
+    ARRAY_RESERVE(node, &s.cuts, 1);
     for (const figure *f = figures->items; f < figures->items + figures->count; f++)
         s.owned_by[f->line] = f;
     for (int64_t i = 0; i < work->segment_count; i++) {
         find_cuts(&s, segments, i);
         heed_stop(node);
     }
-    if (s.cuts.count)
-        qsort(s.cuts.items, (size_t)s.cuts.count, sizeof(cut), compare_cuts);
+    qsort(s.cuts.items, (size_t)s.cuts.count, sizeof(cut), compare_cuts);
     for (int64_t i = 0, first = 0; i < work->segment_count; first += s.cut_counts[i++]) {
         add_conflicts(&s, &work->segments[i], first, s.cut_counts[i]);
         heed_stop(node);

@@ -112,7 +112,7 @@ static void settle(const sculpt *s, oro_node *node, const figure *f, const colum
     for (int64_t i = 0; give && i < area; i++)
         lifts[i] = give[i] * (CROSSING_LIFT * s->falloff) * (CROSSING_LIFT * s->falloff);
     for (int64_t k = f->first_chord; k < f->chord_end; k++)
-        add_height(&s->chords.items[k], rows, lifts, &smooth);
+        add_height(node, &s->chords.items[k], rows, lifts, &smooth);
     if (!s->is_in_pieces && !s->figures.work.lines[f->line].inner_side)
         correct_ends(&s->chords.items[f->first_chord], &s->chords.items[f->chord_end - 1], &smooth);
     for (int64_t y = 0; y < own->rect.height; y++)

@@ -2,6 +2,7 @@
 #ifndef SURFACE_COLORIZE_H
 #define SURFACE_COLORIZE_H
 
+#include "common/clamp.h"
 #include "common/patch.h"
 #include "surface/layers.h"
 

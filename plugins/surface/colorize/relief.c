@@ -60,12 +60,12 @@ relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunw
             const gradient g = gradient_at(middle + x, smooth.view.stride, per_cell);
             const float slope = gradient_length(g);
             const float depth =
-                oro_clampf((wide[x] - 0.5f * middle[x] - 0.5f * own[x]) * per_cell, -1e6f, 1e6f);
+                quick_clamp((wide[x] - 0.5f * middle[x] - 0.5f * own[x]) * per_cell, -1e6f, 1e6f);
             const float shaded = (g.east * sunward.east + g.south * sunward.south) / (0.4f + slope);
             damp[x] =
                 weight * depth / (fabsf(depth) + 0.015f + 0.22f * slope) + SUN_DRYING * shaded;
             streaks[x] =
-                streak_at(place + (uint32_t)x * SPECKLE_EAST, g) * oro_minf(0.75f * slope, 0.4f);
+                streak_at(place + (uint32_t)x * SPECKLE_EAST, g) * quick_min(0.75f * slope, 0.4f);
             slopes[x] = slope;
         }
     }

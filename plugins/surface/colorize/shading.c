@@ -19,12 +19,14 @@ typedef struct {
     uint32_t beds_key;
     int32_t x, y, count;
 
-    _Alignas(64) float traits[TRAITS][RUN];
-    bool has_beds, has_fallen; /* among the traits yet */
+    const float *traits[TRAITS];
+    _Alignas(64) float beds[RUN], fallen[RUN];
+    bool has_beds, has_fallen; /* yet */
 
-    /* Sums, by weight. */
-    _Alignas(64) float weight[RUN], brightness[RUN], warmth[RUN];
-    quad color[RUN];
+    struct {
+        _Alignas(64) float weight[RUN], brightness[RUN], warmth[RUN];
+        quad color[RUN];
+    } sum; /* by weight */
 } run;
 
 /* Beds of four thicknesses, with sharp contacts. Those too thin for the grid fade. */
@@ -41,6 +43,7 @@ static void find_beds(run *r, float lift, float *restrict beds)
                 tilt = (float)sqrt(1 - r->rise * r->rise);
     const int32_t count = r->count;
     float place[RUN], crossed[RUN];
+    INDEPENDENT
     for (int32_t i = 0; i < count; i++) {
         const double level =
             ((lattice->shift_x + (west + i) * lattice->cell) * r->sink_east + down +
@@ -50,35 +53,34 @@ static void find_beds(run *r, float lift, float *restrict beds)
         crossed[i] = cell * (LEAST_CROSSING + 0.7f * slope[i] + 0.4f * tilt);
         beds[i] = 0;
     }
-    for (size_t k = 0;
-         k < (lift > 0 ? 2 : ORO_COUNT(counts)) && LEAST_CROSSING * cell * counts[k] < 1; k++)
+    const size_t sizes = lift > 0 ? 2 : ORO_COUNT(counts);
+    for (size_t k = 0; k < sizes && LEAST_CROSSING * cell * counts[k] < 1; k++) {
+        const uint32_t first = (r->beds_key + (uint32_t)k * 4096) * SPECKLE_EAST,
+                       last = first + (uint32_t)counts[k] * SPECKLE_EAST;
         for (int32_t i = 0; i < count; i++) {
             const float level = place[i] * counts[k], width = crossed[i] * counts[k];
-            const uint32_t bed = (uint32_t)(int32_t)level, key = r->beds_key + (uint32_t)k * 4096;
-            const float past = oro_minf((level - (float)(int32_t)level) / (width + 0.08f), 1);
-            const float below =
-                            speckle_at((key + (bed ? bed : (uint32_t)counts[k])) * SPECKLE_EAST),
-                        own = speckle_at((key + bed + 1) * SPECKLE_EAST);
-            beds[i] +=
-                gains[k] * oro_clampf(1.5f - 1.5f * width, 0, 1) * (below + (own - below) * past);
+            const int32_t bed = (int32_t)level;
+            const uint32_t at = first + (uint32_t)bed * SPECKLE_EAST;
+            const float past = quick_min((level - (float)bed) / (width + 0.08f), 1);
+            const float below = speckle_at(bed ? at : last), own = speckle_at(at + SPECKLE_EAST);
+            beds[i] += gains[k] * unit_clamp(1.5f - 1.5f * width) * (below + (own - below) * past);
         }
+    }
     if (!r->block->node->in[BEDS]->type || lift > 0)
         return;
     const float *given = oro_view_row(&r->block->in[BEDS], 0, r->y) + r->x;
     for (int32_t i = 0; i < count; i++)
-        beds[i] = 0.5f * beds[i] + 5 * (oro_clampf(given[i], 0, 1) - 0.45f);
+        beds[i] = 0.5f * beds[i] + 5 * (unit_clamp(given[i]) - 0.45f);
 }
 
 static void begin_run(run *r)
 {
     for (int32_t k = 0; k < TRAIT_BEDS; k++)
-        memcpy(r->traits[k], patch_row(&r->ground->traits[k], r->y) + r->x,
-               (size_t)r->count * sizeof(float));
+        r->traits[k] = patch_row(&r->ground->traits[k], r->y) + r->x;
+    r->traits[TRAIT_BEDS] = r->beds;
+    r->traits[TRAIT_FALLEN] = r->fallen;
     r->has_beds = r->has_fallen = false;
-    memset(r->weight, 0, sizeof r->weight);
-    memset(r->brightness, 0, sizeof r->brightness);
-    memset(r->warmth, 0, sizeof r->warmth);
-    memset(r->color, 0, sizeof r->color);
+    memset(&r->sum, 0, sizeof r->sum);
 }
 
 /* Returns whether any is above 0. */
@@ -89,7 +91,7 @@ static bool find_weights(const run *r, const look *l, float *restrict weights)
     const float least = has_weights(r->block->node->in[IN]) ? 0 : 1;
     uint32_t any = 0;
     for (int32_t i = 0; i < count; i++) {
-        weights[i] = oro_clampf(given[i] - LEAST_WEIGHT, least, 1);
+        weights[i] = oro_maxf(unit_clamp(given[i] - LEAST_WEIGHT), least);
         any |= oro_bitsf(weights[i]);
     }
     for (int32_t i = 0; any && l->cliff != NO_CLIFF && i < count; i++)
@@ -97,13 +99,15 @@ static bool find_weights(const run *r, const look *l, float *restrict weights)
     return any;
 }
 
-/* Beds that have not been found for this run count 0. */
+/* Beds that have not been found for this run count 0. Sums of three do not wait for each other. */
 ORO_INLINE float weigh_traits(const run *r, const float counts[TRAITS], int32_t i)
 {
-    float sum = 0;
+    _Static_assert(TRAITS % 3 == 0, "traits are summed in threes");
+    float sum = -0.0f;
 #pragma GCC unroll 16
-    for (int32_t k = 0; k < TRAITS; k++)
-        sum += counts[k] * r->traits[k][i];
+    for (int32_t k = 0; k < TRAITS; k += 3)
+        sum += counts[k] * r->traits[k][i] + counts[k + 1] * r->traits[k + 1][i] +
+               counts[k + 2] * r->traits[k + 2][i];
     return sum;
 }
 
@@ -115,28 +119,29 @@ static void add_look(run *r, const look *l)
         return;
     const material m = *l->material;
     if (m.tone[TRAIT_BEDS] != 0 && !r->has_beds)
-        find_beds(r, 0, r->traits[TRAIT_BEDS]);
+        find_beds(r, 0, r->beds);
     if (m.tone[TRAIT_FALLEN] != 0 && !r->has_fallen)
-        find_beds(r, FALL, r->traits[TRAIT_FALLEN]);
+        find_beds(r, FALL, r->fallen);
     r->has_beds |= m.tone[TRAIT_BEDS] != 0;
     r->has_fallen |= m.tone[TRAIT_FALLEN] != 0;
     const float variation = r->c->variation;
     const int32_t count = r->count;
+    INDEPENDENT
     for (int32_t i = 0; i < count; i++) {
         const float tone = variation * weigh_traits(r, m.tone, i),
                     spread = variation * weigh_traits(r, m.spread, i);
         /* Nearly an exponential of the spread. */
-        const float root = 1 + 0.125f * oro_clampf(spread, -5, 8), square = root * root;
+        const float root = 1 + 0.125f * quick_clamp(spread, -5, 8), square = root * root;
         const float weight = weights[i] *= (square * square) * (square * square);
-        index[i] = (int32_t)oro_clampf((0.5f + tone) * TONES + 0.5f, 0, TONES - 1);
-        r->weight[i] += weight;
-        r->brightness[i] +=
+        index[i] = (int32_t)quick_clamp((0.5f + tone) * TONES + 0.5f, 0, TONES - 1);
+        r->sum.weight[i] += weight;
+        r->sum.brightness[i] +=
             weight * (m.grain * r->traits[TRAIT_GRAIN][i] + m.crowns * r->traits[TRAIT_CROWNS][i]);
-        r->warmth[i] += weight * m.hue;
+        r->sum.warmth[i] += weight * m.hue;
     }
 #pragma GCC unroll 4
     for (int32_t i = 0; i < count; i++)
-        r->color[i] += quad_at(l->tones[index[i]]) * weights[i];
+        r->sum.color[i] += quad_at(l->tones[index[i]]) * weights[i];
 }
 
 static void end_run(const run *r)
@@ -146,29 +151,30 @@ static void end_run(const run *r)
           *green = oro_view_row(&out[COLORS], 1, r->y) + r->x,
           *blue = oro_view_row(&out[COLORS], 2, r->y) + r->x,
           *roughness = oro_view_row(&out[ROUGHNESS], 0, r->y) + r->x;
-    const float variation = r->c->variation, *sums = (const float *)r->color;
+    const float variation = r->c->variation, *sums = (const float *)r->sum.color;
     const float *first = r->c->looks->tones[TONES / 2];
     const int32_t count = r->count;
     _Alignas(64) float parts[3][RUN];
     INDEPENDENT
     for (int32_t i = 0; i < count; i++) {
         /* Where no layer has any weight, the first lies. */
-        const float lack = r->weight[i] > 0 ? 0.0f : 1.0f, scale = 1 / (r->weight[i] + lack);
-        const float gain = scale * (1 + variation * scale * r->brightness[i]);
-        const float warmth = variation * scale * r->warmth[i] * r->traits[TRAIT_HUE][i];
+        const float lack = r->sum.weight[i] > 0 ? 0.0f : 1.0f,
+                    scale = 1 / (r->sum.weight[i] + lack);
+        const float gain = scale * (1 + variation * scale * r->sum.brightness[i]);
+        const float warmth = variation * scale * r->sum.warmth[i] * r->traits[TRAIT_HUE][i];
         parts[0][i] = (sums[4 * i] + lack * first[0]) * gain * (1 + warmth);
         parts[1][i] = (sums[4 * i + 1] + lack * first[1]) * gain;
         parts[2][i] = (sums[4 * i + 2] + lack * first[2]) * gain * (1 - 0.6f * warmth);
-        roughness[i] = oro_minf((sums[4 * i + 3] + lack * first[3]) * scale, 1);
+        roughness[i] = quick_min((sums[4 * i + 3] + lack * first[3]) * scale, 1);
     }
     float *const rows[] = {red, green, blue};
     for (int32_t k = 0; k < 3; k++)
         if (has_weights(r->block->node->in[IN]))
             for (int32_t i = 0; i < count; i++)
-                rows[k][i] = oro_clampf(parts[k][i], 0, 1);
+                rows[k][i] = unit_clamp(parts[k][i]);
         else
             for (int32_t i = 0; i < count; i++)
-                rows[k][i] = oro_clampf((1 / NEUTRAL) * parts[k][i] * rows[k][i], 0, 1);
+                rows[k][i] = unit_clamp((1 / NEUTRAL) * parts[k][i] * rows[k][i]);
 }
 
 void shade_ground(const colorize *c, const oro_block *block)
