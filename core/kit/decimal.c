@@ -1,5 +1,6 @@
 /* Short numbers take the exact path of Clinger, "How to read floating point numbers accurately"
- * (1990). The rest go to strtod without their decimal mark, which is all that a locale changes. */
+ * (1990), and those of up to 19 digits a division with Dekker's exact product (1971). The rest go
+ * to strtod without their decimal mark, which is all that a locale changes. */
 #include <orograph/kit/decimal.h>
 
 #include <math.h>
@@ -8,18 +9,11 @@
 #include <string.h>
 
 /* No halfway point between two doubles has more than 768 significant digits. */
-enum { DECISIVE_DIGITS = 770, EXACT_DIGITS = 15, EXACT_POWER = 22, HUGE_EXPONENT = 1000000000 };
+enum { DECISIVE_DIGITS = 771, QUICK_DIGITS = 19, EXACT_POWER = 22, HUGE_EXPONENT = 1000000000 };
 
 typedef struct {
     const char *at, *end;
 } cursor;
-
-/* digits x 10^exponent */
-typedef struct {
-    char digits[DECISIVE_DIGITS + 32];
-    int32_t count;
-    int64_t exponent;
-} numeral;
 
 static bool takes(cursor *c, char either, char other)
 {
@@ -38,67 +32,99 @@ static bool at_digit(const cursor *c)
     return c->at < c->end && *c->at >= '0' && *c->at <= '9';
 }
 
-/* Returns how many there were. Of those past the decisive ones it only matters if any is not 0. */
-static int64_t take_digits(cursor *c, numeral *n)
+/* Appends them to `whole`, which may wrap around, and returns how many there were. */
+static int64_t take_digits(cursor *c, uint64_t *whole)
 {
     const char *first = c->at;
-    for (; at_digit(c); c->at++) {
-        if (n->count < DECISIVE_DIGITS) {
-            n->digits[n->count] = *c->at;
-            n->count += n->count > 0 || *c->at != '0';
-        } else {
-            n->exponent++;
-            if (*c->at != '0')
-                n->digits[DECISIVE_DIGITS - 1] = '1';
-        }
-    }
+    for (; at_digit(c); c->at++)
+        *whole = *whole * 10 + (uint64_t)(*c->at - '0');
     return c->at - first;
 }
 
-static void take_exponent(cursor *c, numeral *n)
+static int64_t take_exponent(cursor *c)
 {
     cursor rest = *c;
     if (!takes(&rest, 'e', 'E'))
-        return;
+        return 0;
     const bool negative = takes_minus(&rest);
     int64_t size = 0;
     for (; at_digit(&rest); c->at = ++rest.at)
         size = size < HUGE_EXPONENT ? size * 10 + (*rest.at - '0') : size;
-    n->exponent += negative ? -size : size;
+    return negative ? -size : size;
 }
 
-static double value_of(numeral *n)
+/* Its first 26 bits. */
+static double upper_half(double value)
+{
+    const double spread = value * (0x1p27 + 1);
+    return spread - (spread - value);
+}
+
+/* Rounded once; or NaN if it lies too near halfway between two doubles to tell. */
+static double long_quotient(uint64_t whole, double power)
+{
+    const uint64_t low = whole % 2048; /* the other bits fit a double */
+    const double high = (double)(whole - low), quotient = high / power, product = quotient * power;
+    const double q = upper_half(quotient), q_rest = quotient - q;
+    const double p = upper_half(power), p_rest = power - p;
+    const double lost = q * p - product + q * p_rest + q_rest * p + q_rest * p_rest;
+    const double rest = (high - product - lost + (double)low) / power;
+    const double value = quotient + rest * (1 - 0x1p-50);
+    return value == quotient + rest * (1 + 0x1p-50) ? value : NAN;
+}
+
+/* whole x 10^exponent, or NaN if that takes more than doubles. */
+static double quick_value(uint64_t whole, int64_t exponent)
 {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (n->count == 0)
-        return 0;
-    if (n->count > EXACT_DIGITS || llabs(n->exponent) > EXACT_POWER) {
-        n->digits[(size_t)n->count + decimal_print_exponent(n->digits + n->count, n->exponent)] = 0;
-        return strtod(n->digits, NULL);
+    const bool fits_double = whole <= (uint64_t)1 << 53;
+    if (llabs(exponent) > EXACT_POWER)
+        return NAN;
+    if (exponent > 0)
+        return fits_double ? (double)whole * powers[exponent] : NAN;
+    return fits_double ? (double)whole / powers[-exponent]
+                       : long_quotient(whole, powers[-exponent]);
+}
+
+/* The same for any digits, among which may be a mark. Of those past the decisive ones it only
+ * matters if any is not 0. */
+static double slow_value(cursor c, int64_t exponent)
+{
+    char digits[DECISIVE_DIGITS + 32] = "0";
+    size_t count = 1;
+    for (; c.at < c.end; c.at++) {
+        if (!at_digit(&c))
+            continue;
+        if (count < DECISIVE_DIGITS) {
+            digits[count] = *c.at;
+            count += count > 1 || *c.at != '0';
+        } else {
+            exponent++;
+            if (*c.at != '0')
+                digits[DECISIVE_DIGITS - 1] = '1';
+        }
     }
-    int64_t whole = 0;
-    for (int32_t i = 0; i < n->count; i++)
-        whole = whole * 10 + (n->digits[i] - '0');
-    return n->exponent < 0 ? (double)whole / powers[-n->exponent]
-                           : (double)whole * powers[n->exponent];
+    digits[count + decimal_print_exponent(digits + count, exponent)] = 0;
+    return strtod(digits, NULL);
 }
 
 size_t decimal_scan(const char *text, size_t length, char mark, double *value)
 {
     cursor c = {text, text + length};
-    numeral n;
-    n.count = 0;
-    n.exponent = 0;
     const bool negative = takes_minus(&c);
-    const int64_t wholes = take_digits(&c, &n);
-    const int64_t decimals = takes(&c, '.', mark) ? take_digits(&c, &n) : 0;
+    const char *const first = c.at;
+    uint64_t whole = 0;
+    const int64_t wholes = take_digits(&c, &whole);
+    const int64_t decimals = takes(&c, '.', mark) ? take_digits(&c, &whole) : 0;
     if (wholes + decimals == 0)
         return 0;
-    n.exponent -= decimals;
-    take_exponent(&c, &n);
-    const double size = value_of(&n);
+    const cursor digits = {first, c.at};
+    const int64_t exponent = take_exponent(&c) - decimals;
+    double size = wholes + decimals <= QUICK_DIGITS ? quick_value(whole, exponent) : NAN;
+    if (isnan(size))
+        size = slow_value(digits, exponent);
     *value = negative ? -size : size;
     return (size_t)(c.at - text);
 }
@@ -138,18 +164,10 @@ int32_t decimal_digits(uint64_t whole)
     return least + ((whole | 1) >= TENS[least]);
 }
 
-/* Writes a number below 10^8 as `count` digits, and fills 8 bytes. It is split into halves, pairs
- * and digits side by side in one word, where multiplying and shifting divides by 100 and by 10. */
+/* Writes a number below 10^8 as `count` digits, and fills 8 bytes. */
 static inline void print_few_digits(char *into, uint32_t whole, int32_t count)
 {
-    const uint64_t halves = whole / 10000 | (uint64_t)(whole % 10000) << 32;
-    const uint64_t hundreds = halves * 10486 >> 20 & 0x0000007f0000007fu;
-    const uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
-    const uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000fu;
-    const uint64_t text =
-        (tens | (pairs - 10 * tens) << 8 | 0x3030303030303030u) >> 8 * (8 - count);
-    for (int32_t i = 0; i < 8; i++)
-        into[i] = (char)(text >> 8 * i);
+    decimal_print_word(into, decimal_word(whole), count);
 }
 
 static inline void print_digits(char *into, uint64_t whole, int32_t count)
@@ -167,6 +185,16 @@ static inline void print_digits(char *into, uint64_t whole, int32_t count)
 
 size_t decimal_print(char *into, uint64_t units, int32_t decimals)
 {
+    if (units < DECIMAL_WORD_END && decimals >= 0 && decimals < DECIMAL_WORD_DIGITS) {
+        const uint64_t word = decimal_word((uint32_t)units);
+        const int32_t wholes = decimal_word_digits(word, decimals + 1) - decimals;
+        decimal_print_word(into, word, wholes + decimals);
+        if (decimals == 0)
+            return (size_t)wholes;
+        into[wholes] = '.';
+        decimal_print_word(into + wholes + 1, word, decimals);
+        return (size_t)wholes + 1 + (size_t)decimals;
+    }
     const uint64_t whole = decimals <= 0            ? units
                            : decimals < MOST_DIGITS ? units / TENS[decimals]
                                                     : 0;

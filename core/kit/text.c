@@ -59,24 +59,41 @@ size_t text_decode_all(const char *encoding, const void *bytes, size_t count, ch
 
 size_t text_tidy(char *text, size_t length)
 {
+    static const char suspects[] = {'\r', END_OF_DOS_FILE, '\xef', 0};
     char *out = text;
+    text[length] = '\0';
     for (size_t at = 0; at < length; at++) {
+        const size_t plain = strcspn(text + at, suspects);
+        out = (char *)memmove(out, text + at, plain) + plain;
+        at += plain;
         const size_t mark = text_mark_length(text + at, length - at);
         if (mark)
             at += mark - 1;
-        else if (text[at] == '\r' && (at + 1 == length || text[at + 1] != '\n'))
+        else if (text[at] == '\r' && text[at + 1] != '\n')
             *out++ = '\n';
-        else if (text[at] != '\r' && text[at] != END_OF_DOS_FILE)
+        else if (at < length && text[at] != '\r' && text[at] != END_OF_DOS_FILE)
             *out++ = text[at];
     }
     *out = '\0';
     return (size_t)(out - text);
 }
 
+static bool is_ascii(const unsigned char *bytes, size_t count)
+{
+    unsigned char all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= bytes[i];
+    return all < 128;
+}
+
 int64_t text_of_file(const void *bytes, size_t count, char *into)
 {
     size_t length = 0;
-    if (text_decode(text_encoding(bytes, count), bytes, count, into, &length) != (int64_t)count)
+    const char *encoding = text_encoding(bytes, count);
+    /* iconv would take a fifth of the time that a table does. */
+    if (count > 0 && strcmp(encoding, "UTF-8") == 0 && is_ascii(bytes, count))
+        memcpy(into, bytes, length = count);
+    else if (text_decode(encoding, bytes, count, into, &length) != (int64_t)count)
         length = text_decode_all("WINDOWS-1252", bytes, count, into);
-    return strlen(into) == length ? (int64_t)text_tidy(into, length) : -1;
+    return memchr(into, 0, length) ? -1 : (int64_t)text_tidy(into, length);
 }

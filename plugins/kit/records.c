@@ -6,7 +6,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { RECORDS_PER_TASK = 4096, MOST_DECIMALS = 12 };
+enum {
+    RECORDS_PER_TASK = 4096,
+    USUAL_RECORD_BYTES = 32,
+    LEAST_CAPACITY = 65536,
+    MOST_DECIMALS = 12
+};
 
 static const double POWERS_OF_TEN[MOST_DECIMALS + 1] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
                                                         1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
@@ -14,27 +19,36 @@ static const double EXACT_INTEGERS = 1e15;
 
 typedef struct {
     oro_stream *stream;
-    int64_t count;
+    int64_t calls, calls_per_task;
     record_writer *writer;
     const void *context;
 } record_run;
 
-static void write_batch(oro_node *node, void *context, int64_t index)
+static void write_share(oro_node *node, void *context, int64_t index)
 {
     const record_run *run = context;
-    const int64_t first = index * RECORDS_PER_TASK;
+    const int64_t first = index * run->calls_per_task;
     byte_buffer out = {.node = node};
-    for (int64_t i = first; i < first + RECORDS_PER_TASK && i < run->count; i++)
+    buffer_grow(&out, (int64_t)RECORDS_PER_TASK * USUAL_RECORD_BYTES);
+    for (int64_t i = first; i < first + run->calls_per_task && i < run->calls; i++)
         run->writer(&out, run->context, i);
     oro_take_turn(node);
     buffer_flush(&out, run->stream);
 }
 
+void write_batches(oro_node *node, oro_stream *stream, int64_t count, int32_t batch,
+                   record_writer *writer, const void *context)
+{
+    const int64_t calls = (count + batch - 1) / batch;
+    const int64_t per_task = (RECORDS_PER_TASK + batch - 1) / batch;
+    oro_parallel(node, (calls + per_task - 1) / per_task, write_share,
+                 &(record_run){stream, calls, per_task, writer, context});
+}
+
 void write_records(oro_node *node, oro_stream *stream, int64_t count, record_writer *writer,
                    const void *context)
 {
-    record_run run = {stream, count, writer, context};
-    oro_parallel(node, (count + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK, write_batch, &run);
+    write_batches(node, stream, count, 1, writer, context);
 }
 
 void buffer_flush(byte_buffer *out, oro_stream *stream)
@@ -46,7 +60,7 @@ void buffer_flush(byte_buffer *out, oro_stream *stream)
 
 void buffer_grow(byte_buffer *out, int64_t count)
 {
-    out->capacity = 2 * (out->length + count) + 65536;
+    out->capacity = 2 * (out->length + count) + LEAST_CAPACITY;
     char *larger = oro_scratch(out->node, out->capacity, 1);
     if (out->length > 0)
         memcpy(larger, out->bytes, (size_t)out->length);
@@ -65,7 +79,7 @@ void put_format(byte_buffer *out, const char *format, ...)
     va_end(arguments);
 }
 
-/* Writes units / 10^decimals. */
+/* Writes units / 10^decimals without trailing zeros. */
 static void put_decimal(byte_buffer *out, int64_t units, int32_t decimals)
 {
     uint64_t size = units < 0 ? 0 - (uint64_t)units : (uint64_t)units;

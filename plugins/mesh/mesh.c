@@ -50,15 +50,16 @@ void smooth_normals(const float *positions, const uint32_t *indices, int64_t tri
 
 void find_bounds(const float *positions, int64_t count, float *least, float *most)
 {
-    for (int32_t axis = 0; axis < 3; axis++) {
-        float low = positions[axis], high = low;
-        for (int64_t v = 1; v < count; v++) {
-            low = oro_minf(low, positions[3 * v + axis]);
-            high = oro_maxf(high, positions[3 * v + axis]);
+    float low[3], high[3];
+    memcpy(low, positions, sizeof low);
+    memcpy(high, positions, sizeof high);
+    for (int64_t v = 1; v < count; v++)
+        for (int32_t axis = 0; axis < 3; axis++) {
+            low[axis] = oro_minf(low[axis], positions[3 * v + axis]);
+            high[axis] = oro_maxf(high[axis], positions[3 * v + axis]);
         }
-        least[axis] = low;
-        most[axis] = high;
-    }
+    memcpy(least, low, sizeof low);
+    memcpy(most, high, sizeof high);
 }
 
 char *plain_name(oro_node *node, const char *name)

@@ -140,6 +140,13 @@ static corner printed(const solid *s, corner c)
                     to_float(((double)c.z - s->floor) * s->scale)};
 }
 
+ORO_INLINE void store_corner(uint8_t *into, corner c)
+{
+    put_little_float(into, c.x);
+    put_little_float(into + sizeof c.x, c.y);
+    put_little_float(into + 2 * sizeof c.x, c.z);
+}
+
 ORO_INLINE void put_facet(byte_buffer *out, const solid *s, corner a, corner b, corner c)
 {
     if (s->scale != 1 || s->floor != 0) {
@@ -149,12 +156,14 @@ ORO_INLINE void put_facet(byte_buffer *out, const solid *s, corner a, corner b, 
     }
     const double u[3] = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
     const double v[3] = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
-    float values[12] = {0, 0, 0, a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
-    set_normal(values, u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
+    float normal[3];
+    set_normal(normal, u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
                u[0] * v[1] - u[1] * v[0]);
     uint8_t *room = (uint8_t *)buffer_room(out, FACET_BYTES);
-    for (int64_t i = 0; i < 12; i++)
-        put_little_float(room + 4 * i, values[i]);
+    store_corner(room, (corner){normal[0], normal[1], normal[2]});
+    store_corner(room + sizeof a, a);
+    store_corner(room + 2 * sizeof a, b);
+    store_corner(room + 3 * sizeof a, c);
     room[FACET_BYTES - 2] = room[FACET_BYTES - 1] = 0;
     out->length += FACET_BYTES;
 }

@@ -37,3 +37,17 @@ def test_json_has_no_spurious_digits(project):
     text = (project.out / "it.json").read_text()
     assert text == json.dumps(json.loads(text), indent=2) + "\n"
     assert json.loads(text, parse_float=str)["origin"] == ["0.3", -7]
+
+
+def test_an_obj_rounds_what_a_ply_holds(project):
+    project.run('<perlin id="n" wavelength="90"/><triangulate id="m" in="n"/><write in="m" file="m.obj"/><write in="m" file="m.ply"/>',
+                samples="41 37")
+    body = (project.out / "m.ply").read_bytes().partition(b"end_header\n")[2]
+    vertices = np.frombuffer(body, "<f4", 8 * 41 * 37).reshape(-1, 8).astype(float)
+    corners = np.frombuffer(body, "u1,3<u4", offset=4 * vertices.size)["f1"] + 1
+    lines = [line.split() for line in (project.out / "m.obj").read_text().splitlines()]
+    for key, values, half in (("vn", vertices[:, 3:6], 5.01e-7), ("vt", vertices[:, 6:], 1.2e-7)):
+        words = [line[1:] for line in lines if line[0] == key]
+        assert abs(np.array(words, float) - values).max() <= half
+        assert not any(word == "-0" or "." in word and word[-1] in "0." for word in np.ravel(words))
+    assert [line[1:] for line in lines if line[0] == "f"] == [[f"{k}/{k}/{k}" for k in face] for face in corners]

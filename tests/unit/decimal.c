@@ -1,4 +1,6 @@
-/* decimal_parse against the C library. */
+/* Reading and printing numbers, against the C library. */
+#include <inttypes.h>
+#include <math.h>
 #include <orograph/hash.h>
 #include <orograph/kit/decimal.h>
 #include <orograph/plugin.h>
@@ -26,6 +28,38 @@ static void numbers_are_rounded_as_strtod_does(void)
     CU_ASSERT_EQUAL(wrong, 0);
 }
 
+/* Halfway between two doubles, cut to 16 to 19 digits, is as near to a tie as those can come. */
+static void near_ties_are_rounded_as_strtod_does(void)
+{
+    int32_t wrong = 0;
+    for (int64_t i = 0; i < 100000; i++) {
+        const double low = ldexp(1 + oro_unit(oro_hash(2, i)), (int)(i % 83) - 20);
+        const long double tie = ((long double)low + nextafter(low, INFINITY)) / 2;
+        char text[64];
+        snprintf(text, sizeof text, "%.*Le", 15 + (int)(i % 4), tie);
+        double value = 0;
+        wrong += !parses(text, &value) || value != strtod(text, NULL);
+    }
+    CU_ASSERT_EQUAL(wrong, 0);
+}
+
+static void digits_are_printed_as_printf_does(void)
+{
+    int32_t wrong = 0;
+    for (int64_t i = 0; i < 20000; i++) {
+        const uint64_t units = oro_hash(3, i) >> i % 64;
+        const int decimals = (int)(i % 23);
+        char ours[64], theirs[64];
+        ours[decimal_print(ours, units, decimals)] = 0;
+        const int wholes =
+            snprintf(theirs, sizeof theirs, "%0*" PRIu64, decimals + 1, units) - decimals;
+        wrong += strncmp(ours, theirs, (size_t)wholes) != 0 ||
+                 ours[wholes] != (decimals ? '.' : 0) ||
+                 strcmp(ours + wholes + (decimals > 0), theirs + wholes) != 0;
+    }
+    CU_ASSERT_EQUAL(wrong, 0);
+}
+
 static void a_comma_is_a_decimal_mark(void)
 {
     double value = 0;
@@ -43,5 +77,6 @@ static void anything_else_is_refused(void)
     }
 }
 
-SUITE(TEST(numbers_are_rounded_as_strtod_does), TEST(a_comma_is_a_decimal_mark),
+SUITE(TEST(numbers_are_rounded_as_strtod_does), TEST(near_ties_are_rounded_as_strtod_does),
+      TEST(digits_are_printed_as_printf_does), TEST(a_comma_is_a_decimal_mark),
       TEST(anything_else_is_refused))

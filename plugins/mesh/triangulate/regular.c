@@ -2,7 +2,6 @@
 #include "mesh/triangulate/triangulate.h"
 
 #include <stdbool.h>
-#include <string.h>
 
 typedef struct {
     const terrain *map;
@@ -48,8 +47,14 @@ static void split_row(oro_node *node, void *context, int64_t y)
             const uint32_t sw = nw + (uint32_t)map->grid.width, se = sw + 1;
             const bool falls = runs_south_east(job->diagonal, north + x, south + x,
                                                (map->window.x + x + map->window.y + y) % 2 == 0);
-            const uint32_t corners[6] = {nw, sw, falls ? se : ne, se, ne, falls ? nw : sw};
-            memcpy(out, corners, sizeof corners);
+            /* A branch would be a guess at the ground. */
+            const uint32_t drop = falls * (sw - nw);
+            out[0] = nw;
+            out[1] = sw;
+            out[2] = ne + drop;
+            out[3] = se;
+            out[4] = ne;
+            out[5] = sw - drop;
         }
     }
 }

@@ -101,6 +101,8 @@ static char decimal_mark(const numeral *n)
 void learn_style(number_style *style, const char *cell)
 {
     numeral n;
+    if (style->decimal_point && !strchr(cell, ','))
+        return;
     if (!scan_numeral(cell, &n) || !decimal_mark(&n) || can_be_whole(&n))
         return;
     style->decimal_point |= decimal_mark(&n) == '.';
@@ -110,6 +112,8 @@ void learn_style(number_style *style, const char *cell)
 
 number_verdict parse_number(const number_style *style, const char *cell, double *value)
 {
+    if (!style->decimal_comma && *cell && !cell[decimal_scan(cell, strlen(cell), '.', value)])
+        return isfinite(*value) ? NUMBER : NOT_A_NUMBER;
     numeral n;
     if (!scan_numeral(cell, &n))
         return NOT_A_NUMBER;

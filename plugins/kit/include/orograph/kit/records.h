@@ -18,6 +18,11 @@ typedef void record_writer(byte_buffer *out, const void *context, int64_t index)
 void write_records(oro_node *node, oro_stream *stream, int64_t count, record_writer *writer,
                    const void *context);
 
+/* The same for a writer that puts `batch` records at a call, or the rest, and is given the batch's
+ * number. */
+void write_batches(oro_node *node, oro_stream *stream, int64_t count, int32_t batch,
+                   record_writer *writer, const void *context);
+
 /* Appends a buffer to a file and empties it. */
 void buffer_flush(byte_buffer *out, oro_stream *stream);
 
