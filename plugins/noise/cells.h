@@ -49,12 +49,6 @@ ORO_INLINE cell cell_between(noise_plane nw, noise_plane ne, noise_plane sw, noi
                   from_middle(c.both, c.down.east, c.across.south)};
 }
 
-/* From 2^32nds of a cell past its middle. */
-ORO_INLINE float way_from_middle(int32_t fraction)
-{
-    return (float)fraction * (float)(CELL_SIDE * 0x1p-32);
-}
-
 /* noise_fade, about the middle. */
 ORO_INLINE float fade_of(float way)
 {

@@ -130,10 +130,10 @@ static void cut_by_hashing(const sweep *restrict s, int64_t x, uint32_t line,
 
 /* The inner loop: adds a strip's rows between two lines of the lattice. */
 ORO_INLINE void add_band(const sweep *s, int32_t band, const strip_cuts *upper,
-                         const strip_cuts *lower, strip *sum)
+                         const strip_cuts *lower, strip *restrict sum)
 {
     const int64_t end = s->rows->start[band + 1];
-#pragma GCC unroll 2
+    AROUND_LANES
     for (int64_t y = s->rows->start[band]; y < end; y++) {
         const noise_blend blend = {s->row_fade[y], s->row_upper[y], s->row_lower[y]};
         FOR_LANES (i, STRIP)

@@ -6,6 +6,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 /* Floats in a vector register. */
@@ -26,6 +28,13 @@ enum { LANES = 4 };
     _Pragma("GCC ivdep") _Pragma("GCC unroll 2") for (int32_t i = 0; (i) < (count); (i)++)
 #endif
 
+/* Before a loop around one of those. clang would vectorize it instead, and gather every value. */
+#ifdef __clang__
+#define AROUND_LANES _Pragma("clang loop vectorize(disable)")
+#else
+#define AROUND_LANES _Pragma("GCC unroll 2")
+#endif
+
 /* picked[i] = from[indices[i]], for a vector of indices below LANES. */
 ORO_INLINE void pick_lanes(float *picked, const float *from, const uint32_t *indices)
 {
@@ -36,6 +45,10 @@ ORO_INLINE void pick_lanes(float *picked, const float *from, const uint32_t *ind
     _mm256_storeu_ps(picked,
                      _mm256_permutevar8x32_ps(_mm256_loadu_ps(from),
                                               _mm256_loadu_si256((const __m256i *)indices)));
+#elif defined(__wasm_simd128__)
+    const v128_t bytes = wasm_i32x4_mul(wasm_v128_load(indices), wasm_i32x4_splat(0x04040404));
+    wasm_v128_store(picked, wasm_i8x16_swizzle(wasm_v128_load(from),
+                                               wasm_v128_or(bytes, wasm_i32x4_splat(0x03020100))));
 #else
     for (int32_t i = 0; i < LANES; i++)
         picked[i] = from[indices[i]];

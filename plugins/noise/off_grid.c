@@ -18,8 +18,8 @@ typedef struct {
     double cells_per_grain, shift;
     double first_cell, cells; /* that the patch meets */
     int32_t doublings;
-    uint32_t start;  /* added to a doubled place, it counts from the first cell */
-    uint32_t middle; /* the same for its fraction alone, from the middle of a cell */
+    uint32_t first_line; /* the place at which the first cell starts */
+    float way_per_grain;
 } ruler;
 
 ORO_INLINE double cells_at(ruler r, double grains)
@@ -29,23 +29,31 @@ ORO_INLINE double cells_at(ruler r, double grains)
 
 ORO_INLINE uint32_t cell_on(ruler r, uint32_t place)
 {
-    return ((place << r.doublings) + r.start) / GRAINS;
+    return (place - r.first_line) >> (32 - CELL_BITS - r.doublings);
 }
 
-ORO_INLINE float way_on(ruler r, uint32_t place)
+/* Of the lead's grains. */
+ORO_INLINE uint32_t cell_size(ruler r)
 {
-    return way_from_middle((int32_t)((place << (r.doublings + CELL_BITS)) + r.middle));
+    return GRAINS >> r.doublings;
+}
+
+/* The place at which a cell starts. */
+ORO_INLINE uint32_t line_on(ruler r, uint32_t index)
+{
+    return r.first_line + index * cell_size(r);
 }
 
 ORO_INLINE ruler ruler_for(const axis_places *places, lattice_axis axis, int32_t doublings)
 {
+    const double grains_per_cell = GRAINS >> doublings;
     ruler r = {.cells_per_grain = (double)(1 << doublings) / GRAINS,
-               .shift = oro_round(axis.shift * GRAINS) / GRAINS,
-               .doublings = doublings};
+               .doublings = doublings,
+               .way_per_grain = (float)(CELL_SIDE / GRAINS) * (float)(1 << doublings)};
+    r.shift = oro_round(axis.shift * grains_per_cell) * r.cells_per_grain;
     r.first_cell = oro_floor(cells_at(r, places->least));
     r.cells = oro_floor(cells_at(r, places->most)) - r.first_cell + 1;
-    r.start = oro_low_bits((r.shift - r.first_cell) * GRAINS);
-    r.middle = (r.start << CELL_BITS) + (1u << 31);
+    r.first_line = oro_low_bits((r.first_cell - r.shift) * grains_per_cell);
     return r;
 }
 
@@ -175,44 +183,55 @@ static void sort_leaves(const layer *l, sorting *restrict sorted)
     sorted->in_four = in_four;
 }
 
-ORO_INLINE void find_spots(const layer *l, int64_t first, leaf_spots *at)
+ORO_INLINE void add_in_one(const layer *l, const cell_table *table, uint32_t column, uint32_t row,
+                           int64_t first, int32_t count, float *restrict sum)
 {
-    FOR_LANES (i, LEAF_SAMPLES) {
-        at->dx[i] = way_on(l->x, l->places->axes[0].of_sample[first + i]);
-        at->dy[i] = way_on(l->y, l->places->axes[1].of_sample[first + i]);
-    }
-    fade_spots(at);
-}
-
-ORO_INLINE void add_in_one(const layer *l, const float *entry, int64_t first, int32_t count,
-                           float *restrict sum)
-{
-    const cell own = cell_in(entry, TABLE_ENTRIES);
+    const uint32_t *x = l->places->axes[0].of_sample, *y = l->places->axes[1].of_sample;
+    const uint32_t middle_x = line_on(l->x, column) + cell_size(l->x) / 2;
+    const uint32_t middle_y = line_on(l->y, row) + cell_size(l->y) / 2;
+    const cell own = cell_in(table_entry(table, column, row), TABLE_ENTRIES);
     for (int64_t k = first; k < first + count; k += LEAF_SAMPLES) {
         leaf_spots at;
-        find_spots(l, k, &at);
+        FOR_LANES (i, LEAF_SAMPLES) {
+            at.dx[i] = (float)(int32_t)(x[k + i] - middle_x) * l->x.way_per_grain;
+            at.dy[i] = (float)(int32_t)(y[k + i] - middle_y) * l->y.way_per_grain;
+        }
+        fade_spots(&at);
         FOR_LANES (i, LEAF_SAMPLES)
             sum[k + i] += cell_at(&own, spot_in(&at, i));
     }
 }
 
-ORO_INLINE void add_in_four(const layer *l, const float *entry, uint32_t corner, int64_t first,
-                            float *restrict sum)
+/* Of a place that lies so many grains past the start of any cell. */
+ORO_INLINE float way_past(ruler r, uint32_t grains)
 {
-    const uint32_t *x = l->places->axes[0].of_sample, *y = l->places->axes[1].of_sample;
+    return (float)(int32_t)((grains & (cell_size(r) - 1)) - cell_size(r) / 2) * r.way_per_grain;
+}
+
+ORO_INLINE void add_in_four(const layer *l, const cell_table *table, uint32_t column, uint32_t row,
+                            int64_t first, float *restrict sum)
+{
+    const uint32_t *x = l->places->axes[0].of_sample + first,
+                   *y = l->places->axes[1].of_sample + first;
+    const uint32_t line_x = line_on(l->x, column + 1), line_y = line_on(l->y, row + 1);
+    const float *entry = table_entry(table, column, row);
     leaf_spots at;
-    find_spots(l, first, &at);
-    for (int64_t k = first; k < first + LEAF_SAMPLES; k += LANES) {
-        _Alignas(64) uint32_t picks[LANES];
-        FOR_LANES (i, LANES)
-            picks[i] = 2 * cell_on(l->x, x[k + i]) + cell_on(l->y, y[k + i]) - corner;
+    _Alignas(64) uint32_t picks[LEAF_SAMPLES];
+    FOR_LANES (i, LEAF_SAMPLES) {
+        const uint32_t east = x[i] - line_x, south = y[i] - line_y;
+        at.dx[i] = way_past(l->x, east);
+        at.dy[i] = way_past(l->y, south);
+        picks[i] = 3 - 2 * (east >> 31) - (south >> 31);
+    }
+    fade_spots(&at);
+    for (int64_t k = 0; k < LEAF_SAMPLES; k += LANES) {
         _Alignas(64) float terms[CELL_TERMS * LANES];
 #pragma GCC unroll 12
         for (int64_t term = 0; term < CELL_TERMS; term++)
-            pick_among_four(terms + term * LANES, entry + term * TABLE_ENTRIES, picks);
+            pick_among_four(terms + term * LANES, entry + term * TABLE_ENTRIES, picks + k);
         FOR_LANES (i, LANES) {
             const cell own = cell_in(terms + i, LANES);
-            sum[k + i] += cell_at(&own, spot_in(&at, k - first + i));
+            sum[first + k + i] += cell_at(&own, spot_in(&at, k + i));
         }
     }
 }
@@ -220,18 +239,17 @@ ORO_INLINE void add_in_four(const layer *l, const float *entry, uint32_t corner,
 /* Returns a bit for each leaf that meets too many cells, and is left out. */
 static uint64_t add_by_leaves(const layer *l, const cell_table *table, float *restrict sum)
 {
-    need_leaf_places(l->samples, l->places);
+    need_leaf_places(l->samples, l->octave, l->places);
     sorting sorted;
     sort_leaves(l, &sorted);
     for (uint64_t rest = sorted.in_one; rest; rest &= rest - 1) {
         const int64_t leaf = __builtin_ctzll(rest);
-        add_in_one(l, table_entry(table, sorted.column[leaf], sorted.row[leaf]),
-                   leaf * LEAF_SAMPLES, LEAF_SAMPLES, sum);
+        add_in_one(l, table, sorted.column[leaf], sorted.row[leaf], leaf * LEAF_SAMPLES,
+                   LEAF_SAMPLES, sum);
     }
     for (uint64_t rest = sorted.in_four; rest; rest &= rest - 1) {
         const int64_t leaf = __builtin_ctzll(rest);
-        const uint32_t column = sorted.column[leaf], row = sorted.row[leaf];
-        add_in_four(l, table_entry(table, column, row), 2 * column + row, leaf * LEAF_SAMPLES, sum);
+        add_in_four(l, table, sorted.column[leaf], sorted.row[leaf], leaf * LEAF_SAMPLES, sum);
     }
     return all_leaves(l->samples) & ~(sorted.in_one | sorted.in_four);
 }
@@ -246,7 +264,7 @@ static uint64_t add_from_table(layer l, float *restrict sum)
     tabulate_cells(&l.octave->own, l.peak, cells, &table);
     if (cells.width * cells.height > 1)
         return add_by_leaves(&l, &table, sum);
-    add_in_one(&l, table.terms, 0, count, sum);
+    add_in_one(&l, &table, 0, 0, 0, count, sum);
     return 0;
 }
 

@@ -48,11 +48,26 @@ ORO_INLINE void place_samples(const patch *p, bool is_warped, const patch_octave
             }
 }
 
+/* The same without a turn, which saves adding zeros. */
+static void place_upright_samples(const patch *p, const patch_octave *octave, uint32_t *restrict x,
+                                  uint32_t *restrict y)
+{
+    const double east = octave->leads[0].east, south = octave->leads[1].south;
+    for (int64_t row = 0, at = 0; row < p->down; row++)
+        for (int64_t column = 0; column < p->across; column++, at += LEAF_SAMPLES)
+            FOR_LANES (i, LEAF_SAMPLES) {
+                x[at + i] = oro_low_bits((p->x[column][i] + p->warps[WARP_X][at + i]) * east);
+                y[at + i] = oro_low_bits((p->y[row][i] + p->warps[WARP_Y][at + i]) * south);
+            }
+}
+
 void need_sample_places(const patch *p, const patch_octave *octave, lead_places *places)
 {
     if (places->has_samples)
         return;
-    if (p->is_warped)
+    if (p->is_warped && octave->leads[0].south == 0)
+        place_upright_samples(p, octave, places->axes[0].of_sample, places->axes[1].of_sample);
+    else if (p->is_warped)
         place_samples(p, true, octave, places->axes[0].of_sample, places->axes[1].of_sample);
     else
         place_samples(p, false, octave, places->axes[0].of_sample, places->axes[1].of_sample);
@@ -71,11 +86,11 @@ ORO_INLINE int32_t greater(int32_t a, int32_t b)
 
 /* Halves the samples of each leaf until one is left. They count from the middle of the places that
  * the patch can have, so that none wraps around. */
-static void bound_leaves(axis_places *restrict places, int32_t leaves)
+static void bound_warped_leaves(axis_places *restrict places, int32_t leaves,
+                                int32_t *restrict lows, int32_t *restrict highs)
 {
     enum { HALF = LEAF_SAMPLES / 2 };
     const uint32_t middle = oro_low_bits(places->least) + (1u << 31);
-    _Alignas(64) int32_t lows[LEAVES * HALF] = {0}, highs[LEAVES * HALF] = {0};
     for (int64_t leaf = 0; leaf < leaves; leaf++)
         FOR_LANES (i, HALF) {
             const int32_t a = (int32_t)(places->of_sample[leaf * LEAF_SAMPLES + i] - middle),
@@ -94,9 +109,22 @@ static void bound_leaves(axis_places *restrict places, int32_t leaves)
     }
 }
 
-void need_leaf_places(const patch *p, lead_places *places)
+/* Without a warp they lie at opposite corners. */
+static void bound_turned_leaves(axis_places *restrict places, int32_t leaves, grain_axis axis)
+{
+    const int64_t first = (LEAF_SIDE - 1) * ((axis.east < 0) + LEAF_SIDE * (axis.south < 0));
+    for (int64_t leaf = 0; leaf < leaves; leaf++) {
+        places->leaf_first[leaf] = places->of_sample[leaf * LEAF_SAMPLES + first];
+        places->leaf_last[leaf] = places->of_sample[(leaf + 1) * LEAF_SAMPLES - 1 - first];
+    }
+}
+
+void need_leaf_places(const patch *p, const patch_octave *octave, lead_places *places)
 {
     for (int32_t axis = 0; axis < 2 && !places->has_leaves; axis++)
-        bound_leaves(&places->axes[axis], p->leaves);
+        if (p->is_warped)
+            bound_warped_leaves(&places->axes[axis], p->leaves, places->lows, places->highs);
+        else
+            bound_turned_leaves(&places->axes[axis], p->leaves, octave->leads[axis]);
     places->has_leaves = true;
 }

@@ -33,6 +33,7 @@ typedef struct {
 /* What one octave over a patch hands to the next. */
 typedef struct {
     axis_places axes[2];
+    _Alignas(64) int32_t lows[PATCH_SAMPLES / 2], highs[PATCH_SAMPLES / 2]; /* to work in */
     bool has_samples, has_leaves;
 } lead_places;
 
@@ -56,6 +57,6 @@ void start_places(const patch *p, const patch_octave *lead, lead_places *places)
 
 /* These are for a patch that spans fewer grains than a place can count. */
 void need_sample_places(const patch *p, const patch_octave *octave, lead_places *places);
-void need_leaf_places(const patch *p, lead_places *places);
+void need_leaf_places(const patch *p, const patch_octave *octave, lead_places *places);
 
 #endif
