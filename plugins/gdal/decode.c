@@ -12,6 +12,8 @@ enum { SAMPLES_PER_BAND = 1 << 19, COLUMNS_TO_JUDGE = 4096 };
 static GDALDatasetH reopen(session *s, const oro_source *source)
 {
     const raster *r = source->state;
+    if (r->is_geotiff)
+        stop_listing_folders();
     GDALDatasetH dataset = open_dataset(s, r->name, GDAL_OF_RASTER);
     if (!dataset)
         fail_to_read(s, source->path);

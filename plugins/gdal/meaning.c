@@ -1,4 +1,5 @@
 /* What a raster's numbers stand for: where they lie, and how many meters they are. */
+#include <cpl_string.h>
 #include <float.h>
 #include <math.h>
 
@@ -8,9 +9,12 @@
 #include "gdal/prj.h"
 #include "gdal/raster.h"
 #include "gdal/systems.h"
+#include "gdal/tiff.h"
 
 /* The members of GDAL's geotransform. */
 enum { WEST, ACROSS, ROW_EAST, TOP, COLUMN_NORTH, UP, TRANSFORM_SIZE };
+
+enum { MOST_KEPT_WKT = 2048 };
 
 /* The CF conventions of netCDF tell degrees, or another unit, by an attribute of an axis alone. */
 static bool read_axis_unit(GDALDatasetH dataset, map_system *system)
@@ -31,6 +35,41 @@ static bool read_axis_unit(GDALDatasetH dataset, map_system *system)
     return meters > 0;
 }
 
+/* The hash of a GeoTIFF's keys, if no other file has a say in its system; or else 0. */
+static uint64_t sole_keys(session *s, GDALDatasetH dataset)
+{
+    if (!has_driver(dataset, "GTiff"))
+        return 0;
+    const int32_t mark = s->count;
+    const bool is_alone = CSLCount(own(s, STRING_LIST, GDALGetFileList(dataset))) == 1;
+    free_since(s, mark);
+    return is_alone ? facts_of_tiff(GDALGetDescription(dataset)).keys : 0;
+}
+
+/* Returns whether the file states one. GDAL takes a millisecond to make a system of a GeoTIFF's
+ * keys, which all tiles of a survey share, so the last is kept. */
+static bool read_stated_system(session *s, GDALDatasetH dataset, map_system *system)
+{
+    static _Thread_local struct {
+        uint64_t keys;
+        map_system system;
+        char wkt[MOST_KEPT_WKT];
+    } last;
+    const uint64_t keys = sole_keys(s, dataset);
+    if (keys && keys == last.keys) {
+        *system = last.system;
+        system->georef.wkt = *last.wkt ? oro_format(s->node, "%s", last.wkt) : NULL;
+        return true;
+    }
+    OGRSpatialReferenceH stated = GDALGetSpatialRef(dataset);
+    if (!stated)
+        return false;
+    *system = last.system = describe_raster_system(s, stated);
+    const char *wkt = system->georef.wkt ? system->georef.wkt : "";
+    last.keys = CPLStrlcpy(last.wkt, wkt, sizeof last.wkt) < sizeof last.wkt ? keys : 0;
+    return true;
+}
+
 /* Returns whether the unit of the grid is known. */
 static bool read_map_system(session *s, const oro_source *source, GDALDatasetH dataset,
                             const char *prj, map_system *system)
@@ -38,10 +77,8 @@ static bool read_map_system(session *s, const oro_source *source, GDALDatasetH d
     /* These drivers read the .prj too, but not all of it. */
     const bool leaves_it_to_us =
         source->epsg || (prj && (has_driver(dataset, "EHdr") || has_driver(dataset, "AAIGrid")));
-    OGRSpatialReferenceH stated = leaves_it_to_us ? NULL : GDALGetSpatialRef(dataset);
-    if (!stated)
+    if (leaves_it_to_us || !read_stated_system(s, dataset, system))
         return find_system(s, source, prj, system) || read_axis_unit(dataset, system);
-    *system = describe_raster_system(s, stated);
     /* Other drivers make up a local system in meters where they know none. */
     return names_system(&system->georef) || has_driver(dataset, "GTiff");
 }

@@ -239,6 +239,9 @@ void probe_raster(oro_node *node, oro_source *source)
     const char *prj = packed_prj ? packed_prj : find_sidecar(node, source->path, "prj");
     if (is_xyz(r->name))
         r->name = convert_xyz(&s, source->path, r->name);
+    r->is_geotiff = !STARTS_WITH(r->name, "/vsi") && facts_of_tiff(r->name).keys;
+    if (r->is_geotiff)
+        stop_listing_folders();
     GDALDatasetH dataset = open_dataset(&s, r->name, GDAL_OF_RASTER);
     if (dataset && GDALGetRasterCount(dataset) == 0) {
         dataset = open_dataset(&s, r->name = choose_grid(&s, source, dataset), GDAL_OF_RASTER);

@@ -17,6 +17,7 @@ typedef struct {
     int32_t block_rows;              /* that are decoded together */
     int32_t alpha_band;              /* whose zeros are voids; or 0 */
     bool has_mask, is_south_up, is_signed_byte, is_inverted;
+    bool is_geotiff;
     bool is_sequential; /* rows come cheaply only in order, and so on one thread */
     bool is_backwards;  /* floats are in the wrong byte order */
 } raster;

@@ -167,6 +167,11 @@ void end_session(session *s)
     oro_undo(s->node, &s->ending);
 }
 
+void stop_listing_folders(void)
+{
+    CPLSetThreadLocalConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
+}
+
 void check_database(const session *s)
 {
     if (!has_database)

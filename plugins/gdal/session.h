@@ -37,6 +37,10 @@ typedef struct {
 void begin_session(session *s, oro_node *node);
 void end_session(session *s);
 
+/* GDAL lists a file's folder, to find its sidecars in any case, which among tiles costs more than
+ * to read them. From here on the session tries their usual names instead. */
+void stop_listing_folders(void);
+
 /* Returns `handle`, which may be NULL. */
 void *own(session *s, handle_kind kind, void *handle);
 

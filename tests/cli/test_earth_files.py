@@ -229,3 +229,14 @@ def test_plain_graphs_do_not_load_gdal(project):
     for arguments in (["run", graph], ["nodes"], ["nodes", "read"]):
         loaded = project.call(*arguments, env={**os.environ, "LD_DEBUG": "files"}).stderr
         assert "libxml2" in loaded and "libgdal" not in loaded
+
+
+def test_files_read_in_one_run_keep_their_own_systems(project):
+    """A system is remembered by its GeoTIFF keys, which a sidecar may overrule."""
+    systems = {"a": "EPSG:32632", "b": "EPSG:32632", "c": "EPSG:32632", "d": "+proj=tmerc +lon_0=7", "e": "+proj=tmerc +lon_0=8"}
+    for name, system in systems.items():
+        survey(project, f"{name}.tif", system=system)
+    (project.folder / "c.tif.aux.xml").write_text("<PAMDataset><SRS>EPSG:32633</SRS></PAMDataset>")
+    project.run("".join(f'<read id="{name}" file="{name}.tif" origin="0 0"/><write in="{name}" file="{name}.tif"/>' for name in systems))
+    for name, words in zip(systems, ("zone=32", "zone=32", "zone=33", "lon_0=7", "lon_0=8")):
+        assert words in info(project, f"out/{name}.tif")["coordinateSystem"]["proj4"]
