@@ -33,13 +33,42 @@ static void release(void *value)
     json_decref(value);
 }
 
-static void add_value(text *out, const json_t *value)
+static void add_dumped(text *out, const json_t *value)
 {
     const size_t size = json_dumpb(value, NULL, 0, JSON_ENCODE_ANY);
     char *bytes = NEW_ARRAY(char, size);
     if (!size || json_dumpb(value, bytes, size, JSON_ENCODE_ANY) != size)
         die_for_memory();
     text_add_bytes(out, bytes, size);
+}
+
+static void add_key(text *out, const char *key)
+{
+    oro_cleanup releasing = {release, json_string(key), NULL};
+    defer(&releasing);
+    add_dumped(out, releasing.data);
+    undo(&releasing);
+    text_add(out, ": ");
+}
+
+/* Jansson itself would give 0.1 seventeen digits. */
+static void add_value(text *out, json_t *value)
+{
+    const size_t count = json_array_size(value) + json_object_size(value);
+    if (json_is_real(value)) {
+        text_add(out, "%s", number_text(json_real_value(value)));
+    } else if (count == 0) {
+        add_dumped(out, value);
+    } else {
+        void *member = json_object_iter(value);
+        for (size_t i = 0; i < count; i++, member = json_object_iter_next(value, member)) {
+            text_add(out, "%s", i ? ", " : member ? "{" : "[");
+            if (member)
+                add_key(out, json_object_iter_key(member));
+            add_value(out, member ? json_object_iter_value(member) : json_array_get(value, i));
+        }
+        text_add(out, json_is_object(value) ? "}" : "]");
+    }
 }
 
 const char *json_line(json_t *value)
