@@ -29,7 +29,8 @@ def bench_tiles_by_name(bench: Bench) -> None:
     bench.run(bench.orograph('<perlin id="t"/><write in="t" file="small.tif"/>', samples=2561, threads=2))
     bench.run([translate, "-q", "-a_srs", "EPSG:32632", "small.tif", "placed.tif"])
     bench.run(bench.orograph('<read id="t" file="placed.tif"/><write in="t" file="t_%x_%y.tif" tile="129"/>', samples=2, threads=2))
-    bench.run([build_vrt, "-q", "all.vrt", *(f"t_{x}_{y}.tif" for x in range(20) for y in range(20))])
     job = bench.orograph('<read id="t" file="t_%x_%y.tif"/><write in="t" file="ours.tif"/>', samples=2, threads=1)
-    ours, theirs = bench.race(job, [translate, "-q", "all.vrt", "theirs.tif"])
-    bench.note("joining 400 GeoTIFFs, to gdal_translate of their VRT", ours / theirs, "times")
+    ours, listing, theirs = bench.race(job, [build_vrt, "-q", "all.vrt", *(f"t_{x}_{y}.tif" for x in range(20) for y in range(20))],
+                                       [translate, "-q", "all.vrt", "theirs.tif"])
+    bench.faster("joining 400 GeoTIFFs, against gdal_translate", ours, theirs, target=1)
+    bench.faster("  with gdalbuildvrt, whose work we do too", ours, theirs + listing, target=2)

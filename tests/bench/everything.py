@@ -2,6 +2,7 @@
 
 Figures are milliseconds of processor time on one thread, from one run each. Python and Node are not charged for their start.
 """
+import gzip
 import json
 import resource
 import shutil
@@ -9,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +34,13 @@ READERS = {"heightmap": '<read id="it" file="{}" range="0 900" size="8192"/>', "
 
 # What gdal_translate needs besides an ending. SRTM's tiles have one size.
 GDAL_FLAGS = {"hgt": "-ot Int16 -outsize 1201 1201 -a_srs EPSG:4326 -a_ullr -0.000416667 1.000416667 1.000416667 -0.000416667",
-              "txt": "-of XYZ", "csv": "-of XYZ -co COLUMN_SEPARATOR=,", "flt": "-of EHdr", "bmp": "-ot Byte -scale"}
+              "txt": "-of XYZ", "csv": "-of XYZ -co COLUMN_SEPARATOR=,", "tsv": "-of XYZ", "flt": "-of EHdr",
+              "bip": "-of ENVI -co INTERLEAVE=BIP", "bsq": "-of ENVI", "bmp": "-ot Byte -scale",
+              "webp": "-ot Byte -scale -b 1 -b 1 -b 1", "ter": "-co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=900",
+              "dem": "-of USGSDEM -a_srs EPSG:32632"}
+# What an archive holds.
+PACKED = {("zip", "heightmap"): "asc", ("gz", "heightmap"): "asc", ("zip", "paths"): "gpkg", ("zip", "points"): "gpkg",
+          ("kmz", "paths"): "kml", ("kmz", "points"): "kml"}
 IN_DEGREES = ("gpx", "kml", "kmz")
 
 
@@ -77,6 +85,7 @@ def command_ms(bench: Bench, job: Job, samples: int, may_refuse: bool = False) -
     start = children_seconds()
     done = subprocess.run([OROGRAPH, "run", "job.xml", "-j", "1", "-o", "out"], cwd=bench.folder, capture_output=True, text=True,
                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (PATIENCE_SECONDS, PATIENCE_SECONDS)))
+    shutil.rmtree(bench.folder / "out", ignore_errors=True)  # or the next run would compare its files with these
     if done.returncode == -signal.SIGKILL:
         return float("inf")
     if done.returncode not in ((0, 1, 3) if may_refuse else (0,)):
@@ -93,7 +102,9 @@ def python_ms(bench: Bench, job: Job, samples: int) -> float:
         graph.read(job.port)
     else:
         graph.geometry(job.port)
-    return 1e3 * (time.process_time() - start)
+    spent = time.process_time() - start
+    shutil.rmtree(bench.folder / "out", ignore_errors=True)
+    return 1e3 * spent
 
 
 def npm_ms(bench: Bench, rows: list[Row]) -> Iterator[float | None]:
@@ -190,10 +201,21 @@ def writing(kind: str, samples: int, name: str) -> Job:
     return Job(source(kind, samples) + f'<write in="it" file="{name}"/>')
 
 
-def bench_writers(bench: Bench) -> None:
+def bench_writers_of_files(bench: Bench) -> None:
     rows = [Row(f"{kind} as .{ending}", writing(kind, SMALL, f"it.{ending}"), writing(kind, LARGE, f"it.{ending}"))
             for ending, kind, _, is_written in formats() if is_written]
     print_table(bench, "Writer", rows)
+
+
+def pack(bench: Bench, ending: str, kind: str, samples: int, name: str) -> None:
+    inner = bench.folder / f"{kind}-{samples}-{PACKED[ending, kind]}.{PACKED[ending, kind]}"
+    if not inner.exists():
+        convert(bench, PACKED[ending, kind], kind, samples, inner.name)
+    if ending == "gz":
+        (bench.folder / name).write_bytes(gzip.compress(inner.read_bytes(), 1))
+    else:
+        with zipfile.ZipFile(bench.folder / name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.write(inner, inner.name)
 
 
 def convert(bench: Bench, ending: str, kind: str, samples: int, name: str) -> None:
@@ -213,13 +235,13 @@ def convert(bench: Bench, ending: str, kind: str, samples: int, name: str) -> No
 
 def reading(bench: Bench, ending: str, kind: str, is_written: bool, samples: int) -> Job | None:
     """None if GDAL knows no such ending, or makes something else under it."""
-    name = "N00E000.hgt" if ending == "hgt" else f"{kind}-{samples}-{ending}.{ending}"
+    name = "N00E000.hgt" if ending == "hgt" else f"{kind}-{samples}-{ending}.{'asc.gz' if ending == 'gz' else ending}"
     job = Job(READERS[kind].format(name).replace("/>", ' center="4096 4096"/>' if ending in IN_DEGREES else "/>"), "it")
     if is_written:
         bench.run(bench.orograph(writing(kind, samples, name).nodes, samples=samples, threads=1))
         return job
     try:
-        convert(bench, ending, kind, samples, name)
+        (pack if (ending, kind) in PACKED else convert)(bench, ending, kind, samples, name)
         python_ms(bench, job, SMALL)
     except (Failed, orograph.Error):
         return None
@@ -236,4 +258,5 @@ def bench_readers_of_files(bench: Bench) -> None:
         elif is_read:
             untried.append(f"{kind} from .{ending}")
     print_table(bench, "Reader", rows)
-    print("No file could be made for", ", ".join(untried))
+    if untried:
+        print("No file could be made for", ", ".join(untried))
