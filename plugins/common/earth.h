@@ -7,6 +7,16 @@
 static const double METERS_PER_DEGREE = 111120, EARTH_RADIUS = 6378137;
 static const double FOOT = 0.3048, US_SURVEY_FOOT = 1200.0 / 3937;
 
+/* The choices of "height-unit". */
+#define HEIGHT_UNITS "m dm cm mm km ft us-ft"
+
+/* Of one of them, or 0 if none is chosen. */
+static inline double meters_in_height_unit(int32_t choice)
+{
+    const double meters[] = {1, 0.1, 0.01, 0.001, 1000, FOOT, US_SURVEY_FOOT};
+    return choice == ORO_ABSENT ? 0 : meters[choice];
+}
+
 /* Where a raster's samples lie, in the units of its coordinate system. */
 typedef struct {
     double east, north;  /* of the north-west sample, and not of its cell's corner */

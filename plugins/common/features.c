@@ -1,5 +1,7 @@
 #include "features.h"
 
+#include "json.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <orograph/kit/text.h>
@@ -7,10 +9,19 @@
 
 enum { MOST_PROPERTIES = 4096 };
 
+/* What a property comes to. */
 typedef struct {
     const char *key; /* as the file first spells it */
-    bool has_text, has_number;
+    bool is_built_in, has_text, has_number;
+    const char **texts;
+    double *numbers;
 } column;
+
+typedef struct {
+    column *items;
+    int32_t count;
+    json_t *by_spelling; /* each one's number */
+} column_list;
 
 void reject(const feature_list *list, const char *why)
 {
@@ -161,9 +172,11 @@ void end_feature(feature_list *list)
         check_spans(list, &f);
     if (f.end > f.first)
         ARRAY_PUSH(list->node, &list->features, f);
+    if (list->source->type != ORO_PATHS)
+        return;
     const json_t *widths = member(f.properties, "widths"), *width = member(f.properties, "width");
     bool is_odd = false;
-    for (int64_t i = f.first; list->source->type == ORO_PATHS && i < f.end; i++) {
+    for (int64_t i = f.first; i < f.end; i++) {
         const json_t *value =
             value_at(&f, json_is_number(value_at(&f, widths, i)) ? widths : width, i);
         const char *text = json_string_value(value);
@@ -198,87 +211,112 @@ static bool is_built_in(const feature_list *list, const char *key)
             is_one_of(key, WORDS("path", "width", "widths", "downhill", "outline", "graded")));
 }
 
-static int32_t find_column(const feature_list *list, column *columns, int32_t *count,
-                           const char *key)
+static column *find_column(const feature_list *list, column_list *columns, const char *key)
 {
-    for (int32_t c = 0; c < *count; c++)
-        if (strcasecmp(columns[c].key, key) == 0)
-            return c;
+    const json_t *known = json_object_get(columns->by_spelling, key);
+    if (known)
+        return &columns->items[json_integer_value(known)];
+    int32_t c = 0;
+    while (c < columns->count && strcasecmp(columns->items[c].key, key) != 0)
+        c++;
     if (!is_printable(key))
         reject(list, "the name of a property holds a control character; remove it");
-    if (*count == MOST_PROPERTIES)
+    if (c == MOST_PROPERTIES)
         reject(list,
                oro_format(list->node, "its properties are over the limit of %d", MOST_PROPERTIES));
-    columns[*count] = (column){.key = key};
-    return (*count)++;
+    if (c == columns->count)
+        columns->items[columns->count++] =
+            (column){.key = key, .is_built_in = is_built_in(list, key)};
+    add_member(list->node, columns->by_spelling, key, json_integer(c));
+    return &columns->items[c];
 }
 
-static int32_t list_columns(const feature_list *list, column *columns)
+typedef void property_visitor(oro_node *node, const feature *f, const json_t *property, column *c);
+
+/* Of a property that a feature spells in two ways, one counts. */
+static void visit_properties(const feature_list *list, column_list *columns,
+                             property_visitor *visit)
 {
-    int32_t count = 0;
     for (int64_t n = 0; n < list->features.count; n++) {
         const feature *f = &list->features.items[n];
         json_t *all = f->properties;
         for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {
             const char *key = json_object_iter_key(at);
-            const json_t *property = json_object_iter_value(at);
-            if (is_built_in(list, key))
-                continue;
-            column *c = &columns[find_column(list, columns, &count, key)];
-            for (int64_t i = f->first; i < f->end; i++) {
-                const json_t *value = value_at(f, property, i);
-                c->has_text |= json_is_string(value);
-                c->has_number |= value && !json_is_string(value);
-            }
+            column *c = find_column(list, columns, key);
+            if (!c->is_built_in)
+                visit(list->node, f,
+                      strcmp(key, c->key) == 0 ? json_object_iter_value(at) : member(all, c->key),
+                      c);
         }
     }
-    return count;
+}
+
+static void note_types(oro_node *node, const feature *f, const json_t *property, column *c)
+{
+    (void)node;
+    for (int64_t i = f->first; i < f->end; i++) {
+        const json_t *value = value_at(f, property, i);
+        c->has_text |= json_is_string(value);
+        c->has_number |= value && !json_is_string(value);
+    }
 }
 
 static const char *text_of(oro_node *node, const json_t *value)
 {
     char number[ORO_NUMBER_SIZE];
     if (!json_is_number(value) && !json_is_string(value))
-        return !value ? "" : json_is_true(value) ? "true" : "false";
+        return json_is_true(value) ? "true" : "false";
     if (json_is_string(value))
         return oro_format(node, "%s", json_string_value(value));
     const int32_t length = oro_format_number(node, number, json_number_value(value), 0);
     return oro_format(node, "%.*s", length, number);
 }
 
-static oro_field read_field(const feature_list *list, const column *c)
+static void take_values(oro_node *node, const feature *f, const json_t *property, column *c)
 {
-    const bool is_size = strcasecmp(c->key, "size") == 0;
+    for (int64_t i = f->first; i < f->end; i++) {
+        const json_t *value = value_at(f, property, i);
+        if (value && c->texts)
+            c->texts[i] =
+                i > f->first && value == property ? c->texts[i - 1] : text_of(node, value);
+        else if (value && c->numbers)
+            c->numbers[i] = number_of(value);
+    }
+}
+
+/* With what a feature that lacks the property has. */
+static oro_field blank_field(const feature_list *list, column *c)
+{
+    const int64_t count = list->lines.points.count;
+    const char *name = field_name(list->node, c->key);
+    const bool is_size = strcmp(name, "size") == 0;
     if (is_size && c->has_text)
         reject(list, "\"size\" is text; write it as a number, without quotes");
-    const char **texts =
-        c->has_text ? oro_alloc(list->node, list->lines.points.count, sizeof *texts) : NULL;
-    double *numbers =
-        texts ? NULL : oro_alloc(list->node, list->lines.points.count, sizeof *numbers);
-    for (int64_t n = 0; n < list->features.count; n++) {
-        const feature *f = &list->features.items[n];
-        const json_t *property = member(f->properties, c->key);
-        for (int64_t i = f->first; i < f->end; i++) {
-            const json_t *value = value_at(f, property, i);
-            if (!texts)
-                numbers[i] = !value && is_size ? 1 : number_of(value);
-            else
-                texts[i] =
-                    i > f->first && value == property ? texts[i - 1] : text_of(list->node, value);
-        }
+    if (c->has_text) {
+        c->texts = oro_alloc(list->node, count, sizeof *c->texts);
+        for (int64_t i = 0; i < count; i++)
+            c->texts[i] = "";
+        return (oro_field){name, ORO_FIELD_TEXT, 1, c->texts};
     }
-    return (oro_field){field_name(list->node, c->key), texts ? ORO_FIELD_TEXT : ORO_FIELD_DOUBLE, 1,
-                       texts ? (const void *)texts : numbers};
+    c->numbers = oro_alloc(list->node, count, sizeof *c->numbers);
+    for (int64_t i = 0; is_size && i < count; i++)
+        c->numbers[i] = 1;
+    return (oro_field){name, ORO_FIELD_DOUBLE, 1, c->numbers};
 }
 
 static const oro_field *read_fields(const feature_list *list, int32_t *count)
 {
-    column *columns = oro_scratch(list->node, MOST_PROPERTIES, sizeof *columns);
-    const int32_t column_count = list_columns(list, columns);
-    oro_field *fields = oro_alloc(list->node, column_count, sizeof *fields);
-    for (int32_t c = 0; c < column_count; c++)
-        if (columns[c].has_text || columns[c].has_number)
-            fields[(*count)++] = read_field(list, &columns[c]);
+    column_list columns = {oro_scratch(list->node, MOST_PROPERTIES, sizeof(column)), 0,
+                           json_object()};
+    oro_cleanup spellings = json_cleanup(columns.by_spelling);
+    oro_defer(list->node, &spellings);
+    visit_properties(list, &columns, note_types);
+    oro_field *fields = oro_alloc(list->node, columns.count, sizeof *fields);
+    for (column *c = columns.items; c < columns.items + columns.count; c++)
+        if (c->has_text || c->has_number)
+            fields[(*count)++] = blank_field(list, c);
+    visit_properties(list, &columns, take_values);
+    oro_undo(list->node, &spellings);
     return fields;
 }
 

@@ -1,5 +1,7 @@
 #include "vector_file.h"
 
+#include "earth.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <orograph/kit/decimal.h>
@@ -132,9 +134,9 @@ double meters_in_text(const char *text)
     if (is_one_of(unit, WORDS("", "m", "meter", "meters", "metre", "metres")))
         return value;
     if (is_one_of(unit, WORDS("ft", "feet", "'")))
-        return value * METERS_A_FOOT;
+        return value * FOOT;
     const size_t more = *unit == '\'' ? decimal_scan(unit + 1, strlen(unit + 1), '.', &inches) : 0;
-    return more && strcmp(unit + 1 + more, "\"") == 0 ? (value + inches / 12) * METERS_A_FOOT : NAN;
+    return more && strcmp(unit + 1 + more, "\"") == 0 ? (value + inches / 12) * FOOT : NAN;
 }
 
 char *field_name(oro_node *node, const char *name)

@@ -17,8 +17,6 @@ enum { PATH_UNSTATED = 1 << 30 };
 /* The attribute that lifts a point which takes its z from the ground. */
 #define ABOVE_GROUND_FIELD "above_ground"
 
-#define METERS_A_FOOT 0.3048
-
 /* What a file says that a line is: each 0 or 1, or NaN where it is silent. */
 typedef struct {
     double downhill, outline, graded;

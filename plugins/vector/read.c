@@ -21,8 +21,6 @@ static const oro_georef PLAIN_DEGREES = {.size = sizeof(oro_georef),
                                          .east_step = 1.0 / 111120,
                                          .north_step = 1.0 / 111120};
 
-static const double height_units[] = {1, METERS_A_FOOT, 1200.0 / 3937};
-
 typedef struct {
     line_choice choice; /* first, so that its members have the same offsets in both structs */
     const char *file, *layer;
@@ -52,7 +50,7 @@ typedef struct {
                     .handle = ORO_HANDLE_PLACES,                                                   \
                     .doc = "Where the middle of a file that is on Earth is to lie, at its true "   \
                            "size, on a map that is elsewhere or nowhere."),                        \
-        ORO_CHOICE(reading, height_unit, NULL, "m ft us-ft",                                       \
+        ORO_CHOICE(reading, height_unit, NULL, HEIGHT_UNITS,                                       \
                    .doc = "The unit of the file's z, whatever it says itself."),                   \
         ORO_BOOL(reading, may_miss, "false", .doc = "Allows all of the file to lie off the map."), \
         ORO_TEXT(reading, layer, NULL,                                                             \
@@ -97,17 +95,18 @@ static void prepare(void *self, oro_node *node)
     if (!r->choice.by && (r->choice.only || r->choice.except || r->choice.class.count))
         oro_fail(node, "give \"by\", the attribute that holds a line's class, such as highway");
     r->codec = oro_find_reader(node, r->file, node->out[0]->type);
-    r->source = (oro_source){
-        .size = sizeof r->source,
-        .type = node->out[0]->type,
-        .path = r->file,
-        .stream = oro_open(node, r->file),
-        .georef = r->center.count ? &PLAIN_DEGREES : node->out[0]->georef,
-        .epsg = r->epsg == ORO_ABSENT ? 0
-                : r->epsg             ? r->epsg
-                                      : EPSG_NOWHERE,
-        .height_unit = r->height_unit != ORO_ABSENT ? height_units[r->height_unit] : r->drape == 1,
-        .channel_name = r->layer};
+    r->source = (oro_source){.size = sizeof r->source,
+                             .type = node->out[0]->type,
+                             .path = r->file,
+                             .stream = oro_open(node, r->file),
+                             .georef = r->center.count ? &PLAIN_DEGREES : node->out[0]->georef,
+                             .epsg = r->epsg == ORO_ABSENT ? 0
+                                     : r->epsg             ? r->epsg
+                                                           : EPSG_NOWHERE,
+                             .height_unit = r->height_unit != ORO_ABSENT
+                                                ? meters_in_height_unit(r->height_unit)
+                                                : r->drape == 1,
+                             .channel_name = r->layer};
     if (r->codec->probe)
         r->codec->probe(node, &r->source);
     if (r->layer && !r->source.honors_name)

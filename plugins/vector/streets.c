@@ -11,6 +11,8 @@
 
 enum { MOST_LISTED = 12 };
 
+#define SPACES " \t\n"
+
 /* By OpenStreetMap's `highway`, `railway` and `waterway`, which Geofabrik's files call `fclass`. */
 static const line_class usual_classes[] = {
     {"raceway", 12},
@@ -29,10 +31,10 @@ static bool is_listed(const char *value, const char *list)
 {
     const size_t length = strlen(value);
     for (const char *at = list; at && length; at = strchr(at, ',')) {
-        at += strspn(at, ", \t\n");
+        at += strspn(at, "," SPACES);
         if (strncasecmp(at, value, length) != 0)
             continue;
-        const char after = at[length + strspn(at + length, " \t\n")];
+        const char after = at[length + strspn(at + length, SPACES)];
         if (!after || after == ',')
             return true;
     }
@@ -91,12 +93,38 @@ ORO_NORETURN static void refuse_values(oro_node *node, const char *file, const o
         file, by->name, values);
 }
 
+/* A class may have a space in its name. But an item that is no class, while a word of it is one, is
+ * a list that lacks its commas. */
+static void check_commas(oro_node *node, const char *attribute, const char *list,
+                         const oro_field *by, const oro_paths *all)
+{
+    for (const char *at = list; at && *(at += strspn(at, "," SPACES)); at += strcspn(at, ",")) {
+        const char *item = oro_format(node, "%.*s", (int)strcspn(at, ","), at);
+        char *words = oro_format(node, "%s", item), room[ORO_NUMBER_SIZE + 1];
+        for (char *space = words; (space = strpbrk(space, SPACES));)
+            *space = ',';
+        bool is_class = !strchr(words, ','), has_class = false;
+        for (int64_t p = 0; p < all->count && !is_class; p++) {
+            const char *value = value_of(node, all, by, p, room);
+            is_class = is_listed(value, item);
+            has_class |= is_listed(value, words);
+        }
+        if (has_class && !is_class)
+            oro_fail(node, "\"%s\" has \"%.60s\", which is no class; put commas between classes",
+                     attribute, item);
+    }
+}
+
 oro_paths *choose_lines(oro_node *node, const char *file, const line_choice *choice,
                         const oro_paths *all)
 {
     const oro_field *by = field_named(all, choice->by);
     if (choice->by && !by && all->count)
         refuse_attribute(node, file, choice->by, all);
+    check_commas(node, "only", choice->only, by, all);
+    check_commas(node, "except", choice->except, by, all);
+    for (int64_t k = 0; k < choice->class.count; k++)
+        check_commas(node, "name", ((const line_class *)choice->class.items)[k].name, by, all);
     path_fate *fates = oro_scratch(node, all->count + 1, sizeof *fates);
     for (int64_t p = 0; p < all->count; p++) {
         char room[ORO_NUMBER_SIZE + 1];

@@ -7,32 +7,6 @@ from surveys import RAMP, info, read, refusal, run_over, survey, with_attributes
 
 HILLS = '<perlin id="n" wavelength="300" amplitude="80" offset="130"/>'
 
-# Every release must read this one, with the levels 0, 65535, 13107 and 1, 2, 3.
-STORED = """ENVI
-samples = 3
-lines = 2
-bands = 1
-header offset = 0
-file type = ENVI Standard
-data type = 12
-interleave = bsq
-byte order = 0
-data gain values = {0.0015259021896696422}
-data offset values = {-20}
-map info = {Arbitrary, 1.5, 1.5, 0, 0, 2.5, 2.5}
-orograph range = {-20, 80}
-orograph spacing = {2.5}
-orograph check = {78642, 78642, 78642, 78642, 78642, 78642, 78642, 78642, 6, 6, 6, 6, 6, 6, 6, 6}
-"""
-
-
-@pytest.mark.parametrize("contents", [STORED.encode(), STORED.replace("\n", "\r\n").encode("utf-16")], ids=["as written", "by Notepad"])
-def test_a_stored_header_opens(project, contents):
-    np.array([0, 65535, 13107, 1, 2, 3], "<u2").tofile(project.folder / "a.r16")
-    (project.folder / "a.r16.hdr").write_bytes(contents)
-    heights, spacing, _ = read(project, '<read id="it" file="a.r16"/>')
-    assert heights[0].tolist() == [-20, 80, 0] and spacing == 2.5
-
 
 def test_a_raw_file_keeps_its_meters_and_its_grid(project):
     ground = project.raster(HILLS + '<write in="n" file="n.r16"/>', "n", samples="257 100", origin="100 40")

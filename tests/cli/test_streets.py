@@ -91,7 +91,8 @@ def test_lines_are_chosen_and_widened_by_class(project, options, children, width
 
 
 @pytest.mark.parametrize("content, options, cause", [
-    (TOWN, 'by="class"', "they have highway, waterway"), (TOWN, 'by="highway" only="primary footway"', "such as: primary, residential"),
+    (TOWN, 'by="class"', "they have highway, waterway"), (TOWN, 'by="highway" only="trunk"', "such as: primary, residential"),
+    (TOWN, 'by="highway" except="footway steps"', "put commas between"),
     (TOWN, 'only="primary"', 'give "by"'), (lines({}, coordinates=[[7.1, -43.6], [7.2, -43.7]]), "", 'epsg="0"'),
     (lines({}, coordinates=[[5000, 0], [6000, 0]]), "", "may-miss"),
     (lines({}, crs={"properties": {"name": "ESRI:102100"}}), "", '"epsg"')])
@@ -197,3 +198,25 @@ def test_values_by_point_survive_other_formats(project, name):
 
 def test_bridges_that_have_lost_their_points_are_refused(project):
     assert "for each point" in project.error(reading(project, "p.geojson", lines({"bridge": [0, 1, 0]})), expect=1)
+
+
+def test_a_collection_reads_the_same_in_any_order_of_its_members(project):
+    text = lines({"Name": "a", "lanes": 2}, {"name": "b", "NAME": "c"}, {"lanes": 3})
+    rows = read(project, "p.geojson", text)
+    assert [(row["name"], row["lanes"]) for row in rows[::2]] == [("a", "2"), ("b", "0"), ("", "3")]
+    for other in (json.dumps(json.loads(text), sort_keys=True, indent=3), text[:-1] + ', "count": 3 }\n\n'):
+        assert [row["lanes"] for row in read(project, "p.geojson", other)] == [row["lanes"] for row in rows]
+
+
+@pytest.mark.parametrize("ending", ["", "]", ",]}", "]}}", '], "features": []}', "], 7: 1}", '], "a" 1}', "],}", "{}]}"])
+def test_a_collection_that_ends_badly_is_refused(project, ending):
+    assert "p.geojson:2: not valid JSON" in project.error(reading(project, "p.geojson", lines({})[:-2] + "\n" + ending), expect=None)
+
+
+def test_a_class_may_have_a_space_in_its_name(project):
+    text = lines({"kind": "main road"}, {"kind": "road"})
+    assert {row["kind"] for row in read(project, "p.geojson", text, 'by="kind" except="main road"')} == {"road"}
+
+
+def test_heights_take_the_units_of_read(project):
+    assert column(read(project, "p.csv", "x,y,z\n200,200,500\n400,200,700\n", 'height-unit="cm"'), "z") == [5, 7]

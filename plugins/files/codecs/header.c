@@ -7,7 +7,7 @@
 #include "common/source.h"
 #include "files/codecs/numbers.h"
 
-enum { MOST_HEADER_BYTES = 1 << 16, ENVI_UINT16 = 12 };
+enum { HEADER_VERSION = 1, MOST_HEADER_BYTES = 1 << 16, ENVI_UINT16 = 12 };
 
 static int64_t checked_row(int64_t rows, int32_t index)
 {
@@ -53,6 +53,7 @@ void write_raw_header(oro_node *node, const oro_dataset *data, const raw_check *
     if (data->georef && data->georef->wkt && data->georef->turn == 0 && !data->is_south_first)
         oro_print(node, out, "coordinate system string = {%s}\n", data->georef->wkt);
 
+    oro_print(node, out, "orograph version = {%d}\n", HEADER_VERSION);
     print_numbers(node, out, "orograph range = {", (const double[]){data->low, data->high}, 2);
     print_numbers(node, out, "orograph spacing = {", &data->grid.spacing, 1);
     if (data->is_south_first)
@@ -130,6 +131,12 @@ bool read_raw_header(oro_node *node, oro_source *source)
     text = text ? text : text_beside(node, source->path, "txt");
     if (!text || !value_of(text, "orograph range"))
         return false;
+    double version;
+    if (take_numbers(text, "orograph version", &version, 1) && version > HEADER_VERSION)
+        oro_fail(
+            node,
+            "the header beside %s has version %g, and this orograph reads version %d; upgrade it",
+            source->path, version, HEADER_VERSION);
     const oro_source file = {.path = source->path,
                              .stream = source->stream,
                              .width = side_in(text, "samples"),

@@ -6,13 +6,6 @@
 #include "common/source.h"
 #include "files/read/part.h"
 
-/* In the order of the choices of "height-unit". */
-static double meters_in(int32_t unit)
-{
-    const double meters[] = {1, 0.1, 0.01, 0.001, 1000, FOOT, US_SURVEY_FOOT};
-    return unit == ORO_ABSENT ? 0 : meters[unit];
-}
-
 static void choose_channel(oro_source *source, const char *name)
 {
     static const char *const colors[] = {"gray", "r", "g", "b", "a"};
@@ -97,6 +90,17 @@ static scale scale_of(oro_node *node, const read_options *o, const oro_source *s
     return by;
 }
 
+/* A codec that was built with earlier headers gives a shorter struct. */
+static void widen_georef(oro_node *node, oro_source *source)
+{
+    const oro_georef *given = source->georef;
+    if (!given || !given->size || given->size >= sizeof *given)
+        return;
+    oro_georef *whole = memcpy(oro_alloc(node, 1, sizeof *whole), given, given->size);
+    whole->size = sizeof *whole;
+    source->georef = whole;
+}
+
 void probe_part(oro_node *node, const read_options *o, const char *file, int32_t color, part *p)
 {
     oro_source *source = &p->source;
@@ -114,11 +118,12 @@ void probe_part(oro_node *node, const read_options *o, const char *file, int32_t
         .overrides_spacing = has_own_spacing(o) || (o->as != AS_HEIGHT && !node->frame),
         .epsg = o->epsg == ORO_ABSENT ? 0 : o->epsg,
         .wants_heights = o->as == AS_HEIGHT,
-        .height_unit = meters_in(o->height_unit)};
+        .height_unit = meters_in_height_unit(o->height_unit)};
     if (!color)
         choose_channel(source, o->channel);
     p->codec = oro_find_reader(node, file, ORO_HEIGHTMAP);
     p->codec->probe(node, source);
+    widen_georef(node, source);
     oro_close(node, source->stream);
     set_source_size(node, source, source->width, source->height);
     check_answer(node, o, source);

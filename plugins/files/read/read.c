@@ -2,6 +2,7 @@
 #include <math.h>
 #include <strings.h>
 
+#include "common/earth.h"
 #include "files/read/bounds.h"
 #include "files/read/layout.h"
 
@@ -62,7 +63,7 @@ static const oro_attr attrs[] = {
     ORO_CHOICE(read_options, as, "height", "height mask color",
                .doc = "A mask is read as 0 to 1, and colors as layers. Both are stretched over the "
                       "whole world, unless they have a place in it."),
-    ORO_CHOICE(read_options, height_unit, NULL, "m dm cm mm km ft us-ft",
+    ORO_CHOICE(read_options, height_unit, NULL, HEIGHT_UNITS,
                .doc = "The unit of the file's heights, whatever it says itself."),
     {.name = "void",
      .role = ORO_ROLE_DOUBLE,

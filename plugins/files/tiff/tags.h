@@ -30,11 +30,6 @@ enum {
     TAG_ROWS_PER_STRIP = 278,
     TAG_STRIP_SIZES = 279,
     TAG_PLANES = 284,
-    TAG_PREDICTOR = 317,
-    TAG_TILE_WIDTH = 322,
-    TAG_TILE_HEIGHT = 323,
-    TAG_TILE_OFFSETS = 324,
-    TAG_TILE_SIZES = 325,
     TAG_EXTRA_CHANNELS = 338,
     TAG_SAMPLE_FORMAT = 339,
     TAG_PIXEL_SCALE = 33550,
@@ -47,14 +42,9 @@ enum {
     TAG_GDAL_NODATA = 42113
 };
 
-enum {
-    COMPRESSION_NONE = 1,
-    COMPRESSION_LZW = 5,
-    COMPRESSION_DEFLATE = 8,
-    COMPRESSION_PACKBITS = 32773
-};
+enum { COMPRESSION_NONE = 1 };
 enum { PHOTOMETRIC_GRAY = 1, PHOTOMETRIC_RGB = 2 };
-enum { PLANES_TOGETHER = 1, PREDICTOR_FLOAT = 3, FORMAT_FLOAT = 3 };
+enum { PLANES_TOGETHER = 1, FORMAT_FLOAT = 3 };
 enum { EXTRA_UNSPECIFIED = 0, EXTRA_ALPHA = 2 };
 
 /* A key directory is rows of four: a header, then id, tag or 0, count, and value or offset. */

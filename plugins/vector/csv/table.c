@@ -1,4 +1,5 @@
 /* Splits delimited text into cells. It finds the header below any title, and the delimiter too. */
+#include "common/earth.h"
 #include "vector/csv/csv.h"
 #include <orograph/kit/array.h>
 
@@ -63,8 +64,11 @@ static bool take_cell(scanner *s)
 {
     char *const first = s->at = skip_padding(s->at, s->delimiter);
     char *end = *s->at == '"' ? take_quoted(s, first) : first;
-    while (*s->at && *s->at != '\n' && *s->at != s->delimiter)
-        *end++ = *s->at++;
+    const size_t length = strcspn(s->at, (const char[]){'\n', s->delimiter, 0});
+    if (end != s->at)
+        memmove(end, s->at, length);
+    end += length;
+    s->at += length;
     const char stop = *s->at;
     s->at += stop != 0;
     s->line += stop == '\n';
@@ -149,7 +153,7 @@ static void name_column(const scanner *s, table *t, int32_t c)
     for (int32_t other = 0; name && other < t->columns; other++)
         if (other != c && strcasecmp(s->cells.items[other], name) == 0)
             name = NULL;
-    t->units[c] = !name || !in_meters == !in_feet ? 0 : in_feet ? METERS_A_FOOT : 1;
+    t->units[c] = !name || !in_meters == !in_feet ? 0 : in_feet ? FOOT : 1;
     t->names[c] = field_name(
         s->node, name ? name : heading + (*heading == '\'' && looks_like_formula(heading)));
 }

@@ -1,5 +1,6 @@
 /* Reads the points or the lines of any GeoJSON object, with their features' properties. */
 #include "common/features.h"
+#include "vector/geojson/collection.h"
 #include "vector/geojson/geojson.h"
 
 #include <math.h>
@@ -8,12 +9,6 @@
 #include <strings.h>
 
 enum { EPSG_NAD27 = 4267, EPSG_NAD83 = 4269 };
-
-static bool is_type(json_t *object, const char *type)
-{
-    const char *own = json_string_value(member(object, "type"));
-    return own && strcasecmp(own, type) == 0;
-}
 
 static json_t *array_in(const feature_list *list, json_t *object, const char *name)
 {
@@ -87,18 +82,6 @@ static void read_feature(feature_list *list, json_t *object)
     begin_feature(list, is_bare ? NULL : member(object, "properties"));
     read_geometry(list, is_bare ? object : member(object, "geometry"));
     end_feature(list);
-}
-
-static void read_features(feature_list *list, json_t *root)
-{
-    if (is_type(root, "FeatureCollection")) {
-        const json_t *features = array_in(list, root, "features");
-        for (size_t i = 0; i < json_array_size(features); i++)
-            read_feature(list, json_array_get(features, i));
-    } else {
-        read_feature(list, root);
-    }
-    check_features(list);
 }
 
 /* What the "crs" member names. */
@@ -201,27 +184,33 @@ static void move_into_world(feature_list *list, json_t *root)
     take_heights_to_meters(list, &system);
 }
 
-static void drop_tree(void *root)
+static void drop_parser(void *data)
 {
-    json_decref(*(json_t **)root);
+    const collection_parser *parser = data;
+    json_decref(parser->root);
+    json_decref(parser->feature);
+    json_decref(parser->properties);
 }
 
 void load_geojson(oro_node *node, oro_source *source)
 {
-    json_t *root = NULL;
-    oro_cleanup tree = {.undo = drop_tree, .data = &root};
-    oro_defer(node, &tree);
+    feature_list list = {.node = node, .source = source, .lines.node = node};
     char *text = load_text(node, source);
-    json_error_t error;
-    root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
-    if (!root)
-        oro_fail(node, "%s:%d: not valid JSON: %s, in column %d", source->path, error.line,
-                 is_printable(error.text) ? error.text : "a control character", error.column);
+    collection_parser parser = {.list = &list, .text = text, .read_feature = read_feature};
+    oro_cleanup trees = {.undo = drop_parser, .data = &parser};
+    oro_defer(node, &trees);
+    parse_collection(&parser);
     oro_release(node, text);
 
-    feature_list list = {.node = node, .source = source, .lines.node = node};
-    read_features(&list, root);
-    move_into_world(&list, root);
+    if (is_type(parser.root, "FeatureCollection")) {
+        const json_t *features = array_in(&list, parser.root, "features");
+        for (size_t i = 0; i < json_array_size(features); i++)
+            read_feature(&list, json_array_get(features, i));
+    } else {
+        read_feature(&list, parser.root);
+    }
+    check_features(&list);
+    move_into_world(&list, parser.root);
     finish_features(&list);
-    oro_undo(node, &tree);
+    oro_undo(node, &trees);
 }
