@@ -1,6 +1,8 @@
 /* Parcels follow the interpolated gradient, as in the flow tracing of Lea (1992), so no track
  * follows the grid. A track's length is limited, which keeps the result local. */
 #include "ground/runoff.h"
+#include "common/ramps.h"
+#include "ground/zeros.h"
 
 /* The share of its heading that a parcel keeps. It damps zigzags in a bed. */
 #define INERTIA 0.35f
@@ -13,24 +15,29 @@ typedef struct {
     float *x, *y, *east, *south, *load;
     float *across, *down; /* where it is in its cell */
     int32_t *cell;
-    float *pull_east, *pull_south;
+    float *sides; /* two for each: its load on the northern and the southern side of its cell */
+    gradient *pulls;
 } parcels;
 
 typedef struct {
     int32_t width, height;
     gradient *gradients;
-    quad *passed; /* by cell, for its north-west, north-east, south-west and south-east corners */
+    quad *passed; /* by cell, for its north-west, south-west, north-east and south-east corners */
 } hillside;
 
 static parcels make_parcels(oro_node *node, int32_t count)
 {
-    parcels p = {.cell = oro_scratch(node, count, sizeof *p.cell)};
-    float **rows[] = {&p.column, &p.x,      &p.y,    &p.east,      &p.south,
-                      &p.load,   &p.across, &p.down, &p.pull_east, &p.pull_south};
-    for (size_t i = 0; i < ORO_COUNT(rows); i++)
-        *rows[i] =
-            memset(oro_scratch(node, count, sizeof(float)), 0, (size_t)count * sizeof(float));
-    return p;
+    return (parcels){.column = zeros(node, count),
+                     .x = zeros(node, count),
+                     .y = zeros(node, count),
+                     .east = zeros(node, count),
+                     .south = zeros(node, count),
+                     .load = zeros(node, count),
+                     .across = zeros(node, count),
+                     .down = zeros(node, count),
+                     .cell = oro_scratch(node, count, sizeof(int32_t)),
+                     .sides = zeros(node, 2 * count),
+                     .pulls = (gradient *)zeros(node, 2 * count)};
 }
 
 static hillside make_hillside(oro_node *node, patch ground)
@@ -76,26 +83,39 @@ static void locate_parcels(parcels p, hillside side, int32_t row)
     INDEPENDENT
     for (int32_t i = 0; i < whole_vectors(p.count); i++) {
         const float left = oro_floorf(p.x[i]), top = oro_floorf(p.y[i]);
-        const float column = oro_clampf(p.column[i] + left, 0, (float)(side.width - 2));
-        const float line = oro_clampf((float)row + top, 0, (float)(side.height - 2));
+        const float column = held_to(p.column[i] + left, 0, (float)(side.width - 2));
+        const float line = held_to((float)row + top, 0, (float)(side.height - 2));
         p.across[i] = p.x[i] - left;
         p.down[i] = p.y[i] - top;
         p.cell[i] = (int32_t)line * side.width + (int32_t)column;
     }
 }
 
-static void visit_cells(parcels p, hillside side)
+/* Neighbors often share a cell, and must then wait for each other, so this loop does no more. */
+static void mark_cells(parcels p, hillside side)
+{
+    INDEPENDENT
+    for (int32_t i = 0; i < whole_vectors(p.count); i++) {
+        const float lower = p.load[i] * p.down[i], upper = p.load[i] - lower;
+        p.sides[2 * i] = upper;
+        p.sides[2 * i + 1] = lower;
+    }
+    for (int32_t i = 0; i < p.count; i++) {
+        const float u = p.across[i];
+        const quad load = {p.sides[2 * i], p.sides[2 * i + 1], p.sides[2 * i], p.sides[2 * i + 1]};
+        side.passed[p.cell[i]] += load * ((quad){1, 1, 0, 0} + (quad){-1, -1, 1, 1} * u);
+    }
+}
+
+static void find_pulls(parcels p, hillside side)
 {
     for (int32_t i = 0; i < p.count; i++) {
-        const float u = p.across[i], v = p.down[i];
-        const quad share = ((quad){1, 0, 1, 0} + (quad){-1, 1, -1, 1} * u) *
-                           ((quad){1, 1, 0, 0} + (quad){-1, -1, 1, 1} * v);
         const quad north = quad_at(side.gradients + p.cell[i]),
                    south = quad_at(side.gradients + p.cell[i] + side.width);
-        const quad between = north + (south - north) * v;
-        side.passed[p.cell[i]] += share * p.load[i];
-        p.pull_east[i] = between[0] + (between[2] - between[0]) * u;
-        p.pull_south[i] = between[1] + (between[3] - between[1]) * u;
+        const quad between = north + (south - north) * p.down[i];
+        const quad east = {between[2], between[3], between[2], between[3]},
+                   pull = between + (east - between) * p.across[i];
+        memcpy(p.pulls + i, &pull, sizeof *p.pulls);
     }
 }
 
@@ -104,10 +124,10 @@ static void move_parcels(parcels p)
 {
     INDEPENDENT
     for (int32_t i = 0; i < whole_vectors(p.count); i++) {
-        const gradient pull = {p.pull_east[i], p.pull_south[i]};
+        const gradient pull = p.pulls[i];
         const float per_pull = -1 / (gradient_length(pull) + 1e-6f);
         const float east = pull.east * per_pull, south = pull.south * per_pull;
-        p.load[i] *= oro_clampf(1 + 2 * (east * p.east[i] + south * p.south[i]), 0, 1);
+        p.load[i] *= held_to(1 + 2 * (east * p.east[i] + south * p.south[i]), 0, 1);
         p.east[i] = INERTIA * p.east[i] + (1 - INERTIA) * east;
         p.south[i] = INERTIA * p.south[i] + (1 - INERTIA) * south;
         p.x[i] += p.east[i];
@@ -128,8 +148,11 @@ void run_off(oro_node *node, patch ground, patch supply, int32_t steps, patch pa
         release_parcels(&p, (uint32_t)node->seed, &supply, row);
         for (int32_t step = 0; step < steps; step++) {
             locate_parcels(p, side, row);
-            visit_cells(p, side);
-            move_parcels(p);
+            mark_cells(p, side);
+            if (step + 1 < steps) {
+                find_pulls(p, side);
+                move_parcels(p);
+            }
         }
     }
     for (int64_t y = 0; y < passed.rect.height; y++) {
@@ -137,7 +160,7 @@ void run_off(oro_node *node, patch ground, patch supply, int32_t steps, patch pa
         float *restrict row = patch_row(&passed, y);
         for (int32_t x = 0; x < passed.rect.width; x++)
             row[x] =
-                ((below[x][0] + below[x - 1][1]) + (above[x][2] + above[x - 1][3])) / (float)steps;
+                ((below[x][0] + below[x - 1][2]) + (above[x][1] + above[x - 1][3])) / (float)steps;
     }
     oro_scratch_rewind(node, mark);
 }

@@ -4,6 +4,7 @@
  * A cliff retreats as one front, across spurs and gullies, and a hill that has lost its cap soon
  * loses the soft bed too, which leaves a mesa. */
 #include "common/patch.h"
+#include "common/ramps.h"
 #include "ground/untouched.h"
 
 typedef struct {
@@ -121,24 +122,23 @@ ORO_INLINE float soft_min(float a, float b)
 ORO_INLINE profile wear_back(formation f, float slope, float sample, float buttress, float summit)
 {
     const float cap = (1 - BENCH_RISE) * f.cap, soft = (1 - BENCH_RISE) - cap;
-    const float cliff_room = cap * oro_clampf(slope / CLIFF_SLOPE, LEAST_CLIFF_ROOM, 1);
+    const float cliff_room = cap * held_to(slope / CLIFF_SLOPE, LEAST_CLIFF_ROOM, 1);
     const float widened = oro_clampf(CLIFF_SAMPLES * sample, cliff_room, cap);
     const float talus_room =
-        soft_min(oro_maxf(soft * slope / TALUS_SLOPE, LEAST_TALUS_ROOM), 1 - cliff_room);
+        soft_min(at_least(soft * slope / TALUS_SLOPE, LEAST_TALUS_ROOM), 1 - cliff_room);
     /* Half of the bench lies below the talus, and half on top of the cliff. */
     const float foot = (1 - cliff_room - talus_room) / 2,
                 wall = foot + talus_room * (1 - 0.3f * buttress);
-    const float up_talus = oro_clampf((f.place - foot) / (wall - foot), 0, 1);
+    const float up_talus = held_to((f.place - foot) / (wall - foot), 0, 1);
     const float start = oro_clampf(wall - (widened - cliff_room) / 2, 0, 1 - widened);
     const float up_cliff = (f.place - start) / widened;
-    const float up_apron = oro_clampf((f.place - foot) / talus_room, 0, 1);
-    const float capped = oro_smoothstepf(0, 1, 1 + (summit - start) * 3.5f);
+    const float up_apron = held_to((f.place - foot) / talus_room, 0, 1);
+    const float capped = ramp(0, 1, 1 + (summit - start) * 3.5f);
     const float apron = capped * up_apron * (0.25f + up_apron * (1.05f - 0.3f * up_apron));
-    const float climbed = oro_clampf(up_cliff, 0, 1);
+    const float climbed = held_to(up_cliff, 0, 1);
     return (profile){BENCH_RISE * f.place + soft * (apron + (1 - apron) * climbed) + cap * climbed,
-                     oro_smoothstepf(0, 0.2f, up_cliff) * oro_smoothstepf(1.3f, 1, up_cliff),
-                     capped * oro_smoothstepf(0.2f, 0.8f, up_talus) *
-                         oro_smoothstepf(0.2f, 0, up_cliff)};
+                     ramp(0, 0.2f, up_cliff) * ramp(1.3f, 1, up_cliff),
+                     capped * ramp(0.2f, 0.8f, up_talus) * ramp(0.2f, 0, up_cliff)};
 }
 
 /* The attributes, in the form that each sample needs them. */
@@ -181,29 +181,29 @@ static void shape_row(column c, outcrop o, int32_t y, float *const *out)
     for (int32_t x = 0; x < o.ground.rect.width; x++) {
         const float ground = patch_row(&o.ground, y)[x], slope = patch_row(&o.slope, y)[x],
                     facies = patch_row(&o.facies, y)[x],
-                    strength = oro_clampf(patch_row(&o.strength, y)[x], 0, 1);
+                    strength = held_to(patch_row(&o.strength, y)[x], 0, 1);
         const double across = (o.ground.shift_x + (west + x) * o.ground.cell) * c.east;
         const float crossing = sqrtf(slope * slope + c.bedding * c.bedding),
                     crossed = c.sample * crossing;
 
         /* Plains are sediment, in which tilted beds would raise dams. Beds too thin for the grid
          * fade. */
-        const float shown = strength * oro_smoothstepf(0, 1, (0.6f - crossed) * (1 / 0.35f)) *
-                            oro_smoothstepf(0, 1, patch_row(&o.ruggedness, y)[x] * per_plain);
+        const float shown = strength * ramp(0, 1, (0.6f - crossed) * (1 / 0.35f)) *
+                            ramp(0, 1, patch_row(&o.ruggedness, y)[x] * per_plain);
         const float excess =
             oro_clampf((patch_row(&o.smooth, y)[x] - ground) * per_thickness, -1e6f, 1e6f);
         const float evened = excess / (1 + fabsf(excess) * (excess > 0 ? 1 / FILLING : 2));
         const double level =
             (ground + across + down + c.folds * patch_row(&o.folds, y)[x]) * c.per_thickness;
         const float retreat =
-            0.9f * evened + ALCOVE_DEPTH * oro_minf(slope, 0.7f) * patch_row(&o.alcoves, y)[x];
-        const float buttress = oro_clampf(0.4f + patch_row(&o.buttresses, y)[x], 0, 1);
+            0.9f * evened + ALCOVE_DEPTH * at_most(slope, 0.7f) * patch_row(&o.alcoves, y)[x];
+        const float buttress = held_to(0.4f + patch_row(&o.buttresses, y)[x], 0, 1);
         formation f = formation_at(c.formations, level + strength * retreat, c.variation);
-        f.cap = oro_clampf(f.cap * (1 + c.variation * facies), 0.02f, 0.85f);
+        f.cap = held_to(f.cap * (1 + c.variation * facies), 0.02f, 0.85f);
         const float above =
-            oro_maxf((patch_row(&o.summit, y)[x] - patch_row(&o.smooth, y)[x]) * per_thickness, 0);
+            at_least((patch_row(&o.summit, y)[x] - patch_row(&o.smooth, y)[x]) * per_thickness, 0);
         const profile major =
-            wear_back(f, crossing, crossed / f.thickness, buttress * oro_minf(2 * slope, 1),
+            wear_back(f, crossing, crossed / f.thickness, buttress * at_most(2 * slope, 1),
                       f.place + above / f.thickness);
         /* Gullies go on in the talus. */
         const float step = shown * ((major.height - f.place) * f.thickness + strength * retreat -
@@ -215,8 +215,8 @@ static void shape_row(column c, outcrop o, int32_t y, float *const *out)
         const profile minor =
             wear_back(ledge, crossing, LEDGES_A_FORMATION * crossed / ledge.thickness, buttress, 1);
         const float ledged = LEDGE_STRENGTH * shown * oro_maxf(major.talus, major.cliff) *
-                             oro_smoothstepf(0.5f, 0.2f, LEDGES_A_FORMATION * crossed) *
-                             oro_smoothstepf(0.2f, 0.8f, ledge.shade - facies);
+                             ramp(0.5f, 0.2f, LEDGES_A_FORMATION * crossed) *
+                             ramp(0.2f, 0.8f, ledge.shade - facies);
         const float lesser_step =
             ledged * (minor.height - ledge.place) * ledge.thickness / LEDGES_A_FORMATION;
 

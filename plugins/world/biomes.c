@@ -4,6 +4,7 @@
  * late. That is measured at many sizes, so that where two biomes meet they form a mosaic which
  * follows the valleys. Sizes too fine for a level widen the fades between biomes instead. */
 #include "common/legend.h"
+#include "common/ramps.h"
 #include "world/pyramid.h"
 
 enum { TEMPERATURE, RAIN, GROUND, FLOW };
@@ -231,9 +232,9 @@ static void find_site(const oro_block *block, int32_t y, const patch *shift, con
         const float air = oro_clampf(temperature[x], -1000, 1000);
         const float thirst = thirst_at_zero + air * (1.0f / THIRST_DOUBLES);
         const float fallen = oro_log2f(oro_maxf(rain[x], least_rain)) + damp[x] - thirst;
-        const float watered = oro_smoothstepf(0.03f, 0.2f, stream[x] * (1 + 0.4f * damp[x]));
+        const float watered = ramp(0.03f, 0.2f, stream[x] * (1 + 0.4f * damp[x]));
         row.temperature[x] = air + warmth[x];
-        row.moisture[x] = fallen + watered * oro_maxf(BANK_MOISTURE - fallen, 0);
+        row.moisture[x] = fallen + watered * at_least(BANK_MOISTURE - fallen, 0);
         row.rain[x] = row.moisture[x] + thirst;
     }
 }
@@ -242,10 +243,8 @@ static void fade_at(float *restrict cover, const float *values, int32_t count, d
                     float steepness)
 {
     const float half_way = (float)middle;
-    for (int32_t x = 0; x < count; x++) {
-        const float t = oro_clampf((values[x] - half_way) * steepness + 0.5f, 0, 1);
-        cover[x] *= t * t * (3 - 2 * t);
-    }
+    for (int32_t x = 0; x < count; x++)
+        cover[x] *= ramp(-0.5f, 0.5f, (values[x] - half_way) * steepness);
 }
 
 static void match_biome(const biomes *b, const biome *rule, site row, float *cover)
@@ -276,7 +275,7 @@ static void share_row(const biomes *b, const oro_block *block, int32_t y, site r
         memcpy(cover, left, (size_t)row.count * sizeof *cover);
         match_biome(b, &table[k], row, cover);
         for (int32_t x = 0; x < row.count; x++)
-            left[x] = oro_maxf(left[x] - cover[x], 0);
+            left[x] = at_least(left[x] - cover[x], 0);
     }
 }
 

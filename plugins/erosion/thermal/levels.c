@@ -1,7 +1,7 @@
 /* The scree on the levels above the node's own, from which that one starts. */
 #include "erosion/thermal/scree.h"
 
-enum { TILE_SIDE = 128, PIECE_SIDE = 16 /* cells that are looked into at once */ };
+enum { TILE_SIDE = 128, PIECE_SIDE = 48 /* cells that are looked into at once */ };
 
 /* A level may know a cliff's place only to half a cell. The rock that it misses would stand on the
  * scree as a ridge, so a cell that bends by this many times the scree's fall is averaged from
@@ -20,29 +20,36 @@ static bool is_sharp(patch ground, int64_t x, int64_t y, float bend)
 static bool has_sharp_cells(patch ground, float bend)
 {
     int32_t any = 0;
-    for (int32_t y = 0; y < ground.rect.height; y++)
+    for (int32_t y = 0; y < ground.rect.height && !any; y++)
         for (int32_t x = 0; x < ground.rect.width; x++)
             any |= is_sharp(ground, x, y, bend);
     return any;
 }
 
+static float weighted_mean(float before, float middle, float after)
+{
+    return 0.5f * middle + 0.25f * (before + after);
+}
+
 static float mean_across(const float *z)
 {
-    return 0.5f * z[0] + 0.25f * (z[-1] + z[1]);
+    return weighted_mean(z[-1], z[0], z[1]);
 }
 
 /* `finer` starts a sample before the first of `ground`. */
 static void average_sharp_cells(patch ground, patch finer, float bend, patch into)
 {
     const int64_t stride = finer.view.stride;
-    for (int32_t y = 0; y < ground.rect.height; y++)
-        for (int32_t x = 0; x < ground.rect.width; x++) {
+    for (int32_t y = 0; y < ground.rect.height; y++) {
+        float *row = patch_row(&into, y);
+        INDEPENDENT
+        for (int64_t x = 0; x < ground.rect.width; x++) {
             const float *z = patch_row(&finer, 2 * y + 1) + 2 * x + 1;
-            const float means[] = {mean_across(z - stride), mean_across(z),
-                                   mean_across(z + stride)};
-            if (is_sharp(ground, x, y, bend))
-                patch_row(&into, y)[x] = mean_across(means + 1);
+            const float mean =
+                weighted_mean(mean_across(z - stride), mean_across(z), mean_across(z + stride));
+            row[x] = is_sharp(ground, x, y, bend) ? mean : row[x];
         }
+    }
 }
 
 /* The ground on a level, with its cliffs as level `finest` has them. */

@@ -27,16 +27,30 @@ typedef struct {
     const float *per_width, *per_height; /* of the cells, by column and by row */
 } slide;
 
-static patch zeros_with_rim(oro_node *node, patch model)
+/* Uninitialized samples where `model` has its own, within a rim of zeros. */
+static patch with_rim(oro_node *node, patch model)
 {
     patch wide = model;
     wide.rect = oro_rect_grown(model.rect, 1, 1);
-    return patch_part(patch_filled(node, wide, 0), model.rect);
+    wide = patch_like(node, wide);
+    const int32_t last = wide.rect.height - 1;
+    memset(patch_row(&wide, 0), 0, (size_t)wide.rect.width * sizeof(float));
+    memset(patch_row(&wide, last), 0, (size_t)wide.rect.width * sizeof(float));
+    for (int32_t y = 1; y < last; y++)
+        patch_row(&wide, y)[0] = patch_row(&wide, y)[wide.rect.width - 1] = 0;
+    return patch_part(wide, model.rect);
+}
+
+static patch zeros_with_rim(oro_node *node, patch model)
+{
+    const patch zeros = with_rim(node, model);
+    oro_view_fill(zeros.view, zeros.rect, 0);
+    return zeros;
 }
 
 static patch copy_with_rim(oro_node *node, patch from)
 {
-    const patch copy = zeros_with_rim(node, from);
+    const patch copy = with_rim(node, from);
     oro_view_copy(copy.view, from.view, 1, from.rect);
     return copy;
 }

@@ -1,7 +1,9 @@
 /* Sand on the flatter ground, in dunes whose kind follows from how much there is. */
 #include "common/patch.h"
+#include "common/ramps.h"
 #include "ground/dunes/ridges.h"
 #include "ground/untouched.h"
+#include "ground/zeros.h"
 
 enum { GROUND, SAND };
 enum { HEIGHT, DEPTH, COVER, OUTPUTS };
@@ -92,11 +94,11 @@ static wind_vector place_in(const dune_field *f, const patch *tile, int64_t x, i
     return in_wind(f, patch_x(tile, x) * scale, patch_y(tile, y) * scale);
 }
 
-static dune_field lay_field(const dunes *d, oro_node *node, const patch *tile, bool is_riding)
+static dune_field lay_field(const dunes *d, oro_node *node, const patch *area, bool is_riding)
 {
     const double turns = (d->wind_from + (is_riding ? RIDER_VEER : 0)) / 360.0;
     const double wavelength = d->wavelength * (is_riding ? RIDER_SIZE : 1);
-    const double samples = wavelength / tile->cell;
+    const double samples = wavelength / area->cell;
     dune_field f = {.train = {.seed = oro_hash(node->seed, is_riding ? SEED_RIDERS : SEED_DUNES),
                               .height = (float)(d->height / d->wavelength),
                               .repose = oro_tanf(d->angle * (float)(ORO_PI / 180)),
@@ -107,10 +109,10 @@ static dune_field lay_field(const dunes *d, oro_node *node, const patch *tile, b
                     .south = oro_cos_turns(turns),
                     .shown = (float)(is_riding ? oro_smoothstep(4, 8, samples)
                                                : oro_smoothstep(3, 6, samples))};
-    wind_vector least = place_in(&f, tile, 0, 0), most = least;
+    wind_vector least = place_in(&f, area, 0, 0), most = least;
     for (int32_t corner = 1; corner < 4; corner++) {
         const wind_vector at =
-            place_in(&f, tile, corner % 2 * tile->rect.width, corner / 2 * tile->rect.height);
+            place_in(&f, area, corner % 2 * area->rect.width, corner / 2 * area->rect.height);
         least =
             (wind_vector){oro_min(least.downwind, at.downwind), oro_min(least.across, at.across)};
         most = (wind_vector){oro_max(most.downwind, at.downwind), oro_max(most.across, at.across)};
@@ -152,13 +154,13 @@ static dune_bed find_bed(const dunes *d, oro_node *node, const dune_field *wind,
             const gradient heaped = gradient_at(drift, drifts.view.stride, per_cell);
             const float slope = gradient_length(g),
                         held = STEEPEST_BED / oro_maxf(slope, STEEPEST_BED);
-            const float given = oro_clampf(patch_row(&supply, y)[x], 0, 1),
-                        flat = oro_smoothstepf(STEEPEST_BED, STEEPEST_BED / 3, slope);
+            const float given = held_to(patch_row(&supply, y)[x], 0, 1),
+                        flat = ramp(STEEPEST_BED, STEEPEST_BED / 3, slope);
             const float plenty =
                 given * (1 + 1.2f * (1 - given) * oro_clampf(*drift, -0.8f, 0.8f)) * flat;
             /* A sand sea has swells of its own, the draa. */
-            const float draa = DRAA * oro_smoothstepf(0.6f, 1, given) * flat * flat *
-                               oro_smoothstepf(-0.9f, -0.3f, *drift);
+            const float draa =
+                DRAA * ramp(0.6f, 1, given) * flat * flat * ramp(-0.9f, -0.3f, *drift);
             const wind_vector rise = in_wind(wind, g.east * held + draa * d->height * heaped.east,
                                              g.south * held + draa * d->height * heaped.south);
             patch_row(&swell, y)[x] = draa * (*drift + 0.9f);
@@ -166,7 +168,7 @@ static dune_bed find_bed(const dunes *d, oro_node *node, const dune_field *wind,
             patch_row(&across, y)[x] = (float)rise.across;
             patch_row(&supply, y)[x] = plenty;
             patch_row(&riding, y)[x] =
-                oro_smoothstepf(0.4f, 0.8f, plenty) * (patch_row(&riding, y)[x] + 0.1f) - 0.02f;
+                ramp(0.4f, 0.8f, plenty) * (patch_row(&riding, y)[x] + 0.1f) - 0.02f;
         }
     return (dune_bed){tile,
                       patch_filter(node, level, tile),
@@ -175,11 +177,6 @@ static dune_bed find_bed(const dunes *d, oro_node *node, const dune_field *wind,
                       patch_filter(node, across, tile),
                       patch_filter(node, supply, tile),
                       patch_filter(node, riding, tile)};
-}
-
-static float *zeros(oro_node *node, int32_t count)
-{
-    return memset(oro_scratch(node, count, sizeof(float)), 0, (size_t)count * sizeof(float));
 }
 
 /* The depths of a field along a row of the tile, in scratch memory. */
@@ -219,8 +216,7 @@ static const float *rider_heights(oro_node *node, const dune_field *riders, cons
     float *heights = depths_along(node, riders, &bed->ground, y,
                                   (dune_row){count, NULL, NULL, none, none, supply, none});
     for (int32_t x = 0; x < count; x++)
-        heights[x] *=
-            0.7f * (float)RIDER_SIZE * riders->shown * oro_smoothstepf(0, 0.4f, riding[x]);
+        heights[x] *= 0.7f * (float)RIDER_SIZE * riders->shown * ramp(0, 0.4f, riding[x]);
     return heights;
 }
 
@@ -244,13 +240,13 @@ static void lay_row(oro_node *node, const dune_field *large, const dune_field *r
     for (int32_t x = 0; x < count; x++) {
         /* Sand meets the floor in a fillet, and where it is deep it hides the bumps beneath. */
         const float sharp = depths[x] * wavelength, low = oro_clampf(sharp, 0, 2 * foot);
-        const float filleted = low * low / (4 * foot) + oro_maxf(sharp - 2 * foot, 0);
+        const float filleted = low * low * (0.25f / foot) + at_least(sharp - 2 * foot, 0);
         const float mean = MEAN_DEPTH * usual * supply[x] * supply[x];
         const float sand = mean + (filleted - mean) * shown + usual * swell[x];
         const float hollow = oro_minf(level[x] - ground[x], sand);
-        depth[x] = oro_maxf(sand + hollow * oro_smoothstepf(0, 8 * foot, sand), 0);
+        depth[x] = at_least(sand + hollow * ramp(0, 1, sand * (1 / (8 * foot))), 0);
         height[x] = ground[x] + depth[x];
-        cover[x] = oro_smoothstepf(0, foot * (0.4f + 7 * (1 - shown)), depth[x]);
+        cover[x] = ramp(0, 1, depth[x] * (1 / (foot * (0.4f + 7 * (1 - shown)))));
     }
     oro_scratch_rewind(node, mark);
 }
@@ -264,11 +260,11 @@ static void block(const void *self, const oro_block *b)
         leave_ground(b, OUTPUTS);
         return;
     }
+    const dune_field large = lay_field(d, node, &all, false),
+                     riders = lay_field(d, node, &all, true);
     for (int32_t i = 0; i < tile_count(all.rect, TILE); i++) {
         const uint64_t mark = oro_scratch_mark(node);
         const patch tile = patch_part(ground, tile_at(all.rect, TILE, i));
-        const dune_field large = lay_field(d, node, &tile, false),
-                         riders = lay_field(d, node, &tile, true);
         const dune_bed bed = find_bed(d, node, &large, ground, patch_part(all, ground.rect), tile);
         for (int32_t y = 0; y < tile.rect.height; y++) {
             float *out[OUTPUTS];

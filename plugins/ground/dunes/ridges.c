@@ -1,6 +1,7 @@
 /* The sand on and between brinks: a back that rises to each, and a slip face that falls from it. */
 #include "ground/dunes/ridges.h"
 #include "common/patch.h"
+#include "common/ramps.h"
 
 #define LONGEST_BACK 1.25f
 #define OBLIQUITY 3 /* a horn's slip face reaches so many times its width downwind */
@@ -20,7 +21,7 @@ typedef struct {
 
 ORO_INLINE dune_form form_for(const dune_train *train, float supply)
 {
-    const float plenty = oro_smoothstepf(0, 1, 1.25f * (supply - 0.1f));
+    const float plenty = ramp(0, 1, 1.25f * (supply - 0.1f));
     return (dune_form){LONGEST_HORN + (SHORTEST_HORN - LONGEST_HORN) * plenty, 0.9f - 0.5f * plenty,
                        0.8f + (LONGEST_BACK - 0.8f) * plenty,
                        train->height * LARGEST_SIZE *
@@ -30,8 +31,8 @@ ORO_INLINE dune_form form_for(const dune_train *train, float supply)
 /* The greater of two heights that are not negative, with a fillet of up to `width` between. */
 ORO_INLINE float heap_together(float a, float b, float width)
 {
-    const float fillet = oro_minf(oro_minf(a, b), width);
-    const float overlap = oro_maxf(fillet - fabsf(a - b), 0);
+    const float fillet = at_most(oro_minf(a, b), width);
+    const float overlap = at_least(fillet - fabsf(a - b), 0);
     return oro_maxf(a, b) + overlap * overlap / (4 * fillet + 1e-20f);
 }
 
@@ -40,7 +41,7 @@ ORO_INLINE float back_height(float height, float riders, float way)
 {
     const float rest = 1 - way;
     return height * rest * rest * (1 + 1.35f * way) +
-           riders * oro_smoothstepf(0, 1, (way - 0.02f) * 3) * oro_smoothstepf(0, 1, 4 * rest);
+           riders * ramp(0, 1, (way - 0.02f) * 3) * ramp(0, 1, 4 * rest);
 }
 
 /* Neighboring places as the ridges see them. A short batch repeats its last. */
@@ -86,14 +87,14 @@ static bool find_sites(const dune_train *train, const dune_row *row, int32_t fir
     for (int32_t i = 0; i < BATCH; i++) {
         const double u = downwind[i], v = across[i] * per_step;
         const gradient bed = {s->rise_downwind[i], s->rise_across[i]};
-        const dune_form form = form_for(train, oro_maxf(s->supply[i], 0));
+        const dune_form form = form_for(train, at_least(s->supply[i], 0));
         const float t = s->t[i] = (float)(v - oro_round(v));
         s->downwind[i] = (float)(u - oro_round(u));
         s->ridge[i] = (int32_t)(oro_round(u) - (double)train->first_ridge);
         s->point[i] = (int32_t)(oro_round(v) - (double)train->first_point);
         s->before[i] = 0.5f * (0.5f - t) * (0.5f - t);
         s->after[i] = 0.5f * (0.5f + t) * (0.5f + t);
-        s->run_per_height[i] = 1 / oro_maxf(train->repose - gradient_length(bed), 0.2f);
+        s->run_per_height[i] = 1 / at_least(train->repose - gradient_length(bed), 0.2f);
         s->horn[i] = form.horn;
         s->sag[i] = form.sag;
         s->back[i] = form.back;
@@ -101,6 +102,12 @@ static bool find_sites(const dune_train *train, const dune_row *row, int32_t fir
         s->depth[i] = 0;
     }
     return true;
+}
+
+/* How far a place lies past that of a ridge. */
+ORO_INLINE float downwind_of(const sites *s, int32_t site, int32_t ridge)
+{
+    return s->downwind[site] - (float)(ridge - s->ridge[site]);
 }
 
 /* A point of a brink, as seen from a place: how far upwind it lies, and how high it stands. */
@@ -130,13 +137,14 @@ static int32_t best_cone(const dune_train *train, const sites *s, int32_t site, 
         const float u = top.upwind, v = (s->t[site] - (float)(i - half)) * step;
         const float cone = top.height - rise_u * u - rise_v * v - repose * sqrtf(u * u + v * v);
         /* The number rides in the lowest bits, so that one vector maximum finds both. */
-        const int32_t marked = (int32_t)(oro_maxf(cone + 1, 0) * 0x1p22f) * MOST_TRIED + i;
+        const int32_t marked = (int32_t)(at_least(cone + 1, 0) * 0x1p22f) * MOST_TRIED + i;
         best = marked > best ? marked : best;
     }
     return best % MOST_TRIED - half;
 }
 
-/* For each place on a slip face, the point of its best cone between its two neighbors. */
+/* For each place on a slip face, the point of its best cone between its two neighbors. Other
+ * places keep what they had, which is not used. */
 typedef struct {
     _Alignas(64) float upwind[3][BATCH], height[3][BATCH];
     float across[BATCH]; /* from the middle one to the place */
@@ -155,7 +163,7 @@ ORO_INLINE float hang_from_segment(const dune_train *train, const sites *s, cons
                 aside = fabsf(u * step - v * run) * per_length;
     const float rise =
         (c->height[k + 1][i] - c->height[k][i] + rise_u * run + rise_v * step) * per_length;
-    const float lean = rise / sqrtf(oro_maxf(repose * repose - rise * rise, 1e-4f));
+    const float lean = rise / sqrtf(at_least(repose * repose - rise * rise, 1e-4f));
     const float apex = oro_clampf(along + aside * lean, 0, length);
     const float distance = sqrtf((apex - along) * (apex - along) + aside * aside);
     return c->height[k][i] - rise_u * u - rise_v * v + rise * apex - repose * distance;
@@ -163,36 +171,42 @@ ORO_INLINE float hang_from_segment(const dune_train *train, const sites *s, cons
 
 /* Sets the heights of the places that lie `behind` a ridge's brink. */
 static void add_slip_faces(const dune_train *train, int32_t ridge, const sites *s,
-                           const float *behind, const float *reaches, float *restrict heights)
+                           const float *behind, const float *reaches, corners *restrict c,
+                           float *restrict heights)
 {
-    corners c = {0};
-    int32_t is_near[BATCH], any = 0;
+    const int64_t first = ridge * train->length;
+    const float *lead = train->points.lead + first;
+    int32_t is_near[BATCH], near[BATCH], best[BATCH], count = 0;
     for (int32_t i = 0; i < BATCH; i++) {
-        const int64_t point = ridge * train->length + s->point[i];
-        is_near[i] = behind[i] > 0 && behind[i] < train->points.lead[point] + 1.15f * reaches[i] +
-                                                      (float)train->step;
-        if (!is_near[i])
-            continue;
-        const float downwind = s->downwind[i] - (float)(ridge - s->ridge[i]);
-        const int32_t best = best_cone(train, s, i, downwind, point, reaches[i]);
-        for (int32_t k = 0; k < 3; k++) {
-            const crest top = crest_at(train, s, i, downwind, point + best + k - 1);
-            c.upwind[k][i] = top.upwind;
-            c.height[k][i] = top.height;
-        }
-        c.across[i] = (s->t[i] - (float)best) * (float)train->step;
-        any = 1;
+        is_near[i] = (behind[i] > 0) &
+                     (behind[i] < lead[s->point[i]] + 1.15f * reaches[i] + (float)train->step);
+        near[count] = i;
+        count += is_near[i];
     }
-    if (!any)
+    if (count == 0)
         return;
+    /* In loops of their own, the places need not wait for one another. */
+    for (int32_t n = 0; n < count; n++)
+        best[n] = best_cone(train, s, near[n], downwind_of(s, near[n], ridge),
+                            first + s->point[near[n]], reaches[near[n]]);
+    for (int32_t n = 0; n < count; n++) {
+        const int32_t i = near[n];
+        for (int32_t k = 0; k < 3; k++) {
+            const crest top = crest_at(train, s, i, downwind_of(s, i, ridge),
+                                       first + s->point[i] + best[n] + k - 1);
+            c->upwind[k][i] = top.upwind;
+            c->height[k][i] = top.height;
+        }
+        c->across[i] = (s->t[i] - (float)best[n]) * (float)train->step;
+    }
     for (int32_t i = 0; i < BATCH; i++) {
         const float face =
-            oro_maxf(hang_from_segment(train, s, &c, 0, i), hang_from_segment(train, s, &c, 1, i));
-        heights[i] = is_near[i] ? oro_maxf(face, 0) : heights[i];
+            oro_maxf(hang_from_segment(train, s, c, 0, i), hang_from_segment(train, s, c, 1, i));
+        heights[i] = is_near[i] ? at_least(face, 0) : heights[i];
     }
 }
 
-static void add_ridge(const dune_train *train, int32_t ridge, sites *restrict s)
+static void add_ridge(const dune_train *train, int32_t ridge, sites *restrict s, corners *c)
 {
     const int64_t first = ridge * train->length;
     _Alignas(64) float brink[BATCH][4], heights[BATCH], behind[BATCH], reaches[BATCH];
@@ -208,17 +222,17 @@ static void add_ridge(const dune_train *train, int32_t ridge, sites *restrict s)
         const int32_t ahead = ridge - s->ridge[i];
         const float horn = s->horn[i] * brink[i][1], size = train->height * brink[i][3];
         const bool is_near = (ahead >= -RIDGES_UPWIND) & (ahead <= RIDGES_DOWNWIND);
-        const float past = is_near ? s->downwind[i] - (float)ahead - brink[i][0] - horn : -10;
+        const float past = is_near ? downwind_of(s, i, ridge) - brink[i][0] - horn : -10;
         /* The foot of the back is straighter than the brink, which makes a barchan plump. */
-        const float way = oro_minf(-past / (s->back[i] + 0.9f * horn), 1);
+        const float way = at_most(-past / (s->back[i] + 0.9f * horn), 1);
         const float back = back_height(size * (1 - s->sag[i] * brink[i][2]), s->riders[i], way);
         heights[i] = past > 0 ? 0 : back;
-        reaches[i] = oro_minf(size * s->run_per_height[i], LONGEST_SLIP);
+        reaches[i] = at_most(size * s->run_per_height[i], LONGEST_SLIP);
         behind[i] = past < OBLIQUITY * reaches[i] ? past : 0;
         has_lee |= behind[i] > 0;
     }
     if (has_lee)
-        add_slip_faces(train, ridge, s, behind, reaches, heights);
+        add_slip_faces(train, ridge, s, behind, reaches, c, heights);
     for (int32_t i = 0; i < BATCH; i++)
         s->depth[i] = heap_together(s->depth[i], heights[i], 0.08f * train->height);
 }
@@ -238,7 +252,7 @@ typedef struct {
 } extent;
 
 /* Places lie along a line, so its ends bound them all. A ridge that is passed over would add 0. */
-static void add_ridges(const dune_train *train, sites *s)
+static void add_ridges(const dune_train *train, sites *s, corners *c)
 {
     const bool goes_downwind =
         s->ridge[0] < s->ridge[BATCH - 1] ||
@@ -251,16 +265,16 @@ static void add_ridges(const dune_train *train, sites *s)
     const float lee_side =
         greatest(s->horn) + slack +
         OBLIQUITY *
-            oro_minf(LARGEST_SIZE * train->height * greatest(s->run_per_height), LONGEST_SLIP);
+            at_most(LARGEST_SIZE * train->height * greatest(s->run_per_height), LONGEST_SLIP);
     for (int32_t ridge = s->ridge[up] - RIDGES_UPWIND; ridge <= s->ridge[down] + RIDGES_DOWNWIND;
          ridge++) {
         const float *offsets = train->points.offset + ridge * train->length;
         extent brink = {offsets[left - 1], offsets[left - 1]};
         for (int32_t i = left; i <= right + 1; i++)
             brink = (extent){oro_minf(brink.low, offsets[i]), oro_maxf(brink.high, offsets[i])};
-        if (s->downwind[down] - (float)(ridge - s->ridge[down]) > brink.low - back &&
-            s->downwind[up] - (float)(ridge - s->ridge[up]) < brink.high + lee_side)
-            add_ridge(train, ridge, s);
+        if (downwind_of(s, down, ridge) > brink.low - back &&
+            downwind_of(s, up, ridge) < brink.high + lee_side)
+            add_ridge(train, ridge, s, c);
     }
 }
 
@@ -268,10 +282,11 @@ void sand_depths(const dune_train *self, const dune_row *row, float *depths)
 {
     const dune_train train = *self;
     sites s;
+    corners c = {0};
     for (int32_t first = 0; first < row->count; first += BATCH) {
         if (!find_sites(&train, row, first, &s))
             continue;
-        add_ridges(&train, &s);
+        add_ridges(&train, &s, &c);
         for (int32_t i = 0; i < BATCH && first + i < row->count; i++)
             depths[first + i] = s.supply[i] > 0 ? s.depth[i] - s.floor[i] : 0;
     }

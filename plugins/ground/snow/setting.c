@@ -14,7 +14,7 @@ static patch slide_snow(const snow *s, oro_node *node, patch slopes, patch middl
         const float *slope = patch_row(&slopes, y);
         float *restrict row = patch_row(&shed, y);
         for (int32_t x = 0; x < shed.rect.width; x++)
-            row[x] = oro_smoothstepf(0, 1, looseness(s, slope[x]));
+            row[x] = ramp(0, 1, looseness(s, slope[x]));
     }
     const patch slid = patch_like(node, lattice);
     run_off(node, middle, patch_filter(node, shed, sources), AVALANCHE_RUN, slid);
@@ -57,7 +57,7 @@ static setting find_setting(const snow *self, oro_node *node, patch fine, patch 
         for (int32_t x = 0; x < slid.rect.width; x++) {
             const gradient near = gradient_at(z + x, middle.view.stride, per_cell),
                            far = gradient_at(around + x, broad.view.stride, per_cell);
-            const float steep = oro_smoothstepf(0.3f, 0.8f, gradient_length(far));
+            const float steep = ramp(0.3f, 0.8f, gradient_length(far));
             const gradient g = {near.east + 0.8f * steep * (far.east - near.east),
                                 near.south + 0.8f * steep * (far.south - near.south)};
             /* A ledge counts as steep as its wall, but a cliff in gentle land is still a cliff. */
@@ -66,7 +66,7 @@ static setting find_setting(const snow *self, oro_node *node, patch fine, patch 
              */
             const float trough =
                             saturated(7 * per_cell * trough_at(z + x, middle.view.stride, far)),
-                        in_bed = oro_smoothstepf(GULLY_SIDE, 0, slope[x] - gradient_length(far)),
+                        in_bed = ramp(GULLY_SIDE, 0, slope[x] - gradient_length(far)),
                         gully = oro_minf(trough, trough * in_bed);
             const float hollow = saturated((around[x] - z[x]) * per_hollow) * (1 - 0.7f * steep) +
                                  0.7f * steep * gully;
@@ -75,12 +75,12 @@ static setting find_setting(const snow *self, oro_node *node, patch fine, patch 
             const float sunlight =
                 (SUN_HEIGHT - sqrtf(1 - SUN_HEIGHT * SUN_HEIGHT) * along(g, s.sunward)) /
                 sqrtf(1 + whole * whole);
-            const float cone = 2.5f * saturated(gain[x]) *
-                               oro_smoothstepf(1, -0.3f, 1.5f * looseness(&s, steepest));
-            gain[x] = cone + oro_maxf(1 + 0.3f * hollow +
+            const float cone =
+                2.5f * saturated(gain[x]) * ramp(1, -0.3f, 1.5f * looseness(&s, steepest));
+            gain[x] = cone + at_least(1 + 0.3f * hollow +
                                           s.wind * (0.3f * hollow + 0.3f * lee + 0.2f * gust[x]),
                                       0);
-            wall[x] = oro_minf(frayed(looseness(&s, steepest) - 0.45f * steep * gully, -chute), 3);
+            wall[x] = at_most(frayed(looseness(&s, steepest) - 0.45f * steep * gully, -chute), 3);
             lowering[x] =
                 SUN_LIFT * s.melt * (SUN_HEIGHT - sunlight) + 50 * gust[x] + 110 * steep * chute;
         }

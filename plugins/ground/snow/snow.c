@@ -91,7 +91,7 @@ static void prepare(void *self, oro_node *node)
     s->downwind = gradient_toward(s->wind_from + 180);
     s->holding = oro_tanf((s->angle - HOLDING) * (float)(ORO_PI / 180));
     s->shedding = oro_tanf((s->angle + SHEDDING) * (float)(ORO_PI / 180));
-    s->sheer = oro_tanf(oro_minf(s->angle + SHEER, 88) * (float)(ORO_PI / 180));
+    s->sheer = oro_tanf(at_most(s->angle + SHEER, 88) * (float)(ORO_PI / 180));
     s->lowest = 2.5f * MELT_BAND + 0.7f * SUN_LIFT * s->melt;
 }
 
@@ -163,33 +163,32 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
         const gradient g = gradient_at(smooth + x, stride, per_cell);
         const float fall = falls[x], slope = gradient_length(g);
         const uint32_t place = first + (uint32_t)x * SPECKLE_EAST;
-        const float runnel = 0.5f * streak_at(place, g) * oro_minf(slope, 0.6f);
+        const float runnel = 0.5f * streak_at(place, g) * at_most(slope, 0.6f);
 
         /* The whole slope decides, so that ledges draw no stripes. Steps break through in places.
          */
         const float own = oro_clampf(looseness(&s, slope), -1, 3);
-        const float step = oro_maxf(oro_clampf(0.2f - 0.25f * drifts[x] - 0.3f * runnel, 0, 0.7f),
+        const float step = oro_maxf(held_to(0.2f - 0.25f * drifts[x] - 0.3f * runnel, 0, 0.7f),
                                     oro_smoothstepf(s.shedding, s.sheer, slope));
-        const float held =
-            oro_smoothstepf(1, 0, frayed(wall[x] + step * (own - wall[x]), -0.3f * runnel));
+        const float held = ramp(1, 0, frayed(wall[x] + step * (own - wall[x]), -0.3f * runnel));
         const float blown = s.wind * (0.15f * saturated(-4 * along(g, s.downwind)) +
                                       0.3f * drifts[x] + 0.04f * ripples[x]);
-        const float warmth = oro_clampf(
-            1 + (line[x] - lowering[x] - smooth[x]) * (1.0f / MELT_BAND) - patchiness * runnel, 0,
-            10);
+        const float warmth = held_to(1 + (line[x] - lowering[x] - smooth[x]) * (1.0f / MELT_BAND) -
+                                         patchiness * runnel,
+                                     0, 10);
         const float pack = fall * (held * (gain[x] + blown) - 0.42f * warmth * (1 + warmth));
 
         /* Its surface lies over the smoothed ground, so bumps stand out of it. */
         const float dip = (smooth[x] - ground[x]) * shown * shown,
-                    room = oro_maxf(pack, 0) + 1e-20f;
+                    room = at_least(pack, 0) + 1e-20f;
         const float filled = dip > 0 ? room * saturated(dip / room) : dip;
-        depth[x] = oro_maxf(pack + filled, 0);
+        depth[x] = at_least(pack + filled, 0);
         height[x] = ground[x] + depth[x];
 
         /* Stones and tufts show through thin snow, and steep ground is rougher. */
         const float hiding =
-            oro_clampf(0.55f + 1.5f * slope, 0, (0.3f + 0.3f * oro_minf(slope, 1)) * fall + 1e-6f);
-        cover[x] = oro_smoothstepf(0, 1, frayed(depth[x] / hiding, 0.22f * speckle_at(~place)));
+            oro_clampf(0.55f + 1.5f * slope, 0, (0.3f + 0.3f * at_most(slope, 1)) * fall + 1e-6f);
+        cover[x] = ramp(0, 1, frayed(depth[x] / hiding, 0.22f * speckle_at(~place)));
     }
 }
 
@@ -202,8 +201,8 @@ static void find_fall(const snow *s, const oro_block *b, patch line, patch fall)
                     *amount = oro_view_row(&b->in[AMOUNT], 0, y), *z = patch_row(&line, y);
         float *restrict row = patch_row(&fall, y);
         for (int32_t x = 0; x < fall.rect.width; x++)
-            row[x] = oro_clampf(amount[x], 0, 1e9f) *
-                     oro_clampf((ground[x] - z[x] + lowest) * (1.0f / MELT_BAND), 0, 1);
+            row[x] = held_to(amount[x], 0, 1e9f) *
+                     held_to((ground[x] - z[x] + lowest) * (1.0f / MELT_BAND), 0, 1);
     }
 }
 

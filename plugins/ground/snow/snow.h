@@ -3,6 +3,7 @@
 #define GROUND_SNOW_H
 
 #include "common/patch.h"
+#include "common/ramps.h"
 
 enum { SEED_GUSTS, SEED_DRIFTS, SEED_RIPPLES, SEED_CHUTES, SEED_RUNNELS };
 
@@ -38,7 +39,7 @@ ORO_INLINE float saturated(float x)
 /* Moves a share that lies between 0 and 1, and leaves any other alone. */
 ORO_INLINE float frayed(float share, float by)
 {
-    const float within = oro_clampf(share, 0, 1);
+    const float within = held_to(share, 0, 1);
     return share + 4 * within * (1 - within) * by;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
 } block_size;
 
 /* Returns how many sizes the grid can show. The joints of each are turned a little. */
-static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
+static int32_t plan_blocks(oro_node *node, const weather *w, const patch *tile, block_size *sizes)
 {
     const double spacing = node->grid.spacing, toward = w->dip_direction / 360.0;
     double length = LARGEST * w->unit;
@@ -41,10 +41,10 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
         const double shown = oro_smoothstep(1.5, 3.5, length / spacing);
         sizes[count] = (block_size){
             (uint32_t)bits,
-            make_planes(toward, w->dip / 360.0, BED_THICKNESS * length, spacing, 0.25 * bend),
-            make_planes(turn, JOINT_TILT, JOINT_SPACING * length, spacing, 0.7 * bend),
-            make_planes(turn + JOINT_ANGLE, CROSS_JOINT_TILT, CROSS_JOINT_SPACING * length, spacing,
-                        -0.7 * bend),
+            make_planes(node, tile, toward, w->dip / 360.0, BED_THICKNESS * length, 0.25 * bend),
+            make_planes(node, tile, turn, JOINT_TILT, JOINT_SPACING * length, 0.7 * bend),
+            make_planes(node, tile, turn + JOINT_ANGLE, CROSS_JOINT_TILT,
+                        CROSS_JOINT_SPACING * length, -0.7 * bend),
             (float)(shown * w->crags * BLOCK_RELIEF * length / (1 + length / (6 * w->unit))),
             (float)(shown * oro_min(w->crags, 1.5) * LEDGE_RELIEF * length /
                     (1 + length / (4 * w->unit)))};
@@ -56,13 +56,12 @@ static int32_t plan_blocks(oro_node *node, const weather *w, block_size *sizes)
  * across the planes one meter of ground may go. */
 ORO_INLINE float sharpness_of(plane_set set, float pace)
 {
-    return oro_clampf(set.samples / (2 * pace), 1, 5);
+    return held_to(set.samples / (2 * pace), 1, 5);
 }
 
 /* Part of a row. */
 typedef struct {
-    int32_t count;
-    const double *x;
+    int32_t first, count;
     double y;
     const float *z, *slope, *fold, *bend;
     const float *bedding; /* noise: where it is low the rock is massive */
@@ -70,19 +69,21 @@ typedef struct {
 
 static void add_blocks(block_size size, rock_row r, float *restrict relief)
 {
-    const uint32_t up = 0x632be5abu;
     const float joints = sharpness_of(size.joints, 1),
                 cross_joints = sharpness_of(size.cross_joints, 1);
+    const plane_row among_beds = planes_from(size.beds, r.first, r.y),
+                    among_joints = planes_from(size.joints, r.first, r.y),
+                    among_cross_joints = planes_from(size.cross_joints, r.first, r.y);
+    INDEPENDENT
     for (int32_t i = 0; i < r.count; i++) {
-        const float z = r.z[i] + 0.5f * relief[i];
+        const float z = oro_clampf(r.z[i], -HIGHEST_ROCK, HIGHEST_ROCK) + 0.5f * relief[i];
         const float beds = sharpness_of(size.beds, 0.4f + r.slope[i]);
-        const plane_place bed = place_among(size.beds, r.x[i], r.y, z, r.fold[i], beds),
-                          u = place_among(size.joints, r.x[i], r.y, z, r.bend[i], joints),
-                          v = place_among(size.cross_joints, r.x[i], r.y, z, r.fold[i],
-                                          cross_joints);
-        const float lower = wear_in_bed(size.key + bed.block * up, u, v),
-                    upper = wear_in_bed(size.key + (bed.block + 1) * up, u, v);
-        const float hardness = oro_clampf(0.35f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
+        const plane_place bed = place_among(among_beds, i, z, r.fold[i], beds),
+                          u = place_among(among_joints, i, z, r.bend[i], joints),
+                          v = place_among(among_cross_joints, i, z, r.fold[i], cross_joints);
+        const uint32_t own = size.key + bed.block * NEXT_BED;
+        const float lower = wear_in_bed(own, u, v), upper = wear_in_bed(own + NEXT_BED, u, v);
+        const float hardness = held_to(0.35f + 1.5f * r.bedding[i] + upper + lower, 0, 1);
         relief[i] += size.height * (lower + (upper - lower) * bed.next) +
                      size.ledge * hardness * (bed.next - bed.past);
     }
@@ -113,25 +114,22 @@ static bool is_all_buried(patch exposure)
 
 patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, patch exposure)
 {
-    block_size sizes[OCTAVES];
-    const int32_t count = plan_blocks(node, w, sizes), width = ground.rect.width;
     const patch relief = patch_filled(node, ground, 0);
-    if (count == 0 || is_all_buried(exposure))
+    block_size sizes[OCTAVES];
+    const int32_t count = is_all_buried(exposure) ? 0 : plan_blocks(node, w, &ground, sizes),
+                  width = ground.rect.width;
+    if (count == 0)
         return relief;
     const patch folds = smooth_noise(node, w, SEED_FOLDS, ground),
                 bends = smooth_noise(node, w, SEED_BENDS, ground),
                 bedding = smooth_noise(node, w, SEED_BEDDING, ground);
-    double *x = oro_scratch(node, width, sizeof *x);
-    for (int32_t i = 0; i < width; i++)
-        x[i] = patch_x(&ground, i);
-
     for (int32_t y = 0; y < ground.rect.height; y++) {
         const float *exposed = patch_row(&exposure, y), *s = patch_row(&slope, y);
         float *row = patch_row(&relief, y);
         for (int32_t first = 0; first < width;) {
             const int32_t end = end_of_rock(exposed, first, width);
-            const rock_row r = {end - first,
-                                x + first,
+            const rock_row r = {first,
+                                end - first,
                                 patch_y(&ground, y),
                                 patch_row(&ground, y) + first,
                                 s + first,
@@ -146,7 +144,7 @@ patch break_rock(oro_node *node, const weather *w, patch ground, patch slope, pa
             row[i] =
                 exposed[i] > BURIED
                     ? row[i] *
-                          (0.3f + 0.8f * oro_minf(s[i], oro_maxf(2.5f * STEEP - 1.5f * s[i], 0.3f)))
+                          (0.3f + 0.8f * oro_minf(s[i], at_least(2.5f * STEEP - 1.5f * s[i], 0.3f)))
                     : 0;
     }
     return relief;

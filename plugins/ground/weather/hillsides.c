@@ -29,15 +29,15 @@ static patch expose_rock(oro_node *node, const weather *w, const hillsides *side
                     *soil = patch_row(&sides->soil, y);
         float *restrict row = patch_row(&exposure, y);
         for (int32_t x = 0; x < exposure.rect.width; x++) {
-            const float slope = oro_minf(slopes[x], STEEPEST);
+            const float slope = at_most(slopes[x], STEEPEST);
             const float bulge = ((z[x] - z[x - 1]) + (z[x] - z[x + 1])) +
                                 ((z[x] - z[x - down]) + (z[x] - z[x + down]));
             const float convexity = oro_clampf(bulge * per_cell, -1, 1);
             const float crest =
-                1.2f * oro_maxf(convexity, 0); /* which is level, but has steep sides */
+                1.2f * at_least(convexity, 0); /* which is level, but has steep sides */
             row[x] = sqrtf(slope * slope + crest * crest) + 0.3f * convexity +
-                     row[x] * (0.15f + 0.45f * oro_minf(slope, 1)) -
-                     baring_slope(oro_clampf(soil[x], 0, 1));
+                     row[x] * (0.15f + 0.45f * at_most(slope, 1)) -
+                     baring_slope(held_to(soil[x], 0, 1));
         }
     }
     return exposure;
@@ -51,7 +51,7 @@ static patch shed_debris(oro_node *node, const weather *w, const hillsides *side
                     *slope = patch_row(&sides->slope, y);
         float *restrict row = patch_row(&supply, y);
         for (int32_t x = 0; x < supply.rect.width; x++)
-            row[x] = oro_smoothstepf(-0.05f, 0.25f, exposure[x]) * oro_minf(slope[x], 1);
+            row[x] = ramp(-0.05f, 0.25f, exposure[x]) * at_most(slope[x], 1);
     }
     const patch debris = patch_like(node, first);
     run_off(node, sides->ground, supply, (int32_t)oro_max(run_length(0) * w->unit / w->cell, 1),

@@ -142,13 +142,13 @@ static void cut_tile(const cutting *job, patch cut, float kept)
                     *coarse = patch_row(&before, y);
         float *restrict row = patch_row(&cut, y);
         for (int32_t x = 0; x < cut.rect.width; x++) {
-            const float water = oro_maxf(row[x] - model.onset, 0);
+            const float water = at_least(row[x] - model.onset, 0);
             /* A cut fades faster than the slope, or it would end in a puddle. Only the widest goes
              * on over flats, as a swale. */
-            const float slope_left = oro_maxf(s[x] - model.gentlest, 0),
+            const float slope_left = at_least(s[x] - model.gentlest, 0),
                         power = slope_left * (slope_left + 0.09f);
             row[x] =
-                kept * coarse[x] + depth * oro_maxf(local[x] - model.least, 0) * power * water /
+                kept * coarse[x] + depth * at_least(local[x] - model.least, 0) * power * water /
                                        ((power + HALF_SLOPE * HALF_SLOPE) * (water + model.half));
         }
     }

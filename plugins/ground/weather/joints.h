@@ -2,22 +2,56 @@
 #ifndef GROUND_JOINTS_H
 #define GROUND_JOINTS_H
 
+#include "common/speckle.h"
 #include "ground/weather/weather.h"
 
-/* A set of parallel planes: how many are crossed in a meter east, south and up. */
+#define NEXT_BED 0x632be5abu /* what the next bed adds to a hash */
+#define HIGHEST_ROCK 1e15f   /* meters, so that the planes below it can be counted */
+
+/* A set of parallel planes on a tile. Each column and each row has crossed some since 0 0, which is
+ * kept as a whole number and a rest, so that samples need no doubles. */
 typedef struct {
-    double east, south, up;
-    float bend;    /* and how far noise moves them, in planes */
+    const uint32_t *wholes; /* by column */
+    const float *rests;
+    double south;  /* the planes that are crossed in a meter */
+    float up;      /* likewise */
+    float bend;    /* how far noise moves them, in planes */
     float samples; /* from one to the next, across them */
 } plane_set;
 
-static inline plane_set make_planes(double toward, double tilt, double apart, double spacing,
-                                    double bend)
+static inline plane_set make_planes(oro_node *node, const patch *tile, double toward, double tilt,
+                                    double apart, double bend)
 {
-    const double level = oro_sin_turns(tilt) / apart;
-    return (plane_set){level * oro_sin_turns(toward), -level * oro_cos_turns(toward),
-                       oro_cos_turns(tilt) / apart, (float)(bend / apart),
-                       (float)(apart / spacing)};
+    const double level = oro_sin_turns(tilt) / apart, east = level * oro_sin_turns(toward);
+    const int32_t count = whole_vectors(tile->rect.width);
+    uint32_t *wholes = oro_scratch(node, count, sizeof *wholes);
+    float *rests = oro_scratch(node, count, sizeof *rests);
+    for (int32_t x = 0; x < count; x++) {
+        const double planes = patch_x(tile, x) * east;
+        wholes[x] = oro_low_bits(oro_floor(planes));
+        rests[x] = (float)(planes - oro_floor(planes));
+    }
+    return (plane_set){wholes,
+                       rests,
+                       -level * oro_cos_turns(toward),
+                       (float)(oro_cos_turns(tilt) / apart),
+                       (float)(bend / apart),
+                       (float)(apart / tile->cell)};
+}
+
+/* The same along a row, from one of its samples on. */
+typedef struct {
+    plane_set set;
+    uint32_t whole;
+    float rest;
+} plane_row;
+
+ORO_INLINE plane_row planes_from(plane_set set, int32_t column, double y)
+{
+    const double planes = y * set.south;
+    set.wholes += column;
+    set.rests += column;
+    return (plane_row){set, oro_low_bits(oro_floor(planes)), (float)(planes - oro_floor(planes))};
 }
 
 /* A place among a set of planes: the block before the nearest one, and the share of the next. */
@@ -26,31 +60,24 @@ typedef struct {
     float next, past; /* `past` is that share if blocks had no edges */
 } plane_place;
 
-ORO_INLINE plane_place place_among(plane_set set, double x, double y, float z, float bend,
-                                   float sharpness)
+ORO_INLINE plane_place place_among(plane_row row, int32_t i, float z, float bend, float sharpness)
 {
-    const double planes = x * set.east + y * set.south + z * set.up + bend * set.bend;
-    const double whole = oro_floor(planes);
-    const float past = (float)(planes - whole) - 0.5f;
-    return (plane_place){oro_low_bits(whole), oro_clampf(0.5f + past * sharpness, 0, 1),
-                         0.5f + past};
-}
-
-ORO_INLINE float wear_of(uint32_t bits)
-{
-    bits = (bits ^ (bits >> 15)) * 0x85ebca6bu;
-    return (float)(int32_t)((bits ^ (bits >> 13)) * 0xc2b2ae35u) * 0x1p-31f;
+    const float planes = (row.set.rests[i] + row.rest + bend * row.set.bend) + z * row.set.up;
+    const float whole = oro_floorf(planes), past = planes - whole;
+    const float counter = 0x1.8p23f; /* a whole number that is added to it is in its lowest bits */
+    return (plane_place){row.set.wholes[i] + row.whole + oro_bitsf(whole + counter),
+                         held_to(0.5f + (past - 0.5f) * sharpness, 0, 1), past};
 }
 
 /* Within one bed. A part of the wear is the bed's own, so that ledges run on across joints. */
 ORO_INLINE float wear_in_bed(uint32_t bed, plane_place u, plane_place v)
 {
-    const uint32_t along = 0x9e3779b9u, across = 0x2c1b3c6du;
+    const uint32_t along = SPECKLE_SOUTH, across = SPECKLE_EAST;
     const uint32_t bits = bed + u.block * along + v.block * across;
-    const float a = wear_of(bits), b = wear_of(bits + along), c = wear_of(bits + across),
-                d = wear_of(bits + along + across);
+    const float a = speckle_at(bits), b = speckle_at(bits + along), c = speckle_at(bits + across),
+                d = speckle_at(bits + along + across);
     const float near = a + (b - a) * u.next, far = c + (d - c) * u.next;
-    return 0.95f * (near + (far - near) * v.next) + 0.2f * wear_of(~bed);
+    return 0.95f * (near + (far - near) * v.next) + 0.2f * speckle_at(~bed);
 }
 
 /* What bends the planes. */

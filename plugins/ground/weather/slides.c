@@ -19,7 +19,7 @@ static bool find_slide(const weather *w, const hillsides *sides, uint64_t bits, 
     const gradient up = gradient_at(ground.view.data, ground.view.stride, (float)(1 / w->cell));
     const float slope = gradient_length(up), size = (float)oro_unit(oro_hash(bits, 1));
     const float exposure = *patch_part(sides->exposure, ground.rect).view.data;
-    const float chance = w->slides * oro_smoothstepf(0.15f, 0.5f, slope);
+    const float chance = w->slides * ramp(0.15f, 0.5f, slope);
     if (exposure > 0 || !(oro_unit(oro_hash(bits, 2)) < chance))
         return false;
     const float length = (float)w->unit * (2 + 6 * size * size);
@@ -28,7 +28,7 @@ static bool find_slide(const weather *w, const hillsides *sides, uint64_t bits, 
                  {-up.east / slope, -up.south / slope},
                  length,
                  length * (0.4f + 0.45f * (float)oro_unit(oro_hash(bits, 3))),
-                 0.2f * length * oro_minf(slope, 0.5f)};
+                 0.2f * length * at_most(slope, 0.5f)};
     return true;
 }
 

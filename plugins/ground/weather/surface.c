@@ -47,9 +47,8 @@ ORO_INLINE float gully_of(site s, amounts a)
 {
     const float depth = (0.25f * s.hollows + s.rills) * (1 + 0.6f * s.hummocks);
     const float onset = BANK_ONSET * (0.25f + s.slope), edge = onset * (0.3f + 2 * a.sample);
-    return a.banks * oro_maxf(2 * s.dissection - 2, 0) *
-           oro_clampf(5 * s.slope - 0.5f, 0, 0.5f + s.slope) *
-           oro_smoothstepf(onset, onset + edge, depth);
+    return a.banks * at_least(2 * s.dissection - 2, 0) *
+           oro_clampf(5 * s.slope - 0.5f, 0, 0.5f + s.slope) * ramp(0, 1, (depth - onset) / edge);
 }
 
 /* Soil that moves in sheets piles up in lobes, whose steep fronts face down the slope. */
@@ -58,17 +57,17 @@ ORO_INLINE float lobes_of(site s, amounts a)
     const float level = s.level + 2 * s.roughness + s.hummocks * (0.12f + 0.6f * s.slope);
     const float place = level - oro_floorf(level);
     const float front =
-        oro_clampf(2.5f * a.sample * s.slope / LOBE_RISE, 0.08f + 0.4f * s.slope, 1);
-    const float step = oro_smoothstepf(0, front, place) - place - (1 - front) / 2;
-    return a.lobes * oro_smoothstepf(1.1f, 2, s.roughness + 1.2f * s.hummocks) *
-           oro_smoothstepf(0.03f, 0.25f, s.slope) * step;
+        oro_clampf(2.5f * a.sample / LOBE_RISE * s.slope, 0.08f + 0.4f * s.slope, 1);
+    const float step = ramp(0, 1, place / front) - place - (1 - front) / 2;
+    return a.lobes * ramp(1.1f, 2, s.roughness + 1.2f * s.hummocks) * ramp(0.03f, 0.25f, s.slope) *
+           step;
 }
 
 ORO_INLINE float soil_of(site s, amounts a)
 {
     const float bumps =
         HUMMOCK * s.hummocks + CLOD * s.stones +
-        MOUND * oro_maxf(s.stones - RARE, 0) * oro_maxf(s.roughness + s.hummocks - 1.3f, 0);
+        MOUND * at_least(s.stones - RARE, 0) * at_least(s.roughness + s.hummocks - 1.3f, 0);
     return s.slides - s.rills - gully_of(s, a) + lobes_of(s, a) +
            a.bumps * s.roughness * (0.05f + 1.1f * s.slope) * bumps;
 }
@@ -76,38 +75,36 @@ ORO_INLINE float soil_of(site s, amounts a)
 /* Stones partly fill the hollows that they fall into, and water soaks away in them. */
 ORO_INLINE float scree_of(site s, amounts a, float rocky)
 {
-    return 0.4f * (s.hollows * (1 - rocky) * oro_minf(s.debris, 1) - s.rills) +
-           a.bumps * (STONE * s.stones + BOULDER * s.roughness * oro_maxf(s.stones - RARE, 0));
+    return 0.4f * (s.hollows * (1 - rocky) * at_most(s.debris, 1) - s.rills) +
+           a.bumps * (STONE * s.stones + BOULDER * s.roughness * at_least(s.stones - RARE, 0));
 }
 
 ORO_INLINE surface surface_at(site s, amounts a)
 {
     const float ragged = 0.5f * s.hummocks + 0.3f * s.stones;
-    const float rocky = oro_smoothstepf(BURIED, -BURIED, s.exposure);
+    const float rocky = ramp(BURIED, -BURIED, s.exposure);
 
     /* Stones come to rest on the slope, short of level ground. Without soil they are everywhere. */
-    const float bare = oro_smoothstepf(0.3f, 0, s.soil);
-    const float heaped =
-        s.debris * oro_smoothstepf(0.1f, 0.6f, s.slope) * oro_smoothstepf(1, 0.8f, s.soil);
+    const float bare = ramp(0.3f, 0, s.soil);
+    const float heaped = s.debris * ramp(0.1f, 0.6f, s.slope) * ramp(1, 0.8f, s.soil);
     const float stony =
         oro_maxf(heaped * (1 + 2 * ragged + 2.5f * s.rills), bare * (0.7f + 0.25f * ragged));
     const float soil = soil_of(s, a), scree = scree_of(s, a, rocky);
-    const float cover =
-        soil + (scree - soil) * oro_smoothstepf(0.05f, 0.6f, oro_maxf(heaped, bare));
+    const float cover = soil + (scree - soil) * ramp(0.05f, 0.6f, oro_maxf(heaped, bare));
 
     /* The rock's height over the cover grows ever faster, so that cliffs hold none. Where stones
      * gather on ground below their angle of repose, they bury it. */
-    const float burial = oro_smoothstepf(0.5f, 1.3f, heaped) * oro_smoothstepf(1, 0.65f, s.slope);
+    const float burial = ramp(0.5f, 1.3f, heaped) * ramp(1, 0.65f, s.slope);
     const float lift = s.exposure * (0.9f + oro_maxf(-2 * s.exposure, 1.5f * s.exposure)) +
                        0.2f * ragged * s.slope - 0.15f * s.hollows - 0.9f * burial;
-    const float near = oro_smoothstepf(BURIED, BURIED / 2, s.exposure),
+    const float near = ramp(BURIED, BURIED / 2, s.exposure),
                 bedrock = near * s.crags * (0.45f + 0.55f * s.roughness) - s.rills;
     const float edge = 0.04f + 0.1f * a.sample;
-    const float rock = near * oro_smoothstepf(-edge, edge, bedrock + lift - cover);
-    const float sunk = bedrock + oro_minf(lift, 0), stripped = cover - oro_clampf(lift, 0, 4);
+    const float rock = near * ramp(-1, 1, (bedrock + lift - cover) * (1 / edge));
+    const float sunk = bedrock + at_most(lift, 0), stripped = cover - held_to(lift, 0, 4);
     return (surface){(1 - rocky) * a.creep * creep_of(s.excess) - s.hollows + stripped +
                          (sunk - stripped) * rock,
-                     rock, (1 - rock) * oro_smoothstepf(0.12f, 0.4f, stony)};
+                     rock, (1 - rock) * ramp(0.12f, 0.4f, stony)};
 }
 
 /* All that one tile is made from, in meters. */
@@ -130,7 +127,7 @@ static void spare_rims(oro_node *node, patch ground, patch smoothed_slope, patch
         const float *own = patch_row(&slope, y), *smoothed = patch_row(&smoothed_slope, y);
         float *restrict row = patch_row(&crags, y);
         for (int32_t x = 0; x < slope.rect.width; x++) {
-            const float share = oro_minf((own[x] + 0.2f) / (smoothed[x] + 0.05f), 1);
+            const float share = at_most((own[x] + 0.2f) / (smoothed[x] + 0.05f), 1);
             row[x] *= share * share;
         }
     }
@@ -169,13 +166,13 @@ static void shape_row(layers l, amounts a, float unit, int32_t y, float *const *
     for (int32_t x = 0; x < l.ground.rect.width; x++) {
         const float ground = patch_row(&l.ground, y)[x], smooth = patch_row(&l.smooth, y)[x];
         const site s = {.soil = patch_row(&l.soil, y)[x],
-                        .slope = oro_minf(patch_row(&l.slope, y)[x], 1),
+                        .slope = at_most(patch_row(&l.slope, y)[x], 1),
                         .exposure = patch_row(&l.exposure, y)[x],
                         .debris = patch_row(&l.debris, y)[x],
                         .roughness = patch_row(&l.roughness, y)[x],
                         .dissection = patch_row(&l.dissection, y)[x],
                         .excess = (smooth - ground) * per_unit,
-                        .level = smooth * per_unit / LOBE_RISE,
+                        .level = smooth * (per_unit / LOBE_RISE),
                         .hollows = patch_row(&l.hollows, y)[x] * per_unit,
                         .rills = patch_row(&l.rills, y)[x] * per_unit,
                         .slides = patch_row(&l.slides, y)[x] * per_unit,
@@ -187,7 +184,7 @@ static void shape_row(layers l, amounts a, float unit, int32_t y, float *const *
         rock[x] = made.rock;
         scree[x] = made.scree;
         soil[x] = (1 - made.rock) - made.scree;
-        channels[x] = oro_clampf(1.5f * s.hollows + 10 * s.rills - 0.2f, 0, 1);
+        channels[x] = held_to(1.5f * s.hollows + 10 * s.rills - 0.2f, 0, 1);
     }
 }
 
@@ -199,8 +196,8 @@ void shape_surface(oro_node *node, const weather *w, const hillsides *sides, pat
                 sample = (float)oro_min(ground.cell / w->unit, 100);
     const amounts a = {.creep = w->creep * shown * shown,
                        .bumps = w->roughness,
-                       .banks = BANK * oro_minf(w->rills, 2) * oro_smoothstepf(1, 0.4f, sample),
-                       .lobes = LOBE * oro_minf(w->roughness, 2),
+                       .banks = BANK * at_most(w->rills, 2) * ramp(1, 0.4f, sample),
+                       .lobes = LOBE * at_most(w->roughness, 2),
                        .sample = sample};
     for (int32_t y = 0; y < ground.rect.height; y++) {
         float *rows[OUTPUTS];

@@ -5,6 +5,7 @@
 #define GROUND_WEATHER_H
 
 #include "common/patch.h"
+#include "common/ramps.h"
 
 enum { GROUND, SOIL };
 enum { HEIGHT, SOIL_MASK, ROCK_MASK, SCREE_MASK, CHANNELS, OUTPUTS };

@@ -1,6 +1,7 @@
 /* Each border of the plates adds its cross-section to the crust:
  * a range, a trench and an arc, or a rift, by how the plates move and how thick the crust is.
  * The plates of an earlier age leave worn ranges. */
+#include "common/ramps.h"
 #include "world/plates/plates.h"
 
 #define SMOOTH_CELL (1.0 / 32)
@@ -52,12 +53,6 @@ ORO_INLINE float hump(float x)
 ORO_INLINE float band_at(band b, float across)
 {
     return b.height * hump((across - b.middle) * b.per_width);
-}
-
-ORO_INLINE float ramp(float from, float to, float x)
-{
-    const float t = oro_clampf((x - from) * (1 / (to - from)), 0, 1);
-    return t * t * (3 - 2 * t);
 }
 
 /* Plains that rise inland; and a shelf, a slope and the abyss. */

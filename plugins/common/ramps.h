@@ -1,0 +1,34 @@
+/* Limits and fades for loops that are full of them. Against a constant, gcc makes oro_minf a
+ * comparison and a blend, and works out all that follows twice. Floats that are not negative have
+ * the order of their bits, whose minimum is one instruction. No argument may be NaN. */
+#ifndef COMMON_RAMPS_H
+#define COMMON_RAMPS_H
+
+#include <orograph/math.h>
+
+/* The limit must not be negative, here and in at_most. */
+ORO_INLINE float at_least(float x, float least)
+{
+    const int32_t bits = (int32_t)oro_bitsf(x), limit = (int32_t)oro_bitsf(least);
+    return oro_from_bitsf((uint32_t)(bits > limit ? bits : limit));
+}
+
+ORO_INLINE float at_most(float x, float most)
+{
+    const int32_t bits = (int32_t)oro_bitsf(x), limit = (int32_t)oro_bitsf(most);
+    return oro_from_bitsf((uint32_t)(bits < limit ? bits : limit));
+}
+
+ORO_INLINE float held_to(float x, float least, float most)
+{
+    return at_most(at_least(x, least), most);
+}
+
+/* oro_smoothstepf without its division, where `from` and `to` are constants. They must differ. */
+ORO_INLINE float ramp(float from, float to, float x)
+{
+    const float t = held_to((x - from) * (1 / (to - from)), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+#endif
