@@ -98,6 +98,7 @@ core_libcore_la_SOURCES = \
 	core/cache/written.c \
 	core/plan/checks.c \
 	core/plan/demand.c \
+	core/plan/drafts.c \
 	core/plan/evaluation.c \
 	core/plan/host.c \
 	core/plan/keep.c \

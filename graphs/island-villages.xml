@@ -10,11 +10,10 @@
   <bezier-smooth id="courses" in="streams" ground="eroded"/>
   <carve id="rivers" in="eroded" like="world" paths="courses" depth="1.6" angle="24"/>
 
-  <!-- The villages, above the beaches, and one network for them all. They are found on the hills' grid, so that any preview has the same. -->
-  <carve id="plan" in="eroded" paths="courses" depth="1.6" angle="24"/>
-  <expr id="ashore" a="plan" formula="smoothstep(2, 8, a)"/>
-  <sites id="villages" in="plan" water="plan.wet" prefer="ashore" count="{villages}" spacing="{1900 / sqrt(villages)}"/>
-  <route id="roads" in="plan" water="plan.wet" places="villages" min-radius="18"/>
+  <!-- The villages, above the beaches, and one network for them all. -->
+  <expr id="ashore" a="rivers" formula="smoothstep(2, 8, a)"/>
+  <sites id="villages" in="rivers" water="rivers.wet" prefer="ashore" count="{villages}" spacing="{1900 / sqrt(villages)}"/>
+  <route id="roads" in="rivers" water="rivers.wet" places="villages" min-radius="18"/>
   <carve id="ground" in="rivers" paths="roads" mode="grade" water="rivers.wet"/>
 
   <!-- Houses line the streets near each. -->

@@ -26,12 +26,10 @@
   <carve id="river" in="lake" paths="course" lakes="lake.depth" depth="2" angle="22"/>
   <combine id="wet" a="river.wet" b="lake.wet" op="max"/>
 
-  <!-- The village, and the road through it. That is found on the sketch's grid, so that any preview has the same. -->
+  <!-- The village, and the road through it. -->
   <path id="green" points="1720 2720 1830 2670 1930 2740 1920 2860 1820 2910 1720 2850" closed="true" width="0"/>
   <sculpt id="pad" in="river" paths="green" mode="flatten" falloff="110"/>
-  <carve id="draft" in="valley" paths="course" depth="2" angle="22"/>
-  <sculpt id="plan" in="draft" paths="green" mode="flatten" falloff="110"/>
-  <route id="way" in="plan" water="draft.wet" from="0 3000" via="1820 2790" to="2750 700" min-radius="18"/>
+  <route id="way" in="pad" water="wet" from="0 3000" via="1820 2790" to="2750 700" min-radius="18"/>
   <carve id="ground" in="pad" paths="way" mode="grade" water="wet"/>
 
   <!-- Cover and props. -->

@@ -46,6 +46,7 @@ static digest setting_key_of(step *one)
     if (is_graph_step(one)) {
         DIGEST_ADD(&key, one->node.finest);
         DIGEST_ADD(&key, one->node.seed);
+        DIGEST_ADD(&key, one->node.is_draft);
         DIGEST_ADD(&key, *one->node.world);
         digest_add_georef(&key, one->node.frame);
     }

@@ -117,9 +117,11 @@ input *raster_on_level(step *reader, int32_t port, int32_t level)
     if (level == ORO_OWN_GRID)
         return &reader->inputs[port];
     const step *wired = original_of(reader);
-    for (size_t i = wired->links.count; i-- > 0;)
-        if (wired->links.items[i]->number == port && wired->links.items[i]->level.number == level)
-            return wired->links.items[i];
+    for (size_t i = wired->links.count; i-- > 0;) {
+        input *in = wired->links.items[i];
+        if (in->number == port && (in->is_draft ? ORO_DRAFT : in->level.number) == level)
+            return in;
+    }
     fail_step(reader, "the plugin read level %d of input %d, but did not ask for it in prepare",
               level, port);
 }

@@ -137,6 +137,11 @@ static void hand_over_inputs(step *one)
         in->port.low = in->source ? in->source->range[0] : (float)in->port.number;
         in->port.high = in->source ? in->source->range[1] : (float)in->port.number;
     }
+    for (size_t i = 0; i < one->links.count; i++) {
+        const input *in = one->links.items[i];
+        if (in->is_draft && !is_raster(&in->port))
+            one->node.in[in->number]->draft_geometry = geometry_for(one, in);
+    }
 }
 
 static void take_result(step *one, result *made)

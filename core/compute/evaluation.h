@@ -51,6 +51,12 @@ typedef struct {
     const char *message;
 } step_warning;
 
+/* The graph in a world with other samples. */
+typedef struct {
+    oro_grid world;
+    step **of_node; /* NULL where it has not been asked for */
+} draft;
+
 typedef struct evaluation {
     digest identity;
     runtime *runtime;
@@ -65,6 +71,9 @@ typedef struct evaluation {
     table own_types;             /* of the steps that the host adds */
     pthread_mutex_t lock;        /* of the steps' streams, cleanups and warnings */
     LIST(step_warning) warnings; /* given from build on */
+
+    LIST(draft *) drafts;
+    draft *draft; /* whose steps are being prepared, or NULL */
 
     stamp_list inputs; /* each file that a node reads or looked for */
     table inputs_by_path;

@@ -55,6 +55,7 @@ typedef struct {
     result *from;   /* the same on the port's grid and level; NULL if unconnected */
     int32_t number;
     detail_level level;
+    bool is_draft;   /* `source` is then of the draft's world */
     bool is_by_area; /* geometry that is made for the reader's area */
     atomic_bool was_read_in_build;
 } input;
@@ -67,7 +68,7 @@ typedef struct step {
     void *self;
     const void *prepared_self; /* a copy for its parts, if it can have any */
     input *inputs;
-    LIST(input *) links; /* those that are connected, then their other levels */
+    LIST(input *) links; /* those that are connected, then their other levels and drafts */
     result *results;
     int32_t result_count;
     size_t order;

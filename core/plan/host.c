@@ -40,11 +40,12 @@ static char *formatted(const char *format, va_list arguments, size_t *length)
     return bytes;
 }
 
-/* Another level or a part would only say the same again, or speak of a piece as of the whole. */
+/* Another level, a draft or a part would only say the same again, or speak of a piece as of the
+ * whole. */
 static void warn_of(oro_node *node, const char *format, ...)
 {
     step *one = step_of(node);
-    if (one->original || node->level)
+    if (one->original || node->level || node->is_draft)
         return;
     const uint64_t mark = scratch_mark();
     size_t length;
@@ -61,6 +62,8 @@ static void warn_of(oro_node *node, const char *format, ...)
 
 static void note_of(oro_node *node, const char *format, ...)
 {
+    if (node->is_draft)
+        return;
     va_list arguments;
     va_start(arguments, format);
     report(OROGRAPH_NOTE, &step_of(node)->origin->about, format, arguments);

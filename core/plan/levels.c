@@ -63,6 +63,7 @@ static step *prepare_on_level(const step *finest, detail_level level)
     one->node.finest = finest->node.grid;
     one->node.world = finest->node.world;
     one->node.seed = finest->node.seed;
+    one->node.is_draft = finest->node.is_draft;
     one->node.frame = finest->node.frame;
     for (int32_t i = 0; i < one->node.in_count; i++)
         describe_on_level(one, i);

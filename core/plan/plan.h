@@ -45,6 +45,10 @@ void finish_run(evaluation *run);
 
 /* ---- Within this folder ---- */
 
+/* Prepares a node whose inputs have their steps, in run->draft if that is set. NULL after an error.
+ */
+step *add_step(evaluation *run, const graph_node *node);
+
 /* Fills in a fresh `self` for a step whose ports and grid are set, and has its node prepare it. */
 void call_prepare(step *one);
 

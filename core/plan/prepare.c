@@ -2,12 +2,14 @@
 #include "compute/activity.h"
 #include "io/files.h"
 #include "plan/checks.h"
+#include "plan/drafts.h"
 #include "plan/plan.h"
 #include "plan/wiring.h"
 
 result *result_of(const evaluation *run, const edge *link)
 {
-    const step *maker = link->from ? run->of_node[link->from->index] : NULL;
+    step *const *of_node = run->draft ? run->draft->of_node : run->of_node;
+    const step *maker = link->from ? of_node[link->from->index] : NULL;
     return maker ? shown_result(maker, link->port) : NULL;
 }
 
@@ -179,6 +181,7 @@ static void prepare_step(void *data)
     one->node.seed = node->seed;
     one->node.frame = loaded && node != loaded->world_giver ? loaded->frame : NULL;
     choose_grid(one);
+    inherit_drafts(one);
     call_prepare(one);
     check_places(one);
     one->node.finest = one->node.grid;
@@ -186,12 +189,15 @@ static void prepare_step(void *data)
     if (node->mask.typed)
         check_mask(one);
     list_links(one);
+    link_drafts(one);
     wire_step(one);
 }
 
-static step *add_step(evaluation *run, const graph_node *node)
+step *add_step(evaluation *run, const graph_node *node)
 {
     step *one = new_step(run, node, node->type, node->inputs.count);
+    one->node.is_draft = run->draft != NULL;
+    one->node.world = run->draft ? &run->draft->world : &run->world;
     const bool is_sound = connect_inputs(one) && attempt(one, prepare_step);
     suspend_streams(one);
     if (!is_sound) {
@@ -212,7 +218,8 @@ static void warn_of_twins(const evaluation *run)
     for (size_t n = 0; n < run->steps.count; n++) {
         const step *one = run->steps.items[n];
         const uint32_t random_generator = ORO_SEEDED | ORO_GENERATOR;
-        if ((one->type->declared.flags & random_generator) != random_generator || one->node.level)
+        if ((one->type->declared.flags & random_generator) != random_generator || one->node.level ||
+            one->node.is_draft)
             continue;
         digest identity = one->origin->attributes;
         DIGEST_ADD(&identity, one->node.seed);

@@ -65,7 +65,8 @@ static void carry_out(step *one)
     scratch_trim();
     if (is_graph_step(one) &&
         (one->work == FROM_CACHE || (one->type->declared.build && is_built_itself(one))))
-        detail("%s %s in %.3f s", one->work == FROM_CACHE ? "cached" : "built", one->origin->id,
+        detail("%s %s%s in %.3f s", one->work == FROM_CACHE ? "cached" : "built",
+               one->node.is_draft ? "a draft of " : "", one->origin->id,
                (double)(os_clock() - start) / 1e9);
 }
 

@@ -87,7 +87,7 @@ int64_t parts_of(double length, double step)
     return (int64_t)oro_clamp(ceil(length / step), 1, MOST_POINTS);
 }
 
-double path_length(const oro_paths *paths, int64_t path)
+static double path_length(const oro_paths *paths, int64_t path)
 {
     double length = 0;
     for (int64_t i = paths->starts[path] + 1; i < paths->starts[path + 1]; i++)

@@ -59,7 +59,6 @@ int32_t draping_level(const oro_node *node, int32_t input, double probes, double
  * which takes in the ground between its points. */
 void drape_paths(oro_node *node, int32_t input, const oro_paths *paths, oro_point *points);
 
-double path_length(const oro_paths *paths, int64_t path);
 double total_length(const oro_paths *paths);
 
 /* Into how many equal parts a length must be cut, for none to be longer than `step`. */

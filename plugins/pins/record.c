@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-void fail_as_damaged(const pin_file *file)
+static ORO_NORETURN void fail_as_damaged(const pin_file *file)
 {
     oro_fail(file->node,
              "\"pinned\": %s is damaged or cut short; restore it, or pin the node again",

@@ -27,7 +27,6 @@ typedef struct {
     int64_t at, size;
 } record;
 
-ORO_NORETURN void fail_as_damaged(const pin_file *file);
 void require_intact(const pin_file *file, bool holds);
 
 /* Turns values of `width` bytes from this machine's order to the file's, or back. */

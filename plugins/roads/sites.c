@@ -24,7 +24,6 @@ typedef struct {
     double spacing, radius, max_slope, shore, sea_level;
 
     oro_grid lattice; /* of the candidates */
-    int32_t level;    /* on which they are scored, which is the same for any finer map */
 } sites;
 
 static const oro_attr attrs[] = {
@@ -64,7 +63,7 @@ typedef struct {
 /* Its pitch is a power of two meters, so that it falls on the samples of most maps. */
 static oro_grid lattice_over(box map, double radius)
 {
-    const double across = oro_max(map.east - map.west, map.south - map.north);
+    const double across = longer_side(map);
     double pitch = 1.0 / 1024;
     while (pitch < across / MOST_ACROSS || pitch < oro_min(radius / 4, across / 64))
         pitch *= 2;
@@ -78,11 +77,8 @@ static oro_grid lattice_over(box map, double radius)
 static void sites_prepare(void *self, oro_node *node)
 {
     sites *s = self;
-    const oro_grid *map = &node->in[SURVEY_GROUND]->grid;
     s->lattice = lattice_over(map_bounds(node), s->radius);
-    s->level = level_within(map, deciding_pitch(map, s->lattice.spacing));
-    for (int32_t input = SURVEY_GROUND; input <= SURVEY_WATER; input++)
-        ask_for_level(node->in[input], s->level);
+    ask_for_drafts(node, s->lattice.spacing);
     node->is_whole_map = 1;
     stay_with(node, SURVEY_GROUND);
 }
@@ -169,17 +165,19 @@ static void strike_out_around(const prospect *p, oro_point site, double spacing)
                 p->scores[i] = 0;
 }
 
-/* Looks at the map's own samples, since a level may hide a stream, or a gap in `prefer`. */
+/* Looks at the map's own samples, since a draft may hide a stream, or a gap in `prefer`. */
 static bool truly_suits(oro_node *node, const prospect *p, oro_point site)
 {
-    if (p->options->level == ORO_OWN_GRID)
+    if (is_own_draft(node))
         return true;
     const oro_grid *map = &node->in[SURVEY_GROUND]->grid;
     const double radius = oro_max(p->options->radius, 2 * map->spacing);
     const box near = box_overlap(box_around(site, site, radius), map_bounds(node));
     const survey land = take_survey(node, ORO_OWN_GRID, near, map->spacing, p->options->sea_level);
-    bool suits = !node->in[SURVEY_VALUE]->type || plot_at(&land, site).value > 0;
-    for (int64_t i = 0; suits && i < land.grid.width * land.grid.height; i++)
+    const plot here = plot_at(&land, site);
+    bool suits = !is_wet(here) && (!node->in[SURVEY_VALUE]->type || here.value > 0);
+    for (int64_t i = 0;
+         suits && !is_coarser_than_draft(node) && i < land.grid.width * land.grid.height; i++)
         suits = !is_wet(land.plots[i]) || plan_distance(grid_point(&land.grid, i), site) > radius;
     oro_release(node, land.plots);
     return suits;
@@ -231,8 +229,8 @@ static oro_points *take_the_best(oro_node *node, const prospect *p)
 static void sites_build(void *self, oro_node *node)
 {
     prospect p = {self, .lattice = ((const sites *)self)->lattice};
-    p.land = take_survey(node, p.options->level, map_bounds(node), p.lattice.spacing,
-                         p.options->sea_level);
+    p.land =
+        take_survey(node, ORO_DRAFT, map_bounds(node), p.lattice.spacing, p.options->sea_level);
     p.to_water = distances_to_water(node, &p.land);
     p.scores = oro_alloc(node, p.lattice.width * p.lattice.height, sizeof *p.scores);
     oro_parallel(node, p.lattice.height, score_row, &p);

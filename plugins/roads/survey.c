@@ -94,9 +94,16 @@ static int64_t sample_near(double place, double origin, const oro_grid *map)
     return (int64_t)oro_round((place - origin) / map->spacing);
 }
 
+void ask_for_drafts(oro_node *node, double pitch)
+{
+    const oro_grid lattice = deciding_lattice(node, pitch, PREVIEW_CELLS);
+    for (int32_t input = SURVEY_GROUND; input <= SURVEY_WATER; input++)
+        node->in[input]->draft = lattice;
+}
+
 survey take_survey(oro_node *node, int32_t level, box bounds, double pitch, double sea_level)
 {
-    const oro_grid samples = grid_on(&node->in[SURVEY_GROUND]->grid, level), *map = &samples;
+    const oro_grid samples = grid_on(node->in[SURVEY_GROUND], level), *map = &samples;
     survey land;
     const int64_t left = sample_near(bounds.west, map->origin_x, map);
     const int64_t top = sample_near(bounds.north, map->origin_y, map);

@@ -22,7 +22,14 @@ typedef struct {
     plot *plots;
 } survey;
 
-/* Reads a level of the inputs within `bounds`, into plots that are about `pitch` meters wide. */
+/* A draft with up to so many cells a side is made even for a preview that has fewer. */
+enum { PREVIEW_CELLS = 512 };
+
+/* From prepare: of the three inputs, with samples at most `pitch` meters apart. */
+void ask_for_drafts(oro_node *node, double pitch);
+
+/* Reads the inputs within `bounds`, into plots that are about `pitch` meters wide. `level` is
+ * ORO_DRAFT or ORO_OWN_GRID. */
 survey take_survey(oro_node *node, int32_t level, box bounds, double pitch, double sea_level);
 
 /* Sets z to a level's ground, and says which places lie in water. In scratch memory. */
@@ -32,6 +39,16 @@ static inline box map_bounds(const oro_node *node)
 {
     const oro_grid *grid = &node->in[SURVEY_GROUND]->grid;
     return box_of_rect(grid, oro_grid_rect(grid));
+}
+
+static inline bool is_coarser_than_draft(const oro_node *node)
+{
+    return node->in[SURVEY_GROUND]->grid.spacing > node->in[SURVEY_GROUND]->draft.spacing;
+}
+
+static inline double longer_side(box b)
+{
+    return oro_max(b.east - b.west, b.south - b.north);
 }
 
 ORO_INLINE plot plot_mix(plot a, plot b, float t)

@@ -101,8 +101,47 @@ def test_the_gallerys_previews_have_its_rivers_and_roads(project, name, ports):
     text = re.sub(r"<preview [^>]*[^/]>.*?</preview>|<(assert|export|write|preview) .*?/>", "", text, flags=re.DOTALL)
     writers = "".join(f'<write in="{port}" file="{port}.csv"/>' for port in ports)
     (project.folder / "graph.xml").write_text(text.replace("</graph>", writers + "</graph>"))
-    files = []
-    for samples in (257, 4033):
-        project.call("run", "graph.xml", "-o", "out", "--samples", samples, "--cache", "cache")
-        files.append(project.files())
-    assert files[0] == files[1] and all(len(project.rows(f"{port}.csv")) > 50 for port in ports)
+    found = []
+    for samples in (257, 1009):
+        project.call("run", "graph.xml", "-o", "out", "--samples", samples)
+        found.append([np.vstack(project.lines(f"{port}.csv"))[:, :2] for port in ports])
+    assert all(len(coarse) > 50 and np.array_equal(coarse, fine) for coarse, fine in zip(*found))
+
+
+RIVERS = '<river id="r" in="g" count="4" width="12" source-width="5"/><carve id="c" in="g" paths="r" depth="2"/>'
+FIRST = '<route id="first" in="g" from="300 300" to="1700 1600"/><carve id="c" in="g" paths="first" mode="grade"/>'
+ACROSS = 'from="200 1700" to="1800 400"'
+SHAPED = {
+    "rivers": RIVERS + f'<route id="it" in="c" water="c.wet" {ACROSS}/>',
+    "network": RIVERS + '<sites id="p" in="c" water="c.wet" count="3"/><route id="it" in="c" water="c.wet" places="p"/>',
+    "lake": f'<place id="p" points="1000 1000"/><lakes id="c" in="g" at="p"/><route id="it" in="c" water="c.wet" {ACROSS}/>',
+    "pad": f"""<path id="p" points="800 900 1200 900 1000 1300" closed="true" width="0"/>
+               <sculpt id="c" in="g" paths="p" mode="flatten" falloff="100"/><route id="it" in="c" {ACROSS}/>""",
+    "second road": FIRST + f'<route id="it" in="c" {ACROSS}/>',
+    "branches": FIRST + '<place id="p" points="400 1500 1600 500"/><route id="it" in="c" places="p" roads="first"/>',
+}
+
+
+@pytest.mark.parametrize("seed, name", enumerate(SHAPED))
+def test_roads_stay_on_ground_that_was_shaped_at_the_worlds_own_samples(project, seed, name):
+    nodes = '<perlin id="n" wavelength="900" amplitude="60" offset="90"/><erode id="g" in="n"/>' + SHAPED[name]
+    random = np.random.default_rng(seed)
+    coarse, fine = (np.vstack(lines_at(project, nodes, random.integers(low, high), size=2000, seed=seed))
+                    for low, high in ((100, 257), (300, 500)))
+    assert coarse.shape == fine.shape and abs(coarse - fine)[:, :2].max() < 1e-6 < abs(coarse - fine)[:, 2].max()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_rivers_stay_at_sizes_that_do_not_halve(project, seed):
+    nodes = '<perlin id="n" wavelength="1500" amplitude="90" offset="140"/><erode id="g" in="n"/><river id="it" in="g" count="5"/>'
+    coarse, fine = (np.vstack(lines_at(project, nodes, samples, size=4000, seed=seed)) for samples in (200, 600))
+    assert coarse.shape == fine.shape and np.hypot(*(coarse - fine)[:, :2].T).max() < 4000 / 256
+
+
+def test_what_a_draft_cannot_have_is_no_fault_and_nothing_is_said_twice(project):
+    """The dam lies between the draft's samples 496 and 504, and the path is off the map."""
+    result = project.run("""<expr id="g" formula="max(20 - x / 25 + abs(y - 500) / 5, 30 * (abs(x - 500) &lt; 3))"/>
+        <place id="p" points="400 500"/><lakes id="l" in="g" at="p" level="12" sea-level="-10"/>
+        <path id="far" points="5000 0 6000 0"/><carve id="c" in="l" paths="far"/>
+        <route id="it" in="c" water="l.wet" from="100 300" to="300 200" max-grade="0.3"/><write in="it" file="it.csv"/>""", samples=1025)
+    assert result.stderr.count("no path comes near") == 1 and len(project.lines("it.csv")) == 1

@@ -248,8 +248,8 @@ static inline void oro_drape(oro_node *node, int32_t input, oro_point *points, i
     node->host->drape(node, input, points, count);
 }
 
-/* In place of a level: the port's `grid`. */
-enum { ORO_OWN_GRID = -1 };
+/* In place of a level: the port's `grid`, or its `draft`. */
+enum { ORO_OWN_GRID = -1, ORO_DRAFT = -2 };
 
 /* oro_read on one of the port's `other_levels`, whose grid is oro_grid_on_shared_level of its
  * `finest`. The node's own level, if it is not among those, is ORO_OWN_GRID. */

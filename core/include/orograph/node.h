@@ -73,6 +73,11 @@ typedef struct oro_port {
     /* Outputs: why it cannot be made in this graph, so that reading it is an error; or NULL.
      * Prepare. */
     const char *refusal;
+    /* Inputs of a whole-map node: a grid asks to read the input on it too, as ORO_DRAFT. The graph
+     * is then computed again in a world of that spacing, so a choice made from a draft is the same
+     * at any number of samples. In a draft it is set already, and must stay. Prepare. */
+    oro_grid draft;
+    const void *draft_geometry; /* geometry inputs: `geometry` in that world; from build on */
 } oro_port;
 
 /* One use of a node type. The host owns it, and it outlives every callback. */
@@ -100,6 +105,9 @@ typedef struct oro_node {
     /* In build, where its results are wanted. It is infinite where that is all, or all past a
      * finite map's edge. Its other sides lie on samples of `grid`. */
     oro_box area;
+    /* 1 if it is computed for another node's draft. Its warnings and notes are dropped, and it
+     * should leave out what this coarse ground cannot have, rather than fail. */
+    int32_t is_draft;
 } oro_node;
 
 /* A rectangle to fill. Everything in it belongs to the host and lasts for the call. */

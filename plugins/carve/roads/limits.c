@@ -102,6 +102,12 @@ static double *own_rises(const network *n)
     return rises;
 }
 
+/* A draft's ground is too coarse to hold a road to its grade. */
+static bool is_strict(const network *n)
+{
+    return oro_given(n->carve->max_grade) && !n->node->is_draft;
+}
+
 static void check_own_heights(const network *n, const double *rises)
 {
     for (int64_t i = 0; i + 1 < n->count; i++) {
@@ -144,7 +150,7 @@ static bool can_keep_pins(const network *n, const double *highs, const double *n
     oro_point top = {0}, bottom = {0};
     const double excess = worst_pin(n, highs, 1, &top);
     worst_pin(n, negated_lows, -1, &bottom);
-    if (excess > HEIGHT_TOLERANCE && oro_given(n->carve->max_grade))
+    if (excess > HEIGHT_TOLERANCE && is_strict(n))
         oro_fail(
             n->node,
             "a \"max-grade\" of %g forbids the roads to meet the ground both at %g %g and at %g "
@@ -157,8 +163,7 @@ static bool can_keep_pins(const network *n, const double *highs, const double *n
 static void raise_lows(network *n, const double *floors, const double *highs, double *negated_lows)
 {
     for (int64_t i = 0; i < n->count; i++) {
-        if (oro_given(n->carve->max_grade) &&
-            highs[i] < floors[i] - n->carve->headroom - HEIGHT_TOLERANCE)
+        if (is_strict(n) && highs[i] < floors[i] - n->carve->headroom - HEIGHT_TOLERANCE)
             oro_fail(
                 n->node,
                 "a \"max-grade\" of %g forbids the road to get above the water at %g %g; raise "
@@ -185,7 +190,7 @@ void limit_grade(network *n, const double *floors, double *z)
 {
     const bool is_asked = oro_given(n->carve->max_grade);
     double *rises = is_asked ? rises_at(n, n->carve->max_grade) : own_rises(n);
-    if (is_asked)
+    if (is_strict(n))
         check_own_heights(n, rises);
     double *highs = bounds_from_pins(n, rises, 1), *negated_lows = bounds_from_pins(n, rises, -1);
     if (can_keep_pins(n, highs, negated_lows)) {

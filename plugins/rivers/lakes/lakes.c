@@ -4,7 +4,7 @@
 #include "common/window.h"
 #include <orograph/kit/drainage.h>
 
-enum { CELLS_ACROSS_LEAST_LAKE = 4, SMALL_LATTICE = 257 * 257 };
+enum { CELLS_ACROSS_LEAST_LAKE = 4, PREVIEW_CELLS = 256 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .doc = "The ground."),
@@ -40,6 +40,19 @@ static bool digs(const lakes *l, const oro_node *node)
     return node->in[LAKES_AT]->type && !oro_given(l->level);
 }
 
+/* Fine enough for the least lake; or half as fine, if a preview then has it too. */
+static void ask_for_lattice(const lakes *l, oro_node *node)
+{
+    const double pitch = sqrt(l->min_area) / CELLS_ACROSS_LEAST_LAKE;
+    const double small = pitch_of_cells(&node->grid, PREVIEW_CELLS);
+    const oro_grid lattice = deciding_lattice(node, oro_clamp(small, pitch, 2 * pitch), 0);
+    /* A large lattice that is nearly as fine as the map would add much to the work. */
+    const bool is_costly =
+        lattice.width > PREVIEW_CELLS + 1 && lattice.spacing < 3 * node->grid.spacing;
+    if (!is_costly && lattice.spacing > node->grid.spacing)
+        node->in[LAKES_GROUND]->draft = lattice;
+}
+
 static void lakes_prepare(void *self, oro_node *node)
 {
     lakes *l = self;
@@ -57,13 +70,8 @@ static void lakes_prepare(void *self, oro_node *node)
     node->out[LAKES_WATER]->extent = node->in[LAKES_GROUND]->extent;
     node->in[LAKES_GROUND]->access = ORO_WHOLE;
     node->is_whole_map = 1;
-    l->lattice = deciding_lattice(&node->grid, sqrt(l->min_area) / CELLS_ACROSS_LEAST_LAKE);
-    /* A large lattice that is nearly as fine as the map would add much to the work. */
-    const bool is_costly = l->lattice.width * l->lattice.height > SMALL_LATTICE &&
-                           l->lattice.spacing < 3 * node->grid.spacing;
-    if (oro_given(l->level) || node->level > 0 || is_costly)
-        l->lattice = node->grid;
-    ask_for_level(node->in[LAKES_GROUND], level_within(&node->grid, l->lattice.spacing));
+    if (!oro_given(l->level) && !node->is_draft)
+        ask_for_lattice(l, node);
     node->in[LAKES_AT]->reach = INFINITY;
     node->in[LAKES_AT]->other_levels = 1;
     node->memory = (uint64_t)(node->grid.width * node->grid.height) *

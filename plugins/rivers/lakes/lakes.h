@@ -22,9 +22,8 @@ typedef struct {
 typedef struct {
     double min_area, min_depth, sea_level, radius, depth, roughness, level;
 
-    oro_grid lattice; /* on which it is settled whether a doubtful pit is a lake */
-    double reach;     /* from which a point can change a dug lake */
-    float *surface;   /* found and flooded lakes: the whole map, with each filled to its level */
+    double reach;   /* from which a point can change a dug lake */
+    float *surface; /* found and flooded lakes: the whole map, with each filled to its level */
     ARRAY(basin) basins;
     buckets basin_index;
 } lakes;

@@ -120,9 +120,9 @@ static void find_lakes(const lakes *l, pit_finder *f, const pit_finder *lattice,
 
 void fill_pits(lakes *l, oro_node *node, lake_runs *wet)
 {
-    pit_finder lattice = {node, .grid = l->lattice};
-    if (is_coarser(&l->lattice, &node->grid)) {
-        lattice.ground = read_lattice(node, LAKES_GROUND, &l->lattice);
+    pit_finder lattice = {node, .grid = node->in[LAKES_GROUND]->draft};
+    if (lattice.grid.width) {
+        lattice.ground = read_draft(node, LAKES_GROUND, &lattice.grid);
         find_lakes(l, &lattice, NULL, NULL);
     }
     pit_finder map = {node, node->in[LAKES_GROUND]->samples, .grid = node->grid};
@@ -152,7 +152,7 @@ static int64_t spring_at(const lakes *l, const pit_finder *f, oro_point at)
         const int64_t cell = corner + k % 2 + k / 2 * grid->width;
         lowest = f->ground[cell] < f->ground[lowest] ? cell : lowest;
     }
-    if (f->node->level == 0 && f->ground[lowest] >= (float)l->level)
+    if (!f->node->is_draft && f->ground[lowest] >= (float)l->level)
         oro_fail(f->node, "the ground at %g %g is %g m high, so a \"level\" of %g m leaves it dry",
                  at.x, at.y, f->ground[lowest], l->level);
     return lowest;
@@ -196,8 +196,12 @@ void flood_valleys(lakes *l, oro_node *node, lake_runs *wet)
         if (!is_new_water(&f, spring))
             continue;
         gather_pit(&f, spring);
-        if (node->level == 0 && f.ground[spring] > l->sea_level && reaches_open_sea(l, &f))
+        const bool spills = f.ground[spring] > l->sea_level && reaches_open_sea(l, &f);
+        if (spills && !node->is_draft)
             refuse_spill(l, &f, at->points[i], spring);
+        /* A draft may lack a thin dam. */
+        for (; spills && f.runs.count; f.runs.count--)
+            drain_run(&f, ARRAY_LAST(&f.runs));
         for (int64_t k = 0; wet && k < f.runs.count; k++) {
             /* All share one level, so they are one sheet, whatever the order of the points. */
             f.runs.items[k].lake = 0;

@@ -27,7 +27,8 @@ double length_of_bend(double leaving, double reaching)
     return BEND_STEPS / oro_max(plan_distance(points[0], end), 1);
 }
 
-void shape_bend(double leaving, double reaching, oro_point points[BEND_STEPS + 1])
+/* The points of a bend from (0, 0) to (1, 0), which it leaves and reaches at these angles. */
+static void shape_bend(double leaving, double reaching, oro_point points[BEND_STEPS + 1])
 {
     double bulge = -(leaving + reaching);
     oro_point end = walk_bend(leaving, reaching, bulge, points);

@@ -71,10 +71,8 @@ static inline double bend_length(const meander *m, double width)
                                     : natural;
 }
 
-/* The points of a bend from (0, 0) to (1, 0), which it leaves and reaches at these angles. */
-void shape_bend(double leaving, double reaching, oro_point points[BEND_STEPS + 1]);
-
-/* Nearly the length of that. */
+/* Nearly the length of a bend from (0, 0) to (1, 0), which it leaves and reaches at these angles.
+ */
 double length_of_bend(double leaving, double reaching);
 
 /* Makes `course` anew from the inflections. */

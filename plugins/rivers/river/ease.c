@@ -13,6 +13,8 @@ enum { EASING_PASSES = 12, MOST_CELLS_TO_SHORE = 3, PROBES = 9 /* across the lin
  * counts a quarter as much. */
 #define MOST_MOVE 0.49
 #define BED_HEIGHT 0.01
+/* Samples show more than others that are this many times as far apart. */
+#define FINER 1.5
 
 static oro_point kept_near(oro_point home, oro_point at, double most)
 {
@@ -45,21 +47,25 @@ static oro_point middle_of_bed(const oro_point probes[PROBES], double height)
     return segment_point(probes[0], probes[PROBES - 1], moment / sum);
 }
 
-static void find_bed(const river *r, oro_node *node, const oro_point *homes, oro_point *line,
-                     int64_t count)
+/* Looks on a level, across a strip as wide as the coarser samples that the line came from. */
+static void find_bed(const river *r, oro_node *node, int32_t level, double strip,
+                     const oro_point *homes, oro_point *line, int64_t count)
 {
     const double cell = r->lattice.spacing;
+    if (count < 3 || FINER * grid_on(node->in[RIVER_GROUND], level).spacing >= strip)
+        return;
     oro_point *probes = oro_scratch(node, PROBES * count, sizeof *probes);
     for (int64_t i = 1; i + 1 < count; i++) {
         const oro_point across = plan_right(plan_tangent(line[i - 1], line[i], line[i + 1]));
         for (int32_t k = 0; k < PROBES; k++)
             probes[PROBES * (i - 1) + k] =
-                plan_step(line[i], across, cell * ((double)k / (PROBES - 1) - 0.5));
+                plan_step(line[i], across, strip * ((double)k / (PROBES - 1) - 0.5));
     }
-    oro_drape_level(node, RIVER_GROUND, r->bed_level, probes, PROBES * (count - 2));
+    oro_drape_level(node, RIVER_GROUND, level, probes, PROBES * (count - 2));
     for (int64_t i = 1; i + 1 < count; i++)
         line[i] = kept_near(homes[i], middle_of_bed(probes + PROBES * (i - 1), BED_HEIGHT * cell),
                             MOST_MOVE * cell);
+    smooth(homes, line, count, MOST_MOVE * cell);
 }
 
 void ease_line(const river *r, oro_node *node, oro_point *line, int64_t count)
@@ -69,11 +75,8 @@ void ease_line(const river *r, oro_node *node, oro_point *line, int64_t count)
     memcpy(homes, line, (size_t)count * sizeof *homes);
     for (int32_t pass = 0; pass < EASING_PASSES; pass++)
         smooth(homes, line, count, MOST_MOVE * r->lattice.spacing);
-    const oro_grid bed = grid_on(&node->in[RIVER_GROUND]->grid, r->bed_level);
-    if (count > 2 && 1.5 * bed.spacing < r->lattice.spacing) {
-        find_bed(r, node, homes, line, count);
-        smooth(homes, line, count, MOST_MOVE * r->lattice.spacing);
-    }
+    find_bed(r, node, ORO_DRAFT, r->lattice.spacing, homes, line, count);
+    find_bed(r, node, r->bed_level, node->in[RIVER_GROUND]->draft.spacing, homes, line, count);
     oro_scratch_rewind(node, mark);
 }
 
@@ -84,9 +87,9 @@ oro_point true_mouth(const river *r, oro_node *node, oro_point mouth)
     const box map = box_of_rect(grid, oro_grid_rect(grid));
     if (mouth.x <= map.west || mouth.x >= map.east || mouth.y <= map.north || mouth.y >= map.south)
         return mouth;
+    const double reach = MOST_CELLS_TO_SHORE * oro_max(r->lattice.spacing, grid->spacing);
     const oro_rect near =
-        grid_rect_within(grid, oro_grid_rect(grid),
-                         box_around(mouth, mouth, MOST_CELLS_TO_SHORE * r->lattice.spacing));
+        grid_rect_within(grid, oro_grid_rect(grid), box_around(mouth, mouth, reach));
     const uint64_t mark = oro_scratch_mark(node);
     const oro_view ground = oro_read(node, RIVER_GROUND, near);
     const oro_view lakes = has_lakes ? oro_read(node, RIVER_LAKES, near) : ground;

@@ -253,9 +253,10 @@ static void try_head(tracer *t, uint32_t head)
     }
     ease_line(t->options, t->node, lines->points.items + lines->open, t->cells.count);
     const oro_point last = ARRAY_LAST(&lines->points);
-    const oro_point end = joined >= 0                   ? lines->points.items[joined]
-                          : is_coarser(t->grid, t->map) ? true_mouth(t->options, t->node, last)
-                                                        : last;
+    const oro_point end = joined >= 0 ? lines->points.items[joined]
+                          : is_own_draft(t->node) && t->grid->spacing == t->map->spacing
+                              ? last
+                              : true_mouth(t->options, t->node, last);
     if (!same_place(end, last)) {
         paths_add(lines, end, 0);
         ARRAY_PUSH(t->node, &t->result->discharges, 0);
@@ -266,18 +267,10 @@ static void try_head(tracer *t, uint32_t head)
     claim_banks(t);
 }
 
-static const float *values_of(const river *r, oro_node *node, int32_t input)
-{
-    const oro_port *port = node->in[input];
-    return !port->type                            ? NULL
-           : is_coarser(&r->lattice, &port->grid) ? read_lattice(node, input, &r->lattice)
-                                                  : port->samples;
-}
-
 void route_by_flow(const river *r, oro_node *node, routing *result)
 {
     const oro_grid *grid = &r->lattice;
-    const float *ground = values_of(r, node, RIVER_GROUND), sea_level = (float)r->sea_level;
+    const float *ground = read_draft(node, RIVER_GROUND, grid), sea_level = (float)r->sea_level;
     const int64_t count = grid->width * grid->height;
     for (int64_t i = 0; i < count; i++) {
         result->has_land |= ground[i] > sea_level;
@@ -289,10 +282,10 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
                 .node = node,
                 .grid = grid,
                 .map = &node->in[RIVER_GROUND]->grid,
-                .lakes = values_of(r, node, RIVER_LAKES),
+                .lakes = read_draft(node, RIVER_LAKES, grid),
                 .result = result};
     t.water = drainage_find(node, ground, grid->width, grid->height, sea_level, NULL);
-    const float *rain = values_of(r, node, RIVER_RAIN);
+    const float *rain = read_draft(node, RIVER_RAIN, grid);
     gather_rain(&t, rain);
     t.source_squares = place_table_create(node, 0);
     heap heads = rank_heads(&t);
@@ -303,11 +296,9 @@ void route_by_flow(const river *r, oro_node *node, routing *result)
         try_head(&t, (uint32_t)heap_pop(&heads).item);
     }
 
-    if (is_coarser(t.grid, t.map)) {
-        oro_release(node, ground);
-        oro_release(node, t.lakes);
-        oro_release(node, rain);
-    }
+    oro_release(node, ground);
+    oro_release(node, t.lakes);
+    oro_release(node, rain);
     heap_release(node, &heads);
     drainage_release(node, &t.water);
     place_table_release(node, &t.source_squares);

@@ -12,7 +12,7 @@
 #define NATURAL_PITCH 8  /* meters between the samples that show a small river its bed */
 /* A source drains this share of the map, but at most 1 km². */
 #define USUAL_CATCHMENT 5e-4
-enum { USUAL_COUNT = 8, MOST_RIVERS = 1000000 };
+enum { USUAL_COUNT = 8, MOST_RIVERS = 1000000, PREVIEW_CELLS = 256 };
 
 static const oro_attr attrs[] = {
     ORO_INPUT("in", ORO_HEIGHTMAP, .flags = ORO_IN_METERS, .access = ORO_IN_BUILD,
@@ -72,15 +72,16 @@ static void prepare_flow(river *r, oro_node *node)
     const double map = oro_grid_length(grid, grid->width) * oro_grid_length(grid, grid->height);
     if (!oro_given(r->catchment))
         r->catchment = oro_min(USUAL_CATCHMENT * map / SQUARE_METERS_A_KM2, 1);
-    r->lattice = deciding_lattice(grid, oro_max(r->width, USUAL_MOUTH));
-    r->bed_level =
-        level_within(grid, deciding_pitch(grid, r->is_natural ? NATURAL_PITCH : r->width));
+    const double pitch = deciding_pitch(grid, oro_max(r->width, USUAL_MOUTH));
+    const double bed_pitch = deciding_pitch(grid, r->is_natural ? NATURAL_PITCH : r->width);
+    const oro_grid draft = deciding_lattice(
+        node, oro_min(oro_max(bed_pitch, pitch_of_cells(grid, PREVIEW_CELLS)), pitch),
+        PREVIEW_CELLS);
+    r->lattice = thinned_lattice(draft, pitch);
+    r->bed_level = level_within(grid, bed_pitch);
     ask_for_level(node->in[RIVER_GROUND], r->bed_level);
-    for (size_t k = 0; k < ORO_COUNT(rasters); k++) {
-        ask_for_level(node->in[rasters[k]], level_within(grid, r->lattice.spacing));
-        if (!is_coarser(&r->lattice, grid))
-            node->in[rasters[k]]->access = ORO_WHOLE;
-    }
+    for (size_t k = 0; k < ORO_COUNT(rasters); k++)
+        node->in[rasters[k]]->draft = draft;
     node->memory =
         (uint64_t)(r->lattice.width * r->lattice.height) * (DRAINAGE_BYTES + sizeof(float));
 }

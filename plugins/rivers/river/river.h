@@ -17,7 +17,7 @@ typedef struct {
     double sea_level, clearance, width, source_width, min_length, catchment;
 
     oro_grid lattice;  /* on which the flow route follows the water */
-    int32_t bed_level; /* of the ground, on which its lines then find their beds */
+    int32_t bed_level; /* of the ground, on which its lines find their beds, after the draft */
     bool is_natural;   /* widths follow from the discharge alone */
     bool wants_all;    /* that drain `catchment`, so that `count` is no aim */
 } river;

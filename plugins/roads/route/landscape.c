@@ -8,8 +8,8 @@
 /* Keeps sums of costs finite, and their small parts from being rounded away. */
 #define MOST_TOLL 1e6f
 
-/* The samples of the first level to be searched are at most this many of the least radius apart. */
-#define LEVEL_RADII 1.2
+/* The samples of a draft are at most this many of the least radius apart. */
+#define DRAFT_RADII 1.2
 
 static void set_tolls(oro_node *node, void *context, int64_t y)
 {
@@ -56,14 +56,18 @@ landscape survey_land(const route *options, oro_node *node, box bounds)
     return land;
 }
 
-/* Short roads on a large map are first looked for nearby, where the search can be fine. */
-static box neighborhood(const route *options, const oro_node *node, const waypoint *stops,
-                        int64_t count)
+static box box_of_stops(const waypoint *stops, int64_t count)
 {
     box around = box_around(stops[0].at, stops[0].at, 0);
     for (int64_t i = 1; i < count; i++)
         around = box_union(around, box_around(stops[i].at, stops[i].at, 0));
-    const double span = oro_max(around.east - around.west, around.south - around.north);
+    return around;
+}
+
+/* Short roads on a large map are first looked for nearby, where the search can be fine. */
+static box neighborhood(const route *options, const oro_node *node, box around)
+{
+    const double span = longer_side(around);
     const double fine = finest_step(options) * MOST_CELLS_ACROSS;
     return box_overlap(box_grown(around, oro_max(span, fine) / 2), map_bounds(node));
 }
@@ -75,28 +79,36 @@ static bool covers_map(const oro_node *node, box area)
            area.south >= map.south;
 }
 
-void choose_level(route *options, oro_node *node)
+double searching_pitch(const route *options, double span)
 {
-    const oro_grid *map = &node->in[ROUTE_GROUND]->grid;
-    options->level = level_within(map, deciding_pitch(map, LEVEL_RADII * least_radius(options)));
-    options->spacing = grid_on(map, options->level).spacing;
-    for (int32_t input = ROUTE_GROUND; input <= ROUTE_WATER; input++)
-        ask_for_level(node->in[input], options->level);
+    return oro_max(DRAFT_RADII * least_radius(options), 2 * span / PREVIEW_CELLS);
+}
+
+static int32_t list_on_level(route trial, int32_t level, const oro_node *node, box around,
+                             attempt *into)
+{
+    trial.level = level;
+    trial.spacing = grid_on(node->in[ROUTE_GROUND], level).spacing;
+    into[0] = (attempt){trial, neighborhood(&trial, node, around)};
+    into[1] = (attempt){trial, map_bounds(node)};
+    return covers_map(node, into[0].area) ? 1 : 2;
 }
 
 int32_t list_attempts(const route *options, const oro_node *node, const waypoint *stops,
                       int64_t count, attempt into[MOST_ATTEMPTS])
 {
-    int32_t listed = 0;
-    for (route trial = *options;; trial.level = ORO_OWN_GRID) {
-        trial.spacing = grid_on(&node->in[ROUTE_GROUND]->grid, trial.level).spacing;
-        const box near = neighborhood(&trial, node, stops, count);
-        into[listed++] = (attempt){trial, near};
-        if (!covers_map(node, near))
-            into[listed++] = (attempt){trial, map_bounds(node)};
-        if (trial.level == ORO_OWN_GRID)
-            return listed;
-    }
+    const box around = box_of_stops(stops, count);
+    const oro_port *ground = node->in[ROUTE_GROUND];
+    /* A network's draft was chosen before its places were known, which may huddle on a vast map. */
+    const bool is_too_coarse =
+        ground->draft.spacing >
+        oro_max(2 * searching_pitch(options, longer_side(around)), ground->grid.spacing);
+    const int32_t listed = node->is_draft || !(is_own_draft(node) || is_too_coarse)
+                               ? list_on_level(*options, ORO_DRAFT, node, around, into)
+                               : 0;
+    return listed + (node->is_draft
+                         ? 0
+                         : list_on_level(*options, ORO_OWN_GRID, node, around, into + listed));
 }
 
 bool is_last_attempt(const oro_node *node, const landscape *land)
@@ -111,8 +123,8 @@ const waypoint *stops_on_level(oro_node *node, const route *options, const waypo
     waypoint *moved = oro_scratch(node, count, sizeof *moved);
     for (int64_t i = 0; i < count; i++)
         places[i] = stops[i].at;
-    oro_drape_level(node, ROUTE_GROUND, options->level, places, count);
+    const bool *in_water = probe_land(node, options->level, options->sea_level, places, count);
     for (int64_t i = 0; i < count; i++)
-        moved[i] = (waypoint){places[i], stops[i].is_wet};
+        moved[i] = (waypoint){places[i], in_water[i] && i > 0 && i + 1 < count};
     return moved;
 }

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     oro_node *node;
     const oro_points *places;
-    const oro_paths *given; /* or NULL */
+    const oro_paths *given; /* or NULL; their draft, while that is searched */
     landscape land;
     road_map roads;
     ARRAY(applicant) waiting;
@@ -56,11 +56,13 @@ static const waypoint *probe_places(oro_node *node, const route *options, const 
     const bool *in_water = probe_land(node, ORO_OWN_GRID, options->sea_level, at, places->count);
     waypoint *stops = oro_scratch(node, places->count, sizeof *stops);
     for (int64_t i = 0; i < places->count; i++) {
+        stops[i] = (waypoint){.at = at[i]};
+        if (node->is_draft)
+            continue;
         if (!boxes_meet(map_bounds(node), box_around(at[i], at[i], 0)))
             oro_fail(node, "%s is off the map", place_in_words(node, places, i));
         if (in_water[i])
             oro_fail(node, "%s is in water; move it onto land", place_in_words(node, places, i));
-        stops[i] = (waypoint){.at = at[i]};
     }
     return stops;
 }
@@ -262,10 +264,41 @@ static bool join_all(network *n, const waypoint *stops)
     return goes_well;
 }
 
+/* Moves a junction from the draft of a given road to the nearest place on the true one. */
+static void find_true_junction(const oro_paths *roads, stretch *joined)
+{
+    const oro_point drafted = joined->from;
+    double least = INFINITY;
+    for (int64_t i = roads->starts[joined->road]; i + 1 < roads->starts[joined->road + 1]; i++) {
+        const double share = segment_nearest(roads->points[i], roads->points[i + 1], drafted);
+        const oro_point at = segment_point(roads->points[i], roads->points[i + 1], share);
+        if (plan_distance(at, drafted) < least) {
+            least = plan_distance(at, drafted);
+            joined->source = (double)i + share;
+            joined->from = share < 1 ? at : roads->points[i + 1];
+        }
+    }
+}
+
+/* False if the true roads are not where their draft is. */
+static bool rejoin_given(const network *n, const oro_paths *roads, branch *b)
+{
+    const oro_point drafted = b->junction.from;
+    find_true_junction(roads, &b->junction);
+    if (!(roads->flags[b->junction.road] & ORO_PATH_GRADED))
+        oro_drape(n->node, ROUTE_GROUND, &b->junction.from, 1);
+    if (b->plan.count)
+        ARRAY_LAST(&b->plan).at = (oro_point){b->junction.from.x, b->junction.from.y, drafted.z};
+    return plan_distance(drafted, b->junction.from) <= n->land.options->width / 4;
+}
+
 /* Each branch comes after the road that it joins, whose true height is then known. */
 static bool settle_branches(network *n)
 {
+    const oro_paths *roads = n->node->in[ROUTE_ROADS]->geometry;
     const int64_t given = n->given ? n->given->count : 0;
+    if (n->given && roads->count != given)
+        return false;
     audit all = {0};
     for (branch *b = n->branches.items; b < n->branches.items + n->branches.count; b++) {
         stretch *joined = &b->junction;
@@ -275,12 +308,14 @@ static bool settle_branches(network *n)
             const double share = joined->source - (double)before;
             joined->from.z =
                 oro_mix(road->points[before].z, road->points[before + (share > 0)].z, share);
+        } else if (joined->road >= 0 && !rejoin_given(n, roads, b)) {
+            return false;
         }
         if (b->line)
             b->line = settle_road(n->node, n->land.options, &b->plan, b->line,
                                   joined->road >= 0 ? &joined->from.z : NULL, &all);
     }
-    return passes(all);
+    return passes(n->node, all);
 }
 
 const oro_paths *build_network(oro_node *node, const route *options)
@@ -289,10 +324,11 @@ const oro_paths *build_network(oro_node *node, const route *options)
     route widest = *options;
     widest.width =
         oro_given(options->main_width) ? options->main_width : MAIN_WIDTHS_A_WIDTH * options->width;
-    network n = {node, node->in[ROUTE_PLACES]->geometry,
-                 .given = node->in[ROUTE_ROADS]->type ? node->in[ROUTE_ROADS]->geometry : NULL};
-    if (n.given)
-        check_point_limit(node, n.given, node->in[ROUTE_GROUND]->grid.spacing,
+    const oro_port *roads = node->in[ROUTE_ROADS];
+    const oro_paths *given = roads->type ? roads->geometry : NULL;
+    network n = {node, .places = node->in[ROUTE_PLACES]->geometry};
+    if (given)
+        check_point_limit(node, given, node->in[ROUTE_GROUND]->grid.spacing,
                           "give shorter \"roads\"");
     const waypoint *stops = n.places->count ? probe_places(node, options, n.places) : NULL;
     attempt attempts[MOST_ATTEMPTS];
@@ -300,6 +336,7 @@ const oro_paths *build_network(oro_node *node, const route *options)
         stops ? list_attempts(&widest, node, stops, n.places->count, attempts) : 0;
     bool is_done = false;
     for (const attempt *trial = attempts; trial < attempts + count && !is_done; trial++) {
+        n.given = trial->options.level == ORO_DRAFT ? roads->draft_geometry : given;
         n.land = survey_land(&trial->options, node, trial->area);
         n.roads = road_map_create(node, &n.land);
         is_done = join_all(&n, stops_on_level(node, &trial->options, stops, n.places->count)) &&
@@ -307,6 +344,6 @@ const oro_paths *build_network(oro_node *node, const route *options)
         road_map_release(node, &n.roads);
         oro_release(node, n.land.map.plots);
     }
-    return join_branches(node, n.given, n.branches.items, n.branches.count, options->width,
-                         widest.width);
+    return join_branches(node, given, n.branches.items, is_done ? n.branches.count : 0,
+                         options->width, widest.width);
 }

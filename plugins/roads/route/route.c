@@ -2,6 +2,7 @@
 #include "route.h"
 
 #include "common/course.h"
+#include <orograph/kit/paths.h>
 
 #define PLACE(field, ...)                                                                          \
     ORO_NUMBERS(route, field, NULL, .min_count = 2, .unit = "m", .handle = ORO_HANDLE_PLACES,      \
@@ -88,6 +89,17 @@ static void check_waypoints(const route *r, oro_node *node)
     }
 }
 
+/* A network's places are not known yet, and are taken to spread over half of the map. */
+static double span_of(const route *r, const oro_node *node)
+{
+    if (node->in[ROUTE_PLACES]->type)
+        return longer_side(map_bounds(node)) / 2;
+    box around = box_around(waypoint_place(r, 0), waypoint_place(r, 0), 0);
+    for (int64_t i = 1; i < waypoint_count(r); i++)
+        around = box_union(around, box_around(waypoint_place(r, i), waypoint_place(r, i), 0));
+    return longer_side(around);
+}
+
 static void route_prepare(void *self, oro_node *node)
 {
     route *r = self;
@@ -98,7 +110,8 @@ static void route_prepare(void *self, oro_node *node)
                  "\"places\" are joined in any order; leave out \"from\", \"via\" and \"to\"");
     if (r->main_width < r->width)
         oro_fail(node, "\"main-width\" must be at least \"width\", which is %g", r->width);
-    choose_level(r, node);
+    ask_for_drafts(node, searching_pitch(r, span_of(r, node)));
+    node->in[ROUTE_ROADS]->draft = node->in[ROUTE_GROUND]->draft;
     node->is_whole_map = 1;
     take_all_of(node, ROUTE_PLACES);
     take_all_of(node, ROUTE_ROADS);
@@ -116,7 +129,7 @@ static const waypoint *probe_waypoints(const route *r, oro_node *node)
     waypoint *stops = oro_scratch(node, count, sizeof *stops);
     for (int64_t i = 0; i < count; i++) {
         stops[i] = (waypoint){places[i], in_water[i]};
-        if (in_water[i] && (i == 0 || i + 1 == count))
+        if (in_water[i] && (i == 0 || i + 1 == count) && !node->is_draft)
             oro_fail(node, "\"%s\" is in water at %g %g; move it onto land", waypoint_name(r, i),
                      places[i].x, places[i].y);
     }
@@ -145,7 +158,7 @@ static const oro_paths *try_road(oro_node *node, const attempt *trial, const way
     if (road && r->level != ORO_OWN_GRID)
         road = settle_road(node, r, &plan, road, NULL, &result);
     oro_release(node, plan.items);
-    return passes(result) ? road : NULL;
+    return passes(node, result) ? road : NULL;
 }
 
 static const oro_paths *build_road(oro_node *node, const route *r)
@@ -156,7 +169,7 @@ static const oro_paths *build_road(oro_node *node, const route *r)
     const oro_paths *road = NULL;
     for (int32_t k = 0; k < count && !road; k++)
         road = try_road(node, &attempts[k], stops);
-    return road;
+    return road ? road : paths_finish(&(paths_builder){.node = node});
 }
 
 static void route_build(void *self, oro_node *node)

@@ -16,8 +16,8 @@ typedef struct {
     double max_grade, min_radius, width, max_cut, sea_level, max_bridge, bridge_cost, headroom;
     double main_width;
 
-    int32_t level;  /* of the inputs, on which the way is sought; or ORO_OWN_GRID */
-    double spacing; /* of that level's samples */
+    int32_t level;  /* on which the way is sought: ORO_DRAFT or ORO_OWN_GRID */
+    double spacing; /* of those samples */
 } route;
 
 /* A place that the road must reach. z is the ground. */
@@ -143,8 +143,8 @@ static inline bool is_lap(const road_plan *plan)
 /* Reads the inputs within `bounds`. */
 landscape survey_land(const route *options, oro_node *node, box bounds);
 
-/* From prepare: chooses the level on which to look first, which is the same for any finer map. */
-void choose_level(route *options, oro_node *node);
+/* The widest spacing at which to search among places that lie up to `span` apart. */
+double searching_pitch(const route *options, double span);
 
 /* One search, of which the next has more room or more detail. */
 typedef struct {
@@ -154,11 +154,12 @@ typedef struct {
 
 enum { MOST_ATTEMPTS = 4 };
 
-/* Lists them and returns their number: nearby and then on all the map, on the chosen level and then
- * on the inputs' own samples. */
+/* Lists them and returns their number: nearby and then on all the map, on the draft and then on the
+ * inputs' own samples. */
 int32_t list_attempts(const route *options, const oro_node *node, const waypoint *stops,
                       int64_t count, attempt into[MOST_ATTEMPTS]);
 
+/* Whether a failure is for the user to hear of. */
 bool is_last_attempt(const oro_node *node, const landscape *land);
 
 /* The stops, with the ground of the options' level as z. In scratch memory. */
@@ -220,7 +221,7 @@ void relax_plan(oro_node *node, const landscape *land, const road_map *joined, r
 const oro_paths *align_road(oro_node *node, const route *options, const road_plan *plan,
                             bool ends_on_road);
 
-/* How roads that were found on a coarse level fare on the true ground. */
+/* How roads that were found on a draft fare on the true ground. */
 typedef struct {
     bool breaks_a_limit;
     double surcharge, length;
@@ -231,7 +232,8 @@ typedef struct {
 const oro_paths *settle_road(oro_node *node, const route *options, road_plan *plan,
                              const oro_paths *found, const double *junction_z, audit *all);
 
-bool passes(audit all);
+/* In a draft any road does. */
+bool passes(const oro_node *node, audit all);
 
 /* Words for the limits that forbid a road through waypoints, to follow "there is no way ...". */
 const char *limits_between(oro_node *node, const landscape *land, const waypoint *stops,

@@ -1,5 +1,5 @@
-/* Lays a road that was found on a coarse level on the true ground, and checks that it is still good
- * there: a level may hide a stream, a wall or a ravine. */
+/* Lays a road that was found on a draft on the true ground, and checks that it is still good
+ * there: a draft may hide a stream, a wall or a ravine. */
 #include "route.h"
 
 #include "common/course.h"
@@ -9,7 +9,7 @@
 /* `max-cut` holds for the ground as averaged over a few meters, and single points may pass it. */
 #define CUT_SLACK 1.1
 /* What water and `cost` that the search did not see may add, as a share of the roads' length. */
-#define MOST_SURCHARGE 0.1
+#define MOST_SURCHARGE 0.5
 
 typedef struct {
     double deepest, steepest, longest_bridge, tolls;
@@ -61,16 +61,18 @@ const oro_paths *settle_road(oro_node *node, const route *options, road_plan *pl
     const measures then = measure(node, options, found), now = measure(node, &truly, road);
     const double missed = fabs(road->points[0].z - first->at.z) +
                           fabs(road->points[point_count(road) - 1].z - last->at.z);
+    /* A map that is coarser than the draft hides nothing, but blurs each brook into a flood. */
+    const bool may_hide = !is_coarser_than_draft(node);
     all->breaks_a_limit |= now.deepest > CUT_SLACK * oro_max(options->max_cut, then.deepest) ||
                            now.steepest > oro_max(options->max_grade, then.steepest) * (1 + 1e-4) ||
-                           now.longest_bridge > options->max_bridge ||
+                           (may_hide && now.longest_bridge > options->max_bridge) ||
                            (missed > HEIGHT_TOLERANCE && !is_lap(plan));
-    all->surcharge += now.tolls - then.tolls;
+    all->surcharge += may_hide ? now.tolls - then.tolls : 0;
     all->length += total_length(road);
     return road;
 }
 
-bool passes(audit all)
+bool passes(const oro_node *node, audit all)
 {
-    return !all.breaks_a_limit && all.surcharge <= MOST_SURCHARGE * all.length;
+    return node->is_draft || (!all.breaks_a_limit && all.surcharge <= MOST_SURCHARGE * all.length);
 }
