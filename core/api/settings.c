@@ -197,7 +197,7 @@ orograph_status orograph_set_writers(orograph_graph *handle, const char *const *
     return call_on_graph(handle, set_ids, &(change){handle, &handle->settings.writers, .ids = ids});
 }
 
-orograph_status orograph_set_off(orograph_graph *handle, const char *const *ids)
+orograph_status orograph_set_nodes_off(orograph_graph *handle, const char *const *ids)
 {
     return call_on_graph(handle, set_ids, &(change){handle, &handle->settings.off, .ids = ids});
 }

@@ -92,7 +92,7 @@ static bool are_coherent_textures(const oro_mesh *mesh)
     for (int32_t i = 0; all && i < mesh->texture_count; i++) {
         const oro_texture *texture = &mesh->textures[i];
         all = holds(mesh->uvs, mesh->vertex_count) && texture->pixels && texture->width > 0 &&
-              texture->height > 0 && texture->use <= ORO_TEXTURE_FINISH &&
+              texture->height > 0 && texture->use <= ORO_TEXTURE_ORM &&
               is_index(texture->material, 0, mesh->material_count);
     }
     return all;

@@ -118,7 +118,7 @@ static orograph_status reopen(lane_state *own, const request *asked)
         status = orograph_set_sub_graph(graph, json_object_iter_key(each),
                                         json_string_value(json_object_iter_value(each)), -1);
     if (status == OROGRAPH_OK)
-        status = orograph_set_off(graph, text_list(json_object_get(setup, "off")));
+        status = orograph_set_nodes_off(graph, text_list(json_object_get(setup, "off")));
     own->setup = status == OROGRAPH_OK ? json_deep_copy(setup) : NULL;
     return status;
 }

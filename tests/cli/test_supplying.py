@@ -125,10 +125,10 @@ def test_the_names_in_a_value(oro):
 def test_a_node_that_is_off_takes_only_its_readers_along(oro):
     graph, library = oro.loads(text_of('<perlin id="n"/><blur id="b" in="n"/><blur id="c" in="b"/>')), oro._native.library
     handle, port = ctypes.c_void_p(graph._handle.address), ctypes.POINTER(oro._native.Port)()
-    library.orograph_set_off(handle, oro._native.string_list("b"))
+    library.orograph_set_nodes_off(handle, oro._native.string_list("b"))
     assert [library.orograph_find_port(handle, name, port) == 0 for name in (b"n", b"b", b"c")] == [True, False, False]
     assert graph.diagnostics[0].node == "b"
-    library.orograph_set_off(handle, None)
+    library.orograph_set_nodes_off(handle, None)
     assert graph.read("c").any()
 
 

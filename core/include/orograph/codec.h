@@ -8,7 +8,7 @@
 /* An open file. The host owns it. */
 typedef struct oro_stream oro_stream;
 
-/* The contents of one file to write. It lasts for the call. */
+/* The contents of one file to write. A codec gets the host's copy, which lasts for the call. */
 typedef struct oro_dataset {
     uint32_t size;
     uint32_t type;            /* one of the type bits that the codec writes */
@@ -39,7 +39,8 @@ typedef struct oro_dataset {
 /* How a color stands for a height. */
 enum { ORO_ENCODING_NONE, ORO_ENCODING_TERRAIN_RGB, ORO_ENCODING_TERRARIUM, ORO_ENCODING_GSI };
 
-/* A file being read. The node fills in what the graph says, and the codec what the file says. */
+/* A file being read. The node fills in what the graph says, and the codec what the file says. The
+ * node may be older than the codec, so use a member past `window` only if `size` has it. */
 typedef struct oro_source {
     uint32_t size;
     uint32_t type;               /* node: the type bit that it wants */
@@ -67,8 +68,8 @@ typedef struct oro_source {
     float *samples; /* load, if the codec has no `region`: all rows, NaN at voids, from oro_alloc */
     int32_t epsg;   /* node: the code of the system that the file is in, or 0 */
     int32_t wants_heights; /* node: 0 for a mask or colors, whose alpha marks no voids */
-    const char
-        *channel_name;   /* node: a name or number in place of `channel`; geometry: a layer's */
+    /* Node: a name or number in place of `channel`; for geometry, a layer's. */
+    const char *channel_name;
     int32_t honors_name; /* probe: 1 if it honors `channel_name` */
     int32_t has_alpha;   /* probe: 1 if `channel` may be 4 */
     /* Meters in a unit of height, or 0 if unknown. The node's goes before the file's, which probe

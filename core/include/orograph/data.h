@@ -114,9 +114,9 @@ typedef struct oro_material {
 enum {
     ORO_TEXTURE_COLOR,  /* sRGB, which multiplies the material's color */
     ORO_TEXTURE_NORMAL, /* normals to use in place of the vertices': east, north and up, -1 to 1 */
-    /* Red is the share of the sky's light that arrives. Green multiplies the material's roughness,
-     * and blue its metalness. */
-    ORO_TEXTURE_FINISH
+    /* Occlusion, roughness and metalness. Red is the share of the sky's light that arrives. Green
+     * multiplies the material's roughness, and blue its metalness. */
+    ORO_TEXTURE_ORM
 };
 
 /* A picture on a material. The UVs 0 and 1 are the middles of its first and last pixels. */

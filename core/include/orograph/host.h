@@ -46,7 +46,7 @@ typedef struct oro_cleanup {
 /* What a part of a node's results depends on. See oro_node_type.describe. */
 typedef struct oro_key oro_key;
 
-/* Bytes that last as scratch memory does. */
+/* A run of bytes, which is not its own. */
 typedef struct oro_bytes {
     const void *data;
     uint64_t size;
@@ -269,7 +269,7 @@ static inline void oro_drape_level(oro_node *node, int32_t input, int32_t level,
 
 /* From build or a block: an intermediate result, which `make` works out unless the host still has
  * it. All threads, levels and areas of the node share these, within the budget, so its bytes must
- * depend only on `id`, the attributes and the inputs. */
+ * depend only on `id`, the attributes and the inputs. They last as scratch memory does. */
 static inline oro_bytes oro_tile(oro_node *node, oro_tile_id id, oro_tile_maker *make,
                                  const void *context)
 {

@@ -12,8 +12,7 @@ enum {
 
 /* What a build makes of a geometry output. */
 enum {
-    ORO_EXTENT_GRID,  /* what goes with the node's grid; each chunk of an endless world has its own
-                       */
+    ORO_EXTENT_GRID,  /* what goes with the node's grid; each endless chunk has its own */
     ORO_EXTENT_FIXED, /* all that there is, and the same for every chunk, as a drawn line is */
     /* At least what lies in the node's `area`; the host cuts off the rest. A point or a segment has
      * the same bits in any area, and things keep their order. A mesh covers just the area. */
@@ -29,8 +28,8 @@ typedef struct oro_port {
     int32_t channels;         /* rasters: 1 for a heightmap. Layers outputs: prepare. */
     const char *const *names; /* layers: the name of each channel. Outputs: prepare. */
     const oro_color *colors;  /* layers: a color for each channel, or NULL. Outputs: prepare. */
-    const oro_georef *georef; /* or NULL; at first an input's, or else the node's `frame`.
- Outputs: prepare. */
+    /* Or NULL; at first an input's, or else the node's `frame`. Outputs: prepare. */
+    const oro_georef *georef;
     /* Meshes: the tiles and levels of detail that its parts span, or 0. Outputs: prepare. */
     int32_t tile_columns, tile_rows, levels;
 

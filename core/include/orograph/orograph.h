@@ -234,8 +234,8 @@ OROGRAPH_API void orograph_graph_close(orograph_graph *graph);
 /* Replaces the graph's observer. NULL removes it. */
 OROGRAPH_API void orograph_observe(orograph_graph *graph, const orograph_observer *observer);
 
-/* Changes. They fail only for want of memory, and are judged by the next call that needs the graph.
- * NULL takes a change back. Results that a change does not touch are kept. */
+/* Changes. The next call that needs the graph judges them, so they fail only for want of memory or
+ * as they say. NULL takes a change back. Results that a change does not touch are kept. */
 
 /* In place of the file's, which is read once, and again after NULL is given here. A length of -1
  * stands for strlen. */
@@ -292,7 +292,7 @@ OROGRAPH_API orograph_status orograph_set_writers(orograph_graph *graph, const c
 
 /* The ids of nodes that must not run at all, as after one has crashed. Each gets an error with
  * OROGRAPH_SETTING_OFF, so that it and its readers are not sound; the rest can be read. */
-OROGRAPH_API orograph_status orograph_set_off(orograph_graph *graph, const char *const *ids);
+OROGRAPH_API orograph_status orograph_set_nodes_off(orograph_graph *graph, const char *const *ids);
 
 /* Loads the graph and finds every error, without computing. Each call below does this first if the
  * graph, a sub-graph or a file that it reads has changed. */
@@ -391,8 +391,8 @@ OROGRAPH_API orograph_status orograph_inspect(orograph_graph *graph,
 OROGRAPH_API orograph_status orograph_evaluate(orograph_graph *graph, const char *within,
                                                const char *text, const char **value);
 
-/* As orograph_describe_graph, but it sees the texts that were set and the files that are supplied.
- */
+/* As orograph_describe_graph, but it sees the texts that were set and the files that are supplied,
+ * and passes over the graph's own file as a <use> in that does. */
 OROGRAPH_API orograph_status orograph_describe_sub_graph(orograph_graph *graph, const char *name,
                                                          const char *folder,
                                                          const orograph_type **type);

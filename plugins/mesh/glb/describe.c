@@ -107,7 +107,7 @@ static void add_material(const document *d, const model *m, const oro_material *
                      find_image(&m->images, number, ORO_TEXTURE_NORMAL));
     refer_to_texture(d, surface, "baseColorTexture",
                      find_image(&m->images, number, ORO_TEXTURE_COLOR));
-    const int32_t finish = find_image(&m->images, number, ORO_TEXTURE_FINISH);
+    const int32_t finish = find_image(&m->images, number, ORO_TEXTURE_ORM);
     refer_to_texture(d, material, "occlusionTexture", finish);
     refer_to_texture(d, surface, "metallicRoughnessTexture", finish);
 }

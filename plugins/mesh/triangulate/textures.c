@@ -140,7 +140,7 @@ static oro_texture paint_texture(oro_node *node, int32_t input, uint32_t use, or
     const oro_rect rect = pixels_over(node, input, window);
     painting job = {input, rect, oro_alloc(node, (int64_t)rect.width * rect.height, PIXEL_BYTES)};
     oro_parallel(node, (rect.height + BAND_ROWS - 1) / BAND_ROWS,
-                 use == ORO_TEXTURE_FINISH ? paint_finish_band : paint_band, &job);
+                 use == ORO_TEXTURE_ORM ? paint_finish_band : paint_band, &job);
     return (oro_texture){0, use, rect.width, rect.height, job.pixels};
 }
 
@@ -149,7 +149,7 @@ void add_textures(oro_node *node, oro_rect window, const network *net, oro_mesh 
     const bool has_roughness = node->in[IN_ROUGHNESS]->type;
     const int32_t inputs[] = {[ORO_TEXTURE_COLOR] = IN_TEXTURE,
                               [ORO_TEXTURE_NORMAL] = IN_NORMAL_MAP,
-                              [ORO_TEXTURE_FINISH] = has_roughness ? IN_ROUGHNESS : IN_OCCLUSION};
+                              [ORO_TEXTURE_ORM] = has_roughness ? IN_ROUGHNESS : IN_OCCLUSION};
     oro_texture *textures = oro_alloc(node, ORO_COUNT(inputs), sizeof *textures);
     for (uint32_t use = 0; use < ORO_COUNT(inputs); use++)
         if (node->in[inputs[use]]->type)
