@@ -1,4 +1,4 @@
-$(call module,mesh,mesh/*.c mesh/triangulate/*.c)
+$(call module,mesh,mesh/*.c mesh/merge/*.c mesh/triangulate/*.c)
 
 # GLB's images are made by the PNG module's encoder. They are packed by zlib on every machine, as
 # their bytes are among the file's.
