@@ -38,7 +38,7 @@ static void find_blends(sweep *restrict s, const panel *p)
 {
     for (int32_t x = 0; x < p->padded; x++)
         s->fade[x] = noise_fade(s->columns->fraction[x]);
-    for (int32_t y = 0; y < PANEL_HEIGHT; y++) {
+    for (int32_t y = 0; y < p->height; y++) {
         const noise_blend blend = noise_blend_at(s->rows->fraction[y]);
         s->row_fade[y] = blend.fade;
         s->row_upper[y] = blend.upper;

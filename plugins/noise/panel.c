@@ -93,7 +93,7 @@ const panel_cells *locate_panel(const panel *p, const lattice *lattices, int32_t
         panel_columns *columns = &found[k].columns;
         panel_rows *rows = &found[k].rows;
         locate_points(lattices[k].x, p->x, p->padded, lines_back, columns->cell, columns->fraction);
-        locate_points(lattices[k].y, p->y, PANEL_HEIGHT, lines_back, rows->cell, rows->fraction);
+        locate_points(lattices[k].y, p->y, p->height, lines_back, rows->cell, rows->fraction);
         find_bands(rows, p->height);
     }
     return found;

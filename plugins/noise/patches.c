@@ -43,7 +43,7 @@ static void add_patches(const void *self, const lattice *octave, const panel_cel
     const int32_t interpolation = ((const patches *)self)->interpolation;
     const panel_rows *rows = &cells->rows;
     float weights[4][PANEL_HEIGHT];
-    for (int32_t y = 0; y < PANEL_HEIGHT; y++) {
+    for (int32_t y = 0; y < rows->start[rows->bands]; y++) {
         const spline_weights w = weights_at(interpolation, rows->fraction[y]);
         weights[0][y] = w.a;
         weights[1][y] = w.b;
