@@ -76,3 +76,10 @@ def test_unitys_heights_come_back_in_meters_and_north_up(project):
     ground = project.raster('<perlin id="it" wavelength="400"/><export in="it" engine="unity"/>')
     assert np.allclose(project.raster('<read id="it" file="out/unity/height.raw"/>'), ground, atol=np.ptp(ground) / 60000)
     assert project.json("it.json")["spacing"] == 8
+
+
+@pytest.mark.parametrize("contents", [b"", b"\0" * 300])
+def test_a_header_that_a_crash_wiped_is_not_taken_for_none(project, contents):
+    project.run(HILLS + '<write in="n" file="n.r16"/>')
+    (project.out / "n.r16.hdr").write_bytes(contents)
+    assert "is damaged" in project.error('<read id="it" file="out/n.r16"/><write in="it" file="it.r32"/>', expect=None)

@@ -64,7 +64,7 @@ void write_raw_header(oro_node *node, const oro_dataset *data, const raw_check *
     oro_close(node, out);
 }
 
-/* Or NULL. */
+/* NULL if there is none, and empty if it is no text. */
 static const char *text_beside(oro_node *node, const char *path, const char *ending)
 {
     oro_stream *stream = oro_open_if_present(node, oro_format(node, "%s.%s", path, ending));
@@ -74,7 +74,7 @@ static const char *text_beside(oro_node *node, const char *path, const char *end
     const size_t count = (size_t)oro_read_bytes(node, stream, 0, bytes, MOST_HEADER_BYTES);
     oro_close(node, stream);
     char *text = oro_scratch(node, (int64_t)text_room(count), 1);
-    return text_of_file(bytes, count, text) < 0 ? NULL : text;
+    return text_of_file(bytes, count, text) < 0 ? "" : text;
 }
 
 /* What follows `key =` at the start of a line, or NULL. */
@@ -128,8 +128,9 @@ static int64_t side_in(const char *text, const char *key)
 bool read_raw_header(oro_node *node, oro_source *source)
 {
     const char *text = text_beside(node, source->path, "hdr");
+    const bool is_wiped = text && !*text;
     text = text ? text : text_beside(node, source->path, "txt");
-    if (!text || !value_of(text, "orograph range"))
+    if (!text || !(is_wiped || value_of(text, "orograph range")))
         return false;
     double version;
     if (take_numbers(text, "orograph version", &version, 1) && version > HEADER_VERSION)

@@ -39,11 +39,6 @@ static int64_t roughness(const trial *t, int64_t first, int64_t stride)
     return sum * stride;
 }
 
-static bool states_byte_order(const oro_source *source)
-{
-    return source->size > offsetof(oro_source, states_byte_order) && source->states_byte_order;
-}
-
 static void refuse_byte_order(oro_node *node, const oro_source *source)
 {
     oro_fail(
@@ -135,7 +130,7 @@ static bool are_floats(const float *values, int64_t count)
 
 static void check_floats(oro_node *node, const oro_source *source, float *values, int64_t count)
 {
-    if (states_byte_order(source) || are_floats(values, count))
+    if (source->states_byte_order || are_floats(values, count))
         return;
     for (int64_t i = 0; i < count; i++)
         values[i] = get_float((const uint8_t *)&values[i], !CPU_IS_BIG_ENDIAN);
@@ -176,7 +171,7 @@ static void r16_probe(oro_node *node, oro_source *source)
     find_size(node, source, sample_bytes);
     source->has_no_voids = source->is_unitless = 1;
     source->full_scale = sample_bytes == 1 ? UINT8_MAX : UINT16_MAX;
-    if (sample_bytes == 1 || has_header || states_byte_order(source))
+    if (sample_bytes == 1 || has_header || source->states_byte_order)
         return;
     const trial t = take_trial(node, source);
     /* Levels below 256 leave the high byte 0, and 8 bits shifted up leave the low one so. */
@@ -223,7 +218,7 @@ static void r16_write(oro_node *node, const oro_dataset *data, oro_stream *strea
     raw_check check = {0};
     write_strips(node, &(strip_writer){data, stream, 2 * data->grid.width, .pack = pack_r16,
                                        .context = &check});
-    if (data->size > offsetof(oro_dataset, header) && data->header)
+    if (data->header)
         write_raw_header(node, data, &check);
 }
 
