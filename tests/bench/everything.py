@@ -36,7 +36,7 @@ READERS = {"heightmap": '<read id="it" file="{}" range="0 900" size="8192"/>', "
 GDAL_FLAGS = {"hgt": "-ot Int16 -outsize 1201 1201 -a_srs EPSG:4326 -a_ullr -0.000416667 1.000416667 1.000416667 -0.000416667",
               "txt": "-of XYZ", "csv": "-of XYZ -co COLUMN_SEPARATOR=,", "tsv": "-of XYZ", "flt": "-of EHdr",
               "bip": "-of ENVI -co INTERLEAVE=BIP", "bsq": "-of ENVI", "bmp": "-ot Byte -scale",
-              "webp": "-ot Byte -scale -b 1 -b 1 -b 1", "ter": "-co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=900",
+              "webp": "-ot Byte -scale -b 1 -b 1 -b 1", "ter": "-of Terragen -co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=900",
               "dem": "-of USGSDEM -a_srs EPSG:32632"}
 # What an archive holds.
 PACKED = {("zip", "heightmap"): "asc", ("gz", "heightmap"): "asc", ("zip", "paths"): "gpkg", ("zip", "points"): "gpkg",

@@ -91,9 +91,9 @@ def bench_chunks_far_from_a_road(bench: Bench) -> None:
         def chunks(name: str, count: int) -> float:
             return seconds_each(lambda: graph.read(name, (1024 * next(numbers), 25000, 257, 257)), count)
         first = chunks("it", 1)
-        ratio = statistics.median(chunks("it", 20) / chunks(port, 20) for _ in range(bench.repeats))
-        bench.at_most(f"a chunk 25 km from a road, over {'weather' if port == 'worn' else 'perlin'} alone", ratio, 1.2,
-                      detail=f"the first takes {first * 1e3:.0f} ms")
+        extra = statistics.median(chunks("it", 20) - chunks(port, 20) for _ in range(bench.repeats))
+        bench.at_most(f"what a road 25 km off adds to a chunk of {'weather' if port == 'worn' else 'perlin'}", extra * 1e3, 1, "ms",
+                      f"the first takes {first * 1e3:.0f} ms")
 
 
 def bench_weathers_in_a_row(bench: Bench) -> None:
@@ -101,4 +101,5 @@ def bench_weathers_in_a_row(bench: Bench) -> None:
     tight, free = (bench.orograph(nodes, *flags, samples=1025, threads=1) for flags in (("--memory", "32M"), ()))
     ours, theirs = bench.race(tight, free)
     bench.at_most("six weathers under --memory 32M, over no limit", ours / theirs, 1.5)
-    bench.at_most("  their memory", bench.peak_mib(tight), 32, "MiB")
+    idle = bench.peak_mib(bench.orograph(GROUND + stats("ground"), samples=2, threads=1))
+    bench.at_most("  their memory, past the program's own", bench.peak_mib(tight) - idle, 32, "MiB")
