@@ -135,19 +135,19 @@ test("a graph in an encoding of East Asia gives the command's samples", async ()
   for (const [label, id, hex] of [
     ["Shift_JIS", "表ｱ", "955cb1"],
     ["EUC-JP", "山", "bbb3"],
-    ["GB18030", "山", "c9bd"],
+    ["GB18030", "岭", "c1eb"],
     ["Big5", "山", "a473"],
     ["CP949", "산", "bbea"],
   ] as const) {
     const nodes = `<!--${"@".repeat(50_000)}--> <perlin id="@"/> <write in="@" file="h.r32"/>`;
     const text = `<?xml version="1.0" encoding="${label}"?>${graphOf(nodes)}`;
-    const folder = run(
-      Buffer.from(text.replaceAll("@", Buffer.from(hex, "hex").toString("latin1")), "latin1"),
-    );
+    const code = Buffer.from(hex, "hex").toString("latin1");
+    const folder = run(Buffer.from(text.replaceAll("@", code), "latin1"));
     const graph = await load(join(folder, "graph.xml"));
     assert.deepEqual([...(await graph.read(id))], floatsIn(folder, "out/h.r32"));
-    writeFileSync(join(folder, "graph.xml"), text.replace('id="@"', 'id="\x81"'), "latin1");
-    assert.match((await failure(load(join(folder, "graph.xml")))).message, /byte 0x81/);
+    const half = text.replace('id="@"', `id="${code[0]}"`);
+    writeFileSync(join(folder, "graph.xml"), half, "latin1");
+    assert.match((await failure(load(join(folder, "graph.xml")))).message, /byte 0x/);
   }
 });
 

@@ -1,15 +1,6 @@
 // Bringing things in: a file is copied beside the graph, each node that reads files is tried on it, and the user is asked for the rest.
-import {
-  add,
-  askForUse,
-  editableGraph,
-  freeFileName,
-  newFileName,
-  openGraph,
-  resultSite,
-  select,
-  tell,
-} from "./actions";
+import { editableGraph, freeFileName, newFileName, openGraph, select, tell } from "./actions";
+import { add, askForUse, resultSite } from "./additions";
 import { createFile, noticeOutsideChange } from "./engine/documents";
 import { problemsOf } from "./engine/problems";
 import { seenFromHere, storeFiles, subjectWith, tryNode } from "./engine/trials";

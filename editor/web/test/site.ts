@@ -111,11 +111,8 @@ inPage(
     await session.drop({ "own.asc": survey });
     await page.locator(".problem", { hasText: "own.asc" }).waitFor({ state: "detached" });
     await page.reload();
-    const files = unzipSync(
-      await downloadBy(session, "Download the graph")
-        .then(() => session.settle())
-        .then(() => downloadBy(session, "Download the graph")),
-    );
+    await session.settle();
+    const files = unzipSync(await downloadBy(session, "Download the graph"));
     assert.match(Buffer.from(files["graph.xml"] ?? []).toString(), /default="123"/);
     assert.equal(Buffer.from(files["part.xml"] ?? []).toString(), part);
 
@@ -169,6 +166,30 @@ inPage(
     assert.match(await textOf(session), /default="77"/);
   },
 );
+
+inPage("in Firefox too, a link opens, and is changed, kept and built", async (session) => {
+  const { page } = session;
+  const slow = GRAPH.replace('samples="65"', 'samples="{n}"').replace(
+    "<world",
+    '<param name="n" default="65"/><world',
+  );
+  await visit(session, await linkTo(slow.replace(/<write.*/, '<stats in="steps" file="s.json"/>')));
+  await session.settle();
+  await page.mouse.move(...(await session.onLand(0.5, 0.5)));
+  await page.locator(".land-readout").waitFor();
+  await session.type("tall", "77");
+  await save(session);
+  await page.reload();
+  await session.button("Build").click();
+  await page.getByText(/^1 file in/).waitFor();
+  await page.getByRole("tab", { name: "form" }).click();
+  assert.equal(await page.getByLabel("tall", { exact: true }).inputValue(), "77");
+  await session.type("n", "999999");
+  await session.button("Build").click();
+  await page.locator(".running span", { hasText: /./ }).waitFor();
+  await session.button("Cancel").click();
+  await page.getByText("Cancelled").waitFor();
+});
 
 inPage("a build that lacks memory says so, and a long one is cancelled", async (session) => {
   const { page } = session;

@@ -10,16 +10,8 @@ import {
 } from "@xyflow/react";
 import { Copy, Group, LayoutGrid, Maximize, Plus, Power, Trash2, Ungroup } from "lucide-react";
 import { useEffect, useMemo, useState, type KeyboardEvent } from "react";
-import {
-  bypassSelected,
-  duplicateSelected,
-  edit,
-  enter,
-  removeSelected,
-  searchAfterSelection,
-  select,
-  tidy,
-} from "../actions";
+import { bypassSelected, duplicateSelected, edit, enter, removeSelected, select, tidy } from "../actions";
+import { searchAfterSelection } from "../additions";
 import { stepOf } from "../viewer";
 import { wiresOf, type Graph, type Point } from "../model/graph";
 import { insertOnWire, move } from "../model/wiring";
@@ -30,9 +22,12 @@ import { CARD, cardsOf, neighborOf, type Card } from "./layout";
 import { nodeTypes, type CardNode } from "./NodeCard";
 import { connectEnds, cut, dropWire, edgesOf, edgeTypes, isAllowed, wireOf } from "./wires";
 
+const FITTED = { maxZoom: 1, padding: 0.04 };
 /** Below this the cards cannot be read, so a large graph opens on a part of itself. */
-const READABLE = { minZoom: 0.62, maxZoom: 1, padding: 0.04 };
+const READABLE = { ...FITTED, minZoom: 0.62 };
 const MARGIN = 12;
+/** Of more, only those in view are rendered. */
+const MANY_CARDS = 60;
 
 function Tools({ graph }: { graph: Graph }) {
   const hasNone = useStore((state) => !state.selection.length);
@@ -52,11 +47,7 @@ function Tools({ graph }: { graph: Graph }) {
         disabled={!graph.nodes.some(({ place }) => place)}
         onClick={tidy}
       />
-      <Tool
-        icon={Maximize}
-        label="See all nodes"
-        onClick={() => void fitView({ padding: 0.04, maxZoom: 1 })}
-      />
+      <Tool icon={Maximize} label="See all nodes" onClick={() => void fitView(FITTED)} />
     </div>
   );
 }
@@ -202,7 +193,7 @@ function Flow({ graph }: { graph: Graph }) {
         nodesFocusable={false}
         edgesFocusable={false}
         disableKeyboardA11y
-        onlyRenderVisibleElements={cards.length > 60}
+        onlyRenderVisibleElements={cards.length > MANY_CARDS}
         proOptions={{ hideAttribution: true }}
       >
         <Background gap={18} />

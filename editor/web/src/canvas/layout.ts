@@ -5,6 +5,8 @@ import { isNeeded, type Row } from "../model/tables";
 
 export const CARD = { width: 150, head: 46, row: 15, foot: 5 };
 
+const LARGE_GRAPH_NODES = 100;
+
 export interface Ports {
   inputs: Input[];
   outputs: Row[];
@@ -33,7 +35,7 @@ function automaticPositions(sizes: [string, number][], wires: [string, string][]
   const shape = JSON.stringify([sizes, wires]);
   if (shape === last.shape) return last.positions;
   // A large graph gets a quicker ranking, and long chains that do not drift downward.
-  const isLarge = sizes.length > 100;
+  const isLarge = sizes.length > LARGE_GRAPH_NODES;
   const flow = new graphlib.Graph().setGraph({
     rankdir: "LR",
     align: isLarge ? "UL" : undefined,

@@ -8,7 +8,8 @@ import {
   type FinalConnectionState,
 } from "@xyflow/react";
 import { Plus, X } from "lucide-react";
-import { edit, openSearch } from "../actions";
+import { edit } from "../actions";
+import { openSearch } from "../additions";
 import { factsAt } from "../engine/check";
 import {
   outputOf,

@@ -7,7 +7,7 @@ import { noticeOutsideChange } from "./documents";
 const WATCH_MS = 700;
 
 /** The outermost node of an id such as "isle/hills", or "write:12" for one without an id. */
-export function nodeOfId(graph: Graph, id: string): GraphNode | undefined {
+function nodeOfId(graph: Graph, id: string): GraphNode | undefined {
   const [, name = "", line] = /^([^/:[]*)(?::(\d+))?/.exec(id) ?? [];
   if (!line) return graph.byKey.get(name);
   const lineOf = (node: GraphNode) => graph.text.slice(0, node.element.from).split("\n").length;

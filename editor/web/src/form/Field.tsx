@@ -1,7 +1,8 @@
 // One attribute in a form.
 import { FolderOpen, Paintbrush, PenLine, RotateCcw, Variable } from "lucide-react";
 import { useId, useState } from "react";
-import { edit, startSketch } from "../actions";
+import { edit } from "../actions";
+import { startSketch } from "../additions";
 import { pickFiles } from "../bringing";
 import { call, ignoreFailure } from "../engine/api";
 import { problemsOf } from "../engine/problems";
@@ -13,7 +14,7 @@ import { pointsText } from "../model/handles";
 import { fileValue } from "../model/importing";
 import { isExpression, makeParam } from "../model/params";
 import { setAttribute } from "../model/splice";
-import { type Row } from "../model/tables";
+import type { Row } from "../model/tables";
 import { whyNotConnect } from "../model/wiring";
 import { valueOf, type Element } from "../model/xml";
 import { Tool } from "../shell/Tool";

@@ -15,13 +15,13 @@ import {
   type Surroundings,
 } from "../model/handles";
 import { setAttributes, type Values } from "../model/splice";
-import { currentGraph, get, notify, useStore, valuesAt, type State } from "../store";
+import { currentGraph, get, useStore, valuesAt, type State } from "../store";
 import { Drag } from "../text/editor";
-import { follow, stepOf, type Terrain } from "../viewer";
-import { rounded } from "./controls";
-import { camera, useView, viewer } from "./viewer";
+import { follow, type Terrain } from "../viewer";
+import { around, between, Draped, ringOf } from "./Draped";
+import { Grip } from "./Grip";
+import { camera, useView } from "./viewer";
 
-const CIRCLE_POINTS = 96;
 /** A longer list came from a program, and is shown without grips. */
 const MOST_GRIPS = 400;
 
@@ -54,110 +54,6 @@ function moveTo(number: number, to: Point, drag?: Drag): void {
     const handle = handlesNow(get(), graph)[number];
     return handle && !handle.isLocked ? movePlace(graph, handle, to, surroundings(get())) : [];
   }, drag);
-}
-
-function between(a: Point, b: Point, share: number): Point {
-  return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
-}
-
-function around({ x, y }: Point, meters: number, degrees: number): Point {
-  return {
-    x: x + meters * Math.sin((degrees * Math.PI) / 180),
-    y: y - meters * Math.cos((degrees * Math.PI) / 180),
-  };
-}
-
-export function ringOf(center: Point, radius: number): Point[] {
-  return Array.from({ length: CIRCLE_POINTS + 1 }, (_, i) =>
-    around(center, radius, (360 * i) / CIRCLE_POINTS),
-  );
-}
-
-/** A line that follows the ground. */
-export function Draped({
-  terrain,
-  points,
-  className = "",
-}: {
-  terrain: Terrain;
-  points: readonly Point[];
-  className?: string;
-}) {
-  const parts = Math.ceil(CIRCLE_POINTS / points.length);
-  const dense = points.flatMap((to, i) =>
-    i ? Array.from({ length: parts }, (_, k) => between(points[i - 1] ?? to, to, (k + 1) / parts)) : [to],
-  );
-  const pixels = dense.map((at) => camera.project(terrain, at));
-  const outline = (shown: (Point | undefined)[]) =>
-    shown
-      .map((at, i) => (at ? `${shown[i - 1] ? "L" : "M"}${at.x.toFixed(1)} ${at.y.toFixed(1)}` : ""))
-      .join("");
-  const visible = outline(dense.map((at, i) => (camera.isHidden(terrain, at) ? undefined : pixels[i])));
-  return (
-    <g className={`draped ${className}`}>
-      <path d={visible} />
-      <path d={visible} />
-      <path d={outline(pixels)} className="behind" />
-    </g>
-  );
-}
-
-interface GripProps {
-  terrain: Terrain;
-  at: Point;
-  label: string;
-  shape?: "point" | "minor" | "ghost";
-  isLocked?: boolean;
-  onMove: (to: Point, drag?: Drag) => void;
-  onRemove?: () => void;
-}
-
-function Grip({ terrain, at, label, shape = "point", isLocked, onMove, onRemove }: GripProps) {
-  const pixel = camera.project(terrain, at);
-  const press = (event: PointerEvent) => {
-    if (event.button !== 0) return;
-    event.stopPropagation();
-    if (isLocked) return notify(`An expression sets ${label}; change that in the form`);
-    const drag = new Drag();
-    // The land changes under a handle that shapes it, so the drag keeps to the ground that it began on.
-    follow(
-      event,
-      (now) => {
-        const to = viewer.placeUnder(now, terrain);
-        if (to) onMove(rounded(to), drag);
-      },
-      { onCancel: drag.cancel },
-    );
-  };
-  const key = (event: KeyboardEvent) => {
-    const step = event.code.startsWith("Arrow") ? stepOf(event.code) : undefined;
-    const removes = onRemove && (event.key === "Delete" || event.key === "Backspace");
-    if (!step && !removes) return;
-    event.stopPropagation();
-    const meters = camera.metersAPixel() * (event.shiftKey ? 30 : 4);
-    if (step) onMove(rounded({ x: at.x + step[0] * meters, y: at.y - step[1] * meters }));
-    else onRemove?.();
-  };
-  return (
-    pixel && (
-      <g
-        className={`grip ${shape} ${isLocked ? "locked" : ""}`}
-        transform={`translate(${pixel.x} ${pixel.y})`}
-        role="button"
-        aria-label={label}
-        tabIndex={shape === "ghost" ? undefined : 0}
-        onPointerDown={press}
-        onKeyDown={key}
-        onDoubleClick={(event) => (event.stopPropagation(), onRemove?.())}
-      >
-        <circle r={13} />
-        <circle r={{ point: 6.5, minor: 5, ghost: 3.5 }[shape]} />
-        <text x={13} y={-9}>
-          {label}
-        </text>
-      </g>
-    )
-  );
 }
 
 /** Above each point. Points without a height of their own start from the ground's. */

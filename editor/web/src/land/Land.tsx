@@ -1,7 +1,8 @@
 // The land, with its tools and what the cursor reads.
 import { Eye, Footprints, Map as MapIcon, MapPin, Maximize, Pentagon, Rotate3d, Spline } from "lucide-react";
 import { memo, useState, type KeyboardEvent, type PointerEvent } from "react";
-import { finishSketch, leastPoints, startShape, toggleHold } from "../actions";
+import { toggleHold } from "../actions";
+import { finishSketch, leastPoints, startShape } from "../additions";
 import { shownPort } from "../engine/check";
 import { problemsOf } from "../engine/problems";
 import { referenceText, type Point } from "../model/graph";
@@ -11,7 +12,8 @@ import { get, set, usePicked, useStore, type Sketch } from "../store";
 import type { Terrain } from "../viewer";
 import { Compass, Scale } from "./Bearings";
 import { onLand, rounded } from "./controls";
-import { Draped, Handles } from "./Handles";
+import { Draped } from "./Draped";
+import { Handles } from "./Handles";
 import { paintFrom, Painting } from "./painting/Painting";
 import { PaintTools } from "./painting/Tools";
 import { camera, useView, viewer } from "./viewer";

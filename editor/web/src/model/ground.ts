@@ -92,7 +92,7 @@ export function dataWriters(graph: Graph): GraphNode[] {
 }
 
 /** The last ground of the result that reaches a file of data, and not only a picture. */
-export function writtenGround(graph: Graph, factsOf: FactsOf): Reference | undefined {
+function writtenGround(graph: Graph, factsOf: FactsOf): Reference | undefined {
   const written = dataWriters(graph).flatMap((writer) => chainFrom(graph, readPorts(writer)[0]));
   const result = resultOf(graph, factsOf);
   const last = result?.outputs.length ? mainPortOf(result, factsOf) : readPorts(result)[0];

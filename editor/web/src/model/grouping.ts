@@ -90,12 +90,8 @@ export function group(graph: Graph, chosen: readonly GraphNode[], fileName: stri
   const outputs = new Crossings(graph, () => false);
   const readers = new Changes();
   const leaving = wiresOf(graph).filter(({ node, from }) => !inside.has(node.key) && inside.has(from.id));
-  const last = nodes.findLast(
-    (node) =>
-      node.id &&
-      node.outputs.length &&
-      !wiresOf(graph).some((wire) => inside.has(wire.node.key) && wire.from.id === node.id),
-  );
+  const readInside = new Set(nodes.flatMap((node) => node.inputs.map(({ from }) => from?.id)));
+  const last = nodes.findLast((node) => node.id && node.outputs.length && !readInside.has(node.id));
   if (last) outputs.nameOf({ id: last.key }, last.outputs[0]?.name ?? "out");
   for (const { input, from } of leaving) {
     const port = outputs.nameOf(from, outputOf(graph, from)?.name ?? "out");

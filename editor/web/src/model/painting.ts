@@ -92,7 +92,7 @@ function strokeRowOf(table: Table | undefined): Row | undefined {
   );
 }
 
-export function isBrush(node: GraphNode | undefined): node is GraphNode & { id: string } {
+function isBrush(node: GraphNode | undefined): node is GraphNode & { id: string } {
   return !!node?.id && !!strokeRowOf(node.table);
 }
 

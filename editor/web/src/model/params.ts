@@ -35,7 +35,7 @@ export function expressionsIn(graph: Graph): string[] {
   return [...new Set(written.filter(isExpression))];
 }
 
-export function elementsIn(element: Element): Element[] {
+function elementsIn(element: Element): Element[] {
   return [element, ...element.children.flatMap(elementsIn)];
 }
 

@@ -1,4 +1,4 @@
-import { addChosen, offeredTables, resultSite } from "../actions";
+import { addChosen, offeredTables, resultSite } from "../additions";
 import { build, cancelBuild } from "../engine/build";
 import { isWriter, titleOf } from "../model/graph";
 import { summaryOf } from "../model/tables";

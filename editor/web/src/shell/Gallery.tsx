@@ -3,11 +3,13 @@ import { FileText, Plus } from "lucide-react";
 import { openGraph, tell } from "../actions";
 import { startGraph } from "../bringing";
 import { BLANK, copyOfCard } from "../model/starting";
-import { set, useStore } from "../store";
+import { notify, set, useStore } from "../store";
 import { Tool } from "./Tool";
 
 async function startFromCard(example: string): Promise<void> {
-  startGraph(`my-${example.replace(".xml", "")}`, copyOfCard(await (await fetch(example)).text()));
+  const response = await fetch(example).catch(() => undefined);
+  if (!response?.ok) return notify(`${example} cannot be fetched`);
+  startGraph(`my-${example.replace(".xml", "")}`, copyOfCard(await response.text()));
 }
 
 export function Gallery() {
@@ -46,7 +48,7 @@ export function Gallery() {
         )}
         <div className="examples">
           {[...start.examples].sort().map((name) => (
-            <button key={name} onClick={() => void startFromCard(name).catch(tell)}>
+            <button key={name} onClick={() => void startFromCard(name)}>
               <img src={name.replace(".xml", ".jpg")} alt="" />
               <span>{name.replace(".xml", "").replaceAll("-", " ")}</span>
             </button>

@@ -1,6 +1,6 @@
 // Adding a node by a few letters of its name or its help.
 import { useState, type KeyboardEvent } from "react";
-import { addChosen, offeredTables } from "../actions";
+import { addChosen, offeredTables } from "../additions";
 import { bringIn, pickFiles } from "../bringing";
 import { edgeClass } from "../canvas/NodeCard";
 import { fits, inputFor, outputFor, type Site } from "../model/adding";

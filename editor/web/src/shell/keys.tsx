@@ -3,16 +3,12 @@ import {
   bypassSelected,
   duplicateSelected,
   enter,
-  finishSketch,
   leave,
   removeSelected,
-  searchAfterSelection,
   select,
-  startNetwork,
-  startRoad,
-  startShape,
   toggleHold,
 } from "../actions";
+import { finishSketch, searchAfterSelection, startNetwork, startRoad, startShape } from "../additions";
 import { bringIn, pickFiles } from "../bringing";
 import { build } from "../engine/build";
 import { saveAll } from "../engine/documents";

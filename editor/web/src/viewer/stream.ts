@@ -12,7 +12,6 @@ export const Phase = { waiting: 0, heights: 1, ground: 2, sharp: 3 } as const;
 
 const USUAL_STYLE: Style = { palette: "natural", sun: -70, sunHeight: 32, heading: 30, tilt: 30, grain: 0 };
 const READS_AT_ONCE = 5;
-const MOST_POINTS = 150_000;
 
 /** Lower ones go first. While any is below 0, no other starts. */
 const Rank = { root: -3000, changed: -2000, rootOverlay: 0, tile: 1, overlay: 2, points: 2.5 } as const;
@@ -34,7 +33,7 @@ export class Stream {
   survey?: Survey;
   /** The windows here are read first, such as those under a brush. */
   focus?: Point;
-  mostPoints = MOST_POINTS;
+  mostPoints = Infinity;
   private sight?: Sight;
   private readonly number = ++sources;
   private readonly ended = new AbortController();

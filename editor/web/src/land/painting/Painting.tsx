@@ -15,7 +15,7 @@ import {
 import { documentAt, get, until, useStore } from "../../store";
 import { Drag } from "../../text/editor";
 import type { Terrain } from "../../viewer";
-import { Draped, ringOf } from "../Handles";
+import { Draped, ringOf } from "../Draped";
 import { camera, useView, viewer } from "../viewer";
 import { aimOf, modeOf, modesOf, showPainted } from "./brush";
 

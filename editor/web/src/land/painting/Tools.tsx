@@ -1,6 +1,7 @@
 // The tools that paint and lay roads, and the brush's settings.
 import { Network, Paintbrush, Route } from "lucide-react";
-import { select, startNetwork, startRoad } from "../../actions";
+import { select } from "../../actions";
+import { startNetwork, startRoad } from "../../additions";
 import { referenceText } from "../../model/graph";
 import { firstEroder, groundGivenTo, paintedPort, type Brush, type Stage } from "../../model/painting";
 import { Tool } from "../../shell/Tool";

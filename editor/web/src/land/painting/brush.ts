@@ -1,5 +1,6 @@
 // The brush in the hand: its settings, and what it is aimed at.
-import { add, resultSite, select } from "../../actions";
+import { select } from "../../actions";
+import { add, resultSite } from "../../additions";
 import { addNode } from "../../model/adding";
 import type { GraphNode, Input } from "../../model/graph";
 import {
