@@ -93,6 +93,17 @@ static void check_source(const revision *now, edge *link)
         link->from = NULL;
 }
 
+/* What decides from a draft of the node must decide the same once that is pinned. */
+static void add_drafts(const evaluation *checked, graph_node *writer, size_t port)
+{
+    const size_t node = writer->inputs.items[port].from->index;
+    for (size_t i = 0; i < checked->drafts.count; i++) {
+        const draft *one = checked->drafts.items[i];
+        if (one->of_node[node] && one->of_node[node] != checked->of_node[node])
+            add_draft_to_pin(writer, port, &one->world);
+    }
+}
+
 /* Leaves the file staged. */
 static void save_outputs(orograph_graph *handle, graph_node *writer)
 {
@@ -100,6 +111,9 @@ static void save_outputs(orograph_graph *handle, graph_node *writer)
     for (size_t i = 0; i < writer->inputs.count; i++)
         if (writer->inputs.items[i].from)
             check_source(now, &writer->inputs.items[i]);
+    for (size_t i = 0, count = writer->inputs.count; i < count; i++)
+        if (writer->inputs.items[i].from)
+            add_drafts(now->checked, writer, i);
     evaluation *run = handle->writing = new_evaluation(
         &handle->context->shared, with_node(now->loaded, writer), &handle->unfinished);
     arena *usual = use_arena(&run->memory);

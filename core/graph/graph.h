@@ -17,6 +17,7 @@ typedef struct {
     bool is_number;
     double number;
     const struct binding *off; /* it ends at an element that is switched off; or NULL */
+    const oro_grid *draft;     /* the world of a draft, if it is read there; or NULL */
 } edge;
 
 typedef struct graph_node {
@@ -126,6 +127,9 @@ edge find_port(const graph *loaded, const char *name);
 
 /* A node that reads every output of the node or <use> with that id, and saves them; or dies. */
 graph_node *bind_pin_writer(const graph *loaded, const char *id, const char *file);
+
+/* Has it save one of its inputs once more, as the draft of a world has it. */
+void add_draft_to_pin(graph_node *writer, size_t port, const oro_grid *world);
 
 /* As orograph_evaluate describes it; or dies. */
 const char *evaluate_within(const graph *loaded, const char *use, const char *written);

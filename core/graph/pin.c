@@ -4,11 +4,11 @@
 #include "base/path.h"
 #include "graph/scope.h"
 
-static void set_text(graph_node *node, const char *name, const char *contents)
+static const char **text_of(graph_node *node, const char *name)
 {
     const oro_node_type *declared = &node->type->declared;
     const oro_attr *attr = find_attr(declared->attrs, declared->attr_count, name);
-    memcpy((char *)node->self + attr->offset, (const void *)&contents, sizeof contents);
+    return (const char **)(void *)((char *)node->self + attr->offset);
 }
 
 /* What is pinned: a node or a <use>. */
@@ -41,10 +41,10 @@ static graph_node *node_for(const scope *in, const char *type_name, const pinnab
     text outputs = {0};
     for (size_t i = 0; i < served->outputs.count; i++)
         text_add(&outputs, "%s ", served->outputs.items[i]);
-    set_text(node, "file", file);
-    set_text(node, "id", served->id + strlen(in->prefix));
-    set_text(node, "type", served->type);
-    set_text(node, "outputs", text_string(&outputs));
+    *text_of(node, "file") = file;
+    *text_of(node, "id") = served->id + strlen(in->prefix);
+    *text_of(node, "type") = served->type;
+    *text_of(node, "outputs") = text_string(&outputs);
     digest_add_string(&node->attributes, text_string(&outputs));
     return node;
 }
@@ -169,6 +169,17 @@ graph_node *bind_pin_writer(const graph *loaded, const char *id, const char *fil
         APPEND(node->inputs, (edge){.attr = &any, .typed = id, .from = end.from, .port = end.port});
     }
     return node;
+}
+
+void add_draft_to_pin(graph_node *writer, size_t port, const oro_grid *world)
+{
+    const char **names = text_of(writer, "outputs"), *name = *names;
+    for (size_t i = 0; i < port; i++)
+        name = strchr(name, ' ') + 1;
+    *names = format("%s%.*s@%lld ", *names, (int)strcspn(name, " "), name, (long long)world->width);
+    edge again = writer->inputs.items[port];
+    again.draft = world;
+    APPEND(writer->inputs, again);
 }
 
 /* Marks all that the marked nodes read, however far up. */

@@ -64,12 +64,16 @@ static bool is_prepared_again(const step *real)
     bool has_sources = false;
     for (int32_t i = 0; i < real->node.in_count; i++)
         has_sources |= real->inputs[i].source != NULL;
-    return !is_writer(real) && (first & ORO_RASTER ? real->type->declared.flags & ORO_LOCAL
-                                                   : first == ORO_PATHS && has_sources);
+    return !is_writer(real) &&
+           (first & ORO_RASTER ? real->type->declared.flags & ORO_LOCAL
+                               : first == ORO_PATHS && (has_sources || real->origin->pin));
 }
 
+/* A pin may hold drafts of its own. */
 static bool is_the_same_step(const step *again, const step *real)
 {
+    if (real->origin->pin)
+        return false;
     for (size_t i = 0; i < edge_count(real->origin); i++) {
         const graph_node *from = edge_at(real->origin, i)->from;
         if (from && again->run->draft->of_node[from->index] != real_step(real->run, from))
@@ -104,7 +108,7 @@ static void fill_draft(evaluation *run, const graph_node *last)
 
 /* What the real world has to say of a node has been said, and a fault here is none of the user's.
  */
-static result *drafted(evaluation *run, const edge *link, oro_grid world)
+result *drafted(evaluation *run, const edge *link, oro_grid world)
 {
     frame *here = current_frame();
     const bool hid_faults = here->hides_faults, hid_warnings = here->hides_warnings;
@@ -119,6 +123,14 @@ static result *drafted(evaluation *run, const edge *link, oro_grid world)
     return made;
 }
 
+static bool has_pins(const graph *loaded)
+{
+    bool has_any = false;
+    for (size_t n = 0; n < loaded->nodes.count; n++)
+        has_any |= loaded->nodes.items[n]->pin != NULL;
+    return has_any;
+}
+
 static input *draft_link(step *one, input *in)
 {
     evaluation *run = one->run;
@@ -128,7 +140,7 @@ static input *draft_link(step *one, input *in)
     *link = (input){.port = in->port, .source = real, .number = in->number, .is_draft = true};
     if (real) {
         const oro_grid world = world_for(&run->world, &real->maker->node.grid, &in->port.draft);
-        if (!grids_match(&world, &run->world))
+        if (!grids_match(&world, &run->world) || has_pins(run->graph))
             link->source = drafted(run, edge_at(one->origin, (size_t)in->number), world);
     }
     if (is_raster(&in->port)) {

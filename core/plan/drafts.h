@@ -4,6 +4,10 @@
 
 #include "compute/evaluation.h"
 
+/* The result at the end of an edge, in the draft of a world. Its steps are added if they are new.
+ */
+result *drafted(evaluation *run, const edge *link, oro_grid world);
+
 /* Before prepare: a step of a draft asks for the drafts that it asked for in the real world. */
 void inherit_drafts(step *one);
 

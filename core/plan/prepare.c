@@ -21,7 +21,8 @@ static bool connect_inputs(step *one)
     for (size_t i = 0; i < edge_count(node); i++) {
         const bool is_port = i < node->inputs.count;
         const edge *link = edge_at(node, i);
-        result *source = result_of(one->run, link);
+        result *source =
+            link->draft ? drafted(one->run, link, *link->draft) : result_of(one->run, link);
         is_sound &= source || !link->from;
         if (source && link->attr->types && !(source->port.type & link->attr->types)) {
             complain_of_type(node, link, source->port.type);

@@ -2,6 +2,7 @@
 #include "pins/index.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Of a sample. */
 static const double SLACK = 1e-6;
@@ -71,6 +72,25 @@ static const pinned_output *find_output(pinned *pin, const char *name, uint32_t 
     return NULL;
 }
 
+/* The output as it was in this draft, if that was saved for a world of the same extent. On a level,
+ * `world` may be the pin's own grid by now, so that goes by what level 0 has chosen. */
+static const pinned_output *find_draft(pinned *pin, oro_node *node, const char *name,
+                                       uint32_t types)
+{
+    const oro_grid *world = node->world, *then = &pin->index.world;
+    const char *prefix = oro_format(node, "%s@", name);
+    for (int32_t i = 0; node->is_draft && i < pin->index.count; i++) {
+        const pinned_output *one = &pin->index.outputs[i];
+        if (strncmp(one->name, prefix, strlen(prefix)) != 0)
+            continue;
+        if (node->level ? are_same(&one->grid, &node->finest)
+                        : strtoll(one->name + strlen(prefix), NULL, 10) == world->width &&
+                              covers(then, world) && covers(world, then))
+            return find_output(pin, one->name, types);
+    }
+    return NULL;
+}
+
 static void describe_saved(const oro_node *node, oro_port *out, const pinned_output *saved)
 {
     *out = saved->port;
@@ -97,7 +117,8 @@ static void describe_outputs(pinned *pin, oro_node *node)
     for (const char *names = pin->outputs; *names; pin->count++) {
         const char *name = next_name(node, &names);
         oro_port *out = node->out[pin->count];
-        const pinned_output *saved = pin->saved[pin->count] = find_output(pin, name, out->type);
+        const pinned_output *saved = find_draft(pin, node, name, out->type);
+        saved = pin->saved[pin->count] = saved ? saved : find_output(pin, name, out->type);
         if (saved)
             describe_saved(node, out, saved);
         else

@@ -145,3 +145,13 @@ def test_what_a_draft_cannot_have_is_no_fault_and_nothing_is_said_twice(project)
         <path id="far" points="5000 0 6000 0"/><carve id="c" in="l" paths="far"/>
         <route id="it" in="c" water="l.wet" from="100 300" to="300 200" max-grade="0.3"/><write in="it" file="it.csv"/>""", samples=1025)
     assert result.stderr.count("no path comes near") == 1 and len(project.lines("it.csv")) == 1
+
+
+@pytest.mark.parametrize("node", ["g", "r", "c"])
+def test_pinning_what_comes_before_a_road_leaves_it_where_it_is(project, node):
+    nodes = '<perlin id="n" wavelength="900" amplitude="60" offset="90"/><erode id="g" in="n"/>' + SHAPED["rivers"]
+    (free,) = lines_at(project, nodes, 400, size=2000)
+    project.call("pin", "graph.xml", node)
+    for samples in (400, 257, 129):
+        project.call("run", "graph.xml", "-o", "out", "--samples", samples)
+        assert np.allclose(project.lines("it.csv")[0][:, :2], free[:, :2], rtol=0, atol=1e-6)
