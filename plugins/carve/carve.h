@@ -138,6 +138,23 @@ static inline double depth_of(const carve *c, double width)
     return oro_given(c->depth) ? c->depth : 1 + sqrt(width) / 2;
 }
 
+/* Beds that size themselves are narrowed here and there: on each side by up to so many meters,
+ * times the roughness. */
+#define WIDEST_BAR 12
+
+static inline bool has_bars(const carve *c)
+{
+    return !oro_given(c->depth) && !oro_given(c->width);
+}
+
+static inline piece without_bars(const earthworks *e, piece p)
+{
+    const double *widths = e->stations.widths + p.first;
+    p.half_width = widths[0] / 2;
+    p.widening = (widths[p.parts] - widths[0]) / 2;
+    return p;
+}
+
 /* Were the station a river's. */
 static inline double water_depth(const earthworks *e, int64_t station)
 {

@@ -1,7 +1,14 @@
 /* Cuts the paths into stations about a step apart, and joins those into straight pieces. */
 #include "carve.h"
 
-enum { MOST_MERGED = 16 /* segments in a piece */ };
+#include <orograph/kit/noise.h>
+
+enum { MOST_MERGED = 16 /* segments in a piece */, SEED_NARROWS = 200 };
+
+/* At full roughness: the most that bars take of a river's width; and how many widths apart they
+ * lie. */
+#define MOST_NARROWING 0.7
+#define WIDTHS_A_NARROW 4
 
 /* The stations at which a stretch has points of its own. */
 typedef ARRAY(int32_t) corner_list;
@@ -104,7 +111,24 @@ static piece piece_between(const oro_paths *stations, int32_t first, int32_t las
                    .parts = last - first};
 }
 
-static void size_bed(const earthworks *e, piece *p)
+/* Only ever less than the station's, so the water still reaches under its banks. It mixes the waves
+ * of two powers of two, since one whose length followed the width would race far from the origin.
+ */
+static double natural_half_width(const earthworks *e, const oro_node *node, int32_t station)
+{
+    const oro_point at = e->stations.points[station];
+    const double width = e->stations.widths[station];
+    int power = 0;
+    const double past = 2 * frexp(WIDTHS_A_NARROW * oro_max(width, 1), &power) - 1;
+    double waves[2];
+    for (int k = 0; k < 2; k++)
+        waves[k] = noise_at(oro_hash2(node->seed, SEED_NARROWS, power + k),
+                            ldexp(at.x, 1 - power - k), ldexp(at.y, 1 - power - k));
+    const double bar = oro_smoothstep(-0.2, 0.6, oro_mix(waves[0], waves[1], past));
+    return width / 2 - bar * e->carve->roughness * oro_min(MOST_NARROWING * width / 2, WIDEST_BAR);
+}
+
+static void size_bed(const earthworks *e, const oro_node *node, piece *p)
 {
     const carve *c = e->carve;
     const double *widths = e->stations.widths + p->first;
@@ -114,6 +138,10 @@ static void size_bed(const earthworks *e, piece *p)
         return;
     p->fill = (float)c->fill;
     p->plain = plain_of(c, oro_max(widths[0], widths[p->parts]));
+    if (!has_bars(c))
+        return;
+    p->half_width = natural_half_width(e, node, p->first);
+    p->widening = natural_half_width(e, node, p->first + p->parts) - p->half_width;
 }
 
 /* A smooth curve has a point every sample or so, and slivers that thin are slow to carve. After
@@ -129,7 +157,7 @@ static void add_pieces(earthworks *e, oro_node *node, int64_t path, const corner
         piece p = piece_between(&e->stations, corners->items[k], corners->items[k + count]);
         p.path = (int32_t)path;
         if (c->mode == MODE_CUT)
-            size_bed(e, &p);
+            size_bed(e, node, &p);
         /* The pieces of a road overlap, and are blended. */
         p.behind = k && c->mode == MODE_CUT ? 0 : -INFINITY;
         if (p.behind == 0) {
@@ -174,7 +202,8 @@ void index_pieces(earthworks *e, oro_node *node)
     box *boxes = oro_alloc(node, e->pieces.count, sizeof *boxes);
     for (int64_t i = 0; i < e->pieces.count; i++) {
         e->pieces.items[i].bank = widest_bank(e, &e->pieces.items[i]);
-        boxes[i] = piece_box(&e->pieces.items[i], e->carve->spacing);
+        const piece whole = without_bars(e, e->pieces.items[i]);
+        boxes[i] = piece_box(&whole, e->carve->spacing);
     }
     e->piece_index = buckets_build(node, boxes, e->pieces.count);
 }

@@ -81,3 +81,11 @@ def test_a_cut_in_the_middle_of_one_long_segment_is_worn(project):
     nodes = """<expr id="g" formula="100 + 50 * smoothstep(130, 60, abs(x - 256))"/>
         <path id="p" in="g" points="0 256 512 256" width="10" downhill="true"/><carve id="it" in="g" paths="p"/>"""
     assert project.raster(nodes, **WORLD)[100:110, 105:150].std(axis=1).min() > 0.5
+
+
+def test_bars_narrow_a_natural_river_here_and_there(project):
+    (project.folder / "r.csv").write_text("path,x,y,z,width,discharge,downhill\n" + "".join(
+        f"0,{x},{256 + 3 * (x // 16 % 2)},{10 - x / 1000},30,1.4,1\n" for x in range(0, 1025, 16)))
+    nodes = '<expr id="g" formula="10"/><read-paths id="r" file="r.csv"/><carve id="c" in="g" paths="r" roughness="%s"/>'
+    worn, ruled = (2 * project.raster(nodes % roughness, "c.wet", samples=513).sum(axis=0) for roughness in (0.5, 0))
+    assert np.ptp(ruled) < 2 and 4 < np.ptp(worn) < 13 and (worn < ruled + 0.1).all()

@@ -17,7 +17,7 @@ typedef struct {
     float spacing;
 } cutting;
 
-/* A levee is level as far as the samples around the water's edge. */
+/* A levee is level as far as the samples around the water's edge, which goes on under any bar. */
 static void levee_run(piece p, float crest, sample_run s, const float *restrict levees,
                       const float *restrict ground, float *restrict raised)
 {
@@ -41,9 +41,10 @@ static void raise_levee(const void *context, const earthworks *e, const piece *p
     const cutting *c = context;
     piece levee = *p;
     levee.bank = levee_width(e);
+    const float bar = has_bars(e->carve) ? (float)(WIDEST_BAR * e->carve->roughness) : 0;
     if (e->levees)
-        levee_run(levee, oro_minf(2.5f * c->spacing, (float)levee.bank), s, e->levees,
-                  samples_of(&c->ground, s), samples_of(&c->height, s));
+        levee_run(levee, oro_minf(oro_maxf(2.5f * c->spacing, c->spacing + bar), (float)levee.bank),
+                  s, e->levees, samples_of(&c->ground, s), samples_of(&c->height, s));
 }
 
 typedef enum {

@@ -33,6 +33,7 @@ typedef struct {
     oro_view ground;
     oro_view shares;  /* of the way across a plain; the least */
     oro_view breadth; /* of the broadest plain */
+    oro_view inner;   /* the same, but each falls to half toward its rim */
     oro_view banks;   /* the height that lowering is counted in; 0 off the plains */
     oro_view most;    /* lowering that the waters allow */
 } plains;
@@ -62,8 +63,8 @@ ORO_INLINE float lowering_at(float u, float fine, float broad, float sample, flo
 
 static void survey_run(piece p, float widths, float spacing, sample_run s,
                        const float *restrict beds, const float *restrict ground,
-                       float *restrict shares, float *restrict breadths, float *restrict banks,
-                       float *restrict most)
+                       float *restrict shares, float *restrict breadths, float *restrict inner,
+                       float *restrict banks, float *restrict most)
 {
     for (int32_t i = 0; i < s.count; i++) {
         const bearing b = bearing_of(&p, beds, s.x[i], s.y);
@@ -75,7 +76,10 @@ static void survey_run(piece p, float widths, float spacing, sample_run s,
         const float low =
             smooth_fall((above / bank - LOW_GROUND) * (1 / (HIGH_GROUND - LOW_GROUND)));
         shares[i] = oro_minf(shares[i], u);
-        breadths[i] = oro_maxf(breadths[i], breadth * unit_clamp((1 - u) * (1 / (1 - RIM))));
+        const float to_edge = unit_clamp((1 - u) * (1 / (1 - RIM)));
+        breadths[i] = oro_maxf(breadths[i], breadth * to_edge * to_edge);
+        const float to_rim = unit_clamp((RIM - u) * (1 / (RIM - FADING)));
+        inner[i] = oro_maxf(inner[i], breadth * to_edge * to_edge * (1 + to_rim) * 0.5f);
         banks[i] = oro_maxf(banks[i], bank * inside * low * smooth_fall(4 * spacing / breadth - 1));
         most[i] = oro_minf(most[i], MOST_TAKEN * above + bank * u * u / oro_maxf(1 - u, 1e-9f));
     }
@@ -86,7 +90,8 @@ static void survey_piece(const void *context, const earthworks *e, const piece *
     const plains *all = context;
     survey_run(*p, all->widths, all->spacing, s, e->floors ? e->floors : e->beds,
                samples_of(&all->ground, s), samples_of(&all->shares, s),
-               samples_of(&all->breadth, s), samples_of(&all->banks, s), samples_of(&all->most, s));
+               samples_of(&all->breadth, s), samples_of(&all->inner, s), samples_of(&all->banks, s),
+               samples_of(&all->most, s));
 }
 
 /* Noise whose wavelength is a power of two. Each has its own part of the plane. */
@@ -96,13 +101,15 @@ ORO_INLINE float wave_at(uint64_t seed, double x, double y, float length)
     return noise_at(seed, x * per_meter + apart, y * per_meter);
 }
 
-/* A plain mixes the waves of the powers of two around its breadth, so its forms grow smoothly. */
+/* A plain mixes the waves of the powers of two around its breadth, so its forms grow smoothly. On
+ * the rim of a broad one they shrink so fast that they would hatch a brook's plain, and are left
+ * out. */
 static void lower_run(const plains *all, uint64_t seed, sample_run s, const float *restrict rain,
                       float *restrict height)
 {
     const float *shares = samples_of(&all->shares, s), *breadths = samples_of(&all->breadth, s);
     const float *banks = samples_of(&all->banks, s), *most = samples_of(&all->most, s);
-    const float spacing = all->spacing;
+    const float *inner = samples_of(&all->inner, s), spacing = all->spacing;
     for (int32_t i = 0; i < s.count; i++) {
         const float breadth = oro_maxf(breadths[i], spacing);
         const float power = oro_from_bitsf(oro_bitsf(breadth) & 0x7f800000),
@@ -110,9 +117,11 @@ static void lower_run(const plains *all, uint64_t seed, sample_run s, const floa
         const float first = wave_at(seed, s.x[i], s.y, power);
         const float second = wave_at(seed, s.x[i], s.y, 2 * power);
         const float third = wave_at(seed, s.x[i], s.y, 4 * power);
-        const float lowering = lowering_at(shares[i], first + (second - first) * past,
-                                           second + (third - second) * past, spacing / breadth,
-                                           smooth_fall(rain[i] * (1 / DRY_RAIN)));
+        const float shown = smooth_fall(2 - 2 * oro_maxf(inner[i], spacing) / breadth);
+        const float lowering =
+            lowering_at(shares[i], shown * (first + (second - first) * past),
+                        shown * (second + (third - second) * past), spacing / breadth,
+                        smooth_fall(rain[i] * (1 / DRY_RAIN)));
         height[i] -= oro_minf(banks[i] * lowering, most[i]);
     }
 }
@@ -127,12 +136,14 @@ void lower_plains(const canvas *on, oro_view rain, oro_view height)
                         filled_view(on, 1),
                         filled_view(on, 0),
                         filled_view(on, 0),
+                        filled_view(on, 0),
                         filled_view(on, UNLIMITED)};
     for (int64_t i = 0; i < on->near.count; i++)
         for (int64_t k = 0; k < on->pieces[i].count; k++) {
-            const piece *p = &on->near.items[i].pieces.items[on->pieces[i].items[k]];
-            if (p->plain > 2 * node->grid.spacing)
-                paint_piece(on, &on->near.items[i], p, p->plain, survey_piece, &all);
+            const earthworks *e = &on->near.items[i];
+            const piece p = without_bars(e, e->pieces.items[on->pieces[i].items[k]]);
+            if (p.plain > 2 * node->grid.spacing)
+                paint_piece(on, e, &p, p.plain, survey_piece, &all);
         }
     const uint64_t seed = oro_hash(node->seed, SEED_PLAIN);
     for (int32_t y = 0; y < on->rect.height; y++)
