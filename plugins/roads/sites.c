@@ -4,6 +4,7 @@
 
 #include "common/course.h"
 #include "common/places.h"
+#include <orograph/kit/array.h>
 #include <orograph/kit/grid.h>
 #include <orograph/kit/heap.h>
 #include <orograph/kit/segment.h>
@@ -18,6 +19,10 @@ enum { MOST_ACROSS = 512 /* candidates */, RING_PROBES = 8 };
 #define RIM 0.08
 /* How much chance weighs, which is just enough to spread sites over a plain. */
 #define CHANCE 0.02
+/* The first spacing to try, as a share of each site's part of the good land's breadth; and the
+ * next. */
+#define SPREAD 0.6
+#define CLOSER 0.75
 
 typedef struct {
     int32_t count;
@@ -83,28 +88,6 @@ static void sites_prepare(void *self, oro_node *node)
     stay_with(node, SURVEY_GROUND);
 }
 
-/* Two sweeps with chamfer steps, which is within a few percent of the true distance. */
-static float *distances_to_water(oro_node *node, const survey *land)
-{
-    static const int8_t steps[][2] = {{-1, 0}, {-2, -1}, {-1, -1}, {-1, -2},
-                                      {0, -1}, {1, -2},  {1, -1},  {2, -1}};
-    const int64_t width = land->grid.width, height = land->grid.height;
-    float *meters = oro_alloc(node, width * height, sizeof *meters), lengths[ORO_COUNT(steps)];
-    for (size_t k = 0; k < ORO_COUNT(steps); k++)
-        lengths[k] = (float)(sqrt(steps[k][0] * steps[k][0] + steps[k][1] * steps[k][1]) *
-                             land->grid.spacing);
-    for (int64_t i = 0; i < width * height; i++)
-        meters[i] = is_wet(land->plots[i]) ? 0 : 1e30f;
-    for (int64_t way = 1, i = 0; way >= -1; way -= 2, i--)
-        for (; i >= 0 && i < width * height; i += way)
-            for (size_t k = 0; k < ORO_COUNT(steps); k++) {
-                const int64_t x = i % width + way * steps[k][0], y = i / width + way * steps[k][1];
-                if (x >= 0 && x < width && y >= 0 && y < height)
-                    meters[i] = oro_minf(meters[i], meters[y * width + x] + lengths[k]);
-            }
-    return meters;
-}
-
 /* The root mean square of the slope at a place and on two rings around it. */
 static double slope_around(const prospect *p, oro_point at)
 {
@@ -155,14 +138,13 @@ static void score_row(oro_node *node, void *context, int64_t row)
     }
 }
 
-static void strike_out_around(const prospect *p, oro_point site, double spacing)
+static void strike_out_around(const prospect *p, oro_point site, double spacing, bool *is_struck)
 {
     const oro_rect near =
         grid_rect_within(&p->lattice, oro_grid_rect(&p->lattice), box_around(site, site, spacing));
     for (int64_t y = near.y; y < near.y + near.height; y++)
         for (int64_t i = y * p->lattice.width + near.x, end = i + near.width; i < end; i++)
-            if (plan_distance(grid_point(&p->lattice, i), site) < spacing)
-                p->scores[i] = 0;
+            is_struck[i] |= plan_distance(grid_point(&p->lattice, i), site) < spacing;
 }
 
 /* Looks at the map's own samples, since a draft may hide a stream, or a gap in `prefer`. */
@@ -183,29 +165,57 @@ static bool truly_suits(oro_node *node, const prospect *p, oro_point site)
     return suits;
 }
 
-static oro_points *take_the_best(oro_node *node, const prospect *p)
+typedef struct {
+    heap waiting;
+    ARRAY(int64_t) ranked; /* those that have come off the heap, the best first */
+} candidates;
+
+/* Returns how many of `count` it found. */
+static int32_t take_apart(oro_node *node, const prospect *p, candidates *all, double spacing,
+                          oro_point *places, double *scores)
 {
-    const sites *o = p->options;
-    heap best = {0};
-    for (int64_t i = 0; i < p->lattice.width * p->lattice.height; i++)
-        if (p->scores[i] > 0)
-            heap_push(node, &best, -p->scores[i], i);
-    /* `count` disks of this radius cover less than the good land, so that many always fit. */
-    const double spacing = oro_given(o->spacing)
-                               ? o->spacing
-                               : p->lattice.spacing * sqrt((double)best.count / o->count) / 2;
-    oro_point *places = oro_alloc(node, o->count, sizeof *places);
-    double *scores = oro_alloc(node, o->count, sizeof *scores);
+    bool *is_struck = oro_alloc(node, p->lattice.width * p->lattice.height, sizeof *is_struck);
     int32_t found = 0;
-    while (best.count && found < o->count) {
-        const int64_t i = heap_pop(&best).item;
-        if (p->scores[i] == 0 || !truly_suits(node, p, grid_point(&p->lattice, i)))
+    for (int64_t k = 0; found < p->options->count && (k < all->ranked.count || all->waiting.count);
+         k++) {
+        if (k == all->ranked.count)
+            ARRAY_PUSH(node, &all->ranked, heap_pop(&all->waiting).item);
+        const int64_t i = all->ranked.items[k];
+        if (is_struck[i] || !truly_suits(node, p, grid_point(&p->lattice, i)))
             continue;
         scores[found] = p->scores[i];
         places[found] = grid_point(&p->lattice, i);
-        strike_out_around(p, places[found++], spacing);
+        strike_out_around(p, places[found++], spacing, is_struck);
     }
-    heap_release(node, &best);
+    oro_release(node, is_struck);
+    return found;
+}
+
+static oro_points *take_the_best(oro_node *node, const prospect *p)
+{
+    const sites *o = p->options;
+    candidates all = {0};
+    box good = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (int64_t i = 0; i < p->lattice.width * p->lattice.height; i++)
+        if (p->scores[i] > 0) {
+            heap_push(node, &all.waiting, -p->scores[i], i);
+            good = box_union(good,
+                             box_around(grid_point(&p->lattice, i), grid_point(&p->lattice, i), 0));
+        }
+    /* `count` disks of this radius cover less than the good land, so that many always fit. */
+    const double least = oro_given(o->spacing)
+                             ? o->spacing
+                             : p->lattice.spacing * sqrt((double)all.waiting.count / o->count) / 2;
+    double spacing =
+        oro_given(o->spacing) ? least : oro_max(SPREAD * longer_side(good) / sqrt(o->count), least);
+    oro_point *places = oro_alloc(node, o->count, sizeof *places);
+    double *scores = oro_alloc(node, o->count, sizeof *scores);
+    int32_t found;
+    while ((found = take_apart(node, p, &all, spacing, places, scores)) < o->count &&
+           spacing > least)
+        spacing = oro_max(spacing * CLOSER, least);
+    heap_release(node, &all.waiting);
+    oro_release(node, all.ranked.items);
     if (found == 0)
         oro_fail(node,
                  "no ground is dry%s and within a \"max-slope\" of %g degrees for a \"radius\" of "
@@ -231,7 +241,7 @@ static void sites_build(void *self, oro_node *node)
     prospect p = {self, .lattice = ((const sites *)self)->lattice};
     p.land =
         take_survey(node, ORO_DRAFT, map_bounds(node), p.lattice.spacing, p.options->sea_level);
-    p.to_water = distances_to_water(node, &p.land);
+    p.to_water = distances_to(node, &p.land, true);
     p.scores = oro_alloc(node, p.lattice.width * p.lattice.height, sizeof *p.scores);
     oro_parallel(node, p.lattice.height, score_row, &p);
     node->out[0]->geometry = take_the_best(node, &p);

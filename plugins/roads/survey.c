@@ -130,6 +130,28 @@ survey take_survey(oro_node *node, int32_t level, box bounds, double pitch, doub
     return land;
 }
 
+/* Two sweeps with chamfer steps. */
+float *distances_to(oro_node *node, const survey *land, bool water)
+{
+    static const int8_t steps[][2] = {{-1, 0}, {-2, -1}, {-1, -1}, {-1, -2},
+                                      {0, -1}, {1, -2},  {1, -1},  {2, -1}};
+    const int64_t width = land->grid.width, height = land->grid.height;
+    float *meters = oro_alloc(node, width * height, sizeof *meters), lengths[ORO_COUNT(steps)];
+    for (size_t k = 0; k < ORO_COUNT(steps); k++)
+        lengths[k] = (float)(sqrt(steps[k][0] * steps[k][0] + steps[k][1] * steps[k][1]) *
+                             land->grid.spacing);
+    for (int64_t i = 0; i < width * height; i++)
+        meters[i] = is_wet(land->plots[i]) == water ? 0 : 1e30f;
+    for (int64_t way = 1, i = 0; way >= -1; way -= 2, i--)
+        for (; i >= 0 && i < width * height; i += way)
+            for (size_t k = 0; k < ORO_COUNT(steps) && meters[i] > 0; k++) {
+                const int64_t x = i % width + way * steps[k][0], y = i / width + way * steps[k][1];
+                if (x >= 0 && x < width && y >= 0 && y < height)
+                    meters[i] = oro_minf(meters[i], meters[y * width + x] + lengths[k]);
+            }
+    return meters;
+}
+
 bool *probe_land(oro_node *node, int32_t level, double sea_level, oro_point *places, int64_t count)
 {
     bool *in_water = oro_scratch(node, count, sizeof *in_water);

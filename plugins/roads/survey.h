@@ -32,6 +32,10 @@ void ask_for_drafts(oro_node *node, double pitch);
  * ORO_DRAFT or ORO_OWN_GRID. */
 survey take_survey(oro_node *node, int32_t level, box bounds, double pitch, double sea_level);
 
+/* By plot, the meters to water, or else to land, too long by at most this share. From oro_alloc. */
+#define CHAMFER_ERROR 0.03
+float *distances_to(oro_node *node, const survey *land, bool water);
+
 /* Sets z to a level's ground, and says which places lie in water. In scratch memory. */
 bool *probe_land(oro_node *node, int32_t level, double sea_level, oro_point *places, int64_t count);
 

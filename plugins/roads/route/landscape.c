@@ -103,17 +103,18 @@ int32_t list_attempts(const route *options, const oro_node *node, const waypoint
     const bool is_too_coarse =
         ground->draft.spacing >
         oro_max(2 * searching_pitch(options, longer_side(around)), ground->grid.spacing);
-    const int32_t listed = node->is_draft || !(is_own_draft(node) || is_too_coarse)
+    const int32_t listed = node->is_draft || !is_too_coarse
                                ? list_on_level(*options, ORO_DRAFT, node, around, into)
                                : 0;
-    return listed + (node->is_draft
+    return listed + (has_only_draft(node)
                          ? 0
                          : list_on_level(*options, ORO_OWN_GRID, node, around, into + listed));
 }
 
 bool is_last_attempt(const oro_node *node, const landscape *land)
 {
-    return land->options->level == ORO_OWN_GRID && covers_map(node, land->bounds);
+    return (land->options->level == ORO_OWN_GRID || is_own_draft(node)) &&
+           covers_map(node, land->bounds);
 }
 
 const waypoint *stops_on_level(oro_node *node, const route *options, const waypoint *stops,

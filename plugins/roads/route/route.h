@@ -84,12 +84,18 @@ ORO_INLINE double leg_length(const landscape *land)
     return land->step / CORNERS_A_MOVE;
 }
 
-/* A road cannot cling to a face that is steeper than about 63 degrees and too high to cut away. */
+/* About 63 degrees. */
+#define CLIFF_SLOPE 2
+
+/* A road cannot cling to a face that is so steep, and too high to cut away. */
+ORO_INLINE bool is_cliff(const landscape *land, plot s)
+{
+    return s.slope > CLIFF_SLOPE && 2 * s.slope * land->map.grid.spacing > land->options->max_cut;
+}
+
 ORO_INLINE bool is_passable(const landscape *land, oro_point at, plot s)
 {
-    const bool is_cliff =
-        s.slope > 2 && 2 * s.slope * land->map.grid.spacing > land->options->max_cut;
-    return !is_cliff && boxes_meet(land->bounds, box_around(at, at, 0));
+    return !is_cliff(land, s) && boxes_meet(land->bounds, box_around(at, at, 0));
 }
 
 /* What a meter of road costs more in a cut or on a fill: its volume grows with the square of its
@@ -154,6 +160,11 @@ typedef struct {
 
 enum { MOST_ATTEMPTS = 4 };
 
+static inline bool has_only_draft(const oro_node *node)
+{
+    return node->is_draft || is_own_draft(node);
+}
+
 /* Lists them and returns their number: nearby and then on all the map, on the draft and then on the
  * inputs' own samples. */
 int32_t list_attempts(const route *options, const oro_node *node, const waypoint *stops,
@@ -204,6 +215,10 @@ int32_t junction_for(const road_map *roads, oro_point at);
  */
 int32_t stretch_beside(const road_map *roads, oro_point at);
 
+/* By plot: whether no cliff and no wide water parts it from a place. From oro_alloc. */
+const bool *find_reach(oro_node *node, const landscape *land, oro_point from);
+bool is_in_reach(const landscape *land, const bool *reach, oro_point at);
+
 /* Finds a plan through the waypoints, and returns how many of them it reached. */
 int64_t search_plan(oro_node *node, const landscape *land, const waypoint *stops, int64_t count,
                     road_plan *plan);
@@ -232,7 +247,7 @@ typedef struct {
 const oro_paths *settle_road(oro_node *node, const route *options, road_plan *plan,
                              const oro_paths *found, const double *junction_z, audit *all);
 
-/* In a draft any road does. */
+/* Any road does where there is no other ground to search. */
 bool passes(const oro_node *node, audit all);
 
 /* Words for the limits that forbid a road through waypoints, to follow "there is no way ...". */

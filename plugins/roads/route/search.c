@@ -223,10 +223,22 @@ static arrivals search_leg(searcher *s, arrivals starts, double patience)
     return found;
 }
 
+/* Worth asking before a long search. */
+static bool may_arrive(const searcher *s)
+{
+    const road_map *roads = s->trip.roads;
+    const bool *reach = find_reach(s->node, s->land, s->poses.items[0].at);
+    bool is_reached = !roads && is_in_reach(s->land, reach, s->trip.goal.at);
+    for (int64_t i = 0; roads && i < roads->stretches.count; i++)
+        is_reached |= is_in_reach(s->land, reach, roads->stretches.items[i].from);
+    oro_release(s->node, reach);
+    return is_reached;
+}
+
 static arrivals search_with_growing_effort(searcher *s, arrivals starts, double patience)
 {
     arrivals ends = {0};
-    for (size_t k = 0; k < ORO_COUNT(efforts) && !ends.count; k++) {
+    for (size_t k = 0; k < ORO_COUNT(efforts) && !ends.count && (!k || may_arrive(s)); k++) {
         s->effort = efforts[k];
         ends = search_leg(s, starts, patience);
     }
@@ -320,7 +332,9 @@ int32_t search_branch(oro_node *node, const road_map *roads, oro_point from, boo
     const int32_t nearest = junction_for(roads, from);
     const oro_point way =
         plan_heading(from, roads->stretches.items[nearest < 0 ? 0 : nearest].from);
-    const arrivals ends = search_leg(&s, start_at(&s, from, way, 0), 0);
+    const arrivals starts = start_at(&s, from, way, 0);
+    const arrivals ends =
+        !is_thorough || may_arrive(&s) ? search_leg(&s, starts, 0) : (arrivals){0};
     const int32_t joins = ends.count ? s.poses.items[ends.poses[0]].last.joins : -1;
     if (joins >= 0)
         trace_back(&s, ends.poses[0], &(waypoint){.at = roads->stretches.items[joins].from}, plan);

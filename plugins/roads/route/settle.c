@@ -74,5 +74,6 @@ const oro_paths *settle_road(oro_node *node, const route *options, road_plan *pl
 
 bool passes(const oro_node *node, audit all)
 {
-    return node->is_draft || (!all.breaks_a_limit && all.surcharge <= MOST_SURCHARGE * all.length);
+    return has_only_draft(node) ||
+           (!all.breaks_a_limit && all.surcharge <= MOST_SURCHARGE * all.length);
 }
