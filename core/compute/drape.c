@@ -128,7 +128,8 @@ static bool is_scattered(const draping *all)
     int64_t jumps = 0;
     for (int64_t i = 1; i < POINTS_PER_TASK && i < all->count; i++)
         jumps += order_of(block_of_point(all, i), block_of_point(all, i - 1)) != 0;
-    return jumps > POINTS_PER_TASK / 2;
+    /* A reader may probe several places around each point. */
+    return jumps > POINTS_PER_TASK / 16;
 }
 
 static uint64_t block_index(const sorted_point *p, bool is_row)

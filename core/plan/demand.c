@@ -96,9 +96,12 @@ void reselect_by_cache(evaluation *run)
     run->reads_in_part |= run->options.shards || cache_may_have_tiles(run);
     if (!run->options.shards || cache_has_shared_stage(run))
         return;
-    warn(&(subject){.setting = OROGRAPH_SETTING_SHARED_STAGE},
-         "the cache has no shared stage, so each shard computes what it needs; run that stage "
-         "first, with the same cache and output folder");
+    /* An endless world has no whole-map node and no automatic range, so nothing costly is shared.
+     */
+    if (!run->world.margin)
+        warn(&(subject){.setting = OROGRAPH_SETTING_SHARED_STAGE},
+             "the cache has no shared stage, so each shard computes what it needs; run that stage "
+             "first, with the same cache and output folder");
     share_out_all(run, run->options.shard == 1);
 }
 
