@@ -93,7 +93,8 @@ void reselect_by_cache(evaluation *run)
         for (size_t k = 0; k < one->files_written.count; k++)
             one->files_written.items[k]->is_ours = false;
     }
-    run->reads_in_part |= run->options.shards || cache_may_have_tiles(run);
+    run->reads_in_part |=
+        run->options.shards || run->options.is_shared_stage || cache_may_have_tiles(run);
     if (!run->options.shards || cache_has_shared_stage(run))
         return;
     /* An endless world has no whole-map node and no automatic range, so nothing costly is shared.

@@ -31,6 +31,10 @@ enum { ROWS_IN_FLIGHT = 512 };
 /* Tiles that only save a rim's work are not worth more. */
 static const double MOST_BYTES_FOR_RIMS = 128 << 20;
 
+/* A modest raster takes at most this part of the budget. Beside a costly step, so do all
+ * endless ones together. */
+enum { KEPT_SHARE = 8 };
+
 /* Keeping a raster up to this size costs less than nearly any repeated work: 4097 squared fits. */
 static const double MODEST_BYTES = 72 << 20;
 
@@ -158,19 +162,26 @@ static bool is_worth_its_channels(const step *one, const load *on)
            (double)grid->width * (double)grid->height * sizeof(float) <= MODEST_BYTES;
 }
 
-/* `spare` is what may still be kept only so that a later call finds it. */
-static void choose(step *one, const load *on, double *spare)
+/* The bytes that may still be kept. */
+typedef struct {
+    double for_later_calls;
+    double for_endless; /* which stay to the end, and would leave costly tiles no room */
+} allowance;
+
+static void choose(step *one, const load *on, allowance *left)
 {
     const bool is_endless = one->node.grid.margin > 0, pays = pays_to_store(one, on);
-    const double bytes = wanted_bytes(one, on), room = (double)one->run->runtime->memory.limit / 8;
+    const double bytes = wanted_bytes(one, on),
+                 room = (double)one->run->runtime->memory.limit / KEPT_SHARE;
     const bool is_modest = bytes <= fmin(MODEST_BYTES, room), again = is_asked_for_again(one, on);
     /* Only tiles can be told apart by their keys. */
-    if (!on->is_read_whole || (one->has_region_keys && one->run->keeps_for_edits && is_modest)) {
+    if (!on->is_read_whole || (one->has_region_keys && one->run->keeps_for_edits && is_modest) ||
+        (is_endless && bytes > left->for_endless)) {
         one->is_kept = on->depth >= DEEPEST_UNKEPT && !is_endless;
         one->is_tiled = !one->is_kept && ((pays && !is_lightly_warped(one, on)) || again);
     } else if (is_modest) {
-        one->is_kept = pays || (again && !is_endless && bytes <= *spare);
-        *spare -= one->is_kept ? bytes : 0;
+        one->is_kept = pays || (again && !is_endless && bytes <= left->for_later_calls);
+        left->for_later_calls -= one->is_kept ? bytes : 0;
     } else {
         one->is_kept =
             on->passes >= 0.5 && (on->passes >= PASSES_WORTH_A_DISK + is_bare_generator(one) ||
@@ -181,6 +192,7 @@ static void choose(step *one, const load *on, double *spare)
     }
     /* In an endless world a read may go past what was kept. */
     one->is_tiled |= one->is_kept && is_endless;
+    left->for_endless -= one->is_kept && is_endless ? bytes : 0;
 }
 
 /* The share of its source that a step reads. Only a resampler's can be known. */
@@ -258,7 +270,7 @@ typedef struct {
 } tile_room;
 
 /* Gives the load that the step puts on its inputs. */
-static load plan_step(step *one, load on, double *spare, tile_room *room)
+static load plan_step(step *one, load on, allowance *left, tile_room *room)
 {
     for (int32_t i = 0; i < one->result_count; i++)
         if (one->results[i].needs_range && !one->results[i].has_range) {
@@ -270,7 +282,7 @@ static load plan_step(step *one, load on, double *spare, tile_room *room)
     if (is_needed_whole(one) || (is_worth_caching(one) && !one->run->reader && wanted_rasters(one)))
         one->is_kept = true;
     else if (one->type->declared.row != number_step.row && wanted_rasters(one) && on.passes > 0)
-        choose(one, &on, spare);
+        choose(one, &on, left);
     if (!one->is_kept && !one->is_tiled)
         return on;
     one->kept_rim = (int32_t)oro_clampi(on.spread, 0, 1 << 24);
@@ -288,16 +300,27 @@ static load plan_step(step *one, load on, double *spare, tile_room *room)
                   .is_read_whole = one->is_kept || on.is_read_whole};
 }
 
+static bool has_costly_step(const evaluation *run)
+{
+    bool has_any = false;
+    for (size_t n = 0; n < run->steps.count; n++)
+        has_any |= is_computed(run->steps.items[n]) &&
+                   run->steps.items[n]->type->declared.flags & ORO_COSTLY;
+    return has_any;
+}
+
 void plan_materialization(evaluation *run)
 {
-    double spare = (double)run->runtime->cache.capacity / 2;
+    allowance left = {(double)run->runtime->cache.capacity / 2,
+                      has_costly_step(run) ? (double)run->runtime->memory.limit / KEPT_SHARE
+                                           : INFINITY};
     tile_room room = {0, 0};
     load *loads = NEW_ARRAY(load, run->steps.count);
     for (size_t n = run->steps.count; n-- > 0;) {
         step *one = run->steps.items[n];
         if (one->work == NOT_NEEDED)
             continue;
-        const load own = plan_step(one, loads[n], &spare, &room);
+        const load own = plan_step(one, loads[n], &left, &room);
         extend_lives(one);
         for (size_t i = 0; i < one->links.count && is_computed(one); i++)
             pass_load_on(one, &own, one->links.items[i],

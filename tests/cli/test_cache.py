@@ -147,3 +147,13 @@ def test_watch_redoes_only_what_an_edit_touched_and_survives_a_bad_save(project)
     finally:
         watcher.terminate()
     assert watcher.wait(10) == -signal.SIGTERM and sorted(os.listdir(project.out)) == ["c.json", "e.json"]
+
+
+def test_the_shared_stage_of_an_endless_world_has_nothing_to_do_and_is_not_missed(project):
+    nodes = """<use id="land" graph="world.xml"/><write in="land" file="h_%x_%y.r32" tile="4097"/>
+        <write in="land.color" file="c_%x_%y.png" tile="4097"/>"""
+    told = project.run(nodes, "--stage", "shared", "--cache", "c", "--memory", "64M", "-v", size=65536, samples=32769, margin="auto")
+    assert "keeping" not in told.stderr and "spilling" not in told.stderr
+    assert sum(map(len, project.files("c").values())) < 1000
+    tiles = '<perlin id="n"/><write in="n" file="%x_%y.r32" tile="33"/>'
+    assert not project.run(tiles, "--shard", "2/4", "--strict", margin="auto").stderr

@@ -1,6 +1,7 @@
 """Work and memory that must follow the job, and inputs that change under a run."""
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -63,6 +64,12 @@ def test_a_chain_in_an_endless_world_computes_its_source_about_once(project, lin
 def test_a_long_chain_in_an_endless_world_grows_only_by_what_it_reads(project, link, rim):
     nodes = chain(link, 60) + '<write in="n60" file="t.r32"/>'
     assert samples_computed(project, nodes, "--memory", "64M", margin="auto") <= (129 + 2 * 60 * rim) ** 2
+
+
+def test_endless_rasters_leave_most_of_the_budget_to_a_costly_steps_tiles(project):
+    nodes = '<perlin id="n"/><thermal id="n0" in="n"/>' + chain('<blur id="n{k}" in="n{last}" radius="80"/>', 8)
+    told = project.run(nodes + '<write in="n8" file="t.r32"/>', "--memory", "32M", "-v", size=4096, samples=513, margin="auto").stderr
+    assert 0 < sum(map(float, re.findall(r"keeping \S+ \((.*) MiB", told))) <= 32 / 8
 
 
 @pytest.mark.plain
