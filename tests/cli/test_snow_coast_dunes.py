@@ -103,6 +103,13 @@ def test_ledges_in_a_wall_draw_no_stripes(project):
     assert cover.mean(axis=0).std() < 0.5 * cover.std() and 0.3 < cover.mean() < 0.9
 
 
+def test_from_afar_a_range_has_bare_valleys_and_a_plateau_none(project):
+    """All of the ground is above the snow line."""
+    nodes = '<perlin id="g" wavelength="9000" amplitude="{}" offset="900" octaves="2"/><snow id="it" in="g" snow-line="0"/>'
+    (ground, rugged), (_, smooth) = (ports(project, nodes.format(meters), "cover", size=131072) for meters in (600, 6))
+    assert ground.min() > 0 and rugged[ground < 650].mean() < 0.4 and rugged[ground > 1000].mean() > 0.9 and smooth.mean() > 0.99
+
+
 def test_the_snow_line_may_be_a_map(project):
     nodes = '<expr id="g" formula="1000"/><expr id="line" formula="x - 2000"/><snow id="it" in="g" snow-line="line"/>'
     _, cover = ports(project, nodes, "cover", size=8192)

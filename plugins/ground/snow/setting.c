@@ -81,8 +81,10 @@ static setting find_setting(const snow *self, oro_node *node, patch fine, patch 
                                           s.wind * (0.3f * hollow + 0.3f * lee + 0.2f * gust[x]),
                                       0);
             wall[x] = at_most(frayed(looseness(&s, steepest) - 0.45f * steep * gully, -chute), 3);
-            lowering[x] =
-                SUN_LIFT * s.melt * (SUN_HEIGHT - sunlight) + 50 * gust[x] + 110 * steep * chute;
+            const float peak =
+                s.hidden * oro_clampf(HIDDEN_RELIEF * (z[x] - around[x]), -1e9f, HIDDEN_PEAK);
+            lowering[x] = peak + SUN_LIFT * s.melt * (SUN_HEIGHT - sunlight) + 50 * gust[x] +
+                          110 * steep * chute;
         }
     }
     return land;

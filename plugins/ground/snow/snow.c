@@ -21,6 +21,10 @@ enum {
 #define BROAD_CELL 48.0
 #define FINEST_CELL 0.7 /* samples */
 
+#define HALF_HIDING 500   /* meters: a sample that hides a quarter as much relief as the widest */
+#define GORGE_DEPTH 0.04f /* in samples: a dip in which the widest are all walls */
+#define BARE_WALLS 0.7f   /* the share of those that has no snow */
+
 #define MELT_BAND 300 /* meters above the snow line at which nothing melts */
 #define HOLDING 14    /* degrees below `angle` at which snow starts to let go, and */
 #define SHEDDING 10   /* above it at which none stays */
@@ -92,7 +96,8 @@ static void prepare(void *self, oro_node *node)
     s->holding = oro_tanf((s->angle - HOLDING) * (float)(ORO_PI / 180));
     s->shedding = oro_tanf((s->angle + SHEDDING) * (float)(ORO_PI / 180));
     s->sheer = oro_tanf(at_most(s->angle + SHEER, 88) * (float)(ORO_PI / 180));
-    s->lowest = 2.5f * MELT_BAND + 0.7f * SUN_LIFT * s->melt;
+    s->hidden = (float)oro_powi(spacing / (spacing + HALF_HIDING), 2);
+    s->lowest = 2.5f * MELT_BAND + 0.7f * SUN_LIFT * s->melt + s->hidden * HIDDEN_PEAK;
 }
 
 /* All that one tile of the grid is made from. */
@@ -154,7 +159,7 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
     const float per_cell = (float)(1 / l->ground.cell),
                 shown = (float)oro_min(FINE_CELL / s.fine, 1);
     /* A wide sample has sunny and shady slopes within it. */
-    const float patchiness = 0.08f + 1.5f * (float)(l->ground.cell / (l->ground.cell + 500));
+    const float patchiness = 0.08f + 1.5f * sqrtf(s.hidden);
     const int64_t stride = l->smooth.view.stride;
     const int32_t count = l->ground.rect.width;
     const uint32_t first = speckle_row(&l->ground, y, l->runnels);
@@ -188,7 +193,9 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
         /* Stones and tufts show through thin snow, and steep ground is rougher. */
         const float hiding =
             oro_clampf(0.55f + 1.5f * slope, 0, (0.3f + 0.3f * at_most(slope, 1)) * fall + 1e-6f);
-        cover[x] = ramp(0, 1, frayed(depth[x] / hiding, 0.22f * speckle_at(~place)));
+        const float walls =
+            BARE_WALLS * ramp(0, GORGE_DEPTH, s.hidden * per_cell * (smooth[x] - ground[x]));
+        cover[x] = (1 - walls) * ramp(0, 1, frayed(depth[x] / hiding, 0.22f * speckle_at(~place)));
     }
 }
 

@@ -14,6 +14,11 @@ enum {
 
 #define SUN_LIFT 550 /* meters that the line rises for a cosine of 1 more sunlight */
 
+/* From afar, peaks and valleys stand out farther than the samples show, or a range would be one
+ * white blot: so many times as far, and peaks by at most so many meters. */
+#define HIDDEN_RELIEF 16
+#define HIDDEN_PEAK 700
+
 typedef struct {
     float sun, melt, wind_from, wind, angle;
 
@@ -21,6 +26,7 @@ typedef struct {
     double fine, middle, broad; /* the lattices' cells on this grid */
     gradient sunward, downwind;
     float holding, shedding, sheer; /* as slopes */
+    float hidden;                   /* from 0 to 1: how much of the relief lies within a sample */
     float lowest;                   /* meters below the snow line at which the last drift ends */
 } snow;
 
