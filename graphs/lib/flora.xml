@@ -1,11 +1,12 @@
 <graph version="2" doc="Trees, bushes and boulders for each biome: in stands, with glades and undergrowth, and thinning toward the tree line.">
   <param name="spacing" default="8" min="1" unit="m" doc="The least distance between trees."/>
+  <param name="sea_level" default="{world.sea_level}" unit="m" doc="Plants end within a sample of this shore."/>
   <input name="in" type="heightmap" doc="The ground."/>
   <input name="biomes" type="layers" doc="The output of `biomes`, or weights that are laid over it. Nothing grows on their other layers."/>
   <input name="temperature" type="heightmap" default="10" doc="The year's mean, in degrees Celsius. Trees end at -5."/>
   <input name="bare" type="heightmap" default="0" doc="A mask of where nothing stands, such as water and roads."/>
 
-  <expr id="open" like="in" a="bare" as="mask" formula="1 - 2 * a"/>
+  <expr id="open" like="in" a="bare" b="in" as="mask" formula="if(lt(b, {sea_level}), 0, 1 - 2 * a)"/>
   <expr id="tree_line" a="in" b="temperature" formula="a + (b + 5) / 0.0065"/>
 
   <scatter id="plants" in="in" biomes="biomes" density="open" sizes="0.6 1.4" exponent="1">
@@ -31,5 +32,5 @@
     <kind name="boulder" biomes="desert shrubland grassland taiga tundra" spacing="{0.65 * spacing}" sizes="0.3 2" density="0.01" clumps="45"/>
   </scatter>
 
-  <output name="points" from="plants" doc="Points with a kind, a size and a direction."/>
+  <output name="points" type="points" from="plants" doc="Points with a kind, a size and a direction."/>
 </graph>

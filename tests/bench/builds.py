@@ -2,25 +2,23 @@
 import shutil
 import statistics
 
-from harness import Bench
+from harness import OROGRAPH, Bench, Command
 
 LOCAL = """<perlin id="n" wavelength="3000" octaves="8"/> <gullies id="g" in="n"/> <volcano id="v" in="g" radius="{world.size / 4}"/>
     <terrace id="t" in="v"/> <stats in="t" file="s.json"/>"""
 
-WORLD = """<perlin id="n" wavelength="12000" amplitude="900" samples="2049"/> <erode id="e" in="n" sea-level="0"/>
-    <river id="r" in="e" route="flow" count="40"/> <bezier-smooth id="s" in="r" ground="e"/>
-    <resample id="up" in="e"/> <gullies id="g" in="up"/> <weather id="soil" in="g"/>
-    <carve id="c" in="soil" paths="s"/> <weights id="w" in="c" range="0 1200"/>
-    <write in="c" file="world/h_%x_%y.png" tile="4097" range="-2000 2000"/> <write in="w" file="world/w_%x_%y.png" tile="4097"/>"""
+WORLD = """<graph version="2"><world size="65536" samples="32769" margin="auto" sea-level="0"/> <use id="land" graph="world.xml"/>
+    <write in="land" file="world/h_%x_%y.png" tile="4097" range="-6000 6000"/></graph>"""
 
 EDITED = """<param name="depth" default="50"/> <perlin id="n" wavelength="5000" amplitude="700"/> <erode id="e" in="n"/>
     <crater id="c" in="e" depth="{depth}"/> <write in="c" file="h.png"/>"""
 
 
 def bench_large_world(bench: Bench) -> None:
-    command = bench.orograph(WORLD, samples=32769, threads=2, size=32768)
+    (bench.folder / "large.xml").write_text(WORLD)
+    command: Command = [OROGRAPH, "run", "large.xml", "-j", "2", "--memory", "384M"]
     seconds = bench.seconds([bench.need("time", "time"), "-f", "%M", "-o", "peak", *command])
-    bench.at_most("32769² eroded world as tiles", int((bench.folder / "peak").read_text()) / 1024, 512, "MiB", f"{seconds:.0f} s")
+    bench.at_most("32769² of world.xml as tiles", int((bench.folder / "peak").read_text()) / 1024, 512, "MiB", f"{seconds:.0f} s")
     bench.note("  its rate", 32769**2 / seconds / 1e6, "M/s")
     shutil.rmtree(bench.folder / "world")
 
