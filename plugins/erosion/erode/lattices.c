@@ -7,6 +7,10 @@
 /* In cells. A difference at the rim has faded to millimeters within the pad. */
 enum { ROUTED_CORE = 128, WASHED_CORE = 256, PAD = 32, PAD_UNDER_SOIL = 20 };
 
+/* A lattice that is no finer than an endless world's top only shows it. Its tiles are small, so
+ * that one sample does not need many of the top's. */
+enum { OVERVIEW_CORE = 32, OVERVIEW_PAD = 12 };
+
 /* A finite map goes on for so many cells, so that its edge is worn like its middle. The top of its
  * ladder is one tile, with up to so many cells across. */
 enum { SURROUND = 4, WIDEST_TOP = 192 };
@@ -71,6 +75,10 @@ static lattice cut_into_tiles(const setting *s, lattice on)
     on.pad = is_top                                           ? CONTINENT_PAD
              : is_under_deep_soil(s, on.level, on.frame.cell) ? PAD_UNDER_SOIL
                                                               : PAD;
+    if (s->is_endless && on.share == 0) {
+        on.width = on.height = OVERVIEW_CORE;
+        on.pad = OVERVIEW_PAD;
+    }
     if (s->is_endless)
         return on;
     on.frame.rect = cells_of_map(s, on.frame);

@@ -3,25 +3,34 @@
 #include "erosion/erode/search.h"
 #include <orograph/kit/stop.h>
 
+static bool takes_water(const landscape *land, int32_t cell)
+{
+    return land->role[cell] >= HELD || land->rain[cell] == 0 ||
+           (land->leeway && land->leeway[cell] == 0);
+}
+
 /* Lists the cells that a pit's water covers, and returns their count. The last is where it spills,
- * or else is an outlet. */
+ * or else is an outlet. The water runs on over shallower pits, until it finds ground below its own:
+ * if it stopped at each, a wide basin would be flooded once for every pit in it. */
 static int32_t flood_pit(search *finder, int32_t pit)
 {
     const landscape *land = finder->land;
     const float *h = land->rock;
-    search_begin(finder, pit, land->width + land->height);
+    search_begin(finder, pit, 0);
     heap_push(land->node, &finder->queue, h[pit], pit);
-    for (int32_t count = 0;;) {
-        const int32_t cell = finder->cells[count++] = (int32_t)heap_pop(&finder->queue).item;
-        if (land->role[cell] >= HELD || land->rain[cell] == 0 ||
-            (land->leeway && land->leeway[cell] == 0))
-            return count;
-        for (int32_t k = 0, next; k < 8; k++)
-            if (search_reaches(finder, cell, k, &next)) {
-                if (h[next] < h[cell])
-                    return count;
+    for (int32_t count = 0, spill = 0;; count++) {
+        const int32_t cell = finder->cells[count] = (int32_t)heap_pop(&finder->queue).item;
+        spill = h[cell] >= h[finder->cells[spill]] ? count : spill;
+        if (takes_water(land, cell))
+            return spill + 1;
+        for (int32_t k = 0; k < 8; k++) {
+            const int32_t next = cell + steps_east[k] + steps_south[k] * land->width;
+            if (h[next] < h[pit])
+                return spill + 1;
+            if (finder->seen[next] != finder->number)
                 heap_push(land->node, &finder->queue, h[next], next);
-            }
+            finder->seen[next] = finder->number;
+        }
     }
 }
 
