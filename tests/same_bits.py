@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Hashes every node's example and every gallery graph, and compares with tests/hashes.txt.
+"""Hashes every node's example, every gallery graph and those of tests/hashed, and compares with tests/hashes.txt.
 
     tests/same_bits.py build/orograph
     tests/same_bits.py --flags="-j 3 --block 19" build/orograph
@@ -84,6 +84,7 @@ def all_graphs(program: list[str]) -> dict[str, Element]:
     nodes = json.loads(subprocess.check_output([*program, "nodes", "--json"]))
     graphs = {node["name"]: example_of(node) for node in nodes}
     graphs |= {f"graphs/{path.name}": ElementTree.parse(path).getroot() for path in sorted(ROOT.glob("graphs/*.xml"))}
+    graphs |= {f"hashed/{path.name}": ElementTree.parse(path).getroot() for path in sorted(ROOT.glob("tests/hashed/*.xml"))}
     return {name: with_small_pictures(graph) for name, graph in graphs.items()}
 
 

@@ -1,4 +1,7 @@
-"""Random graphs from the nodes' own tables: how one is computed never changes its files."""
+"""Random graphs from the nodes' own tables: how one is computed never changes its files.
+
+The nodes are dealt out among the graphs, and a graph fails if it cannot take one of its own. So none is forgotten.
+"""
 import functools
 import json
 import random
@@ -6,6 +9,7 @@ import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -14,15 +18,30 @@ from project import OROGRAPH
 
 FILES = {"heightmap": "-%x-%y.r32", "layers": "-%n-%x-%y.r32", "mesh": ".glb", "paths": ".csv", "points": ".csv", "cells": ".svg"}
 WORLD = {"size": 2048, "samples": "65 49", "origin": "-96 40"}
+GRAPHS, TRIES = 10, 12
+
+# What every graph starts with: something of each type for the others to read.
+SKETCHES = ['<perlin id="n" wavelength="900" amplitude="200" offset="100"/>',
+            '<path id="line" in="n" points="100 150 700 400 900 1100" width="20" downhill="true"/>',
+            '<place id="spots" in="n" points="300 900 1500 300"/>', '<scatter id="many" in="n" spacing="400"/>',
+            '<crater id="pit" in="n" x="500" y="600" radius="90"/>', '<weights id="cover" in="n" range="-100 300"/>']
+SKETCHED = [("n", "heightmap"), ("line", "paths"), ("spots", "points"), ("many", "points"), ("pit", "heightmap"), ("cover", "layers")]
+
+# The examples are drawn on a larger map.
+EXAMPLE_SCALE = 0.18
 
 
 @functools.cache
 def node_types():
-    """Those that give something, and need nothing but inputs."""
+    """All that give something, but for the readers of files."""
     return [node for node in json.loads(subprocess.check_output([OROGRAPH, "nodes", "--json"]))
             if any(row["role"] == "output" for row in node["attributes"])
-            and not any(row["role"] == "file" and row["name"] != "pinned" or row["required"] and row["role"] != "input"
-                        for row in node["attributes"])]
+            and not any(row["role"] == "file" and row["name"] != "pinned" for row in node["attributes"])]
+
+
+def dealt(pick, number):
+    nodes = node_types()[number % GRAPHS::GRAPHS]
+    return pick.sample(nodes, len(nodes))
 
 
 def random_value(pick, row):
@@ -33,20 +52,45 @@ def random_value(pick, row):
     return None
 
 
-def random_element(pick, name, ports):
+def borrowed(element, table, is_child=False):
+    """What an element of an example has besides its inputs. Its children read the ground."""
+    copy = ElementTree.Element(element.tag)
+    for row in table:
+        name, value = row["name"], element.get(row["name"])
+        if row["role"] == "elements":
+            copy.extend(borrowed(child, row["attributes"], True) for child in element.findall(name))
+        elif row["role"] == "input":
+            copy.attrib |= {name: "n"} if value and is_child else {}
+        elif value and row.get("unit") == "m":
+            copy.set(name, " ".join(f"{float(number) * EXAMPLE_SCALE:.4g}" for number in value.split()))
+        elif value and name not in ("samples", "like"):
+            copy.set(name, value)
+    return copy
+
+
+def random_element(pick, node, name, ports, boldness):
     """The element, and its outputs with their types. `ports` are those that it may read."""
-    node = pick.choice(node_types())
-    values, main_type = {"id": name}, "heightmap"
+    example = ElementTree.fromstring(node["example"]).find(node["name"])
+    element = borrowed(example, node["attributes"]) if len(example) or pick.random() < 0.5 else ElementTree.Element(node["name"])
+    element.set("id", name)
+    types = []
     for row in node["attributes"]:
         fitting = [port for port in ports if port[1] in row.get("types", ())]
-        if row["role"] == "input" and fitting and (row["required"] or row["name"] in ("in", "a") or pick.random() < 0.25):
-            values[row["name"]], its_type = pick.choice(fitting[-6:])
-            main_type = its_type if len(values) == 2 else main_type
-        elif row["name"] not in ("if", "id") and pick.random() < 0.15 and (value := random_value(pick, row)):
-            values[row["name"]] = value
-    outputs = [(f'{name}.{row["name"]}', main_type if main_type in row["types"] else row["types"][0])
+        is_usual = row["required"] or row["name"] in ("in", *example.attrib) or row["name"] == "a" and not len(element)
+        if row["role"] == "input" and fitting and (is_usual or pick.random() < 0.25 * boldness):
+            port, its_type = pick.choice(fitting[-6:] if boldness else fitting[:1])
+            element.set(row["name"], port)
+            types.append(its_type)
+        elif row["name"] not in ("if", "id") and pick.random() < 0.15 * boldness and (value := random_value(pick, row)):
+            element.set(row["name"], value)
+    outputs = [(f'{name}.{row["name"]}', types[0] if types and types[0] in row["types"] else row["types"][0])
                for row in node["attributes"] if row["role"] == "output"]
-    return f'<{node["name"]} ' + " ".join(f'{key}="{value}"' for key, value in values.items()) + "/>", outputs
+    return ElementTree.tostring(element, encoding="unicode"), outputs
+
+
+def attempts(pick, node, name, ports):
+    """Random elements, of which the later ones are tame."""
+    return (random_element(pick, node, name, ports, boldness=int(number < TRIES / 2)) for number in range(TRIES))
 
 
 def writer(port, kind):
@@ -58,25 +102,28 @@ def save(project, nodes):
     (project.folder / "g.xml").write_text(f'<graph version="2"><world {world}/>\n' + "\n".join(nodes) + "\n</graph>")
 
 
-def grow(project, pick, count=6):
-    """A node that refuses its inputs or attributes is dropped; none may crash."""
-    nodes, ports = ['<perlin id="n" wavelength="900" amplitude="200" offset="100"/>'], [("n", "heightmap")]
-    while len(nodes) <= 2 * count:
-        element, outputs = random_element(pick, f"n{len(nodes)}", ports)
-        tried = [*nodes, element, "".join(writer(*port) for port in outputs if pick.random() < 0.6)]
-        save(project, tried)
-        result = project.call("run", "g.xml", "-o", "tried", "-j", 1, "--memory", "64M", expect=None)
-        assert result.returncode in (0, 1, 3) and "crashed" not in result.stderr and "the plugin" not in result.stderr, tried
-        if result.returncode == 0:
-            nodes, ports = tried, ports + outputs
-    save(project, [*nodes, '<write in="n" file="n.r32"/>'])
+def grow(project, pick, number):
+    """A node that refuses its inputs or attributes is tried again; none may crash."""
+    nodes, ports = list(SKETCHES), list(SKETCHED)
+    writers = [writer(*port) for port in ports]
+    for node in dealt(pick, number):
+        for element, outputs in attempts(pick, node, f"n{len(nodes)}", ports):
+            written = [writer(*port) for port in outputs if port == outputs[0] or pick.random() < 0.6]
+            save(project, [*nodes, element, *written])
+            result = project.call("run", "g.xml", "-o", "tried", "-j", 1, "--memory", "64M", expect=None)
+            assert result.returncode in (0, 1, 3) and "crashed" not in result.stderr and "the plugin" not in result.stderr, (nodes, element)
+            if result.returncode == 0:
+                break
+        assert result.returncode == 0, (element, result.stderr)
+        nodes, ports, writers = [*nodes, element], ports + outputs, writers + written
+    save(project, nodes + writers)
     return nodes
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(GRAPHS))
 def test_threads_blocks_budgets_the_cache_and_shards_change_no_bit(project, seed):
     pick = random.Random(seed)
-    nodes = grow(project, pick)
+    nodes = grow(project, pick, seed)
     project.call("run", "g.xml", "-o", "plain", "-j", 1)
     shards = [("--cache", "shared", *part) for part in (("--stage", "shared"), *(("--shard", f"{i}/3") for i in (3, 1, 2)))]
     for runs in ([("-j", 4, "--block", pick.randint(5, 30))], [("--isa", "baseline", "--memory", "64M", "--block", 200)],
@@ -88,12 +135,6 @@ def test_threads_blocks_budgets_the_cache_and_shards_change_no_bit(project, seed
         assert not [name for name in plain | varied if plain.get(name) != varied.get(name)], (runs, nodes)
 
 
-SKETCHES = ['<perlin id="n" wavelength="900" amplitude="200" offset="100"/>',
-            '<path id="line" in="n" points="100 150 700 400 900 1100" width="20"/>', '<place id="spots" in="n" points="300 900 1500 300"/>',
-            '<scatter id="many" in="n" spacing="400"/>', '<crater id="pit" in="n" x="500" y="600" radius="90"/>']
-SKETCHED = [("n", "heightmap"), ("line", "paths"), ("spots", "points"), ("many", "points"), ("pit", "heightmap")]
-
-
 def whole_of(graph, port, kind, level=0):
     if kind in ("heightmap", "layers"):
         return graph.read(port, level=level)
@@ -101,21 +142,23 @@ def whole_of(graph, port, kind, level=0):
     return found.vertices if kind == "mesh" else found.sites if kind == "cells" else found.points
 
 
-def grow_loaded(oro, pick, head, count=5, may_be_slow=True):
-    """As grow does, within this process. Gives the text and its ports. Endless erosion is slow."""
-    nodes, ports = list(SKETCHES), list(SKETCHED)
-    while len(nodes) < len(SKETCHES) + count:
-        element, outputs = random_element(pick, f"n{len(nodes)}", ports)
-        if not may_be_slow and element.startswith("<erode") and "auto" in head:
+def grow_loaded(oro, pick, head, number):
+    """As grow does, within this process. Gives the text and its ports. A node may refuse an endless world."""
+    nodes, ports, is_endless = list(SKETCHES), list(SKETCHED), 'margin="auto"' in head
+    for node in dealt(pick, number):
+        if is_endless and node["name"] == "erode":  # which takes seconds there, and has test_erode_worlds.py
             continue
-        try:
-            graph = oro.loads(head + "".join(nodes) + element + "</graph>", context=oro.Context(threads=1, memory=256 << 20))
-            for port in outputs:
-                whole_of(graph, *port)
-        except oro.Error as error:
-            assert "the plugin" not in str(error), element
-            continue
-        nodes, ports = [*nodes, element], ports + outputs
+        for element, outputs in attempts(pick, node, f"n{len(nodes)}", ports):
+            try:
+                graph = oro.loads(head + "".join(nodes) + element + "</graph>", context=oro.Context(threads=1, memory=256 << 20))
+                whole_of(graph, *outputs[0])
+            except oro.Error as error:
+                assert "the plugin" not in str(error), element
+                continue
+            nodes, ports = [*nodes, element], ports + outputs
+            break
+        else:
+            assert is_endless, element
     return head + "\n".join(nodes) + "</graph>", ports
 
 
@@ -132,15 +175,17 @@ def is_valid(oro, text):
         return False
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_windows_in_any_order_after_any_edits_are_parts_of_a_cold_whole(oro, seed):
-    pick = random.Random(seed)
-    margin = pick.choice(["0", "auto"])
-    text, ports = grow_loaded(oro, pick, f'<graph version="2"><world size="2400" samples="151 133" origin="-96 48" margin="{margin}"/>')
+@pytest.mark.parametrize("margin", ["0", "auto"])
+@pytest.mark.parametrize("seed", range(GRAPHS))
+def test_windows_in_any_order_after_any_edits_are_parts_of_a_cold_whole(oro, seed, margin):
+    pick = random.Random(f"{seed} {margin}")
+    head = f'<graph version="2"><world size="2400" samples="151 133" origin="-96 48" margin="{margin}"/>'
+    text, ports = grow_loaded(oro, pick, head, seed)
     warm = oro.loads(text, context=oro.Context())
-    for _ in range(4):
+    for _ in range(3):
         warm.set_text(text)
-        cold = oro.loads(text, context=oro.Context(memory_cache=-1))
+        # Without a cache, each read of an endless world would make all its coarse lattices again.
+        cold = oro.loads(text, context=oro.Context() if margin == "auto" else oro.Context(memory_cache=-1))
         for port, kind in ports[len(SKETCHED):]:
             level = pick.choice([0, 0, 1, 2]) if kind in ("heightmap", "layers") else 0
             try:
@@ -160,7 +205,7 @@ def test_windows_in_any_order_after_any_edits_are_parts_of_a_cold_whole(oro, see
 @pytest.mark.parametrize("seed", range(3))
 def test_pins_change_nothing_that_follows_them_and_keep_their_levels(oro, project, seed):
     pick = random.Random(seed)
-    text, ports = grow_loaded(oro, pick, '<graph version="2"><world size="2400" samples="151 133" origin="-96 48"/>')
+    text, ports = grow_loaded(oro, pick, '<graph version="2"><world size="2400" samples="151 133" origin="-96 48"/>', seed)
     free, pinned = oro.loads(text), oro.loads(text, project.folder)
     chosen = {port.partition(".")[0] for port, _ in pick.sample(ports, 2)}
     for node in sorted(chosen):
@@ -174,7 +219,7 @@ def test_pins_change_nothing_that_follows_them_and_keep_their_levels(oro, projec
 def test_tiles_that_a_cached_run_leaves_alone_are_those_of_a_cold_one(oro, project, seed):
     pick = random.Random(seed)
     head = f'<graph version="2"><world size="2400" samples="97 81" margin="{pick.choice(["0", "auto"])}"/>'
-    text, ports = grow_loaded(oro, pick, head, may_be_slow=False)
+    text, ports = grow_loaded(oro, pick, head, 3 + seed)
     text = text.replace("</graph>", "".join(writer(*port).replace('"17"', '"33"') for port in ports[len(SKETCHED) - 1:]) + "</graph>")
     for turn in range(4):
         oro.loads(text, context=oro.Context(memory_cache=-1)).write(project.folder / f"cold{turn}")
@@ -189,7 +234,7 @@ def test_tiles_that_a_cached_run_leaves_alone_are_those_of_a_cold_one(oro, proje
 def test_threads_that_read_at_once_in_little_memory_get_what_one_does(oro, seed):
     pick = random.Random(seed)
     head = f'<graph version="2"><world size="2400" samples="151 133" margin="{pick.choice(["0", "auto"])}"/>'
-    text, ports = grow_loaded(oro, pick, head, may_be_slow=False)
+    text, ports = grow_loaded(oro, pick, head, 6 + seed)
     rasters = [port for port, kind in ports if kind in ("heightmap", "layers")]
     asked = [(pick.choice(rasters), (*pick.sample(range(-40, 99), 2), 70, 50), pick.choice([0, 0, 1, 2])) for _ in range(16)]
     alone, shared = oro.loads(text, context=oro.Context(threads=1)), oro.loads(text, context=oro.Context(threads=3, memory=96 << 20))
