@@ -1,25 +1,12 @@
-/* The median of a square around each sample. A sorting network has no branches, so it finds the
- * medians of many small squares side by side. */
+/* The median of a square around each sample. */
 #include "common/window.h"
 #include "ranks.h"
-#include <orograph/kit/array.h>
-#include <orograph/kit/stop.h>
-#include <orograph/math.h>
 
-#include <stdbool.h>
-
-enum { LANES = 64, LARGEST_RADIUS = 16, LARGEST_BY_NETWORK = 1 /* samples */ };
-
-/* Puts the lesser of two values at `low`, and the greater at `high`. */
-typedef struct {
-    int32_t low, high;
-} exchange;
+enum { LARGEST_RADIUS = 16 /* samples */ };
 
 typedef struct {
     double radius;
     float threshold;
-
-    ARRAY(exchange) network;
 } median;
 
 static const oro_attr attrs[] = {
@@ -46,75 +33,55 @@ static void median_prepare(void *self, oro_node *node)
     node->in[0]->halo = (halo + (1 << node->level) / 2) >> node->level;
 }
 
-static int32_t window_size(const oro_node *node)
+ORO_INLINE float least_of(float a, float b, float c)
 {
-    return (2 * node->in[0]->halo + 1) * (2 * node->in[0]->halo + 1);
+    return oro_minf(oro_minf(a, b), c);
 }
 
-/* Batcher's odd-even merge sort (1968), less the exchanges that cannot move the middle value. */
-static void median_build(void *self, oro_node *node)
+ORO_INLINE float greatest_of(float a, float b, float c)
 {
-    median *m = self;
-    if (node->in[0]->halo > LARGEST_BY_NETWORK)
-        return;
-    const int32_t count = window_size(node);
-    ARRAY(exchange) all = {0};
-    for (int32_t run = 1; run < count; run *= 2)
-        for (int32_t gap = run; gap > 0; gap /= 2)
-            for (int32_t start = gap % run; start + gap < count; start += 2 * gap)
-                for (int32_t i = start; i < start + gap && i + gap < count; i++)
-                    if (i / (2 * run) == (i + gap) / (2 * run))
-                        ARRAY_PUSH(node, &all, (exchange){i, i + gap});
+    return oro_maxf(oro_maxf(a, b), c);
+}
 
-    bool *matters = oro_alloc(node, count, sizeof *matters);
-    matters[count / 2] = true;
-    for (int64_t k = all.count - 1; k >= 0; k--) {
-        const exchange e = all.items[k];
-        if (matters[e.low] || matters[e.high]) {
-            matters[e.low] = matters[e.high] = true;
-            ARRAY_PUSH(node, &m->network, e);
+ORO_INLINE float middle_of(float a, float b, float c)
+{
+    return oro_maxf(oro_minf(a, b), oro_minf(oro_maxf(a, b), c));
+}
+
+/* Once each column of a square is sorted, its median is among three of the samples. */
+static void find_medians_of_nine(const oro_block *block)
+{
+    const int32_t width = block->rect.width;
+    float *restrict low = oro_scratch(block->node, width + 2, sizeof *low);
+    float *restrict middle = oro_scratch(block->node, width + 2, sizeof *middle);
+    float *restrict high = oro_scratch(block->node, width + 2, sizeof *high);
+    for (int32_t y = 0; y < block->rect.height; y++) {
+        const float *level = oro_view_row(&block->in[0], 0, y) - 1;
+        const float *above = level - block->in[0].stride, *below = level + block->in[0].stride;
+        for (int32_t x = 0; x < width + 2; x++) {
+            const float a = above[x], b = level[x], c = below[x];
+            low[x] = least_of(a, b, c);
+            middle[x] = middle_of(a, b, c);
+            high[x] = greatest_of(a, b, c);
         }
+        float *restrict out = oro_view_row(&block->out[0], 0, y);
+        for (int32_t x = 0; x < width; x++)
+            out[x] = middle_of(greatest_of(low[x], low[x + 1], low[x + 2]),
+                               middle_of(middle[x], middle[x + 1], middle[x + 2]),
+                               least_of(high[x], high[x + 1], high[x + 2]));
     }
-    oro_release(node, all.items);
-}
-
-static void order_lanes(float *restrict low, float *restrict high)
-{
-    for (int32_t i = 0; i < LANES; i++) {
-        const float a = low[i], b = high[i];
-        low[i] = oro_minf(a, b);
-        high[i] = oro_maxf(b, a);
-    }
-}
-
-static void find_medians_by_network(const median *m, const oro_block *block)
-{
-    const int32_t halo = block->node->in[0]->halo, size = window_size(block->node);
-    float(*square)[LANES] = oro_scratch(block->node, size, sizeof *square);
-    memset(square, 0, (size_t)size * sizeof *square);
-    for (int32_t y = 0; y < block->rect.height; y++)
-        for (int32_t x = 0; x < block->rect.width; x += LANES) {
-            const int32_t count = (int32_t)oro_clampi(block->rect.width - x, 1, LANES);
-            heed_stop(block->node);
-            for (int32_t dy = -halo, k = 0; dy <= halo; dy++)
-                for (int32_t dx = -halo; dx <= halo; dx++)
-                    memcpy(square[k++], oro_view_row(&block->in[0], 0, y + dy) + x + dx,
-                           (size_t)count * sizeof(float));
-            /* The network was listed from its end. */
-            for (int64_t k = m->network.count - 1; k >= 0; k--)
-                order_lanes(square[m->network.items[k].low], square[m->network.items[k].high]);
-            memcpy(oro_view_row(&block->out[0], 0, y) + x, square[size / 2],
-                   (size_t)count * sizeof(float));
-        }
 }
 
 static void median_block(const void *self, const oro_block *block)
 {
     const median *m = self;
-    if (block->node->in[0]->halo > LARGEST_BY_NETWORK)
+    const int32_t halo = block->node->in[0]->halo;
+    if (halo > 1)
         find_medians_by_rank(block);
+    else if (halo == 1)
+        find_medians_of_nine(block);
     else
-        find_medians_by_network(m, block);
+        oro_view_copy(block->out[0], block->in[0], 1, block->rect);
     const float threshold = m->threshold;
     for (int32_t y = 0; y < block->rect.height; y++) {
         const float *in = oro_view_row(&block->in[0], 0, y);
@@ -126,7 +93,7 @@ static void median_block(const void *self, const oro_block *block)
 
 const oro_node_type median_node = ORO_NODE(
     median, attrs, .name = "median", .flags = ORO_LOCAL, .prepare = median_prepare,
-    .build = median_build, .block = median_block,
+    .block = median_block,
     .doc = "Removes spikes and pits, and keeps cliffs sharp, by taking the median of a square.",
     .example = "<perlin id=\"hills\" wavelength=\"3000\" amplitude=\"400\" offset=\"400\"/>\n"
                "<scatter id=\"faults\" count=\"600\"/>\n"
