@@ -45,7 +45,7 @@ text with_attribute(const char *file, const text *contents, size_t child, const 
     const units unit = {same(encoding, "UTF-8") ? 1 : 2, same(encoding, "UTF-16BE")};
     const text flat = flattened(contents, unit);
     const element *root = parse_xml(file, &flat);
-    if (!root || child >= root->children.count)
+    if (!root || child >= root->children.count || !root->children.items[child]->attributes.count)
         die(OROGRAPH_FAILED, "cannot change %s in its encoding; save it as UTF-8", file);
 
     const element *owner = root->children.items[child];

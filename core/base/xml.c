@@ -69,6 +69,10 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
                       *value_end = fields[4];
         if (key_prefix)
             continue;
+        if (strchr((const char *)key, ':')) {
+            refuse(in, format("\"%s\" is no name for an attribute; remove its colon", key));
+            return;
+        }
         seek_attribute(&cursor);
         APPEND(added->attributes,
                (attribute){format("%s", key),

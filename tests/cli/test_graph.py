@@ -154,3 +154,8 @@ def test_bad_usage_is_exit_2(project, arguments, words):
 def test_help_and_version(project):
     assert "plugin check" in project.call("--help").stdout and "--depfile" in project.call("run", "--help").stdout
     assert project.call("--version").stdout.startswith("orograph 2.")
+
+
+@pytest.mark.parametrize("name", ["octaves:", ":octaves", "xmlns:"])
+def test_a_stray_colon_in_an_attributes_name_is_an_error(project, name):
+    assert f'"{name}" is no name' in project.error(f'<perlin id="n" {name}="3" seed="2"/><stats in="n" file="s.json"/>')
