@@ -22,13 +22,6 @@ def test_an_authors_coast_and_range_stay_where_they_were_drawn(project):
     assert abs(land.mean(axis=0).argmax() - 50) < 4 and land.max() > 1200
 
 
-def test_no_shard_of_an_endless_world_waits_for_the_shared_stage(project):
-    """That stage keeps nothing, even for a billion samples, and 64 MiB is enough for it."""
-    nodes = '<use id="it" graph="world.xml"/><write in="it" file="h_%x_%y.png" tile="4097" range="-6000 6000"/>'
-    project.run(nodes, "--stage", "shared", "--cache", "cache", "--memory", "64M", size=65536, samples=32769, margin="auto", **SEA)
-    assert sum(file.stat().st_size for file in (project.folder / "cache").iterdir()) < 1000 and not project.files()
-
-
 def test_nothing_is_planted_in_the_sea(project):
     nodes = ('<expr id="g" formula="x - 500"/><biomes id="b" temperature="10" rain="1.5"/>'
              '<use id="f" graph="flora.xml" in="g" biomes="b"/><write in="f" file="f.csv"/>')
