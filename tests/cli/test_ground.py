@@ -175,3 +175,12 @@ def test_streams_fade_out_on_flats_and_leave_no_puddles(project, seed):
     flat = np.s_[135:-4, 4:-4]
     assert (rim - height)[100:-4, 4:-4].max() < 0.1 and degrees(height, 2)[flat].max() < 8
     assert 0.03 < np.ptp((height - project.raster(nodes, "n", size=512, samples=257))[flat]) < 1
+
+
+def test_a_map_of_strength_leaves_the_ground_alone_where_it_is_0(project):
+    nodes = ('<perlin id="g" wavelength="900" amplitude="300"/><expr id="east" as="mask" formula="x - 600"/>'
+             '<strata id="it" in="g" strength="east"/><strata id="all" in="g"/>')
+    ground, steered, full = (project.raster(nodes, port, "--block", "32") for port in ("g", "it", "all"))
+    assert np.array_equal(steered[:, :76], ground[:, :76]) and np.array_equal(steered[:, 76:], full[:, 76:])
+    assert abs(full - ground)[:, :76].mean() > 1
+    project.assert_same_bits(nodes + '<write in="it" file="it.r32"/>')
