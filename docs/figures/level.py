@@ -50,7 +50,7 @@ def main() -> None:
         folder = Path(name)
         draw(folder, LINES + "".join(f'<preview {step} sea-level="0" width="640" file="level-{number}.png"/>'
                                      for number, step in enumerate(STEPS, 1)), 2017)
-        draw(folder, view_along(folder, "road", 0.55, 20) + view_along(folder, "river", 0.5, 8), 2017)
+        draw(folder, view_along(folder, "road", 0.47, 20) + view_along(folder, "river", 0.5, 8), 2017)
         draw_edits(folder)
         for picture in folder.glob("level-*.png"):
             subprocess.run(["convert", picture, "-strip", "-quality", "82", ROOT / f"docs/images/{picture.stem}.jpg"], check=True)
