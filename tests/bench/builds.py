@@ -16,7 +16,7 @@ EDITED = """<param name="depth" default="50"/> <perlin id="n" wavelength="5000" 
 
 def bench_large_world(bench: Bench) -> None:
     (bench.folder / "large.xml").write_text(WORLD)
-    command: Command = [OROGRAPH, "run", "large.xml", "-j", "2", "--memory", "384M"]
+    command: Command = [OROGRAPH, "run", "large.xml", "-j", "2", "--memory", "320M"]
     seconds = bench.seconds([bench.need("time", "time"), "-f", "%M", "-o", "peak", *command])
     bench.at_most("32769² of world.xml as tiles", int((bench.folder / "peak").read_text()) / 1024, 512, "MiB", f"{seconds:.0f} s")
     bench.note("  its rate", 32769**2 / seconds / 1e6, "M/s")

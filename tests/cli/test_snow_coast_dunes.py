@@ -63,6 +63,11 @@ def test_snow_only_adds_and_fills_hollows(project):
     assert depth.min() == 0 and abs(height - ground - depth).max() < 1e-3 and depth[hollow].mean() > 1.3 * depth[~hollow].mean()
 
 
+def test_no_snow_lies_where_none_falls(project):
+    _, depth = ports(project, HILLS + '<expr id="fall" formula="x - 512"/><snow id="it" in="g" amount="fall"/>', "depth")
+    assert not depth[:, :64].any() and depth[:, 65:].any()
+
+
 def test_snow_buries_small_bumps(project):
     ground, height = ports(project, '<perlin id="g" wavelength="5" amplitude="0.8" octaves="1"/><snow id="it" in="g"/>', "height", size=128)
     assert ndimage.laplace(height)[9:-9, 9:-9].std() < 0.15 * ndimage.laplace(ground).std()

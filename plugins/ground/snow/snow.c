@@ -184,9 +184,8 @@ static void cover_row(const snow *self, const layers *l, int32_t y, float *const
         const float pack = fall * (held * (gain[x] + blown) - 0.42f * warmth * (1 + warmth));
 
         /* Its surface lies over the smoothed ground, so bumps stand out of it. */
-        const float dip = (smooth[x] - ground[x]) * shown * shown,
-                    room = at_least(pack, 0) + 1e-20f;
-        const float filled = dip > 0 ? room * saturated(dip / room) : dip;
+        const float dip = (smooth[x] - ground[x]) * shown * shown, room = at_least(pack, 0);
+        const float filled = dip > 0 ? room * saturated(dip / (room + 1e-20f)) : dip;
         depth[x] = at_least(pack + filled, 0);
         height[x] = ground[x] + depth[x];
 
