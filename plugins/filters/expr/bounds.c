@@ -52,7 +52,7 @@ static bounds bounds_of(formula_op op, const bounds *in)
     }
 }
 
-bool stays_mask(oro_node *node, const char *const *names, const formula_step *steps, int32_t count)
+bool stays_mask(oro_node *node, const port_name *names, const formula_step *steps, int32_t count)
 {
     bounds *stack = oro_scratch(node, count, sizeof *stack), *top = stack;
     for (const formula_step *step = steps; step < steps + count; step++, top++) {

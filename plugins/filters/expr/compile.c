@@ -1,6 +1,7 @@
 /* Turns a formula's postfix steps into instructions on strips. */
 #include "program.h"
 #include <orograph/kit/formula_value.h>
+#include <stdlib.h>
 
 /* Work and scratch memory in each block grow with the formula. */
 enum { MAX_FORMULA_BYTES = 65536, NO_STRIP = -1 };
@@ -14,10 +15,11 @@ typedef struct {
 
 typedef struct {
     oro_node *node;
-    const char *const *names;
+    const port_name *names;
     program made;
     int32_t room;
     int32_t *spares, spare_count;
+    int32_t *input_strips;  /* by port, or 0 until it is used */
     int32_t last_by_sample; /* the latest instruction of that pace */
 } compiler;
 
@@ -134,27 +136,36 @@ static operand power(compiler *c, const operand *arguments)
     return result;
 }
 
+static int compare_spelling(const formula_step *step, const char *name)
+{
+    const int order = strncmp(step->text, name, (size_t)step->length);
+    return order ? order : -(name[step->length] != 0);
+}
+
 static bool spells(const formula_step *step, const char *name)
 {
-    return strncmp(name, step->text, (size_t)step->length) == 0 && !name[step->length];
+    return compare_spelling(step, name) == 0;
 }
 
-int32_t port_named(const oro_node *node, const char *const *names, const formula_step *step)
+static int compare_with_port(const void *step, const void *port)
 {
-    for (int32_t port = 0; port < node->in_count; port++)
-        if (spells(step, names[port]))
-            return port;
-    return -1;
+    return compare_spelling(step, ((const port_name *)port)->name);
 }
 
-static int32_t strip_of_input(program *p, int32_t port)
+int32_t port_named(const oro_node *node, const port_name *names, const formula_step *step)
 {
-    int32_t place = 0;
-    while (place < p->input_count && p->inputs[place] != port)
-        place++;
-    p->inputs[place] = port;
-    p->input_count += place == p->input_count;
-    return FIRST_INPUT_STRIP + place;
+    const port_name *found =
+        bsearch(step, names, (size_t)node->in_count, sizeof *names, compare_with_port);
+    return found ? found->port : -1;
+}
+
+static int32_t strip_of_input(compiler *c, int32_t port)
+{
+    if (!c->input_strips[port]) {
+        c->input_strips[port] = FIRST_INPUT_STRIP + c->made.input_count;
+        c->made.inputs[c->made.input_count++] = port;
+    }
+    return c->input_strips[port];
 }
 
 static operand look_up(compiler *c, const formula_step *step)
@@ -180,10 +191,10 @@ static operand look_up(compiler *c, const formula_step *step)
             step->column, shown, step->text, shown, step->text);
     const oro_port *in = c->node->in[port];
     if (!in->type)
-        oro_fail(c->node, "\"formula\", column %d: nothing is connected to %s; add %s=\"ID\"",
-                 step->column, c->names[port], c->names[port]);
+        oro_fail(c->node, "\"formula\", column %d: nothing is connected to %.*s; add %.*s=\"ID\"",
+                 step->column, shown, step->text, shown, step->text);
     return in->is_number ? constant(in->number)
-                         : (operand){.pace = BY_SAMPLE, .strip = strip_of_input(&c->made, port)};
+                         : (operand){.pace = BY_SAMPLE, .strip = strip_of_input(c, port)};
 }
 
 static operand translate(compiler *c, const formula_step *step, const operand *arguments)
@@ -197,7 +208,7 @@ static operand translate(compiler *c, const formula_step *step, const operand *a
     return apply(c, step->op, arguments, formula_arity(step->op));
 }
 
-program program_compile(oro_node *node, const char *formula, const char *const *names)
+program program_compile(oro_node *node, const char *formula, const port_name *names)
 {
     const size_t length = strlen(formula);
     if (length > MAX_FORMULA_BYTES)
@@ -215,6 +226,7 @@ program program_compile(oro_node *node, const char *formula, const char *const *
                   .names = names,
                   .made.strips = FIRST_INPUT_STRIP + node->in_count,
                   .made.inputs = oro_alloc(node, node->in_count, sizeof(int32_t)),
+                  .input_strips = oro_alloc(node, node->in_count, sizeof(int32_t)),
                   .spares = oro_scratch(node, count + 2, sizeof(int32_t))};
     operand *stack = oro_scratch(node, count, sizeof *stack);
     for (int32_t i = 0, depth = 0; i < count; i++, depth++) {
@@ -223,5 +235,6 @@ program program_compile(oro_node *node, const char *formula, const char *const *
     }
     c.made.result = strip_of(&c, stack[0]);
     c.made.gives_mask = c.made.input_count && stays_mask(node, names, steps, count);
+    oro_release(node, c.input_strips);
     return c.made;
 }

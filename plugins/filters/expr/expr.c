@@ -2,6 +2,8 @@
 #include "filters/raster.h"
 #include "program.h"
 
+#include <stdlib.h>
+
 enum { LETTERED_INPUTS = 4, MOST_NAMED_INPUTS = 4096 };
 
 typedef struct {
@@ -51,25 +53,29 @@ static bool is_free_name(oro_node *node, const char *name)
            (size_t)steps->length == length && strcmp(name, "x") != 0 && strcmp(name, "y") != 0;
 }
 
-static const char *const *names_of_ports(const expr *e, oro_node *node)
+static int compare_names(const void *first, const void *second)
+{
+    return strcmp(((const port_name *)first)->name, ((const port_name *)second)->name);
+}
+
+static const port_name *names_of_ports(const expr *e, oro_node *node)
 {
     static const char *const letters[LETTERED_INPUTS] = {"a", "b", "c", "d"};
+    const named_input *more = e->with.items;
     if (e->with.count > MOST_NAMED_INPUTS)
         oro_fail(node, "it has more than the limit of %d <with>s", MOST_NAMED_INPUTS);
-    const char **names = oro_scratch(node, node->in_count, sizeof *names);
-    memcpy((void *)names, (const void *)letters, sizeof letters);
-    for (int32_t port = LETTERED_INPUTS; port < node->in_count; port++) {
-        names[port] = ((const named_input *)e->with.items)[port - LETTERED_INPUTS].name;
-        bool is_free = is_free_name(node, names[port]);
-        for (int32_t earlier = 0; earlier < port; earlier++)
-            is_free &= strcmp(names[earlier], names[port]) != 0;
-        if (!is_free)
-            oro_fail(
-                node,
-                "a <with> cannot be named \"%s\"; give it a word that the formula has no other "
-                "meaning for",
-                names[port]);
-    }
+    port_name *names = oro_scratch(node, node->in_count, sizeof *names);
+    for (int32_t port = 0; port < node->in_count; port++)
+        names[port] = (port_name){
+            port < LETTERED_INPUTS ? letters[port] : more[port - LETTERED_INPUTS].name, port};
+    qsort(names, (size_t)node->in_count, sizeof *names, compare_names);
+    for (int32_t k = 0; k < node->in_count; k++)
+        if (!is_free_name(node, names[k].name) ||
+            (k > 0 && compare_names(&names[k - 1], &names[k]) == 0))
+            oro_fail(node,
+                     "a <with> cannot be named \"%s\"; give it a word that the formula has no "
+                     "other meaning for",
+                     names[k].name);
     return names;
 }
 

@@ -38,14 +38,20 @@ typedef struct {
     bool gives_mask; /* it uses masks alone, and its value cannot leave 0..1 */
 } program;
 
-/* From prepare. `names` has that of each port. Fails the node if the formula is faulty. */
-program program_compile(oro_node *node, const char *formula, const char *const *names);
+/* A port as the formula knows it. `names` below has one for each, in strcmp's order. */
+typedef struct {
+    const char *name;
+    int32_t port;
+} port_name;
+
+/* From prepare. Fails the node if the formula is faulty. */
+program program_compile(oro_node *node, const char *formula, const port_name *names);
 
 /* The port that a step names, or -1. */
-int32_t port_named(const oro_node *node, const char *const *names, const formula_step *step);
+int32_t port_named(const oro_node *node, const port_name *names, const formula_step *step);
 
 /* Whether sound steps use masks and nothing else that varies, and stay in 0..1. */
-bool stays_mask(oro_node *node, const char *const *names, const formula_step *steps, int32_t count);
+bool stays_mask(oro_node *node, const port_name *names, const formula_step *steps, int32_t count);
 
 /* Fills the block's first output. Fails the node where a value is not finite. */
 void program_run(const program *p, const oro_block *block);
