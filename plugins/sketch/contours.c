@@ -49,7 +49,7 @@ static void contours_prepare(void *self, oro_node *node)
     if (!oro_given(c->interval))
         c->interval = 100;
     node->out[0]->extent = ORO_EXTENT_AREA;
-    node->memory_advice = "give a larger \"interval\"";
+    node->memory_advice = c->levels.count ? "give fewer \"levels\"" : "give a larger \"interval\"";
 }
 
 static double level_at(const contours *c, double number)
@@ -120,7 +120,7 @@ static void cross_cell(contours *c, oro_node *node, const cell *at, double numbe
 
 static void refuse_points(oro_node *node)
 {
-    oro_fail(node, "the contours would have too many points; give a larger \"interval\"");
+    oro_fail(node, "the contours would have too many points; %s", node->memory_advice);
 }
 
 /* A cell that contours cross: those of the bands above `low`, up to `low` + `count`. */

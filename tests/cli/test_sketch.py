@@ -219,6 +219,12 @@ def test_too_many_contours_are_refused_before_they_fill_the_memory(project):
     assert "too many points" in project.error(nodes, "--memory", "64M", expect=1, samples=1025)
 
 
+def test_too_many_levels_are_blamed_on_levels(project):
+    levels = " ".join(str(k / 1000) for k in range(10002))
+    nodes = f'<expr id="g" formula="x - 1"/><contours id="c" in="g" levels="{levels}"/><write in="c" file="c.csv"/>'
+    assert 'give fewer "levels"' in project.error(nodes, expect=1, samples=9)
+
+
 def test_merged_points_without_a_size_keep_their_shapes(project):
     nodes = '<place id="a" points="300 300"/><scatter id="b" count="0"/><merge id="m" a="a" b="b"/><crater id="it" at="%s" wear="0.5"/>'
     assert np.array_equal(project.raster(nodes % "m"), project.raster(nodes % "a"))
