@@ -4,6 +4,7 @@
 
 #include <orograph/kit/palette.h>
 #include <orograph/math.h>
+#include <stdbool.h>
 
 enum { MOST_LAYERS = 256 };
 
@@ -26,16 +27,24 @@ static inline legend legend_begin(oro_node *node, int64_t count)
     return list;
 }
 
-/* Adds a layer. Its name may become part of a file's, and its color may be absent. */
+/* A layer's name may become part of a file's. */
+static inline bool has_slash_or_control(const char *name)
+{
+    for (; *name; name++)
+        if (*name == '/' || *name == '\\' || (unsigned char)*name < ' ' || *name == 0x7f)
+            return true;
+    return false;
+}
+
+/* Adds a layer. Its color may be absent. */
 static inline void legend_add(const legend *list, const char *name, oro_color color)
 {
     const int32_t position = list->node->out[0]->channels++;
     if (!*name)
         oro_fail(list->node, "layer %d needs a \"name\" that is not empty", position + 1);
-    for (const char *c = name; *c; c++)
-        if (*c == '/' || *c == '\\' || (unsigned char)*c < ' ' || *c == 127)
-            oro_fail(list->node, "the name of layer %d may hold no slash or control character",
-                     position + 1);
+    if (has_slash_or_control(name))
+        oro_fail(list->node, "the name of layer %d may hold no slash or control character",
+                 position + 1);
     for (int32_t k = 0; k < position; k++)
         if (strcmp(list->names[k], name) == 0)
             oro_fail(list->node, "two layers are named \"%s\"; rename one", name);

@@ -1,4 +1,5 @@
 /* A soft mask of the ground that meets some conditions. */
+#include "common/legend.h"
 #include "gaussian.h"
 #include <orograph/kit/gradient.h>
 
@@ -41,13 +42,6 @@ static const oro_attr attrs[] = {
     ORO_BOOL(selection, invert, "false", .doc = "Takes the rest of the ground instead."),
 };
 
-static void check_band(oro_node *node, const char *name, oro_numbers band)
-{
-    if (band.count == 2 && band.values[0] > band.values[1])
-        oro_fail(node, "\"%s\" runs from %g down to %g; give the lower end first", name,
-                 band.values[0], band.values[1]);
-}
-
 static bool needs_gradient(const selection *s)
 {
     return s->slope.count > 0 || oro_given(s->facing);
@@ -57,9 +51,9 @@ static void select_prepare(void *self, oro_node *node)
 {
     static const double steep = 30;
     selection *s = self;
-    check_band(node, "height", s->height);
-    check_band(node, "slope", s->slope);
-    check_band(node, "curvature", s->curvature);
+    require_rising(node, "height", s->height);
+    require_rising(node, "slope", s->slope);
+    require_rising(node, "curvature", s->curvature);
     if (s->height.count + s->slope.count + s->curvature.count == 0 && !oro_given(s->facing))
         s->slope = (oro_numbers){&steep, 1};
     if (s->slope.count > 0 && node->in[0]->kind == ORO_KIND_MASK)

@@ -1,4 +1,5 @@
 /* The table of types, and which of them each tile gets. */
+#include "common/legend.h"
 #include "hexmap.h"
 #include <orograph/kit/fbm.h>
 
@@ -18,9 +19,8 @@ static void check_element(const hexmap *m, oro_node *node, const tile_type *elem
 {
     if (!element->name[0])
         oro_fail(node, "a type has an empty \"name\"; give it one, such as \"forest\"");
-    for (const char *c = element->name; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 0x7f || *c == '/')
-            oro_fail(node, "a type's \"name\" may hold neither a slash nor a control character");
+    if (has_slash_or_control(element->name))
+        oro_fail(node, "a type's \"name\" may hold neither a slash nor a control character");
     const char *letter = element->letter;
     if (letter && (letter[0] <= ' ' || letter[0] > '~' || letter[1]))
         oro_fail(node, "the \"letter\" of type \"%s\" must be one ASCII character, such as \"F\"",

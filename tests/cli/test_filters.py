@@ -101,7 +101,7 @@ def test_a_formula_as_a_mask_is_clamped(project):
     ('<expr id="it" a="1" formula="a + b"/>', 3, "nothing is connected to b"),
     ('<expr id="it" formula="1 / hypot(x - 80, y - 16)"/>', 1, "infinity at x = 80, y = 16"),
     ('<expr id="it" formula="sqrt(-1)"/>', 1, "NaN"),
-    ('<select id="it" in="1" height="9 2"/>', 3, "lower end first"),
+    ('<select id="it" in="1" height="9 2"/>', 3, "low end first"),
     ('<remap id="it" in="1"><point from="0" to="0"/></remap>', 3, "two points"),
     ('<remap id="it" in="1"><point from="5" to="0"/><point from="5" to="1"/></remap>', 3, "rising")])
 def test_errors_give_the_cause(project, node, status, words):
