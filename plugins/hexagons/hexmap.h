@@ -168,6 +168,9 @@ void fill_rasters(const void *self, const oro_block *block);
 
 /* mesh.c */
 
+/* Fails if it would have too many triangles, which is known before any tile is. */
+void check_mesh_size(const hexmap *m, oro_node *node);
+
 const oro_mesh *make_mesh(const hexmap *m, oro_node *node);
 
 /* features.c */

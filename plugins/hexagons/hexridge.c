@@ -215,6 +215,8 @@ static void hexridge_prepare(void *self, oro_node *node)
 static void hexridge_build(void *self, oro_node *node)
 {
     hexmap *m = self;
+    if (node->out[OUT_MESH]->wanted)
+        check_mesh_size(m, node);
     m->tiles = oro_alloc(node, tile_count(m), sizeof *m->tiles);
     assign_types(m, node);
     group_tiles(m, node);

@@ -154,20 +154,28 @@ static void find_normals(oro_node *node, void *context, int64_t chunk)
         find_normal(context, vertex);
 }
 
+static int64_t triangles_unclipped(const hexmap *m)
+{
+    return (int64_t)tile_count(m) * SIDES * m->divisions * m->divisions;
+}
+
+void check_mesh_size(const hexmap *m, oro_node *node)
+{
+    if (triangles_unclipped(m) > INT32_MAX)
+        oro_fail(node,
+                 "the mesh would have %lld triangles, and the limit is %d; lower \"divisions\"",
+                 (long long)triangles_unclipped(m), INT32_MAX);
+}
+
 static mesher start_mesher(const hexmap *m, oro_node *node)
 {
     const int32_t n = m->divisions;
-    const int64_t triangles = (int64_t)tile_count(m) * SIDES * n * n;
-    if (triangles > INT32_MAX)
-        oro_fail(node,
-                 "the mesh would have %lld triangles, and the limit is %d; lower \"divisions\"",
-                 (long long)triangles, INT32_MAX);
     mesher w = {.map = m,
                 .low = {m->north_west.i * n, m->north_west.j * n},
                 .high = {m->south_east.i * n, m->south_east.j * n}};
     w.row_length = w.high.i / 2 + 3;
     const int64_t lattice_points = w.row_length * (w.high.j + 6);
-    w.indices = oro_alloc(node, 3 * triangles, sizeof *w.indices);
+    w.indices = oro_alloc(node, 3 * triangles_unclipped(m), sizeof *w.indices);
     w.numbers = oro_alloc(node, lattice_points, sizeof *w.numbers);
     w.knots = oro_alloc(node, lattice_points, sizeof *w.knots);
     w.tiles = oro_alloc(node, lattice_points, sizeof *w.tiles);

@@ -346,11 +346,16 @@ def test_inputs_replace_the_noises(project):
     ('map="PP" columns="3"', "", '"columns" is 3'), ('map="P" type-noise="0"', "", "leave one out"),
     ('variation="0 0.5"', "", "below 0.5"), ('variation="0.3 0.1"', "", '"0.1 0.3"'), ('noise-range="1 1"', "", "rise"),
     ("", '<type name="marsh" letter="M"/>', "both have"), ("", '<type name="a" letter="AB"/>', "one ASCII"),
-    ("", '<type name="a"/><type name="a"/>', "twice"), ("", '<type name="a/b"/>', "slash"),
+    ("", '<type name="a"/><type name="a"/>', "twice"), ("", '<type name="a/b"/>', "slash"), ("", r'<type name="a\b"/>', "slash"),
     ("", '<type name="a" share="0.7"/><type name="b" share="0.7"/>', "1.4"),
     ("", "".join(f'<type name="t{i}"/>' for i in range(61)), "64")])
 def test_bad_input_says_what_and_where(project, attributes, children, words):
     assert words in project.error(f'<hexridge id="h" {attributes}>{children}</hexridge><write in="h" file="h.r32"/>')
+
+
+def test_too_large_a_mesh_is_refused_before_the_tiles_take_memory(project):
+    nodes = '<hexridge id="h" columns="1024" rows="1024" divisions="64"/><write in="h.mesh" file="h.glb"/>'
+    assert 'lower "divisions"' in project.error(nodes, "--memory", "64M", expect=1)
 
 
 def test_same_bits(project):
