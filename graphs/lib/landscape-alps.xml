@@ -9,20 +9,20 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.78 * relief}" base="{base + 0.12 * relief}" basins="{valleys}" direction="160"
        dissection="0.7" folding="0.3" cell="10" seed="3"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="35" strength="1" sediment="0.03"
-         angle="{clamp(atan(3 * relief / valleys), 20, 42)}"/>
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{clamp(valleys / 100 - 18, 25, 80)}"
+         strength="{clamp(0.75 + valleys / 23000, 1, 1.15)}" sediment="0.03" angle="{clamp(atan(3 * relief / valleys), 20, 42)}"/>
   <glacier id="carved" in="cut" snow-line="{base + 0.45 * relief}" strength="0.9" moraines="{relief / 80}"/>
 
   <!-- Streams have since notched the floors and the walls. -->
-  <blur id="notches" in="cut.flow" radius="30"/>
+  <blur id="notches" in="cut.flow" radius="{15 + valleys / 200}"/>
   <expr id="notched" a="carved" b="notches" formula="a - {0.015 * relief} * sqrt(max(b, 0) + 0.01)"/>
 
   <!-- Soil thins with height. Frost breaks the walls into buttresses, and then those into crags. -->
   <expr id="soil" a="carved" formula="0.55 - 0.33 * smoothstep({base + 0.3 * relief}, {base + 0.85 * relief}, a)"/>
-  <weather id="walls" in="notched" soil="soil" feature-size="200" creep="0" hollows="0.85" slides="0.1" crags="0.7" roughness="0.6"
+  <weather id="walls" in="notched" soil="soil" feature-size="200" creep="0" hollows="1.2" rills="1.4" slides="0.1" crags="0.7" roughness="1"
            dip="35" seed="1"/>
   <resample id="fine" in="walls"/>
-  <weather id="land" in="fine" soil="soil" creep="0.2" hollows="0.35" roughness="2" dip="35"/>
+  <weather id="land" in="fine" soil="soil" creep="0.2" hollows="0.35" roughness="2.6" dip="35"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

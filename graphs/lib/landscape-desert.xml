@@ -7,22 +7,23 @@
   <input name="in" type="heightmap" default="0" doc="Large shapes of your own, which are added before the land is eroded."/>
 
   <use id="uplift" graph="uplift.xml" relief="1" basins="{valleys}" direction="240" dissection="1" seed="4"/>
-  <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.05 + 0.5 * a + 0.38 * smoothstep(0.32, 0.6, a))"/>
-  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{min(15 + valleys / 250, 45)}" strength="0.35" sediment="0.08"/>
+  <expr id="plateau" a="uplift" b="in" formula="{base} + b + {relief} * (0.03 + 0.66 * a + 0.25 * smoothstep(0.32, 0.6, a))"/>
+  <erode id="cut" in="plateau" feature-size="{0.45 * valleys}" hillslope="{clamp(valleys / 80 - 33, 22, 80)}"
+         strength="{clamp(valleys / 13000, 0.35, 0.7)}" sediment="0.02" angle="{clamp(atan(2.2 * relief / valleys), 10, 39)}"/>
   <resample id="fine" in="cut"/>
 
   <!-- The beds are well cemented in some parts, and crumble in others. -->
-  <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="0.9" offset="0.62" octaves="2" seed="171"/>
-  <expr id="firm" a="cement" formula="clamp(a, 0.2, 1)"/>
+  <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="1.1" offset="0.35" octaves="2" seed="171"/>
+  <expr id="firm" a="cement" formula="clamp(a, 0.12, 1)"/>
   <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
 
   <!-- The hard beds are bare, and the soft ones lie under their own waste. Washes cross the benches. -->
   <expr id="waste" a="layers.hardness" b="firm" formula="0.44 - 0.25 * a * b"/>
-  <perlin id="swells" like="uplift" wavelength="500" amplitude="{relief / 70}" octaves="5" gain="0.5" seed="172"/>
-  <blur id="washes" in="cut.flow" radius="28"/>
-  <expr id="hollowed" a="swells" b="washes" formula="a - {relief / 35} * (sqrt(max(b, 0) + 0.01) - 0.1)"/>
+  <perlin id="swells" like="uplift" wavelength="{250 + valleys / 7}" amplitude="{relief / 16}" octaves="5" gain="0.42" seed="172"/>
+  <blur id="washes" in="cut.flow" radius="{10 + valleys / 150}"/>
+  <expr id="hollowed" a="swells" b="washes" formula="a - {relief / 30} * (sqrt(max(b, 0) + 0.01) - 0.1)"/>
   <combine id="benches" a="layers" b="hollowed"/>
-  <weather id="worn" in="benches" soil="waste" dip="2" creep="0.1" slides="0" hollows="0.5" crags="0.6" roughness="2"/>
+  <weather id="worn" in="benches" soil="waste" dip="2" creep="0.1" slides="0" hollows="0.5" crags="0.6" roughness="2.6"/>
 
   <!-- Sand gathers under the shrubs. -->
   <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>

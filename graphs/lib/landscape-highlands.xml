@@ -8,18 +8,19 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.8 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="70"
        dissection="0.8" seed="5"/>
-  <erode id="cut" in="uplift" feature-size="{0.8 * valleys}" hillslope="80" strength="0.55" sediment="0"/>
+  <erode id="cut" in="uplift" feature-size="{0.8 * valleys}" hillslope="80"
+         strength="{clamp(0.25 + valleys / 13000, 0.55, 0.8)}" sediment="0" angle="{clamp(atan(2.5 * relief / valleys), 12, 39)}"/>
   <glacier id="worn" in="cut" snow-line="{base + 0.1 * relief}" width="0.8" strength="0.8" moraines="0"/>
 
   <!-- The ice left knobs that are drawn out along its way, and plucked crags from them. -->
-  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 18}" octaves="5" gain="0.5"
+  <perlin id="knobs" like="uplift" wavelength="{valleys / 5}" amplitude="{relief / 18}" octaves="4" gain="0.65"
           stretch="1.8" direction="60"/>
   <combine id="scoured" a="worn" b="knobs"/>
-  <weather id="knolls" in="scoured" soil="0.2" feature-size="300" hollows="0.35" rills="0.7" creep="0" slides="0" crags="0.8"
-           roughness="0.3" dip="25" seed="1"/>
+  <weather id="knolls" in="scoured" soil="0.2" feature-size="300" hollows="0.9" rills="1.8" creep="0" slides="0" crags="0.8"
+           roughness="1.5" dip="25" seed="1"/>
   <resample id="fine" in="knolls"/>
   <expr id="peat" like="fine" a="knolls.rock" formula="0.5 - 0.2 * a"/>
-  <weather id="land" in="fine" soil="peat" creep="0.3" hollows="0.3" roughness="2.2" dip="25"/>
+  <weather id="land" in="fine" soil="peat" creep="0.3" hollows="0.3" roughness="2.8" dip="25"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

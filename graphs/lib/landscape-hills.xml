@@ -8,16 +8,16 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.85 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="290"
        dissection="0.9" folding="0.2" seed="2"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{min(25 + valleys / 200, 65)}" strength="0.85" sediment="0.08"
-         angle="{clamp(atan(3 * relief / valleys), 12, 32)}"/>
+  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{clamp(valleys / 65 - 22, 32, 90)}"
+         strength="{clamp(0.5 + valleys / 11000, 0.85, 1.15)}" sediment="0.03" angle="{clamp(atan(2.3 * relief / valleys), 10, 32)}"/>
 
   <!-- Streams undercut the hillsides, which slump, and then the soil on them creeps and slides. -->
   <blur id="soft" in="cut" radius="35"/>
-  <expr id="incised" a="cut" b="soft" formula="a - 0.6 * max(b - a, 0)"/>
-  <weather id="slumped" in="incised" soil="1" feature-size="260" creep="0" hollows="0.3" rills="0.7" slides="0.6" roughness="1.4"
+  <expr id="incised" a="cut" b="soft" formula="a - {0.7 - 0.5 * smoothstep(3500, 7000, valleys)} * max(b - a, 0)"/>
+  <weather id="slumped" in="incised" soil="1" feature-size="260" creep="0" hollows="0.7" rills="1.3" slides="0.6" roughness="3"
            seed="1"/>
   <resample id="fine" in="slumped"/>
-  <weather id="land" in="fine" soil="0.7" creep="0.3" hollows="0.4" slides="0.35" roughness="2.2"/>
+  <weather id="land" in="fine" soil="0.7" creep="0.3" hollows="0.4" slides="0.35" roughness="2.8"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>

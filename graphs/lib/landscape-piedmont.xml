@@ -8,9 +8,9 @@
 
   <use id="uplift" graph="uplift.xml" relief="1" basins="{1.3 * valleys}" direction="190" dissection="0.6" seed="6"/>
   <expr id="front" a="uplift" b="uplift.ramp" as="mask" formula="smoothstep(0.45, 0.68, b + 0.25 * (a - 0.4))"/>
-  <expr id="block" a="uplift" b="uplift.ramp" c="front" d="in" formula="{base} + d + {relief} * (0.14 * b + c * (0.15 + 0.65 * a))"/>
-  <erode id="fans" in="block" feature-size="{valleys}" hillslope="{min(20 + valleys / 200, 50)}" strength="0.9" sediment="1" drain="0"
-         angle="{clamp(atan(2 * relief / valleys), 15, 37)}"/>
+  <expr id="block" a="uplift" b="uplift.ramp" c="front" d="in" formula="{base} + d + {relief} * (0.2 * b + c * (0.12 + 0.62 * a))"/>
+  <erode id="fans" in="block" feature-size="{valleys}" hillslope="{clamp(valleys / 40 - 55, 25, 70)}"
+         strength="{clamp(0.35 + valleys / 6000, 0.9, 1.2)}" sediment="1" drain="0" angle="{clamp(atan(2 * relief / valleys), 15, 37)}"/>
 
   <!-- The streams have since cut down through their own gravel, with two pauses. -->
   <blur id="washes" in="fans.flow" radius="{20 + valleys / 80}"/>
@@ -19,7 +19,7 @@
   <resample id="fine" in="fans"/>
   <expr id="terraced" a="fine" b="depth" c="front"
         formula="a - {relief / 200} * (1 - c) * (0.3 * min(b, 5) + 0.7 * smoothstep(0.4, 1, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
-  <weather id="worn" in="terraced" soil="0.52" hollows="0.6" creep="0.1" roughness="2"/>
+  <weather id="worn" in="terraced" soil="0.52" feature-size="{40 + valleys / 60}" hollows="0.8" creep="0.1" roughness="2.6"/>
 
   <!-- Sand gathers under the shrubs. -->
   <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>

@@ -10,15 +10,15 @@
        seed="1"/>
 
   <!-- Low ranges are of weak rock, so that they too are worn to straight slopes and sharp crests. -->
-  <erode id="cut" in="uplift" feature-size="{0.38 * valleys}" hillslope="{min(6 + valleys / 200, 50)}" strength="0.8" sediment="0.03"
-         angle="{clamp(atan(2.4 * relief / valleys), 12, 38)}"/>
+  <erode id="cut" in="uplift" feature-size="{0.38 * valleys}" hillslope="{min(6 + valleys / 200, 50)}"
+         strength="{clamp(0.55 + valleys / 16000, 0.8, 1)}" sediment="0.03" angle="{clamp(atan(2.4 * relief / valleys), 12, 38)}"/>
 
   <!-- The streams have lately cut inner gorges, and ravines climb from them. -->
   <blur id="soft" in="cut" radius="35"/>
   <expr id="incised" a="cut" b="soft" formula="a - 0.7 * max(b - a, 0)"/>
-  <weather id="ravined" in="incised" soil="0.8" feature-size="130" creep="0" hollows="0.7" rills="0.7" slides="0.4" roughness="1.5" seed="1"/>
+  <weather id="ravined" in="incised" soil="0.8" feature-size="130" creep="0" hollows="1" rills="1.1" slides="0.4" roughness="1.5" seed="1"/>
   <resample id="fine" in="ravined"/>
-  <weather id="land" in="fine" soil="0.56" creep="0.3" hollows="0.35" roughness="2.2"/>
+  <weather id="land" in="fine" soil="0.56" creep="0.3" hollows="0.35" roughness="2.8"/>
 
   <!-- Cover. Each layer lies over those before it. -->
   <resample id="flow" in="cut.flow"/>
