@@ -19,7 +19,7 @@
   <resample id="fine" in="fans"/>
   <expr id="terraced" a="fine" b="depth" c="front"
         formula="a - {relief / 200} * (1 - c) * (0.3 * min(b, 5) + 0.7 * smoothstep(0.4, 1, b) + 0.8 * smoothstep(1.9, 2.7, b))"/>
-  <weather id="worn" in="terraced" soil="0.52" feature-size="{40 + valleys / 60}" hollows="0.8" creep="0.1" roughness="2.6"/>
+  <weather id="worn" in="terraced" soil="0.52" feature-size="{min(40 + valleys / 60, 256 * world.spacing)}" hollows="0.8" creep="0.1" roughness="2.6"/>
 
   <!-- Sand gathers under the shrubs. -->
   <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>
