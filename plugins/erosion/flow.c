@@ -79,8 +79,7 @@ static void build(void *self, oro_node *node)
 }
 
 const oro_node_type flow_node = ORO_NODE(
-    flow, attrs, .name = "flow", .flags = ORO_NO_MASK | ORO_LOCAL, .prepare = prepare,
-    .build = build,
+    flow, attrs, .name = "flow", .flags = ORO_NO_MASK, .prepare = prepare, .build = build,
     .doc = "Finds where water goes. Each sample drains to the steepest of its eight neighbors, "
            "across flats and through depressions, until it reaches the map's edge or the sea.",
     .example =
