@@ -167,25 +167,35 @@ int64_t stream_read(oro_node *node, oro_stream *stream, int64_t offset, void *in
     return got;
 }
 
+static void add_to_buffer(oro_node *node, oro_stream *stream, const void *bytes, size_t count)
+{
+    if (!stream->buffer && !(stream->buffer = malloc(BUFFER_SIZE)))
+        fail_with_errno(node, stream);
+    memcpy(stream->buffer + stream->buffered, bytes, count);
+    stream->buffered += count;
+}
+
+/* Only whole buffers' worth is written, which the system can then cache in large pieces. */
 void stream_append(oro_node *node, oro_stream *stream, const void *bytes, int64_t count)
 {
     if (!stream->output || stream->is_closed)
         fail_step(step_of(node), "the plugin wrote to %s, which is not open for that",
                   stream->path);
-    if (count <= 0)
-        return;
-    const bool is_large = count > BUFFER_SIZE / 2;
-    if (is_large || stream->buffered + (size_t)count > BUFFER_SIZE)
-        flush(node, stream);
-    if (is_large) {
-        write_through(node, stream, stream->size, bytes, (size_t)count);
-    } else {
-        if (!stream->buffer && !(stream->buffer = malloc(BUFFER_SIZE)))
-            fail_with_errno(node, stream);
-        memcpy(stream->buffer + stream->buffered, bytes, (size_t)count);
-        stream->buffered += (size_t)count;
+    for (const char *from = bytes; count > 0;) {
+        const bool is_direct = !stream->buffered && count >= BUFFER_SIZE;
+        const int64_t part = is_direct
+                                 ? count - count % BUFFER_SIZE
+                                 : oro_clampi(count, 0, BUFFER_SIZE - (int64_t)stream->buffered);
+        if (is_direct)
+            write_through(node, stream, stream->size, from, (size_t)part);
+        else
+            add_to_buffer(node, stream, from, (size_t)part);
+        stream->size += part;
+        from += part;
+        count -= part;
+        if (stream->buffered == BUFFER_SIZE)
+            flush(node, stream);
     }
-    stream->size += count;
 }
 
 static void suspend(oro_stream *stream)
