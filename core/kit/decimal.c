@@ -134,7 +134,7 @@ bool decimal_parse(const char *text, size_t length, double *value)
     return length > 0 && decimal_scan(text, length, ',', value) == length && isfinite(*value);
 }
 
-enum { MOST_DIGITS = 20 };
+enum { MOST_DIGITS = 20, WORD_DIGITS = 8 };
 
 static const uint64_t TENS[MOST_DIGITS] = {1u,
                                            10u,
@@ -164,10 +164,28 @@ int32_t decimal_digits(uint64_t whole)
     return least + ((whole | 1) >= TENS[least]);
 }
 
-/* Writes a number below 10^8 as `count` digits, and fills 8 bytes. */
+/* A number below 10^8 as a word with a digit in each byte, the first in the lowest. It is split
+ * into halves, pairs and digits side by side, dividing by multiplying and shifting. */
+static inline uint64_t word_of(uint32_t whole)
+{
+    const uint64_t halves = whole / 10000 | (uint64_t)(whole % 10000) << 32;
+    const uint64_t hundreds = halves * 10486 >> 20 & 0x0000007f0000007fu;
+    const uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
+    const uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000fu;
+    return tens | (pairs - 10 * tens) << 8;
+}
+
+/* Writes a word's last `count` digits, one or more, and fills 8 bytes. */
+static inline void print_word(char *into, uint64_t word, int32_t count)
+{
+    uint64_t bytes = (word | 0x3030303030303030u) >> 8 * (WORD_DIGITS - count);
+    bytes = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
+    memcpy(into, &bytes, sizeof bytes);
+}
+
 static inline void print_few_digits(char *into, uint32_t whole, int32_t count)
 {
-    decimal_print_word(into, decimal_word(whole), count);
+    print_word(into, word_of(whole), count);
 }
 
 static inline void print_digits(char *into, uint64_t whole, int32_t count)
@@ -183,18 +201,9 @@ static inline void print_digits(char *into, uint64_t whole, int32_t count)
         print_few_digits(into, (uint32_t)whole, count);
 }
 
-size_t decimal_print(char *into, uint64_t units, int32_t decimals)
+/* Apart, so that the usual case saves no registers. */
+static __attribute__((noinline)) size_t print_long(char *into, uint64_t units, int32_t decimals)
 {
-    if (units < DECIMAL_WORD_END && decimals >= 0 && decimals < DECIMAL_WORD_DIGITS) {
-        const uint64_t word = decimal_word((uint32_t)units);
-        const int32_t wholes = decimal_word_digits(word, decimals + 1) - decimals;
-        decimal_print_word(into, word, wholes + decimals);
-        if (decimals == 0)
-            return (size_t)wholes;
-        into[wholes] = '.';
-        decimal_print_word(into + wholes + 1, word, decimals);
-        return (size_t)wholes + 1 + (size_t)decimals;
-    }
     const uint64_t whole = decimals <= 0            ? units
                            : decimals < MOST_DIGITS ? units / TENS[decimals]
                                                     : 0;
@@ -207,6 +216,22 @@ size_t decimal_print(char *into, uint64_t units, int32_t decimals)
     into[count] = '.';
     print_digits(into + count + 1, whole ? units - whole * TENS[decimals] : units, decimals);
     return (size_t)count + 1 + (size_t)decimals;
+}
+
+size_t decimal_print(char *into, uint64_t units, int32_t decimals)
+{
+    if (units >= TENS[WORD_DIGITS] || decimals < 0 || decimals >= WORD_DIGITS)
+        return print_long(into, units, decimals);
+    /* The length is not taken from the word, so the next number need not wait for that. */
+    const int32_t digits = decimal_digits(units);
+    const int32_t wholes = digits > decimals ? digits - decimals : 1;
+    const uint64_t word = word_of((uint32_t)units);
+    print_word(into, word, wholes + decimals);
+    if (decimals == 0)
+        return (size_t)wholes;
+    into[wholes] = '.';
+    print_word(into + wholes + 1, word, decimals);
+    return (size_t)wholes + 1 + (size_t)decimals;
 }
 
 size_t decimal_print_exponent(char *into, int64_t exponent)

@@ -41,11 +41,12 @@ def test_json_has_no_spurious_digits(project):
 
 def test_an_obj_rounds_what_a_ply_holds(project):
     project.run('<perlin id="n" wavelength="90"/><triangulate id="m" in="n"/><write in="m" file="m.obj"/><write in="m" file="m.ply"/>',
-                samples="41 37")
+                samples="141 77")
     body = (project.out / "m.ply").read_bytes().partition(b"end_header\n")[2]
-    vertices = np.frombuffer(body, "<f4", 8 * 41 * 37).reshape(-1, 8).astype(float)
+    vertices = np.frombuffer(body, "<f4", 8 * 141 * 77).reshape(-1, 8).astype(float)
     corners = np.frombuffer(body, "u1,3<u4", offset=4 * vertices.size)["f1"] + 1
     lines = [line.split() for line in (project.out / "m.obj").read_text().splitlines()]
+    assert np.array_equal(np.array([line[1:] for line in lines if line[0] == "v"], "f4"), vertices[:, :3])
     for key, values, half in (("vn", vertices[:, 3:6], 5.01e-7), ("vt", vertices[:, 6:], 1.2e-7)):
         words = [line[1:] for line in lines if line[0] == key]
         assert abs(np.array(words, float) - values).max() <= half
