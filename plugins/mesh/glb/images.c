@@ -5,7 +5,8 @@
 #include "files/png/encoder.h"
 #include "mesh/glb/normals.h"
 
-enum { BYTES_A_STRIP = 1 << 18 };
+/* Each strip of a normal map goes through the triangles of hundreds of rows, so none is thin. */
+enum { BYTES_A_STRIP = 1 << 18, FEWEST_STRIP_ROWS = 64 };
 
 /* Pixels kept around the part that is used, for filtering at its edges. */
 enum { SPARE_PIXELS = 1 };
@@ -48,11 +49,12 @@ static void encode_strip(oro_node *node, void *context, int64_t index)
 static glb_image encode_png(oro_node *node, const oro_texture *texture, oro_rect crop,
                             const shaded_surface *surface)
 {
+    const int32_t rows = BYTES_A_STRIP / PIXEL_RGB / crop.width + 1;
     picture p = {{crop.width, crop.height, PIXEL_RGB, .append = append_in_memory, .sink = &p},
                  texture,
                  surface,
                  crop,
-                 .strip_rows = BYTES_A_STRIP / PIXEL_RGB / crop.width + 1};
+                 .strip_rows = surface && rows < FEWEST_STRIP_ROWS ? FEWEST_STRIP_ROWS : rows};
     begin_png(node, &p.png);
     begin_png_pixels(node, &p.png);
     oro_parallel(node, parts_of(crop.height, p.strip_rows), encode_strip, &p);
