@@ -151,6 +151,15 @@ def test_geometry_is_in_the_engines_axes(project, engine, convert, unit):
         assert np.allclose(project.mesh("e/water.obj")[0] * [-1, 1, 1], np.transpose(convert(x, y, height)), atol=1e-3)
 
 
+def test_a_waterfall_is_all_in_centimeters_for_unreal(project):
+    project.run("""<expr id="g" formula="200 - y / 100 - 50 * (y > 300)"/><path id="p" points="500 0  500 1024" downhill="true"/>
+        <bezier-smooth id="s" in="p" ground="g"/><waterfalls id="f" in="s"/>
+        <write in="f" file="f.csv"/><export in="g" points="f" engine="unreal"/>""", samples=127)
+    (ours,), (theirs,) = project.rows("f.csv"), project.rows("unreal/points.csv")
+    for name, scale in ("drop", 100), ("width", 100), ("length", 100), ("direction", 1):
+        assert float(theirs[name]) == scale * float(ours[name]) > 0
+
+
 def test_a_flat_map_has_a_scale_and_the_terminal_shows_it(project):
     done = project.run(project.given(np.full((33, 33), 7), 2) + '<export in="given" engine="unity"/>')
     assert "terrain size: 64, 1, 64" in done.stderr and project.json("unity/import.json")["position"] == [0, 7, 0]

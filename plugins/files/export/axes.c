@@ -1,7 +1,6 @@
 #include "files/export/axes.h"
 
-#include <string.h>
-
+#include "common/vector_file.h"
 #include "files/export/poses.h"
 #include <orograph/kit/field.h>
 
@@ -25,8 +24,7 @@ static const double *lengths(oro_node *node, const engine *e, const oro_field *f
 static bool is_length(const oro_field *field)
 {
     return field->type != ORO_FIELD_TEXT &&
-           (strcmp(field->name, "width") == 0 || strcmp(field->name, "drop") == 0 ||
-            strcmp(field->name, "level") == 0);
+           is_one_of(field->name, WORDS("width", "length", "drop", "level", ABOVE_GROUND_FIELD));
 }
 
 static const oro_field *scaled_fields(oro_node *node, const engine *e, const oro_field *fields,
