@@ -1,6 +1,7 @@
 /* Fourier synthesis with a power-law spectrum, after Voss and Saupe in "The Science of Fractal
  * Images" (1988). A wave's height and phase are hashed from its wave numbers, so a finer grid has
  * the same waves and only adds shorter ones. */
+#include "common/counts.h"
 #include "fourier.h"
 #include "octaves.h"
 
@@ -21,11 +22,6 @@ static const oro_attr attrs[] = {
                       "and 5 rolling. The default gain gives 4."),
     WRAP_ATTR,
 };
-
-static int64_t batches(int64_t count)
-{
-    return (count + BATCH - 1) / BATCH;
-}
 
 /* The waves along one side. Unless it wraps, the period is longer than the map. */
 static fourier_series plan_side(const spectral *noise, int64_t samples, double spacing)
@@ -50,7 +46,7 @@ static void spectral_prepare(void *self, oro_node *node)
     noise->down.lowest = 0;
 
     const int64_t room = fourier_room(&noise->across) + fourier_room(&noise->down);
-    const int64_t held = batches(node->grid.width) * noise->down.terms + 2 * room;
+    const int64_t held = parts_of(node->grid.width, BATCH) * noise->down.terms + 2 * room;
     node->memory = (uint64_t)held * sizeof(complex_batch) +
                    (uint64_t)(node->grid.width * node->grid.height) * sizeof(float);
     node->is_whole_map = 1;
@@ -120,7 +116,7 @@ static void sum_down(oro_node *node, void *context, int64_t batch)
 {
     const spectral *noise = context;
     const int64_t width = node->grid.width, first = batch * BATCH;
-    const int64_t count = width - first < BATCH ? width - first : BATCH;
+    const int64_t count = at_most(width - first, BATCH);
     const float deviation = (float)(0.28 * noise->series.amplitude), offset = noise->series.offset;
     complex_batch *room = oro_scratch(node, fourier_room(&noise->down), sizeof *room);
     memcpy(room, noise->lines + batch * noise->down.terms,
@@ -145,11 +141,12 @@ static void spectral_build(void *self, oro_node *node)
     const int64_t width = node->grid.width, height = node->grid.height;
     fourier_plan(node, &noise->across);
     fourier_plan(node, &noise->down);
-    noise->lines = oro_alloc(node, batches(width) * noise->down.terms, sizeof(complex_batch));
+    noise->lines =
+        oro_alloc(node, parts_of(width, BATCH) * noise->down.terms, sizeof(complex_batch));
     noise->heights = oro_alloc(node, width * height, sizeof(float));
-    oro_parallel(node, batches(noise->down.terms), sum_across, noise);
+    oro_parallel(node, parts_of(noise->down.terms, BATCH), sum_across, noise);
     oro_progress(node, 0.6);
-    oro_parallel(node, batches(width), sum_down, noise);
+    oro_parallel(node, parts_of(width, BATCH), sum_down, noise);
     oro_release(node, noise->lines);
     if (noise->series.wrap)
         match_edges(noise->heights, width, height);

@@ -6,8 +6,8 @@
 
 /* Both add fields in scratch memory, except where there is one of that name. */
 
-/* Gives `placed`, which is `world` in the engine's axes, the fields yaw, scale, normal_x, normal_y
- * and normal_z. The ground is the node's first input. */
+/* Gives `placed`, which is `world` in the engine's axes, the fields id, yaw, scale, normal_x,
+ * normal_y and normal_z. The ground is the node's first input. */
 void add_poses(oro_node *node, const engine *e, const terrain *t, const oro_points *world,
                oro_points *placed);
 

@@ -151,8 +151,7 @@ static void mesh_sheet(oro_node *node, void *context, int64_t index)
     insert_seam(&mesh, work, piece, (seam){area.west, area.south, false, width});
     insert_seam(&mesh, work, piece, (seam){area.west, area.north, true, height});
     insert_seam(&mesh, work, piece, (seam){area.east, area.north, true, height});
-    oro_view heights = map->heights;
-    heights = oro_view_at(heights, area.west, area.north);
+    const oro_view heights = oro_view_at(map->heights, area.west, area.north);
     refine_surface(&mesh, heights, work->max_errors[work->parts[piece->part].level],
                    (double)index / (double)work->sheets.count);
 

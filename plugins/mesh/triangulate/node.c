@@ -10,7 +10,6 @@ enum { MOST_LEVELS = 16, MOST_PARTS = 1000000 };
 typedef struct {
     int32_t diagonal, tile, levels;
     double max_error, coarsening;
-    terrain map;
 } triangulate;
 
 static const oro_attr attrs[] = {
@@ -96,7 +95,7 @@ static terrain cut_into_tiles(const triangulate *t, oro_node *node, oro_rect win
 
 static void prepare(void *self, oro_node *node)
 {
-    triangulate *t = self;
+    const triangulate *t = self;
     check_colors(node, IN_COLORS);
     check_colors(node, IN_TEXTURE);
     if (t->levels > 1 && !oro_given(t->max_error))
@@ -112,19 +111,19 @@ static void prepare(void *self, oro_node *node)
     node->memory = memory_needed(t, node) + plan_textures(node);
 }
 
-static network choose_triangles(const triangulate *t, oro_node *node)
+static network choose_triangles(const triangulate *t, oro_node *node, const terrain *map)
 {
     if (!oro_given(t->max_error))
-        return regular_network(node, &t->map, t->diagonal);
+        return regular_network(node, map, t->diagonal);
     double max_errors[MOST_LEVELS] = {t->max_error};
     for (int32_t level = 1; level < t->levels; level++)
         max_errors[level] = max_errors[level - 1] * t->coarsening;
-    return adaptive_network(node, &t->map, max_errors);
+    return adaptive_network(node, map, max_errors);
 }
 
 static void build(void *self, oro_node *node)
 {
-    triangulate *t = self;
+    const triangulate *t = self;
     const oro_rect window = area_samples(node);
     if (window.width < 2 || window.height < 2) {
         oro_mesh *empty = oro_alloc(node, 1, sizeof *empty);
@@ -137,14 +136,14 @@ static void build(void *self, oro_node *node)
                  "%" PRId32 " by %" PRId32 " samples are over the limit of 2^32 - 1 for a mesh; "
                  "crop or resample the map first, or ask for a window",
                  window.width, window.height);
-    t->map = cut_into_tiles(t, node, window);
-    t->map.heights = oro_view_at(oro_read(node, IN_HEIGHTS, oro_rect_grown(window, 1, 1)), 1, 1);
-    find_rims(node, &t->map, t->max_error);
+    terrain map = cut_into_tiles(t, node, window);
+    map.heights = oro_view_at(oro_read(node, IN_HEIGHTS, oro_rect_grown(window, 1, 1)), 1, 1);
+    find_rims(node, &map, t->max_error);
 
-    const network net = choose_triangles(t, node);
-    oro_mesh *mesh = dress_network(node, &t->map, &net);
-    if (node->level > 0 && has_rims(&t->map))
-        hem_mesh(node, &t->map, &net, t->max_error, mesh);
+    const network net = choose_triangles(t, node, &map);
+    oro_mesh *mesh = dress_network(node, &map, &net);
+    if (node->level > 0 && has_rims(&map))
+        hem_mesh(node, &map, &net, t->max_error, mesh);
     add_textures(node, window, &net, mesh);
     node->out[0]->geometry = mesh;
     oro_release(node, net.samples);

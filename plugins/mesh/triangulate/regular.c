@@ -1,18 +1,13 @@
 /* The full mesh: every sample is a vertex, and a rule picks the diagonal of each cell. */
 #include "mesh/triangulate/triangulate.h"
 
-#include <stdbool.h>
+#include <orograph/math.h>
 
 typedef struct {
     const terrain *map;
     const network *net;
     int32_t diagonal;
 } splitting;
-
-static float higher(float a, float b)
-{
-    return a > b ? a : b;
-}
 
 /* Whether a cell is split from north-west to south-east, given its two pairs of heights. */
 static bool runs_south_east(int32_t diagonal, const float *north, const float *south, bool is_even)
@@ -21,7 +16,7 @@ static bool runs_south_east(int32_t diagonal, const float *north, const float *s
     case HIGHEST_SUM:
         return (double)north[0] + south[1] >= (double)north[1] + south[0];
     case HIGHEST_VERTEX:
-        return higher(north[0], south[1]) >= higher(north[1], south[0]);
+        return oro_maxf(north[0], south[1]) >= oro_maxf(north[1], south[0]);
     case ALTERNATE:
         return is_even;
     default:

@@ -40,8 +40,10 @@ static rim read_rim(oro_node *node, const terrain *map, int32_t side, double max
 void find_rims(oro_node *node, terrain *map, double max_error)
 {
     const oro_rect w = map->window;
-    const bool is_inner[SIDES] = {w.y > 0, w.y + w.height<node->grid.height, w.x> 0,
-                                  w.x + w.width < node->grid.width};
+    const bool is_inner[SIDES] = {[NORTH] = w.y > 0,
+                                  [SOUTH] = node->grid.height > w.y + w.height,
+                                  [WEST] = w.x > 0,
+                                  [EAST] = node->grid.width > w.x + w.width};
     for (int32_t side = 0; side < SIDES; side++)
         if (is_inner[side] || node->grid.margin > 0)
             map->rims[side] = read_rim(node, map, side, max_error);

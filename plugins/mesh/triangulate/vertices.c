@@ -1,7 +1,8 @@
 /* Everything that a vertex carries, gathered a band of rows at a time. */
 #include "mesh/triangulate/triangulate.h"
 
-#include <stdbool.h>
+#include "common/counts.h"
+#include <orograph/math.h>
 
 enum { BAND_ROWS = 64 };
 
@@ -54,11 +55,6 @@ static void place_row(const vertex_arrays *arrays, int64_t y)
     }
 }
 
-static float saturate(float value)
-{
-    return value < 0 ? 0 : value > 1 ? 1 : value;
-}
-
 /* Weights come with a color for each layer; other layers are red, green, blue and alpha. */
 static oro_color color_of(const oro_port *port, const float *sample, int64_t plane)
 {
@@ -73,7 +69,8 @@ static oro_color color_of(const oro_port *port, const float *sample, int64_t pla
         color = (oro_color){sample[0], sample[plane], sample[2 * plane],
                             port->channels > 3 ? sample[3 * plane] : 1};
     }
-    return (oro_color){saturate(color.r), saturate(color.g), saturate(color.b), saturate(color.a)};
+    return (oro_color){oro_clampf(color.r, 0, 1), oro_clampf(color.g, 0, 1),
+                       oro_clampf(color.b, 0, 1), oro_clampf(color.a, 0, 1)};
 }
 
 static oro_view read_band(oro_node *node, const terrain *map, int32_t input, oro_rect band)
@@ -110,9 +107,9 @@ static void dress_band(oro_node *node, void *context, int64_t index)
 {
     const vertex_arrays *arrays = context;
     const oro_grid *grid = &arrays->map->grid;
-    const int64_t first = index * BAND_ROWS, left = grid->height - first;
+    const int64_t first = index * BAND_ROWS;
     const oro_rect band = {0, first, (int32_t)grid->width,
-                           left < BAND_ROWS ? (int32_t)left : BAND_ROWS};
+                           at_most(grid->height - first, BAND_ROWS)};
     for (int64_t y = first; y < first + band.height; y++)
         place_row(arrays, y);
     if (arrays->colors)
@@ -154,7 +151,7 @@ oro_mesh *dress_network(oro_node *node, const terrain *map, const network *net)
         .colors = node->in[IN_COLORS]->type ? oro_alloc(node, count, sizeof(oro_color)) : NULL,
         .weights = layers ? oro_alloc(node, layers * count, sizeof(float)) : NULL,
     };
-    oro_parallel(node, (map->grid.height + BAND_ROWS - 1) / BAND_ROWS, dress_band, &arrays);
+    oro_parallel(node, parts_of(map->grid.height, BAND_ROWS), dress_band, &arrays);
     if (net->samples)
         shade_by_faces(&arrays);
 
