@@ -12,6 +12,11 @@ check-local: all
 bench: all
 	$(PYTHON_RUNNER) $(srcdir)/tests/bench/run.py $(BENCH)
 
+check_PROGRAMS += tests/unit/buckets
+tests_unit_buckets_SOURCES = tests/unit/buckets.c plugins/kit/buckets.c
+tests_unit_buckets_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_buckets_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += tests/unit/core
 tests_unit_core_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_core_LDADD = $(UNIT_LIBS)

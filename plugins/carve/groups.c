@@ -4,6 +4,7 @@
 
 #include "carve/rivers/rivers.h"
 #include "carve/roads/roads.h"
+#include <orograph/kit/stop.h>
 #include <stdlib.h>
 
 enum {
@@ -67,6 +68,12 @@ static void add_stretches(const carve *c, oro_node *node, const oro_paths *paths
     }
 }
 
+static bool holds(box outer, box inner)
+{
+    return outer.west <= inner.west && outer.north <= inner.north && outer.east >= inner.east &&
+           outer.south >= inner.south;
+}
+
 static int32_t first_of(int32_t *firsts, int32_t path)
 {
     while (firsts[path] != path)
@@ -86,14 +93,16 @@ line_groups group_lines(const carve *c, oro_node *node, const oro_paths *paths)
     }
     const buckets index = buckets_build(node, all.boxes.items, all.boxes.count);
     for (int64_t i = 0; paths->count > 1 && i < all.boxes.count; i++) {
-        const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits hits = buckets_find(node, &index, all.boxes.items[i]);
-        for (int64_t k = 0; k < hits.count && hits.items[k] < i; k++) {
+        bucket_walk earlier = buckets_walk(&index, all.boxes.items[i], i);
+        for (int32_t k; (k = buckets_next(&earlier)) >= 0;) {
             const int32_t a = first_of(firsts, all.paths.items[i]);
-            const int32_t b = first_of(firsts, all.paths.items[hits.items[k]]);
+            const int32_t b = first_of(firsts, all.paths.items[k]);
             firsts[a > b ? a : b] = a > b ? b : a;
+            /* That one is joined already to all that this one meets. */
+            if (holds(all.boxes.items[k], all.boxes.items[i]))
+                break;
         }
-        oro_scratch_rewind(node, mark);
+        heed_stop_at(node, i);
     }
     for (int32_t p = (int32_t)paths->count - 1; p >= 0; p--) {
         const int32_t first = firsts[p] = first_of(firsts, p);
@@ -135,8 +144,9 @@ static void move_index(mover *m, buckets *index, int64_t count)
     if (!index->starts)
         return;
     MOVE(m, index->boxes, count);
-    MOVE(m, index->starts, index->columns * index->rows + 1);
-    MOVE(m, index->members, index->starts[index->columns * index->rows]);
+    MOVE(m, index->grids, index->grid_count);
+    MOVE(m, index->starts, index->square_count + 1);
+    MOVE(m, index->members, index->starts[index->square_count]);
 }
 
 static void move_arrays(mover *m, earthworks *e)

@@ -8,14 +8,25 @@
 /* A rectangle of the world, in meters, edges included. Its sides are finite. */
 typedef oro_box box;
 
-/* A uniform grid, each square of which lists the boxes that reach into it. */
+/* Uniform squares, each of which lists the boxes that reach into it. Those along its edges go on
+ * without end. */
+typedef struct {
+    double west, north, per_meter;
+    int64_t columns, rows;
+    int64_t first;               /* its first square among all */
+    int64_t parent, column, row; /* the grid and the square that it divides */
+    box bounds;                  /* of its members */
+} bucket_grid;
+
+/* The first grid covers all. A square in which small boxes crowd is divided by a later one, so a
+ * far stray box costs the rest nothing. */
 typedef struct {
     const box *boxes;
     box bounds;
-    double per_meter; /* squares */
-    int64_t columns, rows;
-    int64_t *starts; /* columns * rows + 1 entries into members */
-    int32_t *members;
+    bucket_grid *grids;
+    int64_t grid_count, square_count;
+    int64_t *starts;  /* square_count + 1 entries into members */
+    int32_t *members; /* those of a divided square start with its grid's number, negated */
 } buckets;
 
 /* Numbers of boxes, ascending. */
@@ -41,7 +52,8 @@ typedef struct {
     const buckets *index;
     box area;
     int64_t end;
-    bucket_squares squares;
+    const bucket_grid *grid;
+    bucket_squares squares;    /* of that grid */
     int64_t x, y, first, next; /* its square, and the members that are left there */
 } bucket_walk;
 
