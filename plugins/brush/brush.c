@@ -202,6 +202,7 @@ static void build(void *self, oro_node *node)
         const int32_t segments = copy_points(&strokes[i], points) - 1;
         for (int32_t k = 0; k < segments; k++)
             one->is_even &= points[k].z == points[k + 1].z;
+        one->strength = one->is_even ? (float)points->z : 1;
         for (int32_t k = 0; k < segments; k += LONGEST_RUN, runs++) {
             all->runs[runs] =
                 run_of(one, points + k, (int32_t)oro_clampi(segments - k, 1, LONGEST_RUN));

@@ -186,8 +186,7 @@ oro_view footprint_weights(oro_node *node, const footprint *print, const oro_gri
     const float added = (float)(2 * (SPLINE_VARIANCE + PROBE_OFFSET * PROBE_OFFSET));
     const float rim = (float)sqrt(s.radius * (s.radius - 2 * sqrtf(added)));
     const float core = (float)(s.radius - CELLS_AN_EDGE), per_cell = 1 / (rim - core);
-    const float strength =
-        print->of->is_even ? (float)print->runs[print->near.items[0]].points->z : 1;
+    const float strength = print->of->strength;
     for (int64_t i = 0; i < weights.plane; i++) {
         const float distance = sqrtf(oro_maxf(weights.data[i] - added, 0));
         const float inward = oro_clampf((rim - distance) * per_cell, 0, 1);

@@ -29,14 +29,22 @@ static oro_view roughness(oro_node *node, double wavelength, const oro_grid *gri
     return sum;
 }
 
+/* Holds the knots that a footprint's samples need. */
+static box area_of_knots(const footprint *print, const oro_grid *grid, const oro_grid *lattice)
+{
+    return box_grown(box_of_rect(grid, print->rect), (SPLINE_REACH + 1) * lattice->spacing);
+}
+
 /* Where no patch lies, the stroke has no weight. */
 static oro_view smoothed_ground(oro_node *node, const footprint *print, const oro_grid *grid)
 {
     const oro_grid lattice = lattice_of(node, print->of->action.level);
     const spline s = spline_between(node, &lattice, grid, print->rect);
     const oro_view knots = spline_knots(node, &s);
-    for (int64_t i = 0; i < print->of->patch_count; i++) {
-        const patch *part = &print->of->patches[i];
+    const stroke *of = print->of;
+    const box area = area_of_knots(print, grid, &lattice);
+    for (int64_t i = 0; (i = next_patch(of, &lattice, area, i)) < of->patch_count; i++) {
+        const patch *part = &of->patches[i];
         const oro_rect at = part->rect;
         const int32_t west = knots_before(&s.x, (double)at.x),
                       east = knots_before(&s.x, (double)(at.x + at.width)),
@@ -134,11 +142,9 @@ static void describe_footprint(oro_node *node, const footprint *print, oro_key *
     for (int64_t i = 0; i < print->near.count; i++)
         hash = oro_hash(hash, (int64_t)print->runs[print->near.items[i]].hash);
     const oro_grid lattice = lattice_of(node, of->action.level);
-    const box area =
-        box_grown(box_of_rect(&node->grid, print->rect), (SPLINE_REACH + 1) * lattice.spacing);
-    for (int64_t i = 0; i < of->patch_count; i++)
-        if (boxes_meet(box_of_rect(&lattice, of->patches[i].rect), area))
-            hash = oro_hash(hash, (int64_t)of->patches[i].hash);
+    const box area = area_of_knots(print, &node->grid, &lattice);
+    for (int64_t i = 0; (i = next_patch(of, &lattice, area, i)) < of->patch_count; i++)
+        hash = oro_hash(hash, (int64_t)of->patches[i].hash);
     const struct {
         action action;
         uint64_t hash;

@@ -25,9 +25,10 @@ typedef struct {
 
 typedef struct {
     action action;
-    bool is_even; /* has one strength all along */
+    bool is_even;   /* has one strength all along */
+    float strength; /* that one, or else 1 */
     int32_t first_run, run_count;
-    patch *patches;
+    patch *patches; /* at most one on each page, in the order of those */
     int64_t patch_count;
 } stroke;
 
@@ -57,7 +58,7 @@ typedef struct {
 /* The part of one stroke that is near a rectangle. */
 typedef struct {
     const stroke *of;
-    const run *runs; /* all of the painting's */
+    const run *runs; /* which `near` numbers */
     bucket_hits near;
     oro_rect rect; /* the samples that it may change; a side is 0 if there are none */
 } footprint;
@@ -108,6 +109,9 @@ static inline double smoothing_deviation(const action *act)
 }
 
 int32_t choose_level(const oro_node *node, const action *act);
+
+/* The first patch from number `from` on that meets an area, or else the count of patches. */
+int64_t next_patch(const stroke *of, const oro_grid *lattice, box area, int64_t from);
 
 /* From build: gives each `smooth` its patches, and each `flatten` its height. */
 void find_targets(oro_node *node, painting *all);

@@ -30,6 +30,45 @@ static int by_page(const void *left, const void *right)
     return rows ? (rows > 0) - (rows < 0) : (columns > 0) - (columns < 0);
 }
 
+/* How many patches lie on the pages before one. */
+static int64_t patches_before(const stroke *of, int64_t column, int64_t row)
+{
+    const oro_rect corner = {column * PAGE, row * PAGE, 0, 0};
+    int64_t low = 0, high = of->patch_count;
+    while (low < high) {
+        const int64_t middle = (low + high) / 2;
+        if (by_page(&of->patches[middle].rect, &corner) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int64_t page_at(double sample)
+{
+    return page_of((int64_t)oro_floor(sample));
+}
+
+int64_t next_patch(const stroke *of, const oro_grid *lattice, box area, int64_t from)
+{
+    const int64_t left = page_at(grid_column(lattice, area.west)),
+                  top = page_at(grid_row(lattice, area.north)),
+                  right = page_at(grid_column(lattice, area.east)),
+                  bottom = page_at(grid_row(lattice, area.south));
+    while (from < of->patch_count && page_of(of->patches[from].rect.y) <= bottom) {
+        const oro_rect rect = of->patches[from].rect;
+        const int64_t x = page_of(rect.x), y = page_of(rect.y);
+        if (y < top || x < left || x > right)
+            from = patches_before(of, left, y < top ? top : y + (x > right));
+        else if (boxes_meet(box_of_rect(lattice, rect), area))
+            return from;
+        else
+            from++;
+    }
+    return of->patch_count;
+}
+
 /* Widens a rectangle to hold another on its page, or else says no. */
 static bool absorb(oro_rect *into, oro_rect other)
 {
@@ -162,15 +201,16 @@ static void find_smoothed(oro_node *node, pages *book, stroke *one, const rect_l
 static double mean_ground(oro_node *node, pages *book, const stroke *one, const rect_list *parts)
 {
     const oro_grid lattice = lattice_of(node, one->action.level);
-    int32_t *own = oro_scratch(node, one->run_count, sizeof *own);
-    for (int32_t i = 0; i < one->run_count; i++)
-        own[i] = one->first_run + i;
+    const buckets own =
+        buckets_build(node, book->all->index.boxes + one->first_run, one->run_count);
     /* All knots count a little, for a stroke that is so thin as to miss them. */
     const double least_weight = 1e-12;
     double sum = 0, total = 0;
     for (int64_t i = 0; i < parts->count; i++) {
         const uint64_t mark = oro_scratch_mark(node);
-        const footprint print = {one, book->all->runs, {own, one->run_count}, parts->items[i]};
+        const oro_rect rect = parts->items[i];
+        const footprint print = {one, book->all->runs + one->first_run,
+                                 buckets_find(node, &own, box_of_rect(&lattice, rect)), rect};
         heed_stop(node);
         const oro_view weights = footprint_weights(node, &print, &lattice);
         const oro_view ground = ground_before(node, book, one, print.rect);
@@ -180,6 +220,7 @@ static double mean_ground(oro_node *node, pages *book, const stroke *one, const 
         }
         oro_scratch_rewind(node, mark);
     }
+    buckets_release(node, &own);
     return total > 0 ? (float)(sum / total) : 0;
 }
 

@@ -60,3 +60,15 @@ def bench_many_strokes(bench: Bench) -> None:
     for name, modes, spread in (("strokes", MODES, 8000), ("smoothing strokes in a heap", ["smooth"], 300)):
         few, many = take_turns(bench, *(cold_read(painted(strokes(count, modes, spread)), "painted") for count in (1000, 10000)))
         bench.at_most(f"10,000 {name}, over 1,000", many / few, 12, "x", f"{many:.3f} s against {few:.3f} s")
+
+
+def winding(mode: str, rows: int) -> str:
+    """One stroke to and fro, with a point every 40 m."""
+    points = (f"{40 * (k if row % 2 else 200 - k)} {40 * row}" for row in range(rows) for k in range(200))
+    return f'<stroke mode="{mode}" radius="12" points="{" ".join(points)}"/>'
+
+
+def bench_long_strokes(bench: Bench) -> None:
+    for mode in ("flatten", "smooth"):
+        short, long = take_turns(bench, *(cold_read(painted([winding(mode, rows)] * 2), "painted") for rows in (20, 200)))
+        bench.at_most(f"ten times as long a {mode} stroke", long / short, 12, "x", f"{long:.3f} s against {short:.3f} s")

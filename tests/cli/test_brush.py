@@ -75,6 +75,13 @@ def test_flatten_cuts_as_much_as_it_fills_after_earlier_strokes(project):
     assert np.ptp(after[58:70, 56:76]) == 0 and abs((after - before).sum()) < 0.1 * abs(after - before).sum()
 
 
+def test_a_long_flatten_finds_the_mean_under_all_of_its_line(project):
+    points = listed([(x, 300 + 200 * np.sin(x / 90)) for x in range(60, 960, 3)])
+    nodes = HILLS + brush(f'mode="flatten" radius="24" points="{points}"')
+    ground, flat, weights = (project.raster(nodes, port, samples=513) for port in ("g", "it", "it.touched"))
+    assert abs(flat[weights == 1] - np.average(ground, weights=weights)).max() < 0.1
+
+
 @pytest.mark.parametrize("count", [1, 3])
 def test_smoothing_strokes_add_up_to_a_gaussian_of_what_came_before(project, count):
     bump = 'radius="90" height="70" points="480 512"'
