@@ -112,3 +112,33 @@ def test_a_network_has_the_same_bits_however_it_is_computed(project):
     lines = np.random.default_rng(1).uniform(0, 256, (6, 3, 2))
     nodes = HILLS + streets(project, lines, layer=[0, 0, 1, 0, 0, 0])
     project.assert_same_bits(nodes + BUILT.format('banking="5"') + '<write in="it" file="it.r32"/>')
+
+
+def test_a_road_skips_the_tangle_where_a_gps_stood_still(project):
+    tangle = np.random.default_rng(1).normal(500, 2, (3000, 2))
+    project.run(HILLS + streets(project, [[(100, 500), *tangle, (900, 500)]]) + BUILT.format(""), size=1024)
+    road, = project.lines("built.csv")
+    assert road[[0, -1], :2].tolist() == [[100, 500], [900, 500]] and np.hypot(*np.diff(road[:, :2], axis=0).T).sum() < 850
+
+
+def test_switchbacks_are_no_tangle(project):
+    corners = [(500 + 20 * (k % 2), 100 + 10 * k) for k in range(80)]
+    project.run(HILLS + streets(project, [corners]) + BUILT.format(""), size=1024)
+    assert set(corners) <= set(map(tuple, project.lines("built.csv")[0][:, :2]))
+
+
+def spokes(count, inner):
+    ways = np.exp(1j * np.pi * np.arange(count) / count)
+    return [[(500 + r * way.real, 500 + r * way.imag) for r in (inner, 400)] for way in ways]
+
+
+@pytest.mark.parametrize("lines, words", [
+    (spokes(101, 0), "over 100 roads lie on one another at 500 500"), (spokes(150, -400), "over 100 roads"),
+    ([[(100, 100), (900, 200)]] * 101, "over 100 roads"), (spokes(1500, -400), "cross over 1000000 times")])
+def test_a_heap_of_roads_is_refused(project, lines, words):
+    assert words in project.error(HILLS + streets(project, lines) + BUILT.format(""), size=1024, expect=1)
+
+
+def test_a_hundred_roads_meet_at_one_height(project):
+    project.run(HILLS + streets(project, spokes(100, 0)) + BUILT.format(""), size=1024)
+    assert len({road[0, 2] for road in project.lines("built.csv")}) == 1

@@ -2,10 +2,13 @@
 #include "network.h"
 
 #include <orograph/kit/field.h>
+#include <orograph/kit/stop.h>
 #include <stdlib.h>
 
 /* A crossing so many meters from a point of either road is at that point. */
 #define SNAP 0.01
+
+enum { MOST_CROSSINGS = 1000000 /* that are at no point of the input */ };
 
 static const oro_field *field_named(const oro_paths *paths, const char *name)
 {
@@ -35,6 +38,14 @@ road_station station_from(const road_fields *fields, double source)
                           .layer = layer,
                           .is_bridge = is_bridge || (layer > 0 && !is_tunnel),
                           .is_tunnel = is_tunnel || (layer < 0 && !is_bridge)};
+}
+
+void check_crowd(const network *n, int64_t count, oro_point at)
+{
+    if (count > MOST_ROADS_AT_A_PLACE)
+        oro_fail(n->node,
+                 "over %d roads lie on one another at %g %g; leave out those that repeat others",
+                 MOST_ROADS_AT_A_PLACE, at.x, at.y);
 }
 
 /* A new point, in the segment that starts at point `segment`. */
@@ -95,25 +106,42 @@ static void cut_pair(cutter *c, int64_t a, int64_t b)
     add_cut(c, b, at);
 }
 
+/* Cuts the segment that starts at point `own`, and those before it that it meets. */
+static void cut_earlier(cutter *c, const int64_t *segments, bucket_hits hits, int64_t own)
+{
+    const oro_point *points = c->paths->points;
+    int64_t sharing[2] = {1, 1}; /* its start, and its end */
+    for (int64_t h = 0; h < hits.count && segments[hits.items[h]] + 1 < own; h++) {
+        const int64_t other = segments[hits.items[h]];
+        cut_pair(c, other, own);
+        for (int32_t end = 0; end < 2; end++)
+            sharing[end] += same_place(points[other + end], points[own + end]);
+    }
+    for (int32_t end = 0; end < 2; end++)
+        check_crowd(c->network, sharing[end], points[own + end]);
+    if (c->cuts.count > 2 * MOST_CROSSINGS)
+        oro_fail(c->network->node, "the roads cross over %d times between their points; give fewer",
+                 MOST_CROSSINGS);
+}
+
 static void find_cuts(cutter *c)
 {
     oro_node *node = c->network->node;
     const oro_paths *paths = c->paths;
-    const int64_t count = point_count(paths) - paths->count;
-    box *boxes = oro_alloc(node, count, sizeof *boxes);
-    int64_t *segments = oro_alloc(node, count, sizeof *segments);
-    for (int64_t p = 0, k = 0; p < paths->count; p++)
-        for (int64_t i = paths->starts[p]; i + 1 < paths->starts[p + 1]; i++, k++) {
-            boxes[k] = box_around(paths->points[i], paths->points[i + 1], SNAP);
-            segments[k] = i;
-        }
+    box *boxes = oro_alloc(node, point_count(paths), sizeof *boxes);
+    int64_t *segments = oro_alloc(node, point_count(paths), sizeof *segments), count = 0;
+    for (int64_t p = 0; p < paths->count; p++)
+        for (int64_t i = paths->starts[p]; i + 1 < paths->starts[p + 1]; i++)
+            if (!same_place(paths->points[i], paths->points[i + 1])) {
+                boxes[count] = box_around(paths->points[i], paths->points[i + 1], SNAP);
+                segments[count++] = i;
+            }
     const buckets index = buckets_build(node, boxes, count);
     for (int64_t k = 0; k < count; k++) {
         const uint64_t mark = oro_scratch_mark(node);
-        const bucket_hits hits = buckets_find(node, &index, boxes[k]);
-        for (int64_t h = 0; h < hits.count && segments[hits.items[h]] + 1 < segments[k]; h++)
-            cut_pair(c, segments[hits.items[h]], segments[k]);
+        cut_earlier(c, segments, buckets_find(node, &index, boxes[k]), segments[k]);
         oro_scratch_rewind(node, mark);
+        heed_stop_at(node, k);
     }
     buckets_release(node, &index);
     oro_release(node, boxes);
@@ -131,21 +159,10 @@ static int compare_cuts(const void *first, const void *second)
     return 0;
 }
 
-static double *sources_of(oro_node *node, const oro_paths *paths, const int32_t *numbers)
-{
-    const oro_paths *all = node->in[CARVE_PATHS]->geometry;
-    double *sources = oro_alloc(node, point_count(paths), sizeof *sources);
-    for (int64_t p = 0; p < paths->count; p++)
-        for (int64_t i = paths->starts[p]; i < paths->starts[p + 1]; i++)
-            sources[i] = (double)(all->starts[numbers ? numbers[p] : p] + i - paths->starts[p]);
-    return sources;
-}
-
-oro_paths cut_at_crossings(const network *n, const oro_paths *paths, const int32_t *numbers,
-                           double **sources)
+oro_paths cut_at_crossings(const network *n, const oro_paths *paths, double **sources)
 {
     oro_node *node = n->node;
-    cutter c = {.network = n, .paths = paths, .sources = sources_of(node, paths, numbers)};
+    cutter c = {.network = n, .paths = paths, .sources = *sources};
     find_cuts(&c);
     qsort(ARRAY_RESERVE(node, &c.cuts, 1), (size_t)c.cuts.count, sizeof(cut), compare_cuts);
 

@@ -4,6 +4,9 @@
 
 #include "roads.h"
 
+/* Roads that share a place are compared in pairs. */
+enum { MOST_ROADS_AT_A_PLACE = 100 };
+
 /* The input's fields; any may be NULL. */
 typedef struct {
     const oro_field *bridge, *tunnel, *layer, *banking;
@@ -35,6 +38,7 @@ typedef struct {
     float *grounds, *edge_grounds; /* the second has the left and the right of each */
     bool *is_wet;
     int32_t *rings;    /* the next station at the same junction, which may be itself */
+    uint8_t *covers;   /* how many other roads lie on it, while the ties are made */
     int32_t *partners; /* by end: the one with which its stroke goes on, or -1 */
     ARRAY(tie) ties;
     ARRAY(overpass) overpasses;
@@ -49,9 +53,17 @@ road_fields road_fields_of(const oro_paths *paths);
 /* What the fields say of a place along the input. */
 road_station station_from(const road_fields *fields, double source);
 
-/* The paths with a point wherever two cross or touch. `sources` gets an entry for each point. */
-oro_paths cut_at_crossings(const network *n, const oro_paths *paths, const int32_t *numbers,
-                           double **sources);
+/* Fails if `count` roads are too many for one place. */
+void check_crowd(const network *n, int64_t count, oro_point at);
+
+/* The paths without the tangles that a GPS leaves where it stands still. `sources` gets an entry
+ * for each point: its number in the input. */
+oro_paths without_standstills(oro_node *node, const oro_paths *paths, const int32_t *numbers,
+                              double **sources);
+
+/* The paths with a point wherever two cross or touch. `sources` is replaced by that of the result.
+ */
+oro_paths cut_at_crossings(const network *n, const oro_paths *paths, double **sources);
 
 /* Makes the rings, overpasses and strokes. */
 void join_roads(network *n);

@@ -7,7 +7,9 @@ static void lay_road_stations(network *n, const oro_paths *paths, const int32_t 
 {
     earthworks *e = n->works;
     double *sources;
-    const oro_paths lines = cut_at_crossings(n, paths, numbers, &sources);
+    const oro_paths moving = without_standstills(n->node, paths, numbers, &sources);
+    const oro_paths lines = cut_at_crossings(n, &moving, &sources);
+    release_paths(n->node, &moving);
     n->at = lay_stations(e, n->node, &lines, sources);
     n->count = point_count(&e->stations);
     release_paths(n->node, &lines);

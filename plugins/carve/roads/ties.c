@@ -76,7 +76,10 @@ static void tie_station(network *n, const piece *own, int32_t i, const piece *p)
     }
     t.tilts_other = is_square && !is_corner && distance > half / 4 + e->step / 16 &&
                     distance <= (sine > CROSSING_SINE ? half + margin_of(n) : both);
-    ARRAY_PUSH(n->node, &n->ties, t);
+    if (distance <= both || t.tilts_other)
+        ARRAY_PUSH(n->node, &n->ties, t);
+    if (along > 0 && along < p->length && distance <= half)
+        check_crowd(n, 1 + ++n->covers[i], n->at[i]);
     e->roads[i].is_tied |= distance <= both;
     e->roads[i].is_oblique |=
         distance <= both && distance > half / 4 && (sine < SQUARE_SINE || is_corner);
@@ -123,6 +126,7 @@ void tie_roads(network *n)
                               half_width_of(p) + margin_of(n) / 2);
     }
     const buckets index = buckets_build(n->node, boxes, e->pieces.count);
+    n->covers = oro_alloc(n->node, n->count, sizeof *n->covers);
     for (int64_t k = 0; k < e->pieces.count; k++) {
         const uint64_t mark = oro_scratch_mark(n->node);
         const bucket_hits hits = buckets_find(n->node, &index, boxes[k]);
@@ -133,6 +137,7 @@ void tie_roads(network *n)
     }
     buckets_release(n->node, &index);
     oro_release(n->node, boxes);
+    oro_release(n->node, n->covers);
     find_pins(n);
 }
 
