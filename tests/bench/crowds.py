@@ -70,6 +70,16 @@ def lake(count: int) -> Lines:
     return [shore, *(ring(20, 0, x, y) for x, y, _ in centers)]
 
 
+def dashes(count: int) -> Lines:
+    """Short lines that keep their distance, however many they are."""
+    side = math.isqrt(count)
+    pitch = SIZE / side
+    corners = ((k % side * pitch, k // side * pitch) for k in range(count))
+    return [[(x, y, k % 100), (x + pitch / 3, y + pitch / 4, k % 100)] for k, (x, y) in enumerate(corners)]
+
+
+STRAY: Lines = [[(1e9, 1e9, 0), (1e9 + 10, 1e9, 0)]]
+
 POINTS, PATHS = '<read-points id="p" file="{}"/>', '<read-paths id="p" file="{}"/>'
 STATS, LIST = '<stats in="it" file="it.json"/>', '<write in="it" file="it.csv"/>'
 JOBS = {"distance": '<distance id="it" in="p"/>' + STATS,
@@ -81,14 +91,18 @@ JOBS = {"distance": '<distance id="it" in="p"/>' + STATS,
         "stamp": '<shape id="s" size="400" samples="33"/><stamp id="it" shape="s" at="p"/>' + STATS,
         "avoid": '<scatter id="it" spacing="100" avoid="p" clearance="10"/>' + LIST,
         "along": '<scatter id="it" spacing="200" along="p" offset="14"/>' + LIST,
+        "road": '<perlin id="g"/><carve id="it" in="g" paths="p" mode="grade"/>' + STATS,
+        "curve": '<bezier-smooth id="it" in="p" step="200"/>' + LIST,
         "map": '<perlin id="g"/><preview in="g" width="200" file="it.png"><overlay in="p"/></preview>',
         "eye": '<perlin id="g"/><preview in="g" view="eye" eye="4050 4140" width="200" file="it.png"><overlay in="p"/></preview>'}
 
 # The things, how they are read, their lesser count, the samples a side, and what is done with them.
 CASES: list[tuple[Callable[[int], Lines], str, int, int, str]] = [
-    (still, POINTS, 10000, 1025, "distance"), (still, PATHS, 10000, 1025, "distance sculpt"), (uneven, PATHS, 10000, 1025, "sculpt"),
+    (still, POINTS, 10000, 1025, "distance"), (still, PATHS, 10000, 1025, "distance sculpt road"),
+    (uneven, PATHS, 10000, 1025, "sculpt"),
     (spot, POINTS, 300, 129, "crater volcano stamp sculpt avoid map eye"),
     (star, PATHS, 300, 129, "sculpt distance along map"), (copies, PATHS, 300, 129, "sculpt distance along avoid"),
+    (copies, PATHS, 1000, 129, "curve"),
     (hatching, PATHS, 300, 129, "sculpt along"), (scribble, PATHS, 300, 129, "sculpt along"), (spikes, PATHS, 300, 129, "sculpt distance"),
     (heap, PATHS, 300, 129, "sculpt raise flatten distance avoid"), (nest, PATHS, 300, 129, "sculpt raise flatten distance avoid"),
     (lake, PATHS, 300, 129, "sculpt flatten distance avoid")]
@@ -110,3 +124,9 @@ def bench_crowds(bench: Bench) -> None:
         for job in jobs.split():
             few, many = bench.race(*(crowded(bench, things(n), reader + JOBS[job], samples) for n in (count, 10 * count)))
             bench.at_most(f"ten times {count:,}: {things.__name__}, {job}", many / few, 12, detail=f"{many:.3f} s against {few:.3f} s")
+
+
+def bench_stray(bench: Bench) -> None:
+    lines = dashes(40000)
+    alone, strayed = bench.race(*(crowded(bench, drawn, PATHS + JOBS["sculpt"], 1025) for drawn in (lines, lines + STRAY)))
+    bench.at_most("sculpt of 40,000 lines, with a far stray one", strayed / alone, 1.3, detail=f"{strayed:.3f} s against {alone:.3f} s")

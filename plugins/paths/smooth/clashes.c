@@ -8,12 +8,18 @@
 #include <orograph/math.h>
 
 enum { LEAF_ENDS = 8, SEVERAL_PATHS = -1 };
+
+/* A span with more ends beside it, and such an end beside more spans, are made straight untested.
+ * That bounds the tests of a round by the number of spans. */
+enum { MOST_RIVALS = 256 };
+
 #define ROUNDING 1e-12 /* of a coordinate: more than any error in a distance */
 
 typedef struct span_end {
     oro_point at;
     span *owner;
     bool is_start;
+    int32_t rivals; /* met in this round */
 } span_end;
 
 /* Some ends, and the extremes of their spans. The halves of branch n are 2n + 1 and 2n + 2. */
@@ -137,7 +143,7 @@ end_tree index_ends(const curves *c)
                            oro_scratch(c->node, 4 * (count / LEAF_ENDS + 1), sizeof(branch))};
     for (int64_t i = 0; i < count; i++) {
         span *owner = &c->spans.items[i / 2];
-        tree.ends[i] = (span_end){c->paths->points[owner->from + i % 2], owner, i % 2 == 0};
+        tree.ends[i] = (span_end){c->paths->points[owner->from + i % 2], owner, i % 2 == 0, 0};
     }
     grow_branch(c, &tree, 0, 0, count);
     return tree;
@@ -151,6 +157,7 @@ static const branch *refresh(const end_tree *tree, int64_t n)
     b->has_unchecked = false;
     b->bulge = 0;
     for (int64_t i = 0; i < b->count && b->count <= LEAF_ENDS; i++) {
+        tree->ends[b->first + i].rivals = 0;
         b->has_unchecked |= tree->ends[b->first + i].owner->is_unchecked;
         b->bulge = oro_max(b->bulge, tree->ends[b->first + i].owner->bulge);
     }
@@ -164,10 +171,11 @@ static const branch *refresh(const end_tree *tree, int64_t n)
 
 /* A span that is looking for clashes. */
 typedef struct {
-    const curves *c;
+    curves *c;
     span *own;
     oro_point from, to;
     double half_width, rounding;
+    int32_t rivals;
 } search;
 
 static bool may_clash(const search *s, const branch *b)
@@ -195,8 +203,14 @@ static bool stands_for_pair(const search *s, const span_end *end)
            (here < back || (here == back && s->own < end->owner));
 }
 
+static void straighten(span *s)
+{
+    s->offends = true;
+    s->halvings = s->halvings > MOST_HALVINGS ? s->halvings : MOST_HALVINGS;
+}
+
 /* Returns whether the end's span is still innocent. */
-static bool try_end(const search *s, const span_end *end)
+static bool try_end(search *s, span_end *end)
 {
     span *a = s->own, *b = end->owner;
     const double width = half_width(s->c, b);
@@ -207,7 +221,14 @@ static bool try_end(const search *s, const span_end *end)
                           .path = b->path,
                           .has_unchecked = b->is_unchecked,
                           .has_innocent = !b->offends};
-    if (a != b && may_clash(s, &alone) && stands_for_pair(s, end)) {
+    if (a == b || !may_clash(s, &alone))
+        return !b->offends;
+    s->rivals++;
+    if (++end->rivals > MOST_RIVALS && s->rivals > MOST_RIVALS) {
+        straighten(a);
+        straighten(b);
+        s->c->crowded = a->path == b->path ? s->c->crowded : b;
+    } else if (stands_for_pair(s, end)) {
         /* Rounding could tell the two orders apart, so it is fixed. */
         const bool leads = a->is_unchecked && (!b->is_unchecked || a > b);
         if (spans_clash(s->c, leads ? a : b, leads ? b : a))
@@ -216,7 +237,7 @@ static bool try_end(const search *s, const span_end *end)
     return !b->offends;
 }
 
-static bool search_branch(const search *s, const end_tree *tree, int64_t n)
+static bool search_branch(search *s, const end_tree *tree, int64_t n)
 {
     branch *b = &tree->branches[n];
     if (!may_clash(s, b))
@@ -237,8 +258,8 @@ void find_offenders(curves *c, const end_tree *tree)
         span *own = &c->spans.items[i];
         const oro_point *chord = c->paths->points + own->from;
         if (!same_place(chord[0], chord[1]))
-            search_branch(&(search){c, own, chord[0], chord[1], half_width(c, own), rounding}, tree,
-                          0);
+            search_branch(&(search){c, own, chord[0], chord[1], half_width(c, own), rounding, 0},
+                          tree, 0);
         oro_progress(c->node, (double)i / (double)c->spans.count);
     }
 }

@@ -8,6 +8,8 @@
 /* In meters. A longer segment of an endless line stays straight, since its far end is unknown. */
 #define LONGEST_ENDLESS_SPAN 256.0
 
+enum { MOST_HALVINGS = 12 /* of a span's handles, before it is made straight */ };
+
 /* The curve from one original point to the next. Handles are relative to their ends, and both
  * point forward. */
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
     double step;
     bool is_endless;
     const int64_t *beyond; /* by end: the point that the line goes on from, or -1 */
+    const span *crowded;   /* one that was made straight for the other paths around it, or NULL */
     ARRAY(span) spans;
     ARRAY(sample) samples;
 } curves;

@@ -30,7 +30,6 @@ static const oro_attr attrs[] = {
 };
 
 enum {
-    MOST_HALVINGS = 12, /* of a span's handles, before it is made straight */
     ENDLESS_ROUNDS = 3, /* of halving; each lets a span's shape depend on one more neighbor */
     MOST_SPLITS = 9     /* of a step, in a tight bend */
 };
@@ -148,7 +147,8 @@ static bool shorten(span *s, bool is_last_round)
         s->out = scaled(s->out, share);
         s->in = scaled(s->in, share);
     }
-    s->offends = false;
+    /* A straight one has nothing to lose, and so needs no more tests for its own sake. */
+    s->offends = s->halvings > MOST_HALVINGS;
     return changes;
 }
 
@@ -186,6 +186,9 @@ static void untangle(curves *c)
             changed |= s->is_unchecked;
         }
     }
+    if (c->crowded)
+        oro_warn(c->node, "hundreds of paths crowd at %g %g, so they stay straight there",
+                 c->paths->points[c->crowded->from].x, c->paths->points[c->crowded->from].y);
 }
 
 /* The grade of a road at b, which never makes it overshoot (Fritsch and Butland's harmonic mean).
