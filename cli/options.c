@@ -88,7 +88,7 @@ static uint64_t parse_size(const char *name, const char *typed)
     if (prefix)
         bytes *= (double)((uint64_t)1024 << 10 * (prefix - prefixes));
     if (!is_number || bytes >= 0x1p62 ||
-        (*unit && !same_but_for_case(unit, "B") && !same_but_for_case(unit, "iB")))
+        (*unit && !same_but_for_case(unit, "B") && !(prefix && same_but_for_case(unit, "iB"))))
         die(OROGRAPH_MISUSE, "%s needs a size like 512M or 8G, not \"%s\"", name, typed);
     return bytes < 1 ? 1 : (uint64_t)bytes; /* 0 would mean the default */
 }
@@ -146,10 +146,11 @@ static void apply_stage(options *given)
     run->is_shared_stage = given->stage != NULL;
     if (!given->shard)
         return;
-    const string_list parts = split(given->shard, "/");
-    if (parts.count == 2) {
-        run->shard = parse_count("--shard", parts.items[0]);
-        run->shards = parse_count("--shard", parts.items[1]);
+    const char *slash = strchr(given->shard, '/');
+    if (slash) {
+        run->shard =
+            parse_count("--shard", copy_bytes(given->shard, (size_t)(slash - given->shard)));
+        run->shards = parse_count("--shard", slash + 1);
     }
     if (!run->shards || run->shard > run->shards)
         die(OROGRAPH_MISUSE, "--shard needs I/N with I from 1 to N, not \"%s\"", given->shard);

@@ -142,8 +142,10 @@ const char *parse_choice(const char *typed, const char *choices, int32_t *value)
 
 static const char *check_count(const char *typed, const oro_attr *rules, int64_t count)
 {
-    const char *has =
-        format("\"%s\" has %lld number%s", typed, (long long)count, count == 1 ? "" : "s");
+    enum { LONGEST_QUOTE = 80 };
+    const char *has = format("%s has %lld number%s",
+                             strlen(typed) > LONGEST_QUOTE ? "the list" : format("\"%s\"", typed),
+                             (long long)count, count == 1 ? "" : "s");
     if (rules->min_count && rules->min_count == rules->max_count && count != rules->min_count)
         return format("%s; give %d, separated by spaces", has, rules->min_count);
     if (count < rules->min_count)
@@ -153,12 +155,21 @@ static const char *check_count(const char *typed, const oro_attr *rules, int64_t
     return NULL;
 }
 
+/* Whether each x stands between two numbers, as in 3x4. */
+static bool is_like_a_size(const char *typed)
+{
+    for (const char *at = typed; (at = strpbrk(at, "xX")); at++)
+        if (!isdigit((unsigned char)at[1 + strspn(at + 1, " ")]))
+            return false;
+    return isdigit((unsigned char)*typed);
+}
+
 const char *parse_numbers(const char *typed, const oro_attr *rules, oro_numbers *list)
 {
     if (ambiguous_comma(typed))
         return ambiguous_comma(typed);
     const bool is_whole = rules->flags & ORO_WHOLE_NUMBERS,
-               is_size = is_whole && isdigit((unsigned char)*typed);
+               is_size = is_whole && is_like_a_size(typed);
     const string_list words = split(typed, is_size ? " \t\n,xX" : " \t\n,");
     double *values = NEW_ARRAY(double, words.count);
     *list = (oro_numbers){values, (int64_t)words.count};

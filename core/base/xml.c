@@ -43,11 +43,22 @@ static text_cursor next_tag(reader *in)
     return found;
 }
 
+/* No error, since stored graphs may have such names. */
+static void warn_if_undeclared(const reader *in, text_cursor tag, const xmlChar *name,
+                               const xmlChar *prefix, const xmlChar *uri)
+{
+    if (prefix && !uri && !in->foreign_depth)
+        warn(&(subject){.at = {in->file, tag.line, tag.column, NULL}},
+             "\"%s:%s\" is ignored, and its prefix is not declared; remove \"%s:\", or add "
+             "xmlns:%s=\"...\" to <graph>",
+             prefix, name, prefix, prefix);
+}
+
 static void start_element(void *context, const xmlChar *name, const xmlChar *prefix,
                           const xmlChar *uri, int namespace_count, const xmlChar **namespaces,
                           int attribute_count, int default_count, const xmlChar **fields)
 {
-    (void)uri, (void)namespace_count, (void)namespaces, (void)default_count;
+    (void)namespace_count, (void)namespaces, (void)default_count;
     reader *in = context;
     text_cursor cursor = next_tag(in);
     if (++in->depth > DEEPEST_ELEMENT) {
@@ -56,6 +67,7 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
         return;
     }
     if (in->foreign_depth || (prefix && in->open)) {
+        warn_if_undeclared(in, cursor, name, prefix, uri);
         in->foreign_depth++;
         return;
     }
@@ -65,8 +77,9 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
                        .column = cursor.column,
                        .parent = in->open};
     for (int i = 0; i < attribute_count; i++, fields += FIELDS_OF_AN_ATTRIBUTE) {
-        const xmlChar *key = fields[0], *key_prefix = fields[1], *value = fields[3],
-                      *value_end = fields[4];
+        const xmlChar *key = fields[0], *key_prefix = fields[1], *key_uri = fields[2],
+                      *value = fields[3], *value_end = fields[4];
+        warn_if_undeclared(in, cursor, key, key_prefix, key_uri);
         if (key_prefix)
             continue;
         if (strchr((const char *)key, ':')) {

@@ -146,6 +146,7 @@ def test_a_comma_decimal_locale_changes_nothing(project):
 @pytest.mark.parametrize("arguments, words", [
     ((), "Usage"), (("rnu",), '"run"'), (("run",), "missing"), (("run", "a", "b"), "too many"), (("run", "a", "--sample", 3), "--samples"),
     (("run", "a", "-j", 0), "-j"), (("run", "a", "--memory", "lots"), "512M"), (("run", "a", "--shard", "0/3"), "--shard"),
+    (("run", "a", "--shard", "1//3"), "--shard"), (("run", "a", "--shard", "1/3/"), "--shard"), (("run", "a", "--memory", "8iB"), "512M"),
     (("run", "a", "-o"), "needs a value"), (("run", "a", "--isa", "mmx"), "baseline"), (("plugin",), "plugin new"), (("nodes", "perln"), "perlin")])
 def test_bad_usage_is_exit_2(project, arguments, words):
     assert words in project.call(*arguments, expect=2).stderr
@@ -159,3 +160,17 @@ def test_help_and_version(project):
 @pytest.mark.parametrize("name", ["octaves:", ":octaves", "xmlns:"])
 def test_a_stray_colon_in_an_attributes_name_is_an_error(project, name):
     assert f'"{name}" is no name' in project.error(f'<perlin id="n" {name}="3" seed="2"/><stats in="n" file="s.json"/>')
+
+
+@pytest.mark.parametrize("samples", ["17x", "17xx9", "17x9x", "x17"])
+def test_the_x_of_a_size_stands_between_two_numbers(project, samples):
+    nodes = '<perlin id="n"/><stats in="n" file="s.json"/>'
+    assert f'"{samples}"' in project.error(nodes, "--samples", samples, expect=2)
+    assert f'"{samples}"' in project.error(nodes, samples=samples)
+
+
+@pytest.mark.parametrize("nodes, name", [('<perlin id="n" my:octaves="3"/>', "my:octaves"), ('<perlin id="n"/><my:blur/>', "my:blur")])
+def test_an_undeclared_prefix_gets_a_warning(project, nodes, name):
+    nodes += '<stats in="n" file="s.json"/>'
+    assert f'warning: "{name}" is ignored' in project.run(nodes).stderr
+    assert "warning" not in project.run(nodes.replace("/>", ' xmlns:my="urn:my"/>')).stderr
