@@ -67,12 +67,23 @@ static void check_heights(const path *line, oro_node *node)
                      line->z.values[i - 1], line->z.values[i]);
 }
 
+static bool has_three_places(const path *line)
+{
+    const oro_point first = point_of(line, 0);
+    oro_point second = first;
+    for (int64_t i = 1; i < corner_count(line); i++) {
+        const oro_point at = point_of(line, i);
+        if (same_place(second, first))
+            second = at;
+        else if (!same_place(at, first) && !same_place(at, second))
+            return true;
+    }
+    return false;
+}
+
 static void check_outline(const path *line, oro_node *node)
 {
-    int64_t sides = 0;
-    for (int64_t i = 1; i < corner_count(line); i++)
-        sides += !same_place(point_of(line, i - 1), point_of(line, i));
-    if (sides < 3)
+    if (!has_three_places(line))
         oro_fail(node, "a \"closed\" path needs three different points");
     if (line->downhill || oro_given(line->end_width))
         oro_fail(node, "a \"closed\" path has no ends; leave out \"%s\"",

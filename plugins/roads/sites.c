@@ -153,13 +153,14 @@ static bool truly_suits(oro_node *node, const prospect *p, oro_point site)
     if (is_own_draft(node))
         return true;
     const oro_grid *map = &node->in[SURVEY_GROUND]->grid;
-    const double radius = oro_max(p->options->radius, 2 * map->spacing);
+    const bool seeks_water = !is_coarser_than_draft(node) &&
+                             (node->in[SURVEY_WATER]->type || oro_given(p->options->sea_level));
+    const double radius = oro_max(seeks_water ? p->options->radius : 0, 2 * map->spacing);
     const box near = box_overlap(box_around(site, site, radius), map_bounds(node));
     const survey land = take_survey(node, ORO_OWN_GRID, near, map->spacing, p->options->sea_level);
     const plot here = plot_at(&land, site);
     bool suits = !is_wet(here) && (!node->in[SURVEY_VALUE]->type || here.value > 0);
-    for (int64_t i = 0;
-         suits && !is_coarser_than_draft(node) && i < land.grid.width * land.grid.height; i++)
+    for (int64_t i = 0; suits && seeks_water && i < land.grid.width * land.grid.height; i++)
         suits = !is_wet(land.plots[i]) || plan_distance(grid_point(&land.grid, i), site) > radius;
     oro_release(node, land.plots);
     return suits;

@@ -37,7 +37,7 @@ static const oro_attr attrs[] = {
                       "and 1 lets it lie anywhere in the square."),
     ORO_DOUBLE(voronoi, blend, NULL, .min = "0", .unit = "m", .slider = "0 200",
                .doc = "Width of the cliffs, which is at most `cell`. By default a tenth of it."),
-    ORO_NUMBERS(voronoi, levels, NULL, .min = "-1e12", .max = "1e12",
+    ORO_NUMBERS(voronoi, levels, NULL, .max_count = 1000, .min = "-1e12", .max = "1e12",
                 .doc =
                     "Snaps each cell to the nearest of some heights. One number is how many, "
                     "evenly spaced over `range`; several are the heights themselves, in meters."),

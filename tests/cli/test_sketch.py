@@ -47,6 +47,7 @@ def test_a_closed_path_returns_to_its_start_with_its_own_heights(project):
 @pytest.mark.parametrize("attributes, cause", [
     ('points="0 0 9 0 0 9" z="1 2"', "2 numbers for 3 points"),
     ('points="0 0 9 0" closed="true"', "three different"),
+    ('points="0 0 9 0 0 0 9 0" closed="true"', "three different"),
     ('points="0 0 9 0 0 9" closed="true" downhill="true"', "no ends"),
     ('points="0 0 9 0" z="1 2" downhill="true"', "rises from 1 to 2")])
 def test_a_path_that_makes_no_sense_is_refused(project, attributes, cause):
