@@ -106,7 +106,7 @@ orograph_context *context_with(orograph_options options)
 orograph_graph *graph_of(orograph_context *context, const char *nodes)
 {
     char text[8192];
-    snprintf(text, sizeof text, "<graph version='1'>%s</graph>", nodes);
+    snprintf(text, sizeof text, "<graph version='2'>%s</graph>", nodes);
     orograph_graph *graph = orograph_graph_open(context, "test.xml");
     orograph_set_text(graph, text, -1);
     return graph;

@@ -1,4 +1,4 @@
-/* orograph/math.h against libm, and the statistics of its hashes and of common/fbm.h. */
+/* orograph/math.h against libm, and the statistics of its hashes and of kit/fbm.h. */
 #include "suite.h"
 #include <orograph/kit/fbm.h>
 
