@@ -1,5 +1,6 @@
 /* fbm.h's noise over a patch. A tile hashes each lattice point once, and its samples then look
  * their cells up. An octave so short that neighbors are unrelated is white noise. */
+#include "common/quads.h"
 #include "common/speckle.h"
 
 enum { TILE = 96 /* samples a side, so that a table stays in the second cache */ };
@@ -14,131 +15,125 @@ typedef struct {
     float height;
 } octave;
 
-/* noise_cut_at for both sides of a cell at once. The lanes are the heights of the northern and
- * southern side, and then their slopes. */
+/* The lattice's planes around a tile, as their east, south and height. */
 typedef struct {
-    quad west, west_rise, change, change_rise;
-} cell;
-
-typedef struct {
-    uint32_t west, north, columns;
-    cell *cells;
+    uint32_t west, north;
+    int32_t columns;
+    quad *planes;
 } table;
 
-ORO_INLINE double east_on(octave o, double x, double y)
-{
-    return x * o.along + y * o.across + o.seeding.east;
-}
-
-ORO_INLINE double south_on(octave o, double x, double y)
-{
-    return y * o.along - x * o.across + o.seeding.south;
-}
-
-/* The planes of one line of the lattice. */
+/* How far each column of a tile moves a place along one axis of the lattice. As a whole number and
+ * a rest, so that samples need no doubles. */
 typedef struct {
-    float *east, *south, *height;
-} line;
-
-static line make_line(oro_node *node, int32_t count)
-{
-    float *all = oro_scratch(node, 3 * count, sizeof *all);
-    return (line){all, all + count, all + 2 * count};
-}
-
-static void hash_line(uint32_t key, uint32_t west, uint32_t y, int32_t count, line into)
-{
-    INDEPENDENT
-    for (int32_t i = 0; i < count; i++) {
-        const noise_plane plane = noise_plane_of(oro_hash32(key, west + (uint32_t)i, y), 1);
-        into.east[i] = plane.east;
-        into.south[i] = plane.south;
-        into.height[i] = plane.height;
-    }
-}
-
-ORO_INLINE noise_side side_of(line l, int32_t i)
-{
-    return noise_side_between((noise_plane){l.east[i], l.south[i], l.height[i]},
-                              (noise_plane){l.east[i + 1], l.south[i + 1], l.height[i + 1]});
-}
-
-ORO_INLINE cell cell_between(noise_side n, noise_side s)
-{
-    return (cell){{n.west.height, s.west.height, n.west.south, s.west.south},
-                  {n.west.east, s.west.east, 0, 0},
-                  {n.change.height, s.change.height, n.change.south, s.change.south},
-                  {n.change.east, s.change.east, 0, 0}};
-}
+    uint32_t wholes[TILE];
+    float rests[TILE];
+} column_shifts;
 
 /* Rounding keeps the order of positions along a row and down a column, so the tile's corners bound
- * its cells. It has no cells if they are too far out. */
+ * its cells, but for one more that a sum of rests may round to. It has no planes if they are too
+ * far out. */
 static table tabulate(oro_node *node, octave o, patch tile)
 {
     double west = INFINITY, east = -INFINITY, north = INFINITY, south = -INFINITY;
     for (int32_t corner = 0; corner < 4; corner++) {
         const double x = patch_x(&tile, corner & 1 ? tile.rect.width - 1 : 0),
                      y = patch_y(&tile, corner & 2 ? tile.rect.height - 1 : 0);
-        const double u = oro_floor(east_on(o, x, y)), v = oro_floor(south_on(o, x, y));
-        west = oro_min(west, u), east = oro_max(east, u);
-        north = oro_min(north, v), south = oro_max(south, v);
+        const double u = oro_floor(x * o.along + y * o.across + o.seeding.east),
+                     v = oro_floor(y * o.along - x * o.across + o.seeding.south);
+        west = oro_min(west, u - 1), east = oro_max(east, u + 2);
+        north = oro_min(north, v - 1), south = oro_max(south, v + 2);
     }
     if (!(fabs(west) + fabs(north) < FARTHEST_TABLED))
         return (table){0};
 
-    const int32_t columns = (int32_t)(east - west) + 1, rows = (int32_t)(south - north) + 1;
-    const int32_t points = whole_vectors(columns + 1);
-    const table t = {oro_low_bits(west), oro_low_bits(north), (uint32_t)columns,
-                     oro_scratch(node, columns * rows, sizeof(cell))};
-    const line lines[] = {make_line(node, points), make_line(node, points)};
-    hash_line(o.seeding.key, t.west, t.north, points, lines[0]);
-    for (int32_t row = 0; row < rows; row++) {
-        const line upper = lines[row & 1], lower = lines[~row & 1];
-        hash_line(o.seeding.key, t.west, t.north + (uint32_t)row + 1, points, lower);
-        for (int32_t i = 0; i < columns; i++)
-            t.cells[row * columns + i] = cell_between(side_of(upper, i), side_of(lower, i));
-    }
+    const int32_t columns = whole_vectors((int32_t)(east - west) + 1),
+                  rows = (int32_t)(south - north) + 1;
+    const table t = {oro_low_bits(west), oro_low_bits(north), columns,
+                     oro_scratch(node, columns * rows, sizeof(quad))};
+    for (int32_t row = 0; row < rows; row++)
+        for (int32_t first = 0; first < columns; first += LANES) {
+            members planes;
+            FOR_LANES (i, LANES) {
+                const noise_plane plane =
+                    noise_plane_of(oro_hash32(o.seeding.key, t.west + (uint32_t)(first + i),
+                                              t.north + (uint32_t)row),
+                                   1);
+                planes.of[0][i] = plane.east;
+                planes.of[1][i] = plane.south;
+                planes.of[2][i] = planes.of[3][i] = plane.height;
+            }
+            store_quads(t.planes + row * columns + first, &planes);
+        }
     return t;
 }
 
-static void add_from_table(octave o, table t, const double *x, double y, int32_t count,
-                           float *restrict sum)
+static void shift_columns(const patch *tile, double per_meter, column_shifts *restrict shifts)
 {
-    _Alignas(64) float across[TILE], fades[TILE], down[TILE], cuts[TILE][4];
-    _Alignas(64) uint32_t index[TILE];
-    for (int32_t i = 0; i < count; i++) {
-        const noise_place east = noise_place_of(east_on(o, x[i], y)),
-                          south = noise_place_of(south_on(o, x[i], y));
-        index[i] = (south.cell - t.north) * t.columns + (east.cell - t.west);
-        across[i] = east.fraction;
-        fades[i] = noise_fade(east.fraction);
-        down[i] = south.fraction;
+    for (int32_t i = 0; i < tile->rect.width; i++) {
+        const noise_place place =
+            noise_place_of((tile->shift_x + ((double)tile->rect.x + i) * tile->cell) * per_meter);
+        shifts->wholes[i] = place.cell;
+        shifts->rests[i] = place.fraction;
     }
-    for (int32_t i = 0; i < count; i++) {
-        const cell *c = &t.cells[index[i]];
-        const quad cut = (c->west + c->west_rise * across[i]) +
-                         (c->change + c->change_rise * across[i]) * fades[i];
-        memcpy(cuts[i], &cut, sizeof cut);
-    }
-    for (int32_t i = 0; i < count; i++)
-        sum[i] +=
-            o.height * noise_between((noise_cut){cuts[i][0], cuts[i][2]},
-                                     (noise_cut){cuts[i][1], cuts[i][3]}, noise_blend_at(down[i]));
 }
 
-static void add_white(octave o, const patch *tile, int32_t y)
+ORO_INLINE noise_plane plane_in(const members *planes, int32_t i)
 {
-    const uint32_t place = speckle_row(tile, y, o.seeding.key);
-    float *restrict sum = patch_row(tile, y);
-    for (int32_t i = 0; i < tile->rect.width; i++)
-        sum[i] += o.height * WHITE_PEAK * speckle_at(place + (uint32_t)i * SPECKLE_EAST);
+    return (noise_plane){planes->of[0][i], planes->of[1][i], planes->of[2][i]};
+}
+
+static void add_row(octave o, table t, const column_shifts *east, const column_shifts *south,
+                    const patch *tile, int32_t y)
+{
+    const noise_place u = noise_place_of(patch_y(tile, y) * o.across + o.seeding.east),
+                      v = noise_place_of(patch_y(tile, y) * o.along + o.seeding.south);
+    const int32_t count = tile->rect.width;
+    _Alignas(64) float across[TILE] = {0}, down[TILE] = {0};
+    _Alignas(64) int32_t cells[TILE] = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const float x = east->rests[i] + u.fraction, z = south->rests[i] + v.fraction;
+        across[i] = x - (float)(int32_t)x;
+        down[i] = z - (float)(int32_t)z;
+        cells[i] = ((int32_t)(south->wholes[i] + v.cell - t.north) + (int32_t)z) * t.columns +
+                   (int32_t)(east->wholes[i] + u.cell - t.west) + (int32_t)x;
+    }
+    float *sum = patch_row(tile, y);
+    AROUND_LANES
+    for (int32_t first = 0; first < count; first += LANES) {
+        const int32_t *at = cells + first;
+        const members nw = gather_quads(t.planes, sizeof(quad), at),
+                      ne = gather_quads(t.planes + 1, sizeof(quad), at),
+                      sw = gather_quads(t.planes + t.columns, sizeof(quad), at),
+                      se = gather_quads(t.planes + t.columns + 1, sizeof(quad), at);
+        FOR_LANES (i, LANES)
+            sum[first + i] +=
+                o.height * noise_within(noise_side_between(plane_in(&nw, i), plane_in(&ne, i)),
+                                        noise_side_between(plane_in(&sw, i), plane_in(&se, i)),
+                                        across[first + i], down[first + i]);
+    }
+}
+
+static void add_smooth(octave o, table t, const patch *tile)
+{
+    column_shifts east, south;
+    shift_columns(tile, o.along, &east);
+    shift_columns(tile, -o.across, &south);
+    for (int32_t y = 0; y < tile->rect.height; y++)
+        add_row(o, t, &east, &south, tile, y);
+}
+
+static void add_white(octave o, const patch *tile)
+{
+    for (int32_t y = 0; y < tile->rect.height; y++) {
+        const uint32_t place = speckle_row(tile, y, o.seeding.key);
+        float *restrict sum = patch_row(tile, y);
+        for (int32_t i = 0; i < tile->rect.width; i++)
+            sum[i] += o.height * WHITE_PEAK * speckle_at(place + (uint32_t)i * SPECKLE_EAST);
+    }
 }
 
 static void fill_tile(oro_node *node, fbm noise, patch tile)
 {
-    double x[TILE];
-    for (int32_t i = 0; i < tile.rect.width; i++)
-        x[i] = patch_x(&tile, i);
     oro_view_fill(tile.view, tile.rect, 0);
     const double frequency = oro_min(1 / noise.wavelength, 1e100);
     octave o = {
@@ -148,11 +143,10 @@ static void fill_tile(oro_node *node, fbm noise, patch tile)
         o.seeding = noise_seeding_of(oro_hash(noise.seed, k));
         const bool is_smooth = noise.wavelength >= SHORTEST * tile.cell * oro_powi(2, k);
         const table t = is_smooth ? tabulate(node, o, tile) : (table){0};
-        for (int32_t y = 0; y < tile.rect.height; y++)
-            if (t.cells)
-                add_from_table(o, t, x, patch_y(&tile, y), tile.rect.width, patch_row(&tile, y));
-            else
-                add_white(o, &tile, y);
+        if (t.planes)
+            add_smooth(o, t, &tile);
+        else
+            add_white(o, &tile);
         oro_scratch_rewind(node, mark);
         o = (octave){.along = 2 * FBM_TURN_COSINE * o.along - 2 * FBM_TURN_SINE * o.across,
                      .across = 2 * FBM_TURN_SINE * o.along + 2 * FBM_TURN_COSINE * o.across,

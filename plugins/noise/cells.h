@@ -2,7 +2,7 @@
 #ifndef NOISE_CELLS_H
 #define NOISE_CELLS_H
 
-#include "lanes.h"
+#include "common/lanes.h"
 #include "octaves.h"
 
 /* The noise is plain + across x fade(dx) + (down + both x fade(dx)) x fade(dy), where dx, dy and

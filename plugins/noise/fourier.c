@@ -1,6 +1,6 @@
 /* Since kn = (k^2 + n^2 - (n - k)^2) / 2, the sum is a convolution with a chirp. */
 #include "fourier.h"
-#include "lanes.h"
+#include "common/lanes.h"
 
 #include <orograph/math.h>
 

@@ -4,7 +4,7 @@
 #ifndef NOISE_PANEL_H
 #define NOISE_PANEL_H
 
-#include "lanes.h"
+#include "common/lanes.h"
 #include "octaves.h"
 
 /* A strip is as many columns as can keep their constants in registers. */

@@ -1,6 +1,6 @@
 /* Loops the size of a vector register. */
-#ifndef NOISE_LANES_H
-#define NOISE_LANES_H
+#ifndef COMMON_LANES_H
+#define COMMON_LANES_H
 
 #include <orograph/math.h>
 
