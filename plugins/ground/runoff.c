@@ -1,11 +1,16 @@
 /* Parcels follow the interpolated gradient, as in the flow tracing of Lea (1992), so no track
  * follows the grid. A track's length is limited, which keeps the result local. */
 #include "ground/runoff.h"
+#include "common/quads.h"
 #include "common/ramps.h"
 #include "ground/zeros.h"
 
 /* The share of its heading that a parcel keeps. It damps zigzags in a bed. */
 #define INERTIA 0.35f
+
+/* Columns between parcels that are taken in turn. Neighbors often share a cell, and the second must
+ * then wait for the first. */
+enum { STAGGER = 8 };
 
 /* One row's parcels. Each is placed from its own start, so that its bits are those of any block.
  * Those past `count` only fill the last vector. */
@@ -15,8 +20,7 @@ typedef struct {
     float *x, *y, *east, *south, *load;
     float *across, *down; /* where it is in its cell */
     int32_t *cell;
-    float *sides; /* two for each: its load on the northern and the southern side of its cell */
-    gradient *pulls;
+    float *pull_east, *pull_south;
 } parcels;
 
 typedef struct {
@@ -36,8 +40,8 @@ static parcels make_parcels(oro_node *node, int32_t count)
                      .across = zeros(node, count),
                      .down = zeros(node, count),
                      .cell = oro_scratch(node, count, sizeof(int32_t)),
-                     .sides = zeros(node, 2 * count),
-                     .pulls = (gradient *)zeros(node, 2 * count)};
+                     .pull_east = zeros(node, count),
+                     .pull_south = zeros(node, count)};
 }
 
 static hillside make_hillside(oro_node *node, patch ground)
@@ -62,11 +66,15 @@ static void release_parcels(parcels *all, uint32_t key, const patch *supply, int
     const uint32_t west = (uint32_t)supply->rect.x, north = (uint32_t)(supply->rect.y + row);
     parcels p = *all;
     p.count = 0;
-    for (int32_t x = (int32_t)((west + north) & 1); x < supply->rect.width; x += 2) {
-        p.column[p.count] = (float)x;
-        p.load[p.count] = supply->view.data ? 2 * patch_row(supply, row)[x] : 2;
-        p.count += p.load[p.count] > 0;
-    }
+    for (uint32_t first = north & 1; first < STAGGER; first += 2)
+        for (int32_t x = (int32_t)((first - west) % STAGGER); x < supply->rect.width;
+             x += STAGGER) {
+            p.column[p.count] = (float)x;
+            p.load[p.count] = supply->view.data ? 2 * patch_row(supply, row)[x] : 2;
+            p.count += p.load[p.count] > 0;
+        }
+    for (int32_t i = p.count; i < whole_vectors(p.count); i++)
+        p.load[i] = 0;
     all->count = p.count;
     INDEPENDENT
     for (int32_t i = 0; i < whole_vectors(p.count); i++) {
@@ -91,51 +99,72 @@ static void locate_parcels(parcels p, hillside side, int32_t row)
     }
 }
 
-/* Neighbors often share a cell, and must then wait for each other, so this loop does no more. */
 static void mark_cells(parcels p, hillside side)
 {
-    INDEPENDENT
-    for (int32_t i = 0; i < whole_vectors(p.count); i++) {
-        const float lower = p.load[i] * p.down[i], upper = p.load[i] - lower;
-        p.sides[2 * i] = upper;
-        p.sides[2 * i + 1] = lower;
+    for (int32_t first = 0; first < p.count; first += LANES) {
+        members corners;
+        FOR_LANES (i, LANES) {
+            const float load = p.load[first + i], across = p.across[first + i];
+            const float lower = load * p.down[first + i], upper = load - lower;
+            corners.of[0][i] = upper - upper * across;
+            corners.of[1][i] = lower - lower * across;
+            corners.of[2][i] = upper * across;
+            corners.of[3][i] = lower * across;
+        }
+        add_quads(side.passed, p.cell + first, &corners);
     }
-    for (int32_t i = 0; i < p.count; i++) {
-        const float u = p.across[i];
-        const quad load = {p.sides[2 * i], p.sides[2 * i + 1], p.sides[2 * i], p.sides[2 * i + 1]};
-        side.passed[p.cell[i]] += load * ((quad){1, 1, 0, 0} + (quad){-1, -1, 1, 1} * u);
-    }
+}
+
+/* One part of the gradient within a cell, from its four corners. */
+ORO_INLINE float pull_within(const members *north, const members *south, int32_t part, int32_t i,
+                             float across, float down)
+{
+    const float west = north->of[part][i] * (1 - down) + south->of[part][i] * down,
+                east = north->of[part + 2][i] * (1 - down) + south->of[part + 2][i] * down;
+    return west * (1 - across) + east * across;
 }
 
 static void find_pulls(parcels p, hillside side)
 {
-    for (int32_t i = 0; i < p.count; i++) {
-        const quad north = quad_at(side.gradients + p.cell[i]),
-                   south = quad_at(side.gradients + p.cell[i] + side.width);
-        const quad between = north + (south - north) * p.down[i];
-        const quad east = {between[2], between[3], between[2], between[3]},
-                   pull = between + (east - between) * p.across[i];
-        memcpy(p.pulls + i, &pull, sizeof *p.pulls);
+    AROUND_LANES
+    for (int32_t first = 0; first < p.count; first += LANES) {
+        const members north = gather_quads(side.gradients, sizeof(gradient), p.cell + first),
+                      south = gather_quads(side.gradients + side.width, sizeof(gradient),
+                                           p.cell + first);
+        FOR_LANES (i, LANES) {
+            const float across = p.across[first + i], down = p.down[first + i];
+            p.pull_east[first + i] = pull_within(&north, &south, 0, i, across, down);
+            p.pull_south[first + i] = pull_within(&north, &south, 1, i, across, down);
+        }
     }
 }
 
-/* A parcel that is turned back has met a pit, and soaks away instead of deepening it. */
+/* A parcel that is turned back has met a pit, and soaks away instead of deepening it. As one loop,
+ * this would be too long a chain for the processor to overlap its turns. */
 static void move_parcels(parcels p)
 {
     INDEPENDENT
     for (int32_t i = 0; i < whole_vectors(p.count); i++) {
-        const gradient pull = p.pulls[i];
+        const gradient pull = {p.pull_east[i], p.pull_south[i]};
         const float per_pull = -1 / (gradient_length(pull) + 1e-6f);
-        const float east = pull.east * per_pull, south = pull.south * per_pull;
-        p.load[i] *= held_to(1 + 2 * (east * p.east[i] + south * p.south[i]), 0, 1);
-        p.east[i] = INERTIA * p.east[i] + (1 - INERTIA) * east;
-        p.south[i] = INERTIA * p.south[i] + (1 - INERTIA) * south;
-        p.x[i] += p.east[i];
-        p.y[i] += p.south[i];
+        p.pull_east[i] = pull.east * per_pull;
+        p.pull_south[i] = pull.south * per_pull;
+    }
+    INDEPENDENT
+    for (int32_t i = 0; i < whole_vectors(p.count); i++) {
+        const float east = p.pull_east[i], south = p.pull_south[i];
+        const gradient was = {p.east[i], p.south[i]},
+                       way = {INERTIA * was.east + (1 - INERTIA) * east,
+                              INERTIA * was.south + (1 - INERTIA) * south};
+        p.load[i] *= held_to(1 + 2 * (east * was.east + south * was.south), 0, 1);
+        p.east[i] = way.east;
+        p.south[i] = way.south;
+        p.x[i] += way.east;
+        p.y[i] += way.south;
     }
 }
 
-/* A cell's sum is in the order of rows, steps and columns, whatever the rectangle. */
+/* A cell's sum is in the order of rows, steps and staggered columns, whatever the rectangle. */
 void run_off(oro_node *node, patch ground, patch supply, int32_t steps, patch passed)
 {
     const uint64_t mark = oro_scratch_mark(node);

@@ -35,10 +35,10 @@ static int32_t plan_blocks(oro_node *node, const weather *w, const patch *tile, 
     const double spacing = node->grid.spacing, toward = w->dip_direction / 360.0;
     double length = LARGEST * w->unit;
     int32_t count = 0;
-    for (; count < OCTAVES && length > 1.5 * spacing; count++, length /= SHRINKING) {
+    for (; count < OCTAVES && length > 1.8 * spacing; count++, length /= SHRINKING) {
         const uint64_t bits = oro_hash(node->seed, SEED_JOINTS + count);
         const double turn = toward + 0.2 * oro_unit(bits), bend = 0.6 * w->unit + length;
-        const double shown = oro_smoothstep(1.5, 3.5, length / spacing);
+        const double shown = oro_smoothstep(1.8, 3.3, length / spacing);
         sizes[count] = (block_size){
             (uint32_t)bits,
             make_planes(node, tile, toward, w->dip / 360.0, BED_THICKNESS * length, 0.25 * bend),
