@@ -12,21 +12,45 @@ enum { SEED_WANDER, SEED_CRESCENTS, SEED_SIZE, SEED_KINKS, SEED_HORNS };
 #define KINK 0.09f         /* the same within a crescent */
 #define CRESCENT_WIDTH 1.1 /* from horn to horn */
 
+enum {
+    SPARSE = 4,      /* a long noise is worked out at one point in so many, and interpolated, */
+    FEWEST_KNOTS = 6 /* if that leaves so many in a wavelength */
+};
+
 /* A ridge's points, with room for their places in some noise. */
 typedef struct {
     const dune_train *train;
     double *x, *y;
+    double *knots; /* the sparse ones among `x`, with one more before them and two after */
 } tracing;
+
+static float *noise_on_line(oro_node *node, tracing t, fbm noise, double line, const double *x,
+                            int64_t count)
+{
+    float *values = oro_scratch(node, count, sizeof *values);
+    for (int64_t i = 0; i < count; i++)
+        t.y[i] = line * noise.wavelength;
+    fbm_points(&noise, x, t.y, count, values);
+    return values;
+}
 
 static const float *noise_along(oro_node *node, tracing t, uint64_t seed, double wavelength,
                                 double line)
 {
+    const fbm noise = {seed, wavelength, 1, 0};
     const int64_t count = t.train->length;
-    float *noise = oro_scratch(node, count, sizeof *noise);
-    for (int64_t i = 0; i < count; i++)
-        t.y[i] = line * wavelength;
-    fbm_points(&(fbm){seed, wavelength, 1, 0}, t.x, t.y, count, noise);
-    return noise;
+    if (wavelength < FEWEST_KNOTS * SPARSE * t.train->step)
+        return noise_on_line(node, t, noise, line, t.x, count);
+    const float *knots = noise_on_line(node, t, noise, line, t.knots, count / SPARSE + 3);
+    quad *values = oro_scratch(node, count / SPARSE, sizeof *values);
+    quad weights[4];
+    for (int32_t k = 0; k < 4; k++)
+        for (int32_t phase = 0; phase < SPARSE; phase++)
+            weights[k][phase] = catmull_rom_weights((float)phase / SPARSE)[k];
+    for (int64_t i = 0; i < count / SPARSE; i++)
+        values[i] = (weights[0] * knots[i] + weights[1] * knots[i + 1]) +
+                    (weights[2] * knots[i + 2] + weights[3] * knots[i + 3]);
+    return (const float *)values;
 }
 
 /* A cone of radius r reaches at most 1.12 r - v / 2 downwind, at v across from its apex. */
@@ -76,18 +100,19 @@ static void trace_brink(oro_node *node, tracing t, int64_t ridge)
             oro_smoothstepf(-0.25f, 1.65f, 0.95f + 0.6f * sizes[i] + 0.5f * trains[i]);
     }
     for (int64_t i = first; i < first + count; i++)
-        memcpy(p.together[i], (float[]){p.offset[i], p.horn[i], p.sag[i], p.size[i]},
-               sizeof *p.together);
+        p.together[i] = (quad){p.offset[i], p.horn[i], p.sag[i], p.size[i]};
     find_leads(t.train, first);
     oro_scratch_rewind(node, mark);
 }
 
 void trace_brinks(oro_node *node, dune_train *train, wind_vector least, wind_vector most)
 {
-    const int64_t rim = (int64_t)(LONGEST_SLIP / train->step) + LANES;
+    const int64_t rim = (int64_t)(LONGEST_SLIP / train->step) + TRIED_AT_ONCE;
     train->first_ridge = (int64_t)oro_floor(least.downwind) - RIDGES_UPWIND;
-    train->first_point = (int64_t)oro_floor(least.across / train->step) - rim;
-    train->length = (int64_t)oro_floor(most.across / train->step) + rim - train->first_point;
+    const int64_t first = (int64_t)oro_floor(least.across / train->step) - rim,
+                  end = (int64_t)oro_floor(most.across / train->step) + rim;
+    train->first_point = first & -SPARSE;
+    train->length = ((end + SPARSE - 1) & -SPARSE) - train->first_point;
     const int64_t ridges =
         (int64_t)oro_floor(most.downwind) + RIDGES_DOWNWIND + 2 - train->first_ridge;
     const int64_t count = ridges * train->length;
@@ -99,9 +124,12 @@ void trace_brinks(oro_node *node, dune_train *train, wind_vector least, wind_vec
                                    all + 4 * count,
                                    oro_scratch(node, count, sizeof(quad))};
     const tracing t = {train, oro_scratch(node, train->length, sizeof(double)),
+                       oro_scratch(node, train->length, sizeof(double)),
                        oro_scratch(node, train->length, sizeof(double))};
     for (int64_t i = 0; i < train->length; i++)
         t.x[i] = (double)(train->first_point + i) * train->step;
+    for (int64_t i = 0; i < train->length / SPARSE + 3; i++)
+        t.knots[i] = (double)(train->first_point + SPARSE * (i - 1)) * train->step;
     for (int64_t k = 0; k < ridges; k++)
         trace_brink(node, t, train->first_ridge + k);
 }

@@ -183,7 +183,7 @@ static dune_bed find_bed(const dunes *d, oro_node *node, const dune_field *wind,
 static float *depths_along(oro_node *node, const dune_field *f, const patch *tile, int32_t y,
                            dune_row row)
 {
-    float *depths = zeros(node, row.count);
+    float *depths = zeros(node, whole_vectors(row.count));
     if (f->shown == 0)
         return depths;
     double *downwind = oro_scratch(node, row.count, sizeof *downwind),

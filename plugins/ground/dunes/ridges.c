@@ -1,6 +1,7 @@
 /* The sand on and between brinks: a back that rises to each, and a slip face that falls from it. */
 #include "ground/dunes/ridges.h"
 #include "common/patch.h"
+#include "common/quads.h"
 #include "common/ramps.h"
 
 #define LONGEST_BACK 1.25f
@@ -8,7 +9,7 @@
 
 enum {
     MOST_TRIED = 128, /* points of a brink, for one place; more than two of LONGEST_SLIP have */
-    BATCH = 16        /* places */
+    BATCH = VECTOR    /* places */
 };
 
 /* What the supply makes of the ridges. */
@@ -56,13 +57,23 @@ typedef struct {
     float depth[BATCH];
 } sites;
 
+static void fill_short_batch(char *into, const char *from, int32_t count, size_t size)
+{
+    memcpy(into, from, (size_t)count * size);
+    for (int32_t i = count; i < BATCH; i++)
+        memcpy(into + (size_t)i * size, from + (size_t)(count - 1) * size, size);
+}
+
+/* A vector at a time: gcc would copy it in halves, for which a whole load must wait. */
 ORO_INLINE void fill_batch(void *into, const void *from, int32_t count, size_t size)
 {
-    if (count >= BATCH)
-        memcpy(into, from, BATCH * size);
-    for (int32_t i = 0; count < BATCH && i < BATCH; i++)
-        memcpy((char *)into + (size_t)i * size,
-               (const char *)from + (size_t)oro_clampi(i, 0, count - 1) * size, size);
+    if (count < BATCH)
+        fill_short_batch(into, from, count, size);
+    for (size_t done = 0; count >= BATCH && done < BATCH * size; done += sizeof(lanes)) {
+        lanes part;
+        memcpy(&part, (const char *)from + done, sizeof part);
+        *(lanes *)((char *)into + done) = part;
+    }
 }
 
 /* Returns whether any has sand. */
@@ -77,14 +88,14 @@ static bool find_sites(const dune_train *train, const dune_row *row, int32_t fir
         any |= s->supply[i] > 0;
     if (!any)
         return false;
-    double downwind[BATCH], across[BATCH];
+    _Alignas(64) double downwind[BATCH], across[BATCH];
     fill_batch(downwind, row->downwind + first, left, sizeof(double));
     fill_batch(across, row->across + first, left, sizeof(double));
     fill_batch(s->rise_downwind, row->rise_downwind + first, left, sizeof(float));
     fill_batch(s->rise_across, row->rise_across + first, left, sizeof(float));
     fill_batch(s->riders, row->riders + first, left, sizeof(float));
     const double per_step = 1 / train->step;
-    for (int32_t i = 0; i < BATCH; i++) {
+    FOR_LANES (i, BATCH) {
         const double u = downwind[i], v = across[i] * per_step;
         const gradient bed = {s->rise_downwind[i], s->rise_across[i]};
         const dune_form form = form_for(train, at_least(s->supply[i], 0));
@@ -130,7 +141,7 @@ static int32_t best_cone(const dune_train *train, const sites *s, int32_t site, 
 {
     const float step = (float)train->step, repose = train->repose;
     const float rise_u = s->rise_downwind[site], rise_v = s->rise_across[site];
-    const int32_t half = ((int32_t)(reach / step) / (LANES / 2) + 1) * (LANES / 2);
+    const int32_t half = ((int32_t)(reach / step) / (TRIED_AT_ONCE / 2) + 1) * (TRIED_AT_ONCE / 2);
     int32_t best = 0;
     for (int32_t i = 0; i < 2 * half; i++) {
         const crest top = crest_at(train, s, site, downwind, point + i - half);
@@ -177,9 +188,10 @@ static void add_slip_faces(const dune_train *train, int32_t ridge, const sites *
     const int64_t first = ridge * train->length;
     const float *lead = train->points.lead + first;
     int32_t is_near[BATCH], near[BATCH], best[BATCH], count = 0;
-    for (int32_t i = 0; i < BATCH; i++) {
+    FOR_LANES (i, BATCH)
         is_near[i] = (behind[i] > 0) &
                      (behind[i] < lead[s->point[i]] + 1.15f * reaches[i] + (float)train->step);
+    for (int32_t i = 0; i < BATCH; i++) {
         near[count] = i;
         count += is_near[i];
     }
@@ -199,33 +211,49 @@ static void add_slip_faces(const dune_train *train, int32_t ridge, const sites *
         }
         c->across[i] = (s->t[i] - (float)best[n]) * (float)train->step;
     }
-    for (int32_t i = 0; i < BATCH; i++) {
+    FOR_LANES (i, BATCH) {
         const float face =
             oro_maxf(hang_from_segment(train, s, c, 0, i), hang_from_segment(train, s, c, 1, i));
         heights[i] = is_near[i] ? at_least(face, 0) : heights[i];
     }
 }
 
+/* A brink where it passes each place. */
+typedef struct {
+    _Alignas(64) float offset[BATCH], horn[BATCH], sag[BATCH], size[BATCH];
+} brink_places;
+
+ORO_INLINE void find_brink(const quad *points, const sites *s, brink_places *restrict brink)
+{
+    float *const blends[] = {brink->offset, brink->horn, brink->sag, brink->size};
+    for (int32_t first = 0; first < BATCH; first += LANES) {
+        const members before = gather_quads(points - 1, sizeof *points, s->point + first),
+                      own = gather_quads(points, sizeof *points, s->point + first),
+                      after = gather_quads(points + 1, sizeof *points, s->point + first);
+#pragma GCC unroll 4
+        for (int32_t k = 0; k < 4; k++)
+            FOR_LANES (i, LANES)
+                blends[k][first + i] = own.of[k][i] +
+                                       (before.of[k][i] - own.of[k][i]) * s->before[first + i] +
+                                       (after.of[k][i] - own.of[k][i]) * s->after[first + i];
+    }
+}
+
 static void add_ridge(const dune_train *train, int32_t ridge, sites *restrict s, corners *c)
 {
     const int64_t first = ridge * train->length;
-    _Alignas(64) float brink[BATCH][4], heights[BATCH], behind[BATCH], reaches[BATCH];
-    for (int32_t i = 0; i < BATCH; i++) {
-        const float *at = train->points.together[first + s->point[i]];
-        const quad middle = quad_at(at), blend = middle +
-                                                 (quad_at(at - 4) - middle) * s->before[i] +
-                                                 (quad_at(at + 4) - middle) * s->after[i];
-        memcpy(brink[i], &blend, sizeof blend);
-    }
+    brink_places brink;
+    find_brink(train->points.together + first, s, &brink);
+    _Alignas(64) float heights[BATCH], behind[BATCH], reaches[BATCH];
     int32_t has_lee = 0;
-    for (int32_t i = 0; i < BATCH; i++) {
+    FOR_LANES (i, BATCH) {
         const int32_t ahead = ridge - s->ridge[i];
-        const float horn = s->horn[i] * brink[i][1], size = train->height * brink[i][3];
+        const float horn = s->horn[i] * brink.horn[i], size = train->height * brink.size[i];
         const bool is_near = (ahead >= -RIDGES_UPWIND) & (ahead <= RIDGES_DOWNWIND);
-        const float past = is_near ? downwind_of(s, i, ridge) - brink[i][0] - horn : -10;
+        const float past = is_near ? downwind_of(s, i, ridge) - brink.offset[i] - horn : -10;
         /* The foot of the back is straighter than the brink, which makes a barchan plump. */
         const float way = at_most(-past / (s->back[i] + 0.9f * horn), 1);
-        const float back = back_height(size * (1 - s->sag[i] * brink[i][2]), s->riders[i], way);
+        const float back = back_height(size * (1 - s->sag[i] * brink.sag[i]), s->riders[i], way);
         heights[i] = past > 0 ? 0 : back;
         reaches[i] = at_most(size * s->run_per_height[i], LONGEST_SLIP);
         behind[i] = past < OBLIQUITY * reaches[i] ? past : 0;
@@ -233,7 +261,7 @@ static void add_ridge(const dune_train *train, int32_t ridge, sites *restrict s,
     }
     if (has_lee)
         add_slip_faces(train, ridge, s, behind, reaches, c, heights);
-    for (int32_t i = 0; i < BATCH; i++)
+    FOR_LANES (i, BATCH)
         s->depth[i] = heap_together(s->depth[i], heights[i], 0.08f * train->height);
 }
 
@@ -287,7 +315,7 @@ void sand_depths(const dune_train *self, const dune_row *row, float *depths)
         if (!find_sites(&train, row, first, &s))
             continue;
         add_ridges(&train, &s, &c);
-        for (int32_t i = 0; i < BATCH && first + i < row->count; i++)
+        FOR_LANES (i, BATCH)
             depths[first + i] = s.supply[i] > 0 ? s.depth[i] - s.floor[i] : 0;
     }
 }

@@ -2,6 +2,7 @@
 #ifndef GROUND_RIDGES_H
 #define GROUND_RIDGES_H
 
+#include "common/cubic.h"
 #include <orograph/plugin.h>
 
 #define COVERING_SUPPLY 0.72f /* at which no ground is left bare */
@@ -14,7 +15,7 @@
 enum {
     RIDGES_UPWIND = 3, /* those on each side of the nearest that can reach a place */
     RIDGES_DOWNWIND = 3,
-    LANES = 8 /* points of a brink that are tried at once */
+    TRIED_AT_ONCE = 8 /* points of a brink */
 };
 
 /* A place or a gradient in the wind's axes. */
@@ -28,7 +29,7 @@ typedef struct {
     float *horn, *sag; /* each 0 in the middle of a crescent, and up to 1 where it meets the next */
     float *size;       /* about 1 */
     float *lead;       /* how much farther downwind its neighbors' slip faces can reach */
-    float (*together)[4]; /* the first four again, so that one spline blends them all */
+    quad *together;    /* the first four again, so that one spline blends them all */
 } brink_points;
 
 typedef struct {
@@ -54,7 +55,7 @@ typedef struct {
 void trace_brinks(oro_node *node, dune_train *train, wind_vector least, wind_vector most);
 
 /* The depth of sand at places along a line in that rectangle; 0 or less where the ground is bare.
- * `depths` starts as zeros. */
+ * `depths` starts as zeros, and has room for whole vectors. */
 void sand_depths(const dune_train *train, const dune_row *row, float *depths);
 
 #endif
