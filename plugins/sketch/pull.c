@@ -202,15 +202,15 @@ static bool misses(const zone *term, box area)
     return false;
 }
 
-ORO_INLINE void add_run(const zone *term, flank profile, const double *x, double y, int32_t count,
-                        double *restrict pull, double *restrict moment)
+ORO_INLINE void add_run(const zone *term, bool is_round, flank profile, const double *x, double y,
+                        int32_t count, double *restrict pull, double *restrict moment)
 {
     const zone z = *term;
     const double south = y - z.origin.y, per_meter = 1 / profile.falloff;
     for (int32_t i = 0; i < count; i++) {
         const double east = x[i] - z.origin.x;
         const double u = east * z.east + south * z.south, aside = south * z.east - east * z.south;
-        const double distance = sqrt(aside * aside + z.roundness * u * u);
+        const double distance = is_round ? sqrt(aside * aside + u * u) : fabs(aside);
         const double from_edge = distance - z.radius - z.widening * u;
         const double own = pull_at(oro_clamp(from_edge * per_meter, 0, 1), profile.sharpness);
         pull[i] += z.sign * own;
@@ -265,9 +265,12 @@ void add_pull(const zone *term, flank profile, const pull_map *onto)
         const double y = oro_grid_y(onto->grid, row);
         const column_range columns = columns_in(&part, onto, y);
         const int64_t start = (row - onto->rect.y) * onto->rect.width + columns.first;
-        if (columns.first < columns.end)
-            add_run(term, profile, onto->x + columns.first, y, columns.end - columns.first,
-                    onto->pull + start, onto->moment + start);
+        const int32_t count = columns.end - columns.first;
+        const double *x = onto->x + columns.first;
+        if (term->roundness != 0)
+            add_run(term, true, profile, x, y, count, onto->pull + start, onto->moment + start);
+        else
+            add_run(term, false, profile, x, y, count, onto->pull + start, onto->moment + start);
     }
 }
 
