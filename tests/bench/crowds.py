@@ -81,6 +81,7 @@ def dashes(count: int) -> Lines:
 STRAY: Lines = [[(1e9, 1e9, 0), (1e9 + 10, 1e9, 0)]]
 
 POINTS, PATHS = '<read-points id="p" file="{}"/>', '<read-paths id="p" file="{}"/>'
+LANES = '<read-paths id="p" file="{}" width="2"/>'
 STATS, LIST = '<stats in="it" file="it.json"/>', '<write in="it" file="it.csv"/>'
 JOBS = {"distance": '<distance id="it" in="p"/>' + STATS,
         "sculpt": '<sculpt id="it" paths="p"/>' + STATS,
@@ -92,7 +93,7 @@ JOBS = {"distance": '<distance id="it" in="p"/>' + STATS,
         "avoid": '<scatter id="it" spacing="100" avoid="p" clearance="10"/>' + LIST,
         "along": '<scatter id="it" spacing="200" along="p" offset="14"/>' + LIST,
         "road": '<perlin id="g"/><carve id="it" in="g" paths="p" mode="grade"/>' + STATS,
-        "curve": '<bezier-smooth id="it" in="p" step="200"/>' + LIST,
+        "curve": '<bezier-smooth id="it" in="p" step="4000"/>' + LIST,
         "map": '<perlin id="g"/><preview in="g" width="200" file="it.png"><overlay in="p"/></preview>',
         "eye": '<perlin id="g"/><preview in="g" view="eye" eye="4050 4140" width="200" file="it.png"><overlay in="p"/></preview>'}
 
@@ -103,7 +104,8 @@ CASES: list[tuple[Callable[[int], Lines], str, int, int, str]] = [
     (spot, POINTS, 300, 129, "crater volcano stamp sculpt avoid map eye"),
     (star, PATHS, 300, 129, "sculpt distance along map"), (copies, PATHS, 300, 129, "sculpt distance along avoid"),
     (copies, PATHS, 1000, 129, "curve"),
-    (hatching, PATHS, 300, 129, "sculpt along"), (scribble, PATHS, 300, 129, "sculpt along"), (spikes, PATHS, 300, 129, "sculpt distance"),
+    (hatching, LANES, 30, 2049, "road"), (hatching, PATHS, 300, 129, "sculpt along"),
+    (scribble, PATHS, 300, 129, "sculpt along"), (spikes, PATHS, 300, 129, "sculpt distance"),
     (heap, PATHS, 300, 129, "sculpt raise flatten distance avoid"), (nest, PATHS, 300, 129, "sculpt raise flatten distance avoid"),
     (lake, PATHS, 300, 129, "sculpt flatten distance avoid")]
 

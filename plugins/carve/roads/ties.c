@@ -85,7 +85,22 @@ static void tie_station(network *n, const piece *own, int32_t i, const piece *p)
         distance <= both && distance > half / 4 && (sine < SQUARE_SINE || is_corner);
 }
 
-/* Only the stations of `own` that are abreast of `near` are tried. */
+typedef struct {
+    double from, to; /* meters along a piece */
+} stretch;
+
+/* Where `own` is within `reach` of the endless line through `near`. */
+static stretch stretch_beside(const piece *own, const piece *near, double reach)
+{
+    const double across = (own->y - near->y) * near->east - (own->x - near->x) * near->south;
+    const double sine = own->south * near->east - own->east * near->south;
+    if (sine == 0)
+        return (stretch){fabs(across) <= reach ? -INFINITY : INFINITY, INFINITY};
+    const double a = (-reach - across) / sine, b = (reach - across) / sine;
+    return (stretch){oro_min(a, b), oro_max(a, b)};
+}
+
+/* Only the stations of `own` that are abreast of `near`, and close to its line, are tried. */
 static void tie_pieces(network *n, const piece *own, const piece *near)
 {
     const double reach = half_width_of(own) + half_width_of(near) + margin_of(n);
@@ -98,9 +113,14 @@ static void tie_pieces(network *n, const piece *own, const piece *near)
     const double b = (near->end_x - own->x) * own->east + (near->end_y - own->y) * own->south;
     const double per_meter = own->parts / own->length;
     const bool is_last = own->first + own->parts + 1 == n->works->stations.starts[own->path + 1];
-    const int32_t first = (int32_t)oro_clamp((oro_min(a, b) - reach) * per_meter, 0, own->parts);
-    const int32_t last =
-        (int32_t)oro_clamp((oro_max(a, b) + reach) * per_meter + 1, 0, own->parts - !is_last);
+    /* The places and widths of stations may stray from their pieces by the slack. */
+    const stretch close = stretch_beside(own, near, reach + 2 * n->carve->slack);
+    if (close.from > own->length + n->carve->slack || close.to < -n->carve->slack)
+        return;
+    const double from = oro_max(oro_min(a, b) - reach, close.from),
+                 to = oro_min(oro_max(a, b) + reach, close.to);
+    const int32_t first = (int32_t)oro_clamp(from * per_meter, 0, own->parts);
+    const int32_t last = (int32_t)oro_clamp(to * per_meter + 1, 0, own->parts - !is_last);
     for (int32_t k = first; k <= last; k++)
         tie_station(n, own, own->first + k, near);
 }
