@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("OROGRAPH", ROOT / "build/orograph")).resolve()
 # An orograph.exe is that of an unpacked zip, and runs through Wine.
 UNDER_WINE = PROGRAM.suffix == ".exe"
+NOT_STARTED = 0x42  # no status of ours, and rare on a busy Wine: the low byte of STATUS_DLL_INIT_FAILED
 OROGRAPH = ROOT / "tests/cli/through-wine" if UNDER_WINE else PROGRAM
 MODULE_FOLDER = PROGRAM.parents[1] / "lib/orograph/plugins" if UNDER_WINE else PROGRAM.parent / "plugins/.libs"
 MODULE_ENDING = ".dll" if UNDER_WINE else ".so"
@@ -49,8 +50,11 @@ class Project:
 
     def call(self, *arguments, expect=0, timeout=300, **options):
         """Runs the command. `expect` is its exit status, or None for any."""
-        result = subprocess.run([OROGRAPH, *map(str, arguments)], cwd=self.folder, stdin=subprocess.DEVNULL,
-                                capture_output=True, text=True, errors="replace", timeout=timeout, **options)
+        for _ in range(2):
+            result = subprocess.run([OROGRAPH, *map(str, arguments)], cwd=self.folder, stdin=subprocess.DEVNULL,
+                                    capture_output=True, text=True, errors="replace", timeout=timeout, **options)
+            if not (UNDER_WINE and result.returncode == NOT_STARTED and not result.stderr):
+                break
         assert expect in (None, result.returncode), f"exit {result.returncode}\n{result.stderr[-2000:]}"
         return result
 
