@@ -146,8 +146,6 @@ def grow_loaded(oro, pick, head, number):
     """As grow does, within this process. Gives the text and its ports. A node may refuse an endless world."""
     nodes, ports, is_endless = list(SKETCHES), list(SKETCHED), 'margin="auto"' in head
     for node in dealt(pick, number):
-        if is_endless and node["name"] == "erode":  # which takes seconds there, and has test_erode_worlds.py
-            continue
         for element, outputs in attempts(pick, node, f"n{len(nodes)}", ports):
             try:
                 graph = oro.loads(head + "".join(nodes) + element + "</graph>", context=oro.Context(threads=1, memory=256 << 20))
