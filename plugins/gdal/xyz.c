@@ -38,14 +38,23 @@ static axis axis_through(double *values, int64_t count)
     return (axis){values[0], span / cells, cells + 1};
 }
 
+/* A grid repeats each coordinate many times. Most of those are dropped before the sort, by a table
+ * of the latest value for each hash. */
 static axis axis_of(oro_node *node, const oro_point *points, int64_t count, bool is_north)
 {
+    enum { SLOTS = 1 << 16 };
     double *values = oro_alloc(node, count, sizeof *values);
+    double *latest = oro_alloc(node, SLOTS, sizeof *latest);
+    for (int32_t i = 0; i < SLOTS; i++)
+        latest[i] = NAN;
     int64_t kept = 0;
     for (const oro_point *p = points; p < points + count; p++) {
-        values[kept] = is_north ? p->y : p->x;
-        kept += kept == 0 || values[kept] != values[kept - 1];
+        const double value = values[kept] = is_north ? p->y : p->x;
+        double *slot = &latest[oro_scramble(oro_bits(value)) % SLOTS];
+        kept += *slot != value;
+        *slot = value;
     }
+    oro_release(node, latest);
     const axis found = axis_through(values, kept);
     oro_release(node, values);
     return found;
