@@ -10,7 +10,7 @@ static inline int64_t parts_of(int64_t total, int64_t size)
     return (total + size - 1) / size;
 }
 
-static inline int32_t at_most(int64_t value, int32_t limit)
+static inline int32_t capped(int64_t value, int32_t limit)
 {
     return value < limit ? (int32_t)value : limit;
 }

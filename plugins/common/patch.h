@@ -4,14 +4,8 @@
 #define COMMON_PATCH_H
 
 #include "common/cubic.h"
+#include "common/loops.h"
 #include <orograph/kit/fbm.h>
-
-/* Precedes a loop whose rows do not overlap, where they are too many for gcc to check. */
-#if defined __GNUC__ && !defined __clang__
-#define INDEPENDENT _Pragma("GCC ivdep")
-#else
-#define INDEPENDENT
-#endif
 
 /* Floats in the widest vector. A loop over a multiple of this has no slow remainder. */
 enum { VECTOR = 16 };

@@ -24,6 +24,18 @@ ORO_INLINE float held_to(float x, float least, float most)
     return at_most(at_least(x, least), most);
 }
 
+ORO_INLINE float unit_clamp(float x)
+{
+    return held_to(x, 0, 1);
+}
+
+/* For a negative `least`. Without a sign, the bits of what lies below it are the greatest. */
+ORO_INLINE float held_around_zero(float x, float least, float most)
+{
+    const uint32_t bits = oro_bitsf(at_most(x, most)), limit = oro_bitsf(least);
+    return oro_from_bitsf(bits < limit ? bits : limit);
+}
+
 /* oro_smoothstepf without its division, where `from` and `to` are constants. They must differ. */
 ORO_INLINE float ramp(float from, float to, float x)
 {

@@ -2,7 +2,7 @@
 #ifndef COMMON_WINDOW_H
 #define COMMON_WINDOW_H
 
-#include "common/clamp.h"
+#include "common/ramps.h"
 #include <orograph/kit/buckets.h>
 
 #include <orograph/math.h>

@@ -1,5 +1,5 @@
 #include "erosion/stripes.h"
-#include "erosion/loops.h"
+#include "common/loops.h"
 
 #include <orograph/math.h>
 

@@ -57,8 +57,8 @@ static void add_four_rows(column_totals *restrict t, const float *restrict row, 
 
 static void add_piece(oro_node *node, column_totals *columns, int64_t left, int64_t top)
 {
-    const oro_rect rect = {left, top, at_most(node->grid.width - left, PIECE_COLUMNS),
-                           at_most(node->grid.height - top, PIECE_ROWS)};
+    const oro_rect rect = {left, top, capped(node->grid.width - left, PIECE_COLUMNS),
+                           capped(node->grid.height - top, PIECE_ROWS)};
     const uint64_t mark = oro_scratch_mark(node);
     const oro_view view = oro_read(node, 0, rect);
     int32_t y = 0;

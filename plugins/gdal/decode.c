@@ -186,7 +186,7 @@ static void decode_in_order(oro_node *node, const oro_source *source)
 static const float *read_trial(session *s, const oro_source *source, GDALDatasetH dataset,
                                int32_t index, int64_t *count)
 {
-    const int32_t width = at_most(source->width, COLUMNS_TO_JUDGE);
+    const int32_t width = capped(source->width, COLUMNS_TO_JUDGE);
     *count = (int64_t)width * ((const raster *)source->state)->channels;
     return read_pixels(
         s, source, dataset,

@@ -111,7 +111,7 @@ static void choose_bands(const session *s, oro_source *source, GDALDatasetH data
     r->first_band = name      ? band_named(s, source, dataset)
                     : is_pair ? one_of_two_bands(s, source)
                               : 1;
-    r->bands = r->channels = name || is_pair ? 1 : at_most(count, MOST_CHANNELS);
+    r->bands = r->channels = name || is_pair ? 1 : capped(count, MOST_CHANNELS);
     GDALRasterBandH band = GDALGetRasterBand(dataset, r->first_band);
     source->full_scale = full_scale_of(s, source, band, r);
     GDALColorTableH table = GDALGetRasterColorTable(band);

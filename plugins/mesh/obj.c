@@ -51,7 +51,7 @@ ORO_INLINE uint64_t digit_values(const uint8_t *digits)
 
 static int32_t lines_in(int64_t batch, int64_t lines)
 {
-    return at_most(lines - batch * BATCH_LINES, BATCH_LINES);
+    return capped(lines - batch * BATCH_LINES, BATCH_LINES);
 }
 
 static void put_color(byte_buffer *out, oro_color color)

@@ -116,7 +116,7 @@ static void sum_down(oro_node *node, void *context, int64_t batch)
 {
     const spectral *noise = context;
     const int64_t width = node->grid.width, first = batch * BATCH;
-    const int64_t count = at_most(width - first, BATCH);
+    const int64_t count = capped(width - first, BATCH);
     const float deviation = (float)(0.28 * noise->series.amplitude), offset = noise->series.offset;
     complex_batch *room = oro_scratch(node, fourier_room(&noise->down), sizeof *room);
     memcpy(room, noise->lines + batch * noise->down.terms,

@@ -1,6 +1,6 @@
 /* The share of the sky that each sample sees: the sky-view factor of Zaksek, Ostir and Kokalj
  * (2011), which is 1 less the mean sine of the horizon's angle. */
-#include "common/clamp.h"
+#include "common/ramps.h"
 #include <orograph/kit/array.h>
 #include <orograph/kit/stop.h>
 #include <orograph/math.h>
@@ -112,7 +112,7 @@ ORO_INLINE float slope_between(const look *at, const float *here)
 
 ORO_INLINE float sine_of(float slope)
 {
-    const float held = quick_min(slope, 1e9f);
+    const float held = at_most(slope, 1e9f);
     return held / sqrtf(1 + held * held);
 }
 

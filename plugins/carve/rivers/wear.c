@@ -45,11 +45,11 @@ bool is_worn(const carve *c, const oro_node *node)
 /* A value at the start of a piece, and its gain by the end. */
 typedef struct {
     float start, gain;
-} ramp;
+} incline;
 
 typedef struct {
     const bank_survey *survey;
-    ramp foot, per_worn;
+    incline foot, per_worn;
     float per_slope;
 } piece_survey;
 

@@ -78,7 +78,7 @@ double *lay_spans(const network *n, double *z)
 }
 
 /* Moves the roads by `side` times what they lack, which is kept negated. Pins hold them back. */
-static void ramp(network *n, double *lacks, double side, double *z)
+static void ramp_roads(network *n, double *lacks, double side, double *z)
 {
     bool lacks_any = false;
     for (int64_t i = 0; i < n->count; i++)
@@ -124,8 +124,8 @@ void clear_spans(network *n, const double *floors, double *z)
         else if (roads[o.lower].is_tunnel && !roads[o.lower].is_own)
             hold_level(n, z, o.lower, -1, spare, drops);
     }
-    ramp(n, lifts, 1, z);
-    ramp(n, drops, -1, z);
+    ramp_roads(n, lifts, 1, z);
+    ramp_roads(n, drops, -1, z);
 }
 
 /* From the stop `shore` by `way`. Returns the stop after the bridge's new end. */

@@ -1,7 +1,7 @@
 /* Gullies without a simulation, which need only the ground nearby. Each is bounded by the heights
  * there, so that a cliff gets no crown at its top and no moat at its foot. */
+#include "common/loops.h"
 #include "erosion/gullies/surroundings.h"
-#include "erosion/loops.h"
 #include "erosion/stripes.h"
 
 typedef struct {

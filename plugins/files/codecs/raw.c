@@ -145,7 +145,7 @@ static void check_floats(oro_node *node, const oro_source *source, float *values
 static void r32_probe(oro_node *node, oro_source *source)
 {
     find_size(node, source, 4);
-    const int32_t width = at_most(source->width, TRIAL_BYTES);
+    const int32_t width = capped(source->width, TRIAL_BYTES);
     const int64_t count = (int64_t)ROWS_TO_JUDGE * width;
     float *values = oro_scratch(node, count, sizeof *values);
     for (int32_t i = 0; i < ROWS_TO_JUDGE; i++)

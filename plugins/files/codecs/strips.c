@@ -6,7 +6,7 @@ enum { MOST_STRIP_BYTES = 8 << 20 };
 
 static int32_t rows_per_strip(const strip_writer *writer)
 {
-    return at_most(parts_of(MOST_STRIP_BYTES, writer->row_bytes), PIECE_ROWS);
+    return capped(parts_of(MOST_STRIP_BYTES, writer->row_bytes), PIECE_ROWS);
 }
 
 static void pack_piece(oro_node *node, const strip_writer *writer, oro_rect rect, uint8_t *bytes)
@@ -25,7 +25,7 @@ static void write_strip(oro_node *node, void *context, int64_t index)
     const strip_writer *writer = context;
     const oro_grid *grid = &writer->data->grid;
     const int64_t top = index * rows_per_strip(writer);
-    strip packed = {.rows = at_most(grid->height - top, rows_per_strip(writer))};
+    strip packed = {.rows = capped(grid->height - top, rows_per_strip(writer))};
     packed.is_last = top + packed.rows == grid->height;
     packed.size = packed.rows * writer->row_bytes;
     packed.bytes = oro_scratch(node, packed.size, 1);
@@ -34,7 +34,7 @@ static void write_strip(oro_node *node, void *context, int64_t index)
         /* Sides of 2^n + 1 are common, and a piece of one column would be all halo. */
         const int64_t rest = grid->width - left;
         const int32_t width =
-            rest == PIECE_COLUMNS + 1 ? (int32_t)rest : at_most(rest, PIECE_COLUMNS);
+            rest == PIECE_COLUMNS + 1 ? (int32_t)rest : capped(rest, PIECE_COLUMNS);
         pack_piece(node, writer, (oro_rect){left, top, width, packed.rows}, packed.bytes);
         left += width;
     }

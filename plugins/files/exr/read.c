@@ -109,7 +109,7 @@ static exr_result_t describe(image *im)
                  c ? ", " : "", channels->entries[c].name.str);
     if (im->storage == EXR_STORAGE_TILED)
         return exr_get_tile_sizes(im->context, 0, 0, 0, &im->chunk_width, &im->chunk_height);
-    im->chunk_width = at_most(im->width, INT32_MAX);
+    im->chunk_width = capped(im->width, INT32_MAX);
     return im->storage == EXR_STORAGE_SCANLINE
                ? exr_get_scanlines_per_chunk(im->context, 0, &im->chunk_height)
                : EXR_ERR_FEATURE_NOT_IMPLEMENTED;

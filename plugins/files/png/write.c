@@ -44,7 +44,7 @@ static void pack_rgb(const strip_writer *writer, span from, uint8_t *row)
 static void pack_rgba(const strip_writer *writer, span from, uint8_t *row)
 {
     const picture p = *(const picture *)writer->context;
-    const int32_t channels = at_most(writer->data->channels, 4);
+    const int32_t channels = capped(writer->data->channels, 4);
     uint8_t *into = pixels_at(writer, row, from.x);
     for (int64_t x = 0; x < from.count; x++)
         put_little32(into + 4 * x, channels < 4 ? (uint32_t)p.absent_alpha << 24 : 0);

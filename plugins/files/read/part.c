@@ -23,7 +23,7 @@ static int32_t band_rows(const part *p)
     const int64_t rows = parts_of(BAND_SAMPLES, p->window.width);
     const bool is_decoded = !p->samples && p->source.loads_window;
     return is_decoded && rows < USUAL_TILE_ROWS
-               ? at_most(parts_of(MOST_BAND_SAMPLES, p->window.width), USUAL_TILE_ROWS)
+               ? capped(parts_of(MOST_BAND_SAMPLES, p->window.width), USUAL_TILE_ROWS)
                : (int32_t)rows;
 }
 
@@ -35,7 +35,7 @@ static int64_t band_count(const part *p)
 static oro_rect band_at(const part *p, int64_t index)
 {
     const int64_t top = index * band_rows(p);
-    return (oro_rect){0, top, p->window.width, at_most(p->window.height - top, band_rows(p))};
+    return (oro_rect){0, top, p->window.width, capped(p->window.height - top, band_rows(p))};
 }
 
 static void tally_band(oro_node *node, void *context, int64_t index)
@@ -136,7 +136,7 @@ static void decode_around(oro_node *node, part *p)
     for (int64_t done = 0; done < window.width;) {
         part piece = *p;
         piece.window.x = ((window.x + done) % turn + turn) % turn;
-        piece.window.width = at_most(turn - piece.window.x, (int32_t)(window.width - done));
+        piece.window.width = capped(turn - piece.window.x, (int32_t)(window.width - done));
         decode_window(node, &piece);
         hold_part(node, &piece);
         part_values(node, &piece, (oro_rect){0, 0, piece.window.width, window.height},

@@ -44,8 +44,8 @@ static void paste_rows(oro_node *node, void *context, int64_t task)
     (void)node;
     const pasting *job = context;
     const part *p = job->part;
-    for (int64_t y = task * ROWS_PER_TASK;
-         y < at_most((task + 1) * ROWS_PER_TASK, job->rect.height); y++) {
+    for (int64_t y = task * ROWS_PER_TASK; y < capped((task + 1) * ROWS_PER_TASK, job->rect.height);
+         y++) {
         float *row = oro_view_row(&job->into, 0, y);
         if (job->warp.knots || p->feather > 0) {
             for (int64_t x = 0; x < job->rect.width; x++)

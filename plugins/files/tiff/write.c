@@ -196,7 +196,7 @@ static void add_strips(directory *d, uint16_t tag, const oro_dataset *data, int6
     const int64_t step = parts_of(STRIP_BYTES, row_bytes(data));
     begin(d, tag, d->word == 8 ? TYPE_LONG8 : TYPE_LONG);
     for (int64_t y = 0; y < data->grid.height; y += step) {
-        const int64_t size = at_most(data->grid.height - y, (int32_t)step) * row_bytes(data);
+        const int64_t size = capped(data->grid.height - y, (int32_t)step) * row_bytes(data);
         put_little(&d->values,
                    (uint64_t)(tag == TAG_STRIP_OFFSETS ? start + y * row_bytes(data) : size),
                    d->word);

@@ -38,8 +38,8 @@ static int64_t count_outside(const float *row, int32_t count, float low, float h
 
 static void count_clipped(const sheet *s, const oro_view *view, int32_t channels, oro_rect rect)
 {
-    const int32_t width = at_most(s->own.x + s->own.width - rect.x, rect.width);
-    const int32_t height = at_most(s->own.y + s->own.height - rect.y, rect.height);
+    const int32_t width = capped(s->own.x + s->own.width - rect.x, rect.width);
+    const int32_t height = capped(s->own.y + s->own.height - rect.y, rect.height);
     int64_t count = 0;
     for (int32_t c = 0; c < channels; c++)
         for (int32_t y = 0; y < height; y++)
@@ -102,8 +102,8 @@ static sheet sheet_at(job *j, int64_t index)
     const int64_t column = index / files->groups % files->columns;
     const int64_t row = index / files->groups / files->columns;
     const int64_t x = column * tile_step(files), y = row * tile_step(files);
-    s.tile = (oro_rect){x, y, at_most(grid->width - x, files->tile),
-                        at_most(grid->height - y, files->tile)};
+    s.tile = (oro_rect){x, y, capped(grid->width - x, files->tile),
+                        capped(grid->height - y, files->tile)};
     s.own = (oro_rect){x, y, column + 1 < files->columns ? tile_step(files) : s.tile.width,
                        row + 1 < files->rows ? tile_step(files) : s.tile.height};
     return s;
@@ -121,7 +121,7 @@ static void describe_channels(oro_dataset *data, const sheet *s)
         data->names = rgba;
         data->bits = files->alpha ? 8 : RGB_BITS;
     } else if (port->type == ORO_LAYERS) {
-        data->channels = at_most(port->channels - first, files->group_size);
+        data->channels = capped(port->channels - first, files->group_size);
         data->names = port->names + first;
         data->bits = has_own_range(port->kind) ? 8 : files->bits;
     } else {

@@ -33,7 +33,7 @@ static void encode_strip(oro_node *node, void *context, int64_t index)
     picture *p = context;
     const int64_t first = index * p->strip_rows, row_bytes = png_row_bytes(&p->png);
     const oro_rect rect = {p->crop.x, p->crop.y + first, p->crop.width,
-                           at_most(p->crop.height - first, p->strip_rows)};
+                           capped(p->crop.height - first, p->strip_rows)};
     uint8_t *rows = oro_scratch(node, rect.height, (uint64_t)row_bytes);
     for (int32_t y = 0; y < rect.height; y++)
         memcpy(rows + y * row_bytes + FILTER_BYTES,

@@ -108,8 +108,7 @@ static void dress_band(oro_node *node, void *context, int64_t index)
     const vertex_arrays *arrays = context;
     const oro_grid *grid = &arrays->map->grid;
     const int64_t first = index * BAND_ROWS;
-    const oro_rect band = {0, first, (int32_t)grid->width,
-                           at_most(grid->height - first, BAND_ROWS)};
+    const oro_rect band = {0, first, (int32_t)grid->width, capped(grid->height - first, BAND_ROWS)};
     for (int64_t y = first; y < first + band.height; y++)
         place_row(arrays, y);
     if (arrays->colors)

@@ -2,8 +2,8 @@
 #ifndef SURFACE_COLORIZE_H
 #define SURFACE_COLORIZE_H
 
-#include "common/clamp.h"
 #include "common/patch.h"
+#include "common/ramps.h"
 #include "surface/layers.h"
 
 enum { IN, GROUND, DAMP, BEDS };

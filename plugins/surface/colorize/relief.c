@@ -59,13 +59,13 @@ relief measure_relief(oro_node *node, patch ground, int32_t level, gradient sunw
         for (int32_t x = 0; x < far.rect.width; x++) {
             const gradient g = gradient_at(middle + x, smooth.view.stride, per_cell);
             const float slope = gradient_length(g);
-            const float depth =
-                quick_clamp((wide[x] - 0.5f * middle[x] - 0.5f * own[x]) * per_cell, -1e6f, 1e6f);
+            const float depth = held_around_zero(
+                (wide[x] - 0.5f * middle[x] - 0.5f * own[x]) * per_cell, -1e6f, 1e6f);
             const float shaded = (g.east * sunward.east + g.south * sunward.south) / (0.4f + slope);
             damp[x] =
                 weight * depth / (fabsf(depth) + 0.015f + 0.22f * slope) + SUN_DRYING * shaded;
             streaks[x] =
-                streak_at(place + (uint32_t)x * SPECKLE_EAST, g) * quick_min(0.75f * slope, 0.4f);
+                streak_at(place + (uint32_t)x * SPECKLE_EAST, g) * at_most(0.75f * slope, 0.4f);
             slopes[x] = slope;
         }
     }

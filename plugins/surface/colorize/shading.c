@@ -61,7 +61,7 @@ static void find_beds(run *r, float lift, float *restrict beds)
             const float level = place[i] * counts[k], width = crossed[i] * counts[k];
             const int32_t bed = (int32_t)level;
             const uint32_t at = first + (uint32_t)bed * SPECKLE_EAST;
-            const float past = quick_min((level - (float)bed) / (width + 0.08f), 1);
+            const float past = at_most((level - (float)bed) / (width + 0.08f), 1);
             const float below = speckle_at(bed ? at : last), own = speckle_at(at + SPECKLE_EAST);
             beds[i] += gains[k] * unit_clamp(1.5f - 1.5f * width) * (below + (own - below) * past);
         }
@@ -131,9 +131,9 @@ static void add_look(run *r, const look *l)
         const float tone = variation * weigh_traits(r, m.tone, i),
                     spread = variation * weigh_traits(r, m.spread, i);
         /* Nearly an exponential of the spread. */
-        const float root = 1 + 0.125f * quick_clamp(spread, -5, 8), square = root * root;
+        const float root = 1 + 0.125f * held_around_zero(spread, -5, 8), square = root * root;
         const float weight = weights[i] *= (square * square) * (square * square);
-        index[i] = (int32_t)quick_clamp((0.5f + tone) * TONES + 0.5f, 0, TONES - 1);
+        index[i] = (int32_t)held_to((0.5f + tone) * TONES + 0.5f, 0, TONES - 1);
         r->sum.weight[i] += weight;
         r->sum.brightness[i] +=
             weight * (m.grain * r->traits[TRAIT_GRAIN][i] + m.crowns * r->traits[TRAIT_CROWNS][i]);
@@ -165,7 +165,7 @@ static void end_run(const run *r)
         parts[0][i] = (sums[4 * i] + lack * first[0]) * gain * (1 + warmth);
         parts[1][i] = (sums[4 * i + 1] + lack * first[1]) * gain;
         parts[2][i] = (sums[4 * i + 2] + lack * first[2]) * gain * (1 - 0.6f * warmth);
-        roughness[i] = quick_min((sums[4 * i + 3] + lack * first[3]) * scale, 1);
+        roughness[i] = at_most((sums[4 * i + 3] + lack * first[3]) * scale, 1);
     }
     float *const rows[] = {red, green, blue};
     for (int32_t k = 0; k < 3; k++)

@@ -101,7 +101,7 @@ static void find_cliffs(const colorize *c, gradient up, oro_view weights, oro_vi
             sums[k] += seen;
             all += seen;
         }
-        hidden = quick_min(0.7f * all, 1);
+        hidden = at_most(0.7f * all, 1);
     }
     for (int32_t k = 0; k < c->cliff_count; k++)
         *oro_view_row(&shares, k, 0) = sums[k] / all;
@@ -198,19 +198,20 @@ static void add_detail(const survey *s, const relief *r, patch mottle, float cro
         INDEPENDENT
         for (int32_t x = 0; x < r->damp.rect.width; x++) {
             /* A cliff stretches each sample into an upright line. */
-            const float fine = quick_clamp(1.75f - 0.6f * slope[x], 0.25f, most),
+            const float fine = held_to(1.75f - 0.6f * slope[x], 0.25f, most),
                         spots = fine * mottles[x];
             const float wet = damp[x] + own_damp[x];
             damp[x] = wet / (0.8f + 0.22f * fabsf(wet));
             streaks[x] = fine * (streaks[x] + own_streaks[x]);
-            steep[x] = quick_min(2.5f * slope[x], 3) - 0.8f;
+            steep[x] = at_most(2.5f * slope[x], 3) - 0.8f;
             grain[x] *= fine;
             crowns[x] *= crown_gain;
             const float stand = patches[x] + 1.6f * spots + 0.3f * streaks[x] - 0.4f * wet;
             patches[x] = 0.4f * patches[x] + 1.3f * spots +
-                         0.55f * fine * quick_clamp(3 * stand - 1.5f, -0.8f, 1.8f);
-            hue[x] = 0.35f * hue[x] +
-                     0.6f * fine * quick_clamp(3 * (hue[x] - 1.6f * spots + 0.3f * wet), -1, 1);
+                         0.55f * fine * held_around_zero(3 * stand - 1.5f, -0.8f, 1.8f);
+            hue[x] =
+                0.35f * hue[x] +
+                0.6f * fine * held_around_zero(3 * (hue[x] - 1.6f * spots + 0.3f * wet), -1, 1);
         }
     }
 }

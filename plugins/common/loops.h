@@ -1,5 +1,5 @@
-#ifndef EROSION_LOOPS_H
-#define EROSION_LOOPS_H
+#ifndef COMMON_LOOPS_H
+#define COMMON_LOOPS_H
 
 /* Precedes a loop whose rows do not overlap, where they are too many for gcc to check. */
 #if defined __GNUC__ && !defined __clang__
