@@ -143,16 +143,15 @@ const char *parse_choice(const char *typed, const char *choices, int32_t *value)
 static const char *check_count(const char *typed, const oro_attr *rules, int64_t count)
 {
     enum { LONGEST_QUOTE = 80 };
+    if (count >= rules->min_count && (!rules->max_count || count <= rules->max_count))
+        return NULL;
     const char *has = format("%s has %lld number%s",
                              strlen(typed) > LONGEST_QUOTE ? "the list" : format("\"%s\"", typed),
                              (long long)count, count == 1 ? "" : "s");
-    if (rules->min_count && rules->min_count == rules->max_count && count != rules->min_count)
+    if (rules->min_count == rules->max_count)
         return format("%s; give %d, separated by spaces", has, rules->min_count);
-    if (count < rules->min_count)
-        return format("%s; give at least %d", has, rules->min_count);
-    if (rules->max_count && count > rules->max_count)
-        return format("%s; give at most %d", has, rules->max_count);
-    return NULL;
+    return count < rules->min_count ? format("%s; give at least %d", has, rules->min_count)
+                                    : format("%s; give at most %d", has, rules->max_count);
 }
 
 /* Whether each x stands between two numbers, as in 3x4. */
