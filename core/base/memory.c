@@ -6,6 +6,11 @@
 
 enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, STAGGER = 17 * ALIGNMENT, STAGGER_STEPS = 32 };
 
+/* What one thread's part of the heap has free is of no use to the others, and would take the
+ * process far past its budget. So the heap is trimmed whenever this part of the budget has been
+ * freed. */
+enum { TRIMMED_SHARE = 2 };
+
 /* Lies just before the memory that it describes. */
 typedef struct allocation {
     _Alignas(ALIGNMENT) struct allocation *next;
@@ -167,11 +172,18 @@ void memory_hand_over(const void *memory, owner *to)
 
 static void dispose(const allocation *header)
 {
-    header->budget->in_use -= header->size;
-    if (header->mapped)
+    budget *all = header->budget;
+    const uint64_t size = header->size;
+    all->in_use -= size;
+    if (header->mapped) {
         os_unmap(header->start, header->mapped);
-    else
-        os_free(header->start);
+        return;
+    }
+    os_free(header->start);
+    if ((all->freed += size) > all->limit / TRIMMED_SHARE) {
+        all->freed = 0;
+        os_trim_heap();
+    }
 }
 
 void memory_give_back(const void *memory)

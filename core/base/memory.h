@@ -11,6 +11,7 @@ typedef struct {
     pthread_mutex_t lock; /* of all its owners' lists */
     uint64_t limit;
     _Atomic uint64_t in_use;
+    _Atomic uint64_t freed; /* on the heap, since it was last trimmed */
     _Atomic uint32_t maps_made;
     bool (*reclaim)(void *context); /* frees something that can be spared, or gives false */
     void *reclaim_context;

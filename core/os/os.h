@@ -153,6 +153,9 @@ bool os_has_news(const os_watch *watch);
 void *os_allocate(size_t bytes);
 void os_free(void *memory);
 
+/* Hands the heap's free pages back, where the allocator would not by itself. */
+void os_trim_heap(void);
+
 /* Zeroed pages, large ones if there are any. */
 void *os_map(size_t bytes);
 void os_unmap(void *memory, size_t bytes);

@@ -22,6 +22,10 @@ const char *os_folded_path(const char *path, char into[OS_PATH_SIZE])
     return into;
 }
 
+void os_trim_heap(void)
+{
+}
+
 void *os_remap(void *memory, size_t bytes, size_t new_bytes)
 {
     (void)memory;

@@ -38,6 +38,10 @@ bool os_read_tag(const char *path, void *into, size_t count)
     return false;
 }
 
+void os_trim_heap(void)
+{
+}
+
 void *os_remap(void *memory, size_t bytes, size_t new_bytes)
 {
     (void)memory, (void)bytes, (void)new_bytes;

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/magic.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
@@ -59,6 +60,13 @@ bool os_has_news(const os_watch *watch)
     while (os_read(watch->events, events, sizeof events) > 0)
         has_any = true;
     return has_any || errno != EAGAIN;
+}
+
+void os_trim_heap(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 void *os_remap(void *memory, size_t bytes, size_t new_bytes)

@@ -36,6 +36,10 @@ void os_unmap(void *memory, size_t bytes)
     VirtualFree(memory, 0, MEM_RELEASE);
 }
 
+void os_trim_heap(void)
+{
+}
+
 void *os_remap(void *memory, size_t bytes, size_t new_bytes)
 {
     (void)memory;
