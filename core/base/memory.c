@@ -180,7 +180,7 @@ static void dispose(const allocation *header)
         return;
     }
     os_free(header->start);
-    if ((all->freed += size) > all->limit / TRIMMED_SHARE) {
+    if (atomic_fetch_add(&all->freed, size) > all->limit / TRIMMED_SHARE) {
         all->freed = 0;
         os_trim_heap();
     }
