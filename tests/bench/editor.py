@@ -59,7 +59,8 @@ def bench_edits(bench: Bench) -> None:
     cold = statistics.mean([early, bench.seconds(run)])
     at_most_times(bench, "slider after erode, over a cold run", sliders.median("after", "ground"), cold, 0.1)
     at_most_times(bench, "slider before it, first picture", sliders.median("before", "first"), cold, 0.1)
-    at_most_times(bench, "fifty quick edits, over one", sliders.median("fifty", "settled"), sliders.median("before", "settled"), 3)
+    at_most_times(bench, "the wait after fifty quick edits, over one's", sliders.median("fifty", "settled"),
+                  sliders.median("before", "settled"), 3)
 
 
 def bench_editor_stroke(bench: Bench) -> None:

@@ -101,7 +101,7 @@ def wait_for_stop(graph: orograph.Graph, delay: float) -> float:
     timer = threading.Timer(delay, stop)
     timer.start()
     try:
-        graph.read("worn", (0, 0, 2, 2))
+        graph.read("worn")
     except orograph.Stopped:
         pass
     ended = time.perf_counter()
@@ -114,6 +114,6 @@ def bench_stop(bench: Bench) -> None:
 
     def fresh() -> orograph.Graph:
         return orograph.loads(text, context=orograph.Context())
-    whole = seconds_each(lambda: fresh().read("worn", (0, 0, 2, 2)), 1)
+    whole = seconds_each(lambda: fresh().read("worn"), 1)
     longest = max(wait_for_stop(fresh(), whole * share / 12) for share in range(1, 12))
     bench.at_most("the longest of 11 stops, over a 4097² erosion", longest / whole, 0.05, "x", f"{longest:.3f} s of {whole:.2f} s")

@@ -12,7 +12,7 @@ const LEG_PIXELS = 250_000;
 
 type Figures = Record<string, number>;
 
-/** The seconds from the first edit to the marks of engine/painter.ts. */
+/** The seconds to the marks of engine/painter.ts from the first edit, or for `settled` from the last. */
 async function secondsToMarks(session: Session): Promise<Figures> {
   await session.page.waitForFunction(() => performance.getEntriesByName("sharp").length, null, {
     polling: 200,
@@ -26,7 +26,7 @@ async function secondsToMarks(session: Session): Promise<Figures> {
       painted: first("painted"),
       first: first("coarse", "heights"),
       ground: first("ground"),
-      settled: since(Math.max(...times("sharp"))),
+      settled: since(Math.max(...times("sharp"))) - since(Math.max(...times("edit"))),
     };
   });
 }
