@@ -15,7 +15,7 @@
 
   <!-- Streams have since notched the floors and the walls. -->
   <blur id="notches" in="cut.flow" radius="{15 + valleys / 200}"/>
-  <expr id="notched" a="carved" b="notches" formula="a - {0.015 * relief} * sqrt(max(b, 0) + 0.01)"/>
+  <expr id="notched" a="carved" b="notches" formula="a - {0.028 * relief} * sqrt(max(b, 0) + 0.01)"/>
 
   <!-- Soil thins with height. Frost breaks the walls into buttresses, and then those into crags. -->
   <expr id="soil" a="carved" formula="0.55 - 0.33 * smoothstep({base + 0.3 * relief}, {base + 0.85 * relief}, a)"/>

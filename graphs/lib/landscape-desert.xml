@@ -15,15 +15,15 @@
   <!-- The beds are well cemented in some parts, and crumble in others. -->
   <perlin id="cement" like="uplift" wavelength="{valleys}" amplitude="1.1" offset="0.35" octaves="2" seed="171"/>
   <expr id="firm" a="cement" formula="clamp(a, 0.12, 1)"/>
-  <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 9}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
+  <strata id="layers" in="fine" mask="firm" thickness="{20 + relief / 5.5}" dip="1.5" folds="{relief / 15}" strength="0.85"/>
 
   <!-- The hard beds are bare, and the soft ones lie under their own waste. Washes cross the benches. -->
   <expr id="waste" a="layers.hardness" b="firm" formula="0.44 - 0.25 * a * b"/>
   <perlin id="swells" like="uplift" wavelength="{250 + valleys / 7}" amplitude="{relief / 16}" octaves="5" gain="0.42" seed="172"/>
-  <blur id="washes" in="cut.flow" radius="{10 + valleys / 150}"/>
+  <blur id="washes" in="cut.flow" radius="{max(valleys / 100, 25)}"/>
   <expr id="hollowed" a="swells" b="washes" formula="a - {relief / 30} * (sqrt(max(b, 0) + 0.01) - 0.1)"/>
   <combine id="benches" a="layers" b="hollowed"/>
-  <weather id="worn" in="benches" soil="waste" dip="2" creep="0.1" slides="0" hollows="0.5" crags="0.6" roughness="2.6"/>
+  <weather id="worn" in="benches" soil="waste" dip="2" creep="0.1" slides="0" hollows="0.5" crags="0.9" roughness="2.6"/>
 
   <!-- Sand gathers under the shrubs. -->
   <perlin id="mounds" wavelength="11" amplitude="0.3" octaves="2" gain="0.8" seed="8"/>

@@ -8,7 +8,7 @@
 
   <use id="uplift" graph="uplift.xml" in="in" relief="{0.85 * relief}" base="{base + 0.1 * relief}" basins="{valleys}" direction="290"
        dissection="0.9" folding="0.2" seed="2"/>
-  <erode id="cut" in="uplift" feature-size="{0.6 * valleys}" hillslope="{clamp(valleys / 65 - 22, 32, 90)}"
+  <erode id="cut" in="uplift" feature-size="{0.45 * valleys}" hillslope="{clamp(valleys / 65 - 22, 32, 90)}"
          strength="{clamp(0.5 + valleys / 11000, 0.85, 1.15)}" sediment="0.03" angle="{clamp(atan(2.3 * relief / valleys), 10, 32)}"/>
 
   <!-- Streams undercut the hillsides, which slump, and then the soil on them creeps and slides. -->

@@ -10,7 +10,7 @@
   <expr id="front" a="uplift" b="uplift.ramp" as="mask" formula="smoothstep(0.45, 0.68, b + 0.25 * (a - 0.4))"/>
   <expr id="block" a="uplift" b="uplift.ramp" c="front" d="in" formula="{base} + d + {relief} * (0.2 * b + c * (0.12 + 0.62 * a))"/>
   <erode id="fans" in="block" feature-size="{valleys}" hillslope="{clamp(valleys / 40 - 55, 25, 70)}"
-         strength="{clamp(0.35 + valleys / 6000, 0.9, 1.2)}" sediment="1" drain="0" angle="{clamp(atan(2 * relief / valleys), 15, 37)}"/>
+         strength="{clamp(0.35 + valleys / 6000, 0.9, 1.2)}" sediment="1" drain="0" angle="{clamp(atan(1.7 * relief / valleys), 15, 37)}"/>
 
   <!-- The streams have since cut down through their own gravel, with two pauses. -->
   <blur id="washes" in="fans.flow" radius="{20 + valleys / 80}"/>

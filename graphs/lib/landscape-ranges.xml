@@ -10,7 +10,7 @@
        seed="1"/>
 
   <!-- Low ranges are of weak rock, so that they too are worn to straight slopes and sharp crests. -->
-  <erode id="cut" in="uplift" feature-size="{0.38 * valleys}" hillslope="{min(6 + valleys / 200, 50)}"
+  <erode id="cut" in="uplift" feature-size="{0.3 * valleys}" hillslope="{min(6 + valleys / 200, 50)}"
          strength="{clamp(0.55 + valleys / 16000, 0.8, 1)}" sediment="0.03" angle="{clamp(atan(2.4 * relief / valleys), 12, 38)}"/>
 
   <!-- The streams have lately cut inner gorges, and ravines climb from them. -->
