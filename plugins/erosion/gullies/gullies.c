@@ -174,7 +174,7 @@ const oro_node_type gullies_node = ORO_NODE(
     .block = block,
     .doc =
         "Adds branching gullies that run down the slopes. It looks only at the ground nearby, so "
-        "it streams, and works in endless worlds and in those too large to erode whole.",
+        "it streams, and works in endless worlds.",
     .example = "<perlin id=\"hills\" wavelength=\"4000\" amplitude=\"1100\" octaves=\"3\"/>\n"
                "<gullies id=\"cut\" in=\"hills\" wavelength=\"600\"/>\n"
                "<preview in=\"cut\" sea=\"false\" file=\"example.png\"/>\n");
