@@ -68,12 +68,6 @@ static void add_stretches(const carve *c, oro_node *node, const oro_paths *paths
     }
 }
 
-static bool holds(box outer, box inner)
-{
-    return outer.west <= inner.west && outer.north <= inner.north && outer.east >= inner.east &&
-           outer.south >= inner.south;
-}
-
 static int32_t first_of(int32_t *firsts, int32_t path)
 {
     while (firsts[path] != path)
@@ -99,7 +93,7 @@ line_groups group_lines(const carve *c, oro_node *node, const oro_paths *paths)
             const int32_t b = first_of(firsts, all.paths.items[k]);
             firsts[a > b ? a : b] = a > b ? b : a;
             /* That one is joined already to all that this one meets. */
-            if (holds(all.boxes.items[k], all.boxes.items[i]))
+            if (box_holds(all.boxes.items[k], all.boxes.items[i]))
                 break;
         }
         heed_stop_at(node, i);

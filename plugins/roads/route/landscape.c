@@ -74,9 +74,7 @@ static box neighborhood(const route *options, const oro_node *node, box around)
 
 static bool covers_map(const oro_node *node, box area)
 {
-    const box map = map_bounds(node);
-    return area.west <= map.west && area.north <= map.north && area.east >= map.east &&
-           area.south >= map.south;
+    return box_holds(area, map_bounds(node));
 }
 
 double searching_pitch(const route *options, double span)

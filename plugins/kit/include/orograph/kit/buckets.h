@@ -99,6 +99,12 @@ static inline box box_grown(box area, double by)
     return (box){area.west - by, area.north - by, area.east + by, area.south + by};
 }
 
+static inline bool box_holds(box outer, box inner)
+{
+    return outer.west <= inner.west && outer.north <= inner.north && outer.east >= inner.east &&
+           outer.south >= inner.south;
+}
+
 static inline bool boxes_meet(box a, box b)
 {
     return a.west <= b.east && b.west <= a.east && a.north <= b.south && b.north <= a.south;
