@@ -70,8 +70,7 @@ static table tabulate(oro_node *node, octave o, patch tile)
 static void shift_columns(const patch *tile, double per_meter, column_shifts *restrict shifts)
 {
     for (int32_t i = 0; i < tile->rect.width; i++) {
-        const noise_place place =
-            noise_place_of((tile->shift_x + ((double)tile->rect.x + i) * tile->cell) * per_meter);
+        const noise_place place = noise_place_of(patch_x(tile, i) * per_meter);
         shifts->wholes[i] = place.cell;
         shifts->rests[i] = place.fraction;
     }

@@ -39,7 +39,7 @@ ORO_INLINE float held_around_zero(float x, float least, float most)
 /* oro_smoothstepf without its division, where `from` and `to` are constants. They must differ. */
 ORO_INLINE float ramp(float from, float to, float x)
 {
-    const float t = held_to((x - from) * (1 / (to - from)), 0, 1);
+    const float t = unit_clamp((x - from) * (1 / (to - from)));
     return t * t * (3 - 2 * t);
 }
 
