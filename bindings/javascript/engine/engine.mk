@@ -57,6 +57,7 @@ objects/%.o: $(srcdir)/%.cpp
 
 # What handles no samples is made small, since it is fetched before the first picture.
 optimizing = $(if $(filter core/compute/% core/kit/% editor/server/ports,$*),,-Oz)
+# So are these plugins, which spend little time on samples.
 $(foreach part,files/export files/write carve/roads paths rules,plugins/objects/baseline/plugins/$(part)/%.o): baseline_flags = -Os
 
 $(engine_objects) $(module_objects): | $(library_headers)
